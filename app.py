@@ -1,0 +1,26 @@
+"""Worked Metrics: navigation and language. Run it with `streamlit run app.py`."""
+
+import streamlit as st
+
+from metrics_core.catalog import METRICS
+from metrics_core.locales import lookup
+from metrics_ui import visit
+from metrics_ui.frame import apologise, show_frame
+from metrics_ui.server import MIDDLEWARE, ROUTES, lifespan
+
+
+def main() -> None:
+    state = visit.current()
+    pages = {"": st.Page("pages/home.py", title=lookup("app.name", state.lang), default=True)}
+    for name in METRICS:
+        pages[name] = st.Page("pages/metric.py", title=lookup(f"{name}.title", state.lang), url_path=name)
+    page = st.navigation(list(pages.values()), position="hidden")
+    destination, state.destination = state.destination, None
+    if destination in pages and destination != page.url_path:
+        st.switch_page(pages[destination], query_params={"lang": state.lang})
+    state.page = page.url_path
+    show_frame(page.title)
+    page.run()
+
+
+app = st.App(main, routes=ROUTES, middleware=MIDDLEWARE, lifespan=lifespan, on_script_error=apologise)

@@ -1,0 +1,11 @@
+import argparse
+import importlib
+
+SUITES = ("scores", "inputs", "browser")
+
+parser = argparse.ArgumentParser(prog="python -m benchmarks")
+parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"any of {', '.join(SUITES)}; default: all")
+for suite in parser.parse_args().suites or SUITES:
+    if suite not in SUITES:
+        parser.error(f"there is no suite {suite!r}")
+    importlib.import_module(f"benchmarks.{suite}").main()

@@ -1,0 +1,142 @@
+"""What a metric returns: its value, and the working behind it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from functools import cached_property
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from metrics_core.engine import Array, Axis, Cell, Labels, Node
+from metrics_core.engine.data import take_ownership
+from metrics_core.engine.exact import Real
+from metrics_core.engine.node import graph
+from metrics_core.inputs.errors import InputError, shown
+from metrics_core.locales import Code
+from metrics_core.render import data, html, latex, markdown, text
+from metrics_core.render.document import Composer, Document
+from metrics_core.render.pen import Desk
+from metrics_core.render.steps import Lines, Notice, Step
+
+
+class Derivation:
+    """A score and the graph that computed it. Nothing is written until the working is asked for.
+
+    The printers take `lang` ("en" or "zh") and `row`, a row that shortened working should include.
+    """
+
+    def __init__(
+        self,
+        metric: str,
+        score: Node,
+        rows: Axis,
+        explain: Callable[[], Iterable[Step]],
+        as_array: bool = False,
+    ) -> None:
+        self.metric, self.score, self.rows = metric, score, rows
+        self._explain = explain
+        self._is_array = as_array
+        with np.errstate(all="ignore"):
+            values = score.values()
+        self.value: float | Array = np.array(values, float, ndmin=1) if as_array else float(values.item())
+
+    def __float__(self) -> float:
+        return float(np.asarray(self.value).item())
+
+    def __repr__(self) -> str:
+        return f"<Derivation {self.metric} = {self.value}>"
+
+    @cached_property
+    def _inputs_are_intact(self) -> bool:
+        with np.errstate(all="ignore"):
+            return take_ownership(self.score)
+
+    def _require_intact_inputs(self) -> None:
+        if not self._inputs_are_intact:
+            raise InputError("changed", self.metric)
+
+    @property
+    def cells(self) -> list[Cell]:
+        """The score's cell, or one for each class or output."""
+        axes = self.score.axes
+        return [Cell(self.score, dict(zip(axes, at, strict=True))) for at in np.ndindex(self.score.shape)]
+
+    @cached_property
+    def _worked_values(self) -> list[Real]:
+        self._require_intact_inputs()
+        return [self.score.exact(cell.at) for cell in self.cells]
+
+    @property
+    def exact(self) -> Fraction | tuple[Fraction, ...] | None:
+        """The value as a fraction, or a tuple of them; None unless it is known to be rational."""
+        fractions = tuple(value for value in self._worked_values if isinstance(value, Fraction))
+        if len(fractions) < len(self._worked_values):
+            return None
+        return fractions if self._is_array else fractions[0]
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        self._require_intact_inputs()
+        steps = list(self._explain())
+        steps[-1].parts += tuple(self._float_drift())
+        return steps
+
+    def _float_drift(self) -> Iterable[Notice]:
+        """Floating point can visibly miss the arithmetic of the numbers as typed."""
+        for worked, computed in zip(self._worked_values, np.ravel(self.value).tolist(), strict=True):
+            if not math.isnan(computed) and not math.isclose(worked, computed, rel_tol=1e-7, abs_tol=1e-12):
+                return [Notice("float_drift", {"value": Code(repr(computed))})]
+        return []
+
+    @property
+    def notices(self) -> list[Notice]:
+        return [notice for step in self.steps for notice in step.notices]
+
+    def composer(self, lang: str = "en", row: int | None = None) -> Composer:
+        """A writer whose shortened working includes a row, and the classes and cells it falls in."""
+        if row is None:
+            return Composer(lang, Desk())
+        if not isinstance(row, Integral) or not 1 <= row <= self.rows.size:
+            raise InputError("no_such_row", "row", value=shown(row), rows=self.rows.size)
+        focus = {self.rows: [row - 1]}
+        written = [part.quantity for step in self.steps for part in step.parts if isinstance(part, Lines)]
+        for node in graph(self.score, *written):
+            if isinstance(node, Labels) and node.axes == (self.rows,):
+                focus.setdefault(node.classes, []).append(int(node.array[row - 1]))
+        return Composer(lang, Desk(focus))
+
+    def document(self, lang: str = "en", row: int | None = None) -> Document:
+        steps = self.steps
+        return self.composer(lang, row).document(self.metric, self.score, steps)
+
+    def to_text(self, lang: str = "en", row: int | None = None) -> str:
+        return text.to_text(self.document(lang, row))
+
+    def to_markdown(self, lang: str = "en", row: int | None = None) -> str:
+        return markdown.to_markdown(self.document(lang, row))
+
+    def to_latex(self, lang: str = "en", row: int | None = None) -> str:
+        return latex.to_latex(self.document(lang, row))
+
+    def to_html(self, lang: str = "en", row: int | None = None) -> str:
+        return html.to_html(self.document(lang, row))
+
+    def to_dict(self, lang: str = "en", row: int | None = None) -> dict[str, Any]:
+        """Only what JSON can hold: an undefined value is None, and a fraction is a string."""
+        values = [value if math.isfinite(value) else None for value in np.ravel(self.value).tolist()]
+        exact = [str(value) if isinstance(value, Fraction) else None for value in self._worked_values]
+        return {
+            "metric": self.metric,
+            "value": values if self._is_array else values[0],
+            "exact": exact if self._is_array else exact[0],
+            "lang": lang,
+            "notices": [{"id": notice.id, "rows": list(notice.rows)} for notice in self.notices],
+            "steps": data.steps_data(self.document(lang, row)),
+        }
+
+    def _repr_html_(self) -> str:
+        return html.to_fragment(self.document())

@@ -1,0 +1,78 @@
+"""The named directions that quantities run along."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import count
+from typing import Any
+
+from numpy.typing import NDArray
+
+from metrics_core.locales import LISTED_ITEMS, Label, Listing
+
+# Small enough that a recipe's temporaries stay in the processor's cache.
+BLOCK_CELLS = 32_000
+_creation_order = count()
+
+
+class Axis:
+    """Rows, classes, outputs and the like. Positions count from 1 unless they have `names`.
+
+    `letter` stands for any position in a formula. An axis without one gives symbols no subscript.
+    """
+
+    __slots__ = ("block_size", "kind", "landmarks", "letter", "names", "order", "size")
+
+    def __init__(self, kind: str, letter: str, size: int, names: Callable[[int], object] | None = None):
+        self.kind = kind
+        self.letter = letter
+        self.size = size
+        self.names = names
+        self.order = next(_creation_order)
+        self.block_size = 0
+        # Positions that stay in view when the axis is too long to show whole.
+        self.landmarks: Sequence[int] = ()
+
+    @classmethod
+    def of_rows(cls, size: int, width: int = 1) -> Axis:
+        """The axis of samples, each `width` cells wide. It comes first in every array."""
+        rows = cls("row", "i", size)
+        rows.order = -1
+        if size * width > BLOCK_CELLS:
+            rows.block_size = max(16, BLOCK_CELLS // width)
+        return rows
+
+    @classmethod
+    def of_labels(cls, kind: str, letter: str, labels: Sequence[object]) -> Axis:
+        return cls(kind, letter, len(labels), labels.__getitem__)
+
+    def name(self, position: int) -> str:
+        return str(position + 1 if self.names is None else self.names(position))
+
+    def title(self, position: int) -> Label | str:
+        """A position as prose shows it."""
+        name = self.name(position)
+        return Label(name) if self.kind in ("class", "label", "cluster") else name
+
+    def listing(self, positions: Sequence[int] | NDArray[Any]) -> Listing:
+        return Listing(self.kind, [self.title(int(p)) for p in positions[:LISTED_ITEMS]], len(positions))
+
+    def blocks(self, at_least: int = 0) -> Iterator[slice]:
+        step = max(self.block_size, at_least)
+        return (slice(start, start + step) for start in range(0, self.size, step))
+
+
+Axes = tuple[Axis, ...]
+Position = Mapping[Axis, int]
+
+
+def merged(first: Axes, second: Axes) -> Axes:
+    if first == second or not second:
+        return first
+    if not first:
+        return second
+    return tuple(sorted({*first, *second}, key=lambda axis: axis.order))
+
+
+def without(axes: Axes, dropped: Axis) -> Axes:
+    return tuple([axis for axis in axes if axis is not dropped])

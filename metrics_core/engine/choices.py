@@ -1,0 +1,97 @@
+"""Operations whose every cell is some other quantity's cell, and is written as that cell."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import reduce
+
+import numpy as np
+
+from metrics_core.engine.arithmetic import Quantity
+from metrics_core.engine.axes import Axis, Position, merged, without
+from metrics_core.engine.exact import Real
+from metrics_core.engine.node import Array, Block, Cell, Node, Pen, narrowed
+from metrics_core.engine.notation import Math
+
+
+class Choice(Quantity):
+    """The first operand is the usual case, which a general formula shows."""
+
+    __slots__ = ()
+
+    def chosen(self, at: Position) -> Cell:
+        raise NotImplementedError
+
+    def work_exactly(self, at: Position) -> Real:
+        cell = self.chosen(at)
+        return cell.quantity.exact(cell.at)
+
+    def write(self, pen: Pen, at: Position) -> Math:
+        if any(axis not in at for axis in self.axes):
+            return pen.operand(self.operands[0], at)
+        cell = self.chosen(at)
+        return pen.operand(cell.quantity, cell.at)
+
+
+class Pick(Choice):
+    """`source` at the positions along one axis that `index` gives."""
+
+    __slots__ = ("along",)
+
+    def __init__(self, source: Quantity, along: Axis, index: Quantity) -> None:
+        Node.__init__(self, merged(without(source.axes, along), index.axes), (source, index))
+        self.along = along
+
+    def _index_into_source(self, index: Array) -> tuple[Array | slice, ...]:
+        source, picker = self.operands
+        if picker.axes and picker.axes[0] in source.axes:
+            return np.arange(len(index)), index
+        return tuple([index if axis is self.along else slice(None) for axis in source.axes])
+
+    def kernel(self, block: Block | None) -> Array:
+        source, index = self.operands
+        return source.values(block)[self._index_into_source(index.values(block))]
+
+    def chosen(self, at: Position) -> Cell:
+        source, index = self.operands
+        return Cell(source, {**at, self.along: int(index.number(at))})
+
+    def reads(self, wanted: Array) -> Iterable[tuple[Node, Array]]:
+        source, index = self.operands
+        read = np.zeros(source.shape, dtype=bool)
+        np.logical_or.at(read, self._index_into_source(index.values()), wanted)  # type: ignore[arg-type]
+        return [(source, read), (index, narrowed(wanted, self.axes, index.axes))]
+
+
+class Where(Choice):
+    __slots__ = ()
+
+    def __init__(self, condition: Quantity, then: Quantity, otherwise: Quantity) -> None:
+        operands = then, otherwise, condition
+        Node.__init__(self, reduce(merged, [operand.axes for operand in operands]), operands)
+
+    def kernel(self, block: Block | None) -> Array:
+        then, otherwise, condition = [operand.spread(self.axes, block) for operand in self.operands]
+        return np.where(condition, then, otherwise)
+
+    def chosen(self, at: Position) -> Cell:
+        then, otherwise, condition = self.operands
+        return Cell(then if condition.number(at) else otherwise, at)
+
+
+class Clip(Choice):
+    """`value`, raised to `low` and, if one is given, lowered to `high`."""
+
+    __slots__ = ()
+
+    def __init__(self, value: Quantity, low: Quantity, high: Quantity | None = None) -> None:
+        Node.__init__(self, value.axes, (value, low) if high is None else (value, low, high))
+
+    def kernel(self, block: Block | None) -> Array:
+        value, low, *high = [operand.values(block) for operand in self.operands]
+        clipped: Array = value.clip(low, high[0] if high else np.inf)
+        return clipped
+
+    def chosen(self, at: Position) -> Cell:
+        clipped = self.number(at)
+        return Cell(next(operand for operand in self.operands if operand.number(at) == clipped), at)

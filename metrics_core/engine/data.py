@@ -1,0 +1,84 @@
+"""The leaves of the graph: what the caller passed in."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+import numpy as np
+
+from metrics_core.engine.arithmetic import Quantity
+from metrics_core.engine.axes import Axes, Axis, Position
+from metrics_core.engine.exact import Real, as_typed
+from metrics_core.engine.node import Array, Block, Node, Pen, graph
+from metrics_core.engine.notation import Math, Number
+
+_NARROW = 24
+
+
+class Data(Quantity):
+    """Counts, positions or yes/no cells that nobody else holds. `argument` is where they were typed."""
+
+    __slots__ = ("argument", "array")
+
+    def __init__(self, array: Array, axes: Axes, argument: str = "") -> None:
+        Node.__init__(self, axes)
+        self.array = array
+        self.argument = argument
+
+    def kernel(self, block: Block | None) -> Array:
+        if block is None:
+            return self.array
+        part = self.array[block.rows]
+        # NumPy's inner loops should run down the rows, not across a handful of columns.
+        return np.asfortranarray(part) if part.ndim == 2 and part.shape[1] <= _NARROW else part
+
+    def values(self, block: Block | None = None) -> Array:
+        return self.kernel(None) if block is None or not self.is_recipe else Node.values(self, block)
+
+    def write(self, pen: Pen, at: Position) -> Math:
+        return Number(str(Fraction(self.exact(at))))
+
+
+class Labels(Data):
+    """A class for each row, held as a position on `classes`. It may combine the labels in `sources`."""
+
+    __slots__ = ("classes",)
+
+    def __init__(
+        self, codes: Array, rows: Axis, classes: Axis, argument: str = "", sources: tuple[Labels, ...] = ()
+    ) -> None:
+        super().__init__(codes, (rows,), argument)
+        self.operands = sources
+        self.classes = classes
+
+
+class Measurements(Data):
+    """The caller's numbers. Long inputs are borrowed until the working is first read."""
+
+    __slots__ = ("is_borrowed",)
+
+    def __init__(self, array: Array, axes: Axes, argument: str = "") -> None:
+        super().__init__(array, axes, argument)
+        self.is_borrowed = self.is_recipe
+        if not self.is_borrowed:
+            self.array = array.astype(np.float64)
+
+    def kernel(self, block: Block | None) -> Array:
+        return self.array if not self.is_recipe else super().kernel(block).astype(np.float64, copy=False)
+
+    def work_exactly(self, at: Position) -> Real:
+        return as_typed(self.number(at))
+
+
+def take_ownership(*results: Node) -> bool:
+    """Copy any borrowed input, and tell whether everything computed from the rows still holds."""
+    nodes = graph(*results)
+    borrowed = [node for node in nodes if isinstance(node, Measurements) and node.is_borrowed]
+    for node in borrowed:
+        node.array = node.array.astype(np.float64)
+        node.is_borrowed = False
+    return not borrowed or all(
+        np.array_equal(node.stored, node.kernel(None), equal_nan=True)
+        for node in nodes
+        if node.stored is not None and any(operand.is_recipe for operand in node.operands)
+    )

@@ -1,0 +1,64 @@
+"""Single numbers as a person would work them: a Fraction is exact, a float is not."""
+
+from __future__ import annotations
+
+import math
+from fractions import Fraction
+
+Real = Fraction | float
+
+TYPED_DIGITS = 12
+_LARGEST_TYPED_DENOMINATOR = 10_000
+_LARGEST_DENOMINATOR_BITS = 1024
+
+
+def as_typed(value: float) -> Real:
+    """The decimal or small fraction that a person would type to get this float, if there is one."""
+    if not math.isfinite(value):
+        return value
+    if value.is_integer() and abs(value) <= 2**53:
+        return Fraction(int(value))
+    short = f"{value:.{TYPED_DIGITS}g}"
+    if float(short) == value:
+        return Fraction(short)
+    if abs(value) < _LARGEST_TYPED_DENOMINATOR:
+        simple = Fraction(value).limit_denominator(_LARGEST_TYPED_DENOMINATOR)
+        if float(simple) == value:
+            return simple
+    return value
+
+
+def bounded(value: Real) -> Real:
+    """Give up exactness before the denominators of a long sum make it slow."""
+    if isinstance(value, Fraction) and value.denominator.bit_length() > _LARGEST_DENOMINATOR_BITS:
+        return float(value)
+    return value
+
+
+def difference(left: Real, right: Real) -> Real:
+    result = left - right
+    if isinstance(result, Fraction) or not math.isfinite(result):
+        return result
+    if isinstance(left, Fraction) or isinstance(right, Fraction):
+        # Rounding the exact side first would spoil a small difference.
+        return float(Fraction(left) - Fraction(right))
+    # Two rounded routes to one number leave a residue that would read as a real difference.
+    return 0.0 if abs(result) < 1e-14 * abs(left) else result
+
+
+def ln(value: Real) -> Real:
+    if value == 1 and isinstance(value, Fraction):
+        return Fraction(0)
+    if value <= 0:
+        return -math.inf
+    return math.log1p(value - 1) if 0.5 < value < 2 else math.log(value)
+
+
+def sqrt(value: Real) -> Real:
+    if value < 0:
+        return math.nan
+    if isinstance(value, Fraction):
+        root = Fraction(math.isqrt(value.numerator), math.isqrt(value.denominator))
+        if root * root == value:
+            return root
+    return math.sqrt(value)

@@ -1,0 +1,183 @@
+"""The node of the graph. Every reading of a metric goes through the four methods of an operation."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, Protocol, Self
+from urllib.parse import quote
+
+import numpy as np
+from numpy.typing import NDArray
+
+from metrics_core.engine.axes import Axes, Axis, Position
+from metrics_core.engine.exact import Real
+from metrics_core.engine.notation import Gap, Math
+
+Array = NDArray[Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Symbol:
+    """What a quantity is called. `id` is stable and is the key of its description."""
+
+    id: str
+    text: str
+    suffix: str = ""
+    tone: str = ""
+    # Ratios of counts read best as 3/4, measurements as 0.75.
+    is_ratio: bool = False
+    # A running index, such as the k of a sum, is not subscripted by itself.
+    is_index: bool = False
+
+
+class Block:
+    """A run of rows, and the recipes already worked out on it."""
+
+    __slots__ = ("rows", "worked")
+
+    def __init__(self, rows: slice) -> None:
+        self.rows = rows
+        self.worked: dict[Node, Array] = {}
+
+
+class Pen(Protocol):
+    """Writes operands for an operation's notation, as symbols or as numbers."""
+
+    symbolic: bool
+
+    def operand(self, quantity: Node, at: Position) -> Math: ...
+
+    def shown(self, axis: Axis, members: Array, keep: Sequence[int] = ()) -> list[int | Gap]: ...
+
+
+class Node:
+    """Values over named axes. On long inputs a per-row quantity is a recipe, never stored."""
+
+    __slots__ = ("_exact", "axes", "is_recipe", "operands", "stored", "symbol")
+
+    def __init__(self, axes: Axes, operands: tuple[Node, ...] = ()) -> None:
+        self.axes = axes
+        self.operands = operands
+        self.is_recipe = bool(axes and axes[0].block_size)
+        self.symbol: Symbol | None = None
+        self.stored: Array | None = None
+        self._exact: dict[tuple[int, ...], Real] = {}
+
+    def kernel(self, block: Block | None) -> Array:
+        """Compute the values in floating point, on one block of rows or on all."""
+        raise NotImplementedError
+
+    def work_exactly(self, at: Position) -> Real:
+        """Compute one cell in fractions, as far as the operation allows."""
+        value = self.number(at)
+        return value if isinstance(value, float) else Fraction(value)
+
+    def write(self, pen: Pen, at: Position) -> Math:
+        """The notation of one cell in terms of its operands."""
+        raise NotImplementedError
+
+    def reads(self, wanted: Array) -> Iterable[tuple[Node, Array]]:
+        """Given a mask of this quantity's cells, the masks of the operands' cells that they depend on."""
+        return [(operand, narrowed(wanted, self.axes, operand.axes)) for operand in self.operands]
+
+    def named(self, symbol: Symbol) -> Self:
+        self.symbol = symbol
+        return self
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return tuple([axis.size for axis in self.axes])
+
+    def values(self, block: Block | None = None) -> Array:
+        if not self.is_recipe:
+            if self.stored is None:
+                self.stored = self.kernel(None)
+            return self.stored
+        if block is None:
+            return self._all_rows()
+        values = block.worked.get(self)
+        if values is None:
+            values = block.worked[self] = self.kernel(block)
+        return values
+
+    def _all_rows(self) -> Array:
+        whole = None
+        for rows in self.axes[0].blocks():
+            part = self.kernel(Block(rows))
+            if whole is None:
+                whole = np.empty(self.shape, part.dtype, order="F")
+            whole[rows] = part
+        assert whole is not None
+        return whole
+
+    def spread(self, axes: Axes, block: Block | None) -> Array:
+        """The values, shaped to broadcast over `axes`."""
+        return widened(self.values(block), self.axes, axes)
+
+    def section(self, at: Position) -> Array:
+        """The values with the axes in `at` held fixed."""
+        index = [at.get(axis, slice(None)) for axis in self.axes]
+        block = None
+        if self.is_recipe and self.axes[0] in at:
+            row, index[0] = at[self.axes[0]], 0
+            block = Block(slice(row, row + 1))
+        values: Array = self.values(block)[tuple(index)]
+        return values
+
+    def number(self, at: Position) -> float:
+        """One cell as the kernel computed it: a float, an int or a bool."""
+        value: float = self.section(at).item()
+        return value
+
+    def exact(self, at: Position) -> Real:
+        index = tuple([at[axis] for axis in self.axes])
+        value = self._exact.get(index)
+        if value is None:
+            value = self._exact[index] = self.work_exactly(at)
+        return value
+
+
+def widened(values: Array, axes: Axes, target: Axes) -> Array:
+    if axes == target or not axes:
+        return values
+    return values[tuple([slice(None) if axis in axes else None for axis in target])]
+
+
+def narrowed(mask: Array, axes: Axes, target: Axes) -> Array:
+    return np.asarray(mask.any(axis=tuple([n for n, axis in enumerate(axes) if axis not in target])))
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    """One number of the working."""
+
+    quantity: Node
+    at: Position
+
+    @property
+    def key(self) -> str:
+        """Names the same cell in the working of edited data."""
+        symbol = self.quantity.symbol
+        names = [axis.name(self.at[axis]) for axis in self.quantity.axes]
+        return (
+            ":".join((symbol.id + symbol.suffix, *[quote(name, safe=",=") for name in names]))
+            if symbol
+            else ""
+        )
+
+
+def graph(*results: Node) -> list[Node]:
+    """Every quantity behind the results, operands first."""
+    ordered: dict[Node, None] = {}
+
+    def visit(node: Node) -> None:
+        if node not in ordered:
+            for operand in node.operands:
+                visit(operand)
+            ordered[node] = None
+
+    for result in results:
+        visit(result)
+    return list(ordered)

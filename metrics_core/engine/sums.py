@@ -1,0 +1,209 @@
+"""Operations that fold an axis away by counting or adding."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+
+from metrics_core.engine.arithmetic import Constant, Divide, Quantity
+from metrics_core.engine.axes import Axes, Axis, Position, merged, without
+from metrics_core.engine.data import Labels
+from metrics_core.engine.exact import Real, bounded
+from metrics_core.engine.node import Array, Block, Node, Pen, Symbol, narrowed, widened
+from metrics_core.engine.notation import PRODUCT, Counted, Form, Gap, Math, Name, Number, grouped, infix
+
+# Past this many cells a sum is not reworked in fractions.
+EXACT_CELLS = 5_000
+_ALWAYS_REWORKED_TERMS = 64
+_SPELLED_OUT_TERMS = 5
+_SPELLED_OUT_PRODUCTS = 3
+
+
+class Fold(Quantity):
+    """Folds `over` away, keeping the members that pass `where`, separately for each class in `by`."""
+
+    __slots__ = ("by", "inner", "over", "where")
+
+    def __init__(
+        self, terms: tuple[Quantity, ...], over: Axis, where: Quantity | None = None, by: Labels | None = None
+    ) -> None:
+        operands = terms + tuple([part for part in (where, by) if part is not None])
+        inner: Axes = (over,)
+        for operand in operands:
+            inner = merged(inner, operand.axes)
+        Node.__init__(self, without(inner, over) if by is None else (by.classes,), operands)
+        self.inner, self.over, self.where, self.by = inner, over, where, by
+
+    def fold(self, block: Block | None) -> Array:
+        raise NotImplementedError
+
+    def combine(self, parts: Array) -> Array:
+        combined: Array = parts.sum(axis=0)
+        return combined
+
+    def kernel(self, block: Block | None) -> Array:
+        if not self.over.block_size:
+            return self.fold(block)
+        # Every block yields a whole result, so blocks must outweigh it.
+        blocks = self.over.blocks(at_least=8 * self.by.classes.size if self.by else 0)
+        return self.combine(np.array([self.fold(Block(rows)) for rows in blocks]))
+
+    def members(self, at: Position) -> Array:
+        """The positions along `over` that make up one cell."""
+        fixed = {axis: at[axis] for axis in self.axes}
+        kept = None if self.where is None else self.where.section(fixed)
+        if self.by is not None:
+            in_class = self.by.array == at[self.by.classes]
+            kept = in_class if kept is None else kept & in_class
+        return np.arange(self.over.size) if kept is None else np.flatnonzero(kept)
+
+    def reads(self, wanted: Array) -> Iterable[tuple[Node, Array]]:
+        read = widened(wanted, self.axes, self.inner) if self.by is None else wanted[self.by.array]
+        if self.where is not None:
+            read = read & self.where.spread(self.inner, None)
+        read = np.broadcast_to(read, [axis.size for axis in self.inner])
+        return [(operand, narrowed(read, self.inner, operand.axes)) for operand in self.operands]
+
+    def terms(self, pen: Pen, at: Position, keep: Sequence[int] = ()) -> list[Math]:
+        return [
+            member if isinstance(member, Gap) else pen.operand(self.operands[0], {**at, self.over: member})
+            for member in pen.shown(self.over, self.members(at), keep)
+        ]
+
+
+class Count(Fold):
+    __slots__ = ()
+
+    def __init__(self, over: Axis, where: Quantity | None = None, by: Labels | None = None) -> None:
+        super().__init__((), over, where, by)
+
+    def fold(self, block: Block | None) -> Array:
+        if self.by is None:
+            assert self.where is not None
+            return _tally(self.where.values(block), self.inner.index(self.over))
+        codes, size = self.by.values(block), self.by.classes.size
+        if self.where is None:
+            return np.bincount(codes, minlength=size)
+        # Counting (class, passed) pairs is faster than filtering first.
+        pairs = np.left_shift(codes, 1, dtype=np.intp)
+        pairs += self.where.values(block)
+        return np.bincount(pairs, minlength=2 * size)[1::2]
+
+    def write(self, pen: Pen, at: Position) -> Math:
+        members = self.members(at)
+        return Counted(self.over.listing(members)) if len(members) else Number("0")
+
+
+def _tally(passed: Array, axis: int) -> Array:
+    if passed.ndim == 1:
+        return np.asarray(np.count_nonzero(passed))
+    counts: Array = passed.sum(axis=axis, dtype=np.int32)
+    return counts
+
+
+class Sum(Fold):
+    __slots__ = ()
+
+    def __init__(
+        self, term: Quantity, over: Axis, where: Quantity | None = None, by: Labels | None = None
+    ) -> None:
+        super().__init__((term,), over, where, by)
+
+    def fold(self, block: Block | None) -> Array:
+        terms = self.operands[0].spread(self.inner, block)
+        if self.where is not None:
+            terms = np.where(self.where.spread(self.inner, block), terms, terms.dtype.type(0))
+        if self.by is not None:
+            return np.bincount(self.by.values(block), weights=terms, minlength=self.by.classes.size)
+        axis = self.inner.index(self.over)
+        return _tally(terms, axis) if terms.dtype.kind == "b" else np.add.reduce(terms, axis=axis)
+
+    def work_exactly(self, at: Position) -> Real:
+        computed = super().work_exactly(at)
+        if isinstance(computed, Fraction):
+            return computed
+        members = self.members(at)
+        is_long = len(members) > _ALWAYS_REWORKED_TERMS
+        if is_long and math.prod(axis.size for axis in self.inner) > EXACT_CELLS:
+            return computed
+        total: Real = Fraction(0)
+        for member in members.tolist():
+            total = bounded(total + self.operands[0].exact({**at, self.over: member}))
+            if is_long and isinstance(total, float):
+                return computed
+        return total
+
+    def write(self, pen: Pen, at: Position) -> Math:
+        term = self.operands[0]
+        is_whole_axis = self.where is None and self.by is None
+        is_simple = term.symbol is not None or all(operand.symbol for operand in term.operands)
+        is_short = is_simple and self.over.size <= (
+            _SPELLED_OUT_TERMS if term.symbol else _SPELLED_OUT_PRODUCTS
+        )
+        if pen.symbolic and is_whole_axis and not is_short:
+            general = pen.operand(term, {axis: at[axis] for axis in self.axes})
+            return Form("sigma", (Name(self.over.letter), grouped(general, PRODUCT)))
+        terms = self.terms(pen, at)
+        return infix("+", *terms) if terms else Number("0")
+
+
+class RunningSum(Quantity):
+    __slots__ = ()
+
+    def __init__(self, term: Quantity) -> None:
+        Node.__init__(self, term.axes, (term,))
+
+    def kernel(self, block: Block | None) -> Array:
+        return self.operands[0].values().cumsum()
+
+    def work_exactly(self, at: Position) -> Real:
+        axis = self.axes[0]
+        if at[axis] > EXACT_CELLS:
+            return super().work_exactly(at)
+        terms = (self.operands[0].exact({axis: earlier}) for earlier in range(at[axis] + 1))
+        return sum(terms, Fraction(0))
+
+    def write(self, pen: Pen, at: Position) -> Math:
+        axis = self.axes[0]
+        term = pen.operand(self.operands[0], at)
+        return infix("+", pen.operand(self, {axis: at[axis] - 1}), term) if at[axis] else term
+
+    def reads(self, wanted: Array) -> Iterable[tuple[Node, Array]]:
+        return [(self.operands[0], np.logical_or.accumulate(wanted[::-1])[::-1])]
+
+
+_SIZES = {
+    "row": Symbol("rows", "n"),
+    "class": Symbol("classes", "K"),
+    "label": Symbol("labels", "K"),
+    "output": Symbol("outputs", "m"),
+}
+
+
+def size_of(axis: Axis, where: Quantity | None = None) -> Quantity:
+    if where is None:
+        return Constant(axis.size).named(_SIZES[axis.kind])
+    return Count(axis, where).named(replace(_SIZES[axis.kind], suffix="used"))
+
+
+def tally(
+    over: Axis, where: Quantity | None = None, by: Labels | None = None, weights: Quantity | None = None
+) -> Fold:
+    """How many members there are, or how much they weigh."""
+    return Count(over, where, by) if weights is None else Sum(weights, over, where, by)
+
+
+def total(term: Quantity, over: Axis, weights: Quantity | None = None, where: Quantity | None = None) -> Sum:
+    return Sum(term if weights is None else weights * term, over, where)
+
+
+def mean(
+    term: Quantity, over: Axis, weights: Quantity | None = None, where: Quantity | None = None
+) -> Divide:
+    """The mean of the members that pass `where`; undefined if none does."""
+    amount = size_of(over, where) if weights is None else Sum(weights, over, where)
+    return Divide(total(term, over, weights, where), amount, on_zero=None if where is None else math.nan)

@@ -1,0 +1,95 @@
+"""True classes beside predicted classes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from metrics_core.engine import Array, Axis, Data, Labels, Symbol
+from metrics_core.inputs.arrays import ArrayLike, require_rows, require_same_width
+from metrics_core.inputs.errors import InputError, shown
+from metrics_core.inputs.labels import Encoded, read_labels, read_single_labels
+
+TRUE = Symbol("true", "y", tone="true")
+PREDICTED = Symbol("predicted", "ŷ", tone="predicted")
+
+
+@dataclass(slots=True)
+class Classified:
+    """`true` and `predicted` are `Labels`, or yes/no matrices over rows and `classes`.
+
+    `names` lists the classes, first those in the data and then any that were only asked for.
+    """
+
+    rows: Axis
+    classes: Axis
+    names: list[Any]
+    true: Data
+    predicted: Data
+
+    @property
+    def is_multilabel(self) -> bool:
+        return not isinstance(self.true, Labels)
+
+    def positions(self, wanted: list[Any], argument: str) -> Array:
+        """Where the wanted classes are. Unseen ones are added, so call this before counting."""
+        known = {label: position for position, label in enumerate(self.names)}
+        for label in wanted:
+            if label not in known:
+                if self.is_multilabel:
+                    last = len(self.names) - 1
+                    raise InputError(
+                        "label_column", argument, value=shown(label), last=last, fixes=[{argument: None}]
+                    )
+                known[label] = len(self.names)
+                self.names.append(label)
+        self.classes.size = len(self.names)
+        return np.array([known[label] for label in wanted])
+
+
+def read_classified(y_true: ArrayLike, y_pred: ArrayLike, allow_multilabel: bool = True) -> Classified:
+    read = read_labels if allow_multilabel else read_single_labels
+    true, predicted = read(y_true, "y_true"), read(y_pred, "y_pred")
+    require_rows(("y_true", len(true)), ("y_pred", len(predicted)))
+    if isinstance(true, Encoded) and isinstance(predicted, Encoded):
+        return _single_label(true, predicted)
+    if isinstance(true, Encoded) or isinstance(predicted, Encoded):
+        raise InputError("mixed_forms", "y_pred")
+    require_same_width(true, predicted)
+    rows, names = Axis.of_rows(*true.shape), list(range(true.shape[1]))
+    classes = Axis.of_labels("label", "c", names)
+    return Classified(
+        rows,
+        classes,
+        names,
+        Data(true, (rows, classes), "y_true").named(TRUE),
+        Data(predicted, (rows, classes), "y_pred").named(PREDICTED),
+    )
+
+
+def _single_label(true: Encoded, predicted: Encoded) -> Classified:
+    if true.is_text != predicted.is_text:
+        raise InputError(
+            "text_and_numbers", "y_pred", value=shown(predicted.classes[0]), other=shown(true.classes[0])
+        )
+    rows, names = Axis.of_rows(len(true)), sorted({*true.classes, *predicted.classes})
+    classes = Axis.of_labels("class", "c", names)
+    return Classified(
+        rows,
+        classes,
+        names,
+        Labels(true.among(names), rows, classes, "y_true").named(TRUE),
+        Labels(predicted.among(names), rows, classes, "y_pred").named(PREDICTED),
+    )
+
+
+def read_label_list(given: ArrayLike, is_text: bool) -> list[Any]:
+    """The `labels` option, in the caller's order."""
+    labels = read_single_labels(given, "labels")
+    if not labels.classes:
+        raise InputError("no_labels", "labels", fixes=[{"labels": None}])
+    if labels.is_text != is_text:
+        raise InputError("label_type", "labels", value=shown(labels.classes[0]), fixes=[{"labels": None}])
+    return [labels.classes[code] for code in labels.codes.tolist()]

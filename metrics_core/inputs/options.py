@@ -1,0 +1,51 @@
+"""Checks on a metric's options."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from numbers import Integral, Real
+
+import numpy as np
+
+from metrics_core.inputs.errors import InputError, shown
+from metrics_core.locales import Listing
+
+
+def require_choice(value: object, argument: str, choices: Sequence[str | None]) -> None:
+    if not ((value is None or isinstance(value, str)) and value in choices):
+        listed = Listing("plain", [shown(choice) for choice in choices], len(choices))
+        raise InputError("choice", argument, value=shown(value), choices=listed)
+
+
+def require_flag(value: object, argument: str) -> None:
+    if not isinstance(value, bool | np.bool_):
+        raise InputError("flag", argument, value=shown(value))
+
+
+def require_count(value: object, argument: str) -> None:
+    if not isinstance(value, Integral) or int(value) < 1:
+        raise InputError("count", argument, value=shown(value), fixes=[{argument: 1}])
+
+
+def read_zero_division(value: object, allow_nan: bool) -> float:
+    """What a ratio of 0/0 counts as."""
+    if isinstance(value, str) and value == "warn":
+        return 0.0
+    if isinstance(value, Real) and (value in (0, 1) or (allow_nan and math.isnan(value))):
+        return float(value)
+    raise InputError(
+        "zero_division" if allow_nan else "zero_division_no_nan",
+        "zero_division",
+        value=shown(value),
+        fixes=[{"zero_division": 0}],
+    )
+
+
+def read_eps(value: object, dtype: np.dtype[np.generic]) -> float:
+    """How near a probability may come to 0 or 1."""
+    if isinstance(value, str) and value == "auto":
+        return float(np.finfo(dtype.name if dtype.name in ("float16", "float32") else "float64").eps)
+    if isinstance(value, Real) and 0 < float(value) < 0.5:
+        return float(value)
+    raise InputError("eps", "eps", value=shown(value), fixes=[{"eps": "auto"}])

@@ -1,0 +1,73 @@
+"""True values beside predicted values."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from metrics_core.engine import Axis, Measurements
+from metrics_core.inputs.arrays import (
+    ArrayLike,
+    as_numbers,
+    error_at,
+    require_finite,
+    require_rows,
+    require_same_width,
+    width,
+)
+from metrics_core.inputs.classification import PREDICTED, TRUE
+from metrics_core.inputs.errors import InputError
+from metrics_core.inputs.options import require_choice
+from metrics_core.inputs.weights import read_weights
+
+
+@dataclass(slots=True)
+class Regressed:
+    """`outputs` is None for a single output. The numbers are not yet known to be finite."""
+
+    rows: Axis
+    outputs: Axis | None
+    true: Measurements
+    predicted: Measurements
+    weights: Measurements | None
+    output_weights: Measurements | None
+    keeps_outputs: bool
+
+    def require_finite(self) -> None:
+        for values in self.true, self.predicted:
+            require_finite(values.array, values.argument)
+
+    def require_above_minus_one(self) -> None:
+        for values in self.true, self.predicted:
+            if values.array.min() <= -1:
+                raise error_at(values.array <= -1, "log_domain", values.argument, values.array)
+
+
+def read_regressed(
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    sample_weight: ArrayLike = None,
+    multioutput: ArrayLike = "uniform_average",
+    allow_negative_weights: bool = True,
+) -> Regressed:
+    true, predicted = as_numbers(y_true, "y_true"), as_numbers(y_pred, "y_pred")
+    require_rows(("y_true", len(true)), ("y_pred", len(predicted)))
+    require_same_width(true, predicted)
+    rows = Axis.of_rows(len(true), width(true))
+    outputs = Axis("output", "j", width(true)) if true.ndim == 2 else None
+    axes = (rows,) if outputs is None else (rows, outputs)
+    output_weights = None
+    if is_named := multioutput is None or isinstance(multioutput, str):
+        require_choice(multioutput, "multioutput", ("raw_values", "uniform_average"))
+    elif outputs is None:
+        raise InputError("one_output", "multioutput", fixes=[{"multioutput": "uniform_average"}])
+    else:
+        output_weights = read_weights(multioutput, outputs)
+    return Regressed(
+        rows,
+        outputs,
+        Measurements(true, axes, "y_true").named(TRUE),
+        Measurements(predicted, axes, "y_pred").named(PREDICTED),
+        read_weights(sample_weight, rows, allow_negative=allow_negative_weights),
+        output_weights,
+        keeps_outputs=is_named and multioutput == "raw_values",
+    )

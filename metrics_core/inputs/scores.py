@@ -1,0 +1,89 @@
+"""True classes beside a score or probability for each class."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from metrics_core.engine import Array, Axis, Data, Labels, Measurements, Symbol
+from metrics_core.inputs.arrays import ArrayLike, as_numbers, error_at, require_finite, require_rows, width
+from metrics_core.inputs.classification import TRUE, read_label_list
+from metrics_core.inputs.errors import InputError, shown
+from metrics_core.inputs.labels import Encoded
+from metrics_core.locales import Code
+from metrics_core.locales import labels as listed
+
+
+@dataclass(slots=True)
+class Scored:
+    """`scores` has a column for each of the sorted `names`, or one column for the second of two."""
+
+    rows: Axis
+    classes: Axis
+    names: list[Any]
+    true: Data
+    scores: Measurements
+    asked_order: list[Any] | None
+
+    @property
+    def is_one_column(self) -> bool:
+        return len(self.scores.axes) == 1
+
+
+def read_scores(given: ArrayLike, argument: str) -> Array:
+    scores = as_numbers(given, argument)
+    require_finite(scores, argument)
+    return scores
+
+
+def read_probabilities(given: ArrayLike, argument: str) -> Array:
+    probabilities = as_numbers(given, argument)
+    if probabilities.size and not 0 <= probabilities.min() <= probabilities.max() <= 1:
+        require_finite(probabilities, argument)
+        raise error_at((probabilities < 0) | (probabilities > 1), "not_probability", argument, probabilities)
+    return probabilities
+
+
+def match_columns(
+    true: Encoded | Array, scores: Array, argument: str, symbol: Symbol, labels: ArrayLike
+) -> Scored:
+    """Give each column of scores its class, in sorted order."""
+    require_rows(("y_true", len(true)), (argument, len(scores)))
+    is_text = isinstance(true, Encoded) and true.is_text
+    asked = None if labels is None else read_label_list(labels, is_text)
+    present = true.classes if isinstance(true, Encoded) else list(range(true.shape[1]))
+    names = present if asked is None else sorted(set(asked))
+    if unlisted := set(present).difference(names):
+        row = true.first_row(min(unlisted)) if isinstance(true, Encoded) else None
+        raise InputError(
+            "unlisted_class",
+            "y_true",
+            row=row,
+            value=shown(min(unlisted)),
+            fixes=[{"labels": present}] if len(present) == max(2, width(scores)) else [],
+        )
+    _require_a_column_each(names, width(scores), argument, "y_true" if asked is None else "labels")
+    rows, classes = Axis.of_rows(len(true), width(scores)), Axis.of_labels("class", "c", names)
+    if isinstance(true, Encoded):
+        truth: Data = Labels(true.among(names), rows, classes, "y_true")
+    elif true.shape != scores.shape:
+        raise InputError("widths", argument, columns=width(scores), true_columns=width(true))
+    else:
+        truth = Data(true, (rows, classes), "y_true")
+    measured = Measurements(scores, (rows, classes)[: scores.ndim], argument).named(symbol)
+    return Scored(rows, classes, names, truth.named(TRUE), measured, asked)
+
+
+def _require_a_column_each(names: list[Any], columns: int, argument: str, source: str) -> None:
+    if len(names) == 1:
+        fixes = [{"labels": [0, 1]}] if names[0] in (0, 1) and columns <= 2 else []
+        raise InputError("one_class", source, value=shown(names[0]), fixes=fixes)
+    if len(names) != max(columns, 2):
+        raise InputError(
+            "one_column" if columns == 1 else "columns_for_classes",
+            argument,
+            columns=columns,
+            count=len(names),
+            classes=listed(names),
+            source=Code(source),
+        )

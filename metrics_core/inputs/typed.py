@@ -1,0 +1,93 @@
+"""Numbers and class names as people type them."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from decimal import Decimal
+from fractions import Fraction
+
+from metrics_core.locales import Code, Label, Phrase
+
+LARGEST = 1e100
+SMALLEST = 1e-300
+_LONGEST_NUMBER = 60
+
+# Only these are folded: full Unicode folding would read 2² as 22.
+_TO_ASCII = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans("−–。⁄", "--./")
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff\u200e\u200f"))
+_DECIMAL = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,4})?"
+_NUMBER = re.compile(rf"({_DECIMAL})\s*(?:/\s*({_DECIMAL})|(%))?", re.ASCII)
+_COMMA_NUMBER = re.compile(r"[+-]?\d+(?:,\d+)+(?:\.\d*)?(?:[eE][+-]?\d{1,4})?\s*%?", re.ASCII)
+_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(?:,\d{3})+(\.\d*)?", re.ASCII)
+
+
+class TypingError(ValueError):
+    """Text that is not a usable number. `readings` are corrections that the typist may have meant."""
+
+    def __init__(self, id: str, text: str, readings: tuple[str, ...] = ()) -> None:
+        super().__init__(id)
+        self.id, self.text, self.readings = id, text, readings
+
+    def phrase(self, place: object) -> Phrase:
+        readings = {f"reading{n}": Code(reading) for n, reading in enumerate(self.readings, start=1)}
+        return Phrase(f"errors.typed.{self.id}", place=place, text=Label(self.text[:40]), **readings)
+
+
+def tidy(text: str) -> str:
+    """Text without stray spaces, and with its accents composed one way."""
+    return (
+        text.strip() if text.isascii() else unicodedata.normalize("NFC", text.translate(_INVISIBLE)).strip()
+    )
+
+
+def looks_numeric(text: str) -> bool:
+    plain = tidy(text).translate(_TO_ASCII)
+    return len(plain) <= _LONGEST_NUMBER and bool(_NUMBER.fullmatch(plain) or _COMMA_NUMBER.fullmatch(plain))
+
+
+def parse_number(text: str) -> Fraction:
+    """Read `0.5`, `1/3`, `1e-3`, `50%`, `0,5` or their full-width forms."""
+    text = tidy(text)
+    if not looks_numeric(text):
+        raise TypingError("not_a_number" if text else "blank", text)
+    plain = text.translate(_TO_ASCII)
+    match = _NUMBER.fullmatch(_without_commas(plain, text) if "," in plain else plain)
+    if match is None:
+        raise TypingError("not_a_number", text)
+    top, bottom, percent = match.groups()
+    divisor = Fraction(Decimal(bottom)) if bottom else 100 if percent else 1
+    if not divisor:
+        raise TypingError("zero_divisor", text)
+    value = Fraction(Decimal(top)) / divisor
+    if value and not SMALLEST <= abs(value) <= LARGEST:
+        raise TypingError("out_of_range", text)
+    return value
+
+
+def _without_commas(plain: str, text: str) -> str:
+    thousands = _THOUSANDS.fullmatch(plain)
+    is_one_comma = plain.count(",") == 1 and "." not in plain
+    if thousands and is_one_comma:
+        raise TypingError("comma", text, (plain.replace(",", ""), plain.replace(",", ".")))
+    return plain.replace(",", "" if thousands else ".")
+
+
+def are_numbers(texts: Iterable[str]) -> bool:
+    """Whether class names should be read as numbers, so that 1 and 1.0 are one class and 2 sorts before 10."""
+    return all(looks_numeric(text) for text in set(texts) if tidy(text))
+
+
+def parse_label(text: str, as_number: bool) -> int | str:
+    text = tidy(text)
+    if not text:
+        raise TypingError("blank", text)
+    if not as_number:
+        return text.translate(_TO_ASCII) if looks_numeric(text) else text
+    value = parse_number(text)
+    if value.denominator != 1:
+        raise TypingError("not_a_class", text)
+    if abs(value) > 2**53:
+        raise TypingError("out_of_range", text)
+    return int(value)

@@ -1,0 +1,1 @@
+"""Metrics of how well two groupings agree."""

@@ -1,0 +1,79 @@
+"""Every way to shuffle a few labels, grouped by the mutual information that results."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from metrics_core.engine import Axis, Data, Pick, Quantity, Sum, Symbol
+from metrics_core.metrics.clustering.information import Groupings, information
+
+SHUFFLES = Symbol("shuffles", "N")
+SHUFFLED_INFORMATION = Symbol("shuffled_information", "MI")
+_MOST_ROWS = 10
+_MOST_TABLES = 300
+_MOST_OUTCOMES = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Shuffles:
+    """Along `outcomes`: each mutual information that a shuffle can have, and how many have it."""
+
+    outcomes: Axis
+    counts: Quantity
+    information: Quantity
+
+
+def _splits(size: int, room: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
+    """The ways to spread `size` rows over groups that have only so much room."""
+    if not room:
+        yield ()
+        return
+    for first in range(max(0, size - sum(room[1:])), min(size, room[0]) + 1):
+        yield from ((first, *rest) for rest in _splits(size - first, room[1:]))
+
+
+def _tables(
+    row_totals: tuple[int, ...], column_totals: tuple[int, ...]
+) -> Iterator[tuple[tuple[int, ...], ...]]:
+    if not row_totals:
+        yield ()
+        return
+    for row in _splits(row_totals[0], column_totals):
+        left = tuple(total - used for total, used in zip(column_totals, row, strict=True))
+        yield from ((row, *rest) for rest in _tables(row_totals[1:], left))
+
+
+def all_shuffles(groupings: Groupings) -> Shuffles | None:
+    """None unless the outcomes are few enough to check by hand."""
+    if groupings.rows.size > _MOST_ROWS:
+        return None
+    a, b = tuple(groupings.a.values().tolist()), tuple(groupings.b.values().tolist())
+    found = np.array(list(islice(_tables(a, b), _MOST_TABLES + 1)))
+    if len(found) > _MOST_TABLES:
+        return None
+    factorials = np.array([math.factorial(k) for k in range(_MOST_ROWS + 1)])
+    ways = factorials[list(a)].prod() // factorials[found].prod(axis=(1, 2))
+
+    tables, cells = Axis("table", "s", len(found)), Axis("cell", "u,v", len(a) * len(b))
+    down, across = [Data(index, (cells,)) for index in np.divmod(np.arange(cells.size), len(b))]
+    margins = (
+        Pick(groupings.a, groupings.true.classes, down),
+        Pick(groupings.b, groupings.predicted.classes, across),
+    )
+    shared = Data(found.reshape(len(found), -1), (tables, cells))
+    mutual = Sum(information(shared, *margins, groupings.n), cells, where=shared > 0)
+    with np.errstate(all="ignore"):
+        _, examples, outcome_of = np.unique(mutual.values().round(10), return_index=True, return_inverse=True)
+    if len(examples) > _MOST_OUTCOMES:
+        return None
+    outcomes = Axis("outcome", "s", len(examples))
+    return Shuffles(
+        outcomes,
+        Data(np.bincount(outcome_of, ways).astype(int), (outcomes,)).named(SHUFFLES),
+        Pick(mutual, tables, Data(examples, (outcomes,))).named(SHUFFLED_INFORMATION),
+    )

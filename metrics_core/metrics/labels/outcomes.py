@@ -1,0 +1,121 @@
+"""TP, FP and FN: the counts that precision, recall, F1 and Jaccard share."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from metrics_core.engine import (
+    Axis,
+    Count,
+    Data,
+    Labels,
+    Pick,
+    Position,
+    Quantity,
+    Sum,
+    Symbol,
+    equal,
+    tally,
+    unequal,
+)
+from metrics_core.inputs.classification import Classified
+from metrics_core.locales import Phrase
+from metrics_core.metrics.row_means import weight_column, weight_notices
+from metrics_core.render.steps import Lines, Part, Step, Table, count_column, heading, with_members
+
+TP = Symbol("tp", "TP", tone="tp")
+FP = Symbol("fp", "FP", tone="fp")
+FN = Symbol("fn", "FN", tone="fn")
+SUPPORT = Symbol("support", "n")
+
+
+@dataclass(slots=True)
+class Outcomes:
+    """The three counts along `axis`: classes, rows, or None once pooled."""
+
+    axis: Axis | None
+    tp: Quantity
+    fp: Quantity
+    fn: Quantity
+
+    @property
+    def counts(self) -> tuple[Quantity, Quantity, Quantity]:
+        return self.tp, self.fp, self.fn
+
+    def pooled(self) -> Outcomes:
+        axis = self.axis
+        assert axis is not None
+        sums = [
+            Sum(count, axis).named(replace(symbol, suffix="all"))
+            for count, symbol in zip(self.counts, (TP, FP, FN), strict=True)
+        ]
+        return Outcomes(None, *sums)
+
+
+def _named(axis: Axis, tp: Quantity, fp: Quantity, fn: Quantity) -> Outcomes:
+    return Outcomes(axis, tp.named(TP), fp.named(FP), fn.named(FN))
+
+
+def _chosen(data: Classified, wanted: list[Any] | None) -> Data | None:
+    """The positions of the wanted classes, along an axis of their own."""
+    if wanted is None:
+        return None
+    return Data(data.positions(wanted, "labels"), (Axis.of_labels(data.classes.kind, "c", wanted),))
+
+
+def _cell_outcomes(true: Quantity, predicted: Quantity) -> list[Quantity]:
+    return [true * predicted, predicted > true, true > predicted]
+
+
+def per_class(data: Classified, wanted: list[Any] | None, weights: Quantity | None) -> Outcomes:
+    rows, true, predicted = data.rows, data.true, data.predicted
+    chosen = _chosen(data, wanted)
+    if isinstance(true, Labels) and isinstance(predicted, Labels):
+        right, wrong = equal(true, predicted), unequal(true, predicted)
+        counts = [tally(rows, *kept, weights) for kept in ((right, true), (wrong, predicted), (wrong, true))]
+    else:
+        counts = [tally(rows, kept, weights=weights) for kept in _cell_outcomes(true, predicted)]
+    if chosen is None:
+        return _named(data.classes, *counts)
+    return _named(chosen.axes[0], *[Pick(count, data.classes, chosen) for count in counts])
+
+
+def per_row(data: Classified, wanted: list[Any] | None) -> Outcomes:
+    sides: list[Quantity] = [data.true, data.predicted]
+    labels = data.classes
+    if (chosen := _chosen(data, wanted)) is not None:
+        sides, labels = [Pick(side, labels, chosen) for side in sides], chosen.axes[0]
+    return _named(data.rows, *[Count(labels, kept) for kept in _cell_outcomes(*sides)])
+
+
+def counting_step(
+    id: str, outcomes: Outcomes, weights: Quantity | None, *extra: Part, **facts: object
+) -> Step:
+    axis = outcomes.axis
+    assert axis is not None
+
+    columns = [
+        count_column(heading(title), count)
+        for title, count in zip(("tp", "fp", "fn"), outcomes.counts, strict=True)
+    ]
+    if axis.kind == "row":
+        return Step(id, Table(axis, heading("row"), columns + weight_column(weights)), *extra, **facts)
+    parts: list[Part] = [Table(axis, heading(axis.kind), columns)]
+    if weights is not None:
+        parts += [Phrase("outcomes.weighted"), *map(Lines, outcomes.counts), *weight_notices(weights)]
+    return Step(id, *parts, *extra, **facts)
+
+
+def story(outcomes: Outcomes, at: Position, uses: tuple[str, ...]) -> Phrase | None:
+    """A sentence on how one class fared, naming the rows; only the counts in `uses` are mentioned."""
+    axis = outcomes.axis
+    if axis is None or axis.kind == "row":
+        return None
+    clauses = {}
+    for name in uses:
+        members = with_members(getattr(outcomes, name), at).members
+        times = ("never", "once", "twice", "often")[min(members.total, 3)]
+        clauses[name] = Phrase(f"outcomes.story.{name}.{times}", rows=members, times=members.total)
+    subject = Phrase(f"outcomes.story.{axis.kind}", name=axis.title(at[axis]))
+    return Phrase(f"outcomes.story.{'_'.join(uses)}", subject=subject, **clauses)

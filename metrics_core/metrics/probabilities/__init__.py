@@ -1,0 +1,1 @@
+"""Metrics of a score or probability for each class."""

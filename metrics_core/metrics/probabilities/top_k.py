@@ -1,0 +1,144 @@
+"""Top-k accuracy."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from metrics_core.derivation import Derivation
+from metrics_core.engine import (
+    Axis,
+    Cell,
+    Constant,
+    Count,
+    Data,
+    Pick,
+    Quantity,
+    Symbol,
+    equal,
+    unequal,
+)
+from metrics_core.inputs.arrays import ArrayLike
+from metrics_core.inputs.errors import InputError
+from metrics_core.inputs.labels import read_single_labels
+from metrics_core.inputs.options import require_count, require_flag
+from metrics_core.inputs.scores import Scored, match_columns, read_scores
+from metrics_core.inputs.weights import read_weights
+from metrics_core.locales import Label, Phrase
+from metrics_core.metrics.probabilities.columns import columns_step
+from metrics_core.metrics.row_means import mean_or_total, row_mean_step, weight_column
+from metrics_core.render.steps import (
+    Across,
+    Column,
+    Lines,
+    Marked,
+    Notice,
+    Step,
+    Table,
+    column,
+    heading,
+    notice_where,
+    verdict_column,
+)
+
+SCORE = Symbol("score", "s", tone="predicted")
+HIGHER = Symbol("higher", "A")
+TIED_LATER = Symbol("tied_later", "T")
+WRONG_SIDE = Symbol("wrong_side", "A")
+THRESHOLD = Symbol("threshold", "t")
+PLACE = Symbol("place", "r")
+K = Symbol("k", "k")
+HIT = Symbol("hit", "h", tone="tp")
+TOP_K = Symbol("top_k", "Acc", suffix="top-k", is_ratio=True)
+HITS = Symbol("hits", "Hits")
+
+
+def top_k_accuracy_score(
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    *,
+    k: int = 2,
+    normalize: bool = True,
+    sample_weight: ArrayLike = None,
+    labels: ArrayLike = None,
+) -> Derivation:
+    """The share of rows whose true class is among the k with the highest scores."""
+    require_count(k, "k")
+    require_flag(normalize, "normalize")
+    data = _read(y_true, y_score, labels)
+    rows, classes, true, scores = data.rows, data.classes, data.true, data.scores
+    weights = read_weights(sample_weight, rows, divides=normalize)
+
+    if data.is_one_column:
+        are_probabilities = scores.array.min() >= 0 and scores.array.max() <= 1
+        threshold = Constant(0.5 if are_probabilities else 0).named(THRESHOLD)
+        leader = scores > threshold
+        place = (1 + unequal(leader, true).named(WRONG_SIDE)).named(PLACE)
+    else:
+        own = Pick(scores, classes, true)
+        is_later = Data(np.arange(classes.size), (classes,)) > true
+        higher = Count(classes, scores > own).named(HIGHER)
+        tied_later = Count(classes, equal(scores, own) * is_later).named(TIED_LATER)
+        place = (1 + higher + tied_later).named(PLACE)
+    hit = (place <= Constant(min(int(k), 2**53)).named(K)).named(HIT)
+    score = mean_or_total(hit, rows, weights, normalize).named(TOP_K if normalize else HITS)
+
+    def explain() -> Iterator[Step]:
+        yield columns_step(data)
+        if data.is_one_column:
+            yield _threshold_step(data, threshold, leader, place)
+        else:
+            yield Step("scores.rank", _ranking_table(data))
+            ties = notice_where("tie", Count(classes, equal(scores, own)) > 1)
+            yield Step("scores.place", Lines(place), *ties)
+        verdicts = [
+            column(heading("place"), place),
+            verdict_column(heading("hit"), hit),
+            *weight_column(weights),
+        ]
+        always = [Notice("k_covers_all", {"k": k, "classes": classes.size})] if k >= classes.size else []
+        yield Step("scores.hits", Table(rows, heading("row"), verdicts), *always, k=int(k))
+        yield row_mean_step("scores.hit_share" if normalize else "scores.hit_count", score, weights)
+
+    return Derivation("top_k_accuracy_score", score, rows, explain)
+
+
+def _read(y_true: ArrayLike, y_score: ArrayLike, labels: ArrayLike) -> Scored:
+    true = read_single_labels(y_true, "y_true")
+    data = match_columns(true, read_scores(y_score, "y_score"), "y_score", SCORE, labels)
+    if data.asked_order not in (None, data.names):
+        raise InputError("labels_unsorted", "labels", fixes=[{"labels": data.names}])
+    if data.classes.size == 2 and not data.is_one_column:
+        raise InputError("two_score_columns", "y_score", positive=Label(str(data.names[1])))
+    return data
+
+
+def _ranking_table(data: Scored) -> Table:
+    rows, classes = data.rows, data.classes
+
+    def entry(row: int, place: int) -> object:
+        ranked = int(data.scores.section({rows: row}).argsort(kind="stable")[::-1][place])
+        score = Cell(data.scores, {rows: row, classes: ranked})
+        text = Phrase("scores.rank.entry", name=classes.title(ranked), score=score)
+        return Marked(text) if ranked == data.true.number({rows: row}) else text
+
+    places = Axis("place", "r", classes.size)
+    ranking = Across(places, heading("ranking"), lambda p: Column(p + 1, lambda row: entry(row, p)))
+    return Table(rows, heading("row"), [column(heading("true"), data.true), ranking])
+
+
+def _threshold_step(data: Scored, threshold: Quantity, leader: Quantity, place: Quantity) -> Step:
+    rows, classes = data.rows, data.classes
+    first = Column(heading("ranked_first"), lambda row: classes.title(int(leader.number({rows: row}))))
+    columns = [column(heading("true"), data.true), column(heading("score"), data.scores), first]
+    reason = "probabilities" if threshold.values() else "margins"
+    return Step(
+        "scores.threshold",
+        Table(rows, heading("row"), [*columns, column(heading("place"), place)]),
+        *notice_where("on_threshold", equal(data.scores, threshold), negative=classes.title(0)),
+        reason=Phrase(f"scores.threshold.{reason}"),
+        threshold=Cell(threshold, {}),
+        negative=classes.title(0),
+        positive=classes.title(1),
+    )

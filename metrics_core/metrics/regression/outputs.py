@@ -1,0 +1,56 @@
+"""What every regression metric ends with: combining its outputs into the result."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from metrics_core.derivation import Derivation
+from metrics_core.engine import Quantity, mean
+from metrics_core.inputs.errors import InputError
+from metrics_core.inputs.regression import Regressed
+from metrics_core.locales import Phrase
+from metrics_core.metrics.row_means import weight_notices
+from metrics_core.render.steps import Lines, Notice, Step
+
+
+def each_output(data: Regressed) -> object:
+    """The sentence that a per-output step adds when there are several."""
+    return "" if data.outputs is None else Phrase("regression.each_output")
+
+
+def combine_outputs(
+    metric: str, data: Regressed, per_output: Quantity, explain: Callable[[], Iterator[Step]]
+) -> Derivation:
+    score = per_output
+    if data.outputs is not None and not data.keeps_outputs and per_output.symbol:
+        score = mean(per_output, data.outputs, data.output_weights).named(per_output.symbol)
+
+    def explain_all() -> Iterator[Step]:
+        *earlier, last = explain()
+        if np.isnan(per_output.values()).any():
+            last.parts += (Notice("negative_root"),)
+        if data.outputs is not None and data.keeps_outputs:
+            last.parts += (Phrase("regression.raw_values"),)
+        yield from (*earlier, last)
+        if score is not per_output:
+            id = "regression.mean_output" if data.output_weights is None else "regression.weigh_outputs"
+            yield Step(id, Lines(score), *weight_notices(data.output_weights))
+
+    derivation = Derivation(metric, score, data.rows, explain_all, as_array=data.keeps_outputs)
+    value = derivation.value
+    # NaN and infinity reach the result, so long inputs need no pass of their own to find them.
+    if not (math.isfinite(value) if isinstance(value, float) else np.isfinite(value).all()):
+        data.require_finite()
+        if not _is_root_of_negative(per_output):
+            raise InputError("too_large", "y_pred")
+    return derivation
+
+
+def _is_root_of_negative(per_output: Quantity) -> bool:
+    under = per_output.operands[0]
+    return under.axes == per_output.axes and bool(
+        np.isfinite(under.values()).all() and under.values().min() < 0
+    )

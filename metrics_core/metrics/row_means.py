@@ -1,0 +1,26 @@
+"""The last step of the metrics that average, or add up, one term for each row."""
+
+from __future__ import annotations
+
+from metrics_core.engine import Axis, Divide, Quantity, mean, total
+from metrics_core.locales import Phrase
+from metrics_core.render.steps import Column, Lines, Notice, Part, Step, column, heading, notice_where
+
+
+def mean_or_total(term: Quantity, rows: Axis, weights: Quantity | None, normalize: bool) -> Quantity:
+    return mean(term, rows, weights) if normalize else total(term, rows, weights)
+
+
+def weight_notices(weights: Quantity | None) -> list[Notice]:
+    return [] if weights is None else notice_where("negative_weight", weights < 0)
+
+
+def weight_column(weights: Quantity | None) -> list[Column]:
+    return [] if weights is None else [column(heading("weight"), weights)]
+
+
+def row_mean_step(id: str, score: Quantity, weights: Quantity | None, *extra: Part, **facts: object) -> Step:
+    """`id` names a step whose text has a `{weights}` slot for the sentence about weights."""
+    kind = "weighted_rows" if isinstance(score, Divide) else "weighted_total"
+    sentence = "" if weights is None else Phrase(f"words.{kind}")
+    return Step(id, Lines(score), *weight_notices(weights), *extra, weights=sentence, **facts)

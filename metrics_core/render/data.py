@@ -1,0 +1,38 @@
+"""The working as plain lists and dictionaries, ready for JSON."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from metrics_core.render.document import Block, Document, Equations, Paragraph
+from metrics_core.render.equations import Equation
+from metrics_core.render.latex import equation_latex
+from metrics_core.render.text import entry_text, equation_text, prose_text
+
+
+def _items(block: Block | Equation, lang: str) -> list[dict[str, Any]]:
+    if isinstance(block, Paragraph):
+        kind = {"type": "notice", "id": block.notice} if block.notice else {"type": "text"}
+        return [{**kind, "text": prose_text(block.text, lang)}]
+    if isinstance(block, Equations):
+        return [item for line in block.lines for item in _items(line, lang)]
+    if isinstance(block, Equation):
+        caption = _items(Paragraph(block.caption), lang) if block.caption else []
+        return [
+            *caption,
+            {"type": "equation", "text": equation_text(block, lang), "latex": equation_latex(block, lang)},
+        ]
+    headings = [prose_text(heading, lang, quote_labels=False) for heading in block.flat_headings()]
+    rows = [[entry_text(entry, lang) for entry in row] for row in block.rows]
+    return [{"type": "table", "headings": headings, "rows": rows}]
+
+
+def steps_data(document: Document) -> list[dict[str, Any]]:
+    return [
+        {
+            "id": section.id,
+            "title": prose_text(section.title, document.lang),
+            "content": [item for block in section.blocks for item in _items(block, document.lang)],
+        }
+        for section in document.sections
+    ]

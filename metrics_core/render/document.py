@@ -1,0 +1,191 @@
+"""The display tree of a whole working, in one language. Printers read nothing else."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from metrics_core.engine import Array, Axis, Cell, Node, Position
+from metrics_core.engine.notation import Gap, Name, Number
+from metrics_core.locales import Phrase, Variable, spans
+from metrics_core.render.equations import Equation, equation
+from metrics_core.render.pen import Desk, Writer
+from metrics_core.render.steps import (
+    Across,
+    Column,
+    Each,
+    Lines,
+    Marked,
+    Notice,
+    Part,
+    Step,
+    Table,
+    WithMembers,
+)
+
+# Strings, `Label`s, `Code` and notation.
+Prose = tuple[object, ...]
+
+_TONES = {"TP": "tp", "FP": "fp", "FN": "fn", "TN": "tn", "y": "true", "ŷ": "predicted", "w": "weight"}
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    text: Prose
+    # The id of the notice that this is, if it is one.
+    notice: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Equations:
+    """A paragraph among the lines says what was left out."""
+
+    lines: Sequence[Equation | Paragraph]
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    text: Prose
+    note: Prose = ()
+    mark: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    """`groups` are titles over runs of columns, each with the number of columns it spans."""
+
+    groups: Sequence[tuple[Prose, int]]
+    headings: Sequence[Prose]
+    rows: Sequence[Sequence[Entry]]
+    has_row_headings: bool
+    has_footer: bool
+
+    def flat_headings(self) -> list[Prose]:
+        """Each heading with its group's title, for formats that have one header row."""
+        titles = [title for title, span in self.groups for _ in range(span)]
+        return [
+            (*title, " ", *text) if title else text for title, text in zip(titles, self.headings, strict=True)
+        ]
+
+
+Block = Paragraph | Equations | Grid
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    id: str
+    title: Prose
+    blocks: Sequence[Block]
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    lang: str
+    metric: str
+    title: Prose
+    result: Equations
+    sections: Sequence[Section]
+
+
+def _left_out(gap: Gap) -> Phrase:
+    return Phrase("words.left_out", count=gap.count)
+
+
+class Composer:
+    """Turns steps into sections."""
+
+    def __init__(self, lang: str, desk: Desk) -> None:
+        self.lang, self.desk = lang, desk
+
+    def document(self, metric: str, score: Node, steps: Sequence[Step]) -> Document:
+        result = Equations(list(self._lines(Lines(score), {}, with_working=False)))
+        title = self.prose(Phrase(f"{metric}.title"))
+        return Document(self.lang, metric, title, result, [self.section(step) for step in steps])
+
+    def section(self, step: Step) -> Section:
+        text = Paragraph(self.prose(Phrase(f"{step.id}.text", **step.facts)))
+        title = self.prose(Phrase(f"{step.id}.title", **step.facts))
+        return Section(step.id, title, [text, *self.blocks(step.parts)])
+
+    def blocks(self, parts: Sequence[Part]) -> Iterator[Block]:
+        for part in parts:
+            if isinstance(part, Lines):
+                yield Equations(list(self._lines(part, part.at)))
+            elif isinstance(part, Table):
+                yield self._grid(part)
+            elif isinstance(part, Each):
+                for position in self._shown(part.axis):
+                    yield from self.blocks(
+                        [_left_out(position)] if isinstance(position, Gap) else part.parts(position)
+                    )
+            elif isinstance(part, Notice):
+                yield Paragraph(self.prose(part.phrase), part.id)
+            else:
+                yield Paragraph(self.prose(part))
+
+    def prose(self, item: object) -> Prose:
+        return tuple(part for span in spans(item, self.lang) for part in self._set(span))
+
+    def _set(self, span: object) -> Prose:
+        if isinstance(span, Cell):
+            written = Writer(self.desk).operand(span.quantity, span.at)
+            is_rounded = isinstance(written, Number) and not written.is_exact
+            return ("≈", written) if is_rounded else (written,)
+        if isinstance(span, Variable):
+            below = (span.subscript,) if span.subscript else ()
+            subscripts, letters = ((), below) if len(span.subscript.split(",")[0]) == 1 else (below, ())
+            return (Name(span.text, subscripts, letters, _TONES.get(span.text, "")),)
+        return (span,)
+
+    def _shown(self, axis: Axis, only: Array | None = None) -> list[int | Gap]:
+        return self.desk.shown(axis, np.arange(axis.size) if only is None else np.flatnonzero(only))
+
+    def _lines(self, lines: Lines, at: Position, with_working: bool = True) -> Iterator[Equation | Paragraph]:
+        axis = next((axis for axis in lines.quantity.axes if axis not in at), None)
+        if axis is None:
+            line = equation(Cell(lines.quantity, at), self.desk, with_working)
+            caption = lines.caption(at) if lines.caption else None
+            yield replace(line, caption=self.prose(caption)) if caption else line
+            return
+        for position in self._shown(axis, lines.only if at is lines.at else None):
+            if isinstance(position, Gap):
+                yield Paragraph(self.prose(_left_out(position)))
+            else:
+                yield from self._lines(lines, {**at, axis: position}, with_working)
+
+    def _grid(self, table: Table) -> Grid:
+        columns: list[Column] = []
+        groups: list[tuple[Prose, int]] = []
+        if table.heading is not None:
+            columns.append(Column(table.heading, table.axis.title, table.footer))
+            groups.append(((), 1))
+        for given in table.columns:
+            run = self._across(given) if isinstance(given, Across) else [given]
+            columns += run
+            groups.append((self.prose(given.title) if isinstance(given, Across) else (), len(run)))
+        rows = [
+            self._gap_row(position, len(columns))
+            if isinstance(position, Gap)
+            else [self._entry(column.entry(position)) for column in columns]
+            for position in self._shown(table.axis)
+        ]
+        if table.footer is not None:
+            rows.append([self._entry("" if column.footer is None else column.footer) for column in columns])
+        headings = [self.prose(column.heading) for column in columns]
+        return Grid(groups, headings, rows, table.heading is not None, table.footer is not None)
+
+    def _across(self, across: Across) -> list[Column]:
+        gap = Column("…", lambda _: "…", "…")
+        return [gap if isinstance(at, Gap) else across.column(at) for at in self._shown(across.axis)]
+
+    def _gap_row(self, gap: Gap, width: int) -> list[Entry]:
+        return [Entry(self.prose(_left_out(gap))), *[Entry(("…",))] * (width - 1)]
+
+    def _entry(self, item: object) -> Entry:
+        if isinstance(item, Marked):
+            return replace(self._entry(item.entry), mark=item.kind)
+        if isinstance(item, WithMembers):
+            return Entry(self.prose(item.count), self.prose(item.members) if item.members.total else ())
+        return Entry(self.prose(item))

@@ -1,0 +1,163 @@
+"""One line of working: name = formula = numbers = result, with ≈ wherever something was rounded."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from metrics_core.engine import Cell, Constant, Data, Divide, Node
+from metrics_core.engine.exact import Real
+from metrics_core.engine.notation import (
+    Form,
+    Gap,
+    Infix,
+    Math,
+    Name,
+    Number,
+    Over,
+    Undefined,
+    Words,
+    children,
+)
+from metrics_core.render.numerals import exact_decimal, exact_fraction, last_place, rounded
+from metrics_core.render.pen import Desk, Writer
+from metrics_core.render.rework import is_exact, rework
+
+_MOST_EXTRA_DIGITS = 24
+
+
+@dataclass(frozen=True, slots=True)
+class Equation:
+    """`relations[i]` stands between `sides[i]` and the next: =, ≈, or → for a value set by convention."""
+
+    sides: tuple[Math, ...]
+    relations: tuple[str, ...]
+    # The sides from here on state the result.
+    result_from: int
+    cell: str
+    caption: tuple[object, ...] = ()
+
+
+def equation(cell: Cell, desk: Desk, with_working: bool = True) -> Equation:
+    quantity, at = cell.quantity, cell.at
+    sides = [Writer(desk, symbolic=True).operand(quantity, at)]
+    results = _results(cell, desk)
+    is_convention = isinstance(quantity, Divide) and quantity.is_undefined(at)
+    if with_working and not isinstance(quantity, Data | Constant):
+        formula = quantity.write(Writer(desk, symbolic=True), at)
+        if _holds(formula, Name) and not _holds(formula, Gap):
+            sides.append(formula)
+        sides += _substituted(cell, desk, is_convention)
+        # A side that only restates the result gives way to it.
+        if not is_convention and _bare(sides[-1]) in [_bare(result) for result in results]:
+            sides.pop()
+    result_from = len(sides)
+    sides += results
+    relations = ["=" if is_exact(left) and is_exact(right) else "≈" for left, right in pairwise(sides)]
+    if is_convention and with_working:
+        relations[result_from - 1] = "→"
+    return Equation(tuple(sides), tuple(relations), result_from, cell.key)
+
+
+def _results(cell: Cell, desk: Desk) -> list[Math]:
+    """The value as a fraction where that helps, then as a decimal."""
+    written = Writer(desk).operand(cell.quantity, cell.at)
+    if not isinstance(written, Number):
+        return [written]
+    value = cell.quantity.exact(cell.at)
+    decimal = exact_decimal(value)
+    as_decimal = replace(written, text=decimal or rounded(value), is_exact=decimal is not None)
+    return [written, as_decimal] if written.text == exact_fraction(value) else [as_decimal]
+
+
+def _substituted(cell: Cell, desk: Desk, is_convention: bool) -> list[Math]:
+    """The formula in numbers, with as many digits as it takes for a reader to reach the result."""
+    value = cell.quantity.exact(cell.at)
+    for extra_digits in range(_MOST_EXTRA_DIGITS + 1):
+        pen = Writer(desk, extra_digits=extra_digits)
+        numbers = cell.quantity.write(pen, cell.at)
+        sides = [numbers, *_reduced(cell, numbers, pen)]
+        if is_convention or all(is_exact(side) or _reaches(side, value) for side in sides):
+            break
+    return sides
+
+
+def _reduced(cell: Cell, numbers: Math, pen: Writer) -> list[Math]:
+    """A ratio again, once its top and bottom have been worked out."""
+    quantity = cell.quantity
+    if not isinstance(quantity, Divide) or not isinstance(numbers, Over) or quantity.symbol is None:
+        return []
+    if not children(numbers.top) and not children(numbers.bottom):
+        return []
+    top, bottom = [_worked_out(operand, cell, pen) for operand in quantity.operands]
+    if top is None or bottom is None:
+        return []
+    mixes_forms = "." in top.text + bottom.text and _holds_fraction(numbers)
+    return [] if mixes_forms and not _holds(numbers, Gap) else [Over(top, bottom)]
+
+
+def _worked_out(operand: Node, cell: Cell, pen: Writer) -> Number | None:
+    value = operand.exact(cell.at)
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
+    if decimal := exact_decimal(value):
+        return Number(decimal)
+    return None if exact_fraction(value) else Number(rounded(value, pen.extra_digits), is_exact=False)
+
+
+def _reaches(side: Math, value: Real) -> bool:
+    redone = rework(side)
+    if redone is None or (isinstance(value, float) and not math.isfinite(value)):
+        return True
+    if isinstance(redone, float) and not math.isfinite(redone):
+        return False
+    result = Number(rounded(value))
+    return abs(redone - result.worth) <= last_place(result.text)
+
+
+def _holds(node: Math, kind: type) -> bool:
+    return isinstance(node, kind) or any(_holds(child, kind) for child in children(node))
+
+
+def _holds_fraction(node: Math) -> bool:
+    return "/" in node.text if isinstance(node, Number) else any(map(_holds_fraction, children(node)))
+
+
+def _bare(node: Math) -> str | None:
+    """The text of a lone numeral or a plain fraction."""
+    if isinstance(node, Over) and isinstance(node.top, Number) and isinstance(node.bottom, Number):
+        return f"{node.top.text}/{node.bottom.text}"
+    if isinstance(node, Undefined):
+        return "NaN"
+    return node.text if isinstance(node, Number | Words) else None
+
+
+def pieces(side: Math, wide: int) -> list[Math | str]:
+    """Split a side where a line may break: a flat list of operands, operators and brackets."""
+    if _size(side) <= wide:
+        return [side]
+    if isinstance(side, Over):
+        return pieces(side.on_one_line(), wide)
+    if isinstance(side, Infix):
+        return _joined(side.operands, side.operator, wide)
+    if isinstance(side, Form) and side.kind in ("group", "max", "min"):
+        return ["(" if side.kind == "group" else f"{side.kind}(", *_joined(side.operands, ",", wide), ")"]
+    if isinstance(side, Form) and side.kind == "minus":
+        return ["−", *pieces(side.operands[0], wide)]
+    return [side]
+
+
+def _joined(operands: tuple[Math, ...], operator: str, wide: int) -> list[Math | str]:
+    return [piece for operand in operands for piece in (operator, *pieces(operand, wide))][1:]
+
+
+def _size(node: Math) -> float:
+    """Roughly how many characters wide the node is when typeset."""
+    if isinstance(node, Over):
+        return max(_size(node.top), _size(node.bottom))
+    if isinstance(node, Name):
+        return 1.3 * len(node.text) + 0.7 * len(",".join(node.subscripts + node.letters))
+    if isinstance(node, Number | Words):
+        return len(node.text)
+    return sum(_size(child) + 2 for child in children(node)) or 12

@@ -1,0 +1,127 @@
+"""HTML: fragments for the app and for notebooks, and a page that stands alone."""
+
+from __future__ import annotations
+
+from base64 import b64encode
+from functools import cache
+from html import escape
+from pathlib import Path
+
+from metrics_core.engine.notation import Math, Number, Words
+from metrics_core.locales import Code, Label, Phrase, plain
+from metrics_core.render.document import Block, Document, Entry, Equations, Grid, Paragraph, Prose, Section
+from metrics_core.render.equations import Equation
+from metrics_core.render.mathml import equation_html, marks, mathml
+from metrics_core.render.text import math_text, prose_text
+
+ASSETS = Path(__file__).parent / "assets"
+LANGUAGE_TAGS = {"en": "en", "zh": "zh-Hans"}
+_MARK_SIGNS = {"hit": "✓", "miss": "✗"}
+
+
+def prose_html(prose: Prose, lang: str) -> str:
+    return "".join(_span(span, lang) for span in prose)
+
+
+def _span(span: object, lang: str) -> str:
+    if isinstance(span, Label):
+        return f'<bdi class="label">{escape(span.text)}</bdi>'
+    if isinstance(span, Code):
+        return f"<code>{escape(span.text)}</code>"
+    if isinstance(span, Words):
+        return f'<bdi class="label"{marks(span.cell)}>{escape(span.text)}</bdi>'
+    if isinstance(span, Number) and "e" not in span.text:
+        return f"<span{marks(span.cell, span.tone)}>{math_text(span, lang)}</span>"
+    return f"<math>{mathml(span, lang)}</math>" if isinstance(span, Math) else escape(str(span))
+
+
+def _entry(entry: Entry, lang: str, is_heading: bool) -> str:
+    content = prose_html(entry.text, lang)
+    if entry.mark in _MARK_SIGNS:
+        content += f' <span class="sign">{_MARK_SIGNS[entry.mark]}</span>'
+    if entry.note:
+        content += f" <small>({prose_html(entry.note, lang)})</small>"
+    if is_heading:
+        return f'<th scope="row">{content}</th>'
+    return f'<td class="{entry.mark}">{content}</td>' if entry.mark else f"<td>{content}</td>"
+
+
+def _grid(grid: Grid, lang: str) -> str:
+    head = "".join(f'<th scope="col">{prose_html(heading, lang)}</th>' for heading in grid.headings)
+    if any(title for title, _ in grid.groups):
+        titles = "".join(
+            f'<th colspan="{span}" class="group">{prose_html(title, lang)}</th>' if title else "<td></td>"
+            for title, span in grid.groups
+        )
+        head = f"{titles}</tr><tr>{head}"
+    rows = [
+        "<tr>"
+        + "".join(_entry(e, lang, grid.has_row_headings and not n) for n, e in enumerate(row))
+        + "</tr>"
+        for row in grid.rows
+    ]
+    foot = f"<tfoot>{rows.pop()}</tfoot>" if grid.has_footer else ""
+    table = f"<table><thead><tr>{head}</tr></thead><tbody>{''.join(rows)}</tbody>{foot}</table>"
+    return f'<div class="table">{table}</div>'
+
+
+def block_html(block: Block | Equation, lang: str) -> str:
+    if isinstance(block, Paragraph):
+        if not block.notice:
+            return f"<p>{prose_html(block.text, lang)}</p>"
+        lead = plain(Phrase("words.note"), lang)
+        return (
+            f'<p class="notice" data-notice="{block.notice}"><b>{lead}</b>{prose_html(block.text, lang)}</p>'
+        )
+    if isinstance(block, Equations):
+        return f'<div class="equations">{"".join(block_html(line, lang) for line in block.lines)}</div>'
+    if isinstance(block, Equation):
+        caption = f'<p class="caption">{prose_html(block.caption, lang)}</p>' if block.caption else ""
+        return caption + equation_html(block, lang)
+    return _grid(block, lang)
+
+
+def section_html(section: Section, number: int, lang: str) -> str:
+    blocks = "".join(block_html(block, lang) for block in section.blocks)
+    title = f'<span class="number">{number}</span> {prose_html(section.title, lang)}'
+    return f'<section class="step" data-step="{section.id}"><h2>{title}</h2>{blocks}</section>'
+
+
+def sections_html(document: Document) -> str:
+    return "".join(section_html(s, n, document.lang) for n, s in enumerate(document.sections, start=1))
+
+
+@cache
+def stylesheet() -> str:
+    return (ASSETS / "working.css").read_text(encoding="utf-8")
+
+
+@cache
+def _embedded_font() -> str:
+    font = b64encode((ASSETS / "stix-two-math.woff2").read_bytes()).decode()
+    return f'@font-face{{font-family:"Worked Math";src:url(data:font/woff2;base64,{font})}}'
+
+
+def to_fragment(document: Document) -> str:
+    """The working with its own styles and font, to sit inside another page."""
+    lang = document.lang
+    title = f"<h1>{prose_html(document.title, lang)} <code>{document.metric}</code></h1>"
+    return (
+        f'<style>{_embedded_font()}{stylesheet()}</style><div class="working" lang="{LANGUAGE_TAGS[lang]}">'
+        f'{title}<div class="answer">{block_html(document.result, lang)}</div>{sections_html(document)}</div>'
+    )
+
+
+def page(title: str, body: str, lang: str) -> str:
+    return (
+        f'<!doctype html>\n<html lang="{LANGUAGE_TAGS[lang]}"><head><meta charset="utf-8">'
+        f'<meta name="viewport" content="width=device-width, initial-scale=1"><title>{escape(title)}</title>'
+        "<style>:root{color-scheme:light dark}@page{margin:18mm}"
+        "body{max-width:48rem;margin:2rem auto;padding:0 1rem;font-family:system-ui,sans-serif}"
+        "@media print{:root{color-scheme:light}body{margin:0;padding:0;font-size:10.5pt}}</style>"
+        f"</head><body><main>{body}</main></body></html>\n"
+    )
+
+
+def to_html(document: Document) -> str:
+    return page(prose_text(document.title, document.lang), to_fragment(document), document.lang)

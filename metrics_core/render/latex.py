@@ -1,0 +1,189 @@
+"""A LaTeX document."""
+
+from __future__ import annotations
+
+from metrics_core.engine.notation import Counted, Form, Gap, Infix, Math, Name, Number, Over, Undefined, Words
+from metrics_core.locales import Code, Label, Phrase, plain
+from metrics_core.render.document import Block, Document, Entry, Equations, Grid, Paragraph, Prose
+from metrics_core.render.equations import Equation, pieces
+from metrics_core.render.text import math_text, one_line
+
+_WIDEST_UNBROKEN = 56
+_SIGNS = {
+    "−": "-",
+    "·": r"\cdot",
+    "≈": r"\approx",
+    "→": r"\to",
+    "≤": r"\le",
+    "≠": r"\ne",
+    "×": r"\times",
+    "ŷ": r"\hat{y}",
+    "ε": r"\varepsilon",
+    "ℓ": r"\ell",
+    "Σ": r"\Sigma",
+    "›": ">",
+    "✓": r"\checkmark",
+    "✗": r"\times",
+    "◂": r"\blacktriangleleft",
+    "²": "{}^2",
+    "max(": r"\max(",
+    "min(": r"\min(",
+}
+_TEXT_ESCAPES = str.maketrans(
+    {character: "\\" + character for character in "#$%&_{}"}
+    | {character: rf"\ensuremath{{{sign}}}" for character, sign in _SIGNS.items() if len(character) == 1}
+    | {character: f"{{{character}}}" for character in "[]*"}
+    | {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        '"': r"\textquotedbl{}",
+        "`": r"\textasciigrave{}",
+        "'": r"\textquotesingle{}",
+        # Pairs of these would become a dash or a low quote.
+        "-": "-{}",
+        ",": ",{}",
+    }
+)
+_FORMS = {
+    "group": r"\left({}\right)",
+    "minus": "-{}",
+    "abs": r"\left\lvert {}\right\rvert ",
+    "square": "{{{}}}^{{2}}",
+    "root": r"\sqrt{{{}}}",
+    "test": r"\left[{}\right]",
+    "choose": r"\binom{{{}}}{{{}}}",
+    "sigma": r"\sum_{{{}}} {}",
+}
+_MARKS = {"hit": r" $\checkmark$", "miss": r" $\times$", "chosen": r" $\blacktriangleleft$", "": ""}
+
+
+def escape(text: str) -> str:
+    return one_line(text).translate(_TEXT_ESCAPES)
+
+
+def _words(text: str) -> str:
+    # Plain words pass untouched, which lets Markdown's math renderers read them too.
+    return rf"\text{{{text if is_plain(text) else escape(text)}}}"
+
+
+def is_plain(text: str) -> bool:
+    """Whether text means the same to every LaTeX dialect without escaping."""
+    is_safe = all((c.isalnum() and c not in _SIGNS) or c in " .,=()/-、（）" for c in text)
+    return is_safe and "--" not in text and ",," not in text
+
+
+def _number(text: str) -> str:
+    if "/" in text:
+        top, bottom = text.removeprefix("-").split("/")
+        return ("-" if text[0] == "-" else "") + rf"\tfrac{{{top}}}{{{bottom}}}"
+    digits, _, exponent = text.partition("e")
+    return rf"{digits}\times 10^{{{exponent}}}" if exponent else digits
+
+
+def math_latex(node: Math, lang: str) -> str:
+    match node:
+        case Number():
+            return _number(node.text)
+        case Gap():
+            return rf"\underbrace{{\cdots}}_{{{node.count}}}"
+        case Undefined() | Counted():
+            return _words(math_text(node, lang))
+        case Words():
+            return _words(node.text)
+        case Name():
+            base = _SIGNS.get(node.text) or (node.text if len(node.text) == 1 else rf"\mathrm{{{node.text}}}")
+            below = ",".join([*node.letters, *map(_words, node.subscripts)])
+            return f"{base}_{{{below}}}" if below else base + " "
+        case Over():
+            return rf"\frac{{{math_latex(node.top, lang)}}}{{{math_latex(node.bottom, lang)}}}"
+        case Infix():
+            sign = _SIGNS.get(node.operator, node.operator)
+            return f" {sign} ".join(math_latex(operand, lang) for operand in node.operands)
+        case Form():
+            operands = [math_latex(operand, lang) for operand in node.operands]
+            if node.kind in _FORMS:
+                return _FORMS[node.kind].format(*operands)
+            return rf"\{node.kind}\left({', '.join(operands)}\right)"
+
+
+def equation_latex(line: Equation, lang: str, comma: str = ",") -> str:
+    signs = {**_SIGNS, ",": comma}
+    return " ".join(
+        signs.get(piece, piece) if isinstance(piece, str) else math_latex(piece, lang)
+        for relation, side in zip(("", *line.relations), line.sides, strict=True)
+        for piece in (relation, *pieces(side, _WIDEST_UNBROKEN))
+    ).strip()
+
+
+def _prose(prose: Prose, lang: str, quote_labels: bool = True) -> str:
+    return "".join(_span(span, lang, quote_labels) for span in prose)
+
+
+def _span(span: object, lang: str, quote_labels: bool) -> str:
+    if isinstance(span, Label):
+        return escape(plain(span, lang) if quote_labels else span.text)
+    if isinstance(span, Code):
+        return rf"\texttt{{{escape(span.text)}}}"
+    if isinstance(span, Math):
+        return rf"\({math_latex(span, lang)}\)"
+    return escape(str(span)).replace(",{}", ",").replace(r"\textquotesingle{}", "'")
+
+
+def _entry(entry: Entry, lang: str) -> str:
+    note = rf" {{\footnotesize ({_prose(entry.note, lang)})}}" if entry.note else ""
+    return _prose(entry.text, lang, quote_labels=False) + note + _MARKS[entry.mark]
+
+
+def _grid(grid: Grid, lang: str) -> str:
+    head = [_prose(heading, lang, quote_labels=False) for heading in grid.flat_headings()]
+    rows = [
+        " & ".join(row) + r" \\" for row in (head, *[[_entry(e, lang) for e in row] for row in grid.rows])
+    ]
+    opening = rf"\fitted{{\begin{{tabular}}{{{'l' * len(head)}}}"
+    return "\n".join(
+        [opening, r"\toprule", rows[0], r"\midrule", *rows[1:], r"\bottomrule", r"\end{tabular}}"]
+    )
+
+
+def _block(block: Block | Equation, lang: str) -> str:
+    if isinstance(block, Paragraph):
+        prefix = rf"\textbf{{{plain(Phrase('words.note'), lang)}}}" if block.notice else ""
+        return prefix + _prose(block.text, lang)
+    if isinstance(block, Equations):
+        return "\n\n".join(_block(line, lang) for line in block.lines)
+    if isinstance(block, Equation):
+        math = equation_latex(block, lang, comma=r",\allowbreak")
+        return (_prose(block.caption, lang) + "\n\n" if block.caption else "") + rf"\worked{{{math}}}"
+    return _grid(block, lang)
+
+
+_PREAMBLE = r"""\usepackage[a4paper,margin=25mm]{geometry}
+\usepackage{amsmath,amssymb,booktabs,graphicx}
+\setlength{\parindent}{0pt}
+\setlength{\parskip}{6pt}
+\renewcommand{\arraystretch}{1.25}
+% An equation that may break across lines, and a table that shrinks to fit the page.
+\newcommand{\worked}[1]{{\raggedright\leftskip=2em\lineskip=6pt\lineskiplimit=6pt$\displaystyle #1$\par}}
+\newcommand{\fitted}[1]{\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{#1}}
+"""
+
+
+def to_latex(document: Document) -> str:
+    lang = document.lang
+    parts = [
+        rf"\section*{{{_prose(document.title, lang)} (\texttt{{{escape(document.metric)}}})}}",
+        _block(document.result, lang),
+    ]
+    for number, section in enumerate(document.sections, start=1):
+        parts.append(rf"\subsection*{{{number}. {_prose(section.title, lang)}}}")
+        parts += [_block(block, lang) for block in section.blocks]
+    body = "\n\n".join(parts)
+    if all(ord(character) < 0x100 or character in "“”’…–" for character in body):
+        opening = "\\documentclass{article}\n\\usepackage[T1]{fontenc}\n\\usepackage{lmodern}\n"
+    else:
+        opening = "% !TeX program = xelatex\n\\documentclass{article}\n\\usepackage{xeCJK}\n"
+    return f"{opening}{_PREAMBLE}\\begin{{document}}\n\n{body}\n\n\\end{{document}}\n"

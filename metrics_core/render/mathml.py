@@ -1,0 +1,132 @@
+"""Expressions as MathML."""
+
+from __future__ import annotations
+
+from html import escape
+
+from metrics_core.engine.notation import (
+    Counted,
+    Form,
+    Gap,
+    Infix,
+    Math,
+    Name,
+    Number,
+    Over,
+    Undefined,
+    Words,
+    children,
+    is_fraction,
+)
+from metrics_core.render.equations import Equation, pieces
+from metrics_core.render.text import math_text
+
+# What fits across a phone.
+_WIDEST_UNBROKEN = 32
+_FENCES = {"group": "()", "abs": "||", "test": "[]"}
+
+
+def marks(cell: str = "", tone: str = "") -> str:
+    """The attributes that tie a number to its cell and its colour."""
+    return (f' data-cell="{escape(cell)}"' if cell else "") + (f' class="tone-{tone}"' if tone else "")
+
+
+def _number(node: Number) -> str:
+    attributes = marks(node.cell, node.tone)
+    sign = '<mo form="prefix">−</mo>' if node.text[0] == "-" else ""
+    text = node.text.removeprefix("-")
+    if "/" in text:
+        top, bottom = text.split("/")
+        return f"<mrow{attributes}>{sign}<mfrac><mn>{top}</mn><mn>{bottom}</mn></mfrac></mrow>"
+    digits, _, exponent = text.partition("e")
+    if exponent:
+        power = f"<msup><mn>10</mn><mn>{exponent.replace('-', '−')}</mn></msup>"
+        return f"<mrow{attributes}>{sign}<mn>{digits}</mn><mo>×</mo>{power}</mrow>"
+    return f"<mn{attributes}>{'−' if sign else ''}{digits}</mn>"
+
+
+def _name(node: Name) -> str:
+    base = f"<mi>{node.text}</mi>"
+    if node.text == "ŷ":
+        base = '<mover accent="true"><mi>y</mi><mo stretchy="false">ˆ</mo></mover>'
+    below = [f"<mi>{letter}</mi>" for letter in node.letters]
+    below += [f"<mtext>{escape(subscript)}</mtext>" for subscript in node.subscripts]
+    if not below:
+        return f"<mrow{marks(tone=node.tone)}>{base}</mrow>"
+    return f"<msub{marks(tone=node.tone)}>{base}<mrow>{'<mtext>,</mtext>'.join(below)}</mrow></msub>"
+
+
+def _is_tall(node: Math) -> bool:
+    return is_fraction(node) or any(map(_is_tall, children(node)))
+
+
+def _fenced(inner: str, fences: str, is_tall: bool) -> str:
+    opening = f'<mo stretchy="{"true" if is_tall else "false"}" lspace="0" rspace="0">'
+    return f"<mrow>{opening}{fences[0]}</mo>{inner}{opening}{fences[1]}</mo></mrow>"
+
+
+def _form(node: Form, lang: str) -> str:
+    operands = [mathml(operand, lang) for operand in node.operands]
+    match node.kind:
+        case "minus":
+            return f'<mrow><mo form="prefix">−</mo>{operands[0]}</mrow>'
+        case "square":
+            return f"<msup>{operands[0]}<mn>2</mn></msup>"
+        case "root":
+            return f"<msqrt>{operands[0]}</msqrt>"
+        case "sigma":
+            return f'<mrow><msub><mo largeop="false">∑</mo>{operands[0]}</msub>{operands[1]}</mrow>'
+        case "choose":
+            return _fenced(f'<mfrac linethickness="0">{"".join(operands)}</mfrac>', "()", is_tall=True)
+    fenced = _fenced("<mo>,</mo>".join(operands), _FENCES.get(node.kind, "()"), _is_tall(node))
+    return fenced if node.kind in _FENCES else f"<mrow><mi>{node.kind}</mi>{fenced}</mrow>"
+
+
+def mathml(node: Math, lang: str) -> str:
+    match node:
+        case Number():
+            return _number(node)
+        case Name():
+            return _name(node)
+        case Words() | Undefined():
+            return f"<mtext{marks(node.cell)}>{escape(math_text(node, lang))}</mtext>"
+        case Gap() | Counted():
+            return f'<mtext class="aside">{escape(math_text(node, lang))}</mtext>'
+        case Over():
+            return f"<mfrac>{mathml(node.top, lang)}{mathml(node.bottom, lang)}</mfrac>"
+        case Infix():
+            sign = f"<mo>{escape(node.operator)}</mo>"
+            return f"<mrow>{sign.join(mathml(operand, lang) for operand in node.operands)}</mrow>"
+        case Form():
+            return _form(node, lang)
+
+
+def _sign(piece: str, is_first: bool) -> str:
+    if piece in ("(", ")"):
+        return f'<mo stretchy="false">{piece}</mo>'
+    if piece.endswith("("):
+        return f'<mi>{piece[:-1]}</mi><mo stretchy="false">(</mo>'
+    if piece == "/":
+        return '<mo form="infix" lspace="0.2em" rspace="0.2em">/</mo>'
+    return f'<mo form="{"prefix" if is_first else "infix"}">{escape(piece)}</mo>'
+
+
+def equation_html(line: Equation, lang: str) -> str:
+    """A line as a run of small formulas, because browsers do not wrap inside one."""
+    sides = []
+    for place, (relation, side) in enumerate(zip(("", *line.relations), line.sides, strict=True)):
+        runs = [_sign(relation, is_first=False) if relation else ""]
+        has_operand = False
+        for piece in pieces(side, _WIDEST_UNBROKEN):
+            if not isinstance(piece, str):
+                runs[-1] += mathml(piece, lang)
+                has_operand = True
+            elif piece == ",":
+                runs[-1:] = [runs[-1] + _sign(piece, is_first=False), ""]
+            elif has_operand and piece in ("+", "−", "·", "/"):
+                runs.append(_sign(piece, is_first=False))
+            else:
+                runs[-1] += _sign(piece, is_first=not has_operand)
+        formulas = "".join(f'<math displaystyle="true">{run}</math>' for run in runs)
+        sides.append(f'<span class="side{" result" if place >= line.result_from else ""}">{formulas}</span>')
+    return f'<div class="equation">{sides[0]}<span class="chain">{"".join(sides[1:])}</span></div>'

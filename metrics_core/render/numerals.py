@@ -1,0 +1,83 @@
+"""How a number is written: exactly where that is short, otherwise rounded."""
+
+from __future__ import annotations
+
+import math
+from decimal import ROUND_HALF_UP, Context, Decimal
+from fractions import Fraction
+
+from metrics_core.engine.exact import TYPED_DIGITS, Real
+
+PLACES = 4
+_LARGEST_DENOMINATOR = 999
+_LARGEST_NUMERATOR = 9999
+_RATIO_DENOMINATOR = 100
+_WIDE = Context(prec=60, rounding=ROUND_HALF_UP)
+
+
+def _as_decimal(value: Real) -> Decimal:
+    if isinstance(value, Fraction):
+        return _WIDE.divide(Decimal(value.numerator), Decimal(value.denominator))
+    return Decimal(value)
+
+
+def _scientific(number: Decimal) -> str:
+    return f"{number:e}".replace("e+", "e")
+
+
+def exact_decimal(value: Real) -> str | None:
+    """The value as a decimal that ends soon enough to read."""
+    if not isinstance(value, Fraction):
+        return None
+    if value.denominator == 1 and abs(value.numerator) < 10**TYPED_DIGITS:
+        return str(value.numerator)
+    if 10 ** value.denominator.bit_length() % value.denominator:
+        return None
+    number = _as_decimal(value).normalize(_WIDE)
+    if len(number.as_tuple().digits) > TYPED_DIGITS or Fraction(number) != value:
+        return None
+    return f"{number:f}" if -7 < number.adjusted() < TYPED_DIGITS else _scientific(number)
+
+
+def exact_fraction(value: Real) -> str | None:
+    """The value as a fraction small enough to teach something."""
+    is_small = (
+        isinstance(value, Fraction)
+        and 1 < value.denominator <= _LARGEST_DENOMINATOR
+        and abs(value.numerator) <= _LARGEST_NUMERATOR
+    )
+    return str(value) if is_small else None
+
+
+def rounded(value: Real, extra_digits: int = 0) -> str:
+    """Four decimals, or four significant digits for the very small and the very large."""
+    if value == 0:
+        return "0"
+    number = _as_decimal(value)
+    size = number.adjusted()
+    places = PLACES if -3 < size < 9 else PLACES - 1 - size
+    number = number.quantize(Decimal(1).scaleb(-places - extra_digits), context=_WIDE)
+    if not -5 < size < 9:
+        return _scientific(number)
+    return str(int(value)) if value == int(value) else f"{number:f}"
+
+
+def last_place(text: str) -> Fraction:
+    """One unit in the last digit of a rounded numeral; a whole number is held to four decimals."""
+    exponent = int(Decimal(text).as_tuple().exponent)
+    return Fraction(10) ** (exponent if "." in text or "e" in text else -PLACES)
+
+
+def numeral(value: Real, is_ratio: bool = False, extra_digits: int = 0) -> tuple[str, bool]:
+    """The best single way to write a value, and whether it is exact."""
+    decimal = exact_decimal(value)
+    if decimal is None or (is_ratio and Fraction(value).denominator <= _RATIO_DENOMINATOR):
+        decimal = exact_fraction(value) or decimal
+    return (decimal, True) if decimal else (rounded(value, extra_digits), False)
+
+
+def score_text(value: float) -> str:
+    """A score to four decimals."""
+    if not math.isfinite(value):
+        return "NaN"
+    return f"{value:z.{PLACES}f}" if abs(value) < 1e12 else f"{value:.{PLACES}e}"

@@ -1,0 +1,80 @@
+"""Writes quantities as symbols or numerals, and chooses what a long axis shows."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from metrics_core.engine import Array, Axis, Cell, Labels, Node, Position
+from metrics_core.engine.notation import Gap, Math, Name, Number, Undefined, Words
+from metrics_core.render.numerals import numeral
+
+SHOWN_WHOLE = 16
+_FIRST_SHOWN = 4
+
+
+@dataclass(slots=True)
+class Desk:
+    """Shared by all that is written for one document."""
+
+    # Positions that the reader asked to see, by axis.
+    focus: Mapping[Axis, Sequence[int]] = field(default_factory=dict)
+    # Every number written so far, by key, so that a reader can ask where it came from.
+    cells: dict[str, Cell] = field(default_factory=dict)
+    is_shortened: bool = False
+
+    def shown(self, axis: Axis, members: Array, keep: Sequence[int] = ()) -> list[int | Gap]:
+        """All the sorted members if they are few; otherwise the first, the last and those in focus."""
+        if len(members) <= SHOWN_WHOLE:
+            return list(members.tolist())
+        self.is_shortened = True
+        wanted = [*keep, *axis.landmarks, *self.focus.get(axis, ())]
+        found = np.searchsorted(members, wanted).tolist()
+        places = {
+            at for at, want in zip(found, wanted, strict=True) if at < len(members) and members[at] == want
+        }
+        shown: list[int | Gap] = []
+        previous = -1
+        for place in sorted(places.union(range(_FIRST_SHOWN), [len(members) - 1])):
+            if place - previous == 2:
+                shown.append(int(members[place - 1]))
+            elif place - previous > 2:
+                shown.append(Gap(place - previous - 1))
+            shown.append(int(members[place]))
+            previous = place
+        return shown
+
+
+@dataclass(frozen=True, slots=True)
+class Writer:
+    desk: Desk
+    symbolic: bool = False
+    extra_digits: int = 0
+
+    def shown(self, axis: Axis, members: Array, keep: Sequence[int] = ()) -> list[int | Gap]:
+        return self.desk.shown(axis, members, keep)
+
+    def operand(self, quantity: Node, at: Position) -> Math:
+        symbol = quantity.symbol
+        if symbol is None:
+            return quantity.write(self, at)
+        if self.symbolic:
+            axes = [] if symbol.is_index else [axis for axis in quantity.axes if axis.letter]
+            names = [symbol.suffix] * bool(symbol.suffix) + [
+                axis.name(at[axis]) for axis in axes if axis in at
+            ]
+            return Name(
+                symbol.text, tuple(names), tuple([a.letter for a in axes if a not in at]), symbol.tone
+            )
+        cell = Cell(quantity, at)
+        key = cell.key
+        self.desk.cells.setdefault(key, cell)
+        if isinstance(quantity, Labels):
+            return Words(quantity.classes.name(int(quantity.number(at))), key)
+        value = quantity.exact(at)
+        if isinstance(value, float) and not math.isfinite(value):
+            return Undefined(key)
+        return Number(*numeral(value, symbol.is_ratio, self.extra_digits), key, symbol.tone)

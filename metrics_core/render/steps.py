@@ -1,0 +1,144 @@
+"""What a metric says about its working: which quantities to show, in which step. It holds no prose."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from metrics_core.engine import Array, Axis, Cell, Fold, Node, Pick, Position
+from metrics_core.locales import Listing, Phrase
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """Something a reader could trip over: 0/0, clipping, a tie. `rows` count from 1."""
+
+    id: str
+    facts: Mapping[str, object] = field(default_factory=dict)
+    rows: Sequence[int] = ()
+
+    @property
+    def phrase(self) -> Phrase:
+        return Phrase(f"notices.{self.id}", **self.facts)
+
+
+def notice_where(id: str, flagged: Node, **facts: object) -> list[Notice]:
+    """A notice that names the positions on the first axis where `flagged` holds, if there are any."""
+    axis, flags = flagged.axes[0], flagged.values()
+    positions = np.flatnonzero(flags if flags.ndim == 1 else flags.any(axis=1)).tolist()
+    if not positions:
+        return []
+    rows = [position + 1 for position in positions] if axis.kind == "row" else []
+    return [Notice(id, {"where": axis.listing(positions), **facts}, rows)]
+
+
+@dataclass(frozen=True, slots=True)
+class Lines:
+    """An equation for each cell of a quantity, except along the axes that `at` fixes."""
+
+    quantity: Node
+    at: Position = field(default_factory=dict)
+    # Which positions of the first free axis get a line.
+    only: Array | None = None
+    caption: Callable[[Position], Phrase | None] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Marked:
+    """A table entry set apart: `kind` is hit, miss or chosen."""
+
+    entry: object
+    kind: str = "chosen"
+
+
+@dataclass(frozen=True, slots=True)
+class WithMembers:
+    """A count, with the rows that it counted."""
+
+    count: Cell
+    members: Listing
+
+
+def with_members(count: Node, at: Position) -> WithMembers:
+    source = count.chosen(at) if isinstance(count, Pick) else Cell(count, at)
+    fold = source.quantity
+    assert isinstance(fold, Fold)
+    return WithMembers(Cell(count, at), fold.over.listing(fold.members(source.at)))
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    heading: object
+    entry: Callable[[int], object]
+    footer: object = None
+
+
+def column(heading: object, quantity: Node, at: Position | None = None) -> Column:
+    """The cells of a quantity down the one axis that `at` leaves free."""
+    fixed = at or {}
+    (axis,) = [axis for axis in quantity.axes if axis not in fixed]
+    return Column(heading, lambda position: Cell(quantity, {**fixed, axis: position}))
+
+
+def count_column(heading: object, count: Node) -> Column:
+    return Column(heading, lambda position: with_members(count, {count.axes[0]: position}))
+
+
+def verdict_column(heading: object, passed: Node) -> Column:
+    def entry(position: int) -> Marked:
+        at = {passed.axes[0]: position}
+        return Marked(Cell(passed, at), "hit" if passed.number(at) else "miss")
+
+    return Column(heading, entry)
+
+
+@dataclass(frozen=True, slots=True)
+class Across:
+    """A column for each position of an axis, under one title."""
+
+    axis: Axis
+    title: object
+    column: Callable[[int], Column]
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """A line for each position of `axis`. Without a `heading`, the positions' names are not shown."""
+
+    axis: Axis
+    heading: object
+    columns: Sequence[Column | Across]
+    footer: object = None
+
+
+@dataclass(frozen=True, slots=True)
+class Each:
+    """Parts repeated for each position of an axis."""
+
+    axis: Axis
+    parts: Callable[[int], Sequence[Part]]
+
+
+Part = Lines | Table | Each | Phrase | Notice
+
+
+class Step:
+    """A numbered step. Its `id` is the key of a title and a text, which `facts` fill in."""
+
+    __slots__ = ("facts", "id", "parts")
+
+    def __init__(self, id: str, /, *parts: Part, **facts: object) -> None:
+        self.id, self.parts, self.facts = id, parts, facts
+
+    @property
+    def notices(self) -> list[Notice]:
+        return [part for part in self.parts if isinstance(part, Notice)]
+
+    def __repr__(self) -> str:
+        return f"Step({self.id!r})"
+
+
+def heading(id: str, **facts: object) -> Phrase:
+    return Phrase(f"words.heading.{id}", **facts)

@@ -1,0 +1,138 @@
+"""Plain text."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterable
+
+from metrics_core.engine.notation import (
+    Counted,
+    Form,
+    Gap,
+    Infix,
+    Math,
+    Name,
+    Number,
+    Over,
+    Undefined,
+    Words,
+    is_fraction,
+)
+from metrics_core.locales import Code, Label, Phrase, plain
+from metrics_core.render.document import Block, Document, Entry, Equations, Grid, Paragraph, Prose
+from metrics_core.render.equations import Equation
+
+_FORMS = {
+    "group": "({})",
+    "minus": "−{}",
+    "abs": "|{}|",
+    "square": "{}²",
+    "root": "√({})",
+    "test": "[{}]",
+    "choose": "C({})",
+}
+MARKS = {"hit": " ✓", "miss": " ✗", "chosen": " ◂", "": ""}
+
+
+def one_line(text: str) -> str:
+    """A label with its line breaks and other control characters made visible."""
+    return text if text.isprintable() else "".join(_visible(character) for character in text)
+
+
+def _visible(character: str) -> str:
+    return ascii(character)[1:-1] if unicodedata.category(character) in ("Cc", "Zl", "Zp") else character
+
+
+def math_text(node: Math, lang: str) -> str:
+    match node:
+        case Number():
+            return "−" + node.text[1:] if node.text[0] == "-" else node.text
+        case Undefined():
+            return "NaN"
+        case Words():
+            return one_line(node.text)
+        case Name():
+            below = ",".join(node.letters + node.subscripts)
+            return f"{node.text}[{one_line(below)}]" if below else node.text
+        case Gap():
+            return plain(Phrase("words.gap", count=node.count), lang)
+        case Counted():
+            return one_line(plain(Phrase("words.counted", members=node.members), lang))
+        case Over():
+            top, bottom = [math_text(part, lang) for part in node.on_one_line().operands]
+            return f"{top} / {bottom}" if " " in top + bottom else f"{top}/{bottom}"
+        case Infix(operator="·"):
+            factors = [Form("group", (f,)) if is_fraction(f) else f for f in node.operands]
+            return "·".join(math_text(factor, lang) for factor in factors)
+        case Infix():
+            return f" {node.operator} ".join(math_text(operand, lang) for operand in node.operands)
+        case Form():
+            operands = [math_text(operand, lang) for operand in node.operands]
+            if node.kind == "sigma":
+                return f"Σ[{operands[0]}] {operands[1]}"
+            return _FORMS.get(node.kind, node.kind + "({})").format(", ".join(operands))
+
+
+def equation_text(line: Equation, lang: str) -> str:
+    first, *rest = [math_text(side, lang) for side in line.sides]
+    return first + "".join(f" {sign} {side}" for sign, side in zip(line.relations, rest, strict=True))
+
+
+def prose_text(prose: Prose, lang: str, quote_labels: bool = True) -> str:
+    return "".join(_span_text(span, lang, quote_labels) for span in prose)
+
+
+def _span_text(span: object, lang: str, quote_labels: bool) -> str:
+    if isinstance(span, Label):
+        return one_line(plain(span, lang) if quote_labels else span.text)
+    if isinstance(span, Code):
+        return span.text
+    return math_text(span, lang) if isinstance(span, Math) else str(span)
+
+
+def entry_text(entry: Entry, lang: str) -> str:
+    note = f" ({prose_text(entry.note, lang)})" if entry.note else ""
+    return prose_text(entry.text, lang, quote_labels=False) + note + MARKS[entry.mark]
+
+
+def _width(text: str) -> int:
+    return sum(
+        0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text
+    )
+
+
+def _grid_lines(grid: Grid, lang: str) -> list[str]:
+    head = [prose_text(heading, lang, quote_labels=False) for heading in grid.flat_headings()]
+    body = [[entry_text(entry, lang) for entry in row] for row in grid.rows]
+    widths = [max(map(_width, column)) for column in zip(head, *body, strict=True)]
+    return [
+        "  ".join(
+            text + " " * (width - _width(text)) for text, width in zip(row, widths, strict=True)
+        ).rstrip()
+        for row in (head, ["-" * width for width in widths], *body)
+    ]
+
+
+def block_lines(block: Block, lang: str) -> Iterable[str]:
+    if isinstance(block, Paragraph):
+        prefix = plain(Phrase("words.note"), lang) if block.notice else ""
+        yield prefix + prose_text(block.text, lang)
+    elif isinstance(block, Equations):
+        for line in block.lines:
+            if isinstance(line, Paragraph):
+                yield "  " + prose_text(line.text, lang)
+                continue
+            if line.caption:
+                yield prose_text(line.caption, lang)
+            yield "  " + equation_text(line, lang)
+    else:
+        yield from ("  " + line for line in _grid_lines(block, lang))
+
+
+def to_text(document: Document) -> str:
+    lang = document.lang
+    lines = [f"{prose_text(document.title, lang)} ({document.metric})", *block_lines(document.result, lang)]
+    for number, section in enumerate(document.sections, start=1):
+        lines += ["", f"{number}. {prose_text(section.title, lang)}"]
+        lines += ["   " + line for block in section.blocks for line in block_lines(block, lang)]
+    return "\n".join(lines) + "\n"

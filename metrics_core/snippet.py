@@ -1,0 +1,62 @@
+"""The scikit-learn program that reproduces a result."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+from metrics_core.catalog import Metric
+from metrics_core.engine.exact import as_typed
+from metrics_core.render.numerals import exact_decimal
+
+_LINE_WIDTH = 72
+
+
+def literal(value: object) -> str:
+    """Python source for a value, written as a person would type it."""
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(literal, value))}]"
+    if isinstance(value, str):
+        quoted = repr(value)
+        return quoted if '"' in value or "'" in value else f'"{quoted[1:-1]}"'
+    if not isinstance(value, float):
+        return repr(value)
+    if math.isnan(value):
+        return "np.nan"
+    typed = as_typed(value)
+    is_short = isinstance(typed, Fraction) and len(str(typed)) < 17
+    return (exact_decimal(typed) or str(typed)) if is_short else repr(value)
+
+
+def _assignment(name: str, values: Sequence[object]) -> str:
+    items = [literal(value) for value in values]
+    if len(line := f"{name} = [{', '.join(items)}]") <= _LINE_WIDTH:
+        return line
+    lines = [""]
+    for item in items:
+        if lines[-1] and (item[0] == "[" or len(lines[-1]) + len(item) > _LINE_WIDTH - 6):
+            lines.append("")
+        lines[-1] += f" {item},"
+    return "\n".join([f"{name} = [", *[f"   {line}" for line in lines], "]"])
+
+
+def sklearn_call(metric: Metric, true: list[Any], predicted: list[Any], options: Mapping[str, Any]) -> str:
+    """A whole program. Options that scikit-learn has removed are done the way they are done today."""
+    function, names = metric.name, (metric.inputs.true, metric.inputs.predicted)
+    given = {name: value for name, value in options.items() if value != metric.defaults[name]}
+    lines = [_assignment(names[0], true), _assignment(names[1], predicted)]
+    if "sample_weight" in given:
+        lines.append(_assignment("weights", given["sample_weight"]))
+    if not given.pop("squared", True):
+        function = f"root_{function}"
+    if (eps := given.pop("eps", None)) is not None:
+        if not isinstance(predicted[0], list):
+            lines.append(f"{names[1]} = [[1 - p, p] for p in {names[1]}]")
+        lines.append(f"{names[1]} = np.clip({names[1]}, {eps!r}, 1 - {eps!r})")
+    keywords = [f"{name}={'weights' if name == 'sample_weight' else literal(v)}" for name, v in given.items()]
+    needs_numpy = eps is not None or any(isinstance(v, float) and math.isnan(v) for v in given.values())
+    imports = ["import numpy as np"] * needs_numpy + [f"from sklearn.metrics import {function}"]
+    call = f"score = {function}({', '.join([*names, *keywords])})"
+    return "\n".join([*imports, "", *lines, call, "print(score)"]) + "\n"

@@ -1,0 +1,1 @@
+"""The app and the command line, on top of `metrics_core`."""

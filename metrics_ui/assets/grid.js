@@ -1,0 +1,92 @@
+// Keyboard movement and pasting in the grid. Cells go to Python as raw text.
+
+const isCell = (element) => element.matches("input[data-column]");
+
+export function attachGrid(root, send, whenSettled) {
+  const grid = () => root.querySelector("[data-grid]");
+  const rows = () => grid().querySelector("tbody").rows;
+  const figure = (name) => Number(grid().dataset[name]);
+  const placeOf = (element) => ({
+    row: figure("first") + element.closest("tr").sectionRowIndex,
+    column: element.closest("td").cellIndex - 1,
+  });
+
+  function focusCell(row, column) {
+    const cell = rows()[row - figure("first")]?.querySelectorAll("input")[column];
+    cell?.focus();
+    cell?.select();
+    return Boolean(cell);
+  }
+
+  function moveTo(row, column) {
+    if (focusCell(row, column) || row < 0 || row >= figure("height")) return;
+    send({ do: "page", row });
+    whenSettled(() => focusCell(row, column));
+  }
+
+  // Rows come and go here at once, without waiting for Python, so the next keystroke lands in the right cell.
+  function addRow(column) {
+    const row = figure("height");
+    send({ do: "add_row" });
+    const last = rows()[rows().length - 1];
+    const added = last.cloneNode(true);
+    added.cells[0].textContent = row + 1;
+    for (const cell of added.querySelectorAll("input")) {
+      cell.value = cell.dataset.column === "sample_weight" ? "1" : "";
+      cell.ariaLabel = grid().dataset.cellLabel.replace("{row}", row + 1).replace("{column}", () => cell.dataset.column);
+      cell.ariaInvalid = null;
+    }
+    last.after(added);
+    if (figure("first") + added.sectionRowIndex !== row) {
+      while (added.previousElementSibling) added.previousElementSibling.remove();
+      grid().dataset.first = row;
+    }
+    grid().dataset.height = row + 1;
+    focusCell(row, column);
+  }
+
+  function removeRow(element) {
+    const { row, column } = placeOf(element);
+    send({ do: "remove_row", row });
+    if (rows().length === 1) return;
+    element.closest("tr").remove();
+    grid().dataset.height = figure("height") - 1;
+    if (isCell(element) && !focusCell(row, column)) focusCell(row - 1, column);
+  }
+
+  function onKey(event) {
+    const cell = event.target;
+    const { row, column } = placeOf(cell);
+    const isCommand = event.ctrlKey || event.metaKey;
+    const isAllSelected = cell.selectionEnd - cell.selectionStart === cell.value.length;
+    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+    if (isCommand && (key === "z" || key === "y")) send({ do: key === "y" || event.shiftKey ? "redo" : "undo" });
+    else if (event.altKey && (key === "Delete" || key === "Backspace") && event.shiftKey) removeRow(cell);
+    else if (isCommand || event.altKey) return;
+    else if (key === "Escape") root.querySelector("[data-add-row]").focus();
+    else if (key === "Enter" && event.shiftKey) moveTo(row - 1, column);
+    else if (key === "Enter") row + 1 < figure("height") ? moveTo(row + 1, column) : addRow(0);
+    else if (event.shiftKey) return;
+    else if (key === "ArrowUp") moveTo(row - 1, column);
+    else if (key === "ArrowDown") moveTo(row + 1, column);
+    else if (key === "ArrowLeft" && (isAllSelected || cell.selectionEnd === 0)) focusCell(row, column - 1);
+    else if (key === "ArrowRight" && (isAllSelected || cell.selectionStart === cell.value.length)) focusCell(row, column + 1);
+    else return;
+    event.preventDefault();
+  }
+
+  root.addEventListener("keydown", (event) => isCell(event.target) && !event.isComposing && onKey(event));
+  root.addEventListener("focusin", (event) => isCell(event.target) && event.target.select());
+  root.addEventListener("click", ({ target }) => {
+    if (target.closest("[data-add-row]")) addRow(0);
+    if (target.closest("[data-remove-row]")) removeRow(target);
+  });
+  root.addEventListener("paste", (event) => {
+    const text = event.clipboardData.getData("text/plain");
+    if (!isCell(event.target) || !(/[\t\r\n]/.test(text) || text.length > event.target.maxLength)) return;
+    event.preventDefault();
+    send({ do: "paste", ...placeOf(event.target), text });
+  });
+
+  return (field) => (isCell(field) ? { do: "set", ...placeOf(field) } : null);
+}

@@ -1,0 +1,99 @@
+// Shows HTML from Python and carries events back. See surface.py for the other half.
+
+import { attachGrid } from "./grid.js";
+import { morph, syncFields } from "./morph.js";
+
+const styled = Promise.all(
+  ["working.css", "app.css"].map(
+    (name) =>
+      new Promise((done) => {
+        const href = new URL(name, import.meta.url);
+        document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href, onload: done, onerror: done }));
+      }),
+  ),
+);
+
+function copy(button) {
+  getSelection().selectAllChildren(document.getElementById(button.dataset.copy));
+  // The newer clipboard interface is missing on the plain-HTTP address of a classroom server.
+  if (document.execCommand("copy")) button.textContent = button.dataset.done;
+}
+
+class Surface {
+  sender = Math.random().toString(36).slice(2);
+  sent = 0;
+  unacknowledged = [];
+  waiting = [];
+  isComposing = false;
+
+  constructor(parent) {
+    const root = (this.root = parent.appendChild(document.createElement("div")));
+    root.className = "surface";
+    this.cellEvent = attachGrid(root, (event) => this.send(event), (action) => this.waiting.push(action));
+    root.addEventListener("click", (event) => this.onClick(event));
+    root.addEventListener("input", ({ target }) => this.isComposing || this.onInput(target));
+    // Half-typed pinyin is not yet text.
+    root.addEventListener("compositionstart", () => (this.isComposing = true));
+    root.addEventListener("compositionend", ({ target }) => {
+      this.isComposing = false;
+      this.onInput(target);
+    });
+  }
+
+  send(event) {
+    this.unacknowledged.push([++this.sent, event]);
+    this.component.setStateValue("outbox", { sender: this.sender, events: [...this.unacknowledged] });
+  }
+
+  onInput(field) {
+    const event = this.cellEvent(field) ?? (field.dataset.input && JSON.parse(field.dataset.input));
+    const text = field.type === "checkbox" ? (field.checked ? "True" : "False") : field.value;
+    if (event) this.send({ ...event, text, typed: field.type === "text" });
+  }
+
+  onClick(event) {
+    const source = event.target.closest("[data-send], [data-copy]");
+    const opensElsewhere = source?.href && (event.ctrlKey || event.metaKey || event.shiftKey);
+    if (!source || opensElsewhere) return;
+    event.preventDefault();
+    source.closest("[popover]")?.hidePopover();
+    if (source.dataset.copy) copy(source);
+    else this.send(JSON.parse(source.dataset.send));
+  }
+
+  update(component) {
+    this.component = component;
+    const { html, received, lang, query } = component.data;
+    document.documentElement.lang = lang;
+    if (query && query !== location.search) history.replaceState(history.state, "", query);
+    if (received?.[0] === this.sender) {
+      this.unacknowledged = this.unacknowledged.filter(([number]) => number > received[1]);
+    }
+    // HTML written before the newest keystroke would undo it. A fresh answer is on its way.
+    if (this.unacknowledged.length || this.isComposing) return;
+    const fresh = document.createElement("template");
+    fresh.innerHTML = html;
+    this.keepingCell(() => morph(this.root, fresh.content));
+    syncFields(this.root);
+    for (const action of this.waiting.splice(0)) action();
+  }
+
+  // A change of page or shape can remove the focused cell, or give its element to another.
+  keepingCell(change) {
+    const label = this.root.contains(document.activeElement) && document.activeElement.ariaLabel;
+    change();
+    if (!label || document.activeElement.ariaLabel === label) return;
+    const cells = [...this.root.querySelectorAll("input[data-column]")];
+    const heir = cells.find((cell) => cell.ariaLabel === label);
+    if (heir || document.activeElement === document.body) (heir ?? cells.at(-1))?.focus();
+  }
+}
+
+const surfaces = new WeakMap();
+
+export async function show(component) {
+  await styled;
+  const parent = component.parentElement;
+  if (!parent.contains(surfaces.get(parent)?.root ?? null)) surfaces.set(parent, new Surface(parent));
+  surfaces.get(parent).update(component);
+}

@@ -1,0 +1,36 @@
+"""What surrounds every page: the top bar, and the last resort when something breaks."""
+
+from __future__ import annotations
+
+from functools import cache
+
+import streamlit as st
+
+from metrics_core.catalog import FAMILIES
+from metrics_core.locales import lookup
+from metrics_ui import visit
+from metrics_ui.markup import render
+from metrics_ui.surface import surface
+
+# Streamlit would fetch a named icon from an outside host.
+_ICON = (
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><rect width="16" height="16" rx="4" '
+    'fill="#4338ca"/><path d="M4 6h8M4 10h8" stroke="#fff" stroke-width="2"/></svg>'
+)
+
+
+@cache
+def _bar(page: str, lang: str) -> str:
+    return render("bar", lang, families=FAMILIES, page=page)
+
+
+def show_frame(title: str) -> None:
+    state = visit.current()
+    st.set_page_config(page_title=title, page_icon=_ICON, layout="wide")
+    surface("bar", lambda: _bar(state.page, state.lang), query=f"?lang={state.lang}")
+
+
+def apologise(error: Exception) -> bool:
+    """Streamlit logs the error; the learner gets a sentence in place of a traceback."""
+    st.error(lookup("app.broken", visit.current().lang))
+    return True

@@ -1,0 +1,46 @@
+"""The HTML templates, and the helpers that put prose into them. Everything else is escaped."""
+
+from __future__ import annotations
+
+from functools import cache, lru_cache
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from metrics_core.locales import Phrase, plain
+from metrics_core.render.document import Composer
+from metrics_core.render.html import prose_html
+from metrics_core.render.pen import Desk
+
+
+def prose(item: object, lang: str) -> Markup:
+    return Markup(prose_html(Composer(lang, Desk()).prose(item), lang))
+
+
+@lru_cache(maxsize=4096)
+def _fixed(key: str, lang: str) -> Markup:
+    return prose(Phrase(key), lang)
+
+
+@cache
+def _environment(lang: str) -> Environment:
+    environment = Environment(
+        loader=PackageLoader("metrics_ui"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.globals |= {
+        "lang": lang,
+        "prose": lambda item: prose(item, lang),
+        "t": lambda key, **facts: prose(Phrase(key, **facts), lang) if facts else _fixed(key, lang),
+        "plain": lambda key, **facts: plain(Phrase(key, **facts), lang),
+    }
+    return environment
+
+
+def render(template: str, lang: str, /, **context: Any) -> str:
+    return _environment(lang).get_template(f"{template}.html").render(context)

@@ -1,0 +1,71 @@
+"""The web application around the pages: its files, its start-up, and what it must never do."""
+
+from __future__ import annotations
+
+import sys
+import threading
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import streamlit as st
+from starlette.middleware import Middleware
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.requests import Request
+from starlette.responses import FileResponse, Response
+from starlette.routing import Route
+from streamlit import net_util
+
+from metrics_core.render import html
+from metrics_ui.surface import ASSETS, ASSETS_ROUTE
+
+_WANTED_FILE_LIMIT = 8192
+_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".woff2": "font/woff2"}
+_FILES = {path.name: path for folder in (ASSETS, html.ASSETS) for path in folder.iterdir()}
+
+
+def _asset(request: Request) -> Response:
+    path = _FILES.get(request.path_params["name"])
+    if path is None:
+        return Response(status_code=404)
+    # The types are stated because Windows can map .js to one that browsers refuse to run.
+    return FileResponse(path, media_type=_MEDIA_TYPES.get(path.suffix), headers={"Cache-Control": "no-cache"})
+
+
+def _no_address() -> None:
+    return None
+
+
+def _raise_file_limit() -> None:
+    """Each visitor holds about four files open, and some systems allow a process only 256."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = _WANTED_FILE_LIMIT if hard == resource.RLIM_INFINITY else min(hard, _WANTED_FILE_LIMIT)
+        if soft != resource.RLIM_INFINITY and soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
+def _announce() -> None:
+    address = st.get_option("server.address")
+    host = (
+        "127.0.0.1" if address in (None, "0.0.0.0", "::") else f"[{address}]" if ":" in address else address
+    )
+    url = f"http://{host}:{st.get_option('server.port')}"
+    print(f"Worked Metrics is at {url} (Ctrl+C stops it)", flush=True)
+    if not st.get_option("server.headless"):
+        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+
+
+@asynccontextmanager
+async def lifespan(app: st.App) -> AsyncIterator[None]:
+    # Streamlit would contact outside hosts to learn this machine's address when it meets a strange Origin.
+    net_util.get_external_ip = net_util.get_internal_ip = _no_address
+    _raise_file_limit()
+    _announce()
+    yield
+
+
+ROUTES = [Route(ASSETS_ROUTE + "/{name}", _asset)]
+MIDDLEWARE = [Middleware(GZipMiddleware, compresslevel=5)]

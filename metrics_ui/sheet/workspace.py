@@ -1,0 +1,145 @@
+"""One visitor's work on one metric: the sheet, its history, and the events that change it."""
+
+from __future__ import annotations
+
+from collections import deque
+from dataclasses import replace
+
+from metrics_core import Derivation
+from metrics_core.catalog import Metric
+from metrics_core.inputs.typed import TypingError, parse_label
+from metrics_core.locales import Phrase
+from metrics_ui.sheet import columns, rows
+from metrics_ui.sheet.model import LONGEST_CELL, Refusal, Sheet, sheet_of
+from metrics_ui.sheet.paste import pasted
+from metrics_ui.sheet.reading import Event, Reading, read
+
+PAGE_ROWS = 50
+_UNDO_DEPTH = 60
+_LONGEST_OPTION = 2_000
+
+
+class Workspace:
+    def __init__(self, metric: Metric) -> None:
+        self.metric = metric
+        self.example = metric.examples[0]
+        self.sheet = sheet_of(metric, self.example)
+        self.past: deque[tuple[Sheet, str]] = deque(maxlen=_UNDO_DEPTH)
+        self.future: deque[tuple[Sheet, str]] = deque(maxlen=_UNDO_DEPTH)
+        self.page = 0
+        self.focus_text = ""
+        self.shows_long_call = False
+        self.refusal: Phrase | None = None
+        # The newest working that could be computed, shown dimmed while the sheet has a problem.
+        self.last_solved: Derivation | None = None
+        self._typing_in: object = None
+        self._read: tuple[Sheet, Reading] | None = None
+
+    @property
+    def reading(self) -> Reading:
+        sheet, known = self.sheet, self._read
+        if known is None or known[0] is not sheet:
+            known = self._read = sheet, read(self.metric, sheet)
+            self.last_solved = known[1].derivation or self.last_solved
+        return known[1]
+
+    @property
+    def is_edited(self) -> bool:
+        return self.sheet != sheet_of(self.metric, self.example)
+
+    @property
+    def visible_rows(self) -> range:
+        first = min(self.page, (self.sheet.height - 1) // PAGE_ROWS) * PAGE_ROWS
+        return range(first, min(first + PAGE_ROWS, self.sheet.height))
+
+    def focus_row(self, rows: int) -> int | None:
+        """The row, from 1, that shortened working should include."""
+        try:
+            row = int(parse_label(self.focus_text, as_number=True))
+        except TypingError:
+            return None
+        return row if 1 <= row <= rows else None
+
+    def handle(self, event: Event) -> None:
+        self.refusal = None
+        match event["do"]:
+            case "undo":
+                self._travel(self.past, self.future)
+            case "redo":
+                self._travel(self.future, self.past)
+            case "page":
+                self.page = max(0, int(event["row"])) // PAGE_ROWS
+            case "focus":
+                self.focus_text = event["text"][:LONGEST_CELL]
+            case "show_call":
+                self.shows_long_call = True
+            case "example":
+                example = next(example for example in self.metric.examples if example.id == event["id"])
+                self._commit(sheet_of(self.metric, example), None)
+                self.example, self.page = example, 0
+            case _:
+                self._edit(event)
+
+    def _edit(self, event: Event) -> None:
+        try:
+            sheet = self._edited(event)
+        except Refusal as refusal:
+            self.refusal = refusal.phrase
+            return
+        # Keystrokes in one field are undone together.
+        self._commit(sheet, {**event, "text": ""} if event.get("typed") else None)
+        if event["do"] == "set":
+            self.focus_text = str(event["row"] + 1)
+        elif event["do"] == "add_row":
+            self.page = (sheet.height - 1) // PAGE_ROWS
+
+    def _edited(self, event: Event) -> Sheet:
+        sheet, inputs = self.sheet, self.metric.inputs
+        match event:
+            case {"do": "set", "row": int(row), "column": int(column), "text": str(text)}:
+                return rows.with_block(sheet, row, column, [[text]]) if column < len(sheet.columns) else sheet
+            case {"do": "paste", "row": int(row), "column": int(column), "text": str(text)}:
+                return pasted(sheet, inputs, row, column, text)
+            case {"do": "add_row"}:
+                return rows.grown(sheet, sheet.height + 1)
+            case {"do": "remove_row", "row": int(row)}:
+                return rows.without_rows(sheet, {row})
+            case {"do": "remove_blank_rows"}:
+                return rows.without_rows(sheet, set(filter(sheet.is_blank, range(sheet.height))))
+            case {"do": "clear"}:
+                return rows.without_rows(sheet, set(range(sheet.height)))
+            case {"do": "add_column"} if inputs.widens_by:
+                return columns.widened(sheet, inputs, event.get("name"))
+            case {"do": "remove_column", "index": int(index)}:
+                return columns.narrowed(sheet, inputs, index) if index < sheet.width else sheet
+            case {"do": "name_class", "index": int(index), "text": str(text)}:
+                return columns.renamed(sheet, index, text[:LONGEST_CELL])
+            case {"do": "name_classes", "names": list(names)} if len(names) == len(sheet.classes):
+                return replace(sheet, classes=tuple(names))
+            case {"do": "weights", "text": str(text)} if self.metric.takes_weights:
+                return replace(sheet, is_weighted=text == "True")
+            case {"do": "output_weight", "index": int(index), "text": str(text)}:
+                weights = [
+                    text[:LONGEST_CELL] if n == index else w for n, w in enumerate(sheet.output_weights)
+                ]
+                return replace(sheet, output_weights=tuple(weights))
+            case {"do": "option", "name": str(name), "text": str(text)} if name in sheet.options:
+                return sheet.with_options({name: text[:_LONGEST_OPTION]})
+            case {"do": "options", "options": dict(options)} if options.keys() <= sheet.options.keys():
+                return sheet.with_options(options)
+        return sheet
+
+    def _commit(self, sheet: Sheet, field: object) -> None:
+        if sheet == self.sheet:
+            return
+        if field is None or field != self._typing_in:
+            self.past.append((self.sheet, self.example.id))
+        self.future.clear()
+        self.sheet, self._typing_in = sheet, field
+
+    def _travel(self, source: deque[tuple[Sheet, str]], trail: deque[tuple[Sheet, str]]) -> None:
+        if source:
+            trail.append((self.sheet, self.example.id))
+            self.sheet, id = source.pop()
+            self.example = next(example for example in self.metric.examples if example.id == id)
+            self._typing_in = None

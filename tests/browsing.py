@@ -1,0 +1,123 @@
+"""A real server on loopback, and Chromium to visit it. The benchmarks use these too."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+ROOT = Path(__file__).parent.parent
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+NO_BROWSER = "No Chromium found. Run `.venv/bin/playwright install chromium`, or set CHROMIUM to one's path."
+
+
+class Server:
+    def __init__(self, command=None, folder=None):
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            self.port = probe.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
+        launcher = Path(sys.executable).with_name("worked-metrics")
+        self.command = [
+            str(part).format(port=self.port)
+            for part in command or [launcher, "--no-browser", "--port={port}"]
+        ]
+        self.folder = folder or tempfile.gettempdir()
+
+    def __enter__(self):
+        self.process = subprocess.Popen(self.command, cwd=self.folder, stdout=subprocess.DEVNULL)
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        for _ in range(600):
+            try:
+                direct.open(f"{self.url}/_stcore/health", timeout=5).close()
+                return self
+            except OSError:
+                assert self.process.poll() is None, "the server stopped"
+                time.sleep(0.05)
+        self.__exit__()
+        raise TimeoutError("the server did not start")
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+
+
+@contextmanager
+def chromium():
+    """A browser, or None if there is none."""
+    with sync_playwright() as playwright:
+        found = [shutil.which(name) for name in ("chromium", "chromium-browser", "google-chrome")]
+        paths = [os.environ.get("CHROMIUM"), *found, playwright.chromium.executable_path]
+        path = next((path for path in paths if path and Path(path).exists()), None)
+        yield path and playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with chromium() as launched:
+        if not launched:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(NO_BROWSER)
+        yield launched
+
+
+@pytest.fixture(scope="session")
+def server(browser):
+    with Server() as running:
+        yield running
+
+
+@pytest.fixture
+def visit(browser, server):
+    """Open an address in a fresh profile. The test fails if the page errs or asks any other host."""
+    contexts, faults = [], []
+
+    def open_page(path, on=server, ready="[data-testid=score]", **settings):
+        context = browser.new_context(
+            **{"viewport": {"width": 1366, "height": 768}, "locale": "en-US", **settings}
+        )
+        contexts.append(context)
+        page = context.new_page()
+        page.on("pageerror", faults.append)
+        page.on("request", lambda r: r.url.startswith((on.url, "blob:", "data:")) or faults.append(r.url))
+        page.goto(f"{on.url}/{path}")
+        page.wait_for_selector(ready)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+def score(page):
+    return page.get_by_test_id("score")
+
+
+def cell(page, label):
+    return page.get_by_label(label, exact=True)
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def paste(page, label, text):
+    """Paste through the real clipboard."""
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    cell(page, label).click()
+    page.evaluate("text => navigator.clipboard.writeText(text)", text)
+    page.keyboard.press("ControlOrMeta+v")
+
+
+def go_to(page, metric):
+    page.locator("[popovertarget=all-metrics]").click()
+    page.locator(f"#all-metrics a[href^='./{metric}?']").click()
+    page.locator(".heading .title code").get_by_text(metric, exact=True).wait_for()

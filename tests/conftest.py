@@ -1,0 +1,11 @@
+import pytest
+
+from metrics_core.catalog import METRICS
+
+pytest_plugins = ["browsing"]
+
+
+@pytest.fixture(params=METRICS)
+def metric(request):
+    """Each catalogued metric in turn, so that a new one cannot miss a test."""
+    return METRICS[request.param]

@@ -1,0 +1,144 @@
+"""The app in Chromium, against a real server."""
+
+import re
+import sys
+
+from browsing import ROOT, Server, cell, go_to, paste, press, score
+from playwright.sync_api import expect
+
+from metrics_core.catalog import METRICS
+from metrics_core.render.numerals import score_text
+
+
+def test_a_deep_link_opens_on_a_cold_server_started_by_streamlit(visit):
+    command = [
+        sys.executable,
+        "-m",
+        "streamlit",
+        "run",
+        "app.py",
+        "--server.port={port}",
+        "--server.headless=true",
+    ]
+    with Server(command, ROOT) as cold:
+        page = visit("log_loss?lang=zh", on=cold)
+        expect(score(page)).to_have_text("0.2162")
+        expect(page.locator("h1")).to_have_text("对数损失")
+
+
+def test_every_page_shows_grid_score_and_first_step_on_a_laptop(visit):
+    page = visit("")
+    for metric in METRICS.values():
+        go_to(page, metric.name)
+        expect(score(page)).to_have_text(score_text(metric.solve(metric.examples[0]).value))
+        for part in ".grid", ".score", ".step >> nth=0":
+            expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+    assert page.evaluate("document.fonts.check('1em \"Worked Math\"')")
+
+
+def test_an_edit_changes_the_score_and_the_working(visit):
+    page = visit("mean_absolute_error")
+    cell(page, "y_pred, row 2").fill("１/2")
+    expect(score(page)).to_have_text("1.0000")
+    expect(page.get_by_test_id("sklearn-call")).to_contain_text("y_pred = [0, 0.5, 8]")
+    page.keyboard.press("ControlOrMeta+z")
+    expect(cell(page, "y_pred, row 2")).to_have_value("-1")
+    expect(score(page)).to_have_text("0.5000")
+
+
+def test_fast_typing_loses_nothing(visit):
+    page = visit("mean_absolute_error")
+    press(page, "Clear")
+    expect(cell(page, "y_true, row 1")).to_have_value("")
+    cell(page, "y_true, row 1").click()
+    for row in range(1, 56):
+        for text, key in (f"{row}.25", "Tab"), (f"{2 * row}.25", "Enter"):
+            page.keyboard.type(text, delay=row % 4 * 3)
+            page.keyboard.press(key)
+    expect(score(page)).to_have_text("28.0000")
+    expect(cell(page, "y_true, row 56")).to_be_focused()
+    for _ in range(6):
+        page.keyboard.press("ArrowUp")
+    expect(cell(page, "y_true, row 50")).to_be_focused()
+    expect(cell(page, "y_pred, row 50")).to_have_value("100.25")
+
+
+def test_a_paste_from_a_spreadsheet(visit):
+    page = visit("mean_absolute_error")
+    paste(page, "y_true, row 1", "1\t0,5\r\n2\t2\r\n3\t1e-3\r\n4\t4\r\n")
+    expect(score(page)).to_have_text("0.8748")
+    expect(cell(page, "y_pred, row 1")).to_have_value("0,5")
+    press(page, "Reset")
+    expect(score(page)).to_have_text("0.5000")
+
+
+def test_a_bad_cell_is_marked_and_explained(visit):
+    page = visit("max_error")
+    bad = cell(page, "y_pred, row 3")
+    bad.fill("seven")
+    expect(bad).to_have_attribute("aria-invalid", "true")
+    expect(page.locator("#problems")).to_contain_text("Row 3 of y_pred is seven, which is not a number")
+    expect(score(page)).to_have_text("—")
+    expect(bad).to_be_focused()
+    press(page, "中文")
+    expect(page.locator("#problems")).to_contain_text("不是数字")
+    cell(page, "y_pred，第 3 行").fill("15")
+    expect(score(page)).to_have_text("2.0000")
+
+
+def test_an_option_that_does_not_fit_offers_the_fix(visit):
+    page = visit("f1_score")
+    cell(page, "average").select_option("binary")
+    press(page, 'average="micro"')
+    expect(score(page)).to_have_text("0.3333")
+    expect(cell(page, "average")).to_have_value("micro")
+
+
+def test_edits_survive_a_change_of_option_language_and_page(visit):
+    page = visit("accuracy_score")
+    cell(page, "y_pred, row 2").fill("1")
+    cell(page, "normalize").uncheck()
+    press(page, "中文")
+    go_to(page, "max_error")
+    expect(page).to_have_url(re.compile(r"/max_error\?lang=zh"))
+    page.go_back()
+    expect(cell(page, "y_pred，第 2 行")).to_have_value("1")
+    expect(score(page)).to_have_text("3.0000")
+
+
+def test_rows_and_classes_can_be_added_and_removed(visit):
+    page = visit("top_k_accuracy_score")
+    press(page, "Remove row 4")
+    expect(score(page)).to_have_text("1.0000")
+    press(page, "+ Add class")
+    cell(page, "y_score 3, row 3").fill("0.9")
+    expect(score(page)).to_have_text("0.6667")
+    press(page, "Remove class 3")
+    expect(score(page)).to_have_text("1.0000")
+
+
+def test_the_language_comes_from_the_browser(visit):
+    page = visit("f1_score", locale="zh-CN")
+    expect(page.locator("h1")).to_have_text("F1 分数")
+    expect(page.locator("html")).to_have_attribute("lang", "zh-Hans")
+
+
+def test_the_home_page_is_live_and_finds_a_metric_by_keyboard(visit):
+    page = visit("")
+    cell(page, "y_pred, row 1").fill("0.5")
+    expect(score(page)).to_have_text("0.3333")
+    page.get_by_role("search").get_by_role("textbox").press_sequentially("sensitivity")
+    expect(page.locator(".cards a")).to_have_count(1)
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(page.locator("h1")).to_have_text("Recall")
+
+
+def test_nothing_spills_off_a_phone(visit):
+    page = visit("", viewport={"width": 375, "height": 700}, color_scheme="dark")
+    spilled = """() => [...document.querySelectorAll('[data-testid=stMain], .surface, .equation')]
+        .filter(box => box.scrollWidth > box.clientWidth + 1).map(box => box.textContent.slice(0, 80))"""
+    for name in METRICS:
+        go_to(page, name)
+        page.get_by_test_id("sklearn-call").get_by_text(name).wait_for()
+        assert page.evaluate(spilled) == []

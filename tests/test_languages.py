@@ -1,0 +1,78 @@
+"""English and Chinese say the same things."""
+
+import re
+import tomllib
+from pathlib import Path
+
+import pytest
+from cases import solved_calls
+
+import metrics_core
+from metrics_core.locales import LANGUAGES, files, lookup
+
+ROOT = Path(metrics_core.__file__).parent.parent
+CHINESE = re.compile("[\u4e00-\u9fff]")
+
+
+def flattened(table, prefix):
+    for name, value in table.items():
+        if isinstance(value, dict):
+            yield from flattened(value, f"{prefix}.{name}")
+        else:
+            yield f"{prefix}.{name}", value
+
+
+def entries(lang):
+    tables = {stem: tomllib.loads(path.read_text(encoding="utf-8")) for stem, path in files(lang).items()}
+    return dict(entry for stem, table in tables.items() for entry in flattened(table, stem))
+
+
+ENGLISH, IN_CHINESE = entries("en"), entries("zh")
+
+
+def test_both_have_every_key():
+    assert ENGLISH.keys() == IN_CHINESE.keys()
+
+
+def test_chinese_asks_only_for_facts_that_english_is_given():
+    def facts(text):
+        return set(re.findall(r"\{(\w+)\}", str(text)))
+
+    assert [key for key in ENGLISH if facts(ENGLISH[key]) != facts(IN_CHINESE[key])] == []
+
+
+def test_nothing_is_left_untranslated():
+    def words(text):
+        return re.findall("[A-Za-z]{3,}", re.sub(r"\{\w+\}|`.*?`|\$.*?\$", "", str(text)))
+
+    left = [key for key, text in IN_CHINESE.items() if words(text) and not CHINESE.search(str(text))]
+    assert left == ["app.name"]
+    assert [key for key, text in ENGLISH.items() if CHINESE.search(str(text))] == []
+
+
+def test_every_error_and_notice_in_the_source_has_its_words():
+    source = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("metrics_*/**/*.py"))
+    kinds = {
+        "errors": r'(?:InputError\(\s*|error_at\([^"]*)"(\w+)"',
+        "errors.typed": r'TypingError\("(\w+)"',
+        "notices": r'(?:Notice|notice_where)\(\s*"(\w+)"',
+        "sheet.refused": r'Refusal\("(\w+)"',
+    }
+    for table, pattern in kinds.items():
+        ids = set(re.findall(pattern, source))
+        assert ids and {id for id in ids if f"{table}.{id}" not in ENGLISH} == set()
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_each_lesson_is_whole(metric, lang):
+    lesson = lookup(metric.name, lang)
+    assert all(lesson[part] for part in ("title", "synonyms", "meaning", "range", "use", "misleads"))
+    assert list(lesson["examples"]) == [example.id for example in metric.examples]
+    assert len(metric.examples) >= 3
+
+
+def test_any_working_can_be_written_in_chinese(metric):
+    for *_, derivation in solved_calls(metric, 25):
+        text = derivation.to_text("zh")
+        assert not re.search(r"[{}$`]|\b(the|of|row|rows|and|more)\b", text)
+        assert len(text.splitlines()) == len(derivation.to_text("en").splitlines())

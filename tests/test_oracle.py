@@ -1,0 +1,131 @@
+"""Values agree with scikit-learn."""
+
+import inspect
+import math
+import warnings
+
+import numpy as np
+import pandas as pd
+import pytest
+import sklearn.metrics
+from cases import EXAMPLE_IDS, EXAMPLES, random_call, solved_calls
+
+import metrics_core as mc
+from metrics_core.catalog import METRICS
+from metrics_core.snippet import sklearn_call
+
+pytestmark = pytest.mark.filterwarnings("ignore:::sklearn", "ignore::UserWarning")
+
+
+def oracle(name, true, predicted, options):
+    options = dict(options)
+    if not options.pop("squared", True):
+        name = f"root_{name}"
+    if (eps := options.pop("eps", "auto")) != "auto":
+        predicted = np.clip(
+            predicted if predicted.ndim == 2 else np.c_[1 - predicted, predicted], eps, 1 - eps
+        )
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return getattr(sklearn.metrics, name)(true, predicted, **options)
+
+
+# Where the value is 0/0, scikit-learn returns rounding noise or infinity.
+UNDEFINED = {"ami_undefined", "ami_all_alone", "one_class_chance"}
+
+
+def assert_agrees(derivation, expected):
+    if UNDEFINED.isdisjoint(notice.id for notice in derivation.notices):
+        assert np.shape(derivation.value) == np.shape(expected)
+        np.testing.assert_allclose(derivation.value, expected, rtol=1e-8, atol=1e-9)
+
+
+def test_random_calls_agree_or_are_refused_alike(metric):
+    for seed in range(120):
+        true, predicted, options = random_call(metric, seed)
+        try:
+            expected = oracle(metric.name, true, predicted, options)
+        except ValueError:
+            with pytest.raises(mc.InputError):
+                metric.function(true, predicted, **options)
+        else:
+            assert_agrees(metric.function(true, predicted, **options), expected)
+
+
+def test_inputs_that_span_many_blocks_agree(metric):
+    for true, predicted, options, derivation in solved_calls(metric, 5, rows=70_001):
+        assert_agrees(derivation, oracle(metric.name, true, predicted, options))
+
+
+def _pandas(array, dtype=None):
+    index = range(len(array), 0, -1)
+    return (pd.Series if array.ndim == 1 else pd.DataFrame)(array, index=index).pipe(
+        lambda frame: frame.astype(dtype) if dtype else frame
+    )
+
+
+FORMS = {
+    "list": np.ndarray.tolist,
+    "tuple": lambda array: tuple(array.tolist()),
+    "pandas": _pandas,
+    "nullable": lambda array: _pandas(array).convert_dtypes(),
+    "category": lambda array: _pandas(array, "category"),
+    "object": lambda array: array.astype(object),
+    "column": lambda array: array.reshape(len(array), -1),
+    "fortran": np.asfortranarray,
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_input_form_gives_the_same_value(metric, form):
+    for true, predicted, options, derivation in solved_calls(metric, 8):
+        again = metric.function(FORMS[form](true), FORMS[form](predicted), **options)
+        np.testing.assert_allclose(again.value, derivation.value, rtol=1e-12)
+
+
+def test_signatures_follow_scikit_learn(metric):
+    theirs = inspect.signature(getattr(sklearn.metrics, metric.name)).parameters
+    ours = inspect.signature(metric.function).parameters
+    assert set(ours) - set(theirs) <= {"eps", "squared"}
+    for name, parameter in theirs.items():
+        assert ours[name].kind == parameter.kind
+        assert ours[name].default == parameter.default or parameter.default == "deprecated"
+    assert list(ours)[:2] == [metric.inputs.true, metric.inputs.predicted]
+
+
+def test_every_option_has_a_control(metric):
+    assert set(metric.defaults) - {"sample_weight", "y_pred"} == {option.name for option in metric.options}
+
+
+def test_the_catalogue_holds_every_public_metric():
+    assert set(METRICS) == {name for name in mc.__all__ if hasattr(sklearn.metrics, name)}
+
+
+def run(call):
+    namespace = {"print": lambda value: None}
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        exec(call, namespace)
+    return namespace["score"]
+
+
+@pytest.mark.parametrize(("metric", "example"), EXAMPLES, ids=EXAMPLE_IDS)
+def test_the_call_shown_for_each_example_reproduces_it(metric, example):
+    assert_agrees(
+        metric.solve(example), run(sklearn_call(metric, example.true, example.predicted, example.options))
+    )
+
+
+def test_the_call_shown_for_any_options_reproduces_them(metric):
+    for true, predicted, options, derivation in solved_calls(metric, 25):
+        listed = {name: v.tolist() if isinstance(v, np.ndarray) else v for name, v in options.items()}
+        assert_agrees(derivation, run(sklearn_call(metric, true.tolist(), predicted.tolist(), listed)))
+
+
+@pytest.mark.parametrize("clusters", [(2, 3), (40, 60), (700, 5)])
+def test_expected_information_agrees_for_skewed_groups(clusters):
+    rng = np.random.default_rng(clusters)
+    true, predicted = [(rng.random(6000) ** 4 * count).astype(int) for count in clusters]
+    predicted[:2000] = true[:2000] % clusters[1]
+    expected = sklearn.metrics.adjusted_mutual_info_score(true, predicted)
+    assert math.isclose(mc.adjusted_mutual_info_score(true, predicted).value, expected, rel_tol=1e-9)

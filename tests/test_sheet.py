@@ -1,0 +1,261 @@
+"""Typing, editing and reading the grid, without a browser."""
+
+import random
+import re
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from cases import EXAMPLE_IDS, EXAMPLES
+from test_oracle import assert_agrees, run
+
+from metrics_core.catalog import METRICS
+from metrics_core.inputs.typed import TypingError, parse_number
+from metrics_core.locales import LANGUAGES, plain
+from metrics_core.snippet import sklearn_call
+from metrics_ui.editor import editor_html
+from metrics_ui.results import heading_html, lesson_html, score_html, working_html
+from metrics_ui.search import find
+from metrics_ui.sheet.workspace import Workspace
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    {
+        "1/3": "1/3",
+        "1e-3": "1/1000",
+        "１２．５": "25/2",
+        "０。５": "1/2",
+        "０，５": "1/2",
+        "0,5": "1/2",
+        "0,500": "1/2",
+        "−2": "-2",
+        " .5\u00a0": "1/2",
+        "2.": "2",
+        "50%": "1/2",
+        "1 / 4": "1/4",
+        "1,234.5": "2469/2",
+        "1,234,567": "1234567",
+    }.items(),
+)
+def test_numbers_as_people_type_them(text, value):
+    assert parse_number(text) == Fraction(value)
+
+
+@pytest.mark.parametrize(
+    ("text", "id"),
+    [
+        *[
+            (text, "not_a_number")
+            for text in ("abc", "2²", "1½", "1 2", "1_0", "nan", "inf", "1,2,3", "1/", "9" * 99)
+        ],
+        ("1,234", "comma"),
+        ("1/0", "zero_divisor"),
+        ("1e9999", "out_of_range"),
+        ("  ", "blank"),
+    ],
+)
+def test_text_that_is_not_one_clear_number_is_refused(text, id):
+    with pytest.raises(TypingError) as caught:
+        parse_number(text)
+    assert caught.value.id == id
+
+
+def opened(name, *events):
+    workspace = Workspace(METRICS[name])
+    for event in events:
+        workspace.handle(event)
+    return workspace
+
+
+def typed(row, column, text):
+    return {"do": "set", "row": row, "column": column, "text": text, "typed": True}
+
+
+def pasted(text, row=0, column=0):
+    return {"do": "paste", "row": row, "column": column, "text": text}
+
+
+def option(name, text):
+    return {"do": "option", "name": name, "text": text}
+
+
+def value(workspace):
+    assert [plain(problem.phrase, "en") for problem in workspace.reading.problems] == []
+    return pytest.approx(workspace.reading.derivation.value)
+
+
+def page(workspace, lang):
+    return "".join(
+        part(workspace, lang) for part in (heading_html, editor_html, score_html, working_html, lesson_html)
+    )
+
+
+@pytest.mark.parametrize(("metric", "example"), EXAMPLES, ids=EXAMPLE_IDS)
+def test_each_example_opens_solved(metric, example):
+    workspace = opened(metric.name, {"do": "example", "id": example.id})
+    expected = metric.solve(example)
+    assert workspace.reading.derivation.to_text() == expected.to_text()
+    for lang in LANGUAGES:
+        shown = re.search(r'data-testid="score".*?>(.*?)<', page(workspace, lang))[1]
+        assert float(shown) == pytest.approx(expected.value, abs=5e-5, rel=1e-4)
+
+
+def test_a_bad_cell_is_named_and_the_rest_stays():
+    workspace = opened("mean_absolute_error", typed(1, 1, "1,234"))
+    (problem,) = workspace.reading.problems
+    assert problem.at == (1, 1) and "Row 2 of y_pred" in plain(problem.phrase, "en")
+    assert workspace.sheet.true == (("0.5", "-1", "7"),)
+    workspace.handle(problem.fixes[1][1])
+    assert value(workspace) == (0.5 + 2.234 + 1) / 3
+
+
+def test_the_metrics_own_refusal_marks_the_cell_even_when_columns_are_out_of_order():
+    rename = [{"do": "name_class", "index": n, "text": name} for n, name in enumerate(["spam", "ham"])]
+    assert opened("log_loss", *rename, typed(2, 1, "7")).reading.problems[0].at == (2, 1)
+
+
+def test_scores_stay_with_the_class_named_above_them():
+    workspace = opened("log_loss", {"do": "clear"}, pasted("y_true\tz\ta\nz\t0.9\t0.1\na\t0.2\t0.8"))
+    assert value(workspace) == -np.log([0.9, 0.8]).mean()
+
+
+def test_a_class_may_lose_its_last_row():
+    workspace = opened("top_k_accuracy_score", typed(0, 0, "1"))
+    assert value(workspace) == 0.5 and workspace.reading.options["labels"] == [0, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("name", "events"),
+    [
+        ("f1_score", [option("average", "binary")]),
+        ("f1_score", [option("average", "samples")]),
+        ("f1_score", [{"do": "clear"}, pasted("阳性\t阴性\n阴性\t阴性"), option("average", "binary")]),
+        ("log_loss", [typed(0, 0, "eggs")]),
+        ("top_k_accuracy_score", [option("k", "0")]),
+        ("mean_absolute_error", [option("multioutput", "weights")]),
+        ("mean_absolute_error", [typed(1, 0, ""), typed(1, 1, "")]),
+    ],
+)
+def test_every_offered_fix_works(name, events):
+    (problem,) = opened(name, *events).reading.problems
+    assert problem.fixes
+    for _, fix in problem.fixes:
+        assert opened(name, *events, fix).reading.derivation
+
+
+def test_labels_are_the_same_however_they_are_typed():
+    assert value(opened("accuracy_score", {"do": "clear"}, pasted("1\t1.0\n２\t 2 \n10\t1e1"))) == 1
+    assert value(opened("accuracy_score", {"do": "clear"}, pasted("e\u0301\t\u00e9\nNA\tNA "))) == 1
+    assert opened("accuracy_score", typed(0, 1, "0,5")).reading.problems[0].at == (0, 1)
+
+
+def test_a_paste_grows_the_table_and_is_undone_in_one_step():
+    workspace = opened("mean_absolute_error", pasted("1\t2\t1\t4\r\n" * 5))
+    assert (workspace.sheet.height, workspace.sheet.width, value(workspace)) == (5, 2, 1)
+    workspace.handle({"do": "undo"})
+    assert not workspace.is_edited
+    workspace.handle({"do": "redo"})
+    assert value(workspace) == 1
+
+
+@pytest.mark.parametrize(
+    "text", ["1\t2\t3", "1\t2\n" * 10_001, "x" * 101 + "\t1", "1\t" * 2_000_000], ids=range(4)
+)
+def test_a_paste_that_does_not_fit_changes_nothing_and_says_why(text):
+    workspace = opened("mean_absolute_error", pasted(text))
+    assert not workspace.is_edited and "nothing was changed" in plain(workspace.refusal, "en")
+
+
+def test_typing_in_one_cell_is_one_undo():
+    workspace = opened("max_error", typed(0, 0, "1"), typed(0, 0, "12"), typed(1, 0, "5"), {"do": "undo"})
+    assert workspace.sheet.true[0][:2] == ("12", "2")
+    workspace.handle({"do": "undo"})
+    assert not workspace.is_edited
+
+
+def test_a_new_blank_row_is_not_an_error():
+    assert value(opened("max_error", {"do": "add_row"})) == 10
+
+
+@pytest.mark.parametrize(
+    ("name", "example"),
+    [
+        ("accuracy_score", "starter"),
+        ("f1_score", "uneven"),
+        ("log_loss", "confident"),
+        ("log_loss", "starter"),
+    ],
+)
+def test_adding_a_label_or_class_keeps_what_the_data_means(name, example):
+    chosen = {"do": "example", "id": example}
+    assert opened(name, chosen).reading.derivation.value == value(opened(name, chosen, {"do": "add_column"}))
+
+
+def test_two_classes_need_only_the_later_ones_column():
+    workspace = opened("log_loss", {"do": "remove_column", "index": 1})
+    assert workspace.sheet.width == 1 and value(workspace) == 0.21616187468057912
+
+
+def random_event(rng, workspace):
+    metric, sheet = workspace.metric, workspace.sheet
+    text = rng.choice(
+        ["0", "1", "1", "2", "0.5", "1/3", "", "-1", "1e99", "1e-299", "x", "1,000", '"', "a\x00", "<b>"]
+    )
+    row, column = rng.randrange(sheet.height + 1), rng.randrange(len(sheet.columns))
+    events = [
+        typed(row, column, text),
+        pasted(
+            rng.choice(["\t", "\n", "\r"]).join(rng.choices([text, "0", "1"], k=rng.randrange(1, 6))),
+            row,
+            column,
+        ),
+        {"do": rng.choice(["add_row", "add_column", "undo", "redo", "remove_blank_rows"])},
+        {"do": "remove_row", "row": row},
+        {"do": "remove_column", "index": rng.randrange(sheet.width)},
+        {"do": rng.choice(["name_class", "output_weight"]), "index": 0, "text": text},
+        {"do": "weights", "text": rng.choice(["True", "False"])},
+        {"do": "example", "id": rng.choice(metric.examples).id},
+        {"do": "focus", "text": text},
+        *[fix for problem in workspace.reading.problems[:1] for _, fix in problem.fixes],
+    ]
+    for control in metric.options:
+        choices = ["True", "False"] if control.kind == "flag" else [str(c) for c in control.choices] or [text]
+        events.append(option(control.name, rng.choice(choices + ["weights"] * (control.kind == "outputs"))))
+    return rng.choice(events)
+
+
+def test_any_run_of_edits_gives_a_score_or_a_sentence(metric):
+    rng, workspace, solved = random.Random(metric.name), Workspace(metric), 0
+    for turn in range(250):
+        workspace.handle(random_event(rng, workspace))
+        reading = workspace.reading
+        assert bool(reading.derivation) != bool(reading.problems)
+        assert '<b>"' not in page(workspace, LANGUAGES[turn % 2])
+        if (
+            reading.derivation
+            and (solved := solved + 1) % 5 == 0
+            and not reading.options.get("sample_weight")
+        ):
+            assert_agrees(
+                reading.derivation,
+                run(sklearn_call(metric, reading.true, reading.predicted, reading.options)),
+            )
+    assert solved > 20
+
+
+@pytest.mark.parametrize(
+    ("query", "names"),
+    [
+        ("IoU", ["jaccard_score"]),
+        ("查全率", ["recall_score"]),
+        ("cross entropy", ["log_loss"]),
+        ("ＭＳＥ", ["mean_squared_error"]),
+        ("f1_score", ["f1_score"]),
+        ("clustering", ["adjusted_mutual_info_score"]),
+        ("准确率", ["accuracy_score", "precision_score", "balanced_accuracy_score", "top_k_accuracy_score"]),
+        ("zebra", []),
+    ],
+)
+def test_search(query, names):
+    assert [name for found in find(query).values() for name in found] == names
