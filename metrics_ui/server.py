@@ -61,7 +61,7 @@ def _announce() -> None:
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     # Streamlit would contact outside hosts to learn this machine's address when it meets a strange Origin.
-    net_util.get_external_ip = net_util.get_internal_ip = _no_address
+    net_util.get_external_ip = net_util.get_internal_ip = _no_address  # type: ignore[assignment]
     _raise_file_limit()
     _announce()
     yield

@@ -33,7 +33,7 @@ def _component() -> Callable[..., Any]:
 
 
 def surface(key: str, render: Callable[[], str], workspace: Workspace | None = None, query: str = "") -> None:
-    """Show some HTML. Events that the visit does not handle go to `workspace`; `query` goes in the address."""
+    """Show HTML. Events that the visit does not handle go to `workspace`; `query` goes in the address."""
     state = visit.current()
 
     def receive() -> None:

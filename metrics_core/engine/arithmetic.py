@@ -133,7 +133,8 @@ class Divide(Apply):
             return super().kernel(block)
         top, bottom = [operand.spread(self.axes, block) for operand in self.operands]
         stand_in = np.full(np.broadcast(top, bottom).shape, self.on_zero, dtype=float)
-        return np.divide(top, bottom, out=stand_in, where=bottom != 0)
+        np.divide(top, bottom, out=stand_in, where=bottom != 0)
+        return stand_in
 
     def is_undefined(self, at: Position) -> bool:
         return self.operands[1].exact(at) == 0
@@ -151,19 +152,19 @@ def _times(left: Real, right: Real) -> Real:
 
 
 def _log_gap(first: Array, second: Array) -> Array:
-    # One logarithm in place of two: faster, and close values do not cancel.
-    gap = first - second
-    size = np.abs(gap)
-    size /= np.minimum(first, second) + 1
-    signed: Array = np.copysign(np.log1p(size, out=size), gap, out=gap)
-    return signed
+    # One logarithm of the ratio is faster than two, and close values do not cancel.
+    base, change = second + 1, first - second
+    change /= base
+    is_safe = base.min() > 0 and change.min() > -0.9999
+    gap: Array = np.log1p(change, out=change) if is_safe else np.log1p(first) - np.log1p(second)
+    return gap
 
 
 def _exact_log_gap(first: Real, second: Real) -> Real:
     gap = first - second
     if gap == 0:
         return gap
-    return math.copysign(math.log1p(abs(gap) / (min(first, second) + 1)), gap)
+    return math.log1p(gap / (second + 1)) if gap > 0 else -math.log1p(-gap / (first + 1))
 
 
 def _write_log_gap(*operands: Math) -> Math:

@@ -45,7 +45,8 @@ class Block:
 class Pen(Protocol):
     """Writes operands for an operation's notation, as symbols or as numbers."""
 
-    symbolic: bool
+    @property
+    def symbolic(self) -> bool: ...
 
     def operand(self, quantity: Node, at: Position) -> Math: ...
 

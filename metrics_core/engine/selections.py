@@ -31,7 +31,8 @@ class Selection(Fold):
         term = self.operands[0]
         read = np.zeros(term.shape, dtype=bool)
         for index in np.argwhere(wanted).tolist():
-            read[(self.selected(dict(zip(self.axes, index, strict=True))), *index)] = True
+            for member in self.selected(dict(zip(self.axes, index, strict=True))):
+                read[member, *index] = True
         return [(term, read)]
 
 

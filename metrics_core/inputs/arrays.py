@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import struct
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -49,6 +51,10 @@ def error_at(faulty: Array, id: str, argument: str, values: Array, **facts: Any)
 
 def as_numbers(given: ArrayLike, argument: str) -> Array:
     """A table of real numbers in their own dtype. They may still hold NaN or infinity."""
+    if type(given) is list and given and type(given[0]) in (float, int):
+        # About three times as fast as NumPy at reading a list that holds only numbers.
+        with suppress(struct.error, OverflowError):
+            return np.frombuffer(struct.pack(f"{len(given)}d", *given))
     array = as_table(given, argument)
     if array.dtype.kind in "fiub":
         return array

@@ -74,6 +74,8 @@ def _whole(labels: Encoded, argument: str) -> Encoded:
 def _encode_array(array: Array, argument: str) -> Encoded:
     if array.dtype.kind not in "biufOUST":
         raise InputError("not_labels", argument, dtype=shown(array.dtype.name))
+    if len(array) > _SHORT and array.dtype.kind == "U" and (encoded := _encode_few_strings(array)):
+        return encoded
     if len(array) <= _SHORT or array.dtype.kind in "OUST":
         return _encode_objects(array.tolist(), argument)
     require_finite(array, argument)
@@ -82,6 +84,17 @@ def _encode_array(array: Array, argument: str) -> Encoded:
         return Encoded([_plain(label) for label in classes.tolist()], codes)
     classes, codes = distinct_integers(array)
     return Encoded(classes.astype(bool).tolist() if array.dtype.kind == "b" else classes.tolist(), codes)
+
+
+def _encode_few_strings(array: Array) -> Encoded | None:
+    """Match rows by a hash to the classes in a sample, then confirm it. None if a class was missed."""
+    classes = np.unique(array[:: 1 + len(array) // 2000])
+    known, rows = [np.ascontiguousarray(a).view(np.uint32).reshape(len(a), -1) for a in (classes, array)]
+    mixers = np.full(known.shape[1], 1_000_003, np.uint32).cumprod(dtype=np.uint32)
+    hashes = known @ mixers
+    order = hashes.argsort()
+    codes = order.take(hashes[order].searchsorted(rows @ mixers), mode="clip")
+    return Encoded(classes.tolist(), codes) if np.array_equal(known.take(codes, axis=0), rows) else None
 
 
 def distinct_integers(array: Array) -> tuple[Array, Array]:

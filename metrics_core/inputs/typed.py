@@ -19,6 +19,7 @@ _TO_ASCII = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketr
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff\u200e\u200f"))
 _DECIMAL = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,4})?"
 _NUMBER = re.compile(rf"({_DECIMAL})\s*(?:/\s*({_DECIMAL})|(%))?", re.ASCII)
+_PLAIN = re.compile(r"-?\d{1,20}(?:\.\d{1,30})?", re.ASCII)
 _COMMA_NUMBER = re.compile(r"[+-]?\d+(?:,\d+)+(?:\.\d*)?(?:[eE][+-]?\d{1,4})?\s*%?", re.ASCII)
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(?:,\d{3})+(\.\d*)?", re.ASCII)
 
@@ -66,6 +67,11 @@ def parse_number(text: str) -> Fraction:
     return value
 
 
+def parse_float(text: str) -> float:
+    """`parse_number` as a float, with a short cut for plain decimals."""
+    return float(text if _PLAIN.fullmatch(text) else parse_number(text))
+
+
 def _without_commas(plain: str, text: str) -> str:
     thousands = _THOUSANDS.fullmatch(plain)
     is_one_comma = plain.count(",") == 1 and "." not in plain
@@ -75,7 +81,7 @@ def _without_commas(plain: str, text: str) -> str:
 
 
 def are_numbers(texts: Iterable[str]) -> bool:
-    """Whether class names should be read as numbers, so that 1 and 1.0 are one class and 2 sorts before 10."""
+    """Whether to read class names as numbers, so that 1 and 1.0 are one class and 2 sorts before 10."""
     return all(looks_numeric(text) for text in set(texts) if tidy(text))
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from metrics_core.engine import Axis, Cell, Data, Labels, Quantity, Symbol, tally
+from metrics_core.engine import Array, Axis, Cell, Data, Labels, Quantity, Symbol, tally
 from metrics_core.inputs.labels import distinct_integers
 from metrics_core.render.steps import Across, Column, Marked, Table, heading
 
@@ -17,7 +17,7 @@ class Crosstab:
     def __init__(self, true: Labels, predicted: Labels, weights: Quantity | None = None) -> None:
         self.true, self.predicted = true, predicted
         rows, width = true.axes[0], predicted.classes.size
-        pairs = true.array.astype(np.int32 if true.classes.size * width < 2**31 else np.int64)
+        pairs: Array = true.array.astype(np.int32 if true.classes.size * width < 2**31 else np.int64)
         pairs *= width
         pairs += predicted.array
         occurring, codes = distinct_integers(pairs)

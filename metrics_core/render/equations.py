@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from itertools import pairwise
 
 from metrics_core.engine import Cell, Constant, Data, Divide, Node
@@ -113,7 +114,7 @@ def _reaches(side: Math, value: Real) -> bool:
     if isinstance(redone, float) and not math.isfinite(redone):
         return False
     result = Number(rounded(value))
-    return abs(redone - result.worth) <= last_place(result.text)
+    return abs(Fraction(redone) - result.worth) <= last_place(result.text)
 
 
 def _holds(node: Math, kind: type) -> bool:

@@ -9,7 +9,15 @@ from typing import Any
 
 from metrics_core import Derivation, InputError
 from metrics_core.catalog import Metric, Option
-from metrics_core.inputs.typed import TypingError, are_numbers, looks_numeric, parse_label, parse_number, tidy
+from metrics_core.inputs.typed import (
+    TypingError,
+    are_numbers,
+    looks_numeric,
+    parse_float,
+    parse_label,
+    parse_number,
+    tidy,
+)
 from metrics_core.locales import Code, Label, Phrase
 from metrics_core.snippet import literal
 from metrics_ui.sheet.columns import class_names
@@ -60,10 +68,6 @@ def applies(option: Option, sheet: Sheet) -> bool:
 
 def read(metric: Metric, sheet: Sheet) -> Reading:
     return _Reader(metric, sheet).read()
-
-
-def _number(text: str) -> float:
-    return float(parse_number(text))
 
 
 class _Reader:
@@ -123,7 +127,7 @@ class _Reader:
             as_numbers = are_numbers(texts)
             return lambda text: parse_label(text, as_numbers)
         is_label = argument == inputs.true if inputs.holds == "scores" else inputs.holds == "classes"
-        return self._label if is_label and argument != "sample_weight" else _number
+        return self._label if is_label and argument != "sample_weight" else parse_float
 
     def _argument(self, argument: str) -> list[Any]:
         columns = [self._column(argument, place) for place in self.result.places[argument]]
@@ -211,7 +215,7 @@ class _Reader:
             case "outputs" if text == OWN_WEIGHTS:
                 return [
                     self._control(
-                        weight, _number, f"output:{index}", Phrase("sheet.place.output", number=index + 1)
+                        weight, parse_float, f"output:{index}", Phrase("sheet.place.output", number=index + 1)
                     )
                     for index, weight in enumerate(self.sheet.output_weights)
                 ]

@@ -70,7 +70,7 @@ def averaged(
     if average in ("macro", "weighted", "samples"):
         if math.isnan(on_zero) and not denominator.values().all():
             kept = unequal(denominator, 0)
-        shares = weights if average == "samples" else None
+        shares: Quantity | None = weights if average == "samples" else None
         if average == "weighted":
             support = (counted.tp + counted.fn).named(SUPPORT)
             has_support = bool(support.values().sum(where=True if kept is None else kept.values()))

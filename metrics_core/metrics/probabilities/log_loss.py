@@ -89,7 +89,8 @@ def log_loss(
         yield Step(
             "scores.surprise",
             Lines(loss),
-            *(clipped or [Phrase("scores.surprise.unclipped", eps=bound)]),
+            *clipped,
+            *([] if clipped else [Phrase("scores.surprise.unclipped", eps=bound)]),
             *([] if isinstance(eps, str) else [Notice("eps_removed")]),
         )
         yield row_mean_step("scores.mean_loss" if normalize else "scores.total_loss", score, weights)

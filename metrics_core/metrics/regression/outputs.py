@@ -22,7 +22,11 @@ def each_output(data: Regressed) -> object:
 
 
 def combine_outputs(
-    metric: str, data: Regressed, per_output: Quantity, explain: Callable[[], Iterator[Step]]
+    metric: str,
+    data: Regressed,
+    per_output: Quantity,
+    explain: Callable[[], Iterator[Step]],
+    in_logs: bool = False,
 ) -> Derivation:
     score = per_output
     if data.outputs is not None and not data.keeps_outputs and per_output.symbol:
@@ -41,9 +45,11 @@ def combine_outputs(
 
     derivation = Derivation(metric, score, data.rows, explain_all, as_array=data.keeps_outputs)
     value = derivation.value
-    # NaN and infinity reach the result, so long inputs need no pass of their own to find them.
+    # Bad values reach the result as NaN or infinity, so long inputs need no pass of their own.
     if not (math.isfinite(value) if isinstance(value, float) else np.isfinite(value).all()):
         data.require_finite()
+        if in_logs:
+            data.require_above_minus_one()
         if not _is_root_of_negative(per_output):
             raise InputError("too_large", "y_pred")
     return derivation

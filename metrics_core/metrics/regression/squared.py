@@ -22,8 +22,6 @@ MSLE, RMSLE = Symbol("msle", "MSLE"), Symbol("rmsle", "RMSLE")
 
 
 def _mean_square(metric: str, data: Regressed, in_logs: bool, takes_root: bool) -> Derivation:
-    if in_logs:
-        data.require_above_minus_one()
     error = log_gap(data.true, data.predicted).named(LOG_ERROR) if in_logs else data.true - data.predicted
     squared = square(error).named(SQUARED_ERROR)
     average = mean(squared, data.rows, data.weights).named(MSLE if in_logs else MSE)
@@ -46,7 +44,7 @@ def _mean_square(metric: str, data: Regressed, in_logs: bool, takes_root: bool) 
             id = "regression.rmsle" if in_logs else "regression.rmse"
             yield Step(id, Lines(per_output), *today, outputs=each_output(data))
 
-    return combine_outputs(metric, data, per_output, explain)
+    return combine_outputs(metric, data, per_output, explain, in_logs)
 
 
 def mean_squared_error(
