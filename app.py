@@ -20,7 +20,9 @@ def main() -> None:
         st.switch_page(pages[destination], query_params={"lang": state.lang})
     state.page = page.url_path
     show_frame(page.title)
-    page.run()
+    # A link's data is in the part of the address that only the browser sees, so the page waits for it.
+    if state.origin:
+        page.run()
 
 
 app = st.App(main, routes=ROUTES, middleware=MIDDLEWARE, lifespan=lifespan, on_script_error=apologise)

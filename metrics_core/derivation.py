@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from metrics_core.engine import Array, Axis, Cell, Labels, Node
+from metrics_core.engine import Array, Axis, Cell, Data, Labels, Node
 from metrics_core.engine.data import take_ownership
 from metrics_core.engine.exact import Real
 from metrics_core.engine.node import graph
@@ -20,7 +20,7 @@ from metrics_core.locales import Code
 from metrics_core.render import data, html, latex, markdown, text
 from metrics_core.render.document import Composer, Document
 from metrics_core.render.pen import Desk
-from metrics_core.render.steps import Lines, Notice, Step
+from metrics_core.render.steps import Lines, Notice, Step, given_table
 
 
 class Derivation:
@@ -96,6 +96,25 @@ class Derivation:
     def notices(self) -> list[Notice]:
         return [notice for step in self.steps for notice in step.notices]
 
+    @cached_property
+    def quantities(self) -> list[Node]:
+        """Everything that the score or a line of the working depends on, operands first."""
+        parts = [part for step in self.steps for part in step.parts]
+        return graph(self.score, *[part.quantity for part in parts if isinstance(part, Lines)])
+
+    def quantity(self, id: str) -> Node | None:
+        """The first quantity whose symbol has this id."""
+        return next((node for node in self.quantities if node.symbol and node.symbol.id == id), None)
+
+    @property
+    def inputs(self) -> list[Data]:
+        """The arguments that have a value for each row: the truth, the prediction, any weights."""
+        found = [node for node in self.quantities if isinstance(node, Data) and node.argument]
+        return sorted(
+            (data for data in found if data.axes[0] is self.rows),
+            key=lambda data: (data.argument == "sample_weight", not data.argument.endswith("true")),
+        )
+
     def composer(self, lang: str = "en", row: int | None = None) -> Composer:
         """A writer whose shortened working includes a row, and the classes and cells it falls in."""
         if row is None:
@@ -103,15 +122,14 @@ class Derivation:
         if not isinstance(row, Integral) or not 1 <= row <= self.rows.size:
             raise InputError("no_such_row", "row", value=shown(row), rows=self.rows.size)
         focus = {self.rows: [row - 1]}
-        written = [part.quantity for step in self.steps for part in step.parts if isinstance(part, Lines)]
-        for node in graph(self.score, *written):
+        for node in self.quantities:
             if isinstance(node, Labels) and node.axes == (self.rows,):
                 focus.setdefault(node.classes, []).append(int(node.array[row - 1]))
         return Composer(lang, Desk(focus))
 
     def document(self, lang: str = "en", row: int | None = None) -> Document:
-        steps = self.steps
-        return self.composer(lang, row).document(self.metric, self.score, steps)
+        given = given_table(self.inputs) if self.inputs else None
+        return self.composer(lang, row).document(self.metric, self.score, self.steps, given)
 
     def to_text(self, lang: str = "en", row: int | None = None) -> str:
         return text.to_text(self.document(lang, row))
@@ -129,13 +147,15 @@ class Derivation:
         """Only what JSON can hold: an undefined value is None, and a fraction is a string."""
         values = [value if math.isfinite(value) else None for value in np.ravel(self.value).tolist()]
         exact = [str(value) if isinstance(value, Fraction) else None for value in self._worked_values]
+        document = self.document(lang, row)
         return {
             "metric": self.metric,
             "value": values if self._is_array else values[0],
             "exact": exact if self._is_array else exact[0],
             "lang": lang,
             "notices": [{"id": notice.id, "rows": list(notice.rows)} for notice in self.notices],
-            "steps": data.steps_data(self.document(lang, row)),
+            "data": document.given and data.table_data(document.given, lang),
+            "steps": data.steps_data(document),
         }
 
     def _repr_html_(self) -> str:

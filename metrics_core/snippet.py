@@ -42,11 +42,20 @@ def _assignment(name: str, values: Sequence[object]) -> str:
     return "\n".join([f"{name} = [", *[f"   {line}" for line in lines], "]"])
 
 
-def sklearn_call(metric: Metric, true: list[Any], predicted: list[Any], options: Mapping[str, Any]) -> str:
-    """A whole program. Options that scikit-learn has removed are done the way they are done today."""
+def sklearn_call(
+    metric: Metric,
+    true: list[Any],
+    predicted: list[Any],
+    options: Mapping[str, Any],
+    repeats: Sequence[int] = (),
+) -> str:
+    """A whole program, with each row repeated if `repeats` says so. Removed options are done today's way."""
     function, names = metric.name, (metric.inputs.true, metric.inputs.predicted)
     given = {name: value for name, value in options.items() if value != metric.defaults[name]}
     lines = [_assignment(names[0], true), _assignment(names[1], predicted)]
+    if repeats:
+        lines.append(_assignment("counts", repeats))
+        lines += [f"{name} = np.repeat({name}, counts)" for name in names]
     if "sample_weight" in given:
         lines.append(_assignment("weights", given["sample_weight"]))
     if not given.pop("squared", True):
@@ -56,7 +65,11 @@ def sklearn_call(metric: Metric, true: list[Any], predicted: list[Any], options:
             lines.append(f"{names[1]} = [[1 - p, p] for p in {names[1]}]")
         lines.append(f"{names[1]} = np.clip({names[1]}, {eps!r}, 1 - {eps!r})")
     keywords = [f"{name}={'weights' if name == 'sample_weight' else literal(v)}" for name, v in given.items()]
-    needs_numpy = eps is not None or any(isinstance(v, float) and math.isnan(v) for v in given.values())
+    needs_numpy = (
+        bool(repeats)
+        or eps is not None
+        or any(isinstance(v, float) and math.isnan(v) for v in given.values())
+    )
     imports = ["import numpy as np"] * needs_numpy + [f"from sklearn.metrics import {function}"]
     call = f"score = {function}({', '.join([*names, *keywords])})"
     return "\n".join([*imports, "", *lines, call, "print(score)"]) + "\n"

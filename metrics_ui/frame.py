@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import lru_cache
 
 import streamlit as st
 
 from metrics_core.catalog import FAMILIES
-from metrics_core.locales import lookup
+from metrics_core.locales import Phrase, lookup
+from metrics_core.render.html import LANGUAGE_TAGS
 from metrics_ui import visit
-from metrics_ui.markup import render
 from metrics_ui.surface import surface
+from metrics_ui.views.markup import render
 
 # Streamlit would fetch a named icon from an outside host.
 _ICON = (
@@ -19,15 +20,24 @@ _ICON = (
 )
 
 
-@cache
-def _bar(page: str, lang: str) -> str:
-    return render("bar", lang, families=FAMILIES, page=page)
+@lru_cache(maxsize=256)
+def _bar(page: str, lang: str, complaint: Phrase | None) -> str:
+    return render("bar", lang, families=FAMILIES, page=page, complaint=complaint)
 
 
 def show_frame(title: str) -> None:
+    """The bar also keeps the browser's address and language, and runs its errands."""
     state = visit.current()
     st.set_page_config(page_title=title, page_icon=_ICON, layout="wide")
-    surface("bar", lambda: _bar(state.page, state.lang), query=f"?lang={state.lang}")
+    tab = {
+        "visit": state.id,
+        "lang": LANGUAGE_TAGS[state.lang],
+        "page": state.page,
+        "address": state.origin and state.address(),
+        "errand": state.errand,
+    }
+    surface("bar", lambda: _bar(state.page, state.lang, state.complaint), tab=tab)
+    state.errand = state.errand[0], {}
 
 
 def apologise(error: Exception) -> bool:

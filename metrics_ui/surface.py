@@ -13,9 +13,8 @@ from typing import Any
 
 import streamlit as st
 
-from metrics_core.render.html import LANGUAGE_TAGS
 from metrics_ui import visit
-from metrics_ui.sheet.workspace import Workspace
+from metrics_ui.study.state import Study
 
 ASSETS = Path(__file__).parent / "assets"
 ASSETS_ROUTE = "/assets"
@@ -32,24 +31,21 @@ def _component() -> Callable[..., Any]:
     return st.components.v2.component("surface", js=_LOADER, isolate_styles=False)
 
 
-def surface(key: str, render: Callable[[], str], workspace: Workspace | None = None, query: str = "") -> None:
-    """Show HTML. Events that the visit does not handle go to `workspace`; `query` goes in the address."""
+def surface(key: str, render: Callable[[], str], study: Study | None = None, **extra: object) -> None:
+    """Show some HTML. Events that the visit does not handle go to `study`."""
     state = visit.current()
+    # Pages share keys, but events must only ever reach the page they were made on.
+    name = f"{state.page}/{key}" if study else key
 
     def receive() -> None:
         outbox = st.session_state[key].get("outbox") or {}
         with state.lock:
-            for number, event in outbox.get("events", ()):
-                sender, applied = state.received.get(key, ("", 0))
+            for number, event in outbox.get("events", ()) if outbox.get("name") == name else ():
+                sender, applied = state.received.get(name, ("", 0))
                 if sender != outbox["sender"] or number > applied:
-                    state.received[key] = outbox["sender"], number
-                    state.handle(event, workspace)
+                    state.received[name] = outbox["sender"], number
+                    state.handle(event, study)
 
     with state.lock:
-        data = {
-            "html": render(),
-            "received": state.received.get(key),
-            "lang": LANGUAGE_TAGS[state.lang],
-            "query": query,
-        }
+        data = {"name": name, "html": render(), "received": state.received.get(name), **extra}
     _component()(key=key, data=data, on_outbox_change=receive)

@@ -3,20 +3,22 @@
 import streamlit as st
 
 from metrics_ui import visit
-from metrics_ui.editor import editor_html
-from metrics_ui.markup import render
-from metrics_ui.results import score_html, working_html
 from metrics_ui.search import find
 from metrics_ui.surface import surface
+from metrics_ui.views.editor import editor_html
+from metrics_ui.views.markup import render
+from metrics_ui.views.results import score_html, working_html
+from metrics_ui.views.trace import trace_html
 
 state = visit.current()
-workspace, lang = state.workspace("mean_absolute_error", key="home"), state.lang
+study = state.study("mean_absolute_error", key="home")
 
-surface("welcome", lambda: render("welcome", lang))
+surface("welcome", lambda: render("welcome", state.lang))
 inputs, results = st.columns([5, 8], gap="medium")
 with inputs:
-    surface("editor", lambda: editor_html(workspace, lang, with_options=False), workspace)
+    surface("editor", lambda: editor_html(study, with_options=False), study)
 with results:
-    surface("score", lambda: score_html(workspace, lang), workspace)
-    surface("working", lambda: working_html(workspace, lang), workspace)
-surface("finder", lambda: render("finder", lang, query=state.search, found=find(state.search)))
+    surface("score", lambda: score_html(study), study)
+    surface("working", lambda: working_html(study), study)
+    surface("trace", lambda: trace_html(study), study)
+surface("finder", lambda: render("finder", state.lang, query=state.search, found=find(state.search)))

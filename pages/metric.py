@@ -3,19 +3,27 @@
 import streamlit as st
 
 from metrics_ui import visit
-from metrics_ui.editor import editor_html
-from metrics_ui.results import heading_html, lesson_html, score_html, working_html
+from metrics_ui.blocks import show_pictures, show_slider
 from metrics_ui.surface import surface
+from metrics_ui.views.editor import editor_html
+from metrics_ui.views.heading import heading_html
+from metrics_ui.views.results import lesson_html, score_html, working_html
+from metrics_ui.views.trace import trace_html
 
 state = visit.current()
-workspace, lang = state.workspace(state.page), state.lang
+study = state.study(state.page)
 
-surface("heading", lambda: heading_html(workspace, lang), workspace)
+surface("heading", lambda: heading_html(study, f"{state.origin}{state.address(with_data=True)}"), study)
 inputs, results = st.columns([5, 8], gap="medium")
 with results:
-    surface("score", lambda: score_html(workspace, lang), workspace)
+    surface("score", lambda: score_html(study), study)
+    figures = st.container(key="figures")
+    surface("working", lambda: working_html(study), study)
+    surface("trace", lambda: trace_html(study), study)
+    if not study.is_projecting:
+        surface("lesson", lambda: lesson_html(study), study)
 with inputs:
-    surface("editor", lambda: editor_html(workspace, lang), workspace)
-with results:
-    surface("working", lambda: working_html(workspace, lang), workspace)
-    surface("lesson", lambda: lesson_html(workspace, lang), workspace)
+    surface("editor", lambda: editor_html(study), study)
+with figures:
+    show_pictures(study)
+    show_slider(study)

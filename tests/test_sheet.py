@@ -1,22 +1,16 @@
 """Typing, editing and reading the grid, without a browser."""
 
-import random
 import re
 from fractions import Fraction
 
 import numpy as np
 import pytest
 from cases import EXAMPLE_IDS, EXAMPLES
-from test_oracle import assert_agrees, run
+from editing import option, page, pasted, studied, typed, value
 
-from metrics_core.catalog import METRICS
 from metrics_core.inputs.typed import TypingError, parse_number
 from metrics_core.locales import LANGUAGES, plain
-from metrics_core.snippet import sklearn_call
-from metrics_ui.editor import editor_html
-from metrics_ui.results import heading_html, lesson_html, score_html, working_html
 from metrics_ui.search import find
-from metrics_ui.sheet.workspace import Workspace
 
 
 @pytest.mark.parametrize(
@@ -62,42 +56,17 @@ def test_text_that_is_not_one_clear_number_is_refused(text, id):
 
 
 def opened(name, *events):
-    workspace = Workspace(METRICS[name])
-    for event in events:
-        workspace.handle(event)
-    return workspace
-
-
-def typed(row, column, text):
-    return {"do": "set", "row": row, "column": column, "text": text, "typed": True}
-
-
-def pasted(text, row=0, column=0):
-    return {"do": "paste", "row": row, "column": column, "text": text}
-
-
-def option(name, text):
-    return {"do": "option", "name": name, "text": text}
-
-
-def value(workspace):
-    assert [plain(problem.phrase, "en") for problem in workspace.reading.problems] == []
-    return pytest.approx(workspace.reading.derivation.value)
-
-
-def page(workspace, lang):
-    return "".join(
-        part(workspace, lang) for part in (heading_html, editor_html, score_html, working_html, lesson_html)
-    )
+    return studied(name, *events).workspace
 
 
 @pytest.mark.parametrize(("metric", "example"), EXAMPLES, ids=EXAMPLE_IDS)
 def test_each_example_opens_solved(metric, example):
-    workspace = opened(metric.name, {"do": "example", "id": example.id})
+    study = studied(metric.name, {"do": "example", "id": example.id})
+    workspace = study.workspace
     expected = metric.solve(example)
     assert workspace.reading.derivation.to_text() == expected.to_text()
     for lang in LANGUAGES:
-        shown = re.search(r'data-testid="score".*?>(.*?)<', page(workspace, lang))[1]
+        shown = re.search(r'data-testid="score".*?>(.*?)<', page(study, lang))[1]
         assert float(shown) == pytest.approx(expected.value, abs=5e-5, rel=1e-4)
 
 
@@ -195,53 +164,6 @@ def test_adding_a_label_or_class_keeps_what_the_data_means(name, example):
 def test_two_classes_need_only_the_later_ones_column():
     workspace = opened("log_loss", {"do": "remove_column", "index": 1})
     assert workspace.sheet.width == 1 and value(workspace) == 0.21616187468057912
-
-
-def random_event(rng, workspace):
-    metric, sheet = workspace.metric, workspace.sheet
-    text = rng.choice(
-        ["0", "1", "1", "2", "0.5", "1/3", "", "-1", "1e99", "1e-299", "x", "1,000", '"', "a\x00", "<b>"]
-    )
-    row, column = rng.randrange(sheet.height + 1), rng.randrange(len(sheet.columns))
-    events = [
-        typed(row, column, text),
-        pasted(
-            rng.choice(["\t", "\n", "\r"]).join(rng.choices([text, "0", "1"], k=rng.randrange(1, 6))),
-            row,
-            column,
-        ),
-        {"do": rng.choice(["add_row", "add_column", "undo", "redo", "remove_blank_rows"])},
-        {"do": "remove_row", "row": row},
-        {"do": "remove_column", "index": rng.randrange(sheet.width)},
-        {"do": rng.choice(["name_class", "output_weight"]), "index": 0, "text": text},
-        {"do": "weights", "text": rng.choice(["True", "False"])},
-        {"do": "example", "id": rng.choice(metric.examples).id},
-        {"do": "focus", "text": text},
-        *[fix for problem in workspace.reading.problems[:1] for _, fix in problem.fixes],
-    ]
-    for control in metric.options:
-        choices = ["True", "False"] if control.kind == "flag" else [str(c) for c in control.choices] or [text]
-        events.append(option(control.name, rng.choice(choices + ["weights"] * (control.kind == "outputs"))))
-    return rng.choice(events)
-
-
-def test_any_run_of_edits_gives_a_score_or_a_sentence(metric):
-    rng, workspace, solved = random.Random(metric.name), Workspace(metric), 0
-    for turn in range(250):
-        workspace.handle(random_event(rng, workspace))
-        reading = workspace.reading
-        assert bool(reading.derivation) != bool(reading.problems)
-        assert '<b>"' not in page(workspace, LANGUAGES[turn % 2])
-        if (
-            reading.derivation
-            and (solved := solved + 1) % 5 == 0
-            and not reading.options.get("sample_weight")
-        ):
-            assert_agrees(
-                reading.derivation,
-                run(sklearn_call(metric, reading.true, reading.predicted, reading.options)),
-            )
-    assert solved > 20
 
 
 @pytest.mark.parametrize(

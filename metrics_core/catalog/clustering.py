@@ -16,5 +16,6 @@ METRICS = (
             Example("unrelated", [0, 0, 1, 1], [0, 1, 0, 1]),
             Example("splinters", [0, 0, 0, 1, 1, 1], [0, 1, 2, 3, 4, 5]),
         ),
+        pictures=("contingency", "shuffled"),
     ),
 )

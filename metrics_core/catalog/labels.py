@@ -33,6 +33,7 @@ METRICS = (
             Example("multilabel", *_TAGS),
             Example("weights", ["cat", "dog", "dog"], ["cat", "dog", "cat"], {"sample_weight": [1, 1, 3]}),
         ),
+        pictures=("matrix", "class_sizes"),
     ),
     Metric(
         precision_score,
@@ -44,6 +45,7 @@ METRICS = (
             Example("timid", [1, 1, 1, 1, 0, 0], [1, 0, 0, 0, 0, 0]),
             Example("never_predicted", [0, 1, 2], [0, 1, 1], {"average": "macro"}),
         ),
+        pictures=("outcome_matrix", "ratios"),
     ),
     Metric(
         recall_score,
@@ -60,6 +62,7 @@ METRICS = (
                 {"pos_label": "ill"},
             ),
         ),
+        pictures=("outcome_matrix", "ratios"),
     ),
     Metric(
         f1_score,
@@ -76,6 +79,7 @@ METRICS = (
                 {"average": "samples"},
             ),
         ),
+        pictures=("outcome_matrix", "ratios"),
     ),
     Metric(
         balanced_accuracy_score,
@@ -87,6 +91,7 @@ METRICS = (
             Example("adjusted", [0, 0, 1, 1, 2, 2], [0, 1, 1, 2, 0, 1], {"adjusted": True}),
             Example("predicted_only", [0, 0, 1, 1], [0, 2, 1, 1]),
         ),
+        pictures=("matrix", "ratios"),
     ),
     Metric(
         jaccard_score,
@@ -98,5 +103,6 @@ METRICS = (
             Example("multilabel", *_TAGS, {"average": "samples"}),
             Example("empty", [0, 0, 0], [0, 0, 0]),
         ),
+        pictures=("outcome_matrix", "ratios"),
     ),
 )

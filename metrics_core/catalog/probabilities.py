@@ -21,6 +21,7 @@ METRICS = (
             Example("guessing", [0, 1, 2], [[1 / 3] * 3] * 3),
             Example("clipping", [0, 1, 1], [0, 1, 0]),
         ),
+        pictures=("surprise", "row_terms"),
         higher_is_better=False,
     ),
     Metric(
@@ -33,5 +34,6 @@ METRICS = (
             Example("ties", [0, 1, 2], [[0.5, 0.2, 0.2]] * 3),
             Example("binary", [0, 0, 1, 1], [0.9, 0.2, 0.1, 0.7]),
         ),
+        pictures=("ranking",),
     ),
 )

@@ -46,6 +46,8 @@ class Metric:
     inputs: Inputs
     options: tuple[Option, ...]
     examples: tuple[Example, ...]
+    # The names of the pictures that explain it.
+    pictures: tuple[str, ...]
     higher_is_better: bool = True
 
     @property

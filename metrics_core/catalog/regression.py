@@ -17,15 +17,21 @@ _TWO_OUTPUTS = [[0.5, 1], [-1, 1], [7, -6]], [[0, 2], [-1, 2], [8, -5]]
 _COUNTS = Example("starter", [1, 3, 7], [3, 3, 5])
 
 
-def _error(function: Callable[..., Derivation], options: tuple[Option, ...], *examples: Example) -> Metric:
+def _error(
+    function: Callable[..., Derivation],
+    options: tuple[Option, ...],
+    pictures: tuple[str, ...],
+    *examples: Example,
+) -> Metric:
     inputs = Inputs("y_true", "y_pred", "numbers", widens_by="output" if options else None)
-    return Metric(function, inputs, options, examples, higher_is_better=False)
+    return Metric(function, inputs, options, examples, pictures, higher_is_better=False)
 
 
 METRICS = (
     _error(
         absolute.mean_absolute_error,
         _OUTPUTS,
+        ("segments", "row_terms"),
         Example("starter", [0.5, -1, 7], [0, -1, 8]),
         Example("outputs", *_TWO_OUTPUTS),
         Example("output_weights", *_TWO_OUTPUTS, {"multioutput": [0.3, 0.7]}),
@@ -34,6 +40,7 @@ METRICS = (
     _error(
         squared.mean_squared_error,
         _SQUARED,
+        ("squares", "row_terms"),
         _SMALL_ERRORS,
         _OUTLIER,
         Example("units", [30, 50, 20, 80], [20, 50, 40, 50]),
@@ -42,6 +49,7 @@ METRICS = (
     _error(
         squared.root_mean_squared_error,
         _OUTPUTS,
+        ("squares", "row_terms"),
         _SMALL_ERRORS,
         Example("even", [10, 20, 30, 40], [12, 18, 32, 38]),
         Example("lumped", [10, 20, 30, 40], [10, 20, 30, 48]),
@@ -50,6 +58,7 @@ METRICS = (
     _error(
         median.median_absolute_error,
         _OUTPUTS,
+        ("segments", "sorted_errors"),
         Example("starter", [3, 8, 5, 12, 7], [4, 4, 5, 6, 9]),
         Example("even", [10, 10, 10, 10], [14, 9, 19, 12]),
         _OUTLIER,
@@ -58,6 +67,7 @@ METRICS = (
     _error(
         absolute.max_error,
         (),
+        ("segments", "row_terms"),
         Example("starter", [3, 2, 17, 1], [4, 2, 7, 1]),
         Example("all_bad", [3, 2, 17, 1], [13, 12, 7, 11]),
         Example("sign", [20, 20, 20], [23, 14, 21]),
@@ -65,6 +75,7 @@ METRICS = (
     _error(
         absolute.mean_absolute_percentage_error,
         _OUTPUTS,
+        ("penalty", "row_terms"),
         Example("starter", [100, 50], [110, 40]),
         Example("small_truth", [1000, 100, 2], [1005, 105, 7]),
         Example("lopsided", [100, 100], [0, 400]),
@@ -73,6 +84,7 @@ METRICS = (
     _error(
         squared.mean_squared_log_error,
         _SQUARED,
+        ("penalty", "row_terms"),
         _COUNTS,
         Example("ratios", [9, 99, 999], [19, 199, 1999]),
         Example("lopsided", [100, 100], [50, 150]),
@@ -80,6 +92,7 @@ METRICS = (
     _error(
         squared.root_mean_squared_log_error,
         _OUTPUTS,
+        ("penalty", "row_terms"),
         Example("starter", [1, 3], [3, 3]),
         Example("ten_percent", [1000, 5000, 20000], [1100, 5500, 22000]),
         Example("small_values", [0.01, 0.02, 0.05], [0.02, 0.04, 0.1]),

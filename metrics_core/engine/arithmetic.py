@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -65,12 +65,12 @@ Operand = Quantity | int
 
 
 class Constant(Quantity):
-    """A number given by the definition or by an option."""
+    """A number given by the definition, by an option, or by a convention `because_of` some quantities."""
 
     __slots__ = ("value",)
 
-    def __init__(self, value: float) -> None:
-        Node.__init__(self, ())
+    def __init__(self, value: float, because_of: tuple[Node, ...] = ()) -> None:
+        Node.__init__(self, (), because_of)
         self.value = value
         self.stored = np.asarray(value)
 
@@ -79,6 +79,9 @@ class Constant(Quantity):
 
     def write(self, pen: Pen, at: Position) -> Math:
         return Number(str(self.value))
+
+    def reads(self, wanted: Array) -> Iterable[tuple[Node, Array]]:
+        return [(cause, np.ones(cause.shape, dtype=bool)) for cause in self.operands]
 
 
 def as_quantity(operand: Operand) -> Quantity:

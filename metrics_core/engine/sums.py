@@ -9,7 +9,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from metrics_core.engine.arithmetic import Constant, Divide, Quantity
+from metrics_core.engine.arithmetic import SQUARE, Apply, Constant, Divide, Quantity
 from metrics_core.engine.axes import Axes, Axis, Position, merged, without
 from metrics_core.engine.data import Labels
 from metrics_core.engine.exact import Real, bounded
@@ -63,10 +63,20 @@ class Fold(Quantity):
 
     def reads(self, wanted: Array) -> Iterable[tuple[Node, Array]]:
         read = widened(wanted, self.axes, self.inner) if self.by is None else wanted[self.by.array]
+        tested = read = np.broadcast_to(read, [axis.size for axis in self.inner])
         if self.where is not None:
             read = read & self.where.spread(self.inner, None)
-        read = np.broadcast_to(read, [axis.size for axis in self.inner])
-        return [(operand, narrowed(read, self.inner, operand.axes)) for operand in self.operands]
+        # Rows that fail a test are not behind the count. Within one row, every cell tested is.
+        within_row = self.where if self.inner[0].kind == "row" and self.over.kind != "row" else None
+        return [
+            (operand, narrowed(tested if operand is within_row else read, self.inner, operand.axes))
+            for operand in self.operands
+        ]
+
+    def includes(self, at: Position, member: int) -> bool:
+        place = {**at, self.over: member}
+        is_kept = self.where is None or self.where.number(place)
+        return bool(is_kept and (self.by is None or self.by.number(place) == at[self.by.classes]))
 
     def terms(self, pen: Pen, at: Position, keep: Sequence[int] = ()) -> list[Math]:
         return [
@@ -114,7 +124,17 @@ class Sum(Fold):
         super().__init__((term,), over, where, by)
 
     def fold(self, block: Block | None) -> Array:
-        terms = self.operands[0].spread(self.inner, block)
+        term = self.operands[0]
+        if (
+            block
+            and len(self.inner) == len(self.operands) == 1
+            and isinstance(term, Apply)
+            and term.rule is SQUARE
+        ):
+            # Long sums of squares are bound by memory, so the squares are never stored.
+            values = term.operands[0].values(block)
+            return np.asarray(np.einsum("i,i->", values, values))
+        terms = term.spread(self.inner, block)
         if self.where is not None:
             terms = np.where(self.where.spread(self.inner, block), terms, terms.dtype.type(0))
         if self.by is not None:

@@ -1,11 +1,14 @@
-"""Which typed cells a number of the working depends on."""
+"""Which typed cells a number of the working depends on, and which numbers a row gives rise to."""
 
 from __future__ import annotations
 
 import numpy as np
 
+from metrics_core.engine.axes import Axis
+from metrics_core.engine.choices import Pick
 from metrics_core.engine.data import Data
 from metrics_core.engine.node import Array, Cell, Node, graph
+from metrics_core.engine.sums import Fold
 
 
 def typed_cells(cell: Cell) -> dict[Data, Array]:
@@ -33,3 +36,14 @@ def rows_behind(cell: Cell) -> Array:
         if data.axes[0].kind == "row"
     ]
     return np.flatnonzero(np.logical_or.reduce(masks)) if masks else np.array([], dtype=np.intp)
+
+
+def takes_part(cell: Cell, rows: Axis, row: int) -> bool:
+    """Whether a cell is one of the row's own terms, or a count that singles the row out."""
+    if rows in cell.quantity.axes:
+        return cell.at[rows] == row
+    source = cell.quantity.chosen(cell.at) if isinstance(cell.quantity, Pick) else cell
+    fold = source.quantity
+    if not isinstance(fold, Fold) or fold.over is not rows or (fold.where is None and fold.by is None):
+        return False
+    return fold.includes(source.at, row)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from metrics_core.render.document import Block, Document, Equations, Paragraph
+from metrics_core.render.document import Block, Document, Equations, Grid, Paragraph
 from metrics_core.render.equations import Equation
 from metrics_core.render.latex import equation_latex
 from metrics_core.render.text import entry_text, equation_text, prose_text
@@ -22,9 +22,14 @@ def _items(block: Block | Equation, lang: str) -> list[dict[str, Any]]:
             *caption,
             {"type": "equation", "text": equation_text(block, lang), "latex": equation_latex(block, lang)},
         ]
-    headings = [prose_text(heading, lang, quote_labels=False) for heading in block.flat_headings()]
-    rows = [[entry_text(entry, lang) for entry in row] for row in block.rows]
-    return [{"type": "table", "headings": headings, "rows": rows}]
+    return [{"type": "table", **table_data(block, lang)}]
+
+
+def table_data(grid: Grid, lang: str) -> dict[str, Any]:
+    return {
+        "headings": [prose_text(heading, lang, quote_labels=False) for heading in grid.flat_headings()],
+        "rows": [[entry_text(entry, lang) for entry in row] for row in grid.rows],
+    }
 
 
 def steps_data(document: Document) -> list[dict[str, Any]]:

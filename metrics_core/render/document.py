@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from metrics_core.engine import Array, Axis, Cell, Node, Position
+from metrics_core.engine import Array, Axis, Cell, Data, Node, Position
 from metrics_core.engine.notation import Gap, Name, Number
 from metrics_core.locales import Phrase, Variable, spans
 from metrics_core.render.equations import Equation, equation
@@ -50,6 +50,8 @@ class Entry:
     text: Prose
     note: Prose = ()
     mark: str = ""
+    # Whether it holds something worked out, as opposed to something given.
+    is_result: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +89,12 @@ class Document:
     title: Prose
     result: Equations
     sections: Sequence[Section]
+    # The inputs, for a reader who does not have them on screen.
+    given: Grid | None = None
+
+    @property
+    def opening(self) -> list[Block]:
+        return [self.result] if self.given is None else [self.result, self.given]
 
 
 def _left_out(gap: Gap) -> Phrase:
@@ -99,10 +107,13 @@ class Composer:
     def __init__(self, lang: str, desk: Desk) -> None:
         self.lang, self.desk = lang, desk
 
-    def document(self, metric: str, score: Node, steps: Sequence[Step]) -> Document:
+    def document(
+        self, metric: str, score: Node, steps: Sequence[Step], given: Table | None = None
+    ) -> Document:
         result = Equations(list(self._lines(Lines(score), {}, with_working=False)))
         title = self.prose(Phrase(f"{metric}.title"))
-        return Document(self.lang, metric, title, result, [self.section(step) for step in steps])
+        sections = [self.section(step) for step in steps]
+        return Document(self.lang, metric, title, result, sections, self._grid(given) if given else None)
 
     def section(self, step: Step) -> Section:
         text = Paragraph(self.prose(Phrase(f"{step.id}.text", **step.facts)))
@@ -173,6 +184,8 @@ class Composer:
         ]
         if table.footer is not None:
             rows.append([self._entry("" if column.footer is None else column.footer) for column in columns])
+        if table.heading is not None:
+            rows = [[replace(row[0], is_result=False), *row[1:]] for row in rows]
         headings = [self.prose(column.heading) for column in columns]
         return Grid(groups, headings, rows, table.heading is not None, table.footer is not None)
 
@@ -187,5 +200,7 @@ class Composer:
         if isinstance(item, Marked):
             return replace(self._entry(item.entry), mark=item.kind)
         if isinstance(item, WithMembers):
-            return Entry(self.prose(item.count), self.prose(item.members) if item.members.total else ())
-        return Entry(self.prose(item))
+            note = self.prose(item.members) if item.members.total else ()
+            return Entry(self.prose(item.count), note, is_result=True)
+        is_given = isinstance(item, Cell) and isinstance(item.quantity, Data) and item.quantity.argument
+        return Entry(self.prose(item), is_result=not is_given and not isinstance(item, str))

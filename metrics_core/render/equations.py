@@ -21,7 +21,7 @@ from metrics_core.engine.notation import (
     Words,
     children,
 )
-from metrics_core.render.numerals import exact_decimal, exact_fraction, last_place, rounded
+from metrics_core.render.numerals import exact_decimal, exact_fraction, last_place, numeral, rounded
 from metrics_core.render.pen import Desk, Writer
 from metrics_core.render.rework import is_exact, rework
 
@@ -36,37 +36,43 @@ class Equation:
     relations: tuple[str, ...]
     # The sides from here on state the result.
     result_from: int
+    # The sides before here pose the problem without giving its answer away.
+    posed: int
     cell: str
     caption: tuple[object, ...] = ()
 
 
 def equation(cell: Cell, desk: Desk, with_working: bool = True) -> Equation:
     quantity, at = cell.quantity, cell.at
-    sides = [Writer(desk, symbolic=True).operand(quantity, at)]
+    sides = [Writer(desk, symbolic=True).operand(quantity, at)] if quantity.symbol else []
     results = _results(cell, desk)
     is_convention = isinstance(quantity, Divide) and quantity.is_undefined(at)
+    posed = len(sides)
     if with_working and not isinstance(quantity, Data | Constant):
         formula = quantity.write(Writer(desk, symbolic=True), at)
-        if _holds(formula, Name) and not _holds(formula, Gap):
+        if _holds(formula, Name) and not (sides and _holds(formula, Gap)):
             sides.append(formula)
+        posed = len(sides) + 1
         sides += _substituted(cell, desk, is_convention)
         # A side that only restates the result gives way to it.
-        if not is_convention and _bare(sides[-1]) in [_bare(result) for result in results]:
+        if not is_convention and len(sides) > 1 and _bare(sides[-1]) in [_bare(result) for result in results]:
             sides.pop()
     result_from = len(sides)
     sides += results
     relations = ["=" if is_exact(left) and is_exact(right) else "≈" for left, right in pairwise(sides)]
     if is_convention and with_working:
         relations[result_from - 1] = "→"
-    return Equation(tuple(sides), tuple(relations), result_from, cell.key)
+    return Equation(tuple(sides), tuple(relations), result_from, min(posed, result_from), cell.key)
 
 
 def _results(cell: Cell, desk: Desk) -> list[Math]:
     """The value as a fraction where that helps, then as a decimal."""
-    written = Writer(desk).operand(cell.quantity, cell.at)
+    value = cell.quantity.exact(cell.at)
+    written = (
+        Writer(desk).operand(cell.quantity, cell.at) if cell.quantity.symbol else Number(*numeral(value))
+    )
     if not isinstance(written, Number):
         return [written]
-    value = cell.quantity.exact(cell.at)
     decimal = exact_decimal(value)
     as_decimal = replace(written, text=decimal or rounded(value), is_exact=decimal is not None)
     return [written, as_decimal] if written.text == exact_fraction(value) else [as_decimal]
@@ -102,9 +108,17 @@ def _worked_out(operand: Node, cell: Cell, pen: Writer) -> Number | None:
     value = operand.exact(cell.at)
     if isinstance(value, float) and not math.isfinite(value):
         return None
-    if decimal := exact_decimal(value):
-        return Number(decimal)
-    return None if exact_fraction(value) else Number(rounded(value, pen.extra_digits), is_exact=False)
+    decimal = exact_decimal(value)
+    if not decimal and exact_fraction(value):
+        return None
+    # The top and the bottom have no name, but a reader can still ask where they came from.
+    part = Cell(operand, cell.at)
+    key = part.key or (
+        "" if isinstance(operand, Constant) else f"{cell.key}/{cell.quantity.operands.index(operand)}"
+    )
+    if key:
+        pen.desk.cells.setdefault(key, part)
+    return Number(decimal or rounded(value, pen.extra_digits), bool(decimal), key)
 
 
 def _reaches(side: Math, value: Real) -> bool:

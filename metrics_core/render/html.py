@@ -106,9 +106,11 @@ def to_fragment(document: Document) -> str:
     """The working with its own styles and font, to sit inside another page."""
     lang = document.lang
     title = f"<h1>{prose_html(document.title, lang)} <code>{document.metric}</code></h1>"
+    given = block_html(document.given, lang) if document.given else ""
     return (
         f'<style>{_embedded_font()}{stylesheet()}</style><div class="working" lang="{LANGUAGE_TAGS[lang]}">'
-        f'{title}<div class="answer">{block_html(document.result, lang)}</div>{sections_html(document)}</div>'
+        f'{title}<div class="answer">{block_html(document.result, lang)}</div>{given}'
+        f"{sections_html(document)}</div>"
     )
 
 

@@ -176,7 +176,7 @@ def to_latex(document: Document) -> str:
     lang = document.lang
     parts = [
         rf"\section*{{{_prose(document.title, lang)} (\texttt{{{escape(document.metric)}}})}}",
-        _block(document.result, lang),
+        *[_block(block, lang) for block in document.opening],
     ]
     for number, section in enumerate(document.sections, start=1):
         parts.append(rf"\subsection*{{{number}. {_prose(section.title, lang)}}}")

@@ -69,7 +69,10 @@ def _block(block: Block | Equation, lang: str) -> str:
 
 def to_markdown(document: Document) -> str:
     lang = document.lang
-    parts = [f"# {_prose(document.title, lang)} (`{document.metric}`)", _block(document.result, lang)]
+    parts = [
+        f"# {_prose(document.title, lang)} (`{document.metric}`)",
+        *[_block(block, lang) for block in document.opening],
+    ]
     for number, section in enumerate(document.sections, start=1):
         parts.append(f"## {number}. {_prose(section.title, lang)}")
         parts += [_block(block, lang) for block in section.blocks]

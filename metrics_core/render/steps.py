@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from metrics_core.engine import Array, Axis, Cell, Fold, Node, Pick, Position
-from metrics_core.locales import Listing, Phrase
+from metrics_core.engine import Array, Axis, Cell, Data, Fold, Node, Pick, Position
+from metrics_core.locales import Code, Listing, Phrase
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,6 +119,18 @@ class Each:
 
     axis: Axis
     parts: Callable[[int], Sequence[Part]]
+
+
+def given_table(inputs: Sequence[Data]) -> Table:
+    """The arguments, side by side."""
+
+    def columns(data: Data) -> Column | Across:
+        if len(data.axes) == 1:
+            return column(Code(data.argument), data)
+        axis = data.axes[1]
+        return Across(axis, Code(data.argument), lambda at: column(axis.title(at), data, {axis: at}))
+
+    return Table(inputs[0].axes[0], heading("row"), [columns(data) for data in inputs])
 
 
 Part = Lines | Table | Each | Phrase | Notice

@@ -132,6 +132,8 @@ def block_lines(block: Block, lang: str) -> Iterable[str]:
 def to_text(document: Document) -> str:
     lang = document.lang
     lines = [f"{prose_text(document.title, lang)} ({document.metric})", *block_lines(document.result, lang)]
+    if document.given:
+        lines += ["", *block_lines(document.given, lang)]
     for number, section in enumerate(document.sections, start=1):
         lines += ["", f"{number}. {prose_text(section.title, lang)}"]
         lines += ["   " + line for block in section.blocks for line in block_lines(block, lang)]

@@ -8,7 +8,7 @@ export function attachGrid(root, send, whenSettled) {
   const figure = (name) => Number(grid().dataset[name]);
   const placeOf = (element) => ({
     row: figure("first") + element.closest("tr").sectionRowIndex,
-    column: element.closest("td").cellIndex - 1,
+    column: element.closest("td, th").cellIndex - 1,
   });
 
   function focusCell(row, column) {
@@ -30,7 +30,7 @@ export function attachGrid(root, send, whenSettled) {
     send({ do: "add_row" });
     const last = rows()[rows().length - 1];
     const added = last.cloneNode(true);
-    added.cells[0].textContent = row + 1;
+    added.cells[0].firstChild.textContent = row + 1;
     for (const cell of added.querySelectorAll("input")) {
       cell.value = cell.dataset.column === "sample_weight" ? "1" : "";
       cell.ariaLabel = grid().dataset.cellLabel.replace("{row}", row + 1).replace("{column}", () => cell.dataset.column);
@@ -62,6 +62,7 @@ export function attachGrid(root, send, whenSettled) {
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     if (isCommand && (key === "z" || key === "y")) send({ do: key === "y" || event.shiftKey ? "redo" : "undo" });
     else if (event.altKey && (key === "Delete" || key === "Backspace") && event.shiftKey) removeRow(cell);
+    else if (event.altKey && key === "Enter") send({ do: "trace_row", row });
     else if (isCommand || event.altKey) return;
     else if (key === "Escape") root.querySelector("[data-add-row]").focus();
     else if (key === "Enter" && event.shiftKey) moveTo(row - 1, column);
@@ -76,10 +77,15 @@ export function attachGrid(root, send, whenSettled) {
   }
 
   root.addEventListener("keydown", (event) => isCell(event.target) && !event.isComposing && onKey(event));
-  root.addEventListener("focusin", (event) => isCell(event.target) && event.target.select());
+  root.addEventListener("focusin", ({ target }) => {
+    if (!isCell(target)) return;
+    target.select();
+    if (document.querySelector("[data-aims]")) send({ do: "aim", ...placeOf(target) });
+  });
   root.addEventListener("click", ({ target }) => {
     if (target.closest("[data-add-row]")) addRow(0);
     if (target.closest("[data-remove-row]")) removeRow(target);
+    if (target.closest("[data-trace-row]")) send({ do: "trace_row", row: placeOf(target).row });
   });
   root.addEventListener("paste", (event) => {
     const text = event.clipboardData.getData("text/plain");

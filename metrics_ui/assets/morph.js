@@ -28,9 +28,9 @@ export function morph(live, fresh) {
 
 // What a field shows is not an attribute, so it has to be set apart from them.
 export function syncFields(root) {
-  for (const field of root.querySelectorAll("input, select")) {
+  for (const field of root.querySelectorAll("input:not([type=file]), select")) {
     if (field.type === "checkbox") field.checked = field.defaultChecked;
-    else {
+    else if (field.type !== "number" || field.value || field !== document.activeElement) {
       const value = field.tagName === "SELECT" ? field.querySelector("[selected]")?.value : field.defaultValue;
       if (value !== undefined && field.value !== value) field.value = value;
     }

@@ -2,9 +2,12 @@
 
 import { attachGrid } from "./grid.js";
 import { morph, syncFields } from "./morph.js";
+import { outboxFor } from "./outbox.js";
+import { updateTab } from "./tab.js";
+import { attachTracing } from "./tracing.js";
 
 const styled = Promise.all(
-  ["working.css", "app.css"].map(
+  ["working.css", "app.css", "study.css"].map(
     (name) =>
       new Promise((done) => {
         const href = new URL(name, import.meta.url);
@@ -20,9 +23,6 @@ function copy(button) {
 }
 
 class Surface {
-  sender = Math.random().toString(36).slice(2);
-  sent = 0;
-  unacknowledged = [];
   waiting = [];
   isComposing = false;
 
@@ -30,6 +30,7 @@ class Surface {
     const root = (this.root = parent.appendChild(document.createElement("div")));
     root.className = "surface";
     this.cellEvent = attachGrid(root, (event) => this.send(event), (action) => this.waiting.push(action));
+    attachTracing(root, (event) => this.send(event));
     root.addEventListener("click", (event) => this.onClick(event));
     root.addEventListener("input", ({ target }) => this.isComposing || this.onInput(target));
     // Half-typed pinyin is not yet text.
@@ -41,11 +42,18 @@ class Surface {
   }
 
   send(event) {
-    this.unacknowledged.push([++this.sent, event]);
-    this.component.setStateValue("outbox", { sender: this.sender, events: [...this.unacknowledged] });
+    this.outbox.send(event);
+  }
+
+  async onFile(field) {
+    // One character past the limit is enough for Python to refuse it.
+    const text = await field.files[0].slice(0, 4 * field.dataset.largest).text();
+    this.send({ ...JSON.parse(field.dataset.file), text: text.slice(0, Number(field.dataset.largest) + 1) });
+    field.value = "";
   }
 
   onInput(field) {
+    if (field.files?.length) return this.onFile(field);
     const event = this.cellEvent(field) ?? (field.dataset.input && JSON.parse(field.dataset.input));
     const text = field.type === "checkbox" ? (field.checked ? "True" : "False") : field.value;
     if (event) this.send({ ...event, text, typed: field.type === "text" });
@@ -62,19 +70,20 @@ class Surface {
   }
 
   update(component) {
-    this.component = component;
-    const { html, received, lang, query } = component.data;
-    document.documentElement.lang = lang;
-    if (query && query !== location.search) history.replaceState(history.state, "", query);
-    if (received?.[0] === this.sender) {
-      this.unacknowledged = this.unacknowledged.filter(([number]) => number > received[1]);
-    }
+    const { name, html, tab } = component.data;
+    this.outbox = outboxFor(name);
+    this.outbox.connect(component);
+    if (tab) updateTab(tab, this.outbox);
     // HTML written before the newest keystroke would undo it. A fresh answer is on its way.
-    if (this.unacknowledged.length || this.isComposing) return;
+    if ((!this.outbox.isEmpty && this.root.hasChildNodes()) || this.isComposing) return;
+    const followed = this.root.querySelector("[data-follow]")?.dataset.follow;
     const fresh = document.createElement("template");
     fresh.innerHTML = html;
     this.keepingCell(() => morph(this.root, fresh.content));
     syncFields(this.root);
+    if (followed !== this.root.querySelector("[data-follow]")?.dataset.follow) {
+      this.root.querySelector(".step > :last-child")?.scrollIntoView({ block: "nearest" });
+    }
     for (const action of this.waiting.splice(0)) action();
   }
 

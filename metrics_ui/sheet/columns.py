@@ -36,7 +36,7 @@ def _dropped(items: tuple[T, ...], index: int) -> tuple[T, ...]:
     return items[:index] + items[index + 1 :]
 
 
-def _unused_name(taken: tuple[str, ...]) -> str:
+def unused_name(taken: tuple[str, ...]) -> str:
     form = "{}" if are_numbers(taken) else "class{}"
     return next(name for number in count(len(taken)) if (name := form.format(number)) not in taken)
 
@@ -50,7 +50,7 @@ def widened(sheet: Sheet, inputs: Inputs, name: str | None = None) -> Sheet:
             sheet = _column_for_each_class(sheet)
             if inputs.fewest_named == 2:
                 return sheet
-        name = name or _unused_name(sheet.classes)
+        name = name or unused_name(sheet.classes)
         return replace(sheet, predicted=(*sheet.predicted, zeros), classes=(*sheet.classes, name))
     if inputs.widens_by == "label" and sheet.width == 1:
         names = class_names(*sheet.true, *sheet.predicted)
@@ -86,7 +86,7 @@ def _column_for_each_label(sheet: Sheet) -> Sheet:
 def _column_for_each_class(sheet: Sheet) -> Sheet:
     names = tuple(class_names(*sheet.true)[:2])
     while len(names) < 2:
-        names = ("0", "1") if set(names) <= {"0", "1"} else (*names, _unused_name(names))
+        names = ("0", "1") if set(names) <= {"0", "1"} else (*names, unused_name(names))
     numbers = {}
     for text in set(sheet.predicted[0]):
         with suppress(TypingError):
@@ -125,7 +125,7 @@ def resized(sheet: Sheet, inputs: Inputs, width: int) -> Sheet:
         )
     classes = sheet.classes or tuple(class_names(*sheet.true)[:width])
     while len(classes) < width:
-        classes += (_unused_name(classes),)
+        classes += (unused_name(classes),)
     return replace(sheet, predicted=sheet.predicted + blank, classes=classes)
 
 

@@ -16,6 +16,7 @@ MOST_ROWS = 10_000
 MOST_COLUMNS = 30
 MOST_CELLS = 60_000
 LONGEST_CELL = 100
+LONGEST_OPTION = 2_000
 OWN_WEIGHTS = "weights"
 
 Column = tuple[str, ...]
@@ -40,6 +41,14 @@ class Sheet:
     classes: tuple[str, ...]
     output_weights: tuple[str, ...]
     options: Mapping[str, str]
+    # A confusion matrix and its classes. While there is one, it stands in for the rows.
+    counts: tuple[tuple[str, ...], ...] = ()
+    count_names: tuple[str, ...] = ()
+
+    @property
+    def class_columns(self) -> tuple[Column, ...]:
+        """Where the classes of a metric of predicted classes are spelled."""
+        return (self.count_names,) if self.counts else self.true + self.predicted
 
     @property
     def height(self) -> int:

@@ -5,7 +5,10 @@ from __future__ import annotations
 import csv
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 from typing import Any
+
+import numpy as np
 
 from metrics_core import Derivation, InputError
 from metrics_core.catalog import Metric, Option
@@ -21,6 +24,7 @@ from metrics_core.inputs.typed import (
 from metrics_core.locales import Code, Label, Phrase
 from metrics_core.snippet import literal
 from metrics_ui.sheet.columns import class_names
+from metrics_ui.sheet.counts import MOST_COUNTED, parse_count
 from metrics_ui.sheet.model import OWN_WEIGHTS, Column, Sheet, option_text, option_texts
 
 Event = Mapping[str, Any]
@@ -41,11 +45,20 @@ class Reading:
     true: list[Any] = field(default_factory=list)
     predicted: list[Any] = field(default_factory=list)
     options: dict[str, Any] = field(default_factory=dict)
+    # How often each row stands, when they come from a confusion matrix.
+    repeats: list[int] = field(default_factory=list)
     derivation: Derivation | None = None
     problems: list[Problem] = field(default_factory=list)
     hints: list[Phrase] = field(default_factory=list)
     # For each argument, the sheet's column behind each of its own.
     places: dict[str, Sequence[int]] = field(default_factory=dict)
+
+    @property
+    def sides(self) -> list[Any]:
+        """The metric's two arguments."""
+        return [
+            np.repeat(side, self.repeats) if self.repeats else side for side in (self.true, self.predicted)
+        ]
 
 
 def column_titles(metric: Metric, sheet: Sheet) -> list[tuple[str, str]]:
@@ -78,17 +91,35 @@ class _Reader:
         self.blank_rows = {row for row in range(self.height) if sheet.is_blank(row)}
         holds = metric.inputs.holds
         self.label_texts = {
-            "classes": sheet.true + sheet.predicted,
+            "classes": sheet.class_columns,
             "scores": (*sheet.true, sheet.classes),
         }.get(holds, ())
         self.is_multilabel = holds == "classes" and sheet.width > 1
         self.as_numbers = self.is_multilabel or are_numbers(t for texts in self.label_texts for t in texts)
 
     def read(self) -> Reading:
+        result, sheet = self.result, self.sheet
+        if sheet.counts:
+            self._read_counts()
+        else:
+            self._read_rows()
+        for option in self.metric.options:
+            if applies(option, sheet):
+                result.options[option.name] = self._option(option)
+        if not self.as_numbers and any(looks_numeric(t) for texts in self.label_texts for t in set(texts)):
+            result.hints.append(Phrase("sheet.hint.mixed_labels"))
+        if not result.problems:
+            try:
+                result.derivation = self.metric.function(*result.sides, **result.options)
+            except InputError as error:
+                result.problems.append(self._problem(error))
+        return result
+
+    def _read_rows(self) -> None:
         result, sheet, inputs = self.result, self.sheet, self.metric.inputs
         if not self.height:
             result.problems.append(Problem(Phrase("sheet.problem.empty")))
-            return result
+            return
         if self.blank_rows:
             first, fix = min(self.blank_rows), (Phrase("sheet.fix.remove_blank"), {"do": "remove_blank_rows"})
             result.problems.append(
@@ -104,19 +135,34 @@ class _Reader:
         if sheet.classes:
             self._sort_score_columns()
         result.predicted = self._argument(inputs.predicted)
-        for option in self.metric.options:
-            if applies(option, sheet):
-                result.options[option.name] = self._option(option)
         if sheet.is_weighted:
             result.options["sample_weight"] = self._argument("sample_weight")
-        if not self.as_numbers and any(looks_numeric(t) for texts in self.label_texts for t in set(texts)):
-            result.hints.append(Phrase("sheet.hint.mixed_labels"))
-        if not result.problems:
-            try:
-                result.derivation = self.metric.function(result.true, result.predicted, **result.options)
-            except InputError as error:
-                result.problems.append(self._problem(error))
-        return result
+
+    def _read_counts(self) -> None:
+        result, texts = self.result, self.sheet.count_names
+        names = self._class_names(texts)
+        for (u, true), (v, predicted) in product(enumerate(names), repeat=2):
+            place = Phrase("sheet.place.count", true=Label(texts[u]), predicted=Label(texts[v]))
+            result.true.append(true)
+            result.predicted.append(predicted)
+            result.repeats.append(
+                self._control(self.sheet.counts[u][v], parse_count, f"count:{u}:{v}", place) or 0
+            )
+        if not result.problems and not 0 < sum(result.repeats) <= MOST_COUNTED:
+            result.problems.append(Problem(Phrase("sheet.problem.total", most=f"{MOST_COUNTED:,}")))
+
+    def _class_names(self, texts: Column) -> list[Any]:
+        """The classes that head the columns; None for a text that names none."""
+        names: list[Any] = []
+        for index, text in enumerate(texts):
+            control = f"class:{index}"
+            name = self._control(text, self._label, control, Phrase("sheet.place.class", number=index + 1))
+            if name is not None and name in names:
+                self.result.problems.append(
+                    Problem(Phrase("sheet.problem.same_class", name=Label(str(name))), control)
+                )
+            names.append(name)
+        return names
 
     def _label(self, text: str) -> int | str:
         return parse_label(text, self.as_numbers)
@@ -166,17 +212,9 @@ class _Reader:
     def _sort_score_columns(self) -> None:
         """Scores stay with the class named above them, and are passed in scikit-learn's order."""
         result, sheet = self.result, self.sheet
-        names = [
-            self._control(text, self._label, f"class:{index}", Phrase("sheet.place.class", number=index + 1))
-            for index, text in enumerate(sheet.classes)
-        ]
+        names = self._class_names(sheet.classes)
         if None in names:
             return
-        for index, name in enumerate(names):
-            if name in names[:index]:
-                result.problems.append(
-                    Problem(Phrase("sheet.problem.same_class", name=Label(str(name))), f"class:{index}")
-                )
         for label in sorted(set(result.true) - {None, *names}):
             row, name = result.true.index(label), Label(str(label))
             fixes: list[tuple[object, Event]] = [

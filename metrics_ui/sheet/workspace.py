@@ -6,17 +6,16 @@ from collections import deque
 from dataclasses import replace
 
 from metrics_core import Derivation
-from metrics_core.catalog import Metric
+from metrics_core.catalog import Example, Metric
 from metrics_core.inputs.typed import TypingError, parse_label
 from metrics_core.locales import Phrase
-from metrics_ui.sheet import columns, rows
-from metrics_ui.sheet.model import LONGEST_CELL, Refusal, Sheet, sheet_of
+from metrics_ui.sheet import columns, counts, rows
+from metrics_ui.sheet.model import LONGEST_CELL, LONGEST_OPTION, Refusal, Sheet, sheet_of
 from metrics_ui.sheet.paste import pasted
 from metrics_ui.sheet.reading import Event, Reading, read
 
 PAGE_ROWS = 50
 _UNDO_DEPTH = 60
-_LONGEST_OPTION = 2_000
 
 
 class Workspace:
@@ -32,6 +31,8 @@ class Workspace:
         self.refusal: Phrase | None = None
         # The newest working that could be computed, shown dimmed while the sheet has a problem.
         self.last_solved: Derivation | None = None
+        # The working as it stood before the latest change.
+        self.before: Derivation | None = None
         self._typing_in: object = None
         self._read: tuple[Sheet, Reading] | None = None
 
@@ -75,10 +76,14 @@ class Workspace:
                 self.shows_long_call = True
             case "example":
                 example = next(example for example in self.metric.examples if example.id == event["id"])
-                self._commit(sheet_of(self.metric, example), None)
-                self.example, self.page = example, 0
+                self.load(sheet_of(self.metric, example), example)
             case _:
                 self._edit(event)
+
+    def load(self, sheet: Sheet, example: Example) -> None:
+        """Replace the whole sheet. Undo brings the old one back."""
+        self.commit(sheet, None)
+        self.example, self.page, self.before = example, 0, None
 
     def _edit(self, event: Event) -> None:
         try:
@@ -86,8 +91,7 @@ class Workspace:
         except Refusal as refusal:
             self.refusal = refusal.phrase
             return
-        # Keystrokes in one field are undone together.
-        self._commit(sheet, {**event, "text": ""} if event.get("typed") else None)
+        self.commit(sheet, {**event, "text": ""} if event.get("typed") else None)
         if event["do"] == "set":
             self.focus_text = str(event["row"] + 1)
         elif event["do"] == "add_row":
@@ -95,6 +99,10 @@ class Workspace:
 
     def _edited(self, event: Event) -> Sheet:
         sheet, inputs = self.sheet, self.metric.inputs
+        if event["do"] == "layout" and inputs.holds == "classes":
+            return counts.laid_out(sheet, event["layout"], self.reading.derivation is not None)
+        if sheet.counts and event["do"] not in ("option", "options"):
+            return counts.edited(sheet, event)
         match event:
             case {"do": "set", "row": int(row), "column": int(column), "text": str(text)}:
                 return rows.with_block(sheet, row, column, [[text]]) if column < len(sheet.columns) else sheet
@@ -124,21 +132,24 @@ class Workspace:
                 ]
                 return replace(sheet, output_weights=tuple(weights))
             case {"do": "option", "name": str(name), "text": str(text)} if name in sheet.options:
-                return sheet.with_options({name: text[:_LONGEST_OPTION]})
+                return sheet.with_options({name: text[:LONGEST_OPTION]})
             case {"do": "options", "options": dict(options)} if options.keys() <= sheet.options.keys():
                 return sheet.with_options(options)
         return sheet
 
-    def _commit(self, sheet: Sheet, field: object) -> None:
+    def commit(self, sheet: Sheet, field: object) -> None:
+        """Successive changes to the same `field` count as one."""
         if sheet == self.sheet:
             return
         if field is None or field != self._typing_in:
             self.past.append((self.sheet, self.example.id))
+            self.before = self.reading.derivation or self.last_solved
         self.future.clear()
         self.sheet, self._typing_in = sheet, field
 
     def _travel(self, source: deque[tuple[Sheet, str]], trail: deque[tuple[Sheet, str]]) -> None:
         if source:
+            self.before = self.reading.derivation or self.last_solved
             trail.append((self.sheet, self.example.id))
             self.sheet, id = source.pop()
             self.example = next(example for example in self.metric.examples if example.id == id)

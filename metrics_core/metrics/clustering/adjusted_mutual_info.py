@@ -100,7 +100,7 @@ def _convention(rows: int, true: int, predicted: int, method: str) -> tuple[str,
 
 
 def _by_convention(notice: str, value: float, groupings: Groupings | None) -> Derivation:
-    score = Constant(value).named(AMI)
+    score = Constant(value, because_of=(groupings.table.counts,) if groupings else ()).named(AMI)
 
     def explain() -> Iterator[Step]:
         if groupings:

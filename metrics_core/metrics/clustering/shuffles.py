@@ -1,4 +1,4 @@
-"""Every way to shuffle a few labels, grouped by the mutual information that results."""
+"""The mutual information of shuffled labels: for every shuffle of a few, or for a sample of many."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from itertools import islice
 
 import numpy as np
 
-from metrics_core.engine import Axis, Data, Pick, Quantity, Sum, Symbol
+from metrics_core.engine import Array, Axis, Data, Pick, Quantity, Sum, Symbol
 from metrics_core.metrics.clustering.information import Groupings, information
 
 SHUFFLES = Symbol("shuffles", "N")
@@ -48,6 +48,34 @@ def _tables(
         yield from ((row, *rest) for rest in _tables(row_totals[1:], left))
 
 
+def _information_of(found: Array, groupings: Groupings) -> Quantity:
+    """The mutual information of each of a stack of tables that have the groupings' totals."""
+    tables, cells = Axis("table", "s", len(found)), Axis("cell", "u,v", found[0].size)
+    down, across = [Data(index, (cells,)) for index in np.divmod(np.arange(cells.size), found.shape[2])]
+    a = Pick(groupings.a, groupings.true.classes, down)
+    b = Pick(groupings.b, groupings.predicted.classes, across)
+    shared = Data(found.reshape(len(found), -1), (tables, cells))
+    mutual = Sum(information(shared, a, b, groupings.n), cells, where=shared > 0)
+    with np.errstate(all="ignore"):
+        mutual.values()
+    return mutual
+
+
+def sampled_information(groupings: Groupings, shuffles: int) -> Array:
+    """The mutual information of random shuffles, drawn cell by cell so that the cost ignores the rows."""
+    generator, a, b = np.random.default_rng(0), groupings.a.values(), groupings.b.values()
+    found = np.zeros((shuffles, len(a), len(b)), dtype=np.int64)
+    room = np.tile(b, (shuffles, 1))
+    for u, size in enumerate(a):
+        waiting, elsewhere = np.full(shuffles, size), room.sum(axis=1)
+        for v in range(len(b)):
+            elsewhere -= room[:, v]
+            found[:, u, v] = generator.hypergeometric(room[:, v], elsewhere, waiting)
+            waiting -= found[:, u, v]
+        room -= found[:, u]
+    return _information_of(found, groupings).values()
+
+
 def all_shuffles(groupings: Groupings) -> Shuffles | None:
     """None unless the outcomes are few enough to check by hand."""
     if groupings.rows.size > _MOST_ROWS:
@@ -59,16 +87,9 @@ def all_shuffles(groupings: Groupings) -> Shuffles | None:
     factorials = np.array([math.factorial(k) for k in range(_MOST_ROWS + 1)])
     ways = factorials[list(a)].prod() // factorials[found].prod(axis=(1, 2))
 
-    tables, cells = Axis("table", "s", len(found)), Axis("cell", "u,v", len(a) * len(b))
-    down, across = [Data(index, (cells,)) for index in np.divmod(np.arange(cells.size), len(b))]
-    margins = (
-        Pick(groupings.a, groupings.true.classes, down),
-        Pick(groupings.b, groupings.predicted.classes, across),
-    )
-    shared = Data(found.reshape(len(found), -1), (tables, cells))
-    mutual = Sum(information(shared, *margins, groupings.n), cells, where=shared > 0)
-    with np.errstate(all="ignore"):
-        _, examples, outcome_of = np.unique(mutual.values().round(10), return_index=True, return_inverse=True)
+    mutual = _information_of(found, groupings)
+    tables = mutual.axes[0]
+    _, examples, outcome_of = np.unique(mutual.values().round(10), return_index=True, return_inverse=True)
     if len(examples) > _MOST_OUTCOMES:
         return None
     outcomes = Axis("outcome", "s", len(examples))

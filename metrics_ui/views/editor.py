@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
+import numpy as np
+
 from metrics_core.catalog import Option
-from metrics_core.locales import lookup
-from metrics_ui.markup import render
+from metrics_core.locales import Phrase, lookup
 from metrics_ui.sheet.columns import class_names
+from metrics_ui.sheet.counts import positive_place
 from metrics_ui.sheet.model import LONGEST_CELL, OWN_WEIGHTS, Sheet, option_text
 from metrics_ui.sheet.reading import applies, column_titles
-from metrics_ui.sheet.workspace import PAGE_ROWS, Workspace
+from metrics_ui.sheet.workspace import PAGE_ROWS
+from metrics_ui.study.state import Study
+from metrics_ui.views.markup import render
 
 _PROBLEMS_SHOWN = 3
 _CLASSES_OFFERED = 50
@@ -30,7 +35,7 @@ def _control(option: Option, sheet: Sheet) -> Control:
     if option.kind == "outputs":
         choices.append(OWN_WEIGHTS)
     elif option.kind == "class":
-        choices = class_names(*sheet.true, *sheet.predicted)[:_CLASSES_OFFERED]
+        choices = class_names(*sheet.class_columns)[:_CLASSES_OFFERED]
     elif option.kind == "classes" and sheet.classes:
         text = ", ".join(class_names(sheet.classes))
     offered = choices if text in choices else [text, *choices]
@@ -49,13 +54,36 @@ def _help(option: Option, sheet: Sheet) -> str:
     return f"options.{option.name}.{topic}"
 
 
-def editor_html(workspace: Workspace, lang: str, with_options: bool = True) -> str:
+def _light(study: Study) -> Callable[[int, int], str]:
+    """Whether a cell is behind the traced number, in a row that is, or neither."""
+    trace, workspace = study.trace, study.workspace
+    if trace is None or (lit := trace.lit) is None:
+        return lambda row, column: ""
+    if size := len(workspace.sheet.counts):
+        cells = set(
+            np.searchsorted(np.cumsum(workspace.reading.repeats), np.flatnonzero(lit), "right").tolist()
+        )
+        return lambda true, predicted: "lit" if true * size + predicted in cells else "dim"
+
+    def light(row: int, column: int) -> str:
+        if row >= len(lit) or not lit[row]:
+            return "dim"
+        return "lit" if column in trace.cells and trace.cells[column][row] else ""
+
+    return light
+
+
+def editor_html(study: Study, with_options: bool = True) -> str:
+    workspace = study.workspace
     metric, sheet, reading = workspace.metric, workspace.sheet, workspace.reading
     solved = reading.derivation
     is_one_score = metric.inputs.holds == "scores" and not sheet.classes and solved is not None
     return render(
         "editor",
-        lang,
+        study.lang,
+        light=_light(study),
+        layout={0: "rows", 2: "outcomes"}.get(len(sheet.counts), "matrix"),
+        positive_place=positive_place(sheet),
         workspace=workspace,
         metric=metric,
         sheet=sheet,
@@ -68,7 +96,7 @@ def editor_html(workspace: Workspace, lang: str, with_options: bool = True) -> s
         problems=reading.problems[:_PROBLEMS_SHOWN],
         more_problems=max(0, len(reading.problems) - _PROBLEMS_SHOWN),
         faulty={problem.at for problem in reading.problems},
-        hints=reading.hints,
+        hints=reading.hints + [Phrase("share.not_in_address")] * (with_options and study.token is None),
         controls=[_control(option, sheet) for option in metric.options],
         with_options=with_options,
     )

@@ -1,0 +1,61 @@
+// What belongs to the browser tab as a whole: its address, downloads and shortcut keys.
+
+let outbox;
+let known = {};
+let lastErrand = 0;
+
+const report = () => outbox?.send({ do: "arrive", address: location.href });
+
+function keepAddress() {
+  if (!known.address || !outbox.isEmpty) return;
+  const wanted = new URL(`./${known.address}`, location.href);
+  if (wanted.pathname !== location.pathname || wanted.href === location.href) return;
+  try {
+    history.replaceState(history.state, "", wanted);
+  } catch {
+    // Browsers limit how often this may be done. The timer below catches up.
+  }
+}
+
+function download({ name, text }) {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+function scrollTo(selector, tries = 20) {
+  const target = document.querySelector(selector);
+  if (target) setTimeout(() => target.scrollIntoView(), 300);
+  else if (tries) setTimeout(() => scrollTo(selector, tries - 1), 100);
+}
+
+export function updateTab(tab, barOutbox) {
+  const isNewVisit = tab.visit !== known.visit;
+  [outbox, known] = [barOutbox, tab];
+  document.documentElement.lang = tab.lang;
+  if (isNewVisit) {
+    lastErrand = 0;
+    report();
+  }
+  keepAddress();
+  const [number, errand] = tab.errand;
+  if (number <= lastErrand) return;
+  lastErrand = number;
+  if (errand.download) download(errand.download);
+  if (errand.scroll) scrollTo(errand.scroll);
+}
+
+setInterval(keepAddress, 500);
+addEventListener("popstate", report);
+
+// A button with data-keys is pressed by those keys. The last on the page wins, so a panel closes before a mode ends.
+addEventListener("keydown", (event) => {
+  const key = event.key === " " ? "Space" : event.key;
+  const isForField = event.target.closest?.(key === "Space" ? "input, select, summary, button:not(.projector [data-keys])" : "input, select");
+  if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (isForField && !key.startsWith("Page") && key !== "Escape") return;
+  const button = [...document.querySelectorAll(`[data-keys~="${CSS.escape(key)}"]`)].at(-1);
+  if (!button) return;
+  event.preventDefault();
+  button.click();
+});

@@ -1,0 +1,88 @@
+"""The one Altair chart that draws any picture's marks. It is built once, and only its data changes."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import Any
+
+import altair as alt
+import pyarrow as pa
+
+from metrics_ui.pictures.marks import Picture
+
+_NUMBERS = ("x", "y", "x2", "y2", "opacity", "size", "dx", "dy")
+_SCHEMA = pa.schema(
+    [(name, pa.float64()) for name in _NUMBERS]
+    + [(name, pa.string()) for name in ("kind", "colour", "text", "align")]
+)
+_IS_EXTREME = "abs(datum.value) >= 1e5 || (datum.value && abs(datum.value) < 1e-3)"
+_TICK_TEXT = f"format(datum.value, {_IS_EXTREME} ? '.3~e' : '~f')"
+_SIDE = "abs(scale('y', datum.y) - scale('y', datum.y2))"
+
+
+def _axis(title: str | None, has_grid: bool) -> alt.Axis | None:
+    if title is None:
+        return None
+    return alt.Axis(
+        title=title,
+        grid=has_grid,
+        tickCount=4 if has_grid else 6,
+        labelExpr=_TICK_TEXT,
+        labelFontSize=12,
+        titleFontSize=12,
+        titlePadding=3,
+        titleFontWeight="normal",
+        labelColor="var(--muted)",
+        titleColor="var(--muted)",
+        gridColor="var(--rule)",
+        domainColor="var(--rule)",
+        tickColor="var(--rule)",
+    )
+
+
+@lru_cache(maxsize=256)
+def _spec(x_title: str | None, y_title: str | None, left_margin: int) -> dict[str, Any]:
+    scale = alt.Scale(zero=False, nice=False)
+    base = alt.Chart().encode(
+        x=alt.X("x:Q", scale=scale, axis=_axis(x_title, has_grid=False)),
+        y=alt.Y("y:Q", scale=scale, axis=_axis(y_title, has_grid=True)),
+        color=alt.Color("colour:N", scale=None),
+    )
+    faded = base.encode(opacity=alt.Opacity("opacity:Q", scale=None))
+    layers = {
+        "box": faded.mark_rect().encode(x2="x2:Q", y2="y2:Q"),
+        # As wide in pixels as it is tall, whatever the width of the screen.
+        "square": faded.mark_rect(width=alt.ExprRef(_SIDE)).encode(y2="y2:Q"),
+        "rule": faded.mark_rule(strokeWidth=2, strokeDash=alt.ExprRef("[datum.size, datum.size]")).encode(
+            x2="x2:Q", y2="y2:Q"
+        ),
+        "curve": base.mark_line(strokeWidth=2),
+        "dot": faded.mark_point(filled=True).encode(
+            shape=alt.Shape("text:N", scale=None), size=alt.Size("size:Q", scale=None)
+        ),
+        "text": faded.mark_text(
+            fontSize=13,
+            align=alt.ExprRef("datum.align"),
+            dx=alt.ExprRef("datum.dx"),
+            dy=alt.ExprRef("datum.dy"),
+        ).encode(text="text:N"),
+    }
+    chart = alt.layer(
+        *[layer.transform_filter(f"datum.kind == '{kind}'") for kind, layer in layers.items()],
+        data=alt.NamedData("marks"),
+    ).properties(
+        autosize=alt.AutoSizeParams(type="none", contains="padding"),
+        padding={"left": left_margin, "right": 10, "top": 16, "bottom": 36},
+        background="transparent",
+        usermeta={"embedOptions": {"renderer": "svg", "actions": False}},
+    )
+    spec: dict[str, Any] = chart.to_dict(validate=False)
+    return spec | {
+        "config": {"view": {"stroke": None}, "aria": False, "font": "inherit", "mark": {"tooltip": None}}
+    }
+
+
+def chart(picture: Picture) -> dict[str, Any]:
+    """A Vega-Lite specification with its data. Colours are CSS variables, so they follow the theme."""
+    spec = _spec(picture.x_title, picture.y_title, picture.left_margin)
+    return {**spec, "datasets": {"marks": pa.Table.from_pylist(picture.marks, _SCHEMA)}}

@@ -1,0 +1,194 @@
+"""A metric's page for one visitor: its workspace, and how its working is being looked at."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from metrics_core.catalog import Metric
+from metrics_ui.links import Saved, to_token
+from metrics_ui.pictures import draw
+from metrics_ui.pictures.marks import Picture, Scene
+from metrics_ui.sheet.reading import Event
+from metrics_ui.sheet.workspace import Workspace
+from metrics_ui.study.projector import Place
+from metrics_ui.study.slider import Slider
+from metrics_ui.study.trace import Trace, trace_number, trace_row
+from metrics_ui.study.working import Working
+
+T = TypeVar("T")
+_DEEPEST_TRACE = 12
+
+
+class Study:
+    def __init__(self, metric: Metric, lang: str = "en") -> None:
+        self.metric, self.lang, self.workspace = metric, lang, Workspace(metric)
+        self.path: tuple[str, ...] = ()
+        self.traced_row: int | None = None
+        self.chosen = ""
+        # The prediction last touched, as (row, column).
+        self.target = (0, 0)
+        self.is_playing = False
+        self.is_projecting = False
+        # None until a step has been chosen.
+        self.place: Place | None = None
+        self.panel = ""
+        self._slider: Slider | None = None
+        self._kept: dict[str, tuple[object, Any]] = {}
+        self._earlier: Working | None = None
+
+    def _keep(self, name: str, depends_on: object, make: Callable[[], T]) -> T:
+        """Most reruns change one thing, so the rest is not worked out again."""
+        if name not in self._kept or self._kept[name][0] != depends_on:
+            self._kept[name] = depends_on, make()
+        kept: T = self._kept[name][1]
+        return kept
+
+    @property
+    def is_solved(self) -> bool:
+        return self.workspace.reading.derivation is not None
+
+    @property
+    def working(self) -> Working | None:
+        """The newest working there is, which is stale unless `is_solved`."""
+        derivation = self.workspace.reading.derivation or self.workspace.last_solved
+        if derivation is None:
+            return None
+        shown: Working | None = self._kept.get("working", (None, None))[1]
+        if shown and shown.derivation is self.workspace.before:
+            self._earlier = shown
+        view = derivation, self.lang, self.workspace.focus_row(derivation.rows.size)
+        return self._keep("working", view, lambda: Working(*view))
+
+    @property
+    def changed(self) -> set[str]:
+        working, earlier = self.working, self._earlier
+        if not working or not earlier or earlier.derivation is not self.workspace.before:
+            return set()
+        return self._keep("changed", (working, earlier), lambda: working.changed_since(earlier))
+
+    @property
+    def trace(self) -> Trace | None:
+        working, row = self.working, self.traced_row
+        if not working or not self.is_solved or (row is None and not self.path):
+            return None
+        return self._keep(
+            "trace",
+            (working, self.path, row),
+            lambda: (
+                trace_number(working, self.workspace, self.path)
+                if row is None
+                else trace_row(working, self.workspace, row)
+            ),
+        )
+
+    @property
+    def hides_score(self) -> bool:
+        working = self.working
+        if not self.is_projecting or not working:
+            return False
+        return not (self.place or Place()).has_seen(
+            list(working.document.sections), working.derivation.cells[-1].key
+        )
+
+    @property
+    def pictures(self) -> list[Picture]:
+        reading, trace = self.workspace.reading, self.trace
+        if (derivation := reading.derivation) is None or not derivation.inputs:
+            return []
+        chosen = (trace and trace.subject) or self.chosen
+        row = min(self.target[0], derivation.rows.size - 1)
+        order = [str(label) for label in dict.fromkeys(reading.true)] if reading.repeats else []
+        scene = Scene(
+            self.metric,
+            derivation,
+            reading.options,
+            self.lang,
+            chosen,
+            row,
+            trace.lit if trace else None,
+            order,
+        )
+        return self._keep(
+            "pictures",
+            (derivation, self.lang, chosen, row, self.path, self.traced_row),
+            lambda: draw(scene),
+        )
+
+    @property
+    def slider(self) -> Slider | None:
+        workspace = self.workspace
+        derivation = workspace.reading.derivation
+        if not self.is_playing or workspace.sheet.counts:
+            return None
+        slider = self._slider
+        if derivation is None:
+            return slider if slider and slider.sheet is workspace.sheet else None
+        places = workspace.reading.places[self.metric.inputs.predicted]
+        row, column = self.target
+        target = min(row, derivation.rows.size - 1), column if column in places else max(places)
+        if not slider or slider.sheet != workspace.sheet or (slider.row, slider.column) != target:
+            slider = self._slider = Slider(workspace, *target)
+        return slider
+
+    @property
+    def saved(self) -> Saved:
+        return Saved(self.metric, self.workspace.example, self.workspace.sheet)
+
+    @property
+    def token(self) -> str | None:
+        return self._keep(
+            "token", (self.workspace.sheet, self.workspace.example.id), lambda: to_token(self.saved)
+        )
+
+    def handle(self, event: Event) -> None:
+        match event:
+            case {"do": "trace", "cell": str(key), "depth": int(depth)}:
+                self.path, self.traced_row = (*self.path[: min(depth, _DEEPEST_TRACE)], key), None
+            case {"do": "trace_row", "row": int(row)}:
+                self.path, self.traced_row = (), None if row == self.traced_row else row
+                self._aim(row, self.target[1])
+            case {"do": "untrace"}:
+                self.path, self.traced_row = (), None
+            case {"do": "choose", "text": str(name)}:
+                self.chosen, self.path = name, ()
+            case {"do": "play"}:
+                self.is_playing = not self.is_playing
+            case {"do": "aim", "row": int(row), "column": int(column)}:
+                self._aim(row, column)
+            case {"do": "aim_row", "text": str(text)} if text.isdecimal():
+                self._aim(int(text) - 1, self.target[1])
+            case {"do": "aim_column", "text": str(text)} if text.isdecimal():
+                self._aim(self.target[0], int(text))
+            case {"do": "slide", "text": str(text)} if slider := self.slider:
+                self.workspace.commit(slider.moved(int(text)), slider)
+            case {"do": "panel", "name": str(name)}:
+                self.panel = "" if name == self.panel else name
+            case {"do": "project"}:
+                self.is_projecting, self.panel, self.path, self.traced_row = (
+                    not self.is_projecting,
+                    "",
+                    (),
+                    None,
+                )
+                self.place = self.place and Place(self.place.step)
+            case {"do": "step", "step": int(step)}:
+                self.place, self.path = Place(step), ()
+            case {"do": "move", "move": str(move)} if working := self.working:
+                self.place, self.path = (
+                    (self.place or Place()).moved(list(working.document.sections), move),
+                    (),
+                )
+            case _:
+                self._edit(event)
+
+    def _aim(self, row: int, column: int) -> None:
+        self.target = max(row, 0), column
+        self.workspace.focus_text = str(row + 1)
+
+    def _edit(self, event: Event) -> None:
+        self.workspace.handle(event)
+        if event["do"] == "set":
+            self.target = event["row"], event["column"]
+        elif event["do"] in ("example", "layout", "clear", "remove_row"):
+            self.path, self.traced_row = (), None

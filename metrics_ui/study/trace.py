@@ -1,0 +1,83 @@
+"""Where a number came from, and what a row gives rise to."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from metrics_core import InputError
+from metrics_core.engine import Array, Cell, Data
+from metrics_core.engine.tracing import takes_part, typed_cells
+from metrics_core.locales import Phrase
+from metrics_core.render.equations import Equation, equation
+from metrics_ui.sheet.workspace import Workspace
+from metrics_ui.study.working import Working
+
+_MOST_LINES = 12
+
+
+@dataclass(slots=True)
+class Trace:
+    """`lit` is a mask over the rows, and `cells` holds one for each column of the sheet."""
+
+    lines: list[tuple[Phrase, Equation]] = field(default_factory=list)
+    keys: set[str] = field(default_factory=set)
+    lit: Array | None = None
+    cells: dict[int, Array] = field(default_factory=dict)
+    # For a chosen row: its number, and the score without it.
+    row: int | None = None
+    without_row: float | None = None
+    # The class, label or output that the traced number belongs to.
+    subject: str = ""
+
+
+def _explained(cell: Cell, line: Equation) -> tuple[Phrase, Equation]:
+    symbol = cell.quantity.symbol
+    return Phrase(f"quantities.{symbol.id if symbol else 'part'}"), line
+
+
+def trace_number(working: Working, workspace: Workspace, path: Sequence[str]) -> Trace | None:
+    """Follow a path of keys, each a number in the line of the one before, for as long as they exist."""
+    desk, trace, last = replace(working.desk, cells=dict(working.desk.cells)), Trace(), None
+    for key in path:
+        if key not in desk.cells:
+            break
+        last, trace.keys = desk.cells[key], {key}
+        trace.lines.append(_explained(last, equation(last, desk)))
+        named = [axis for axis in last.quantity.axes if axis.kind in ("class", "label", "output")]
+        trace.subject = named[0].name(last.at[named[0]]) if named else trace.subject
+    if last is None:
+        return None
+    masks = {data: mask for data, mask in typed_cells(last).items() if data.axes[0].kind == "row"}
+    if masks:
+        trace.lit = np.logical_or.reduce([mask.reshape(len(mask), -1).any(axis=1) for mask in masks.values()])
+    for data, mask in masks.items():
+        columns = mask.reshape(len(mask), -1).T
+        trace.cells |= zip(workspace.reading.places.get(data.argument, ()), columns, strict=False)
+    return trace
+
+
+def trace_row(working: Working, workspace: Workspace, row: int) -> Trace | None:
+    derivation = working.derivation
+    if row >= derivation.rows.size:
+        return None
+    own = {key: cell for key, cell in working.desk.cells.items() if takes_part(cell, derivation.rows, row)}
+    desk = replace(working.desk, cells={})
+    worked = [cell for cell in own.values() if not isinstance(cell.quantity, Data) and cell.quantity.symbol]
+    trace = Trace(
+        [_explained(cell, equation(cell, desk)) for cell in worked[:_MOST_LINES]], set(own), row=row + 1
+    )
+    trace.lit = np.arange(derivation.rows.size) == row
+    trace.cells = dict.fromkeys(range(len(workspace.sheet.columns)), trace.lit)
+    reading = workspace.reading
+    rest = {n: np.delete(v, row) if n == "sample_weight" else v for n, v in reading.options.items()}
+    if workspace.metric.inputs.holds == "scores" and not rest.get("labels"):
+        rest["labels"] = sorted(set(reading.true))
+    with suppress(InputError):
+        sides = [np.delete(side, row, axis=0) for side in reading.sides]
+        value = workspace.metric.function(*sides, **rest).value
+        trace.without_row = value if isinstance(value, float) and derivation.rows.size > 1 else None
+    return trace

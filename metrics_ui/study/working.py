@@ -1,0 +1,56 @@
+"""One derivation written out for the page, with the marks that tie its numbers together."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Collection
+from functools import cached_property
+from html import unescape
+
+from metrics_core import Derivation
+from metrics_core.engine.exact import Real
+from metrics_core.render.html import section_html
+
+# Users' text cannot match this, because its quotation marks are escaped.
+_CELL = re.compile(r' data-cell="([^"]*)"')
+
+
+class Working:
+    def __init__(self, derivation: Derivation, lang: str, row: int | None) -> None:
+        self.derivation, self.lang, self.row = derivation, lang, row
+        self.composer = derivation.composer(lang, row)
+        self.desk = self.composer.desk
+        self.document = self.composer.document(derivation.metric, derivation.score, derivation.steps)
+
+    @cached_property
+    def sections(self) -> list[str]:
+        return [
+            section_html(section, n, self.lang) for n, section in enumerate(self.document.sections, start=1)
+        ]
+
+    @cached_property
+    def values(self) -> dict[str, Real]:
+        """Every number on show, by its key."""
+        return {key: cell.quantity.exact(cell.at) for key, cell in self.desk.cells.items()}
+
+    def changed_since(self, earlier: Working) -> set[str]:
+        """The keys of the numbers that both show, with different values."""
+        before = earlier.values
+        return {key for key, value in self.values.items() if key in before and _differ(value, before[key])}
+
+
+def _differ(first: Real, second: Real) -> bool:
+    return not (math.isclose(first, second, rel_tol=1e-12) or (math.isnan(first) and math.isnan(second)))
+
+
+def traceable(html: str, traced: Collection[str] = (), changed: Collection[str] = ()) -> str:
+    """Make each number a tab stop, and mark those that are traced or have changed."""
+
+    def marked(match: re.Match[str]) -> str:
+        key = unescape(match[1])
+        return (
+            f'{match[0]} tabindex="0"{" data-traced" * (key in traced)}{" data-changed" * (key in changed)}'
+        )
+
+    return _CELL.sub(marked, html)

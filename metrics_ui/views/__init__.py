@@ -1,0 +1,1 @@
+"""The parts of the pages, as HTML. No Streamlit here."""

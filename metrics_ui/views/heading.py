@@ -1,0 +1,39 @@
+"""A metric's title and examples, and the panels for sharing and exporting."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from urllib.parse import urlsplit
+
+import segno
+
+from metrics_ui.exports import FORMATS
+from metrics_ui.links import LARGEST_FILE
+from metrics_ui.study.state import Study
+from metrics_ui.views.markup import render
+
+# A denser code cannot be scanned from the back of a room.
+_LONGEST_QR = 1_000
+
+
+@lru_cache(maxsize=8)
+def _qr_code(link: str) -> str:
+    return str(segno.make_qr(link, error="l").svg_data_uri(border=3, light="#fff", omitsize=True))
+
+
+def heading_html(study: Study, link: str = "") -> str:
+    """`link` is the page's whole address, needed only while the share panel is open."""
+    is_sharing = study.panel == "share" and study.token is not None
+    return render(
+        "heading",
+        study.lang,
+        study=study,
+        metric=study.metric,
+        workspace=study.workspace,
+        is_edited=study.workspace.is_edited,
+        formats=FORMATS,
+        largest_file=LARGEST_FILE,
+        link=link if is_sharing else "",
+        qr_code=_qr_code(link) if is_sharing and len(link) <= _LONGEST_QR else "",
+        is_local=urlsplit(link).hostname in ("127.0.0.1", "localhost", "::1"),
+    )

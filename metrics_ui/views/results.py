@@ -1,0 +1,99 @@
+"""The score, the steps and the lesson."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+from markupsafe import Markup
+
+from metrics_core import Derivation
+from metrics_core.render.equations import Equation
+from metrics_core.render.html import block_html, section_html
+from metrics_core.render.numerals import score_text
+from metrics_core.render.pen import SHOWN_WHOLE
+from metrics_core.snippet import sklearn_call
+from metrics_ui.study.projector import Place, results, up_to
+from metrics_ui.study.state import Study
+from metrics_ui.study.working import traceable
+from metrics_ui.views.markup import render
+
+_LONG_CALL_CELLS = 1_000
+
+
+def score_html(study: Study) -> str:
+    working = study.working if study.is_solved and not study.hides_score else None
+    values = np.ravel(working.derivation.value).tolist() if working else []
+    axes = working.derivation.score.axes if working else ()
+    first = working.document.result.lines[0] if working and len(values) == 1 else None
+    return render(
+        "score",
+        study.lang,
+        metric=study.metric,
+        is_hidden=study.is_solved and study.hides_score,
+        score=", ".join([*map(score_text, values[:SHOWN_WHOLE]), *["…"] * (len(values) > SHOWN_WHOLE)]),
+        names=[axis.listing(range(axis.size)) for axis in axes],
+        exact=Markup(traceable(block_html(first, study.lang))) if isinstance(first, Equation) else "",
+        change=_change(study, working.derivation) if working else None,
+    )
+
+
+def _change(study: Study, now: Derivation) -> dict[str, object] | None:
+    before = study.workspace.before
+    if not before or not isinstance(before.value, float) or not isinstance(now.value, float):
+        return None
+    amount = now.value - before.value
+    if not math.isfinite(amount):
+        return None
+    size = score_text(abs(amount))
+    is_same = math.isclose(now.value, before.value, rel_tol=1e-12, abs_tol=1e-15)
+    return {
+        "kind": "same" if is_same else "better" if (amount > 0) == study.metric.higher_is_better else "worse",
+        "amount": f"{'▲ +' if amount > 0 else '▼ −'}{size if float(size) else f'{abs(amount):.1e}'}",
+        "before": score_text(before.value),
+    }
+
+
+def _step_button(html: str, number: int, is_current: bool) -> str:
+    """A step's number as a button, which puts the step in the address."""
+    button = (
+        f'<button type="button" class="number" aria-pressed="{str(is_current).lower()}" '
+        f"""data-send='{{"do":"step","step":{number}}}'>{number}</button>"""
+    )
+    return html.replace(f'<span class="number">{number}</span>', button, 1)
+
+
+def working_html(study: Study) -> str:
+    working = study.working
+    if working is None:
+        return ""
+    sections = list(working.document.sections)
+    place = (study.place or Place()).within(sections)
+    if study.is_projecting:
+        steps = section_html(up_to(sections[place.step - 1], place.revealed), place.step, study.lang)
+    else:
+        current = place.step if study.place else 0
+        steps = "".join(
+            _step_button(html, n, n == current) for n, html in enumerate(working.sections, start=1)
+        )
+    return render(
+        "working",
+        study.lang,
+        study=study,
+        steps=Markup(traceable(steps, study.trace.keys if study.trace else (), study.changed)),
+        is_shortened=working.desk.is_shortened and working.derivation.rows.size > 1,
+        rows=working.derivation.rows.size,
+        place=place,
+        step_count=len(sections),
+        is_hiding=place.revealed < len(results(sections[place.step - 1])),
+    )
+
+
+def lesson_html(study: Study) -> str:
+    workspace = study.workspace
+    sheet, reading = workspace.sheet, workspace.reading
+    is_long = not sheet.counts and sheet.height * len(sheet.columns) > _LONG_CALL_CELLS
+    call = ""
+    if study.is_solved and (workspace.shows_long_call or not is_long):
+        call = sklearn_call(study.metric, reading.true, reading.predicted, reading.options, reading.repeats)
+    return render("lesson", study.lang, metric=study.metric, call=call, is_solved=study.is_solved)

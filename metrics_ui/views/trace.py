@@ -1,0 +1,44 @@
+"""The panel that opens when a number or a row is traced."""
+
+from __future__ import annotations
+
+import numpy as np
+from markupsafe import Markup
+
+from metrics_core.render.mathml import equation_html
+from metrics_core.render.numerals import score_text
+from metrics_ui.sheet.reading import column_titles
+from metrics_ui.study.state import Study
+from metrics_ui.study.working import traceable
+from metrics_ui.views.markup import render
+
+_MOST_TYPED = 6
+
+
+def trace_html(study: Study) -> str:
+    trace, working = study.trace, study.working
+    if not trace or not working:
+        return ""
+    sheet = study.workspace.sheet
+    titles = column_titles(study.metric, sheet)
+    typed = []
+    if trace.row is None and sum(int(mask.sum()) for mask in trace.cells.values()) <= _MOST_TYPED:
+        places = sorted(
+            (int(row), column) for column, mask in trace.cells.items() for row in np.flatnonzero(mask)
+        )
+        typed = [
+            (" ".join(titles[column]).strip(), row + 1, sheet.columns[column][row]) for row, column in places
+        ]
+    opened = [set(study.path[depth + 1 : depth + 2]) for depth in range(len(trace.lines))]
+    return render(
+        "trace",
+        study.lang,
+        trace=trace,
+        lines=[
+            (text, Markup(traceable(equation_html(line, study.lang), keys)))
+            for (text, line), keys in zip(trace.lines, opened, strict=True)
+        ],
+        rows=None if trace.lit is None else working.derivation.rows.listing(np.flatnonzero(trace.lit)),
+        typed=typed,
+        without_row=None if trace.without_row is None or study.hides_score else score_text(trace.without_row),
+    )

@@ -1,0 +1,53 @@
+"""Driving a metric's page through its events, without a browser."""
+
+import pytest
+
+from metrics_core.catalog import METRICS
+from metrics_core.locales import plain
+from metrics_ui.pictures.chart import chart
+from metrics_ui.study.state import Study
+from metrics_ui.views.editor import editor_html
+from metrics_ui.views.figures import caption_html, slider_html
+from metrics_ui.views.heading import heading_html
+from metrics_ui.views.results import lesson_html, score_html, working_html
+from metrics_ui.views.trace import trace_html
+
+
+def studied(name, *events):
+    """The page is drawn before each event, as it would be for a learner."""
+    study = Study(METRICS[name])
+    for event in events:
+        page(study)
+        study.handle(event)
+    return study
+
+
+def typed(row, column, text):
+    return {"do": "set", "row": row, "column": column, "text": text, "typed": True}
+
+
+def pasted(text, row=0, column=0):
+    return {"do": "paste", "row": row, "column": column, "text": text}
+
+
+def option(name, text):
+    return {"do": "option", "name": name, "text": text}
+
+
+def value(workspace):
+    assert [plain(problem.phrase, "en") for problem in workspace.reading.problems] == []
+    return pytest.approx(workspace.reading.derivation.value)
+
+
+def page(study, lang=None):
+    study.lang = lang or study.lang
+    parts = [
+        view(study) for view in (heading_html, editor_html, score_html, working_html, trace_html, lesson_html)
+    ]
+    pictures = list(study.pictures)
+    if slider := study.slider:
+        parts.append(slider_html(study, slider))
+        pictures.append(slider.picture(study.lang, "x"))
+    for picture in pictures:
+        assert chart(picture)["datasets"]["marks"].num_rows
+    return "".join(parts + [caption_html(picture, study.lang) for picture in pictures])

@@ -1,0 +1,68 @@
+"""Whatever a learner does, in whatever order, the page gives a score or a sentence."""
+
+import random
+
+from editing import option, page, pasted, typed
+from test_oracle import assert_agrees, run
+
+from metrics_core.locales import LANGUAGES
+from metrics_core.snippet import sklearn_call
+from metrics_ui.links import from_token
+from metrics_ui.study.state import Study
+
+
+def random_event(rng, study):
+    workspace = study.workspace
+    metric, sheet = workspace.metric, workspace.sheet
+    text = rng.choice(
+        ["0", "1", "1", "2", "0.5", "1/3", "", "-1", "1e99", "1e-299", "x", "1,000", '"', "a\x00", "<b>"]
+    )
+    row, column = rng.randrange(sheet.height + 1), rng.randrange(len(sheet.columns))
+    events = [
+        typed(row, column, text),
+        pasted(
+            rng.choice(["\t", "\n", "\r"]).join(rng.choices([text, "0", "1"], k=rng.randrange(1, 6))),
+            row,
+            column,
+        ),
+        {"do": rng.choice(["add_row", "add_column", "undo", "redo", "remove_blank_rows"])},
+        {"do": "remove_row", "row": row},
+        {"do": "remove_column", "index": rng.randrange(sheet.width)},
+        {"do": rng.choice(["name_class", "output_weight"]), "index": 0, "text": text},
+        {"do": "weights", "text": rng.choice(["True", "False"])},
+        {"do": "example", "id": rng.choice(metric.examples).id},
+        {"do": "focus", "text": text},
+        *[fix for problem in workspace.reading.problems[:1] for _, fix in problem.fixes],
+    ]
+    if study.working:
+        keys = list(study.working.desk.cells)
+        events += [
+            {"do": "trace", "cell": rng.choice(keys), "depth": rng.randrange(2)},
+            {"do": "trace_row", "row": row},
+            {"do": rng.choice(["play", "project", "untrace"])},
+            {"do": "slide", "text": str(rng.randrange(40))},
+            {"do": "aim", "row": row, "column": column},
+            {"do": "move", "move": rng.choice(["next", "back", "all"])},
+            {"do": "layout", "layout": rng.choice(["rows", "matrix", "outcomes"])},
+            {"do": "count", "true": rng.randrange(3), "predicted": rng.randrange(3), "text": text},
+            {"do": "choose", "text": text},
+        ]
+    for control in metric.options:
+        choices = ["True", "False"] if control.kind == "flag" else [str(c) for c in control.choices] or [text]
+        events.append(option(control.name, rng.choice(choices + ["weights"] * (control.kind == "outputs"))))
+    return rng.choice(events)
+
+
+def test_any_run_of_events(metric):
+    rng, study, solved = random.Random(metric.name), Study(metric), 0
+    for turn in range(300):
+        study.handle(random_event(rng, study))
+        reading = study.workspace.reading
+        assert bool(reading.derivation) != bool(reading.problems)
+        assert page(study, LANGUAGES[turn // 20 % 2])
+        assert from_token(study.token) == study.saved
+        solved += bool(reading.derivation)
+        if reading.derivation and solved % 5 == 0 and "sample_weight" not in reading.options:
+            call = sklearn_call(metric, reading.true, reading.predicted, reading.options, reading.repeats)
+            assert_agrees(reading.derivation, run(call))
+    assert solved > 20

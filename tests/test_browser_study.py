@@ -1,0 +1,185 @@
+"""Tracing, the slider, the projector, links and exports in Chromium."""
+
+import re
+from pathlib import Path
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from browsing import Server, cell, go_to, paste, press, score
+from playwright.sync_api import expect
+from test_exports import LABELS
+
+
+def lit_cells(page):
+    return page.locator("td.lit input")
+
+
+def test_a_click_traces_a_number_down_to_the_typed_cells(visit):
+    page = visit("f1_score")
+    page.locator('.equation [data-cell="f1:0"]').first.click()
+    expect(lit_cells(page)).to_have_count(6)
+    page.locator('.trace [data-cell="fp:0"]').click()
+    expect(page.get_by_test_id("trace")).to_contain_text("count(row 5)")
+    expect(lit_cells(page).last).to_have_accessible_name("y_pred, row 5")
+    expect(page.locator("td.dim")).to_have_count(10)
+    page.keyboard.press("Escape")
+    expect(page.locator("td.dim")).to_have_count(0)
+
+
+def test_the_keyboard_traces_too(visit):
+    page = visit("mean_absolute_error")
+    press(page, "1")
+    page.keyboard.press("Tab")
+    expect(page.get_by_test_id("trace")).to_contain_text("The truth, as typed")
+    cell(page, "y_pred, row 3").press("Alt+Enter")
+    expect(page.get_by_test_id("trace")).to_contain_text("Without this row, the score would be 0.2500")
+
+
+def test_an_edit_marks_what_changed_and_moves_the_picture(visit):
+    page = visit("mean_squared_error")
+    expect(page.locator(".st-key-pictures")).to_contain_text("MSE 3.5")
+    cell(page, "y_pred, row 4").fill("8")
+    expect(page.get_by_test_id("change")).to_contain_text("−2.2500")
+    expect(page.locator('[data-changed][data-cell="squared_error:4"]').first).to_be_visible()
+    expect(page.locator(".st-key-pictures")).to_contain_text("MSE 1.25")
+
+
+def test_the_slider_moves_the_cell_and_the_score(visit):
+    page = visit("mean_absolute_error")
+    press(page, "Slide a prediction")
+    page.get_by_role("slider").wait_for()
+    cell(page, "y_pred, row 3").click()
+    expect(page.get_by_role("slider")).to_have_attribute("aria-valuetext", "8")
+    page.get_by_role("slider").focus()
+    for _ in range(10):
+        page.keyboard.press("ArrowLeft")
+    expect(cell(page, "y_pred, row 3")).to_have_value("7")
+    expect(score(page)).to_have_text("0.1667")
+    expect(page.locator(".st-key-play .mark-line path")).to_be_visible()
+
+
+def test_typed_counts(visit):
+    page = visit("precision_score")
+    press(page, "TP, FP, FN, TN")
+    for tag, count in {"TP": "90", "FP": "10", "FN": "30", "TN": "9870"}.items():
+        cell(page, tag).fill(count)
+    expect(score(page)).to_have_text("0.9000")
+
+
+def test_projector_keys(visit):
+    page = visit("max_error")
+    press(page, "Projector")
+    expect(score(page)).to_have_text("?")
+    expect(page.locator(".bar")).to_be_hidden()
+    for key in "ArrowRight", "PageDown", "Space":
+        page.keyboard.press(key)
+    expect(page.locator(".step .equation")).to_have_count(4)
+    page.keyboard.press("PageUp")
+    expect(page.locator(".step .equation")).to_have_count(3)
+    for key in "ArrowDown", "ArrowRight":
+        page.keyboard.press(key)
+    expect(page.locator(".step h2")).to_contain_text("Take the largest")
+    page.reload()
+    expect(page.locator(".step h2")).to_contain_text("Take the largest")
+    expect(score(page)).to_have_text("?")
+    page.keyboard.press("ArrowRight")
+    expect(score(page)).to_have_text("10.0000")
+    page.keyboard.press("Escape")
+    expect(page.locator(".step")).to_have_count(2)
+
+
+def test_a_link_and_an_open_page_both_outlive_the_server(visit):
+    server = Server()
+    with server:
+        page = visit("f1_score", on=server)
+        cell(page, "y_pred, row 2").fill("1")
+        cell(page, "average").select_option("micro")
+        press(page, "2")
+        press(page, "中文")
+        press(page, "分享")
+        expect(page.get_by_alt_text("链接的二维码")).to_be_visible()
+        link = page.get_by_test_id("share-link").inner_text()
+        expect(page).to_have_url(link)
+    with server:
+        opened = visit(link.removeprefix(f"{server.url}/"), on=server)
+        expect(score(opened)).to_have_text("0.5000")
+        expect(cell(opened, "average")).to_have_value("micro")
+        expect(opened.locator(".number[aria-pressed=true]")).to_have_text("2")
+        expect(page.locator(".panel")).to_have_count(0, timeout=30_000)
+        cell(page, "y_pred，第 3 行").fill("2")
+        expect(score(page)).to_have_text("0.6667")
+
+
+def test_back_and_a_pasted_link_restore_the_page(visit):
+    page = visit("max_error")
+    cell(page, "y_pred, row 3").fill("15")
+    expect(page).to_have_url(re.compile("#data="))
+    first = page.url
+    cell(page, "y_pred, row 3").fill("12")
+    expect(page).not_to_have_url(first)
+    go_to(page, "log_loss")
+    page.reload()
+    expect(score(page)).to_have_text("0.2162")
+    page.go_back()
+    expect(score(page)).to_have_text("5.0000")
+    page.goto(first)
+    expect(score(page)).to_have_text("2.0000")
+
+
+@pytest.mark.parametrize(
+    ("data", "words"), [("1.eJxVjdEK", "damaged"), ("1." + "A" * 200_000, "longer")], ids=["cut", "long"]
+)
+def test_a_bad_link_is_explained(visit, data, words):
+    page = visit(f"max_error#data={data}")
+    expect(page.get_by_role("alert")).to_contain_text(words)
+    expect(score(page)).to_have_text("10.0000")
+
+
+def downloaded(page, button):
+    with page.expect_download() as download:
+        press(page, button)
+    return Path(download.value.path())
+
+
+def test_a_table_is_saved_and_opened_as_a_file(visit):
+    page = visit("max_error")
+    paste(page, "y_true, row 1", "".join(f"{n}\t{n + n % 97}\n" for n in range(10_000)))
+    expect(page.locator("#problems")).to_contain_text("too long for the address")
+    press(page, "Share")
+    saved = downloaded(page, "Save as a file")
+    other = visit("f1_score")
+    press(other, "Share")
+    other.get_by_label("Open a saved file").set_input_files(saved)
+    expect(score(other)).to_have_text("96.0000")
+
+
+def test_labels_appear_as_typed_in_every_view_and_download(visit):
+    page, labels = visit("f1_score"), LABELS[:7]
+    paste(page, "y_true, row 1", "".join(f"{label}\t{label}\n" for label in labels))
+    expect(score(page)).to_have_text("1.0000")
+    for label in labels:
+        for view in "[data-testid=steps]", "[data-testid=sklearn-call]", ".st-key-pictures svg >> nth=0":
+            expect(page.locator(view).first).to_contain_text(label)
+    press(page, "Export")
+    for name in "HTML", "LaTeX", "Markdown", "Text", "JSON":
+        assert "猫" in downloaded(page, name).read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(("scheme", "lang"), [("light", "en"), ("dark", "zh")])
+def test_no_serious_accessibility_fault_in_our_markup(visit, scheme, lang):
+    def scan(page):
+        page.wait_for_timeout(500)
+        found = Axe().run(page, context=".surface").response["violations"]
+        serious = [v for v in found if v["impact"] in ("serious", "critical")]
+        assert [(v["id"], v["nodes"][0]["html"][:120]) for v in serious] == []
+
+    scan(visit(f"?lang={lang}", color_scheme=scheme))
+    scan(visit(f"adjusted_mutual_info_score?lang={lang}#step=3&projector=1", color_scheme=scheme))
+    for name in "f1_score", "log_loss":
+        page = visit(f"{name}?lang={lang}", color_scheme=scheme)
+        page.locator(".actions button").first.click()
+        page.locator("[data-trace-row]").first.click()
+        page.locator(".actions [aria-expanded]").first.click()
+        scan(page)
+        page.locator("input[data-column]").first.fill("")
+        scan(page)

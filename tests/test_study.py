@@ -1,0 +1,142 @@
+"""Pictures, the slider, typed counts and the projector."""
+
+import math
+import re
+
+import numpy as np
+import pytest
+from cases import EXAMPLE_IDS, EXAMPLES, solved_calls
+from editing import option, page, pasted, studied, value
+from test_oracle import oracle
+
+from metrics_core.locales import LANGUAGES, plain
+from metrics_ui.pictures import draw
+from metrics_ui.pictures.marks import Scene
+from metrics_ui.views.figures import caption_html
+from metrics_ui.views.results import score_html, working_html
+
+PLAY, PROJECT, NEXT = {"do": "play"}, {"do": "project"}, {"do": "move", "move": "next"}
+
+
+def texts(picture):
+    return [mark["text"] for mark in picture.marks if mark["kind"] == "text"]
+
+
+@pytest.mark.parametrize("rows", [None, 5_000])
+def test_any_data_has_a_picture_of_bounded_size_that_says_if_it_aggregates(metric, rows):
+    for *_, options, derivation in solved_calls(metric, 3 if rows else 40, rows):
+        pictures = draw(Scene(metric, derivation, options, "en"))
+        assert pictures
+        for picture in pictures:
+            assert 0 < len(picture.marks) < 900
+            assert all(
+                math.isfinite(v) for mark in picture.marks for v in mark.values() if isinstance(v, float)
+            )
+            assert all(caption_html(picture, lang) for lang in LANGUAGES)
+        if rows and metric.inputs.holds in ("numbers", "scores"):
+            assert any(picture.notes for picture in pictures)
+
+
+def test_the_matrix_lights_the_chosen_class():
+    matrix, bars = studied("f1_score", {"do": "choose", "text": "1"}).pictures
+    assert texts(matrix)[:9] == ["2", "FP 0", "0", "FN 1", "TP 0", "FN 1", "0", "FP 2", "0"]
+    assert {"0.8", "macro 0.267"} <= set(texts(bars))
+
+
+def test_a_trace_turns_the_picture_to_its_class():
+    assert (
+        studied("f1_score", {"do": "trace", "cell": "fn:2", "depth": 0}).pictures[0].facts["name"].text == "2"
+    )
+
+
+def test_many_classes_are_merged_and_nothing_is_lost():
+    study = studied("accuracy_score", pasted("".join(f"{n % 20}\t{n % 7}\n" for n in range(100))))
+    matrix = study.pictures[0]
+    assert sum(int(text.lstrip("✓ ")) for text in texts(matrix)[:49]) == 100
+    assert "6 largest of 20" in plain(matrix.notes[0], "en")
+
+
+def test_sampled_shuffles_centre_on_the_expected_information():
+    rows = "".join(f"{n % 3}\t{n * n % 5}\n" for n in range(40))
+    study = studied("adjusted_mutual_info_score", pasted(rows))
+    bars = [((m["x"] + m["x2"]) / 2, m["y2"]) for m in study.pictures[1].marks if m["kind"] == "box"]
+    expected = study.working.derivation.quantity("expected_information").number({})
+    assert np.average([x for x, _ in bars], weights=[n for _, n in bars]) == pytest.approx(expected, rel=0.12)
+
+
+@pytest.mark.parametrize(("metric", "example"), EXAMPLES, ids=EXAMPLE_IDS)
+def test_the_sliders_curve_is_the_score_at_each_stop(metric, example):
+    study = studied(metric.name, {"do": "example", "id": example.id}, PLAY)
+    slider = study.slider
+    assert slider.stops[slider.position].score == value(study.workspace)
+    for position in range(0, len(slider.stops), 1 + len(slider.stops) // 4):
+        study.handle({"do": "slide", "text": str(position)})
+        reading = study.workspace.reading
+        assert study.slider is slider
+        expected = oracle(metric.name, reading.true, np.array(reading.predicted), reading.options)
+        assert slider.stops[position].score == pytest.approx(expected, abs=1e-9)
+    study.handle({"do": "undo"})
+    assert not study.workspace.is_edited
+
+
+def test_sliding_one_probability_keeps_the_row_adding_up():
+    study = studied("log_loss", {"do": "example", "id": "guessing"}, PLAY, {"do": "slide", "text": "7"})
+    assert sum(study.workspace.reading.predicted[0]) == pytest.approx(1, abs=1e-12)
+
+
+def counted(name, *counts):
+    cells = [
+        {"do": "count", "true": n // 2, "predicted": n % 2, "text": str(c)} for n, c in enumerate(counts)
+    ]
+    return studied(name, {"do": "layout", "layout": "outcomes"}, *cells)
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("precision_score", 2 / 3),
+        ("recall_score", 1 / 2),
+        ("f1_score", 4 / 7),
+        ("accuracy_score", 0.7),
+        ("jaccard_score", 0.4),
+    ],
+)
+def test_textbook_counts(name, expected):
+    assert value(counted(name, 2, 2, 1, 5).workspace) == expected
+
+
+def test_counts_may_be_large_and_bad_ones_are_named():
+    assert value(counted("precision_score", 90, 10, 910, 998_990).workspace) == 0.09
+    assert counted("f1_score", 1, "2.5", 1, 1).workspace.reading.problems[0].at == "count:0:1"
+    assert counted("f1_score", 1, 1, 1, "1e9").workspace.reading.problems
+
+
+def test_the_tags_follow_the_positive_class():
+    study = counted("precision_score", 2, 2, 1, 5)
+    study.handle(option("pos_label", "0"))
+    assert re.search(r'value="5" aria-label="TP"', page(study)) and value(study.workspace) == 5 / 7
+
+
+def test_rows_come_back_from_a_matrix():
+    matrix, rows = [{"do": "layout", "layout": layout} for layout in ("matrix", "rows")]
+    assert not studied("f1_score", matrix, rows).workspace.is_edited
+    edited = studied(
+        "accuracy_score", matrix, {"do": "count", "true": 0, "predicted": 0, "text": "5"}, rows
+    ).workspace
+    assert (edited.sheet.height, value(edited)) == (8, 0.75)
+
+
+@pytest.mark.parametrize(("metric", "example"), EXAMPLES, ids=EXAMPLE_IDS)
+def test_the_projector_keeps_the_score_back_and_reaches_the_end(metric, example):
+    study = studied(metric.name, {"do": "example", "id": example.id}, PROJECT)
+    seen, key = [], study.working.derivation.cells[-1].key
+    while not seen or seen[-1] != working_html(study):
+        seen.append(working_html(study))
+        assert seen[-1].count('class="step"') == 1
+        if study.hides_score:
+            assert ">?</output>" in score_html(study) and f'data-cell="{key}"' not in seen[-1]
+        study.handle(NEXT)
+    assert not study.hides_score and len(seen) > len(study.working.sections)
+    for expected in reversed(seen):
+        assert working_html(study) == expected
+        study.handle({"do": "move", "move": "back"})
