@@ -1,11 +1,14 @@
-"""From a keystroke to the painted score, in Chromium against a real server."""
+"""Edits, trace clicks and exports, in Chromium against a real server."""
 
 import random
+import time
+from functools import partial
 
 from benchmarks.timing import duration, percentile, row, table
-from tests.browsing import NO_BROWSER, Server, cell, chromium, paste
+from tests.browsing import NO_BROWSER, Server, cell, chromium, paste, press
 
 EDITS = 40
+FORMATS = ("HTML", "LaTeX", "Markdown", "Text", "JSON")
 
 # Resolves in the task after the frame that shows the change.
 UNTIL_PAINTED = """([trigger, watched]) => { window.painted = new Promise((done) => {
@@ -53,14 +56,38 @@ def opened(browser, server, metric, rows):
     return page
 
 
+def _spread(times):
+    return [duration(percentile(times, share)) for share in (0.5, 0.95)]
+
+
+def _edits(page, label, texts):
+    field = cell(page, label)
+    return [painted(page, partial(field.fill, texts[n % 2])) for n in range(EDITS)]
+
+
+def _traces(page):
+    numbers = page.locator("[data-testid=steps] .equation .result:last-child [data-cell]")
+    clicks = [numbers.first.click, numbers.last.click]
+    return [painted(page, clicks[n % 2], "click", ".trace") for n in range(EDITS // 2)]
+
+
+def _export(page, name):
+    start = time.perf_counter()
+    with page.expect_download():
+        page.get_by_role("button", name=name, exact=True).dispatch_event("click")
+    return time.perf_counter() - start
+
+
 def main():
     with chromium() as browser, Server() as server:
         if not browser:
             raise SystemExit(NO_BROWSER)
-        table("Edit to painted score", "page", "rows", "p50", "p95")
+        headings = "page", "rows", "edit p50", "edit p95", "trace p50", "trace p95", *FORMATS
+        table("In the browser, with pictures on", *headings)
         for metric, rows, label, texts in pages():
             page = opened(browser, server, metric, rows)
-            field = cell(page, label)
-            times = [painted(page, lambda n=n, f=field, t=texts: f.fill(t[n % 2])) for n in range(EDITS)]
-            row(metric, rows.count("\n") or "starter", *[duration(percentile(times, p)) for p in (0.5, 0.95)])
+            cells = _spread(_edits(page, label, texts)) + _spread(_traces(page))
+            press(page, "Export")
+            cells += [duration(percentile([_export(page, name) for _ in range(3)], 0.5)) for name in FORMATS]
+            row(metric, rows.count("\n") or "starter", *cells)
             page.close()

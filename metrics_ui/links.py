@@ -137,13 +137,14 @@ def _restored(record: dict[str, Any]) -> Saved:
     _texts(list(options.values()), longest=LONGEST_OPTION)
     names = _texts(record.get("count_names", []))
     _require(not names or (inputs.holds == "classes" and width == 1 and 2 <= len(names) <= MOST_CLASSES))
+    outputs = width if inputs.widens_by == "output" else 0
     sheet = Sheet(
         true=tuple(_texts(column, height) for column in record["true"]),
         predicted=tuple(_texts(column, height) for column in record["predicted"]),
         weights=_texts(record.get("weights", ["1"] * height), height),
         is_weighted=record.get("weighted") is True and metric.takes_weights,
         classes=_texts(record.get("classes", []), width if inputs.holds == "scores" and width > 1 else 0),
-        output_weights=_texts(record.get("output_weights", ["1"] * width), width),
+        output_weights=_texts(record.get("output_weights", ["1"] * outputs), outputs),
         options=options,
         counts=tuple(_texts(line, len(names)) for line in record.get("counts", [])),
         count_names=names,

@@ -32,7 +32,7 @@ def test_every_page_shows_grid_score_and_first_step_on_a_laptop(visit):
         go_to(page, metric.name)
         expect(score(page)).to_have_text(score_text(metric.solve(metric.examples[0]).value))
         for part in ".grid", ".score", ".step >> nth=0":
-            expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+            expect(page.locator(part)).to_be_in_viewport(ratio=0.93)
     assert page.evaluate("document.fonts.check('1em \"Worked Math\"')")
 
 

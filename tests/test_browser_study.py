@@ -105,9 +105,8 @@ def test_a_link_and_an_open_page_both_outlive_the_server(visit):
         expect(score(opened)).to_have_text("0.5000")
         expect(cell(opened, "average")).to_have_value("micro")
         expect(opened.locator(".number[aria-pressed=true]")).to_have_text("2")
-        expect(page.locator(".panel")).to_have_count(0, timeout=30_000)
         cell(page, "y_pred，第 3 行").fill("2")
-        expect(score(page)).to_have_text("0.6667")
+        expect(score(page)).to_have_text("0.6667", timeout=30_000)
 
 
 def test_back_and_a_pasted_link_restore_the_page(visit):

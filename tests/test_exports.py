@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 from html.parser import HTMLParser
@@ -60,11 +61,13 @@ def test_labels_appear_as_typed(lang):
     for derivation in labelled():
         html = Reader(derivation.to_html(lang))
         markdown = Reader(
-            MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(derivation.to_markdown(lang))
+            MarkdownIt("commonmark")
+            .enable(["table", "strikethrough"])
+            .render(re.sub(r"(?s)\$\$\n.*?\n\$\$", "", derivation.to_markdown(lang)))
         )
-        rows = json.loads(json.dumps(derivation.to_dict(lang)))["data"]["rows"]
+        as_json = json.dumps(derivation.to_dict(lang))
         for label in LABELS:
-            assert label in derivation.to_text(lang) and label in [row[1] for row in rows]
+            assert label in derivation.to_text(lang) and json.dumps(label)[1:-1] in as_json
             assert label in html.text and label in markdown.text
         assert "<b>x</b>" not in derivation.to_html(lang)
         assert markdown.tags.isdisjoint({"b", "em", "a"})

@@ -8,7 +8,7 @@ from cases import EXAMPLE_IDS, EXAMPLES, solved_calls
 from checker import check_line
 from editing import option, page, pasted, studied, typed
 
-from metrics_core.engine import Data
+from metrics_core.engine import Data, Labels
 from metrics_core.engine.tracing import typed_cells
 from metrics_core.locales import LANGUAGES, Phrase, plain
 from metrics_core.render.equations import equation
@@ -71,7 +71,7 @@ def check_everything_opens(derivation):
     for cell, line in every_cell(Working(derivation, "en", None)):
         symbol = cell.quantity.symbol
         text = equation_text(line, "en")
-        if not re.search(r"[a-z]{3}\]? *($|[=≠])", text.partition(" = ")[2]):
+        if not any(isinstance(node, Labels) for node in (cell.quantity, *cell.quantity.operands)):
             check_line(text if symbol else f"part = {text}")
         for lang in LANGUAGES:
             assert plain(Phrase(f"quantities.{symbol.id if symbol else 'part'}"), lang)

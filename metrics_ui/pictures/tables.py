@@ -21,7 +21,7 @@ def _grouped(scene: Scene, sides: Sequence[Labels], keep: int = -1) -> tuple[Arr
     classes = sides[0].classes
     if classes.size <= _MOST_CLASSES:
         names = [classes.name(c) for c in range(classes.size)]
-        ordered = [name for name in scene.order if name in names] or names
+        ordered = [name for name in dict.fromkeys([*scene.order, *names]) if name in names]
         return np.array([ordered.index(name) for name in names]), ordered
     sizes = sum(np.bincount(side.array, minlength=classes.size) for side in sides) + np.zeros(classes.size)
     if keep >= 0:

@@ -60,7 +60,7 @@ def widened(sheet: Sheet, inputs: Inputs, name: str | None = None) -> Sheet:
         sheet,
         true=(*sheet.true, zeros),
         predicted=(*sheet.predicted, zeros),
-        output_weights=(*sheet.output_weights, "1"),
+        output_weights=sheet.output_weights and (*sheet.output_weights, "1"),
     )
 
 
@@ -79,7 +79,6 @@ def _column_for_each_label(sheet: Sheet) -> Sheet:
         sheet,
         true=spread(sheet.true[0]),
         predicted=spread(sheet.predicted[0]),
-        output_weights=("1",) * len(names),
     )
 
 
@@ -119,7 +118,7 @@ def resized(sheet: Sheet, inputs: Inputs, width: int) -> Sheet:
     require_size(sheet.height, width)
     blank = (("",) * sheet.height,) * (width - sheet.width)
     if inputs.widens_by != "class":
-        weights = sheet.output_weights + ("1",) * len(blank)
+        weights = sheet.output_weights and sheet.output_weights + ("1",) * len(blank)
         return replace(
             sheet, true=sheet.true + blank, predicted=sheet.predicted + blank, output_weights=weights
         )

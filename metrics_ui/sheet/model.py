@@ -118,7 +118,7 @@ def _columns(values: list[Any]) -> tuple[Column, ...]:
 def sheet_of(metric: Metric, example: Example) -> Sheet:
     given = {**metric.defaults, **example.options}
     predicted, weights = _columns(example.predicted), given.get("sample_weight")
-    output_weights = [1] * len(predicted)
+    output_weights = [1] * len(predicted) * (metric.inputs.widens_by == "output")
     if isinstance(given.get("multioutput"), list):
         output_weights, given["multioutput"] = given["multioutput"], OWN_WEIGHTS
     classes = []

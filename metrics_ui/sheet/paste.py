@@ -19,10 +19,12 @@ def pasted(sheet: Sheet, inputs: Inputs, row: int, column: int, text: str) -> Sh
     """Overwrite cells from one corner on, as a spreadsheet does. A whole table may widen the sheet."""
     if len(text) > LONGEST_PASTE:
         raise Refusal("long_paste", characters=f"{LONGEST_PASTE:,}")
+    lines = text.rstrip("\r\n")
     try:
-        block = list(csv.reader(io.StringIO(text.rstrip("\r\n"), newline=""), delimiter="\t"))
+        block = list(csv.reader(io.StringIO(lines, newline=""), delimiter="\t", strict=True))
     except csv.Error:
-        raise Refusal("long_cell", characters=LONGEST_CELL) from None
+        # The quotation marks are part of the cells.
+        block = [line.split("\t") for line in lines.splitlines()]
     across = max(map(len, block), default=0)
     header = block.pop(0) if across and block[0] and is_header(block[0], inputs) else []
     if not across or not block:
