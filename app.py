@@ -12,13 +12,16 @@ from metrics_ui.server import MIDDLEWARE, ROUTES, lifespan
 def main() -> None:
     state = visit.current()
     pages = {"": st.Page("pages/home.py", title=lookup("app.name", state.lang), default=True)}
+    pages["compare"] = st.Page(
+        "pages/compare.py", title=lookup("compare.title", state.lang), url_path="compare"
+    )
     for name in METRICS:
         pages[name] = st.Page("pages/metric.py", title=lookup(f"{name}.title", state.lang), url_path=name)
     page = st.navigation(list(pages.values()), position="hidden")
     destination, state.destination = state.destination, None
     if destination in pages and destination != page.url_path:
         st.switch_page(pages[destination], query_params={"lang": state.lang})
-    state.page = page.url_path
+    state.turn_to(page.url_path)
     show_frame(page.title)
     # A link's data is in the part of the address that only the browser sees, so the page waits for it.
     if state.origin:

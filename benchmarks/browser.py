@@ -11,7 +11,8 @@ EDITS = 40
 FORMATS = ("HTML", "LaTeX", "Markdown", "Text", "JSON")
 
 # Resolves in the task after the frame that shows the change.
-UNTIL_PAINTED = """([trigger, watched]) => { window.painted = new Promise((done) => {
+UNTIL_PAINTED = """([trigger, watched]) => { window.painted = new Promise((done, fail) => {
+    setTimeout(() => fail(new Error(`${watched} did not change`)), 60000);
     const text = () => document.querySelector(watched)?.textContent, before = text();
     let start;
     addEventListener(trigger, (event) => (start = event.timeStamp), { once: true, capture: true });
@@ -67,14 +68,14 @@ def _edits(page, label, texts):
 
 def _traces(page):
     numbers = page.locator("[data-testid=steps] .equation .result:last-child [data-cell]")
-    clicks = [numbers.first.click, numbers.last.click]
+    clicks = [numbers.first.click, numbers.nth(1).click]
     return [painted(page, clicks[n % 2], "click", ".trace") for n in range(EDITS // 2)]
 
 
 def _export(page, name):
     start = time.perf_counter()
     with page.expect_download():
-        page.get_by_role("button", name=name, exact=True).dispatch_event("click")
+        press(page, name)
     return time.perf_counter() - start
 
 

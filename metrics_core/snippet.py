@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
@@ -42,6 +43,25 @@ def _assignment(name: str, values: Sequence[object]) -> str:
     return "\n".join([f"{name} = [", *[f"   {line}" for line in lines], "]"])
 
 
+def bare_call(
+    metric: Metric, options: Mapping[str, Any], is_one_column: bool, data: Sequence[str] = ()
+) -> str:
+    """The program around the lines that give the `data`. Removed options are done today's way."""
+    function, names, lines = metric.name, (metric.inputs.true, metric.inputs.predicted), list(data)
+    given = {n: v for n, v in options.items() if n == "sample_weight" or v != metric.defaults[n]}
+    if not given.pop("squared", True):
+        function = f"root_{function}"
+    if (eps := given.pop("eps", None)) is not None:
+        if is_one_column:
+            lines.append(f"{names[1]} = [[1 - p, p] for p in {names[1]}]")
+        lines.append(f"{names[1]} = np.clip({names[1]}, {eps!r}, 1 - {eps!r})")
+    keywords = [f"{name}={'weights' if name == 'sample_weight' else literal(v)}" for name, v in given.items()]
+    lines += [f"score = {function}({', '.join([*names, *keywords])})", "print(score)"]
+    needs_numpy = any(re.search(r"= ?np\.", line) for line in lines)
+    imports = ["import numpy as np"] * needs_numpy + [f"from sklearn.metrics import {function}"]
+    return "\n".join([*imports, "", *lines]) + "\n"
+
+
 def sklearn_call(
     metric: Metric,
     true: list[Any],
@@ -49,27 +69,11 @@ def sklearn_call(
     options: Mapping[str, Any],
     repeats: Sequence[int] = (),
 ) -> str:
-    """A whole program, with each row repeated if `repeats` says so. Removed options are done today's way."""
-    function, names = metric.name, (metric.inputs.true, metric.inputs.predicted)
-    given = {name: value for name, value in options.items() if value != metric.defaults[name]}
-    lines = [_assignment(names[0], true), _assignment(names[1], predicted)]
+    """A whole program, with each row repeated if `repeats` says so."""
+    names = metric.inputs.true, metric.inputs.predicted
+    data = [_assignment(names[0], true), _assignment(names[1], predicted)]
     if repeats:
-        lines.append(_assignment("counts", repeats))
-        lines += [f"{name} = np.repeat({name}, counts)" for name in names]
-    if "sample_weight" in given:
-        lines.append(_assignment("weights", given["sample_weight"]))
-    if not given.pop("squared", True):
-        function = f"root_{function}"
-    if (eps := given.pop("eps", None)) is not None:
-        if not isinstance(predicted[0], list):
-            lines.append(f"{names[1]} = [[1 - p, p] for p in {names[1]}]")
-        lines.append(f"{names[1]} = np.clip({names[1]}, {eps!r}, 1 - {eps!r})")
-    keywords = [f"{name}={'weights' if name == 'sample_weight' else literal(v)}" for name, v in given.items()]
-    needs_numpy = (
-        bool(repeats)
-        or eps is not None
-        or any(isinstance(v, float) and math.isnan(v) for v in given.values())
-    )
-    imports = ["import numpy as np"] * needs_numpy + [f"from sklearn.metrics import {function}"]
-    call = f"score = {function}({', '.join([*names, *keywords])})"
-    return "\n".join([*imports, "", *lines, call, "print(score)"]) + "\n"
+        data += [_assignment("counts", repeats), *[f"{name} = np.repeat({name}, counts)" for name in names]]
+    if "sample_weight" in options:
+        data.append(_assignment("weights", options["sample_weight"]))
+    return bare_call(metric, options, not isinstance(predicted[0], list), data)

@@ -5,14 +5,21 @@ from __future__ import annotations
 import streamlit as st
 
 from metrics_core.locales import Phrase, plain
+from metrics_ui import visit
 from metrics_ui.pictures.chart import chart
 from metrics_ui.pictures.marks import Picture
 from metrics_ui.study.state import Study
 from metrics_ui.surface import surface
+from metrics_ui.views.data import importer_html
 from metrics_ui.views.figures import caption_html, slider_html
 
 _HEIGHT = 168
 _PROJECTED_HEIGHT = 260
+
+
+def show_importer() -> None:
+    state = visit.current()
+    surface("importer", lambda: importer_html(state.holder, state.lang, state.upload_address))
 
 
 def _show_chart(picture: Picture, study: Study) -> None:

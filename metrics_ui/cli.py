@@ -6,6 +6,9 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
+from metrics_core.locales import LANGUAGES
+from metrics_ui.formats import FORMATS
+
 
 def app_script() -> Path:
     """An installed package carries the app inside it; a checkout has it at its root."""
@@ -20,23 +23,53 @@ def _port(text: str) -> int:
     return int(text)
 
 
+def _add_explain(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("metric", metavar="METRIC", help="a scikit-learn function name, such as f1_score")
+    add("file", metavar="FILE", help="CSV, TSV or xlsx; - reads standard input")
+    add("--true", metavar="COLUMN", help="the true values, by name or by number from 1")
+    add("--pred", metavar="COLUMN[,COLUMN...]", help="the predictions, or a score for each class")
+    add("--weight", metavar="COLUMN", help="the sample weights")
+    add("--set", action="append", default=[], metavar="OPTION=VALUE", help="an option, such as average=macro")
+    add("--where", action="append", default=[], metavar="COLUMN=VALUE", help="score only these rows")
+    add("--sheet", metavar="NAME", help="which sheet of a workbook")
+    add("--header", action=argparse.BooleanOptionalAction, help="whether the first row names the columns")
+    add("--as-is", action="store_true", help="take doubtful rows and spellings literally")
+    add("--row", type=int, metavar="N", help="a row that shortened working should include")
+    add("--format", choices=FORMATS, default="text")
+    add("--lang", choices=LANGUAGES, default="en")
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        prog="worked-metrics", description="Edit a few rows and see the worked arithmetic behind a score."
+        prog="worked-metrics",
+        description="See the worked arithmetic behind a score. With no command, open the app.",
     )
     parser.add_argument("--port", type=_port, metavar="N", help="default: 8501, or the next free one")
     parser.add_argument(
         "--host", default="127.0.0.1", metavar="ADDRESS", help="default: 127.0.0.1, this computer only"
     )
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    _add_explain(commands.add_parser("explain", help="print the working of a metric on a file"))
     return parser
 
 
-def main(arguments: Sequence[str] | None = None) -> None:
-    options = _parser().parse_args(arguments)
+def _serve(options: argparse.Namespace) -> None:
     from streamlit.web import cli
 
     flags = [f"--server.address={options.host}"]
     flags += [f"--server.port={options.port}"] * bool(options.port)
     flags += ["--server.headless=true"] * options.no_browser
     cli.main(["run", str(app_script()), *flags], prog_name="streamlit")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    # Each command imports only what it needs, since importing is most of a short run.
+    options = _parser().parse_args(arguments)
+    if options.command == "explain":
+        from metrics_ui.explain import explain
+
+        return explain(options)
+    _serve(options)
+    return 0

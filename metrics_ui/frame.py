@@ -37,7 +37,6 @@ def show_frame(title: str) -> None:
         "errand": state.errand,
     }
     surface("bar", lambda: _bar(state.page, state.lang, state.complaint), tab=tab)
-    state.errand = state.errand[0], {}
 
 
 def apologise(error: Exception) -> bool:

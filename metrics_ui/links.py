@@ -10,20 +10,20 @@ from typing import Any
 
 from metrics_core.catalog import METRICS, Example, Metric
 from metrics_core.locales import Phrase
+from metrics_core.tables.column import Column
+from metrics_core.tables.limits import LARGEST_FILE
 from metrics_ui.sheet.counts import MOST_CLASSES
 from metrics_ui.sheet.model import (
-    LONGEST_CELL,
-    LONGEST_OPTION,
-    Column,
     Refusal,
     Sheet,
+    Texts,
     option_texts,
     require_size,
 )
 
 VERSION = 1
 LONGEST_TOKEN = 16_000
-LARGEST_FILE = 4_000_000
+_LARGEST_UNPACKED_LINK = 2_000_000
 _MOST_LINKED_CELLS = 20_000
 
 
@@ -43,18 +43,19 @@ class Saved:
 def _record(saved: Saved) -> dict[str, Any]:
     sheet = saved.sheet
     optional = {
-        "weights": sheet.weights if set(sheet.weights) != {"1"} else (),
+        "weights": list(sheet.weights) if sheet.weights.distinct()[0] != ["1"] else (),
         "weighted": sheet.is_weighted,
         "classes": sheet.classes,
         "output_weights": sheet.output_weights if set(sheet.output_weights) != {"1"} else (),
         "counts": sheet.counts,
         "count_names": sheet.count_names,
+        "literal": sheet.is_literal,
     }
     return {
         "metric": saved.metric.name,
         "example": saved.example.id,
-        "true": sheet.true,
-        "predicted": sheet.predicted,
+        "true": list(map(list, sheet.true)),
+        "predicted": list(map(list, sheet.predicted)),
         "options": dict(sheet.options),
         **{name: value for name, value in optional.items() if value},
     }
@@ -85,7 +86,7 @@ def from_token(token: str) -> Saved:
         raise Unreadable("newer" if version.isdecimal() and packed else "damaged_link")
     try:
         unpacker = zlib.decompressobj()
-        text = unpacker.decompress(base64.urlsafe_b64decode(packed + "=="), LARGEST_FILE)
+        text = unpacker.decompress(base64.urlsafe_b64decode(packed + "=="), _LARGEST_UNPACKED_LINK)
         if unpacker.unconsumed_tail:
             raise Unreadable("long_link")
         _require(unpacker.eof)
@@ -94,7 +95,7 @@ def from_token(token: str) -> Saved:
         raise error if isinstance(error, Unreadable) else Unreadable("damaged_link") from None
 
 
-def from_file(text: str) -> Saved:
+def from_file(text: bytes) -> Saved:
     if len(text) > LARGEST_FILE:
         raise Unreadable("long_file")
     try:
@@ -115,9 +116,8 @@ def _require(holds: bool) -> None:
         raise ValueError
 
 
-def _texts(given: Any, length: int | None = None, longest: int = LONGEST_CELL) -> Column:
+def _texts(given: Any, length: int | None = None) -> Texts:
     _require(isinstance(given, list) and length in (None, len(given)))
-    _require(all(len(text) <= longest for text in given))
     # Fails for anything but text that can be sent to a browser.
     "".join(given).encode()
     return tuple(given)
@@ -134,20 +134,21 @@ def _restored(record: dict[str, Any]) -> Saved:
     defaults = option_texts({option.name: metric.defaults[option.name] for option in metric.options})
     options = defaults | record["options"]
     _require(options.keys() == defaults.keys())
-    _texts(list(options.values()), longest=LONGEST_OPTION)
+    _texts(list(options.values()))
     names = _texts(record.get("count_names", []))
     _require(not names or (inputs.holds == "classes" and width == 1 and 2 <= len(names) <= MOST_CLASSES))
     outputs = width if inputs.widens_by == "output" else 0
     sheet = Sheet(
-        true=tuple(_texts(column, height) for column in record["true"]),
-        predicted=tuple(_texts(column, height) for column in record["predicted"]),
-        weights=_texts(record.get("weights", ["1"] * height), height),
+        true=tuple(Column(_texts(column, height)) for column in record["true"]),
+        predicted=tuple(Column(_texts(column, height)) for column in record["predicted"]),
+        weights=Column(_texts(record.get("weights", ["1"] * height), height)),
         is_weighted=record.get("weighted") is True and metric.takes_weights,
         classes=_texts(record.get("classes", []), width if inputs.holds == "scores" and width > 1 else 0),
         output_weights=_texts(record.get("output_weights", ["1"] * outputs), outputs),
         options=options,
         counts=tuple(_texts(line, len(names)) for line in record.get("counts", [])),
         count_names=names,
+        is_literal=record.get("literal") is True,
     )
     _require(len(sheet.counts) == len(names))
     example = next((e for e in metric.examples if e.id == record.get("example")), metric.examples[0])

@@ -11,13 +11,15 @@ from contextlib import asynccontextmanager
 import streamlit as st
 from starlette.middleware import Middleware
 from starlette.middleware.gzip import GZipMiddleware
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 from streamlit import net_util
 
 from metrics_core.render import html
+from metrics_core.tables.limits import LARGEST_FILE
 from metrics_ui.surface import ASSETS, ASSETS_ROUTE
+from metrics_ui.visit import UPLOAD_ROUTE, VISITS
 
 _WANTED_FILE_LIMIT = 8192
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".woff2": "font/woff2"}
@@ -30,6 +32,22 @@ def _asset(request: Request) -> Response:
         return Response(status_code=404)
     # The types are stated because Windows can map .js to one that browsers refuse to run.
     return FileResponse(path, media_type=_MEDIA_TYPES.get(path.suffix), headers={"Cache-Control": "no-cache"})
+
+
+async def _upload(request: Request) -> Response:
+    """Hold a file in memory for one visit. Streamlit's own uploader would spool it to disk."""
+    visit, data = VISITS.get(request.path_params["visit"]), bytearray()
+    if visit is None:
+        return Response(status_code=404)
+    try:
+        async for chunk in request.stream():
+            data += chunk
+            if len(data) > LARGEST_FILE:
+                return Response(status_code=413)
+    except ClientDisconnect:
+        return Response(status_code=400)
+    visit.uploaded = bytes(data)
+    return Response(status_code=204)
 
 
 def _no_address() -> None:
@@ -67,5 +85,8 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     yield
 
 
-ROUTES = [Route(ASSETS_ROUTE + "/{name}", _asset)]
+ROUTES = [
+    Route(ASSETS_ROUTE + "/{name}", _asset),
+    Route(f"/{UPLOAD_ROUTE}/{{visit}}", _upload, methods=["PUT"]),
+]
 MIDDLEWARE = [Middleware(GZipMiddleware, compresslevel=5)]

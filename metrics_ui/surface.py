@@ -14,7 +14,7 @@ from typing import Any
 import streamlit as st
 
 from metrics_ui import visit
-from metrics_ui.study.state import Study
+from metrics_ui.visit import Receiver
 
 ASSETS = Path(__file__).parent / "assets"
 ASSETS_ROUTE = "/assets"
@@ -31,11 +31,11 @@ def _component() -> Callable[..., Any]:
     return st.components.v2.component("surface", js=_LOADER, isolate_styles=False)
 
 
-def surface(key: str, render: Callable[[], str], study: Study | None = None, **extra: object) -> None:
-    """Show some HTML. Events that the visit does not handle go to `study`."""
+def surface(key: str, render: Callable[[], str], receiver: Receiver | None = None, **extra: object) -> None:
+    """Show some HTML. Events that the visit does not handle go to `receiver`."""
     state = visit.current()
     # Pages share keys, but events must only ever reach the page they were made on.
-    name = f"{state.page}/{key}" if study else key
+    name = f"{state.page}/{key}" if receiver else key
 
     def receive() -> None:
         outbox = st.session_state[key].get("outbox") or {}
@@ -44,7 +44,7 @@ def surface(key: str, render: Callable[[], str], study: Study | None = None, **e
                 sender, applied = state.received.get(name, ("", 0))
                 if sender != outbox["sender"] or number > applied:
                     state.received[name] = outbox["sender"], number
-                    state.handle(event, study)
+                    state.handle(event, receiver)
 
     with state.lock:
         data = {"name": name, "html": render(), "received": state.received.get(name), **extra}

@@ -3,8 +3,9 @@
 import streamlit as st
 
 from metrics_ui import visit
-from metrics_ui.blocks import show_pictures, show_slider
+from metrics_ui.blocks import show_importer, show_pictures, show_slider
 from metrics_ui.surface import surface
+from metrics_ui.views.data import source_html
 from metrics_ui.views.editor import editor_html
 from metrics_ui.views.heading import heading_html
 from metrics_ui.views.results import lesson_html, score_html, working_html
@@ -13,7 +14,10 @@ from metrics_ui.views.trace import trace_html
 state = visit.current()
 study = state.study(state.page)
 
-surface("heading", lambda: heading_html(study, f"{state.origin}{state.address(with_data=True)}"), study)
+link = f"{state.origin}{state.address(is_shared=True)}" if study.panel == "share" else ""
+surface("heading", lambda: heading_html(study, state.holder, link, state.upload_address), study)
+show_importer()
+surface("source", lambda: source_html(study, state.holder), study)
 inputs, results = st.columns([5, 8], gap="medium")
 with results:
     surface("score", lambda: score_html(study), study)

@@ -117,6 +117,17 @@ def paste(page, label, text):
     page.keyboard.press("ControlOrMeta+v")
 
 
+def upload(page, content):
+    """Bring a path, or a file's bytes."""
+    press(page, "Use your data")
+    file = (
+        {"name": "table.csv", "mimeType": "text/csv", "buffer": content}
+        if isinstance(content, bytes)
+        else content
+    )
+    page.locator(".drop input").set_input_files(file)
+
+
 def go_to(page, metric):
     page.locator("[popovertarget=all-metrics]").click()
     page.locator(f"#all-metrics a[href^='./{metric}?']").click()

@@ -2,24 +2,46 @@
 
 import pytest
 
-from metrics_core.catalog import METRICS
 from metrics_core.locales import plain
+from metrics_ui.data.holder import Holder
 from metrics_ui.pictures.chart import chart
-from metrics_ui.study.state import Study
 from metrics_ui.views.editor import editor_html
 from metrics_ui.views.figures import caption_html, slider_html
 from metrics_ui.views.heading import heading_html
 from metrics_ui.views.results import lesson_html, score_html, working_html
 from metrics_ui.views.trace import trace_html
+from metrics_ui.visit import Visit
 
 
 def studied(name, *events):
     """The page is drawn before each event, as it would be for a learner."""
-    study = Study(METRICS[name])
+    return visited(name, *events).study(name)
+
+
+def visited(address, *events):
+    visit = Visit("en")
+    visit.turn_to(address)
     for event in events:
-        page(study)
-        study.handle(event)
-    return study
+        send(visit, event)
+    return visit
+
+
+def send(visit, event):
+    """An event on the visit's present page, and the rerun after it."""
+    visit.handle(event, visit.compare if visit.page == "compare" else drawn(visit))
+    destination, visit.destination = visit.destination, None
+    visit.turn_to(destination or visit.page)
+
+
+def drawn(visit):
+    page(visit.study(visit.page))
+    return visit.study(visit.page)
+
+
+def upload(visit, data, name="table.csv"):
+    visit.uploaded = data.encode() if isinstance(data, str) else data
+    send(visit, {"do": "uploaded", "name": name, "size": len(visit.uploaded)})
+    return visit
 
 
 def typed(row, column, text):
@@ -41,9 +63,8 @@ def value(workspace):
 
 def page(study, lang=None):
     study.lang = lang or study.lang
-    parts = [
-        view(study) for view in (heading_html, editor_html, score_html, working_html, trace_html, lesson_html)
-    ]
+    parts = [view(study) for view in (editor_html, score_html, working_html, trace_html, lesson_html)]
+    parts.append(heading_html(study, Holder()))
     pictures = list(study.pictures)
     if slider := study.slider:
         parts.append(slider_html(study, slider))

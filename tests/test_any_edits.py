@@ -2,13 +2,12 @@
 
 import random
 
-from editing import option, page, pasted, typed
+from editing import option, page, pasted, typed, visited
 from test_oracle import assert_agrees, run
 
 from metrics_core.locales import LANGUAGES
 from metrics_core.snippet import sklearn_call
 from metrics_ui.links import from_token
-from metrics_ui.study.state import Study
 
 
 def random_event(rng, study):
@@ -54,15 +53,17 @@ def random_event(rng, study):
 
 
 def test_any_run_of_events(metric):
-    rng, study, solved = random.Random(metric.name), Study(metric), 0
+    rng, visit, solved = random.Random(metric.name), visited(metric.name), 0
+    study = visit.study(metric.name)
     for turn in range(300):
-        study.handle(random_event(rng, study))
+        visit.handle(random_event(rng, study), study)
+        visit.turn_to(metric.name)
         reading = study.workspace.reading
         assert bool(reading.derivation) != bool(reading.problems)
         assert page(study, LANGUAGES[turn // 20 % 2])
         assert from_token(study.token) == study.saved
         solved += bool(reading.derivation)
         if reading.derivation and solved % 5 == 0 and "sample_weight" not in reading.options:
-            call = sklearn_call(metric, reading.true, reading.predicted, reading.options, reading.repeats)
+            call = sklearn_call(metric, *reading.as_lists())
             assert_agrees(reading.derivation, run(call))
     assert solved > 20

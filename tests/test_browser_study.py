@@ -157,28 +157,29 @@ def test_labels_appear_as_typed_in_every_view_and_download(visit):
     paste(page, "y_true, row 1", "".join(f"{label}\t{label}\n" for label in labels))
     expect(score(page)).to_have_text("1.0000")
     for label in labels:
-        for view in "[data-testid=steps]", "[data-testid=sklearn-call]", ".st-key-pictures svg >> nth=0":
+        for view in "[data-testid=steps]", "[data-testid=sklearn-call]", ".st-key-pictures svg.marks":
             expect(page.locator(view).first).to_contain_text(label)
     press(page, "Export")
     for name in "HTML", "LaTeX", "Markdown", "Text", "JSON":
         assert "猫" in downloaded(page, name).read_text(encoding="utf-8")
 
 
+def scan(page):
+    page.wait_for_timeout(500)
+    found = Axe().run(page, context=".surface").response["violations"]
+    serious = [v for v in found if v["impact"] in ("serious", "critical")]
+    assert [(v["id"], v["nodes"][0]["html"][:120]) for v in serious] == []
+
+
 @pytest.mark.parametrize(("scheme", "lang"), [("light", "en"), ("dark", "zh")])
 def test_no_serious_accessibility_fault_in_our_markup(visit, scheme, lang):
-    def scan(page):
-        page.wait_for_timeout(500)
-        found = Axe().run(page, context=".surface").response["violations"]
-        serious = [v for v in found if v["impact"] in ("serious", "critical")]
-        assert [(v["id"], v["nodes"][0]["html"][:120]) for v in serious] == []
-
     scan(visit(f"?lang={lang}", color_scheme=scheme))
     scan(visit(f"adjusted_mutual_info_score?lang={lang}#step=3&projector=1", color_scheme=scheme))
     for name in "f1_score", "log_loss":
         page = visit(f"{name}?lang={lang}", color_scheme=scheme)
-        page.locator(".actions button").first.click()
+        page.locator(".actions [aria-pressed]").click()
         page.locator("[data-trace-row]").first.click()
-        page.locator(".actions [aria-expanded]").first.click()
+        page.locator(".actions [aria-expanded]").nth(1).click()
         scan(page)
         page.locator("input[data-column]").first.fill("")
         scan(page)

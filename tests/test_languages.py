@@ -50,13 +50,22 @@ def test_nothing_is_left_untranslated():
     assert [key for key, text in ENGLISH.items() if CHINESE.search(str(text))] == []
 
 
+def test_every_key_that_the_source_spells_out_exists():
+    paths = [*ROOT.glob("metrics_*/**/*.py"), *ROOT.glob("metrics_ui/templates/*.html")]
+    source = "".join(path.read_text(encoding="utf-8") for path in paths)
+    keys = set(re.findall(r"""\b(?:Phrase|t|plain)\(\s*["']([\w.]+\w)["']\s*[,)]""", source))
+    assert len(keys) > 100 and keys - ENGLISH.keys() == set()
+
+
 def test_every_error_and_notice_in_the_source_has_its_words():
     source = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("metrics_*/**/*.py"))
     kinds = {
         "errors": r'(?:InputError\(\s*|error_at\([^"]*)"(\w+)"',
         "errors.typed": r'TypingError\("(\w+)"',
         "notices": r'(?:Notice|notice_where)\(\s*"(\w+)"',
-        "sheet.refused": r'Refusal\("(\w+)"',
+        "sheet.refused": r'Refusal\(\s*"(\w+)"',
+        "errors.table": r'refusal\(\s*"(\w+)"',
+        "command": r'_stop\(\s*"(\w+)"',
     }
     for table, pattern in kinds.items():
         ids = set(re.findall(pattern, source))

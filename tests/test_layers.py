@@ -11,6 +11,7 @@ LAYERS = [
     "pages",
     "metrics_ui",
     "metrics_core.__init__",
+    "metrics_core.tables",
     "metrics_core.snippet",
     "metrics_core.catalog",
     "metrics_core.metrics",
@@ -49,6 +50,6 @@ def test_scikit_learn_is_never_imported():
 def test_scoring_and_printing_need_only_numpy():
     program = (
         "import sys, metrics_core as mc, metrics_core.catalog; mc.f1_score([0, 1], [1, 1]).to_html();"
-        "print(sorted({'streamlit', 'altair', 'pandas', 'sklearn', 'jinja2'} & set(sys.modules)))"
+        "print(sorted({'streamlit', 'altair', 'pandas', 'sklearn', 'jinja2', 'pyarrow'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True).strip() == "[]"

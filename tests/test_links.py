@@ -60,11 +60,11 @@ def test_version_1_links_open_whole(token, expected):
     saved = from_token(token)
     assert score(saved) == expected
     assert unpacked(to_token(saved)) == unpacked(token)
-    assert from_file(to_file(saved)) == saved
+    assert from_file(to_file(saved).encode()) == saved
 
 
 def test_a_version_1_file_opens():
-    assert score(from_file(PINNED_FILE)) == 1.5
+    assert score(from_file(PINNED_FILE.encode())) == 1.5
 
 
 def test_an_address_restores_data_language_and_step():
@@ -88,7 +88,7 @@ def test_a_long_table_goes_by_file():
     rng = random.Random(0)
     study = studied("max_error", pasted("".join(f"{rng.random()}\t{rng.random()}\n" for _ in range(3000))))
     assert study.token is None
-    assert from_file(to_file(study.saved)) == study.saved
+    assert from_file(to_file(study.saved).encode()) == study.saved
 
 
 @pytest.mark.parametrize(

@@ -74,7 +74,7 @@ def test_a_bad_cell_is_named_and_the_rest_stays():
     workspace = opened("mean_absolute_error", typed(1, 1, "1,234"))
     (problem,) = workspace.reading.problems
     assert problem.at == (1, 1) and "Row 2 of y_pred" in plain(problem.phrase, "en")
-    assert workspace.sheet.true == (("0.5", "-1", "7"),)
+    assert list(workspace.sheet.true[0]) == ["0.5", "-1", "7"]
     workspace.handle(problem.fixes[1][1])
     assert value(workspace) == (0.5 + 2.234 + 1) / 3
 
@@ -129,16 +129,16 @@ def test_a_paste_grows_the_table_and_is_undone_in_one_step():
 
 
 @pytest.mark.parametrize(
-    "text", ["1\t2\t3", "1\t2\n" * 10_001, "x" * 101 + "\t1", "1\t" * 2_000_000], ids=range(4)
+    "text", ["1\t2\t3", "1\n" * 1_000_001, "x" * 101 + "\n1", "1\t" * 6_000_000], ids=range(4)
 )
 def test_a_paste_that_does_not_fit_changes_nothing_and_says_why(text):
-    workspace = opened("mean_absolute_error", pasted(text))
-    assert not workspace.is_edited and "nothing was changed" in plain(workspace.refusal, "en")
+    workspace = opened("mean_absolute_error", pasted(text, column=1))
+    assert not workspace.is_edited and "nothing was changed" in plain(workspace.refusal.phrase, "en")
 
 
 def test_typing_in_one_cell_is_one_undo():
     workspace = opened("max_error", typed(0, 0, "1"), typed(0, 0, "12"), typed(1, 0, "5"), {"do": "undo"})
-    assert workspace.sheet.true[0][:2] == ("12", "2")
+    assert workspace.sheet.true[0].head(2) == ["12", "2"]
     workspace.handle({"do": "undo"})
     assert not workspace.is_edited
 

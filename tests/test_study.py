@@ -73,7 +73,9 @@ def test_the_sliders_curve_is_the_score_at_each_stop(metric, example):
         study.handle({"do": "slide", "text": str(position)})
         reading = study.workspace.reading
         assert study.slider is slider
-        expected = oracle(metric.name, reading.true, np.array(reading.predicted), reading.options)
+        expected = oracle(
+            metric.name, np.asarray(reading.true), np.asarray(reading.predicted), reading.options
+        )
         assert slider.stops[position].score == pytest.approx(expected, abs=1e-9)
     study.handle({"do": "undo"})
     assert not study.workspace.is_edited

@@ -26,6 +26,9 @@ class Encoded:
     def __len__(self) -> int:
         return len(self.codes)
 
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
+        return np.array(self.classes, dtype or (object if self.is_text else None)).take(self.codes)
+
     @property
     def is_text(self) -> bool:
         return bool(self.classes) and isinstance(self.classes[0], str)
@@ -55,6 +58,8 @@ def read_single_labels(given: ArrayLike, argument: str, allow_fractions: bool = 
 
 
 def _encoded_or_matrix(given: ArrayLike, argument: str) -> Encoded | Array:
+    if isinstance(given, Encoded):
+        return given
     # NumPy would turn a missing value among strings into the class "nan".
     if isinstance(given, list | tuple) and given and isinstance(given[0], str | int | float):
         return _encode_objects(given, argument)

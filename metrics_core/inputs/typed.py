@@ -19,7 +19,8 @@ _TO_ASCII = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketr
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff\u200e\u200f"))
 _DECIMAL = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,4})?"
 _NUMBER = re.compile(rf"({_DECIMAL})\s*(?:/\s*({_DECIMAL})|(%))?", re.ASCII)
-_PLAIN = re.compile(r"-?\d{1,20}(?:\.\d{1,30})?", re.ASCII)
+_TRUTH_VALUES = {"false": 0, "true": 1}
+_SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NAME\?|(?:DIV/0|NULL|NUM|REF|VALUE|SPILL|CALC)!)")
 _COMMA_NUMBER = re.compile(r"[+-]?\d+(?:,\d+)+(?:\.\d*)?(?:[eE][+-]?\d{1,4})?\s*%?", re.ASCII)
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(?:,\d{3})+(\.\d*)?", re.ASCII)
 
@@ -51,8 +52,10 @@ def looks_numeric(text: str) -> bool:
 def parse_number(text: str) -> Fraction:
     """Read `0.5`, `1/3`, `1e-3`, `50%`, `0,5` or their full-width forms."""
     text = tidy(text)
+    if _is_unusable(text):
+        raise TypingError("spreadsheet_error" if text else "blank", text)
     if not looks_numeric(text):
-        raise TypingError("not_a_number" if text else "blank", text)
+        raise TypingError("not_a_number", text)
     plain = text.translate(_TO_ASCII)
     match = _NUMBER.fullmatch(_without_commas(plain, text) if "," in plain else plain)
     if match is None:
@@ -67,11 +70,6 @@ def parse_number(text: str) -> Fraction:
     return value
 
 
-def parse_float(text: str) -> float:
-    """`parse_number` as a float, with a short cut for plain decimals."""
-    return float(text if _PLAIN.fullmatch(text) else parse_number(text))
-
-
 def _without_commas(plain: str, text: str) -> str:
     thousands = _THOUSANDS.fullmatch(plain)
     is_one_comma = plain.count(",") == 1 and "." not in plain
@@ -80,17 +78,27 @@ def _without_commas(plain: str, text: str) -> str:
     return plain.replace(",", "" if thousands else ".")
 
 
+def is_truth_value(text: str) -> bool:
+    return tidy(text).lower() in _TRUTH_VALUES
+
+
 def are_numbers(texts: Iterable[str]) -> bool:
     """Whether to read class names as numbers, so that 1 and 1.0 are one class and 2 sorts before 10."""
-    return all(looks_numeric(text) for text in set(texts) if tidy(text))
+    return all(looks_numeric(t) or is_truth_value(t) or _is_unusable(tidy(t)) for t in set(texts))
+
+
+def _is_unusable(text: str) -> bool:
+    return not text or bool(_SPREADSHEET_ERROR.fullmatch(text))
 
 
 def parse_label(text: str, as_number: bool) -> int | str:
     text = tidy(text)
-    if not text:
-        raise TypingError("blank", text)
+    if _is_unusable(text):
+        raise TypingError("spreadsheet_error" if text else "blank", text)
     if not as_number:
-        return text.translate(_TO_ASCII) if looks_numeric(text) else text
+        return re.sub(r"^(-?\d+)\.0+$", r"\1", text.translate(_TO_ASCII)) if looks_numeric(text) else text
+    if is_truth_value(text):
+        return _TRUTH_VALUES[text.lower()]
     value = parse_number(text)
     if value.denominator != 1:
         raise TypingError("not_a_class", text)

@@ -8,15 +8,17 @@ export function attachGrid(root, send, whenSettled) {
   const figure = (name) => Number(grid().dataset[name]);
   const placeOf = (element) => ({
     row: figure("first") + element.closest("tr").sectionRowIndex,
-    column: element.closest("td, th").cellIndex - 1,
+    column: Number(element.dataset.place ?? 0),
   });
 
   function focusCell(row, column) {
-    const cell = rows()[row - figure("first")]?.querySelectorAll("input")[column];
+    const cell = rows()[row - figure("first")]?.querySelector(`[data-place="${column}"]`);
     cell?.focus();
     cell?.select();
     return Boolean(cell);
   }
+
+  const placeBeside = (cell, step) => cell.closest("tr").cells[cell.closest("td").cellIndex + step].firstElementChild?.dataset.place;
 
   function moveTo(row, column) {
     if (focusCell(row, column) || row < 0 || row >= figure("height")) return;
@@ -25,7 +27,7 @@ export function attachGrid(root, send, whenSettled) {
   }
 
   // Rows come and go here at once, without waiting for Python, so the next keystroke lands in the right cell.
-  function addRow(column) {
+  function addRow() {
     const row = figure("height");
     send({ do: "add_row" });
     const last = rows()[rows().length - 1];
@@ -42,7 +44,7 @@ export function attachGrid(root, send, whenSettled) {
       grid().dataset.first = row;
     }
     grid().dataset.height = row + 1;
-    focusCell(row, column);
+    added.querySelector("input").focus();
   }
 
   function removeRow(element) {
@@ -66,12 +68,12 @@ export function attachGrid(root, send, whenSettled) {
     else if (isCommand || event.altKey) return;
     else if (key === "Escape") root.querySelector("[data-add-row]").focus();
     else if (key === "Enter" && event.shiftKey) moveTo(row - 1, column);
-    else if (key === "Enter") row + 1 < figure("height") ? moveTo(row + 1, column) : addRow(0);
+    else if (key === "Enter") row + 1 < figure("height") ? moveTo(row + 1, column) : addRow();
     else if (event.shiftKey) return;
     else if (key === "ArrowUp") moveTo(row - 1, column);
     else if (key === "ArrowDown") moveTo(row + 1, column);
-    else if (key === "ArrowLeft" && (isAllSelected || cell.selectionEnd === 0)) focusCell(row, column - 1);
-    else if (key === "ArrowRight" && (isAllSelected || cell.selectionStart === cell.value.length)) focusCell(row, column + 1);
+    else if (key === "ArrowLeft" && (isAllSelected || cell.selectionEnd === 0)) focusCell(row, placeBeside(cell, -1));
+    else if (key === "ArrowRight" && (isAllSelected || cell.selectionStart === cell.value.length)) focusCell(row, placeBeside(cell, 1));
     else return;
     event.preventDefault();
   }
@@ -83,15 +85,15 @@ export function attachGrid(root, send, whenSettled) {
     if (document.querySelector("[data-aims]")) send({ do: "aim", ...placeOf(target) });
   });
   root.addEventListener("click", ({ target }) => {
-    if (target.closest("[data-add-row]")) addRow(0);
+    if (target.closest("[data-add-row]")) addRow();
     if (target.closest("[data-remove-row]")) removeRow(target);
     if (target.closest("[data-trace-row]")) send({ do: "trace_row", row: placeOf(target).row });
   });
   root.addEventListener("paste", (event) => {
     const text = event.clipboardData.getData("text/plain");
-    if (!isCell(event.target) || !(/[\t\r\n]/.test(text) || text.length > event.target.maxLength)) return;
+    if (!isCell(event.target) || !(/[\t\r\n[]|,.*,/.test(text) || text.length > event.target.maxLength)) return;
     event.preventDefault();
-    send({ do: "paste", ...placeOf(event.target), text });
+    send({ do: "paste", ...placeOf(event.target), text: text.slice(0, figure("longestPaste") + 1) });
   });
 
   return (field) => (isCell(field) ? { do: "set", ...placeOf(field) } : null);

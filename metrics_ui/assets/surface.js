@@ -2,12 +2,12 @@
 
 import { attachGrid } from "./grid.js";
 import { morph, syncFields } from "./morph.js";
-import { outboxFor } from "./outbox.js";
+import { outboxFor, working } from "./outbox.js";
 import { updateTab } from "./tab.js";
 import { attachTracing } from "./tracing.js";
 
 const styled = Promise.all(
-  ["working.css", "app.css", "study.css"].map(
+  ["working.css", "app.css", "study.css", "data.css"].map(
     (name) =>
       new Promise((done) => {
         const href = new URL(name, import.meta.url);
@@ -20,6 +20,12 @@ function copy(button) {
   getSelection().selectAllChildren(document.getElementById(button.dataset.copy));
   // The newer clipboard interface is missing on the plain-HTTP address of a classroom server.
   if (document.execCommand("copy")) button.textContent = button.dataset.done;
+}
+
+// One character past the limit is enough for Python to refuse it.
+function textFrom(id) {
+  const field = id && document.getElementById(id);
+  return field ? { text: field.value.slice(0, Number(field.dataset.longest) + 1) } : {};
 }
 
 class Surface {
@@ -45,10 +51,14 @@ class Surface {
     this.outbox.send(event);
   }
 
+  // A file goes by its own request: it is too large for an event, and is kept off the server's disk.
   async onFile(field) {
-    // One character past the limit is enough for Python to refuse it.
-    const text = await field.files[0].slice(0, 4 * field.dataset.largest).text();
-    this.send({ ...JSON.parse(field.dataset.file), text: text.slice(0, Number(field.dataset.largest) + 1) });
+    const [file] = field.files;
+    const isSent = file.size <= Number(field.dataset.largest);
+    const finished = working();
+    if (isSent) await fetch(new URL(`./${field.dataset.upload}`, location.href), { method: "PUT", body: file }).catch(() => {});
+    finished();
+    this.send({ do: "uploaded", name: file.name, size: file.size, saved: "saved" in field.dataset });
     field.value = "";
   }
 
@@ -66,7 +76,7 @@ class Surface {
     event.preventDefault();
     source.closest("[popover]")?.hidePopover();
     if (source.dataset.copy) copy(source);
-    else this.send(JSON.parse(source.dataset.send));
+    else this.send({ ...JSON.parse(source.dataset.send), ...textFrom(source.dataset.textFrom) });
   }
 
   update(component) {

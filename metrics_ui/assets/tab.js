@@ -41,6 +41,7 @@ export function updateTab(tab, barOutbox) {
   const [number, errand] = tab.errand;
   if (number <= lastErrand) return;
   lastErrand = number;
+  outbox.send({ do: "done", errand: number });
   if (errand.download) download(errand.download);
   if (errand.scroll) scrollTo(errand.scroll);
 }

@@ -7,9 +7,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from metrics_core.inputs.typed import TypingError, parse_number, tidy
-from metrics_ui.sheet.columns import class_names, labels_by_text, unused_name
-from metrics_ui.sheet.model import LONGEST_CELL, MOST_ROWS, Refusal, Sheet
+from metrics_core.tables.column import Column
+from metrics_ui.sheet.model import LONGEST_CELL, Refusal, Sheet
+from metrics_ui.sheet.spelling import class_names, labels_by_text, unused_name
 
 MOST_COUNTED = 1_000_000
 MOST_CLASSES = 10
@@ -87,10 +90,13 @@ def _as_rows(sheet: Sheet, tally: Tally) -> Sheet:
     sheet = replace(sheet, counts=(), count_names=())
     if _tally(sheet) == tally:
         return sheet
-    if tally.total() > MOST_ROWS:
-        raise Refusal("too_many_to_list", rows=f"{MOST_ROWS:,}")
-    true, predicted = zip(*tally.elements(), strict=True)
-    return replace(sheet, true=(true,), predicted=(predicted,), weights=("1",) * len(true))
+    true, predicted = map(Column, zip(*tally.elements(), strict=True))
+    source = sheet.source and replace(
+        sheet.source, origins=(), headers=(), rows=np.full(len(true), -1), lines=np.full(len(true), -1)
+    )
+    return replace(
+        sheet, true=(true,), predicted=(predicted,), weights=Column.filled("1", len(true)), source=source
+    )
 
 
 def edited(sheet: Sheet, event: Mapping[str, Any]) -> Sheet:

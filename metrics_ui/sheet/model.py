@@ -4,30 +4,49 @@ from __future__ import annotations
 
 import csv
 import io
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from metrics_core.catalog import Example, Metric
+from metrics_core.engine import Array
 from metrics_core.locales import Phrase
 from metrics_core.snippet import literal
+from metrics_core.tables.column import Column
+from metrics_core.tables.limits import MOST_CELLS, MOST_CLASSES, MOST_ROWS
 
-MOST_ROWS = 10_000
-MOST_COLUMNS = 30
-MOST_CELLS = 60_000
 LONGEST_CELL = 100
 LONGEST_OPTION = 2_000
 OWN_WEIGHTS = "weights"
 
-Column = tuple[str, ...]
+Texts = tuple[str, ...]
+Event = Mapping[str, Any]
+# A button's text, and the event that it sends.
+Fix = tuple[object, Event]
 
 
 class Refusal(Exception):
     """An edit that was not made. The sheet is as it was."""
 
-    def __init__(self, id: str, **facts: object) -> None:
+    def __init__(self, id: str, fixes: Sequence[Fix] = (), **facts: object) -> None:
         super().__init__(id)
+        self.fixes = fixes
         self.phrase = Phrase(f"sheet.refused.{id}", **facts)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Source:
+    """Where a sheet came from in the learner's own table.
+
+    `origins` and `headers` give that table's column for each true, predicted and weight column, and `rows`
+    and `lines` its row for each row. What was added or worked out since has None, "" or −1.
+    """
+
+    is_private: bool
+    origins: tuple[int | None, ...]
+    headers: Texts
+    rows: Array
+    lines: Array
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,15 +57,18 @@ class Sheet:
     weights: Column
     is_weighted: bool
     # The class of each column of scores, when there are several.
-    classes: tuple[str, ...]
-    output_weights: tuple[str, ...]
-    options: Mapping[str, str]
+    classes: Texts = ()
+    output_weights: Texts = ()
+    options: Mapping[str, str] = field(default_factory=dict)
     # A confusion matrix and its classes. While there is one, it stands in for the rows.
     counts: tuple[tuple[str, ...], ...] = ()
     count_names: tuple[str, ...] = ()
+    # The learner has confirmed that doubtful spellings, such as Cat beside cat, are meant.
+    is_literal: bool = False
+    source: Source | None = field(default=None, compare=False)
 
     @property
-    def class_columns(self) -> tuple[Column, ...]:
+    def class_columns(self) -> tuple[Column | Texts, ...]:
         """Where the classes of a metric of predicted classes are spelled."""
         return (self.count_names,) if self.counts else self.true + self.predicted
 
@@ -73,21 +95,34 @@ class Sheet:
     def with_options(self, options: Mapping[str, str]) -> Sheet:
         return replace(self, options={**self.options, **options})
 
-    def is_blank(self, row: int) -> bool:
-        return not any(column[row].strip() for column in self.true + self.predicted)
+    def blank_rows(self) -> Array:
+        """A mask of the rows with nothing but perhaps a weight."""
+        blank = self.true[0].blanks()
+        for column in self.true[1:] + self.predicted:
+            if not blank.any():
+                break
+            blank &= column.blanks()
+        return blank
 
     @property
     def used_height(self) -> int:
         """Blank rows at the end are waiting to be filled, and are not data."""
-        height = self.height
-        while height and self.is_blank(height - 1):
-            height -= 1
-        return height
+        blank = self.blank_rows()
+        return 0 if blank.all() else self.height - int(blank[::-1].argmin())
+
+    def header(self, column: int) -> str:
+        """A column's name in the learner's own table, for as long as the columns are still those."""
+        source = self.source
+        return (
+            source.headers[column]
+            if source and len(source.headers) == len(self.true) + self.width + 1
+            else ""
+        )
 
 
 def require_size(height: int, width: int) -> None:
-    if height > MOST_ROWS or width > MOST_COLUMNS or height * width > MOST_CELLS:
-        raise Refusal("size", rows=f"{MOST_ROWS:,}", columns=MOST_COLUMNS, cells=f"{MOST_CELLS:,}")
+    if height > MOST_ROWS or width > MOST_CLASSES or height * width > MOST_CELLS:
+        raise Refusal("size", rows=f"{MOST_ROWS:,}", columns=f"{MOST_CLASSES:,}", cells=f"{MOST_CELLS:,}")
 
 
 def cell_text(value: object) -> str:
@@ -112,24 +147,31 @@ def option_texts(options: Mapping[str, object]) -> dict[str, str]:
 
 def _columns(values: list[Any]) -> tuple[Column, ...]:
     rows = [row if isinstance(row, list) else [row] for row in values]
-    return tuple(tuple(map(cell_text, column)) for column in zip(*rows, strict=True))
+    return tuple(Column(map(cell_text, column)) for column in zip(*rows, strict=True))
+
+
+def with_given_options(sheet: Sheet, metric: Metric, given: Mapping[str, Any]) -> Sheet:
+    """The sheet with options as a Python call gives them, and defaults for the rest."""
+    options = {option.name: given.get(option.name, metric.defaults[option.name]) for option in metric.options}
+    weights = [1] * sheet.width * (metric.inputs.widens_by == "output")
+    if isinstance(listed := options.get("multioutput"), list):
+        if len(listed) != sheet.width:
+            raise Refusal("output_weights", given=len(listed), needed=sheet.width)
+        weights, options["multioutput"] = listed, OWN_WEIGHTS
+    if sheet.classes:
+        options["labels"] = None
+    return replace(sheet, options=option_texts(options), output_weights=tuple(map(cell_text, weights)))
 
 
 def sheet_of(metric: Metric, example: Example) -> Sheet:
-    given = {**metric.defaults, **example.options}
-    predicted, weights = _columns(example.predicted), given.get("sample_weight")
-    output_weights = [1] * len(predicted) * (metric.inputs.widens_by == "output")
-    if isinstance(given.get("multioutput"), list):
-        output_weights, given["multioutput"] = given["multioutput"], OWN_WEIGHTS
-    classes = []
-    if metric.inputs.holds == "scores" and len(predicted) > 1:
-        classes, given["labels"] = sorted(given["labels"] or set(example.true)), None
-    return Sheet(
+    predicted, weights = _columns(example.predicted), example.options.get("sample_weight")
+    is_named = metric.inputs.holds == "scores" and len(predicted) > 1
+    classes = sorted(example.options.get("labels") or set(example.true)) if is_named else []
+    sheet = Sheet(
         true=_columns(example.true),
         predicted=predicted,
         weights=_columns(weights or [1] * len(example.true))[0],
         is_weighted=weights is not None,
         classes=tuple(map(cell_text, classes)),
-        output_weights=tuple(map(cell_text, output_weights)),
-        options=option_texts({option.name: given[option.name] for option in metric.options}),
     )
+    return with_given_options(sheet, metric, example.options)

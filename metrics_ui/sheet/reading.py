@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import csv
+import math
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
@@ -11,275 +12,256 @@ from typing import Any
 import numpy as np
 
 from metrics_core import Derivation, InputError
-from metrics_core.catalog import Metric, Option
-from metrics_core.inputs.typed import (
-    TypingError,
-    are_numbers,
-    looks_numeric,
-    parse_float,
-    parse_label,
-    parse_number,
-    tidy,
-)
+from metrics_core.catalog import Metric
+from metrics_core.engine import Array
+from metrics_core.inputs.labels import Encoded
+from metrics_core.inputs.typed import TypingError, are_numbers, is_truth_value, looks_numeric, parse_label
 from metrics_core.locales import Code, Label, Phrase
-from metrics_core.snippet import literal
-from metrics_ui.sheet.columns import class_names
+from metrics_core.tables.column import MOST_FAULTS
+from metrics_core.tables.limits import MOST_CLASSES
+from metrics_ui.sheet import spelling
+from metrics_ui.sheet.controls import applies, read_option
 from metrics_ui.sheet.counts import MOST_COUNTED, parse_count
-from metrics_ui.sheet.model import OWN_WEIGHTS, Column, Sheet, option_text, option_texts
-
-Event = Mapping[str, Any]
-_LIST_COMMAS = str.maketrans("，、", ",,")
-
-
-@dataclass(frozen=True, slots=True)
-class Problem:
-    """`at` is a cell's (row, column) or a control's name. A fix is a button's text and its event."""
-
-    phrase: Phrase
-    at: tuple[int, int] | str = ""
-    fixes: Sequence[tuple[object, Event]] = ()
+from metrics_ui.sheet.model import Fix, Sheet, Texts
+from metrics_ui.sheet.problems import Problem, place_of, problem_from
 
 
 @dataclass(slots=True)
 class Reading:
-    true: list[Any] = field(default_factory=list)
-    predicted: list[Any] = field(default_factory=list)
+    """`true` and `predicted` are the metric's arguments: arrays, or classes already encoded."""
+
+    true: Any = ()
+    predicted: Any = ()
     options: dict[str, Any] = field(default_factory=dict)
-    # How often each row stands, when they come from a confusion matrix.
-    repeats: list[int] = field(default_factory=list)
+    # For a confusion matrix: each cell's true class, predicted class and count.
+    tallies: list[tuple[Any, Any, int]] = field(default_factory=list)
     derivation: Derivation | None = None
     problems: list[Problem] = field(default_factory=list)
     hints: list[Phrase] = field(default_factory=list)
     # For each argument, the sheet's column behind each of its own.
     places: dict[str, Sequence[int]] = field(default_factory=dict)
 
-    @property
-    def sides(self) -> list[Any]:
-        """The metric's two arguments."""
-        return [
-            np.repeat(side, self.repeats) if self.repeats else side for side in (self.true, self.predicted)
-        ]
-
-
-def column_titles(metric: Metric, sheet: Sheet) -> list[tuple[str, str]]:
-    """Each column's argument, and its class, label or output where the argument has several."""
-    inputs = metric.inputs
-    first = 0 if inputs.widens_by == "label" else 1
-    parts = sheet.classes or [str(first + index) if sheet.width > 1 else "" for index in range(sheet.width)]
-    true = parts if len(sheet.true) > 1 else [""]
-    titles = [(inputs.true, part) for part in true] + [(inputs.predicted, part) for part in parts]
-    return titles + [("sample_weight", "")] * sheet.is_weighted
-
-
-def applies(option: Option, sheet: Sheet) -> bool:
-    """Whether an option has any effect, given the rest of the sheet."""
-    is_binary = sheet.options.get("average") == "binary"
-    if option.name == "labels":
-        return not is_binary and not sheet.classes
-    return is_binary if option.name == "pos_label" else True
+    def as_lists(self) -> tuple[list[Any], list[Any], dict[str, Any], list[int]]:
+        """The arguments, the options and each row's repeats, as a program would spell them."""
+        options = {name: v.tolist() if isinstance(v, np.ndarray) else v for name, v in self.options.items()}
+        if self.tallies:
+            true, predicted, repeats = map(list, zip(*self.tallies, strict=True))
+            return true, predicted, options, repeats
+        return np.asarray(self.true).tolist(), np.asarray(self.predicted).tolist(), options, []
 
 
 def read(metric: Metric, sheet: Sheet) -> Reading:
     return _Reader(metric, sheet).read()
 
 
+def score_without(metric: Metric, reading: Reading, rows: Array | int) -> float:
+    """NaN if what is left cannot be scored."""
+    options = {n: np.delete(v, rows) if n == "sample_weight" else v for n, v in reading.options.items()}
+    if metric.inputs.holds == "scores" and not options.get("labels"):
+        options["labels"] = reading.true.classes
+    sides = [np.delete(np.asarray(side), rows, axis=0) for side in (reading.true, reading.predicted)]
+    with suppress(InputError):
+        value = metric.function(*sides, **options).value
+        return value if isinstance(value, float) and len(sides[0]) else math.nan
+    return math.nan
+
+
 class _Reader:
     def __init__(self, metric: Metric, sheet: Sheet) -> None:
         self.metric, self.sheet, self.result = metric, sheet, Reading()
-        self.height = sheet.used_height
-        self.titles = column_titles(metric, sheet)
-        self.blank_rows = {row for row in range(self.height) if sheet.is_blank(row)}
+        self.problems = self.result.problems
+        self.height, self.columns = sheet.used_height, sheet.columns
+        self.is_blank = sheet.blank_rows()[: self.height]
         holds = metric.inputs.holds
-        self.label_texts = {
-            "classes": sheet.class_columns,
-            "scores": (*sheet.true, sheet.classes),
-        }.get(holds, ())
         self.is_multilabel = holds == "classes" and sheet.width > 1
-        self.as_numbers = self.is_multilabel or are_numbers(t for texts in self.label_texts for t in texts)
+        named = sheet.class_columns if holds == "classes" else (sheet.true[0], sheet.classes)
+        self.spellings = spelling.spellings(*named) if holds in ("classes", "scores") else set()
+        self.as_numbers = self.is_multilabel or are_numbers(self.spellings)
+        # For each column of classes that was read, its place in the sheet.
+        self.encoded: dict[int, Encoded] = {}
 
     def read(self) -> Reading:
         result, sheet = self.result, self.sheet
         if sheet.counts:
             self._read_counts()
+        elif not self.height:
+            self.problems.append(Problem(Phrase("sheet.problem.empty")))
         else:
             self._read_rows()
         for option in self.metric.options:
             if applies(option, sheet):
-                result.options[option.name] = self._option(option)
-        if not self.as_numbers and any(looks_numeric(t) for texts in self.label_texts for t in set(texts)):
+                result.options.setdefault(
+                    option.name, read_option(option, sheet, self.as_numbers, self._attempt)
+                )
+        if not self.as_numbers and any(map(looks_numeric, self.spellings)):
             result.hints.append(Phrase("sheet.hint.mixed_labels"))
-        if not result.problems:
+        if self.as_numbers and any(map(is_truth_value, self.spellings)):
+            result.hints.append(Phrase("sheet.hint.truth_values"))
+        if not self.problems:
             try:
-                result.derivation = self.metric.function(*result.sides, **result.options)
+                result.derivation = self.metric.function(result.true, result.predicted, **result.options)
             except InputError as error:
-                result.problems.append(self._problem(error))
+                self.problems.append(problem_from(error, self.metric, sheet, result.places))
         return result
+
+    def _attempt(self, text: str, parse: Callable[[str], Any], control: str, place: object) -> Any:
+        try:
+            return parse(text)
+        except TypingError as error:
+            self.problems.append(Problem(error.phrase(place), control))
+            return None
 
     def _read_rows(self) -> None:
         result, sheet, inputs = self.result, self.sheet, self.metric.inputs
-        if not self.height:
-            result.problems.append(Problem(Phrase("sheet.problem.empty")))
-            return
-        if self.blank_rows:
-            first, fix = min(self.blank_rows), (Phrase("sheet.fix.remove_blank"), {"do": "remove_blank_rows"})
-            result.problems.append(
-                Problem(Phrase("sheet.problem.blank_row", row=first + 1), (first, 0), [fix])
+        if self.is_blank.any():
+            first, fix = (
+                int(self.is_blank.argmax()),
+                (Phrase("sheet.fix.remove_blank"), {"do": "remove_blank_rows"}),
             )
+            place = place_of(self.metric, sheet, first, 0)
+            self.problems.append(Problem(Phrase("sheet.problem.blank_row", place=place), (first, 0), [fix]))
         split = len(sheet.true)
         result.places = {
             inputs.true: range(split),
             inputs.predicted: range(split, split + sheet.width),
-            "sample_weight": [len(sheet.columns) - 1],
+            "sample_weight": [len(self.columns) - 1],
         }
-        result.true = self._argument(inputs.true)
+        result.true = self._argument(inputs.true, are_classes=inputs.holds != "numbers")
         if sheet.classes:
             self._sort_score_columns()
-        result.predicted = self._argument(inputs.predicted)
+        result.predicted = self._argument(inputs.predicted, are_classes=inputs.holds in ("classes", "groups"))
         if sheet.is_weighted:
-            result.options["sample_weight"] = self._argument("sample_weight")
+            result.options["sample_weight"] = self._argument("sample_weight", are_classes=False)
+        if not self.problems:
+            for together in (
+                [[place] for place in self.encoded] if inputs.holds == "groups" else [list(self.encoded)]
+            ):
+                self._check_classes(together)
+
+    def _argument(self, argument: str, are_classes: bool) -> Any:
+        columns = [
+            (self._classes if are_classes else self._numbers)(place) for place in self.result.places[argument]
+        ]
+        return columns[0] if len(columns) == 1 else np.array(columns).T
+
+    def _report(self, place: int, faults: Mapping[int, TypingError]) -> None:
+        for row in sorted(faults)[: max(0, MOST_FAULTS - len(self.problems))]:
+            if row < self.height and not self.is_blank[row]:
+                event, error = {"do": "set", "row": row, "column": place}, faults[row]
+                fixes = [(Code(reading), {**event, "text": reading}) for reading in error.readings]
+                self.problems.append(
+                    Problem(error.phrase(place_of(self.metric, self.sheet, row, place)), (row, place), fixes)
+                )
+
+    def _numbers(self, place: int) -> Array:
+        numbers = self.columns[place].numbers()
+        self._report(place, numbers.faults)
+        return numbers.values[: self.height]
+
+    def _classes(self, place: int) -> Encoded:
+        texts, codes = self.columns[place].distinct()
+        codes, is_too_many = codes[: self.height], len(texts) > spelling.MOST_SPELLINGS
+        texts = texts[: spelling.MOST_SPELLINGS]
+        as_numbers = are_numbers(texts) if self.metric.inputs.holds == "groups" else self.as_numbers
+        labels, errors = {}, {}
+        for position, text in enumerate(texts):
+            try:
+                labels[position] = parse_label(text, as_numbers)
+            except TypingError as error:
+                errors[position] = error
+        if errors:
+            rows = np.flatnonzero(np.isin(codes, list(errors)) & ~self.is_blank)[:MOST_FAULTS]
+            self._report(place, {row: errors[int(codes[row])] for row in rows.tolist()})
+        if is_too_many and not self.problems:
+            self.problems.append(Problem(Phrase("sheet.problem.many_classes", most=f"{MOST_CLASSES:,}")))
+        classes = sorted(set(labels.values())) or [0]
+        order = {label: position for position, label in enumerate(classes)}
+        recoded = np.array([order[labels[n]] if n in labels else 0 for n in range(len(texts))], np.int32)
+        encoded = self.encoded[place] = Encoded(classes, recoded.take(codes, mode="clip"))
+        return encoded
+
+    def _check_classes(self, places: list[int]) -> None:
+        """Refuse too many classes, and ask about those that are probably slips."""
+        labels = {label for place in places for label in self.encoded[place].classes}
+        if len(labels) > MOST_CLASSES:
+            self.problems.append(Problem(Phrase("sheet.problem.many_classes", most=f"{MOST_CLASSES:,}")))
+        if self.sheet.is_literal or not any(isinstance(label, str) for label in labels):
+            return
+
+        def count(label: str) -> int:
+            found = [self.encoded[place] for place in places if label in self.encoded[place].classes]
+            return sum(int((column.codes == column.classes.index(label)).sum()) for column in found)
+
+        fixes: list[Fix] = [(Phrase("sheet.fix.literal"), {"do": "take_literally"})]
+        if alike := spelling.differing_in_case(labels):
+            odd, *_, usual = sorted(alike, key=count)
+            fixes.insert(
+                0,
+                (Phrase("sheet.fix.respell", name=Label(usual)), {"do": "respell", "old": odd, "new": usual}),
+            )
+            self._ask(places, odd, "case", fixes, other=Label(usual))
+        elif missing := spelling.missing_among_numbers(labels):
+            self._ask(places, missing, "missing", fixes)
+
+    def _ask(self, places: list[int], label: str, id: str, fixes: list[Fix], **facts: object) -> None:
+        row, place = min(
+            (self.encoded[p].first_row(label) - 1, p) for p in places if label in self.encoded[p].classes
+        )
+        where = place_of(self.metric, self.sheet, row, place)
+        self.problems.append(
+            Problem(
+                Phrase(f"sheet.problem.{id}", place=where, name=Label(label), **facts), (row, place), fixes
+            )
+        )
 
     def _read_counts(self) -> None:
         result, texts = self.result, self.sheet.count_names
         names = self._class_names(texts)
         for (u, true), (v, predicted) in product(enumerate(names), repeat=2):
             place = Phrase("sheet.place.count", true=Label(texts[u]), predicted=Label(texts[v]))
-            result.true.append(true)
-            result.predicted.append(predicted)
-            result.repeats.append(
-                self._control(self.sheet.counts[u][v], parse_count, f"count:{u}:{v}", place) or 0
-            )
-        if not result.problems and not 0 < sum(result.repeats) <= MOST_COUNTED:
-            result.problems.append(Problem(Phrase("sheet.problem.total", most=f"{MOST_COUNTED:,}")))
+            count = self._attempt(self.sheet.counts[u][v], parse_count, f"count:{u}:{v}", place)
+            result.tallies.append((true, predicted, count))
+        if self.problems:
+            return
+        true, predicted, _, repeats = result.as_lists()
+        if 0 < sum(repeats) <= MOST_COUNTED:
+            result.true, result.predicted = np.repeat(true, repeats), np.repeat(predicted, repeats)
+        else:
+            self.problems.append(Problem(Phrase("sheet.problem.total", most=f"{MOST_COUNTED:,}")))
 
-    def _class_names(self, texts: Column) -> list[Any]:
+    def _class_names(self, texts: Texts) -> list[Any]:
         """The classes that head the columns; None for a text that names none."""
         names: list[Any] = []
         for index, text in enumerate(texts):
-            control = f"class:{index}"
-            name = self._control(text, self._label, control, Phrase("sheet.place.class", number=index + 1))
+            control, place = f"class:{index}", Phrase("sheet.place.class", number=index + 1)
+            name = self._attempt(text, lambda text: parse_label(text, self.as_numbers), control, place)
             if name is not None and name in names:
-                self.result.problems.append(
+                self.problems.append(
                     Problem(Phrase("sheet.problem.same_class", name=Label(str(name))), control)
                 )
             names.append(name)
         return names
 
-    def _label(self, text: str) -> int | str:
-        return parse_label(text, self.as_numbers)
-
-    def _parser(self, argument: str, texts: Column) -> Callable[[str], Any]:
-        inputs = self.metric.inputs
-        if inputs.holds == "groups" and argument != "sample_weight":
-            as_numbers = are_numbers(texts)
-            return lambda text: parse_label(text, as_numbers)
-        is_label = argument == inputs.true if inputs.holds == "scores" else inputs.holds == "classes"
-        return self._label if is_label and argument != "sample_weight" else parse_float
-
-    def _argument(self, argument: str) -> list[Any]:
-        columns = [self._column(argument, place) for place in self.result.places[argument]]
-        return columns[0] if len(columns) == 1 else [list(row) for row in zip(*columns, strict=True)]
-
-    def _column(self, argument: str, place: int) -> list[Any]:
-        texts = self.sheet.columns[place][: self.height]
-        parse = self._parser(argument, texts)
-        values, errors = {}, {}
-        for text in set(texts):
-            try:
-                values[text] = parse(text)
-            except TypingError as error:
-                errors[text] = error
-        for row, text in enumerate(texts if errors else ()):
-            if text in errors and row not in self.blank_rows:
-                event = {"do": "set", "row": row, "column": place}
-                fixes = [(Code(reading), {**event, "text": reading}) for reading in errors[text].readings]
-                self.result.problems.append(
-                    Problem(errors[text].phrase(self._place(row, place)), (row, place), fixes)
-                )
-        return [values.get(text) for text in texts]
-
-    def _place(self, row: int, column: int) -> Phrase:
-        argument, part = self.titles[column]
-        form = "sheet.place.cell" if part else "errors.place.row"
-        return Phrase(form, argument=Code(argument), part=Label(part), row=row + 1)
-
-    def _control(self, text: str, parse: Callable[[str], Any], control: str, place: object) -> Any:
-        try:
-            return parse(text)
-        except TypingError as error:
-            self.result.problems.append(Problem(error.phrase(place), control))
-            return None
-
     def _sort_score_columns(self) -> None:
         """Scores stay with the class named above them, and are passed in scikit-learn's order."""
         result, sheet = self.result, self.sheet
-        names = self._class_names(sheet.classes)
-        if None in names:
+        names, true = self._class_names(sheet.classes), self.encoded[0]
+        if self.problems:
             return
-        for label in sorted(set(result.true) - {None, *names}):
-            row, name = result.true.index(label), Label(str(label))
-            fixes: list[tuple[object, Event]] = [
+        for label in sorted(set(true.classes).difference(names))[:MOST_FAULTS]:
+            row, name, found = true.first_row(label) - 1, Label(str(label)), list(map(str, true.classes))
+            fixes: list[Fix] = [
                 (Phrase("sheet.fix.add_class", name=name), {"do": "add_column", "name": name.text})
             ]
-            if len(found := class_names(*sheet.true)) == sheet.width:
-                listed = Code(", ".join(found))
-                fixes.append(
-                    (Phrase("sheet.fix.name_columns", names=listed), {"do": "name_classes", "names": found})
-                )
-            result.problems.append(
-                Problem(Phrase("sheet.problem.no_column", row=row + 1, name=name), (row, 0), fixes)
+            if len(found) == sheet.width:
+                text = Phrase("sheet.fix.name_columns", names=Code(", ".join(found)))
+                fixes.append((text, {"do": "name_classes", "names": found}))
+            place = place_of(self.metric, sheet, row, 0)
+            self.problems.append(
+                Problem(Phrase("sheet.problem.no_column", place=place, name=name), (row, 0), fixes)
             )
-        result.places[self.metric.inputs.predicted] = [1 + names.index(name) for name in sorted(names)]
-        if set(result.true) != set(names):
-            result.options["labels"] = sorted(names)
-
-    def _option(self, option: Option) -> Any:
-        text, place = (
-            self.sheet.options[option.name],
-            Phrase("errors.place.argument", argument=Code(option.name)),
-        )
-        match option.kind:
-            case "flag":
-                return text == "True"
-            case "count":
-                number = self._control(text, parse_number, option.name, place) or 0
-                return int(number) if number == int(number) else float(number)
-            case "class":
-                return self._positive_class(text)
-            case "classes":
-                listed = next(
-                    csv.reader([text.translate(_LIST_COMMAS).strip("[] ")], skipinitialspace=True), []
-                )
-                return [self._control(t, self._label, option.name, place) for t in listed if tidy(t)] or None
-            case "outputs" if text == OWN_WEIGHTS:
-                return [
-                    self._control(
-                        weight, parse_float, f"output:{index}", Phrase("sheet.place.output", number=index + 1)
-                    )
-                    for index, weight in enumerate(self.sheet.output_weights)
-                ]
-        return next((choice for choice in option.choices if option_text(choice) == text), text)
-
-    def _positive_class(self, text: str) -> object:
-        """The class that the text names. One that the data lacks is left for the metric to refuse."""
-        if not self.as_numbers and text in class_names(*self.label_texts):
-            return text
-        try:
-            return parse_label(text, as_number=True)
-        except TypingError:
-            return text
-
-    def _problem(self, error: InputError) -> Problem:
-        fixes = [
-            (
-                Code(", ".join(f"{n}={literal(v)}" for n, v in fix.items())),
-                {"do": "options", "options": option_texts(fix)},
-            )
-            for fix in error.fixes
+        result.places[self.metric.inputs.predicted] = [
+            1 + n for n in sorted(range(len(names)), key=names.__getitem__)
         ]
-        places = self.result.places.get(error.argument)
-        if error.row is None or places is None:
-            return Problem(error.phrase, error.argument, fixes)
-        cell = error.row - 1, places[(error.column or 1) - 1]
-        return Problem(
-            Phrase(error.phrase.key, **{**error.phrase.facts, "place": self._place(*cell)}), cell, fixes
-        )
+        if set(true.classes) != set(names):
+            result.options["labels"] = sorted(names)

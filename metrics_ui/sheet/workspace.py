@@ -5,17 +5,22 @@ from __future__ import annotations
 from collections import deque
 from dataclasses import replace
 
-from metrics_core import Derivation
+import numpy as np
+
+from metrics_core import Derivation, InputError
 from metrics_core.catalog import Example, Metric
 from metrics_core.inputs.typed import TypingError, parse_label
-from metrics_core.locales import Phrase
 from metrics_ui.sheet import columns, counts, rows
-from metrics_ui.sheet.model import LONGEST_CELL, LONGEST_OPTION, Refusal, Sheet, sheet_of
+from metrics_ui.sheet.model import LONGEST_CELL, LONGEST_OPTION, Event, Refusal, Sheet, sheet_of
 from metrics_ui.sheet.paste import pasted
-from metrics_ui.sheet.reading import Event, Reading, read
+from metrics_ui.sheet.problems import Problem
+from metrics_ui.sheet.reading import Reading, read
 
 PAGE_ROWS = 50
+PAGE_PARTS = 10
 _UNDO_DEPTH = 60
+# Adding or removing a row copies the columns, so a long sheet remembers fewer steps.
+_UNDO_CELLS = 8_000_000
 
 
 class Workspace:
@@ -25,10 +30,10 @@ class Workspace:
         self.sheet = sheet_of(metric, self.example)
         self.past: deque[tuple[Sheet, str]] = deque(maxlen=_UNDO_DEPTH)
         self.future: deque[tuple[Sheet, str]] = deque(maxlen=_UNDO_DEPTH)
-        self.page = 0
+        self.page = self.first_column = 0
         self.focus_text = ""
         self.shows_long_call = False
-        self.refusal: Phrase | None = None
+        self.refusal: Problem | None = None
         # The newest working that could be computed, shown dimmed while the sheet has a problem.
         self.last_solved: Derivation | None = None
         # The working as it stood before the latest change.
@@ -53,6 +58,12 @@ class Workspace:
         first = min(self.page, (self.sheet.height - 1) // PAGE_ROWS) * PAGE_ROWS
         return range(first, min(first + PAGE_ROWS, self.sheet.height))
 
+    @property
+    def visible_parts(self) -> range:
+        """Which of the classes, labels or outputs are on screen."""
+        first = min(self.first_column, self.sheet.width - 1) // PAGE_PARTS * PAGE_PARTS
+        return range(first, min(first + PAGE_PARTS, self.sheet.width))
+
     def focus_row(self, rows: int) -> int | None:
         """The row, from 1, that shortened working should include."""
         try:
@@ -70,6 +81,8 @@ class Workspace:
                 self._travel(self.future, self.past)
             case "page":
                 self.page = max(0, int(event["row"])) // PAGE_ROWS
+            case "columns":
+                self.first_column = max(0, int(event["first"]))
             case "focus":
                 self.focus_text = event["text"][:LONGEST_CELL]
             case "show_call":
@@ -83,13 +96,22 @@ class Workspace:
     def load(self, sheet: Sheet, example: Example) -> None:
         """Replace the whole sheet. Undo brings the old one back."""
         self.commit(sheet, None)
-        self.example, self.page, self.before = example, 0, None
+        self.sheet, self.example, self.page, self.first_column, self.before = sheet, example, 0, 0, None
+
+    def forget(self) -> None:
+        """Back to the example, with no way back to what was here."""
+        self.load(sheet_of(self.metric, self.example), self.example)
+        self.past.clear()
+        self.future.clear()
 
     def _edit(self, event: Event) -> None:
         try:
             sheet = self._edited(event)
         except Refusal as refusal:
-            self.refusal = refusal.phrase
+            self.refusal = Problem(refusal.phrase, fixes=refusal.fixes)
+            return
+        except InputError as error:
+            self.refusal = Problem(error.phrase)
             return
         self.commit(sheet, {**event, "text": ""} if event.get("typed") else None)
         if event["do"] == "set":
@@ -106,16 +128,20 @@ class Workspace:
         match event:
             case {"do": "set", "row": int(row), "column": int(column), "text": str(text)}:
                 return rows.with_block(sheet, row, column, [[text]]) if column < len(sheet.columns) else sheet
-            case {"do": "paste", "row": int(row), "column": int(column), "text": str(text)}:
-                return pasted(sheet, inputs, row, column, text)
+            case {"do": "paste", "row": int(), "column": int(), "text": str()}:
+                return pasted(sheet, inputs, event)
+            case {"do": "respell", "old": str(old), "new": str(new)}:
+                return rows.respelled(sheet, old, new)
+            case {"do": "take_literally"}:
+                return replace(sheet, is_literal=True)
             case {"do": "add_row"}:
                 return rows.grown(sheet, sheet.height + 1)
             case {"do": "remove_row", "row": int(row)}:
-                return rows.without_rows(sheet, {row})
+                return rows.without_rows(sheet, np.arange(sheet.height) == row)
             case {"do": "remove_blank_rows"}:
-                return rows.without_rows(sheet, set(filter(sheet.is_blank, range(sheet.height))))
+                return rows.without_rows(sheet, sheet.blank_rows())
             case {"do": "clear"}:
-                return rows.without_rows(sheet, set(range(sheet.height)))
+                return rows.cleared(sheet)
             case {"do": "add_column"} if inputs.widens_by:
                 return columns.widened(sheet, inputs, event.get("name"))
             case {"do": "remove_column", "index": int(index)}:
@@ -144,6 +170,8 @@ class Workspace:
         if field is None or field != self._typing_in:
             self.past.append((self.sheet, self.example.id))
             self.before = self.reading.derivation or self.last_solved
+        while len(self.past) > max(2, _UNDO_CELLS // (sheet.height * len(sheet.columns))):
+            self.past.popleft()
         self.future.clear()
         self.sheet, self._typing_in = sheet, field
 

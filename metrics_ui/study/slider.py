@@ -27,7 +27,7 @@ class Stop:
     score: float
 
 
-def _round_steps(low: float, high: float) -> list[float]:
+def round_steps(low: float, high: float) -> list[float]:
     """About forty values that a person might type, from `low` to `high`."""
     rough = (high - low) / _STOPS
     power = math.floor(math.log10(rough))
@@ -61,8 +61,6 @@ class Slider:
         kind: Any = None if is_classes else float
         true = np.asarray(reading.true)
         predicted = np.array(reading.predicted, dtype=kind)
-        if predicted.dtype.kind == "U":
-            predicted = predicted.astype(np.promote_types(predicted.dtype, true.dtype))
         cells = predicted.reshape(len(predicted), -1)
         start = cells[row].tolist()
         values = self._classes(true, cells, start[index]) if is_classes else self._numbers(true, cells, index)
@@ -75,7 +73,7 @@ class Slider:
                 moved = _rebalanced(start, index, value)
             cells[row] = moved
             try:
-                score = self._one_value(self.metric.function(true, predicted, **reading.options))
+                score = self._one_value(self.metric.function(reading.true, predicted, **reading.options))
             except InputError:
                 score = math.nan
             self.stops.append(Stop(value, moved, score))
@@ -85,8 +83,10 @@ class Slider:
     def _classes(self, true: Any, cells: Any, current: Any) -> list[Any]:
         if cells.shape[1] > 1:
             return [0, 1]
-        seen = np.unique(cells if self.metric.inputs.holds == "groups" else np.append(true, cells)).tolist()
-        own = [true[self.row].item()] if self.metric.inputs.holds == "classes" else []
+        seen = sorted(
+            {*cells.ravel().tolist(), *(true.tolist() if self.metric.inputs.holds == "classes" else ())}
+        )
+        own = true[self.row : self.row + 1].tolist() if self.metric.inputs.holds == "classes" else []
         return sorted({*seen[:_MOST_CLASSES], current, *own})
 
     def _numbers(self, true: Any, cells: Any, index: int) -> list[float]:
@@ -95,13 +95,13 @@ class Slider:
             low, high, marks = float(cells.min()), float(cells.max()), [current]
             if low >= 0 and high <= 1:
                 # At exactly 0 or 1, clipping would flatten the rest of a loss curve.
-                return sorted({0.01, 0.99, current, *_round_steps(0.02, 0.98)})
+                return sorted({0.01, 0.99, current, *round_steps(0.02, 0.98)})
         else:
             truths = true.reshape(len(true), -1)[:, index].astype(float)
             truth, largest = float(truths[self.row]), float(np.abs(truths - cells[:, index]).max())
             low, high, marks = truth - largest, truth + largest, [current, truth]
         margin = max((high - low) / 4, abs(high) * 1e-6) if high > low else max(abs(high) / 2, 1)
-        steps = _round_steps(low - margin, high + margin)
+        steps = round_steps(low - margin, high + margin)
         return sorted({*marks, *[step for step in steps if step >= 0 or "log" not in self.metric.name]})
 
     def _one_value(self, derivation: Derivation) -> float:

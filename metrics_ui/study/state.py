@@ -6,10 +6,11 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from metrics_core.catalog import Metric
+from metrics_ui.data.following import Follower
 from metrics_ui.links import Saved, to_token
 from metrics_ui.pictures import draw
 from metrics_ui.pictures.marks import Picture, Scene
-from metrics_ui.sheet.reading import Event
+from metrics_ui.sheet.model import Event
 from metrics_ui.sheet.workspace import Workspace
 from metrics_ui.study.projector import Place
 from metrics_ui.study.slider import Slider
@@ -23,6 +24,9 @@ _DEEPEST_TRACE = 12
 class Study:
     def __init__(self, metric: Metric, lang: str = "en") -> None:
         self.metric, self.lang, self.workspace = metric, lang, Workspace(metric)
+        self.follower = Follower(self.workspace)
+        # Uploaded data goes into a link only once the learner has asked for that.
+        self.shares_upload = False
         self.path: tuple[str, ...] = ()
         self.traced_row: int | None = None
         self.chosen = ""
@@ -98,7 +102,7 @@ class Study:
             return []
         chosen = (trace and trace.subject) or self.chosen
         row = min(self.target[0], derivation.rows.size - 1)
-        order = [str(label) for label in dict.fromkeys(reading.true)] if reading.repeats else []
+        order = [str(true) for true, _, _ in reading.tallies]
         scene = Scene(
             self.metric,
             derivation,
@@ -136,6 +140,11 @@ class Study:
         return Saved(self.metric, self.workspace.example, self.workspace.sheet)
 
     @property
+    def is_private(self) -> bool:
+        source = self.workspace.sheet.source
+        return source is not None and source.is_private
+
+    @property
     def token(self) -> str | None:
         return self._keep(
             "token", (self.workspace.sheet, self.workspace.example.id), lambda: to_token(self.saved)
@@ -163,7 +172,9 @@ class Study:
             case {"do": "slide", "text": str(text)} if slider := self.slider:
                 self.workspace.commit(slider.moved(int(text)), slider)
             case {"do": "panel", "name": str(name)}:
-                self.panel = "" if name == self.panel else name
+                self.panel, self.shares_upload = "" if name == self.panel else name, False
+            case {"do": "share_upload"}:
+                self.shares_upload = True
             case {"do": "project"}:
                 self.is_projecting, self.panel, self.path, self.traced_row = (
                     not self.is_projecting,

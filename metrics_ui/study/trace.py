@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from metrics_core import InputError
 from metrics_core.engine import Array, Cell, Data
 from metrics_core.engine.tracing import takes_part, typed_cells
 from metrics_core.locales import Phrase
 from metrics_core.render.equations import Equation, equation
+from metrics_ui.sheet.reading import score_without
 from metrics_ui.sheet.workspace import Workspace
 from metrics_ui.study.working import Working
 
@@ -29,7 +29,7 @@ class Trace:
     cells: dict[int, Array] = field(default_factory=dict)
     # For a chosen row: its number, and the score without it.
     row: int | None = None
-    without_row: float | None = None
+    without_row: float = math.nan
     # The class, label or output that the traced number belongs to.
     subject: str = ""
 
@@ -72,12 +72,5 @@ def trace_row(working: Working, workspace: Workspace, row: int) -> Trace | None:
     )
     trace.lit = np.arange(derivation.rows.size) == row
     trace.cells = dict.fromkeys(range(len(workspace.sheet.columns)), trace.lit)
-    reading = workspace.reading
-    rest = {n: np.delete(v, row) if n == "sample_weight" else v for n, v in reading.options.items()}
-    if workspace.metric.inputs.holds == "scores" and not rest.get("labels"):
-        rest["labels"] = sorted(set(reading.true))
-    with suppress(InputError):
-        sides = [np.delete(side, row, axis=0) for side in reading.sides]
-        value = workspace.metric.function(*sides, **rest).value
-        trace.without_row = value if isinstance(value, float) and derivation.rows.size > 1 else None
+    trace.without_row = score_without(workspace.metric, workspace.reading, row)
     return trace

@@ -9,11 +9,13 @@ import numpy as np
 
 from metrics_core.catalog import Option
 from metrics_core.locales import Phrase, lookup
-from metrics_ui.sheet.columns import class_names
+from metrics_core.tables.limits import LONGEST_PASTE
+from metrics_ui.sheet.controls import applies
 from metrics_ui.sheet.counts import positive_place
 from metrics_ui.sheet.model import LONGEST_CELL, OWN_WEIGHTS, Sheet, option_text
-from metrics_ui.sheet.reading import applies, column_titles
-from metrics_ui.sheet.workspace import PAGE_ROWS
+from metrics_ui.sheet.problems import column_titles
+from metrics_ui.sheet.spelling import class_names
+from metrics_ui.sheet.workspace import PAGE_PARTS, PAGE_ROWS
 from metrics_ui.study.state import Study
 from metrics_ui.views.markup import render
 
@@ -61,7 +63,9 @@ def _light(study: Study) -> Callable[[int, int], str]:
         return lambda row, column: ""
     if size := len(workspace.sheet.counts):
         cells = set(
-            np.searchsorted(np.cumsum(workspace.reading.repeats), np.flatnonzero(lit), "right").tolist()
+            np.searchsorted(
+                np.cumsum([count for _, _, count in workspace.reading.tallies]), np.flatnonzero(lit), "right"
+            ).tolist()
         )
         return lambda true, predicted: "lit" if true * size + predicted in cells else "dim"
 
@@ -76,7 +80,11 @@ def _light(study: Study) -> Callable[[int, int], str]:
 def editor_html(study: Study, with_options: bool = True) -> str:
     workspace = study.workspace
     metric, sheet, reading = workspace.metric, workspace.sheet, workspace.reading
-    solved = reading.derivation
+    solved, parts, split = reading.derivation, workspace.visible_parts, len(sheet.true)
+    places = [*(parts if split > 1 else [0]), *[split + part for part in parts]]
+    places += [len(sheet.columns) - 1] * sheet.is_weighted
+    problems = [workspace.refusal, *reading.problems] if workspace.refusal else reading.problems
+    unkept = "share.private" if study.is_private else "share.not_in_address" if study.token is None else ""
     is_one_score = metric.inputs.holds == "scores" and not sheet.classes and solved is not None
     return render(
         "editor",
@@ -87,16 +95,19 @@ def editor_html(study: Study, with_options: bool = True) -> str:
         workspace=workspace,
         metric=metric,
         sheet=sheet,
-        columns=sheet.columns,
+        cells={place: sheet.columns[place].window(workspace.visible_rows) for place in places},
+        parts=parts,
+        page_parts=PAGE_PARTS,
         titles=column_titles(metric, sheet),
-        positive=str(max(reading.options.get("labels") or reading.true)) if is_one_score else None,
+        positive=str(max(reading.options.get("labels") or reading.true.classes)) if is_one_score else None,
         rows=workspace.visible_rows,
         page_rows=PAGE_ROWS,
         longest=LONGEST_CELL,
-        problems=reading.problems[:_PROBLEMS_SHOWN],
-        more_problems=max(0, len(reading.problems) - _PROBLEMS_SHOWN),
+        longest_paste=LONGEST_PASTE,
+        problems=problems[:_PROBLEMS_SHOWN],
+        more_problems=max(0, len(problems) - _PROBLEMS_SHOWN),
         faulty={problem.at for problem in reading.problems},
-        hints=reading.hints + [Phrase("share.not_in_address")] * (with_options and study.token is None),
+        hints=reading.hints + [Phrase(unkept)] * bool(with_options and unkept),
         controls=[_control(option, sheet) for option in metric.options],
         with_options=with_options,
     )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from metrics_core.locales import Phrase
 from metrics_ui.pictures.marks import Picture
 from metrics_ui.sheet.model import cell_text
-from metrics_ui.sheet.reading import column_titles
+from metrics_ui.sheet.problems import column_titles
 from metrics_ui.study.slider import Slider
 from metrics_ui.study.state import Study
 from metrics_ui.views.markup import render

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
 from urllib.parse import urlsplit
 
 import segno
 
-from metrics_ui.exports import FORMATS
-from metrics_ui.links import LARGEST_FILE
+from metrics_core.tables.limits import LARGEST_FILE
+from metrics_ui.data.holder import Holder
+from metrics_ui.formats import FORMATS
 from metrics_ui.study.state import Study
 from metrics_ui.views.markup import render
 
@@ -16,18 +16,21 @@ from metrics_ui.views.markup import render
 _LONGEST_QR = 1_000
 
 
-@lru_cache(maxsize=8)
 def _qr_code(link: str) -> str:
     return str(segno.make_qr(link, error="l").svg_data_uri(border=3, light="#fff", omitsize=True))
 
 
-def heading_html(study: Study, link: str = "") -> str:
+def heading_html(study: Study, holder: Holder, link: str = "", upload: str = "") -> str:
     """`link` is the page's whole address, needed only while the share panel is open."""
-    is_sharing = study.panel == "share" and study.token is not None
+    is_sharing = (
+        study.panel == "share" and (study.shares_upload or not study.is_private) and study.token is not None
+    )
     return render(
         "heading",
         study.lang,
         study=study,
+        holder=holder,
+        upload=upload,
         metric=study.metric,
         workspace=study.workspace,
         is_edited=study.workspace.is_edited,

@@ -12,13 +12,14 @@ from metrics_core.render.equations import Equation
 from metrics_core.render.html import block_html, section_html
 from metrics_core.render.numerals import score_text
 from metrics_core.render.pen import SHOWN_WHOLE
-from metrics_core.snippet import sklearn_call
+from metrics_core.snippet import bare_call, sklearn_call
 from metrics_ui.study.projector import Place, results, up_to
 from metrics_ui.study.state import Study
 from metrics_ui.study.working import traceable
 from metrics_ui.views.markup import render
 
 _LONG_CALL_CELLS = 1_000
+_LONGEST_CALL_CELLS = 100_000
 
 
 def score_html(study: Study) -> str:
@@ -92,8 +93,20 @@ def working_html(study: Study) -> str:
 def lesson_html(study: Study) -> str:
     workspace = study.workspace
     sheet, reading = workspace.sheet, workspace.reading
-    is_long = not sheet.counts and sheet.height * len(sheet.columns) > _LONG_CALL_CELLS
+    cells = 0 if sheet.counts else sheet.height * len(sheet.columns)
+    is_whole = cells <= (_LONGEST_CALL_CELLS if workspace.shows_long_call else _LONG_CALL_CELLS)
     call = ""
-    if study.is_solved and (workspace.shows_long_call or not is_long):
-        call = sklearn_call(study.metric, reading.true, reading.predicted, reading.options, reading.repeats)
-    return render("lesson", study.lang, metric=study.metric, call=call, is_solved=study.is_solved)
+    if study.is_solved and is_whole:
+        call = sklearn_call(study.metric, *reading.as_lists())
+    elif study.is_solved:
+        call = bare_call(study.metric, reading.options, is_one_column=sheet.width == 1)
+    can_grow = not is_whole and cells <= _LONGEST_CALL_CELLS
+    return render(
+        "lesson",
+        study.lang,
+        metric=study.metric,
+        call=call,
+        is_whole=is_whole,
+        can_grow=can_grow,
+        can_compare=study.is_solved and not sheet.counts,
+    )

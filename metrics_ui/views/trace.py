@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 from markupsafe import Markup
 
 from metrics_core.render.mathml import equation_html
 from metrics_core.render.numerals import score_text
-from metrics_ui.sheet.reading import column_titles
+from metrics_ui.sheet.problems import column_titles
 from metrics_ui.study.state import Study
 from metrics_ui.study.working import traceable
 from metrics_ui.views.markup import render
@@ -40,5 +42,7 @@ def trace_html(study: Study) -> str:
         ],
         rows=None if trace.lit is None else working.derivation.rows.listing(np.flatnonzero(trace.lit)),
         typed=typed,
-        without_row=None if trace.without_row is None or study.hides_score else score_text(trace.without_row),
+        without_row=None
+        if math.isnan(trace.without_row) or study.hides_score
+        else score_text(trace.without_row),
     )

@@ -1,0 +1,90 @@
+"""Keeps a metric's page in step with the learner's own table."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from metrics_core.catalog import Metric
+from metrics_core.locales import Phrase
+from metrics_core.tables import Table
+from metrics_core.tables.roles import Role
+from metrics_ui.data.dataset import Dataset
+from metrics_ui.data.holder import Holder
+from metrics_ui.data.sheets import Unfit, matching, sheet_for, usual_options
+from metrics_ui.sheet.model import Sheet
+from metrics_ui.sheet.problems import column_titles
+from metrics_ui.sheet.spelling import labels_by_text
+from metrics_ui.sheet.workspace import Workspace
+
+
+class Follower:
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.unfit: Unfit | None = None
+        self.stamp: object = None
+        self._dataset_id: int | None = None
+
+    def catch_up(self, holder: Holder, options: dict[str, object] | None = None) -> None:
+        """Load the data if it has changed since this page last did, or if `options` are given."""
+        dataset, workspace, metric = holder.dataset, self.workspace, self.workspace.metric
+        if holder.stamp == self.stamp and options is None:
+            return
+        self.stamp, self.unfit = holder.stamp, None
+        if dataset is None:
+            if self._dataset_id is not None:
+                self._dataset_id = None
+                workspace.forget()
+            return
+        keeps_options = (
+            options is None and dataset.id == self._dataset_id and workspace.sheet.source is not None
+        )
+        if options is None:
+            options = (
+                holder.call[1] if holder.call and holder.call[0] is metric else usual_options(dataset, metric)
+            )
+        try:
+            sheet = sheet_for(dataset, holder.view, metric, options)
+        except Unfit as unfit:
+            self.unfit = unfit
+            if workspace.sheet.source:
+                workspace.handle({"do": "example", "id": workspace.example.id})
+            return
+        old = workspace.sheet
+        if keeps_options and (old.width, old.classes) == (sheet.width, sheet.classes):
+            sheet = replace(sheet, options=old.options, output_weights=old.output_weights)
+        self._dataset_id = dataset.id
+        workspace.load(sheet, workspace.example)
+
+    def leave(self, holder: Holder) -> None:
+        """Hand this page's edits back to the data, so that the next page has them."""
+        if holder.dataset and holder.stamp == self.stamp:
+            holder.hold(holder.dataset.with_edits(self.workspace.sheet, holder.view))
+
+    def matching(self, holder: Holder) -> list[Phrase]:
+        sheet = self.workspace.sheet
+        if not holder.dataset or holder.stamp != self.stamp or sheet.counts or not sheet.header(0):
+            return []
+        return matching(holder.dataset, holder.view, sheet, self.workspace.metric)
+
+
+def dataset_of(metric: Metric, sheet: Sheet) -> Dataset:
+    """A typed sheet as the learner's data, to compare metrics on."""
+    holds, rows = metric.inputs.holds, np.arange(sheet.used_height)
+    roles = [Role("truth")] * len(sheet.true) + [Role("prediction")] * sheet.width
+    if holds == "scores":
+        labels = labels_by_text(*sheet.true, sheet.classes)
+        scored = [labels[name] for name in sheet.classes] or [max(labels.values())]
+        roles[1:] = [Role("score", label=str(label)) for label in scored]
+    names = [" ".join(title).strip() for title in column_titles(metric, sheet)]
+    table = Table(names, [column.taken(rows) for column in sheet.columns], rows + 1)
+    return Dataset(
+        "",
+        table,
+        roles + [Role("weight")] * sheet.is_weighted,
+        is_private=bool(sheet.source and sheet.source.is_private),
+        are_classes=holds != "numbers",
+        positive=sheet.options["pos_label"] if sheet.options.get("average") == "binary" else None,
+        is_literal=True,
+    )

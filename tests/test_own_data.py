@@ -1,0 +1,320 @@
+"""Pasting, uploading, and comparing on the learner's own data."""
+
+import math
+import random
+
+import numpy as np
+import pytest
+import sklearn.metrics
+from editing import option, page, pasted, send, typed, upload, value, visited
+
+from metrics_core.catalog import METRICS
+from metrics_core.locales import LANGUAGES, plain
+from metrics_ui.views.compare import compare_heading_html, compare_html
+from metrics_ui.views.data import importer_html, source_html
+
+MODELS = """,id,y_true,lr_pred,lr_proba,knn_pred,fold
+0,a1,1,1,0.9,1,A
+1,a2,0,0,0.2,1,A
+2,a3,1,0,0.4,1,A
+3,a4,0,0,0.1,0,B
+4,a5,1,1,0.8,1,B
+5,a6,0,1,0.6,1,B
+"""
+
+
+def score(visit):
+    return value(visit.study(visit.page).workspace)
+
+
+def go(visit, page):
+    send(visit, {"do": "go", "page": page})
+    return visit
+
+
+def data(what, **details):
+    return {"do": "data", "what": what, **details}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[0, 1, 1, 2]\n[0, 1, 2, 2]",
+        "[0, 1, 1, 2], [0, 1, 2, 2]",
+        "[0 1 1 2]\n[0. 1. 2.\n 2.]",
+        "array([0, 1, 1, 2])\narray([0, 1, 2, 2], dtype=int32)",
+        "y_true: ['a' 'b' 'b' 'c']\ny_pred: ['a' 'b' 'c' 'c']",
+        "y_pred = np.array([0, 1, 2, 2])  # it's mine\ny_true = [0] + [1] * 2 + [2]",
+        "y_true = ［０，１，１，２］\ny_pred = [np.int64(0), np.int64(1), 2, 2]",
+        "```python\n  y_test = pd.Series([“a”, “b”, “b”, “c”])\n  preds = ['a', 'b', 'c', 'c']\n```",
+        'df = pd.DataFrame({"actual": [0, 1, 1, 2], "predicted": [0, 1, 2, 2]})',
+        ">>> from sklearn.metrics import accuracy_score\n>>> a = [0, 1, 1, 2]\n>>> b = [0, 1,"
+        "\n...      2, 2]\n>>> accuracy_score(a, b)\n0.75",
+        "print(metrics.accuracy_score([0, 1, 1, 2], y_pred=[0, 1, 2, 2]))",
+        "0\t0\n1\t1\n1\t2\n2\t2\n",
+        "id\tpredicted\tactual\n1\t0\t0\n2\t1\t1\n3\t2\t1\n4\t2\t2\n",
+        "0,0\n1,1\n1,2\n2,2",
+        "y_true,y_pred\na,a\nb,b\nb,c\nc,c",
+        "| y_true | y_pred |\n|---|---|\n| a\\|b | a\\|b |\n| b | b |\n| b | c |\n| c | c |",
+        "   y_true  y_pred\n0       0       0\n1       1       1\n2       1       2\n3       2       2",
+    ],
+    ids=range(17),
+)
+def test_anything_ordinary_can_be_pasted(text):
+    assert score(visited("accuracy_score", pasted(text))) == 0.75
+    assert score(visited("accuracy_score", {"do": "paste_table", "text": text})) == 0.75
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[1, 2.5, 7]",
+        "[1.  2.5 7. ]",
+        "y_pred = np.array([1, 5/2, 7])",
+        "1, 2.5, 7",
+        "1\n2,5\n7",
+        "y_pred\n1\n2.5\n7",
+    ],
+)
+def test_one_list_fills_the_column_it_is_pasted_into(text):
+    assert score(visited("mean_absolute_error", pasted(text, column=1))) == 4 / 3
+
+
+def test_a_printed_matrix_fills_a_block():
+    assert score(
+        visited("log_loss", pasted("[[0.5 0.5]\n [0.5 0.5]\n [0.5 0.5]\n [0.5 0.5]]", column=1))
+    ) == math.log(2)
+
+
+def test_lines_that_may_be_decimal_commas_are_asked_about():
+    visit = visited("max_error", {"do": "clear"}, pasted("1,5\n2,9"))
+    two, _ = visit.study("max_error").workspace.refusal.fixes
+    send(visit, two[1])
+    assert score(visit) == 7
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        'f1_score([0, 1, 2, 0], [0, 2, 2, 0], average="weighted", labels=[2, 0], zero_division=np.nan)',
+        'recall_score(["a", "b", "b"], ["a", "a", "b"], pos_label="b", sample_weight=[1, 3, 1])',
+        "f1_score([[0, 1], [1, 1]], [[1, 1], [1, 1]], average='samples')",
+        'log_loss(["spam", "ham", "ham"], [[0.1, 0.9], [0.9, 0.1], [0.8, 0.2]], normalize=False)',
+        'log_loss(["yes", "no"], [0.8, 0.3])',
+        "log_loss([1, 1], [0.8, 0.3], labels=[0, 1])",
+        'top_k_accuracy_score(["2", "10"], [[0.5, 0.3, 0.2], [0.5, 0.3, 0.2]], k=1, labels=["10", "2", "3"])',
+        "mean_absolute_error([[0.5, 1], [-1, 1]], [[0, 2], [-1, 2]], multioutput=[0.3, 0.7])",
+        "mean_squared_error([1, 2], [1, 4])",
+        'adjusted_mutual_info_score([0, 0, 1, 1, 2], ["a", "a", "b", "c", "c"], average_method="max")',
+    ],
+    ids=range(10),
+)
+def test_a_pasted_call_opens_its_metric_with_its_options(call):
+    visit = visited("max_error", {"do": "paste_table", "text": call})
+    assert visit.page == call.partition("(")[0]
+    assert score(visit) == eval(call, {**vars(sklearn.metrics), "np": np})
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("y_true = [0, 1]\ny_pred = model.predict(X)", "model.predict(X) would have to be run"),
+        ("y_true = [0, 1]\ny_pred = [0, 0]\ny_pred[1] = 1", "y_pred[1] = 1"),
+        ("y_true = [0, 1]\ny_pred = [0]\ny_pred.append(1)", "append"),
+        ("y_true = [0, 1]\ny_pred = np.array([0, 1]) * 2", "* 2"),
+        ("y_true = [0, 1]\ny_pred = np.array([0.2, 1.7], dtype=int)", "dtype"),
+        ("y_true = [0, 1]\ny_pred = __import__('pathlib').Path('ran').touch()", "never"),
+        ("y_true = [0 1 ... 1 0]\ny_pred = [0 1 ... 1 1]", "in place of"),
+        ("y_true = [0, 1, 1]\ny_pred = [0, 1]", "differ in length"),
+        ("y_true = [0, 1\ny_pred = [0, 1]", "could not be read"),
+        ("y_true = [[0] * 9999] * 9999999\ny_pred = y_true", "1,000,000 rows"),
+    ],
+    ids=range(10),
+)
+def test_code_is_never_run_or_guessed_at(text, words, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    visit = visited("accuracy_score", {"do": "paste_table", "text": text})
+    assert words in plain(visit.holder.complaint, "en")
+    assert score(visit) == 0.5 and not list(tmp_path.iterdir())
+
+
+def test_roles_are_proposed_and_can_be_changed():
+    visit = upload(visited("accuracy_score"), MODELS)
+    roles = [(role.kind, role.model, role.label) for role in visit.holder.dataset.roles]
+    assert [kind for kind, _, _ in roles] == [
+        "ignore",
+        "ignore",
+        "truth",
+        "prediction",
+        "score",
+        "prediction",
+        "group",
+    ]
+    assert roles[4] == ("score", "lr", "1") and score(visit) == 4 / 6
+    send(visit, data("where", column=6, text="=B"))
+    send(visit, data("choose_model", text="knn"))
+    assert score(visit) == 2 / 3
+    send(visit, data("kind", column=2, text="ignore"))
+    assert "true values" in importer_html(visit.holder, "en", "")
+    send(visit, data("kind", column=3, text="truth"))
+    assert score(visit) == 1
+
+
+def test_the_data_follows_the_learner_with_its_edits():
+    visit = upload(visited("accuracy_score"), MODELS)
+    for event in typed(2, 1, "1"), {"do": "remove_row", "row": 5}:
+        send(visit, event)
+    assert score(go(visit, "f1_score")) == 1
+    send(visit, option("average", "macro"))
+    assert score(go(visit, "log_loss")) == -np.log([0.9, 0.8, 0.4, 0.9, 0.8]).mean()
+    assert "lr_proba" in source_html(visit.study("log_loss"), visit.holder)
+    assert score(go(visit, "max_error")) == 10
+    assert "not showing your data" in source_html(visit.study("max_error"), visit.holder)
+    assert go(visit, "f1_score").study("f1_score").workspace.sheet.options["average"] == "macro"
+    send(visit, data("forget"))
+    assert score(visit) == 4 / 15 and not visit.study("f1_score").workspace.past
+
+
+def test_an_unnamed_probability_is_asked_about():
+    visit = upload(visited("log_loss"), "y,proba\n阳性,0.9\n阴性,0.2\n")
+    assert "whose probability" in source_html(visit.study("log_loss"), visit.holder)
+    send(visit, data("label", column=1, text="阳性"))
+    assert score(visit) == -np.log([0.9, 0.8]).mean()
+
+
+@pytest.mark.parametrize(("answer", "expected"), [("drop_row", 0.5), ("keep_row", 2 / 3)])
+def test_a_totals_row_waits_for_an_answer(answer, expected):
+    visit = upload(visited("mean_absolute_error"), "name,y,pred\na,1,2\nb,2,2\n合计,3,4\n")
+    assert visit.study("mean_absolute_error").workspace.sheet.source is None
+    send(visit, data(answer))
+    assert score(visit) == expected
+
+
+@pytest.mark.parametrize(("fix", "expected"), [(0, 1), (1, 2 / 3)])
+def test_case_waits_for_an_answer(fix, expected):
+    visit = upload(visited("accuracy_score"), "y,pred\ncat,cat\ncat,Cat\ndog,dog\n")
+    send(visit, visit.study("accuracy_score").workspace.reading.problems[0].fixes[fix][1])
+    assert score(visit) == expected
+    assert go(visit, "balanced_accuracy_score").study("balanced_accuracy_score").is_solved
+
+
+def test_an_upload_enters_a_link_only_on_request():
+    visit = upload(visited("accuracy_score"), MODELS)
+    send(visit, typed(0, 1, "0"))
+    send(visit, {"do": "panel", "name": "share"})
+    assert "data=" not in visit.address() + visit.address(is_shared=True)
+    send(visit, {"do": "share_upload"})
+    assert "data=" in visit.address(is_shared=True) and "data=" not in visit.address()
+
+
+@pytest.mark.parametrize(
+    "event", [{"do": "add_column"}, {"do": "add_row"}, {"do": "layout", "layout": "matrix"}, pasted("1\t0")]
+)
+def test_no_edit_makes_an_upload_public(event):
+    visit = upload(visited("accuracy_score"), MODELS)
+    for step in event, {"do": "remove_column", "index": 0}, {"do": "layout", "layout": "rows"}:
+        send(visit, step)
+        assert "data=" not in visit.address(is_shared=True)
+
+
+def test_a_long_wide_upload_pages():
+    header = "y," + ",".join(f"p_{c}" for c in range(300))
+    visit = upload(
+        visited("top_k_accuracy_score"),
+        "\n".join([header, *[f"{n % 300}" + ",0.5" * 300 for n in range(600)]]),
+    )
+    send(visit, {"do": "columns", "first": 290})
+    html = page(visit.study("top_k_accuracy_score"))
+    assert html.count("data-column=") == 50 * 11 and "y_score 299, row 50" in html
+    assert score(visit) == 2 / 300
+
+
+def values(comparison, name):
+    return [result.value for result in comparison.results[name]]
+
+
+def test_the_comparison_agrees_with_scikit_learn():
+    comparison = upload(visited("compare"), MODELS).compare.comparison
+    truth, predictions = [1, 0, 1, 0, 1, 0], ([1, 0, 0, 0, 1, 1], [1, 1, 1, 0, 1, 1])
+    assert comparison.names == ["lr", "knn"] and "max_error" not in comparison.results
+    for name in set(comparison.results) - {"log_loss"}:
+        assert values(comparison, name) == pytest.approx(
+            [getattr(sklearn.metrics, name)(truth, p) for p in predictions]
+        )
+    assert math.isnan(values(comparison, "log_loss")[1])
+
+
+def test_groups_stand_side_by_side_and_each_value_opens_its_working():
+    visit = upload(visited("compare"), MODELS)
+    send(visit, {"do": "by", "text": "6"})
+    assert visit.compare.comparison.names == ["A", "B"]
+    assert values(visit.compare.comparison, "recall_score") == [0.5, 1]
+    send(visit, {"do": "open_working", "metric": "recall_score", "contender": 0})
+    assert (visit.page, score(visit)) == ("recall_score", 0.5)
+
+
+def test_the_threshold_makes_the_predictions():
+    visit = upload(visited("compare"), MODELS)
+    send(visit, {"do": "threshold", "text": "40"})
+    assert values(visit.compare.comparison, "recall_score")[0] == 1
+    send(visit, {"do": "open_working", "metric": "precision_score", "contender": 0})
+    assert score(visit) == 0.75
+
+
+@pytest.mark.parametrize(
+    ("example", "metric", "row"), [("classes", "log_loss", 3), ("numbers", "mean_squared_error", 6)]
+)
+def test_the_examples_disagree_over_the_row_that_they_say(example, metric, row):
+    comparison = visited("compare", {"do": "example", "id": example}).compare.comparison
+    (side,) = [side for side in comparison.disagreement if METRICS[metric] in side.metrics]
+    assert (side.rows, side.rows_decide) == ([row], True)
+
+
+def test_a_rows_cost_is_what_mending_it_would_gain():
+    result = upload(visited("compare"), MODELS).compare.comparison.results["f1_score"][0]
+    assert result.costs == pytest.approx([0, 0, 6 / 7 - 2 / 3, 0, 0, 0.8 - 2 / 3])
+
+
+def test_a_typed_table_can_be_compared():
+    visit = visited("log_loss", {"do": "compare_sheet"})
+    assert values(visit.compare.comparison, "log_loss") == pytest.approx([0.21616187468057912])
+
+
+def test_any_choice_of_roles_gives_a_page():
+    rng = random.Random(0)
+    tables = [
+        MODELS,
+        MODELS.replace("0.4", "x"),
+        "a,b,c\n1.5,2,cat\n3,4,dog\n",
+        "y,p_a,p_b,p_c,w\na,.1,.2,.7,1\nb,.5,.5,0,0\nc,1,0,0,2\n",
+    ]
+    for table in tables * 3:
+        visit = upload(visited("compare"), table)
+        for turn in range(45):
+            column = rng.randrange(len(visit.holder.dataset.roles))
+            kind = rng.choice(["ignore", "truth", "prediction", "score", "weight", "group"])
+            events = [
+                data("kind", column=column, text=kind),
+                data(
+                    rng.choice(["label", "model", "positive", "choose_model"]),
+                    column=column,
+                    text=rng.choice(["", "1", "a", "lr"]),
+                ),
+                data("where", column=column, text=rng.choice(["", "=A", "=1"])),
+                data("values", text=rng.choice(["classes", "numbers"])),
+                data("header", text=rng.choice(["True", "True", "False"])),
+                {"do": "go", "page": rng.choice(["compare"] * 12 + list(METRICS))},
+                {"do": "threshold", "text": "3"}
+                if visit.page == "compare"
+                else typed(rng.randrange(4), 1, "1"),
+                {"do": "by", "text": str(column)}
+                if visit.page == "compare"
+                else {"do": "remove_row", "row": 0},
+            ]
+            send(visit, rng.choice(events))
+            lang = LANGUAGES[turn % 2]
+            assert importer_html(visit.holder, lang, "")
+            if visit.page == "compare":
+                assert compare_heading_html(visit.compare, lang) and compare_html(visit.compare, lang)
+            else:
+                assert source_html(visit.study(visit.page), visit.holder) + page(visit.study(visit.page))
