@@ -131,7 +131,7 @@ def check_line(line, known=None):
     result, checked = values[-1], 0
     for (left, right), sign, side in zip(pairwise(values), signs, sides, strict=False):
         if counted := re.fullmatch(r"(?:count|计数)\(([^…]*)\)", side):
-            left = Fraction(len(re.split("[,、]", counted[1]))) if "等" not in side else None
+            left = Fraction(len(re.split("[,、]", counted[1])))
         if sign == "→":
             holds = left in ("0/0", None)
         elif left is None or right is None:

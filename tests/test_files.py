@@ -133,6 +133,7 @@ def test_the_same_classes(explain, content):
         ("y,lr_pred,knn_pred\n1,2,3\n", "max_error", ["several models", "knn_pred"]),
         ("model,y,pred\na,1,2\nb,1,3\n", "max_error", ["several models", "--where"]),
         ("y,proba\ncat,0.2\ndog,0.9\n", "log_loss", ["whose probability", "pos_label"]),
+        ("y,p_a,p_b\na,1,0\nb,0,1\nc,0,1\n", "log_loss", ["Row 4", "“c”", "no column"]),
         (CLASSES, "f1_score", ["--set average=macro"]),
         (workbook(ROWS, ROWS), "max_error", ["--sheet"]),
         ("y_true,y_pred\n", "max_error", ["no rows"]),

@@ -55,7 +55,8 @@ class Axis:
         return Label(name) if self.kind in ("class", "label", "cluster") else name
 
     def listing(self, positions: Sequence[int] | NDArray[Any]) -> Listing:
-        return Listing(self.kind, [self.title(int(p)) for p in positions[:LISTED_ITEMS]], len(positions))
+        listed = positions if len(positions) <= LISTED_ITEMS else positions[:3]
+        return Listing(self.kind, [self.title(int(position)) for position in listed], len(positions))
 
     def blocks(self, at_least: int = 0) -> Iterator[slice]:
         step = max(self.block_size, at_least)

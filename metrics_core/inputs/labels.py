@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from metrics_core.engine import Array
-from metrics_core.inputs.arrays import ArrayLike, as_table, error_at, require_finite
+from metrics_core.engine import Array, Axis
+from metrics_core.inputs.arrays import Array, as_table, error_at, require_finite
 from metrics_core.inputs.errors import InputError, shown
 
 _SHORT = 200
@@ -22,6 +22,15 @@ _PLAIN_TYPES = frozenset({int, str, bool})
 class Encoded:
     classes: list[Any]
     codes: Array
+
+    @classmethod
+    def of(cls, classes: Axis, codes: Array) -> Encoded:
+        """Positions on an axis of classes, keeping only the classes that occur."""
+        assert classes.names is not None
+        present = np.bincount(codes, minlength=classes.size) > 0
+        return cls(
+            [classes.names(c) for c in np.flatnonzero(present).tolist()], (present.cumsum() - 1).take(codes)
+        )
 
     def __len__(self) -> int:
         return len(self.codes)

@@ -114,8 +114,8 @@ def _listed(listing: Listing, lang: str) -> Phrase:
     items = tuple(part for item in listing.items for part in (comma, item))[1:]
     form = "one" if listing.total == 1 else "many"
     phrase = Phrase(f"words.list.{listing.kind}.{form}", items=items)
-    if more := listing.total - len(listing.items):
-        return Phrase("words.and_more", listed=phrase, more=more, total=listing.total)
+    if listing.total > len(listing.items):
+        return Phrase("words.and_more", listed=phrase, total=listing.total)
     return phrase
 
 

@@ -44,13 +44,14 @@ def _read(text: str, metric: str, has_header: bool | None) -> Pasted:
 def _sheet_tables(data: bytes, has_header: bool | None) -> list[Table]:
     from metrics_core.tables.workbook import sheets
 
-    tables = []
+    tables, lack = [], refusal("empty")
     for title, cells in sheets(data):
         try:
             tables.append(table_of(cells, has_header, title))
         except InputError as error:
             if error.id not in ("table.empty", "table.no_rows"):
                 raise
+            lack = error if error.id == "table.no_rows" else lack
     if not tables:
-        raise refusal("empty")
+        raise lack
     return tables

@@ -195,10 +195,9 @@ class _Reader:
                 name in _SAME_VALUES
             ):
                 return self.value(owner)
-            case ast.Call(function, [argument], keywords) if {
-                word.arg for word in keywords
-            } <= _HARMLESS_KEYWORDS:
-                return self._converted(node, _last_name(function), self.value(argument))
+            case ast.Call(function, [argument], keywords) if _CONVERTERS.fullmatch(_last_name(function)):
+                if {word.arg for word in keywords} <= _HARMLESS_KEYWORDS:
+                    return self._converted(node, _last_name(function), self.value(argument))
             case ast.Subscript(owner, ast.Constant(key)) | ast.Attribute(owner, key):
                 if isinstance(frame := self.value(owner), dict) and key in frame:
                     return frame[key]

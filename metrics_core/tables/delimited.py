@@ -51,7 +51,8 @@ def split_columns(text: str) -> list[pa.Array]:
             if "\r\r\n" in text
             else text.replace("\r\n", "\n").replace("\r", "\n")
         )
-    text = text.rstrip("\n") + "\n"
+    if text.endswith("\n\n") or not text.endswith("\n"):
+        text = text.rstrip("\n") + "\n"
     if (lines := text.count("\n")) > MOST_ROWS + SPARE_LINES:
         require_shape(lines - text.count("\n\n"), 1, SPARE_LINES)
         require_shape(lines // 2, 1, SPARE_LINES)
@@ -62,7 +63,7 @@ def split_columns(text: str) -> list[pa.Array]:
     if not head:
         raise refusal("empty" if not text.strip() else "long_line")
     delimiter, width = _layout(head)
-    require_shape(0, width)
+    require_shape(min(lines, MOST_ROWS), width)
     text, delimiter = _regular(text, delimiter, head)
     return _parsed(text, delimiter, max(width, _width_of_header(head, delimiter, width)))
 
@@ -95,7 +96,6 @@ def _parsed(text: str, delimiter: str, width: int) -> list[pa.Array]:
         return "skip" if len(uneven) <= _MOST_UNEVEN else "error"
 
     names, data = [str(n) for n in range(width)], text.encode(errors="replace")
-    require_shape(min(text.count("\n"), MOST_ROWS), width)
     try:
         table = pyarrow.csv.read_csv(
             pa.BufferReader(data),
@@ -112,7 +112,9 @@ def _parsed(text: str, delimiter: str, width: int) -> list[pa.Array]:
         raise (
             refusal("ragged", line=min(uneven) + 1, expected=width) if uneven else refusal("open_quote")
         ) from None
-    columns = [column.combine_chunks() for column in table.columns]
+    columns = [
+        column.chunk(0) if column.num_chunks == 1 else column.combine_chunks() for column in table.columns
+    ]
     if '"' in text:
         _require_closed_quotes(text, delimiter)
     return _with_uneven(columns, uneven, delimiter) if uneven else columns

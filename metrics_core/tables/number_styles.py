@@ -38,7 +38,7 @@ def _needs_care(column: pa.Array) -> bool:
     if pc.sum(pc.match_substring_regex(sample, _NUMERIC)).as_py() * 2 <= len(sample):
         return False
     text = column.buffers()[2].to_pybytes()
-    return any(mark in text for mark in (b",", b" ", b"'", b"\xc2\xa0", b"\xe2\x80"))
+    return any(mark in text for mark in (b",", b" ", b"'", b"\xc2", b"\xe2"))
 
 
 def with_plain_numbers(columns: list[pa.Array]) -> tuple[list[pa.Array], list[Phrase]]:

@@ -41,7 +41,7 @@ class Table:
 
 def table_of(cells: Sequence[pa.Array], has_header: bool | None = None, title: str = "") -> Table:
     """`cells` are whole columns from the file's first line on. `has_header` overrides the guess."""
-    trimmed = [pc.utf8_trim_whitespace(column) for column in cells]
+    trimmed = [pc.utf8_trim_whitespace(column) if _may_have_spaces(column) else column for column in cells]
     filled = [is_filled(column) for column in trimmed]
     lines = np.flatnonzero(np.logical_or.reduce(filled)) if filled else np.array([], int)
     if not len(lines):
@@ -74,6 +74,12 @@ def table_of(cells: Sequence[pa.Array], has_header: bool | None = None, title: s
         title,
         notes + style_notes,
     )
+
+
+def _may_have_spaces(column: pa.Array) -> bool:
+    """As signed bytes, both spaces and all that is not ASCII come before the first visible character."""
+    text = column.buffers()[2]
+    return bool(text and np.frombuffer(text, np.int8).min() <= ord(" "))
 
 
 def _names_roles(row: list[str]) -> bool:

@@ -23,7 +23,8 @@ from metrics_ui.sheet.reading import Reading, read, score_without
 
 MOST_CONTENDERS = 12
 _TERMS = ("loss", "squared_error", "relative_error", "absolute_error")
-_MOST_CONFUSIONS = 12
+_MOST_KINDS = 400
+_MOST_RESCORED_ROWS = 25_000_000
 _MOST_BLAMED = 5
 
 
@@ -72,26 +73,19 @@ class Result:
         _, examples, kinds = np.unique(
             mistakes @ np.random.default_rng(0).random(mistakes.shape[1]), True, True
         )
-        # In a long table with many kinds, the rarest mistakes are tried: they weigh most in any average.
-        tried = len(examples) if len(gains) < 2_000 else _MOST_CONFUSIONS
+        # If there are too many kinds, the rarest mistakes are tried: they weigh most in any average.
+        tried = min(_MOST_KINDS, _MOST_RESCORED_ROWS // len(gains))
         per_kind = np.zeros(len(examples))
-        for kind in np.argsort(np.bincount(kinds), kind="stable")[: min(tried, 200)].tolist():
+        for kind in np.argsort(np.bincount(kinds), kind="stable")[:tried].tolist():
             mended, row = predicted.array.copy(), wrong[examples[kind]]
             mended[row] = true.array[row]
-            side = _as_classes(true, mended) if isinstance(true, Labels) else mended
+            side = Encoded.of(true.classes, mended) if isinstance(true, Labels) else mended
             with suppress(InputError):
                 per_kind[kind] = (
                     float(self.metric.function(reading.true, side, **reading.options)) - self.value
                 )
         gains[wrong] = per_kind[kinds]
         return gains
-
-
-def _as_classes(labels: Labels, codes: Array) -> Encoded:
-    names = labels.classes.names
-    assert names is not None
-    present = np.bincount(codes, minlength=labels.classes.size) > 0
-    return Encoded([names(c) for c in np.flatnonzero(present).tolist()], (present.cumsum() - 1).take(codes))
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,7 +102,7 @@ class Side:
 class Comparison:
     def __init__(self, dataset: Dataset, view: View, by: int | None) -> None:
         """`by` is a group column to set side by side, or None for the models."""
-        self.dataset = dataset
+        self.dataset, self.shares_rows = dataset, by in (None, dataset.model_column)
         if by is None:
             everyone = [(name, replace(view, model=name)) for name in dataset.models]
         else:
@@ -153,7 +147,7 @@ class Comparison:
     def _side(self, winner: int, loser: int, edges: dict[str, int], sign: int) -> Side:
         metrics = [METRICS[name] for name, edge in edges.items() if edge == sign]
         won, lost = self.results[metrics[0].name][winner], self.results[metrics[0].name][loser]
-        is_paired = won.sheet and lost.sheet and won.sheet.true == lost.sheet.true
+        is_paired = self.shares_rows and won.sheet and lost.sheet and won.sheet.true == lost.sheet.true
         if not is_paired or won.costs is None or lost.costs is None or not won.reading or not lost.reading:
             return Side(winner, metrics, [], False)
         blamed = list(costliest(lost.costs - won.costs))

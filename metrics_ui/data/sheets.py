@@ -95,9 +95,10 @@ def _scores(dataset: Dataset, view: View, model: Model) -> dict[str, Drawn]:
     if len(classes) == 2 and missing:
         ((column_of_other, _),) = scores.values()
         scores[missing[0]] = other_class_scores(column_of_other), None
-    elif missing:
+    elif missing and len(scores) == 1:
         raise Unfit(Phrase("data.unfit.unscored", classes=listed(missing)))
-    return {name: scores[name] for name in classes}
+    # Reading the sheet names the row of any class that is still without a column.
+    return {name: scores[name] for name in classes if name in scores}
 
 
 def has_threshold(dataset: Dataset, model: Model) -> bool:

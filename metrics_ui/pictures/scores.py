@@ -104,7 +104,7 @@ def shuffled(scene: Scene) -> Picture | None:
     if scene.derivation.quantity("expected_information") is None:
         return None
     sides = [side for side in scene.derivation.inputs if isinstance(side, Labels)]
-    groupings = Groupings(*[Encoded(list(range(side.classes.size)), side.array) for side in sides])
+    groupings = Groupings(*[Encoded.of(side.classes, side.array) for side in sides])
     mutual, expected, ceiling = [
         scene.quantity(id).number({}) for id in ("mutual_information", "expected_information", "normaliser")
     ]
