@@ -12,9 +12,8 @@ from metrics_ui.server import MIDDLEWARE, ROUTES, lifespan
 def main() -> None:
     state = visit.current()
     pages = {"": st.Page("pages/home.py", title=lookup("app.name", state.lang), default=True)}
-    pages["compare"] = st.Page(
-        "pages/compare.py", title=lookup("compare.title", state.lang), url_path="compare"
-    )
+    for name, words in visit.SECTIONS.items():
+        pages[name] = st.Page(f"pages/{name}.py", title=lookup(f"{words}.title", state.lang), url_path=name)
     for name in METRICS:
         pages[name] = st.Page("pages/metric.py", title=lookup(f"{name}.title", state.lang), url_path=name)
     page = st.navigation(list(pages.values()), position="hidden")

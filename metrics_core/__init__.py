@@ -20,13 +20,16 @@ from metrics_core.metrics.regression.squared import (
     root_mean_squared_error,
     root_mean_squared_log_error,
 )
+from metrics_core.practice.diagnosis import Finding, diagnose
 
 __all__ = [
     "Derivation",
+    "Finding",
     "InputError",
     "accuracy_score",
     "adjusted_mutual_info_score",
     "balanced_accuracy_score",
+    "diagnose",
     "f1_score",
     "jaccard_score",
     "log_loss",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
 from numbers import Integral
@@ -36,7 +36,10 @@ class Derivation:
         rows: Axis,
         explain: Callable[[], Iterable[Step]],
         as_array: bool = False,
+        options: Mapping[str, Any] | None = None,
     ) -> None:
+        """`options` are those that decide the graph's shape, which a diagnosis varies."""
+        self.options = options or {}
         self.metric, self.score, self.rows = metric, score, rows
         self._explain = explain
         self._is_array = as_array
@@ -55,7 +58,7 @@ class Derivation:
         with np.errstate(all="ignore"):
             return take_ownership(self.score)
 
-    def _require_intact_inputs(self) -> None:
+    def require_intact_inputs(self) -> None:
         if not self._inputs_are_intact:
             raise InputError("changed", self.metric)
 
@@ -67,7 +70,7 @@ class Derivation:
 
     @cached_property
     def _worked_values(self) -> list[Real]:
-        self._require_intact_inputs()
+        self.require_intact_inputs()
         return [self.score.exact(cell.at) for cell in self.cells]
 
     @property
@@ -80,7 +83,7 @@ class Derivation:
 
     @cached_property
     def steps(self) -> list[Step]:
-        self._require_intact_inputs()
+        self.require_intact_inputs()
         steps = list(self._explain())
         steps[-1].parts += tuple(self._float_drift())
         return steps
@@ -109,7 +112,8 @@ class Derivation:
     @property
     def inputs(self) -> list[Data]:
         """The arguments that have a value for each row: the truth, the prediction, any weights."""
-        found = [node for node in self.quantities if isinstance(node, Data) and node.argument]
+        self.require_intact_inputs()
+        found = [node for node in graph(self.score) if isinstance(node, Data) and node.argument]
         return sorted(
             (data for data in found if data.axes[0] is self.rows),
             key=lambda data: (data.argument == "sample_weight", not data.argument.endswith("true")),

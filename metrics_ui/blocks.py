@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import streamlit as st
 
 from metrics_core.locales import Phrase, plain
@@ -12,6 +14,7 @@ from metrics_ui.study.state import Study
 from metrics_ui.surface import surface
 from metrics_ui.views.data import importer_html
 from metrics_ui.views.figures import caption_html, slider_html
+from metrics_ui.visit import Receiver
 
 _HEIGHT = 168
 _PROJECTED_HEIGHT = 260
@@ -31,7 +34,7 @@ def _show_chart(picture: Picture, study: Study) -> None:
     st.vega_lite_chart(spec=chart(picture), width="stretch", height=height, theme=None, alt=": ".join(parts))
 
 
-def show_pictures(study: Study) -> None:
+def show_pictures(study: Study, receiver: Receiver) -> None:
     """Their space is kept while the sheet has a problem, so that the steps do not jump."""
     if study.hides_score:
         return
@@ -39,9 +42,8 @@ def show_pictures(study: Study) -> None:
     with st.container(key="pictures"):
         for number, column in enumerate(st.columns(len(pictures)) if pictures else ()):
             with column:
-                picture = pictures[number]
-                surface(f"caption{number}", lambda p=picture: caption_html(p, study.lang), study)  # type: ignore[misc]
-                _show_chart(picture, study)
+                surface(f"caption{number}", partial(caption_html, pictures[number], study.lang), receiver)
+                _show_chart(pictures[number], study)
 
 
 def show_slider(study: Study) -> None:

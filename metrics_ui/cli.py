@@ -40,6 +40,16 @@ def _add_explain(parser: argparse.ArgumentParser) -> None:
     add("--lang", choices=LANGUAGES, default="en")
 
 
+def _add_worksheet(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("metrics", nargs="+", metavar="METRIC", help="one problem for each")
+    add("--level", type=int, choices=(1, 2, 3), default=1)
+    add("--variants", type=int, default=1, metavar="N")
+    add("--seed", type=int, default=1, metavar="S", help="the same seed always gives the same problems")
+    add("--lang", choices=LANGUAGES, default="en")
+    add("--out", required=True, metavar="FOLDER", help="for students.html, key.html and moodle.xml")
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="worked-metrics",
@@ -52,6 +62,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     _add_explain(commands.add_parser("explain", help="print the working of a metric on a file"))
+    _add_worksheet(commands.add_parser("worksheet", help="write problems for a class, with their key"))
     return parser
 
 
@@ -71,5 +82,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         from metrics_ui.explain import explain
 
         return explain(options)
+    if options.command == "worksheet":
+        from metrics_ui.worksheet_command import write_worksheet
+
+        return write_worksheet(options)
     _serve(options)
     return 0

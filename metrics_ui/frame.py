@@ -22,7 +22,7 @@ _ICON = (
 
 @lru_cache(maxsize=256)
 def _bar(page: str, lang: str, complaint: Phrase | None) -> str:
-    return render("bar", lang, families=FAMILIES, page=page, complaint=complaint)
+    return render("bar", lang, families=FAMILIES, sections=visit.SECTIONS, page=page, complaint=complaint)
 
 
 def show_frame(title: str) -> None:
@@ -35,6 +35,7 @@ def show_frame(title: str) -> None:
         "page": state.page,
         "address": state.origin and state.address(),
         "errand": state.errand,
+        "solved": state.practice.solved,
     }
     surface("bar", lambda: _bar(state.page, state.lang, state.complaint), tab=tab)
 

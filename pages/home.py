@@ -18,7 +18,7 @@ inputs, results = st.columns([5, 8], gap="medium")
 with inputs:
     surface("editor", lambda: editor_html(study, with_options=False), study)
 with results:
-    surface("score", lambda: score_html(study), study)
+    surface("score", lambda: score_html(study, can_check=False), study)
     surface("working", lambda: working_html(study), study)
     surface("trace", lambda: trace_html(study), study)
 surface("finder", lambda: render("finder", state.lang, query=state.search, found=find(state.search)))

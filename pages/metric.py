@@ -8,6 +8,7 @@ from metrics_ui.surface import surface
 from metrics_ui.views.data import source_html
 from metrics_ui.views.editor import editor_html
 from metrics_ui.views.heading import heading_html
+from metrics_ui.views.learning import check_html
 from metrics_ui.views.results import lesson_html, score_html, working_html
 from metrics_ui.views.trace import trace_html
 
@@ -21,6 +22,7 @@ surface("source", lambda: source_html(study, state.holder), study)
 inputs, results = st.columns([5, 8], gap="medium")
 with results:
     surface("score", lambda: score_html(study), study)
+    surface("check", lambda: check_html(study), study)
     figures = st.container(key="figures")
     surface("working", lambda: working_html(study), study)
     surface("trace", lambda: trace_html(study), study)
@@ -29,5 +31,5 @@ with results:
 with inputs:
     surface("editor", lambda: editor_html(study), study)
 with figures:
-    show_pictures(study)
+    show_pictures(study, study)
     show_slider(study)

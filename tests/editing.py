@@ -8,9 +8,10 @@ from metrics_ui.pictures.chart import chart
 from metrics_ui.views.editor import editor_html
 from metrics_ui.views.figures import caption_html, slider_html
 from metrics_ui.views.heading import heading_html
+from metrics_ui.views.learning import check_html
 from metrics_ui.views.results import lesson_html, score_html, working_html
 from metrics_ui.views.trace import trace_html
-from metrics_ui.visit import Visit
+from metrics_ui.visit import SECTIONS, Visit
 
 
 def studied(name, *events):
@@ -28,7 +29,7 @@ def visited(address, *events):
 
 def send(visit, event):
     """An event on the visit's present page, and the rerun after it."""
-    visit.handle(event, visit.compare if visit.page == "compare" else drawn(visit))
+    visit.handle(event, getattr(visit, visit.page) if visit.page in SECTIONS else drawn(visit))
     destination, visit.destination = visit.destination, None
     visit.turn_to(destination or visit.page)
 
@@ -63,7 +64,9 @@ def value(workspace):
 
 def page(study, lang=None):
     study.lang = lang or study.lang
-    parts = [view(study) for view in (editor_html, score_html, working_html, trace_html, lesson_html)]
+    parts = [
+        view(study) for view in (editor_html, score_html, check_html, working_html, trace_html, lesson_html)
+    ]
     parts.append(heading_html(study, Holder()))
     pictures = list(study.pictures)
     if slider := study.slider:

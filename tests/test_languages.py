@@ -46,7 +46,13 @@ def test_nothing_is_left_untranslated():
         return re.findall("[A-Za-z]{3,}", re.sub(r"\{\w+\}|`.*?`|\$.*?\$", "", str(text)))
 
     left = [key for key, text in IN_CHINESE.items() if words(text) and not CHINESE.search(str(text))]
-    assert {IN_CHINESE[key] for key in left} == {"Worked Metrics", "LaTeX", "Markdown", "JSON"}
+    assert {IN_CHINESE[key] for key in left} == {
+        "Worked Metrics",
+        "LaTeX",
+        "Markdown",
+        "JSON",
+        "scikit-learn",
+    }
     assert [key for key, text in ENGLISH.items() if CHINESE.search(str(text))] == []
 
 

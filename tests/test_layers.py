@@ -11,6 +11,7 @@ LAYERS = [
     "pages",
     "metrics_ui",
     "metrics_core.__init__",
+    "metrics_core.practice",
     "metrics_core.tables",
     "metrics_core.snippet",
     "metrics_core.catalog",

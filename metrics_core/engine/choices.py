@@ -33,6 +33,21 @@ class Choice(Quantity):
         return pen.operand(cell.quantity, cell.at)
 
 
+class Same(Choice):
+    """Another name for a quantity."""
+
+    __slots__ = ()
+
+    def __init__(self, source: Node) -> None:
+        Node.__init__(self, source.axes, (source,))
+
+    def kernel(self, block: Block | None) -> Array:
+        return self.operands[0].values(block)
+
+    def chosen(self, at: Position) -> Cell:
+        return Cell(self.operands[0], at)
+
+
 class Pick(Choice):
     """`source` at the positions along one axis that `index` gives."""
 

@@ -35,6 +35,10 @@ class Selection(Fold):
                 read[member, *index] = True
         return [(term, read)]
 
+    def write(self, pen: Pen, at: Position) -> Math:
+        middle = [pen.operand(self.operands[0], {**at, self.over: row}) for row in self.selected(at)]
+        return middle[0] if len(middle) == 1 else Over(infix("+", *middle), Number("2"))
+
 
 class Largest(Selection):
     __slots__ = ()
@@ -54,6 +58,22 @@ class Largest(Selection):
 
     def write(self, pen: Pen, at: Position) -> Math:
         return Form("max", tuple(self.terms(pen, at, keep=self.selected(at))))
+
+
+class Selected(Selection):
+    """The mean of given members. `rows` has the result's shape, and then one or two members."""
+
+    __slots__ = ("rows",)
+
+    def __init__(self, term: Quantity, over: Axis, rows: Array) -> None:
+        super().__init__((term,), over)
+        self.rows = rows
+
+    def kernel(self, block: Block | None) -> Array:
+        return np.asarray(np.take_along_axis(self.operands[0].values(), self.rows.T, axis=0).mean(axis=0))
+
+    def selected(self, at: Position) -> list[int]:
+        return list(self.rows[tuple(at[axis] for axis in self.axes)].tolist())
 
 
 class Median(Selection):
@@ -105,7 +125,3 @@ class Median(Selection):
     def selected(self, at: Position) -> list[int]:
         order = self.order(at)
         return [int(order[place]) for place in self.middle(order)]
-
-    def write(self, pen: Pen, at: Position) -> Math:
-        middle = [pen.operand(self.operands[0], {**at, self.over: row}) for row in self.selected(at)]
-        return middle[0] if len(middle) == 1 else Over(infix("+", *middle), Number("2"))

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from metrics_core.engine import Array, Axis
-from metrics_core.inputs.arrays import Array, as_table, error_at, require_finite
+from metrics_core.inputs.arrays import ArrayLike, as_table, error_at, require_finite
 from metrics_core.inputs.errors import InputError, shown
 
 _SHORT = 200

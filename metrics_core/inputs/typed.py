@@ -70,6 +70,15 @@ def parse_number(text: str) -> Fraction:
     return value
 
 
+def last_digit(text: str) -> float:
+    """One unit in the last digit of a number that `parse_number` accepts; 0 for a fraction."""
+    plain = tidy(text).translate(_TO_ASCII)
+    match = _NUMBER.fullmatch(_without_commas(plain, text) if "," in plain else plain)
+    if match is None or match[2]:
+        return 0
+    return float(Decimal(1).scaleb(min(int(Decimal(match[1]).as_tuple().exponent), 100) - 2 * bool(match[3])))
+
+
 def _without_commas(plain: str, text: str) -> str:
     thousands = _THOUSANDS.fullmatch(plain)
     is_one_comma = plain.count(",") == 1 and "." not in plain

@@ -102,16 +102,18 @@ def _embedded_font() -> str:
     return f'@font-face{{font-family:"Worked Math";src:url(data:font/woff2;base64,{font})}}'
 
 
+def styled(body: str, lang: str, extra_style: str = "") -> str:
+    """Working with its own styles and font, to sit inside another page."""
+    style = f"<style>{_embedded_font()}{stylesheet()}{extra_style}</style>"
+    return f'{style}<div class="working" lang="{LANGUAGE_TAGS[lang]}">{body}</div>'
+
+
 def to_fragment(document: Document) -> str:
-    """The working with its own styles and font, to sit inside another page."""
     lang = document.lang
     title = f"<h1>{prose_html(document.title, lang)} <code>{document.metric}</code></h1>"
+    answer = f'<div class="answer">{block_html(document.result, lang)}</div>'
     given = block_html(document.given, lang) if document.given else ""
-    return (
-        f'<style>{_embedded_font()}{stylesheet()}</style><div class="working" lang="{LANGUAGE_TAGS[lang]}">'
-        f'{title}<div class="answer">{block_html(document.result, lang)}</div>{given}'
-        f"{sections_html(document)}</div>"
-    )
+    return styled(title + answer + given + sections_html(document), lang)
 
 
 def page(title: str, body: str, lang: str) -> str:

@@ -4,7 +4,22 @@ let outbox;
 let known = {};
 let lastErrand = 0;
 
-const report = () => outbox?.send({ do: "arrive", address: location.href });
+// Practice progress is a list of ids, so two tabs can both add to it. See docs/formats.md.
+const PROGRESS = "worked-metrics.solved.1";
+
+function solved(additions = []) {
+  try {
+    const stored = JSON.parse(localStorage.getItem(PROGRESS)) ?? [];
+    const all = [...new Set([...stored, ...additions])];
+    if (all.length > stored.length) localStorage.setItem(PROGRESS, JSON.stringify(all));
+    return all;
+  } catch {
+    // The browser does not allow storage, so progress lasts as long as the page.
+    return known.solved ?? [];
+  }
+}
+
+const report = () => outbox?.send({ do: "arrive", address: location.href, solved: solved() });
 
 function keepAddress() {
   if (!known.address || !outbox.isEmpty) return;
@@ -31,6 +46,7 @@ function scrollTo(selector, tries = 20) {
 
 export function updateTab(tab, barOutbox) {
   const isNewVisit = tab.visit !== known.visit;
+  if (tab.solved.length !== known.solved?.length) solved(tab.solved);
   [outbox, known] = [barOutbox, tab];
   document.documentElement.lang = tab.lang;
   if (isNewVisit) {

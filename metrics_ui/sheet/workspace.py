@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -24,9 +25,9 @@ _UNDO_CELLS = 8_000_000
 
 
 class Workspace:
-    def __init__(self, metric: Metric) -> None:
-        self.metric = metric
-        self.example = metric.examples[0]
+    def __init__(self, metric: Metric, examples: Sequence[Example] = ()) -> None:
+        self.metric, self.examples = metric, examples or metric.examples
+        self.example = self.examples[0]
         self.sheet = sheet_of(metric, self.example)
         self.past: deque[tuple[Sheet, str]] = deque(maxlen=_UNDO_DEPTH)
         self.future: deque[tuple[Sheet, str]] = deque(maxlen=_UNDO_DEPTH)
@@ -88,7 +89,7 @@ class Workspace:
             case "show_call":
                 self.shows_long_call = True
             case "example":
-                example = next(example for example in self.metric.examples if example.id == event["id"])
+                example = next(example for example in self.examples if example.id == event["id"])
                 self.load(sheet_of(self.metric, example), example)
             case _:
                 self._edit(event)
@@ -180,5 +181,5 @@ class Workspace:
             self.before = self.reading.derivation or self.last_solved
             trail.append((self.sheet, self.example.id))
             self.sheet, id = source.pop()
-            self.example = next(example for example in self.metric.examples if example.id == id)
+            self.example = next(example for example in self.examples if example.id == id)
             self._typing_in = None

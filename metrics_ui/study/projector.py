@@ -29,7 +29,7 @@ def results(section: Section) -> list[Piece]:
     return list(filter(_has_result, _pieces(section)))
 
 
-def _as_question(piece: Piece) -> Piece:
+def as_question(piece: Piece) -> Piece:
     if isinstance(piece, Equation):
         sides, relations = (*piece.sides[: piece.posed], _HIDDEN), (*piece.relations[: piece.posed - 1], "=")
         return replace(piece, sides=sides, relations=relations, result_from=piece.posed)
@@ -43,7 +43,7 @@ def up_to(section: Section, revealed: int) -> Section:
     blocks: list[Block] = []
     for piece in _pieces(section):
         is_question = _has_result(piece) and (revealed := revealed - 1) < 0
-        shown = _as_question(piece) if is_question else piece
+        shown = as_question(piece) if is_question else piece
         blocks.append(Equations([shown]) if isinstance(shown, Equation) else shown)
         if is_question:
             break

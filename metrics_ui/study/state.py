@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-from metrics_core.catalog import Metric
+from metrics_core.catalog import Example, Metric
 from metrics_ui.data.following import Follower
+from metrics_ui.learning.attempt import Check
 from metrics_ui.links import Saved, to_token
 from metrics_ui.pictures import draw
 from metrics_ui.pictures.marks import Picture, Scene
@@ -22,8 +23,9 @@ _DEEPEST_TRACE = 12
 
 
 class Study:
-    def __init__(self, metric: Metric, lang: str = "en") -> None:
-        self.metric, self.lang, self.workspace = metric, lang, Workspace(metric)
+    def __init__(self, metric: Metric, examples: Sequence[Example] = ()) -> None:
+        self.metric, self.lang, self.workspace = metric, "en", Workspace(metric, examples)
+        self.check = Check()
         self.follower = Follower(self.workspace)
         # Uploaded data goes into a link only once the learner has asked for that.
         self.shares_upload = False
@@ -171,6 +173,8 @@ class Study:
                 self._aim(self.target[0], int(text))
             case {"do": "slide", "text": str(text)} if slider := self.slider:
                 self.workspace.commit(slider.moved(int(text)), slider)
+            case {"do": "check" | "check_steps" | "check_value" | "blank" | "hint"}:
+                self.check.handle(event)
             case {"do": "panel", "name": str(name)}:
                 self.panel, self.shares_upload = "" if name == self.panel else name, False
             case {"do": "share_upload"}:

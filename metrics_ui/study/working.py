@@ -54,3 +54,8 @@ def traceable(html: str, traced: Collection[str] = (), changed: Collection[str] 
         )
 
     return _CELL.sub(marked, html)
+
+
+def untraceable(html: str) -> str:
+    """For working that is shown away from its table, where a click could lead nowhere."""
+    return _CELL.sub(" data-number", html)

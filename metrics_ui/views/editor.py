@@ -77,7 +77,7 @@ def _light(study: Study) -> Callable[[int, int], str]:
     return light
 
 
-def editor_html(study: Study, with_options: bool = True) -> str:
+def editor_html(study: Study, with_options: bool = True, is_locked: bool = False) -> str:
     workspace = study.workspace
     metric, sheet, reading = workspace.metric, workspace.sheet, workspace.reading
     solved, parts, split = reading.derivation, workspace.visible_parts, len(sheet.true)
@@ -110,4 +110,5 @@ def editor_html(study: Study, with_options: bool = True) -> str:
         hints=reading.hints + [Phrase(unkept)] * bool(with_options and unkept),
         controls=[_control(option, sheet) for option in metric.options],
         with_options=with_options,
+        is_locked=is_locked,
     )

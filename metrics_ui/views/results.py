@@ -22,7 +22,7 @@ _LONG_CALL_CELLS = 1_000
 _LONGEST_CALL_CELLS = 100_000
 
 
-def score_html(study: Study) -> str:
+def score_html(study: Study, can_check: bool = True) -> str:
     working = study.working if study.is_solved and not study.hides_score else None
     values = np.ravel(working.derivation.value).tolist() if working else []
     axes = working.derivation.score.axes if working else ()
@@ -31,6 +31,8 @@ def score_html(study: Study) -> str:
         "score",
         study.lang,
         metric=study.metric,
+        can_check=can_check,
+        is_checking=study.check.is_open,
         is_hidden=study.is_solved and study.hides_score,
         score=", ".join([*map(score_text, values[:SHOWN_WHOLE]), *["…"] * (len(values) > SHOWN_WHOLE)]),
         names=[axis.listing(range(axis.size)) for axis in axes],

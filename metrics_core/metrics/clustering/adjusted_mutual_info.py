@@ -78,7 +78,7 @@ def adjusted_mutual_info_score(
         )
         yield Step("clustering.adjust", Lines(score))
 
-    return Derivation(METRIC, score, groupings.rows, explain)
+    return Derivation(METRIC, score, groupings.rows, explain, options={"average_method": average_method})
 
 
 def _normaliser(groupings: Groupings, method: str) -> Quantity:

@@ -102,7 +102,9 @@ def averaged(
         if ratio.asides and each.symbol:
             yield from ratio.asides(outcomes, each.symbol)
 
-    return Derivation(ratio.metric, score, data.rows, explain, as_array=average is None)
+    chosen = {"pos_label": wanted[0]} if wanted and average == "binary" else {"labels": wanted}
+    options = {"average": average, "zero_division": zero_division, **chosen}
+    return Derivation(ratio.metric, score, data.rows, explain, as_array=average is None, options=options)
 
 
 def _wanted_classes(

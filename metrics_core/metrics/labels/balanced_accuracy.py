@@ -34,7 +34,7 @@ def balanced_accuracy_score(
     assert isinstance(true, Labels) and isinstance(predicted, Labels)
     weights = read_weights(sample_weight, rows, divides=False)
 
-    match = equal(true, predicted).named(MATCH)
+    match = equal(true, predicted)
     found = tally(rows, match, true, weights).named(TP)
     support = tally(rows, by=true, weights=weights).named(SUPPORT)
     recall = Divide(found, support, on_zero=math.nan).named(RECALL)
@@ -54,7 +54,7 @@ def balanced_accuracy_score(
             )
         yield Step("labels.recalls", Lines(recall), *notice_where("absent_class", equal(support, 0)))
         is_comparable = weights is None or weights.values().min() >= 0
-        plain = Cell(mean(match, rows, weights).named(ACCURACY), {})
+        plain = Cell(mean(equal(true, predicted).named(MATCH), rows, weights).named(ACCURACY), {})
         comparison = [Phrase("labels.balance.beside", accuracy=plain)] if is_comparable else []
         yield Step("labels.balance", Lines(balanced), *comparison)
         if adjusted:

@@ -1,0 +1,1 @@
+"""Known mistakes, diagnosis, seeded problems, worksheets and walkthroughs."""

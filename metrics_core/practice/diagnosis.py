@@ -1,0 +1,168 @@
+"""Which known mistakes give a learner's answer, and where each leaves the right working."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from metrics_core.catalog import METRICS
+from metrics_core.derivation import Derivation
+from metrics_core.engine import Cell, Data, Labels, Node
+from metrics_core.engine.choices import Same
+from metrics_core.engine.node import graph
+from metrics_core.engine.substitution import substituted, unnamed
+from metrics_core.inputs.errors import InputError, shown
+from metrics_core.inputs.labels import Encoded
+from metrics_core.locales import Phrase, plain
+from metrics_core.practice.answers import Answer, read_answer
+from metrics_core.practice.mistakes import MISTAKES
+from metrics_core.practice.mistakes.parts import Change, Mistake, Options, Parts
+
+
+@dataclass(frozen=True, slots=True)
+class Departure:
+    """The first number of the working that differs: its step, from 1, and the cell on either side."""
+
+    step: int
+    right: Cell
+    wrong: Cell
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """What one known mistake gives on this data."""
+
+    id: str
+    value: float
+    is_convention: bool
+    screens: bool = field(repr=False)
+    right: Derivation = field(repr=False)
+    wrong: Cell = field(repr=False)
+
+    def describe(self, lang: str = "en") -> str:
+        return plain(Phrase(f"mistakes.{self.id}.text"), lang)
+
+    def departure(self) -> Departure:
+        twins = {_identity(node): node for node in graph(self.wrong.quantity) if node.symbol}
+        composer = self.right.composer()
+        score = Cell(
+            self.right.score, dict.fromkeys(self.right.score.axes, next(iter(self.wrong.at.values()), 0))
+        )
+        seen, last = 0, len(self.right.steps)
+        for number, step in enumerate(self.right.steps, start=1):
+            composer.section(step)
+            cells = list(composer.desk.cells.values())
+            for cell in cells[seen:]:
+                twin = _twin(cell, twins.get(_identity(cell.quantity))) if cell.quantity.symbol else None
+                if twin and _differ(cell.quantity.number(cell.at), twin.quantity.number(twin.at)):
+                    return Departure(number, cell, twin)
+                last = min(last, number) if cell.key == score.key else last
+            seen = len(cells)
+        return Departure(last, score, self.wrong)
+
+
+def _identity(node: Node) -> tuple[object, ...]:
+    symbol = node.symbol
+    # A normaliser's name says which was chosen, but it plays the same part.
+    suffix = symbol.suffix if symbol and symbol.id != "normaliser" else ""
+    return symbol and symbol.id, suffix, *[axis.kind for axis in node.axes]
+
+
+def _twin(cell: Cell, other: Node | None) -> Cell | None:
+    if other is None or isinstance(cell.quantity, Data) or other.shape != cell.quantity.shape:
+        return None
+    return Cell(
+        other, {theirs: cell.at[ours] for ours, theirs in zip(cell.quantity.axes, other.axes, strict=True)}
+    )
+
+
+def _differ(first: float, second: float) -> bool:
+    return not math.isclose(first, second, rel_tol=1e-9, abs_tol=1e-12) and not (
+        math.isnan(first) and math.isnan(second)
+    )
+
+
+def _changed_score(parts: Parts, change: Change) -> Node:
+    if isinstance(change, Options):
+        sides: list[Any] = [
+            Encoded.of(side.classes, side.array) if isinstance(side, Labels) else side.array
+            for side in (parts.true, parts.predicted)
+        ]
+        weights = {"sample_weight": parts.weights.array} if parts.weights else {}
+        return (
+            METRICS[parts.derivation.metric]
+            .function(*sides, **{**parts.options, **weights, **change.changed})
+            .score
+        )
+    return substituted(parts.score, {old: _standing_in(old, new) for old, new in change.items()})
+
+
+def _standing_in(old: Node, new: Node) -> Node:
+    """The replacement under the old name, so that its line can stand beside the right one."""
+    if new.symbol and old.symbol and (isinstance(new, Data) or new.symbol.id == old.symbol.id):
+        return new
+    # A copy is renamed, since the replacement may be a part of the right working.
+    named = Same(new) if new.symbol else unnamed(new)
+    return named.named(old.symbol) if old.symbol else named
+
+
+def variations(derivation: Derivation, position: int = 0) -> Iterator[Finding]:
+    """Every known mistake that this data gives occasion for, whether or not it changes the value."""
+    if not derivation.inputs:
+        return
+    parts = Parts(derivation)
+    with np.errstate(all="ignore"):
+        found = [
+            (mistake, score) for mistake in MISTAKES[derivation.metric] for score in _scores(parts, mistake)
+        ]
+        for _, score in found:
+            score.values()
+    for mistake, score in found:
+        if math.prod(score.shape) == math.prod(derivation.score.shape):
+            cell = Cell(score, dict.fromkeys(score.axes, position))
+            value = float(score.number(cell.at))
+            yield Finding(mistake.id, value, mistake.is_convention, mistake.screens, derivation, cell)
+
+
+def _scores(parts: Parts, mistake: Mistake) -> Iterator[Node]:
+    for change in mistake.changes(parts):
+        try:
+            yield _changed_score(parts, change)
+        except InputError:
+            continue
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """`kind` is right, rough (it fits, but has too few digits to tell), found, unknown or undefined."""
+
+    kind: str
+    findings: Sequence[Finding] = ()
+
+
+def judge(right: float, findings: Sequence[Finding], answer: Answer) -> Verdict:
+    """The closest kind of fit decides, whether it is to the right value or to a mistake."""
+    fits = [("right", answer.is_rounding_of), ("right", answer.is_start_of), ("rough", answer.is_near)]
+    for kind, fit in fits:
+        if fit(right):
+            return Verdict(kind)
+        if found := {finding.id: finding for finding in findings if fit(finding.value)}:
+            return Verdict("found", list(found.values()))
+    return Verdict("unknown" if math.isfinite(right) else "undefined")
+
+
+def diagnose(derivation: Derivation, answer: object, position: int = 0) -> list[Finding]:
+    """The known mistakes that give `answer`, at the precision it is written to. A right answer has none.
+
+    `answer` is a number, or text such as "64%" or "7/11". With a value for each class or output,
+    `position` says which one was answered.
+    """
+    values = np.ravel(derivation.value)
+    if not isinstance(position, int) or not 0 <= position < len(values):
+        raise InputError("no_such_value", "position", value=shown(position), last=len(values) - 1)
+    typed = read_answer(answer)
+    return list(judge(float(values[position]), list(variations(derivation, position)), typed).findings)

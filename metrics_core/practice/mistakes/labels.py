@@ -1,0 +1,184 @@
+"""Mistakes with predicted classes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from metrics_core.engine import Divide, Labels, Quantity, Sum, equal, mean, size_of, tally, unequal
+from metrics_core.engine.substitution import unnamed
+from metrics_core.metrics.labels.accuracy import MATCH
+from metrics_core.metrics.labels.ratios import PRECISION, RECALL
+from metrics_core.practice.mistakes.general import NOT_DIVIDED, PERCENTAGE, SWAPPED, WEIGHTS_IGNORED
+from metrics_core.practice.mistakes.parts import Change, Mistake, Options, Parts, operand
+
+_RATIOS = ("precision", "recall", "f1", "jaccard")
+_OVER_CLASSES = ("micro", "macro", "weighted")
+
+
+def _partial_credit(parts: Parts) -> Iterator[Change]:
+    if wrong := parts.find("wrong_labels"):
+        labels = size_of(parts.true.axes[1])
+        yield {parts.get("match"): (labels - wrong) / labels}
+
+
+def _error_rate(parts: Parts) -> Iterator[Change]:
+    match = parts.get("match")
+    yield {match: 1 - unnamed(match)}
+
+
+def _recalls_not_averaged(parts: Parts) -> Iterator[Change]:
+    balanced = parts.get("balanced_accuracy")
+    yield {balanced: operand(balanced)}
+
+
+def _predicted_only_kept(parts: Parts) -> Iterator[Change]:
+    found, support = parts.get("tp"), parts.get("support")
+    if not support.values().all():
+        yield {
+            parts.get("balanced_accuracy"): mean(
+                Divide(found, support, on_zero=0).named(RECALL), found.axes[0]
+            )
+        }
+
+
+def _one_against_rest(parts: Parts) -> Iterator[Change]:
+    assert isinstance(parts.predicted, Labels)
+    everything = _everything(parts)
+    false_alarms = tally(parts.rows, unequal(parts.true, parts.predicted), parts.predicted, parts.weights)
+    misses = parts.get("support") - parts.get("tp")
+    yield {parts.get("recall"): (everything - false_alarms - misses) / everything}
+
+
+def _plain_accuracy(parts: Parts) -> Iterator[Change]:
+    matches = equal(parts.true, parts.predicted).named(MATCH)
+    yield {parts.get("balanced_accuracy"): mean(matches, parts.rows, parts.weights)}
+
+
+def _everything(parts: Parts) -> Quantity:
+    return size_of(parts.rows) if parts.weights is None else Sum(parts.weights, parts.rows)
+
+
+def _other_positive(parts: Parts, only_first: bool = False) -> Iterator[Change]:
+    if parts.options["average"] == "binary" and isinstance(parts.true, Labels) and parts.true.classes.names:
+        classes = parts.true.classes
+        names = list(map(parts.true.classes.names, range(classes.size)))
+        for name in names[:1] if only_first else names:
+            if name != parts.options["pos_label"] and len(names) == 2:
+                yield Options({"pos_label": name})
+
+
+def _other_average(parts: Parts, average: str) -> Iterator[Change]:
+    present = parts.options["average"]
+    if present not in (average, None) and (present != "binary" or average == "macro"):
+        yield Options({"average": average})
+
+
+def _has_zero_division(parts: Parts) -> bool:
+    return not operand(parts.get(*_RATIOS), 1).values().all()
+
+
+def _zero_dropped(parts: Parts) -> Iterator[Change]:
+    each, average = parts.get(*_RATIOS), parts.options["average"]
+    if _has_zero_division(parts) and average in ("macro", "weighted", "samples"):
+        shares = parts.find("support") if average != "samples" else parts.weights
+        yield {parts.score: mean(each, each.axes[0], shares, unequal(operand(each, 1), 0))}
+
+
+def _zero_as_one(parts: Parts) -> Iterator[Change]:
+    if _has_zero_division(parts) and parts.options["zero_division"] != 1:
+        yield Options({"zero_division": 1})
+
+
+def _counts(parts: Parts) -> list[Quantity]:
+    return [parts.last(id) for id in ("tp", "fp", "fn")]
+
+
+def _precision_and_recall(parts: Parts) -> tuple[Quantity, Quantity]:
+    tp, fp, fn = _counts(parts)
+    return Divide(tp, tp + fp, on_zero=0).named(PRECISION), Divide(tp, tp + fn, on_zero=0).named(RECALL)
+
+
+def _f1_as(parts: Parts, combine: Callable[[Quantity, Quantity], Quantity]) -> Iterator[Change]:
+    yield {parts.get("f1"): combine(*_precision_and_recall(parts))}
+
+
+def _f1_of_means(parts: Parts) -> Iterator[Change]:
+    if parts.options["average"] == "macro":
+        precision, recall = [
+            mean(each, each.axes[0]).named(replace(symbol, suffix="macro"))
+            for each, symbol in zip(_precision_and_recall(parts), (PRECISION, RECALL), strict=True)
+        ]
+        yield {parts.score: Divide(2 * precision * recall, precision + recall, on_zero=0)}
+
+
+def _cases(parts: Parts) -> Quantity:
+    """How many cases each TP, FP and FN is counted among."""
+    counted = parts.get("tp").axes[0]
+    if counted is parts.rows:
+        return size_of(parts.true.axes[1])
+    return (
+        _everything(parts) * size_of(counted) if parts.options["average"] == "micro" else _everything(parts)
+    )
+
+
+def _true_negatives_counted(parts: Parts) -> Iterator[Change]:
+    _, fp, fn = _counts(parts)
+    yield {parts.get("jaccard"): (_cases(parts) - fp - fn) / _cases(parts)}
+
+
+def _dice(parts: Parts) -> Iterator[Change]:
+    tp, fp, fn = _counts(parts)
+    yield {parts.get("jaccard"): Divide(2 * tp, 2 * tp + fp + fn, on_zero=0)}
+
+
+def _over_all_rows(parts: Parts) -> Iterator[Change]:
+    yield {parts.get(*_RATIOS): parts.last("tp") / _cases(parts)}
+
+
+_AVERAGING = (
+    Mistake("wrong_positive", _other_positive),
+    *[Mistake(f"as_{average}", partial(_other_average, average=average)) for average in _OVER_CLASSES],
+    Mistake("zero_dropped", _zero_dropped),
+    Mistake("zero_as_one", _zero_as_one),
+    WEIGHTS_IGNORED,
+    PERCENTAGE,
+)
+_ONE_SIDED = (
+    Mistake("top_left_as_tp", partial(_other_positive, only_first=True)),
+    SWAPPED,
+    Mistake("over_all_rows", _over_all_rows),
+    *_AVERAGING,
+)
+
+MISTAKES = {
+    "accuracy_score": (
+        Mistake("partial_credit", _partial_credit),
+        Mistake("error_rate", _error_rate),
+        NOT_DIVIDED,
+        WEIGHTS_IGNORED,
+        PERCENTAGE,
+    ),
+    "balanced_accuracy_score": (
+        Mistake("recalls_not_averaged", _recalls_not_averaged),
+        Mistake("predicted_only_kept", _predicted_only_kept),
+        Mistake("one_against_rest", _one_against_rest),
+        Mistake("plain_accuracy", _plain_accuracy),
+        WEIGHTS_IGNORED,
+        PERCENTAGE,
+    ),
+    "precision_score": _ONE_SIDED,
+    "recall_score": _ONE_SIDED,
+    "f1_score": (
+        Mistake("arithmetic_mean", partial(_f1_as, combine=lambda p, r: (p + r) / 2)),
+        Mistake("f1_of_means", _f1_of_means, is_convention=True),
+        Mistake("two_dropped", partial(_f1_as, combine=lambda p, r: Divide(p * r, p + r, on_zero=0))),
+        *_AVERAGING,
+    ),
+    "jaccard_score": (
+        Mistake("true_negatives_counted", _true_negatives_counted),
+        Mistake("dice", _dice),
+        *_AVERAGING,
+    ),
+}

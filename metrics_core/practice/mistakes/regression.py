@@ -1,0 +1,165 @@
+"""Mistakes with predicted numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from metrics_core.engine import (
+    Constant,
+    Largest,
+    Median,
+    ln,
+    mean,
+    size_of,
+    sqrt,
+    square,
+    total,
+    unequal,
+)
+from metrics_core.engine.selections import Selected
+from metrics_core.engine.substitution import unnamed
+from metrics_core.practice.mistakes.general import NOT_DIVIDED, PERCENTAGE, SWAPPED, WEIGHTS_IGNORED
+from metrics_core.practice.mistakes.parts import Change, Mistake, Parts, operand
+
+_MEAN_SQUARES, _ROOTS = ("mse", "msle"), ("rmse", "rmsle")
+
+
+def _signs_kept(parts: Parts) -> Iterator[Change]:
+    relative = parts.find("relative_error")
+    for signed in parts.true - parts.predicted, parts.predicted - parts.true:
+        yield {relative: signed / operand(relative, 1)} if relative else {parts.get("absolute_error"): signed}
+
+
+def _largest_signed(parts: Parts) -> Iterator[Change]:
+    """Of the two ways to subtract, one always gives the right answer, so only the other is a mistake."""
+    error = parts.get("absolute_error")
+    for signed in parts.true - parts.predicted, parts.predicted - parts.true:
+        if Largest(signed, parts.rows).values() != parts.score.values():
+            yield {error: signed}
+
+
+def _mean_given(parts: Parts) -> Iterator[Change]:
+    yield {parts.get("median", "max_error"): mean(parts.get("absolute_error"), parts.rows, parts.weights)}
+
+
+def _squared(parts: Parts) -> Iterator[Change]:
+    yield {parts.get("absolute_error"): square(parts.true - parts.predicted)}
+
+
+def _one_middle(parts: Parts, side: int) -> Iterator[Change]:
+    median = parts.get("median")
+    assert isinstance(median, Median)
+    middles = [median.selected(dict(zip(median.axes, at, strict=True))) for at in np.ndindex(median.shape)]
+    if any(len(middle) == 2 for middle in middles):
+        rows = np.reshape([middle[side] for middle in middles], (*median.shape, 1))
+        yield {median: Selected(parts.get("absolute_error"), parts.rows, rows)}
+
+
+def _unsorted(parts: Parts) -> Iterator[Change]:
+    median, count = parts.get("median"), parts.rows.size
+    rows = sorted({(count - 1) // 2, count // 2})
+    yield {
+        median: Selected(
+            parts.get("absolute_error"), parts.rows, np.broadcast_to(rows, (*median.shape, len(rows)))
+        )
+    }
+
+
+def _root_forgotten(parts: Parts) -> Iterator[Change]:
+    if root := parts.find(*_ROOTS):
+        yield {root: operand(root)}
+
+
+def _root_taken(parts: Parts) -> Iterator[Change]:
+    if not parts.find(*_ROOTS):
+        average = parts.get(*_MEAN_SQUARES)
+        yield {average: sqrt(unnamed(average))}
+
+
+def _n_minus_one(parts: Parts) -> Iterator[Change]:
+    if parts.weights is None and parts.rows.size > 1:
+        average = parts.get(*_MEAN_SQUARES)
+        yield {average: operand(average) / (size_of(parts.rows) - 1)}
+
+
+def _root_of_pooled(parts: Parts) -> Iterator[Change]:
+    root = parts.find(*_ROOTS)
+    if root and root is not parts.score:
+        yield {parts.score: sqrt(mean(operand(root), root.axes[0], parts.find("output_weight")))}
+
+
+def _root_inside(parts: Parts) -> Iterator[Change]:
+    if root := parts.find(*_ROOTS):
+        yield {root: mean(sqrt(parts.get("squared_error")), parts.rows, parts.weights)}
+
+
+def _squared_after(parts: Parts) -> Iterator[Change]:
+    if not parts.find(*_ROOTS):
+        sizes = abs(operand(parts.get("squared_error")))
+        yield {parts.get(*_MEAN_SQUARES): square(mean(sizes, parts.rows, parts.weights))}
+
+
+def _one_dropped(parts: Parts) -> Iterator[Change]:
+    if min(parts.true.values().min(), parts.predicted.values().min()) > 0:
+        yield {parts.get("log_error"): ln(parts.true) - ln(parts.predicted)}
+
+
+def _base_10(parts: Parts) -> Iterator[Change]:
+    gap = parts.get("log_error")
+    yield {gap: unnamed(gap) / ln(Constant(10))}
+
+
+def _zero_truths_dropped(parts: Parts) -> Iterator[Change]:
+    is_usable = unequal(parts.true, 0)
+    if not is_usable.values().all() and (parts.weights is None or len(parts.true.axes) == 1):
+        yield {parts.get("mape"): mean(parts.get("relative_error"), parts.rows, parts.weights, is_usable)}
+
+
+def _ratio_of_totals(parts: Parts) -> Iterator[Change]:
+    errors, truths = [
+        total(abs(part), parts.rows, parts.weights) for part in (parts.true - parts.predicted, parts.true)
+    ]
+    yield {parts.get("mape"): errors / truths}
+
+
+_SQUARES = (
+    Mistake("root_forgotten", _root_forgotten),
+    Mistake("root_taken", _root_taken),
+    Mistake("n_minus_one", _n_minus_one),
+    Mistake("root_of_pooled", _root_of_pooled),
+    Mistake("root_inside", _root_inside),
+    Mistake("squared_after", _squared_after),
+    NOT_DIVIDED,
+    WEIGHTS_IGNORED,
+)
+_LOG_SQUARES = (Mistake("one_dropped", _one_dropped), Mistake("base_10", _base_10), *_SQUARES)
+_SIGNS_KEPT, _MEAN_GIVEN = Mistake("signs_kept", _signs_kept), Mistake("mean_given", _mean_given)
+
+MISTAKES = {
+    "mean_absolute_error": (_SIGNS_KEPT, Mistake("squared_errors", _squared), NOT_DIVIDED, WEIGHTS_IGNORED),
+    "max_error": (Mistake("signs_kept", _largest_signed), _MEAN_GIVEN),
+    "median_absolute_error": (
+        _SIGNS_KEPT,
+        Mistake("lower_middle", partial(_one_middle, side=0)),
+        Mistake("upper_middle", partial(_one_middle, side=-1)),
+        Mistake("unsorted", _unsorted),
+        _MEAN_GIVEN,
+        WEIGHTS_IGNORED,
+    ),
+    "mean_squared_error": _SQUARES,
+    "root_mean_squared_error": _SQUARES,
+    "mean_squared_log_error": _LOG_SQUARES,
+    "root_mean_squared_log_error": _LOG_SQUARES,
+    "mean_absolute_percentage_error": (
+        PERCENTAGE,
+        Mistake("divided_by_prediction", SWAPPED.changes),
+        Mistake("zero_truths_dropped", _zero_truths_dropped),
+        Mistake("ratio_of_totals", _ratio_of_totals, is_convention=True),
+        _SIGNS_KEPT,
+        NOT_DIVIDED,
+        WEIGHTS_IGNORED,
+    ),
+}

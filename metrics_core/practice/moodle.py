@@ -1,0 +1,77 @@
+"""A worksheet in Moodle XML: numerical questions, with feedback for each known mistake."""
+
+from __future__ import annotations
+
+from html import escape
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from metrics_core.locales import Phrase, plain
+from metrics_core.practice.exercise import finest_unit
+from metrics_core.practice.problems import Problem
+from metrics_core.practice.worksheets import Worksheet, distinct_mistakes
+from metrics_core.render.document import Composer, Grid
+from metrics_core.render.pen import Desk
+from metrics_core.render.text import block_lines, entry_text, prose_text
+
+
+def _text(parent: Element, tag: str, text: str, **attributes: str) -> Element:
+    element = SubElement(parent, tag, attributes)
+    SubElement(element, "text").text = text
+    return element
+
+
+def _paragraph(key: str, lang: str) -> str:
+    return f"<p>{escape(plain(Phrase(key), lang))}</p>"
+
+
+def _question_html(problem: Problem, lang: str) -> str:
+    """Plain paragraphs and a table, since Moodle may strip styles and MathML."""
+    parts = []
+    for block in Composer(lang, Desk()).blocks(problem.statement()):
+        if isinstance(block, Grid):
+            head = "".join(
+                f"<th>{escape(prose_text(h, lang, quote_labels=False))}</th>" for h in block.flat_headings()
+            )
+            rows = [
+                "".join(f"<td>{escape(entry_text(entry, lang))}</td>" for entry in row) for row in block.rows
+            ]
+            parts.append(
+                f'<table border="1" cellpadding="4"><tr>{"</tr><tr>".join([head, *rows])}</tr></table>'
+            )
+        else:
+            parts += [f"<p>{escape(line)}</p>" for line in block_lines(block, lang)]
+    return "".join(parts) + _paragraph("practice.sheet.decimal", lang)
+
+
+def _answer(question: Element, value: str, fraction: int, feedback: str) -> None:
+    answer = _text(question, "answer", value, fraction=str(fraction), format="moodle_auto_format")
+    _text(answer, "feedback", feedback, format="html")
+    # A little over one in the last place, for the rounding of earlier steps.
+    SubElement(answer, "tolerance").text = "0" if value == "*" else f"{1.5 * finest_unit(float(value)):g}"
+
+
+def _question(quiz: Element, problem: Problem, name: str, lang: str) -> None:
+    question = SubElement(quiz, "question", type="numerical")
+    _text(question, "name", name)
+    _text(question, "questiontext", _question_html(problem, lang), format="html")
+    _text(
+        question, "generalfeedback", f"<pre>{escape(problem.derivation.to_text(lang))}</pre>", format="html"
+    )
+    SubElement(question, "defaultgrade").text = "1"
+    _answer(question, f"{float(problem.derivation):.6f}", 100, _paragraph("practice.verdict.right", lang))
+    for value, ids in distinct_mistakes(problem).items():
+        _answer(question, value, 0, "".join(_paragraph(f"mistakes.{id}.text", lang) for id in ids))
+    _answer(question, "*", 0, _paragraph("practice.sheet.unknown", lang))
+
+
+def moodle_xml(worksheet: Worksheet, lang: str = "en") -> str:
+    """Each problem's variants share a category, so that a quiz can draw one at random."""
+    quiz = Element("quiz")
+    for place, problems in enumerate(zip(*worksheet.variants, strict=True), start=1):
+        title = f"{place}. {plain(Phrase(f'{problems[0].metric.name}.title'), lang)}"
+        path = f"$course$/top/Worked Metrics {worksheet.level}-{worksheet.seed}/{title}"
+        _text(SubElement(quiz, "question", type="category"), "category", path)
+        for variant, problem in enumerate(problems, start=1):
+            _question(quiz, problem, f"{title} ({variant})", lang)
+    indent(quiz)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(quiz, encoding="unicode")}\n'

@@ -1,0 +1,89 @@
+"""A problem for any metric, level and seed."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+from metrics_core.catalog import METRICS, Example, Metric
+from metrics_core.derivation import Derivation
+from metrics_core.locales import Code, Label, Listing, Phrase
+from metrics_core.practice.diagnosis import Finding, variations
+from metrics_core.practice.dice import Dice
+from metrics_core.practice.exercise import Exercise, finest_unit
+from metrics_core.practice.makers import MAKERS
+from metrics_core.render.steps import Part, given_table
+from metrics_core.snippet import literal
+
+LEVELS = (1, 2, 3)
+LARGEST_SEED = 999_999_999
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """`findings` holds what each known mistake would give."""
+
+    metric: Metric
+    level: int
+    seed: int
+    data: Example
+    derivation: Derivation
+    findings: list[Finding]
+
+    @property
+    def id(self) -> str:
+        return f"{self.metric.name}.{self.level}.{self.seed}"
+
+    def statement(self) -> list[Part]:
+        """The question, with all that is needed to answer it on paper."""
+        options = {name: value for name, value in self.data.options.items() if name != "sample_weight"}
+        listed = Listing("plain", [Code(f"{name}={literal(v)}") for name, v in options.items()], len(options))
+        task = Phrase(
+            "practice.task",
+            metric=Phrase(f"{self.metric.name}.title"),
+            call=Code(self.metric.name),
+            options=Phrase("practice.with_options", options=listed) if options else "",
+        )
+        parts: list[Part] = [task]
+        if "pos_label" in self.derivation.options:
+            parts.append(Phrase("practice.positive", name=Label(str(self.derivation.options["pos_label"]))))
+        if self.metric.inputs.holds == "scores" and len(self.derivation.inputs[1].axes) == 1:
+            parts.append(Phrase("practice.one_column", name=Label(str(max(self.data.true)))))
+        for cell in Exercise(self.derivation).given:
+            parts.append(
+                Phrase("practice.expected_given", value=Code(f"{cell.quantity.number(cell.at):.5f}"))
+            )
+        return [*parts, given_table(self.derivation.inputs)]
+
+
+def _is_telling(value: float, findings: list[Finding]) -> bool:
+    """Whether the answer is neither trivial nor one that a mistake could pass for."""
+    if not math.isfinite(value) or abs(value) < 0.05 or math.isclose(value, 1):
+        return False
+    # Not a round multiple, so that no simple fraction falls on the boundary.
+    apart = 3.21 * finest_unit(round(value, 9))
+    return not any(abs(finding.value - value) < apart for finding in findings if finding.screens)
+
+
+def make_problem(metric: str, level: int, seed: int) -> Problem:
+    record, dice = METRICS[metric], Dice("problem-1", metric, level, seed)
+    while True:
+        data = MAKERS[metric](dice, level)
+        derivation = record.solve(data)
+        findings = list(variations(derivation))
+        if findings and _is_telling(float(derivation), findings):
+            break
+    return Problem(record, level, seed, data, derivation, findings)
+
+
+def problem_named(id: str) -> Problem | None:
+    """The problem with this `Problem.id`, if there is one."""
+    metric, level, seed = [*id.split(".", 2), "", ""][:3]
+    is_known = (
+        metric in METRICS
+        and level in map(str, LEVELS)
+        and seed.isascii()
+        and seed.isdecimal()
+        and len(seed) < 10
+    )
+    return make_problem(metric, int(level), int(seed)) if is_known else None

@@ -1,0 +1,145 @@
+"""Printable sheets for a class, their worked key, and the same questions for Moodle."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html import escape
+
+from metrics_core.catalog import METRICS
+from metrics_core.inputs.errors import InputError, shown
+from metrics_core.locales import Phrase, labels, plain
+from metrics_core.practice.dice import Dice
+from metrics_core.practice.exercise import Exercise
+from metrics_core.practice.problems import LARGEST_SEED, LEVELS, Problem, make_problem
+from metrics_core.render import html
+from metrics_core.render.document import Composer
+from metrics_core.render.mathml import mathml
+from metrics_core.render.numerals import score_text
+from metrics_core.render.pen import Desk, Writer
+
+MOST_VARIANTS = 200
+MOST_PROBLEMS = 1_000
+_TRIES_FOR_A_NEW_ONE = 20
+_STYLE = """
+.variant + .variant { break-before: page; margin-top: 4em; }
+.variant > header { display: flex; flex-wrap: wrap; justify-content: space-between; align-items: baseline; }
+.variant h1 { margin: 0; font-size: 1.3em; }
+.problem { margin-top: 1.2em; padding-top: 0.6em; border-top: 1px solid var(--muted); }
+.problem > h2 { margin: 0; font-size: 1.05em; break-after: avoid; }
+.posed { break-inside: avoid; }
+.posed p { margin: 0.2em 0; }
+.blanks { margin: 0.5em 0; line-height: 2.3; }
+.blanks span { display: inline-block; margin-right: 1.2em; white-space: nowrap; }
+.line { display: inline-block; width: 4.5em; border-bottom: 1px solid; }
+.line.long { width: 14em; }
+.room { height: 5em; }
+.traps td:last-child { text-align: left; white-space: normal; }
+"""
+
+
+@dataclass(frozen=True, slots=True)
+class Worksheet:
+    level: int
+    seed: int
+    variants: list[list[Problem]]
+
+
+def make_worksheet(
+    metrics: Sequence[str], level: int = 1, variants: int = 1, seed: int = 1, only: int | None = None
+) -> Worksheet:
+    """More variants or other metrics leave a variant's problems as they were. `only` stops after so many."""
+    if unknown := [name for name in metrics if name not in METRICS]:
+        raise InputError("no_such_metric", "metrics", value=shown(unknown[0]), names=labels(list(METRICS)))
+    if not metrics or level not in LEVELS or not 0 <= seed <= LARGEST_SEED:
+        raise InputError("worksheet_choice", "metrics", most=f"{LARGEST_SEED:,}")
+    if not 1 <= variants <= MOST_VARIANTS or variants * len(metrics) > MOST_PROBLEMS:
+        raise InputError("worksheet_size", "variants", variants=MOST_VARIANTS, problems=f"{MOST_PROBLEMS:,}")
+    columns = [
+        _problems(name, metrics[:place].count(name), level, only or variants, seed)
+        for place, name in enumerate(metrics)
+    ]
+    return Worksheet(level, seed, [list(problems) for problems in zip(*columns, strict=True)])
+
+
+def _problems(metric: str, repeat: int, level: int, variants: int, seed: int) -> list[Problem]:
+    dice, problems, seen = Dice("worksheet-1", metric, repeat, level, seed), [], set()
+    for _ in range(variants):
+        for _ in range(_TRIES_FOR_A_NEW_ONE):
+            problem = make_problem(metric, level, dice.below(1_000_000))
+            if repr(problem.data) not in seen:
+                break
+        seen.add(repr(problem.data))
+        problems.append(problem)
+    return problems
+
+
+def statement_html(problem: Problem, lang: str) -> str:
+    return "".join(
+        html.block_html(block, lang) for block in Composer(lang, Desk()).blocks(problem.statement())
+    )
+
+
+def _blanks_html(problem: Problem, lang: str) -> str:
+    pen = Writer(Desk(), symbolic=True)
+    cells = [cell for group in Exercise(problem.derivation).groups for cell in group.cells]
+    names = [mathml(pen.operand(cell.quantity, cell.at), lang) for cell in cells]
+    blanks = "".join(f'<span><math>{name}</math> = <i class="line"></i></span>' for name in names)
+    return f'<div class="room"></div><div class="blanks">{blanks}</div>'
+
+
+def distinct_mistakes(problem: Problem) -> dict[str, list[str]]:
+    """The ids of the known mistakes, under each wrong value that they give."""
+    by_value: dict[str, list[str]] = {}
+    for finding in problem.findings:
+        text = score_text(finding.value)
+        if text not in ("NaN", score_text(float(problem.derivation))) and finding.id not in by_value.get(
+            text, ()
+        ):
+            by_value.setdefault(text, []).append(finding.id)
+    return by_value
+
+
+def _key_html(problem: Problem, lang: str) -> str:
+    document = problem.derivation.document(lang)
+    titles = {
+        value: "; ".join(_say(f"mistakes.{id}.title", lang) for id in ids)
+        for value, ids in distinct_mistakes(problem).items()
+    }
+    rows = "".join(f"<tr><td>{value}</td><td>{escape(text)}</td></tr>" for value, text in titles.items())
+    traps = f'<b>{_say("practice.sheet.traps", lang)}</b><table class="traps">{rows}</table>'
+    answer = f'<div class="answer">{html.block_html(document.result, lang)}</div>'
+    return f'{answer}{html.sections_html(document)}<div class="table">{traps}</div>'
+
+
+def _say(key: str, lang: str, **facts: object) -> str:
+    return plain(Phrase(key, **facts), lang)
+
+
+def _pages(worksheet: Worksheet, lang: str, is_key: bool) -> str:
+    title, sheets = _say("practice.sheet.key" if is_key else "practice.sheet.title", lang), []
+    for number, problems in enumerate(worksheet.variants, start=1):
+        name = "" if is_key else f'<span>{_say("practice.sheet.name", lang)} <i class="line long"></i></span>'
+        code = _say(
+            "practice.sheet.variant", lang, variant=number, level=worksheet.level, seed=worksheet.seed
+        )
+        body = "".join(
+            f'<section class="problem{"" if is_key else " posed"}">'
+            f"<h2>{_say('practice.sheet.problem', lang, number=place)}</h2>"
+            f'<div class="posed">{statement_html(problem, lang)}</div>'
+            f"{(_key_html if is_key else _blanks_html)(problem, lang)}</section>"
+            for place, problem in enumerate(problems, start=1)
+        )
+        rule = f"<p>{code} {'' if is_key else _say('practice.precision', lang)}</p>"
+        sheets.append(
+            f'<article class="variant"><header><h1>{title}</h1>{name}</header>{rule}{body}</article>'
+        )
+    return html.page(title, html.styled("".join(sheets), lang, _STYLE), lang)
+
+
+def student_sheets(worksheet: Worksheet, lang: str = "en") -> str:
+    return _pages(worksheet, lang, is_key=False)
+
+
+def worked_key(worksheet: Worksheet, lang: str = "en") -> str:
+    return _pages(worksheet, lang, is_key=True)

@@ -1,0 +1,65 @@
+"""What a learner has typed into the blanks of one working."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from metrics_core import Derivation, Finding
+from metrics_core.inputs.typed import TypingError
+from metrics_core.practice.answers import typed_answer
+from metrics_core.practice.diagnosis import Verdict, judge, variations
+from metrics_core.practice.exercise import Exercise, Mark
+from metrics_ui.sheet.model import LONGEST_CELL, Event
+
+_MOST_BLANKS = 500
+
+
+class Attempt:
+    def __init__(self) -> None:
+        self.typed: dict[str, str] = {}
+        self.hinted: set[int] = set()
+        self._variations: tuple[object, list[Finding]] = (None, [])
+
+    def handle(self, event: Event) -> None:
+        match event:
+            case {"do": "blank", "cell": str(key), "text": str(text)} if len(self.typed) < _MOST_BLANKS:
+                self.typed[key] = text[:LONGEST_CELL]
+            case {"do": "hint", "group": int(group)}:
+                self.hinted ^= {group}
+
+    def marks(self, derivation: Derivation) -> dict[str, Mark]:
+        return Exercise(derivation).mark(self.typed)
+
+    def verdict(self, derivation: Derivation, position: int = 0) -> Verdict | None:
+        """On the final answer; None until there is one."""
+        text = self.typed.get(derivation.cells[position].key, "").strip()
+        right = float(np.ravel(derivation.value)[position])
+        if not text:
+            return None
+        try:
+            answer = typed_answer(text)
+        except TypingError:
+            return Verdict("unreadable")
+        if self._variations[0] != (derivation, position):
+            self._variations = (derivation, position), list(variations(derivation, position))
+        return judge(right, self._variations[1], answer)
+
+
+class Check(Attempt):
+    """The panel on a metric's page."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.is_open = self.shows_steps = False
+        self.position = 0
+
+    def handle(self, event: Event) -> None:
+        match event:
+            case {"do": "check"}:
+                self.is_open = not self.is_open
+            case {"do": "check_steps"}:
+                self.shows_steps = not self.shows_steps
+            case {"do": "check_value", "text": str(text)}:
+                self.position = int(text)
+            case _:
+                super().handle(event)

@@ -1,0 +1,58 @@
+"""The walkthroughs for one visitor."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from metrics_core.practice.walkthroughs import Stop, walkthroughs
+from metrics_ui.learning.live import live_study
+from metrics_ui.sheet.model import Event
+from metrics_ui.study.state import Study
+
+
+class LearnPage:
+    def __init__(self) -> None:
+        self.walk = ""
+        # From 1; one past the last stop is the closing words.
+        self.number = 1
+        self.guesses: dict[str, str] = {}
+        self._studies: dict[str, Study] = {}
+
+    @property
+    def stops(self) -> list[Stop]:
+        return walkthroughs().get(self.walk, [])
+
+    @property
+    def stop(self) -> Stop | None:
+        return self.stops[self.number - 1] if self.number <= len(self.stops) else None
+
+    @property
+    def study(self) -> Study | None:
+        stop = self.stop
+        if stop and stop.key not in self._studies:
+            self._studies[stop.key] = live_study(stop.gauges[0], stop.data)
+        return self._studies[stop.key] if stop else None
+
+    @property
+    def is_revealed(self) -> bool:
+        return self.stop is not None and self.stop.key in self.guesses
+
+    def _go(self, walk: str, number: int) -> None:
+        self.walk = walk if walk in walkthroughs() else ""
+        self.number = min(max(number, 1), len(self.stops) + 1)
+
+    def fields(self) -> dict[str, str]:
+        return {"walk": self.walk, "stop": str(self.number)} if self.walk else {}
+
+    def restore(self, fields: Mapping[str, str]) -> None:
+        number = fields.get("stop", "")[:3]
+        self._go(fields.get("walk", ""), int(number) if number.isdecimal() else 1)
+
+    def handle(self, event: Event) -> None:
+        match event:
+            case {"do": "walk", "id": str(id)}:
+                self._go(id, int(event.get("stop", 1)))
+            case {"do": "guess", "choice": str(choice)} if self.stop:
+                self.guesses.setdefault(self.stop.key, choice)
+            case _ if (study := self.study) and self.is_revealed:
+                study.handle(event)

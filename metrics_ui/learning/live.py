@@ -1,0 +1,23 @@
+"""A table with several scores beside it, for walkthroughs and challenges."""
+
+from __future__ import annotations
+
+import math
+
+from metrics_core import InputError
+from metrics_core.catalog import Example
+from metrics_core.practice.walkthroughs import Gauge
+from metrics_ui.study.state import Study
+
+
+def live_study(first: Gauge, start: Example) -> Study:
+    return Study(first.metric, examples=(start,))
+
+
+def reading_of(gauge: Gauge, study: Study) -> float:
+    """NaN while the table cannot be scored."""
+    reading = study.workspace.reading
+    try:
+        return float(gauge.on(reading.true, reading.predicted)) if reading.derivation else math.nan
+    except InputError:
+        return math.nan

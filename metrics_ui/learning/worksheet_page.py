@@ -1,0 +1,60 @@
+"""The Worksheets page for one visitor."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+
+from metrics_core import InputError
+from metrics_core.catalog import METRICS
+from metrics_core.inputs.typed import TypingError, parse_label
+from metrics_core.practice.moodle import moodle_xml
+from metrics_core.practice.worksheets import Worksheet, make_worksheet, student_sheets, worked_key
+from metrics_ui.sheet.model import Event
+
+# Each part's file name and printer.
+FILES: dict[str, tuple[str, Callable[[Worksheet, str], str]]] = {
+    "students": ("students.html", student_sheets),
+    "key": ("key.html", worked_key),
+    "moodle": ("moodle.xml", moodle_xml),
+}
+
+
+def _whole(text: str) -> int:
+    """−1, which no setting accepts, for anything but a whole number."""
+    try:
+        return int(parse_label(text, as_number=True))
+    except TypingError:
+        return -1
+
+
+class WorksheetPage:
+    def __init__(self) -> None:
+        self.metrics = ["accuracy_score", "f1_score", "mean_absolute_error"]
+        self.settings = {"level": "1", "variants": "4", "seed": "1"}
+
+    def worksheet(self, first_only: bool = False) -> Worksheet:
+        """Raises `InputError` for settings that do not fit, even if only the first variant is wanted."""
+        level, variants, seed = map(_whole, self.settings.values())
+        return make_worksheet(self.metrics, level, variants, seed, only=1 if first_only else None)
+
+    def download(self, part: str, lang: str) -> dict[str, str] | None:
+        name, printer = FILES[part]
+        try:
+            return {"name": name, "text": printer(self.worksheet(), lang)}
+        except InputError:
+            return None
+
+    def fields(self) -> dict[str, str]:
+        return {"metrics": ",".join(self.metrics), **self.settings}
+
+    def restore(self, fields: Mapping[str, str]) -> None:
+        if "metrics" in fields:
+            self.metrics = [name for name in dict.fromkeys(fields["metrics"].split(",")) if name in METRICS]
+        self.settings = {name: fields.get(name, old)[:12] for name, old in self.settings.items()}
+
+    def handle(self, event: Event) -> None:
+        match event:
+            case {"do": "include", "metric": str(metric), "text": str(text)}:
+                self.metrics = [n for n in METRICS if (text == "True" if n == metric else n in self.metrics)]
+            case {"do": "setting", "name": str(name), "text": str(text)} if name in self.settings:
+                self.settings[name] = text[:12]
