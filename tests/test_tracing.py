@@ -8,10 +8,12 @@ from cases import EXAMPLE_IDS, EXAMPLES, solved_calls
 from checker import check_line
 from editing import option, page, pasted, studied, typed
 
+import metrics_core as mc
 from metrics_core.engine import Data, Labels
 from metrics_core.engine.tracing import typed_cells
-from metrics_core.locales import LANGUAGES, Phrase, plain
+from metrics_core.locales import LANGUAGES, plain
 from metrics_core.render.equations import equation
+from metrics_core.render.steps import meaning_of
 from metrics_core.render.text import equation_text
 from metrics_ui.study.working import Working
 
@@ -74,7 +76,7 @@ def check_everything_opens(derivation):
         if not any(isinstance(node, Labels) for node in (cell.quantity, *cell.quantity.operands)):
             check_line(text if symbol else f"part = {text}")
         for lang in LANGUAGES:
-            assert plain(Phrase(f"quantities.{symbol.id if symbol else 'part'}"), lang)
+            assert plain(meaning_of(cell.quantity), lang)
         if isinstance(cell.quantity, Data) and cell.quantity.argument:
             assert [int(mask.sum()) for mask in typed_cells(cell).values()] == [1]
 
@@ -114,3 +116,8 @@ def test_a_trace_lights_the_cells_of_a_typed_matrix():
     layout, click = {"do": "layout", "layout": "matrix"}, {"do": "trace", "cell": "fp:0", "depth": 0}
     html = page(studied("f1_score", option("average", "macro"), layout, click))
     assert re.findall(r'<td class="lit">\s*<input[^>]*aria-label="(.*?)"', html) == ["true 1, predicted 0"]
+
+
+def test_an_average_is_not_described_as_one_class_s_ratio():
+    score = mc.f1_score([0, 1, 2], [0, 1, 1], average="macro").score
+    assert plain(meaning_of(score), "en") == "The plain mean of the classes' scores."

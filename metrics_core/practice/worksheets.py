@@ -17,6 +17,7 @@ from metrics_core.render.document import Composer
 from metrics_core.render.mathml import mathml
 from metrics_core.render.numerals import score_text
 from metrics_core.render.pen import Desk, Writer
+from metrics_core.render.steps import Part, meaning_of
 
 MOST_VARIANTS = 200
 MOST_PROBLEMS = 1_000
@@ -29,11 +30,11 @@ _STYLE = """
 .problem > h2 { margin: 0; font-size: 1.05em; break-after: avoid; }
 .posed { break-inside: avoid; }
 .posed p { margin: 0.2em 0; }
-.blanks { margin: 0.5em 0; line-height: 2.3; }
+.blanks { margin: 0.5em 0 1em; line-height: 2.3; }
+.blanks p { font-size: 0.88em; line-height: 1.4; color: var(--muted); }
 .blanks span { display: inline-block; margin-right: 1.2em; white-space: nowrap; }
 .line { display: inline-block; width: 4.5em; border-bottom: 1px solid; }
 .line.long { width: 14em; }
-.room { height: 5em; }
 .traps td:last-child { text-align: left; white-space: normal; }
 """
 
@@ -74,18 +75,22 @@ def _problems(metric: str, repeat: int, level: int, variants: int, seed: int) ->
     return problems
 
 
+def _html_of(parts: Sequence[Part], lang: str) -> str:
+    return "".join(html.block_html(block, lang) for block in Composer(lang, Desk()).blocks(parts))
+
+
 def statement_html(problem: Problem, lang: str) -> str:
-    return "".join(
-        html.block_html(block, lang) for block in Composer(lang, Desk()).blocks(problem.statement())
-    )
+    return _html_of(problem.statement(), lang)
 
 
 def _blanks_html(problem: Problem, lang: str) -> str:
-    pen = Writer(Desk(), symbolic=True)
-    cells = [cell for group in Exercise(problem.derivation).groups for cell in group.cells]
-    names = [mathml(pen.operand(cell.quantity, cell.at), lang) for cell in cells]
-    blanks = "".join(f'<span><math>{name}</math> = <i class="line"></i></span>' for name in names)
-    return f'<div class="room"></div><div class="blanks">{blanks}</div>'
+    pen, lines = Writer(Desk(), symbolic=True), []
+    for group in Exercise(problem.derivation).groups:
+        names = [mathml(pen.operand(cell.quantity, cell.at), lang) for cell in group.cells]
+        blanks = "".join(f'<span><math>{name}</math> = <i class="line"></i></span>' for name in names)
+        meaning = _html_of([meaning_of(group.quantity)], lang)
+        lines.append(f'<div class="blanks">{meaning}{blanks}</div>')
+    return "".join(lines)
 
 
 def distinct_mistakes(problem: Problem) -> dict[str, list[str]]:

@@ -154,3 +154,12 @@ class Step:
 
 def heading(id: str, **facts: object) -> Phrase:
     return Phrase(f"words.heading.{id}", **facts)
+
+
+def meaning_of(quantity: Node) -> Phrase:
+    """What a quantity stands for, in a sentence."""
+    symbol = quantity.symbol
+    meaning = Phrase(f"quantities.{symbol.id if symbol else 'part'}")
+    if symbol and symbol.suffix in ("all", "micro", "macro", "weighted", "samples"):
+        return Phrase(f"quantities.combined.{symbol.suffix}", each=meaning)
+    return meaning

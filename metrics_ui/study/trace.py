@@ -8,10 +8,11 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from metrics_core.engine import Array, Cell, Data
+from metrics_core.engine import Array, Data
 from metrics_core.engine.tracing import takes_part, typed_cells
 from metrics_core.locales import Phrase
 from metrics_core.render.equations import Equation, equation
+from metrics_core.render.steps import meaning_of
 from metrics_ui.sheet.reading import score_without
 from metrics_ui.sheet.workspace import Workspace
 from metrics_ui.study.working import Working
@@ -34,11 +35,6 @@ class Trace:
     subject: str = ""
 
 
-def _explained(cell: Cell, line: Equation) -> tuple[Phrase, Equation]:
-    symbol = cell.quantity.symbol
-    return Phrase(f"quantities.{symbol.id if symbol else 'part'}"), line
-
-
 def trace_number(working: Working, workspace: Workspace, path: Sequence[str]) -> Trace | None:
     """Follow a path of keys, each a number in the line of the one before, for as long as they exist."""
     desk, trace, last = replace(working.desk, cells=dict(working.desk.cells)), Trace(), None
@@ -46,7 +42,7 @@ def trace_number(working: Working, workspace: Workspace, path: Sequence[str]) ->
         if key not in desk.cells:
             break
         last, trace.keys = desk.cells[key], {key}
-        trace.lines.append(_explained(last, equation(last, desk)))
+        trace.lines.append((meaning_of(last.quantity), equation(last, desk)))
         named = [axis for axis in last.quantity.axes if axis.kind in ("class", "label", "output")]
         trace.subject = named[0].name(last.at[named[0]]) if named else trace.subject
     if last is None:
@@ -68,7 +64,9 @@ def trace_row(working: Working, workspace: Workspace, row: int) -> Trace | None:
     desk = replace(working.desk, cells={})
     worked = [cell for cell in own.values() if not isinstance(cell.quantity, Data) and cell.quantity.symbol]
     trace = Trace(
-        [_explained(cell, equation(cell, desk)) for cell in worked[:_MOST_LINES]], set(own), row=row + 1
+        [(meaning_of(cell.quantity), equation(cell, desk)) for cell in worked[:_MOST_LINES]],
+        set(own),
+        row=row + 1,
     )
     trace.lit = np.arange(derivation.rows.size) == row
     trace.cells = dict.fromkeys(range(len(workspace.sheet.columns)), trace.lit)

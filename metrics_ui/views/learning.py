@@ -21,6 +21,7 @@ from metrics_core.render.html import sections_html
 from metrics_core.render.mathml import equation_html, mathml
 from metrics_core.render.numerals import rounded, score_text
 from metrics_core.render.pen import SHOWN_WHOLE, Desk, Writer
+from metrics_core.render.steps import meaning_of
 from metrics_core.render.text import math_text
 from metrics_core.snippet import literal
 from metrics_ui.learning.attempt import Attempt
@@ -46,7 +47,7 @@ def _blanks(derivation: Derivation, attempt: Attempt, lang: str) -> list[dict[st
     marks = attempt.marks(derivation)
     return [
         {
-            "meaning": Phrase(f"quantities.{group.quantity.symbol.id if group.quantity.symbol else 'part'}"),
+            "meaning": meaning_of(group.quantity),
             "hint": _hint(group.cells[0], lang) if number in attempt.hinted else "",
             "blanks": [
                 (
