@@ -28,16 +28,6 @@ def typed_cells(cell: Cell) -> dict[Data, Array]:
     return found
 
 
-def rows_behind(cell: Cell) -> Array:
-    """The rows that a cell depends on, counted from 0."""
-    masks = [
-        mask.reshape(len(mask), -1).any(axis=1)
-        for data, mask in typed_cells(cell).items()
-        if data.axes[0].kind == "row"
-    ]
-    return np.flatnonzero(np.logical_or.reduce(masks)) if masks else np.array([], dtype=np.intp)
-
-
 def takes_part(cell: Cell, rows: Axis, row: int) -> bool:
     """Whether a cell is one of the row's own terms, or a count that singles the row out."""
     if rows in cell.quantity.axes:
