@@ -93,6 +93,8 @@ class Surface {
     syncFields(this.root);
     if (followed !== this.root.querySelector("[data-follow]")?.dataset.follow) {
       this.root.querySelector(".step > :last-child")?.scrollIntoView({ block: "nearest" });
+      // Space would otherwise press again whichever button led here.
+      if (document.activeElement.matches("button:not(.remote [data-keys])")) this.root.querySelector(".remote .primary")?.focus({ preventScroll: true });
     }
     for (const action of this.waiting.splice(0)) action();
   }
