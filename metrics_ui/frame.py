@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import streamlit as st
 
-from metrics_core.catalog import FAMILIES
+from metrics_core.catalog import FAMILIES, METRICS
 from metrics_core.locales import Phrase, lookup
 from metrics_core.render.html import LANGUAGE_TAGS
 from metrics_ui import visit
@@ -34,6 +34,7 @@ def show_frame(title: str) -> None:
         "lang": LANGUAGE_TAGS[state.lang],
         "page": state.page,
         "address": state.origin and state.address(),
+        "projecting": state.page in METRICS and state.study(state.page).is_projecting,
         "errand": state.errand,
         "solved": state.practice.solved,
     }

@@ -48,12 +48,16 @@ export function updateTab(tab, barOutbox) {
   const isNewVisit = tab.visit !== known.visit;
   if (tab.solved.length !== known.solved?.length) solved(tab.solved);
   [outbox, known] = [barOutbox, tab];
-  document.documentElement.lang = tab.lang;
+  if (document.documentElement.lang !== tab.lang) document.documentElement.lang = tab.lang;
+  // A class, because html:has() would restyle the whole page at every edit.
+  document.documentElement.classList.toggle("projecting", tab.projecting);
   if (isNewVisit) {
     lastErrand = 0;
     report();
   }
-  keepAddress();
+  // Rewriting the address is slow, so during typing the score is painted first.
+  if (document.activeElement.matches("input")) setTimeout(keepAddress, 120);
+  else keepAddress();
   const [number, errand] = tab.errand;
   if (number <= lastErrand) return;
   lastErrand = number;
@@ -68,7 +72,7 @@ addEventListener("popstate", report);
 // A button with data-keys is pressed by those keys. The last on the page wins, so a panel closes before a mode ends.
 addEventListener("keydown", (event) => {
   const key = event.key === " " ? "Space" : event.key;
-  const isForField = event.target.closest?.(key === "Space" ? "input, select, summary, button:not(.projector [data-keys])" : "input, select");
+  const isForField = event.target.closest?.(key === "Space" ? "input, select, summary, button" : "input, select");
   if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
   if (isForField && !key.startsWith("Page") && key !== "Escape") return;
   const button = [...document.querySelectorAll(`[data-keys~="${CSS.escape(key)}"]`)].at(-1);
