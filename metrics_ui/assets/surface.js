@@ -87,9 +87,11 @@ class Surface {
     // HTML written before the newest keystroke would undo it. A fresh answer is on its way.
     if ((!this.outbox.isEmpty && this.root.hasChildNodes()) || this.isComposing) return;
     const followed = this.root.querySelector("[data-follow]")?.dataset.follow;
-    const fresh = document.createElement("template");
-    fresh.innerHTML = html;
-    this.keepingCell(() => morph(this.root, fresh.content));
+    if (html !== this.html) {
+      const fresh = Object.assign(document.createElement("template"), { innerHTML: html });
+      this.keepingCell(() => morph(this.root, fresh.content));
+      this.html = html;
+    }
     syncFields(this.root);
     if (followed !== this.root.querySelector("[data-follow]")?.dataset.follow) {
       this.root.querySelector(".step > :last-child")?.scrollIntoView({ block: "nearest" });
