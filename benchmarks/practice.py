@@ -40,7 +40,8 @@ def main():
     calls = [
         (name, level, random.randrange(10**6)) for name in METRICS for level in LEVELS for _ in range(20)
     ]
-    problems = [make_problem(*call) for call in calls]
+    # One at a time, as a learner meets them: a heap of problems would add the collector's pauses.
+    problems = (make_problem(*call) for call in calls)
     times = {
         ("new problem", "100 ms"): [timed(make_problem, *call) for call in calls],
         ("diagnosis, pencil-sized", "50 ms"): [
