@@ -6,7 +6,7 @@ import time
 import metrics_core as mc
 from benchmarks.scores import call_for
 from benchmarks.timing import duration, percentile, row, table
-from metrics_core.catalog import METRICS
+from metrics_core.catalog import SCORES
 from metrics_core.practice.problems import LEVELS, make_problem
 from metrics_core.practice.worksheets import make_worksheet
 from metrics_ui.learning.worksheet_page import FILES
@@ -37,9 +37,7 @@ def _worksheet():
 
 def main():
     table("Practice", "work", "target", "p50", "slowest")
-    calls = [
-        (name, level, random.randrange(10**6)) for name in METRICS for level in LEVELS for _ in range(20)
-    ]
+    calls = [(name, level, random.randrange(10**6)) for name in SCORES for level in LEVELS for _ in range(20)]
     # One at a time, as a learner meets them: a heap of problems would add the collector's pauses.
     problems = (make_problem(*call) for call in calls)
     times = {
@@ -50,9 +48,9 @@ def main():
         ],
     }
     for rows in 10_000, 1_000_000:
-        large = [(metric, call_for(metric, rows)) for metric in METRICS.values()]
+        large = [(metric, call_for(metric, rows)) for metric in SCORES.values()]
         derivations = [
-            metric.function(true, predicted, **options) for metric, (true, predicted, options) in large
+            metric.call(true, predicted, **options) for metric, (true, predicted, options) in large
         ]
         times[f"diagnosis, {rows:,} rows", "50 ms"] = [timed(mc.diagnose, d, 0.123) for d in derivations]
     times["40 variants of 5 metrics, all three files", "5 s"] = [timed(_worksheet) for _ in range(3)]

@@ -1,6 +1,8 @@
 """Score plus derivation beside scikit-learn's bare score."""
 
 import statistics
+import sys
+import tracemalloc
 import warnings
 
 import numpy as np
@@ -8,44 +10,86 @@ import sklearn.metrics
 
 from benchmarks.timing import duration, race, row, table
 from metrics_core.catalog import METRICS
+from tests.cases import assert_same
 
 TARGET = 2
+SIZES = 10, 10_000, 1_000_000
+OPTIONS = {"multi_class": "ovr", "beta": 2, "alpha": 0.9, "power": 1.5}
+
+
+def largest(metric):
+    """The silhouette is quadratic, and scikit-learn scores a ranking's rows in a Python loop."""
+    return (
+        5_000 if "silhouette" in metric.name else 20_000 if metric.inputs.holds == "relevance" else SIZES[-1]
+    )
 
 
 def call_for(metric, rows, classes=5):
     """Fresh random data at every run: five classes, about two thirds of them predicted right."""
-    rng = np.random.default_rng()
-    options = {"average": "macro"} if "average" in metric.defaults else {}
-    if metric.inputs.holds == "numbers":
+    rng, inputs, rows = np.random.default_rng(), metric.inputs, min(rows, largest(metric))
+    options = {name: value for name, value in OPTIONS.items() if name in metric.defaults}
+    options |= {"average": "macro"} if metric.defaults.get("average") == "binary" else {}
+    if inputs.holds == "numbers":
         true = rng.lognormal(2, 1, rows)
         return true, true * rng.lognormal(0, 0.3, rows), options
+    if inputs.holds == "curve":
+        return np.sort(rng.random(rows)), rng.random(rows), options
+    if inputs.holds == "relevance":
+        return (
+            rng.integers(0, 4 if inputs.widens_by == "item" else 2, (rows, classes)),
+            rng.random((rows, classes)),
+            options,
+        )
+    is_binary = (inputs.scale == "order" and classes == 5) or not (
+        inputs.widens_by or inputs.holds != "scores"
+    )
+    classes = 2 if is_binary or "likelihood" in metric.name else classes
     true = rng.permutation(np.arange(rows) % classes)
-    if metric.inputs.holds == "scores":
-        return true, rng.dirichlet(np.ones(classes), rows), options
+    if inputs.holds == "points":
+        return true, rng.normal(size=(rows, 4)) + rng.normal(size=(classes, 4))[true], options
+    if inputs.holds == "scores":
+        return (
+            true,
+            rng.beta(2 + true, 3 - true) if is_binary else rng.dirichlet(np.ones(classes), rows),
+            options,
+        )
     return true, np.where(rng.random(rows) < 0.6, true, rng.integers(0, classes, rows)), options
 
 
 def contestants(metric, true, predicted, options):
+    sides = (predicted, true) if metric.inputs.holds == "points" else (true, predicted)
     peer = getattr(sklearn.metrics, metric.name)
-    return lambda: metric.function(true, predicted, **options), lambda: peer(true, predicted, **options)
+    return lambda: metric.function(*sides, **options), lambda: peer(*sides, **options)
 
 
-def main():
+def peak(contestant):
+    """The most memory that a call holds at once, in MB."""
+    tracemalloc.start()
+    contestant()
+    most = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return most / 2**20
+
+
+def main(names=METRICS):
     warnings.simplefilter("ignore")
-    headings = [
-        f"{rows}: {what}" for rows in ("10", "1M") for what in ("ours", "sklearn", "ratio", "with text")
-    ]
-    table("Score plus derivation", "metric", *headings)
+    headings = [f"{rows:,} rows" for rows in SIZES]
+    table("Score plus derivation", "metric", *headings, "Peak MB, ours / theirs", "With text, 10 rows / most")
     ratios = []
-    for metric in METRICS.values():
-        cells = []
-        for rows in 10, 1_000_000:
-            ours, peer = contestants(metric, *call_for(metric, rows))
-            np.testing.assert_allclose(ours().value, peer(), rtol=1e-7, atol=1e-9)
-            mine, theirs = race(ours, peer)
-            (written,) = race(lambda ours=ours: ours().to_text(), seconds=0.1)
+    for name in names:
+        cells, written = [], []
+        for rows in SIZES:
+            ours, peer = contestants(METRICS[name], *call_for(METRICS[name], rows))
+            assert_same(ours().value, peer(), rtol=1e-7)
+            mine, theirs = race(ours, peer, seconds=0.25)
+            written += race(lambda ours=ours: ours().to_text(), seconds=0.05)
             ratios.append(theirs / mine)
-            missed = " MISS" if ratios[-1] < TARGET else ""
-            cells += [duration(mine), duration(theirs), f"{ratios[-1]:.1f}x{missed}", duration(written)]
-        row(metric.name, *cells)
+            cells.append(f"{duration(mine)}, {ratios[-1]:.1f}x{' MISS' * (ratios[-1] < TARGET)}")
+        mine, theirs = peak(ours), peak(peer)
+        memory = f"{mine:.1f} / {theirs:.1f}{' MISS' * (mine > theirs)}"
+        row(name, *cells, memory, f"{duration(written[0])} / {duration(written[-1])}")
     print(f"\nLowest ratio {min(ratios):.1f}x, geometric mean {statistics.geometric_mean(ratios):.1f}x.")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

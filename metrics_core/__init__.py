@@ -3,23 +3,79 @@
 from metrics_core.derivation import Derivation
 from metrics_core.inputs.errors import InputError
 from metrics_core.metrics.clustering.adjusted_mutual_info import adjusted_mutual_info_score
-from metrics_core.metrics.labels.accuracy import accuracy_score
+from metrics_core.metrics.clustering.mutual_info import (
+    completeness_score,
+    homogeneity_completeness_v_measure,
+    homogeneity_score,
+    mutual_info_score,
+    normalized_mutual_info_score,
+    v_measure_score,
+)
+from metrics_core.metrics.clustering.pairs import (
+    adjusted_rand_score,
+    fowlkes_mallows_score,
+    pair_confusion_matrix,
+    rand_score,
+)
+from metrics_core.metrics.geometry.centres import calinski_harabasz_score, davies_bouldin_score
+from metrics_core.metrics.geometry.silhouette import silhouette_samples, silhouette_score
+from metrics_core.metrics.labels.accuracy import accuracy_score, hamming_loss, zero_one_loss
+from metrics_core.metrics.labels.agreement import cohen_kappa_score, matthews_corrcoef
 from metrics_core.metrics.labels.balanced_accuracy import balanced_accuracy_score
-from metrics_core.metrics.labels.ratios import f1_score, jaccard_score, precision_score, recall_score
-from metrics_core.metrics.probabilities.log_loss import log_loss
+from metrics_core.metrics.labels.confusion import confusion_matrix, multilabel_confusion_matrix
+from metrics_core.metrics.labels.likelihood_ratios import class_likelihood_ratios
+from metrics_core.metrics.labels.ratios import (
+    f1_score,
+    fbeta_score,
+    jaccard_score,
+    precision_recall_fscore_support,
+    precision_score,
+    recall_score,
+)
+from metrics_core.metrics.labels.report import classification_report
+from metrics_core.metrics.probabilities.brier import brier_score_loss, d2_brier_score
+from metrics_core.metrics.probabilities.hinge import hinge_loss
+from metrics_core.metrics.probabilities.log_loss import d2_log_loss_score, log_loss
 from metrics_core.metrics.probabilities.top_k import top_k_accuracy_score
+from metrics_core.metrics.ranking.gain import dcg_score, ndcg_score
+from metrics_core.metrics.ranking.label_ranks import (
+    coverage_error,
+    label_ranking_average_precision_score,
+    label_ranking_loss,
+)
 from metrics_core.metrics.regression.absolute import (
     max_error,
     mean_absolute_error,
     mean_absolute_percentage_error,
 )
+from metrics_core.metrics.regression.deviance import (
+    d2_tweedie_score,
+    mean_gamma_deviance,
+    mean_poisson_deviance,
+    mean_tweedie_deviance,
+)
+from metrics_core.metrics.regression.explained import explained_variance_score, r2_score
 from metrics_core.metrics.regression.median import median_absolute_error
+from metrics_core.metrics.regression.pinball import (
+    d2_absolute_error_score,
+    d2_pinball_score,
+    mean_pinball_loss,
+)
 from metrics_core.metrics.regression.squared import (
     mean_squared_error,
     mean_squared_log_error,
     root_mean_squared_error,
     root_mean_squared_log_error,
 )
+from metrics_core.metrics.thresholds.areas import auc
+from metrics_core.metrics.thresholds.average_precision import average_precision_score
+from metrics_core.metrics.thresholds.curves import (
+    confusion_matrix_at_thresholds,
+    det_curve,
+    precision_recall_curve,
+    roc_curve,
+)
+from metrics_core.metrics.thresholds.roc_auc import roc_auc_score
 from metrics_core.practice.diagnosis import Finding, diagnose
 
 __all__ = [
@@ -28,20 +84,69 @@ __all__ = [
     "InputError",
     "accuracy_score",
     "adjusted_mutual_info_score",
+    "adjusted_rand_score",
+    "auc",
+    "average_precision_score",
     "balanced_accuracy_score",
+    "brier_score_loss",
+    "calinski_harabasz_score",
+    "class_likelihood_ratios",
+    "classification_report",
+    "cohen_kappa_score",
+    "completeness_score",
+    "confusion_matrix",
+    "confusion_matrix_at_thresholds",
+    "coverage_error",
+    "d2_absolute_error_score",
+    "d2_brier_score",
+    "d2_log_loss_score",
+    "d2_pinball_score",
+    "d2_tweedie_score",
+    "davies_bouldin_score",
+    "dcg_score",
+    "det_curve",
     "diagnose",
+    "explained_variance_score",
     "f1_score",
+    "fbeta_score",
+    "fowlkes_mallows_score",
+    "hamming_loss",
+    "hinge_loss",
+    "homogeneity_completeness_v_measure",
+    "homogeneity_score",
     "jaccard_score",
+    "label_ranking_average_precision_score",
+    "label_ranking_loss",
     "log_loss",
+    "matthews_corrcoef",
     "max_error",
     "mean_absolute_error",
     "mean_absolute_percentage_error",
+    "mean_gamma_deviance",
+    "mean_pinball_loss",
+    "mean_poisson_deviance",
     "mean_squared_error",
     "mean_squared_log_error",
+    "mean_tweedie_deviance",
     "median_absolute_error",
+    "multilabel_confusion_matrix",
+    "mutual_info_score",
+    "ndcg_score",
+    "normalized_mutual_info_score",
+    "pair_confusion_matrix",
+    "precision_recall_curve",
+    "precision_recall_fscore_support",
     "precision_score",
+    "r2_score",
+    "rand_score",
     "recall_score",
+    "roc_auc_score",
+    "roc_curve",
     "root_mean_squared_error",
     "root_mean_squared_log_error",
+    "silhouette_samples",
+    "silhouette_score",
     "top_k_accuracy_score",
+    "v_measure_score",
+    "zero_one_loss",
 ]

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from numbers import Integral
@@ -11,20 +12,32 @@ from typing import Any
 
 import numpy as np
 
-from metrics_core.engine import Array, Axis, Cell, Data, Labels, Node
+from metrics_core.engine import Axis, Cell, Data, Labels, Node
 from metrics_core.engine.data import take_ownership
 from metrics_core.engine.exact import Real
 from metrics_core.engine.node import graph
 from metrics_core.inputs.errors import InputError, shown
-from metrics_core.locales import Code
+from metrics_core.locales import Code, Label
 from metrics_core.render import data, html, latex, markdown, text
 from metrics_core.render.document import Composer, Document
 from metrics_core.render.pen import Desk
-from metrics_core.render.steps import Lines, Notice, Step, given_table
+from metrics_core.render.steps import Lines, Notice, Step, Table, given_table
+
+
+@dataclass(frozen=True, slots=True)
+class Bundle:
+    """A result that is more than a score: a tuple, a matrix, a curve or a report.
+
+    `arrange` lays the values of `parts` out as scikit-learn does. `table` shows them, unless they are few.
+    """
+
+    parts: Sequence[Node]
+    arrange: Callable[..., Any] = lambda *values: values
+    table: Callable[[], Table] | None = None
 
 
 class Derivation:
-    """A score and the graph that computed it. Nothing is written until the working is asked for.
+    """A result and the graph that computed it. Nothing is written until the working is asked for.
 
     The printers take `lang` ("en" or "zh") and `row`, a row that shortened working should include.
     """
@@ -32,20 +45,35 @@ class Derivation:
     def __init__(
         self,
         metric: str,
-        score: Node,
+        result: Node | Bundle,
         rows: Axis,
         explain: Callable[[], Iterable[Step]],
         as_array: bool = False,
         options: Mapping[str, Any] | None = None,
+        basis: object = None,
     ) -> None:
-        """`options` are those that decide the graph's shape, which a diagnosis varies."""
-        self.options = options or {}
-        self.metric, self.score, self.rows = metric, score, rows
-        self._explain = explain
-        self._is_array = as_array
+        """`options` are those that decide the graph's shape, which a diagnosis varies.
+
+        `basis` is what built the graph, for a picture or a mistake that needs more of the same.
+        """
+        self.metric, self.rows, self.options, self.basis = metric, rows, options or {}, basis
+        self._explain, self._is_array = explain, as_array
+        self._bundle = result if isinstance(result, Bundle) else None
+        self.results = result.parts if isinstance(result, Bundle) else (result,)
+        self.score = self.results[0]
         with np.errstate(all="ignore"):
-            values = score.values()
-        self.value: float | Array = np.array(values, float, ndmin=1) if as_array else float(values.item())
+            values = [node.values() for node in self.results]
+        self.value: Any
+        if self._bundle:
+            # The graph keeps its own arrays, whatever the caller does with these.
+            self.value = self._bundle.arrange(*[part.copy() if part.ndim else part.item() for part in values])
+        else:
+            self.value = np.array(values[0], float, ndmin=1) if as_array else float(values[0].item())
+
+    @property
+    def is_score(self) -> bool:
+        """Whether the value is one number, or one for each class or output."""
+        return self._bundle is None
 
     def __float__(self) -> float:
         return float(np.asarray(self.value).item())
@@ -56,30 +84,40 @@ class Derivation:
     @cached_property
     def _inputs_are_intact(self) -> bool:
         with np.errstate(all="ignore"):
-            return take_ownership(self.score)
+            return take_ownership(*self.results)
 
     def require_intact_inputs(self) -> None:
         if not self._inputs_are_intact:
             raise InputError("changed", self.metric)
 
-    @property
+    @cached_property
     def cells(self) -> list[Cell]:
-        """The score's cell, or one for each class or output."""
-        axes = self.score.axes
-        return [Cell(self.score, dict(zip(axes, at, strict=True))) for at in np.ndindex(self.score.shape)]
+        """The numbers of the result, unless it is a table of them."""
+        if self._bundle and self._bundle.table:
+            return []
+        return [
+            Cell(node, dict(zip(node.axes, at, strict=True)))
+            for node in self.results
+            for at in np.ndindex(node.shape)
+        ]
+
+    @cached_property
+    def numbers(self) -> list[float]:
+        """The value of each of `cells`."""
+        return [float(v) for node in self.results for v in np.ravel(node.values())] if self.cells else []
 
     @cached_property
     def _worked_values(self) -> list[Real]:
         self.require_intact_inputs()
-        return [self.score.exact(cell.at) for cell in self.cells]
+        return [cell.quantity.exact(cell.at) for cell in self.cells]
 
     @property
     def exact(self) -> Fraction | tuple[Fraction, ...] | None:
         """The value as a fraction, or a tuple of them; None unless it is known to be rational."""
         fractions = tuple(value for value in self._worked_values if isinstance(value, Fraction))
-        if len(fractions) < len(self._worked_values):
+        if not fractions or len(fractions) < len(self._worked_values):
             return None
-        return fractions if self._is_array else fractions[0]
+        return fractions if self._is_array or self._bundle else fractions[0]
 
     @cached_property
     def steps(self) -> list[Step]:
@@ -90,7 +128,7 @@ class Derivation:
 
     def _float_drift(self) -> Iterable[Notice]:
         """Floating point can visibly miss the arithmetic of the numbers as typed."""
-        for worked, computed in zip(self._worked_values, np.ravel(self.value).tolist(), strict=True):
+        for worked, computed in zip(self._worked_values, self.numbers, strict=True):
             if not math.isnan(computed) and not math.isclose(worked, computed, rel_tol=1e-7, abs_tol=1e-12):
                 return [Notice("float_drift", {"value": Code(repr(computed))})]
         return []
@@ -103,7 +141,7 @@ class Derivation:
     def quantities(self) -> list[Node]:
         """Everything that the score or a line of the working depends on, operands first."""
         parts = [part for step in self.steps for part in step.parts]
-        return graph(self.score, *[part.quantity for part in parts if isinstance(part, Lines)])
+        return graph(*self.results, *[part.quantity for part in parts if isinstance(part, Lines)])
 
     def quantity(self, id: str) -> Node | None:
         """The first quantity whose symbol has this id."""
@@ -113,11 +151,18 @@ class Derivation:
     def inputs(self) -> list[Data]:
         """The arguments that have a value for each row: the truth, the prediction, any weights."""
         self.require_intact_inputs()
-        found = [node for node in graph(self.score) if isinstance(node, Data) and node.argument]
+        found = [node for node in graph(*self.results) if isinstance(node, Data) and node.argument]
         return sorted(
             (data for data in found if data.axes[0] is self.rows),
-            key=lambda data: (data.argument == "sample_weight", not data.argument.endswith("true")),
+            key=lambda data: ("true", "predicted", "weight").index(data.symbol.tone if data.symbol else ""),
         )
+
+    @property
+    def scored_class(self) -> Label | None:
+        """The class that a lone column of scores belongs to."""
+        first = self.steps[0]
+        positive = first.facts.get("positive") if first.id.startswith("scores.") else None
+        return positive if isinstance(positive, Label) else None
 
     def composer(self, lang: str = "en", row: int | None = None) -> Composer:
         """A writer whose shortened working includes a row, and the classes and cells it falls in."""
@@ -131,9 +176,14 @@ class Derivation:
                 focus.setdefault(node.classes, []).append(int(node.array[row - 1]))
         return Composer(lang, Desk(focus))
 
+    @property
+    def answer(self) -> Sequence[Node] | Table:
+        """The result as a working opens with it."""
+        return self._bundle.table() if self._bundle and self._bundle.table else self.results
+
     def document(self, lang: str = "en", row: int | None = None) -> Document:
         given = given_table(self.inputs) if self.inputs else None
-        return self.composer(lang, row).document(self.metric, self.score, self.steps, given)
+        return self.composer(lang, row).document(self.metric, self.answer, self.steps, given)
 
     def to_text(self, lang: str = "en", row: int | None = None) -> str:
         return text.to_text(self.document(lang, row))
@@ -148,14 +198,13 @@ class Derivation:
         return html.to_html(self.document(lang, row))
 
     def to_dict(self, lang: str = "en", row: int | None = None) -> dict[str, Any]:
-        """Only what JSON can hold: an undefined value is None, and a fraction is a string."""
-        values = [value if math.isfinite(value) else None for value in np.ravel(self.value).tolist()]
+        """Only what JSON can hold: an undefined or infinite value is None, and a fraction is a string."""
         exact = [str(value) if isinstance(value, Fraction) else None for value in self._worked_values]
         document = self.document(lang, row)
         return {
             "metric": self.metric,
-            "value": values if self._is_array else values[0],
-            "exact": exact if self._is_array else exact[0],
+            "value": data.jsonable(self.value),
+            "exact": (exact or None) if self._is_array or self._bundle else exact[0],
             "lang": lang,
             "notices": [{"id": notice.id, "rows": list(notice.rows)} for notice in self.notices],
             "data": document.given and data.table_data(document.given, lang),

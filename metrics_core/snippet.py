@@ -24,8 +24,8 @@ def literal(value: object) -> str:
         return quoted if '"' in value or "'" in value else f'"{quoted[1:-1]}"'
     if not isinstance(value, float):
         return repr(value)
-    if math.isnan(value):
-        return "np.nan"
+    if not math.isfinite(value):
+        return f"{'-' * (value < 0)}np.{abs(value)}"
     typed = as_typed(value)
     is_short = isinstance(typed, Fraction) and len(str(typed)) < 17
     return (exact_decimal(typed) or str(typed)) if is_short else repr(value)
@@ -43,20 +43,30 @@ def _assignment(name: str, values: Sequence[object]) -> str:
     return "\n".join([f"{name} = [", *[f"   {line}" for line in lines], "]"])
 
 
+def _is_default(value: object, default: object) -> bool:
+    return value == default or (value != value and default != default)
+
+
 def bare_call(
     metric: Metric, options: Mapping[str, Any], is_one_column: bool, data: Sequence[str] = ()
 ) -> str:
     """The program around the lines that give the `data`. Removed options are done today's way."""
-    function, names, lines = metric.name, (metric.inputs.true, metric.inputs.predicted), list(data)
-    given = {n: v for n, v in options.items() if n == "sample_weight" or v != metric.defaults[n]}
+    function, names, lines = metric.name, metric.inputs.arguments, list(data)
+    given = {
+        n: v for n, v in options.items() if n == "sample_weight" or not _is_default(v, metric.defaults[n])
+    }
     if not given.pop("squared", True):
         function = f"root_{function}"
     if (eps := given.pop("eps", None)) is not None:
         if is_one_column:
             lines.append(f"{names[1]} = [[1 - p, p] for p in {names[1]}]")
         lines.append(f"{names[1]} = np.clip({names[1]}, {eps!r}, 1 - {eps!r})")
+    if function == "average_precision_score" and not is_one_column:
+        # scikit-learn fails on a list of lists here.
+        lines.append(f"{names[1]} = np.array({names[1]})")
     keywords = [f"{name}={'weights' if name == 'sample_weight' else literal(v)}" for name, v in given.items()]
-    lines += [f"score = {function}({', '.join([*names, *keywords])})", "print(score)"]
+    result = "score" if metric.is_score else "result"
+    lines += [f"{result} = {function}({', '.join([*names, *keywords])})", f"print({result})"]
     needs_numpy = any(re.search(r"= ?np\.", line) for line in lines)
     imports = ["import numpy as np"] * needs_numpy + [f"from sklearn.metrics import {function}"]
     return "\n".join([*imports, "", *lines]) + "\n"

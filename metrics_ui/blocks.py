@@ -13,11 +13,12 @@ from metrics_ui.pictures.marks import Picture
 from metrics_ui.study.state import Study
 from metrics_ui.surface import surface
 from metrics_ui.views.data import importer_html
-from metrics_ui.views.figures import caption_html, slider_html
+from metrics_ui.views.figures import caption_html, slider_html, threshold_html
 from metrics_ui.visit import Receiver
 
 _HEIGHT = 168
 _PROJECTED_HEIGHT = 260
+_TALLER = 56
 
 
 def show_importer() -> None:
@@ -31,6 +32,7 @@ def _show_chart(picture: Picture, study: Study) -> None:
         for part in ("title", "text")
     ]
     height = _PROJECTED_HEIGHT if study.is_projecting else _HEIGHT
+    height += _TALLER * picture.is_tall
     st.vega_lite_chart(spec=chart(picture), width="stretch", height=height, theme=None, alt=": ".join(parts))
 
 
@@ -44,6 +46,8 @@ def show_pictures(study: Study, receiver: Receiver) -> None:
             with column:
                 surface(f"caption{number}", partial(caption_html, pictures[number], study.lang), receiver)
                 _show_chart(pictures[number], study)
+        if cut := study.cut:
+            surface("threshold", lambda: threshold_html(study, cut), receiver)
 
 
 def show_slider(study: Study) -> None:

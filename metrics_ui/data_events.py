@@ -37,6 +37,10 @@ def handle_data(visit: Visit, event: Event, receiver: Receiver | None) -> None:
             visit.destination = "compare"
         case {"do": "open_working", "metric": str(name), "contender": int(contender)}:
             _open_working(visit, name, contender, event.get("row"))
+        case {"do": "option", "name": "pos_label", "text": str(name)} if isinstance(
+            receiver, Study
+        ) and receiver.follower.score_class(visit.holder, name):
+            pass
         case _ if receiver:
             try:
                 receiver.handle(event)

@@ -18,7 +18,8 @@ from metrics_core.locales import labels as listed
 from metrics_core.render.text import one_line
 from metrics_core.tables import read_file
 from metrics_core.tables.limits import LARGEST_FILE
-from metrics_core.tables.roles import ClassNames, Role, propose, settled
+from metrics_core.tables.roles import ClassNames, Role, has_fractions, propose, settled
+from metrics_core.tables.shapes import point_roles
 from metrics_ui.data.dataset import Dataset, View, candidates, is_clear
 from metrics_ui.data.sheets import Unfit, matching, sheet_for
 from metrics_ui.formats import FORMATS
@@ -65,7 +66,7 @@ def _run(given: Namespace) -> tuple[list[Phrase], str]:
     dataset = _with_roles(_dataset(given), metric, given, settings)
     view, notes = _view(dataset, given)
     if metric.inputs.holds == "scores":
-        settings.pop("pos_label", None)
+        _require_positive(dataset, view, metric, settings)
         if len(dataset.models[view.model].scores) > 1:
             settings.pop("labels", None)
     try:
@@ -95,7 +96,8 @@ def _hints(problem: Problem) -> list[Phrase]:
 
 
 def _settings(metric: Metric, pairs: Sequence[str]) -> dict[str, Any]:
-    known = [option.name for option in metric.options] + ["pos_label"] * (metric.inputs.holds == "scores")
+    naming = ["pos_label", "labels"] * (metric.inputs.holds == "scores")
+    known = list(dict.fromkeys([*metric.starting_options, *naming]))
     settings: dict[str, Any] = {}
     for pair in pairs:
         name, sign, text = (part.strip() for part in pair.partition("="))
@@ -104,7 +106,23 @@ def _settings(metric: Metric, pairs: Sequence[str]) -> dict[str, Any]:
         is_quoted = len(text) > 1 and text[0] == text[-1] and text[0] in "'\"" and text.count(text[0]) == 2
         text = text[1:-1] if is_quoted else text
         settings[name] = split_list(text) if name == "multioutput" and "," in text else text
+    for option in metric.options:
+        if option.start is not None and option.name not in settings:
+            raise _stop("required", flag=Code(f"--set {option.name}={option.start}"))
     return settings
+
+
+def _require_positive(dataset: Dataset, view: View, metric: Metric, settings: dict[str, Any]) -> None:
+    """A page shows which class it has taken as positive. A script would never notice, so it must say."""
+    inputs, classes = metric.inputs, dataset.classes or []
+    if "pos_label" not in metric.defaults or (inputs.widens_by and len(classes) > 2):
+        return
+    is_settled = (
+        inputs.scale != "order" or dataset.positive_class or len(dataset.models[view.model].scores) < 2
+    )
+    named = {*classes, *dataset.models[view.model].scores}
+    if settings["pos_label"] not in named if "pos_label" in settings else not is_settled:
+        raise _stop("positive", names=listed(classes))
 
 
 def _dataset(given: Namespace) -> Dataset:
@@ -148,8 +166,17 @@ def _with_roles(dataset: Dataset, metric: Metric, given: Namespace, settings: di
     truth, predicted, weight = [_find(dataset, names) for names in (given.true, given.pred, given.weight)]
     if len({*truth, *predicted, *weight}) < len(truth + predicted + weight) or len(weight) > 1:
         raise _stop("overlap")
-    roles = propose(dataset.table, truth, taken=predicted + weight)
     holds = metric.inputs.holds
+    if holds == "points":
+        return _with_point_roles(dataset, given, truth, predicted)
+    if holds == "curve":
+        dataset = dataset.shaped_for(holds)
+        truth = truth or ([] if dataset.shape != holds else dataset.truth)
+        predicted = predicted or ([] if dataset.shape != holds else dataset.columns_for("prediction"))
+        if len({*truth, *predicted}) != 2:
+            raise _stop("no_curve", names=_names(dataset))
+        dataset = replace(dataset, shape=holds)
+    roles = propose(dataset.table, truth, taken=predicted + weight)
     if weight:
         roles = [
             Role("weight") if n in weight else Role() if r.kind == "weight" else r
@@ -181,6 +208,33 @@ def _with_roles(dataset: Dataset, metric: Metric, given: Namespace, settings: di
     return dataset
 
 
+def _with_point_roles(
+    dataset: Dataset, given: Namespace, coordinates: list[int], clusters: list[int]
+) -> Dataset:
+    """The flags follow the call, `X` and then `labels`; but whichever has several columns is `X`."""
+    columns = dataset.table.columns
+    if len(coordinates) <= 1 and (clusters[1:] or any(has_fractions(columns[n]) for n in clusters)):
+        coordinates, clusters = clusters, coordinates
+    roles = point_roles(dataset.table, dataset.roles, clusters[0] if clusters else None)
+    if coordinates:
+        roles = [
+            Role("coordinate") if n in coordinates else r if r.kind == "prediction" else Role()
+            for n, r in enumerate(roles)
+        ]
+    for pair in given.where:
+        roles[_find(dataset, pair.partition("=")[0])[0]] = Role("group")
+    is_guess = any(role.is_guess for role in roles) or not (coordinates or dataset.table.has_header)
+    dataset = replace(dataset, roles=roles, shape="points")
+    if (
+        is_guess
+        or clusters[1:]
+        or not dataset.columns_for("coordinate")
+        or not dataset.columns_for("prediction")
+    ):
+        raise _stop("no_points", names=_names(dataset))
+    return dataset
+
+
 def _predicted_roles(
     dataset: Dataset, columns: list[int], holds: str, settings: dict[str, Any]
 ) -> list[Role]:
@@ -203,7 +257,8 @@ def _predicted_roles(
 
 
 def _view(dataset: Dataset, given: Namespace) -> tuple[View, list[Phrase]]:
-    wants_scores = METRICS[given.metric].inputs.holds == "scores"
+    holds = METRICS[given.metric].inputs.holds
+    wants_scores = holds == "scores" or (holds == "relevance" and bool(dataset.columns_for("score")))
     models = [
         name
         for name, model in dataset.models.items()

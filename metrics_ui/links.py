@@ -130,8 +130,8 @@ def _restored(record: dict[str, Any]) -> Saved:
     inputs, height, width = metric.inputs, len(record["true"][0]), len(record["predicted"])
     require_size(height, width)
     _require(height > 0 and (width == 1 or (width > 1 and inputs.widens_by is not None)))
-    _require(len(record["true"]) == (1 if inputs.holds == "scores" else width))
-    defaults = option_texts({option.name: metric.defaults[option.name] for option in metric.options})
+    _require(len(record["true"]) == (1 if inputs.has_one_truth else width))
+    defaults = option_texts(metric.starting_options)
     options = defaults | record["options"]
     _require(options.keys() == defaults.keys())
     _texts(list(options.values()))

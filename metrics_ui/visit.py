@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 
 import streamlit as st
 
-from metrics_core.catalog import METRICS
+from metrics_core.catalog import METRICS, SCORES
 from metrics_core.locales import LANGUAGES, Phrase
 from metrics_ui.data.compare_page import ComparePage
 from metrics_ui.data.holder import Holder
@@ -113,7 +113,7 @@ class Visit:
                 case {"do": "arrive", "address": str(address)}:
                     self.practice.remember(event.get("solved"))
                     self._arrive(address)
-                case {"do": "practise", "metric": str(metric)} if metric in METRICS:
+                case {"do": "practise", "metric": str(metric)} if metric in SCORES:
                     self.practice.pose(metric, self.practice.problem.level)
                     self.destination = "practice"
                 case {"do": "worksheet", "part": str(part)}:

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from metrics_ui import visit
-from metrics_ui.search import find
 from metrics_ui.surface import surface
 from metrics_ui.views.editor import editor_html
+from metrics_ui.views.heading import finder_html
 from metrics_ui.views.markup import render
 from metrics_ui.views.results import score_html, working_html
 from metrics_ui.views.trace import trace_html
@@ -21,4 +21,4 @@ with results:
     surface("score", lambda: score_html(study, can_check=False), study)
     surface("working", lambda: working_html(study), study)
     surface("trace", lambda: trace_html(study), study)
-surface("finder", lambda: render("finder", state.lang, query=state.search, found=find(state.search)))
+surface("finder", lambda: finder_html(state.search, state.lang))

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 PRECISE = Context(prec=120)
 NUMBER = r"\d+(?:\.\d+)?(?:e-?\d+)?"
-TOKEN = re.compile(rf"\s*({NUMBER}|(?:ln|min|max|C|√)\(|[^\W\d²][^\W²]*(?:\[[^\]]*\])?|\S)")
+TOKEN = re.compile(rf"\s*({NUMBER}|(?:ln|min|max|C|√)\(|log\[[\d.]+\]\(|[^\W\d²][^\W²]*(?:\[[^\]]*\])?|\S)")
 
 
 class FalseLine(AssertionError):
@@ -24,6 +24,12 @@ def _precisely(function, value):
     return Fraction(function(PRECISE.divide(Decimal(value.numerator), Decimal(value.denominator))))
 
 
+def _raised(base, exponent):
+    if exponent.denominator == 1 or base == 0:
+        return base**exponent if base else Fraction(0) ** (1 if exponent > 0 else -1)
+    return _precisely(PRECISE.exp, exponent * _precisely(PRECISE.ln, base))
+
+
 FUNCTIONS = {
     "(": lambda x: x,
     "ln(": lambda x: _precisely(PRECISE.ln, x),
@@ -32,12 +38,12 @@ FUNCTIONS = {
     "max(": lambda *xs: max(xs),
     "C(": lambda n, k: Fraction(math.comb(int(n), int(k))),
 }
-TESTS = {"=": "__eq__", "≠": "__ne__", "≤": "__le__", "<": "__lt__", ">": "__gt__"}
+TESTS = {"=": "__eq__", "≠": "__ne__", "≤": "__le__", "<": "__lt__", ">": "__gt__", "≥": "__ge__"}
 
 
 class Parser:
     def __init__(self, text, known):
-        if re.search("…|Σ|NaN|count\\(|计数\\(", text):
+        if re.search("…|Σ|NaN|∞|count\\(|计数\\(", text):
             raise Unknown
         self.tokens, self.known = [*TOKEN.findall(text), None], known
 
@@ -62,6 +68,8 @@ class Parser:
 
     def power(self):
         value = self.atom()
+        if self.take("^"):
+            return _raised(value, self.atom())
         return value * value if self.take("²") else value
 
     def atom(self):
@@ -72,6 +80,10 @@ class Parser:
                 arguments.append(self.sum())
             self.need(")")
             return FUNCTIONS[token](*arguments)
+        if token and token.startswith("log["):
+            value = FUNCTIONS["ln("](self.sum()) / FUNCTIONS["ln("](Fraction(token[4:-2]))
+            self.need(")")
+            return value
         if token == "|":
             value = abs(self.sum())
             self.need("|")
@@ -190,9 +202,9 @@ def _linear(node):
         case "msub":
             return "Σ" if "∑" in parts[0] else f"{parts[0]}[{parts[1]}]"
         case "mover":
-            return "ŷ"
+            return "ŷ" if parts[1] == "ˆ" else {"y": "ȳ", "e": "ē"}[parts[0]]
         case "msup":
-            return f"{parts[0]}²"
+            return f"{parts[0]}^({parts[1]})" if node[1].tag == "mrow" else f"{parts[0]}²"
         case "msqrt":
             return f"√({parts[0]})"
         case "mo":
@@ -214,6 +226,9 @@ _LATEX = [
     (r"\\hat\{y\}", "ŷ"),
     (r"\\varepsilon", "ε"),
     (r"\\ell", "ℓ"),
+    (r"\\(?:alpha|beta|kappa)|\\bar\{.\}|\{[RD]\^\{2\}\}", "g"),
+    (r"\\infty", "∞"),
+    (r"\\surd", "√"),
     (r"\\sum_", "Σ"),
     (r"\\(?:text|mathrm)\{([^{}]*)\}", r"\1"),
     (r"\\times 10\^\{(-?)(\d+)\}", lambda m: f"e{'~' * len(m[1])}{m[2]}"),
@@ -223,7 +238,7 @@ _LATEX = [
     (r"\\cdot", "·"),
     (r"\\approx", "≈"),
     (r"\\to\b", "→"),
-    (r"\\(ln|min|max)", r"\1"),
+    (r"\\(ln|log|min|max)", r"\1"),
     (r"\^\{2\}", "²"),
 ]
 _LATEX_NESTED = [
@@ -231,6 +246,7 @@ _LATEX_NESTED = [
     (r"\\binom\{([^{}]*)\}\{([^{}]*)\}", r"C(\1,\2)"),
     (r"\\sqrt\{([^{}]*)\}", r"√(\1)"),
     (r"\{([^{}]*)\}²", r"(\1)²"),
+    (r"\{([^{}]*)\}\^\{([^{}]*)\}", r"(\1)^(\2)"),
 ]
 
 

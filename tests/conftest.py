@@ -1,6 +1,6 @@
 import pytest
 
-from metrics_core.catalog import METRICS
+from metrics_core.catalog import METRICS, SCORES
 
 pytest_plugins = ["browsing"]
 
@@ -9,3 +9,9 @@ pytest_plugins = ["browsing"]
 def metric(request):
     """Each catalogued metric in turn, so that a new one cannot miss a test."""
     return METRICS[request.param]
+
+
+@pytest.fixture(params=SCORES)
+def scorer(request):
+    """Each metric that gives one number."""
+    return SCORES[request.param]

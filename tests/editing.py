@@ -6,7 +6,7 @@ from metrics_core.locales import plain
 from metrics_ui.data.holder import Holder
 from metrics_ui.pictures.chart import chart
 from metrics_ui.views.editor import editor_html
-from metrics_ui.views.figures import caption_html, slider_html
+from metrics_ui.views.figures import caption_html, slider_html, threshold_html
 from metrics_ui.views.heading import heading_html
 from metrics_ui.views.learning import check_html
 from metrics_ui.views.results import lesson_html, score_html, working_html
@@ -69,6 +69,8 @@ def page(study, lang=None):
     ]
     parts.append(heading_html(study, Holder()))
     pictures = list(study.pictures)
+    if cut := study.cut:
+        parts.append(threshold_html(study, cut))
     if slider := study.slider:
         parts.append(slider_html(study, slider))
         pictures.append(slider.picture(study.lang, "x"))

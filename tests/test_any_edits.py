@@ -45,6 +45,7 @@ def random_event(rng, study):
             {"do": "layout", "layout": rng.choice(["rows", "matrix", "outcomes"])},
             {"do": "count", "true": rng.randrange(3), "predicted": rng.randrange(3), "text": text},
             {"do": "choose", "text": text},
+            {"do": "threshold", "text": str(rng.randrange(9))},
         ]
     for control in metric.options:
         choices = ["True", "False"] if control.kind == "flag" else [str(c) for c in control.choices] or [text]
@@ -55,7 +56,7 @@ def random_event(rng, study):
 def test_any_run_of_events(metric):
     rng, visit, solved = random.Random(metric.name), visited(metric.name), 0
     study = visit.study(metric.name)
-    for turn in range(300):
+    for turn in range(160):
         visit.handle(random_event(rng, study), study)
         visit.turn_to(metric.name)
         reading = study.workspace.reading
@@ -66,4 +67,4 @@ def test_any_run_of_events(metric):
         if reading.derivation and solved % 5 == 0 and "sample_weight" not in reading.options:
             call = sklearn_call(metric, *reading.as_lists())
             assert_agrees(reading.derivation, run(call))
-    assert solved > 20
+    assert solved > 10

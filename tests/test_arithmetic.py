@@ -27,16 +27,16 @@ def givens(metric, true, predicted, options):
 def check_every_format(derivation, known):
     text = derivation.to_text()
     lines = equation_lines(text)
-    check_text(text, known)
+    with_symbols = check_text(text, known)
     typeset = mathml_lines(derivation.to_html())
     latex = [
         latex_line(i["latex"]) for s in derivation.to_dict()["steps"] for i in s["content"] if "latex" in i
     ]
-    assert len(typeset) == len(lines) > len(latex) > 0
+    assert len(typeset) == len(lines) >= len(latex) > 0
     counts = [sum(map(check_line, form)) for form in (lines, typeset)]
     assert counts[0] == counts[1]
     assert sum(map(check_line, latex)) == sum(map(check_line, lines[-len(latex) :]))
-    return counts[0]
+    return max(counts[0], with_symbols)
 
 
 @pytest.mark.parametrize(("metric", "example"), EXAMPLES, ids=EXAMPLE_IDS)
@@ -52,17 +52,18 @@ def test_random_calls(metric):
 
 def test_long_inputs(metric):
     for *_, derivation in solved_calls(metric, 2, rows=50_000):
-        text = derivation.to_text(row=31_234)
+        text = derivation.to_text(row=min(31_234, derivation.rows.size - 9))
         check_text(text)
         assert len(text.splitlines()) < 400
 
 
 def test_the_printed_result_is_the_value(metric):
     for *_, derivation in solved_calls(metric, 30):
-        values = np.ravel(derivation.value)
+        values = derivation.numbers[:4]
+        assert bool(values) or not metric.is_score
         printed = [line.split()[-1] for line in equation_lines(derivation.to_text())[: len(values)]]
         np.testing.assert_allclose(
-            [float(p.replace("−", "-")) for p in printed], values, rtol=5e-4, atol=5.1e-5
+            [float(p.replace("−", "-").replace("∞", "inf")) for p in printed], values, rtol=5e-4, atol=5.1e-5
         )
 
 
@@ -81,7 +82,10 @@ def test_awkward_numbers(name):
     from metrics_core.catalog import FAMILIES
 
     for metric in FAMILIES["regression"]:
-        assert check_every_format(metric.function(*AWKWARD[name]), {}) > 0
+        sides = np.abs(AWKWARD[name]) + (name == "halves") if "deviance" in metric.name else AWKWARD[name]
+        options = {"power": 1.5} if metric.name == "mean_tweedie_deviance" else {}
+        checked = check_every_format(metric.call(*sides, **options), {})
+        assert checked > 0 or len(sides[0]) == 1
 
 
 @pytest.mark.parametrize("p", [0, 1, 1e-300, 1 - 1e-9, 0.999999999999, 0.99996, 1 / 3, 1 - 2**-53])
@@ -91,9 +95,10 @@ def test_awkward_probabilities(p, eps):
 
 
 def test_negative_weights_keep_lines_true(metric):
-    if metric.takes_weights and "median" not in metric.name:
+    if metric.takes_weights and not re.search("median|d2_(pin|abs|tweedie)", metric.name):
         for true, predicted, options, _ in solved_calls(metric, 10, rows=5):
-            derivation = metric.function(true, predicted, **{**options, "sample_weight": [2, -1, 1, -3, 0.5]})
+            options |= {"multi_class": "ovr"} if "multi_class" in options else {}
+            derivation = metric.call(true, predicted, **{**options, "sample_weight": [2, -1, 1, -3, 0.5]})
             check_every_format(derivation, {})
             assert "negative_weight" in [notice.id for notice in derivation.notices]
 
@@ -110,6 +115,8 @@ def test_negative_weights_keep_lines_true(metric):
         "P = 0 / (0 + 1) → 0",
         "s = (−2)² = −4",
         "TP = count(rows 1, 4) = 3",
+        "D[2] = 1/log[2](2 + 1) ≈ 0.5",
+        "d = 4^(2 − 1.5) = 4",
         "P = C(2, 1)·C(4, 2) / C(6, 3) = 2/5",
     ],
 )

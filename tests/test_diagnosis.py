@@ -8,9 +8,11 @@ from cases import solved_calls
 from checker import check_line
 from editing import page, studied
 from wrong_calculations import WRONG
+from wrong_comparisons import WRONG as WRONG_COMPARISONS
+from wrong_rankings import WRONG as WRONG_ORDERS
 
 import metrics_core as mc
-from metrics_core.catalog import METRICS
+from metrics_core.catalog import METRICS, SCORES
 from metrics_core.locales import LANGUAGES
 from metrics_core.practice.diagnosis import variations
 from metrics_core.practice.dice import Dice
@@ -88,10 +90,10 @@ def test_a_convention_is_named_as_one_and_shown_where_it_departs():
     assert not slip.is_convention and wrong.endswith("= (−ln(0.9))/ln(10) ≈ 0.1054/2.3026 ≈ 0.0458")
 
 
-def test_a_diagnosis_leaves_the_right_working_as_it_was(metric):
-    for true, predicted, options, derivation in solved_calls(metric, 8, rows=5):
+def test_a_diagnosis_leaves_the_right_working_as_it_was(scorer):
+    for true, predicted, options, derivation in solved_calls(scorer, 8, rows=5):
         mc.diagnose(derivation, 0.123)
-        assert derivation.to_text() == metric.function(true, predicted, **options).to_text()
+        assert derivation.to_text() == scorer.call(true, predicted, **options).to_text()
 
 
 def test_an_unknown_answer_has_no_mistakes_and_an_unreadable_one_is_refused():
@@ -105,15 +107,15 @@ def test_one_of_several_values_can_be_diagnosed():
     assert [finding.id for finding in mc.diagnose(per_class, "1/2", position=1)] == ["arguments_swapped"]
 
 
-def test_a_right_answer_gets_no_mistakes(metric):
-    for *_, derivation in solved_calls(metric, 25):
+def test_a_right_answer_gets_no_mistakes(scorer):
+    for *_, derivation in solved_calls(scorer, 25):
         value = float(np.ravel(derivation.value)[0])
         for answer in (value, f"{value:.4g}", f"{value:.3g}") if np.isfinite(value) else ():
             assert mc.diagnose(derivation, answer) == []
 
 
-def test_every_mistake_has_true_lines_and_words_on_any_data(metric):
-    for *_, derivation in solved_calls(metric, 12, rows=5):
+def test_every_mistake_has_true_lines_and_words_on_any_data(scorer):
+    for *_, derivation in solved_calls(scorer, 12, rows=5):
         for finding in variations(derivation):
             assert all(finding.describe(lang) for lang in LANGUAGES)
             if np.isfinite(finding.value) and not np.isclose(finding.value, np.ravel(derivation.value)[0]):
@@ -134,19 +136,25 @@ def random_data(metric, seed):
         weights = dice.several((1, 2, 3), len(y))
     if "percentage" in metric.name and y.ndim == 1 and seed % 5 == 0:
         y[0] = 0
-    if options.get("average") == "macro" and seed % 2:
+    if metric.inputs.scale == "order" and seed % 5 == 0:
+        y, p = np.array([0, 0, 0, 1, 1, 2]), np.random.default_rng(seed).dirichlet([1, 1, 1], 6)
+        weights, options = None, {"average": dice.one_of(("macro", "weighted"))}
+        options |= {"multi_class": "ovr"} if "multi_class" in metric.defaults else {}
+    elif options.get("average") == "macro" and seed % 2:
         options |= {"average": dice.one_of(("micro", "weighted", "macro")), "labels": ["A", "B", "C", "D"]}
     return y, p, None if weights is None else np.array(weights), options
 
 
-def test_each_mistake_agrees_with_the_same_slip_made_by_hand(metric):
-    met = set()
+def test_each_mistake_agrees_with_the_same_slip_made_by_hand(scorer):
+    metric, met = scorer, set()
     for seed in range(45):
         y, p, w, options = random_data(metric, seed)
-        derivation = metric.function(y, p, **options, **({} if w is None else {"sample_weight": w}))
+        derivation = metric.call(y, p, **options, **({} if w is None else {"sample_weight": w}))
         for finding in variations(derivation):
             if np.isfinite(finding.value) and (finding.id != "signs_kept" or y.all()):
-                expected = np.ravel(WRONG[finding.id](metric.name, y, p, w, options))
+                expected = np.ravel(
+                    (WRONG | WRONG_ORDERS | WRONG_COMPARISONS)[finding.id](metric.name, y, p, w, options)
+                )
                 assert np.isclose(finding.value, expected, rtol=1e-9, atol=1e-9).any(), (
                     finding,
                     expected,
@@ -163,7 +171,8 @@ def test_each_mistake_agrees_with_the_same_slip_made_by_hand(metric):
 
 
 def test_every_metric_has_mistakes_and_problems():
-    assert MISTAKES.keys() == MAKERS.keys() == METRICS.keys()
+    assert MISTAKES.keys() == MAKERS.keys() == SCORES.keys()
+    assert {metric.practised_as for metric in METRICS.values()} <= {"", *SCORES}
 
 
 def test_the_page_offers_steps_when_nothing_matches():

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import sklearn.metrics
-from cases import EXAMPLE_IDS, EXAMPLES, random_call, solved_calls
+from cases import EXAMPLE_IDS, EXAMPLES, assert_same, random_call, solved_calls
 
 import metrics_core as mc
 from metrics_core.catalog import METRICS
@@ -18,7 +18,8 @@ pytestmark = pytest.mark.filterwarnings("ignore:::sklearn", "ignore::UserWarning
 
 
 def oracle(name, true, predicted, options):
-    options = dict(options)
+    # It recognises only NumPy's own NaN.
+    options = {key: np.nan if value is math.nan else value for key, value in options.items()}
     if not options.pop("squared", True):
         name = f"root_{name}"
     if (eps := options.pop("eps", "auto")) != "auto":
@@ -27,17 +28,34 @@ def oracle(name, true, predicted, options):
         )
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        return getattr(sklearn.metrics, name)(true, predicted, **options)
+        sides = (predicted, true) if METRICS[name].inputs.holds == "points" else (true, predicted)
+        return getattr(sklearn.metrics, name)(*sides, **options)
 
 
 # Where the value is 0/0, scikit-learn returns rounding noise or infinity.
-UNDEFINED = {"ami_undefined", "ami_all_alone", "one_class_chance"}
+UNDEFINED = {
+    "ami_undefined",
+    "ami_all_alone",
+    "one_class_chance",
+    "perfect_baseline",
+    "flat_truth",
+    "flat_truth_unforced",
+}
+# Its order for tied items is that of an unstable sort.
+UNDEFINED |= {"ties_ignored"}
 
 
 def assert_agrees(derivation, expected):
+    if (
+        derivation.metric == "hinge_loss"
+        and derivation.inputs[0].array.min() == 1 == derivation.inputs[1].array.ndim
+    ):
+        # It takes rows that are all positive for negative ones.
+        return
     if UNDEFINED.isdisjoint(notice.id for notice in derivation.notices):
-        assert np.shape(derivation.value) == np.shape(expected)
-        np.testing.assert_allclose(derivation.value, expected, rtol=1e-8, atol=1e-9)
+        # Its distances come from dot products, which keep only half of the digits near 0.
+        is_rough = METRICS[derivation.metric].inputs.holds == "points"
+        assert_same(derivation.value, expected, atol=1e-6 if is_rough else 1e-9)
 
 
 def test_random_calls_agree_or_are_refused_alike(metric):
@@ -45,11 +63,13 @@ def test_random_calls_agree_or_are_refused_alike(metric):
         true, predicted, options = random_call(metric, seed)
         try:
             expected = oracle(metric.name, true, predicted, options)
-        except ValueError:
+        except ZeroDivisionError:
+            assert math.isnan(metric.call(true, predicted, **options).value)
+        except (ValueError, NotImplementedError):
             with pytest.raises(mc.InputError):
-                metric.function(true, predicted, **options)
+                metric.call(true, predicted, **options)
         else:
-            assert_agrees(metric.function(true, predicted, **options), expected)
+            assert_agrees(metric.call(true, predicted, **options), expected)
 
 
 def test_inputs_that_span_many_blocks_agree(metric):
@@ -79,26 +99,30 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS)
 def test_every_input_form_gives_the_same_value(metric, form):
     for true, predicted, options, derivation in solved_calls(metric, 8):
-        again = metric.function(FORMS[form](true), FORMS[form](predicted), **options)
-        np.testing.assert_allclose(again.value, derivation.value, rtol=1e-12)
+        again = metric.call(FORMS[form](true), FORMS[form](predicted), **options)
+        assert_same(again.value, derivation.value, rtol=1e-12, atol=1e-14)
 
 
 def test_signatures_follow_scikit_learn(metric):
     theirs = inspect.signature(getattr(sklearn.metrics, metric.name)).parameters
     ours = inspect.signature(metric.function).parameters
     assert set(ours) - set(theirs) <= {"eps", "squared"}
-    for name, parameter in theirs.items():
+    for name in theirs.keys() - {"warn_for", "contingency", "sample_size", "random_state", "kwds"}:
+        parameter = theirs[name]
         assert ours[name].kind == parameter.kind
-        assert ours[name].default == parameter.default or parameter.default == "deprecated"
-    assert list(ours)[:2] == [metric.inputs.true, metric.inputs.predicted]
+        assert repr(ours[name].default) == repr(parameter.default) or parameter.default == "deprecated"
+    assert tuple(ours)[:2] == metric.inputs.arguments
 
 
 def test_every_option_has_a_control(metric):
-    assert set(metric.defaults) - {"sample_weight", "y_pred"} == {option.name for option in metric.options}
+    # The names above the columns of scores stand for `labels`.
+    named = {"labels"} if metric.inputs.holds == "scores" else set()
+    assert set(metric.defaults) - {"sample_weight", "y_pred"} | named == set(metric.starting_options) | named
 
 
 def test_the_catalogue_holds_every_public_metric():
     assert set(METRICS) == {name for name in mc.__all__ if hasattr(sklearn.metrics, name)}
+    assert len(METRICS) == 66
 
 
 def run(call):
@@ -106,7 +130,7 @@ def run(call):
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         exec(call, namespace)
-    return namespace["score"]
+    return namespace.get("score", namespace.get("result"))
 
 
 @pytest.mark.parametrize(("metric", "example"), EXAMPLES, ids=EXAMPLE_IDS)

@@ -66,8 +66,12 @@ def test_each_example_opens_solved(metric, example):
     expected = metric.solve(example)
     assert workspace.reading.derivation.to_text() == expected.to_text()
     for lang in LANGUAGES:
-        shown = re.search(r'data-testid="score".*?>(.*?)<', page(study, lang))[1]
-        assert float(shown) == pytest.approx(expected.value, abs=5e-5, rel=1e-4)
+        shown = re.search(r'data-testid="score".*?>(.*?)</(output|table)>', page(study, lang))[1]
+        if expected.numbers:
+            numbers = list(map(float, shown.split(", ")))
+            assert numbers == pytest.approx(expected.numbers, abs=5e-5, rel=1e-4, nan_ok=True)
+        else:
+            assert shown.count("data-cell=") >= 3
 
 
 def test_a_bad_cell_is_named_and_the_rest_stays():
@@ -170,12 +174,32 @@ def test_two_classes_need_only_the_later_ones_column():
     ("query", "names"),
     [
         ("IoU", ["jaccard_score"]),
-        ("查全率", ["recall_score"]),
+        ("查全率", ["recall_score", "precision_recall_fscore_support", "precision_recall_curve"]),
         ("cross entropy", ["log_loss"]),
         ("ＭＳＥ", ["mean_squared_error"]),
         ("f1_score", ["f1_score"]),
-        ("clustering", ["adjusted_mutual_info_score"]),
-        ("准确率", ["accuracy_score", "precision_score", "balanced_accuracy_score", "top_k_accuracy_score"]),
+        ("clustering rand", ["adjusted_rand_score", "rand_score"]),
+        ("AUROC", ["roc_auc_score"]),
+        (
+            "R2",
+            [
+                "d2_log_loss_score",
+                "r2_score",
+                "d2_absolute_error_score",
+                "d2_pinball_score",
+                "d2_tweedie_score",
+            ],
+        ),
+        (
+            "准确率",
+            [
+                "accuracy_score",
+                "precision_score",
+                "balanced_accuracy_score",
+                "top_k_accuracy_score",
+                "rand_score",
+            ],
+        ),
         ("zebra", []),
     ],
 )

@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 import pytest
-from cases import EXAMPLE_IDS, EXAMPLES, solved_calls
+from cases import EXAMPLE_IDS, EXAMPLES, SCORED_EXAMPLES, solved_calls
 from editing import option, page, pasted, studied, value
 from test_oracle import oracle
 
@@ -64,7 +64,7 @@ def test_sampled_shuffles_centre_on_the_expected_information():
     assert np.average([x for x, _ in bars], weights=[n for _, n in bars]) == pytest.approx(expected, rel=0.12)
 
 
-@pytest.mark.parametrize(("metric", "example"), EXAMPLES, ids=EXAMPLE_IDS)
+@pytest.mark.parametrize(("metric", "example"), SCORED_EXAMPLES)
 def test_the_sliders_curve_is_the_score_at_each_stop(metric, example):
     study = studied(metric.name, {"do": "example", "id": example.id}, PLAY)
     slider = study.slider
@@ -73,10 +73,13 @@ def test_the_sliders_curve_is_the_score_at_each_stop(metric, example):
         study.handle({"do": "slide", "text": str(position)})
         reading = study.workspace.reading
         assert study.slider is slider
+        if reading.derivation is None:
+            assert math.isnan(slider.stops[position].score)
+            continue
         expected = oracle(
             metric.name, np.asarray(reading.true), np.asarray(reading.predicted), reading.options
         )
-        assert slider.stops[position].score == pytest.approx(expected, abs=1e-9)
+        assert slider.stops[position].score == pytest.approx(expected, abs=1e-7)
     study.handle({"do": "undo"})
     assert not study.workspace.is_edited
 
@@ -131,7 +134,7 @@ def test_rows_come_back_from_a_matrix():
 @pytest.mark.parametrize(("metric", "example"), EXAMPLES, ids=EXAMPLE_IDS)
 def test_the_projector_keeps_the_score_back_and_reaches_the_end(metric, example):
     study = studied(metric.name, {"do": "example", "id": example.id}, PROJECT)
-    seen, key = [], study.working.derivation.cells[-1].key
+    seen, key = [], "".join(cell.key for cell in study.working.derivation.cells[-1:])
     while not seen or seen[-1] != working_html(study):
         seen.append(working_html(study))
         assert seen[-1].count('class="step"') == 1

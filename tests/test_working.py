@@ -263,7 +263,7 @@ def test_one_bad_value_among_many_is_found(metric, bad):
     true, predicted = np.arange(70_000.0) % 2, np.ones(70_000)
     predicted[69_000] = bad
     with pytest.raises(mc.InputError) as caught:
-        metric.function(true, predicted)
+        metric.call(np.sort(true), predicted, **metric.starting_options)
     assert caught.value.row == 69_001
 
 
@@ -287,9 +287,15 @@ def test_exact_values_come_in_the_shape_of_the_value():
     assert mc.accuracy_score(np.arange(300_000) % 3, np.zeros(300_000)).exact == Fraction(1, 3)
 
 
+def as_json(value):
+    if isinstance(value, tuple | np.ndarray):
+        return [as_json(part) for part in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
 @pytest.mark.parametrize(("metric", "example"), EXAMPLES, ids=EXAMPLE_IDS)
 def test_the_dictionary_is_strict_json(metric, example):
     derivation = metric.solve(example)
     loaded = json.loads(json.dumps(derivation.to_dict("zh"), allow_nan=False))
-    assert loaded["value"] == derivation.value
+    np.testing.assert_equal(loaded["value"], as_json(derivation.value))
     assert [step["id"] for step in loaded["steps"]] == [step.id for step in derivation.steps]

@@ -3,6 +3,8 @@
 Every function takes (y, p, w, options) and gives the values that the mistake can lead to.
 """
 
+import re
+
 import numpy as np
 import sklearn.metrics as sk
 from sklearn.metrics.cluster import contingency_matrix, expected_mutual_information
@@ -19,7 +21,7 @@ def outputs(values, o):
 
 def right(name, y, p, w, o, **changed):
     options = {**o, **changed} | ({} if w is None else {"sample_weight": w})
-    return getattr(sk, name)(y, p, **options)
+    return getattr(sk, name)(*((p, y) if re.match("silh|calinski|davies", name) else (y, p)), **options)
 
 
 def ratio(top, bottom):
@@ -155,6 +157,17 @@ WRONG = {
     "two_dropped": lambda name, y, p, w, o: right(name, y, p, w, o) / 2,
     "true_negatives_counted": lambda name, y, p, w, o: counted(y, p, w, o, lambda *c: (c[0] + c[3]) / sum(c)),
     "dice": lambda name, y, p, w, o: right("f1_score", y, p, w, o),
+    "beta_not_squared": lambda name, y, p, w, o: counted(
+        y, p, w, o, pr(lambda a, b: ratio((1 + o["beta"]) * a * b, o["beta"] * a + b))
+    ),
+    "beta_inverted": lambda name, y, p, w, o: counted(
+        y, p, w, o, pr(lambda a, b: ratio((1 + o["beta"] ** 2) * a * b, a + o["beta"] ** 2 * b))
+    ),
+    "beta_ignored": lambda name, y, p, w, o: counted(y, p, w, o, pr(lambda a, b: ratio(2 * a * b, a + b))),
+    "whole_rows": lambda name, y, p, w, o: right("zero_one_loss", y, p, w, o),
+    "each_label": lambda name, y, p, w, o: right("hamming_loss", y, p, w, o),
+    "labels_not_divided": lambda name, y, p, w, o: rows((y != p).sum(axis=1), w),
+    "share_right": lambda name, y, p, w, o: 1 - right(name, y, p, w, o),
     "tie_to_lower": lambda name, y, p, w, o: rows(places(y, p, o, later_wins=False) <= o["k"], w),
     "first_guess_only": lambda name, y, p, w, o: rows(places(y, p, o) == 1, w),
     "exactly_kth": lambda name, y, p, w, o: rows(places(y, p, o) == o["k"], w),

@@ -4,23 +4,50 @@ from __future__ import annotations
 
 import math
 
-from metrics_core.catalog.records import LABELS, NORMALIZE, Example, Inputs, Metric, Option
-from metrics_core.metrics.labels.accuracy import accuracy_score
+from metrics_core.catalog.records import LABELS, NORMALIZE, POS_LABEL, Example, Inputs, Metric, Option
+from metrics_core.metrics.labels.accuracy import accuracy_score, hamming_loss, zero_one_loss
+from metrics_core.metrics.labels.agreement import PENALTIES, cohen_kappa_score, matthews_corrcoef
 from metrics_core.metrics.labels.averaging import AVERAGES
 from metrics_core.metrics.labels.balanced_accuracy import balanced_accuracy_score
-from metrics_core.metrics.labels.ratios import f1_score, jaccard_score, precision_score, recall_score
+from metrics_core.metrics.labels.confusion import (
+    NORMALIZATIONS,
+    confusion_matrix,
+    multilabel_confusion_matrix,
+)
+from metrics_core.metrics.labels.likelihood_ratios import class_likelihood_ratios
+from metrics_core.metrics.labels.ratios import (
+    f1_score,
+    fbeta_score,
+    jaccard_score,
+    precision_recall_fscore_support,
+    precision_score,
+    recall_score,
+)
+from metrics_core.metrics.labels.report import classification_report
 
 _ONE_CLASS = Inputs("y_true", "y_pred", "classes")
 _ANY_LABELS = Inputs("y_true", "y_pred", "classes", widens_by="label")
 
-_AVERAGING = Option("average", "choice", AVERAGES), Option("pos_label", "class"), LABELS
-_RATIO_OPTIONS = *_AVERAGING, Option("zero_division", "choice", ("warn", 0, 1, math.nan))
+_AVERAGING = Option("average", "choice", AVERAGES), POS_LABEL, LABELS
+_ZERO_DIVISION = Option("zero_division", "choice", ("warn", 0, 1, math.nan))
+_RATIO_OPTIONS = *_AVERAGING, _ZERO_DIVISION
+_ORDER = Option("labels", "classes", words="ordered_labels")
 
 _THREE_CLASSES = Example("starter", [0, 1, 2, 0, 1, 2], [0, 2, 1, 0, 0, 1], {"average": "macro"})
 _UNEVEN = Example("uneven", [0, 0, 0, 0, 1, 1, 2], [0, 0, 1, 1, 1, 2, 2], {"average": "macro"})
 _SCREENING = Example("binary", [1, 1, 1, 1, 0, 0, 0, 0, 0, 0], [1, 1, 0, 0, 1, 0, 0, 0, 0, 0])
 _RARE_CLASS = Example("rare", [0, 0, 0, 0, 0, 0, 0, 0, 0, 1], [0] * 10)
 _TAGS = [[1, 0, 1], [0, 1, 0]], [[1, 0, 1], [1, 1, 0]]
+_MORE_TAGS = [[1, 0, 1], [0, 1, 0], [1, 1, 1]], [[1, 0, 1], [1, 1, 0], [0, 0, 1]]
+_ANIMALS = (
+    ["cat", "cat", "cat", "cat", "dog", "dog", "dog", "fox", "fox"],
+    ["cat", "cat", "cat", "dog", "dog", "dog", "cat", "fox", "dog"],
+)
+
+
+def _beta(id: str, beta: float) -> Example:
+    return Example(id, _SCREENING.true, _SCREENING.predicted, {"beta": beta})
+
 
 METRICS = (
     Metric(
@@ -34,6 +61,22 @@ METRICS = (
             Example("weights", ["cat", "dog", "dog"], ["cat", "dog", "cat"], {"sample_weight": [1, 1, 3]}),
         ),
         pictures=("matrix", "class_sizes"),
+        is_common=True,
+    ),
+    Metric(
+        confusion_matrix,
+        _ONE_CLASS,
+        (Option("normalize", "choice", NORMALIZATIONS, words="matrix_shares"), _ORDER),
+        (
+            Example("starter", *_ANIMALS),
+            _SCREENING,
+            Example("textbook", _SCREENING.true, _SCREENING.predicted, {"labels": [1, 0]}),
+            Example("shares", [0] * 8 + [1, 1], [0] * 7 + [1, 1, 0], {"normalize": "true"}),
+        ),
+        pictures=("outcome_matrix", "class_sizes"),
+        higher_is_better=None,
+        is_common=True,
+        practised_as="precision_score",
     ),
     Metric(
         precision_score,
@@ -46,6 +89,7 @@ METRICS = (
             Example("never_predicted", [0, 1, 2], [0, 1, 1], {"average": "macro"}),
         ),
         pictures=("outcome_matrix", "ratios"),
+        is_common=True,
     ),
     Metric(
         recall_score,
@@ -63,6 +107,7 @@ METRICS = (
             ),
         ),
         pictures=("outcome_matrix", "ratios"),
+        is_common=True,
     ),
     Metric(
         f1_score,
@@ -72,14 +117,30 @@ METRICS = (
             _THREE_CLASSES,
             _UNEVEN,
             _SCREENING,
-            Example(
-                "multilabel",
-                [[1, 0, 1], [0, 1, 0], [1, 1, 1]],
-                [[1, 0, 1], [1, 1, 0], [0, 0, 1]],
-                {"average": "samples"},
-            ),
+            Example("multilabel", *_MORE_TAGS, {"average": "samples"}),
         ),
         pictures=("outcome_matrix", "ratios"),
+        is_common=True,
+    ),
+    Metric(
+        classification_report,
+        _ANY_LABELS,
+        (
+            LABELS,
+            Option("target_names", "names"),
+            Option("digits", "number"),
+            Option("output_dict", "flag"),
+            _ZERO_DIVISION,
+        ),
+        (
+            Example("starter", *_ANIMALS),
+            _RARE_CLASS,
+            Example("subset", *_ANIMALS, {"labels": ["dog", "fox"]}),
+            Example("multilabel", *_MORE_TAGS),
+        ),
+        pictures=("outcome_matrix", "three_ratios"),
+        is_common=True,
+        practised_as="f1_score",
     ),
     Metric(
         balanced_accuracy_score,
@@ -104,5 +165,109 @@ METRICS = (
             Example("empty", [0, 0, 0], [0, 0, 0]),
         ),
         pictures=("outcome_matrix", "ratios"),
+    ),
+    Metric(
+        fbeta_score,
+        _ANY_LABELS,
+        (Option("beta", "number", start=2), *_RATIO_OPTIONS),
+        (
+            _beta("starter", 2),
+            _beta("half", 0.5),
+            Example("eager", [1, 1, 0, 0, 0, 0], [1] * 6, {"beta": 3}),
+            Example("classes", _UNEVEN.true, _UNEVEN.predicted, {"beta": 2, "average": "macro"}),
+        ),
+        pictures=("outcome_matrix", "beta_curve"),
+        is_compared=False,
+    ),
+    Metric(
+        matthews_corrcoef,
+        _ONE_CLASS,
+        (),
+        (
+            Example("starter", _SCREENING.true, _SCREENING.predicted),
+            Example("flattered", [1] * 8 + [0, 0], [1] * 7 + [0, 1, 1]),
+            Example("inverted", [1, 1, 0, 0, 0], [0, 0, 1, 1, 1]),
+            Example("classes", *_ANIMALS),
+        ),
+        pictures=("matrix", "class_sizes"),
+    ),
+    Metric(
+        cohen_kappa_score,
+        Inputs("y1", "y2", "classes"),
+        (
+            Option("weights", "choice", tuple(PENALTIES)),
+            _ORDER,
+            Option("replace_undefined_by", "choice", (math.nan, 0, 1)),
+        ),
+        (
+            Example("starter", ["pass"] * 5 + ["fail"] * 5, ["pass"] * 4 + ["fail"] * 4 + ["pass"] * 2),
+            Example("lenient", ["pass"] * 9 + ["fail"], ["pass"] * 8 + ["fail", "pass"]),
+            Example("grades", [1, 1, 2, 2, 3, 3], [1, 2, 2, 3, 3, 3], {"weights": "quadratic"}),
+        ),
+        pictures=("matrix", "beyond_chance"),
+    ),
+    Metric(
+        precision_recall_fscore_support,
+        _ANY_LABELS,
+        (Option("beta", "number"), *_RATIO_OPTIONS),
+        (
+            Example("starter", _UNEVEN.true, _UNEVEN.predicted),
+            Example("macro", _UNEVEN.true, _UNEVEN.predicted, {"average": "macro"}),
+            Example("micro", _UNEVEN.true, _UNEVEN.predicted, {"average": "micro"}),
+        ),
+        pictures=("outcome_matrix", "three_ratios"),
+        practised_as="f1_score",
+    ),
+    Metric(
+        multilabel_confusion_matrix,
+        _ANY_LABELS,
+        (Option("samplewise", "flag"), LABELS),
+        (
+            Example("starter", *_MORE_TAGS),
+            Example("classes", *_ANIMALS),
+            Example("samplewise", *_MORE_TAGS, {"samplewise": True}),
+        ),
+        pictures=("outcome_matrix",),
+        higher_is_better=None,
+        practised_as="jaccard_score",
+    ),
+    Metric(
+        hamming_loss,
+        _ANY_LABELS,
+        (),
+        (
+            Example("starter", *_MORE_TAGS),
+            Example("sparse", [[1, 0, 0, 0, 0], [0, 0, 1, 0, 0]], [[0] * 5] * 2),
+            Example("single", [0, 1, 2, 3], [0, 2, 2, 3]),
+        ),
+        pictures=("matrix",),
+        higher_is_better=False,
+    ),
+    Metric(
+        zero_one_loss,
+        _ANY_LABELS,
+        (NORMALIZE,),
+        (
+            Example("starter", ["cat", "dog", "dog", "fox", "cat"], ["cat", "dog", "cat", "fox", "cat"]),
+            Example("multilabel", *_MORE_TAGS),
+            Example("count", [1, 2, 3, 4, 5], [1, 2, 3, 5, 1], {"normalize": False}),
+        ),
+        pictures=("matrix", "class_sizes"),
+        higher_is_better=False,
+        is_compared=False,
+    ),
+    Metric(
+        class_likelihood_ratios,
+        _ONE_CLASS,
+        (_ORDER, Option("replace_undefined_by", "choice", (math.nan, 1))),
+        (
+            Example("starter", [1] * 4 + [0] * 4, [1, 1, 1, 0, 1, 0, 0, 0]),
+            Example("rarer", [1] * 4 + [0] * 8, [1, 1, 1, 0, 1, 1] + [0] * 6),
+            Example("useless", [1, 1, 0, 0, 0, 0], [1, 0, 1, 1, 0, 0]),
+            Example("no_alarm", [1, 1, 0, 0], [1, 0, 0, 0]),
+        ),
+        pictures=("outcome_matrix", "odds"),
+        higher_is_better=None,
+        practised_as="recall_score",
     ),
 )

@@ -13,23 +13,44 @@ from metrics_core.derivation import Derivation
 
 @dataclass(frozen=True, slots=True)
 class Inputs:
-    """The two arguments of a metric, what their cells hold, and what a further column would be."""
+    """The two arguments of a metric, what their cells hold, and what a further column would be.
+
+    For points, `true` is their clusters and `predicted` their coordinates, which the function takes first.
+    """
 
     true: str
     predicted: str
-    holds: Literal["classes", "groups", "scores", "numbers"]
-    widens_by: Literal["label", "output", "class"] | None = None
+    holds: Literal["classes", "groups", "scores", "numbers", "curve", "relevance", "points"]
+    widens_by: Literal["label", "output", "class", "item", "coordinate"] | None = None
     # The fewest columns with which scores are given one for each class.
     fewest_named: int = 2
+    # Whether scores are read as margins about 0, or only for their order.
+    scale: Literal["margin", "order"] | None = None
+
+    @property
+    def arguments(self) -> tuple[str, str]:
+        """In the order of the call."""
+        return (self.predicted, self.true) if self.holds == "points" else (self.true, self.predicted)
+
+    @property
+    def has_one_truth(self) -> bool:
+        """Whether the truth stays one column of classes, however many the prediction has."""
+        return self.holds in ("scores", "points")
 
 
 @dataclass(frozen=True, slots=True)
 class Option:
-    """`kind` says what is chosen: one of `choices`, on or off, a count, a class, classes or outputs."""
+    """`kind` says what is chosen: one of `choices`, on or off, a number, a class, classes, names or outputs.
+
+    Its words are under `words` in `options.toml`, or else under its name. `start` stands in for a default
+    if the function has none.
+    """
 
     name: str
-    kind: Literal["choice", "flag", "count", "class", "classes", "outputs"]
+    kind: Literal["choice", "flag", "number", "class", "classes", "names", "outputs"]
     choices: tuple[object, ...] = ()
+    words: str = ""
+    start: object = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,24 +69,46 @@ class Metric:
     examples: tuple[Example, ...]
     # The names of the pictures that explain it.
     pictures: tuple[str, ...]
-    higher_is_better: bool = True
+    # None if neither is, as for a matrix or a curve.
+    higher_is_better: bool | None = True
+    # Menus lead with the metrics that most courses teach.
+    is_common: bool = False
+    # For a function that returns more than one score: the score to practise in its place.
+    practised_as: str = ""
+    # False if it would only repeat another metric, or needs an option chosen first.
+    is_compared: bool = True
 
     @property
     def name(self) -> str:
         return self.function.__name__
 
+    @property
+    def is_score(self) -> bool:
+        return not self.practised_as
+
     @cached_property
     def defaults(self) -> dict[str, Any]:
-        parameters = inspect.signature(self.function).parameters.values()
-        return {p.name: p.default for p in parameters if p.kind is p.KEYWORD_ONLY}
+        """An option that must be given has `inspect.Parameter.empty`."""
+        parameters = list(inspect.signature(self.function).parameters.values())
+        return {parameter.name: parameter.default for parameter in parameters[2:]}
+
+    @cached_property
+    def starting_options(self) -> dict[str, Any]:
+        return {o.name: self.defaults[o.name] if o.start is None else o.start for o in self.options}
 
     @property
     def takes_weights(self) -> bool:
         return "sample_weight" in self.defaults
 
+    def call(self, true: Any, predicted: Any, /, **options: Any) -> Derivation:
+        sides = (predicted, true) if self.inputs.holds == "points" else (true, predicted)
+        return self.function(*sides, **options)
+
     def solve(self, example: Example) -> Derivation:
-        return self.function(example.true, example.predicted, **example.options)
+        return self.call(example.true, example.predicted, **example.options)
 
 
 NORMALIZE = Option("normalize", "flag")
 LABELS = Option("labels", "classes")
+POS_LABEL = Option("pos_label", "class")
+SCORED_CLASS = Option("pos_label", "class", words="scored_class")

@@ -6,15 +6,24 @@ from collections.abc import Callable
 
 from metrics_core.catalog.records import Example, Inputs, Metric, Option
 from metrics_core.derivation import Derivation
-from metrics_core.metrics.regression import absolute, median, squared
+from metrics_core.inputs.regression import MULTIOUTPUT
+from metrics_core.metrics.regression import absolute, deviance, explained, median, pinball, squared
 
-_OUTPUTS = (Option("multioutput", "outputs", ("uniform_average", "raw_values")),)
+_OUTPUTS = (Option("multioutput", "outputs", MULTIOUTPUT),)
 _SQUARED = (*_OUTPUTS, Option("squared", "flag"))
+_SHARE_OF_SPREAD = Option("multioutput", "outputs", explained.WITH_VARIANCE), Option("force_finite", "flag")
+_ALPHA, _POWER = Option("alpha", "number"), Option("power", "number")
+_ONE_OUTPUT = Inputs("y_true", "y_pred", "numbers")
+_ANY_OUTPUTS = Inputs("y_true", "y_pred", "numbers", widens_by="output")
 
 _SMALL_ERRORS = Example("starter", [3, 5, 2, 8], [2, 5, 4, 5])
 _OUTLIER = Example("outlier", [10, 12, 14, 16, 18], [11, 11, 15, 15, 39])
 _TWO_OUTPUTS = [[0.5, 1], [-1, 1], [7, -6]], [[0, 2], [-1, 2], [8, -5]]
 _COUNTS = Example("starter", [1, 3, 7], [3, 3, 5])
+_NEAR = Example("starter", [2, 4, 6, 8], [3, 3, 7, 7])
+_DOUBLED = Example("negative", [1, 2, 3], [2, 4, 6])
+_DEMAND = [10, 20, 30, 40], [12, 18, 35, 36]
+_CLAIMS = [0, 1, 4, 9], [1, 1, 4, 4]
 
 
 def _error(
@@ -22,9 +31,11 @@ def _error(
     options: tuple[Option, ...],
     pictures: tuple[str, ...],
     *examples: Example,
+    is_common: bool = False,
+    is_compared: bool = True,
 ) -> Metric:
-    inputs = Inputs("y_true", "y_pred", "numbers", widens_by="output" if options else None)
-    return Metric(function, inputs, options, examples, pictures, higher_is_better=False)
+    inputs = _ANY_OUTPUTS if _OUTPUTS[0] in options else _ONE_OUTPUT
+    return Metric(function, inputs, options, examples, pictures, False, is_common, is_compared=is_compared)
 
 
 METRICS = (
@@ -36,6 +47,7 @@ METRICS = (
         Example("outputs", *_TWO_OUTPUTS),
         Example("output_weights", *_TWO_OUTPUTS, {"multioutput": [0.3, 0.7]}),
         _OUTLIER,
+        is_common=True,
     ),
     _error(
         squared.mean_squared_error,
@@ -45,6 +57,7 @@ METRICS = (
         _OUTLIER,
         Example("units", [30, 50, 20, 80], [20, 50, 40, 50]),
         Example("root", _SMALL_ERRORS.true, _SMALL_ERRORS.predicted, {"squared": False}),
+        is_common=True,
     ),
     _error(
         squared.root_mean_squared_error,
@@ -54,6 +67,26 @@ METRICS = (
         Example("even", [10, 20, 30, 40], [12, 18, 32, 38]),
         Example("lumped", [10, 20, 30, 40], [10, 20, 30, 48]),
         Example("outputs", [[2, 10], [4, 20]], [[3, 13], [3, 17]]),
+        is_common=True,
+    ),
+    Metric(
+        explained.r2_score,
+        _ANY_OUTPUTS,
+        _SHARE_OF_SPREAD,
+        (
+            _NEAR,
+            Example("mean", _NEAR.true, [5] * 4),
+            _DOUBLED,
+            Example("narrow", [4, 5, 5, 6], [5, 4, 6, 5]),
+            Example(
+                "outputs",
+                [[1, 100], [2, 200], [3, 300]],
+                [[2, 110], [2, 200], [2, 290]],
+                {"multioutput": "variance_weighted"},
+            ),
+        ),
+        pictures=("model_squares", "mean_squares"),
+        is_common=True,
     ),
     _error(
         median.median_absolute_error,
@@ -80,6 +113,7 @@ METRICS = (
         Example("small_truth", [1000, 100, 2], [1005, 105, 7]),
         Example("lopsided", [100, 100], [0, 400]),
         Example("zero", [0, 50, 100], [1, 50, 100]),
+        is_common=True,
     ),
     _error(
         squared.mean_squared_log_error,
@@ -96,5 +130,81 @@ METRICS = (
         Example("starter", [1, 3], [3, 3]),
         Example("ten_percent", [1000, 5000, 20000], [1100, 5500, 22000]),
         Example("small_values", [0.01, 0.02, 0.05], [0.02, 0.04, 0.1]),
+    ),
+    Metric(
+        explained.explained_variance_score,
+        _ANY_OUTPUTS,
+        _SHARE_OF_SPREAD,
+        (
+            Example("starter", _NEAR.true, [4, 4, 8, 8]),
+            Example("shifted", [1, 2, 3], [11, 12, 13]),
+            Example("unbiased", _NEAR.true, _NEAR.predicted),
+        ),
+        pictures=("segments", "against_baseline"),
+    ),
+    _error(
+        pinball.mean_pinball_loss,
+        (_ALPHA, *_OUTPUTS),
+        ("penalty", "row_terms"),
+        Example("starter", *_DEMAND, {"alpha": 0.9}),
+        Example("generous", _DEMAND[0], [15, 25, 35, 45], {"alpha": 0.9}),
+        Example("half", *_DEMAND),
+        is_compared=False,
+    ),
+    _error(
+        deviance.mean_poisson_deviance,
+        (),
+        ("penalty", "row_terms"),
+        Example("starter", [2, 4, 1], [1, 5, 1]),
+        Example("sizes", [2, 102], [1, 101]),
+        Example("zero", [0, 0, 3], [0.5, 2, 3]),
+    ),
+    _error(
+        deviance.mean_gamma_deviance,
+        (),
+        ("penalty", "row_terms"),
+        Example("starter", [10, 30, 50], [20, 20, 50]),
+        Example("sizes", [2, 200, 20000], [1, 100, 10000]),
+        Example("lopsided", [100, 100], [50, 200]),
+    ),
+    _error(
+        deviance.mean_tweedie_deviance,
+        (_POWER,),
+        ("penalty", "row_terms"),
+        Example("starter", *_CLAIMS, {"power": 1.5}),
+        Example("normal", *_CLAIMS),
+        Example("steep", [2, 20], [1, 10], {"power": 3}),
+        is_compared=False,
+    ),
+    Metric(
+        pinball.d2_absolute_error_score,
+        _ANY_OUTPUTS,
+        _OUTPUTS,
+        (_NEAR, Example("median", [1, 2, 3, 4, 20], [3] * 5), Example("mean", [1, 2, 3, 4, 20], [6] * 5)),
+        pictures=("segments", "against_baseline"),
+    ),
+    Metric(
+        pinball.d2_pinball_score,
+        _ANY_OUTPUTS,
+        (_ALPHA, *_OUTPUTS),
+        (
+            Example("starter", _DEMAND[0], [13, 22, 33, 39], {"alpha": 0.9}),
+            Example("quantile", _DEMAND[0], [40] * 4, {"alpha": 0.9}),
+            Example("wrong_side", _DEMAND[0], [7, 17, 27, 37], {"alpha": 0.9}),
+        ),
+        pictures=("segments", "against_baseline"),
+        is_compared=False,
+    ),
+    Metric(
+        deviance.d2_tweedie_score,
+        _ONE_OUTPUT,
+        (_POWER,),
+        (
+            Example("starter", [1, 2, 4, 9], [2, 2, 5, 7], {"power": 1}),
+            Example("normal", _NEAR.true, _NEAR.predicted),
+            Example("small_miss", [1, 10, 100], [10, 10, 100], {"power": 2}),
+        ),
+        pictures=("segments", "against_baseline"),
+        is_compared=False,
     ),
 )

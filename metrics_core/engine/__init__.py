@@ -4,52 +4,87 @@ from metrics_core.engine.arithmetic import (
     Constant,
     Divide,
     Quantity,
+    Skill,
     equal,
+    gap,
     ln,
+    log,
     log_gap,
     maximum,
     minimum,
+    pairs_among,
+    power,
+    product,
     sqrt,
     square,
     unequal,
 )
 from metrics_core.engine.axes import Axis, Position
+from metrics_core.engine.centres import Centre
 from metrics_core.engine.chance import ExpectedOverOverlap
-from metrics_core.engine.choices import Clip, Pick, Where
-from metrics_core.engine.data import Data, Labels, Measurements
+from metrics_core.engine.choices import Clip, Pick, Same, Stack, Where
+from metrics_core.engine.data import Data, Labels, Measurements, each_class, one_class
+from metrics_core.engine.distances import Distance, DistanceTotal
+from metrics_core.engine.lineups import Lineup, Rivals, Thresholds, Whole
 from metrics_core.engine.node import Array, Cell, Node, Symbol
-from metrics_core.engine.selections import Largest, Median
+from metrics_core.engine.placings import Placing, RowRivals
+from metrics_core.engine.precision import Delicate
+from metrics_core.engine.selections import Largest, Quantile, Smallest
 from metrics_core.engine.sums import Count, Fold, RunningSum, Sum, mean, size_of, tally, total
+from metrics_core.engine.windows import Line, Shifted
 
 __all__ = [
     "Array",
     "Axis",
     "Cell",
+    "Centre",
     "Clip",
     "Constant",
     "Count",
     "Data",
+    "Delicate",
+    "Distance",
+    "DistanceTotal",
     "Divide",
     "ExpectedOverOverlap",
     "Fold",
     "Labels",
     "Largest",
+    "Line",
+    "Lineup",
     "Measurements",
-    "Median",
     "Node",
     "Pick",
+    "Placing",
     "Position",
+    "Quantile",
     "Quantity",
+    "Rivals",
+    "RowRivals",
     "RunningSum",
+    "Same",
+    "Shifted",
+    "Skill",
+    "Smallest",
+    "Stack",
     "Sum",
     "Symbol",
+    "Thresholds",
     "Where",
+    "Whole",
+    "each_class",
     "equal",
+    "gap",
     "ln",
+    "log",
     "log_gap",
     "maximum",
     "mean",
     "minimum",
+    "one_class",
+    "pairs_among",
+    "power",
+    "product",
     "size_of",
     "sqrt",
     "square",

@@ -7,6 +7,7 @@ import operator
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from metrics_core.engine import exact
 from metrics_core.engine.axes import Position, merged
 from metrics_core.engine.exact import Real
 from metrics_core.engine.node import Array, Block, Node, Pen
-from metrics_core.engine.notation import ATOM, PRODUCT, Form, Math, Number, Over, grouped, infix
+from metrics_core.engine.notation import ATOM, PRODUCT, Form, Math, Number, Over, Undefined, grouped, infix
 
 
 class Quantity(Node):
@@ -57,6 +58,9 @@ class Quantity(Node):
     def __lt__(self, other: Operand) -> Quantity:
         return Apply(LESS, self, other)
 
+    def __ge__(self, other: Operand) -> Quantity:
+        return Apply(AT_LEAST, self, other)
+
     def __le__(self, other: Operand) -> Quantity:
         return Apply(AT_MOST, self, other)
 
@@ -78,7 +82,7 @@ class Constant(Quantity):
         return exact.as_typed(float(self.value))
 
     def write(self, pen: Pen, at: Position) -> Math:
-        return Number(str(self.value))
+        return Number(str(self.value)) if math.isfinite(self.value) else Undefined.of(self.value)
 
     def reads(self, wanted: Array) -> Iterable[tuple[Node, Array]]:
         return [(cause, np.ones(cause.shape, dtype=bool)) for cause in self.operands]
@@ -135,9 +139,17 @@ class Divide(Apply):
         if self.on_zero is None:
             return super().kernel(block)
         top, bottom = [operand.spread(self.axes, block) for operand in self.operands]
+        if bottom.all():
+            return np.asarray(top / bottom)
         stand_in = np.full(np.broadcast(top, bottom).shape, self.on_zero, dtype=float)
         np.divide(top, bottom, out=stand_in, where=bottom != 0)
         return stand_in
+
+    @property
+    def bottom(self) -> Quantity:
+        bottom = self.operands[1]
+        assert isinstance(bottom, Quantity)
+        return bottom
 
     def is_undefined(self, at: Position) -> bool:
         return self.operands[1].exact(at) == 0
@@ -146,6 +158,34 @@ class Divide(Apply):
         if self.is_undefined(at):
             return math.nan if self.on_zero is None else exact.as_typed(float(self.on_zero))
         return super().work_exactly(at)
+
+
+class Skill(Divide):
+    """1 − loss/baseline. Against a baseline of zero it is `on_zero`, or `on_both` if the loss is zero too."""
+
+    __slots__ = ("on_both",)
+
+    def __init__(
+        self, loss: Quantity, baseline: Quantity, on_zero: float = math.nan, on_both: float = math.nan
+    ) -> None:
+        super().__init__(loss, baseline, on_zero)
+        self.on_both = on_both
+
+    def kernel(self, block: Block | None) -> Array:
+        loss, baseline = [operand.values(block) for operand in self.operands]
+        skill: Array = 1 - loss / baseline
+        if baseline.all():
+            return skill
+        return np.where(baseline != 0, skill, np.where(loss == 0, self.on_both, self.on_zero or 0))
+
+    def work_exactly(self, at: Position) -> Real:
+        loss, baseline = [operand.exact(at) for operand in self.operands]
+        if baseline == 0:
+            return exact.as_typed(float(self.on_both if loss == 0 else self.on_zero or 0))
+        return exact.difference(baseline, loss) / baseline
+
+    def write(self, pen: Pen, at: Position) -> Math:
+        return infix("−", Number("1"), super().write(pen, at))
 
 
 def _times(left: Real, right: Real) -> Real:
@@ -201,6 +241,12 @@ SQUARE = Rule(np.square, lambda value: value * value, _form("square", ATOM))
 ROOT = Rule(np.sqrt, exact.sqrt, _form("root"))
 LN = Rule(np.log, exact.ln, _form("ln"))
 LOG_GAP = Rule(_log_gap, _exact_log_gap, _write_log_gap)
+WIDE_MULTIPLY = Rule(partial(np.multiply, dtype=float), _times, _between("·"))
+POWER = Rule(np.power, exact.power, lambda base, exponent: Form("power", (grouped(base, ATOM), exponent)))
+LOG = Rule(lambda base, value: np.log(value) / np.log(base), exact.log, _form("log"))
+PAIRS = Rule(
+    lambda n: n * (n - 1) // 2, lambda n: n * (n - 1) / 2, lambda n: Form("choose", (n, Number("2")))
+)
 LESSER = Rule(np.minimum, min, _form("min"))
 GREATER_OF = Rule(np.maximum, max, _form("max"))
 EQUAL = _test(np.equal, "=")
@@ -208,6 +254,7 @@ UNEQUAL = _test(np.not_equal, "≠")
 GREATER = _test(np.greater, ">")
 LESS = _test(np.less, "<")
 AT_MOST = _test(np.less_equal, "≤")
+AT_LEAST = _test(np.greater_equal, "≥")
 
 
 def square(value: Quantity) -> Quantity:
@@ -227,11 +274,37 @@ def log_gap(first: Quantity, second: Quantity) -> Quantity:
     return Apply(LOG_GAP, first, second)
 
 
+def power(base: Quantity, exponent: Quantity) -> Quantity:
+    return Apply(POWER, base, exponent)
+
+
+def log(base: Quantity, value: Quantity) -> Quantity:
+    return Apply(LOG, base, value)
+
+
+def product(*counts: Quantity) -> Quantity:
+    """For counts whose product may be too large for a 64-bit integer."""
+    return reduce(lambda left, right: Apply(WIDE_MULTIPLY, left, right), counts)
+
+
+def pairs_among(size: Quantity) -> Quantity:
+    return Apply(PAIRS, size)
+
+
+def gap(first: Quantity, second: Quantity, noise: Array) -> Quantity:
+    """first − second, where anything within `noise` is a residue of rounding and counts as 0."""
+
+    def kernel(left: Array, right: Array) -> Array:
+        return np.where(np.abs(left - right) <= noise, 0, left - right)
+
+    return Apply(Rule(kernel, exact.difference, SUBTRACT.notation), first, second)
+
+
 def minimum(first: Quantity, second: Quantity) -> Quantity:
     return Apply(LESSER, first, second)
 
 
-def maximum(first: Quantity, second: Quantity) -> Quantity:
+def maximum(first: Operand, second: Quantity) -> Quantity:
     return Apply(GREATER_OF, first, second)
 
 

@@ -21,7 +21,7 @@ class Axis:
     `letter` stands for any position in a formula. An axis without one gives symbols no subscript.
     """
 
-    __slots__ = ("block_size", "kind", "landmarks", "letter", "names", "order", "size")
+    __slots__ = ("block_size", "kind", "landmarks", "letter", "names", "order", "rows", "size")
 
     def __init__(self, kind: str, letter: str, size: int, names: Callable[[int], object] | None = None):
         self.kind = kind
@@ -32,6 +32,8 @@ class Axis:
         self.block_size = 0
         # Positions that stay in view when the axis is too long to show whole.
         self.landmarks: Sequence[int] = ()
+        # For rows taken in another order: gives the row at each position.
+        self.rows: Callable[[], NDArray[Any]] | None = None
 
     @classmethod
     def of_rows(cls, size: int, width: int = 1) -> Axis:
@@ -45,6 +47,10 @@ class Axis:
     @classmethod
     def of_labels(cls, kind: str, letter: str, labels: Sequence[object]) -> Axis:
         return cls(kind, letter, len(labels), labels.__getitem__)
+
+    def twin(self, letter: str) -> Axis:
+        """The same positions again, so that each can be set against every other."""
+        return Axis(self.kind, letter, self.size, self.names)
 
     def name(self, position: int) -> str:
         return str(position + 1 if self.names is None else self.names(position))

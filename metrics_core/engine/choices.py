@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import reduce
 
 import numpy as np
@@ -60,7 +60,7 @@ class Pick(Choice):
     def _index_into_source(self, index: Array) -> tuple[Array | slice, ...]:
         source, picker = self.operands
         if picker.axes and picker.axes[0] in source.axes:
-            return np.arange(len(index)), index
+            return np.arange(len(index)).reshape(-1, *[1] * (index.ndim - 1)), index
         return tuple([index if axis is self.along else slice(None) for axis in source.axes])
 
     def kernel(self, block: Block | None) -> Array:
@@ -104,9 +104,35 @@ class Clip(Choice):
 
     def kernel(self, block: Block | None) -> Array:
         value, low, *high = [operand.values(block) for operand in self.operands]
-        clipped: Array = value.clip(low, high[0] if high else np.inf)
+        clipped: Array = value.clip(low, high[0]) if high else np.maximum(value, low)
         return clipped
 
     def chosen(self, at: Position) -> Cell:
         clipped = self.number(at)
-        return Cell(next(operand for operand in self.operands if operand.number(at) == clipped), at)
+        return Cell(
+            next((part for part in self.operands if part.number(at) == clipped), self.operands[0]), at
+        )
+
+
+class Stack(Choice):
+    """Quantities that were worked out one by one, side by side along an axis."""
+
+    __slots__ = ()
+
+    def __init__(self, parts: Sequence[Node], along: Axis) -> None:
+        Node.__init__(self, (along,), tuple(parts))
+
+    def kernel(self, block: Block | None) -> Array:
+        return np.array([part.values() for part in self.operands[block.rows if block else slice(None)]])
+
+    def chosen(self, at: Position) -> Cell:
+        return Cell(self.operands[at[self.axes[0]]], {})
+
+    def reads(self, wanted: Array) -> Iterable[tuple[Node, Array]]:
+        return [(self.operands[position], np.asarray(True)) for position in np.flatnonzero(wanted).tolist()]
+
+
+def unstacked(cell: Cell) -> Cell:
+    """A stack's cell is its part, under the same name."""
+    stack = cell.quantity
+    return stack.chosen(cell.at) if isinstance(stack, Stack) and stack.axes[0] in cell.at else cell

@@ -10,7 +10,7 @@ from metrics_core.engine.arithmetic import Quantity
 from metrics_core.engine.axes import Axes, Axis, Position
 from metrics_core.engine.exact import Real, as_typed
 from metrics_core.engine.node import Array, Block, Node, Pen, graph
-from metrics_core.engine.notation import Math, Number
+from metrics_core.engine.notation import Math, Number, Words
 
 _NARROW = 24
 
@@ -51,6 +51,20 @@ class Labels(Data):
         self.operands = sources
         self.classes = classes
 
+    def write(self, pen: Pen, at: Position) -> Math:
+        return Words(self.classes.name(int(self.number(at))))
+
+
+def each_class(classes: Axis) -> Labels:
+    """Every class as a label, to compare the rows' labels with."""
+    return Labels(np.arange(classes.size, dtype=np.min_scalar_type(classes.size)), classes, classes)
+
+
+def one_class(classes: Axis, position: int) -> Labels:
+    label = Labels(np.asarray(position, np.min_scalar_type(position)), classes, classes)
+    label.axes = ()
+    return label
+
 
 class Measurements(Data):
     """The caller's numbers. Long inputs are borrowed until the working is first read."""
@@ -69,14 +83,18 @@ class Measurements(Data):
     def work_exactly(self, at: Position) -> Real:
         return as_typed(self.number(at))
 
+    def own(self) -> None:
+        """Stop borrowing. An operation that keeps something other than its result needs this first."""
+        if self.is_borrowed:
+            self.array, self.is_borrowed = self.array.astype(np.float64), False
+
 
 def take_ownership(*results: Node) -> bool:
     """Copy any borrowed input, and tell whether everything computed from the rows still holds."""
     nodes = graph(*results)
     borrowed = [node for node in nodes if isinstance(node, Measurements) and node.is_borrowed]
     for node in borrowed:
-        node.array = node.array.astype(np.float64)
-        node.is_borrowed = False
+        node.own()
     return not borrowed or all(
         np.array_equal(node.stored, node.kernel(None), equal_nan=True)
         for node in nodes

@@ -10,6 +10,7 @@ Real = Fraction | float
 TYPED_DIGITS = 12
 _LARGEST_TYPED_DENOMINATOR = 10_000
 _LARGEST_DENOMINATOR_BITS = 1024
+_LARGEST_EXACT_EXPONENT = 64
 
 
 def as_typed(value: float) -> Real:
@@ -62,3 +63,24 @@ def sqrt(value: Real) -> Real:
         if root * root == value:
             return root
     return math.sqrt(value)
+
+
+def power(base: Real, exponent: Real) -> Real:
+    if base == 1 or (base == 0 and exponent > 0):
+        return base
+    if base == 0 or (base < 0 and exponent != int(exponent)):
+        return math.nan
+    if (
+        isinstance(base, Fraction)
+        and exponent == int(exponent)
+        and math.fabs(exponent) <= _LARGEST_EXACT_EXPONENT
+    ):
+        return base ** int(exponent)
+    return math.pow(base, exponent)
+
+
+def log(base: Real, value: Real) -> Real:
+    result = math.log(value) / math.log(base)
+    whole = round(result)
+    is_whole = isinstance(base, Fraction) and abs(whole) <= _LARGEST_EXACT_EXPONENT and base**whole == value
+    return Fraction(whole) if is_whole else result

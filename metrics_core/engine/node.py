@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, Protocol, Self
 from urllib.parse import quote
@@ -30,6 +30,11 @@ class Symbol:
     is_ratio: bool = False
     # A running index, such as the k of a sum, is not subscripted by itself.
     is_index: bool = False
+    # Further subscripts, for a quantity that belongs to one class or row. They may be a user's text.
+    owner: tuple[str, ...] = ()
+
+    def of(self, *owner: str) -> Symbol:
+        return replace(self, owner=owner) if owner else self
 
 
 class Block:
@@ -103,10 +108,15 @@ class Node:
             values = block.worked[self] = self.kernel(block)
         return values
 
+    def _quietly(self, block: Block) -> Array:
+        # A branch that a row does not take may well be undefined for it.
+        with np.errstate(all="ignore"):
+            return self.values(block)
+
     def _all_rows(self) -> Array:
         whole = None
         for rows in self.axes[0].blocks():
-            part = self.kernel(Block(rows))
+            part = self._quietly(Block(rows))
             if whole is None:
                 whole = np.empty(self.shape, part.dtype, order="F")
             whole[rows] = part
@@ -120,12 +130,13 @@ class Node:
     def section(self, at: Position) -> Array:
         """The values with the axes in `at` held fixed."""
         index = [at.get(axis, slice(None)) for axis in self.axes]
-        block = None
         if self.is_recipe and self.axes[0] in at:
             row, index[0] = at[self.axes[0]], 0
-            block = Block(slice(row, row + 1))
-        values: Array = self.values(block)[tuple(index)]
-        return values
+            values = self._quietly(Block(slice(row, row + 1)))
+        else:
+            values = self.values()
+        part: Array = values[tuple(index)]
+        return part
 
     def number(self, at: Position) -> float:
         """One cell as the kernel computed it: a float, an int or a bool."""
@@ -161,12 +172,10 @@ class Cell:
     def key(self) -> str:
         """Names the same cell in the working of edited data."""
         symbol = self.quantity.symbol
-        names = [axis.name(self.at[axis]) for axis in self.quantity.axes]
-        return (
-            ":".join((symbol.id + symbol.suffix, *[quote(name, safe=",=") for name in names]))
-            if symbol
-            else ""
-        )
+        if symbol is None:
+            return ""
+        names = [*symbol.owner, *[axis.name(self.at[axis]) for axis in self.quantity.axes]]
+        return ":".join((symbol.id + symbol.suffix, *[quote(name, safe=",=") for name in names]))
 
 
 def graph(*results: Node) -> list[Node]:

@@ -27,7 +27,14 @@ class Number:
 
 @dataclass(frozen=True, slots=True)
 class Undefined:
+    """A value with no numeral: NaN, or an infinity."""
+
     cell: str = ""
+    text: str = "NaN"
+
+    @classmethod
+    def of(cls, value: float, cell: str = "") -> Undefined:
+        return cls(cell, "∞" if value > 0 else "−∞" if value < 0 else "NaN")
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,7 +86,7 @@ class Over:
 
 @dataclass(frozen=True, slots=True)
 class Form:
-    """A fixed arrangement: group, minus, abs, square, root, test, choose, sigma, or a function's name."""
+    """A fixed arrangement: group, minus, abs, square, power, root, log, test, choose, sigma or a function."""
 
     kind: str
     operands: tuple[Math, ...]
@@ -100,7 +107,7 @@ def precedence(node: Math) -> int:
     if is_fraction(node) or (isinstance(node, Number) and "e" in node.text):
         return PRODUCT
     if isinstance(node, Form):
-        return {"minus": SUM, "sigma": SUM, "square": POWER}.get(node.kind, ATOM)
+        return {"minus": SUM, "sigma": SUM, "square": POWER, "power": POWER}.get(node.kind, ATOM)
     return ATOM
 
 

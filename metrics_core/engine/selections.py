@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
+from fractions import Fraction
+from typing import ClassVar
 
 import numpy as np
 
 from metrics_core.engine.arithmetic import Quantity
 from metrics_core.engine.axes import Axis, Position
+from metrics_core.engine.data import Data
 from metrics_core.engine.exact import Real
-from metrics_core.engine.node import Array, Block, Node, Pen
+from metrics_core.engine.node import Array, Block, Node, Pen, narrowed, widened
 from metrics_core.engine.notation import Form, Math, Number, Over, infix
 from metrics_core.engine.sums import Fold
 
@@ -24,8 +28,8 @@ class Selection(Fold):
         raise NotImplementedError
 
     def work_exactly(self, at: Position) -> Real:
-        first, *rest = [self.operands[0].exact({**at, self.over: member}) for member in self.selected(at)]
-        return (first + rest[0]) / 2 if rest else first
+        values = [self.operands[0].exact({**at, self.over: member}) for member in self.selected(at)]
+        return sum(values, Fraction(0)) / max(len(values), 1)
 
     def reads(self, wanted: Array) -> Iterable[tuple[Node, Array]]:
         term = self.operands[0]
@@ -41,23 +45,56 @@ class Selection(Fold):
 
 
 class Largest(Selection):
-    __slots__ = ()
+    """Of the members that pass `where`; 0 if none does."""
 
-    def __init__(self, term: Quantity, over: Axis) -> None:
-        super().__init__((term,), over)
+    __slots__ = ()
+    _better: ClassVar[np.ufunc] = np.maximum
+    _worst, _name = -np.inf, "max"
+
+    def __init__(self, term: Quantity, over: Axis, where: Quantity | None = None) -> None:
+        super().__init__((term,), over, where)
+
+    def _entrants(self, block: Block | None) -> Array:
+        terms = self.operands[0].spread(self.inner, block)
+        return (
+            terms
+            if self.where is None
+            else np.where(self.where.spread(self.inner, block), terms, self._worst)
+        )
 
     def fold(self, block: Block | None) -> Array:
-        return self.combine(self.operands[0].values(block))
+        best: Array = self._better.reduce(self._entrants(block), axis=self.inner.index(self.over))
+        return best if self.where is None else np.where(best == self._worst, 0, best)
 
     def combine(self, parts: Array) -> Array:
-        largest: Array = np.maximum.reduce(parts, axis=0)
-        return largest
+        best: Array = self._better.reduce(parts, axis=0)
+        return best
 
     def selected(self, at: Position) -> list[int]:
-        return [int(self.operands[0].section(at).argmax())]
+        members = self.members(at)
+        terms = self.operands[0].section({axis: at[axis] for axis in self.axes})[members]
+        return [int(members[(terms == self._better.reduce(terms)).argmax()])] if len(members) else []
+
+    def reads(self, wanted: Array) -> Iterable[tuple[Node, Array]]:
+        entrants, along = self._entrants(None), self.inner.index(self.over)
+        is_best = (entrants == self._better.reduce(entrants, axis=along, keepdims=True)) & (
+            entrants != self._worst
+        )
+        asked = np.broadcast_to(widened(wanted, self.axes, self.inner), is_best.shape)
+        first = is_best & (is_best.cumsum(axis=along) == 1) & asked
+        return [
+            (part, narrowed(asked if part is self.where else first, self.inner, part.axes))
+            for part in self.operands
+        ]
 
     def write(self, pen: Pen, at: Position) -> Math:
-        return Form("max", tuple(self.terms(pen, at, keep=self.selected(at))))
+        terms = self.terms(pen, at, keep=self.selected(at))
+        return Number("0") if not terms else terms[0] if len(terms) == 1 else Form(self._name, tuple(terms))
+
+
+class Smallest(Largest):
+    __slots__ = ()
+    _better, _worst, _name = np.minimum, np.inf, "min"
 
 
 class Selected(Selection):
@@ -76,28 +113,31 @@ class Selected(Selection):
         return list(self.rows[tuple(at[axis] for axis in self.axes)].tolist())
 
 
-class Median(Selection):
-    """The middle value along the rows, or the mean of the two that share the middle."""
+class Quantile(Selection):
+    """The value with `share` of the rows below it, or the mean of the two on either side of that point."""
 
-    __slots__ = ("_orders", "weights")
+    __slots__ = ("_orders", "share", "weights")
 
-    def __init__(self, term: Quantity, over: Axis, weights: Quantity | None = None) -> None:
+    def __init__(
+        self, term: Quantity, over: Axis, weights: Quantity | None = None, share: float = 0.5
+    ) -> None:
         super().__init__((term,) if weights is None else (term, weights), over)
-        self.weights = weights
+        self.weights, self.share = weights, share
         self._orders: dict[tuple[int, ...], Array] = {}
 
     def kernel(self, block: Block | None) -> Array:
         term = self.operands[0]
-        columns = (term.values() if term.is_recipe else term.values().copy()).reshape(self.over.size, -1).T
-        return np.array([self._median(column) for column in columns]).reshape(self.shape)
+        is_fresh = term.is_recipe and not isinstance(term, Data)
+        columns = (term.values() if is_fresh else term.values().astype(float)).reshape(self.over.size, -1).T
+        return np.array([self._of(column) for column in columns]).reshape(self.shape)
 
-    def _median(self, values: Array) -> float:
+    def _of(self, values: Array) -> float:
         if self.weights is not None:
             order = values.argsort()
             return float(values[order[self.middle(order)]].mean())
-        upper = len(values) // 2
+        *lower, upper = self.middle(values)
         values.partition(upper)
-        return float(values[upper] if len(values) % 2 else (values[:upper].max() + values[upper]) / 2)
+        return float((values[:upper].max() + values[upper]) / 2 if lower else values[upper])
 
     def order(self, at: Position) -> Array:
         """The rows from the smallest value to the largest."""
@@ -108,19 +148,27 @@ class Median(Selection):
         return self._orders[index]
 
     def middle(self, order: Array) -> list[int]:
-        """The one or two places in `order` where half of the weight has been passed."""
+        """The one or two places in `order` where the share of the weight has been passed."""
+        share, last = self.share, len(order) - 1
         if self.weights is None:
-            return sorted({(len(order) - 1) // 2, len(order) // 2})
-        weights = self.weights.values()[order]
+            point = share * len(order)
+            if not math.isclose(point, round(point), rel_tol=8 * _EPSILON):
+                return [int(point)]
+            return sorted({max(round(point) - 1, 0), min(round(point), last)})
+        weights = self.weights.values()[order].astype(float, copy=False)
+        counted = np.flatnonzero(weights)
+        if share in (0, 1):
+            return [int(counted[-int(share)])]
         running = weights.cumsum()
         # A running sum drifts, so it only finds where to look; sums of the two sides decide.
-        place = int(running.searchsorted(running[-1] * (0.5 - len(order) * _EPSILON)))
-        slack = running[-1] * 8 * _EPSILON
-        while (excess := weights[: place + 1].sum() - weights[place + 1 :].sum()) < -slack:
-            place += 1 + int((weights[place + 1 :] > 0).argmax())
-        if excess > slack:
-            return [place]
-        return [place, place + 1 + int((weights[place + 1 :] > 0).argmax())]
+        start = running.searchsorted(running[-1] * (share - len(order) * _EPSILON))
+        slack = running[-1] * 4 * _EPSILON
+        for nth in range(int(counted.searchsorted(start)), len(counted) - 1):
+            place = int(counted[nth])
+            excess = (1 - share) * weights[: place + 1].sum() - share * weights[place + 1 :].sum()
+            if excess >= -slack:
+                return [place] if excess > slack else [place, int(counted[nth + 1])]
+        return [int(counted[-1])]
 
     def selected(self, at: Position) -> list[int]:
         order = self.order(at)

@@ -13,7 +13,7 @@ from metrics_core.engine.arithmetic import SQUARE, Apply, Constant, Divide, Quan
 from metrics_core.engine.axes import Axes, Axis, Position, merged, without
 from metrics_core.engine.data import Labels
 from metrics_core.engine.exact import Real, bounded
-from metrics_core.engine.node import Array, Block, Node, Pen, Symbol, narrowed, widened
+from metrics_core.engine.node import Array, Block, Node, Pen, Symbol, graph, narrowed, widened
 from metrics_core.engine.notation import PRODUCT, Counted, Form, Gap, Math, Name, Number, grouped, infix
 
 # Past this many cells a sum is not reworked in fractions.
@@ -35,7 +35,8 @@ class Fold(Quantity):
         inner: Axes = (over,)
         for operand in operands:
             inner = merged(inner, operand.axes)
-        Node.__init__(self, without(inner, over) if by is None else (by.classes,), operands)
+        kept = without(inner, over)
+        Node.__init__(self, kept if by is None else (by.classes, *kept), operands)
         self.inner, self.over, self.where, self.by = inner, over, where, by
 
     def fold(self, block: Block | None) -> Array:
@@ -138,7 +139,10 @@ class Sum(Fold):
         if self.where is not None:
             terms = np.where(self.where.spread(self.inner, block), terms, terms.dtype.type(0))
         if self.by is not None:
-            return np.bincount(self.by.values(block), weights=terms, minlength=self.by.classes.size)
+            codes, size = self.by.values(block).astype(np.intp, copy=False), self.by.classes.size
+            if terms.ndim == 1:
+                return np.bincount(codes, terms, size)
+            return np.array([np.bincount(codes, column, size) for column in terms.T]).T
         axis = self.inner.index(self.over)
         return _tally(terms, axis) if terms.dtype.kind == "b" else np.add.reduce(terms, axis=axis)
 
@@ -148,7 +152,7 @@ class Sum(Fold):
             return computed
         members = self.members(at)
         is_long = len(members) > _ALWAYS_REWORKED_TERMS
-        if is_long and math.prod(axis.size for axis in self.inner) > EXACT_CELLS:
+        if is_long and self._cost() > EXACT_CELLS:
             return computed
         total: Real = Fraction(0)
         for member in members.tolist():
@@ -156,6 +160,11 @@ class Sum(Fold):
             if is_long and isinstance(total, float):
                 return computed
         return total
+
+    def _cost(self) -> int:
+        """How many cells it would take to rework every sum in fractions."""
+        behind = [math.prod(node.shape) for node in graph(self.operands[0]) if self.over in node.axes]
+        return max([math.prod(axis.size for axis in self.inner), *behind])
 
     def write(self, pen: Pen, at: Position) -> Math:
         term = self.operands[0]
@@ -169,6 +178,25 @@ class Sum(Fold):
             return Form("sigma", (Name(self.over.letter), grouped(general, PRODUCT)))
         terms = self.terms(pen, at)
         return infix("+", *terms) if terms else Number("0")
+
+
+class Tally(Sum):
+    """Counts members that a subclass finds in a way of its own, or adds up their `amounts`."""
+
+    __slots__ = ("amounts",)
+
+    def __init__(self, axes: Axes, over: Axis, amounts: Quantity | None, *others: Quantity) -> None:
+        Node.__init__(self, axes, others if amounts is None else (amounts, *others))
+        self.inner, self.over, self.amounts = (*axes, over), over, amounts
+        self.where = self.by = None
+
+    def write(self, pen: Pen, at: Position) -> Math:
+        members = self.members(at)
+        if not len(members):
+            return Number("0")
+        return (
+            Counted(self.over.listing(members)) if self.amounts is None else infix("+", *self.terms(pen, at))
+        )
 
 
 class RunningSum(Quantity):
@@ -201,6 +229,8 @@ _SIZES = {
     "class": Symbol("classes", "K"),
     "label": Symbol("labels", "K"),
     "output": Symbol("outputs", "m"),
+    "cluster": Symbol("clusters", "K"),
+    "class_pair": Symbol("class_pairs", "m"),
 }
 
 

@@ -8,7 +8,7 @@ from metrics_core.engine.axes import Axis
 from metrics_core.engine.choices import Pick
 from metrics_core.engine.data import Data
 from metrics_core.engine.node import Array, Cell, Node, graph
-from metrics_core.engine.sums import Fold
+from metrics_core.engine.sums import Fold, Tally
 
 
 def typed_cells(cell: Cell) -> dict[Data, Array]:
@@ -32,8 +32,13 @@ def takes_part(cell: Cell, rows: Axis, row: int) -> bool:
     """Whether a cell is one of the row's own terms, or a count that singles the row out."""
     if rows in cell.quantity.axes:
         return cell.at[rows] == row
+    for axis in cell.quantity.axes:
+        if axis.rows:
+            return bool(axis.rows()[cell.at[axis]] == row)
     source = cell.quantity.chosen(cell.at) if isinstance(cell.quantity, Pick) else cell
     fold = source.quantity
+    if isinstance(fold, Tally) and fold.over.rows:
+        return row in fold.over.rows()[fold.members(source.at)]
     if not isinstance(fold, Fold) or fold.over is not rows or (fold.where is None and fold.by is None):
         return False
     return fold.includes(source.at, row)

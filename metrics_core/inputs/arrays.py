@@ -91,6 +91,6 @@ def width(array: Array) -> int:
     return 1 if array.ndim == 1 else int(array.shape[1])
 
 
-def require_same_width(true: Array, predicted: Array) -> None:
+def require_same_width(true: Array, predicted: Array, argument: str = "y_pred") -> None:
     if true.shape[1:] != predicted.shape[1:]:
-        raise InputError("widths", "y_pred", columns=width(predicted), true_columns=width(true))
+        raise InputError("widths", argument, columns=width(predicted), true_columns=width(true))

@@ -11,6 +11,7 @@ from metrics_core.engine import Array, Axis, Data, Labels, Symbol
 from metrics_core.inputs.arrays import ArrayLike, require_rows, require_same_width
 from metrics_core.inputs.errors import InputError, shown
 from metrics_core.inputs.labels import Encoded, read_labels, read_single_labels
+from metrics_core.locales import Code
 
 TRUE = Symbol("true", "y", tone="true")
 PREDICTED = Symbol("predicted", "ŷ", tone="predicted")
@@ -33,6 +34,16 @@ class Classified:
     def is_multilabel(self) -> bool:
         return not isinstance(self.true, Labels)
 
+    @property
+    def sides(self) -> tuple[Labels, Labels]:
+        """The truth and the prediction, when each row has one class."""
+        assert isinstance(self.true, Labels) and isinstance(self.predicted, Labels)
+        return self.true, self.predicted
+
+    def wanted(self, labels: ArrayLike) -> list[Any] | None:
+        """The `labels` option, in the caller's order."""
+        return None if labels is None else read_label_list(labels, isinstance(self.names[0], str))
+
     def positions(self, wanted: list[Any], argument: str) -> Array:
         """Where the wanted classes are. Unseen ones are added, so call this before counting."""
         known = {label: position for position, label in enumerate(self.names)}
@@ -49,12 +60,18 @@ class Classified:
         return np.array([known[label] for label in wanted])
 
 
-def read_classified(y_true: ArrayLike, y_pred: ArrayLike, allow_multilabel: bool = True) -> Classified:
+def read_classified(
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    allow_multilabel: bool = True,
+    arguments: tuple[str, str] = ("y_true", "y_pred"),
+) -> Classified:
+    first, second = arguments
     read = read_labels if allow_multilabel else read_single_labels
-    true, predicted = read(y_true, "y_true"), read(y_pred, "y_pred")
-    require_rows(("y_true", len(true)), ("y_pred", len(predicted)))
+    true, predicted = read(y_true, first), read(y_pred, second)
+    require_rows((first, len(true)), (second, len(predicted)))
     if isinstance(true, Encoded) and isinstance(predicted, Encoded):
-        return _single_label(true, predicted)
+        return _single_label(true, predicted, first, second)
     if isinstance(true, Encoded) or isinstance(predicted, Encoded):
         raise InputError("mixed_forms", "y_pred")
     require_same_width(true, predicted)
@@ -69,10 +86,14 @@ def read_classified(y_true: ArrayLike, y_pred: ArrayLike, allow_multilabel: bool
     )
 
 
-def _single_label(true: Encoded, predicted: Encoded) -> Classified:
+def _single_label(true: Encoded, predicted: Encoded, first: str, second: str) -> Classified:
     if true.is_text != predicted.is_text:
         raise InputError(
-            "text_and_numbers", "y_pred", value=shown(predicted.classes[0]), other=shown(true.classes[0])
+            "text_and_numbers",
+            second,
+            first=Code(first),
+            value=shown(predicted.classes[0]),
+            other=shown(true.classes[0]),
         )
     rows, names = Axis.of_rows(len(true)), sorted({*true.classes, *predicted.classes})
     classes = Axis.of_labels("class", "c", names)
@@ -80,8 +101,8 @@ def _single_label(true: Encoded, predicted: Encoded) -> Classified:
         rows,
         classes,
         names,
-        Labels(true.among(names), rows, classes, "y_true").named(TRUE),
-        Labels(predicted.among(names), rows, classes, "y_pred").named(PREDICTED),
+        Labels(true.among(names), rows, classes, first).named(TRUE),
+        Labels(predicted.among(names), rows, classes, second).named(PREDICTED),
     )
 
 

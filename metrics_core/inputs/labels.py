@@ -56,7 +56,7 @@ class Encoded:
 def read_labels(given: ArrayLike, argument: str) -> Encoded | Array:
     """One class a row, encoded; or several, as a yes/no matrix."""
     labels = _encoded_or_matrix(given, argument)
-    return _whole(labels, argument) if isinstance(labels, Encoded) else _indicators(labels, argument)
+    return _whole(labels, argument) if isinstance(labels, Encoded) else indicators(labels, argument)
 
 
 def read_single_labels(given: ArrayLike, argument: str, allow_fractions: bool = False) -> Encoded:
@@ -182,7 +182,7 @@ def _recoded(codes: Array, positions: ArrayLike, classes: int) -> Array:
     return np.asarray(positions).astype(_code_type(classes)).take(codes)
 
 
-def _indicators(array: Array, argument: str) -> Array:
+def indicators(array: Array, argument: str) -> Array:
     if array.dtype.kind not in "biufO":
         raise error_at(np.ones(array.shape, bool), "not_indicator", argument, array)
     try:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from numbers import Integral, Real
+from typing import Any
 
 import numpy as np
 
@@ -23,9 +24,22 @@ def require_flag(value: object, argument: str) -> None:
         raise InputError("flag", argument, value=shown(value))
 
 
-def require_count(value: object, argument: str) -> None:
-    if not isinstance(value, Integral) or int(value) < 1:
-        raise InputError("count", argument, value=shown(value), fixes=[{argument: 1}])
+def require_count(value: object, argument: str, least: int = 1) -> None:
+    if not isinstance(value, Integral) or int(value) < least:
+        raise InputError(
+            "count", argument, value=shown(value), least=least, fixes=[{argument: max(least, 1)}]
+        )
+
+
+def read_number(value: object, argument: str, is_allowed: Callable[[float], bool], usual: float) -> float:
+    """The message under `errors.range` says what `is_allowed`, and `usual` is offered in its place."""
+    if isinstance(value, Real) and is_allowed(number := _as_float(value)):
+        return number
+    raise InputError(f"range.{argument}", argument, value=shown(value), fixes=[{argument: usual}])
+
+
+def _as_float(value: Any) -> float:
+    return math.inf if value > 1e300 else -math.inf if value < -1e300 else float(value)
 
 
 def read_zero_division(value: object, allow_nan: bool) -> float:

@@ -19,6 +19,8 @@ from metrics_core.inputs.errors import InputError
 from metrics_core.inputs.options import require_choice
 from metrics_core.inputs.weights import read_weights
 
+MULTIOUTPUT = ("uniform_average", "raw_values")
+
 
 @dataclass(slots=True)
 class Regressed:
@@ -31,6 +33,11 @@ class Regressed:
     weights: Measurements | None
     output_weights: Measurements | None
     keeps_outputs: bool
+    weighs_by_variance: bool
+
+    def require_one_output(self) -> None:
+        if self.outputs is not None:
+            raise InputError("one_output_only", "y_true", columns=self.outputs.size)
 
     def require_finite(self) -> None:
         for values in self.true, self.predicted:
@@ -48,6 +55,7 @@ def read_regressed(
     sample_weight: ArrayLike = None,
     multioutput: ArrayLike = "uniform_average",
     allow_negative_weights: bool = True,
+    choices: tuple[str, ...] = MULTIOUTPUT,
 ) -> Regressed:
     true, predicted = as_numbers(y_true, "y_true"), as_numbers(y_pred, "y_pred")
     require_rows(("y_true", len(true)), ("y_pred", len(predicted)))
@@ -57,7 +65,7 @@ def read_regressed(
     axes = (rows,) if outputs is None else (rows, outputs)
     output_weights = None
     if is_named := multioutput is None or isinstance(multioutput, str):
-        require_choice(multioutput, "multioutput", ("raw_values", "uniform_average"))
+        require_choice(multioutput, "multioutput", choices)
     elif outputs is None:
         raise InputError("one_output", "multioutput", fixes=[{"multioutput": "uniform_average"}])
     else:
@@ -70,4 +78,5 @@ def read_regressed(
         read_weights(sample_weight, rows, allow_negative=allow_negative_weights),
         output_weights,
         keeps_outputs=is_named and multioutput == "raw_values",
+        weighs_by_variance=is_named and multioutput == "variance_weighted",
     )

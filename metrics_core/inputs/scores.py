@@ -3,20 +3,26 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
+
+import numpy as np
 
 from metrics_core.engine import Array, Axis, Data, Labels, Measurements, Symbol
 from metrics_core.inputs.arrays import ArrayLike, as_numbers, error_at, require_finite, require_rows, width
 from metrics_core.inputs.classification import TRUE, read_label_list
 from metrics_core.inputs.errors import InputError, shown
 from metrics_core.inputs.labels import Encoded
-from metrics_core.locales import Code
+from metrics_core.locales import LISTED_ITEMS, Code, Label
 from metrics_core.locales import labels as listed
+
+SCORE = Symbol("score", "s", tone="predicted")
+PROBABILITY = Symbol("probability", "q", tone="predicted")
 
 
 @dataclass(slots=True)
 class Scored:
-    """`scores` has a column for each of the sorted `names`, or one column for the second of two."""
+    """`scores` has a column for each of the sorted `names`, or one column for the `positive` one."""
 
     rows: Axis
     classes: Axis
@@ -24,10 +30,34 @@ class Scored:
     true: Data
     scores: Measurements
     asked_order: list[Any] | None
+    positive: int = 1
 
     @property
     def is_one_column(self) -> bool:
         return len(self.scores.axes) == 1
+
+
+def read_sole_column(true: Encoded, scores: Array, argument: str, symbol: Symbol, pos_label: Any) -> Scored:
+    """One column of scores for the class `pos_label`, against all the others."""
+    require_rows(("y_true", len(true)), (argument, len(scores)))
+    names = list(true.classes)
+    if scores.ndim > 1:
+        raise InputError("sole_column", argument, columns=width(scores))
+    if pos_label is None:
+        if not any(set(names) <= usual for usual in ({0, 1}, {-1, 1})):
+            raise InputError("no_pos_label", "pos_label", classes=listed(names), fixes=positive_fixes(names))
+        pos_label = 1
+    if not isinstance(pos_label, str | Real | np.bool_):
+        raise InputError("pos_label", "pos_label", value=shown(pos_label), classes=listed(names))
+    names += [pos_label] * (pos_label not in names)
+    rows, classes = Axis.of_rows(len(true)), Axis.of_labels("class", "c", names)
+    truth = Labels(true.codes, rows, classes, "y_true").named(TRUE)
+    measured = Measurements(scores, (rows,), argument).named(symbol)
+    return Scored(rows, classes, names, truth, measured, None, names.index(pos_label))
+
+
+def positive_fixes(names: list[Any]) -> list[dict[str, Any]]:
+    return [{"pos_label": name} for name in names[:LISTED_ITEMS]]
 
 
 def read_scores(given: ArrayLike, argument: str) -> Array:
@@ -42,6 +72,16 @@ def read_probabilities(given: ArrayLike, argument: str) -> Array:
         require_finite(probabilities, argument)
         raise error_at((probabilities < 0) | (probabilities > 1), "not_probability", argument, probabilities)
     return probabilities
+
+
+def require_sorted_labels(data: Scored) -> None:
+    if data.asked_order not in (None, data.names):
+        raise InputError("labels_unsorted", "labels", fixes=[{"labels": data.names}])
+
+
+def require_one_column_for_two(data: Scored) -> None:
+    if data.classes.size == 2 and not data.is_one_column:
+        raise InputError("two_score_columns", data.scores.argument, positive=Label(str(data.names[1])))
 
 
 def match_columns(
@@ -62,7 +102,7 @@ def match_columns(
             value=shown(min(unlisted)),
             fixes=[{"labels": present}] if len(present) == max(2, width(scores)) else [],
         )
-    _require_a_column_each(names, width(scores), argument, "y_true" if asked is None else "labels")
+    require_a_column_each(names, width(scores), argument, "y_true" if asked is None else "labels")
     rows, classes = Axis.of_rows(len(true), width(scores)), Axis.of_labels("class", "c", names)
     if isinstance(true, Encoded):
         truth: Data = Labels(true.among(names), rows, classes, "y_true")
@@ -74,7 +114,7 @@ def match_columns(
     return Scored(rows, classes, names, truth.named(TRUE), measured, asked)
 
 
-def _require_a_column_each(names: list[Any], columns: int, argument: str, source: str) -> None:
+def require_a_column_each(names: list[Any], columns: int, argument: str, source: str) -> None:
     if len(names) == 1:
         fixes = [{"labels": [0, 1]}] if names[0] in (0, 1) and columns <= 2 else []
         raise InputError("one_class", source, value=shown(names[0]), fixes=fixes)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from metrics_core.engine import Axis, Measurements, Symbol
+from metrics_core.engine import Array, Axis, Measurements, Symbol
 from metrics_core.inputs.arrays import ArrayLike, as_numbers, error_at, require_finite
 from metrics_core.inputs.errors import InputError
 
@@ -34,3 +34,14 @@ def read_weights(
     if lowest < 0 and divides and abs(weights.sum()) <= 1e-14 * max(highest, -lowest):
         raise InputError("cancelling_weights", argument)
     return Measurements(weights, (over,), argument).named(ROW_WEIGHT if over.kind == "row" else OUTPUT_WEIGHT)
+
+
+def are_whole(given: ArrayLike) -> bool:
+    """Whether counts weighted by these stay integers."""
+    return given is None or np.asarray(given).dtype.kind in "iub"
+
+
+def as_counts(values: Array, is_whole: bool) -> Array:
+    """Integers if they are whole, unless so large that a float no longer holds them exactly."""
+    fits = values.dtype.kind != "f" or np.abs(values).max() < 2**53
+    return values.astype(np.int64 if is_whole and fits else float, copy=False)

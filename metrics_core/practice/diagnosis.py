@@ -17,10 +17,12 @@ from metrics_core.engine.node import graph
 from metrics_core.engine.substitution import substituted, unnamed
 from metrics_core.inputs.errors import InputError, shown
 from metrics_core.inputs.labels import Encoded
-from metrics_core.locales import Phrase, plain
+from metrics_core.locales import Code, Phrase, plain
 from metrics_core.practice.answers import Answer, read_answer
 from metrics_core.practice.mistakes import MISTAKES
 from metrics_core.practice.mistakes.parts import Change, Mistake, Options, Parts
+
+_SORTED = ("ranked", "entry", "threshold")
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,15 +71,20 @@ def _identity(node: Node) -> tuple[object, ...]:
     symbol = node.symbol
     # A normaliser's name says which was chosen, but it plays the same part.
     suffix = symbol.suffix if symbol and symbol.id != "normaliser" else ""
-    return symbol and symbol.id, suffix, *[axis.kind for axis in node.axes]
+    return symbol and (symbol.id, symbol.owner), suffix, *[axis.kind for axis in node.axes]
 
 
 def _twin(cell: Cell, other: Node | None) -> Cell | None:
     if other is None or isinstance(cell.quantity, Data) or other.shape != cell.quantity.shape:
         return None
-    return Cell(
-        other, {theirs: cell.at[ours] for ours, theirs in zip(cell.quantity.axes, other.axes, strict=True)}
-    )
+    pairs = list(zip(cell.quantity.axes, other.axes, strict=True))
+    # Sorted by other scores, the same place may hold another row or threshold.
+    if any(
+        ours.kind in _SORTED and ours.name(cell.at[ours]) != theirs.name(cell.at[ours])
+        for ours, theirs in pairs
+    ):
+        return None
+    return Cell(other, {theirs: cell.at[ours] for ours, theirs in pairs})
 
 
 def _differ(first: float, second: float) -> bool:
@@ -92,10 +99,14 @@ def _changed_score(parts: Parts, change: Change) -> Node:
             Encoded.of(side.classes, side.array) if isinstance(side, Labels) else side.array
             for side in (parts.true, parts.predicted)
         ]
+        sides = [
+            old if new is None else new
+            for old, new in zip(sides, (change.true, change.predicted), strict=True)
+        ]
         weights = {"sample_weight": parts.weights.array} if parts.weights else {}
         return (
             METRICS[parts.derivation.metric]
-            .function(*sides, **{**parts.options, **weights, **change.changed})
+            .call(*sides, **{**parts.options, **weights, **change.changed})
             .score
         )
     return substituted(parts.score, {old: _standing_in(old, new) for old, new in change.items()})
@@ -112,7 +123,7 @@ def _standing_in(old: Node, new: Node) -> Node:
 
 def variations(derivation: Derivation, position: int = 0) -> Iterator[Finding]:
     """Every known mistake that this data gives occasion for, whether or not it changes the value."""
-    if not derivation.inputs:
+    if not derivation.is_score or not derivation.inputs:
         return
     parts = Parts(derivation)
     with np.errstate(all="ignore"):
@@ -161,8 +172,12 @@ def diagnose(derivation: Derivation, answer: object, position: int = 0) -> list[
     `answer` is a number, or text such as "64%" or "7/11". With a value for each class or output,
     `position` says which one was answered.
     """
-    values = np.ravel(derivation.value)
+    if not derivation.is_score:
+        raise InputError(
+            "not_a_score", derivation.metric, score=Code(METRICS[derivation.metric].practised_as)
+        )
+    values = derivation.numbers
     if not isinstance(position, int) or not 0 <= position < len(values):
         raise InputError("no_such_value", "position", value=shown(position), last=len(values) - 1)
     typed = read_answer(answer)
-    return list(judge(float(values[position]), list(variations(derivation, position)), typed).findings)
+    return list(judge(values[position], list(variations(derivation, position)), typed).findings)

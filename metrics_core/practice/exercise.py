@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 
 from metrics_core.derivation import Derivation
-from metrics_core.engine import Cell, Constant, Data, Node
+from metrics_core.engine import Cell, Constant, Data, Node, Stack
 from metrics_core.engine.node import graph
 from metrics_core.engine.substitution import substituted
 from metrics_core.inputs.typed import TypingError
@@ -18,18 +18,38 @@ from metrics_core.practice.answers import Answer, typed_answer
 
 # Read straight off the data, or too long to do by hand.
 _NOT_ASKED = frozenset(
-    {
+    [
         "classes",
         "labels",
         "rows",
+        "clusters",
+        "class_pairs",
         "cell_count",
         "true_size",
         "predicted_size",
+        "cluster_size",
         "expected_cell",
         "higher",
         "tied_later",
         "wrong_side",
-    }
+        "outcome",
+        "sign",
+        "cut",
+        "class_place",
+        "penalty",
+        "chance_count",
+        "agreed",
+        "gain",
+        "ideal_gain",
+        "rank",
+        "true_ahead",
+        "false_ahead",
+        "false_labels",
+        "distance",
+        "to_cluster",
+        "separation",
+        "likeness",
+    ]
 )
 _GIVEN = frozenset({"expected_information"})
 _MOST_IN_A_GROUP = 16
@@ -56,8 +76,11 @@ class Exercise:
         self.derivation, self.groups, self.given = derivation, list[Group](), list[Cell]()
         for node in graph(derivation.score):
             symbol, is_score = node.symbol, node is derivation.score
-            if symbol is None or (
-                not is_score and (isinstance(node, Data | Constant) or symbol.id in _NOT_ASKED)
+            # A stack's cells are asked for as its parts.
+            if (
+                symbol is None
+                or isinstance(node, Stack)
+                or (not is_score and (isinstance(node, Data | Constant) or symbol.id in _NOT_ASKED))
             ):
                 continue
             if math.prod(node.shape) <= _MOST_IN_A_GROUP:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-from metrics_core.catalog import METRICS, Example, Metric
+from metrics_core.catalog import SCORES, Example, Metric
 from metrics_core.derivation import Derivation
 from metrics_core.locales import Code, Label, Listing, Phrase
 from metrics_core.practice.diagnosis import Finding, variations
@@ -45,10 +45,10 @@ class Problem:
             options=Phrase("practice.with_options", options=listed) if options else "",
         )
         parts: list[Part] = [task]
-        if "pos_label" in self.derivation.options:
+        if scored := self.derivation.scored_class:
+            parts.append(Phrase("practice.one_column", name=scored))
+        elif "pos_label" in self.derivation.options:
             parts.append(Phrase("practice.positive", name=Label(str(self.derivation.options["pos_label"]))))
-        if self.metric.inputs.holds == "scores" and len(self.derivation.inputs[1].axes) == 1:
-            parts.append(Phrase("practice.one_column", name=Label(str(max(self.data.true)))))
         for cell in Exercise(self.derivation).given:
             parts.append(
                 Phrase("practice.expected_given", value=Code(f"{cell.quantity.number(cell.at):.5f}"))
@@ -66,7 +66,7 @@ def _is_telling(value: float, findings: list[Finding]) -> bool:
 
 
 def make_problem(metric: str, level: int, seed: int) -> Problem:
-    record, dice = METRICS[metric], Dice("problem-1", metric, level, seed)
+    record, dice = SCORES[metric], Dice("problem-1", metric, level, seed)
     while True:
         data = MAKERS[metric](dice, level)
         derivation = record.solve(data)
@@ -80,7 +80,7 @@ def problem_named(id: str) -> Problem | None:
     """The problem with this `Problem.id`, if there is one."""
     metric, level, seed = [*id.split(".", 2), "", ""][:3]
     is_known = (
-        metric in METRICS
+        metric in SCORES
         and level in map(str, LEVELS)
         and seed.isascii()
         and seed.isdecimal()

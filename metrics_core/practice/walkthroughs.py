@@ -30,7 +30,7 @@ class Gauge:
     options: Mapping[str, Any]
 
     def on(self, true: Any, predicted: Any) -> Derivation:
-        return self.metric.function(true, predicted, **self.options)
+        return self.metric.call(true, predicted, **self.options)
 
 
 def _gauge(spec: Mapping[str, Any]) -> Gauge:

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 
-from metrics_core.catalog import METRICS
+from metrics_core.catalog import METRICS, SCORES
 from metrics_core.inputs.errors import InputError, shown
-from metrics_core.locales import Phrase, labels, plain
+from metrics_core.locales import Code, Phrase, labels, plain
 from metrics_core.practice.dice import Dice
 from metrics_core.practice.exercise import Exercise
 from metrics_core.practice.problems import LARGEST_SEED, LEVELS, Problem, make_problem
@@ -51,7 +51,9 @@ def make_worksheet(
 ) -> Worksheet:
     """More variants or other metrics leave a variant's problems as they were. `only` stops after so many."""
     if unknown := [name for name in metrics if name not in METRICS]:
-        raise InputError("no_such_metric", "metrics", value=shown(unknown[0]), names=labels(list(METRICS)))
+        raise InputError("no_such_metric", "metrics", value=shown(unknown[0]), names=labels(list(SCORES)))
+    if others := [METRICS[name] for name in metrics if not METRICS[name].is_score]:
+        raise InputError("not_a_score", others[0].name, score=Code(others[0].practised_as))
     if not metrics or level not in LEVELS or not 0 <= seed <= LARGEST_SEED:
         raise InputError("worksheet_choice", "metrics", most=f"{LARGEST_SEED:,}")
     if not 1 <= variants <= MOST_VARIANTS or variants * len(metrics) > MOST_PROBLEMS:

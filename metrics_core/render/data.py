@@ -2,12 +2,27 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
+
+import numpy as np
 
 from metrics_core.render.document import Block, Document, Equations, Grid, Paragraph
 from metrics_core.render.equations import Equation
 from metrics_core.render.latex import equation_latex
 from metrics_core.render.text import entry_text, equation_text, prose_text
+
+
+def jsonable(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: jsonable(part) for key, part in value.items()}
+    if isinstance(value, np.ndarray):
+        cells = value.astype(object)
+        cells[~np.isfinite(value)] = None
+        return cells.tolist()
+    if isinstance(value, tuple):
+        return list(map(jsonable, value))
+    return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
 def _items(block: Block | Equation, lang: str) -> list[dict[str, Any]]:

@@ -20,6 +20,7 @@ from metrics_core.render.steps import (
     Marked,
     Notice,
     Part,
+    Printed,
     Step,
     Table,
     WithMembers,
@@ -87,7 +88,7 @@ class Document:
     lang: str
     metric: str
     title: Prose
-    result: Equations
+    result: Equations | Grid
     sections: Sequence[Section]
     # The inputs, for a reader who does not have them on screen.
     given: Grid | None = None
@@ -108,9 +109,15 @@ class Composer:
         self.lang, self.desk = lang, desk
 
     def document(
-        self, metric: str, score: Node, steps: Sequence[Step], given: Table | None = None
+        self, metric: str, answer: Sequence[Node] | Table, steps: Sequence[Step], given: Table | None = None
     ) -> Document:
-        result = Equations(list(self._lines(Lines(score), {}, with_working=False)))
+        result = (
+            self._grid(answer)
+            if isinstance(answer, Table)
+            else Equations(
+                [line for node in answer for line in self._lines(Lines(node), {}, with_working=False)]
+            )
+        )
         title = self.prose(Phrase(f"{metric}.title"))
         sections = [self.section(step) for step in steps]
         return Document(self.lang, metric, title, result, sections, self._grid(given) if given else None)
@@ -144,6 +151,10 @@ class Composer:
             written = Writer(self.desk).operand(span.quantity, span.at)
             is_rounded = isinstance(written, Number) and not written.is_exact
             return ("≈", written) if is_rounded else (written,)
+        if isinstance(span, Printed):
+            written = Writer(self.desk).operand(span.cell.quantity, span.cell.at)
+            text = f"{span.cell.quantity.number(span.cell.at):.{span.places}f}"
+            return (replace(written, text=text) if isinstance(written, Number) else written,)
         if isinstance(span, Variable):
             below = (span.subscript,) if span.subscript else ()
             subscripts, letters = ((), below) if len(span.subscript.split(",")[0]) == 1 else (below, ())

@@ -8,6 +8,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from metrics_core.engine import Cell, Constant, Data, Divide, Node
+from metrics_core.engine.choices import Choice, unstacked
 from metrics_core.engine.exact import Real
 from metrics_core.engine.notation import (
     Form,
@@ -43,10 +44,11 @@ class Equation:
 
 
 def equation(cell: Cell, desk: Desk, with_working: bool = True) -> Equation:
+    cell = unstacked(cell)
     quantity, at = cell.quantity, cell.at
     sides = [Writer(desk, symbolic=True).operand(quantity, at)] if quantity.symbol else []
     results = _results(cell, desk)
-    is_convention = isinstance(quantity, Divide) and quantity.is_undefined(at)
+    is_convention = _divides_by_zero(cell)
     posed = len(sides)
     if with_working and not isinstance(quantity, Data | Constant):
         formula = quantity.write(Writer(desk, symbolic=True), at)
@@ -63,6 +65,14 @@ def equation(cell: Cell, desk: Desk, with_working: bool = True) -> Equation:
     if is_convention and with_working:
         relations[result_from - 1] = "→"
     return Equation(tuple(sides), tuple(relations), result_from, min(posed, result_from), cell.key)
+
+
+def _divides_by_zero(cell: Cell) -> bool:
+    quantity = cell.quantity
+    if isinstance(quantity, Choice):
+        chosen = quantity.chosen(cell.at)
+        return chosen.quantity.symbol is None and _divides_by_zero(chosen)
+    return isinstance(quantity, Divide) and quantity.is_undefined(cell.at)
 
 
 def _results(cell: Cell, desk: Desk) -> list[Math]:
@@ -143,9 +153,7 @@ def _bare(node: Math) -> str | None:
     """The text of a lone numeral or a plain fraction."""
     if isinstance(node, Over) and isinstance(node.top, Number) and isinstance(node.bottom, Number):
         return f"{node.top.text}/{node.bottom.text}"
-    if isinstance(node, Undefined):
-        return "NaN"
-    return node.text if isinstance(node, Number | Words) else None
+    return node.text if isinstance(node, Number | Words | Undefined) else None
 
 
 def pieces(side: Math, wide: int) -> list[Math | str]:
@@ -158,6 +166,8 @@ def pieces(side: Math, wide: int) -> list[Math | str]:
         return _joined(side.operands, side.operator, wide)
     if isinstance(side, Form) and side.kind in ("group", "max", "min"):
         return ["(" if side.kind == "group" else f"{side.kind}(", *_joined(side.operands, ",", wide), ")"]
+    if isinstance(side, Form) and side.kind == "root" and _size(side) > 2 * wide:
+        return ["√(", *pieces(side.operands[0], wide), ")"]
     if isinstance(side, Form) and side.kind == "minus":
         return ["−", *pieces(side.operands[0], wide)]
     return [side]

@@ -15,7 +15,17 @@ _SIGNS = {
     "≈": r"\approx",
     "→": r"\to",
     "≤": r"\le",
+    "≥": r"\ge",
     "≠": r"\ne",
+    "∞": r"\infty",
+    "α": r"\alpha",
+    "β": r"\beta",
+    "κ": r"\kappa",
+    "ȳ": r"\bar{y}",
+    "ē": r"\bar{e}",
+    "R²": "{R^{2}}",
+    "D²": "{D^{2}}",
+    "√(": r"\surd(",
     "×": r"\times",
     "ŷ": r"\hat{y}",
     "ε": r"\varepsilon",
@@ -53,6 +63,8 @@ _FORMS = {
     "minus": "-{}",
     "abs": r"\left\lvert {}\right\rvert ",
     "square": "{{{}}}^{{2}}",
+    "power": "{{{}}}^{{{}}}",
+    "log": r"\log_{{{}}}\left({}\right)",
     "root": r"\sqrt{{{}}}",
     "test": r"\left[{}\right]",
     "choose": r"\binom{{{}}}{{{}}}",
@@ -90,6 +102,8 @@ def math_latex(node: Math, lang: str) -> str:
             return _number(node.text)
         case Gap():
             return rf"\underbrace{{\cdots}}_{{{node.count}}}"
+        case Undefined() if node.text != "NaN":
+            return "".join(_SIGNS[sign] for sign in node.text) + " "
         case Undefined() | Counted():
             return _words(math_text(node, lang))
         case Words():

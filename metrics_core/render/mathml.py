@@ -23,6 +23,7 @@ from metrics_core.render.text import math_text
 
 # What fits across a phone.
 _WIDEST_UNBROKEN = 32
+_ACCENTED = {"ŷ": ("y", "ˆ"), "ȳ": ("y", "¯"), "ē": ("e", "¯")}
 _FENCES = {"group": "()", "abs": "||", "test": "[]"}
 
 
@@ -47,8 +48,11 @@ def _number(node: Number) -> str:
 
 def _name(node: Name) -> str:
     base = f"<mi>{node.text}</mi>"
-    if node.text == "ŷ":
-        base = '<mover accent="true"><mi>y</mi><mo stretchy="false">ˆ</mo></mover>'
+    if node.text in _ACCENTED:
+        letter, accent = _ACCENTED[node.text]
+        base = f'<mover accent="true"><mi>{letter}</mi><mo stretchy="false">{accent}</mo></mover>'
+    elif node.text.endswith("²"):
+        base = f"<msup><mi>{node.text[:-1]}</mi><mn>2</mn></msup>"
     below = [f"<mi>{letter}</mi>" for letter in node.letters]
     below += [f"<mtext>{escape(subscript)}</mtext>" for subscript in node.subscripts]
     if not below:
@@ -72,6 +76,10 @@ def _form(node: Form, lang: str) -> str:
             return f'<mrow><mo form="prefix">−</mo>{operands[0]}</mrow>'
         case "square":
             return f"<msup>{operands[0]}<mn>2</mn></msup>"
+        case "power":
+            return f"<msup>{operands[0]}<mrow>{operands[1]}</mrow></msup>"
+        case "log":
+            return f"<mrow><msub><mi>log</mi>{operands[0]}</msub>{_fenced(operands[1], '()', False)}</mrow>"
         case "root":
             return f"<msqrt>{operands[0]}</msqrt>"
         case "sigma":

@@ -7,6 +7,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 
 from metrics_core.engine.exact import TYPED_DIGITS, Real
+from metrics_core.engine.notation import Undefined
 
 PLACES = 4
 _LARGEST_DENOMINATOR = 999
@@ -79,5 +80,5 @@ def numeral(value: Real, is_ratio: bool = False, extra_digits: int = 0) -> tuple
 def score_text(value: float) -> str:
     """A score to four decimals."""
     if not math.isfinite(value):
-        return "NaN"
+        return Undefined.of(value).text
     return f"{value:z.{PLACES}f}" if abs(value) < 1e12 else f"{value:.{PLACES}e}"

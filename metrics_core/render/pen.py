@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from metrics_core.engine import Array, Axis, Cell, Labels, Node, Position
+from metrics_core.engine.choices import unstacked
 from metrics_core.engine.notation import Gap, Math, Name, Number, Undefined, Words
 from metrics_core.render.numerals import numeral
 
@@ -58,23 +59,22 @@ class Writer:
         return self.desk.shown(axis, members, keep)
 
     def operand(self, quantity: Node, at: Position) -> Math:
-        symbol = quantity.symbol
+        cell = unstacked(Cell(quantity, at))
+        quantity, at, symbol = cell.quantity, cell.at, cell.quantity.symbol
         if symbol is None:
             return quantity.write(self, at)
         if self.symbolic:
             axes = [] if symbol.is_index else [axis for axis in quantity.axes if axis.letter]
-            names = [symbol.suffix] * bool(symbol.suffix) + [
-                axis.name(at[axis]) for axis in axes if axis in at
-            ]
+            names = [symbol.suffix] * bool(symbol.suffix) + [*symbol.owner]
+            names += [axis.name(at[axis]) for axis in axes if axis in at]
             return Name(
                 symbol.text, tuple(names), tuple([a.letter for a in axes if a not in at]), symbol.tone
             )
-        cell = Cell(quantity, at)
         key = cell.key
         self.desk.cells.setdefault(key, cell)
         if isinstance(quantity, Labels):
             return Words(quantity.classes.name(int(quantity.number(at))), key)
         value = quantity.exact(at)
         if isinstance(value, float) and not math.isfinite(value):
-            return Undefined(key)
+            return Undefined.of(value, key)
         return Number(*numeral(value, symbol.is_ratio, self.extra_digits), key, symbol.tone)

@@ -19,6 +19,7 @@ _OPERATORS: dict[str, Callable[[Real, Real], Real]] = {
     ">": operator.gt,
     "<": operator.lt,
     "≤": operator.le,
+    "≥": operator.ge,
     "=": operator.eq,
     "≠": operator.ne,
 }
@@ -30,6 +31,8 @@ _FORMS: dict[str, Callable[..., Real]] = {
     "square": lambda value: value * value,
     "root": exact.sqrt,
     "ln": exact.ln,
+    "log": exact.log,
+    "power": exact.power,
     "min": lambda *values: min(values),
     "max": lambda *values: max(values),
 }

@@ -54,6 +54,14 @@ class Marked:
 
 
 @dataclass(frozen=True, slots=True)
+class Printed:
+    """A number as a program prints it, to so many places."""
+
+    cell: Cell
+    places: int
+
+
+@dataclass(frozen=True, slots=True)
 class WithMembers:
     """A count, with the rows that it counted."""
 
@@ -84,6 +92,11 @@ def column(heading: object, quantity: Node, at: Position | None = None) -> Colum
 
 def count_column(heading: object, count: Node) -> Column:
     return Column(heading, lambda position: with_members(count, {count.axes[0]: position}))
+
+
+def across(title: object, quantity: Node, axis: Axis) -> Across:
+    """A quantity of two axes, with a column for each position of one."""
+    return Across(axis, title, lambda at: column(axis.title(at), quantity, {axis: at}))
 
 
 def verdict_column(heading: object, passed: Node) -> Column:
@@ -121,14 +134,28 @@ class Each:
     parts: Callable[[int], Sequence[Part]]
 
 
+def arrays_table(arrays: Mapping[str, Node]) -> Table:
+    """The arrays that a function returns, one under another. The first is the longest."""
+    names, nodes = list(arrays), list(arrays.values())
+    points = nodes[0].axes[0]
+
+    def point(at: int) -> Column:
+        def entry(line: int) -> object:
+            axis = nodes[line].axes[0]
+            return Cell(nodes[line], {axis: at}) if at < axis.size else ""
+
+        return Column(points.title(at), entry)
+
+    names_column = Column(heading(points.kind), lambda line: Code(names[line]))
+    return Table(Axis("array", "", len(names)), None, [names_column, Across(points, "", point)])
+
+
 def given_table(inputs: Sequence[Data]) -> Table:
     """The arguments, side by side."""
 
     def columns(data: Data) -> Column | Across:
-        if len(data.axes) == 1:
-            return column(Code(data.argument), data)
-        axis = data.axes[1]
-        return Across(axis, Code(data.argument), lambda at: column(axis.title(at), data, {axis: at}))
+        title = Code(data.argument)
+        return across(title, data, data.axes[1]) if data.axes[1:] else column(title, data)
 
     return Table(inputs[0].axes[0], heading("row"), [columns(data) for data in inputs])
 

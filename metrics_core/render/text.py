@@ -48,7 +48,7 @@ def math_text(node: Math, lang: str) -> str:
         case Number():
             return "−" + node.text[1:] if node.text[0] == "-" else node.text
         case Undefined():
-            return "NaN"
+            return node.text
         case Words():
             return one_line(node.text)
         case Name():
@@ -70,6 +70,10 @@ def math_text(node: Math, lang: str) -> str:
             operands = [math_text(operand, lang) for operand in node.operands]
             if node.kind == "sigma":
                 return f"Σ[{operands[0]}] {operands[1]}"
+            if node.kind == "log":
+                return f"log[{operands[0]}]({operands[1]})"
+            if node.kind == "power":
+                return f"{operands[0]}^({operands[1]})"
             return _FORMS.get(node.kind, node.kind + "({})").format(", ".join(operands))
 
 

@@ -99,9 +99,9 @@ class Column:
         return cls(pa.StringArray.from_buffers(height, pa.py_buffer(offsets), pa.py_buffer(data * height)))
 
     @classmethod
-    def of_numbers(cls, values: Array) -> Column:
+    def of_numbers(cls, values: Array, are_exact: bool = False) -> Column:
         """Short decimals stay short, although arithmetic has left noise in their last digit."""
-        rounded = values.round(12)
+        rounded = values if are_exact else values.round(12)
         cleaned = np.where(np.abs(rounded - values) < 2e-16, rounded, values) + 0.0
         return cls(pa.array(cleaned, from_pandas=True).cast(pa.string()).fill_null(""))
 

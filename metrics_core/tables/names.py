@@ -7,11 +7,12 @@ import unicodedata
 
 _VOCABULARY = {
     "truth": "true truth ytrue actual actuals observed obs gold groundtruth gt reference ytest "
-    "真实 真值 实际 观测",
+    "relevance rel 真实 真值 实际 观测 相关度",
     "answer": "y label labels target targets class outcome 标签 类别 目标",
     "prediction": "pred preds predict predicted prediction predictions ypred yhat hat ŷ estimate estimated "
     "forecast fitted cluster clusters 预测 聚类",
-    "score": "p prob probs proba probas probability probabilities yproba score scores yscore 概率 得分",
+    "score": "p prob probs proba probas probability probabilities yproba score scores yscore decision "
+    "概率 得分",
     "weight": "w weight weights sampleweight 权重",
     "group": "model split fold resample subset set group 模型 分组 折",
     "id": "id idx index row rownames no unnamed key 序号 编号",

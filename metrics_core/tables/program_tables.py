@@ -30,11 +30,11 @@ def read_program(text: str, wanted: str = "") -> Pasted:
     """Of several calls, the first to the `wanted` metric counts, or else the first."""
     program = parse_program(text, METRICS)
     if not program.calls:
-        return Pasted(_table(_variables(program), None))
+        return Pasted(_table(_variables(program)))
     name, positional, keywords = next((call for call in program.calls if call[0] == wanted), program.calls[0])
     metric = METRICS[name]
-    names = metric.inputs.true, metric.inputs.predicted
-    if name == "log_loss" and "y_pred" in keywords:
+    names = metric.inputs.arguments
+    if "y_pred" in metric.defaults and "y_pred" in keywords:
         keywords["y_proba"] = keywords.pop("y_pred")
     given = {
         key: needed(value) for key, value in (dict(zip(names, positional, strict=False)) | keywords).items()
@@ -46,7 +46,15 @@ def read_program(text: str, wanted: str = "") -> Pasted:
     ):
         raise refusal("bad_call", call=Code(f"{name}({', '.join([*names, *metric.defaults])})"))
     arrays = {key: value for key in (*names, "sample_weight") if (value := given.pop(key, None)) is not None}
-    table = _table(arrays, given.get("labels") if metric.inputs.holds == "scores" else None)
+    if metric.inputs.holds != "scores":
+        # Raters are read as a truth and a prediction.
+        usual = {"y1": "y_true", "y2": "y_pred"}
+        return Pasted(
+            _table({usual.get(key, key): value for key, value in arrays.items()}, are_scored=False),
+            metric,
+            given,
+        )
+    table = _table(arrays, given.get("labels"), given.get("pos_label", metric.defaults.get("pos_label")))
     return Pasted(table, metric, given)
 
 
@@ -83,7 +91,9 @@ def _classes(arrays: dict[str, Any], labels: Any, width: int) -> list[Any] | Non
     return classes
 
 
-def _table(arrays: dict[str, Any], labels: Any) -> Table:
+def _table(
+    arrays: dict[str, Any], labels: Any = None, positive: Any = None, are_scored: bool = True
+) -> Table:
     names: list[str] = []
     columns: list[Column] = []
     for name, rows in arrays.items():
@@ -94,9 +104,15 @@ def _table(arrays: dict[str, Any], labels: Any) -> Table:
             raise refusal("bad_list", name=Code(name))
         (width,) = widths
         require_shape(len(rows), len(columns) + abs(width))
-        # In a call to scikit-learn, a lone column of scores is that of the later class.
-        is_lone_score = width <= 1 and name in ("y_proba", "y_score")
-        classes = _classes(arrays, labels, width) if columns and (width > 1 or is_lone_score) else None
+        # A lone column of scores is that of `pos_label`, or else of the later class.
+        is_lone_score = width <= 1 and name in ("y_proba", "y_score", "pred_decision")
+        classes = (
+            _classes(arrays, labels, width)
+            if are_scored and columns and (width > 1 or is_lone_score)
+            else None
+        )
+        if are_scored and is_lone_score and positive is not None:
+            classes = [positive]
         parts = (
             [f"{name} {_text(part)}" for part in classes or range(1, width + 1)]
             if width > 1 or classes

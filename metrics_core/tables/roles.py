@@ -15,8 +15,8 @@ from metrics_core.tables.limits import MOST_CLASSES
 from metrics_core.tables.names import kinds, own_words, role_in, words
 from metrics_core.tables.table import Table
 
-Kind = Literal["ignore", "truth", "prediction", "score", "weight", "group"]
-KINDS: tuple[Kind, ...] = ("ignore", "truth", "prediction", "score", "weight", "group")
+Kind = Literal["ignore", "truth", "prediction", "score", "weight", "group", "coordinate"]
+KINDS: tuple[Kind, ...] = ("ignore", "truth", "prediction", "score", "weight", "group", "coordinate")
 _SAMPLE = 200
 
 
@@ -102,7 +102,7 @@ def propose(table: Table, truth: Sequence[int] = (), taken: Sequence[int] = ()) 
     truth = truth or _truth_columns(table, named)
     is_guess = False
     if not truth:
-        spare = [n for n, role in enumerate(named) if role is None and not _is_row_number(table.columns[n])]
+        spare = [n for n, role in enumerate(named) if role is None and not is_row_number(table.columns[n])]
         spare = spare or [n for n, role in enumerate(named) if role is None]
         has_prediction = "prediction" in named or "score" in named
         truth, is_guess = spare[:1], len(spare) != 1 or not has_prediction
@@ -116,7 +116,7 @@ def propose(table: Table, truth: Sequence[int] = (), taken: Sequence[int] = ()) 
     roles = _with_siblings(table, roles, classes or [])
     if not any(role.kind in ("prediction", "score") for role in roles):
         spare = [n for n, role in enumerate(roles) if role.kind == "ignore" and named[n] in (None, "answer")]
-        spare = [n for n in spare if not _is_row_number(table.columns[n])] or spare
+        spare = [n for n in spare if not is_row_number(table.columns[n])] or spare
         for n in spare[:1]:
             kind: Kind = "score" if _reads_as_score(table.columns[n], classes) else "prediction"
             roles[n] = Role(kind, is_guess=is_guess or len(spare) > 1)
@@ -133,7 +133,7 @@ def _unnamed_role(table: Table, n: int) -> str | None:
     return "score" if table.names[n].startswith("y_score") else None
 
 
-def _is_row_number(column: Column) -> bool:
+def is_row_number(column: Column) -> bool:
     head = column.head(_SAMPLE)
     return len(head) > 3 and any(head == [str(n + start) for n in range(len(head))] for start in (0, 1))
 
@@ -169,10 +169,11 @@ def _role(table: Table, n: int, named: str | None, finder: ClassNames, outputs: 
         ):
             return Role("score", own_words(around), label)
     model = own_words(words(name))
+    for output in outputs if named in ("prediction", "score") else ():
+        if f"_{model}_".count(f"_{output}_"):
+            kind: Kind = "score" if named == "score" else "prediction"
+            return Role(kind, f"_{model}_".replace(f"_{output}_", "_", 1).strip("_"), output)
     if named == "prediction":
-        for output in outputs:
-            if f"_{model}_".count(f"_{output}_"):
-                return Role("prediction", f"_{model}_".replace(f"_{output}_", "_", 1).strip("_"), output)
         return Role("score" if _reads_as_score(column, sorted(finder.exact)) else "prediction", model)
     if named == "score" and finder.exact and is_numeric(column):
         return Role("score", model)

@@ -48,7 +48,11 @@ class ComparePage:
     @property
     def comparison(self) -> Comparison | None:
         holder = self.holder
-        if holder.dataset is None or holder.dataset.question:
+        if (
+            holder.dataset is None
+            or holder.dataset.question
+            or not (holder.dataset.truth and holder.dataset.models)
+        ):
             return None
         stamp = holder.stamp, self.group_column
         if not self._kept or self._kept[0] != stamp:

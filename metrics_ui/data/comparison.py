@@ -18,11 +18,11 @@ from metrics_core.inputs.labels import Encoded
 from metrics_core.locales import Phrase
 from metrics_ui.data.dataset import Dataset, View
 from metrics_ui.data.sheets import Unfit, sheet_for, usual_options
+from metrics_ui.pictures.errors import ROW_TERMS
 from metrics_ui.sheet.model import Sheet
 from metrics_ui.sheet.reading import Reading, read, score_without
 
 MOST_CONTENDERS = 12
-_TERMS = ("loss", "squared_error", "relative_error", "absolute_error")
 _MOST_KINDS = 400
 _MOST_RESCORED_ROWS = 25_000_000
 _MOST_BLAMED = 5
@@ -32,6 +32,17 @@ def options_for(dataset: Dataset, metric: Metric) -> dict[str, object]:
     """Until a positive class is chosen, two named classes count equally."""
     options = usual_options(dataset, metric)
     return {"average": "macro"} if "pos_label" in options and dataset.positive_class is None else options
+
+
+def has_costs(metric: Metric) -> bool:
+    """Whether single rows can be blamed, which they cannot for an order or a grouping."""
+    return metric.inputs.holds in ("classes", "scores", "numbers") and metric.inputs.scale != "order"
+
+
+def _is_compared(dataset: Dataset, metric: Metric) -> bool:
+    holds = metric.inputs.holds
+    is_ranked = holds != "relevance" or bool(dataset.columns_for("score"))
+    return metric.is_score and metric.is_compared and holds != "points" and is_ranked
 
 
 @dataclass(frozen=True)
@@ -51,11 +62,11 @@ class Result:
     def costs(self) -> Array | None:
         """What each row costs: its own term, or what the score would gain if that row were right."""
         derivation = self.reading and self.reading.derivation
-        if not self.reading or not derivation or self.metric.inputs.holds == "groups":
+        if not self.reading or not derivation or not has_costs(self.metric):
             return None
         weights = self.reading.options.get("sample_weight", 1)
-        if term := next(filter(None, map(derivation.quantity, _TERMS)), None):
-            return np.asarray(term.values().reshape(derivation.rows.size, -1).mean(axis=1) * weights)
+        if term := next(filter(None, map(derivation.quantity, ROW_TERMS)), None):
+            return np.asarray(np.abs(term.values()).reshape(derivation.rows.size, -1).mean(axis=1) * weights)
         if passed := derivation.quantity("hit"):
             return np.asarray(
                 ~passed.values() * weights / np.sum(np.broadcast_to(weights, derivation.rows.size))
@@ -81,9 +92,8 @@ class Result:
             mended[row] = true.array[row]
             side = Encoded.of(true.classes, mended) if isinstance(true, Labels) else mended
             with suppress(InputError):
-                per_kind[kind] = (
-                    float(self.metric.function(reading.true, side, **reading.options)) - self.value
-                )
+                change = float(self.metric.call(reading.true, side, **reading.options)) - self.value
+                per_kind[kind] = np.nan_to_num(change if self.metric.higher_is_better else -change)
         gains[wrong] = per_kind[kinds]
         return gains
 
@@ -111,7 +121,9 @@ class Comparison:
         self.names, self.views = map(list, zip(*everyone[:MOST_CONTENDERS], strict=True))
         self.unfit: Unfit | None = None
         results = {
-            metric.name: [self._result(metric, view) for view in self.views] for metric in METRICS.values()
+            metric.name: [self._result(metric, view) for view in self.views]
+            for metric in METRICS.values()
+            if _is_compared(dataset, metric)
         }
         self.results = {name: row for name, row in results.items() if _is_telling(row)}
 
@@ -146,6 +158,7 @@ class Comparison:
 
     def _side(self, winner: int, loser: int, edges: dict[str, int], sign: int) -> Side:
         metrics = [METRICS[name] for name, edge in edges.items() if edge == sign]
+        metrics.sort(key=lambda metric: not has_costs(metric))
         won, lost = self.results[metrics[0].name][winner], self.results[metrics[0].name][loser]
         is_paired = self.shares_rows and won.sheet and lost.sheet and won.sheet.true == lost.sheet.true
         if not is_paired or won.costs is None or lost.costs is None or not won.reading or not lost.reading:

@@ -17,6 +17,7 @@ from metrics_core.tables.doubts import Doubt, first_doubt
 from metrics_core.tables.limits import MOST_CLASSES
 from metrics_core.tables.names import words
 from metrics_core.tables.roles import Role, classes_of, has_fractions, is_numeric, propose
+from metrics_core.tables.shapes import curve_roles, point_roles
 from metrics_ui.sheet.model import Sheet
 
 MOST_GROUPS = 100
@@ -57,6 +58,8 @@ class Dataset:
     # Whether the truth is classes or measurements; None leaves that to the values.
     are_classes: bool | None = None
     positive: str | None = None
+    # "points" or "curve" if the roles were chosen for such a metric.
+    shape: str = ""
     is_literal: bool = False
     trusted_lines: frozenset[int] = frozenset()
     id: int = field(default_factory=_versions.__next__)
@@ -80,7 +83,7 @@ class Dataset:
                 is_taken = (
                     role.label in model.scores
                     if role.kind == "score"
-                    else len(model.predictions) >= len(self.truth)
+                    else len(model.predictions) >= max(len(self.truth), 1)
                 )
                 if is_taken:
                     model = models[f"{self.title(n)} ({n + 1})"] = Model()
@@ -91,6 +94,8 @@ class Dataset:
         for model in models.values():
             # Outputs are paired by the part of their names that they share, wherever the columns stand.
             model.predictions.sort(key=self._output_of)
+            if len(self.truth) > 1:
+                model.scores = dict(sorted(model.scores.items(), key=lambda item: self._output_of(item[1])))
         return models
 
     def _output_of(self, prediction: int) -> int:
@@ -143,17 +148,38 @@ class Dataset:
 
     @cached_property
     def doubt(self) -> Doubt | None:
-        used = self.truth + self.columns_for("prediction") + self.columns_for("score")
+        used = (
+            self.truth
+            + self.columns_for("prediction")
+            + self.columns_for("score")
+            + self.columns_for("coordinate")
+        )
         return None if self.is_literal else first_doubt(self.table, used, self.trusted_lines)
+
+    @property
+    def clusters(self) -> list[int]:
+        """The column that groups the points: the predicted groups, or else the true ones."""
+        return self.columns_for("prediction") or self.truth
+
+    def shaped_for(self, holds: str) -> Dataset:
+        """With the roles that a metric of points or of a curve needs, unless it has them."""
+        if holds == "points" and self.shape != holds and not self.columns_for("coordinate"):
+            return replace(self, roles=point_roles(self.table, self.roles), shape=holds)
+        if holds == "curve" and self.shape != holds and (roles := curve_roles(self.table)):
+            return replace(self, roles=roles, shape=holds, are_classes=False)
+        return self
 
     @property
     def question(self) -> Phrase | None:
         """What must be settled before anything can be scored."""
-        if not self.truth or not self.models:
+        if self.columns_for("coordinate"):
+            if len(self.clusters) != 1:
+                return Phrase("data.ask.clusters")
+        elif not self.truth or not self.models:
             return Phrase("data.ask.truth" if not self.truth else "data.ask.prediction")
         if len(self.truth) > MOST_CLASSES or len(self.columns_for("weight")) > 1:
             return Phrase("data.ask.weights") if len(self.truth) <= MOST_CLASSES else Phrase("data.ask.truth")
-        for name, model in self.models.items():
+        for name, model in self.models.items() if self.truth else ():
             if model.predictions and len(model.predictions) != len(self.truth):
                 return Phrase(
                     "data.ask.outputs",

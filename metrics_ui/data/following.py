@@ -53,9 +53,21 @@ class Follower:
             return
         old = workspace.sheet
         if keeps_options and (old.width, old.classes) == (sheet.width, sheet.classes):
-            sheet = replace(sheet, options=old.options, output_weights=old.output_weights)
+            # A lone column of scores comes with the name of its class.
+            is_scored = metric.inputs.holds == "scores" and "pos_label" in sheet.options
+            named = {"pos_label": sheet.options["pos_label"]} if is_scored else {}
+            sheet = replace(sheet, options={**old.options, **named}, output_weights=old.output_weights)
         self._dataset_id = dataset.id
         workspace.load(sheet, workspace.example)
+
+    def score_class(self, holder: Holder, name: str) -> bool:
+        """In the learner's own table each class has its scores, so another positive class brings its own."""
+        sheet = self.workspace.sheet
+        if self.workspace.metric.inputs.holds != "scores" or not self.matching(holder):
+            return False
+        self.leave(holder)
+        self.catch_up(holder, {**sheet.options, "pos_label": name})
+        return True
 
     def leave(self, holder: Holder) -> None:
         """Hand this page's edits back to the data, so that the next page has them."""
@@ -75,8 +87,16 @@ def dataset_of(metric: Metric, sheet: Sheet) -> Dataset:
     roles = [Role("truth")] * len(sheet.true) + [Role("prediction")] * sheet.width
     if holds == "scores":
         labels = labels_by_text(*sheet.true, sheet.classes)
-        scored = [labels[name] for name in sheet.classes] or [max(labels.values())]
+        scored = [labels[name] for name in sheet.classes] or [
+            sheet.options["pos_label"]
+            if sheet.options.get("pos_label") in set(map(str, labels.values()))
+            else max(labels.values())
+        ]
         roles[1:] = [Role("score", label=str(label)) for label in scored]
+    if holds == "relevance":
+        roles[sheet.width :] = [
+            Role("score", label=part) for _, part in column_titles(metric, sheet)[: sheet.width]
+        ]
     names = [" ".join(title).strip() for title in column_titles(metric, sheet)]
     table = Table(names, [column.taken(rows) for column in sheet.columns], rows + 1)
     return Dataset(

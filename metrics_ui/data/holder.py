@@ -59,7 +59,9 @@ class Holder:
         if self._take("", read, False, metric) and self.dataset:
             self.call = calls[0]
             if self.call:
-                self.hold(replace(self.dataset, are_classes=self.call[0].inputs.holds != "numbers"))
+                holds = self.call[0].inputs.holds
+                as_read = replace(self.dataset, roles=propose(self.dataset.table), shape="")
+                self.hold(replace(as_read, are_classes=holds != "numbers").shaped_for(holds))
             is_plain = len(self.dataset.roles) == 2 or not any(
                 r.kind == "ignore" or r.is_guess for r in self.dataset.roles
             )
@@ -130,6 +132,8 @@ class Holder:
 
 def _suited(dataset: Dataset, metric: Metric | None) -> Dataset:
     """Whole numbers may be classes or measurements. The page that they were brought to says which."""
+    if metric and metric.inputs.holds in ("points", "curve"):
+        return dataset.shaped_for(metric.inputs.holds)
     if metric is None or not dataset.truth or dataset.columns_for("score"):
         return dataset
     values = [dataset.table.columns[n] for n in dataset.truth + dataset.columns_for("prediction")]

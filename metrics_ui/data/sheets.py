@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from metrics_core.catalog import Metric
+from metrics_core.catalog import Inputs, Metric
 from metrics_core.locales import LISTED_ITEMS, Label, Listing, Phrase
 from metrics_core.locales import labels as listed
 from metrics_core.tables.column import Column
@@ -30,34 +30,74 @@ class Unfit(Exception):
 
 def usual_options(dataset: Dataset, metric: Metric) -> dict[str, Any]:
     """scikit-learn's defaults, except that data with no one positive class is macro-averaged."""
-    if "average" not in metric.defaults:
+    if "multi_class" in metric.defaults:
+        return {"multi_class": "ovr"}
+    if metric.defaults.get("average") != "binary":
         return {}
     is_binary = len(dataset.truth) == 1 and len(dataset.classes or ()) <= 2
     return {"pos_label": dataset.positive_class or 1} if is_binary else {"average": "macro"}
 
 
-def sheet_for(dataset: Dataset, view: View, metric: Metric, options: Mapping[str, Any]) -> Sheet:
-    inputs = metric.inputs
+def _require_fit(dataset: Dataset, inputs: Inputs) -> None:
+    if inputs.holds == "points" and not dataset.columns_for("coordinate"):
+        raise Unfit(Phrase("data.unfit.no_coordinates"))
     if question := dataset.question:
         raise Unfit(question)
-    if dataset.holds_classes == (inputs.holds == "numbers"):
+    if inputs.holds == "points":
+        return
+    if not dataset.truth or not dataset.models:
+        raise Unfit(Phrase("data.ask.truth" if not dataset.truth else "data.ask.prediction"))
+    if inputs.holds == "curve" and dataset.shape != "curve":
+        raise Unfit(Phrase("data.unfit.no_curve"))
+    if inputs.holds == "relevance" and len(dataset.truth) < 2:
+        raise Unfit(Phrase("data.unfit.no_items"))
+    if inputs.holds not in ("relevance", "curve") and dataset.holds_classes == (inputs.holds == "numbers"):
         raise Unfit(Phrase("data.unfit.classes" if dataset.holds_classes else "data.unfit.numbers"))
-    if len(dataset.truth) > 1 and inputs.widens_by not in ("label", "output"):
+    if len(dataset.truth) > 1 and inputs.widens_by not in ("label", "output", "item"):
         raise Unfit(Phrase("data.unfit.one_truth"))
-    model, rows = dataset.models[view.model], dataset.rows(view)
+
+
+def _sole_class(
+    dataset: Dataset, model: Model, metric: Metric, classes: list[str], asked: object
+) -> str | None:
+    """The class whose scores alone are passed, unless the metric is given a column for each."""
+    inputs = metric.inputs
+    if inputs.widens_by and len(classes) != 2:
+        return None
+    if "pos_label" in metric.defaults:
+        named = (str(asked), dataset.positive_class, *(model.scores if len(model.scores) == 1 else ()))
+        return next((name for name in named if name in classes), classes[-1])
+    return classes[1] if inputs.fewest_named > 2 or list(model.scores) == classes[1:] else None
+
+
+def sheet_for(dataset: Dataset, view: View, metric: Metric, options: Mapping[str, Any]) -> Sheet:
+    inputs = metric.inputs
+    dataset = dataset.shaped_for(inputs.holds)
+    _require_fit(dataset, inputs)
+    model, rows = dataset.models.get(dataset.settled(view).model, Model()), dataset.rows(view)
     if not len(rows):
         raise Unfit(Phrase("data.unfit.no_rows"))
-    classes: list[str] = []
+    truth, classes = dataset.truth, []
+    predicted: list[Drawn]
     if inputs.holds == "scores":
-        scores = _scores(dataset, view, model)
+        scores = _scores(dataset, view, model, inputs)
         classes = list(scores)
-        if len(classes) == 2 and (inputs.fewest_named > 2 or list(model.scores) == classes[1:]):
-            scores = {classes[1]: scores[classes[1]]}
-            options, classes = {"labels": classes if view.where else None, **options}, []
+        if sole := _sole_class(dataset, model, metric, classes, options.get("pos_label")):
+            scores = {sole: scores[sole]}
+            options, classes = {"labels": classes if view.where else None, **options, "pos_label": sole}, []
         predicted = list(scores.values())
+    elif inputs.holds == "points":
+        truth, predicted = (
+            dataset.clusters,
+            [(dataset.column(n, view), n) for n in dataset.columns_for("coordinate")],
+        )
+    elif inputs.holds == "relevance":
+        predicted = [(dataset.column(n, view), n) for n in list(model.scores.values()) or model.predictions]
+        if len(predicted) != len(truth):
+            raise Unfit(Phrase("data.unfit.no_items"))
     else:
         predicted = _predictions(dataset, view, model)
-    true: list[Drawn] = [(dataset.column(n, view), n) for n in dataset.truth]
+    true: list[Drawn] = [(dataset.column(n, view), n) for n in truth]
     weights: list[Drawn] = [
         (dataset.column(n, view), n) for n in dataset.columns_for("weight") if metric.takes_weights
     ]
@@ -79,7 +119,7 @@ def sheet_for(dataset: Dataset, view: View, metric: Metric, options: Mapping[str
         raise Unfit(refusal.phrase) from None
 
 
-def _scores(dataset: Dataset, view: View, model: Model) -> dict[str, Drawn]:
+def _scores(dataset: Dataset, view: View, model: Model, inputs: Inputs | None = None) -> dict[str, Drawn]:
     """A column of scores for each class, in sorted order."""
     if not model.scores or dataset.classes is None:
         raise Unfit(Phrase("data.unfit.no_scores"))
@@ -94,8 +134,8 @@ def _scores(dataset: Dataset, view: View, model: Model) -> dict[str, Drawn]:
     missing = [name for name in classes if name not in scores]
     if len(classes) == 2 and missing:
         ((column_of_other, _),) = scores.values()
-        scores[missing[0]] = other_class_scores(column_of_other), None
-    elif missing and len(scores) == 1:
+        scores[missing[0]] = other_class_scores(column_of_other, inputs.scale if inputs else None), None
+    elif missing and len(scores) == 1 and (inputs is None or inputs.widens_by):
         raise Unfit(Phrase("data.unfit.unscored", classes=listed(missing)))
     # Reading the sheet names the row of any class that is still without a column.
     return {name: scores[name] for name in classes if name in scores}
@@ -126,22 +166,26 @@ def _predictions(dataset: Dataset, view: View, model: Model) -> list[Drawn]:
 
 def matching(dataset: Dataset, view: View, sheet: Sheet, metric: Metric) -> list[Phrase]:
     """Sentences that say which of the learner's columns were read as what."""
-    model, split = dataset.models[view.model], len(sheet.true)
-    said = [Phrase("data.match.truth", names=listed([sheet.header(n) for n in range(split)]))]
+    split, holds = len(sheet.true), metric.inputs.holds
+    sides = [
+        listed([sheet.header(n) for n in part]) for part in (range(split), range(split, split + sheet.width))
+    ]
+    if holds in ("points", "curve"):
+        return [Phrase(f"data.match.{holds}", first=sides[0], second=sides[1])]
+    model = dataset.models[view.model]
+    said = [Phrase("data.match.truth", names=sides[0])]
     if metric.inputs.holds == "scores":
         pairs = [
             Phrase("data.match.pair", name=Label(dataset.title(n)), label=Label(str(c)))
             for c, n in model.scores.items()
         ]
         said.append(Phrase("data.match.scores", pairs=Listing("plain", pairs[:LISTED_ITEMS], len(pairs))))
-        if len(model.scores) == 1:
+        if "pos_label" in sheet.options and not sheet.classes:
+            said.append(Phrase("data.match.positive", name=Label(sheet.options["pos_label"])))
+        elif len(model.scores) == 1:
             said.append(Phrase("data.match.rest"))
     elif sheet.header(split):
-        said.append(
-            Phrase(
-                "data.match.prediction", names=listed([sheet.header(split + n) for n in range(sheet.width)])
-            )
-        )
+        said.append(Phrase("data.match.prediction", names=sides[1]))
     elif view.threshold is None or not has_threshold(dataset, model):
         said.append(Phrase("data.match.highest"))
     else:

@@ -6,7 +6,7 @@ import secrets
 from collections import Counter
 from collections.abc import Mapping
 
-from metrics_core.catalog import METRICS
+from metrics_core.catalog import SCORES
 from metrics_core.practice.problems import LEVELS, Problem, make_problem, problem_named
 from metrics_core.practice.walkthroughs import Challenge, challenges
 from metrics_ui.learning.attempt import Attempt
@@ -34,7 +34,7 @@ class PracticePage:
 
     @property
     def problem(self) -> Problem:
-        self._problem = self._problem or _fresh(next(iter(METRICS)), LEVELS[0])
+        self._problem = self._problem or _fresh(next(iter(SCORES)), LEVELS[0])
         return self._problem
 
     def pose(self, metric: str, level: int) -> None:
@@ -90,7 +90,7 @@ class PracticePage:
             case {"do": "pose"}:
                 metric = event.get("metric") or event.get("text") or self.problem.metric.name
                 level = event.get("level", self.problem.level)
-                if metric in METRICS and level in LEVELS:
+                if metric in SCORES and level in LEVELS:
                     self.pose(metric, level)
             case {"do": "challenge", "id": str(id)}:
                 self.challenge = challenges().get(id)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 
 from metrics_core import InputError
-from metrics_core.catalog import METRICS
+from metrics_core.catalog import SCORES
 from metrics_core.inputs.typed import TypingError, parse_label
 from metrics_core.practice.moodle import moodle_xml
 from metrics_core.practice.worksheets import Worksheet, make_worksheet, student_sheets, worked_key
@@ -49,12 +49,12 @@ class WorksheetPage:
 
     def restore(self, fields: Mapping[str, str]) -> None:
         if "metrics" in fields:
-            self.metrics = [name for name in dict.fromkeys(fields["metrics"].split(",")) if name in METRICS]
+            self.metrics = [name for name in dict.fromkeys(fields["metrics"].split(",")) if name in SCORES]
         self.settings = {name: fields.get(name, old)[:12] for name, old in self.settings.items()}
 
     def handle(self, event: Event) -> None:
         match event:
             case {"do": "include", "metric": str(metric), "text": str(text)}:
-                self.metrics = [n for n in METRICS if (text == "True" if n == metric else n in self.metrics)]
+                self.metrics = [n for n in SCORES if (text == "True" if n == metric else n in self.metrics)]
             case {"do": "setting", "name": str(name), "text": str(text)} if name in self.settings:
                 self.settings[name] = text[:12]

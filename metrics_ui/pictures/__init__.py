@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from metrics_ui.pictures import classes, errors, scores, tables
+from metrics_ui.pictures import classes, errors, groupings, points, rankings, scores, tables, thresholds
 from metrics_ui.pictures.marks import Picture, Scene
 
 _DRAWERS: dict[str, Callable[[Scene], Picture | None]] = {
@@ -23,6 +23,31 @@ _DRAWERS: dict[str, Callable[[Scene], Picture | None]] = {
         errors.row_terms,
         errors.sorted_errors,
         errors.penalty,
+        classes.three_ratios,
+        classes.beta_curve,
+        classes.beyond_chance,
+        classes.odds,
+        scores.squared_gaps,
+        scores.margins,
+        errors.model_squares,
+        errors.mean_squares,
+        errors.against_baseline,
+        thresholds.samples,
+        thresholds.roc,
+        thresholds.pr,
+        thresholds.det,
+        thresholds.mistakes,
+        thresholds.strips,
+        rankings.gains,
+        rankings.ideal_gains,
+        rankings.ranked_labels,
+        groupings.pair_grid,
+        groupings.entropies,
+        points.neighbours,
+        points.widths,
+        points.spokes,
+        points.spreads,
+        points.worst_ratios,
     )
 }
 

@@ -26,7 +26,7 @@ def _axis(title: str | None, has_grid: bool) -> alt.Axis | None:
     return alt.Axis(
         title=title,
         grid=has_grid,
-        tickCount=4 if has_grid else 6,
+        tickCount=5,
         labelExpr=_TICK_TEXT,
         labelFontSize=12,
         titleFontSize=12,
@@ -41,15 +41,20 @@ def _axis(title: str | None, has_grid: bool) -> alt.Axis | None:
 
 
 @lru_cache(maxsize=256)
-def _spec(x_title: str | None, y_title: str | None, left_margin: int) -> dict[str, Any]:
-    scale = alt.Scale(zero=False, nice=False)
+def _spec(x_title: str | None, y_title: str | None, left_margin: int, aspect: float | None) -> dict[str, Any]:
+    across = up = alt.Scale(zero=False, nice=False)
+    if aspect:
+        tall = f"min(height, width / {aspect})"
+        across = alt.Scale(zero=False, nice=False, range=[0, alt.ExprRef(f"{tall} * {aspect}")])
+        up = alt.Scale(zero=False, nice=False, range=[alt.ExprRef("height"), alt.ExprRef(f"height - {tall}")])
     base = alt.Chart().encode(
-        x=alt.X("x:Q", scale=scale, axis=_axis(x_title, has_grid=False)),
-        y=alt.Y("y:Q", scale=scale, axis=_axis(y_title, has_grid=True)),
+        x=alt.X("x:Q", scale=across, axis=_axis(x_title, has_grid=False)),
+        y=alt.Y("y:Q", scale=up, axis=_axis(y_title, has_grid=not aspect)),
         color=alt.Color("colour:N", scale=None),
     )
     faded = base.encode(opacity=alt.Opacity("opacity:Q", scale=None))
     layers = {
+        "shade": faded.mark_area().encode(y2="y2:Q", order=alt.Order("size:Q")),
         "box": faded.mark_rect().encode(x2="x2:Q", y2="y2:Q"),
         # As wide in pixels as it is tall, whatever the width of the screen.
         "square": faded.mark_rect(width=alt.ExprRef(_SIDE)).encode(y2="y2:Q"),
@@ -84,5 +89,5 @@ def _spec(x_title: str | None, y_title: str | None, left_margin: int) -> dict[st
 
 def chart(picture: Picture) -> dict[str, Any]:
     """A Vega-Lite specification with its data. Colours are CSS variables, so they follow the theme."""
-    spec = _spec(picture.x_title, picture.y_title, picture.left_margin)
+    spec = _spec(picture.x_title, picture.y_title, picture.left_margin, picture.aspect)
     return {**spec, "datasets": {"marks": pa.Table.from_pylist(picture.marks, _SCHEMA)}}

@@ -8,9 +8,12 @@ import numpy as np
 
 from metrics_core.engine import Array, Axis, Labels
 from metrics_core.engine.node import graph
-from metrics_ui.pictures.marks import MOST_MARKS, Picture, Scene, aggregated, clipped, short
+from metrics_core.metrics.labels.averaging import Ratios
+from metrics_core.metrics.labels.ratios import beta_ratio
+from metrics_ui.pictures.marks import MOST_MARKS, Picture, Scene, aggregated, clipped, lying_bars, short
 
 _MOST_STACKS = 6
+_MOST_RESCORED = 5_000
 _OUTCOMES = (("tp", "TP", "hit"), ("fp", "FP", "predicted"), ("fn", "FN", "true"))
 
 
@@ -88,4 +91,91 @@ def ratios(scene: Scene) -> Picture:
     picture.extent((-0.5, right), (0, 1))
     if average:
         picture.level((-0.5, right), average.number({}), name)
+    return picture
+
+
+def three_ratios(scene: Scene) -> Picture:
+    """Precision, recall and F side by side, for the first few classes or rows."""
+    each = scene.basis(Ratios).each
+    axis = each[0].axes[0] if each[0].axes else None
+    count = min(axis.size, _MOST_STACKS) if axis else 1
+    picture = Picture("three_ratios", y_title=scene.say("score"))
+    if axis and count < axis.size:
+        picture.notes.append(aggregated("first", shown=count, count=axis.size))
+    for place, (ratio, tone) in enumerate(zip(each, ("predicted", "true", "accent"), strict=True)):
+        for x, value in enumerate(np.nan_to_num(np.ravel(ratio.values())[:count]).tolist()):
+            middle = x + 0.27 * (place - 1)
+            picture.box((middle - 0.12, middle + 0.12), (0, value), tone, 0.75)
+            picture.text(middle, value, "PRF"[place], tone, dy=-8)
+    picture.ticks(
+        [axis.name(p) for p in range(count)] if axis else ["micro"], 0, scene.say(axis.kind) if axis else ""
+    )
+    picture.extent((-0.5, count - 0.5), (0, 1))
+    return picture
+
+
+def beta_curve(scene: Scene) -> Picture:
+    """The same counts under every beta, by the metric's own ratio."""
+    found, beta = scene.basis(Ratios), min(float(scene.options["beta"]), 1e3)
+    betas = np.unique([*np.linspace(0, 1, 9), *np.geomspace(1, max(4, 1.2 * beta), 14), beta])
+
+    def score(beta: float) -> float:
+        again = Ratios([beta_ratio(beta)], found.outcomes, found.weights, found.zero_division)
+        with np.errstate(all="ignore"):
+            return float(np.ravel(again.averaged(scene.options.get("average"))[0].values())[0])
+
+    if found.outcomes.tp.values().size > _MOST_RESCORED:
+        return ratios(scene)
+    scores = np.array([score(b) for b in betas.tolist()])
+    picture = Picture("beta_curve", "β", scene.say("score"))
+    picture.curve(betas, scores, "accent")
+    picture.extent((0, float(betas[-1])), (0, 1))
+    for value, name, tone, side in (
+        (scores[0], "precision", "predicted", 0),
+        (score(np.inf), "recall", "true", -1),
+    ):
+        if np.isfinite(value):
+            picture.rule((0, betas[-1]), (value, value), tone, 0.6, dash=4)
+            picture.text(
+                betas[side],
+                value,
+                scene.say(name),
+                tone,
+                align="right" if side else "left",
+                dx=0 if side else 4,
+                dy=-8 if value >= np.nanmean(scores) else 10,
+            )
+    if np.isfinite(own := score(beta)):
+        picture.dot(beta, own, "accent", size=130)
+    return picture
+
+
+def beyond_chance(scene: Scene) -> Picture | None:
+    if scene.find("expected_agreement"):
+        id, bars = "beyond_chance", [("expected_agreement", "muted"), ("observed_agreement", "hit")]
+    elif scene.find("expected_cost"):
+        id, bars = "cost_of_chance", [("expected_cost", "muted"), ("observed_cost", "error")]
+    else:
+        return None
+    drawn = [(scene.say(name), float(scene.quantity(name).values().sum()), tone) for name, tone in bars]
+    return lying_bars(Picture(id), drawn + [(scene.say("perfect"), 1, "accent")] * (id == "beyond_chance"))
+
+
+def odds(scene: Scene) -> Picture:
+    picture, before = Picture("odds", scene.say("before"), scene.say("after")), np.linspace(0, 1, 41)
+    picture.rule((0, 1), (0, 1), "muted", dash=4)
+    for ratio, name, tone in zip(
+        scene.derivation.numbers, ("LR+", "LR−"), ("predicted", "true"), strict=True
+    ):
+        if 0 <= ratio < np.inf:
+            after = ratio * before[:-1] / (ratio * before[:-1] + 1 - before[:-1])
+            picture.curve(before, np.append(after, ratio > 0), tone)
+            picture.text(
+                0.5,
+                after[20],
+                f"{name} {short(ratio)}",
+                tone,
+                dx=-26 if name == "LR+" else 26,
+                dy=-10 if name == "LR+" else 10,
+            )
     return picture

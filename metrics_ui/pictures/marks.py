@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -12,15 +12,22 @@ from metrics_core import Derivation
 from metrics_core.catalog import Metric
 from metrics_core.engine import Array, Axis, Node
 from metrics_core.locales import Phrase, plain
+from metrics_ui.study.threshold import Cut
 
 # With more rows than this, a picture shows totals in place of a mark for each.
 MOST_MARKS = 24
 DIMMED = 0.22
 
+T = TypeVar("T")
+
 
 def short(value: float) -> str:
     """A value as a picture labels it."""
-    return (f"{value:,.0f}" if 1000 <= abs(value) < 1e7 else f"{value:z.3g}").replace("-", "−")
+    return (
+        (f"{value:,.0f}" if 1000 <= abs(value) < 1e7 else f"{value:z.3g}")
+        .replace("-", "−")
+        .replace("inf", "∞")
+    )
 
 
 def clipped(name: str, room: int) -> str:
@@ -40,6 +47,7 @@ class Scene:
     lit: Array | None = None
     # The order of the classes in a typed confusion matrix, which its picture keeps.
     order: Sequence[str] = ()
+    cut: Cut | None = None
 
     def say(self, key: str, **facts: object) -> str:
         return plain(Phrase(f"pictures.words.{key}", **facts), self.lang)
@@ -54,6 +62,13 @@ class Scene:
         """A quantity's values for the output in view."""
         outputs = [axis for axis in quantity.axes if axis.kind == "output"]
         return quantity.section({axis: self.position(axis) for axis in outputs})
+
+    def find(self, *ids: str) -> Node | None:
+        return next(filter(None, map(self.derivation.quantity, ids)), None)
+
+    def basis(self, kind: type[T]) -> T:
+        assert isinstance(self.derivation.basis, kind)
+        return self.derivation.basis
 
     def strength(self, row: int) -> float:
         return 1 if self.lit is None or self.lit[row] else DIMMED
@@ -71,6 +86,9 @@ class Picture:
     # The axis that the reader can choose along, and the position in view.
     choice: tuple[Axis, int] | None = None
     left_margin: int = 44
+    is_tall: bool = False
+    # How many times as wide as tall it must be drawn, if its shape matters.
+    aspect: float | None = None
     marks: list[dict[str, Any]] = field(default_factory=list)
 
     def add(self, kind: str, x: float, y: float, tone: str, opacity: float = 1, **more: Any) -> None:
@@ -94,6 +112,17 @@ class Picture:
         self, x: float, y: float, tone: str, opacity: float = 1, shape: str = "circle", size: float = 70
     ) -> None:
         self.add("dot", x, y, tone, opacity, text=shape, size=size)
+
+    def path(self, xs: Array, ys: Array, tone: str, opacity: float = 1) -> None:
+        """Straight lines from each point to the next, in whatever direction."""
+        for n in np.flatnonzero(np.isfinite(xs[1:] + xs[:-1] + ys[1:] + ys[:-1])).tolist():
+            self.rule((xs[n], xs[n + 1]), (ys[n], ys[n + 1]), tone, opacity)
+
+    def shade(self, xs: Array, ys: Array, tone: str, opacity: float = 0.18) -> None:
+        """Fill between 0 and a line that runs from left to right."""
+        for x, y in zip(xs.tolist(), ys.tolist(), strict=True):
+            if np.isfinite(x + y):
+                self.add("shade", x, y, tone, opacity, y2=0.0, size=len(self.marks))
 
     def curve(self, xs: Array, ys: Array, tone: str) -> None:
         for x, y in zip(xs.tolist(), ys.tolist(), strict=True):
@@ -158,3 +187,21 @@ class Picture:
 
 def aggregated(key: str, **facts: object) -> Phrase:
     return Phrase(f"pictures.aggregated.{key}", **facts)
+
+
+def thinned(count: int, most: int) -> Array:
+    """Evenly spaced positions, the first and last among them."""
+    return np.asarray(np.linspace(0, count - 1, min(count, most)).round().astype(int))
+
+
+def lying_bars(picture: Picture, bars: Sequence[tuple[str, float, str]]) -> Picture:
+    """A few (name, value, tone) to compare by length."""
+    values = [value for _, value, _ in bars if np.isfinite(value)]
+    low, high = min([0, *values]), max([0, *values]) or 1
+    for line, (name, value, tone) in enumerate(bars):
+        length = value if np.isfinite(value) else 0
+        picture.box((0, length), (-line - 0.35, -line + 0.1), tone, 0.7)
+        picture.text(low, -line + 0.1, f"{name} {short(value).replace('nan', 'NaN')}", align="left", dy=-8)
+    picture.extent((low, high), (0.5 - len(bars), 0.5))
+    picture.left_margin = 12
+    return picture

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from metrics_core.engine import Labels
-from metrics_core.inputs.labels import Encoded
-from metrics_core.metrics.clustering.information import Groupings
+from metrics_core.engine import Array, Labels
+from metrics_core.metrics.clustering.information import Information
 from metrics_core.metrics.clustering.shuffles import all_shuffles, sampled_information
 from metrics_ui.pictures.marks import MOST_MARKS, Picture, Scene, aggregated, clipped, short
 
@@ -23,28 +22,7 @@ def surprise(scene: Scene) -> Picture:
     heights = np.linspace(0, max(3.0, float(loss.max()) * 1.08), 40)
     heights = np.unique(np.concatenate([heights, np.linspace(0, 3, 25)]))[::-1]
     picture.curve(np.exp(-heights), heights, "muted")
-    if len(p) > MOST_MARKS:
-        picture.notes.append(aggregated("dots", rows=len(p)))
-        bins = np.minimum(p * 25, 24).astype(int)
-        counts = np.bincount(bins)
-        for index in np.flatnonzero(counts):
-            middle = float(loss[bins == index].mean())
-            picture.dot(np.exp(-middle), middle, "error", 0.7, size=20 + 300 * counts[index] / counts.max())
-        return picture
-    for value in np.unique(loss.round(6)):
-        rows = np.flatnonzero(loss.round(6) == value).tolist()
-        strength = max(map(scene.strength, rows))
-        picture.dot(np.exp(-value), value, "error", strength)
-        picture.text(
-            np.exp(-value),
-            value,
-            clipped(",".join(str(r + 1) for r in rows), 9),
-            "ink",
-            strength,
-            dx=4,
-            dy=-12,
-        )
-    return picture
+    return _dots_on_curve(picture, scene, p, loss)
 
 
 def ranking(scene: Scene) -> Picture:
@@ -103,8 +81,7 @@ def ranking(scene: Scene) -> Picture:
 def shuffled(scene: Scene) -> Picture | None:
     if scene.derivation.quantity("expected_information") is None:
         return None
-    sides = [side for side in scene.derivation.inputs if isinstance(side, Labels)]
-    groupings = Groupings(*[Encoded.of(side.classes, side.array) for side in sides])
+    groupings = scene.basis(Information).groupings
     mutual, expected, ceiling = [
         scene.quantity(id).number({}) for id in ("mutual_information", "expected_information", "normaliser")
     ]
@@ -130,3 +107,44 @@ def shuffled(scene: Scene) -> Picture | None:
         picture.upright(value, top * height, name, tone, "right" if value > ceiling / 3 else "left")
     picture.extent((0, ceiling * 1.02), (0, top))
     return picture
+
+
+def _dots_on_curve(picture: Picture, scene: Scene, xs: Array, costs: Array) -> Picture:
+    """Each row where it falls on the curve of its cost. Many rows are grouped."""
+    if len(xs) > MOST_MARKS:
+        picture.notes.append(aggregated("dots", rows=len(xs)))
+        bins = np.minimum((xs - xs.min()) / (np.ptp(xs) or 1) * 25, 24).astype(int)
+        counts, across, up = [np.bincount(bins, amounts) for amounts in (None, xs, costs)]
+        for index in np.flatnonzero(counts):
+            count = counts[index]
+            picture.dot(
+                across[index] / count, up[index] / count, "error", 0.7, size=20 + 300 * count / counts.max()
+            )
+        return picture
+    for x in np.unique(xs.round(6)):
+        rows = np.flatnonzero(xs.round(6) == x).tolist()
+        strength, names = max(map(scene.strength, rows)), ",".join(str(row + 1) for row in rows)
+        picture.dot(x, costs[rows[0]], "error", strength)
+        picture.text(x, costs[rows[0]], clipped(names, 9), "ink", strength, dx=4, dy=-12)
+    return picture
+
+
+def squared_gaps(scene: Scene) -> Picture:
+    picture, gaps = (
+        Picture("squared_gaps", scene.say("gap"), scene.say("squared_gap")),
+        scene.quantity("squared_gap").values(),
+    )
+    curve = np.linspace(0, max(1, float(gaps.max()) ** 0.5), 30)
+    picture.curve(curve, curve**2, "muted")
+    return _dots_on_curve(picture, scene, np.sqrt(gaps), gaps)
+
+
+def margins(scene: Scene) -> Picture:
+    picture, margin = (
+        Picture("margins", scene.say("margin"), scene.say("shortfall")),
+        scene.quantity("margin").values(),
+    )
+    corners = np.array([min(-1, margin.min() * 1.1), 1, max(2, margin.max() * 1.1)])
+    picture.curve(corners, np.maximum(0, 1 - corners), "muted")
+    picture.rule((0, 0), (0, 1 - corners[0]), "muted", 0.5, dash=4)
+    return _dots_on_curve(picture, scene, margin, scene.quantity("shortfall").values())

@@ -6,8 +6,9 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from metrics_core.engine import Array, Data, Labels
+from metrics_core.engine import Array, Axis, Data, Labels
 from metrics_core.locales import Label
+from metrics_core.metrics.labels.confusion import Confusion
 from metrics_ui.pictures.marks import DIMMED, MOST_MARKS, Picture, Scene, aggregated, clipped, short
 
 _MOST_CLASSES = 7
@@ -16,12 +17,17 @@ _OUTCOME_TONES = {"TP": "hit", "FP": "predicted", "FN": "true"}
 Style = Callable[[int, int], tuple[str, str]]
 
 
+def _listed(scene: Scene) -> list[str]:
+    matrix = scene.derivation.basis
+    return list(map(matrix.down.name, range(matrix.down.size))) if isinstance(matrix, Confusion) else []
+
+
 def _grouped(scene: Scene, sides: Sequence[Labels], keep: int = -1) -> tuple[Array, list[str]]:
     """Each class's line in the picture, and the lines' names. Past a few, small classes share the last."""
     classes = sides[0].classes
     if classes.size <= _MOST_CLASSES:
         names = [classes.name(c) for c in range(classes.size)]
-        ordered = [name for name in dict.fromkeys([*scene.order, *names]) if name in names]
+        ordered = [name for name in dict.fromkeys([*scene.order, *_listed(scene), *names]) if name in names]
         return np.array([ordered.index(name) for name in names]), ordered
     sizes = sum(np.bincount(side.array, minlength=classes.size) for side in sides) + np.zeros(classes.size)
     if keep >= 0:
@@ -41,6 +47,7 @@ def _draw(
     weights = inputs[2].values() if len(inputs) > 2 else None
     counts = np.bincount(cells, weights, height * width).reshape(height, width)
     traced = None if scene.lit is None else set(np.unique(cells[scene.lit]).tolist())
+    is_rated = inputs[0].argument == "y1"
     fullest = float(np.abs(counts).max()) or 1
     for (u, v), count in np.ndenumerate(counts.astype(float)):
         tone, tag = style(u, v)
@@ -52,9 +59,11 @@ def _draw(
         picture.text(v, -u, text, "ink" if count else "muted", max(strength, 0.45))
     for u, name in enumerate(names[0]):
         picture.text(-0.5, -u, clipped(name, 8), "muted", align="right", dx=-4)
-    picture.text(-0.5, 0.5, scene.say("true"), "true", align="right", dx=-4, dy=-6)
+    picture.text(-0.5, 0.5, scene.say("rater1" if is_rated else "true"), "true", align="right", dx=-4, dy=-6)
     picture.ticks(names[1], 0.5 - height)
-    picture.text((width - 1) / 2, 0.5 - height, scene.say("predicted"), "predicted", dy=26)
+    picture.text(
+        (width - 1) / 2, 0.5 - height, scene.say("rater2" if is_rated else "predicted"), "predicted", dy=26
+    )
     picture.left_margin = 64
 
 
@@ -85,15 +94,29 @@ def _outcome(true: int, predicted: int, chosen: int) -> tuple[str, str]:
 def matrix(scene: Scene) -> Picture:
     if not isinstance(scene.derivation.inputs[0], Labels):
         return _label_cells(scene)
-    return _confusion(Picture("matrix"), scene, -1, lambda u, v, _: ("hit", "✓") if u == v else ("error", ""))
+    return _confusion(
+        Picture("agreement" if scene.find("kappa") else "matrix"),
+        scene,
+        -1,
+        lambda u, v, _: ("hit", "✓") if u == v else ("error", ""),
+    )
+
+
+def _first_in_view(scene: Scene, classes: Axis) -> int:
+    """The positive class if there is one, and otherwise the first that is scored."""
+    basis, name = scene.derivation.basis, ""
+    if isinstance(basis, Confusion):
+        has_sides = basis.down.size == 2 and scene.metric.name != "confusion_matrix"
+        name = basis.down.name(1) if has_sides else classes.name(int(classes.size == 2))
+    elif (counted := scene.quantity("tp").axes[0]).names:
+        name = counted.name(0)
+    return next((c for c in range(classes.size) if classes.name(c) == name), 0)
 
 
 def outcome_matrix(scene: Scene) -> Picture:
     true, predicted = scene.derivation.inputs[:2]
     classes = true.classes if isinstance(true, Labels) else true.axes[1]
-    counted = scene.quantity("tp").axes[0]
-    first = next((c for c in range(classes.size) if counted.names and classes.name(c) == counted.name(0)), 0)
-    chosen = scene.position(classes, first)
+    chosen = scene.position(classes, _first_in_view(scene, classes))
     picture = Picture("outcome_matrix", facts={"name": Label(classes.name(chosen))}, choice=(classes, chosen))
     if isinstance(true, Labels):
         return _confusion(picture, scene, chosen, _outcome)
@@ -103,18 +126,21 @@ def outcome_matrix(scene: Scene) -> Picture:
 
 
 def _label_cells(scene: Scene) -> Picture:
-    """Multilabel accuracy: a row counts only if none of its labels is wrong."""
+    """Several labels a row. Unless they are scored singly, one wrong label loses the whole row."""
     true, predicted = scene.derivation.inputs[:2]
     wrong = true.array != predicted.array
+    is_whole = scene.find("wrong_share") is None
     if len(wrong) > MOST_MARKS or wrong.shape[1] > _MOST_CLASSES:
-        picture = Picture("wrong_labels", notes=[aggregated("rows", rows=len(wrong))])
+        picture = Picture(
+            "wrong_labels" if is_whole else "label_counts", notes=[aggregated("rows", rows=len(wrong))]
+        )
         counts = np.bincount(np.minimum(wrong.sum(axis=1), 9))
         names = [f"{n}{'+' * (n == 9)}" for n in range(len(counts))]
         picture.bars(counts, names, "error", [1] * len(counts), scene.say("wrong_labels"))
         return picture
-    picture = Picture("label_cells")
+    picture = Picture("label_cells" if is_whole else "single_labels")
     for (row, label), is_wrong in np.ndenumerate(wrong):
-        tone = "error" if is_wrong else "muted" if wrong[row].any() else "hit"
+        tone = "error" if is_wrong else "muted" if is_whole and wrong[row].any() else "hit"
         picture.box((row - 0.46, row + 0.46), (-label - 0.46, -label + 0.46), tone, 0.3 * scene.strength(row))
         picture.text(row, -label, "✗" if is_wrong else "✓", opacity=scene.strength(row))
     for label in range(wrong.shape[1]):

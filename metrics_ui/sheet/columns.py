@@ -19,10 +19,15 @@ def _dropped(items: tuple[T, ...], index: int) -> tuple[T, ...]:
     return items[:index] + items[index + 1 :]
 
 
-def other_class_scores(scores: Column) -> Column:
+def other_class_scores(scores: Column, scale: str | None = None) -> Column:
     """Probabilities have a complement; margins have an opposite."""
     values = scores.numbers().values
-    return Column.of_numbers(-values if ((values < 0) | (values > 1)).any() else 1 - values)
+    if scale != "margin" and not ((values < 0) | (values > 1)).any():
+        complement = Column.of_numbers(1 - values)
+        # Tiny probabilities share one complement, which would make ties where there were none.
+        if scale != "order" or len(np.unique(complement.numbers().values)) == len(np.unique(values)):
+            return complement
+    return Column.of_numbers(-values, are_exact=True)
 
 
 def widened(sheet: Sheet, inputs: Inputs, name: str | None = None) -> Sheet:
@@ -31,11 +36,13 @@ def widened(sheet: Sheet, inputs: Inputs, name: str | None = None) -> Sheet:
     zeros = Column.of_codes(["0", ""], sheet.blank_rows().astype(np.int8))
     if inputs.widens_by == "class":
         if sheet.width == 1:
-            sheet = _column_for_each_class(sheet)
+            sheet = _column_for_each_class(sheet, inputs)
             if inputs.fewest_named == 2:
                 return sheet
         name = name or unused_name(sheet.classes)
         return replace(sheet, predicted=(*sheet.predicted, zeros), classes=(*sheet.classes, name))
+    if inputs.has_one_truth:
+        return replace(sheet, predicted=(*sheet.predicted, zeros))
     if inputs.widens_by == "label" and sheet.width == 1:
         names = class_names(*sheet.true, *sheet.predicted)
         if len(names) > 1 and names != ["0", "1"]:
@@ -61,20 +68,25 @@ def _column_for_each_label(sheet: Sheet) -> Sheet:
     return replace(sheet, true=spread(sheet.true[0]), predicted=spread(sheet.predicted[0]))
 
 
-def _column_for_each_class(sheet: Sheet) -> Sheet:
+def _column_for_each_class(sheet: Sheet, inputs: Inputs) -> Sheet:
     names = tuple(class_names(*sheet.true)[:2])
     while len(names) < 2:
         names = ("0", "1") if set(names) <= {"0", "1"} else (*names, unused_name(names))
-    return replace(sheet, predicted=(other_class_scores(sheet.predicted[0]), *sheet.predicted), classes=names)
+    if sheet.options.get("pos_label") == names[0]:
+        names = names[::-1]
+    other = other_class_scores(sheet.predicted[0], inputs.scale)
+    return replace(sheet, predicted=(other, *sheet.predicted), classes=names)
 
 
 def narrowed(sheet: Sheet, inputs: Inputs, index: int) -> Sheet:
     """One label, output or class fewer. Of two classes only the later one's scores are needed."""
-    if sheet.width == 1:
+    if sheet.width == (2 if inputs.holds == "relevance" else 1):
         return sheet
     predicted, source = _dropped(sheet.predicted, index), sheet.source
     # The columns that are left no longer line up with the learner's own table.
     sheet = replace(sheet, source=source and replace(source, origins=(), headers=()))
+    if inputs.holds == "points":
+        return replace(sheet, predicted=predicted)
     if inputs.widens_by != "class":
         weights = _dropped(sheet.output_weights, index)
         return replace(sheet, true=_dropped(sheet.true, index), predicted=predicted, output_weights=weights)
@@ -84,6 +96,8 @@ def narrowed(sheet: Sheet, inputs: Inputs, index: int) -> Sheet:
         sheet = replace(sheet, predicted=predicted, classes=_dropped(sheet.classes, index))
     first, second = [labels_by_text(sheet.classes).get(name) for name in sheet.classes]
     later = 0 if first is not None and second is not None and first > second else 1
+    if "pos_label" in sheet.options:
+        sheet = sheet.with_options({"pos_label": sheet.classes[later].strip()})
     return replace(sheet, predicted=(sheet.predicted[later],), classes=())
 
 
@@ -91,6 +105,8 @@ def resized(sheet: Sheet, inputs: Inputs, width: int) -> Sheet:
     """Room for a wider paste, in columns that start empty."""
     require_size(sheet.height, width)
     blank = (Column.filled("", sheet.height),) * (width - sheet.width)
+    if inputs.holds == "points":
+        return replace(sheet, predicted=sheet.predicted + blank)
     if inputs.widens_by != "class":
         weights = sheet.output_weights and sheet.output_weights + ("1",) * len(blank)
         return replace(

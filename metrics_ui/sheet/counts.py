@@ -11,6 +11,7 @@ import numpy as np
 
 from metrics_core.inputs.typed import TypingError, parse_number, tidy
 from metrics_core.tables.column import Column
+from metrics_ui.sheet.controls import listed
 from metrics_ui.sheet.model import LONGEST_CELL, Refusal, Sheet
 from metrics_ui.sheet.spelling import class_names, labels_by_text, unused_name
 
@@ -32,7 +33,9 @@ def positive_place(sheet: Sheet) -> int:
     """Which of the matrix's classes TP, FP, FN and TN refer to."""
     labels = labels_by_text(sheet.count_names)
     names = [str(labels.get(text)) for text in sheet.count_names]
-    wanted = sheet.options.get("pos_label")
+    # Without the option, a metric takes the second class: of those in `labels`, or else in sorted order.
+    order = listed(sheet.options.get("labels", "")) or class_names(sheet.count_names)
+    wanted = sheet.options.get("pos_label", "".join(order[-1:]))
     return names.index(wanted) if wanted in names else 0
 
 
@@ -72,7 +75,7 @@ def laid_out(sheet: Sheet, layout: str, is_solved: bool) -> Sheet:
         return _as_rows(sheet, tally)
     if layout == "matrix":
         return _with_matrix(sheet, names, tally)
-    wanted = sheet.options.get("pos_label", "1")
+    wanted = sheet.options.get("pos_label", names[-1] if names[1:] else "1")
     positive = wanted if wanted in names or not names else names[-1]
     if len(names) > 2 and sheet.options.get("average") != "binary":
         positive = names[0]

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from metrics_core.catalog import Example, Metric
+from metrics_core.catalog import Example, Inputs, Metric
 from metrics_core.engine import Array
 from metrics_core.locales import Phrase
 from metrics_core.snippet import literal
@@ -71,6 +71,12 @@ class Sheet:
     def class_columns(self) -> tuple[Column | Texts, ...]:
         """Where the classes of a metric of predicted classes are spelled."""
         return (self.count_names,) if self.counts else self.true + self.predicted
+
+    def spelled_classes(self, inputs: Inputs) -> tuple[Column | Texts, ...]:
+        """Where any metric's classes are spelled."""
+        if inputs.has_one_truth:
+            return self.true[0], self.classes
+        return self.class_columns if inputs.holds == "classes" else ()
 
     @property
     def height(self) -> int:
@@ -140,7 +146,7 @@ def option_text(value: object) -> str:
 
 def option_texts(options: Mapping[str, object]) -> dict[str, str]:
     return {
-        name: "" if name == "labels" and value is None else option_text(value)
+        name: "" if name in ("labels", "target_names") and value is None else option_text(value)
         for name, value in options.items()
     }
 
@@ -152,13 +158,13 @@ def _columns(values: list[Any]) -> tuple[Column, ...]:
 
 def with_given_options(sheet: Sheet, metric: Metric, given: Mapping[str, Any]) -> Sheet:
     """The sheet with options as a Python call gives them, and defaults for the rest."""
-    options = {option.name: given.get(option.name, metric.defaults[option.name]) for option in metric.options}
+    options = {name: given.get(name, start) for name, start in metric.starting_options.items()}
     weights = [1] * sheet.width * (metric.inputs.widens_by == "output")
     if isinstance(listed := options.get("multioutput"), list):
         if len(listed) != sheet.width:
             raise Refusal("output_weights", given=len(listed), needed=sheet.width)
         weights, options["multioutput"] = listed, OWN_WEIGHTS
-    if sheet.classes:
+    if sheet.classes and "labels" in options:
         options["labels"] = None
     return replace(sheet, options=option_texts(options), output_weights=tuple(map(cell_text, weights)))
 

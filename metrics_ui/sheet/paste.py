@@ -79,7 +79,7 @@ def _is_two_columns(event: Event, inputs: Inputs, top: list[str]) -> bool:
     """Lines such as 0,5 are two columns of CSV or one column with decimal commas."""
     if "columns" in event:
         return bool(event["columns"] == 2)
-    if inputs.holds in ("classes", "groups") or (inputs.holds == "scores" and event["column"] == 0):
+    if inputs.holds in ("classes", "groups") or (inputs.has_one_truth and event["column"] == 0):
         return True
     if event["column"] or len(top) == 1:
         return False
@@ -102,9 +102,9 @@ def pasted(sheet: Sheet, inputs: Inputs, event: Event) -> Sheet:
 
 def _with_room(sheet: Sheet, inputs: Inputs, column: int, across: int) -> Sheet:
     needed = column + across - sheet.is_weighted
-    if inputs.widens_by == "class" and column <= 1:
+    if inputs.widens_by and inputs.has_one_truth and column <= 1:
         return resized(sheet, inputs, needed - 1)
-    if inputs.widens_by in ("label", "output") and column == 0 and needed % 2 == 0:
+    if inputs.widens_by in ("label", "output", "item") and column == 0 and needed % 2 == 0:
         return resized(sheet, inputs, needed // 2)
     if column == 0:
         raise WholeTable

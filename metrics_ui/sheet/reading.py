@@ -21,6 +21,7 @@ from metrics_core.tables.column import MOST_FAULTS
 from metrics_core.tables.limits import MOST_CLASSES
 from metrics_ui.sheet import spelling
 from metrics_ui.sheet.controls import applies, read_option
+from metrics_ui.sheet.costs import too_costly
 from metrics_ui.sheet.counts import MOST_COUNTED, parse_count
 from metrics_ui.sheet.model import Fix, Sheet, Texts
 from metrics_ui.sheet.problems import Problem, place_of, problem_from
@@ -57,11 +58,11 @@ def read(metric: Metric, sheet: Sheet) -> Reading:
 def score_without(metric: Metric, reading: Reading, rows: Array | int) -> float:
     """NaN if what is left cannot be scored."""
     options = {n: np.delete(v, rows) if n == "sample_weight" else v for n, v in reading.options.items()}
-    if metric.inputs.holds == "scores" and not options.get("labels"):
+    if metric.inputs.holds == "scores" and "labels" in metric.defaults and not options.get("labels"):
         options["labels"] = reading.true.classes
     sides = [np.delete(np.asarray(side), rows, axis=0) for side in (reading.true, reading.predicted)]
     with suppress(InputError):
-        value = metric.function(*sides, **options).value
+        value = metric.call(*sides, **options).value
         return value if isinstance(value, float) and len(sides[0]) else math.nan
     return math.nan
 
@@ -72,10 +73,8 @@ class _Reader:
         self.problems = self.result.problems
         self.height, self.columns = sheet.used_height, sheet.columns
         self.is_blank = sheet.blank_rows()[: self.height]
-        holds = metric.inputs.holds
-        self.is_multilabel = holds == "classes" and sheet.width > 1
-        named = sheet.class_columns if holds == "classes" else (sheet.true[0], sheet.classes)
-        self.spellings = spelling.spellings(*named) if holds in ("classes", "scores") else set()
+        self.is_multilabel = metric.inputs.holds == "classes" and sheet.width > 1
+        self.spellings = spelling.spellings(*sheet.spelled_classes(metric.inputs))
         self.as_numbers = self.is_multilabel or are_numbers(self.spellings)
         # For each column of classes that was read, its place in the sheet.
         self.encoded: dict[int, Encoded] = {}
@@ -86,12 +85,14 @@ class _Reader:
             self._read_counts()
         elif not self.height:
             self.problems.append(Problem(Phrase("sheet.problem.empty")))
+        elif reason := too_costly(self.metric, sheet, self.height):
+            self.problems.append(Problem(reason))
         else:
             self._read_rows()
         for option in self.metric.options:
-            if applies(option, sheet):
+            if applies(option, sheet, self.metric.inputs):
                 result.options.setdefault(
-                    option.name, read_option(option, sheet, self.as_numbers, self._attempt)
+                    option.name, read_option(self.metric, option, sheet, self.as_numbers, self._attempt)
                 )
         if not self.as_numbers and any(map(looks_numeric, self.spellings)):
             result.hints.append(Phrase("sheet.hint.mixed_labels"))
@@ -99,7 +100,7 @@ class _Reader:
             result.hints.append(Phrase("sheet.hint.truth_values"))
         if not self.problems:
             try:
-                result.derivation = self.metric.function(result.true, result.predicted, **result.options)
+                result.derivation = self.metric.call(result.true, result.predicted, **result.options)
             except InputError as error:
                 self.problems.append(problem_from(error, self.metric, sheet, result.places))
         return result
@@ -126,10 +127,13 @@ class _Reader:
             inputs.predicted: range(split, split + sheet.width),
             "sample_weight": [len(self.columns) - 1],
         }
-        result.true = self._argument(inputs.true, are_classes=inputs.holds != "numbers")
+        are_classes = inputs.holds in ("classes", "groups")
+        result.true = self._argument(inputs.true, are_classes=inputs.has_one_truth or are_classes)
         if sheet.classes:
             self._sort_score_columns()
-        result.predicted = self._argument(inputs.predicted, are_classes=inputs.holds in ("classes", "groups"))
+        result.predicted = self._argument(inputs.predicted, are_classes)
+        if inputs.holds == "points":
+            result.predicted = result.predicted.reshape(self.height, -1)
         if sheet.is_weighted:
             result.options["sample_weight"] = self._argument("sample_weight", are_classes=False)
         if not self.problems:
@@ -263,5 +267,9 @@ class _Reader:
         result.places[self.metric.inputs.predicted] = [
             1 + n for n in sorted(range(len(names)), key=names.__getitem__)
         ]
-        if set(true.classes) != set(names):
+        if set(true.classes) == set(names):
+            return
+        if "labels" in self.metric.defaults:
             result.options["labels"] = sorted(names)
+        elif unused := sorted(set(names).difference(true.classes)):
+            self.problems.append(Problem(Phrase("sheet.problem.no_row", name=Label(str(unused[0])))))

@@ -66,14 +66,19 @@ class Slider:
         values = self._classes(true, cells, start[index]) if is_classes else self._numbers(true, cells, index)
         # With a score for each class or output, the curve follows the one that this prediction belongs to.
         self.subject = str(index + (not is_classes)) if len(start) > 1 else "1" if kind else str(true[row])
+        if workspace.sheet.classes:
+            self.subject = workspace.sheet.classes[column - 1]
+        self.is_rebalanced = len(start) > 1 and (
+            self.metric.inputs.predicted == "y_proba" or "multi_class" in self.metric.defaults
+        )
         self.is_classes, self.stops, self.is_partial = is_classes, [], False
         for value in values:
             moved = [value if n == index else old for n, old in enumerate(start)]
-            if self.metric.inputs.predicted == "y_proba" and len(start) > 1 and value != start[index]:
+            if self.is_rebalanced and value != start[index]:
                 moved = _rebalanced(start, index, value)
             cells[row] = moved
             try:
-                score = self._one_value(self.metric.function(reading.true, predicted, **reading.options))
+                score = self._one_value(self.metric.call(reading.true, predicted, **reading.options))
             except InputError:
                 score = math.nan
             self.stops.append(Stop(value, moved, score))
@@ -91,9 +96,15 @@ class Slider:
 
     def _numbers(self, true: Any, cells: Any, index: int) -> list[float]:
         current = float(cells[self.row, index])
-        if self.metric.inputs.holds == "scores":
+        inputs = self.metric.inputs
+        if inputs.holds != "numbers":
             low, high, marks = float(cells.min()), float(cells.max()), [current]
-            if low >= 0 and high <= 1:
+            if (
+                low >= 0
+                and high <= 1
+                and inputs.scale != "margin"
+                and inputs.holds in ("scores", "relevance")
+            ):
                 # At exactly 0 or 1, clipping would flatten the rest of a loss curve.
                 return sorted({0.01, 0.99, current, *round_steps(0.02, 0.98)})
         else:
@@ -102,7 +113,8 @@ class Slider:
             low, high, marks = truth - largest, truth + largest, [current, truth]
         margin = max((high - low) / 4, abs(high) * 1e-6) if high > low else max(abs(high) / 2, 1)
         steps = round_steps(low - margin, high + margin)
-        return sorted({*marks, *[step for step in steps if step >= 0 or "log" not in self.metric.name]})
+        is_signed = not any(word in self.metric.name for word in ("log", "poisson", "gamma"))
+        return sorted({*marks, *[step for step in steps if step >= 0 or is_signed]})
 
     def _one_value(self, derivation: Derivation) -> float:
         values = np.ravel(derivation.value)

@@ -15,6 +15,7 @@ from metrics_ui.sheet.model import Event
 from metrics_ui.sheet.workspace import Workspace
 from metrics_ui.study.projector import Place
 from metrics_ui.study.slider import Slider
+from metrics_ui.study.threshold import Cut, cut_of
 from metrics_ui.study.trace import Trace, trace_number, trace_row
 from metrics_ui.study.working import Working
 
@@ -32,6 +33,8 @@ class Study:
         self.path: tuple[str, ...] = ()
         self.traced_row: int | None = None
         self.chosen = ""
+        # None until the threshold has been dragged.
+        self.level: float | None = None
         # The prediction last touched, as (row, column).
         self.target = (0, 0)
         self.is_playing = False
@@ -93,9 +96,13 @@ class Study:
         working = self.working
         if not self.is_projecting or not working:
             return False
-        return not (self.place or Place()).has_seen(
-            list(working.document.sections), working.derivation.cells[-1].key
-        )
+        last = "".join(cell.key for cell in working.derivation.cells[-1:])
+        return not (self.place or Place()).has_seen(list(working.document.sections), last)
+
+    @property
+    def cut(self) -> Cut | None:
+        derivation = self.workspace.reading.derivation
+        return cut_of(derivation, self.chosen, self.level) if derivation else None
 
     @property
     def pictures(self) -> list[Picture]:
@@ -114,10 +121,11 @@ class Study:
             row,
             trace.lit if trace else None,
             order,
+            self.cut,
         )
         return self._keep(
             "pictures",
-            (derivation, self.lang, chosen, row, self.path, self.traced_row),
+            (derivation, self.lang, chosen, row, self.path, self.traced_row, self.level),
             lambda: draw(scene),
         )
 
@@ -125,7 +133,7 @@ class Study:
     def slider(self) -> Slider | None:
         workspace = self.workspace
         derivation = workspace.reading.derivation
-        if not self.is_playing or workspace.sheet.counts:
+        if not self.is_playing or workspace.sheet.counts or not self.metric.is_score:
             return None
         slider = self._slider
         if derivation is None:
@@ -163,6 +171,8 @@ class Study:
                 self.path, self.traced_row = (), None
             case {"do": "choose", "text": str(name)}:
                 self.chosen, self.path = name, ()
+            case {"do": "threshold", "text": str(text)} if cut := self.cut:
+                self.level = cut.level_at(int(text))
             case {"do": "play"}:
                 self.is_playing = not self.is_playing
             case {"do": "aim", "row": int(row), "column": int(column)}:
@@ -207,3 +217,4 @@ class Study:
             self.target = event["row"], event["column"]
         elif event["do"] in ("example", "layout", "clear", "remove_row"):
             self.path, self.traced_row = (), None
+            self.level = None if event["do"] == "example" else self.level

@@ -70,5 +70,6 @@ def trace_row(working: Working, workspace: Workspace, row: int) -> Trace | None:
     )
     trace.lit = np.arange(derivation.rows.size) == row
     trace.cells = dict.fromkeys(range(len(workspace.sheet.columns)), trace.lit)
-    trace.without_row = score_without(workspace.metric, workspace.reading, row)
+    if derivation.is_score:
+        trace.without_row = score_without(workspace.metric, workspace.reading, row)
     return trace

@@ -21,7 +21,7 @@ class Working:
         self.derivation, self.lang, self.row = derivation, lang, row
         self.composer = derivation.composer(lang, row)
         self.desk = self.composer.desk
-        self.document = self.composer.document(derivation.metric, derivation.score, derivation.steps)
+        self.document = self.composer.document(derivation.metric, derivation.answer, derivation.steps)
 
     @cached_property
     def sections(self) -> list[str]:

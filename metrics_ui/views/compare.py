@@ -6,10 +6,10 @@ import math
 from dataclasses import dataclass
 
 from metrics_core.catalog import METRICS
-from metrics_core.locales import Listing, Phrase
+from metrics_core.locales import LISTED_ITEMS, Listing, Phrase
 from metrics_core.render.numerals import score_text
 from metrics_ui.data.compare_page import ComparePage
-from metrics_ui.data.comparison import Comparison, Result, costliest
+from metrics_ui.data.comparison import Comparison, Result, costliest, has_costs
 from metrics_ui.data.examples import EXAMPLES
 from metrics_ui.pictures.marks import short
 from metrics_ui.views.markup import render
@@ -49,9 +49,17 @@ def _lines(result: Result) -> list[RowLine]:
 
 def _setting(result: Result) -> str:
     options = result.sheet.options if result.sheet else {}
-    if options.get("average") == "binary":
+    is_averaged = result.metric.inputs.holds != "scores" or bool(result.sheet and result.sheet.classes)
+    if options.get("average") == "binary" or ("pos_label" in options and not is_averaged):
         return f"pos_label={options['pos_label']}"
-    return next((f"{name}={options[name]}" for name in ("average", "k") if name in options), "")
+    return next(
+        (
+            f"{name}={options[name]}"
+            for name in ("multi_class", "average", "k")
+            if name in options and (name == "k" or is_averaged)
+        ),
+        "",
+    )
 
 
 def _sides(comparison: Comparison) -> list[dict[str, object]]:
@@ -60,7 +68,9 @@ def _sides(comparison: Comparison) -> list[dict[str, object]]:
         {
             "side": side,
             "other": other.contender,
-            "metrics": Listing("plain", [Phrase(f"{m.name}.title") for m in side.metrics], len(side.metrics)),
+            "metrics": Listing(
+                "plain", [Phrase(f"{m.name}.title") for m in side.metrics[:LISTED_ITEMS]], len(side.metrics)
+            ),
             "rows": Listing("row", [row + 1 for row in side.rows], len(side.rows)),
             "lines": [
                 (row, *_cells(results[side.contender], row), _cells(results[other.contender], row)[1])
@@ -84,7 +94,7 @@ def compare_html(page: ComparePage, lang: str) -> str:
     costable = [
         name
         for name, row in results.items()
-        if METRICS[name].inputs.holds != "groups" and not all(math.isnan(r.value) for r in row)
+        if has_costs(METRICS[name]) and not all(math.isnan(r.value) for r in row)
     ]
     costed = next((name for name in (page.costed, *_COSTED_FIRST, *costable) if name in costable), "")
     resting = (0.5 if stops[:1] == [0] else 0) if threshold is None else threshold

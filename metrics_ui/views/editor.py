@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from metrics_core.catalog import Option
+from metrics_core.catalog import Inputs, Option
 from metrics_core.locales import Phrase, lookup
 from metrics_core.tables.limits import LONGEST_PASTE
 from metrics_ui.sheet.controls import applies
@@ -32,28 +32,23 @@ class Control:
     help: str
 
 
-def _control(option: Option, sheet: Sheet) -> Control:
+def _control(option: Option, sheet: Sheet, inputs: Inputs) -> Control:
     text, choices = sheet.options[option.name], [option_text(choice) for choice in option.choices]
     if option.kind == "outputs":
         choices.append(OWN_WEIGHTS)
     elif option.kind == "class":
-        choices = class_names(*sheet.class_columns)[:_CLASSES_OFFERED]
+        choices = class_names(*sheet.spelled_classes(inputs))[:_CLASSES_OFFERED]
     elif option.kind == "classes" and sheet.classes:
         text = ", ".join(class_names(sheet.classes))
-    offered = choices if text in choices else [text, *choices]
-    return Control(option, text, offered, applies(option, sheet), _help(option, sheet))
+    offered, is_used = choices if text in choices else [text, *choices], applies(option, sheet, inputs)
+    return Control(option, text, offered, is_used, _help(option, text, is_used))
 
 
-def _help(option: Option, sheet: Sheet) -> str:
+def _help(option: Option, text: str, is_used: bool) -> str:
     """The key of the sentence beside a control: about its present choice, where there is one."""
-    topic = "help"
-    if option.name == "labels" and "average" not in sheet.options:
-        topic = "named" if sheet.classes else "two"
-    elif not applies(option, sheet):
-        topic = "idle"
-    elif option.choices and sheet.options[option.name] in lookup(f"options.{option.name}", "en"):
-        topic = sheet.options[option.name]
-    return f"options.{option.name}.{topic}"
+    words = f"options.{option.words or option.name}"
+    has_own = option.choices and text in lookup(words, "en")
+    return f"{words}.{'idle' if not is_used else text if has_own else 'help'}"
 
 
 def _light(study: Study) -> Callable[[int, int], str]:
@@ -85,7 +80,7 @@ def editor_html(study: Study, with_options: bool = True, is_locked: bool = False
     places += [len(sheet.columns) - 1] * sheet.is_weighted
     problems = [workspace.refusal, *reading.problems] if workspace.refusal else reading.problems
     unkept = "share.private" if study.is_private else "share.not_in_address" if study.token is None else ""
-    is_one_score = metric.inputs.holds == "scores" and not sheet.classes and solved is not None
+    scored = solved and solved.scored_class
     return render(
         "editor",
         study.lang,
@@ -99,7 +94,7 @@ def editor_html(study: Study, with_options: bool = True, is_locked: bool = False
         parts=parts,
         page_parts=PAGE_PARTS,
         titles=column_titles(metric, sheet),
-        positive=str(max(reading.options.get("labels") or reading.true.classes)) if is_one_score else None,
+        positive=scored.text if scored else None,
         rows=workspace.visible_rows,
         page_rows=PAGE_ROWS,
         longest=LONGEST_CELL,
@@ -108,7 +103,7 @@ def editor_html(study: Study, with_options: bool = True, is_locked: bool = False
         more_problems=max(0, len(problems) - _PROBLEMS_SHOWN),
         faulty={problem.at for problem in reading.problems},
         hints=reading.hints + [Phrase(unkept)] * bool(with_options and unkept),
-        controls=[_control(option, sheet) for option in metric.options],
+        controls=[_control(option, sheet, metric.inputs) for option in metric.options],
         with_options=with_options,
         is_locked=is_locked,
     )

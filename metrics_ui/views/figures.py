@@ -2,12 +2,20 @@
 
 from __future__ import annotations
 
+from markupsafe import Markup
+
+from metrics_core.engine import Cell
 from metrics_core.locales import Phrase
-from metrics_ui.pictures.marks import Picture
+from metrics_core.render.equations import equation
+from metrics_core.render.html import prose_html
+from metrics_core.render.mathml import equation_html
+from metrics_ui.pictures.marks import Picture, short
 from metrics_ui.sheet.model import cell_text
 from metrics_ui.sheet.problems import column_titles
 from metrics_ui.study.slider import Slider
 from metrics_ui.study.state import Study
+from metrics_ui.study.threshold import RATES, Cut
+from metrics_ui.study.working import traceable
 from metrics_ui.views.markup import render
 
 _MOST_OFFERED = 200
@@ -20,7 +28,16 @@ def caption_html(picture: Picture, lang: str) -> str:
         chosen = axis.name(position)
         names = [axis.name(p) for p in sorted({*range(min(axis.size, _MOST_OFFERED)), position})]
     title, text = [Phrase(f"pictures.{picture.id}.{part}", **picture.facts) for part in ("title", "text")]
-    return render("caption", lang, title=title, text=text, notes=picture.notes, names=names, chosen=chosen)
+    return render(
+        "caption",
+        lang,
+        title=title,
+        text=text,
+        notes=picture.notes,
+        names=names,
+        chosen=chosen,
+        is_row=bool(picture.choice and picture.choice[0].kind == "row"),
+    )
 
 
 def slider_html(study: Study, slider: Slider) -> str:
@@ -32,5 +49,29 @@ def slider_html(study: Study, slider: Slider) -> str:
         value=cell_text(slider.stops[slider.position].value),
         rows=study.workspace.sheet.used_height,
         columns={place: " ".join(titles[place]).strip() for place in sorted(slider.places)},
-        is_rebalanced=study.metric.inputs.predicted == "y_proba" and len(slider.places) > 1,
+        is_rebalanced=slider.is_rebalanced,
+    )
+
+
+def threshold_html(study: Study, cut: Cut) -> str:
+    """The slider, with the confusion matrix and the curve's two coordinates at its threshold."""
+    working, sweep = study.working, cut.sweep
+    assert working is not None
+    keys = study.trace.keys if study.trace else ()
+
+    def number(name: str) -> Markup:
+        prose = working.composer.prose(Cell(getattr(sweep, name), cut.at))
+        return Markup(traceable(prose_html(prose, study.lang), keys))
+
+    rates = [
+        equation(Cell(getattr(sweep, name), cut.at), working.desk)
+        for name in RATES[study.metric.pictures[-1]]
+    ]
+    return render(
+        "threshold",
+        study.lang,
+        cut=cut,
+        number=number,
+        level=short(sweep.thresholds.number(cut.at)),
+        lines=[Markup(traceable(equation_html(line, study.lang), keys)) for line in rates],
     )

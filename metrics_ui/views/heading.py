@@ -1,14 +1,17 @@
-"""A metric's title and examples, and the panels for sharing and exporting."""
+"""A metric's title and examples, the panels for sharing and exporting, and the list of all metrics."""
 
 from __future__ import annotations
 
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 import segno
 
+from metrics_core.catalog import METRICS
 from metrics_core.tables.limits import LARGEST_FILE
 from metrics_ui.data.holder import Holder
 from metrics_ui.formats import FORMATS
+from metrics_ui.search import find
 from metrics_ui.study.state import Study
 from metrics_ui.views.markup import render
 
@@ -18,6 +21,12 @@ _LONGEST_QR = 1_000
 
 def _qr_code(link: str) -> str:
     return str(segno.make_qr(link, error="l").svg_data_uri(border=3, light="#fff", omitsize=True))
+
+
+@lru_cache(maxsize=64)
+def finder_html(query: str, lang: str) -> str:
+    common = {name for name, metric in METRICS.items() if metric.is_common}
+    return render("finder", lang, query=query, found=find(query), common=common)
 
 
 def heading_html(study: Study, holder: Holder, link: str = "", upload: str = "") -> str:

@@ -34,6 +34,8 @@ from metrics_ui.study.state import Study
 from metrics_ui.study.working import untraceable
 from metrics_ui.views.markup import render
 
+_SCORES_BY_FAMILY = {name: [m for m in metrics if m.is_score] for name, metrics in FAMILIES.items()}
+
 
 def _line(cell: Cell, lang: str) -> Markup:
     return Markup(untraceable(equation_html(equation(cell, Desk()), lang)))
@@ -94,7 +96,7 @@ def _diagnosis(verdict: Verdict | None, lang: str, shows_lines: bool = True) -> 
 
 def check_html(study: Study) -> str:
     check, derivation = study.check, study.workspace.reading.derivation
-    if not check.is_open or derivation is None or study.is_projecting:
+    if not check.is_open or derivation is None or not derivation.is_score or study.is_projecting:
         return ""
     cells = derivation.cells[:SHOWN_WHOLE]
     position = min(max(check.position, 0), len(cells) - 1)
@@ -125,7 +127,7 @@ def problem_html(page: PracticePage, lang: str) -> str:
         page=page,
         problem=problem,
         is_done=is_done,
-        families=FAMILIES,
+        families=_SCORES_BY_FAMILY,
         levels=LEVELS,
         progress=page.progress(),
         statement=Markup(untraceable(statement_html(problem, lang))),
@@ -201,7 +203,7 @@ def worksheets_html(page: WorksheetPage, lang: str) -> str:
         "worksheets",
         lang,
         page=page,
-        families=FAMILIES,
+        families=_SCORES_BY_FAMILY,
         levels=LEVELS,
         files=FILES,
         complaint=complaint,

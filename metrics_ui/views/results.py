@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 
-import numpy as np
 from markupsafe import Markup
 
 from metrics_core import Derivation
+from metrics_core.render.document import Block, Equations, Grid
 from metrics_core.render.equations import Equation
 from metrics_core.render.html import block_html, section_html
 from metrics_core.render.numerals import score_text
@@ -18,25 +18,36 @@ from metrics_ui.study.state import Study
 from metrics_ui.study.working import traceable
 from metrics_ui.views.markup import render
 
+_MOST_EXACT = 3
 _LONG_CALL_CELLS = 1_000
 _LONGEST_CALL_CELLS = 100_000
 
 
 def score_html(study: Study, can_check: bool = True) -> str:
     working = study.working if study.is_solved and not study.hides_score else None
-    values = np.ravel(working.derivation.value).tolist() if working else []
-    axes = working.derivation.score.axes if working else ()
-    first = working.document.result.lines[0] if working and len(values) == 1 else None
+    values = working.derivation.numbers if working else []
+    result = working.document.result if working else None
+    lines = result.lines if isinstance(result, Equations) and len(values) <= _MOST_EXACT else []
+    keys = study.trace.keys if study.trace else ()
+
+    def shown(*blocks: Block | Equation) -> Markup:
+        return Markup(
+            traceable("".join(block_html(block, study.lang) for block in blocks), keys, study.changed)
+        )
+
     return render(
         "score",
         study.lang,
         metric=study.metric,
-        can_check=can_check,
+        can_check=can_check and study.metric.is_score,
         is_checking=study.check.is_open,
         is_hidden=study.is_solved and study.hides_score,
         score=", ".join([*map(score_text, values[:SHOWN_WHOLE]), *["…"] * (len(values) > SHOWN_WHOLE)]),
-        names=[axis.listing(range(axis.size)) for axis in axes],
-        exact=Markup(traceable(block_html(first, study.lang))) if isinstance(first, Equation) else "",
+        names=[axis.listing(range(axis.size)) for axis in working.derivation.score.axes]
+        if working and values
+        else [],
+        exact=shown(*lines) if len(values) == 1 or not study.metric.is_score else "",
+        table=shown(result) if isinstance(result, Grid) else "",
         change=_change(study, working.derivation) if working else None,
     )
 
@@ -50,8 +61,10 @@ def _change(study: Study, now: Derivation) -> dict[str, object] | None:
         return None
     size = score_text(abs(amount))
     is_same = math.isclose(now.value, before.value, rel_tol=1e-12, abs_tol=1e-15)
+    direction = study.metric.higher_is_better
+    verdict = "moved" if direction is None else "better" if (amount > 0) == direction else "worse"
     return {
-        "kind": "same" if is_same else "better" if (amount > 0) == study.metric.higher_is_better else "worse",
+        "kind": "same" if is_same else verdict,
         "amount": f"{'▲ +' if amount > 0 else '▼ −'}{size if float(size) else f'{abs(amount):.1e}'}",
         "before": score_text(before.value),
     }
@@ -110,5 +123,7 @@ def lesson_html(study: Study) -> str:
         call=call,
         is_whole=is_whole,
         can_grow=can_grow,
-        can_compare=study.is_solved and not sheet.counts,
+        can_compare=study.is_solved
+        and not sheet.counts
+        and study.metric.inputs.holds not in ("points", "curve"),
     )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -11,23 +11,18 @@ from metrics_core.derivation import Derivation
 from metrics_core.engine import (
     Axis,
     Cell,
-    Constant,
     Data,
     ExpectedOverOverlap,
     Pick,
-    Quantity,
     Sum,
     Symbol,
-    maximum,
     mean,
-    minimum,
-    sqrt,
 )
-from metrics_core.inputs.arrays import ArrayLike, require_rows
-from metrics_core.inputs.labels import read_single_labels
+from metrics_core.inputs.arrays import ArrayLike
 from metrics_core.inputs.options import require_choice
-from metrics_core.locales import Code, Phrase
-from metrics_core.metrics.clustering.information import Groupings, information
+from metrics_core.locales import Phrase
+from metrics_core.metrics.clustering.groupings import Groupings, by_convention, read_groupings
+from metrics_core.metrics.clustering.information import NORMALISERS, Information, information
 from metrics_core.metrics.clustering.shuffles import all_shuffles
 from metrics_core.render.steps import Lines, Notice, Step, Table, column, heading
 
@@ -38,52 +33,32 @@ ALIKE_CELLS = Symbol("alike_cells", "c")
 EXPECTED = Symbol("expected_information", "EMI")
 AMI = Symbol("ami", "AMI")
 
-NORMALISERS: dict[str, Callable[[Quantity, Quantity], Quantity]] = {
-    "min": minimum,
-    "geometric": lambda first, second: sqrt(first * second),
-    "arithmetic": lambda first, second: (first + second) / 2,
-    "max": maximum,
-}
-
 
 def adjusted_mutual_info_score(
     labels_true: ArrayLike, labels_pred: ArrayLike, *, average_method: str = "arithmetic"
 ) -> Derivation:
     """The information that two groupings share beyond chance, as a part of the most they could."""
     require_choice(average_method, "average_method", tuple(NORMALISERS))
-    true = read_single_labels(labels_true, "labels_true", allow_fractions=True)
-    predicted = read_single_labels(labels_pred, "labels_pred", allow_fractions=True)
-    require_rows(("labels_true", len(true)), ("labels_pred", len(predicted)), allow_empty=True)
-    if not len(true):
-        return _by_convention("ami_no_rows", 1, None)
-    groupings = Groupings(true, predicted)
-    if convention := _convention(len(true), len(true.classes), len(predicted.classes), average_method):
-        return _by_convention(*convention, groupings)
+    groupings = read_groupings(labels_true, labels_pred)
+    if groupings is None:
+        return by_convention(METRIC, {AMI: 1}, "ami_no_rows", None)
+    if convention := _convention(
+        groupings.rows.size, groupings.down.size, groupings.across.size, average_method
+    ):
+        return by_convention(METRIC, {AMI: convention[1]}, convention[0], groupings)
 
-    chance = _Chance(groupings)
-    ceiling = _normaliser(groupings, average_method)
-    score = ((groupings.mutual_information - chance.expected) / (ceiling - chance.expected)).named(AMI)
+    shared, chance = Information(groupings), _Chance(groupings)
+    ceiling = shared.normaliser(average_method)
+    score = ((shared.mutual - chance.expected) / (ceiling - chance.expected)).named(AMI)
 
     def explain() -> Iterator[Step]:
-        yield groupings.table_step()
-        yield from groupings.information_steps()
+        yield from shared.steps(shared.true_entropy, shared.predicted_entropy)
         yield from chance.steps()
-        others = [Lines(_normaliser(groupings, method)) for method in NORMALISERS if method != average_method]
-        yield Step(
-            "clustering.ceiling",
-            Lines(ceiling),
-            Phrase("clustering.ceiling.others"),
-            *others,
-            option=Code(f'average_method="{average_method}"'),
-        )
+        yield shared.ceiling_step(ceiling, average_method)
         yield Step("clustering.adjust", Lines(score))
 
-    return Derivation(METRIC, score, groupings.rows, explain, options={"average_method": average_method})
-
-
-def _normaliser(groupings: Groupings, method: str) -> Quantity:
-    symbol = Symbol("normaliser", "H", suffix=method)
-    return NORMALISERS[method](groupings.true_entropy, groupings.predicted_entropy).named(symbol)
+    options = {"average_method": average_method}
+    return Derivation(METRIC, score, groupings.rows, explain, options=options, basis=shared)
 
 
 def _convention(rows: int, true: int, predicted: int, method: str) -> tuple[str, float] | None:
@@ -97,17 +72,6 @@ def _convention(rows: int, true: int, predicted: int, method: str) -> tuple[str,
     if rows in (true, predicted) and method == "min":
         return "ami_undefined", math.nan
     return None
-
-
-def _by_convention(notice: str, value: float, groupings: Groupings | None) -> Derivation:
-    score = Constant(value, because_of=(groupings.table.counts,) if groupings else ()).named(AMI)
-
-    def explain() -> Iterator[Step]:
-        if groupings:
-            yield groupings.table_step()
-        yield Step("clustering.convention", Notice(notice), Lines(score))
-
-    return Derivation(METRIC, score, groupings.rows if groupings else Axis.of_rows(0), explain)
 
 
 class _Chance:

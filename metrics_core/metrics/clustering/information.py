@@ -1,17 +1,14 @@
-"""The contingency table of two groupings, their entropies and their mutual information."""
+"""The entropies of two groupings, and their mutual information."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-from metrics_core.engine import Axis, Cell, Count, Labels, Pick, Quantity, Sum, Symbol, ln, size_of
-from metrics_core.inputs.classification import PREDICTED, TRUE
-from metrics_core.inputs.labels import Encoded
-from metrics_core.metrics.crosstab import Crosstab
-from metrics_core.render.steps import Column, Lines, Step, heading
+from metrics_core.engine import Pick, Quantity, Sum, Symbol, ln, maximum, minimum, sqrt
+from metrics_core.locales import Code, Phrase
+from metrics_core.metrics.clustering.groupings import Groupings
+from metrics_core.render.steps import Lines, Step
 
-TRUE_SIZE = Symbol("true_size", "a", tone="true")
-PREDICTED_SIZE = Symbol("predicted_size", "b", tone="predicted")
 TRUE_ENTROPY = Symbol("entropy", "H", suffix="true", tone="true")
 PREDICTED_ENTROPY = Symbol("entropy", "H", suffix="pred", tone="predicted")
 CELL_INFORMATION = Symbol("cell_information", "I")
@@ -28,30 +25,41 @@ def entropy(sizes: Quantity, n: Quantity) -> Quantity:
     return -Sum(share * ln(share), sizes.axes[0])
 
 
-class Groupings:
-    """Two labellings of the same rows. Only who is grouped with whom matters, not the groups' names."""
+NORMALISERS: dict[str, Callable[[Quantity, Quantity], Quantity]] = {
+    "min": minimum,
+    "geometric": lambda first, second: sqrt(first * second),
+    "arithmetic": lambda first, second: (first + second) / 2,
+    "max": maximum,
+}
 
-    def __init__(self, true: Encoded, predicted: Encoded) -> None:
-        rows = self.rows = Axis.of_rows(len(true))
-        down = Axis.of_labels("cluster", "u", true.classes)
-        across = Axis.of_labels("cluster", "v", predicted.classes)
-        self.true = Labels(true.codes, rows, down, "labels_true").named(TRUE)
-        self.predicted = Labels(predicted.codes, rows, across, "labels_pred").named(PREDICTED)
-        table = self.table = Crosstab(self.true, self.predicted)
-        n = self.n = size_of(rows)
-        self.a = Count(rows, by=self.true).named(TRUE_SIZE)
-        self.b = Count(rows, by=self.predicted).named(PREDICTED_SIZE)
-        self.true_entropy = entropy(self.a, n).named(TRUE_ENTROPY)
-        self.predicted_entropy = entropy(self.b, n).named(PREDICTED_ENTROPY)
-        margins = Pick(self.a, down, table.true_of), Pick(self.b, across, table.predicted_of)
-        self.cell_information = information(table.counts, *margins, n).named(CELL_INFORMATION)
-        self.mutual_information = Sum(self.cell_information, table.cells).named(MUTUAL_INFORMATION)
 
-    def table_step(self) -> Step:
-        down = self.true.classes
-        totals = Column(heading("row_total"), lambda u: Cell(self.a, {down: u}), Cell(self.n, {}))
-        return Step("clustering.table", self.table.table(totals, self.b))
+class Information:
+    def __init__(self, groupings: Groupings) -> None:
+        self.groupings, table, n = groupings, groupings.table, groupings.n
+        self.true_entropy = entropy(groupings.a, n).named(TRUE_ENTROPY)
+        self.predicted_entropy = entropy(groupings.b, n).named(PREDICTED_ENTROPY)
+        a, b = (
+            Pick(groupings.a, groupings.down, table.true_of),
+            Pick(groupings.b, groupings.across, table.predicted_of),
+        )
+        self.of_cells = information(table.counts, a, b, n).named(CELL_INFORMATION)
+        self.mutual = Sum(self.of_cells, table.cells).named(MUTUAL_INFORMATION)
 
-    def information_steps(self) -> Iterator[Step]:
-        yield Step("clustering.entropy", Lines(self.true_entropy), Lines(self.predicted_entropy))
-        yield Step("clustering.mutual", Lines(self.cell_information), Lines(self.mutual_information))
+    def normaliser(self, method: str) -> Quantity:
+        symbol = Symbol("normaliser", "H", suffix=method)
+        return NORMALISERS[method](self.true_entropy, self.predicted_entropy).named(symbol)
+
+    def steps(self, *entropies: Quantity) -> Iterator[Step]:
+        yield self.groupings.table_step()
+        if entropies:
+            yield Step(
+                "clustering.entropy" if entropies[1:] else "clustering.one_entropy", *map(Lines, entropies)
+            )
+        yield Step("clustering.mutual", Lines(self.of_cells), Lines(self.mutual))
+
+    def ceiling_step(self, ceiling: Quantity, method: str) -> Step:
+        others = [Lines(self.normaliser(other)) for other in NORMALISERS if other != method]
+        option = Code(f'average_method="{method}"')
+        return Step(
+            "clustering.ceiling", Lines(ceiling), Phrase("clustering.ceiling.others"), *others, option=option
+        )

@@ -10,7 +10,8 @@ from itertools import islice
 import numpy as np
 
 from metrics_core.engine import Array, Axis, Data, Pick, Quantity, Sum, Symbol
-from metrics_core.metrics.clustering.information import Groupings, information
+from metrics_core.metrics.clustering.groupings import Groupings
+from metrics_core.metrics.clustering.information import information
 
 SHUFFLES = Symbol("shuffles", "N")
 SHUFFLED_INFORMATION = Symbol("shuffled_information", "MI")

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import Any
 
-from metrics_core.derivation import Derivation
 from metrics_core.engine import Divide, Quantity, Symbol, equal, mean, unequal
 from metrics_core.inputs.arrays import ArrayLike
-from metrics_core.inputs.classification import Classified, read_classified, read_label_list
+from metrics_core.inputs.classification import Classified, read_classified
 from metrics_core.inputs.errors import InputError, shown
 from metrics_core.inputs.options import read_zero_division, require_choice
 from metrics_core.inputs.weights import read_weights
@@ -18,93 +18,173 @@ from metrics_core.locales import Code, Label, Phrase
 from metrics_core.locales import labels as listed
 from metrics_core.metrics.labels.outcomes import SUPPORT, Outcomes, counting_step, per_class, per_row, story
 from metrics_core.metrics.row_means import row_mean_step
-from metrics_core.render.steps import Lines, Notice, Step, notice_where
+from metrics_core.render.steps import Lines, Notice, Part, Step, notice_where
 
 AVERAGES = ("binary", "micro", "macro", "weighted", "samples", None)
+_MEANS = ("macro", "weighted", "samples")
 
 
 @dataclass(frozen=True, slots=True)
 class Ratio:
     """`parts` gives the top and the bottom from TP, FP and FN; `uses` names the counts in them."""
 
-    metric: str
     symbol: Symbol
     parts: Callable[[Quantity, Quantity, Quantity], tuple[Quantity, Quantity]]
     uses: tuple[str, ...]
     allows_nan: bool = True
-    # Further steps that view the same ratio another way.
-    asides: Callable[[Outcomes, Symbol], Iterator[Step]] | None = None
+    notices: tuple[Notice, ...] = ()
 
     def of(self, outcomes: Outcomes, on_zero: float) -> Divide:
         symbol = replace(self.symbol, suffix="micro") if outcomes.axis is None else self.symbol
-        return Divide(*self.parts(*outcomes.counts), on_zero=on_zero).named(symbol)
+        return Divide(*self.parts(*outcomes.counts), on_zero=on_zero).named(symbol.of(*outcomes.owner))
+
+
+class Counting:
+    """The counts of the classes that a call asks for, or of each row."""
+
+    def __init__(
+        self,
+        y_true: ArrayLike,
+        y_pred: ArrayLike,
+        labels: ArrayLike,
+        pos_label: Any,
+        average: str | None,
+        sample_weight: ArrayLike,
+    ) -> None:
+        require_choice(average, "average", AVERAGES)
+        self.labels, self.pos_label, self.average = labels, pos_label, average
+        data = self.data = read_classified(y_true, y_pred)
+        self.weights = read_weights(sample_weight, data.rows, divides=average == "samples")
+        self.seen = list(data.names)
+        wanted = self.wanted = _wanted_classes(data, labels, pos_label, average)
+        self.outcomes = (
+            per_row(data, wanted) if average == "samples" else per_class(data, wanted, self.weights)
+        )
+
+    @property
+    def options(self) -> dict[str, Any]:
+        wanted = self.wanted
+        chosen = {"pos_label": wanted[0]} if wanted and self.average == "binary" else {"labels": wanted}
+        return {"average": self.average, **chosen}
+
+    def step(self) -> Step:
+        outcomes, wanted, notices = self.outcomes, self.wanted, []
+        if unseen := [label for label in wanted or () if label not in self.seen]:
+            notices.append(Notice("unseen_class", {"classes": listed(unseen)}))
+        if wanted is not None and self.average == "binary":
+            notices += [] if self.labels is None else [Notice("labels_ignored")]
+            positive = Label(str(wanted[0]))
+            return counting_step("outcomes.positive", outcomes, self.weights, *notices, positive=positive)
+        if wanted is not None:
+            if skipped := sorted(set(self.seen).difference(wanted)):
+                notices.append(Notice("unscored_class", {"classes": listed(skipped)}))
+            if len(set(wanted)) < len(wanted):
+                notices.append(Notice("repeated_class"))
+        if isinstance(self.pos_label, str) or self.pos_label not in (1, None):
+            notices.append(Notice("pos_label_ignored"))
+        assert outcomes.axis is not None
+        return counting_step(f"outcomes.per_{outcomes.axis.kind}", outcomes, self.weights, *notices)
+
+
+class Ratios:
+    """Some ratios of one set of counts: for each class or row, or once if the counts are pooled."""
+
+    def __init__(
+        self,
+        ratios: Sequence[Ratio],
+        outcomes: Outcomes,
+        weights: Quantity | None,
+        zero_division: str | float,
+    ) -> None:
+        self.ratios, self.outcomes, self.weights, self.zero_division = (
+            ratios,
+            outcomes,
+            weights,
+            zero_division,
+        )
+        self.on_zero = read_zero_division(zero_division, ratios[0].allows_nan)
+        self.each = [ratio.of(outcomes, self.on_zero) for ratio in ratios]
+
+    @cached_property
+    def support(self) -> Quantity:
+        return (self.outcomes.tp + self.outcomes.fn).named(SUPPORT)
+
+    def _defined(self, each: Divide) -> Quantity | None:
+        """Which ratios can be averaged, if not all."""
+        has_gaps = math.isnan(self.on_zero) and not each.bottom.values().all()
+        return unequal(each.bottom, 0) if has_gaps else None
+
+    def _has_support(self, each: Divide) -> bool:
+        kept = self._defined(each)
+        return bool(self.support.values().sum(where=True if kept is None else kept.values()))
+
+    def averaged(self, average: str | None) -> Sequence[Quantity]:
+        if average not in _MEANS:
+            return self.each
+        means = []
+        for ratio, each in zip(self.ratios, self.each, strict=True):
+            shares = self.weights if average == "samples" else None
+            if average == "weighted" and self._has_support(each):
+                shares = self.support
+            symbol = replace(ratio.symbol, suffix=average)
+            means.append(mean(each, each.axes[0], shares, self._defined(each)).named(symbol))
+        return means
+
+    def pooling_step(self) -> Step:
+        used = dict.fromkeys(name for ratio in self.ratios for name in ratio.uses)
+        return Step("outcomes.pool", *[Lines(getattr(self.outcomes, name)) for name in used])
+
+    def steps(self, scope: str, outcome: object = "") -> Iterator[Step]:
+        for ratio, each in zip(self.ratios, self.each, strict=True):
+            is_told = self.weights is None and len(self.ratios) == 1
+            yield Step(
+                f"outcomes.{ratio.symbol.id}",
+                Lines(each, caption=partial(story, self.outcomes, uses=ratio.uses) if is_told else None),
+                *_zero_notices(ratio, each.bottom, self.zero_division, self.on_zero),
+                *ratio.notices,
+                scope=Phrase(f"outcomes.scope.{scope}"),
+                outcome=outcome,
+            )
+
+    def averaging_step(self, average: str, means: Sequence[Quantity]) -> Step:
+        parts: list[Part] = []
+        for each, score in zip(self.each, means, strict=True):
+            parts.append(Lines(score))
+            if average == "weighted" and not self._has_support(each):
+                parts.append(Notice("no_support"))
+            if self._defined(each) is not None:
+                parts += notice_where("nan_left_out", equal(each.bottom, 0))
+                parts += [Notice("nothing_to_average")] * math.isnan(score.exact({}))
+        if average == "samples":
+            return row_mean_step("outcomes.samples", means[0], self.weights, *parts[1:])
+        return Step("outcomes.macro", *parts) if average == "macro" else Step("outcomes.by_support", *parts)
 
 
 def averaged(
-    ratio: Ratio,
-    y_true: ArrayLike,
-    y_pred: ArrayLike,
-    labels: ArrayLike,
-    pos_label: Any,
-    average: str | None,
-    sample_weight: ArrayLike,
-    zero_division: str | float,
-) -> Derivation:
-    require_choice(average, "average", AVERAGES)
-    on_zero = read_zero_division(zero_division, ratio.allows_nan)
-    data = read_classified(y_true, y_pred)
-    weights = read_weights(sample_weight, data.rows, divides=average == "samples")
-    seen = list(data.names)
-    wanted = _wanted_classes(data, labels, pos_label, average)
-
-    counted = per_row(data, wanted) if average == "samples" else per_class(data, wanted, weights)
-    axis = counted.axis
-    assert axis is not None
-    outcomes = counted.pooled() if average == "micro" else counted
-    each = ratio.of(outcomes, on_zero)
-    denominator = each.operands[1]
-    assert isinstance(denominator, Quantity)
-    score: Quantity = each
-    support = kept = None
-    has_support = True
-    if average in ("macro", "weighted", "samples"):
-        if math.isnan(on_zero) and not denominator.values().all():
-            kept = unequal(denominator, 0)
-        shares: Quantity | None = weights if average == "samples" else None
-        if average == "weighted":
-            support = (counted.tp + counted.fn).named(SUPPORT)
-            has_support = bool(support.values().sum(where=True if kept is None else kept.values()))
-            shares = support if has_support else None
-        score = mean(each, axis, shares, kept).named(replace(ratio.symbol, suffix=average))
+    ratios: Sequence[Ratio], counting: Counting, zero_division: str | float
+) -> tuple[Ratios, Sequence[Quantity], Callable[[], Iterator[Step]]]:
+    """The ratios, their scores under the call's average, and the working."""
+    average, counted = counting.average, counting.outcomes
+    found = Ratios(
+        ratios, counted.pooled() if average == "micro" else counted, counting.weights, zero_division
+    )
+    scores = found.averaged(average)
 
     def explain() -> Iterator[Step]:
-        yield _counting_step(counted, weights, average, seen, wanted, labels, pos_label)
+        assert counted.axis is not None
+        yield counting.step()
         if average == "micro":
-            yield Step("outcomes.pool", *[Lines(getattr(outcomes, name)) for name in ratio.uses])
-        scope = average if average in ("binary", "micro") else axis.kind
-        yield Step(
-            f"outcomes.{ratio.symbol.id}",
-            Lines(each, caption=lambda at: None if weights is not None else story(outcomes, at, ratio.uses)),
-            *_zero_notices(ratio, denominator, zero_division, on_zero),
-            scope=Phrase(f"outcomes.scope.{scope}"),
-            outcome=Phrase("outcomes.no_average") if average is None else "",
+            yield found.pooling_step()
+        scope = average if average in ("binary", "micro") else counted.axis.kind
+        yield from found.steps(
+            scope, Phrase("outcomes.no_average") if average is None and not ratios[1:] else ""
         )
-        left_out = [] if kept is None else notice_where("nan_left_out", equal(denominator, 0))
-        if kept is not None and math.isnan(score.exact({})):
-            left_out.append(Notice("nothing_to_average"))
-        if average == "macro":
-            yield Step("outcomes.macro", Lines(score), *left_out)
-        elif average == "samples":
-            yield row_mean_step("outcomes.samples", score, weights, *left_out)
-        elif support is not None:
-            fallback = [] if has_support else [Notice("no_support")]
-            yield Step("outcomes.by_support", Lines(support), Lines(score), *fallback, *left_out)
-        if ratio.asides and each.symbol:
-            yield from ratio.asides(outcomes, each.symbol)
+        if average in _MEANS:
+            step = found.averaging_step(average, scores)
+            step.parts = (Lines(found.support),) * (average == "weighted") + step.parts
+            yield step
 
-    chosen = {"pos_label": wanted[0]} if wanted and average == "binary" else {"labels": wanted}
-    options = {"average": average, "zero_division": zero_division, **chosen}
-    return Derivation(ratio.metric, score, data.rows, explain, as_array=average is None, options=options)
+    return found, scores, explain
 
 
 def _wanted_classes(
@@ -114,7 +194,7 @@ def _wanted_classes(
     if average == "samples" and not data.is_multilabel:
         raise InputError("samples_needs_multilabel", "average", fixes=others)
     if average != "binary":
-        return None if labels is None else read_label_list(labels, isinstance(data.names[0], str))
+        return data.wanted(labels)
     if data.is_multilabel:
         raise InputError("binary_multilabel", "average", fixes=[{"average": "samples"}, *others])
     classes = listed(data.names)
@@ -127,32 +207,6 @@ def _wanted_classes(
         fixes = [{"pos_label": name} for name in data.names]
         raise InputError("pos_label", "pos_label", value=shown(pos_label), classes=classes, fixes=fixes)
     return [pos_label]
-
-
-def _counting_step(
-    counted: Outcomes,
-    weights: Quantity | None,
-    average: str | None,
-    seen: list[Any],
-    wanted: list[Any] | None,
-    labels: ArrayLike,
-    pos_label: Any,
-) -> Step:
-    notices = []
-    if unseen := [label for label in wanted or () if label not in seen]:
-        notices.append(Notice("unseen_class", {"classes": listed(unseen)}))
-    if wanted is not None and average == "binary":
-        notices += [] if labels is None else [Notice("labels_ignored")]
-        return counting_step("outcomes.positive", counted, weights, *notices, positive=Label(str(wanted[0])))
-    if wanted is not None:
-        if skipped := sorted(set(seen).difference(wanted)):
-            notices.append(Notice("unscored_class", {"classes": listed(skipped)}))
-        if len(set(wanted)) < len(wanted):
-            notices.append(Notice("repeated_class"))
-    if isinstance(pos_label, str) or pos_label not in (1, None):
-        notices.append(Notice("pos_label_ignored"))
-    assert counted.axis is not None
-    return counting_step(f"outcomes.per_{counted.axis.kind}", counted, weights, *notices)
 
 
 def _zero_notices(ratio: Ratio, denominator: Quantity, given: str | float, on_zero: float) -> list[Notice]:

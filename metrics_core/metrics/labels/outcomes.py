@@ -27,6 +27,11 @@ from metrics_core.render.steps import Lines, Part, Step, Table, count_column, he
 TP = Symbol("tp", "TP", tone="tp")
 FP = Symbol("fp", "FP", tone="fp")
 FN = Symbol("fn", "FN", tone="fn")
+TN = Symbol("tn", "TN", tone="tn")
+TPR = Symbol("tpr", "TPR", tone="tp", is_ratio=True)
+FPR = Symbol("fpr", "FPR", tone="fp", is_ratio=True)
+FNR = Symbol("fnr", "FNR", tone="fn", is_ratio=True)
+TNR = Symbol("tnr", "TNR", is_ratio=True)
 SUPPORT = Symbol("support", "n")
 
 
@@ -38,6 +43,8 @@ class Outcomes:
     tp: Quantity
     fp: Quantity
     fn: Quantity
+    # A subscript that tells these from other counts in the same working.
+    owner: tuple[str, ...] = ()
 
     @property
     def counts(self) -> tuple[Quantity, Quantity, Quantity]:
@@ -50,11 +57,11 @@ class Outcomes:
             Sum(count, axis).named(replace(symbol, suffix="all"))
             for count, symbol in zip(self.counts, (TP, FP, FN), strict=True)
         ]
-        return Outcomes(None, *sums)
+        return Outcomes(None, sums[0], sums[1], sums[2])
 
 
-def _named(axis: Axis, tp: Quantity, fp: Quantity, fn: Quantity) -> Outcomes:
-    return Outcomes(axis, tp.named(TP), fp.named(FP), fn.named(FN))
+def _named(axis: Axis, tp: Quantity, fp: Quantity, fn: Quantity, owner: tuple[str, ...] = ()) -> Outcomes:
+    return Outcomes(axis, tp.named(TP.of(*owner)), fp.named(FP.of(*owner)), fn.named(FN.of(*owner)), owner)
 
 
 def _chosen(data: Classified, wanted: list[Any] | None) -> Data | None:
@@ -76,17 +83,17 @@ def per_class(data: Classified, wanted: list[Any] | None, weights: Quantity | No
         counts = [tally(rows, *kept, weights) for kept in ((right, true), (wrong, predicted), (wrong, true))]
     else:
         counts = [tally(rows, kept, weights=weights) for kept in _cell_outcomes(true, predicted)]
-    if chosen is None:
-        return _named(data.classes, *counts)
-    return _named(chosen.axes[0], *[Pick(count, data.classes, chosen) for count in counts])
+    tp, fp, fn = counts if chosen is None else [Pick(count, data.classes, chosen) for count in counts]
+    return _named(tp.axes[0], tp, fp, fn)
 
 
-def per_row(data: Classified, wanted: list[Any] | None) -> Outcomes:
+def per_row(data: Classified, wanted: list[Any] | None, *owner: str) -> Outcomes:
     sides: list[Quantity] = [data.true, data.predicted]
     labels = data.classes
     if (chosen := _chosen(data, wanted)) is not None:
         sides, labels = [Pick(side, labels, chosen) for side in sides], chosen.axes[0]
-    return _named(data.rows, *[Count(labels, kept) for kept in _cell_outcomes(*sides)])
+    tp, fp, fn = [Count(labels, kept) for kept in _cell_outcomes(*sides)]
+    return _named(data.rows, tp, fp, fn, owner)
 
 
 def counting_step(

@@ -1,8 +1,10 @@
-"""Log loss."""
+"""Log loss, and the share of it that a model saves."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+
+import numpy as np
 
 from metrics_core.derivation import Derivation
 from metrics_core.engine import (
@@ -17,16 +19,19 @@ from metrics_core.engine import (
     Symbol,
     Where,
     ln,
+    mean,
     unequal,
 )
 from metrics_core.inputs.arrays import ArrayLike
 from metrics_core.inputs.errors import InputError
 from metrics_core.inputs.labels import read_labels
 from metrics_core.inputs.options import read_eps, require_flag
-from metrics_core.inputs.scores import Scored, match_columns, read_probabilities
+from metrics_core.inputs.scores import PROBABILITY, Scored, match_columns, read_probabilities
 from metrics_core.inputs.weights import read_weights
 from metrics_core.locales import Phrase
-from metrics_core.metrics.probabilities.columns import columns_step
+from metrics_core.metrics.baselines import BASELINE, against_baseline, unless_one_row
+from metrics_core.metrics.probabilities.columns import columns_step, row_sum_notices
+from metrics_core.metrics.probabilities.shares import class_shares
 from metrics_core.metrics.row_means import mean_or_total, row_mean_step
 from metrics_core.render.steps import (
     Across,
@@ -41,12 +46,52 @@ from metrics_core.render.steps import (
     notice_where,
 )
 
-PROBABILITY = Symbol("probability", "q", tone="predicted")
 OF_TRUTH = Symbol("true_probability", "p", tone="true")
 EPSILON = Symbol("clip", "ε")
 LOSS = Symbol("loss", "ℓ", tone="error")
 LOG_LOSS = Symbol("log_loss", "LogLoss")
-ROW_SUM = Symbol("row_sum", "S")
+
+
+class _Surprises:
+    """The loss of each row."""
+
+    def __init__(
+        self, y_true: ArrayLike, y_proba: ArrayLike, y_pred: ArrayLike, labels: ArrayLike, eps: str | float
+    ) -> None:
+        if (y_proba is None) == (y_pred is None):
+            raise InputError("one_of_two", "y_proba")
+        given = read_probabilities(y_pred if y_proba is None else y_proba, "y_proba")
+        data = self.data = match_columns(read_labels(y_true, "y_true"), given, "y_proba", PROBABILITY, labels)
+        classes, true, q = data.classes, data.true, data.scores
+        self.eps, self.dtype = eps, given.dtype
+        self.epsilon = Constant(read_eps(eps, given.dtype)).named(EPSILON)
+        self.p: Quantity = q
+        if isinstance(true, Labels):
+            self.p = (Where(true, q, 1 - q) if data.is_one_column else Pick(q, classes, true)).named(OF_TRUTH)
+        surprise = self.surprise(self.p)
+        self.loss = (surprise if isinstance(true, Labels) else Sum(surprise, classes, where=true)).named(LOSS)
+
+    def surprise(self, probability: Quantity) -> Quantity:
+        return -ln(Clip(probability, self.epsilon, 1 - self.epsilon))
+
+    def steps(self) -> Iterator[Step]:
+        data, p, epsilon = self.data, self.p, self.epsilon
+        yield columns_step(data)
+        yield _probability_step(data, p, self.dtype)
+        too_low, too_high = p < epsilon, p > 1 - epsilon
+        if not isinstance(data.true, Labels):
+            too_low, too_high = too_low * data.true, too_high * data.true
+        bound = Cell(epsilon, {})
+        clipped = notice_where("clipped_low", too_low, eps=bound) + notice_where(
+            "clipped_high", too_high, eps=bound
+        )
+        yield Step(
+            "scores.surprise",
+            Lines(self.loss),
+            *clipped,
+            *([] if clipped else [Phrase("scores.surprise.unclipped", eps=bound)]),
+            *([] if isinstance(self.eps, str) else [Notice("eps_removed")]),
+        )
 
 
 def log_loss(
@@ -61,44 +106,50 @@ def log_loss(
 ) -> Derivation:
     """The mean of −ln(the probability given to the true class). `y_pred` is another name for `y_proba`."""
     require_flag(normalize, "normalize")
-    if (y_proba is None) == (y_pred is None):
-        raise InputError("one_of_two", "y_proba")
-    given = read_probabilities(y_pred if y_proba is None else y_proba, "y_proba")
-    data = match_columns(read_labels(y_true, "y_true"), given, "y_proba", PROBABILITY, labels)
-    rows, classes, true, q = data.rows, data.classes, data.true, data.scores
+    surprises = _Surprises(y_true, y_proba, y_pred, labels, eps)
+    rows = surprises.data.rows
     weights = read_weights(sample_weight, rows, divides=normalize)
-    epsilon = Constant(read_eps(eps, given.dtype)).named(EPSILON)
-
-    p: Quantity = q
-    if isinstance(true, Labels):
-        p = (Where(true, q, 1 - q) if data.is_one_column else Pick(q, classes, true)).named(OF_TRUTH)
-    surprise = -ln(Clip(p, epsilon, 1 - epsilon))
-    loss = (surprise if isinstance(true, Labels) else Sum(surprise, classes, where=true)).named(LOSS)
-    score = mean_or_total(loss, rows, weights, normalize).named(LOG_LOSS)
+    score = mean_or_total(surprises.loss, rows, weights, normalize).named(LOG_LOSS)
 
     def explain() -> Iterator[Step]:
-        yield columns_step(data)
-        yield _probability_step(data, p, tolerance=read_eps("auto", given.dtype) ** 0.5)
-        too_low, too_high = p < epsilon, p > 1 - epsilon
-        if not isinstance(true, Labels):
-            too_low, too_high = too_low * true, too_high * true
-        bound = Cell(epsilon, {})
-        clipped = notice_where("clipped_low", too_low, eps=bound) + notice_where(
-            "clipped_high", too_high, eps=bound
-        )
-        yield Step(
-            "scores.surprise",
-            Lines(loss),
-            *clipped,
-            *([] if clipped else [Phrase("scores.surprise.unclipped", eps=bound)]),
-            *([] if isinstance(eps, str) else [Notice("eps_removed")]),
-        )
+        yield from surprises.steps()
         yield row_mean_step("scores.mean_loss" if normalize else "scores.total_loss", score, weights)
 
     return Derivation("log_loss", score, rows, explain)
 
 
-def _probability_step(data: Scored, p: Quantity, tolerance: float) -> Step:
+def d2_log_loss_score(
+    y_true: ArrayLike,
+    y_proba: ArrayLike = None,
+    *,
+    sample_weight: ArrayLike = None,
+    labels: ArrayLike = None,
+    y_pred: ArrayLike = None,
+) -> Derivation:
+    """The share of log loss saved, against always predicting how common each class is."""
+    try:
+        surprises = _Surprises(y_true, y_proba, y_pred, labels, "auto")
+    except InputError as error:
+        return unless_one_row("d2_log_loss_score", error, y_true)
+    data = surprises.data
+    weights = read_weights(sample_weight, data.rows)
+    loss = mean(surprises.loss, data.rows, weights).named(LOG_LOSS)
+    shares = class_shares(data, weights)
+    baseline = Sum(shares * surprises.surprise(shares), data.classes, where=unequal(shares, 0)).named(
+        BASELINE
+    )
+
+    def explain() -> Iterator[Step]:
+        yield from surprises.steps()
+        yield row_mean_step("scores.mean_loss", loss, weights)
+        lone = [Notice("baseline_clipped")] if (shares.values() == 1).any() else []
+        yield Step("scores.shares", Lines(shares))
+        yield Step("scores.baseline_surprise", Lines(baseline), *lone)
+
+    return against_baseline("d2_log_loss_score", data.rows, loss, baseline, explain)
+
+
+def _probability_step(data: Scored, p: Quantity, dtype: np.dtype[np.generic]) -> Step:
     rows, classes, true, q = data.rows, data.classes, data.true, data.scores
     if data.is_one_column:
         return Step("scores.complement", Lines(p), negative=classes.title(0), positive=classes.title(1))
@@ -111,7 +162,7 @@ def _probability_step(data: Scored, p: Quantity, tolerance: float) -> Step:
     matrix = Across(
         classes, heading("probabilities"), lambda c: Column(classes.title(c), lambda r: entry(r, c))
     )
-    off = notice_where("row_sum", abs(Sum(q, classes).named(ROW_SUM) - 1) > Constant(tolerance))
+    off = row_sum_notices(data, dtype)
     if not isinstance(true, Labels):
         several = notice_where("not_one_hot", unequal(Count(classes, true), 1))
         return Step("scores.marked", Table(rows, heading("row"), [matrix]), *off, *several)

@@ -20,12 +20,18 @@ from metrics_core.engine import (
     unequal,
 )
 from metrics_core.inputs.arrays import ArrayLike
-from metrics_core.inputs.errors import InputError
 from metrics_core.inputs.labels import read_single_labels
 from metrics_core.inputs.options import require_count, require_flag
-from metrics_core.inputs.scores import Scored, match_columns, read_scores
+from metrics_core.inputs.scores import (
+    SCORE,
+    Scored,
+    match_columns,
+    read_scores,
+    require_one_column_for_two,
+    require_sorted_labels,
+)
 from metrics_core.inputs.weights import read_weights
-from metrics_core.locales import Label, Phrase
+from metrics_core.locales import Phrase
 from metrics_core.metrics.probabilities.columns import columns_step
 from metrics_core.metrics.row_means import mean_or_total, row_mean_step, weight_column
 from metrics_core.render.steps import (
@@ -42,7 +48,6 @@ from metrics_core.render.steps import (
     verdict_column,
 )
 
-SCORE = Symbol("score", "s", tone="predicted")
 HIGHER = Symbol("higher", "A")
 TIED_LATER = Symbol("tied_later", "T")
 WRONG_SIDE = Symbol("wrong_side", "A")
@@ -107,10 +112,8 @@ def top_k_accuracy_score(
 def _read(y_true: ArrayLike, y_score: ArrayLike, labels: ArrayLike) -> Scored:
     true = read_single_labels(y_true, "y_true")
     data = match_columns(true, read_scores(y_score, "y_score"), "y_score", SCORE, labels)
-    if data.asked_order not in (None, data.names):
-        raise InputError("labels_unsorted", "labels", fixes=[{"labels": data.names}])
-    if data.classes.size == 2 and not data.is_one_column:
-        raise InputError("two_score_columns", "y_score", positive=Label(str(data.names[1])))
+    require_sorted_labels(data)
+    require_one_column_for_two(data)
     return data
 
 

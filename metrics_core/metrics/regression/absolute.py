@@ -9,7 +9,6 @@ import numpy as np
 from metrics_core.derivation import Derivation
 from metrics_core.engine import Cell, Clip, Constant, Largest, Quantity, Symbol, mean
 from metrics_core.inputs.arrays import ArrayLike
-from metrics_core.inputs.errors import InputError
 from metrics_core.inputs.regression import Regressed, read_regressed
 from metrics_core.locales import Phrase
 from metrics_core.metrics.regression.outputs import combine_outputs, each_output
@@ -56,8 +55,7 @@ def mean_absolute_error(
 def max_error(y_true: ArrayLike, y_pred: ArrayLike) -> Derivation:
     """The largest distance between prediction and truth."""
     data = read_regressed(y_true, y_pred)
-    if data.outputs is not None:
-        raise InputError("one_output_only", "y_true", columns=data.outputs.size)
+    data.require_one_output()
     error = absolute_errors(data)
     largest = Largest(error, data.rows).named(MAX_ERROR)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from metrics_core.derivation import Derivation
-from metrics_core.engine import Axis, Cell, Data, Median, Pick, Position, Quantity, RunningSum, Sum, Symbol
+from metrics_core.engine import Axis, Cell, Data, Pick, Position, Quantile, Quantity, RunningSum, Sum, Symbol
 from metrics_core.inputs.arrays import ArrayLike
 from metrics_core.inputs.regression import Regressed, read_regressed
 from metrics_core.locales import Phrase
@@ -28,7 +28,7 @@ def median_absolute_error(
     data = read_regressed(y_true, y_pred, sample_weight, multioutput, allow_negative_weights=False)
     data.require_finite()
     error = absolute_errors(data)
-    median = Median(error, data.rows, data.weights).named(MEDIAN)
+    median = Quantile(error, data.rows, data.weights).named(MEDIAN)
 
     def sorted_errors(output: int) -> list[Part]:
         assert data.outputs is not None
@@ -63,7 +63,7 @@ def median_absolute_error(
     return combine_outputs("median_absolute_error", data, median, explain)
 
 
-def _sorted_table(data: Regressed, error: Quantity, median: Median, at: Position) -> Table:
+def _sorted_table(data: Regressed, error: Quantity, median: Quantile, at: Position) -> Table:
     order = median.order(at)
     places = Axis("place", "r", data.rows.size)
     places.landmarks = middle = median.middle(order)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -13,7 +14,7 @@ from metrics_core.metrics.labels.ratios import PRECISION, RECALL
 from metrics_core.practice.mistakes.general import NOT_DIVIDED, PERCENTAGE, SWAPPED, WEIGHTS_IGNORED
 from metrics_core.practice.mistakes.parts import Change, Mistake, Options, Parts, operand
 
-_RATIOS = ("precision", "recall", "f1", "jaccard")
+_RATIOS = ("precision", "recall", "f1", "fbeta", "jaccard")
 _OVER_CLASSES = ("micro", "macro", "weighted")
 
 
@@ -137,6 +138,32 @@ def _over_all_rows(parts: Parts) -> Iterator[Change]:
     yield {parts.get(*_RATIOS): parts.last("tp") / _cases(parts)}
 
 
+def _other_beta(parts: Parts, changed: Callable[[float], float]) -> Iterator[Change]:
+    if 0 < (beta := parts.options["beta"]) != 1:
+        yield Options({"beta": changed(beta)})
+
+
+def _whole_rows(parts: Parts) -> Iterator[Change]:
+    if wrong := parts.find("wrong_labels"):
+        yield {parts.get("wrong_share"): wrong > 0}
+
+
+def _labels_not_divided(parts: Parts) -> Iterator[Change]:
+    if wrong := parts.find("wrong_labels"):
+        yield {parts.get("wrong_share"): wrong}
+
+
+def _each_label(parts: Parts) -> Iterator[Change]:
+    if wrong := parts.find("wrong_labels"):
+        yield {parts.get("miss"): wrong / size_of(parts.true.axes[1])}
+
+
+def _share_right(parts: Parts) -> Iterator[Change]:
+    term = parts.get("wrong_share", "miss")
+    yield {term: 1 - unnamed(term)}
+
+
+_SHARE_RIGHT = Mistake("share_right", _share_right)
 _AVERAGING = (
     Mistake("wrong_positive", _other_positive),
     *[Mistake(f"as_{average}", partial(_other_average, average=average)) for average in _OVER_CLASSES],
@@ -175,6 +202,27 @@ MISTAKES = {
         Mistake("f1_of_means", _f1_of_means, is_convention=True),
         Mistake("two_dropped", partial(_f1_as, combine=lambda p, r: Divide(p * r, p + r, on_zero=0))),
         *_AVERAGING,
+    ),
+    "fbeta_score": (
+        Mistake("beta_not_squared", partial(_other_beta, changed=math.sqrt)),
+        Mistake("beta_inverted", partial(_other_beta, changed=lambda beta: 1 / beta)),
+        Mistake("beta_ignored", partial(_other_beta, changed=lambda _: 1)),
+        *_AVERAGING,
+    ),
+    "hamming_loss": (
+        Mistake("whole_rows", _whole_rows),
+        Mistake("labels_not_divided", _labels_not_divided),
+        _SHARE_RIGHT,
+        NOT_DIVIDED,
+        WEIGHTS_IGNORED,
+        PERCENTAGE,
+    ),
+    "zero_one_loss": (
+        Mistake("each_label", _each_label),
+        _SHARE_RIGHT,
+        NOT_DIVIDED,
+        WEIGHTS_IGNORED,
+        PERCENTAGE,
     ),
     "jaccard_score": (
         Mistake("true_negatives_counted", _true_negatives_counted),

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from metrics_core.derivation import Derivation
-from metrics_core.engine import Data, Node, Quantity
+from metrics_core.engine import Array, Data, Node, Quantity
 from metrics_core.engine.node import graph
 
 
@@ -37,7 +37,11 @@ class Parts:
 
 @dataclass(frozen=True, slots=True)
 class Options:
+    """The same call with other options, or with something else passed as the truth or the prediction."""
+
     changed: Mapping[str, Any]
+    true: Array | None = None
+    predicted: Array | None = None
 
 
 Change = Mapping[Node, Node] | Options

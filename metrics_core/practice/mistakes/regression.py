@@ -10,7 +10,7 @@ import numpy as np
 from metrics_core.engine import (
     Constant,
     Largest,
-    Median,
+    Quantile,
     ln,
     mean,
     size_of,
@@ -51,7 +51,7 @@ def _squared(parts: Parts) -> Iterator[Change]:
 
 def _one_middle(parts: Parts, side: int) -> Iterator[Change]:
     median = parts.get("median")
-    assert isinstance(median, Median)
+    assert isinstance(median, Quantile)
     middles = [median.selected(dict(zip(median.axes, at, strict=True))) for at in np.ndindex(median.shape)]
     if any(len(middle) == 2 for middle in middles):
         rows = np.reshape([middle[side] for middle in middles], (*median.shape, 1))

@@ -1,4 +1,4 @@
-"""Mistakes with probabilities, rankings and information."""
+"""Mistakes with log loss and top-k accuracy."""
 
 from __future__ import annotations
 
@@ -9,9 +9,8 @@ import numpy as np
 
 from metrics_core.engine import Constant, Count, Data, Labels, Pick, Where, equal, ln
 from metrics_core.engine.substitution import unnamed
-from metrics_core.metrics.clustering.adjusted_mutual_info import NORMALISERS
 from metrics_core.practice.mistakes.general import NOT_DIVIDED, PERCENTAGE, WEIGHTS_IGNORED
-from metrics_core.practice.mistakes.parts import Change, Mistake, Options, Parts
+from metrics_core.practice.mistakes.parts import Change, Mistake, Parts
 
 
 def _tie_to_lower(parts: Parts) -> Iterator[Change]:
@@ -64,27 +63,6 @@ def _sign_lost(parts: Parts) -> Iterator[Change]:
     yield {loss: -unnamed(loss)}
 
 
-def _unadjusted(parts: Parts, in_bits: bool = False) -> Iterator[Change]:
-    if mutual := parts.find("mutual_information"):
-        yield {parts.score: mutual / ln(Constant(2)) if in_bits else mutual}
-
-
-def _normalised_only(parts: Parts) -> Iterator[Change]:
-    if mutual := parts.find("mutual_information"):
-        yield {parts.score: mutual / parts.get("normaliser")}
-
-
-def _bases_mixed(parts: Parts) -> Iterator[Change]:
-    if expected := parts.find("expected_information"):
-        mutual, ceiling = [parts.get(id) / ln(Constant(2)) for id in ("mutual_information", "normaliser")]
-        yield {parts.score: (mutual - expected) / (ceiling - expected)}
-
-
-def _other_normaliser(parts: Parts, method: str) -> Iterator[Change]:
-    if parts.options.get("average_method", method) != method:
-        yield Options({"average_method": method})
-
-
 MISTAKES = {
     "top_k_accuracy_score": (
         Mistake("tie_to_lower", _tie_to_lower),
@@ -102,15 +80,5 @@ MISTAKES = {
         Mistake("columns_reversed", _columns_reversed),
         Mistake("sign_lost", _sign_lost),
         WEIGHTS_IGNORED,
-    ),
-    "adjusted_mutual_info_score": (
-        Mistake("mi_given", _unadjusted),
-        Mistake("mi_in_bits", partial(_unadjusted, in_bits=True), is_convention=True),
-        Mistake("nmi_given", _normalised_only),
-        Mistake("bases_mixed", _bases_mixed),
-        *[
-            Mistake(f"normaliser_{method}", partial(_other_normaliser, method=method), is_convention=True)
-            for method in NORMALISERS
-        ],
     ),
 }

@@ -1,0 +1,189 @@
+"""Scores put in order down a whole column, and counts of those on one side of a level."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from typing import Literal
+
+import numpy as np
+
+from metrics_core.engine.arithmetic import Constant, Quantity
+from metrics_core.engine.axes import Axis, Position
+from metrics_core.engine.choices import Choice, Pick
+from metrics_core.engine.data import Data
+from metrics_core.engine.node import Array, Block, Cell, Node, narrowed
+from metrics_core.engine.sums import Tally
+
+Side = Literal["≥", "<", "="]
+_LONGEST_NAME = 6
+# From here on, merging two sorted runs beats searching one for each value of the other.
+_MERGED = 2_000
+
+
+class Lineup(Choice):
+    """The scores that pass `where`, highest first, along an axis of their own.
+
+    That axis is fixed when the lineup is made, so its operands cannot be substituted.
+    """
+
+    __slots__ = ("_cuts", "_order", "_passes", "rising")
+
+    def __init__(self, scores: Quantity, where: Quantity | None = None) -> None:
+        values = scores.values()
+        self._passes = None if where is None else where.values()
+        self.rising = values.flatten() if self._passes is None else values.compress(self._passes.ravel())
+        self.rising.sort()
+        self._order: Array | None = None
+        self._cuts: dict[tuple[Node, str], Array] = {}
+        kind = "entry" if scores.axes[1:] else "ranked" if scores.axes[0].kind == "row" else "label"
+        axis = Axis(kind, "i", len(self.rising), self._name)
+        if scores.axes[0].kind == "row":
+            axis.rows = lambda: self.order // scores.shape[1] if scores.axes[1:] else self.order
+        Node.__init__(self, (axis,), (scores,) if where is None else (scores, where))
+
+    @property
+    def order(self) -> Array:
+        """Where each member is among the flattened scores. Equal scores keep their order."""
+        if self._order is None:
+            values = self.operands[0].values().ravel()
+            members = np.arange(len(values)) if self._passes is None else np.flatnonzero(self._passes)
+            has_ties = (self.rising[1:] == self.rising[:-1]).any()
+            self._order = members[(-values[members]).argsort(kind="stable" if has_ties else None)]
+        return self._order
+
+    def _name(self, position: int) -> str:
+        cell = self.chosen({self.axes[0]: position})
+        return "/".join(axis.name(cell.at[axis]) for axis in cell.quantity.axes)
+
+    def kernel(self, block: Block | None) -> Array:
+        return self.rising[::-1]
+
+    def chosen(self, at: Position) -> Cell:
+        scores = self.operands[0]
+        index = np.unravel_index(self.order[at[self.axes[0]]], scores.shape)
+        return Cell(scores, dict(zip(scores.axes, map(int, index), strict=True)))
+
+    def reads(self, wanted: Array) -> Iterable[tuple[Node, Array]]:
+        scores = self.operands[0]
+        read = np.zeros(scores.shape, dtype=bool)
+        read.flat[self.order[wanted]] = True
+        return [(operand, narrowed(read, scores.axes, operand.axes)) for operand in self.operands]
+
+    def weighed(self, weights: Quantity | None) -> Quantity | None:
+        """Each member's weight, from that of its row."""
+        axis = self.axes[0]
+        if weights is None or axis.rows is None:
+            return None
+        return Pick(weights, weights.axes[0], Data(axis.rows(), (axis,)))
+
+    def reaching(self, levels: Node, strictly: bool = False) -> Array:
+        """How many members are at or above each of some falling levels, or only above it."""
+        side: Literal["left", "right"] = "right" if strictly else "left"
+        if (levels, side) not in self._cuts:
+            below = _ranks(self.rising, levels.values()[::-1], side)
+            self._cuts[levels, side] = np.subtract(len(self.rising), below, out=below)[::-1]
+        return self._cuts[levels, side]
+
+
+def _ranks(members: Array, levels: Array, side: Literal["left", "right"]) -> Array:
+    """`members.searchsorted(levels, side)`, for levels that are sorted too."""
+    if min(len(members), len(levels)) < _MERGED:
+        return members.searchsorted(levels, side)
+    merged = np.concatenate((levels, members) if side == "left" else (members, levels)).argsort(kind="stable")
+    places = np.flatnonzero(merged < len(levels) if side == "left" else merged >= len(members))
+    places -= np.arange(len(levels))
+    return places
+
+
+class Thresholds(Choice):
+    """Infinity, which no score reaches, and then each different score of some lineups, highest first."""
+
+    __slots__ = ("levels", "lineups")
+
+    def __init__(self, *lineups: Lineup) -> None:
+        rising = np.concatenate([*[lineup.rising for lineup in lineups], [np.inf]])
+        # A stable sort merges runs that are sorted already.
+        rising.sort(kind="stable")
+        is_new = rising[1:] != rising[:-1]
+        levels = (rising if is_new.all() else rising[np.append(True, is_new)])[::-1]
+
+        def name(position: int) -> str:
+            text = repr(float(levels[position])).removesuffix(".0").replace("inf", "∞").replace("-", "−")
+            return text if len(text) <= _LONGEST_NAME else f"#{position}"
+
+        Node.__init__(self, (Axis("threshold", "t", len(levels), name),), (*lineups, Constant(math.inf)))
+        self.levels, self.lineups = levels, lineups
+
+    def kernel(self, block: Block | None) -> Array:
+        return self.levels
+
+    def chosen(self, at: Position) -> Cell:
+        level = self.number(at)
+        for lineup in self.lineups:
+            place = len(lineup.rising) - int(lineup.rising.searchsorted(level, "right"))
+            if place < len(lineup.rising) and lineup.values()[place] == level:
+                return Cell(lineup, {lineup.axes[0]: place})
+        return Cell(self.operands[-1], {})
+
+    def reads(self, wanted: Array) -> Iterable[tuple[Node, Array]]:
+        return [(lineup, np.isin(lineup.values(), self.values()[wanted])) for lineup in self.lineups]
+
+
+class Rivals(Tally):
+    """For each of some falling `levels`, the members of a lineup on one side of it."""
+
+    __slots__ = ("levels", "lineup", "side")
+
+    def __init__(self, lineup: Lineup, side: Side, levels: Quantity, amounts: Quantity | None = None) -> None:
+        super().__init__(levels.axes, lineup.axes[0], amounts, lineup, levels)
+        self.lineup, self.side, self.levels = lineup, side, levels
+
+    def _bounds(self) -> tuple[Array | int, Array | int]:
+        """Each cell's members are one run of the lineup."""
+        reached = self.lineup.reaching(self.levels)
+        if self.side == "=":
+            return self.lineup.reaching(self.levels, strictly=True), reached
+        return (0, reached) if self.side == "≥" else (reached, self.over.size)
+
+    def kernel(self, block: Block | None) -> Array:
+        start, stop = self._bounds()
+        if self.amounts is None:
+            return np.asarray(stop if self.side == "≥" else stop - start)
+        running = np.concatenate([[0], self.amounts.values().cumsum(dtype=float)])
+        return np.asarray(running[stop] - running[start])
+
+    def members(self, at: Position) -> Array:
+        start, stop = [np.broadcast_to(bound, self.shape)[at[self.axes[0]]] for bound in self._bounds()]
+        return np.asarray(np.arange(start, stop))
+
+    def reads(self, wanted: Array) -> Iterable[tuple[Node, Array]]:
+        start, stop = [
+            np.bincount(np.broadcast_to(bound, self.shape)[wanted], minlength=self.over.size + 1)
+            for bound in self._bounds()
+        ]
+        read = (start - stop).cumsum()[:-1] > 0
+        # A threshold is only a number, but a member of another lineup takes part in the comparison.
+        own = [(self.levels, wanted)] if isinstance(self.levels, Lineup) else []
+        return [*[(operand, read) for operand in self.operands[:-1]], *own]
+
+
+class Whole(Tally):
+    """All the members of a lineup."""
+
+    __slots__ = ()
+
+    def __init__(self, lineup: Lineup, amounts: Quantity | None = None) -> None:
+        super().__init__((), lineup.axes[0], amounts, lineup)
+
+    def kernel(self, block: Block | None) -> Array:
+        if self.amounts is None or not self.over.size:
+            return np.asarray(self.over.size)
+        # Added in the same order as a running total, so that a rate ends on exactly 1.
+        return np.asarray(self.amounts.values().cumsum(dtype=float)[-1])
+
+    def members(self, at: Position) -> Array:
+        return np.arange(self.over.size)
+
+    def reads(self, wanted: Array) -> Iterable[tuple[Node, Array]]:
+        return [(operand, np.ones(self.over.size, dtype=bool)) for operand in self.operands]

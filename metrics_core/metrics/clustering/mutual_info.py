@@ -1,0 +1,107 @@
+"""Mutual information, and the scores that divide it by an entropy."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from metrics_core.derivation import Bundle, Derivation
+from metrics_core.engine import Constant, Divide, Quantity, Symbol
+from metrics_core.inputs.arrays import ArrayLike
+from metrics_core.inputs.options import read_number, require_choice
+from metrics_core.locales import Phrase
+from metrics_core.metrics.clustering.groupings import read_groupings, without_rows
+from metrics_core.metrics.clustering.information import MUTUAL_INFORMATION, NORMALISERS, Information
+from metrics_core.metrics.labels.ratios import BETA, LARGEST_BETA
+from metrics_core.render.steps import Lines, Notice, Step
+
+NMI = Symbol("nmi", "NMI")
+HOMOGENEITY = Symbol("homogeneity", "h", tone="true")
+COMPLETENESS = Symbol("completeness", "c", tone="predicted")
+V_MEASURE = Symbol("v_measure", "V")
+
+
+def mutual_info_score(labels_true: ArrayLike, labels_pred: ArrayLike) -> Derivation:
+    """How much a row's group on one side tells about its group on the other, in nats."""
+    groupings = read_groupings(labels_true, labels_pred)
+    if groupings is None:
+        return without_rows("mutual_info_score", {MUTUAL_INFORMATION: 0})
+    shared = Information(groupings)
+    return Derivation("mutual_info_score", shared.mutual, groupings.rows, shared.steps, basis=shared)
+
+
+def normalized_mutual_info_score(
+    labels_true: ArrayLike, labels_pred: ArrayLike, *, average_method: str = "arithmetic"
+) -> Derivation:
+    """Mutual information as a share of an average of the two entropies."""
+    require_choice(average_method, "average_method", tuple(NORMALISERS))
+    metric, groupings = "normalized_mutual_info_score", read_groupings(labels_true, labels_pred)
+    if groupings is None:
+        return without_rows(metric, {NMI: 1})
+    shared, are_single = Information(groupings), groupings.down.size == groupings.across.size == 1
+    ceiling = shared.normaliser(average_method)
+    score = Divide(shared.mutual, ceiling, on_zero=float(are_single)).named(NMI)
+
+    def explain() -> Iterator[Step]:
+        yield from shared.steps(shared.true_entropy, shared.predicted_entropy)
+        yield shared.ceiling_step(ceiling, average_method)
+        undefined = [Notice("ami_one_group_each" if are_single else "ami_one_group")] * score.is_undefined({})
+        yield Step("clustering.normalise", Lines(score), *undefined)
+
+    return Derivation(
+        metric, score, groupings.rows, explain, options={"average_method": average_method}, basis=shared
+    )
+
+
+def _purity(
+    metric: str, labels_true: ArrayLike, labels_pred: ArrayLike, beta: object, *returned: Symbol
+) -> Derivation:
+    """Whichever of homogeneity, completeness and V are `returned`."""
+    balance = read_number(beta, "beta", lambda beta: 0 <= beta <= LARGEST_BETA, usual=1)
+    groupings = read_groupings(labels_true, labels_pred)
+    if groupings is None:
+        return without_rows(metric, dict.fromkeys(returned, 1))
+    shared = Information(groupings)
+    h = Divide(shared.mutual, shared.true_entropy, on_zero=1).named(HOMOGENEITY)
+    c = Divide(shared.mutual, shared.predicted_entropy, on_zero=1).named(COMPLETENESS)
+    if balance == 1:
+        v = Divide(2 * h * c, h + c, on_zero=0).named(V_MEASURE)
+    else:
+        weight = Constant(balance).named(BETA)
+        v = Divide((1 + weight) * h * c, weight * h + c, on_zero=0).named(V_MEASURE)
+    scores = {HOMOGENEITY: h, COMPLETENESS: c, V_MEASURE: v}
+    worked = scores if V_MEASURE in returned else {returned[0]: scores[returned[0]]}
+
+    def explain() -> Iterator[Step]:
+        yield from shared.steps(*[score.bottom for score in worked.values() if score is not v])
+        for symbol, score in worked.items():
+            undefined = [Notice(f"{symbol.id}_undefined")] * score.is_undefined({})
+            tilt = "" if balance == 1 else Phrase("clustering.v_measure.tilted")
+            yield Step(f"clustering.{symbol.id}", Lines(score), *undefined, tilt=tilt)
+
+    results: list[Quantity] = [scores[symbol] for symbol in returned]
+    return Derivation(
+        metric, Bundle(results) if results[1:] else results[0], groupings.rows, explain, basis=shared
+    )
+
+
+def homogeneity_score(labels_true: ArrayLike, labels_pred: ArrayLike) -> Derivation:
+    """How nearly each cluster holds rows of only one true group."""
+    return _purity("homogeneity_score", labels_true, labels_pred, 1, HOMOGENEITY)
+
+
+def completeness_score(labels_true: ArrayLike, labels_pred: ArrayLike) -> Derivation:
+    """How nearly each true group lies within one cluster."""
+    return _purity("completeness_score", labels_true, labels_pred, 1, COMPLETENESS)
+
+
+def v_measure_score(labels_true: ArrayLike, labels_pred: ArrayLike, *, beta: float = 1.0) -> Derivation:
+    """The harmonic mean of homogeneity and completeness. A `beta` above 1 favours completeness."""
+    return _purity("v_measure_score", labels_true, labels_pred, beta, V_MEASURE)
+
+
+def homogeneity_completeness_v_measure(
+    labels_true: ArrayLike, labels_pred: ArrayLike, *, beta: float = 1.0
+) -> Derivation:
+    """Homogeneity, completeness and their harmonic mean, from one table."""
+    metric = "homogeneity_completeness_v_measure"
+    return _purity(metric, labels_true, labels_pred, beta, HOMOGENEITY, COMPLETENESS, V_MEASURE)

@@ -1,0 +1,136 @@
+"""Scores that ask, of every two rows, whether both groupings put them together."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from metrics_core.derivation import Bundle, Derivation
+from metrics_core.engine import (
+    Axis,
+    Cell,
+    Constant,
+    Divide,
+    Quantity,
+    Sum,
+    Symbol,
+    pairs_among,
+    product,
+    sqrt,
+)
+from metrics_core.inputs.arrays import ArrayLike
+from metrics_core.metrics.clustering.groupings import Groupings, read_groupings, without_rows
+from metrics_core.render.steps import Across, Column, Lines, Notice, Step, Table, heading
+
+ALL_PAIRS = Symbol("all_pairs", "N")
+TRUE_PAIRS = Symbol("true_pairs", "A", tone="true")
+PREDICTED_PAIRS = Symbol("predicted_pairs", "B", tone="predicted")
+BOTH = Symbol("pairs_both", "TP", tone="tp")
+JOINED = Symbol("pairs_joined", "FP", tone="fp")
+SPLIT = Symbol("pairs_split", "FN", tone="fn")
+NEITHER = Symbol("pairs_neither", "TN")
+BY_CHANCE = Symbol("chance_pairs", "E", is_ratio=True)
+MOST = Symbol("most_pairs", "M")
+RAND = Symbol("rand", "RI", is_ratio=True)
+ARI = Symbol("ari", "ARI", is_ratio=True)
+FMI = Symbol("fmi", "FMI", is_ratio=True)
+_ORDERED = [Symbol("ordered_count", "C", suffix=place) for place in ("00", "01", "10", "11")]
+
+
+def _pairs_within(sizes: Quantity) -> Quantity:
+    return Sum(pairs_among(sizes), sizes.axes[0], where=sizes > 1)
+
+
+class Pairs:
+    def __init__(self, groupings: Groupings) -> None:
+        self.groupings = groupings
+        self.all = pairs_among(groupings.n).named(ALL_PAIRS)
+        self.true = _pairs_within(groupings.a).named(TRUE_PAIRS)
+        self.predicted = _pairs_within(groupings.b).named(PREDICTED_PAIRS)
+        self.both = _pairs_within(groupings.table.counts).named(BOTH)
+        self.joined = (self.predicted - self.both).named(JOINED)
+        self.split = (self.true - self.both).named(SPLIT)
+        self.neither = (self.all - self.both - self.joined - self.split).named(NEITHER)
+
+    def derivation(
+        self, metric: str, result: Quantity | Bundle, steps: Callable[[], Iterator[Step]]
+    ) -> Derivation:
+        def explain() -> Iterator[Step]:
+            yield self.groupings.table_step()
+            yield Step("pairs.together", *map(Lines, (self.true, self.predicted, self.both)))
+            yield from steps()
+
+        return Derivation(metric, result, self.groupings.rows, explain, basis=self)
+
+    def outcomes_step(self) -> Step:
+        return Step("pairs.outcomes", *map(Lines, (self.all, self.joined, self.split, self.neither)))
+
+
+def rand_score(labels_true: ArrayLike, labels_pred: ArrayLike) -> Derivation:
+    """The share of pairs of rows that both groupings treat alike: together in both, or apart in both."""
+    if (groupings := read_groupings(labels_true, labels_pred)) is None:
+        return without_rows("rand_score", {RAND: 1})
+    pairs = Pairs(groupings)
+    score = Divide(pairs.both + pairs.neither, pairs.all, on_zero=1).named(RAND)
+
+    def steps() -> Iterator[Step]:
+        yield pairs.outcomes_step()
+        yield Step("pairs.rand", Lines(score), *[Notice("no_pair")] * score.is_undefined({}))
+
+    return pairs.derivation("rand_score", score, steps)
+
+
+def adjusted_rand_score(labels_true: ArrayLike, labels_pred: ArrayLike) -> Derivation:
+    """The pairs kept together beyond chance, as a share of the most there could be."""
+    if (groupings := read_groupings(labels_true, labels_pred)) is None:
+        return without_rows("adjusted_rand_score", {ARI: 1})
+    pairs = Pairs(groupings)
+    chance = Divide(product(pairs.true, pairs.predicted), pairs.all, on_zero=0).named(BY_CHANCE)
+    most = ((pairs.true + pairs.predicted) / 2).named(MOST)
+    score = Divide(pairs.both - chance, most - chance, on_zero=1).named(ARI)
+
+    def steps() -> Iterator[Step]:
+        yield Step("pairs.chance", Lines(pairs.all), Lines(chance))
+        yield Step(
+            "pairs.adjust", Lines(most), Lines(score), *[Notice("ari_trivial")] * score.is_undefined({})
+        )
+
+    return pairs.derivation("adjusted_rand_score", score, steps)
+
+
+def fowlkes_mallows_score(labels_true: ArrayLike, labels_pred: ArrayLike) -> Derivation:
+    """The geometric mean of precision and recall, over pairs of rows."""
+    if (groupings := read_groupings(labels_true, labels_pred)) is None:
+        return without_rows("fowlkes_mallows_score", {FMI: 0})
+    pairs = Pairs(groupings)
+    score = Divide(pairs.both, sqrt(product(pairs.true, pairs.predicted)), on_zero=0).named(FMI)
+
+    def steps() -> Iterator[Step]:
+        yield Step("pairs.geometric", Lines(score), *[Notice("nothing_together")] * score.is_undefined({}))
+
+    return pairs.derivation("fowlkes_mallows_score", score, steps)
+
+
+def pair_confusion_matrix(labels_true: ArrayLike, labels_pred: ArrayLike) -> Derivation:
+    """Ordered pairs of rows, by whether the truth and the prediction put them together."""
+    groupings = read_groupings(labels_true, labels_pred)
+    pairs = Pairs(groupings) if groupings else None
+    counts = [pairs.neither, pairs.joined, pairs.split, pairs.both] if pairs else [Constant(0)] * 4
+    cells = [(2 * count).named(symbol) for count, symbol in zip(counts, _ORDERED, strict=True)]
+
+    def table() -> Table:
+        kinds, titles = Axis("kind", "", 2), (heading("apart"), heading("together"))
+        columns = Across(
+            kinds, heading("in_prediction"), lambda v: Column(titles[v], lambda u: Cell(cells[2 * u + v], {}))
+        )
+        return Table(kinds, None, [Column(heading("in_truth"), titles.__getitem__), columns])
+
+    def steps() -> Iterator[Step]:
+        yield from [pairs.outcomes_step()] if pairs else []
+        yield Step("pairs.ordered", *map(Lines, cells))
+
+    result = Bundle(cells, lambda *values: np.array(values, np.int64).reshape(2, 2), table)
+    if pairs is None:
+        return Derivation("pair_confusion_matrix", result, Axis.of_rows(0), steps)
+    return pairs.derivation("pair_confusion_matrix", result, steps)

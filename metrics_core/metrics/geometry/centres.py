@@ -1,0 +1,110 @@
+"""Scores that measure clusters from their centres: Calinski–Harabasz and Davies–Bouldin."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from metrics_core.derivation import Derivation
+from metrics_core.engine import (
+    Centre,
+    Data,
+    Divide,
+    Largest,
+    Pick,
+    Quantity,
+    Sum,
+    Symbol,
+    equal,
+    gap,
+    mean,
+    size_of,
+    sqrt,
+    square,
+    unequal,
+)
+from metrics_core.inputs.arrays import ArrayLike
+from metrics_core.inputs.points import read_clustered
+from metrics_core.render.steps import Each, Lines, Notice, Step, Table, count_column, heading
+
+CENTRE = Symbol("centre", "c", tone="true")
+GRAND_CENTRE = Symbol("grand_centre", "g")
+FROM_CENTRE = Symbol("from_centre", "e", tone="error")
+OFFSET = Symbol("centre_offset", "o")
+WITHIN = Symbol("within_sum", "W", tone="error")
+BETWEEN = Symbol("between_sum", "B")
+CALINSKI = Symbol("calinski", "CH")
+RADIUS = Symbol("radius", "r", tone="error")
+SCATTER = Symbol("scatter", "S", tone="error")
+SEPARATION = Symbol("separation", "M")
+LIKENESS = Symbol("likeness", "R")
+WORST = Symbol("worst_likeness", "D")
+DAVIES = Symbol("davies", "DB")
+
+
+class Centres:
+    def __init__(self, X: ArrayLike, labels: ArrayLike) -> None:
+        data = self.data = read_clustered(X, labels)
+        self.coordinates = data.points.axes[1]
+        self.centre = Centre(data.points, by=(data.labels, data.sizes)).named(CENTRE)
+        self.squared_reach = self.squared(data.points - Pick(self.centre, data.clusters, data.labels))
+
+    def squared(self, difference: Quantity) -> Quantity:
+        return Sum(square(difference), self.coordinates)
+
+    def step(self) -> Step:
+        data = self.data
+        members = Table(data.clusters, heading("cluster"), [count_column(heading("points"), data.sizes)])
+        return Step("centres.centres", members, Lines(self.centre))
+
+
+def calinski_harabasz_score(X: ArrayLike, labels: ArrayLike) -> Derivation:
+    """The variance between the clusters, divided by the variance within them."""
+    found = Centres(X, labels)
+    data, n, k = found.data, size_of(found.data.rows), size_of(found.data.clusters)
+    reach = found.squared_reach.named(FROM_CENTRE)
+    within = Sum(reach, data.rows).named(WITHIN)
+    middle = (Sum(data.sizes * found.centre, data.clusters) / n).named(GRAND_CENTRE)
+    offset = found.squared(found.centre - middle).named(OFFSET)
+    between = Sum(data.sizes * offset, data.clusters).named(BETWEEN)
+    score = Divide(between / (k - 1), within / (n - k), on_zero=1).named(CALINSKI)
+
+    def explain() -> Iterator[Step]:
+        yield found.step()
+        yield Step("centres.within", Lines(reach), Lines(within))
+        yield Step("centres.between", Lines(middle), Lines(offset), Lines(between))
+        yield Step("centres.ratio", Lines(score), *[Notice("no_scatter")] * score.is_undefined({}))
+
+    return Derivation("calinski_harabasz_score", score, data.rows, explain, basis=found)
+
+
+def davies_bouldin_score(X: ArrayLike, labels: ArrayLike) -> Derivation:
+    """For each cluster, its worst overlap with another, averaged."""
+    found = Centres(X, labels)
+    data, clusters, others = found.data, found.data.clusters, found.data.others
+    this, that = [Data(np.arange(clusters.size), (axis,)) for axis in (clusters, others)]
+    radius = sqrt(found.squared_reach).named(RADIUS)
+    scatter = (Sum(radius, data.rows, by=data.labels) / data.sizes).named(SCATTER)
+    noise = 1e-14 * (np.abs(found.centre.values()).max(axis=0) + scatter.values().max())
+    separation = sqrt(found.squared(gap(found.centre, Pick(found.centre, clusters, that), noise))).named(
+        SEPARATION
+    )
+    likeness = Divide(scatter + Pick(scatter, clusters, that), separation, on_zero=0).named(LIKENESS)
+    worst = Largest(likeness, others, where=unequal(this, that)).named(WORST)
+    score = mean(worst, clusters).named(DAVIES)
+
+    def later_pairs(quantity: Quantity) -> Each:
+        return Each(
+            clusters, lambda k: [Lines(quantity, {clusters: k}, that.array > k)] * (k + 1 < clusters.size)
+        )
+
+    def explain() -> Iterator[Step]:
+        yield found.step()
+        yield Step("centres.scatter", Lines(radius), Lines(scatter))
+        yield Step("centres.separation", later_pairs(separation))
+        coincide = [Notice("same_centre")] * bool((equal(separation, 0) * unequal(this, that)).values().any())
+        yield Step("centres.likeness", later_pairs(likeness), *coincide)
+        yield Step("centres.worst", Lines(worst), Lines(score))
+
+    return Derivation("davies_bouldin_score", score, data.rows, explain, basis=found)

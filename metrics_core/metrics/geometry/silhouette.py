@@ -1,0 +1,150 @@
+"""The silhouette of each point, and their mean."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+from metrics_core.derivation import Bundle, Derivation
+from metrics_core.engine import (
+    Cell,
+    Constant,
+    Distance,
+    DistanceTotal,
+    Divide,
+    Pick,
+    Quantity,
+    Smallest,
+    Symbol,
+    Where,
+    each_class,
+    equal,
+    maximum,
+    mean,
+    unequal,
+)
+from metrics_core.engine.distances import FORMULAS
+from metrics_core.inputs.arrays import ArrayLike
+from metrics_core.inputs.options import require_choice
+from metrics_core.inputs.points import read_clustered
+from metrics_core.locales import Phrase
+from metrics_core.render.steps import (
+    Across,
+    Column,
+    Lines,
+    Marked,
+    Step,
+    Table,
+    arrays_table,
+    column,
+    heading,
+    notice_where,
+)
+
+DISTANCES = (*FORMULAS, "precomputed")
+_OTHER_NAMES = {"l2": "euclidean", "l1": "manhattan", "cityblock": "manhattan"}
+DISTANCE = Symbol("distance", "d")
+WITHIN = Symbol("within", "a", tone="tp")
+TO_CLUSTER = Symbol("to_cluster", "m")
+NEAREST = Symbol("nearest", "b", tone="fp")
+WIDTH = Symbol("width", "s")
+SILHOUETTE = Symbol("silhouette", "S")
+
+
+class Silhouettes:
+    def __init__(self, X: ArrayLike, labels: ArrayLike, metric: str) -> None:
+        self.kind = _OTHER_NAMES.get(metric, metric) if isinstance(metric, str) else metric
+        require_choice(self.kind, "metric", DISTANCES)
+        data = self.data = read_clustered(X, labels, are_distances=self.kind == "precomputed")
+        clusters, cluster = data.clusters, data.labels
+        data.points.own()
+        self.distance = (
+            data.points
+            if self.kind == "precomputed"
+            else Distance(data.points, data.rows.twin("j"), self.kind).named(DISTANCE)
+        )
+        totals, fellows = DistanceTotal(self.distance, cluster), Pick(data.sizes, clusters, cluster) - 1
+        self.is_alone = equal(fellows, 0)
+        self.within = Divide(Pick(totals, clusters, cluster), fellows, on_zero=math.nan).named(WITHIN)
+        self.to_cluster = (totals / data.sizes).named(TO_CLUSTER)
+        self.nearest = Smallest(self.to_cluster, clusters, unequal(cluster, each_class(clusters))).named(
+            NEAREST
+        )
+        self.ratio = Divide(self.nearest - self.within, maximum(self.within, self.nearest), on_zero=0)
+        has_loners = bool((data.sizes.values() == 1).any())
+        self.width: Quantity = Where(self.is_alone, Constant(0), self.ratio) if has_loners else self.ratio
+        self.width.named(WIDTH)
+
+    def steps(self) -> Iterator[Step]:
+        example = (
+            []
+            if self.kind == "precomputed"
+            else [Lines(self.distance, dict(zip(self.distance.axes, (0, 1), strict=True)))]
+        )
+        yield Step(
+            "silhouette.distances", *example, self._distances(), kind=Phrase(f"silhouette.{self.kind}")
+        )
+        alone = notice_where("alone", self.is_alone)
+        yield Step("silhouette.within", Lines(self.within, only=~self.is_alone.values()))
+        yield Step("silhouette.nearest", self._to_clusters(), Lines(self.nearest))
+        stacked = notice_where("all_coincide", equal(self.ratio.bottom, 0) * unequal(self.is_alone, 1))
+        yield Step("silhouette.width", Lines(self.width), *alone, *stacked)
+
+    def _distances(self) -> Table:
+        rows, others = self.distance.axes
+        labels = self.data.labels
+
+        def to(other: int) -> Column:
+            def entry(row: int) -> object:
+                cell = Cell(self.distance, {rows: row, others: other})
+                return (
+                    "–"
+                    if row == other
+                    else Marked(cell)
+                    if labels.array[row] == labels.array[other]
+                    else cell
+                )
+
+            return Column(other + 1, entry)
+
+        return Table(
+            rows,
+            heading("row"),
+            [column(heading("cluster"), labels), Across(others, heading("distance_to"), to)],
+        )
+
+    def _to_clusters(self) -> Table:
+        rows, clusters, labels = self.data.rows, self.data.clusters, self.data.labels
+
+        def to(cluster: int) -> Column:
+            def entry(row: int) -> object:
+                return (
+                    "–"
+                    if labels.array[row] == cluster
+                    else Cell(self.to_cluster, {rows: row, clusters: cluster})
+                )
+
+            return Column(clusters.title(cluster), entry)
+
+        return Table(rows, heading("row"), [Across(clusters, heading("mean_distance_to"), to)])
+
+
+def silhouette_samples(X: ArrayLike, labels: ArrayLike, *, metric: str = "euclidean") -> Derivation:
+    """For each point, how much nearer it is to its own cluster than to the next, from −1 to 1."""
+    found = Silhouettes(X, labels, metric)
+    result = Bundle([found.width], lambda widths: widths, lambda: arrays_table({"s": found.width}))
+    return Derivation("silhouette_samples", result, found.data.rows, found.steps, basis=found)
+
+
+def silhouette_score(X: ArrayLike, labels: ArrayLike, *, metric: str = "euclidean") -> Derivation:
+    """The mean of the points' silhouettes."""
+    found = Silhouettes(X, labels, metric)
+    score = mean(found.width, found.data.rows).named(SILHOUETTE)
+
+    def explain() -> Iterator[Step]:
+        yield from found.steps()
+        yield Step("silhouette.mean", Lines(score))
+
+    return Derivation(
+        "silhouette_score", score, found.data.rows, explain, options={"metric": metric}, basis=found
+    )

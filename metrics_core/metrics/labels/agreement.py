@@ -1,0 +1,192 @@
+"""Agreement beyond chance: the Matthews correlation and Cohen's kappa."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from metrics_core.derivation import Derivation
+from metrics_core.engine import (
+    Constant,
+    Data,
+    Divide,
+    Pick,
+    Quantity,
+    Skill,
+    Sum,
+    Symbol,
+    equal,
+    product,
+    sqrt,
+    square,
+    tally,
+)
+from metrics_core.inputs.arrays import ArrayLike
+from metrics_core.inputs.classification import Classified, read_classified
+from metrics_core.inputs.options import read_number, require_choice
+from metrics_core.inputs.weights import read_weights
+from metrics_core.locales import Phrase
+from metrics_core.metrics.labels.confusion import (
+    GRAND_TOTAL,
+    PREDICTED_TOTAL,
+    TRUE_TOTAL,
+    Confusion,
+)
+from metrics_core.metrics.row_means import weight_notices
+from metrics_core.render.steps import Lines, Notice, Step, Table, count_column, heading
+
+MCC = Symbol("mcc", "MCC")
+RIGHT = Symbol("right", "c", tone="tp")
+COVARIANCE = Symbol("covariance", "Cov")
+TRUE_SPREAD = Symbol("class_spread", "V", suffix="true", tone="true")
+PREDICTED_SPREAD = Symbol("class_spread", "V", suffix="pred", tone="predicted")
+KAPPA = Symbol("kappa", "κ", is_ratio=True)
+OBSERVED = Symbol("observed_agreement", "p", suffix="o", is_ratio=True)
+EXPECTED = Symbol("expected_agreement", "p", suffix="e", is_ratio=True)
+PLACE = Symbol("class_place", "r")
+PENALTY = Symbol("penalty", "d")
+BY_CHANCE = Symbol("chance_count", "E", is_ratio=True)
+OBSERVED_COST = Symbol("observed_cost", "D", suffix="o")
+EXPECTED_COST = Symbol("expected_cost", "D", suffix="e", is_ratio=True)
+PENALTIES: dict[str | None, Callable[[Quantity], Quantity] | None] = {
+    None: None,
+    "linear": abs,
+    "quadratic": square,
+}
+
+Steps = Callable[[], Iterator[Step]]
+
+
+def matthews_corrcoef(y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: ArrayLike = None) -> Derivation:
+    """The correlation between the true classes and the predicted ones."""
+    data = read_classified(y_true, y_pred, allow_multilabel=False)
+    weights = read_weights(sample_weight, data.rows, divides=False)
+    top, bottom, steps = (_of_two if data.classes.size == 2 else _of_any)(data, weights)
+    score = Divide(top, sqrt(bottom), on_zero=0).named(MCC)
+
+    def explain() -> Iterator[Step]:
+        yield from steps()
+        flat = [Notice("mcc_flat")] if score.is_undefined({}) else []
+        yield Step(f"agreement.{'of_two' if data.classes.size == 2 else 'of_any'}", Lines(score), *flat)
+
+    return Derivation("matthews_corrcoef", score, data.rows, explain)
+
+
+def _of_two(data: Classified, weights: Quantity | None) -> tuple[Quantity, Quantity, Steps]:
+    matrix = Confusion(data, None, weights)
+    outcomes = tn, fp, fn, tp = matrix.outcomes()
+
+    def steps() -> Iterator[Step]:
+        yield matrix.outcomes_step(outcomes)
+
+    return tp * tn - fp * fn, product(tp + fp, tp + fn, tn + fp, tn + fn), steps
+
+
+def _of_any(data: Classified, weights: Quantity | None) -> tuple[Quantity, Quantity, Steps]:
+    rows, classes, (true, predicted) = data.rows, data.classes, data.sides
+    t = tally(rows, by=true, weights=weights).named(replace(TRUE_TOTAL, text="t"))
+    p = tally(rows, by=predicted, weights=weights).named(replace(PREDICTED_TOTAL, text="p"))
+    right = tally(rows, equal(true, predicted), weights=weights).named(RIGHT)
+    # Added up on a side that has one class, the total leaves that side a spread of exactly 0.
+    n = Sum(p if np.count_nonzero(p.values()) == 1 else t, classes).named(GRAND_TOTAL)
+    covariance = (right * n - Sum(t * p, classes)).named(COVARIANCE)
+    true_spread = (square(n) - Sum(square(t), classes)).named(TRUE_SPREAD)
+    predicted_spread = (square(n) - Sum(square(p), classes)).named(PREDICTED_SPREAD)
+
+    def steps() -> Iterator[Step]:
+        totals = [count_column(heading("true_total"), t), count_column(heading("predicted_total"), p)]
+        table = Table(classes, heading("class"), totals)
+        yield Step("agreement.totals", table, Lines(n), Lines(right), *weight_notices(weights))
+        yield Step("agreement.covariance", Lines(covariance))
+        yield Step("agreement.spreads", Lines(true_spread), Lines(predicted_spread))
+
+    return covariance, product(true_spread, predicted_spread), steps
+
+
+def cohen_kappa_score(
+    y1: ArrayLike,
+    y2: ArrayLike,
+    *,
+    labels: ArrayLike = None,
+    weights: str | None = None,
+    sample_weight: ArrayLike = None,
+    replace_undefined_by: float = np.nan,
+) -> Derivation:
+    """How far two raters agree beyond chance. `weights` makes a near miss cost less than a far one."""
+    require_choice(weights, "weights", tuple(PENALTIES))
+    stand_in = read_number(replace_undefined_by, "replace_undefined_by", lambda v: not abs(v) > 1, usual=0)
+    data = read_classified(y1, y2, allow_multilabel=False, arguments=("y1", "y2"))
+    wanted = data.wanted(labels)
+    matrix = Confusion(data, wanted, read_weights(sample_weight, data.rows, divides=False))
+    penalty = PENALTIES[weights]
+    if not matrix.total.values():
+        score: Quantity = Constant(stand_in, because_of=(matrix.total,)).named(KAPPA)
+        steps: Steps = partial(iter, [Step("agreement.nothing", Lines(score))])
+    else:
+        score, steps = _plain(matrix, stand_in) if penalty is None else _graded(matrix, penalty, stand_in)
+
+    def explain() -> Iterator[Step]:
+        table = matrix.table(matrix.counts, has_totals=True, sides="rater")
+        yield Step("agreement.table", table, *matrix.notices(), weights=matrix.weighing)
+        *earlier, last = steps()
+        if isinstance(score, Divide) and score.is_undefined({}):
+            last.parts += (Notice("kappa_undefined"),)
+        yield from (*earlier, last)
+
+    options = {"labels": wanted, "weights": weights, "replace_undefined_by": stand_in}
+    return Derivation("cohen_kappa_score", score, data.rows, explain, options=options, basis=matrix)
+
+
+def _plain(matrix: Confusion, stand_in: float) -> tuple[Quantity, Steps]:
+    classes, n = matrix.down, matrix.total
+    second = Pick(matrix.predicted_totals, matrix.across, Data(np.arange(classes.size), (classes,)))
+    second.named(PREDICTED_TOTAL)
+    observed = (Sum(matrix.diagonal(), classes) / n).named(OBSERVED)
+    expected = Sum(matrix.true_totals / n * (second / n), classes).named(EXPECTED)
+    kappa = Divide(observed - expected, 1 - expected, on_zero=stand_in).named(KAPPA)
+
+    def steps() -> Iterator[Step]:
+        yield Step("agreement.observed", Lines(observed))
+        yield Step("agreement.expected", Lines(expected))
+        yield Step("agreement.kappa", Lines(kappa))
+
+    return kappa, steps
+
+
+def _graded(
+    matrix: Confusion, cost: Callable[[Quantity], Quantity], stand_in: float
+) -> tuple[Quantity, Steps]:
+    down, across = matrix.down, matrix.across
+    first, second = [Data(np.arange(1, down.size + 1), (axis,)).named(PLACE) for axis in (down, across)]
+    penalty = cost(first - second).named(PENALTY)
+    by_chance = (product(matrix.true_totals, matrix.predicted_totals) / matrix.total).named(BY_CHANCE)
+    is_apart = penalty > 0
+    by_line = Sum(penalty * matrix.counts, across, is_apart).named(OBSERVED_COST)
+    chance_by_line = Sum(penalty * by_chance, across, is_apart).named(EXPECTED_COST)
+    observed, expected = (
+        Sum(by_line, down).named(OBSERVED_COST),
+        Sum(chance_by_line, down).named(EXPECTED_COST),
+    )
+    kappa = Skill(observed, expected, stand_in, stand_in).named(KAPPA)
+
+    def steps() -> Iterator[Step]:
+        rule = Phrase(f"agreement.penalties.{'linear' if cost is abs else 'quadratic'}")
+        yield Step(
+            "agreement.penalties",
+            matrix.table(penalty, sides="rater"),
+            Lines(by_line),
+            Lines(observed),
+            rule=rule,
+        )
+        yield Step(
+            "agreement.by_chance",
+            matrix.table(by_chance, sides="rater"),
+            Lines(chance_by_line),
+            Lines(expected),
+        )
+        yield Step("agreement.graded", Lines(kappa))
+
+    return kappa, steps

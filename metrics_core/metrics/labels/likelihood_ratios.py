@@ -1,0 +1,73 @@
+"""The likelihood ratios of a yes-or-no test."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping
+from numbers import Real
+
+import numpy as np
+
+from metrics_core.derivation import Bundle, Derivation
+from metrics_core.engine import Divide, Symbol
+from metrics_core.inputs.arrays import ArrayLike
+from metrics_core.inputs.classification import read_classified
+from metrics_core.inputs.errors import InputError, shown
+from metrics_core.inputs.weights import read_weights
+from metrics_core.locales import labels as listed
+from metrics_core.metrics.labels.confusion import Confusion
+from metrics_core.metrics.labels.outcomes import FNR, FPR, TNR, TPR
+from metrics_core.render.steps import Lines, Notice, Step
+
+POSITIVE_RATIO = Symbol("positive_ratio", "LR", suffix="+", is_ratio=True)
+NEGATIVE_RATIO = Symbol("negative_ratio", "LR", suffix="−", is_ratio=True)
+
+
+def class_likelihood_ratios(
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    *,
+    labels: ArrayLike = None,
+    sample_weight: ArrayLike = None,
+    replace_undefined_by: float | Mapping[str, float] = np.nan,
+) -> Derivation:
+    """By what a positive result, and then a negative one, multiplies the odds of the positive class."""
+    stand_ins = _stand_ins(replace_undefined_by)
+    data = read_classified(y_true, y_pred, allow_multilabel=False)
+    wanted = data.wanted(labels)
+    names = wanted if wanted and len(data.names) <= 2 else data.names
+    if len(names) != 2:
+        fixes = [{"labels": [0, 1]}] if names in ([0], [1]) else []
+        argument = "labels" if names is wanted else "y_true"
+        raise InputError("two_classes", argument, count=len(names), classes=listed(names), fixes=fixes)
+    matrix = Confusion(data, wanted, read_weights(sample_weight, data.rows, divides=False))
+    outcomes = tn, fp, fn, tp = matrix.outcomes()
+    found, missed = [Divide(n, tp + fn, math.nan).named(symbol) for n, symbol in ((tp, TPR), (fn, FNR))]
+    alarmed, cleared = [Divide(n, fp + tn, 0).named(symbol) for n, symbol in ((fp, FPR), (tn, TNR))]
+    positive = Divide(found, alarmed, stand_ins[0]).named(POSITIVE_RATIO)
+    negative = Divide(missed, cleared, stand_ins[1]).named(NEGATIVE_RATIO)
+
+    def explain() -> Iterator[Step]:
+        yield matrix.outcomes_step(outcomes)
+        lacking = [
+            Notice(id)
+            for id, rate in (("no_positives", found), ("no_negatives", alarmed))
+            if rate.is_undefined({})
+        ]
+        yield Step("likelihood.rates", *map(Lines, (found, missed, alarmed, cleared)), *lacking)
+        for id, ratio in ("positive", positive), ("negative", negative):
+            undefined = [Notice(f"{id}_ratio_undefined")] if ratio.is_undefined({}) else []
+            yield Step(f"likelihood.{id}", Lines(ratio), *undefined)
+
+    return Derivation(
+        "class_likelihood_ratios", Bundle([positive, negative]), data.rows, explain, basis=matrix
+    )
+
+
+def _stand_ins(given: object) -> list[float]:
+    pair = [given.get("LR+"), given.get("LR-")] if isinstance(given, Mapping) else [given, given]
+    numbers = [float(value) for value in pair if isinstance(value, Real)]
+    if len(numbers) < 2 or numbers[0] < 1 or numbers[1] < 0 or numbers[1] > 1:
+        argument = "replace_undefined_by"
+        raise InputError("ratio_stand_ins", argument, value=shown(given), fixes=[{argument: 1}])
+    return numbers

@@ -1,0 +1,171 @@
+"""The Brier score, and the share of it that a model saves."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from metrics_core.derivation import Derivation
+from metrics_core.engine import (
+    Centre,
+    Labels,
+    Quantity,
+    Sum,
+    Symbol,
+    each_class,
+    equal,
+    mean,
+    one_class,
+    square,
+)
+from metrics_core.inputs.arrays import ArrayLike
+from metrics_core.inputs.errors import InputError, shown
+from metrics_core.inputs.labels import read_labels, read_single_labels
+from metrics_core.inputs.scores import (
+    PROBABILITY,
+    match_columns,
+    read_probabilities,
+    read_sole_column,
+    require_a_column_each,
+)
+from metrics_core.inputs.weights import read_weights
+from metrics_core.locales import Phrase
+from metrics_core.metrics.baselines import BASELINE, against_baseline, unless_one_row
+from metrics_core.metrics.probabilities.columns import columns_step, positive_step, row_sum_notices
+from metrics_core.metrics.probabilities.shares import SHARE, class_shares
+from metrics_core.metrics.row_means import row_mean_step
+from metrics_core.render.steps import Lines, Step, Table, across, column, heading
+
+OUTCOME = Symbol("outcome", "o", tone="true")
+GAP = Symbol("squared_gap", "b", tone="error")
+BRIER = Symbol("brier", "Brier")
+UNSCALED = Symbol("unscaled_brier", "B")
+
+
+class _Gaps:
+    """The squared gap between each row's probabilities and what happened."""
+
+    def __init__(
+        self,
+        y_true: ArrayLike,
+        y_proba: ArrayLike,
+        sample_weight: ArrayLike,
+        pos_label: Any,
+        labels: ArrayLike,
+    ) -> None:
+        given = read_probabilities(y_proba, "y_proba")
+        if given.ndim == 1:
+            true = read_single_labels(y_true, "y_true")
+            if len(true.classes) > 2:
+                require_a_column_each(true.classes, 1, "y_proba", "y_true")
+            if pos_label is None and not true.is_text and true.classes not in ([], [0], [-1]):
+                pos_label = true.classes[-1]
+            data = read_sole_column(true, given, "y_proba", PROBABILITY, pos_label)
+            self.outcome: Quantity = equal(data.true, one_class(data.classes, data.positive)).named(OUTCOME)
+            self.gap = square(data.scores - self.outcome).named(GAP)
+        else:
+            data = match_columns(read_labels(y_true, "y_true"), given, "y_proba", PROBABILITY, labels)
+            is_named = isinstance(data.true, Labels)
+            self.outcome = (
+                equal(data.true, each_class(data.classes)).named(OUTCOME) if is_named else data.true
+            )
+            self.gap = Sum(square(data.scores - self.outcome), data.classes).named(GAP)
+        self.data, self.dtype = data, given.dtype
+        self.weights = read_weights(sample_weight, data.rows)
+
+    def mean(self, symbol: Symbol) -> Quantity:
+        return mean(self.gap, self.data.rows, self.weights).named(symbol)
+
+    def steps(self) -> Iterator[Step]:
+        data = self.data
+        truth = [column(heading("true"), data.true)] if isinstance(data.true, Labels) else []
+        if data.is_one_column:
+            yield positive_step(data)
+            columns = [
+                *truth,
+                column(heading("outcome_flag"), self.outcome),
+                column(heading("probability"), data.scores),
+            ]
+            yield Step(
+                "brier.outcome",
+                Table(data.rows, heading("row"), columns),
+                positive=data.classes.title(data.positive),
+            )
+            yield Step("brier.gap", Lines(self.gap))
+        else:
+            yield columns_step(data)
+            sides = [
+                across(heading(title), cells, data.classes)
+                for title, cells in (("outcome_flag", self.outcome), ("probability", data.scores))
+            ]
+            table = Table(data.rows, heading("row"), [*truth, *sides])
+            yield Step("brier.outcomes", table, *row_sum_notices(data, self.dtype))
+            yield Step("brier.gaps", Lines(self.gap))
+
+
+def brier_score_loss(
+    y_true: ArrayLike,
+    y_proba: ArrayLike,
+    *,
+    sample_weight: ArrayLike = None,
+    pos_label: Any = None,
+    labels: ArrayLike = None,
+    scale_by_half: bool | str = "auto",
+) -> Derivation:
+    """The mean squared gap between the probabilities and what happened."""
+    if not isinstance(scale_by_half, bool | np.bool_) and str(scale_by_half) != "auto":
+        raise InputError("scale_by_half", "scale_by_half", value=shown(scale_by_half))
+    gaps = _Gaps(y_true, y_proba, sample_weight, pos_label, labels)
+    data = gaps.data
+    is_halved = (
+        data.is_one_column or data.classes.size == 2 if isinstance(scale_by_half, str) else scale_by_half
+    )
+    # One column holds one of two equal gaps, so it is the halved score as it stands.
+    is_rescaled = is_halved != data.is_one_column
+    score = average = gaps.mean(UNSCALED if is_rescaled else BRIER)
+    if is_rescaled:
+        score = (average / 2 if is_halved else 2 * average).named(BRIER)
+
+    def explain() -> Iterator[Step]:
+        yield from gaps.steps()
+        yield row_mean_step("brier.mean", average, gaps.weights)
+        if is_rescaled:
+            yield Step("brier.halve" if is_halved else "brier.double", Lines(score))
+
+    return Derivation("brier_score_loss", score, data.rows, explain)
+
+
+def d2_brier_score(
+    y_true: ArrayLike,
+    y_proba: ArrayLike,
+    *,
+    sample_weight: ArrayLike = None,
+    pos_label: Any = None,
+    labels: ArrayLike = None,
+) -> Derivation:
+    """The share of the Brier score saved, against always predicting how common each class is."""
+    try:
+        gaps = _Gaps(y_true, y_proba, sample_weight, pos_label, labels)
+    except InputError as error:
+        return unless_one_row("d2_brier_score", error, y_true)
+    data, loss = gaps.data, gaps.mean(UNSCALED)
+    if data.is_one_column:
+        shares: Quantity = Centre(gaps.outcome, gaps.weights).named(SHARE)
+        baseline = (shares * (1 - shares)).named(BASELINE)
+    else:
+        shares = class_shares(data, gaps.weights)
+        baseline = Sum(shares * (1 - shares), data.classes).named(BASELINE)
+
+    def explain() -> Iterator[Step]:
+        yield from gaps.steps()
+        yield row_mean_step("brier.mean", loss, gaps.weights)
+        yield Step("scores.shares", Lines(shares))
+        yield Step(
+            "brier.baseline",
+            Lines(baseline),
+            classes="" if data.is_one_column else Phrase("brier.baseline.each"),
+        )
+
+    return against_baseline("d2_brier_score", data.rows, loss, baseline, explain)

@@ -1,0 +1,69 @@
+"""Hinge loss."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from metrics_core.derivation import Derivation
+from metrics_core.engine import (
+    Data,
+    Largest,
+    Pick,
+    Quantity,
+    Symbol,
+    each_class,
+    maximum,
+    mean,
+    unequal,
+)
+from metrics_core.inputs.arrays import ArrayLike
+from metrics_core.inputs.labels import read_single_labels
+from metrics_core.inputs.scores import SCORE, match_columns, read_scores, require_one_column_for_two
+from metrics_core.inputs.weights import read_weights
+from metrics_core.metrics.probabilities.columns import columns_step
+from metrics_core.metrics.row_means import row_mean_step
+from metrics_core.render.steps import Lines, Step, Table, column, heading
+
+SIGN = Symbol("sign", "t", tone="true")
+MARGIN = Symbol("margin", "m")
+SHORTFALL = Symbol("shortfall", "ℓ", tone="error")
+HINGE = Symbol("hinge", "Hinge")
+
+
+def hinge_loss(
+    y_true: ArrayLike, pred_decision: ArrayLike, *, labels: ArrayLike = None, sample_weight: ArrayLike = None
+) -> Derivation:
+    """The mean distance by which a row's margin falls short of 1."""
+    given = read_scores(pred_decision, "pred_decision")
+    data = match_columns(read_single_labels(y_true, "y_true"), given, "pred_decision", SCORE, labels)
+    require_one_column_for_two(data)
+    rows, classes, true, scores = data.rows, data.classes, data.true, data.scores
+    weights = read_weights(sample_weight, rows)
+
+    sign: Quantity | None = None
+    if data.is_one_column:
+        sign = Pick(Data(np.array([-1, 1]), (classes,)), classes, true).named(SIGN)
+        margin = (sign * scores).named(MARGIN)
+    else:
+        rival = Largest(scores, classes, where=unequal(true, each_class(classes)))
+        margin = (Pick(scores, classes, true) - rival).named(MARGIN)
+    loss = maximum(0, 1 - margin).named(SHORTFALL)
+    score = mean(loss, rows, weights).named(HINGE)
+
+    def explain() -> Iterator[Step]:
+        yield columns_step(data)
+        if sign is None:
+            yield Step("hinge.lead", Lines(margin))
+        else:
+            table = Table(
+                rows, heading("row"), [column(heading("true"), true), column(heading("sign"), sign)]
+            )
+            yield Step(
+                "hinge.margin", table, Lines(margin), negative=classes.title(0), positive=classes.title(1)
+            )
+        yield Step("hinge.shortfall", Lines(loss))
+        yield row_mean_step("scores.mean_loss", score, weights)
+
+    return Derivation("hinge_loss", score, rows, explain)

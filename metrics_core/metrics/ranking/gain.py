@@ -1,0 +1,155 @@
+"""Discounted cumulative gain, plain and normalised."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from metrics_core.derivation import Derivation
+from metrics_core.engine import (
+    Axis,
+    Cell,
+    Constant,
+    Data,
+    Divide,
+    Pick,
+    Placing,
+    Quantity,
+    RowRivals,
+    Sum,
+    Symbol,
+    Where,
+    equal,
+    log,
+    mean,
+)
+from metrics_core.inputs.arrays import ArrayLike, error_at
+from metrics_core.inputs.errors import InputError
+from metrics_core.inputs.options import read_number, require_count, require_flag
+from metrics_core.inputs.relevance import Ranked, read_ranked
+from metrics_core.locales import Phrase
+from metrics_core.metrics.row_means import row_mean_step
+from metrics_core.render.steps import Across, Column, Lines, Step, Table, heading, notice_where
+
+PLACE = Symbol("list_place", "r", is_index=True)
+DISCOUNT = Symbol("discount", "D")
+GAIN = Symbol("gain", "g", tone="true")
+IDEAL_GAIN = Symbol("ideal_gain", "G", tone="true")
+DCG = Symbol("dcg", "DCG")
+IDEAL = Symbol("idcg", "IDCG")
+NDCG = Symbol("ndcg", "NDCG")
+MEAN_DCG = Symbol("dcg", "DCG", suffix="samples")
+MEAN_NDCG = Symbol("ndcg", "NDCG", suffix="samples")
+
+
+class Gains:
+    """Each row's items in the order of their scores, and what each place is worth."""
+
+    def __init__(self, data: Ranked, k: int | None, base: float, ignore_ties: bool) -> None:
+        require_flag(ignore_ties, "ignore_ties")
+        if k is not None:
+            require_count(k, "k")
+        self.data, self.ignores_ties = data, ignore_ties
+        places = self.places = Axis("place", "r", min(k or data.items.size, data.items.size))
+        self.place = Data(np.arange(1, places.size + 1), (places,)).named(PLACE)
+        self.base = Constant(int(base) if base.is_integer() else base)
+        self.discount = (1 / log(self.base, self.place + 1)).named(DISCOUNT)
+        self.order = Placing(data.scores, places)
+        self.level = RowRivals(data.scores, "=")
+        worth: Quantity = data.true
+        if not ignore_ties:
+            worth = Where(
+                equal(self.level, 1), worth, RowRivals(data.scores, "=", amounts=worth) / self.level
+            )
+        self.gain = Pick(worth, data.items, self.order).named(GAIN)
+        self.dcg = self.discounted(self.gain).named(DCG)
+
+    def discounted(self, gain: Quantity) -> Quantity:
+        return Sum(gain * self.discount, self.places)
+
+    def table(self, order: Quantity, gain: Quantity) -> Table:
+        rows, items, places = self.data.rows, self.data.items, self.places
+
+        def placed(place: int) -> Column:
+            def entry(row: int) -> Phrase:
+                at = {rows: row, places: place}
+                return Phrase("gain.entry", item=items.title(int(order.number(at))), gain=Cell(gain, at))
+
+            return Column(place + 1, entry)
+
+        return Table(rows, heading("row"), [Across(places, heading("gains"), placed)])
+
+    def steps(self) -> Iterator[Step]:
+        is_tied = Pick(self.level, self.data.items, self.order) > 1
+        ties = notice_where("ties_ignored" if self.ignores_ties else "ties_shared", is_tied)
+        is_cut = self.places.size < self.data.items.size
+        cut = Phrase("gain.order.cut", k=self.places.size) if is_cut else ""
+        yield Step("gain.order", self.table(self.order, self.gain), *ties, cut=cut)
+        yield Step("gain.discount", Lines(self.discount))
+        yield Step("gain.add", Lines(self.dcg))
+
+
+def _over_rows(
+    metric: str,
+    gains: Gains,
+    each: Quantity,
+    symbol: Symbol,
+    steps: Callable[[], Iterator[Step]],
+    **options: object,
+) -> Derivation:
+    data = gains.data
+    score = mean(each, data.rows, data.weights).named(symbol)
+
+    def explain() -> Iterator[Step]:
+        yield from steps()
+        yield row_mean_step("gain.mean", score, data.weights)
+
+    derivation = Derivation(metric, score, data.rows, explain, options=options, basis=gains)
+    if not math.isfinite(derivation.value):
+        raise InputError("too_large", "y_true")
+    return derivation
+
+
+def dcg_score(
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    *,
+    k: int | None = None,
+    log_base: float = 2,
+    sample_weight: ArrayLike = None,
+    ignore_ties: bool = False,
+) -> Derivation:
+    """The relevance of each row's items, added up with less and less weight down the ranking."""
+    base = read_number(log_base, "log_base", lambda base: 1 < base < math.inf, usual=2)
+    gains = Gains(read_ranked(y_true, y_score, sample_weight, is_graded=True), k, base, ignore_ties)
+    return _over_rows(
+        "dcg_score", gains, gains.dcg, MEAN_DCG, gains.steps, k=k, log_base=base, ignore_ties=ignore_ties
+    )
+
+
+def ndcg_score(
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    *,
+    k: int | None = None,
+    sample_weight: ArrayLike = None,
+    ignore_ties: bool = False,
+) -> Derivation:
+    """Discounted cumulative gain, as a share of what the best order would earn."""
+    data = read_ranked(y_true, y_score, sample_weight, is_graded=True)
+    if data.true.array.min() < 0:
+        raise error_at(data.true.array < 0, "negative_relevance", "y_true", data.true.array)
+    gains = Gains(data, k, 2.0, ignore_ties)
+    best = Placing(data.true, gains.places)
+    ideal_gain = Pick(data.true, data.items, best).named(IDEAL_GAIN)
+    ideal = gains.discounted(ideal_gain).named(IDEAL)
+    each = Divide(gains.dcg, ideal, on_zero=0).named(NDCG)
+
+    def steps() -> Iterator[Step]:
+        yield from gains.steps()
+        yield Step("gain.ideal", gains.table(best, ideal_gain), Lines(ideal))
+        yield Step("gain.normalise", Lines(each), *notice_where("nothing_relevant", equal(ideal, 0)))
+
+    return _over_rows("ndcg_score", gains, each, MEAN_NDCG, steps, k=k, ignore_ties=ignore_ties)

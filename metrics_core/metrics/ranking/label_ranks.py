@@ -1,0 +1,116 @@
+"""Where each row's true labels come when all its labels are ranked by score."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from metrics_core.derivation import Derivation
+from metrics_core.engine import Cell, Count, Divide, Largest, Quantity, RowRivals, Sum, Symbol, equal, mean
+from metrics_core.inputs.arrays import ArrayLike
+from metrics_core.inputs.relevance import Ranked, read_ranked
+from metrics_core.metrics.row_means import row_mean_step
+from metrics_core.render.steps import (
+    Across,
+    Column,
+    Lines,
+    Marked,
+    Notice,
+    Step,
+    Table,
+    heading,
+    notice_where,
+)
+
+RANK = Symbol("rank", "r")
+TRUE_AHEAD = Symbol("true_ahead", "L", tone="tp")
+FALSE_AHEAD = Symbol("false_ahead", "F", tone="fp")
+TRUE_LABELS = Symbol("true_labels", "n", suffix="true")
+FALSE_LABELS = Symbol("false_labels", "n", suffix="false")
+DEPTH = Symbol("depth", "c", tone="error")
+ROW_PRECISION = Symbol("row_precision", "AP", is_ratio=True)
+DISORDER = Symbol("disorder", "ℓ", tone="error", is_ratio=True)
+COVERAGE = Symbol("coverage", "Coverage")
+LRAP = Symbol("lrap", "LRAP", is_ratio=True)
+RANKING_LOSS = Symbol("ranking_loss", "Loss", is_ratio=True)
+
+
+def _table(data: Ranked, title: str, cells: Quantity, only_true: bool = True) -> Table:
+    rows, labels = data.rows, data.items
+
+    def of_label(label: int) -> Column:
+        def entry(row: int) -> object:
+            at = {rows: row, labels: label}
+            return Marked(Cell(cells, at)) if data.true.number(at) else "" if only_true else Cell(cells, at)
+
+        return Column(labels.title(label), entry)
+
+    return Table(rows, heading("row"), [Across(labels, heading(title), of_label)])
+
+
+def _ties(data: Ranked) -> list[Notice]:
+    return notice_where("worst_rank", (RowRivals(data.scores, "=") > 1) * data.true)
+
+
+def _rank_step(data: Ranked, rank: Quantity) -> Step:
+    return Step("label_ranks.rank", _table(data, "ranks", rank, only_true=False), *_ties(data))
+
+
+def _over_rows(
+    metric: str, data: Ranked, each: Quantity, symbol: Symbol, steps: Callable[[], Iterator[Step]]
+) -> Derivation:
+    score = mean(each, data.rows, data.weights).named(symbol)
+
+    def explain() -> Iterator[Step]:
+        yield from steps()
+        yield row_mean_step("outcomes.samples", score, data.weights)
+
+    return Derivation(metric, score, data.rows, explain, basis=data)
+
+
+def coverage_error(y_true: ArrayLike, y_score: ArrayLike, *, sample_weight: ArrayLike = None) -> Derivation:
+    """How far down a row's ranking one must go, on average, to have all of its true labels."""
+    data = read_ranked(y_true, y_score, sample_weight, is_graded=False)
+    rank = RowRivals(data.scores, "≥").named(RANK)
+    depth = Largest(rank, data.items, where=data.true).named(DEPTH)
+
+    def steps() -> Iterator[Step]:
+        yield _rank_step(data, rank)
+        yield Step("label_ranks.depth", Lines(depth), *notice_where("nothing_to_cover", equal(depth, 0)))
+
+    return _over_rows("coverage_error", data, depth, COVERAGE, steps)
+
+
+def label_ranking_average_precision_score(
+    y_true: ArrayLike, y_score: ArrayLike, *, sample_weight: ArrayLike = None
+) -> Derivation:
+    """For each true label, the share of true labels among those ranked at least as high, averaged."""
+    data = read_ranked(y_true, y_score, sample_weight, is_graded=False)
+    rank = RowRivals(data.scores, "≥").named(RANK)
+    ahead = RowRivals(data.scores, "≥", among=data.true).named(TRUE_AHEAD)
+    count = Count(data.items, data.true).named(TRUE_LABELS)
+    each = Divide(Sum(ahead / rank, data.items, where=data.true), count, on_zero=1).named(ROW_PRECISION)
+
+    def steps() -> Iterator[Step]:
+        yield _rank_step(data, rank)
+        yield Step("label_ranks.true_ahead", _table(data, "true_ahead", ahead))
+        yield Step("label_ranks.precision", Lines(each), *notice_where("no_true_label", equal(count, 0)))
+
+    return _over_rows("label_ranking_average_precision_score", data, each, LRAP, steps)
+
+
+def label_ranking_loss(
+    y_true: ArrayLike, y_score: ArrayLike, *, sample_weight: ArrayLike = None
+) -> Derivation:
+    """The share of (true, false) pairs of a row's labels that are in the wrong order, averaged."""
+    data = read_ranked(y_true, y_score, sample_weight, is_graded=False)
+    labels, is_false = data.items, equal(data.true, 0)
+    ahead = RowRivals(data.scores, "≥", among=is_false).named(FALSE_AHEAD)
+    pairs = Count(labels, data.true).named(TRUE_LABELS) * Count(labels, is_false).named(FALSE_LABELS)
+    each = Divide(Sum(ahead, labels, where=data.true), pairs, on_zero=0).named(DISORDER)
+
+    def steps() -> Iterator[Step]:
+        ties = notice_where("tie_is_wrong", (RowRivals(data.scores, "=", among=is_false) > 0) * data.true)
+        yield Step("label_ranks.false_ahead", _table(data, "false_ahead", ahead), *ties)
+        yield Step("label_ranks.disorder", Lines(each), *notice_where("no_pairs", equal(pairs, 0)))
+
+    return _over_rows("label_ranking_loss", data, each, RANKING_LOSS, steps)

@@ -1,0 +1,136 @@
+"""The Tweedie deviances, Poisson and gamma among them, and the share of one that a model saves."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from metrics_core.derivation import Derivation
+from metrics_core.engine import (
+    Cell,
+    Constant,
+    Delicate,
+    Quantity,
+    Symbol,
+    Where,
+    equal,
+    ln,
+    maximum,
+    mean,
+    square,
+)
+from metrics_core.engine import power as raised
+from metrics_core.inputs.arrays import ArrayLike, error_at
+from metrics_core.inputs.errors import InputError, shown
+from metrics_core.inputs.options import read_number
+from metrics_core.inputs.regression import Regressed, read_regressed
+from metrics_core.metrics.baselines import BASELINE, against_baseline
+from metrics_core.metrics.regression.explained import mean_step, true_mean
+from metrics_core.metrics.regression.outputs import require_finite_losses
+from metrics_core.metrics.regression.pinball import BASELINE_TERM
+from metrics_core.metrics.row_means import row_mean_step
+from metrics_core.render.steps import Lines, Step, notice_where
+
+POWER = Symbol("power", "p")
+DEVIANCE = Symbol("deviance", "d", tone="error")
+MEAN_DEVIANCE = Symbol("mean_deviance", "Deviance")
+_NAMED: dict[float, str] = {0: "normal", 1: "poisson", 2: "gamma"}
+_LARGEST_POWER = 100
+
+
+def deviance(y: Quantity, guess: Quantity, p: Constant, has_zeros: bool) -> Quantity:
+    if p.value == 0:
+        return square(y - guess)
+    if p.value == 1:
+        usual = 2 * (y * ln(y / guess) - y + guess)
+        return Delicate(Where(y > 0, usual, 2 * (guess - y)) if has_zeros else usual)
+    if p.value == 2:
+        ratio = y / guess
+        return Delicate(2 * (ratio - ln(ratio) - 1))
+    own = raised(maximum(0, y) if p.value < 0 else y, 2 - p) / ((1 - p) * (2 - p))
+    return Delicate(2 * (own - y * raised(guess, 1 - p) / (1 - p) + raised(guess, 2 - p) / (2 - p)))
+
+
+class Deviances:
+    def __init__(self, y_true: ArrayLike, y_pred: ArrayLike, sample_weight: ArrayLike, power: object) -> None:
+        value = read_number(power, "power", lambda p: abs(p) <= _LARGEST_POWER and not 0 < p < 1, usual=1)
+        data = self.data = read_regressed(y_true, y_pred, sample_weight)
+        data.require_one_output()
+        self.has_zeros = value >= 1 and _has_zeros(data, value)
+        if value and not data.predicted.array.min() > 0:
+            data.require_finite()
+            raise error_at(data.predicted.array <= 0, "deviance_prediction", "y_pred", data.predicted.array)
+        self.power = Constant(value).named(POWER)
+        self.each = self.of(data.predicted).named(DEVIANCE)
+        self.mean = mean(self.each, data.rows, data.weights).named(MEAN_DEVIANCE)
+        require_finite_losses(data, self.mean)
+
+    def of(self, guess: Quantity) -> Quantity:
+        return deviance(self.data.true, guess, self.power, self.has_zeros)
+
+    def steps(self) -> Iterator[Step]:
+        data, power = self.data, self.power
+        zeros = notice_where("zero_count", equal(data.true, 0)) if power.value == 1 else []
+        yield Step(
+            f"deviance.{_NAMED.get(power.value, 'any')}", Lines(self.each), *zeros, power=Cell(power, {})
+        )
+        yield row_mean_step("deviance.mean", self.mean, data.weights)
+
+    def derivation(self, metric: str) -> Derivation:
+        return Derivation(metric, self.mean, self.data.rows, self.steps, basis=self)
+
+
+def _has_zeros(data: Regressed, power: float) -> bool:
+    true = data.true.array
+    lowest = true.min()
+    if not (lowest >= 0 if power < 2 else lowest > 0):
+        data.require_finite()
+        if power < 2:
+            raise error_at(true < 0, "negative_truth", "y_true", true)
+        raise error_at(true <= 0, "truth_not_positive", "y_true", true)
+    return bool(lowest == 0)
+
+
+def mean_tweedie_deviance(
+    y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: ArrayLike = None, power: float = 0
+) -> Derivation:
+    """The mean error, for values whose variance grows as their mean to the given `power`."""
+    return Deviances(y_true, y_pred, sample_weight, power).derivation("mean_tweedie_deviance")
+
+
+def mean_poisson_deviance(
+    y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: ArrayLike = None
+) -> Derivation:
+    """The mean error of predicted counts."""
+    return Deviances(y_true, y_pred, sample_weight, 1).derivation("mean_poisson_deviance")
+
+
+def mean_gamma_deviance(
+    y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: ArrayLike = None
+) -> Derivation:
+    """The mean error of predicted positive amounts, judged by their ratio alone."""
+    return Deviances(y_true, y_pred, sample_weight, 2).derivation("mean_gamma_deviance")
+
+
+def d2_tweedie_score(
+    y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: ArrayLike = None, power: float = 0
+) -> Derivation:
+    """The share of Tweedie deviance saved, against always predicting the mean."""
+    deviances = Deviances(y_true, y_pred, sample_weight, power)
+    data, centre = deviances.data, true_mean(deviances.data)
+    each = deviances.of(centre)
+    if deviances.power.value and centre.is_of_equals():
+        # The formula's terms cancel, which floating point would not quite see.
+        each = Where(equal(data.true, centre), Constant(0), each)
+    elif deviances.power.value and not centre.values() > 0:
+        raise InputError("mean_not_positive", "y_true", value=shown(centre.values()))
+    baseline = mean(each.named(BASELINE_TERM), data.rows, data.weights).named(BASELINE)
+    require_finite_losses(data, baseline)
+
+    def steps() -> Iterator[Step]:
+        yield from deviances.steps()
+        yield mean_step(data, centre)
+        yield Step("baselines.its_loss", Lines(each), Lines(baseline))
+
+    derivation = against_baseline("d2_tweedie_score", data.rows, deviances.mean, baseline, steps)
+    derivation.basis = deviances
+    return derivation

@@ -1,0 +1,124 @@
+"""Pinball loss, and the share of it, or of absolute error, that a model saves."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from metrics_core.derivation import Derivation
+from metrics_core.engine import Cell, Clip, Constant, Quantile, Quantity, Symbol, mean
+from metrics_core.inputs.arrays import ArrayLike
+from metrics_core.inputs.options import read_number
+from metrics_core.inputs.regression import Regressed, read_regressed
+from metrics_core.locales import Phrase
+from metrics_core.metrics.baselines import BASELINE, D2, too_few_rows
+from metrics_core.metrics.regression.absolute import MAE, absolute_errors, error_step
+from metrics_core.metrics.regression.explained import saved, saved_step
+from metrics_core.metrics.regression.outputs import combine_outputs, each_output
+from metrics_core.metrics.row_means import row_mean_step
+from metrics_core.render.steps import Lines, Step
+
+ALPHA = Symbol("alpha", "α")
+LOSS = Symbol("pinball_term", "ℓ", tone="error")
+PINBALL = Symbol("pinball", "Pinball")
+QUANTILE = Symbol("quantile", "q", tone="true")
+BASELINE_TERM = Symbol("baseline_term", "b", tone="true")
+
+
+def _alpha(given: object) -> Constant:
+    return Constant(read_number(given, "alpha", lambda alpha: 0 <= alpha <= 1, usual=0.5)).named(ALPHA)
+
+
+def pinball(true: Quantity, guess: Quantity, alpha: Quantity) -> Quantity:
+    """Whichever of the two is not negative."""
+    return Clip(alpha * (true - guess), (1 - alpha) * (guess - true))
+
+
+def _loss_steps(data: Regressed, alpha: Quantity, loss: Quantity, average: Quantity) -> Iterator[Step]:
+    step = error_step("pinball", data, loss)
+    step.facts["alpha"] = Cell(alpha, {})
+    yield step
+    yield row_mean_step("regression.mean_loss", average, data.weights, outputs=each_output(data))
+
+
+def mean_pinball_loss(
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    *,
+    sample_weight: ArrayLike = None,
+    alpha: float = 0.5,
+    multioutput: ArrayLike = "uniform_average",
+) -> Derivation:
+    """The mean error, priced at `alpha` a unit when too low and at 1 − `alpha` when too high."""
+    share, data = _alpha(alpha), read_regressed(y_true, y_pred, sample_weight, multioutput)
+    loss = pinball(data.true, data.predicted, share).named(LOSS)
+    average = mean(loss, data.rows, data.weights).named(PINBALL)
+    return combine_outputs(
+        "mean_pinball_loss", data, average, partial(_loss_steps, data, share, loss, average)
+    )
+
+
+def _against_quantile(
+    metric: str,
+    data: Regressed,
+    share: float,
+    loss: Quantity,
+    term: Callable[[Quantity], Quantity],
+    steps: Callable[[], Iterator[Step]],
+) -> Derivation:
+    """`term` gives the rows' losses for any one prediction."""
+    if data.rows.size < 2:
+        data.require_finite()
+        return too_few_rows(metric, D2, data.rows, loss)
+    level = Quantile(data.true, data.rows, data.weights, share).named(QUANTILE)
+    each = term(level).named(BASELINE_TERM)
+    baseline = mean(each, data.rows, data.weights).named(BASELINE)
+    score = saved(loss, baseline).named(D2)
+
+    def explain() -> Iterator[Step]:
+        yield from steps()
+        weights = "" if data.weights is None else Phrase("words.weighted_total")
+        id = "baselines.median" if metric == "d2_absolute_error_score" else "baselines.quantile"
+        yield Step(id, Lines(level), weights=weights, outputs=each_output(data))
+        yield Step("baselines.its_loss", Lines(each), Lines(baseline))
+        yield saved_step("baselines.saved", data, score)
+
+    return combine_outputs(metric, data, score, explain)
+
+
+def d2_pinball_score(
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    *,
+    sample_weight: ArrayLike = None,
+    alpha: float = 0.5,
+    multioutput: ArrayLike = "uniform_average",
+) -> Derivation:
+    """The share of pinball loss saved, against always predicting the truth's `alpha` quantile."""
+    share = _alpha(alpha)
+    data = read_regressed(y_true, y_pred, sample_weight, multioutput, allow_negative_weights=False)
+    loss = pinball(data.true, data.predicted, share).named(LOSS)
+    average = mean(loss, data.rows, data.weights).named(PINBALL)
+    steps = partial(_loss_steps, data, share, loss, average)
+    return _against_quantile(
+        "d2_pinball_score", data, share.value, average, lambda q: pinball(data.true, q, share), steps
+    )
+
+
+def d2_absolute_error_score(
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    *,
+    sample_weight: ArrayLike = None,
+    multioutput: ArrayLike = "uniform_average",
+) -> Derivation:
+    """The share of absolute error saved, against always predicting the median."""
+    data = read_regressed(y_true, y_pred, sample_weight, multioutput, allow_negative_weights=False)
+    error = absolute_errors(data)
+    mae = mean(error, data.rows, data.weights).named(MAE)
+
+    def steps() -> Iterator[Step]:
+        yield error_step("absolute_error", data, error)
+        yield row_mean_step("regression.mae", mae, data.weights, outputs=each_output(data))
+
+    return _against_quantile("d2_absolute_error_score", data, 0.5, mae, lambda q: abs(data.true - q), steps)

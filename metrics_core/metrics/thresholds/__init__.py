@@ -1,0 +1,1 @@
+"""Metrics of what happens as a threshold moves through the scores."""

@@ -1,0 +1,57 @@
+"""The area under a line, as a sum of trapezoids."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+from metrics_core.derivation import Derivation
+from metrics_core.engine import Axis, Measurements, Quantity, Shifted, Sum, Symbol
+from metrics_core.inputs.arrays import ArrayLike, as_numbers, require_finite, require_rows, width
+from metrics_core.inputs.errors import InputError, shown
+from metrics_core.render.steps import Lines, Notice, Step
+
+X = Symbol("x", "x", tone="true")
+Y = Symbol("y", "y", tone="predicted")
+STRIP = Symbol("strip", "A")
+AREA = Symbol("area", "Area")
+
+
+def trapezoid(left: Quantity, right: Quantity, left_height: Quantity, right_height: Quantity) -> Quantity:
+    return (right - left) * (left_height + right_height) / 2
+
+
+def auc(x: ArrayLike, y: ArrayLike) -> Derivation:
+    """The area under the straight lines that join the points, which must be in order of `x`."""
+    given = {"x": as_numbers(x, "x"), "y": as_numbers(y, "y")}
+    across, up = given.values()
+    require_rows(("x", len(across)), ("y", len(up)))
+    for argument, values in given.items():
+        if values.ndim > 1:
+            raise InputError("one_output_only", argument, columns=width(values))
+    if len(across) < 2:
+        raise InputError("one_point", "x")
+    is_falling = bool(across[0] > across[-1])
+    is_in_order = across[1:] <= across[:-1] if is_falling else across[1:] >= across[:-1]
+    if not is_in_order.all():
+        require_finite(across, "x")
+        row = int(is_in_order.argmin()) + 1
+        raise InputError("out_of_order", "x", row=row + 1, value=shown(across[row]))
+
+    rows, strips = Axis.of_rows(len(across)), Axis.of_rows(len(across) - 1)
+    strips.kind, strips.block_size = "strip", rows.block_size
+    xs, ys = Measurements(across, (rows,), "x").named(X), Measurements(up, (rows,), "y").named(Y)
+    corners = [Shifted(side, strips, offset ^ is_falling) for side in (xs, ys) for offset in (0, 1)]
+    strip = trapezoid(*corners).named(STRIP)
+    area = Sum(strip, strips).named(AREA)
+
+    def explain() -> Iterator[Step]:
+        yield Step("areas.strips", Lines(strip), *[Notice("falling_x")] * is_falling)
+        yield Step("areas.total", Lines(area))
+
+    derivation = Derivation("auc", area, rows, explain, basis=corners)
+    if not math.isfinite(derivation.value):
+        for argument, values in given.items():
+            require_finite(values, argument)
+        raise InputError("too_large", "y")
+    return derivation

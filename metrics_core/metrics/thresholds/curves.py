@@ -1,0 +1,187 @@
+"""The counts at every threshold, and the three curves that are drawn from them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from metrics_core.derivation import Bundle, Derivation
+from metrics_core.engine import Array, Axis, Constant, Data, Pick, Quantity, Where
+from metrics_core.engine.substitution import unnamed
+from metrics_core.inputs.arrays import ArrayLike
+from metrics_core.inputs.errors import InputError
+from metrics_core.inputs.labels import read_single_labels
+from metrics_core.inputs.options import require_flag
+from metrics_core.inputs.scores import SCORE, Scored, read_scores, read_sole_column
+from metrics_core.inputs.weights import read_weights
+from metrics_core.locales import labels as listed
+from metrics_core.metrics.labels.ratios import RECALL
+from metrics_core.metrics.probabilities.columns import positive_step
+from metrics_core.metrics.thresholds.contest import Sweep, sole_contest
+from metrics_core.render.steps import Notice, Step, arrays_table
+
+
+def _swept(
+    y_true: ArrayLike, y_score: ArrayLike, pos_label: Any, sample_weight: ArrayLike
+) -> tuple[Scored, Sweep]:
+    true = read_single_labels(y_true, "y_true")
+    data = read_sole_column(true, read_scores(y_score, "y_score"), "y_score", SCORE, pos_label)
+    return data, sole_contest(data, read_weights(sample_weight, data.rows, divides=False)).sweep
+
+
+def _returned(
+    metric: str,
+    data: Scored,
+    sweep: Sweep,
+    arrays: Mapping[str, tuple[Quantity, Array]],
+    steps: Callable[[], Iterator[Step]],
+) -> Derivation:
+    """Each of `arrays` is a quantity, and the thresholds at which it is returned."""
+    picked = {
+        name: Pick(quantity, sweep.axis, Data(kept, (Axis("point", "", len(kept)),)))
+        for name, (quantity, kept) in arrays.items()
+    }
+
+    def explain() -> Iterator[Step]:
+        yield positive_step(data)
+        yield from steps()
+
+    result = Bundle(
+        list(picked.values()),
+        lambda *values: tuple([part.astype(float, copy=False) for part in values]),
+        lambda: arrays_table(picked),
+    )
+    return Derivation(metric, result, data.rows, explain, basis=sweep.contest)
+
+
+def _turning(changes: Array, first: int = 0) -> Array:
+    """The thresholds from `first` to the last, less those in between where nothing `changes`."""
+    return np.flatnonzero(np.concatenate([[True], changes, [True]])) + first
+
+
+def _around_hits(hits: Array, first: int = 0) -> Array:
+    gains = hits[first + 1 :] != hits[first:-1]
+    return _turning(gains[1:] | gains[:-1], first) if len(gains) else np.array([first])
+
+
+def _ending(id: str, sweep: Sweep, kept: Array, first: int = 0, last: int | None = None) -> Step:
+    is_dropped = np.zeros(sweep.axis.size, dtype=bool)
+    is_dropped[first:last] = True
+    is_dropped[kept] = False
+    where = sweep.axis.listing(np.flatnonzero(is_dropped))
+    return Step(f"sweep.{id}", *[Notice("points_dropped", {"where": where})] * bool(where.total))
+
+
+def confusion_matrix_at_thresholds(
+    y_true: ArrayLike, y_score: ArrayLike, *, pos_label: Any = None, sample_weight: ArrayLike = None
+) -> Derivation:
+    """TN, FP, FN and TP with each different score as the threshold, and those thresholds."""
+    data, sweep = _swept(y_true, y_score, pos_label, sample_weight)
+    counts = {
+        "tns": sweep.tn,
+        "fps": sweep.fp,
+        "fns": sweep.fn,
+        "tps": sweep.tp,
+        "thresholds": sweep.thresholds,
+    }
+    kept = np.arange(1, sweep.axis.size)
+
+    def steps() -> Iterator[Step]:
+        yield sweep.counting_step("tp", "fp")
+        yield sweep.rates_step("unflagged", sweep.fn, sweep.tn)
+
+    arrays = {name: (count, kept) for name, count in counts.items()}
+    return _returned("confusion_matrix_at_thresholds", data, sweep, arrays, steps)
+
+
+def roc_curve(
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    *,
+    pos_label: Any = None,
+    sample_weight: ArrayLike = None,
+    drop_intermediate: bool = True,
+) -> Derivation:
+    """The false and true positive rates at each threshold, and those thresholds."""
+    require_flag(drop_intermediate, "drop_intermediate")
+    data, sweep = _swept(y_true, y_score, pos_label, sample_weight)
+    if drop_intermediate and sweep.axis.size > 3:
+        alarms, hits = [np.diff(count.values()[1:]) for count in (sweep.fp, sweep.tp)]
+        kept = _turning(np.concatenate([[True], (alarms[1:] != alarms[:-1]) | (hits[1:] != hits[:-1])]))
+    else:
+        kept = np.arange(sweep.axis.size)
+
+    def steps() -> Iterator[Step]:
+        yield sweep.counting_step("tp", "fp")
+        yield sweep.rates_step("roc_rates", sweep.tpr, sweep.fpr, extra=tuple(sweep.contest.notices()))
+        yield _ending("roc", sweep, kept)
+
+    arrays = {"fpr": (sweep.fpr, kept), "tpr": (sweep.tpr, kept), "thresholds": (sweep.thresholds, kept)}
+    return _returned("roc_curve", data, sweep, arrays, steps)
+
+
+def precision_recall_curve(
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    *,
+    pos_label: Any = None,
+    sample_weight: ArrayLike = None,
+    drop_intermediate: bool = False,
+) -> Derivation:
+    """Precision and recall at each threshold from the lowest up, then a last point that has none."""
+    require_flag(drop_intermediate, "drop_intermediate")
+    data, sweep = _swept(y_true, y_score, pos_label, sample_weight)
+    if drop_intermediate:
+        kept = np.append(_around_hits(sweep.tp.values(), first=1)[::-1], 0)
+    else:
+        kept = np.arange(sweep.axis.size - 1, -1, -1)
+    notices = [Notice("nothing_flagged")]
+    if not sweep.contest.positives.total.values():
+        is_start = Data(np.arange(sweep.axis.size) == 0, (sweep.axis,))
+        sweep.recall = Where(is_start, Constant(0), unnamed(sweep.recall)).named(RECALL)
+        notices.append(Notice("recall_without_positives"))
+
+    def steps() -> Iterator[Step]:
+        yield sweep.counting_step("tp", "fp")
+        yield sweep.rates_step("pr_rates", sweep.precision, sweep.recall, extra=tuple(notices))
+        yield _ending("pr", sweep, kept)
+
+    arrays = {
+        "precision": (sweep.precision, kept),
+        "recall": (sweep.recall, kept),
+        "thresholds": (sweep.thresholds, kept[:-1]),
+    }
+    return _returned("precision_recall_curve", data, sweep, arrays, steps)
+
+
+def det_curve(
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    pos_label: Any = None,
+    sample_weight: ArrayLike = None,
+    drop_intermediate: bool = False,
+) -> Derivation:
+    """The false positive and false negative rates at each threshold that trades one for the other."""
+    require_flag(drop_intermediate, "drop_intermediate")
+    data, sweep = _swept(y_true, y_score, pos_label, sample_weight)
+    present = data.names[: int(data.true.array.max()) + 1]
+    if len(present) != 2:
+        raise InputError("two_classes", "y_true", count=len(present), classes=listed(present))
+    alarms, hits = sweep.fp.values(), sweep.tp.values()
+    first, last = max(int((alarms != 0).argmax()) - 1, 0), int((hits == hits[-1]).argmax()) + 1
+    first = first if alarms.any() else len(alarms) - 1
+    kept = np.arange(last - 1, first - 1, -1)
+    if drop_intermediate:
+        kept = _around_hits(hits)
+        first = int(kept[alarms[kept] == 0][-1])
+        kept = kept[(kept >= first) & (kept < last)][::-1]
+
+    def steps() -> Iterator[Step]:
+        yield sweep.counting_step("fp", "fn")
+        yield sweep.rates_step("det_rates", sweep.fpr, sweep.fnr, extra=tuple(sweep.contest.notices()))
+        yield _ending("det", sweep, kept, first, last)
+
+    arrays = {"fpr": (sweep.fpr, kept), "fnr": (sweep.fnr, kept), "thresholds": (sweep.thresholds, kept)}
+    return _returned("det_curve", data, sweep, arrays, steps)

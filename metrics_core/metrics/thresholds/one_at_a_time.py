@@ -1,0 +1,182 @@
+"""Several classes or labels, scored as contests of two sides and then averaged."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations
+from typing import Protocol
+
+import numpy as np
+
+from metrics_core.engine import (
+    Axis,
+    Data,
+    Divide,
+    Labels,
+    Line,
+    Pick,
+    Quantity,
+    Stack,
+    Sum,
+    Symbol,
+    each_class,
+    equal,
+    mean,
+    one_class,
+    total,
+    unequal,
+)
+from metrics_core.inputs.scores import Scored
+from metrics_core.locales import Phrase
+from metrics_core.metrics.probabilities.columns import columns_step
+from metrics_core.metrics.row_means import row_mean_step, weight_notices
+from metrics_core.metrics.thresholds.contest import POSITIVES, Contest
+from metrics_core.render.steps import Lines, Part, Step, Table, column, heading, notice_where
+
+PAIR_MEAN = Symbol("pair_mean", "A", is_ratio=True)
+PAIR_ROWS = Symbol("pair_rows", "n")
+
+
+class Judged(Protocol):
+    """One contest's `score`, and the `facts` that sum its working up, each under a heading."""
+
+    contest: Contest
+    score: Quantity
+
+    @property
+    def is_undefined(self) -> bool: ...
+
+    def facts(self) -> dict[str, Quantity]: ...
+
+    def steps(self) -> Iterator[Step]: ...
+
+
+Judge = Callable[[Contest], Judged]
+
+
+def _indicated(scores: Quantity, true: Quantity, weights: Quantity | None, *owner: str) -> Contest:
+    return Contest(scores, true, equal(true, 0), weights, *owner)
+
+
+def pooled(data: Scored, weights: Quantity | None) -> Contest:
+    """Every score of every row in one contest."""
+    if not isinstance(data.true, Labels):
+        return _indicated(data.scores, data.true, weights)
+    classes = each_class(data.classes)
+    return Contest(data.scores, equal(data.true, classes), unequal(data.true, classes), weights)
+
+
+def _against_rest(data: Scored, axis: Axis, position: int, weights: Quantity | None) -> Contest:
+    scores, name = Line(data.scores, axis, position), axis.name(position)
+    if isinstance(data.true, Labels) and axis is data.rows:
+        own, classes = Pick(data.true, axis, Data(np.asarray(position), ())), each_class(data.classes)
+        return Contest(scores, equal(classes, own), unequal(classes, own), None, name)
+    if not isinstance(data.true, Labels):
+        return _indicated(scores, Line(data.true, axis, position), weights, name)
+    label = one_class(axis, position)
+    return Contest(scores, equal(data.true, label), unequal(data.true, label), weights, name)
+
+
+def opening_steps(data: Scored, average: str | None) -> Iterator[Step]:
+    if isinstance(data.true, Labels):
+        yield columns_step(data)
+    if average == "micro" and not data.is_one_column:
+        yield Step("contests.pool")
+
+
+def _summary(axis: Axis, judged: Sequence[Judged]) -> Table:
+    facts = [each.facts() for each in judged]
+    columns = [column(heading(title), Stack([each[title] for each in facts], axis)) for title in facts[0]]
+    return Table(axis, heading(axis.kind), columns)
+
+
+class AgainstRest:
+    """Each class against all the others; or, for `average="samples"`, each row's labels among themselves."""
+
+    def __init__(
+        self,
+        data: Scored,
+        weights: Quantity | None,
+        judge: Judge,
+        symbol: Symbol,
+        average: str | None,
+        words: str,
+    ) -> None:
+        """`words` names the steps that say how each contest is scored."""
+        by_row, self.words = average == "samples", words
+        axis = self.axis = data.rows if by_row else data.classes
+        self.average, self.symbol, self.weights = average, symbol, weights
+        self.judged = [
+            judge(_against_rest(data, axis, at, None if by_row else weights)) for at in range(axis.size)
+        ]
+        self.each = Stack([each.score for each in self.judged], axis).named(symbol)
+        self.positives = Stack([each.contest.positives.total for each in self.judged], axis).named(POSITIVES)
+        self.score: Quantity = self.each
+        shares = weights if by_row else self.positives if average == "weighted" else None
+        if shares is not None:
+            # What has no weight is left out, even if its score is undefined.
+            counted = None if shares.values().all() else unequal(shares, 0)
+            self.score = Divide(total(self.each, axis, shares, counted), Sum(shares, axis), on_zero=0)
+        elif average is not None:
+            self.score = mean(self.each, axis)
+        if average is not None:
+            self.score.named(replace(symbol, suffix=average))
+
+    def steps(self) -> Iterator[Step]:
+        axis, id = self.axis, self.words
+        is_undefined = np.array([each.is_undefined for each in self.judged])
+        one_sided = notice_where(f"{self.symbol.id}_one_sided", Data(is_undefined, (axis,)))
+        scope = Phrase(f"contests.scope.{axis.kind}")
+        yield Step(
+            f"contests.{id}",
+            _summary(axis, self.judged),
+            *weight_notices(None if self.average == "samples" else self.weights),
+            scope=scope,
+            weights=self.judged[0].contest.weighing,
+        )
+        outcome = Phrase("outcomes.no_average") if self.average is None else ""
+        yield Step(f"contests.{id}_scores", Lines(self.each), *one_sided, outcome=outcome)
+        if self.average == "samples":
+            yield row_mean_step("outcomes.samples", self.score, self.weights)
+        elif self.average is not None:
+            yield Step(
+                "outcomes.macro" if self.average == "macro" else "outcomes.by_support", Lines(self.score)
+            )
+
+
+class AgainstEach:
+    """Every two classes of the truth against each other, once by each one's column of scores."""
+
+    def __init__(self, data: Scored, judge: Judge, symbol: Symbol, average: str) -> None:
+        classes, true, self.average = data.classes, data.true, average
+        present = np.flatnonzero(np.bincount(true.array)).tolist()
+        is_in = {c: equal(true, one_class(classes, c)) for c in present}
+        pairs = list(combinations(present, 2))
+        bouts = [bout for pair in pairs for bout in (pair, pair[::-1])]
+        names = [f"{classes.name(a)} / {classes.name(b)}" for a, b in bouts]
+        self.judged = [
+            judge(Contest(Line(data.scores, classes, a), is_in[a], is_in[b], None, name))
+            for (a, b), name in zip(bouts, names, strict=True)
+        ]
+        self.axis, axis = Axis.of_labels("bout", "c", names), Axis.of_labels("class_pair", "c", names[::2])
+        self.each = Stack([each.score for each in self.judged], self.axis).named(symbol)
+        there, back = [Pick(self.each, self.axis, Data(np.arange(n, len(bouts), 2), (axis,))) for n in (0, 1)]
+        self.means = ((there + back) / 2).named(PAIR_MEAN)
+        self.sizes = None
+        if average == "weighted":
+            contests = [each.contest for each in self.judged[::2]]
+            sides = [
+                Stack([getattr(c, side).total for c in contests], axis) for side in ("positives", "negatives")
+            ]
+            self.sizes = (sides[0] + sides[1]).named(PAIR_ROWS)
+        self.score: Quantity = mean(self.means, axis, self.sizes).named(replace(symbol, suffix="ovo"))
+
+    def steps(self) -> Iterator[Step]:
+        yield Step(
+            "contests.roc", _summary(self.axis, self.judged), scope=Phrase("contests.scope.bout"), weights=""
+        )
+        yield Step("contests.roc_scores", Lines(self.each), outcome="")
+        yield Step("contests.both_ways", Lines(self.means))
+        sizes: list[Part] = [] if self.sizes is None else [Lines(self.sizes)]
+        yield Step(f"contests.{self.average}_pairs", *sizes, Lines(self.score))

@@ -1,0 +1,96 @@
+"""Mistakes with the Brier score, hinge loss and their baselines."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from metrics_core.engine import (
+    Constant,
+    Labels,
+    Pick,
+    Sum,
+    each_class,
+    ln,
+    maximum,
+    size_of,
+    square,
+    unequal,
+)
+from metrics_core.engine.substitution import unnamed
+from metrics_core.practice.mistakes.general import (
+    NOT_DIVIDED,
+    RATIO_ONLY,
+    WEIGHTS_IGNORED,
+)
+from metrics_core.practice.mistakes.parts import Change, Mistake, Parts
+
+
+def _not_squared(parts: Parts) -> Iterator[Change]:
+    gap, size = parts.get("squared_gap"), abs(parts.predicted - (parts.find("outcome") or parts.true))
+    yield {gap: Sum(size, size.axes[1]) if size.axes[1:] else size}
+
+
+def _other_scale(parts: Parts) -> Iterator[Change]:
+    is_halved = bool(parts.find("unscaled_brier")) == bool(parts.predicted.axes[1:])
+    score = unnamed(parts.score)
+    yield {parts.score: 2 * score if is_halved else score / 2}
+
+
+def _true_class_only(parts: Parts) -> Iterator[Change]:
+    if isinstance(parts.true, Labels) and parts.true.classes.size > 2:
+        yield {parts.get("squared_gap"): square(Pick(parts.predicted, parts.true.classes, parts.true) - 1)}
+
+
+def _other_class(parts: Parts) -> Iterator[Change]:
+    if not parts.predicted.axes[1:]:
+        outcome = parts.get("outcome")
+        yield {outcome: 1 - unnamed(outcome)}
+
+
+def _shortfall_as(parts: Parts, kind: str) -> Iterator[Change]:
+    loss, margin = parts.get("shortfall"), parts.get("margin")
+    yield {
+        loss: {"zero": maximum(0, -margin), "unfloored": 1 - margin, "squared": square(unnamed(loss))}[kind]
+    }
+
+
+def _every_rival(parts: Parts) -> Iterator[Change]:
+    scores, true = parts.predicted, parts.true
+    if scores.axes[1:]:
+        classes = scores.axes[1]
+        each = maximum(0, 1 - (Pick(scores, classes, true) - scores))
+        yield {parts.get("shortfall"): Sum(each, classes, where=unequal(true, each_class(classes)))}
+
+
+def _even_baseline(parts: Parts) -> Iterator[Change]:
+    if (baseline := parts.find("baseline_loss")) and isinstance(parts.true, Labels):
+        classes = size_of(parts.true.classes)
+        if parts.find("log_loss"):
+            yield {baseline: ln(classes)}
+        else:
+            yield {baseline: 1 - 1 / classes if parts.predicted.axes[1:] else square(1 / Constant(2))}
+
+
+_SKILL = RATIO_ONLY, Mistake("even_baseline", _even_baseline), WEIGHTS_IGNORED
+
+MISTAKES = {
+    "brier_score_loss": (
+        Mistake("gaps_not_squared", _not_squared),
+        Mistake("other_scale", _other_scale, is_convention=True),
+        Mistake("true_class_only", _true_class_only),
+        Mistake("other_class", _other_class),
+        NOT_DIVIDED,
+        WEIGHTS_IGNORED,
+    ),
+    "hinge_loss": (
+        Mistake("no_margin", partial(_shortfall_as, kind="zero")),
+        Mistake("not_floored", partial(_shortfall_as, kind="unfloored")),
+        Mistake("squared_hinge", partial(_shortfall_as, kind="squared"), is_convention=True),
+        Mistake("every_rival", _every_rival, is_convention=True),
+        NOT_DIVIDED,
+        WEIGHTS_IGNORED,
+    ),
+    "d2_log_loss_score": _SKILL,
+    "d2_brier_score": _SKILL,
+}

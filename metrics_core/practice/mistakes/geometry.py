@@ -1,0 +1,103 @@
+"""Mistakes with the distances within and between clusters."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from metrics_core.engine import (
+    Constant,
+    Largest,
+    Pick,
+    Sum,
+    Where,
+    sqrt,
+    square,
+)
+from metrics_core.engine.substitution import unnamed
+from metrics_core.metrics.geometry.centres import Centres
+from metrics_core.metrics.geometry.silhouette import Silhouettes
+from metrics_core.practice.mistakes.parts import Change, Mistake, Parts, operand
+
+
+def _found(parts: Parts) -> Silhouettes:
+    found = parts.derivation.basis
+    assert isinstance(found, Silhouettes)
+    return found
+
+
+def _alone_as_one(parts: Parts) -> Iterator[Change]:
+    found = _found(parts)
+    if found.width is not found.ratio:
+        yield {found.width: Where(found.is_alone, Constant(1), found.ratio)}
+
+
+def _self_counted(parts: Parts) -> Iterator[Change]:
+    found = _found(parts)
+    size = Pick(found.data.sizes, found.data.clusters, found.data.labels)
+    yield {found.within: operand(found.within) / size}
+
+
+def _farthest_cluster(parts: Parts) -> Iterator[Change]:
+    found = _found(parts)
+    if found.data.clusters.size > 2:
+        yield {found.nearest: Largest(found.to_cluster, found.data.clusters, found.nearest.where)}
+
+
+def _sign_reversed(parts: Parts) -> Iterator[Change]:
+    width = _found(parts).width
+    yield {width: -unnamed(width)}
+
+
+def _no_degrees(parts: Parts) -> Iterator[Change]:
+    yield {parts.score: parts.get("between_sum") / parts.get("within_sum")}
+
+
+def _sizes_forgotten(parts: Parts) -> Iterator[Change]:
+    offset = parts.get("centre_offset")
+    yield {parts.get("between_sum"): Sum(offset, offset.axes[0])}
+
+
+def _upside_down(parts: Parts) -> Iterator[Change]:
+    yield {parts.score: operand(parts.score, 1) / operand(parts.score)}
+
+
+def _root_mean_square(parts: Parts) -> Iterator[Change]:
+    found = parts.derivation.basis
+    assert isinstance(found, Centres)
+    data, radius = found.data, parts.get("radius")
+    spread = sqrt(Sum(square(radius), data.rows, by=data.labels) / data.sizes)
+    # They are the same wherever a cluster's points are equally far from its centre.
+    if not np.allclose(spread.values(), parts.get("scatter").values()):
+        yield {parts.get("scatter"): spread}
+
+
+def _scatter_summed(parts: Parts) -> Iterator[Change]:
+    scatter = parts.get("scatter")
+    yield {scatter: operand(scatter)}
+
+
+def _worst_of_all(parts: Parts) -> Iterator[Change]:
+    if (worst := parts.get("worst_likeness")).shape[0] > 2:
+        yield {parts.score: Largest(worst, worst.axes[0])}
+
+
+MISTAKES = {
+    "silhouette_score": (
+        Mistake("alone_as_one", _alone_as_one),
+        Mistake("self_counted", _self_counted),
+        Mistake("farthest_cluster", _farthest_cluster),
+        Mistake("sign_reversed", _sign_reversed),
+    ),
+    "calinski_harabasz_score": (
+        Mistake("no_degrees", _no_degrees),
+        Mistake("sizes_forgotten", _sizes_forgotten),
+        Mistake("upside_down", _upside_down),
+    ),
+    "davies_bouldin_score": (
+        Mistake("root_mean_square", _root_mean_square, is_convention=True),
+        Mistake("scatter_summed", _scatter_summed),
+        Mistake("worst_of_all", _worst_of_all),
+    ),
+}

@@ -1,0 +1,112 @@
+"""Mistakes with rankings within a row."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from metrics_core.engine import (
+    Divide,
+    Smallest,
+    Sum,
+    ln,
+    log,
+    maximum,
+    pairs_among,
+    size_of,
+)
+from metrics_core.engine.substitution import unnamed
+from metrics_core.metrics.ranking.gain import Gains
+from metrics_core.practice.mistakes.general import (
+    NOT_DIVIDED,
+    WEIGHTS_IGNORED,
+    complement,
+)
+from metrics_core.practice.mistakes.parts import Change, Mistake, Options, Parts, operand
+
+_LARGEST_GRADE = 60
+
+
+def _exponential_gain(parts: Parts) -> Iterator[Change]:
+    grades = parts.true.array
+    if grades.max() <= _LARGEST_GRADE and not np.isin(grades, (0, 1)).all():
+        yield Options({}, true=np.exp2(grades) - 1)
+
+
+def _discount_as(parts: Parts, kind: str) -> Iterator[Change]:
+    gains = parts.derivation.basis
+    assert isinstance(gains, Gains)
+    discounts = {
+        "late": 1 / maximum(1, log(gains.base, gains.place)),
+        "natural": 1 / ln(gains.place + 1),
+        "place": 1 / gains.place,
+    }
+    yield {gains.discount: discounts[kind]}
+
+
+def _dcg_given(parts: Parts) -> Iterator[Change]:
+    yield {parts.get("ndcg"): parts.get("dcg")}
+
+
+def _minus_one(parts: Parts) -> Iterator[Change]:
+    depth = parts.get("depth")
+    yield {depth: unnamed(depth) - 1}
+
+
+def _first_true(parts: Parts) -> Iterator[Change]:
+    yield {parts.get("depth"): Smallest(parts.get("rank"), parts.true.axes[1], parts.true)}
+
+
+def _reciprocal_ranks(parts: Parts) -> Iterator[Change]:
+    if (parts.get("true_labels").values() > 1).any():
+        reciprocals = Sum(1 / parts.get("rank"), parts.true.axes[1], parts.true)
+        yield {parts.get("row_precision"): Divide(reciprocals, parts.get("true_labels"), on_zero=1)}
+
+
+def _over_all_labels(parts: Parts) -> Iterator[Change]:
+    each = parts.get("row_precision", "disorder")
+    labels = size_of(parts.true.axes[1])
+    yield {each: operand(each) / (pairs_among(labels) if parts.find("disorder") else labels)}
+
+
+def _pairs_counted(parts: Parts) -> Iterator[Change]:
+    each = parts.get("disorder")
+    yield {each: operand(each)}
+
+
+_GAINS = (
+    Mistake("exponential_gain", _exponential_gain, is_convention=True),
+    Mistake("late_discount", partial(_discount_as, kind="late"), is_convention=True),
+    Mistake("divided_by_place", partial(_discount_as, kind="place")),
+)
+
+MISTAKES = {
+    "dcg_score": (
+        *_GAINS,
+        Mistake("natural_discount", partial(_discount_as, kind="natural")),
+        NOT_DIVIDED,
+        WEIGHTS_IGNORED,
+    ),
+    "ndcg_score": (*_GAINS, Mistake("dcg_given", _dcg_given), NOT_DIVIDED, WEIGHTS_IGNORED),
+    "coverage_error": (
+        Mistake("minus_one", _minus_one, is_convention=True),
+        Mistake("first_true", _first_true),
+        NOT_DIVIDED,
+        WEIGHTS_IGNORED,
+    ),
+    "label_ranking_average_precision_score": (
+        Mistake("reciprocal_ranks", _reciprocal_ranks),
+        Mistake("over_all_labels", _over_all_labels),
+        NOT_DIVIDED,
+        WEIGHTS_IGNORED,
+    ),
+    "label_ranking_loss": (
+        Mistake("pairs_counted", _pairs_counted),
+        Mistake("over_all_pairs", _over_all_labels),
+        complement("pairs_in_order"),
+        NOT_DIVIDED,
+        WEIGHTS_IGNORED,
+    ),
+}

@@ -1,0 +1,117 @@
+"""Mistakes with curves and the areas under them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from metrics_core.engine import (
+    Axis,
+    Constant,
+    Data,
+    Labels,
+    Pick,
+    Sum,
+)
+from metrics_core.engine.substitution import unnamed
+from metrics_core.metrics.thresholds.areas import STRIP, trapezoid
+from metrics_core.metrics.thresholds.average_precision import Precisions
+from metrics_core.metrics.thresholds.roc_auc import Pairs
+from metrics_core.practice.mistakes.general import (
+    SWAPPED,
+    WEIGHTS_IGNORED,
+    other_options,
+)
+from metrics_core.practice.mistakes.parts import Change, Mistake, Options, Parts, operand
+
+
+def _hard_labels(parts: Parts) -> Iterator[Change]:
+    scores = parts.predicted.array
+    if scores.ndim == 1:
+        is_flagged = scores >= 0.5 if scores.min() >= 0 and scores.max() <= 1 else scores > 0
+        if (is_flagged != scores).any():
+            yield Options({}, predicted=is_flagged)
+
+
+def _other_column(parts: Parts) -> Iterator[Change]:
+    if parts.predicted.array.ndim == 1:
+        yield Options({}, predicted=-parts.predicted.array)
+
+
+def _ties_as(parts: Parts, worth: int) -> Iterator[Change]:
+    pairs = parts.derivation.basis
+    if isinstance(pairs, Pairs) and pairs.has_ties:
+        credit = pairs.ordered + pairs.tied if worth else pairs.ordered
+        yield {parts.score: credit / operand(parts.score, 1)}
+
+
+def _other_choice(parts: Parts, name: str, values: tuple[str, ...]) -> Iterator[Change]:
+    is_settled = name == "multi_class" and not isinstance(parts.true, Labels)
+    if parts.predicted.axes[1:] and parts.options["average"] and not is_settled:
+        yield from other_options(parts, name, values)
+
+
+def _trapezoids(parts: Parts) -> Iterator[Change]:
+    found = parts.derivation.basis
+    if isinstance(found, Precisions) and not found.is_undefined:
+        sweep = found.contest.sweep
+        ends = np.flatnonzero(np.diff(sweep.tp.values())) + 1
+        strips = Axis("strip", "j", len(ends))
+        corners = [
+            Pick(rate, sweep.axis, Data(at, (strips,)))
+            for rate in (sweep.recall, sweep.precision)
+            for at in (ends - 1, ends)
+        ]
+        yield {parts.score: Sum(trapezoid(*corners).named(STRIP), strips)}
+
+
+def _every_threshold(parts: Parts) -> Iterator[Change]:
+    if isinstance(found := parts.derivation.basis, Precisions):
+        sweep = found.contest.sweep
+        is_score = Data(np.arange(sweep.axis.size) > 0, (sweep.axis,))
+        yield {parts.score: Sum(sweep.precision, sweep.axis, is_score) / Constant(sweep.axis.size - 1)}
+
+
+def _roc_given(parts: Parts) -> Iterator[Change]:
+    if isinstance(found := parts.derivation.basis, Precisions):
+        yield {parts.score: unnamed(Pairs(found.contest).score)}
+
+
+def _strips_as(parts: Parts, kind: str) -> Iterator[Change]:
+    corners = parts.derivation.basis
+    assert isinstance(corners, list)
+    left, right, low, high = corners
+    yield {parts.get("strip"): (right - left) * {"left": low, "right": high, "both": low + high}[kind]}
+
+
+_AVERAGES = [
+    Mistake(f"as_{average}", partial(_other_choice, name="average", values=(average,)))
+    for average in ("macro", "weighted", "micro")
+]
+
+MISTAKES = {
+    "roc_auc_score": (
+        Mistake("hard_labels", _hard_labels),
+        Mistake("other_column", _other_column),
+        Mistake("ties_dropped", partial(_ties_as, worth=0)),
+        Mistake("ties_in_full", partial(_ties_as, worth=1)),
+        Mistake("other_split", partial(_other_choice, name="multi_class", values=("ovr", "ovo"))),
+        *_AVERAGES,
+        WEIGHTS_IGNORED,
+    ),
+    "average_precision_score": (
+        Mistake("trapezoids", _trapezoids),
+        Mistake("every_threshold", _every_threshold),
+        Mistake("roc_given", _roc_given),
+        *_AVERAGES,
+        WEIGHTS_IGNORED,
+    ),
+    "auc": (
+        Mistake("left_heights", partial(_strips_as, kind="left")),
+        Mistake("right_heights", partial(_strips_as, kind="right")),
+        Mistake("not_halved", partial(_strips_as, kind="both")),
+        Mistake("axes_swapped", SWAPPED.changes),
+    ),
+}
