@@ -7,7 +7,7 @@ run: .venv/app
 	$(BIN)/worked-metrics $(ARGS)
 
 test: .venv/dev
-	$(BIN)/pytest -q $(ARGS)
+	$(BIN)/pytest -q -n auto --maxprocesses 4 $(ARGS)
 
 lint: .venv/dev
 	$(BIN)/ruff check .

@@ -1,5 +1,6 @@
 """The same race on inputs other than plain arrays, as ratios."""
 
+import sys
 import warnings
 
 import numpy as np
@@ -16,24 +17,38 @@ NAMES = np.array(["ant", "bee", "cat", "dog", "eel"])
 def forms(metric):
     true, predicted, options = call_for(metric, ROWS)
     holds = metric.inputs.holds
-    weights = {"sample_weight": np.random.default_rng().random(ROWS)}
-    named = holds != "numbers" and (
-        NAMES[true],
-        predicted if holds == "scores" else NAMES[predicted],
-        options,
-    )
+    weights = {"sample_weight": np.random.default_rng().random(len(true))}
+    has_classes, named = holds not in ("numbers", "curve", "relevance"), None
+    if has_classes:
+        positive = {"pos_label": NAMES[1]} if true.max() == 1 and "pos_label" in metric.defaults else {}
+        named = (
+            NAMES[true],
+            NAMES[predicted] if predicted.dtype.kind == "i" else predicted,
+            options | positive,
+        )
+    many = has_classes and call_for(metric, 10_000, classes=1000)
     return {
         "weights": metric.takes_weights and (true, predicted, options | weights),
         "strings": named,
-        "pandas": (pd.Series(true), pd.DataFrame(predicted).squeeze(), options),
+        "pandas": (pd.DataFrame(true).squeeze(), pd.DataFrame(predicted).squeeze(), options),
         "lists": (true.tolist(), predicted.tolist(), options),
-        "1,000 classes": holds != "numbers" and call_for(metric, 10_000, classes=1000),
+        "1,000 classes": many and many[0].max() > 1 and many,
     }
 
 
-def main():
+def _ratio(metric, call):
+    if not call:
+        return ""
+    mine, theirs = race(*contestants(metric, *call), seconds=0.1)
+    return f"{theirs / mine:.1f}x{' MISS' * (mine > theirs)}"
+
+
+def main(names=METRICS):
     warnings.simplefilter("ignore")
     table(f"Other inputs, {ROWS:,} rows", "metric", *forms(METRICS["max_error"]))
-    for metric in METRICS.values():
-        races = [call and race(*contestants(metric, *call), seconds=0.1) for call in forms(metric).values()]
-        row(metric.name, *[f"{times[1] / times[0]:.1f}x" if times else "" for times in races])
+    for metric in map(METRICS.get, names):
+        row(metric.name, *[_ratio(metric, call) for call in forms(metric).values()])
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -61,14 +61,14 @@ class Derivation:
         self._bundle = result if isinstance(result, Bundle) else None
         self.results = result.parts if isinstance(result, Bundle) else (result,)
         self.score = self.results[0]
-        with np.errstate(all="ignore"):
-            values = [node.values() for node in self.results]
         self.value: Any
-        if self._bundle:
-            # The graph keeps its own arrays, whatever the caller does with these.
-            self.value = self._bundle.arrange(*[part.copy() if part.ndim else part.item() for part in values])
-        else:
-            self.value = np.array(values[0], float, ndmin=1) if as_array else float(values[0].item())
+        with np.errstate(all="ignore"):
+            if self._bundle:
+                parts = (node.handed_over() if node.axes else node.values().item() for node in self.results)
+                self.value = self._bundle.arrange(*parts)
+            else:
+                values = self.score.values()
+                self.value = np.array(values, float, ndmin=1) if as_array else float(values.item())
 
     @property
     def is_score(self) -> bool:

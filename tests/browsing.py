@@ -130,5 +130,8 @@ def upload(page, content):
 
 def go_to(page, metric):
     page.locator("[popovertarget=all-metrics]").click()
-    page.locator(f"#all-metrics a[href^='./{metric}?']").click()
+    link = f"a[href^='./{metric}?']"
+    for folded in page.locator(f"#all-metrics details:not([open]):has({link}) summary").all():
+        folded.click()
+    page.locator(f"#all-metrics {link}").click()
     page.locator(".heading .title code").get_by_text(metric, exact=True).wait_for()

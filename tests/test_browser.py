@@ -26,12 +26,18 @@ def test_a_deep_link_opens_on_a_cold_server_started_by_streamlit(visit):
         expect(page.locator("h1")).to_have_text("对数损失")
 
 
-def test_every_page_shows_grid_score_and_first_step_on_a_laptop(visit):
+def test_every_page_shows_grid_score_and_the_start_of_the_working_on_a_laptop(visit):
     page = visit("")
     for metric in METRICS.values():
         go_to(page, metric.name)
-        expect(score(page)).to_have_text(score_text(metric.solve(metric.examples[0]).value))
-        for part in ".grid", ".score", ".step >> nth=0":
+        numbers = metric.solve(metric.examples[0]).numbers
+        if numbers:
+            expect(score(page)).to_have_text(", ".join(map(score_text, numbers)))
+        else:
+            expect(score(page).locator("[data-cell]").first).to_be_visible()
+        expect(page.locator(".st-key-pictures svg.marks")).to_have_count(len(metric.pictures))
+        # The threshold's slider comes before the steps.
+        for part in ".grid", ".score", ":is(#cut, .step > :first-child) >> nth=0":
             expect(page.locator(part)).to_be_in_viewport(ratio=0.93)
     assert page.evaluate("document.fonts.check('1em \"Worked Math\"')")
 
@@ -128,7 +134,7 @@ def test_the_home_page_is_live_and_finds_a_metric_by_keyboard(visit):
     cell(page, "y_pred, row 1").fill("0.5")
     expect(score(page)).to_have_text("0.3333")
     page.get_by_role("search").get_by_role("textbox").press_sequentially("sensitivity")
-    expect(page.locator(".cards a")).to_have_count(1)
+    expect(page.locator(".cards a")).to_have_count(3)
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     expect(page.locator("h1")).to_have_text("Recall")

@@ -183,3 +183,31 @@ def test_no_serious_accessibility_fault_in_our_markup(visit, scheme, lang):
         scan(page)
         page.locator("input[data-column]").first.fill("")
         scan(page)
+
+
+def test_the_threshold_moves_the_rows_the_counts_and_the_curve_together(visit):
+    page = visit("roc_auc_score")
+    counts = page.locator(".cut td b")
+    expect(counts).to_have_text(["1", "3", "3", "1"])
+    rows, curve = [page.locator(".st-key-pictures svg.marks").nth(n) for n in (0, 1)]
+    flagged = rows.locator(".mark-symbol path[fill='var(--hit)']")
+    expect(flagged).to_have_count(3)
+    point = curve.locator(".mark-symbol path[fill='var(--predicted)']")
+    before = point.get_attribute("transform")
+    page.locator("#cut").press("End")
+    expect(counts).to_have_text(["4", "0", "4", "0"])
+    expect(flagged).to_have_count(0)
+    expect(point).not_to_have_attribute("transform", before)
+    expect(score(page)).to_have_text("0.7500")
+
+
+def test_the_area_under_the_curve_is_shaded_in_one_piece(visit):
+    shade = visit("roc_auc_score").locator(".mark-area path")
+    expect(shade).to_have_count(1)
+    assert shade.bounding_box()["width"] > 100
+
+
+def test_a_cell_of_the_report_opens_its_arithmetic(visit):
+    page = visit("classification_report")
+    score(page).get_by_role("row", name="fox").get_by_text("0.50").click()
+    expect(page.locator(".trace .equation").first).to_contain_text(re.compile("TP.*FN.*1.*2.*0.5"))

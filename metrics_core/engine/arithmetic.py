@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from metrics_core.engine import exact
-from metrics_core.engine.axes import Position, merged
+from metrics_core.engine.axes import NARROW, Position, merged
 from metrics_core.engine.exact import Real
 from metrics_core.engine.node import Array, Block, Node, Pen
 from metrics_core.engine.notation import ATOM, PRODUCT, Form, Math, Number, Over, Undefined, grouped, infix
@@ -114,7 +114,19 @@ class Apply(Quantity):
         self.rule = rule
 
     def kernel(self, block: Block | None) -> Array:
-        values: Array = self.rule.on_arrays(*[operand.spread(self.axes, block) for operand in self.operands])
+        work, arrays, spare = self.rule.on_arrays, [], None
+        for operand in self.operands:
+            # What nothing else reads is not kept but overwritten, so a long formula stays in the cache.
+            if block and operand.readers == 1 and isinstance(operand, Apply) and operand.axes == self.axes:
+                arrays.append(operand.kernel(block))
+                spare = arrays[-1] if arrays[-1].dtype == np.float64 else spare
+            else:
+                arrays.append(operand.spread(self.axes, block))
+        layout: dict[str, Any] = {}
+        if block and isinstance(work, np.ufunc):
+            layout["order"] = "F" if self.axes[-1].size <= NARROW else "K"
+            layout["out"] = spare if self.rule.on_fractions else None
+        values: Array = work(*arrays, **layout)
         return values
 
     def work_exactly(self, at: Position) -> Real:
@@ -194,6 +206,11 @@ def _times(left: Real, right: Real) -> Real:
     return Fraction(0) if is_exact_zero else product
 
 
+def _power(base: Array, exponent: Array) -> Array:
+    # NumPy's general power is unusually slow at this one exponent.
+    return np.asarray(np.sqrt(base) if not exponent.ndim and exponent == 0.5 else np.power(base, exponent))
+
+
 def _log_gap(first: Array, second: Array) -> Array:
     # One logarithm of the ratio is faster than two, and close values do not cancel.
     base, change = second + 1, first - second
@@ -242,7 +259,7 @@ ROOT = Rule(np.sqrt, exact.sqrt, _form("root"))
 LN = Rule(np.log, exact.ln, _form("ln"))
 LOG_GAP = Rule(_log_gap, _exact_log_gap, _write_log_gap)
 WIDE_MULTIPLY = Rule(partial(np.multiply, dtype=float), _times, _between("·"))
-POWER = Rule(np.power, exact.power, lambda base, exponent: Form("power", (grouped(base, ATOM), exponent)))
+POWER = Rule(_power, exact.power, lambda base, exponent: Form("power", (grouped(base, ATOM), exponent)))
 LOG = Rule(lambda base, value: np.log(value) / np.log(base), exact.log, _form("log"))
 PAIRS = Rule(
     lambda n: n * (n - 1) // 2, lambda n: n * (n - 1) / 2, lambda n: Form("choose", (n, Number("2")))

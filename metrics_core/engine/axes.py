@@ -12,6 +12,8 @@ from metrics_core.locales import LISTED_ITEMS, Label, Listing
 
 # Small enough that a recipe's temporaries stay in the processor's cache.
 BLOCK_CELLS = 32_000
+# Up to this many columns, NumPy's inner loops should run down the rows and not across them.
+NARROW = 24
 _creation_order = count()
 
 

@@ -37,7 +37,11 @@ class Centre(Divide):
         if self.by is None:
             return np.asarray(0 if self.weights is None else (self.weights.values() != 0).argmax())
         rows = np.zeros(self.by.classes.size, np.intp)
-        rows[self.by.array] = np.arange(len(self.by.array))
+        # The first rows nearly always hold every class.
+        for codes in self.by.array[:1000], self.by.array:
+            rows[codes] = np.arange(len(codes))
+            if len(codes) == len(self.by.array) or (codes[rows] == np.arange(len(rows))).all():
+                break
         return rows
 
     def kernel(self, block: Block | None) -> Array:

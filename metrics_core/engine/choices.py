@@ -65,7 +65,18 @@ class Pick(Choice):
 
     def kernel(self, block: Block | None) -> Array:
         source, index = self.operands
-        return source.values(block)[self._index_into_source(index.values(block))]
+        values, places = source.values(block), index.values(block)
+        if source.axes[0] is self.along and values.ndim == 2 and places.ndim == 1:
+            # Column by column, as a block of rows is laid out.
+            return values.T.take(places, axis=1).T
+        return values[self._index_into_source(places)]
+
+    def handed_over(self) -> Array:
+        """A long curve is not held twice: its source is worked out again if the working is read."""
+        source = self.operands[0]
+        kept, picked = source.stored, self.kernel(None)
+        source.stored = kept
+        return picked
 
     def chosen(self, at: Position) -> Cell:
         source, index = self.operands
@@ -104,7 +115,9 @@ class Clip(Choice):
 
     def kernel(self, block: Block | None) -> Array:
         value, low, *high = [operand.values(block) for operand in self.operands]
-        clipped: Array = value.clip(low, high[0]) if high else np.maximum(value, low)
+        # NumPy clips between two numbers much faster than it takes a maximum with one.
+        is_fast = high or (value.dtype.kind == "f" and not low.ndim)
+        clipped: Array = value.clip(low, high[0] if high else np.inf) if is_fast else np.maximum(value, low)
         return clipped
 
     def chosen(self, at: Position) -> Cell:

@@ -7,12 +7,13 @@ from fractions import Fraction
 import numpy as np
 
 from metrics_core.engine.arithmetic import Quantity
-from metrics_core.engine.axes import Axes, Axis, Position
+from metrics_core.engine.axes import NARROW, Axes, Axis, Position
 from metrics_core.engine.exact import Real, as_typed
 from metrics_core.engine.node import Array, Block, Node, Pen, graph
 from metrics_core.engine.notation import Math, Number, Words
 
-_NARROW = 24
+# Some linear algebra libraries round a dot product by where its operands lie in memory.
+_LAST_BITS = 1e-14
 
 
 class Data(Quantity):
@@ -29,8 +30,7 @@ class Data(Quantity):
         if block is None:
             return self.array
         part = self.array[block.rows]
-        # NumPy's inner loops should run down the rows, not across a handful of columns.
-        return np.asfortranarray(part) if part.ndim == 2 and part.shape[1] <= _NARROW else part
+        return np.asfortranarray(part) if part.ndim == 2 and part.shape[1] <= NARROW else part
 
     def values(self, block: Block | None = None) -> Array:
         return self.kernel(None) if block is None or not self.is_recipe else Node.values(self, block)
@@ -96,7 +96,7 @@ def take_ownership(*results: Node) -> bool:
     for node in borrowed:
         node.own()
     return not borrowed or all(
-        np.array_equal(node.stored, node.kernel(None), equal_nan=True)
+        np.allclose(node.stored, node.kernel(None), rtol=_LAST_BITS, atol=0, equal_nan=True)
         for node in nodes
         if node.stored is not None and any(operand.is_recipe for operand in node.operands)
     )

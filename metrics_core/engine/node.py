@@ -61,11 +61,14 @@ class Pen(Protocol):
 class Node:
     """Values over named axes. On long inputs a per-row quantity is a recipe, never stored."""
 
-    __slots__ = ("_exact", "axes", "is_recipe", "operands", "stored", "symbol")
+    __slots__ = ("_exact", "axes", "is_recipe", "operands", "readers", "stored", "symbol")
 
     def __init__(self, axes: Axes, operands: tuple[Node, ...] = ()) -> None:
         self.axes = axes
         self.operands = operands
+        self.readers = 0
+        for operand in operands:
+            operand.readers += 1
         self.is_recipe = bool(axes and axes[0].block_size)
         self.symbol: Symbol | None = None
         self.stored: Array | None = None
@@ -107,6 +110,10 @@ class Node:
         if values is None:
             values = block.worked[self] = self.kernel(block)
         return values
+
+    def handed_over(self) -> Array:
+        """The values in an array of the caller's own."""
+        return self.values().copy()
 
     def _quietly(self, block: Block) -> Array:
         # A branch that a row does not take may well be undefined for it.

@@ -49,6 +49,7 @@ class Largest(Selection):
 
     __slots__ = ()
     _better: ClassVar[np.ufunc] = np.maximum
+    _worse: ClassVar[np.ufunc] = np.minimum
     _worst, _name = -np.inf, "max"
 
     def __init__(self, term: Quantity, over: Axis, where: Quantity | None = None) -> None:
@@ -56,11 +57,12 @@ class Largest(Selection):
 
     def _entrants(self, block: Block | None) -> Array:
         terms = self.operands[0].spread(self.inner, block)
-        return (
-            terms
-            if self.where is None
-            else np.where(self.where.spread(self.inner, block), terms, self._worst)
-        )
+        if self.where is None:
+            return terms
+        # A bound of ±∞ for each cell, since choosing between two values by a mask is several times slower.
+        bounds = np.subtract(0.5, self.where.spread(self.inner, block))
+        bounds *= self._worst
+        return np.asarray(self._worse(terms, bounds))
 
     def fold(self, block: Block | None) -> Array:
         best: Array = self._better.reduce(self._entrants(block), axis=self.inner.index(self.over))
@@ -94,7 +96,7 @@ class Largest(Selection):
 
 class Smallest(Largest):
     __slots__ = ()
-    _better, _worst, _name = np.minimum, np.inf, "min"
+    _better, _worse, _worst, _name = np.minimum, np.maximum, np.inf, "min"
 
 
 class Selected(Selection):

@@ -19,6 +19,8 @@ from metrics_core.engine.notation import PRODUCT, Counted, Form, Gap, Math, Name
 # Past this many cells a sum is not reworked in fractions.
 EXACT_CELLS = 5_000
 _ALWAYS_REWORKED_TERMS = 64
+# A longer dot product would start threads, which costs more than it saves.
+_DOTTED = 8_000
 _SPELLED_OUT_TERMS = 5
 _SPELLED_OUT_PRODUCTS = 3
 
@@ -134,7 +136,8 @@ class Sum(Fold):
         ):
             # Long sums of squares are bound by memory, so the squares are never stored.
             values = term.operands[0].values(block)
-            return np.asarray(np.einsum("i,i->", values, values))
+            parts = [values[start : start + _DOTTED] for start in range(0, len(values), _DOTTED)]
+            return np.asarray(sum([part.dot(part) for part in parts]))
         terms = term.spread(self.inner, block)
         if self.where is not None:
             terms = np.where(self.where.spread(self.inner, block), terms, terms.dtype.type(0))

@@ -166,7 +166,7 @@ def pieces(side: Math, wide: int) -> list[Math | str]:
         return _joined(side.operands, side.operator, wide)
     if isinstance(side, Form) and side.kind in ("group", "max", "min"):
         return ["(" if side.kind == "group" else f"{side.kind}(", *_joined(side.operands, ",", wide), ")"]
-    if isinstance(side, Form) and side.kind == "root" and _size(side) > 2 * wide:
+    if isinstance(side, Form) and side.kind == "root" and _size(side) > 1.4 * wide:
         return ["√(", *pieces(side.operands[0], wide), ")"]
     if isinstance(side, Form) and side.kind == "minus":
         return ["−", *pieces(side.operands[0], wide)]

@@ -54,7 +54,7 @@ def _spec(x_title: str | None, y_title: str | None, left_margin: int, aspect: fl
     )
     faded = base.encode(opacity=alt.Opacity("opacity:Q", scale=None))
     layers = {
-        "shade": faded.mark_area().encode(y2="y2:Q", order=alt.Order("size:Q")),
+        "shade": faded.mark_area(order=False).encode(y2="y2:Q"),
         "box": faded.mark_rect().encode(x2="x2:Q", y2="y2:Q"),
         # As wide in pixels as it is tall, whatever the width of the screen.
         "square": faded.mark_rect(width=alt.ExprRef(_SIDE)).encode(y2="y2:Q"),

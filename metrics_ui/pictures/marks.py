@@ -122,7 +122,7 @@ class Picture:
         """Fill between 0 and a line that runs from left to right."""
         for x, y in zip(xs.tolist(), ys.tolist(), strict=True):
             if np.isfinite(x + y):
-                self.add("shade", x, y, tone, opacity, y2=0.0, size=len(self.marks))
+                self.add("shade", x, y, tone, opacity, y2=0.0)
 
     def curve(self, xs: Array, ys: Array, tone: str) -> None:
         for x, y in zip(xs.tolist(), ys.tolist(), strict=True):
