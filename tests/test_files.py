@@ -283,3 +283,11 @@ def test_any_text_or_bytes_give_a_table_or_an_input_error():
             }
             assert dataset.question or dataset.models
     assert 1000 < tables < 3000
+
+
+def test_a_table_in_a_code_fence_reads_as_the_table():
+    [table] = read_file(b"```csv\ny_true,y_pred\n1,0\n2,2\n```\n")
+    assert (list(table.names), [list(column) for column in table.columns]) == (
+        ["y_true", "y_pred"],
+        [["1", "2"], ["0", "2"]],
+    )

@@ -153,10 +153,10 @@ class DistanceTotal(Tally):
         for u, down in enumerate(runs):
             for v in range(u, len(runs)):
                 tile = tiles(down, runs[v])
-                totals[down, spans[v]] += tile @ members[v]
+                totals[order[down], spans[v]] += tile @ members[v]
                 if v > u:
-                    totals[runs[v], spans[u]] += (members[u].T @ tile).T
-        return totals[order.argsort()]
+                    totals[order[runs[v]], spans[u]] += (members[u].T @ tile).T
+        return totals
 
     def members(self, at: Position) -> Array:
         is_member = self.labels.array == at[self.labels.classes]

@@ -11,7 +11,7 @@ from urllib.parse import quote
 import numpy as np
 from numpy.typing import NDArray
 
-from metrics_core.engine.axes import Axes, Axis, Position
+from metrics_core.engine.axes import BLOCK_CELLS, Axes, Axis, Position
 from metrics_core.engine.exact import Real
 from metrics_core.engine.notation import Gap, Math
 
@@ -122,7 +122,9 @@ class Node:
 
     def _all_rows(self) -> Array:
         whole = None
-        for rows in self.axes[0].blocks():
+        # The axis's blocks are short enough for its widest table, which this recipe may not involve.
+        is_narrow = all(len(node.axes) < 2 for node in graph(self))
+        for rows in self.axes[0].blocks(at_least=BLOCK_CELLS * is_narrow):
             part = self._quietly(Block(rows))
             if whole is None:
                 whole = np.empty(self.shape, part.dtype, order="F")

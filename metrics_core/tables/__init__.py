@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from charset_normalizer import from_bytes
 
 from metrics_core.inputs.errors import InputError
@@ -38,6 +40,9 @@ def read_text(text: str, metric: str = "", has_header: bool | None = None) -> Pa
 
 
 def _read(text: str, metric: str, has_header: bool | None) -> Pasted:
+    if text.lstrip("\ufeff \r\n").startswith("```"):
+        # Copied from a chat or a notebook. The lines stay, so that rows keep their numbers.
+        text = re.sub(r"(?m)^\ufeff? *```\w*", "", text)
     return read_program(text, metric) if is_code(text) else Pasted(table_of(split_columns(text), has_header))
 
 

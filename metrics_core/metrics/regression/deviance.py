@@ -47,7 +47,7 @@ def deviance(y: Quantity, guess: Quantity, p: Constant, has_zeros: bool) -> Quan
         ratio = y / guess
         return Delicate(2 * (ratio - ln(ratio) - 1))
     own = raised(maximum(0, y) if p.value < 0 else y, 2 - p) / ((1 - p) * (2 - p))
-    return Delicate(2 * (own - raised(guess, 1 - p) * (y / (1 - p) - guess / (2 - p))))
+    return Delicate(2 * (own - y * raised(guess, 1 - p) / (1 - p) + raised(guess, 2 - p) / (2 - p)))
 
 
 class Deviances:
