@@ -5,8 +5,10 @@ import streamlit as st
 from metrics_core.catalog import METRICS
 from metrics_core.locales import lookup
 from metrics_ui import visit
+from metrics_ui.courier import deliver
 from metrics_ui.frame import apologise, show_frame
 from metrics_ui.server import MIDDLEWARE, ROUTES, lifespan
+from metrics_ui.surface import new_layout
 
 
 def main() -> None:
@@ -21,10 +23,12 @@ def main() -> None:
     if destination in pages and destination != page.url_path:
         st.switch_page(pages[destination], query_params={"lang": state.lang})
     state.turn_to(page.url_path)
+    new_layout()
     show_frame(page.title)
-    # A link's data is in the part of the address that only the browser sees, so the page waits for it.
-    if state.origin:
-        page.run()
+    courier = st.container(key="post")
+    page.run()
+    with courier:
+        deliver()
 
 
 app = st.App(main, routes=ROUTES, middleware=MIDDLEWARE, lifespan=lifespan, on_script_error=apologise)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -11,14 +12,22 @@ from metrics_ui import visit
 from metrics_ui.pictures.chart import chart
 from metrics_ui.pictures.marks import Picture
 from metrics_ui.study.state import Study
-from metrics_ui.surface import surface
+from metrics_ui.surface import Chart, chart_surface, surface
 from metrics_ui.views.data import importer_html
 from metrics_ui.views.figures import caption_html, slider_html, threshold_html
 from metrics_ui.visit import Receiver
 
+MOST_PICTURES = 2
 _HEIGHT = 168
 _PROJECTED_HEIGHT = 260
 _TALLER = 56
+
+# The table that a page has in view at the moment, if any.
+InView = Callable[[], Study | None]
+
+
+def of(in_view: InView, view: Callable[[Study], str]) -> Callable[[], str]:
+    return lambda: view(study) if (study := in_view()) else ""
 
 
 def show_importer() -> None:
@@ -26,38 +35,49 @@ def show_importer() -> None:
     surface("importer", lambda: importer_html(state.holder, state.lang, state.upload_address))
 
 
-def _show_chart(picture: Picture, study: Study) -> None:
-    parts = [
-        plain(Phrase(f"pictures.{picture.id}.{part}", **picture.facts), study.lang)
-        for part in ("title", "text")
-    ]
-    height = _PROJECTED_HEIGHT if study.is_projecting else _HEIGHT
-    height += _TALLER * picture.is_tall
-    st.vega_lite_chart(spec=chart(picture), width="stretch", height=height, theme=None, alt=": ".join(parts))
+def _chart(picture: Picture, study: Study) -> Chart:
+    words = [Phrase(f"pictures.{picture.id}.{part}", **picture.facts) for part in ("title", "text")]
+    return {
+        "spec": chart(picture),
+        "width": "stretch",
+        "height": (_PROJECTED_HEIGHT if study.is_projecting else _HEIGHT) + _TALLER * picture.is_tall,
+        "theme": None,
+        "alt": ": ".join(plain(phrase, study.lang) for phrase in words),
+    }
 
 
-def show_pictures(study: Study, receiver: Receiver) -> None:
-    """Their space is kept while the sheet has a problem, so that the steps do not jump."""
-    if study.hides_score:
-        return
-    pictures = study.pictures
+def show_pictures(in_view: InView, receiver: Receiver) -> None:
+    def shown() -> Study | None:
+        study = in_view()
+        return study if study and not study.hides_score else None
+
+    def caption(number: int, study: Study) -> str:
+        if number < len(pictures := study.pictures):
+            return caption_html(pictures[number], study.lang)
+        # Their space is kept while the sheet has a problem, so that the steps do not jump.
+        return "" if number else "<div></div>"
+
+    def draw(number: int) -> Chart:
+        study = shown()
+        return _chart(study.pictures[number], study) if study and number < len(study.pictures) else None
+
     with st.container(key="pictures"):
-        for number, column in enumerate(st.columns(len(pictures)) if pictures else ()):
+        for number, column in enumerate(st.columns(MOST_PICTURES)):
             with column:
-                surface(f"caption{number}", partial(caption_html, pictures[number], study.lang), receiver)
-                _show_chart(pictures[number], study)
-        if cut := study.cut:
-            surface("threshold", lambda: threshold_html(study, cut), receiver)
+                surface(f"caption{number}", of(shown, partial(caption, number)), receiver)
+                chart_surface(partial(draw, number))
+        surface("threshold", of(shown, threshold_html), receiver)
 
 
 def show_slider(study: Study) -> None:
-    slider = study.slider
-    if slider is None:
-        return
+    def draw() -> Chart:
+        if (slider := study.slider) is None or study.hides_score:
+            return None
+        return _chart(slider.picture(study.lang, study.metric.inputs.predicted), study)
+
     with st.container(key="play"):
         controls, curve = st.columns(2, vertical_alignment="center")
         with controls:
-            surface("slider", lambda: slider_html(study, slider), study)
-        if not study.hides_score:
-            with curve:
-                _show_chart(slider.picture(study.lang, study.metric.inputs.predicted), study)
+            surface("slider", lambda: slider_html(study), study)
+        with curve:
+            chart_surface(draw)

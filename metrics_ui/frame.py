@@ -6,9 +6,8 @@ from functools import lru_cache
 
 import streamlit as st
 
-from metrics_core.catalog import FAMILIES, METRICS
+from metrics_core.catalog import FAMILIES
 from metrics_core.locales import Phrase, lookup
-from metrics_core.render.html import LANGUAGE_TAGS
 from metrics_ui import visit
 from metrics_ui.surface import surface
 from metrics_ui.views.markup import render
@@ -21,24 +20,16 @@ _ICON = (
 
 
 @lru_cache(maxsize=256)
-def _bar(page: str, lang: str, complaint: Phrase | None) -> str:
-    return render("bar", lang, families=FAMILIES, sections=visit.SECTIONS, page=page, complaint=complaint)
+def _bar(page: str, lang: str, complaint: Phrase | None, room: str | None) -> str:
+    return render(
+        "bar", lang, families=FAMILIES, sections=visit.SECTIONS, page=page, complaint=complaint, room=room
+    )
 
 
 def show_frame(title: str) -> None:
-    """The bar also keeps the browser's address and language, and runs its errands."""
     state = visit.current()
     st.set_page_config(page_title=title, page_icon=_ICON, layout="wide")
-    tab = {
-        "visit": state.id,
-        "lang": LANGUAGE_TAGS[state.lang],
-        "page": state.page,
-        "address": state.origin and state.address(),
-        "projecting": state.page in METRICS and state.study(state.page).is_projecting,
-        "errand": state.errand,
-        "solved": state.practice.solved,
-    }
-    surface("bar", lambda: _bar(state.page, state.lang, state.complaint), tab=tab)
+    surface("bar", lambda: _bar(state.page, state.lang, state.complaint, state.room))
 
 
 def apologise(error: Exception) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 import threading
 import webbrowser
@@ -18,6 +19,8 @@ from streamlit import net_util
 
 from metrics_core.render import html
 from metrics_core.tables.limits import LARGEST_FILE
+from metrics_ui.middleware import Remembered, Unbuffered
+from metrics_ui.room import EVERYWHERE, room_urls, url_of
 from metrics_ui.surface import ASSETS, ASSETS_ROUTE
 from metrics_ui.visit import UPLOAD_ROUTE, VISITS
 
@@ -66,14 +69,22 @@ def _raise_file_limit() -> None:
 
 
 def _announce() -> None:
-    address = st.get_option("server.address")
-    host = (
-        "127.0.0.1" if address in (None, "0.0.0.0", "::") else f"[{address}]" if ":" in address else address
-    )
-    url = f"http://{host}:{st.get_option('server.port')}"
-    print(f"Worked Metrics is at {url} (Ctrl+C stops it)", flush=True)
+    host = st.get_option("server.address")
+    url = url_of("127.0.0.1" if host is None or host in EVERYWHERE else host)
+    lines = [f"Worked Metrics is at {url} (Ctrl+C stops it)"]
+    if host in EVERYWHERE:
+        likeliest, *others = room_urls() or [""]
+        lines += [f"Students open {likeliest}" if likeliest else "This computer is on no network yet."]
+        lines += [f"  or, on another of this computer's networks, {other}" for other in others]
+    print(*lines, sep="\n", flush=True)
     if not st.get_option("server.headless"):
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+
+
+def _quieten_collector() -> None:
+    """A full collection stops every student, so it skips what start-up made and comes less often."""
+    gc.freeze()
+    gc.set_threshold(20_000, 5, 10)
 
 
 @asynccontextmanager
@@ -81,6 +92,7 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     # Streamlit would contact outside hosts to learn this machine's address when it meets a strange Origin.
     net_util.get_external_ip = net_util.get_internal_ip = _no_address  # type: ignore[assignment]
     _raise_file_limit()
+    _quieten_collector()
     _announce()
     yield
 
@@ -89,4 +101,4 @@ ROUTES = [
     Route(ASSETS_ROUTE + "/{name}", _asset),
     Route(f"/{UPLOAD_ROUTE}/{{visit}}", _upload, methods=["PUT"]),
 ]
-MIDDLEWARE = [Middleware(GZipMiddleware, compresslevel=5)]
+MIDDLEWARE = [Middleware(Unbuffered), Middleware(Remembered), Middleware(GZipMiddleware, compresslevel=5)]

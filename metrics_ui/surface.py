@@ -1,17 +1,15 @@
-"""The one browser component: it shows HTML written in Python and sends back what the learner does.
-
-The browser numbers its events and resends them until they are acknowledged, so none is lost when
-Streamlit merges reruns, and none is applied twice.
-"""
+"""A page's layout: places for HTML written in Python, and for charts. `courier.py` fills them."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from metrics_ui import visit
 from metrics_ui.visit import Receiver
@@ -19,33 +17,42 @@ from metrics_ui.visit import Receiver
 ASSETS = Path(__file__).parent / "assets"
 ASSETS_ROUTE = "/assets"
 
-# The scripts are served as files, which browsers cache; inline they would travel with every rerun.
-_LOADER = f"""
-const loaded = import(new URL(".{ASSETS_ROUTE}/surface.js", location.href));
-export default (component) => {{ loaded.then((module) => module.show(component)); }};
-"""
+# The arguments of `st.vega_lite_chart`, or None while there is nothing to draw.
+Chart = dict[str, Any] | None
+
+
+@dataclass(slots=True)
+class Layout:
+    """It holds until the page or the language changes. A part with nothing to show takes no room."""
+
+    lang: str
+    parts: dict[str, Callable[[], str]] = field(default_factory=dict)
+    charts: list[tuple[DeltaGenerator, Callable[[], Chart]]] = field(default_factory=list)
 
 
 @cache
-def _component() -> Callable[..., Any]:
-    return st.components.v2.component("surface", js=_LOADER, isolate_styles=False)
+def component(name: str) -> Callable[..., Any]:
+    """The function `name` of surface.js, which is served as a file so that browsers cache it."""
+    loader = f"""
+        const loaded = import(new URL(".{ASSETS_ROUTE}/surface.js", location.href));
+        export default (component) => {{ loaded.then((module) => module.{name}(component)); }};
+    """
+    return st.components.v2.component(name, js=loader, isolate_styles=False)
 
 
-def surface(key: str, render: Callable[[], str], receiver: Receiver | None = None, **extra: object) -> None:
-    """Show some HTML. Events that the visit does not handle go to `receiver`."""
+def new_layout() -> Layout:
+    layout = st.session_state.layout = Layout(visit.current().lang)
+    return layout
+
+
+def surface(key: str, render: Callable[[], str], receiver: Receiver | None = None) -> None:
+    """A place for HTML. Events that the visit does not handle go to `receiver`."""
     state = visit.current()
     # Pages share keys, but events must only ever reach the page they were made on.
     name = f"{state.page}/{key}" if receiver else key
+    state.receivers[name], st.session_state.layout.parts[name] = receiver, render
+    component("place")(key=key, data=name)
 
-    def receive() -> None:
-        outbox = st.session_state[key].get("outbox") or {}
-        with state.lock:
-            for number, event in outbox.get("events", ()) if outbox.get("name") == name else ():
-                sender, applied = state.received.get(name, ("", 0))
-                if sender != outbox["sender"] or number > applied:
-                    state.received[name] = outbox["sender"], number
-                    state.handle(event, receiver)
 
-    with state.lock:
-        data = {"name": name, "html": render(), "received": state.received.get(name), **extra}
-    _component()(key=key, data=data, on_outbox_change=receive)
+def chart_surface(draw: Callable[[], Chart]) -> None:
+    st.session_state.layout.charts.append((st.empty(), draw))

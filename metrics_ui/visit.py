@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import secrets
 import threading
+from contextlib import suppress
 from typing import Any
 from urllib.parse import parse_qs, urlencode, urlsplit
 from weakref import WeakValueDictionary
@@ -19,7 +20,8 @@ from metrics_ui.exports import export
 from metrics_ui.learning.learn_page import LearnPage
 from metrics_ui.learning.practice_page import PracticePage
 from metrics_ui.learning.worksheet_page import WorksheetPage
-from metrics_ui.links import Saved, Unreadable, from_token
+from metrics_ui.links import LONGEST_TOKEN, Saved, Unreadable, from_token
+from metrics_ui.room import room_origin
 from metrics_ui.sheet.model import Event
 from metrics_ui.study.projector import Place
 from metrics_ui.study.state import Study
@@ -32,6 +34,8 @@ SECTIONS = {
     "compare": "compare",
     "worksheets": "practice.worksheets",
 }
+_HOME_METRIC = "mean_absolute_error"
+_MOST_KEEPSAKES = 200
 Receiver = Study | ComparePage | LearnPage | PracticePage | WorksheetPage
 # Lets a file that comes by its own request find its visit. Only that tab knows the id.
 VISITS: WeakValueDictionary[str, Visit] = WeakValueDictionary()
@@ -42,6 +46,8 @@ class Visit:
         self.lang, self.id = lang, secrets.token_urlsafe(18)
         # Where the browser says the app is. None until it has reported its address.
         self.origin: str | None = None
+        # Where the rest of the room finds the app, if this browser is on the computer that serves it.
+        self.room: str | None = None
         self.page = page
         self.destination: str | None = None
         self.search = ""
@@ -58,35 +64,90 @@ class Visit:
             "worksheets": self.worksheets,
         }
         self.uploaded: bytes | None = None
-        # For each surface: its browser-side id, and the number of the last event applied.
-        self.received: dict[str, tuple[str, int]] = {}
+        # The size of each long input that this visit holds, by where it is held.
+        self.brought: dict[str, int] = {}
+        self.receivers: dict[str, Receiver | None] = {}
+        # The number of the last event applied, and the digests of the HTML that the browser then had.
+        self.received = 0
+        self.held: set[str] = set()
+        # The tables that the browser kept from before a restart or a reload, until their pages are opened.
+        self._kept_tables: dict[str, str] = {}
         # A rerun may start while the one before it is still finishing.
         self.lock = threading.RLock()
         VISITS[self.id] = self
 
     @property
     def upload_address(self) -> str:
-        return f"{UPLOAD_ROUTE}/{self.id}"
+        """It names the port, so that a proxy can send the file to the replica that has this visit."""
+        return f"{UPLOAD_ROUTE}/{self.id}?replica={st.get_option('server.port')}"
 
-    def study(self, metric: str, key: str = "") -> Study:
-        key = key or metric
-        if key not in self.studies:
-            self.studies[key] = Study(METRICS[metric])
-        self.studies[key].lang = self.lang
-        return self.studies[key]
+    def study(self, page: str) -> Study:
+        """The table of a metric's page, or of the home page."""
+        if page not in self.studies:
+            self.studies[page] = Study(METRICS[page or _HOME_METRIC])
+        self.studies[page].lang = self.lang
+        return self.studies[page]
+
+    @property
+    def _in_view(self) -> tuple[str, Study | None]:
+        """The table on the page, under a name of its own."""
+        if self.page == "learn" and (stop := self.learn.stop):
+            return f"learn/{stop.key}", self.learn.study
+        if self.page == "practice" and (challenge := self.practice.challenge):
+            return f"practice/{challenge.id}", self.practice.study
+        return self.page, None if self.page in SECTIONS else self.study(self.page)
 
     def turn_to(self, page: str) -> None:
         """Called on every rerun. The learner's own data, with its edits, follows them from page to page."""
         with self.lock:
             if page != self.page:
                 self.leave()
+                self.compare.rest()
+                for other in self.studies.values():
+                    other.rest(self.holder)
             self.page = page
+            name, study = self._in_view
+            if study is None:
+                return
+            study.lang = self.lang
+            if token := self._kept_tables.pop(name, None):
+                with suppress(Unreadable):
+                    study.resume(from_token(token))
             if page in METRICS:
-                self.study(page).follower.catch_up(self.holder)
+                study.follower.catch_up(self.holder)
 
     def leave(self) -> None:
         if self.page in METRICS:
             self.study(self.page).follower.leave(self.holder)
+
+    def keepsakes(self) -> dict[str, object]:
+        """What the tab is to keep of this page, for when the server has forgotten it. Never an upload."""
+        name, study = self._in_view
+        kept: dict[str, object] = {}
+        if study:
+            is_kept = study.workspace.is_touched and not study.is_private
+            kept[f"table:{name}"] = study.token if is_kept else None
+        if self.page == "practice":
+            kept["practice"] = self.practice.keepsake()
+        elif self.page == "learn":
+            kept["guesses"] = self.learn.guesses
+        return kept
+
+    def _resume(self, kept: object) -> None:
+        if self.origin or not isinstance(kept, dict):
+            return
+        self.practice.resume(kept.get("practice"))
+        self.learn.resume(kept.get("guesses"))
+        self._kept_tables = {
+            name.removeprefix("table:"): token
+            for name, token in list(kept.items())[:_MOST_KEEPSAKES]
+            if name.startswith("table:") and isinstance(token, str) and len(token) <= LONGEST_TOKEN
+        }
+
+    def link(self) -> str:
+        """The page's whole address as others can open it, while the panel that shows it is open."""
+        is_wanted = self.origin and self.study(self.page).panel == "share"
+        return f"{self.room or self.origin}{self.address(is_shared=True)}" if is_wanted else ""
 
     def address(self, is_shared: bool = False) -> str:
         """The page as it stands, from `origin` on. An upload is only ever in a link made on request."""
@@ -94,14 +155,12 @@ class Visit:
         parts = [urlencode(fields, safe=",")] * bool(fields)
         if self.page in METRICS:
             study = self.study(self.page)
-            workspace = study.workspace
-            is_touched = workspace.is_edited or workspace.example is not study.metric.examples[0]
             is_allowed = not study.is_private or (is_shared and study.shares_upload)
             if study.place:
                 parts.append(f"step={study.place.step}")
             if study.is_projecting:
                 parts.append(f"projector={study.place.revealed if study.place else 0}")
-            if (is_touched or is_shared) and is_allowed and study.token:
+            if (study.workspace.is_touched or is_shared) and is_allowed and study.token:
                 parts.append(f"data={study.token}")
         return f"{self.page}?lang={self.lang}" + ("#" + "&".join(parts) if parts else "")
 
@@ -112,6 +171,7 @@ class Visit:
             match event:
                 case {"do": "arrive", "address": str(address)}:
                     self.practice.remember(event.get("solved"))
+                    self._resume(event.get("keepsakes"))
                     self._arrive(address)
                 case {"do": "practise", "metric": str(metric)} if metric in SCORES:
                     self.practice.pose(metric, self.practice.problem.level)
@@ -141,6 +201,7 @@ class Visit:
         if saved.sheet != study.workspace.sheet:
             study.workspace.load(saved.sheet, saved.example)
             study.follower.stamp = self.holder.stamp
+        self._kept_tables.pop(saved.metric.name, None)
         return study
 
     def _arrive(self, address: str) -> None:
@@ -149,6 +210,7 @@ class Visit:
         folder, _, page = parts.path.rstrip("/").rpartition("/")
         base = folder if page in METRICS or page in SECTIONS else parts.path.rstrip("/")
         self.origin = f"{parts.scheme}://{parts.netloc}{base}/"
+        self.room = room_origin(self.origin)
         self.lang = language_of(parse_qs(parts.query).get("lang", [""])[0]) or self.lang
         fields = {
             name: values[0] for name, values in parse_qs(parts.fragment, keep_blank_values=True).items()

@@ -11,7 +11,7 @@ from metrics_ui.views.results import score_html, working_html
 from metrics_ui.views.trace import trace_html
 
 state = visit.current()
-study = state.study("mean_absolute_error", key="home")
+study = state.study("")
 
 surface("welcome", lambda: render("welcome", state.lang))
 inputs, results = st.columns([5, 8], gap="medium")

@@ -3,7 +3,8 @@
 import streamlit as st
 
 from metrics_ui import visit
-from metrics_ui.blocks import show_pictures
+from metrics_ui.blocks import of, show_pictures
+from metrics_ui.study.state import Study
 from metrics_ui.surface import surface
 from metrics_ui.views.editor import editor_html
 from metrics_ui.views.learning import learn_heading_html, stop_html
@@ -13,18 +14,22 @@ from metrics_ui.views.trace import trace_html
 state = visit.current()
 page = state.learn
 
+
+def revealed() -> Study | None:
+    return page.study if page.is_revealed else None
+
+
+def editor(study: Study) -> str:
+    return editor_html(study, with_options=False, is_locked=not page.is_revealed)
+
+
 surface("heading", lambda: learn_heading_html(page, state.lang), page)
-if (found := page.study) is not None:
-    study, study.lang = found, state.lang
-    inputs, results = st.columns([5, 8], gap="medium")
-    with inputs:
-        surface(
-            "editor", lambda: editor_html(study, with_options=False, is_locked=not page.is_revealed), page
-        )
-    with results:
-        surface("stop", lambda: stop_html(page, state.lang), page)
-        if page.is_revealed:
-            with st.container(key="figures"):
-                show_pictures(study, page)
-            surface("working", lambda: working_html(study), page)
-            surface("trace", lambda: trace_html(study), page)
+inputs, results = st.columns([5, 8], gap="medium")
+with inputs:
+    surface("editor", of(lambda: page.study, editor), page)
+with results:
+    surface("stop", lambda: stop_html(page, state.lang) if page.study else "", page)
+    with st.container(key="figures"):
+        show_pictures(revealed, page)
+    surface("working", of(revealed, working_html), page)
+    surface("trace", of(revealed, trace_html), page)

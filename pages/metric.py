@@ -15,21 +15,18 @@ from metrics_ui.views.trace import trace_html
 state = visit.current()
 study = state.study(state.page)
 
-link = f"{state.origin}{state.address(is_shared=True)}" if study.panel == "share" else ""
-surface("heading", lambda: heading_html(study, state.holder, link, state.upload_address), study)
+surface("heading", lambda: heading_html(study, state.holder, state.link(), state.upload_address), study)
 show_importer()
 surface("source", lambda: source_html(study, state.holder), study)
 inputs, results = st.columns([5, 8], gap="medium")
+with inputs:
+    surface("editor", lambda: editor_html(study), study)
 with results:
     surface("score", lambda: score_html(study), study)
     surface("check", lambda: check_html(study), study)
-    figures = st.container(key="figures")
+    with st.container(key="figures"):
+        show_pictures(lambda: study, study)
+        show_slider(study)
     surface("working", lambda: working_html(study), study)
     surface("trace", lambda: trace_html(study), study)
-    if not study.is_projecting:
-        surface("lesson", lambda: lesson_html(study), study)
-with inputs:
-    surface("editor", lambda: editor_html(study), study)
-with figures:
-    show_pictures(study, study)
-    show_slider(study)
+    surface("lesson", lambda: "" if study.is_projecting else lesson_html(study), study)

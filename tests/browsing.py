@@ -1,6 +1,7 @@
 """A real server on loopback, and Chromium to visit it. The benchmarks use these too."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -48,6 +49,29 @@ class Server:
     def __exit__(self, *_):
         self.process.kill()
         self.process.wait()
+
+
+class Proxy(Server):
+    """nginx with the shipped configuration, moved to loopback and a scratch folder."""
+
+    def __init__(self, *replicas):
+        self.scratch = tempfile.TemporaryDirectory()
+        folder = Path(self.scratch.name)
+        folder.chmod(0o755)
+        super().__init__(["nginx", "-p", folder, "-c", "nginx.conf", "-e", "stderr"])
+        site = (ROOT / "deploy/nginx.conf").read_text().replace("/var/cache/worked-metrics", "cache")
+        ports = {"8080": f"127.0.0.1:{self.port}", "8501": replicas[0].port, "8502": replicas[1].port}
+        site = re.sub("|".join(ports), lambda found: str(ports[found[0]]), site)
+        spools = [f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")]
+        (folder / "nginx.conf").write_text(
+            "daemon off; pid nginx.pid; error_log stderr crit; worker_rlimit_nofile 8192;"
+            f"events {{ worker_connections 4096; }} http {{ {' '.join(spools)} {site} }}"
+        )
+
+    def __exit__(self, *_):
+        self.process.terminate()
+        self.process.wait()
+        self.scratch.cleanup()
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import pytest
 
 from metrics_core.locales import plain
+from metrics_ui.blocks import MOST_PICTURES
 from metrics_ui.data.holder import Holder
 from metrics_ui.pictures.chart import chart
 from metrics_ui.views.editor import editor_html
@@ -69,10 +70,9 @@ def page(study, lang=None):
     ]
     parts.append(heading_html(study, Holder()))
     pictures = list(study.pictures)
-    if cut := study.cut:
-        parts.append(threshold_html(study, cut))
+    assert len(pictures) <= MOST_PICTURES
+    parts += threshold_html(study), slider_html(study)
     if slider := study.slider:
-        parts.append(slider_html(study, slider))
         pictures.append(slider.picture(study.lang, "x"))
     for picture in pictures:
         assert chart(picture)["datasets"]["marks"].num_rows

@@ -1,7 +1,4 @@
-// Events on their way to Python. They are numbered and resent until acknowledged; see surface.py.
-
-const sender = Math.random().toString(36).slice(2);
-const outboxes = new Map();
+// Events on their way to Python. They are numbered and resent until acknowledged; see courier.py.
 
 const progress = Object.assign(document.createElement("progress"), { className: "busy" });
 let jobs = 0;
@@ -19,45 +16,39 @@ export function working() {
 class Outbox {
   sent = 0;
   events = [];
+  // The digests of the HTML on show, which Python need not send again.
+  held = [];
 
-  constructor(name) {
-    this.name = name;
+  isWaiting(name) {
+    return this.events.some((entry) => entry[1] === name);
   }
 
-  get isEmpty() {
-    return this.events.length === 0;
-  }
-
-  send(event) {
-    this.finished ??= working();
-    this.events.push([++this.sent, event]);
+  send(name, event) {
+    this.events.push([++this.sent, name, event]);
     this.flush();
   }
 
   flush() {
     clearTimeout(this.retry);
-    if (this.isEmpty || !this.component.parentElement.isConnected) return this.settle();
+    if (!this.events.length) {
+      this.finished?.();
+      return (this.finished = null);
+    }
+    this.finished ??= working();
     // The changing `attempt` makes Streamlit treat a resend as news.
-    this.component.setStateValue("outbox", { name: this.name, sender, events: [...this.events], attempt: Date.now() });
+    this.component.setStateValue("outbox", { visit: this.visit, events: [...this.events], held: this.held, attempt: Date.now() });
     this.retry = setTimeout(() => this.flush(), 10_000);
   }
 
-  settle() {
-    this.finished?.();
-    this.finished = null;
-  }
-
-  // A change of page or a restarted server brings a new component, and what was waiting goes out through it.
-  connect(component) {
-    const isNew = component.parentElement !== this.component?.parentElement;
-    const { received } = component.data;
-    this.component = component;
-    if (received?.[0] === sender) this.events = this.events.filter(([number]) => number > received[1]);
-    if (isNew || this.isEmpty) this.flush();
+  // A restarted server is a new visit. It hears `arrival` first, and then whatever the old one never answered.
+  connect(component, arrival) {
+    const { visit, received } = component.data;
+    const isNew = visit !== this.visit || component.parentElement !== this.component.parentElement;
+    if (visit === this.visit) this.events = this.events.filter(([number]) => number > received);
+    else this.events = [[0, "bar", arrival()], ...this.events].map(([, ...rest]) => [++this.sent, ...rest]);
+    [this.component, this.visit] = [component, visit];
+    if (isNew || !this.events.length) this.flush();
   }
 }
 
-export function outboxFor(name) {
-  if (!outboxes.has(name)) outboxes.set(name, new Outbox(name));
-  return outboxes.get(name);
-}
+export const outbox = new Outbox();

@@ -1,9 +1,9 @@
-// Shows HTML from Python and carries events back. See surface.py for the other half.
+// Shows HTML from Python and carries events back. See surface.py and courier.py for the other half.
 
 import { attachGrid } from "./grid.js";
 import { morph, syncFields } from "./morph.js";
-import { outboxFor, working } from "./outbox.js";
-import { updateTab } from "./tab.js";
+import { outbox, working } from "./outbox.js";
+import { arrival, updateTab } from "./tab.js";
 import { attachTracing } from "./tracing.js";
 
 const styled = Promise.all(
@@ -48,7 +48,7 @@ class Surface {
   }
 
   send(event) {
-    this.outbox.send(event);
+    outbox.send(this.name, event);
   }
 
   // A file goes by its own request: it is too large for an event, and is kept off the server's disk.
@@ -79,13 +79,9 @@ class Surface {
     else this.send({ ...JSON.parse(source.dataset.send), ...textFrom(source.dataset.textFrom) });
   }
 
-  update(component) {
-    const { name, html, tab } = component.data;
-    this.outbox = outboxFor(name);
-    this.outbox.connect(component);
-    if (tab) updateTab(tab, this.outbox);
+  update(html) {
     // HTML written before the newest keystroke would undo it. A fresh answer is on its way.
-    if ((!this.outbox.isEmpty && this.root.hasChildNodes()) || this.isComposing) return;
+    if (html === undefined || (outbox.isWaiting(this.name) && this.root.hasChildNodes()) || this.isComposing) return;
     const followed = this.root.querySelector("[data-follow]")?.dataset.follow;
     if (html !== this.html) {
       const fresh = Object.assign(document.createElement("template"), { innerHTML: html });
@@ -112,11 +108,40 @@ class Surface {
   }
 }
 
-const surfaces = new WeakMap();
+const surfaces = new Map();
+// The page's parts by name, and the HTML lately seen by its digest.
+let parts = {};
+const seen = new Map();
+const MOST_SEEN = 80;
+const BOXES = ["stElementContainer", "stLayoutWrapper", "stColumn"].map((id) => `[data-testid="${id}"]`).join();
 
-export async function show(component) {
+function paint(painted) {
+  for (const surface of painted) surface.update(seen.get(parts[surface.name]));
+  for (const box of document.querySelectorAll(BOXES)) {
+    const inside = [...surfaces.values()].filter(({ root }) => box.contains(root));
+    box.toggleAttribute("hidden", inside.length > 0 && !inside.some(({ root }) => root.hasChildNodes()));
+  }
+}
+
+export async function place({ parentElement, data: name }) {
   await styled;
-  const parent = component.parentElement;
-  if (!parent.contains(surfaces.get(parent)?.root ?? null)) surfaces.set(parent, new Surface(parent));
-  surfaces.get(parent).update(component);
+  if (!parentElement.contains(surfaces.get(parentElement)?.root ?? null)) surfaces.set(parentElement, new Surface(parentElement));
+  paint([Object.assign(surfaces.get(parentElement), { name })]);
+}
+
+export async function deliver(component) {
+  const { html, tab } = component.data;
+  parts = component.data.parts;
+  for (const digest of Object.values(parts)) {
+    const text = html[digest] ?? seen.get(digest);
+    seen.delete(digest);
+    if (text !== undefined) seen.set(digest, text);
+  }
+  for (const digest of [...seen.keys()].slice(0, -MOST_SEEN)) seen.delete(digest);
+  outbox.held = Object.values(parts).filter((digest) => seen.has(digest));
+  outbox.connect(component, arrival);
+  updateTab(tab);
+  await styled;
+  for (const parent of surfaces.keys()) if (!parent.isConnected) surfaces.delete(parent);
+  paint(surfaces.values());
 }

@@ -1,6 +1,7 @@
-// What belongs to the browser tab as a whole: its address, downloads and shortcut keys.
+// What belongs to the browser tab as a whole: its address, what it keeps, downloads and shortcut keys.
 
-let outbox;
+import { outbox } from "./outbox.js";
+
 let known = {};
 let lastErrand = 0;
 
@@ -19,10 +20,33 @@ function solved(additions = []) {
   }
 }
 
-const report = () => outbox?.send({ do: "arrive", address: location.href, solved: solved() });
+// What was typed on each page, which outlives the server's memory of it but not the tab.
+const KEEPSAKES = "worked-metrics.kept.1";
+let keepsakes = {};
+try {
+  keepsakes = JSON.parse(sessionStorage.getItem(KEEPSAKES)) ?? {};
+} catch {
+  // Without storage they still outlive a restart, though not a reload.
+}
+
+function storeKeepsakes() {
+  try {
+    sessionStorage.setItem(KEEPSAKES, JSON.stringify(keepsakes));
+  } catch {
+    // As above.
+  }
+}
+
+// The address bar may lag behind the last answer, which is what unanswered events follow on from.
+export function arrival() {
+  const wanted = known.address && new URL(`./${known.address}`, location.href);
+  const address = wanted?.pathname === location.pathname ? wanted.href : location.href;
+  lastErrand = 0;
+  return { do: "arrive", address, solved: solved(), keepsakes };
+}
 
 function keepAddress() {
-  if (!known.address || !outbox.isEmpty) return;
+  if (!known.address || outbox.isWaiting("bar")) return;
   const wanted = new URL(`./${known.address}`, location.href);
   if (wanted.pathname !== location.pathname || wanted.href === location.href) return;
   try {
@@ -44,30 +68,29 @@ function scrollTo(selector, tries = 20) {
   else if (tries) setTimeout(() => scrollTo(selector, tries - 1), 100);
 }
 
-export function updateTab(tab, barOutbox) {
-  const isNewVisit = tab.visit !== known.visit;
+export function updateTab(tab) {
   if (tab.solved.length !== known.solved?.length) solved(tab.solved);
-  [outbox, known] = [barOutbox, tab];
+  if (!tab.address) return;
+  known = tab;
+  keepsakes = { ...keepsakes, ...tab.keepsakes };
   if (document.documentElement.lang !== tab.lang) document.documentElement.lang = tab.lang;
   // A class, because html:has() would restyle the whole page at every edit.
   document.documentElement.classList.toggle("projecting", tab.projecting);
-  if (isNewVisit) {
-    lastErrand = 0;
-    report();
-  }
   // Rewriting the address is slow, so during typing the score is painted first.
   if (document.activeElement.matches("input")) setTimeout(keepAddress, 120);
   else keepAddress();
   const [number, errand] = tab.errand;
   if (number <= lastErrand) return;
   lastErrand = number;
-  outbox.send({ do: "done", errand: number });
+  outbox.send("bar", { do: "done", errand: number });
   if (errand.download) download(errand.download);
   if (errand.scroll) scrollTo(errand.scroll);
 }
 
 setInterval(keepAddress, 500);
-addEventListener("popstate", report);
+addEventListener("popstate", () => outbox.visit && outbox.send("bar", { do: "arrive", address: location.href, solved: solved() }));
+addEventListener("pagehide", storeKeepsakes);
+document.addEventListener("visibilitychange", storeKeepsakes);
 
 // A button with data-keys is pressed by those keys. The last on the page wins, so a panel closes before a mode ends.
 addEventListener("keydown", (event) => {

@@ -59,6 +59,9 @@ class ComparePage:
             self._kept = stamp, Comparison(holder.dataset, holder.view, self.group_column)
         return self._kept[1]
 
+    def rest(self) -> None:
+        self._kept = None
+
     @property
     def thresholds(self) -> list[float]:
         """The slider's stops, if any model has scores for two classes."""

@@ -9,6 +9,7 @@ import numpy as np
 from metrics_core.catalog import Metric
 from metrics_core.locales import Phrase
 from metrics_core.tables import Table
+from metrics_core.tables.column import Column
 from metrics_core.tables.roles import Role
 from metrics_ui.data.dataset import Dataset
 from metrics_ui.data.holder import Holder
@@ -25,6 +26,9 @@ class Follower:
         self.unfit: Unfit | None = None
         self.stamp: object = None
         self._dataset_id: int | None = None
+        # The columns as they were loaded, and the settings of a long table that has been put aside.
+        self._loaded: tuple[Column, ...] = ()
+        self._aside: Sheet | None = None
 
     def catch_up(self, holder: Holder, options: dict[str, object] | None = None) -> None:
         """Load the data if it has changed since this page last did, or if `options` are given."""
@@ -32,14 +36,14 @@ class Follower:
         if holder.stamp == self.stamp and options is None:
             return
         self.stamp, self.unfit = holder.stamp, None
+        aside, self._aside = self._aside, None
         if dataset is None:
             if self._dataset_id is not None:
                 self._dataset_id = None
                 workspace.forget()
             return
-        keeps_options = (
-            options is None and dataset.id == self._dataset_id and workspace.sheet.source is not None
-        )
+        old = aside or workspace.sheet
+        keeps_options = options is None and dataset.id == self._dataset_id and bool(aside or old.source)
         if options is None:
             options = (
                 holder.call[1] if holder.call and holder.call[0] is metric else usual_options(dataset, metric)
@@ -51,14 +55,26 @@ class Follower:
             if workspace.sheet.source:
                 workspace.handle({"do": "example", "id": workspace.example.id})
             return
-        old = workspace.sheet
         if keeps_options and (old.width, old.classes) == (sheet.width, sheet.classes):
             # A lone column of scores comes with the name of its class.
             is_scored = metric.inputs.holds == "scores" and "pos_label" in sheet.options
             named = {"pos_label": sheet.options["pos_label"]} if is_scored else {}
             sheet = replace(sheet, options={**old.options, **named}, output_weights=old.output_weights)
-        self._dataset_id = dataset.id
+        self._dataset_id, self._loaded = dataset.id, sheet.columns
         workspace.load(sheet, workspace.example)
+
+    def put_aside(self, holder: Holder) -> None:
+        """A long table is held once, not for every page it has been on. `catch_up` brings it back."""
+        sheet, is_behind = self.workspace.sheet, self.stamp != holder.stamp
+        if sheet.is_long and sheet.source and (is_behind or sheet.columns == self._loaded):
+            blank = Column([""])
+            self._aside = replace(
+                sheet, true=(), predicted=(blank,) * sheet.width, weights=blank, source=None
+            )
+            self.workspace.forget()
+            is_behind = True
+        if is_behind and self.stamp is not None:
+            self.stamp, self._loaded = None, ()
 
     def score_class(self, holder: Holder, name: str) -> bool:
         """In the learner's own table each class has its scores, so another positive class brings its own."""

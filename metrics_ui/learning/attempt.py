@@ -12,6 +12,7 @@ from metrics_core.practice.exercise import Exercise, Mark
 from metrics_ui.sheet.model import LONGEST_CELL, Event
 
 _MOST_BLANKS = 500
+_LONGEST_KEY = 2_000
 
 
 class Attempt:
@@ -23,9 +24,12 @@ class Attempt:
     def handle(self, event: Event) -> None:
         match event:
             case {"do": "blank", "cell": str(key), "text": str(text)} if len(self.typed) < _MOST_BLANKS:
-                self.typed[key] = text[:LONGEST_CELL]
-            case {"do": "hint", "group": int(group)}:
+                self.typed[key[:_LONGEST_KEY]] = text[:LONGEST_CELL]
+            case {"do": "hint", "group": int(group)} if 0 <= group < _MOST_BLANKS:
                 self.hinted ^= {group}
+
+    def rest(self) -> None:
+        self._variations = None, []
 
     def marks(self, derivation: Derivation) -> dict[str, Mark]:
         return Exercise(derivation).mark(self.typed)

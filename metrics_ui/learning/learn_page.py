@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from metrics_core.practice.walkthroughs import Stop, walkthroughs
 from metrics_ui.learning.live import live_study
-from metrics_ui.sheet.model import Event
+from metrics_ui.sheet.model import LONGEST_CELL, Event
 from metrics_ui.study.state import Study
 
 
@@ -41,6 +41,11 @@ class LearnPage:
         self.walk = walk if walk in walkthroughs() else ""
         self.number = min(max(number, 1), len(self.stops) + 1)
 
+    def resume(self, kept: object) -> None:
+        if isinstance(kept, dict):
+            keys = [stop.key for stops in walkthroughs().values() for stop in stops]
+            self.guesses = {key: kept[key][:LONGEST_CELL] for key in keys if isinstance(kept.get(key), str)}
+
     def fields(self) -> dict[str, str]:
         return {"walk": self.walk, "stop": str(self.number)} if self.walk else {}
 
@@ -53,6 +58,6 @@ class LearnPage:
             case {"do": "walk", "id": str(id)}:
                 self._go(id, int(event.get("stop", 1)))
             case {"do": "guess", "choice": str(choice)} if self.stop:
-                self.guesses.setdefault(self.stop.key, choice)
+                self.guesses.setdefault(self.stop.key, choice[:LONGEST_CELL])
             case _ if (study := self.study) and self.is_revealed:
                 study.handle(event)

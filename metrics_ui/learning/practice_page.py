@@ -74,6 +74,19 @@ class PracticePage:
         if isinstance(ids, list):
             self.remembered = {id for id in ids[-_MOST_REMEMBERED:] if isinstance(id, str) and len(id) < 80}
 
+    def keepsake(self) -> dict[str, object]:
+        return {"problem": self.problem.id, "typed": self.attempt.typed, "shown": self.shows_working}
+
+    def resume(self, kept: object) -> None:
+        match kept:
+            case {"problem": str(id), "typed": dict(typed), "shown": bool(shown)} if problem := problem_named(
+                id
+            ):
+                self._open(problem)
+                self.shows_working = shown
+                for key, text in typed.items():
+                    self.attempt.handle({"do": "blank", "cell": key, "text": text})
+
     def fields(self) -> dict[str, str]:
         return {"challenge": self.challenge.id} if self.challenge else {"problem": self.problem.id}
 

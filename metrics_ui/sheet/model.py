@@ -91,6 +91,11 @@ class Sheet:
         """The columns on screen, left to right."""
         return self.true + self.predicted + (self.weights,) * self.is_weighted
 
+    @property
+    def is_long(self) -> bool:
+        """Whether holding many like it would be a burden."""
+        return self.height * len(self.columns) > 20_000
+
     def with_columns(self, columns: Iterable[Column]) -> Sheet:
         given, split = tuple(columns), len(self.true)
         true, predicted = given[:split], given[split : split + self.width]

@@ -29,6 +29,7 @@ class Workspace:
         self.metric, self.examples = metric, examples or metric.examples
         self.example = self.examples[0]
         self.sheet = sheet_of(metric, self.example)
+        self._start = self.example, self.sheet
         self.past: deque[tuple[Sheet, str]] = deque(maxlen=_UNDO_DEPTH)
         self.future: deque[tuple[Sheet, str]] = deque(maxlen=_UNDO_DEPTH)
         self.page = self.first_column = 0
@@ -52,7 +53,20 @@ class Workspace:
 
     @property
     def is_edited(self) -> bool:
-        return self.sheet != sheet_of(self.metric, self.example)
+        if self._start[0] is not self.example:
+            self._start = self.example, sheet_of(self.metric, self.example)
+        return self.sheet != self._start[1]
+
+    @property
+    def is_touched(self) -> bool:
+        return self.is_edited or self.example is not self.examples[0]
+
+    def rest(self) -> None:
+        """Let go of what can be worked out again, and of the long tables that Undo would bring back."""
+        self._read = self.before = self.last_solved = None
+        for history in self.past, self.future:
+            if any(sheet.is_long for sheet, _ in history):
+                history.clear()
 
     @property
     def visible_rows(self) -> range:
@@ -104,6 +118,7 @@ class Workspace:
         self.load(sheet_of(self.metric, self.example), self.example)
         self.past.clear()
         self.future.clear()
+        self.rest()
 
     def _edit(self, event: Event) -> None:
         try:

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from metrics_core.catalog import Example, Metric
 from metrics_ui.data.following import Follower
+from metrics_ui.data.holder import Holder
 from metrics_ui.learning.attempt import Check
 from metrics_ui.links import Saved, to_token
 from metrics_ui.pictures import draw
@@ -52,6 +53,20 @@ class Study:
             self._kept[name] = depends_on, make()
         kept: T = self._kept[name][1]
         return kept
+
+    def rest(self, holder: Holder) -> None:
+        """Out of view, a page holds little more than what was typed."""
+        self._kept.clear()
+        self._slider = self._earlier = None
+        self.check.rest()
+        self.follower.put_aside(holder)
+        self.workspace.rest()
+
+    def resume(self, saved: Saved) -> None:
+        workspace = self.workspace
+        if saved.metric is self.metric:
+            is_listed = any(example is saved.example for example in workspace.examples)
+            workspace.load(saved.sheet, saved.example if is_listed else workspace.example)
 
     @property
     def is_solved(self) -> bool:

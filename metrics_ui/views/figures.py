@@ -12,9 +12,8 @@ from metrics_core.render.mathml import equation_html
 from metrics_ui.pictures.marks import Picture, short
 from metrics_ui.sheet.model import cell_text
 from metrics_ui.sheet.problems import column_titles
-from metrics_ui.study.slider import Slider
 from metrics_ui.study.state import Study
-from metrics_ui.study.threshold import RATES, Cut
+from metrics_ui.study.threshold import RATES
 from metrics_ui.study.working import traceable
 from metrics_ui.views.markup import render
 
@@ -40,7 +39,9 @@ def caption_html(picture: Picture, lang: str) -> str:
     )
 
 
-def slider_html(study: Study, slider: Slider) -> str:
+def slider_html(study: Study) -> str:
+    if (slider := study.slider) is None:
+        return ""
     titles = column_titles(study.metric, study.workspace.sheet)
     return render(
         "slider",
@@ -53,11 +54,12 @@ def slider_html(study: Study, slider: Slider) -> str:
     )
 
 
-def threshold_html(study: Study, cut: Cut) -> str:
+def threshold_html(study: Study) -> str:
     """The slider, with the confusion matrix and the curve's two coordinates at its threshold."""
-    working, sweep = study.working, cut.sweep
-    assert working is not None
-    keys = study.trace.keys if study.trace else ()
+    working, cut = study.working, study.cut
+    if not working or not cut:
+        return ""
+    sweep, keys = cut.sweep, study.trace.keys if study.trace else ()
 
     def number(name: str) -> Markup:
         prose = working.composer.prose(Cell(getattr(sweep, name), cut.at))

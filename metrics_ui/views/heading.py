@@ -11,6 +11,7 @@ from metrics_core.catalog import METRICS
 from metrics_core.tables.limits import LARGEST_FILE
 from metrics_ui.data.holder import Holder
 from metrics_ui.formats import FORMATS
+from metrics_ui.room import LOOPBACK
 from metrics_ui.search import find
 from metrics_ui.study.state import Study
 from metrics_ui.views.markup import render
@@ -47,5 +48,5 @@ def heading_html(study: Study, holder: Holder, link: str = "", upload: str = "")
         largest_file=LARGEST_FILE,
         link=link if is_sharing else "",
         qr_code=_qr_code(link) if is_sharing and len(link) <= _LONGEST_QR else "",
-        is_local=urlsplit(link).hostname in ("127.0.0.1", "localhost", "::1"),
+        is_local=urlsplit(link).hostname in LOOPBACK,
     )

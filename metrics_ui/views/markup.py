@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import MutableMapping
 from functools import cache, lru_cache
 from typing import Any
 
@@ -23,9 +24,15 @@ def _fixed(key: str, lang: str) -> Markup:
     return prose(Phrase(key), lang)
 
 
+class _Environment(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        # The usual chain of mappings is flattened at every include, which is a third of a page's rendering.
+        return {**self.globals, **(d or {})}
+
+
 @cache
 def _environment(lang: str) -> Environment:
-    environment = Environment(
+    environment = _Environment(
         loader=PackageLoader("metrics_ui"),
         autoescape=True,
         undefined=StrictUndefined,

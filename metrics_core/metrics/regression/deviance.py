@@ -46,8 +46,9 @@ def deviance(y: Quantity, guess: Quantity, p: Constant, has_zeros: bool) -> Quan
     if p.value == 2:
         ratio = y / guess
         return Delicate(2 * (ratio - ln(ratio) - 1))
-    own = raised(maximum(0, y) if p.value < 0 else y, 2 - p) / ((1 - p) * (2 - p))
-    return Delicate(2 * (own - y * raised(guess, 1 - p) / (1 - p) + raised(guess, 2 - p) / (2 - p)))
+    low, high = 1 - p, 2 - p
+    own = raised(maximum(0, y) if p.value < 0 else y, high) / (low * high)
+    return Delicate(2 * (own - y * raised(guess, low) / low + raised(guess, high) / high))
 
 
 class Deviances:

@@ -1,0 +1,168 @@
+"""A class on one process, and on two behind nginx. Every score that comes back is checked."""
+
+import asyncio
+import random
+import shutil
+import sys
+import time
+import warnings
+from contextlib import suppress
+from urllib.parse import urlsplit
+
+import psutil
+
+from benchmarks.students import PATIENCE, PlainStudent, Student, plain_server
+from benchmarks.timing import duration, percentile, row, table
+from tests.browsing import NO_BROWSER, Proxy, Server, chromium
+
+STUDENTS = 200
+OPENING_SECONDS = 10
+SOAK_SECONDS = 600
+HEADINGS = "work", "answered", "unanswered", "wrong", "p50", "p95", "slowest", "server CPU", "MB"
+
+
+def first_visit(server, path, ready):
+    """The files that a real browser fetches."""
+    with chromium() as browser:
+        if not browser:
+            raise SystemExit(NO_BROWSER)
+        page, paths = browser.new_page(), []
+        page.on("response", lambda got: got.ok and got.url.startswith("http") and paths.append(got.url))
+        page.goto(f"{server.url}/{path}")
+        page.wait_for_selector(ready)
+        return [urlsplit(url).path for url in paths]
+
+
+async def request(url, lines, body=b""):
+    """Several requests on one connection. A whole HTTP client would take the core that the server needs."""
+    address, received = urlsplit(url), 0
+    reader, writer = await asyncio.open_connection(address.hostname, address.port, limit=2**22)
+    for line in lines:
+        headers = f"Host: {address.netloc}\r\nAccept-Encoding: gzip\r\nContent-Length: {len(body)}"
+        writer.write(f"{line} HTTP/1.1\r\n{headers}\r\n\r\n".encode() + body)
+        head = (await reader.readuntil(b"\r\n\r\n")).lower()
+        assert head.split()[1] in (b"200", b"204"), (line, head)
+        if b"content-length:" in head:
+            received += len(await reader.readexactly(int(head.partition(b"content-length:")[2].split()[0])))
+        while b"chunked" in head:
+            size = int(await reader.readline(), 16)
+            received += len(await reader.readexactly(size + 2))
+            head = head if size else b""
+    writer.close()
+    return received
+
+
+class Hall:
+    def __init__(self, servers, students):
+        self.processes, self.students = [psutil.Process(server.process.pid) for server in servers], students
+
+    def _cpu(self):
+        return sum(sum(process.cpu_times()[:2]) for process in self.processes)
+
+    async def report(self, title, work):
+        """Each student does `work`, which adds the seconds that each answer took to a list."""
+        times, cpu, start = [], self._cpu(), time.perf_counter()
+        done = await asyncio.gather(*[work(student, times) for student in self.students], return_exceptions=True)
+        busy = (self._cpu() - cpu) / (time.perf_counter() - start)
+        lost = [s for s, fault in zip(self.students, done, strict=True) if fault]
+        assert all(isinstance(fault, TimeoutError | None) for fault in done), set(map(repr, done))
+        wrong = sum(not s.is_right(*s.answers.pop()) for s in self.students for _ in range(len(s.answers)))
+        self.students = [student for student in self.students if student not in lost]
+        spread = [duration(percentile(times, share)) if times else "" for share in (0.5, 0.95, 1)]
+        memory = sum(process.memory_info().rss for process in self.processes) >> 20
+        row(title, len(times), len(lost), wrong, *spread, f"{busy:.0%}", memory)
+
+    async def open(self, files, seconds=OPENING_SECONDS):
+        async def work(student, times):
+            await asyncio.sleep(random.uniform(0, seconds))
+            start = time.perf_counter()
+            async with asyncio.timeout(PATIENCE):
+                await request(student.url, [f"GET {path}" for path in files])
+                await student.open()
+            times.append(time.perf_counter() - start)
+
+        await self.report(f"{len(self.students)} open a link within {seconds} s", work)
+
+    async def burst(self):
+        async def work(student, times):
+            await asyncio.sleep(random.random())
+            times.append(await student.edit())
+
+        await self.report("all edit in the same second", work)
+
+    async def lesson(self, title, seconds):
+        end = time.perf_counter() + seconds
+
+        async def work(student, times):
+            due = time.perf_counter() + random.uniform(0, 4)
+            while max(due, time.perf_counter()) < end:
+                await asyncio.sleep(due - time.perf_counter())
+                times.append(await student.edit())
+                due += random.uniform(3, 5)
+
+        await self.report(title, work)
+
+    async def close(self):
+        for student in self.students:
+            with suppress(Exception):
+                student.socket.transport.abort()
+
+
+async def _million(hall, url):
+    lines = [f"{random.uniform(1, 99):.2f},{random.uniform(1, 99):.4f}\n" for _ in range(1_000_000)]
+    data, student = ("y_true,y_pred\n" + "".join(lines)).encode(), Student(url, "r2_score")
+    del lines
+    await student.open()
+
+    async def load():
+        await asyncio.sleep(1)
+        start, before = time.perf_counter(), student.shown("score")
+        await request(url, [f"PUT /upload/{student.delivery['visit']}"], data)
+        await student.send("importer", do="uploaded", name="million.csv", size=len(data))
+        assert student.shown("score") != before
+        return time.perf_counter() - start
+
+    taken, _ = await asyncio.gather(load(), hall.lesson("the 5 s in which one loads a million rows", 5))
+    row("that student's wait", 1, 0, "", "", "", duration(taken), "", "")
+
+
+async def _ours(server, files, soak):
+    hall = Hall([server], [Student(server.url) for _ in range(STUDENTS)])
+    await hall.open(files)
+    await hall.burst()
+    for start in range(0, soak, 120):
+        await hall.lesson(f"editing, {start}–{min(start + 120, soak)} s", min(120, soak - start))
+    await _million(hall, server.url)
+    await hall.close()
+
+
+async def _briefly(servers, students, files, opening):
+    hall = Hall(servers, students)
+    await hall.open(files, opening)
+    await hall.lesson("editing for 40 s", 40)
+    await hall.close()
+
+
+def main(soak=SOAK_SECONDS, parts=("one", "peer", "replicas")):
+    warnings.simplefilter("ignore")
+    with Server() as server:
+        files = first_visit(server, "f1_score", "svg.marks")
+    if "one" in parts:
+        table(f"{STUDENTS} students on one process", *HEADINGS)
+        with Server() as server:
+            asyncio.run(_ours(server, files, soak))
+    if "peer" in parts:
+        table("The plain page", *HEADINGS)
+        for count in 20, STUDENTS:
+            with plain_server() as server:
+                students = [PlainStudent(server.url) for _ in range(count)]
+                asyncio.run(_briefly([server], students, [], OPENING_SECONDS))
+    if "replicas" in parts and shutil.which("nginx"):
+        table("Two replicas behind nginx", *HEADINGS)
+        with Server() as first, Server() as second, Proxy(first, second) as proxy:
+            students = [Student(proxy.url) for _ in range(3 * STUDENTS // 2)]
+            asyncio.run(_briefly([first, second], students, files, OPENING_SECONDS))
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]), sys.argv[2:])

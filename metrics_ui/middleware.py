@@ -1,0 +1,61 @@
+"""Two things that a whole class at once needs of the web server."""
+
+from __future__ import annotations
+
+import asyncio
+import socket
+
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+_REMEMBERED_BYTES = 16 * 2**20
+
+
+class Unbuffered:
+    """Streamlit's socket leaves Nagle's algorithm on, which holds each answer back for about 40 ms."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        # ASGI has no word for the socket, but uvicorn's `receive` is a method of the connection.
+        transport = getattr(getattr(receive, "__self__", None), "transport", None)
+        if transport and (connection := transport.get_extra_info("socket")):
+            connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        await self.app(scope, receive, send)
+
+
+class Remembered:
+    """Streamlit's scripts never change, so each is compressed once and not for every student."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app, self.room = app, _REMEMBERED_BYTES
+        self.answers: dict[str, list[Message]] = {}
+        self.turn = asyncio.Lock()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        is_script = (
+            scope["type"] == "http" and scope["method"] == "GET" and scope["path"].startswith("/static/")
+        )
+        headers = Headers(scope=scope) if is_script else Headers()
+        if "gzip" not in headers.get("accept-encoding", "") or "range" in headers:
+            await self.app(scope, receive, send)
+            return
+        for message in self.answers.get(scope["path"]) or await self._first(scope, receive):
+            await send(message)
+
+    async def _first(self, scope: Scope, receive: Receive) -> list[Message]:
+        answer: list[Message] = []
+
+        async def gather(message: Message) -> None:
+            answer.append(message)
+
+        async with self.turn:
+            if scope["path"] in self.answers:
+                return self.answers[scope["path"]]
+            await self.app(scope, receive, gather)
+            size = 1000 + sum(len(message.get("body", b"")) for message in answer)
+            is_whole = answer and answer[0]["status"] == 200 and not answer[-1].get("more_body")
+            if is_whole and size <= self.room:
+                self.answers[scope["path"]], self.room = answer, self.room - size
+        return answer
