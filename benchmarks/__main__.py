@@ -1,7 +1,7 @@
 import argparse
 import importlib
 
-SUITES = ("scores", "inputs", "files", "limits", "practice", "browser")
+SUITES = ("scores", "inputs", "files", "limits", "practice", "start", "browser", "classroom")
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")
 parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"any of {', '.join(SUITES)}; default: all")

@@ -1,13 +1,15 @@
 """Edits, trace clicks and exports, in Chromium against a real server."""
 
 import random
+import sys
 import time
 from functools import partial
 
+from benchmarks.students import plain_server
 from benchmarks.timing import duration, percentile, row, table
 from tests.browsing import NO_BROWSER, Server, cell, chromium, paste, press
 
-EDITS = 40
+EDITS = 60
 FORMATS = ("HTML", "LaTeX", "Markdown", "Text", "JSON")
 
 # Resolves in the task after the frame that shows the change.
@@ -42,6 +44,10 @@ def pages():
         ("log_loss", "", "y_proba spam, row 1", ("0.7", "0.9")),
         ("adjusted_mutual_info_score", "", "labels_pred, row 1", ("1", "0")),
         ("mean_squared_error", "", "y_pred, row 1", ("7", "2")),
+        ("classification_report", "", "y_pred, row 1", ("dog", "cat")),
+        ("roc_auc_score", "", "y_score, row 1", ("0.1", "0.9")),
+        ("silhouette_score", "", "X 1, row 1", ("1", "0")),
+        ("mean_tweedie_deviance", "", "y_pred, row 1", ("7", "2")),
         ("f1_score", classes, "y_pred, row 1", ("1", "0")),
         ("mean_squared_error", numbers, "y_pred, row 1", ("700", "2")),
     ]
@@ -73,22 +79,62 @@ def _traces(page):
 
 
 def _export(page, name):
+    # Chromium drops downloads that come more than ten a second.
+    page.wait_for_timeout(150)
     start = time.perf_counter()
     with page.expect_download():
         press(page, name)
     return time.perf_counter() - start
 
 
-def main():
+def _plain_edits(browser):
+    """Timed from Enter, which is when `st.data_editor` takes a cell."""
+    with plain_server() as server:
+        page, times = browser.new_page(viewport={"width": 1366, "height": 768}), []
+        page.goto(server.url)
+        page.wait_for_selector(".katex")
+        page.wait_for_timeout(1500)
+        grid = page.locator("canvas[data-testid=data-grid-canvas]").bounding_box()
+        for n in range(EDITS):
+            page.mouse.click(grid["x"] + 0.8 * grid["width"], grid["y"] + 52)
+            page.wait_for_timeout(200)
+            page.keyboard.press("10"[n % 2])
+            page.wait_for_timeout(400)
+            enter = partial(page.keyboard.press, "Enter")
+            times.append(painted(page, enter, "keydown", "[data-testid=stMetricValue]"))
+        page.close()
+        return times
+
+
+def main(only=()):
     with chromium() as browser, Server() as server:
         if not browser:
             raise SystemExit(NO_BROWSER)
-        headings = "page", "rows", "edit p50", "edit p95", "trace p50", "trace p95", *FORMATS
+        headings = (
+            "page",
+            "rows",
+            "edit p50",
+            "edit p95",
+            "peer ÷ ours, p95",
+            "trace p50",
+            "trace p95",
+            "export",
+        )
         table("In the browser, with pictures on", *headings)
+        peer = _plain_edits(browser)
+        row("the plain page", "starter", *_spread(peer), "", "", "", "")
         for metric, rows, label, texts in pages():
+            if only and metric not in only:
+                continue
             page = opened(browser, server, metric, rows)
-            cells = _spread(_edits(page, label, texts)) + _spread(_traces(page))
+            edits = _edits(page, label, texts)
+            cells = [*_spread(edits), f"{percentile(peer, 0.95) / percentile(edits, 0.95):.1f}x"]
+            cells += _spread(_traces(page))
             press(page, "Export")
-            cells += [duration(percentile([_export(page, name) for _ in range(3)], 0.5)) for name in FORMATS]
-            row(metric, rows.count("\n") or "starter", *cells)
+            slowest = max(percentile([_export(page, name) for _ in range(3)], 0.5) for name in FORMATS)
+            row(metric, rows.count("\n") or "starter", *cells, duration(slowest))
             page.close()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

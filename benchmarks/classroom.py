@@ -62,7 +62,9 @@ class Hall:
     async def report(self, title, work):
         """Each student does `work`, which adds the seconds that each answer took to a list."""
         times, cpu, start = [], self._cpu(), time.perf_counter()
-        done = await asyncio.gather(*[work(student, times) for student in self.students], return_exceptions=True)
+        done = await asyncio.gather(
+            *[work(student, times) for student in self.students], return_exceptions=True
+        )
         busy = (self._cpu() - cpu) / (time.perf_counter() - start)
         lost = [s for s, fault in zip(self.students, done, strict=True) if fault]
         assert all(isinstance(fault, TimeoutError | None) for fault in done), set(map(repr, done))

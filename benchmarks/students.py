@@ -130,6 +130,7 @@ class Student(Tab):
             column, value = np.size(self.true[0]), random.randrange(1, 100) / 100
             cells[0] = value
         taken = await self.send("editor", do="set", row=row, column=column, text=str(value), typed=True)
+        assert self.all("vega_lite_chart") and not self.all("alert")
         self.answers.append((deepcopy(self.predicted), _SCORE.search(self.shown("score"))[1]))
         return taken
 

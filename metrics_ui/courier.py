@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Callable
+from functools import cache
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -16,12 +17,23 @@ from metrics_core.catalog import METRICS
 from metrics_core.locales import Phrase
 from metrics_core.render.html import LANGUAGE_TAGS
 from metrics_ui import visit
-from metrics_ui.surface import Layout, component
+from metrics_ui.surface import ASSETS_ROUTE, Layout
+from metrics_ui.turns import turn
 from metrics_ui.views.markup import prose
 from metrics_ui.visit import Visit
 
 T = TypeVar("T")
 _BROKEN = Phrase("app.broken")
+# The scripts are served as files, which browsers cache; inline they would travel with every rerun.
+_LOADER = f"""
+const loaded = import(new URL(".{ASSETS_ROUTE}/surface.js", location.href));
+export default (component) => {{ loaded.then((module) => module.deliver(component)); }};
+"""
+
+
+@cache
+def _component() -> Callable[..., Any]:
+    return st.components.v2.component("courier", js=_LOADER, isolate_styles=False)
 
 
 def _guarded(work: Callable[[], T], instead: T) -> T:
@@ -88,13 +100,12 @@ def deliver() -> None:
     state, layout = visit.current(), st.session_state.layout
     if state.destination is not None or state.lang != layout.lang:
         st.rerun()
-    with state.lock:
+    with state.lock, turn():
         state.turn_to(state.page)
         delivery = _delivery(state, layout)
-    component("deliver")(key="courier", data=delivery, on_outbox_change=_receive)
-    for place, draw in layout.charts:
-        with state.lock:
-            chart = _guarded(draw, None) if state.origin else None
+        charts = [(place, state.origin and _guarded(draw, None)) for place, draw in layout.charts]
+    _component()(key="courier", data=delivery, on_outbox_change=_receive)
+    for place, chart in charts:
         if chart:
             place.vega_lite_chart(**chart)
         else:

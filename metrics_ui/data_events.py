@@ -18,17 +18,25 @@ from metrics_ui.study.state import Study
 if TYPE_CHECKING:
     from metrics_ui.visit import Receiver, Visit
 
+_FULL = Phrase("app.full")
+
 
 def handle_data(visit: Visit, event: Event, receiver: Receiver | None) -> None:
     match event:
         case {"do": "uploaded", "name": str(name), "size": int(size)}:
             _take_upload(visit, name, size, bool(event.get("saved")))
+        case {"do": "paste", "text": str(text)} if not visit.make_room(
+            visit.page, max(len(text), visit.brought.get(visit.page, 0))
+        ):
+            visit.complaint = _FULL
         case {"do": "paste_table", "text": str(text)}:
             _take_text(visit, text)
         case {"do": "data"}:
             if event["what"] != "toggle":
                 visit.leave()
             visit.holder.handle(event)
+            if visit.holder.dataset is None:
+                visit.brought.pop("own data", None)
         case {"do": "own_data"} if isinstance(receiver, Study) and visit.holder.dataset:
             receiver.follower.stamp = None
         case {"do": "compare_sheet"} if isinstance(receiver, Study) and receiver.is_solved:
@@ -49,7 +57,13 @@ def handle_data(visit: Visit, event: Event, receiver: Receiver | None) -> None:
 
 
 def _take_text(visit: Visit, text: str) -> None:
+    held = visit.brought.get("own data", 0)
+    if not visit.make_room("own data", len(text)):
+        visit.complaint = _FULL
+        return
     visit.holder.take_text(text, METRICS.get(visit.page))
+    if visit.holder.complaint:
+        visit.brought["own data"] = held
     if visit.holder.call and not visit.holder.complaint:
         visit.destination = visit.holder.call[0].name
     elif visit.page not in METRICS:
@@ -58,16 +72,23 @@ def _take_text(visit: Visit, text: str) -> None:
 
 def _take_upload(visit: Visit, name: str, size: int, is_saved: bool) -> None:
     data, visit.uploaded = visit.uploaded, None
-    if is_saved:
+    was_refused, visit.was_refused = visit.was_refused, False
+    visit.brought.pop("upload", None)
+    if was_refused:
+        visit.complaint = _FULL
+    elif is_saved:
         if data is None:
             raise Unreadable("long_file" if size > LARGEST_FILE else "damaged_file")
         saved = from_file(data)
+        visit.brought[saved.metric.name] = len(data)
         visit.load(saved).panel, visit.destination = "", saved.metric.name
     elif data is None:
         too_large = refusal("large_file", limit=LARGEST_FILE >> 20).phrase
         visit.holder.complaint = too_large if size > LARGEST_FILE else Phrase("data.not_received")
     else:
         visit.holder.take_file(name, data, METRICS.get(visit.page))
+        if not visit.holder.complaint:
+            visit.brought["own data"] = len(data)
 
 
 def _open_working(visit: Visit, name: str, contender: int, row: int | None) -> None:

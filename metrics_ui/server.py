@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import gc
 import sys
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import cache
 
 import streamlit as st
 from starlette.middleware import Middleware
@@ -15,14 +15,15 @@ from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import Route
-from streamlit import net_util
+from streamlit import config, net_util
 
 from metrics_core.render import html
 from metrics_core.tables.limits import LARGEST_FILE
+from metrics_ui import memory
 from metrics_ui.middleware import Remembered, Unbuffered
 from metrics_ui.room import EVERYWHERE, room_urls, url_of
 from metrics_ui.surface import ASSETS, ASSETS_ROUTE
-from metrics_ui.visit import UPLOAD_ROUTE, VISITS
+from metrics_ui.visit import UPLOAD_ROUTE, VISITS, Visit
 
 _WANTED_FILE_LIMIT = 8192
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".woff2": "font/woff2"}
@@ -42,14 +43,23 @@ async def _upload(request: Request) -> Response:
     visit, data = VISITS.get(request.path_params["visit"]), bytearray()
     if visit is None:
         return Response(status_code=404)
+    size = int(request.headers.get("content-length", LARGEST_FILE))
+    visit.uploaded = None
+    if size > LARGEST_FILE:
+        return Response(status_code=413)
+    if not visit.make_room("upload", size):
+        visit.brought["upload"], visit.was_refused = 0, True
+        return Response(status_code=507)
     try:
         async for chunk in request.stream():
             data += chunk
-            if len(data) > LARGEST_FILE:
+            if len(data) > size:
                 return Response(status_code=413)
+        visit.uploaded = bytes(data)
     except ClientDisconnect:
         return Response(status_code=400)
-    visit.uploaded = bytes(data)
+    finally:
+        visit.brought["upload"] = len(visit.uploaded or b"")
     return Response(status_code=204)
 
 
@@ -81,10 +91,17 @@ def _announce() -> None:
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
 
 
-def _quieten_collector() -> None:
-    """A full collection stops every student, so it skips what start-up made and comes less often."""
-    gc.freeze()
-    gc.set_threshold(20_000, 5, 10)
+def _warm_up() -> None:
+    """Load what the first page needs while the browser is still fetching Streamlit's scripts."""
+    from metrics_ui.pictures.chart import chart
+    from metrics_ui.views.editor import editor_html
+    from metrics_ui.views.results import score_html, working_html
+
+    study = Visit("en").study("f1_score")
+    for view in editor_html, score_html, working_html:
+        view(study)
+    chart(study.pictures[0])
+    memory.manage()
 
 
 @asynccontextmanager
@@ -92,7 +109,9 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     # Streamlit would contact outside hosts to learn this machine's address when it meets a strange Origin.
     net_util.get_external_ip = net_util.get_internal_ip = _no_address  # type: ignore[assignment]
     _raise_file_limit()
-    _quieten_collector()
+    # It goes through all its options six times at every rerun, and they never change.
+    config.get_options_for_section = cache(config.get_options_for_section)
+    threading.Thread(target=_warm_up, daemon=True).start()
     _announce()
     yield
 

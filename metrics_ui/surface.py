@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -30,16 +29,6 @@ class Layout:
     charts: list[tuple[DeltaGenerator, Callable[[], Chart]]] = field(default_factory=list)
 
 
-@cache
-def component(name: str) -> Callable[..., Any]:
-    """The function `name` of surface.js, which is served as a file so that browsers cache it."""
-    loader = f"""
-        const loaded = import(new URL(".{ASSETS_ROUTE}/surface.js", location.href));
-        export default (component) => {{ loaded.then((module) => module.{name}(component)); }};
-    """
-    return st.components.v2.component(name, js=loader, isolate_styles=False)
-
-
 def new_layout() -> Layout:
     layout = st.session_state.layout = Layout(visit.current().lang)
     return layout
@@ -51,7 +40,8 @@ def surface(key: str, render: Callable[[], str], receiver: Receiver | None = Non
     # Pages share keys, but events must only ever reach the page they were made on.
     name = f"{state.page}/{key}" if receiver else key
     state.receivers[name], st.session_state.layout.parts[name] = receiver, render
-    component("place")(key=key, data=name)
+    # Plain HTML, because Streamlit would go through every component's state at every edit.
+    st.html(f'<div class="place" data-key="{key}" data-name="{name}"></div>')
 
 
 def chart_surface(draw: Callable[[], Chart]) -> None:

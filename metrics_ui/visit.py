@@ -13,6 +13,7 @@ import streamlit as st
 
 from metrics_core.catalog import METRICS, SCORES
 from metrics_core.locales import LANGUAGES, Phrase
+from metrics_ui import memory
 from metrics_ui.data.compare_page import ComparePage
 from metrics_ui.data.holder import Holder
 from metrics_ui.data_events import handle_data
@@ -63,8 +64,10 @@ class Visit:
             "practice": self.practice,
             "worksheets": self.worksheets,
         }
+        # A file that has come by its own request, or word that there was no room for it.
         self.uploaded: bytes | None = None
-        # The size of each long input that this visit holds, by where it is held.
+        self.was_refused = False
+        # The size of each file or paste that this visit holds, by where it is held.
         self.brought: dict[str, int] = {}
         self.receivers: dict[str, Receiver | None] = {}
         # The number of the last event applied, and the digests of the HTML that the browser then had.
@@ -80,6 +83,21 @@ class Visit:
     def upload_address(self) -> str:
         """It names the port, so that a proxy can send the file to the replica that has this visit."""
         return f"{UPLOAD_ROUTE}/{self.id}?replica={st.get_option('server.port')}"
+
+    def make_room(self, place: str, size: int) -> bool:
+        """Reserve a share of the server's memory for some input, if there is that much left."""
+
+        def fits() -> bool:
+            held = sum(sum(visit.brought.values()) for visit in list(VISITS.values()))
+            return held - self.brought.get(place, 0) + size <= memory.MOST_HELD
+
+        if size > memory.SMALL and not fits():
+            # Visitors who have left may still be counted.
+            memory.collect_unless_recent()
+            if not fits():
+                return False
+        self.brought[place] = size
+        return True
 
     def study(self, page: str) -> Study:
         """The table of a metric's page, or of the home page."""

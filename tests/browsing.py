@@ -62,7 +62,9 @@ class Proxy(Server):
         site = (ROOT / "deploy/nginx.conf").read_text().replace("/var/cache/worked-metrics", "cache")
         ports = {"8080": f"127.0.0.1:{self.port}", "8501": replicas[0].port, "8502": replicas[1].port}
         site = re.sub("|".join(ports), lambda found: str(ports[found[0]]), site)
-        spools = [f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")]
+        spools = [
+            f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        ]
         (folder / "nginx.conf").write_text(
             "daemon off; pid nginx.pid; error_log stderr crit; worker_rlimit_nofile 8192;"
             f"events {{ worker_connections 4096; }} http {{ {' '.join(spools)} {site} }}"

@@ -3,6 +3,7 @@
 import socket
 import subprocess
 import sys
+import webbrowser
 import zipfile
 from unittest import mock
 
@@ -44,6 +45,7 @@ def test_starting_opens_the_browser_and_a_strange_origin_causes_no_look_up(monke
     look_up, opener = mock.Mock(), mock.Mock()
     monkeypatch.setattr(net_util, "get_external_ip", look_up)
     monkeypatch.setattr(net_util, "get_internal_ip", look_up)
+    monkeypatch.setattr(config, "get_options_for_section", config.get_options_for_section)
     monkeypatch.setattr(server.threading, "Thread", opener)
     monkeypatch.setattr(
         server.st, "get_option", lambda n: headless if "headless" in n else config.get_option(n)
@@ -58,7 +60,8 @@ def test_starting_opens_the_browser_and_a_strange_origin_causes_no_look_up(monke
         ask().send(None)
     assert finished.value.value is False
     look_up.assert_not_called()
-    assert opener.called != headless
+    targets = [call.kwargs["target"] for call in opener.call_args_list]
+    assert (webbrowser.open in targets) != headless
 
 
 def test_the_wheel_runs_the_same_themed_app_from_any_folder(visit, tmp_path):

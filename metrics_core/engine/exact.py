@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from fractions import Fraction
+from functools import lru_cache
 
 Real = Fraction | float
 
@@ -13,6 +14,7 @@ _LARGEST_DENOMINATOR_BITS = 1024
 _LARGEST_EXACT_EXPONENT = 64
 
 
+@lru_cache(maxsize=4096)
 def as_typed(value: float) -> Real:
     """The decimal or small fraction that a person would type to get this float, if there is one."""
     if not math.isfinite(value):

@@ -170,6 +170,10 @@ def narrowed(mask: Array, axes: Axes, target: Axes) -> Array:
     return np.asarray(mask.any(axis=tuple([n for n, axis in enumerate(axes) if axis not in target])))
 
 
+def _quoted(name: str) -> str:
+    return name if name.isascii() and name.isalnum() else quote(name, safe=",=")
+
+
 @dataclass(frozen=True, slots=True)
 class Cell:
     """One number of the working."""
@@ -184,19 +188,19 @@ class Cell:
         if symbol is None:
             return ""
         names = [*symbol.owner, *[axis.name(self.at[axis]) for axis in self.quantity.axes]]
-        return ":".join((symbol.id + symbol.suffix, *[quote(name, safe=",=") for name in names]))
+        return ":".join((symbol.id + symbol.suffix, *map(_quoted, names)))
 
 
 def graph(*results: Node) -> list[Node]:
     """Every quantity behind the results, operands first."""
     ordered: dict[Node, None] = {}
-
-    def visit(node: Node) -> None:
-        if node not in ordered:
-            for operand in node.operands:
-                visit(operand)
-            ordered[node] = None
-
     for result in results:
-        visit(result)
+        _gather(result, ordered)
     return list(ordered)
+
+
+def _gather(node: Node, ordered: dict[Node, None]) -> None:
+    if node not in ordered:
+        for operand in node.operands:
+            _gather(operand, ordered)
+        ordered[node] = None

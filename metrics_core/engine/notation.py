@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
 from metrics_core.locales import Listing
 
 RELATION, SUM, PRODUCT, POWER, ATOM = range(5)
 PRECEDENCE = {"+": SUM, "−": SUM, "·": PRODUCT, "/": PRODUCT}
+
+_parsed = lru_cache(maxsize=4096)(Fraction)
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +25,7 @@ class Number:
 
     @property
     def worth(self) -> Fraction:
-        return Fraction(self.text)
+        return _parsed(self.text)
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 from metrics_core.locales import Code, Label, Phrase
 
@@ -51,6 +52,10 @@ def looks_numeric(text: str) -> bool:
 
 def parse_number(text: str) -> Fraction:
     """Read `0.5`, `1/3`, `1e-3`, `50%`, `0,5` or their full-width forms."""
+    return _number(text) if len(text) > _LONGEST_NUMBER else _remembered_number(text)
+
+
+def _number(text: str) -> Fraction:
     text = tidy(text)
     if _is_unusable(text):
         raise TypingError("spreadsheet_error" if text else "blank", text)
@@ -68,6 +73,10 @@ def parse_number(text: str) -> Fraction:
     if value and not SMALLEST <= abs(value) <= LARGEST:
         raise TypingError("out_of_range", text)
     return value
+
+
+# An edit reads the whole of a short table again.
+_remembered_number = lru_cache(maxsize=4096)(_number)
 
 
 def last_digit(text: str) -> float:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 from metrics_core.engine.exact import TYPED_DIGITS, Real
 from metrics_core.engine.notation import Undefined
@@ -34,6 +35,12 @@ def exact_decimal(value: Real) -> str | None:
         return str(value.numerator)
     if 10 ** value.denominator.bit_length() % value.denominator:
         return None
+    return _ending_decimal(value.numerator, value.denominator)
+
+
+@lru_cache(maxsize=4096)
+def _ending_decimal(top: int, bottom: int) -> str | None:
+    value = Fraction(top, bottom)
     number = _as_decimal(value).normalize(_WIDE)
     if len(number.as_tuple().digits) > TYPED_DIGITS or Fraction(number) != value:
         return None

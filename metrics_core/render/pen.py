@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from metrics_core.engine import Array, Axis, Cell, Labels, Node, Position
-from metrics_core.engine.choices import unstacked
+from metrics_core.engine.choices import Stack, unstacked
 from metrics_core.engine.notation import Gap, Math, Name, Number, Undefined, Words
 from metrics_core.render.numerals import numeral
 
@@ -59,6 +59,8 @@ class Writer:
         return self.desk.shown(axis, members, keep)
 
     def operand(self, quantity: Node, at: Position) -> Math:
+        if quantity.symbol is None and not isinstance(quantity, Stack):
+            return quantity.write(self, at)
         cell = unstacked(Cell(quantity, at))
         quantity, at, symbol = cell.quantity, cell.at, cell.quantity.symbol
         if symbol is None:

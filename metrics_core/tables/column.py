@@ -116,7 +116,7 @@ class Column:
         return self._patches[row] if row in self._patches else str(self._stored.cells[row].as_py())
 
     def __iter__(self) -> Iterator[str]:
-        yield from self.cells.to_pylist()
+        yield from self.window(range(len(self)))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Column) or len(self) != len(other):

@@ -32,9 +32,10 @@ class Surface {
   waiting = [];
   isComposing = false;
 
-  constructor(parent) {
-    const root = (this.root = parent.appendChild(document.createElement("div")));
-    root.className = "surface";
+  constructor(root) {
+    [this.root, this.name] = [root, root.dataset.name];
+    root.classList.add("surface");
+    root.closest('[data-testid="stElementContainer"]').dataset.part = root.dataset.key;
     this.cellEvent = attachGrid(root, (event) => this.send(event), (action) => this.waiting.push(action));
     attachTracing(root, (event) => this.send(event));
     root.addEventListener("click", (event) => this.onClick(event));
@@ -115,19 +116,21 @@ const seen = new Map();
 const MOST_SEEN = 80;
 const BOXES = ["stElementContainer", "stLayoutWrapper", "stColumn"].map((id) => `[data-testid="${id}"]`).join();
 
-function paint(painted) {
-  for (const surface of painted) surface.update(seen.get(parts[surface.name]));
+const places = document.getElementsByClassName("place");
+
+function paint() {
+  for (const place of surfaces.keys()) if (!place.isConnected) surfaces.delete(place);
+  for (const place of places) if (!surfaces.has(place)) surfaces.set(place, new Surface(place));
+  for (const surface of surfaces.values()) surface.update(seen.get(parts[surface.name]));
   for (const box of document.querySelectorAll(BOXES)) {
     const inside = [...surfaces.values()].filter(({ root }) => box.contains(root));
     box.toggleAttribute("hidden", inside.length > 0 && !inside.some(({ root }) => root.hasChildNodes()));
+    if (box.dataset.part && !inside.length) delete box.dataset.part;
   }
 }
 
-export async function place({ parentElement, data: name }) {
-  await styled;
-  if (!parentElement.contains(surfaces.get(parentElement)?.root ?? null)) surfaces.set(parentElement, new Surface(parentElement));
-  paint([Object.assign(surfaces.get(parentElement), { name })]);
-}
+// Streamlit may lay a page out after its contents have been delivered.
+styled.then(() => new MutationObserver(() => [...places].every((place) => surfaces.has(place)) || paint()).observe(document.body, { childList: true, subtree: true }));
 
 export async function deliver(component) {
   const { html, tab } = component.data;
@@ -142,6 +145,5 @@ export async function deliver(component) {
   outbox.connect(component, arrival);
   updateTab(tab);
   await styled;
-  for (const parent of surfaces.keys()) if (!parent.isConnected) surfaces.delete(parent);
-  paint(surfaces.values());
+  paint();
 }

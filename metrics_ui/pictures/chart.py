@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import altair as alt
@@ -11,7 +11,7 @@ import pyarrow as pa
 from metrics_ui.pictures.marks import Picture
 
 _NUMBERS = ("x", "y", "x2", "y2", "opacity", "size", "dx", "dy")
-_SCHEMA = pa.schema(
+_MARK = pa.struct(
     [(name, pa.float64()) for name in _NUMBERS]
     + [(name, pa.string()) for name in ("kind", "colour", "text", "align")]
 )
@@ -40,19 +40,9 @@ def _axis(title: str | None, has_grid: bool) -> alt.Axis | None:
     )
 
 
-@lru_cache(maxsize=256)
-def _spec(x_title: str | None, y_title: str | None, left_margin: int, aspect: float | None) -> dict[str, Any]:
-    across = up = alt.Scale(zero=False, nice=False)
-    if aspect:
-        tall = f"min(height, width / {aspect})"
-        across = alt.Scale(zero=False, nice=False, range=[0, alt.ExprRef(f"{tall} * {aspect}")])
-        up = alt.Scale(zero=False, nice=False, range=[alt.ExprRef("height"), alt.ExprRef(f"height - {tall}")])
-    base = alt.Chart().encode(
-        x=alt.X("x:Q", scale=across, axis=_axis(x_title, has_grid=False)),
-        y=alt.Y("y:Q", scale=up, axis=_axis(y_title, has_grid=not aspect)),
-        color=alt.Color("colour:N", scale=None),
-    )
-    faded = base.encode(opacity=alt.Opacity("opacity:Q", scale=None))
+@cache
+def _layers() -> dict[str, dict[str, Any]]:
+    faded = alt.Chart().encode(opacity=alt.Opacity("opacity:Q", scale=None))
     layers = {
         "shade": faded.mark_area(order=False).encode(y2="y2:Q"),
         "box": faded.mark_rect().encode(x2="x2:Q", y2="y2:Q"),
@@ -61,7 +51,7 @@ def _spec(x_title: str | None, y_title: str | None, left_margin: int, aspect: fl
         "rule": faded.mark_rule(strokeWidth=2, strokeDash=alt.ExprRef("[datum.size, datum.size]")).encode(
             x2="x2:Q", y2="y2:Q"
         ),
-        "curve": base.mark_line(strokeWidth=2),
+        "curve": alt.Chart().mark_line(strokeWidth=2),
         "dot": faded.mark_point(filled=True).encode(
             shape=alt.Shape("text:N", scale=None), size=alt.Size("size:Q", scale=None)
         ),
@@ -72,16 +62,35 @@ def _spec(x_title: str | None, y_title: str | None, left_margin: int, aspect: fl
             dy=alt.ExprRef("datum.dy"),
         ).encode(text="text:N"),
     }
-    chart = alt.layer(
-        *[layer.transform_filter(f"datum.kind == '{kind}'") for kind, layer in layers.items()],
-        data=alt.NamedData("marks"),
-    ).properties(
-        autosize=alt.AutoSizeParams(type="none", contains="padding"),
-        padding={"left": left_margin, "right": 10, "top": 16, "bottom": 36},
-        background="transparent",
-        usermeta={"embedOptions": {"renderer": "svg", "actions": False}},
+    filtered = [layer.transform_filter(f"datum.kind == '{kind}'") for kind, layer in layers.items()]
+    spec = alt.layer(*filtered, data=alt.NamedData("marks")).to_dict(validate=False)
+    return dict(zip(layers, spec["layer"], strict=True))
+
+
+@lru_cache(maxsize=256)
+def _frame(
+    x_title: str | None, y_title: str | None, left_margin: int, aspect: float | None
+) -> dict[str, Any]:
+    across = up = alt.Scale(zero=False, nice=False)
+    if aspect:
+        tall = f"min(height, width / {aspect})"
+        across = alt.Scale(zero=False, nice=False, range=[0, alt.ExprRef(f"{tall} * {aspect}")])
+        up = alt.Scale(zero=False, nice=False, range=[alt.ExprRef("height"), alt.ExprRef(f"height - {tall}")])
+    frame = (
+        alt.LayerChart(data=alt.NamedData("marks"))
+        .encode(
+            x=alt.X("x:Q", scale=across, axis=_axis(x_title, has_grid=False)),
+            y=alt.Y("y:Q", scale=up, axis=_axis(y_title, has_grid=not aspect)),
+            color=alt.Color("colour:N", scale=None),
+        )
+        .properties(
+            autosize=alt.AutoSizeParams(type="none", contains="padding"),
+            padding={"left": left_margin, "right": 10, "top": 16, "bottom": 36},
+            background="transparent",
+            usermeta={"embedOptions": {"renderer": "svg", "actions": False}},
+        )
     )
-    spec: dict[str, Any] = chart.to_dict(validate=False)
+    spec: dict[str, Any] = frame.to_dict(validate=False)
     return spec | {
         "config": {"view": {"stroke": None}, "aria": False, "font": "inherit", "mark": {"tooltip": None}}
     }
@@ -89,5 +98,9 @@ def _spec(x_title: str | None, y_title: str | None, left_margin: int, aspect: fl
 
 def chart(picture: Picture) -> dict[str, Any]:
     """A Vega-Lite specification with its data. Colours are CSS variables, so they follow the theme."""
-    spec = _spec(picture.x_title, picture.y_title, picture.left_margin, picture.aspect)
-    return {**spec, "datasets": {"marks": pa.Table.from_pylist(picture.marks, _SCHEMA)}}
+    kinds = {mark["kind"] for mark in picture.marks}
+    marks = pa.RecordBatch.from_struct_array(pa.array(picture.marks, _MARK, from_pandas=False))
+    return _frame(picture.x_title, picture.y_title, picture.left_margin, picture.aspect) | {
+        "layer": [layer for kind, layer in _layers().items() if kind in kinds],
+        "datasets": {"marks": pa.Table.from_batches([marks])},
+    }

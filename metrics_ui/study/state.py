@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
+from metrics_core import Derivation
 from metrics_core.catalog import Example, Metric
+from metrics_core.engine.exact import Real
 from metrics_ui.data.following import Follower
 from metrics_ui.data.holder import Holder
 from metrics_ui.learning.attempt import Check
@@ -45,7 +47,8 @@ class Study:
         self.panel = ""
         self._slider: Slider | None = None
         self._kept: dict[str, tuple[object, Any]] = {}
-        self._earlier: Working | None = None
+        # The derivation before the latest change, and the numbers that it showed.
+        self._earlier: tuple[Derivation, dict[str, Real]] | None = None
 
     def _keep(self, name: str, depends_on: object, make: Callable[[], T]) -> T:
         """Most reruns change one thing, so the rest is not worked out again."""
@@ -80,16 +83,16 @@ class Study:
             return None
         shown: Working | None = self._kept.get("working", (None, None))[1]
         if shown and shown.derivation is self.workspace.before:
-            self._earlier = shown
+            self._earlier = shown.derivation, shown.values
         view = derivation, self.lang, self.workspace.focus_row(derivation.rows.size)
         return self._keep("working", view, lambda: Working(*view))
 
     @property
     def changed(self) -> set[str]:
         working, earlier = self.working, self._earlier
-        if not working or not earlier or earlier.derivation is not self.workspace.before:
+        if not working or not earlier or earlier[0] is not self.workspace.before:
             return set()
-        return self._keep("changed", (working, earlier), lambda: working.changed_since(earlier))
+        return self._keep("changed", (working, earlier[0]), lambda: working.changed_since(earlier[1]))
 
     @property
     def trace(self) -> Trace | None:

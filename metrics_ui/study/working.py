@@ -34,9 +34,8 @@ class Working:
         """Every number on show, by its key."""
         return {key: cell.quantity.exact(cell.at) for key, cell in self.desk.cells.items()}
 
-    def changed_since(self, earlier: Working) -> set[str]:
+    def changed_since(self, before: dict[str, Real]) -> set[str]:
         """The keys of the numbers that both show, with different values."""
-        before = earlier.values
         return {key for key, value in self.values.items() if key in before and _differ(value, before[key])}
 
 

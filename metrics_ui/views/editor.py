@@ -80,7 +80,7 @@ def editor_html(study: Study, with_options: bool = True, is_locked: bool = False
     places += [len(sheet.columns) - 1] * sheet.is_weighted
     problems = [workspace.refusal, *reading.problems] if workspace.refusal else reading.problems
     unkept = "share.private" if study.is_private else "share.not_in_address" if study.token is None else ""
-    scored = solved and solved.scored_class
+    scored, titles = solved and solved.scored_class, column_titles(metric, sheet)
     return render(
         "editor",
         study.lang,
@@ -93,7 +93,8 @@ def editor_html(study: Study, with_options: bool = True, is_locked: bool = False
         cells={place: sheet.columns[place].window(workspace.visible_rows) for place in places},
         parts=parts,
         page_parts=PAGE_PARTS,
-        titles=column_titles(metric, sheet),
+        titles=titles,
+        names={place: " ".join(titles[place]).strip() for place in places},
         positive=scored.text if scored else None,
         rows=workspace.visible_rows,
         page_rows=PAGE_ROWS,

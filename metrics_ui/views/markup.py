@@ -30,6 +30,11 @@ class _Environment(Environment):
         return {**self.globals, **(d or {})}
 
 
+@lru_cache(maxsize=4096, typed=True)
+def _plain(key: str, lang: str, **facts: str | int) -> str:
+    return plain(Phrase(key, **facts), lang)
+
+
 @cache
 def _environment(lang: str) -> Environment:
     environment = _Environment(
@@ -44,7 +49,7 @@ def _environment(lang: str) -> Environment:
         "lang": lang,
         "prose": lambda item: prose(item, lang),
         "t": lambda key, **facts: prose(Phrase(key, **facts), lang) if facts else _fixed(key, lang),
-        "plain": lambda key, **facts: plain(Phrase(key, **facts), lang),
+        "plain": lambda key, **facts: _plain(key, lang, **facts),
     }
     return environment
 

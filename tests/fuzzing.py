@@ -1,0 +1,241 @@
+"""Mutated input for each parser. `python tests/fuzzing.py SECONDS` runs it for longer than the tests do."""
+
+import base64
+import json
+import random
+import sys
+import time
+import traceback
+import zlib
+from contextlib import suppress
+
+from editing import drawn, option, pasted, send, typed, upload, visited
+
+import metrics_core as mc
+from metrics_core.catalog import METRICS, SCORES
+from metrics_core.inputs.typed import TypingError, last_digit, parse_label, parse_number
+from metrics_ui.links import to_file
+from metrics_ui.views.compare import compare_html
+from metrics_ui.views.data import importer_html, source_html
+from metrics_ui.views.learning import learn_heading_html, problem_html, worksheets_html
+
+PIECES = [
+    *[
+        "0",
+        "1",
+        "-1",
+        "2",
+        "0.5",
+        "1/3",
+        "1/0",
+        "0/0",
+        "1e308",
+        "-1e308",
+        "1e-320",
+        "1e999999999",
+        "9e99",
+        "1,234",
+        "0,5",
+        "50%",
+        "nan",
+        "inf",
+        "None",
+        "True",
+        "²",
+        "①",
+        "٣",
+        "５",
+        "〇",
+    ],
+    *[
+        "a",
+        "cat",
+        "猫",
+        ",",
+        ";",
+        "|",
+        "[",
+        "]",
+        "(",
+        ")",
+        "{",
+        "}",
+        "=",
+        "#",
+        "%",
+        "$",
+        "\\",
+        "'",
+        ".",
+        "-",
+        "e",
+        "_",
+        "...",
+        "<b>",
+        "&amp;",
+        "np.array(",
+        "y_true",
+        "y_pred",
+        "p_cat",
+        "weight",
+    ],
+    *[
+        '"',
+        " ",
+        "\t",
+        "\n",
+        "\r",
+        "\0",
+        "\u202e",
+        "\ufeff",
+        "\u0301",
+        "9" * 30,
+        "9" * 5000,
+        "[" * 300,
+        "-" * 3000,
+        "",
+    ],
+]
+NUMBERS = ["0.5", "1/3", "1e-3", "64%", "-2", "1,234.5", "cat"]
+TABLES = [
+    "y_true,y_pred\n1,0\n0,0\n2,2\n",
+    "1.5\t2\n3\t4.25\n",
+    "actual;p_cat;p_dog;weight\ncat;0,8;0,2;1\ndog;0,3;0,7;2\n",
+    "| x | y | cluster |\n|---|---|---|\n| 1 | 2.5 | a |\n| 2 | 2 | a |\n| 8 | 9 | b |\n",
+    "y_true = [0, 1, 1]\ny_pred = np.array([0, 1, 0])\nf1_score(y_true, y_pred, average='macro', labels=[0, 1])",
+    "[[0 1 1]\n [1 0 0]]\n[[0.2 0.5 0.1]\n [0.9 0.3 0.4]]",
+    "label,score,model\n1,0.9,a\n0,0.2,a\n1,0.4,b\n0,0.6,b\n",
+]
+ADDRESSES = [
+    "practice#problem=f1_score.2.77",
+    "learn#walk=roc&stop=2",
+    "worksheets#metrics=f1_score,log_loss&level=1&variants=3&seed=7",
+    "f1_score?lang=zh#step=2&projector=1",
+]
+
+
+def mutated(rng, text):
+    for _ in range(rng.choice((0, 1, 1, 2, 4))):
+        start = rng.randint(0, len(text))
+        stop = start + rng.choice((0, 0, 1, 1, 3, 20))
+        text = text[:start] + rng.choice([*PIECES, text[start:stop] * 3]) + text[stop:]
+    return text
+
+
+def short(rng):
+    return mutated(rng, rng.choice(NUMBERS + PIECES))
+
+
+def mutated_record(rng, record):
+    if isinstance(record, dict) and record and rng.random() < 0.9:
+        key = rng.choice(
+            [*record, "weights", "classes", "counts", "count_names", "output_weights"][: len(record) + 2]
+        )
+        return {**record, key: mutated_record(rng, record.get(key))}
+    if isinstance(record, list) and record and rng.random() < 0.8:
+        at = rng.randrange(len(record))
+        return [
+            *record[:at],
+            *[mutated_record(rng, record[at])] * rng.choice((0, 1, 1, 1, 2)),
+            *record[at + 1 :],
+        ]
+    return rng.choice([short(rng), short(rng), None, 3, [], {}, [[]], ["1"], True, float("nan")])
+
+
+def shown(visit):
+    importer_html(visit.holder, visit.lang, "")
+    if visit.page in METRICS:
+        source_html(drawn(visit), visit.holder)
+    views = {
+        "compare": compare_html,
+        "practice": problem_html,
+        "learn": learn_heading_html,
+        "worksheets": worksheets_html,
+    }
+    if visit.page in views:
+        views[visit.page](getattr(visit, visit.page), visit.lang)
+    return visit.address(), visit.keepsakes()
+
+
+def cells(rng):
+    text = short(rng)
+    with suppress(TypingError):
+        parse_number(text)
+        last_digit(text)
+    with suppress(TypingError):
+        parse_label(text, rng.random() < 0.5)
+    return visited(rng.choice(list(METRICS)), typed(rng.randrange(3), rng.randrange(3), text))
+
+
+def pasted_text(rng):
+    visit, text = visited(rng.choice([*METRICS, *["compare"] * 10])), mutated(rng, rng.choice(TABLES))
+    way = rng.randrange(3 if visit.page in METRICS else 2)
+    if way == 0:
+        return upload(visit, text.encode(rng.choice(("utf-8", "utf-16", "gb18030"))))
+    send(
+        visit,
+        {"do": "paste_table", "text": text} if way == 1 else pasted(text, rng.randrange(2), rng.randrange(2)),
+    )
+    return visit
+
+
+def links(rng):
+    name = rng.choice(list(METRICS))
+    record = mutated_record(rng, json.loads(to_file(visited(name).study(name).saved)))
+    token = "1." + base64.urlsafe_b64encode(zlib.compress(json.dumps(record).encode())).decode()
+    path, _, fields = rng.choice([*ADDRESSES, *[f"{name}#data={token}"] * 6]).partition("#")
+    fields = fields if "data=" in fields and rng.random() < 0.9 else mutated(rng, fields)
+    kept = {
+        f"table:{name}": token,
+        "practice": {"problem": "max_error.1.5", "typed": {"a": "1"}, "shown": False},
+        "guesses": {},
+    }
+    arrival = {
+        "do": "arrive",
+        "address": f"http://127.0.0.1/{path}#{fields}",
+        "keepsakes": mutated_record(rng, kept),
+    }
+    return visited(path.partition("?")[0], arrival)
+
+
+def answers(rng):
+    visit, text = visited(rng.choice(list(SCORES)), {"do": "check"}, {"do": "check_steps"}), short(rng)
+    working = drawn(visit).working
+    with suppress(mc.InputError):
+        mc.diagnose(working.derivation, text)
+    for key in working.derivation.cells[0].key, *rng.sample(list(working.desk.cells), 2):
+        visit.handle(
+            {"do": "blank", "cell": key, "text": rng.choice((text, short(rng)))}, visit.study(visit.page)
+        )
+    return visit
+
+
+def options(rng):
+    metric = rng.choice([metric for metric in METRICS.values() if metric.options])
+    example = {"do": "example", "id": rng.choice(metric.examples).id}
+    return visited(metric.name, example, option(rng.choice(metric.options).name, short(rng)))
+
+
+TARGETS = cells, pasted_text, links, answers, options
+
+
+def main(seconds):
+    """Prints each kind of crash once, and any case that takes over a second."""
+    end, seen, seed = time.monotonic() + seconds, set(), random.randrange(10**9)
+    first = seed
+    while (start := time.monotonic()) < end:
+        target, seed = TARGETS[seed % len(TARGETS)], seed + 1
+        try:
+            shown(target(random.Random(seed)))
+        except Exception as error:
+            where = traceback.extract_tb(error.__traceback__)[-2:]
+            if (kind := str([(frame.filename, frame.lineno) for frame in where])) not in seen:
+                seen.add(kind)
+                print(target.__name__, seed, repr(error)[:200], *traceback.format_list(where), sep="\n")
+        if time.monotonic() - start > 1:
+            print(target.__name__, seed, "is slow")
+    print(f"{seed - first:,} cases, {len(seen)} kinds of crash")
+
+
+if __name__ == "__main__":
+    main(float(sys.argv[1]))
