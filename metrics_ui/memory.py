@@ -9,7 +9,7 @@ import time
 import psutil
 import pyarrow as pa
 
-# The files and long pastes that all visitors together may hold, in bytes. Reading one takes several times that.
+# The files and pastes that all visitors together may hold, in bytes. Reading one takes several times that.
 MOST_HELD = 200 * 2**20
 # Anything up to this size is always taken.
 SMALL = 100_000

@@ -1,6 +1,7 @@
 """Mutated input for each parser. `python tests/fuzzing.py SECONDS` runs it for longer than the tests do."""
 
 import base64
+import faulthandler
 import json
 import random
 import sys
@@ -20,81 +21,10 @@ from metrics_ui.views.data import importer_html, source_html
 from metrics_ui.views.learning import learn_heading_html, problem_html, worksheets_html
 
 PIECES = [
-    *[
-        "0",
-        "1",
-        "-1",
-        "2",
-        "0.5",
-        "1/3",
-        "1/0",
-        "0/0",
-        "1e308",
-        "-1e308",
-        "1e-320",
-        "1e999999999",
-        "9e99",
-        "1,234",
-        "0,5",
-        "50%",
-        "nan",
-        "inf",
-        "None",
-        "True",
-        "²",
-        "①",
-        "٣",
-        "５",
-        "〇",
-    ],
-    *[
-        "a",
-        "cat",
-        "猫",
-        ",",
-        ";",
-        "|",
-        "[",
-        "]",
-        "(",
-        ")",
-        "{",
-        "}",
-        "=",
-        "#",
-        "%",
-        "$",
-        "\\",
-        "'",
-        ".",
-        "-",
-        "e",
-        "_",
-        "...",
-        "<b>",
-        "&amp;",
-        "np.array(",
-        "y_true",
-        "y_pred",
-        "p_cat",
-        "weight",
-    ],
-    *[
-        '"',
-        " ",
-        "\t",
-        "\n",
-        "\r",
-        "\0",
-        "\u202e",
-        "\ufeff",
-        "\u0301",
-        "9" * 30,
-        "9" * 5000,
-        "[" * 300,
-        "-" * 3000,
-        "",
-    ],
+    *["0", "1", "-1", "2", "0.5", "1/3", "1/0", "0/0", "1,234", "0,5", "50%", "nan", "inf", "None", "True"],
+    *["1e308", "-1e308", "1e-320", "1e999999999", "9e99", "9" * 30, "9" * 5000, "[" * 300, "-" * 3000, ""],
+    *["cat", "...", "<b>", "&amp;", "np.array(", "y_true", "y_pred", "p_cat", "weight"],
+    *"²①٣５〇a猫,;|[](){}=#%$\\'\".-e_ \t\n\r\0\u202e\ufeff\u0301",
 ]
 NUMBERS = ["0.5", "1/3", "1e-3", "64%", "-2", "1,234.5", "cat"]
 TABLES = [
@@ -102,7 +32,7 @@ TABLES = [
     "1.5\t2\n3\t4.25\n",
     "actual;p_cat;p_dog;weight\ncat;0,8;0,2;1\ndog;0,3;0,7;2\n",
     "| x | y | cluster |\n|---|---|---|\n| 1 | 2.5 | a |\n| 2 | 2 | a |\n| 8 | 9 | b |\n",
-    "y_true = [0, 1, 1]\ny_pred = np.array([0, 1, 0])\nf1_score(y_true, y_pred, average='macro', labels=[0, 1])",
+    "y_true = [0, 1, 1]\ny_pred = np.array([0, 1, 0])\nf1_score(y_true, y_pred, labels=[0, 1])",
     "[[0 1 1]\n [1 0 0]]\n[[0.2 0.5 0.1]\n [0.9 0.3 0.4]]",
     "label,score,model\n1,0.9,a\n0,0.2,a\n1,0.4,b\n0,0.6,b\n",
 ]
@@ -220,11 +150,12 @@ TARGETS = cells, pasted_text, links, answers, options
 
 
 def main(seconds):
-    """Prints each kind of crash once, and any case that takes over a second."""
+    """Prints each kind of crash once, and any case that takes over a second. A hang ends the run."""
     end, seen, seed = time.monotonic() + seconds, set(), random.randrange(10**9)
     first = seed
     while (start := time.monotonic()) < end:
         target, seed = TARGETS[seed % len(TARGETS)], seed + 1
+        faulthandler.dump_traceback_later(10, exit=True)
         try:
             shown(target(random.Random(seed)))
         except Exception as error:
