@@ -58,7 +58,7 @@ def test_the_threshold_moves_the_rows_the_matrix_and_the_point_together():
         study.handle({"do": "threshold", "text": str(stop)})
         levels.append(study.level)
         (tn, fp), (fn, tp) = sk.confusion_matrix(true, scores >= study.level)
-        shown = re.findall(r"(\w\w) <b><span[^>]*>(\d+)<", threshold_html(study, study.cut))
+        shown = re.findall(r"(\w\w) <b><span[^>]*>(\d+)<", threshold_html(study))
         assert shown == [("FN", str(fn)), ("TP", str(tp)), ("TN", str(tn)), ("FP", str(fp))]
         rows, curve = study.pictures
         assert sum(mark["kind"] == "dot" and mark["colour"] == "var(--hit)" for mark in rows.marks) == tp
