@@ -5,6 +5,7 @@ import streamlit as st
 from metrics_core.catalog import METRICS
 from metrics_core.locales import lookup
 from metrics_ui import visit
+from metrics_ui.addresses import SECTIONS
 from metrics_ui.courier import deliver
 from metrics_ui.frame import apologise, show_frame
 from metrics_ui.server import MIDDLEWARE, ROUTES, lifespan
@@ -14,7 +15,7 @@ from metrics_ui.surface import new_layout
 def main() -> None:
     state = visit.current()
     pages = {"": st.Page("pages/home.py", title=lookup("app.name", state.lang), default=True)}
-    for name, words in visit.SECTIONS.items():
+    for name, words in SECTIONS.items():
         pages[name] = st.Page(f"pages/{name}.py", title=lookup(f"{words}.title", state.lang), url_path=name)
     for name in METRICS:
         pages[name] = st.Page("pages/metric.py", title=lookup(f"{name}.title", state.lang), url_path=name)

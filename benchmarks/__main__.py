@@ -1,7 +1,12 @@
 import argparse
+import compileall
 import importlib
 
 SUITES = ("scores", "inputs", "files", "limits", "practice", "start", "browser", "classroom")
+
+# As an installation does, and as the peers' did.
+for package in "metrics_core", "metrics_ui":
+    compileall.compile_dir(package, quiet=1)
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")
 parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"any of {', '.join(SUITES)}; default: all")

@@ -6,7 +6,6 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from numbers import Integral
 from typing import Any
 
@@ -17,6 +16,7 @@ from metrics_core.engine.data import take_ownership
 from metrics_core.engine.exact import Real
 from metrics_core.engine.node import graph
 from metrics_core.inputs.errors import InputError, shown
+from metrics_core.lazy import cached_property
 from metrics_core.locales import Code, Label
 from metrics_core.render import data, html, latex, markdown, text
 from metrics_core.render.document import Composer, Document

@@ -17,6 +17,8 @@ from metrics_core.catalog import METRICS
 from metrics_core.locales import Phrase
 from metrics_core.render.html import LANGUAGE_TAGS
 from metrics_ui import visit
+from metrics_ui.addresses import address_of
+from metrics_ui.keepsakes import keepsakes
 from metrics_ui.surface import ASSETS_ROUTE, Layout
 from metrics_ui.turns import turn
 from metrics_ui.views.markup import prose
@@ -67,11 +69,11 @@ def _tab(state: Visit) -> dict[str, Any]:
     """What the browser is to keep for the tab as a whole, or to do."""
     return {
         "lang": LANGUAGE_TAGS[state.lang],
-        "address": state.origin and state.address(),
+        "address": state.origin and address_of(state),
         "projecting": state.page in METRICS and state.study(state.page).is_projecting,
         "errand": state.errand,
         "solved": state.practice.solved,
-        "keepsakes": state.keepsakes() if state.origin else {},
+        "keepsakes": keepsakes(state) if state.origin else {},
     }
 
 

@@ -9,6 +9,7 @@ import streamlit as st
 from metrics_core.catalog import FAMILIES
 from metrics_core.locales import Phrase, lookup
 from metrics_ui import visit
+from metrics_ui.addresses import SECTIONS
 from metrics_ui.surface import surface
 from metrics_ui.views.markup import render
 
@@ -22,7 +23,7 @@ _ICON = (
 @lru_cache(maxsize=256)
 def _bar(page: str, lang: str, complaint: Phrase | None, room: str | None) -> str:
     return render(
-        "bar", lang, families=FAMILIES, sections=visit.SECTIONS, page=page, complaint=complaint, room=room
+        "bar", lang, families=FAMILIES, sections=SECTIONS, page=page, complaint=complaint, room=room
     )
 
 

@@ -26,16 +26,16 @@ class Unbuffered:
 
 
 class Remembered:
-    """Streamlit's scripts never change, so each is compressed once and not for every student."""
+    """The files in `folders` never change, so each is compressed once and not for every student."""
 
-    def __init__(self, app: ASGIApp) -> None:
-        self.app, self.room = app, _REMEMBERED_BYTES
+    def __init__(self, app: ASGIApp, folders: tuple[str, ...]) -> None:
+        self.app, self.folders, self.room = app, folders, _REMEMBERED_BYTES
         self.answers: dict[str, list[Message]] = {}
         self.turn = asyncio.Lock()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         is_script = (
-            scope["type"] == "http" and scope["method"] == "GET" and scope["path"].startswith("/static/")
+            scope["type"] == "http" and scope["method"] == "GET" and scope["path"].startswith(self.folders)
         )
         headers = Headers(scope=scope) if is_script else Headers()
         if "gzip" not in headers.get("accept-encoding", "") or "range" in headers:

@@ -120,4 +120,8 @@ ROUTES = [
     Route(ASSETS_ROUTE + "/{name}", _asset),
     Route(f"/{UPLOAD_ROUTE}/{{visit}}", _upload, methods=["PUT"]),
 ]
-MIDDLEWARE = [Middleware(Unbuffered), Middleware(Remembered), Middleware(GZipMiddleware, compresslevel=5)]
+MIDDLEWARE = [
+    Middleware(Unbuffered),
+    Middleware(Remembered, ("/static/", f"{ASSETS_ROUTE}/")),
+    Middleware(GZipMiddleware, compresslevel=5),
+]

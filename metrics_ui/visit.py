@@ -6,7 +6,6 @@ import secrets
 import threading
 from contextlib import suppress
 from typing import Any
-from urllib.parse import parse_qs, urlencode, urlsplit
 from weakref import WeakValueDictionary
 
 import streamlit as st
@@ -14,29 +13,21 @@ import streamlit as st
 from metrics_core.catalog import METRICS, SCORES
 from metrics_core.locales import LANGUAGES, Phrase
 from metrics_ui import memory
+from metrics_ui.addresses import SECTIONS, arrive, language_of
 from metrics_ui.data.compare_page import ComparePage
 from metrics_ui.data.holder import Holder
 from metrics_ui.data_events import handle_data
 from metrics_ui.exports import export
+from metrics_ui.keepsakes import resume
 from metrics_ui.learning.learn_page import LearnPage
 from metrics_ui.learning.practice_page import PracticePage
 from metrics_ui.learning.worksheet_page import WorksheetPage
-from metrics_ui.links import LONGEST_TOKEN, Saved, Unreadable, from_token
-from metrics_ui.room import room_origin
+from metrics_ui.links import Saved, Unreadable, from_token
 from metrics_ui.sheet.model import Event
-from metrics_ui.study.projector import Place
 from metrics_ui.study.state import Study
 
 UPLOAD_ROUTE = "upload"
-# The pages other than home and the metrics, and where their words are.
-SECTIONS = {
-    "learn": "learn",
-    "practice": "practice",
-    "compare": "compare",
-    "worksheets": "practice.worksheets",
-}
 _HOME_METRIC = "mean_absolute_error"
-_MOST_KEEPSAKES = 200
 Receiver = Study | ComparePage | LearnPage | PracticePage | WorksheetPage
 # Lets a file that comes by its own request find its visit. Only that tab knows the id.
 VISITS: WeakValueDictionary[str, Visit] = WeakValueDictionary()
@@ -59,7 +50,7 @@ class Visit:
         self.holder = Holder()
         self.compare = ComparePage(self.holder)
         self.learn, self.practice, self.worksheets = LearnPage(), PracticePage(), WorksheetPage()
-        self._addressed: dict[str, LearnPage | PracticePage | WorksheetPage] = {
+        self.addressed: dict[str, LearnPage | PracticePage | WorksheetPage] = {
             "learn": self.learn,
             "practice": self.practice,
             "worksheets": self.worksheets,
@@ -74,7 +65,7 @@ class Visit:
         self.received = 0
         self.held: set[str] = set()
         # The tables that the browser kept from before a restart or a reload, until their pages are opened.
-        self._kept_tables: dict[str, str] = {}
+        self.kept_tables: dict[str, str] = {}
         # A rerun may start while the one before it is still finishing.
         self.lock = threading.RLock()
         VISITS[self.id] = self
@@ -107,7 +98,7 @@ class Visit:
         return self.studies[page]
 
     @property
-    def _in_view(self) -> tuple[str, Study | None]:
+    def in_view(self) -> tuple[str, Study | None]:
         """The table on the page, under a name of its own."""
         if self.page == "learn" and (stop := self.learn.stop):
             return f"learn/{stop.key}", self.learn.study
@@ -121,14 +112,14 @@ class Visit:
             if page != self.page:
                 self.leave()
                 self.compare.rest()
-                for other in self.studies.values():
-                    other.rest(self.holder)
+                for other in self.studies.keys() - {page}:
+                    self.studies[other].rest(self.holder)
             self.page = page
-            name, study = self._in_view
+            name, study = self.in_view
             if study is None:
                 return
             study.lang = self.lang
-            if token := self._kept_tables.pop(name, None):
+            if token := self.kept_tables.pop(name, None):
                 with suppress(Unreadable):
                     study.resume(from_token(token))
             if page in METRICS:
@@ -138,50 +129,6 @@ class Visit:
         if self.page in METRICS:
             self.study(self.page).follower.leave(self.holder)
 
-    def keepsakes(self) -> dict[str, object]:
-        """What the tab is to keep of this page, for when the server has forgotten it. Never an upload."""
-        name, study = self._in_view
-        kept: dict[str, object] = {}
-        if study:
-            is_kept = study.workspace.is_touched and not study.is_private
-            kept[f"table:{name}"] = study.token if is_kept else None
-        if self.page == "practice":
-            kept["practice"] = self.practice.keepsake()
-        elif self.page == "learn":
-            kept["guesses"] = self.learn.guesses
-        return kept
-
-    def _resume(self, kept: object) -> None:
-        if self.origin or not isinstance(kept, dict):
-            return
-        self.practice.resume(kept.get("practice"))
-        self.learn.resume(kept.get("guesses"))
-        self._kept_tables = {
-            name.removeprefix("table:"): token
-            for name, token in list(kept.items())[:_MOST_KEEPSAKES]
-            if name.startswith("table:") and isinstance(token, str) and len(token) <= LONGEST_TOKEN
-        }
-
-    def link(self) -> str:
-        """The page's whole address as others can open it, while the panel that shows it is open."""
-        is_wanted = self.origin and self.study(self.page).panel == "share"
-        return f"{self.room or self.origin}{self.address(is_shared=True)}" if is_wanted else ""
-
-    def address(self, is_shared: bool = False) -> str:
-        """The page as it stands, from `origin` on. An upload is only ever in a link made on request."""
-        fields = self._addressed[self.page].fields() if self.page in self._addressed else {}
-        parts = [urlencode(fields, safe=",")] * bool(fields)
-        if self.page in METRICS:
-            study = self.study(self.page)
-            is_allowed = not study.is_private or (is_shared and study.shares_upload)
-            if study.place:
-                parts.append(f"step={study.place.step}")
-            if study.is_projecting:
-                parts.append(f"projector={study.place.revealed if study.place else 0}")
-            if (study.workspace.is_touched or is_shared) and is_allowed and study.token:
-                parts.append(f"data={study.token}")
-        return f"{self.page}?lang={self.lang}" + ("#" + "&".join(parts) if parts else "")
-
     def handle(self, event: Event, receiver: Receiver | None) -> None:
         if event["do"] != "done":
             self.complaint = None
@@ -189,13 +136,13 @@ class Visit:
             match event:
                 case {"do": "arrive", "address": str(address)}:
                     self.practice.remember(event.get("solved"))
-                    self._resume(event.get("keepsakes"))
-                    self._arrive(address)
+                    resume(self, event.get("keepsakes"))
+                    arrive(self, address)
                 case {"do": "practise", "metric": str(metric)} if metric in SCORES:
                     self.practice.pose(metric, self.practice.problem.level)
                     self.destination = "practice"
                 case {"do": "worksheet", "part": str(part)}:
-                    self._send(download=self.worksheets.download(part, self.lang))
+                    self.send(download=self.worksheets.download(part, self.lang))
                 case {"do": "done", "errand": number} if number == self.errand[0]:
                     self.errand = number, {}
                 case {"do": "go", "page": str(page)}:
@@ -205,13 +152,13 @@ class Visit:
                 case {"do": "search", "text": str(text)}:
                     self.search = text[:100]
                 case {"do": "export", "format": str(format)} if isinstance(receiver, Study):
-                    self._send(download=export(receiver, format))
+                    self.send(download=export(receiver, format))
                 case _:
                     handle_data(self, event, receiver)
         except Unreadable as error:
             self.complaint = error.phrase
 
-    def _send(self, **errand: object) -> None:
+    def send(self, **errand: object) -> None:
         self.errand = self.errand[0] + 1, errand
 
     def load(self, saved: Saved) -> Study:
@@ -219,43 +166,8 @@ class Visit:
         if saved.sheet != study.workspace.sheet:
             study.workspace.load(saved.sheet, saved.example)
             study.follower.stamp = self.holder.stamp
-        self._kept_tables.pop(saved.metric.name, None)
+        self.kept_tables.pop(saved.metric.name, None)
         return study
-
-    def _arrive(self, address: str) -> None:
-        """The browser has come to an address by itself: a link, a reload, or back and forward."""
-        parts = urlsplit(address)
-        folder, _, page = parts.path.rstrip("/").rpartition("/")
-        base = folder if page in METRICS or page in SECTIONS else parts.path.rstrip("/")
-        self.origin = f"{parts.scheme}://{parts.netloc}{base}/"
-        self.room = room_origin(self.origin)
-        self.lang = language_of(parse_qs(parts.query).get("lang", [""])[0]) or self.lang
-        fields = {
-            name: values[0] for name, values in parse_qs(parts.fragment, keep_blank_values=True).items()
-        }
-        if page in self._addressed:
-            self._addressed[page].restore(fields)
-        if page not in METRICS:
-            return
-        study = self.study(page)
-        if "data" in fields:
-            saved = from_token(fields["data"])
-            study = self.load(saved)
-            self.destination = None if saved.metric.name == page else saved.metric.name
-        step, revealed = [_small_number(fields.get(name, "")) for name in ("step", "projector")]
-        study.is_projecting, study.place = "projector" in fields, Place(step, revealed) if step else None
-        if step and not study.is_projecting:
-            self._send(scroll=f".step:nth-of-type({step})")
-
-
-def _small_number(text: str) -> int:
-    return int(text) if text.isdecimal() and len(text) < 5 else 0
-
-
-def language_of(tag: str | None) -> str | None:
-    """The app's language for a tag such as zh-CN."""
-    primary = (tag or "").lower().replace("_", "-").partition("-")[0]
-    return primary if primary in LANGUAGES else None
 
 
 def current() -> Visit:

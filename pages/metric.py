@@ -3,6 +3,7 @@
 import streamlit as st
 
 from metrics_ui import visit
+from metrics_ui.addresses import link_to
 from metrics_ui.blocks import show_importer, show_pictures, show_slider
 from metrics_ui.surface import surface
 from metrics_ui.views.data import source_html
@@ -15,7 +16,7 @@ from metrics_ui.views.trace import trace_html
 state = visit.current()
 study = state.study(state.page)
 
-surface("heading", lambda: heading_html(study, state.holder, state.link(), state.upload_address), study)
+surface("heading", lambda: heading_html(study, state.holder, link_to(state), state.upload_address), study)
 show_importer()
 surface("source", lambda: source_html(study, state.holder), study)
 inputs, results = st.columns([5, 8], gap="medium")

@@ -3,6 +3,7 @@
 import pytest
 
 from metrics_core.locales import plain
+from metrics_ui.addresses import SECTIONS
 from metrics_ui.blocks import MOST_PICTURES
 from metrics_ui.data.holder import Holder
 from metrics_ui.pictures.chart import chart
@@ -12,7 +13,7 @@ from metrics_ui.views.heading import heading_html
 from metrics_ui.views.learning import check_html
 from metrics_ui.views.results import lesson_html, score_html, working_html
 from metrics_ui.views.trace import trace_html
-from metrics_ui.visit import SECTIONS, Visit
+from metrics_ui.visit import Visit
 
 
 def studied(name, *events):

@@ -15,6 +15,8 @@ from editing import drawn, option, pasted, send, typed, upload, visited
 import metrics_core as mc
 from metrics_core.catalog import METRICS, SCORES
 from metrics_core.inputs.typed import TypingError, last_digit, parse_label, parse_number
+from metrics_ui.addresses import address_of
+from metrics_ui.keepsakes import keepsakes
 from metrics_ui.links import to_file
 from metrics_ui.views.compare import compare_html
 from metrics_ui.views.data import importer_html, source_html
@@ -84,7 +86,7 @@ def shown(visit):
     }
     if visit.page in views:
         views[visit.page](getattr(visit, visit.page), visit.lang)
-    return visit.address(), visit.keepsakes()
+    return address_of(visit), keepsakes(visit)
 
 
 def cells(rng):

@@ -20,6 +20,8 @@ from playwright.sync_api import expect
 
 from metrics_core.locales import plain
 from metrics_ui import memory, room, server, turns
+from metrics_ui.addresses import link_to
+from metrics_ui.keepsakes import keepsakes
 from metrics_ui.visit import VISITS
 
 RECONNECTING = 30_000
@@ -71,7 +73,7 @@ def test_links_use_the_address_that_the_room_can_reach(laptop, listening, opened
     visit = visited(
         "f1_score", {"do": "arrive", "address": f"{opened}/f1_score"}, {"do": "panel", "name": "share"}
     )
-    assert visit.link().startswith(f"{shared}/f1_score?lang=en#data=1.")
+    assert link_to(visit).startswith(f"{shared}/f1_score?lang=en#data=1.")
 
 
 def test_the_teacher_sees_the_rooms_address_and_shares_it(visit):
@@ -129,7 +131,7 @@ def test_a_student_outlives_each_replica_behind_nginx(visit):
 
 def test_an_upload_is_never_kept_in_the_tab():
     visit = upload(visited("max_error"), "y_true,y_pred\n1.5,2.5\n")
-    assert visit.keepsakes() == {"table:max_error": None}
+    assert keepsakes(visit) == {"table:max_error": None}
 
 
 def test_a_long_table_is_held_once_and_comes_back_with_its_edits_and_options():

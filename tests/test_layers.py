@@ -21,6 +21,7 @@ LAYERS = [
     "metrics_core.inputs",
     "metrics_core.engine",
     "metrics_core.locales",
+    "metrics_core.lazy",
 ]
 
 

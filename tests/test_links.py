@@ -9,6 +9,7 @@ import zlib
 import pytest
 from editing import pasted, studied, value
 
+from metrics_ui.addresses import address_of
 from metrics_ui.links import Unreadable, from_file, from_token, to_file, to_token
 from metrics_ui.sheet.workspace import Workspace
 from metrics_ui.visit import Visit
@@ -78,8 +79,8 @@ def test_an_address_restores_data_language_and_step():
     ):
         first.handle(event, first.study("f1_score"))
     second = Visit("en", page="f1_score")
-    second.handle({"do": "arrive", "address": f"http://class.invalid:8501/{first.address()}"}, None)
-    assert second.address() == first.address() and second.origin == "http://class.invalid:8501/"
+    second.handle({"do": "arrive", "address": f"http://class.invalid:8501/{address_of(first)}"}, None)
+    assert address_of(second) == address_of(first) and second.origin == "http://class.invalid:8501/"
     assert (second.lang, second.study("f1_score").place.step) == ("zh", 2)
     assert value(second.study("f1_score").workspace) == 1 / 3
 

@@ -10,6 +10,7 @@ from editing import option, page, pasted, send, typed, upload, value, visited
 
 from metrics_core.catalog import METRICS
 from metrics_core.locales import LANGUAGES, plain
+from metrics_ui.addresses import address_of
 from metrics_ui.views.compare import compare_heading_html, compare_html
 from metrics_ui.views.data import importer_html, source_html
 
@@ -202,9 +203,9 @@ def test_an_upload_enters_a_link_only_on_request():
     visit = upload(visited("accuracy_score"), MODELS)
     send(visit, typed(0, 1, "0"))
     send(visit, {"do": "panel", "name": "share"})
-    assert "data=" not in visit.address() + visit.address(is_shared=True)
+    assert "data=" not in address_of(visit) + address_of(visit, is_shared=True)
     send(visit, {"do": "share_upload"})
-    assert "data=" in visit.address(is_shared=True) and "data=" not in visit.address()
+    assert "data=" in address_of(visit, is_shared=True) and "data=" not in address_of(visit)
 
 
 @pytest.mark.parametrize(
@@ -214,7 +215,7 @@ def test_no_edit_makes_an_upload_public(event):
     visit = upload(visited("accuracy_score"), MODELS)
     for step in event, {"do": "remove_column", "index": 0}, {"do": "layout", "layout": "rows"}:
         send(visit, step)
-        assert "data=" not in visit.address(is_shared=True)
+        assert "data=" not in address_of(visit, is_shared=True)
 
 
 def test_a_long_wide_upload_pages():

@@ -1,8 +1,10 @@
 """The server is private by default, and the installed package is the same app."""
 
+import gzip
 import socket
 import subprocess
 import sys
+import urllib.request
 import webbrowser
 import zipfile
 from unittest import mock
@@ -78,3 +80,15 @@ def test_the_wheel_runs_the_same_themed_app_from_any_folder(visit, tmp_path):
         page = visit("f1_score", on=installed)
         expect(score(page)).to_have_text("0.2667")
         expect(page.get_by_test_id("stApp")).to_have_css("background-color", "rgb(249, 249, 247)")
+
+
+def test_a_remembered_file_is_the_same_file_and_only_for_those_who_can_unpack_it():
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+    def fetched(encoding):
+        asked = urllib.request.Request(f"{running.url}/assets/app.css", headers={"Accept-Encoding": encoding})
+        return direct.open(asked).read()
+
+    with Server() as running:
+        bodies = [gzip.decompress(fetched("gzip")), gzip.decompress(fetched("gzip")), fetched("identity")]
+    assert bodies == [(ROOT / "metrics_ui/assets/app.css").read_bytes()] * 3

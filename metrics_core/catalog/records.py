@@ -5,10 +5,10 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any, Literal
 
 from metrics_core.derivation import Derivation
+from metrics_core.lazy import cached_property
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,42 +3,40 @@
 from __future__ import annotations
 
 import math
-import operator
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from fractions import Fraction
-from functools import partial, reduce
+from collections.abc import Iterable
+from functools import reduce
 from typing import Any
 
 import numpy as np
 
-from metrics_core.engine import exact
+from metrics_core.engine import exact, rules
 from metrics_core.engine.axes import NARROW, Position, merged
 from metrics_core.engine.exact import Real
 from metrics_core.engine.node import Array, Block, Node, Pen
-from metrics_core.engine.notation import ATOM, PRODUCT, Form, Math, Number, Over, Undefined, grouped, infix
+from metrics_core.engine.notation import Math, Number, Undefined, infix
+from metrics_core.engine.rules import Rule
 
 
 class Quantity(Node):
     __slots__ = ()
 
     def __add__(self, other: Operand) -> Quantity:
-        return Apply(ADD, self, other)
+        return Apply(rules.ADD, self, other)
 
     def __radd__(self, other: Operand) -> Quantity:
-        return Apply(ADD, other, self)
+        return Apply(rules.ADD, other, self)
 
     def __sub__(self, other: Operand) -> Quantity:
-        return Apply(SUBTRACT, self, other)
+        return Apply(rules.SUBTRACT, self, other)
 
     def __rsub__(self, other: Operand) -> Quantity:
-        return Apply(SUBTRACT, other, self)
+        return Apply(rules.SUBTRACT, other, self)
 
     def __mul__(self, other: Operand) -> Quantity:
-        return Apply(MULTIPLY, self, other)
+        return Apply(rules.MULTIPLY, self, other)
 
     def __rmul__(self, other: Operand) -> Quantity:
-        return Apply(MULTIPLY, other, self)
+        return Apply(rules.MULTIPLY, other, self)
 
     def __truediv__(self, other: Operand) -> Divide:
         return Divide(self, other)
@@ -47,22 +45,22 @@ class Quantity(Node):
         return Divide(other, self)
 
     def __neg__(self) -> Quantity:
-        return Apply(NEGATE, self)
+        return Apply(rules.NEGATE, self)
 
     def __abs__(self) -> Quantity:
-        return Apply(ABSOLUTE, self)
+        return Apply(rules.ABSOLUTE, self)
 
     def __gt__(self, other: Operand) -> Quantity:
-        return Apply(GREATER, self, other)
+        return Apply(rules.GREATER, self, other)
 
     def __lt__(self, other: Operand) -> Quantity:
-        return Apply(LESS, self, other)
+        return Apply(rules.LESS, self, other)
 
     def __ge__(self, other: Operand) -> Quantity:
-        return Apply(AT_LEAST, self, other)
+        return Apply(rules.AT_LEAST, self, other)
 
     def __le__(self, other: Operand) -> Quantity:
-        return Apply(AT_MOST, self, other)
+        return Apply(rules.AT_MOST, self, other)
 
 
 Operand = Quantity | int
@@ -90,15 +88,6 @@ class Constant(Quantity):
 
 def as_quantity(operand: Operand) -> Quantity:
     return operand if isinstance(operand, Node) else Constant(operand)
-
-
-@dataclass(frozen=True, slots=True)
-class Rule:
-    """A cell-by-cell operation. Tests have no `on_fractions`: the kernel's verdict is the only one."""
-
-    on_arrays: Callable[..., Any]
-    on_fractions: Callable[..., Real] | None
-    notation: Callable[..., Math]
 
 
 class Apply(Quantity):
@@ -144,7 +133,7 @@ class Divide(Apply):
     __slots__ = ("on_zero",)
 
     def __init__(self, top: Operand, bottom: Operand, on_zero: float | None = None) -> None:
-        super().__init__(DIVIDE, top, bottom)
+        super().__init__(rules.DIVIDE, top, bottom)
         self.on_zero = on_zero
 
     def kernel(self, block: Block | None) -> Array:
@@ -200,112 +189,38 @@ class Skill(Divide):
         return infix("−", Number("1"), super().write(pen, at))
 
 
-def _times(left: Real, right: Real) -> Real:
-    product = left * right
-    is_exact_zero = product == 0 and any(isinstance(f, Fraction) and f == 0 for f in (left, right))
-    return Fraction(0) if is_exact_zero else product
-
-
-def _power(base: Array, exponent: Array) -> Array:
-    # NumPy's general power is unusually slow at this one exponent.
-    return np.asarray(np.sqrt(base) if not exponent.ndim and exponent == 0.5 else np.power(base, exponent))
-
-
-def _log_gap(first: Array, second: Array) -> Array:
-    # One logarithm of the ratio is faster than two, and close values do not cancel.
-    base, change = second + 1, first - second
-    change /= base
-    is_safe = base.min() > 0 and change.min() > -0.9999
-    gap: Array = np.log1p(change, out=change) if is_safe else np.log1p(first) - np.log1p(second)
-    return gap
-
-
-def _exact_log_gap(first: Real, second: Real) -> Real:
-    gap = first - second
-    if gap == 0:
-        return gap
-    return math.log1p(gap / (second + 1)) if gap > 0 else -math.log1p(-gap / (first + 1))
-
-
-def _write_log_gap(*operands: Math) -> Math:
-    return infix("−", *[Form("ln", (infix("+", Number("1"), operand),)) for operand in operands])
-
-
-def _write_minus(operand: Math) -> Math:
-    is_sigma = isinstance(operand, Form) and operand.kind == "sigma"
-    return Form("minus", (operand if is_sigma else grouped(operand, PRODUCT),))
-
-
-def _between(sign: str) -> Callable[..., Math]:
-    return lambda *operands: infix(sign, *operands)
-
-
-def _form(kind: str, binds: int = 0) -> Callable[..., Math]:
-    return lambda *operands: Form(kind, tuple([grouped(operand, binds) for operand in operands]))
-
-
-def _test(kernel: Callable[..., Any], sign: str) -> Rule:
-    return Rule(kernel, None, lambda *operands: Form("test", (infix(sign, *operands),)))
-
-
-ADD = Rule(np.add, operator.add, _between("+"))
-SUBTRACT = Rule(np.subtract, exact.difference, _between("−"))
-MULTIPLY = Rule(np.multiply, _times, _between("·"))
-DIVIDE = Rule(np.divide, operator.truediv, Over)
-NEGATE = Rule(np.negative, operator.neg, _write_minus)
-ABSOLUTE = Rule(np.abs, abs, _form("abs"))
-SQUARE = Rule(np.square, lambda value: value * value, _form("square", ATOM))
-ROOT = Rule(np.sqrt, exact.sqrt, _form("root"))
-LN = Rule(np.log, exact.ln, _form("ln"))
-LOG_GAP = Rule(_log_gap, _exact_log_gap, _write_log_gap)
-WIDE_MULTIPLY = Rule(partial(np.multiply, dtype=float), _times, _between("·"))
-POWER = Rule(_power, exact.power, lambda base, exponent: Form("power", (grouped(base, ATOM), exponent)))
-LOG = Rule(lambda base, value: np.log(value) / np.log(base), exact.log, _form("log"))
-PAIRS = Rule(
-    lambda n: n * (n - 1) // 2, lambda n: n * (n - 1) / 2, lambda n: Form("choose", (n, Number("2")))
-)
-LESSER = Rule(np.minimum, min, _form("min"))
-GREATER_OF = Rule(np.maximum, max, _form("max"))
-EQUAL = _test(np.equal, "=")
-UNEQUAL = _test(np.not_equal, "≠")
-GREATER = _test(np.greater, ">")
-LESS = _test(np.less, "<")
-AT_MOST = _test(np.less_equal, "≤")
-AT_LEAST = _test(np.greater_equal, "≥")
-
-
 def square(value: Quantity) -> Quantity:
-    return Apply(SQUARE, value)
+    return Apply(rules.SQUARE, value)
 
 
 def sqrt(value: Quantity) -> Quantity:
-    return Apply(ROOT, value)
+    return Apply(rules.ROOT, value)
 
 
 def ln(value: Quantity) -> Quantity:
-    return Apply(LN, value)
+    return Apply(rules.LN, value)
 
 
 def log_gap(first: Quantity, second: Quantity) -> Quantity:
     """ln(1 + first) − ln(1 + second)."""
-    return Apply(LOG_GAP, first, second)
+    return Apply(rules.LOG_GAP, first, second)
 
 
 def power(base: Quantity, exponent: Quantity) -> Quantity:
-    return Apply(POWER, base, exponent)
+    return Apply(rules.POWER, base, exponent)
 
 
 def log(base: Quantity, value: Quantity) -> Quantity:
-    return Apply(LOG, base, value)
+    return Apply(rules.LOG, base, value)
 
 
 def product(*counts: Quantity) -> Quantity:
     """For counts whose product may be too large for a 64-bit integer."""
-    return reduce(lambda left, right: Apply(WIDE_MULTIPLY, left, right), counts)
+    return reduce(lambda left, right: Apply(rules.WIDE_MULTIPLY, left, right), counts)
 
 
 def pairs_among(size: Quantity) -> Quantity:
-    return Apply(PAIRS, size)
+    return Apply(rules.PAIRS, size)
 
 
 def gap(first: Quantity, second: Quantity, noise: Array) -> Quantity:
@@ -314,20 +229,20 @@ def gap(first: Quantity, second: Quantity, noise: Array) -> Quantity:
     def kernel(left: Array, right: Array) -> Array:
         return np.where(np.abs(left - right) <= noise, 0, left - right)
 
-    return Apply(Rule(kernel, exact.difference, SUBTRACT.notation), first, second)
+    return Apply(Rule(kernel, exact.difference, rules.SUBTRACT.notation), first, second)
 
 
 def minimum(first: Quantity, second: Quantity) -> Quantity:
-    return Apply(LESSER, first, second)
+    return Apply(rules.LESSER, first, second)
 
 
 def maximum(first: Operand, second: Quantity) -> Quantity:
-    return Apply(GREATER_OF, first, second)
+    return Apply(rules.GREATER_OF, first, second)
 
 
 def equal(first: Quantity, second: Operand) -> Quantity:
-    return Apply(EQUAL, first, second)
+    return Apply(rules.EQUAL, first, second)
 
 
 def unequal(first: Quantity, second: Operand) -> Quantity:
-    return Apply(UNEQUAL, first, second)
+    return Apply(rules.UNEQUAL, first, second)

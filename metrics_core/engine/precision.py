@@ -6,11 +6,12 @@ import math
 from decimal import Context, Decimal
 from fractions import Fraction
 
-from metrics_core.engine.arithmetic import LN, POWER, Apply
+from metrics_core.engine.arithmetic import Apply
 from metrics_core.engine.axes import Position
 from metrics_core.engine.choices import Choice, Same
 from metrics_core.engine.exact import Real
 from metrics_core.engine.node import Node
+from metrics_core.engine.rules import LN, POWER
 
 _DIGITS = Context(prec=60)
 

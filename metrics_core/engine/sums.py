@@ -9,12 +9,13 @@ from fractions import Fraction
 
 import numpy as np
 
-from metrics_core.engine.arithmetic import SQUARE, Apply, Constant, Divide, Quantity
+from metrics_core.engine.arithmetic import Apply, Constant, Divide, Quantity
 from metrics_core.engine.axes import Axes, Axis, Position, merged, without
 from metrics_core.engine.data import Labels
 from metrics_core.engine.exact import Real, bounded
 from metrics_core.engine.node import Array, Block, Node, Pen, Symbol, graph, narrowed, widened
 from metrics_core.engine.notation import PRODUCT, Counted, Form, Gap, Math, Name, Number, grouped, infix
+from metrics_core.engine.rules import SQUARE
 
 # Past this many cells a sum is not reworked in fractions.
 EXACT_CELLS = 5_000

@@ -6,13 +6,14 @@ import math
 import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from metrics_core.catalog import METRICS, Example, Metric
 from metrics_core.derivation import Derivation
 from metrics_core.engine import Cell
+from metrics_core.lazy import cached_property
 
 _RELATIONS: dict[str, Callable[[float, float], bool]] = {
     "=": math.isclose,

@@ -6,7 +6,6 @@ import math
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import combinations
 
 import numpy as np
@@ -15,6 +14,7 @@ from metrics_core import Derivation, InputError
 from metrics_core.catalog import METRICS, Metric
 from metrics_core.engine import Array, Labels
 from metrics_core.inputs.labels import Encoded
+from metrics_core.lazy import cached_property
 from metrics_core.locales import Phrase
 from metrics_ui.data.dataset import Dataset, View
 from metrics_ui.data.sheets import Unfit, sheet_for, usual_options

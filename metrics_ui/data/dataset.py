@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from itertools import count
 
 import numpy as np
 
 from metrics_core.engine import Array
+from metrics_core.lazy import cached_property
 from metrics_core.locales import Label, Phrase
 from metrics_core.tables import Table
 from metrics_core.tables.column import Column

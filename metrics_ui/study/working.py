@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Collection
-from functools import cached_property
 from html import unescape
 
 from metrics_core import Derivation
 from metrics_core.engine.exact import Real
+from metrics_core.lazy import cached_property
 from metrics_core.render.html import section_html
 
 # Users' text cannot match this, because its quotation marks are escaped.

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 from metrics_core.engine import Divide, Quantity, Symbol, equal, mean, unequal
@@ -14,6 +14,7 @@ from metrics_core.inputs.classification import Classified, read_classified
 from metrics_core.inputs.errors import InputError, shown
 from metrics_core.inputs.options import read_zero_division, require_choice
 from metrics_core.inputs.weights import read_weights
+from metrics_core.lazy import cached_property
 from metrics_core.locales import Code, Label, Phrase
 from metrics_core.locales import labels as listed
 from metrics_core.metrics.labels.outcomes import SUPPORT, Outcomes, counting_step, per_class, per_row, story

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from functools import cached_property
 
 from metrics_core.engine import (
     Cell,
@@ -20,6 +19,7 @@ from metrics_core.engine import (
     unequal,
 )
 from metrics_core.inputs.scores import Scored
+from metrics_core.lazy import cached_property
 from metrics_core.locales import Phrase
 from metrics_core.metrics.labels.outcomes import FN, FNR, FP, FPR, TN, TP, TPR
 from metrics_core.metrics.labels.ratios import PRECISION, RECALL

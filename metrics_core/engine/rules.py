@@ -1,0 +1,101 @@
+"""What each cell-by-cell operation does to arrays and to fractions, and how it is written."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from metrics_core.engine import exact
+from metrics_core.engine.exact import Real
+from metrics_core.engine.node import Array
+from metrics_core.engine.notation import ATOM, PRODUCT, Form, Math, Number, Over, grouped, infix
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    """A cell-by-cell operation. Tests have no `on_fractions`: the kernel's verdict is the only one."""
+
+    on_arrays: Callable[..., Any]
+    on_fractions: Callable[..., Real] | None
+    notation: Callable[..., Math]
+
+
+def _times(left: Real, right: Real) -> Real:
+    product = left * right
+    is_exact_zero = product == 0 and any(isinstance(f, Fraction) and f == 0 for f in (left, right))
+    return Fraction(0) if is_exact_zero else product
+
+
+def _power(base: Array, exponent: Array) -> Array:
+    # NumPy's general power is unusually slow at this one exponent.
+    return np.asarray(np.sqrt(base) if not exponent.ndim and exponent == 0.5 else np.power(base, exponent))
+
+
+def _log_gap(first: Array, second: Array) -> Array:
+    # One logarithm of the ratio is faster than two, and close values do not cancel.
+    base, change = second + 1, first - second
+    change /= base
+    is_safe = base.min() > 0 and change.min() > -0.9999
+    gap: Array = np.log1p(change, out=change) if is_safe else np.log1p(first) - np.log1p(second)
+    return gap
+
+
+def _exact_log_gap(first: Real, second: Real) -> Real:
+    gap = first - second
+    if gap == 0:
+        return gap
+    return math.log1p(gap / (second + 1)) if gap > 0 else -math.log1p(-gap / (first + 1))
+
+
+def _write_log_gap(*operands: Math) -> Math:
+    return infix("−", *[Form("ln", (infix("+", Number("1"), operand),)) for operand in operands])
+
+
+def _write_minus(operand: Math) -> Math:
+    is_sigma = isinstance(operand, Form) and operand.kind == "sigma"
+    return Form("minus", (operand if is_sigma else grouped(operand, PRODUCT),))
+
+
+def _between(sign: str) -> Callable[..., Math]:
+    return lambda *operands: infix(sign, *operands)
+
+
+def _form(kind: str, binds: int = 0) -> Callable[..., Math]:
+    return lambda *operands: Form(kind, tuple([grouped(operand, binds) for operand in operands]))
+
+
+def _test(kernel: Callable[..., Any], sign: str) -> Rule:
+    return Rule(kernel, None, lambda *operands: Form("test", (infix(sign, *operands),)))
+
+
+ADD = Rule(np.add, operator.add, _between("+"))
+SUBTRACT = Rule(np.subtract, exact.difference, _between("−"))
+MULTIPLY = Rule(np.multiply, _times, _between("·"))
+DIVIDE = Rule(np.divide, operator.truediv, Over)
+NEGATE = Rule(np.negative, operator.neg, _write_minus)
+ABSOLUTE = Rule(np.abs, abs, _form("abs"))
+SQUARE = Rule(np.square, lambda value: value * value, _form("square", ATOM))
+ROOT = Rule(np.sqrt, exact.sqrt, _form("root"))
+LN = Rule(np.log, exact.ln, _form("ln"))
+LOG_GAP = Rule(_log_gap, _exact_log_gap, _write_log_gap)
+WIDE_MULTIPLY = Rule(partial(np.multiply, dtype=float), _times, _between("·"))
+POWER = Rule(_power, exact.power, lambda base, exponent: Form("power", (grouped(base, ATOM), exponent)))
+LOG = Rule(lambda base, value: np.log(value) / np.log(base), exact.log, _form("log"))
+PAIRS = Rule(
+    lambda n: n * (n - 1) // 2, lambda n: n * (n - 1) / 2, lambda n: Form("choose", (n, Number("2")))
+)
+LESSER = Rule(np.minimum, min, _form("min"))
+GREATER_OF = Rule(np.maximum, max, _form("max"))
+EQUAL = _test(np.equal, "=")
+UNEQUAL = _test(np.not_equal, "≠")
+GREATER = _test(np.greater, ">")
+LESS = _test(np.less, "<")
+AT_MOST = _test(np.less_equal, "≤")
+AT_LEAST = _test(np.greater_equal, "≥")
