@@ -145,7 +145,7 @@ async def _briefly(servers, students, files, opening):
     await hall.close()
 
 
-def main(soak=SOAK_SECONDS, parts=("one", "peer", "replicas")):
+def main(soak=SOAK_SECONDS, parts=("one", "fewer", "peer", "replicas")):
     warnings.simplefilter("ignore")
     with Server() as server:
         files = first_visit(server, "f1_score", "svg.marks")
@@ -153,6 +153,12 @@ def main(soak=SOAK_SECONDS, parts=("one", "peer", "replicas")):
         table(f"{STUDENTS} students on one process", *HEADINGS)
         with Server() as server:
             asyncio.run(_ours(server, files, soak))
+    if "fewer" in parts:
+        table("Fewer students on one process", *HEADINGS)
+        for count in 100, 150:
+            with Server() as server:
+                students = [Student(server.url) for _ in range(count)]
+                asyncio.run(_briefly([server], students, files, OPENING_SECONDS))
     if "peer" in parts:
         table("The plain page", *HEADINGS)
         for count in 20, STUDENTS:

@@ -140,7 +140,8 @@ class Student(Tab):
         if self.metric.is_score:
             return abs(float(shown.replace("−", "-")) - right) < 0.000051
         numbers = re.findall(r"data-cell[^>]*>([\d.]+)<", shown)
-        return numbers == re.findall(r"(?<![\w.])\d[\d.]*(?![\w-])", str(right))
+        wanted = re.findall(r"(?<![\w.])\d[\d.]*(?![\w-])", str(right))
+        return list(map(float, numbers)) == list(map(float, wanted))
 
 
 class PlainStudent(Tab):

@@ -174,3 +174,12 @@ def test_nobody_waits_for_a_long_turn():
     with turns.turn():
         threading.Thread(target=another).start()
         assert served.wait(30)
+
+
+def test_garbage_is_noticed_whether_it_is_many_objects_or_a_few_large_ones():
+    settled = memory.Usage(1_000_000, 300 << 20)
+    later = [
+        memory.Usage(*usage)
+        for usage in ((1_050_000, 310 << 20), (1_200_000, 300 << 20), (1_000_001, 400 << 20))
+    ]
+    assert [usage.has_outgrown(settled) for usage in later] == [False, True, True]
