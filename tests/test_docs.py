@@ -2,17 +2,20 @@
 
 import doctest
 import re
+import shlex
 from pathlib import Path
 
 import pytest
+from editing import send, value, visited
 
 from metrics_core.catalog import METRICS
+from metrics_ui import cli
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*ROOT.glob("README*.md"), *sorted((ROOT / "docs").glob("*.md"))]
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/reference.md"])
+@pytest.mark.parametrize("name", ["README.md", "README.zh.md", "docs/reference.md"])
 def test_examples_give_what_they_show(name):
     outcome = doctest.testfile(str(ROOT / name), module_relative=False, encoding="utf-8")
     assert outcome.attempted and not outcome.failed
@@ -30,3 +33,41 @@ def test_links_lead_to_files():
 def test_the_reference_lists_every_metric():
     reference = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
     assert [name for name in METRICS if f"`{name}`" not in reference] == []
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+
+
+def commands(*pages):
+    lines = [line for page in pages for block in blocks(page, "sh") for line in block.splitlines()]
+    return [shlex.split(line.removesuffix("&"), comments=True) for line in lines]
+
+
+@pytest.mark.parametrize(
+    "command", sorted({tuple(c) for c in commands(*PAGES) if c[0] == "worked-metrics"}), ids=" ".join
+)
+def test_commands_run(command, tmp_path, monkeypatch, capsys):
+    (tmp_path / "predictions.csv").write_text("y_true,y_pred\n0,0\n1,2\n2,1\n0,0\n1,0\n2,1\n")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(cli, "_serve", lambda options: print("serving"))
+    assert cli.main(command[1:]) == 0
+    assert (
+        "4/15" if "explain" in command else "key.html" if "worksheet" in command else "serving"
+    ) in capsys.readouterr().out
+
+
+def test_the_pasted_snippet_opens_its_metric():
+    visit = visited("max_error")
+    send(visit, {"do": "paste_table", "text": blocks(ROOT / "docs/your-data.md", "python")[0]})
+    assert (visit.page, value(visit.study(visit.page).workspace)) == ("f1_score", 0.6)
+
+
+def test_the_two_readmes_match():
+    english, chinese = [ROOT / name for name in ("README.md", "README.zh.md")]
+    assert commands(english) == commands(chinese) and blocks(english, "pycon") == blocks(chinese, "pycon")
+    facts = [
+        set(re.findall(r"docs/[\w.-]+|(?<![\w.])\d[\d,.]*\d", page.read_text(encoding="utf-8"), re.ASCII))
+        for page in (english, chinese)
+    ]
+    assert facts[0] == facts[1]
