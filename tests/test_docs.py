@@ -41,7 +41,7 @@ def blocks(page, language):
 
 def commands(*pages):
     lines = [line for page in pages for block in blocks(page, "sh") for line in block.splitlines()]
-    return [shlex.split(line.removesuffix("&"), comments=True) for line in lines]
+    return [shlex.split(line.rstrip("&\\"), comments=True) for line in lines]
 
 
 @pytest.mark.parametrize(
