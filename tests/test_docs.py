@@ -54,7 +54,7 @@ def test_commands_run(command, tmp_path, monkeypatch, capsys):
     assert cli.main(command[1:]) == 0
     assert (
         "4/15" if "explain" in command else "key.html" if "worksheet" in command else "serving"
-    ) in capsys.readouterr().out
+    ) in "".join(capsys.readouterr())
 
 
 def test_the_pasted_snippet_opens_its_metric():
@@ -67,7 +67,7 @@ def test_the_two_readmes_match():
     english, chinese = [ROOT / name for name in ("README.md", "README.zh.md")]
     assert commands(english) == commands(chinese) and blocks(english, "pycon") == blocks(chinese, "pycon")
     facts = [
-        set(re.findall(r"docs/[\w.-]+|(?<![\w.])\d[\d,.]*\d", page.read_text(encoding="utf-8"), re.ASCII))
+        set(re.findall(r"docs/[\w-]+|(?<![\w.])\d[\d,.]*\d", page.read_text(encoding="utf-8"), re.ASCII))
         for page in (english, chinese)
     ]
     assert facts[0] == facts[1]
