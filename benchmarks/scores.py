@@ -92,4 +92,4 @@ def main(names=METRICS):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main(sys.argv[1:] or METRICS)

@@ -24,16 +24,22 @@ from metrics_core.render.pen import Desk
 from metrics_core.render.steps import Lines, Notice, Step, Table, given_table
 
 
+def _copies(parts: Sequence[Node]) -> Iterable[Any]:
+    return (part.values().copy() if part.axes else part.values().item() for part in parts)
+
+
 @dataclass(frozen=True, slots=True)
 class Bundle:
     """A result that is more than a score: a tuple, a matrix, a curve or a report.
 
     `arrange` lays the values of `parts` out as scikit-learn does. `table` shows them, unless they are few.
+    `hand_over` gives those values, in arrays of the caller's own.
     """
 
     parts: Sequence[Node]
     arrange: Callable[..., Any] = lambda *values: values
     table: Callable[[], Table] | None = None
+    hand_over: Callable[[Sequence[Node]], Iterable[Any]] = _copies
 
 
 class Derivation:
@@ -64,8 +70,7 @@ class Derivation:
         self.value: Any
         with np.errstate(all="ignore"):
             if self._bundle:
-                parts = (node.handed_over() if node.axes else node.values().item() for node in self.results)
-                self.value = self._bundle.arrange(*parts)
+                self.value = self._bundle.arrange(*self._bundle.hand_over(self.results))
             else:
                 values = self.score.values()
                 self.value = np.array(values, float, ndmin=1) if as_array else float(values.item())

@@ -153,3 +153,31 @@ def test_expected_information_agrees_for_skewed_groups(clusters):
     predicted[:2000] = true[:2000] % clusters[1]
     expected = sklearn.metrics.adjusted_mutual_info_score(true, predicted)
     assert math.isclose(mc.adjusted_mutual_info_score(true, predicted).value, expected, rel_tol=1e-9)
+
+
+CURVES = ["roc_curve", "precision_recall_curve", "det_curve", "confusion_matrix_at_thresholds"]
+
+
+@pytest.mark.parametrize("name", CURVES)
+@pytest.mark.parametrize("is_weighted", [False, True])
+@pytest.mark.parametrize("decimals", [5, 15])
+def test_a_long_curve_agrees_and_its_arrays_are_the_callers_own(name, is_weighted, decimals):
+    rng = np.random.default_rng(decimals)
+    true = rng.integers(0, 2, 100_000)
+    scores = rng.beta(2 + true, 3 - true).round(decimals)
+    options = {"sample_weight": rng.integers(1, 4, len(true))} if is_weighted else {}
+    spoiled, intact = [getattr(mc, name)(true, scores, **options) for _ in range(2)]
+    assert_same(spoiled.value, oracle(name, true, scores, options))
+    for array in spoiled.value:
+        array[:] = 7
+    assert spoiled.to_text() == intact.to_text()
+
+
+@pytest.mark.parametrize("power", [-1, 1, 1.3, 2, 3])
+def test_long_deviances_agree_at_any_power(power):
+    rng = np.random.default_rng(0)
+    true = rng.lognormal(2, 1, 70_001)
+    guess = true * rng.lognormal(0, 0.1, len(true))
+    for name in "mean_tweedie_deviance", "d2_tweedie_score":
+        expected = oracle(name, true, guess, {"power": power})
+        assert math.isclose(getattr(mc, name)(true, guess, power=power).value, expected, rel_tol=1e-11)

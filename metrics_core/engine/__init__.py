@@ -3,6 +3,7 @@
 from metrics_core.engine.arithmetic import (
     Constant,
     Divide,
+    NextPower,
     Quantity,
     Skill,
     equal,
@@ -31,7 +32,7 @@ from metrics_core.engine.placings import Placing, RowRivals
 from metrics_core.engine.precision import Delicate
 from metrics_core.engine.selections import Largest, Quantile, Smallest
 from metrics_core.engine.sums import Count, Fold, RunningSum, Sum, mean, size_of, tally, total
-from metrics_core.engine.windows import Line, Shifted
+from metrics_core.engine.windows import Line, Run
 
 __all__ = [
     "Array",
@@ -53,6 +54,7 @@ __all__ = [
     "Line",
     "Lineup",
     "Measurements",
+    "NextPower",
     "Node",
     "Pick",
     "Placing",
@@ -61,9 +63,9 @@ __all__ = [
     "Quantity",
     "Rivals",
     "RowRivals",
+    "Run",
     "RunningSum",
     "Same",
-    "Shifted",
     "Skill",
     "Smallest",
     "Stack",

@@ -189,6 +189,24 @@ class Skill(Divide):
         return infix("−", Number("1"), super().write(pen, at))
 
 
+class NextPower(Apply):
+    """The base of `lower` to an `exponent` that is one higher. On long inputs that saves raising it again."""
+
+    __slots__ = ("lower",)
+
+    def __init__(self, lower: Quantity, exponent: Quantity) -> None:
+        base = lower.operands[0]
+        assert isinstance(base, Quantity)
+        super().__init__(rules.POWER, base, exponent)
+        self.lower = lower
+        lower.readers += 1
+
+    def kernel(self, block: Block | None) -> Array:
+        if block is None or not self.is_recipe:
+            return super().kernel(block)
+        return np.asarray(self.lower.values(block) * self.operands[0].values(block))
+
+
 def square(value: Quantity) -> Quantity:
     return Apply(rules.SQUARE, value)
 

@@ -71,13 +71,6 @@ class Pick(Choice):
             return values.T.take(places, axis=1).T
         return values[self._index_into_source(places)]
 
-    def handed_over(self) -> Array:
-        """A long curve is not held twice: its source is worked out again if the working is read."""
-        source = self.operands[0]
-        kept, picked = source.stored, self.kernel(None)
-        source.stored = kept
-        return picked
-
     def chosen(self, at: Position) -> Cell:
         source, index = self.operands
         return Cell(source, {**at, self.along: int(index.number(at))})

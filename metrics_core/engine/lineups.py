@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import cache, partial
 from typing import Literal
 
 import numpy as np
 
 from metrics_core.engine.arithmetic import Constant, Quantity
-from metrics_core.engine.axes import Axis, Position
+from metrics_core.engine.axes import BLOCK_CELLS, Axis, Position
 from metrics_core.engine.choices import Choice, Pick
 from metrics_core.engine.data import Data
 from metrics_core.engine.node import Array, Block, Cell, Node, narrowed
@@ -27,7 +28,7 @@ class Lineup(Choice):
     That axis is fixed when the lineup is made, so its operands cannot be substituted.
     """
 
-    __slots__ = ("_cuts", "_order", "_passes", "rising")
+    __slots__ = ("_order", "_passes", "cuts", "rising")
 
     def __init__(self, scores: Quantity, where: Quantity | None = None) -> None:
         values = scores.values()
@@ -35,7 +36,7 @@ class Lineup(Choice):
         self.rising = values.flatten() if self._passes is None else values.compress(self._passes.ravel())
         self.rising.sort()
         self._order: Array | None = None
-        self._cuts: dict[tuple[Node, str], Array] = {}
+        self.cuts: dict[tuple[Node, str], Array] = {}
         kind = "entry" if scores.axes[1:] else "ranked" if scores.axes[0].kind == "row" else "label"
         axis = Axis(kind, "i", len(self.rising), self._name)
         if scores.axes[0].kind == "row":
@@ -80,43 +81,54 @@ class Lineup(Choice):
     def reaching(self, levels: Node, strictly: bool = False) -> Array:
         """How many members are at or above each of some falling levels, or only above it."""
         side: Literal["left", "right"] = "right" if strictly else "left"
-        if (levels, side) not in self._cuts:
+        if (levels, side) not in self.cuts:
             below = _ranks(self.rising, levels.values()[::-1], side)
-            self._cuts[levels, side] = np.subtract(len(self.rising), below, out=below)[::-1]
-        return self._cuts[levels, side]
+            self.cuts[levels, side] = np.subtract(len(self.rising), below, out=below)[::-1]
+        return self.cuts[levels, side]
 
 
 def _ranks(members: Array, levels: Array, side: Literal["left", "right"]) -> Array:
     """`members.searchsorted(levels, side)`, for levels that are sorted too."""
     if min(len(members), len(levels)) < _MERGED:
         return members.searchsorted(levels, side)
-    merged = np.concatenate((levels, members) if side == "left" else (members, levels)).argsort(kind="stable")
-    places = np.flatnonzero(merged < len(levels) if side == "left" else merged >= len(members))
-    places -= np.arange(len(levels))
-    return places
+    ranks = np.empty(len(levels), np.int32 if len(members) + len(levels) < 2**30 else np.int64)
+    for start in range(0, len(levels), BLOCK_CELLS):
+        some = levels[start : start + BLOCK_CELLS]
+        first, last = members.searchsorted(some[[0, -1]], side).tolist()
+        near = members[first:last]
+        merged = np.concatenate((some, near) if side == "left" else (near, some)).argsort(kind="stable")
+        places = np.flatnonzero(merged < len(some) if side == "left" else merged >= len(near))
+        ranks[start : start + BLOCK_CELLS] = places - np.arange(-first, len(some) - first)
+    return ranks
+
+
+def _levels(lineups: Sequence[Lineup]) -> Array:
+    rising = np.concatenate([*[lineup.rising for lineup in lineups], [np.inf]])
+    # A stable sort merges runs that are sorted already.
+    rising.sort(kind="stable")
+    is_new = rising[1:] != rising[:-1]
+    return (rising if is_new.all() else rising[np.append(True, is_new)])[::-1]
 
 
 class Thresholds(Choice):
     """Infinity, which no score reaches, and then each different score of some lineups, highest first."""
 
-    __slots__ = ("levels", "lineups")
+    __slots__ = ("lineups", "recall")
 
     def __init__(self, *lineups: Lineup) -> None:
-        rising = np.concatenate([*[lineup.rising for lineup in lineups], [np.inf]])
-        # A stable sort merges runs that are sorted already.
-        rising.sort(kind="stable")
-        is_new = rising[1:] != rising[:-1]
-        levels = (rising if is_new.all() else rising[np.append(True, is_new)])[::-1]
+        levels = _levels(lineups)
+        # A curve gives the first array away. The working reads a second, which it shares with the axis.
+        recall = cache(partial(_levels, lineups))
 
         def name(position: int) -> str:
-            text = repr(float(levels[position])).removesuffix(".0").replace("inf", "∞").replace("-", "−")
+            text = repr(float(recall()[position])).removesuffix(".0").replace("inf", "∞").replace("-", "−")
             return text if len(text) <= _LONGEST_NAME else f"#{position}"
 
         Node.__init__(self, (Axis("threshold", "t", len(levels), name),), (*lineups, Constant(math.inf)))
-        self.levels, self.lineups = levels, lineups
+        self.lineups, self.stored, self.recall = lineups, levels, recall
 
     def kernel(self, block: Block | None) -> Array:
-        return self.levels
+        return self.recall()
 
     def chosen(self, at: Position) -> Cell:
         level = self.number(at)
@@ -152,6 +164,11 @@ class Rivals(Tally):
             return np.asarray(stop if self.side == "≥" else stop - start)
         running = np.concatenate([[0], self.amounts.values().cumsum(dtype=float)])
         return np.asarray(running[stop] - running[start])
+
+    def forget(self) -> None:
+        super().forget()
+        if self.side == "≥":
+            self.lineup.cuts.clear()
 
     def members(self, at: Position) -> Array:
         start, stop = [np.broadcast_to(bound, self.shape)[at[self.axes[0]]] for bound in self._bounds()]

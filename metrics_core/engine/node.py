@@ -111,9 +111,10 @@ class Node:
             values = block.worked[self] = self.kernel(block)
         return values
 
-    def handed_over(self) -> Array:
-        """The values in an array of the caller's own."""
-        return self.values().copy()
+    def forget(self) -> None:
+        """Free whatever can be worked out again."""
+        if self.axes:
+            self.stored = None
 
     def _quietly(self, block: Block) -> Array:
         # A branch that a row does not take may well be undefined for it.

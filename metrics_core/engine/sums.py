@@ -9,19 +9,17 @@ from fractions import Fraction
 
 import numpy as np
 
-from metrics_core.engine.arithmetic import Apply, Constant, Divide, Quantity
+from metrics_core.engine.arithmetic import Constant, Divide, Quantity
 from metrics_core.engine.axes import Axes, Axis, Position, merged, without
 from metrics_core.engine.data import Labels
 from metrics_core.engine.exact import Real, bounded
+from metrics_core.engine.long_sums import long_total
 from metrics_core.engine.node import Array, Block, Node, Pen, Symbol, graph, narrowed, widened
 from metrics_core.engine.notation import PRODUCT, Counted, Form, Gap, Math, Name, Number, grouped, infix
-from metrics_core.engine.rules import SQUARE
 
 # Past this many cells a sum is not reworked in fractions.
 EXACT_CELLS = 5_000
 _ALWAYS_REWORKED_TERMS = 64
-# A longer dot product would start threads, which costs more than it saves.
-_DOTTED = 8_000
 _SPELLED_OUT_TERMS = 5
 _SPELLED_OUT_PRODUCTS = 3
 
@@ -129,16 +127,8 @@ class Sum(Fold):
 
     def fold(self, block: Block | None) -> Array:
         term = self.operands[0]
-        if (
-            block
-            and len(self.inner) == len(self.operands) == 1
-            and isinstance(term, Apply)
-            and term.rule is SQUARE
-        ):
-            # Long sums of squares are bound by memory, so the squares are never stored.
-            values = term.operands[0].values(block)
-            parts = [values[start : start + _DOTTED] for start in range(0, len(values), _DOTTED)]
-            return np.asarray(sum([part.dot(part) for part in parts]))
+        if block and len(self.inner) == len(self.operands) == 1:
+            return long_total(term, block)
         terms = term.spread(self.inner, block)
         if self.where is not None:
             terms = np.where(self.where.spread(self.inner, block), terms, terms.dtype.type(0))

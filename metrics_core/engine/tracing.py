@@ -9,6 +9,7 @@ from metrics_core.engine.choices import Pick
 from metrics_core.engine.data import Data
 from metrics_core.engine.node import Array, Cell, Node, graph
 from metrics_core.engine.sums import Fold, Tally
+from metrics_core.engine.windows import Run
 
 
 def typed_cells(cell: Cell) -> dict[Data, Array]:
@@ -35,7 +36,7 @@ def takes_part(cell: Cell, rows: Axis, row: int) -> bool:
     for axis in cell.quantity.axes:
         if axis.rows:
             return bool(axis.rows()[cell.at[axis]] == row)
-    source = cell.quantity.chosen(cell.at) if isinstance(cell.quantity, Pick) else cell
+    source = cell.quantity.chosen(cell.at) if isinstance(cell.quantity, Pick | Run) else cell
     fold = source.quantity
     if isinstance(fold, Tally) and fold.over.rows:
         return row in fold.over.rows()[fold.members(source.at)]

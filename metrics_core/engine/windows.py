@@ -1,4 +1,4 @@
-"""Parts of a typed table, read in place."""
+"""Parts of a table or column, read in place."""
 
 from __future__ import annotations
 
@@ -16,14 +16,15 @@ from metrics_core.engine.notation import Math
 class Window(Choice):
     __slots__ = ("index",)
 
-    def __init__(self, source: Data, axes: tuple[Axis, ...], index: tuple[int | slice, ...]) -> None:
+    def __init__(self, source: Node, axes: tuple[Axis, ...], index: tuple[int | slice, ...]) -> None:
         Node.__init__(self, axes, (source,))
         self.index = index
 
     def values(self, block: Block | None = None) -> Array:
-        part: Array = self.operands[0].values()[self.index]
+        source = self.operands[0]
+        part: Array = (source.array if isinstance(source, Data) else source.values())[self.index]
         part = part[block.rows] if block and self.is_recipe else part
-        return part if part.dtype.kind == "b" else part.astype(float, copy=False)
+        return part.astype(float, copy=False) if isinstance(source, Data) and part.dtype.kind != "b" else part
 
     def reads(self, wanted: Array) -> Iterable[tuple[Node, Array]]:
         read = np.zeros(self.operands[0].shape, dtype=bool)
@@ -48,15 +49,16 @@ class Line(Window):
         return pen.operand(self.operands[0], self.chosen(at).at)
 
 
-class Shifted(Window):
-    """A column from its row `offset` on, along a shorter axis."""
+class Run(Window):
+    """Consecutive `positions` of a column, in either direction, along an axis of their own."""
 
-    __slots__ = ("offset",)
+    __slots__ = ("positions",)
 
-    def __init__(self, source: Data, along: Axis, offset: int) -> None:
-        super().__init__(source, (along,), (slice(offset, offset + along.size),))
-        self.offset = offset
+    def __init__(self, source: Node, along: Axis, positions: range) -> None:
+        stop = positions.stop if positions.stop >= 0 else None
+        super().__init__(source, (along,), (slice(positions.start, stop, positions.step),))
+        self.positions = positions
 
     def chosen(self, at: Position) -> Cell:
         source = self.operands[0]
-        return Cell(source, {source.axes[0]: at[self.axes[0]] + self.offset})
+        return Cell(source, {source.axes[0]: self.positions[at[self.axes[0]]]})

@@ -31,7 +31,8 @@ def read_ranked(y_true: ArrayLike, y_score: ArrayLike, sample_weight: ArrayLike,
     require_same_width(true, scores, "y_score")
     if true.ndim == 1:
         raise InputError("nothing_to_rank", "y_true")
-    rows = Axis.of_rows(*true.shape)
+    # Ranking a block makes several tables of its size.
+    rows = Axis.of_rows(len(true), 4 * true.shape[1])
     items = (
         Axis("item", "j", true.shape[1]) if is_graded else Axis.of_labels("label", "c", range(true.shape[1]))
     )

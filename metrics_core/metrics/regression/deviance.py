@@ -9,6 +9,7 @@ from metrics_core.engine import (
     Cell,
     Constant,
     Delicate,
+    NextPower,
     Quantity,
     Symbol,
     Where,
@@ -48,7 +49,8 @@ def deviance(y: Quantity, guess: Quantity, p: Constant, has_zeros: bool) -> Quan
         return Delicate(2 * (ratio - ln(ratio) - 1))
     low, high = 1 - p, 2 - p
     own = raised(maximum(0, y) if p.value < 0 else y, high) / (low * high)
-    return Delicate(2 * (own - y * raised(guess, low) / low + raised(guess, high) / high))
+    lower = raised(guess, low)
+    return Delicate(2 * (own - y * lower / low + NextPower(lower, high) / high))
 
 
 class Deviances:

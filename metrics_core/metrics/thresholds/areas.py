@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator
 
 from metrics_core.derivation import Derivation
-from metrics_core.engine import Axis, Measurements, Quantity, Shifted, Sum, Symbol
+from metrics_core.engine import Axis, Measurements, Quantity, Run, Sum, Symbol
 from metrics_core.inputs.arrays import ArrayLike, as_numbers, require_finite, require_rows, width
 from metrics_core.inputs.errors import InputError, shown
 from metrics_core.render.steps import Lines, Notice, Step
@@ -41,7 +41,8 @@ def auc(x: ArrayLike, y: ArrayLike) -> Derivation:
     rows, strips = Axis.of_rows(len(across)), Axis.of_rows(len(across) - 1)
     strips.kind, strips.block_size = "strip", rows.block_size
     xs, ys = Measurements(across, (rows,), "x").named(X), Measurements(up, (rows,), "y").named(Y)
-    corners = [Shifted(side, strips, offset ^ is_falling) for side in (xs, ys) for offset in (0, 1)]
+    ends = range(rows.size - 1), range(1, rows.size)
+    corners = [Run(side, strips, end) for side in (xs, ys) for end in (ends[::-1] if is_falling else ends)]
     strip = trapezoid(*corners).named(STRIP)
     area = Sum(strip, strips).named(AREA)
 

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from metrics_core.derivation import Bundle, Derivation
-from metrics_core.engine import Array, Axis, Constant, Data, Pick, Quantity, Where
+from metrics_core.engine import Array, Axis, Constant, Data, Node, Pick, Quantity, Run, Where
+from metrics_core.engine.axes import BLOCK_CELLS
+from metrics_core.engine.node import graph
 from metrics_core.engine.substitution import unnamed
 from metrics_core.inputs.arrays import ArrayLike
 from metrics_core.inputs.errors import InputError
@@ -31,28 +33,40 @@ def _swept(
     return data, sole_contest(data, read_weights(sample_weight, data.rows, divides=False)).sweep
 
 
+Kept = Array | range
+
+
+def _points(quantity: Quantity, kept: Kept) -> Quantity:
+    axis = Axis("point", "", len(kept))
+    if isinstance(kept, range):
+        return Run(quantity, axis, kept)
+    return Pick(quantity, quantity.axes[0], Data(kept, (axis,)))
+
+
+def _given_away(parts: Sequence[Node]) -> Iterator[Array]:
+    """A long curve is not held twice. It is worked out again if the working is read."""
+    is_long = parts[0].operands[0].shape[0] > BLOCK_CELLS
+    for done, part in enumerate(parts, start=1):
+        yield part.values().astype(float, copy=not is_long)
+        for node in set(graph(part)).difference(graph(*parts[done:])) if is_long else ():
+            node.forget()
+
+
 def _returned(
     metric: str,
     data: Scored,
     sweep: Sweep,
-    arrays: Mapping[str, tuple[Quantity, Array]],
+    arrays: Mapping[str, tuple[Quantity, Kept]],
     steps: Callable[[], Iterator[Step]],
 ) -> Derivation:
     """Each of `arrays` is a quantity, and the thresholds at which it is returned."""
-    picked = {
-        name: Pick(quantity, sweep.axis, Data(kept, (Axis("point", "", len(kept)),)))
-        for name, (quantity, kept) in arrays.items()
-    }
+    picked = {name: _points(quantity, kept) for name, (quantity, kept) in arrays.items()}
 
     def explain() -> Iterator[Step]:
         yield positive_step(data)
         yield from steps()
 
-    result = Bundle(
-        list(picked.values()),
-        lambda *values: tuple([part.astype(float, copy=False) for part in values]),
-        lambda: arrays_table(picked),
-    )
+    result = Bundle(list(picked.values()), table=lambda: arrays_table(picked), hand_over=_given_away)
     return Derivation(metric, result, data.rows, explain, basis=sweep.contest)
 
 
@@ -61,15 +75,21 @@ def _turning(changes: Array, first: int = 0) -> Array:
     return np.flatnonzero(np.concatenate([[True], changes, [True]])) + first
 
 
+def _bends(counts: Array) -> Array:
+    gains = np.diff(counts[1:])
+    return np.asarray(gains[1:] != gains[:-1])
+
+
 def _around_hits(hits: Array, first: int = 0) -> Array:
     gains = hits[first + 1 :] != hits[first:-1]
     return _turning(gains[1:] | gains[:-1], first) if len(gains) else np.array([first])
 
 
-def _ending(id: str, sweep: Sweep, kept: Array, first: int = 0, last: int | None = None) -> Step:
+def _ending(id: str, sweep: Sweep, kept: Kept, first: int = 0, last: int | None = None) -> Step:
     is_dropped = np.zeros(sweep.axis.size, dtype=bool)
-    is_dropped[first:last] = True
-    is_dropped[kept] = False
+    if not isinstance(kept, range):
+        is_dropped[first:last] = True
+        is_dropped[kept] = False
     where = sweep.axis.listing(np.flatnonzero(is_dropped))
     return Step(f"sweep.{id}", *[Notice("points_dropped", {"where": where})] * bool(where.total))
 
@@ -86,7 +106,7 @@ def confusion_matrix_at_thresholds(
         "tps": sweep.tp,
         "thresholds": sweep.thresholds,
     }
-    kept = np.arange(1, sweep.axis.size)
+    kept = range(1, sweep.axis.size)
 
     def steps() -> Iterator[Step]:
         yield sweep.counting_step("tp", "fp")
@@ -107,11 +127,9 @@ def roc_curve(
     """The false and true positive rates at each threshold, and those thresholds."""
     require_flag(drop_intermediate, "drop_intermediate")
     data, sweep = _swept(y_true, y_score, pos_label, sample_weight)
+    kept: Kept = range(sweep.axis.size)
     if drop_intermediate and sweep.axis.size > 3:
-        alarms, hits = [np.diff(count.values()[1:]) for count in (sweep.fp, sweep.tp)]
-        kept = _turning(np.concatenate([[True], (alarms[1:] != alarms[:-1]) | (hits[1:] != hits[:-1])]))
-    else:
-        kept = np.arange(sweep.axis.size)
+        kept = _turning(np.concatenate([[True], _bends(sweep.fp.values()) | _bends(sweep.tp.values())]))
 
     def steps() -> Iterator[Step]:
         yield sweep.counting_step("tp", "fp")
@@ -133,10 +151,9 @@ def precision_recall_curve(
     """Precision and recall at each threshold from the lowest up, then a last point that has none."""
     require_flag(drop_intermediate, "drop_intermediate")
     data, sweep = _swept(y_true, y_score, pos_label, sample_weight)
+    kept: Kept = range(sweep.axis.size - 1, -1, -1)
     if drop_intermediate:
         kept = np.append(_around_hits(sweep.tp.values(), first=1)[::-1], 0)
-    else:
-        kept = np.arange(sweep.axis.size - 1, -1, -1)
     notices = [Notice("nothing_flagged")]
     if not sweep.contest.positives.total.values():
         is_start = Data(np.arange(sweep.axis.size) == 0, (sweep.axis,))
@@ -172,11 +189,11 @@ def det_curve(
     alarms, hits = sweep.fp.values(), sweep.tp.values()
     first, last = max(int((alarms != 0).argmax()) - 1, 0), int((hits == hits[-1]).argmax()) + 1
     first = first if alarms.any() else len(alarms) - 1
-    kept = np.arange(last - 1, first - 1, -1)
+    kept: Kept = range(last - 1, first - 1, -1)
     if drop_intermediate:
-        kept = _around_hits(hits)
-        first = int(kept[alarms[kept] == 0][-1])
-        kept = kept[(kept >= first) & (kept < last)][::-1]
+        turns = _around_hits(hits)
+        first = int(turns[alarms[turns] == 0][-1])
+        kept = turns[(turns >= first) & (turns < last)][::-1]
 
     def steps() -> Iterator[Step]:
         yield sweep.counting_step("fp", "fn")
