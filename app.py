@@ -8,7 +8,8 @@ from metrics_ui import visit
 from metrics_ui.addresses import SECTIONS
 from metrics_ui.courier import deliver
 from metrics_ui.frame import apologise, show_frame
-from metrics_ui.server import MIDDLEWARE, ROUTES, lifespan
+from metrics_ui.routes import ROUTES
+from metrics_ui.server import MIDDLEWARE, lifespan
 from metrics_ui.surface import new_layout
 
 

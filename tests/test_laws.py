@@ -1,6 +1,8 @@
 """What must hold for every metric, whatever scikit-learn says."""
 
+import gc
 import re
+import weakref
 from fractions import Fraction
 
 import numpy as np
@@ -141,3 +143,16 @@ def test_working_once_read_is_safe_from_later_changes():
     before = derivation.to_text()
     predicted += 1
     assert derivation.to_text() == before
+
+
+def test_a_derivation_is_freed_as_soon_as_it_is_dropped(metric):
+    for true, predicted, options, _ in solved_calls(metric, 4):
+        derivation = metric.call(true, predicted, **options)
+        derivation.to_text()
+        arrays = [weakref.ref(data.array) for data in derivation.inputs]
+        gc.disable()
+        try:
+            del derivation
+            assert all(array() is None for array in arrays)
+        finally:
+            gc.enable()

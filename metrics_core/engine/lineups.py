@@ -15,11 +15,40 @@ from metrics_core.engine.choices import Choice, Pick
 from metrics_core.engine.data import Data
 from metrics_core.engine.node import Array, Block, Cell, Node, narrowed
 from metrics_core.engine.sums import Tally
+from metrics_core.lazy import cached_property
 
 Side = Literal["≥", "<", "="]
 _LONGEST_NAME = 6
 # From here on, merging two sorted runs beats searching one for each value of the other.
 _MERGED = 2_000
+
+
+class _Sorted:
+    """What a lineup shares with its axis. An axis that held the lineup would keep both from being freed."""
+
+    def __init__(self, scores: Quantity, where: Quantity | None) -> None:
+        values = scores.values()
+        self.scores, self.passes = scores, None if where is None else where.values()
+        self.rising = values.flatten() if self.passes is None else values.compress(self.passes.ravel())
+        self.rising.sort()
+
+    @cached_property
+    def order(self) -> Array:
+        """Where each member is among the flattened scores, highest first. Equal scores keep their order."""
+        values = self.scores.values().ravel()
+        members = np.arange(len(values)) if self.passes is None else np.flatnonzero(self.passes)
+        has_ties = (self.rising[1:] == self.rising[:-1]).any()
+        return members[(-values[members]).argsort(kind="stable" if has_ties else None)]
+
+    def rows(self) -> Array:
+        return self.order // self.scores.shape[1] if self.scores.axes[1:] else self.order
+
+    def place(self, position: int) -> Position:
+        index = np.unravel_index(self.order[position], self.scores.shape)
+        return dict(zip(self.scores.axes, map(int, index), strict=True))
+
+    def name(self, position: int) -> str:
+        return "/".join(axis.name(at) for axis, at in self.place(position).items())
 
 
 class Lineup(Choice):
@@ -28,47 +57,28 @@ class Lineup(Choice):
     That axis is fixed when the lineup is made, so its operands cannot be substituted.
     """
 
-    __slots__ = ("_order", "_passes", "cuts", "rising")
+    __slots__ = ("_sorted", "cuts", "rising")
 
     def __init__(self, scores: Quantity, where: Quantity | None = None) -> None:
-        values = scores.values()
-        self._passes = None if where is None else where.values()
-        self.rising = values.flatten() if self._passes is None else values.compress(self._passes.ravel())
-        self.rising.sort()
-        self._order: Array | None = None
-        self.cuts: dict[tuple[Node, str], Array] = {}
+        self._sorted = _Sorted(scores, where)
+        self.rising = self._sorted.rising
+        self.cuts: dict[tuple[int, str], Array] = {}
         kind = "entry" if scores.axes[1:] else "ranked" if scores.axes[0].kind == "row" else "label"
-        axis = Axis(kind, "i", len(self.rising), self._name)
+        axis = Axis(kind, "i", len(self.rising), self._sorted.name)
         if scores.axes[0].kind == "row":
-            axis.rows = lambda: self.order // scores.shape[1] if scores.axes[1:] else self.order
+            axis.rows = self._sorted.rows
         Node.__init__(self, (axis,), (scores,) if where is None else (scores, where))
-
-    @property
-    def order(self) -> Array:
-        """Where each member is among the flattened scores. Equal scores keep their order."""
-        if self._order is None:
-            values = self.operands[0].values().ravel()
-            members = np.arange(len(values)) if self._passes is None else np.flatnonzero(self._passes)
-            has_ties = (self.rising[1:] == self.rising[:-1]).any()
-            self._order = members[(-values[members]).argsort(kind="stable" if has_ties else None)]
-        return self._order
-
-    def _name(self, position: int) -> str:
-        cell = self.chosen({self.axes[0]: position})
-        return "/".join(axis.name(cell.at[axis]) for axis in cell.quantity.axes)
 
     def kernel(self, block: Block | None) -> Array:
         return self.rising[::-1]
 
     def chosen(self, at: Position) -> Cell:
-        scores = self.operands[0]
-        index = np.unravel_index(self.order[at[self.axes[0]]], scores.shape)
-        return Cell(scores, dict(zip(scores.axes, map(int, index), strict=True)))
+        return Cell(self.operands[0], self._sorted.place(at[self.axes[0]]))
 
     def reads(self, wanted: Array) -> Iterable[tuple[Node, Array]]:
         scores = self.operands[0]
         read = np.zeros(scores.shape, dtype=bool)
-        read.flat[self.order[wanted]] = True
+        read.flat[self._sorted.order[wanted]] = True
         return [(operand, narrowed(read, scores.axes, operand.axes)) for operand in self.operands]
 
     def weighed(self, weights: Quantity | None) -> Quantity | None:
@@ -81,10 +91,11 @@ class Lineup(Choice):
     def reaching(self, levels: Node, strictly: bool = False) -> Array:
         """How many members are at or above each of some falling levels, or only above it."""
         side: Literal["left", "right"] = "right" if strictly else "left"
-        if (levels, side) not in self.cuts:
+        key = levels.axes[0].order, side
+        if key not in self.cuts:
             below = _ranks(self.rising, levels.values()[::-1], side)
-            self.cuts[levels, side] = np.subtract(len(self.rising), below, out=below)[::-1]
-        return self.cuts[levels, side]
+            self.cuts[key] = np.subtract(len(self.rising), below, out=below)[::-1]
+        return self.cuts[key]
 
 
 def _ranks(members: Array, levels: Array, side: Literal["left", "right"]) -> Array:

@@ -24,7 +24,7 @@ def _cut(scene: Scene) -> Cut:
 
 def samples(scene: Scene) -> Picture:
     cut = _cut(scene)
-    contest, levels = cut.sweep.contest, cut.sweep.thresholds.values()
+    contest, levels = cut.contest, cut.sweep.thresholds.values()
     sides: dict[str, Side] = {name: getattr(contest, name) for name in _SIDES}
     ends = [
         float(end) for side in sides.values() for end in (*side.scores.rising[:1], *side.scores.rising[-1:])
@@ -107,7 +107,7 @@ def _with_points(picture: Picture, xs: Array, ys: Array) -> Picture:
 
 def roc(scene: Scene) -> Picture:
     picture, xs, ys = _curve(scene, "roc", "fpr", "tpr")
-    contest = _cut(scene).sweep.contest
+    contest = _cut(scene).contest
     if scene.metric.is_score:
         limit = scene.options.get("max_fpr") or 1
         within = xs <= limit

@@ -20,9 +20,13 @@ _MOST_STOPS = 200
 class Cut:
     """`position` is along the sweep. Among several contests, `choice` is their axis and the one in view."""
 
-    sweep: Sweep
+    contest: Contest
     position: int
     choice: tuple[Axis, int] | None
+
+    @property
+    def sweep(self) -> Sweep:
+        return self.contest.sweep
 
     @property
     def at(self) -> Position:
@@ -54,4 +58,4 @@ def cut_of(derivation: Derivation, chosen: str = "", level: float | None = None)
         return None
     rising = contest.sweep.thresholds.values()[::-1]
     position = len(rising) // 2 if level is None else len(rising) - 1 - int(rising.searchsorted(level))
-    return Cut(contest.sweep, position, choice)
+    return Cut(contest, position, choice)

@@ -105,8 +105,9 @@ class Sweep:
     """The counts and rates at every threshold, from one that no row reaches down to the lowest score."""
 
     def __init__(self, contest: Contest) -> None:
-        self.contest, owner = contest, contest.owner
-        positives, negatives = contest.positives, contest.negatives
+        # The contest itself is not kept: it holds this sweep, and neither could be freed at once.
+        self.weights, self.weighing, owner = contest.weights, contest.weighing, contest.owner
+        positives, negatives = self.positives, self.negatives = contest.positives, contest.negatives
         levels = self.thresholds = Thresholds(positives.counted, negatives.counted).named(
             THRESHOLD.of(*owner)
         )
@@ -122,10 +123,9 @@ class Sweep:
         self.recall: Quantity = Divide(self.tp, positives.total, on_zero=1).named(RECALL.of(*owner))
 
     def counting_step(self, *counts: str) -> Step:
-        contest = self.contest
         columns = [count_column(heading(name), getattr(self, name)) for name in counts]
         return Step(
-            "sweep.counts", self._table(columns), *weight_notices(contest.weights), weights=contest.weighing
+            "sweep.counts", self._table(columns), *weight_notices(self.weights), weights=self.weighing
         )
 
     def rates_step(self, id: str, *rates: Quantity, extra: tuple[Part, ...] = ()) -> Step:
@@ -139,8 +139,8 @@ class Sweep:
             *[Lines(rate, middle) for rate in rates],
             self._table(columns),
             *extra,
-            positives=Cell(self.contest.positives.total, {}),
-            negatives=Cell(self.contest.negatives.total, {}),
+            positives=Cell(self.positives.total, {}),
+            negatives=Cell(self.negatives.total, {}),
         )
 
     def _table(self, columns: list[Column]) -> Table:
