@@ -43,7 +43,7 @@ TESTS = {"=": "__eq__", "≠": "__ne__", "≤": "__le__", "<": "__lt__", ">": "_
 
 class Parser:
     def __init__(self, text, known):
-        if re.search("…|Σ|NaN|∞|count\\(|计数\\(", text):
+        if re.search("…|Σ(?!\\[\\w\\] )|NaN|∞|count\\(|计数\\(", text):
             raise Unknown
         self.tokens, self.known = [*TOKEN.findall(text), None], known
 
@@ -72,6 +72,17 @@ class Parser:
             return _raised(value, self.atom())
         return value * value if self.take("²") else value
 
+    def sigma(self, letter):
+        """`known` lists the positions that a letter runs over, under the name of its sum."""
+        if f"Σ{letter}" not in self.known:
+            raise Unknown
+        general, total = self.tokens, Fraction(0)
+        for position in self.known[f"Σ{letter}"]:
+            self.tokens = [t and re.sub(rf"(?<=[\[,]){letter}(?=[\],])", position, t) for t in general]
+            total += self.product()
+        self.tokens = general[len(general) - len(self.tokens) :]
+        return total
+
     def atom(self):
         token = self.tokens.pop(0)
         if token in FUNCTIONS:
@@ -84,6 +95,8 @@ class Parser:
             value = FUNCTIONS["ln("](self.sum()) / FUNCTIONS["ln("](Fraction(token[4:-2]))
             self.need(")")
             return value
+        if token and token.startswith("Σ["):
+            return self.sigma(token[2:-1])
         if token == "|":
             value = abs(self.sum())
             self.need("|")

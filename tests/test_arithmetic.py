@@ -17,6 +17,11 @@ def givens(metric, true, predicted, options):
     columns = {"w": options.get("sample_weight")}
     if metric.inputs.holds == "numbers":
         columns |= {"y": true, "ŷ": predicted}
+    lengths = {"i": len(true)}
+    if metric.inputs.holds == "points":
+        points = np.reshape(predicted, (len(true), -1))
+        columns["x"], lengths["f"] = points, points.shape[1]
+    known |= {f"Σ{letter}": [str(n + 1) for n in range(length)] for letter, length in lengths.items()}
     for symbol, values in columns.items():
         for index, value in np.ndenumerate(np.asarray([] if values is None else values, float)):
             if value == round(value, 6):
@@ -128,6 +133,32 @@ def test_the_checker_catches_false_lines(line):
 def test_the_checker_catches_a_number_that_is_not_its_symbol():
     with pytest.raises(FalseLine):
         check_text("  e[1] = |3 − 1| = 2\n  MAE = e[1]/n = 3/1 = 3", {"n": 1})
+
+
+def test_the_checker_catches_a_sum_over_the_wrong_symbols():
+    known = {"Σf": ["1", "2"], "c[A,1]": 1, "c[A,2]": 2, "c[B,1]": 4, "c[B,2]": 6}
+    line = "M = √(Σ[f] (c[A,f] − c[B,f])²) = √((1 − 4)² + (2 − 6)²) = 5"
+    assert check_line(line, dict(known)) == 2
+    with pytest.raises(FalseLine):
+        check_line(line.replace("c[B,f]", "c[A,f]"), known)
+
+
+POINTS = [[1, 1], [1, 3], [5, 4], [5, 6]], ["A", "A", "B", "B"]
+
+
+@pytest.mark.parametrize(
+    ("derivation", "line"),
+    [
+        (mc.davies_bouldin_score(*POINTS), "M[A,B] = √(Σ[f] (c[A,f] − c[B,f])²) = "),
+        (mc.calinski_harabasz_score(*POINTS), "e[3] = Σ[f] (x[3,f] − c[B,f])² = "),
+        (mc.rand_score([0, 0, 1, 1, 1], [0, 1, 1, 1, 1]), " = C(2, 2) + C(3, 2) = 1 + 3 = 4"),
+        (mc.mean_tweedie_deviance([9], [4], power=1.5), " = 2·(−12 − (−9) + 4) = 2\n"),
+        (mc.mean_squared_log_error([1], [3]), " ≈ 0.6931 − 1.3863 ≈ −0.6931"),
+        (mc.f1_score([0, 1, 1], [1, 1, 1]), " = 2·2 / (2·2 + 1 + 0) = 4/5 = 0.8"),
+    ],
+)
+def test_a_line_reads_as_a_teacher_would_write_it(derivation, line):
+    assert line in derivation.to_text()
 
 
 def test_the_checker_catches_any_corrupted_result(metric):

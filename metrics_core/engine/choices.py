@@ -8,7 +8,7 @@ from functools import reduce
 import numpy as np
 
 from metrics_core.engine.arithmetic import Quantity
-from metrics_core.engine.axes import Axis, Position, merged, without
+from metrics_core.engine.axes import Axes, Axis, Position, merged, without
 from metrics_core.engine.exact import Real
 from metrics_core.engine.node import Array, Block, Cell, Node, Pen, narrowed
 from metrics_core.engine.notation import Math
@@ -26,8 +26,13 @@ class Choice(Quantity):
         cell = self.chosen(at)
         return cell.quantity.exact(cell.at)
 
+    @property
+    def deciding(self) -> Axes:
+        """The axes along which the choice differs."""
+        return self.axes
+
     def write(self, pen: Pen, at: Position) -> Math:
-        if any(axis not in at for axis in self.axes):
+        if any(axis not in at for axis in self.deciding):
             return pen.operand(self.operands[0], at)
         cell = self.chosen(at)
         return pen.operand(cell.quantity, cell.at)
@@ -56,6 +61,10 @@ class Pick(Choice):
     def __init__(self, source: Quantity, along: Axis, index: Quantity) -> None:
         Node.__init__(self, merged(without(source.axes, along), index.axes), (source, index))
         self.along = along
+
+    @property
+    def deciding(self) -> Axes:
+        return self.operands[1].axes
 
     def _index_into_source(self, index: Array) -> tuple[Array | slice, ...]:
         source, picker = self.operands
@@ -88,6 +97,10 @@ class Where(Choice):
     def __init__(self, condition: Quantity, then: Quantity, otherwise: Quantity) -> None:
         operands = then, otherwise, condition
         Node.__init__(self, reduce(merged, [operand.axes for operand in operands]), operands)
+
+    @property
+    def deciding(self) -> Axes:
+        return self.operands[2].axes
 
     def kernel(self, block: Block | None) -> Array:
         then, otherwise, condition = [operand.spread(self.axes, block) for operand in self.operands]

@@ -67,17 +67,25 @@ def sqrt(value: Real) -> Real:
     return math.sqrt(value)
 
 
+def _root(value: Fraction, degree: int) -> Fraction | None:
+    """The root, if it is a fraction of no great size."""
+    terms = value.as_integer_ratio()
+    if degree > _LARGEST_EXACT_EXPONENT or max(terms) > 2**53:
+        return None
+    root = Fraction(*[round(term ** (1 / degree)) for term in terms])
+    return root if root**degree == value else None
+
+
 def power(base: Real, exponent: Real) -> Real:
     if base == 1 or (base == 0 and exponent > 0):
         return base
     if base == 0 or (base < 0 and exponent != int(exponent)):
         return math.nan
-    if (
-        isinstance(base, Fraction)
-        and exponent == int(exponent)
-        and math.fabs(exponent) <= _LARGEST_EXACT_EXPONENT
-    ):
-        return base ** int(exponent)
+    if isinstance(base, Fraction) and math.fabs(exponent) <= _LARGEST_EXACT_EXPONENT:
+        if exponent == int(exponent):
+            return base ** int(exponent)
+        if isinstance(exponent, Fraction) and (root := _root(base, exponent.denominator)):
+            return root**exponent.numerator
     return math.pow(base, exponent)
 
 

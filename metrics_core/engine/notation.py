@@ -40,13 +40,18 @@ class Undefined:
         return cls(cell, "∞" if value > 0 else "−∞" if value < 0 else "NaN")
 
 
+class Letter(str):
+    """A subscript that stands for any position."""
+
+    __slots__ = ()
+
+
 @dataclass(frozen=True, slots=True)
 class Name:
-    """A symbol. Subscripts name positions and may be a user's text; `letters` stand for any position."""
+    """A symbol. A subscript that is not a `Letter` names a position, and may be a user's text."""
 
     text: str
     subscripts: tuple[str, ...] = ()
-    letters: tuple[str, ...] = ()
     tone: str = ""
 
 
@@ -135,3 +140,12 @@ def children(node: Math) -> tuple[Math, ...]:
     if isinstance(node, Over):
         return node.top, node.bottom
     return node.operands if isinstance(node, Infix | Form) else ()
+
+
+def holds(node: Math, kind: type) -> bool:
+    return isinstance(node, kind) or any(holds(child, kind) for child in children(node))
+
+
+def holds_fraction(node: Math) -> bool:
+    """Whether some numeral in it is a fraction."""
+    return "/" in node.text if isinstance(node, Number) else any(map(holds_fraction, children(node)))

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from metrics_core.engine import Array, Axis, Cell, Data, Node, Position
-from metrics_core.engine.notation import Gap, Name, Number
+from metrics_core.engine.notation import Gap, Letter, Name, Number
 from metrics_core.locales import Phrase, Variable, spans
 from metrics_core.render.equations import Equation, equation
 from metrics_core.render.pen import Desk, Writer
@@ -156,9 +156,9 @@ class Composer:
             text = f"{span.cell.quantity.number(span.cell.at):.{span.places}f}"
             return (replace(written, text=text) if isinstance(written, Number) else written,)
         if isinstance(span, Variable):
-            below = (span.subscript,) if span.subscript else ()
-            subscripts, letters = ((), below) if len(span.subscript.split(",")[0]) == 1 else (below, ())
-            return (Name(span.text, subscripts, letters, _TONES.get(span.text, "")),)
+            is_letter = len(span.subscript.split(",")[0]) == 1
+            below = (Letter(span.subscript) if is_letter else span.subscript,) if span.subscript else ()
+            return (Name(span.text, below, _TONES.get(span.text, "")),)
         return (span,)
 
     def _shown(self, axis: Axis, only: Array | None = None) -> list[int | Gap]:

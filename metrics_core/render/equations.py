@@ -11,9 +11,7 @@ from metrics_core.engine import Cell, Constant, Data, Divide, Node
 from metrics_core.engine.choices import Choice, unstacked
 from metrics_core.engine.exact import Real
 from metrics_core.engine.notation import (
-    Form,
     Gap,
-    Infix,
     Math,
     Name,
     Number,
@@ -21,12 +19,16 @@ from metrics_core.engine.notation import (
     Undefined,
     Words,
     children,
+    holds,
+    holds_fraction,
 )
 from metrics_core.render.numerals import exact_decimal, exact_fraction, last_place, numeral, rounded
 from metrics_core.render.pen import Desk, Writer
 from metrics_core.render.rework import is_exact, rework
+from metrics_core.render.terms import with_terms_worked
 
 _MOST_EXTRA_DIGITS = 24
+_MOST_DIGITS_FOR_TERMS = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +54,7 @@ def equation(cell: Cell, desk: Desk, with_working: bool = True) -> Equation:
     posed = len(sides)
     if with_working and not isinstance(quantity, Data | Constant):
         formula = quantity.write(Writer(desk, symbolic=True), at)
-        if _holds(formula, Name) and not (sides and _holds(formula, Gap)):
+        if holds(formula, Name) and not (sides and holds(formula, Gap)):
             sides.append(formula)
         posed = len(sides) + 1
         sides += _substituted(cell, desk, is_convention)
@@ -97,7 +99,18 @@ def _substituted(cell: Cell, desk: Desk, is_convention: bool) -> list[Math]:
         sides = [numbers, *_reduced(cell, numbers, pen)]
         if is_convention or all(is_exact(side) or _reaches(side, value) for side in sides):
             break
-    return sides
+    return sides if is_convention else [numbers, *_term_by_term(numbers, value, extra_digits), *sides[1:]]
+
+
+def _term_by_term(numbers: Math, value: Real, extra_digits: int) -> list[Math]:
+    """A sum again, once each term has been worked out, if that takes no more than a few digits."""
+    for digits in range(extra_digits, extra_digits + _MOST_DIGITS_FOR_TERMS + 1):
+        side = with_terms_worked(numbers, digits)
+        if side is None or (isinstance(value, Fraction) and is_exact(numbers) and not is_exact(side)):
+            break
+        if is_exact(side) or _reaches(side, value):
+            return [side]
+    return []
 
 
 def _reduced(cell: Cell, numbers: Math, pen: Writer) -> list[Math]:
@@ -110,8 +123,9 @@ def _reduced(cell: Cell, numbers: Math, pen: Writer) -> list[Math]:
     top, bottom = [_worked_out(operand, cell, pen) for operand in quantity.operands]
     if top is None or bottom is None:
         return []
-    mixes_forms = "." in top.text + bottom.text and _holds_fraction(numbers)
-    return [] if mixes_forms and not _holds(numbers, Gap) else [Over(top, bottom)]
+    has_fractions = holds_fraction(numbers) or (quantity.symbol.is_ratio and holds(numbers.top, Over))
+    mixes_forms = "." in top.text + bottom.text and has_fractions
+    return [] if mixes_forms and not holds(numbers, Gap) else [Over(top, bottom)]
 
 
 def _worked_out(operand: Node, cell: Cell, pen: Writer) -> Number | None:
@@ -141,48 +155,8 @@ def _reaches(side: Math, value: Real) -> bool:
     return abs(Fraction(redone) - result.worth) <= last_place(result.text)
 
 
-def _holds(node: Math, kind: type) -> bool:
-    return isinstance(node, kind) or any(_holds(child, kind) for child in children(node))
-
-
-def _holds_fraction(node: Math) -> bool:
-    return "/" in node.text if isinstance(node, Number) else any(map(_holds_fraction, children(node)))
-
-
 def _bare(node: Math) -> str | None:
     """The text of a lone numeral or a plain fraction."""
     if isinstance(node, Over) and isinstance(node.top, Number) and isinstance(node.bottom, Number):
         return f"{node.top.text}/{node.bottom.text}"
     return node.text if isinstance(node, Number | Words | Undefined) else None
-
-
-def pieces(side: Math, wide: int) -> list[Math | str]:
-    """Split a side where a line may break: a flat list of operands, operators and brackets."""
-    if _size(side) <= wide:
-        return [side]
-    if isinstance(side, Over):
-        return pieces(side.on_one_line(), wide)
-    if isinstance(side, Infix):
-        return _joined(side.operands, side.operator, wide)
-    if isinstance(side, Form) and side.kind in ("group", "max", "min"):
-        return ["(" if side.kind == "group" else f"{side.kind}(", *_joined(side.operands, ",", wide), ")"]
-    if isinstance(side, Form) and side.kind == "root" and _size(side) > 1.4 * wide:
-        return ["√(", *pieces(side.operands[0], wide), ")"]
-    if isinstance(side, Form) and side.kind == "minus":
-        return ["−", *pieces(side.operands[0], wide)]
-    return [side]
-
-
-def _joined(operands: tuple[Math, ...], operator: str, wide: int) -> list[Math | str]:
-    return [piece for operand in operands for piece in (operator, *pieces(operand, wide))][1:]
-
-
-def _size(node: Math) -> float:
-    """Roughly how many characters wide the node is when typeset."""
-    if isinstance(node, Over):
-        return max(_size(node.top), _size(node.bottom))
-    if isinstance(node, Name):
-        return 1.3 * len(node.text) + 0.7 * len(",".join(node.subscripts + node.letters))
-    if isinstance(node, Number | Words):
-        return len(node.text)
-    return sum(_size(child) + 2 for child in children(node)) or 12

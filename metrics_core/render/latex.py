@@ -2,10 +2,23 @@
 
 from __future__ import annotations
 
-from metrics_core.engine.notation import Counted, Form, Gap, Infix, Math, Name, Number, Over, Undefined, Words
+from metrics_core.engine.notation import (
+    Counted,
+    Form,
+    Gap,
+    Infix,
+    Letter,
+    Math,
+    Name,
+    Number,
+    Over,
+    Undefined,
+    Words,
+)
 from metrics_core.locales import Code, Label, Phrase, plain
 from metrics_core.render.document import Block, Document, Entry, Equations, Grid, Paragraph, Prose
-from metrics_core.render.equations import Equation, pieces
+from metrics_core.render.equations import Equation
+from metrics_core.render.line_breaks import pieces
 from metrics_core.render.text import math_text, one_line
 
 _WIDEST_UNBROKEN = 56
@@ -110,7 +123,7 @@ def math_latex(node: Math, lang: str) -> str:
             return _words(node.text)
         case Name():
             base = _SIGNS.get(node.text) or (node.text if len(node.text) == 1 else rf"\mathrm{{{node.text}}}")
-            below = ",".join([*node.letters, *map(_words, node.subscripts)])
+            below = ",".join([part if isinstance(part, Letter) else _words(part) for part in node.subscripts])
             return f"{base}_{{{below}}}" if below else base + " "
         case Over():
             return rf"\frac{{{math_latex(node.top, lang)}}}{{{math_latex(node.bottom, lang)}}}"

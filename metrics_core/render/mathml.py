@@ -9,6 +9,7 @@ from metrics_core.engine.notation import (
     Form,
     Gap,
     Infix,
+    Letter,
     Math,
     Name,
     Number,
@@ -18,7 +19,8 @@ from metrics_core.engine.notation import (
     children,
     is_fraction,
 )
-from metrics_core.render.equations import Equation, pieces
+from metrics_core.render.equations import Equation
+from metrics_core.render.line_breaks import pieces
 from metrics_core.render.text import math_text
 
 # What fits across a phone.
@@ -53,8 +55,10 @@ def _name(node: Name) -> str:
         base = f'<mover accent="true"><mi>{letter}</mi><mo stretchy="false">{accent}</mo></mover>'
     elif node.text.endswith("²"):
         base = f"<msup><mi>{node.text[:-1]}</mi><mn>2</mn></msup>"
-    below = [f"<mi>{letter}</mi>" for letter in node.letters]
-    below += [f"<mtext>{escape(subscript)}</mtext>" for subscript in node.subscripts]
+    below = [
+        f"<mi>{part}</mi>" if isinstance(part, Letter) else f"<mtext>{escape(part)}</mtext>"
+        for part in node.subscripts
+    ]
     if not below:
         return f"<mrow{marks(tone=node.tone)}>{base}</mrow>"
     return f"<msub{marks(tone=node.tone)}>{base}<mrow>{'<mtext>,</mtext>'.join(below)}</mrow></msub>"

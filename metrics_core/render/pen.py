@@ -10,7 +10,7 @@ import numpy as np
 
 from metrics_core.engine import Array, Axis, Cell, Labels, Node, Position
 from metrics_core.engine.choices import Stack, unstacked
-from metrics_core.engine.notation import Gap, Math, Name, Number, Undefined, Words
+from metrics_core.engine.notation import Gap, Letter, Math, Name, Number, Undefined, Words
 from metrics_core.render.numerals import numeral
 
 SHOWN_WHOLE = 16
@@ -68,10 +68,8 @@ class Writer:
         if self.symbolic:
             axes = [] if symbol.is_index else [axis for axis in quantity.axes if axis.letter]
             names = [symbol.suffix] * bool(symbol.suffix) + [*symbol.owner]
-            names += [axis.name(at[axis]) for axis in axes if axis in at]
-            return Name(
-                symbol.text, tuple(names), tuple([a.letter for a in axes if a not in at]), symbol.tone
-            )
+            names += [axis.name(at[axis]) if axis in at else Letter(axis.letter) for axis in axes]
+            return Name(symbol.text, tuple(names), symbol.tone)
         key = cell.key
         self.desk.cells.setdefault(key, cell)
         if isinstance(quantity, Labels):

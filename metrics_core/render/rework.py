@@ -33,6 +33,7 @@ _FORMS: dict[str, Callable[..., Real]] = {
     "ln": exact.ln,
     "log": exact.log,
     "power": exact.power,
+    "choose": lambda size, chosen: Fraction(math.comb(int(size), int(chosen))),
     "min": lambda *values: min(values),
     "max": lambda *values: max(values),
 }

@@ -52,7 +52,7 @@ def math_text(node: Math, lang: str) -> str:
         case Words():
             return one_line(node.text)
         case Name():
-            below = ",".join(node.letters + node.subscripts)
+            below = ",".join(node.subscripts)
             return f"{node.text}[{one_line(below)}]" if below else node.text
         case Gap():
             return plain(Phrase("words.gap", count=node.count), lang)

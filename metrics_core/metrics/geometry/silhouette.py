@@ -86,7 +86,9 @@ class Silhouettes:
         )
         alone = notice_where("alone", self.is_alone)
         yield Step("silhouette.within", Lines(self.within, only=~self.is_alone.values()))
-        yield Step("silhouette.nearest", self._to_clusters(), Lines(self.nearest))
+        first = {self.data.rows: 0}
+        to_next = Lines(self.to_cluster, {**first, self.data.clusters: self.nearest.selected(first)[0]})
+        yield Step("silhouette.nearest", to_next, self._to_clusters(), Lines(self.nearest))
         stacked = notice_where("all_coincide", equal(self.ratio.bottom, 0) * unequal(self.is_alone, 1))
         yield Step("silhouette.width", Lines(self.width), *alone, *stacked)
 

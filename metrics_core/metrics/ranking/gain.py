@@ -40,8 +40,8 @@ IDEAL_GAIN = Symbol("ideal_gain", "G", tone="true")
 DCG = Symbol("dcg", "DCG")
 IDEAL = Symbol("idcg", "IDCG")
 NDCG = Symbol("ndcg", "NDCG")
-MEAN_DCG = Symbol("dcg", "DCG", suffix="samples")
-MEAN_NDCG = Symbol("ndcg", "NDCG", suffix="samples")
+MEAN_DCG = Symbol("dcg", "DCG", suffix="mean")
+MEAN_NDCG = Symbol("ndcg", "NDCG", suffix="mean")
 
 
 class Gains:
