@@ -19,8 +19,8 @@ from metrics_ui.visit import Receiver
 
 MOST_PICTURES = 2
 _HEIGHT = 168
-_PROJECTED_HEIGHT = 260
 _TALLER = 56
+_PROJECTED_SCALE = 1.45
 
 # The table that a page has in view at the moment, if any.
 InView = Callable[[], Study | None]
@@ -37,10 +37,11 @@ def show_importer() -> None:
 
 def _chart(picture: Picture, study: Study) -> Chart:
     words = [Phrase(f"pictures.{picture.id}.{part}", **picture.facts) for part in ("title", "text")]
+    scale = _PROJECTED_SCALE if study.is_projecting else 1
     return {
-        "spec": chart(picture),
+        "spec": chart(picture, scale),
         "width": "stretch",
-        "height": (_PROJECTED_HEIGHT if study.is_projecting else _HEIGHT) + _TALLER * picture.is_tall,
+        "height": round(scale * (_HEIGHT + _TALLER * picture.is_tall)),
         "theme": None,
         "alt": ": ".join(plain(phrase, study.lang) for phrase in words),
     }

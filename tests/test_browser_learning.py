@@ -48,7 +48,7 @@ def test_a_problem_from_its_link_to_progress_that_outlives_the_server(visit):
         expect(page).not_to_have_url(re.compile(re.escape(problem.id) + "$"))
     with server:
         page.reload()
-        expect(page.get_by_test_id("progress").locator("summary")).to_contain_text("1 · 0 · 0")
+        expect(page.get_by_test_id("progress").locator("summary")).to_contain_text("1 solved")
 
 
 def test_a_challenge_is_checked_live(visit):

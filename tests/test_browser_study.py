@@ -211,3 +211,28 @@ def test_a_cell_of_the_report_opens_its_arithmetic(visit):
     page = visit("classification_report")
     score(page).get_by_role("row", name="fox").get_by_text("0.50").click()
     expect(page.locator(".trace .equation").first).to_contain_text(re.compile("TP.*FN.*1.*2.*0.5"))
+
+
+def test_a_projected_picture_has_larger_text(visit):
+    page = visit("max_error", ready="svg.marks text")
+    label = page.locator("svg.marks .mark-text text").first
+    usual = label.bounding_box()["height"]
+    press(page, "Projector")
+    page.locator(".remote .chip").last.click()
+    page.keyboard.press("ArrowDown")
+    expect(score(page)).to_have_text("10.0000")
+    assert label.bounding_box()["height"] > 1.3 * usual
+
+
+def test_on_a_phone_the_threshold_lies_between_its_pictures(visit):
+    page = visit("roc_auc_score", ready="svg.marks", viewport={"width": 390, "height": 800})
+    rows, curve = [page.locator(f"[data-key=caption{n}]").bounding_box()["y"] for n in range(2)]
+    assert rows < page.locator(".cut").bounding_box()["y"] < curve
+
+
+@pytest.mark.parametrize("width", [360, 1366])
+def test_a_wide_fraction_stays_stacked_and_on_the_page(visit, width):
+    page = visit("matthews_corrcoef", viewport={"width": width, "height": 800})
+    top, bottom = [tier.bounding_box() for tier in page.locator(".over").first.locator(".tier").all()]
+    assert top["y"] + top["height"] <= bottom["y"] + 1
+    assert bottom["x"] + bottom["width"] <= width

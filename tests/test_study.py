@@ -40,7 +40,7 @@ def test_any_data_has_a_picture_of_bounded_size_that_says_if_it_aggregates(metri
 def test_the_matrix_lights_the_chosen_class():
     matrix, bars = studied("f1_score", {"do": "choose", "text": "1"}).pictures
     assert texts(matrix)[:9] == ["2", "FP 0", "0", "FN 1", "TP 0", "FN 1", "0", "FP 2", "0"]
-    assert {"0.8", "macro 0.267"} <= set(texts(bars))
+    assert {"0.8", "macro 0.2667"} <= set(texts(bars))
 
 
 def test_a_trace_turns_the_picture_to_its_class():

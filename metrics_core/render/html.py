@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from base64 import b64encode
 from functools import cache
 from html import escape
@@ -16,11 +17,16 @@ from metrics_core.render.text import math_text, prose_text
 
 ASSETS = Path(__file__).parent / "assets"
 LANGUAGE_TAGS = {"en": "en", "zh": "zh-Hans"}
+# A browser would break the line between a formula and its bracket or comma.
+_FORMULA = r"<math>(?:(?!</math>).)*</math>"
+_AMID_PUNCTUATION = re.compile(rf"[(（]{_FORMULA}[),.;:?），。；：、？]*|{_FORMULA}[),.;:?），。；：、？]+")
 _MARK_SIGNS = {"hit": "✓", "miss": "✗"}
 
 
 def prose_html(prose: Prose, lang: str) -> str:
-    return "".join(_span(span, lang) for span in prose)
+    return _AMID_PUNCTUATION.sub(
+        r'<span class="unbroken">\g<0></span>', "".join(_span(span, lang) for span in prose)
+    )
 
 
 def _span(span: object, lang: str) -> str:

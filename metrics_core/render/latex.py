@@ -24,6 +24,7 @@ from metrics_core.render.text import math_text, one_line
 _WIDEST_UNBROKEN = 56
 _SIGNS = {
     "−": "-",
+    "Fβ": r"\mathrm{F}\beta",
     "·": r"\cdot",
     "≈": r"\approx",
     "→": r"\to",

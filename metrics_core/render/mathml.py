@@ -123,22 +123,37 @@ def _sign(piece: str, is_first: bool) -> str:
     return f'<mo form="{"prefix" if is_first else "infix"}">{escape(piece)}</mo>'
 
 
+def _formulas(side: Math, lang: str, opening: str = "") -> str:
+    """A run of small formulas, because browsers do not wrap inside one."""
+    runs, has_operand = [opening], False
+    for piece in pieces(side, _WIDEST_UNBROKEN):
+        if not isinstance(piece, str):
+            runs[-1] += mathml(piece, lang)
+            has_operand = True
+        elif piece == ",":
+            runs[-1:] = [runs[-1] + _sign(piece, is_first=False), ""]
+        elif has_operand and piece in ("+", "−", "·", "/"):
+            runs.append(_sign(piece, is_first=False))
+        else:
+            runs[-1] += _sign(piece, is_first=not has_operand)
+    return "".join(f'<math displaystyle="true">{run}</math>' for run in runs)
+
+
+def _wide_fraction(side: Over, lang: str) -> str:
+    """Stacked by the style sheet, so that it can wrap. The brackets are for screen readers."""
+    top, bottom = [f'<span class="tier">{_formulas(part, lang)}</span>' for part in children(side)]
+    opening, stroke, closing = [f'<span class="unseen">{signs}</span>' for signs in ("(", ")/(", ")")]
+    stack = f'{opening}{top}<span class="stroke">{stroke}</span>{bottom}{closing}'
+    return f'<span class="over"><span>{stack}</span></span>'
+
+
 def equation_html(line: Equation, lang: str) -> str:
-    """A line as a run of small formulas, because browsers do not wrap inside one."""
     sides = []
     for place, (relation, side) in enumerate(zip(("", *line.relations), line.sides, strict=True)):
-        runs = [_sign(relation, is_first=False) if relation else ""]
-        has_operand = False
-        for piece in pieces(side, _WIDEST_UNBROKEN):
-            if not isinstance(piece, str):
-                runs[-1] += mathml(piece, lang)
-                has_operand = True
-            elif piece == ",":
-                runs[-1:] = [runs[-1] + _sign(piece, is_first=False), ""]
-            elif has_operand and piece in ("+", "−", "·", "/"):
-                runs.append(_sign(piece, is_first=False))
-            else:
-                runs[-1] += _sign(piece, is_first=not has_operand)
-        formulas = "".join(f'<math displaystyle="true">{run}</math>' for run in runs)
-        sides.append(f'<span class="side{" result" if place >= line.result_from else ""}">{formulas}</span>')
+        sign = _sign(relation, is_first=False) if relation else ""
+        if isinstance(side, Over) and len(pieces(side, _WIDEST_UNBROKEN)) > 1:
+            kind, formulas = " stacked", f"<math>{sign}</math>{_wide_fraction(side, lang)}"
+        else:
+            kind, formulas = " result" * (place >= line.result_from), _formulas(side, lang, sign)
+        sides.append(f'<span class="side{kind}">{formulas}</span>')
     return f'<div class="equation">{sides[0]}<span class="chain">{"".join(sides[1:])}</span></div>'

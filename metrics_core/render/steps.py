@@ -8,7 +8,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from metrics_core.engine import Array, Axis, Cell, Data, Fold, Node, Pick, Position
+from metrics_core.engine.arithmetic import Apply
 from metrics_core.locales import Code, Listing, Phrase
+
+_COMBINED = {name: name for name in ("all", "micro", "macro", "weighted", "samples")} | {"mean": "samples"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -183,10 +186,12 @@ def heading(id: str, **facts: object) -> Phrase:
     return Phrase(f"words.heading.{id}", **facts)
 
 
-def meaning_of(quantity: Node) -> Phrase:
+def meaning_of(quantity: Node, is_beside_formula: bool = False) -> Phrase:
     """What a quantity stands for, in a sentence."""
     symbol = quantity.symbol
     meaning = Phrase(f"quantities.{symbol.id if symbol else 'part'}")
-    if symbol and symbol.suffix in ("all", "micro", "macro", "weighted", "samples"):
-        return Phrase(f"quantities.combined.{symbol.suffix}", each=meaning)
+    if symbol and symbol.suffix in _COMBINED:
+        return Phrase(f"quantities.combined.{_COMBINED[symbol.suffix]}", each=meaning)
+    if is_beside_formula and isinstance(quantity, Apply) and quantity.rule.on_fractions is None:
+        return Phrase("quantities.combined.brackets", each=meaning)
     return meaning

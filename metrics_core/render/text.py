@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import math
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from metrics_core.engine.notation import (
     Counted,
@@ -105,16 +106,28 @@ def _width(text: str) -> int:
     )
 
 
+def _padded(texts: Sequence[str], widths: Sequence[int]) -> str:
+    return "  ".join(
+        text + " " * (width - _width(text)) for text, width in zip(texts, widths, strict=True)
+    ).rstrip()
+
+
 def _grid_lines(grid: Grid, lang: str) -> list[str]:
-    head = [prose_text(heading, lang, quote_labels=False) for heading in grid.flat_headings()]
+    head = [prose_text(heading, lang, quote_labels=False) for heading in grid.headings]
     body = [[entry_text(entry, lang) for entry in row] for row in grid.rows]
     widths = [max(map(_width, column)) for column in zip(head, *body, strict=True)]
-    return [
-        "  ".join(
-            text + " " * (width - _width(text)) for text, width in zip(row, widths, strict=True)
-        ).rstrip()
-        for row in (head, ["-" * width for width in widths], *body)
-    ]
+    titles, spans, start = [], [], 0
+    for title, count in grid.groups:
+        titles.append(prose_text(title, lang, quote_labels=False))
+        # A title that is wider than its columns widens them all alike.
+        lacking = _width(titles[-1]) - sum(widths[start : start + count]) - 2 * (count - 1)
+        widths[start : start + count] = [
+            w + max(0, math.ceil(lacking / count)) for w in widths[start : start + count]
+        ]
+        spans.append(sum(widths[start : start + count]) + 2 * (count - 1))
+        start += count
+    above = [_padded(titles, spans)] * any(titles)
+    return above + [_padded(row, widths) for row in (head, ["-" * width for width in widths], *body)]
 
 
 def block_lines(block: Block, lang: str) -> Iterable[str]:

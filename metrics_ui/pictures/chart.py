@@ -20,7 +20,7 @@ _TICK_TEXT = f"format(datum.value, {_IS_EXTREME} ? '.3~e' : '~f')"
 _SIDE = "abs(scale('y', datum.y) - scale('y', datum.y2))"
 
 
-def _axis(title: str | None, has_grid: bool) -> alt.Axis | None:
+def _axis(title: str | None, has_grid: bool, scale: float) -> alt.Axis | None:
     if title is None:
         return None
     return alt.Axis(
@@ -28,8 +28,8 @@ def _axis(title: str | None, has_grid: bool) -> alt.Axis | None:
         grid=has_grid,
         tickCount=5,
         labelExpr=_TICK_TEXT,
-        labelFontSize=12,
-        titleFontSize=12,
+        labelFontSize=12 * scale,
+        titleFontSize=12 * scale,
         titlePadding=3,
         titleFontWeight="normal",
         labelColor="var(--muted)",
@@ -41,7 +41,7 @@ def _axis(title: str | None, has_grid: bool) -> alt.Axis | None:
 
 
 @cache
-def _layers() -> dict[str, dict[str, Any]]:
+def _layers(scale: float) -> dict[str, dict[str, Any]]:
     faded = alt.Chart().encode(opacity=alt.Opacity("opacity:Q", scale=None))
     layers = {
         "shade": faded.mark_area(order=False).encode(y2="y2:Q"),
@@ -56,10 +56,10 @@ def _layers() -> dict[str, dict[str, Any]]:
             shape=alt.Shape("text:N", scale=None), size=alt.Size("size:Q", scale=None)
         ),
         "text": faded.mark_text(
-            fontSize=13,
+            fontSize=13 * scale,
             align=alt.ExprRef("datum.align"),
-            dx=alt.ExprRef("datum.dx"),
-            dy=alt.ExprRef("datum.dy"),
+            dx=alt.ExprRef(f"datum.dx * {scale}"),
+            dy=alt.ExprRef(f"datum.dy * {scale}"),
         ).encode(text="text:N"),
     }
     filtered = [layer.transform_filter(f"datum.kind == '{kind}'") for kind, layer in layers.items()]
@@ -69,23 +69,24 @@ def _layers() -> dict[str, dict[str, Any]]:
 
 @lru_cache(maxsize=256)
 def _frame(
-    x_title: str | None, y_title: str | None, left_margin: int, aspect: float | None
+    x_title: str | None, y_title: str | None, left_margin: int, aspect: float | None, scale: float
 ) -> dict[str, Any]:
     across = up = alt.Scale(zero=False, nice=False)
     if aspect:
         tall = f"min(height, width / {aspect})"
         across = alt.Scale(zero=False, nice=False, range=[0, alt.ExprRef(f"{tall} * {aspect}")])
         up = alt.Scale(zero=False, nice=False, range=[alt.ExprRef("height"), alt.ExprRef(f"height - {tall}")])
+    margins = {"left": left_margin, "right": 10, "top": 16, "bottom": 36}
     frame = (
         alt.LayerChart(data=alt.NamedData("marks"))
         .encode(
-            x=alt.X("x:Q", scale=across, axis=_axis(x_title, has_grid=False)),
-            y=alt.Y("y:Q", scale=up, axis=_axis(y_title, has_grid=not aspect)),
+            x=alt.X("x:Q", scale=across, axis=_axis(x_title, has_grid=False, scale=scale)),
+            y=alt.Y("y:Q", scale=up, axis=_axis(y_title, has_grid=not aspect, scale=scale)),
             color=alt.Color("colour:N", scale=None),
         )
         .properties(
             autosize=alt.AutoSizeParams(type="none", contains="padding"),
-            padding={"left": left_margin, "right": 10, "top": 16, "bottom": 36},
+            padding={side: scale * room for side, room in margins.items()},
             background="transparent",
             usermeta={"embedOptions": {"renderer": "svg", "actions": False}},
         )
@@ -96,11 +97,14 @@ def _frame(
     }
 
 
-def chart(picture: Picture) -> dict[str, Any]:
-    """A Vega-Lite specification with its data. Colours are CSS variables, so they follow the theme."""
+def chart(picture: Picture, scale: float = 1) -> dict[str, Any]:
+    """A Vega-Lite specification with its data, and with its text and margins enlarged by `scale`.
+
+    Colours are CSS variables, so they follow the theme.
+    """
     kinds = {mark["kind"] for mark in picture.marks}
     marks = pa.RecordBatch.from_struct_array(pa.array(picture.marks, _MARK, from_pandas=False))
-    return _frame(picture.x_title, picture.y_title, picture.left_margin, picture.aspect) | {
-        "layer": [layer for kind, layer in _layers().items() if kind in kinds],
+    return _frame(picture.x_title, picture.y_title, picture.left_margin, picture.aspect, scale) | {
+        "layer": [layer for kind, layer in _layers(scale).items() if kind in kinds],
         "datasets": {"marks": pa.Table.from_batches([marks])},
     }

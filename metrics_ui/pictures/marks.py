@@ -21,10 +21,10 @@ DIMMED = 0.22
 T = TypeVar("T")
 
 
-def short(value: float) -> str:
+def short(value: float, digits: int = 4) -> str:
     """A value as a picture labels it."""
     return (
-        (f"{value:,.0f}" if 1000 <= abs(value) < 1e7 else f"{value:z.3g}")
+        (f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e7 else f"{value:z.{digits}g}")
         .replace("-", "−")
         .replace("inf", "∞")
     )
@@ -164,7 +164,7 @@ class Picture:
             height = value if np.isfinite(value) else 0
             self.box((x - 0.36, x + 0.36), (0, height), tone, 0.8 * strength)
             if len(values) <= 10:
-                self.text(x, height, short(value).replace("nan", "NaN"), dy=-8, opacity=max(strength, 0.6))
+                self.text(x, height, short(value, 3).replace("nan", "NaN"), dy=-8, opacity=max(strength, 0.6))
         self.rule((-0.5, len(values) - 0.5), (0, 0), "muted", 0.5)
         self.ticks(names, float(np.nanmin([0, *values])), title)
 

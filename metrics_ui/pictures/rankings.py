@@ -63,6 +63,6 @@ def ranked_labels(scene: Scene) -> Picture:
             0.35 if true[label] else 0.1,
         )
         picture.text(place, 0.66, "✓" if true[label] else "✗")
-        picture.text(place, 0.3, short(scores[label]) if len(order) <= 8 else "")
+        picture.text(place, 0.3, short(scores[label], 3) if len(order) <= 8 else "")
     picture.ticks([data.items.name(label) for label in order], 0, scene.say("label"))
     return picture

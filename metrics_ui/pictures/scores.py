@@ -47,7 +47,7 @@ def ranking(scene: Scene) -> Picture:
         own, strength = scores.values()[row], scene.strength(row)
         if scores.axes[1:]:
             order = own.argsort(kind="stable")[::-1].tolist()
-            texts = [f"{clipped(classes.name(c), 60 // len(places))} ({short(own[c])})" for c in order]
+            texts = [f"{clipped(classes.name(c), 60 // len(places))} ({short(own[c], 3)})" for c in order]
         else:
             truth = int(true.array[row])
             texts = [

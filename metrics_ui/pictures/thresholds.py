@@ -65,7 +65,12 @@ def samples(scene: Scene) -> Picture:
         picture.notes.append(aggregated("bins", count=count))
     picture.rule((line, line), (-0.45, 1.55), "accent", dash=5)
     picture.text(
-        line, 1.55, f"≥ {short(level)}", "accent", align="right" if line > (low + high) / 2 else "left", dy=-7
+        line,
+        1.55,
+        f"≥ {short(level, 6)}",
+        "accent",
+        align="right" if line > (low + high) / 2 else "left",
+        dy=-7,
     )
     picture.extent((low - margin, high + margin), (-0.45, 1.55))
     return picture
@@ -179,5 +184,5 @@ def strips(scene: Scene) -> Picture:
         picture.dot(x, y, "accent", scene.strength(row))
     for n, area in enumerate(scene.quantity("strip").values().tolist()):
         if abs(xs[n + 1] - xs[n]) > np.ptp(xs) / 14:
-            picture.text((xs[n] + xs[n + 1]) / 2, 0, short(area), dy=-10)
+            picture.text((xs[n] + xs[n + 1]) / 2, 0, short(area, 3), dy=-10)
     return picture

@@ -42,7 +42,7 @@ def trace_number(working: Working, workspace: Workspace, path: Sequence[str]) ->
         if key not in desk.cells:
             break
         last, trace.keys = desk.cells[key], {key}
-        trace.lines.append((meaning_of(last.quantity), equation(last, desk)))
+        trace.lines.append((meaning_of(last.quantity, is_beside_formula=True), equation(last, desk)))
         named = [axis for axis in last.quantity.axes if axis.kind in ("class", "label", "output")]
         trace.subject = named[0].name(last.at[named[0]]) if named else trace.subject
     if last is None:
@@ -64,7 +64,10 @@ def trace_row(working: Working, workspace: Workspace, row: int) -> Trace | None:
     desk = replace(working.desk, cells={})
     worked = [cell for cell in own.values() if not isinstance(cell.quantity, Data) and cell.quantity.symbol]
     trace = Trace(
-        [(meaning_of(cell.quantity), equation(cell, desk)) for cell in worked[:_MOST_LINES]],
+        [
+            (meaning_of(cell.quantity, is_beside_formula=True), equation(cell, desk))
+            for cell in worked[:_MOST_LINES]
+        ],
         set(own),
         row=row + 1,
     )

@@ -74,6 +74,6 @@ def threshold_html(study: Study) -> str:
         study.lang,
         cut=cut,
         number=number,
-        level=short(sweep.thresholds.number(cut.at)),
+        level=short(sweep.thresholds.number(cut.at), 6),
         lines=[Markup(traceable(equation_html(line, study.lang), keys)) for line in rates],
     )

@@ -49,7 +49,7 @@ def _blanks(derivation: Derivation, attempt: Attempt, lang: str) -> list[dict[st
     marks = attempt.marks(derivation)
     return [
         {
-            "meaning": meaning_of(group.quantity),
+            "meaning": meaning_of(group.quantity, is_beside_formula=number in attempt.hinted),
             "hint": _hint(group.cells[0], lang) if number in attempt.hinted else "",
             "blanks": [
                 (

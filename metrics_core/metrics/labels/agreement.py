@@ -39,7 +39,7 @@ from metrics_core.metrics.row_means import weight_notices
 from metrics_core.render.steps import Lines, Notice, Step, Table, count_column, heading
 
 MCC = Symbol("mcc", "MCC")
-RIGHT = Symbol("right", "c", tone="tp")
+RIGHT = Symbol("right", "r", tone="tp")
 COVARIANCE = Symbol("covariance", "Cov")
 TRUE_SPREAD = Symbol("class_spread", "V", suffix="true", tone="true")
 PREDICTED_SPREAD = Symbol("class_spread", "V", suffix="pred", tone="predicted")

@@ -21,7 +21,7 @@ PRECISION = Symbol("precision", "P", is_ratio=True)
 RECALL = Symbol("recall", "R", is_ratio=True)
 F1 = Symbol("f1", "F1", is_ratio=True)
 JACCARD = Symbol("jaccard", "J", is_ratio=True)
-F_BETA = Symbol("fbeta", "F", is_ratio=True)
+F_BETA = Symbol("fbeta", "Fβ", is_ratio=True)
 BETA = Symbol("beta", "β")
 # Past this, its square would overflow, and a float cannot tell the result from the limit.
 LARGEST_BETA = 1e100

@@ -34,7 +34,7 @@ from metrics_core.metrics.row_means import row_mean_step, weight_notices
 from metrics_core.metrics.thresholds.contest import POSITIVES, Contest
 from metrics_core.render.steps import Lines, Part, Step, Table, column, heading, notice_where
 
-PAIR_MEAN = Symbol("pair_mean", "A", is_ratio=True)
+PAIR_MEAN = Symbol("pair_mean", "AUC", suffix="pair", is_ratio=True)
 PAIR_ROWS = Symbol("pair_rows", "n")
 
 
