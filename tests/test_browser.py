@@ -3,6 +3,7 @@
 import re
 import sys
 
+import pytest
 from browsing import ROOT, Server, cell, go_to, paste, press, score
 from playwright.sync_api import expect
 
@@ -67,6 +68,59 @@ def test_fast_typing_loses_nothing(visit):
         page.keyboard.press("ArrowUp")
     expect(cell(page, "y_true, row 50")).to_be_focused()
     expect(cell(page, "y_pred, row 50")).to_have_value("100.25")
+
+
+def type_ahead(page, key, text):
+    """Press a key and begin typing before Python can answer, as on a slow network."""
+    page.evaluate(
+        """([key, text]) => {
+          document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { ...key, bubbles: true }));
+          document.execCommand("insertText", false, text);
+        }""",
+        [key, text],
+    )
+
+
+@pytest.mark.parametrize("rows", [4, 50, 53])
+def test_a_late_answer_leaves_the_caret_in_a_new_row(visit, rows):
+    page = visit("mean_absolute_error")
+    paste(page, "y_true, row 1", "1\t1\n" * rows)
+    expect(score(page)).to_have_text("0.0000")
+    cell(page, f"y_pred, row {min(rows, 50)}").click()
+    if rows > 50:
+        page.keyboard.press("Enter")
+        cell(page, f"y_pred, row {rows}").click()
+    type_ahead(page, {"key": "Enter"}, "1")
+    expect(page.locator("#problems")).to_contain_text(f"{rows + 1}")
+    page.keyboard.type("23")
+    expect(cell(page, f"y_true, row {rows + 1}")).to_have_value("123")
+
+
+def test_a_late_answer_leaves_the_caret_after_a_row_is_removed(visit):
+    page = visit("max_error")
+    paste(page, "y_true, row 1", "1\t1\n" * 6)
+    expect(score(page)).to_have_text("0.0000")
+    cell(page, "y_pred, row 2").click()
+    type_ahead(page, {"key": "Delete", "altKey": True, "shiftKey": True}, "4")
+    expect(score(page)).to_have_text("3.0000")
+    page.keyboard.type("1")
+    expect(cell(page, "y_pred, row 2")).to_have_value("41")
+    expect(score(page)).to_have_text("40.0000")
+
+
+def test_typing_ahead_onto_another_page_of_rows(visit):
+    page = visit("max_error")
+    paste(page, "y_true, row 1", "1\t1\n" * 60)
+    expect(score(page)).to_have_text("0.0000")
+    cell(page, "y_pred, row 50").click()
+    type_ahead(page, {"key": "Enter"}, "4")
+    expect(score(page)).to_have_text("3.0000")
+    page.keyboard.type("1")
+    expect(cell(page, "y_pred, row 51")).to_have_value("41")
+    page.keyboard.press("ArrowUp")
+    expect(cell(page, "y_pred, row 50")).to_have_value("1")
+    page.keyboard.type("91")
+    expect(score(page)).to_have_text("90.0000")
 
 
 def test_a_paste_from_a_spreadsheet(visit):

@@ -2,7 +2,7 @@
 
 const isCell = (element) => element.matches("input[data-column]");
 
-export function attachGrid(root, send, whenSettled) {
+export function attachGrid(root, send) {
   const grid = () => root.querySelector("[data-grid]");
   const rows = () => grid().querySelector("tbody").rows;
   const figure = (name) => Number(grid().dataset[name]);
@@ -15,36 +15,46 @@ export function attachGrid(root, send, whenSettled) {
     const cell = rows()[row - figure("first")]?.querySelector(`[data-place="${column}"]`);
     cell?.focus();
     cell?.select();
-    return Boolean(cell);
   }
 
   const placeBeside = (cell, step) => cell.closest("tr").cells[cell.closest("td").cellIndex + step].firstElementChild?.dataset.place;
 
-  function moveTo(row, column) {
-    if (focusCell(row, column) || row < 0 || row >= figure("height")) return;
-    send({ do: "page", row });
-    whenSettled(() => focusCell(row, column));
+  // Rows come and go here at once, without waiting for Python, so the next keystroke lands in the right cell.
+  function renumber() {
+    grid().dataset.sketched = "";
+    for (const line of rows()) {
+      const number = figure("first") + line.sectionRowIndex + 1;
+      line.cells[0].firstChild.textContent = number;
+      for (const cell of line.querySelectorAll("input")) {
+        cell.ariaLabel = grid().dataset.cellLabel.replace("{row}", number).replace("{column}", () => cell.dataset.column);
+      }
+    }
   }
 
-  // Rows come and go here at once, without waiting for Python, so the next keystroke lands in the right cell.
+  function sketchRow(row) {
+    const [body, line] = [rows()[0].parentElement, rows()[0].cloneNode(true)];
+    for (const cell of line.querySelectorAll("input")) [cell.value, cell.ariaInvalid] = ["", null];
+    if (row === figure("first") + rows().length) body.append(line);
+    else {
+      row === figure("first") - 1 ? body.prepend(line) : body.replaceChildren(line);
+      grid().dataset.first = row;
+    }
+    renumber();
+    return line;
+  }
+
+  function moveTo(row, column) {
+    if (row < 0 || row >= figure("height")) return;
+    if (!rows()[row - figure("first")]) sketchRow(row);
+    if ("sketched" in grid().dataset) send({ do: "page", row });
+    focusCell(row, column);
+  }
+
   function addRow() {
     const row = figure("height");
     send({ do: "add_row" });
-    const last = rows()[rows().length - 1];
-    const added = last.cloneNode(true);
-    added.cells[0].firstChild.textContent = row + 1;
-    for (const cell of added.querySelectorAll("input")) {
-      cell.value = cell.dataset.column === "sample_weight" ? "1" : "";
-      cell.ariaLabel = grid().dataset.cellLabel.replace("{row}", row + 1).replace("{column}", () => cell.dataset.column);
-      cell.ariaInvalid = null;
-    }
-    last.after(added);
-    if (figure("first") + added.sectionRowIndex !== row) {
-      while (added.previousElementSibling) added.previousElementSibling.remove();
-      grid().dataset.first = row;
-    }
     grid().dataset.height = row + 1;
-    added.querySelector("input").focus();
+    sketchRow(row).querySelector("input").focus();
   }
 
   function removeRow(element) {
@@ -53,7 +63,8 @@ export function attachGrid(root, send, whenSettled) {
     if (rows().length === 1) return;
     element.closest("tr").remove();
     grid().dataset.height = figure("height") - 1;
-    if (isCell(element) && !focusCell(row, column)) focusCell(row - 1, column);
+    renumber();
+    if (isCell(element)) moveTo(Math.min(row, figure("height") - 1), column);
   }
 
   function onKey(event) {

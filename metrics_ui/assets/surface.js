@@ -29,14 +29,13 @@ function textFrom(id) {
 }
 
 class Surface {
-  waiting = [];
   isComposing = false;
 
   constructor(root) {
     [this.root, this.name] = [root, root.dataset.name];
     root.classList.add("surface");
     root.closest('[data-testid="stElementContainer"]').dataset.part = root.dataset.key;
-    this.cellEvent = attachGrid(root, (event) => this.send(event), (action) => this.waiting.push(action));
+    this.cellEvent = attachGrid(root, (event) => this.send(event));
     attachTracing(root, (event) => this.send(event));
     root.addEventListener("click", (event) => this.onClick(event));
     root.addEventListener("input", ({ target }) => this.isComposing || this.onInput(target));
@@ -84,28 +83,34 @@ class Surface {
     // HTML written before the newest keystroke would undo it. A fresh answer is on its way.
     if (html === undefined || (outbox.isWaiting(this.name) && this.root.hasChildNodes()) || this.isComposing) return;
     const followed = this.root.querySelector("[data-follow]")?.dataset.follow;
-    if (html !== this.html) {
-      const fresh = Object.assign(document.createElement("template"), { innerHTML: html });
-      this.keepingCell(() => morph(this.root, fresh.content));
-      this.html = html;
-    }
-    syncFields(this.root);
+    this.keepingCaret(() => {
+      if (html !== this.html || this.root.querySelector("[data-sketched]")) {
+        morph(this.root, Object.assign(document.createElement("template"), { innerHTML: html }).content);
+      }
+      syncFields(this.root);
+    });
+    this.html = html;
     if (followed !== this.root.querySelector("[data-follow]")?.dataset.follow) {
       this.root.querySelector(".step > :last-child")?.scrollIntoView({ block: "nearest" });
       // Space would otherwise press again whichever button led here.
       if (document.activeElement.matches("button:not(.remote [data-keys])")) this.root.querySelector(".remote .primary")?.focus({ preventScroll: true });
     }
-    for (const action of this.waiting.splice(0)) action();
   }
 
-  // A change of page or shape can remove the focused cell, or give its element to another.
-  keepingCell(change) {
-    const label = this.root.contains(document.activeElement) && document.activeElement.ariaLabel;
+  // A change of page or shape can remove the focused field, or give its element to another.
+  keepingCaret(change) {
+    const field = document.activeElement;
+    const { ariaLabel: label, value, selectionStart, selectionEnd } = field;
+    const isHere = this.root.contains(field);
     change();
-    if (!label || document.activeElement.ariaLabel === label) return;
-    const cells = [...this.root.querySelectorAll("input[data-column]")];
-    const heir = cells.find((cell) => cell.ariaLabel === label);
-    if (heir || document.activeElement === document.body) (heir ?? cells.at(-1))?.focus();
+    if (!isHere || !label) return;
+    // A sketched cell is blank until its text arrives.
+    if (document.activeElement.ariaLabel === label) return value === "" && field.value && field.select();
+    const heir = [...this.root.querySelectorAll("input[type=text]")].find((other) => other.ariaLabel === label);
+    if (heir) heir.focus();
+    else if (document.activeElement === document.body) [...this.root.querySelectorAll("input[data-column]")].at(-1)?.focus();
+    // Focus selects a whole cell, which the next keystroke would replace.
+    if (heir && heir.value === value) heir.setSelectionRange(selectionStart, selectionEnd);
   }
 }
 
