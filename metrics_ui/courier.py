@@ -90,6 +90,8 @@ def _delivery(state: Visit, layout: Layout) -> dict[str, Any]:
                 fresh[digest] = html
     return {
         "visit": state.id,
+        "page": state.page,
+        "layout": layout.number,
         "received": state.received,
         "parts": digests,
         "html": fresh,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +26,7 @@ class Layout:
     """It holds until the page or the language changes. A part with nothing to show takes no room."""
 
     lang: str
+    number: int = field(default_factory=count().__next__)
     parts: dict[str, Callable[[], str]] = field(default_factory=dict)
     charts: list[tuple[DeltaGenerator, Callable[[], Chart]]] = field(default_factory=list)
 

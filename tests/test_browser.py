@@ -166,6 +166,21 @@ def test_edits_survive_a_change_of_option_language_and_page(visit):
     expect(score(page)).to_have_text("3.0000")
 
 
+def test_nothing_follows_a_change_of_page_until_it_is_shown(visit):
+    page = visit("accuracy_score")
+    go_to(page, "max_error")
+    # With the browser held up, any two answers would reach it together.
+    page.evaluate(
+        """addEventListener("popstate", () => setTimeout(() => {
+          for (const start = performance.now(); performance.now() < start + 500; );
+        }, 5))"""
+    )
+    for travel, name in [(page.go_back, "accuracy_score"), (page.go_forward, "max_error")] * 2:
+        travel()
+        expect(page.locator(".heading .title code")).to_have_text(name)
+        expect(page.locator("progress.busy")).to_have_count(0)
+
+
 def test_rows_and_classes_can_be_added_and_removed(visit):
     page = visit("top_k_accuracy_score")
     press(page, "Remove row 4")

@@ -13,11 +13,16 @@ export function working() {
   };
 }
 
+const isInAddressBar = (page) => new URL(`./${page}`, location.href).pathname === location.pathname;
+
+// One request is out at a time: Streamlit throws a new page away if another answer comes on its heels.
 class Outbox {
   sent = 0;
   events = [];
   // The digests of the HTML on show, which Python need not send again.
   held = [];
+  // The last event of the request that is out, if one is.
+  awaited = 0;
 
   isWaiting(name) {
     return this.events.some((entry) => entry[1] === name);
@@ -25,11 +30,22 @@ class Outbox {
 
   send(name, event) {
     this.events.push([++this.sent, name, event]);
-    this.flush();
+    if (!this.awaited || performance.now() > this.overdue) this.flush();
+  }
+
+  waitFor(number) {
+    clearTimeout(this.retry);
+    [this.awaited, this.overdue] = [number, performance.now() + 2000];
+    if (number) this.retry = setTimeout(() => this.flush(), 10_000);
+  }
+
+  // On Back and Forward, Streamlit makes a request of its own.
+  waitForPage() {
+    if (!isInAddressBar(this.component.data.page)) this.waitFor(Infinity);
   }
 
   flush() {
-    clearTimeout(this.retry);
+    this.waitFor(this.events.at(-1)?.[0] ?? 0);
     if (!this.events.length) {
       this.finished?.();
       return (this.finished = null);
@@ -37,17 +53,16 @@ class Outbox {
     this.finished ??= working();
     // The changing `attempt` makes Streamlit treat a resend as news.
     this.component.setStateValue("outbox", { visit: this.visit, events: [...this.events], held: this.held, attempt: Date.now() });
-    this.retry = setTimeout(() => this.flush(), 10_000);
   }
 
   // A restarted server is a new visit. It hears `arrival` first, and then whatever the old one never answered.
   connect(component, arrival) {
-    const { visit, received } = component.data;
-    const isNew = visit !== this.visit || component.parentElement !== this.component.parentElement;
+    const { visit, received, layout, page } = component.data;
+    const isNew = visit !== this.visit || (layout !== this.component.data.layout && isInAddressBar(page));
     if (visit === this.visit) this.events = this.events.filter(([number]) => number > received);
     else this.events = [[0, "bar", arrival()], ...this.events].map(([, ...rest]) => [++this.sent, ...rest]);
     [this.component, this.visit] = [component, visit];
-    if (isNew || !this.events.length) this.flush();
+    if (isNew || received >= this.awaited) this.flush();
   }
 }
 

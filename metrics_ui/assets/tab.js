@@ -88,7 +88,11 @@ export function updateTab(tab) {
 }
 
 setInterval(keepAddress, 500);
-addEventListener("popstate", () => outbox.visit && outbox.send("bar", { do: "arrive", address: location.href, solved: solved() }));
+addEventListener("popstate", () => {
+  if (!outbox.visit) return;
+  outbox.waitForPage();
+  outbox.send("bar", { do: "arrive", address: location.href, solved: solved() });
+});
 addEventListener("pagehide", storeKeepsakes);
 document.addEventListener("visibilitychange", storeKeepsakes);
 
