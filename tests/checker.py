@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 PRECISE = Context(prec=120)
 NUMBER = r"\d+(?:\.\d+)?(?:e-?\d+)?"
-TOKEN = re.compile(rf"\s*({NUMBER}|(?:ln|min|max|C|√)\(|log\[[\d.]+\]\(|[^\W\d²][^\W²]*(?:\[[^\]]*\])?|\S)")
+TOKEN = re.compile(rf"\s*({NUMBER}|(?:ln|min|max|C|√)\(|log\[[\d.e]+\]\(|[^\W\d²][^\W²]*(?:\[[^\]]*\])?|\S)")
 
 
 class FalseLine(AssertionError):

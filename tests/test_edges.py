@@ -230,3 +230,11 @@ def test_the_classic_mistakes_are_named(derivation, answer, id):
 def test_only_a_score_can_be_diagnosed():
     with pytest.raises(mc.InputError, match="roc_auc_score"):
         mc.diagnose(mc.roc_curve([0, 1], [0, 1]), 1)
+
+
+@pytest.mark.parametrize("base", [2.0**53, 1e19, 1e30, 1e299])
+def test_a_logarithm_base_too_large_for_an_integer(base):
+    ranked = [[3, 2, 0]], [[0.1, 0.9, 0.5]]
+    derivation = mc.dcg_score(*ranked, log_base=base)
+    assert float(derivation) == pytest.approx(sklearn.metrics.dcg_score(*ranked, log_base=base), rel=1e-12)
+    check_every_format(derivation, {})

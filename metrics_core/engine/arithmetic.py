@@ -80,7 +80,8 @@ class Constant(Quantity):
         return exact.as_typed(float(self.value))
 
     def write(self, pen: Pen, at: Position) -> Math:
-        return Number(str(self.value)) if math.isfinite(self.value) else Undefined.of(self.value)
+        digits = str(self.value).replace("e+", "e")
+        return Number(digits) if math.isfinite(self.value) else Undefined.of(self.value)
 
     def reads(self, wanted: Array) -> Iterable[tuple[Node, Array]]:
         return [(cause, np.ones(cause.shape, dtype=bool)) for cause in self.operands]

@@ -54,7 +54,7 @@ class Gains:
         self.data, self.ignores_ties = data, ignore_ties
         places = self.places = Axis("place", "r", min(k or data.items.size, data.items.size))
         self.place = Data(np.arange(1, places.size + 1), (places,)).named(PLACE)
-        self.base = Constant(int(base) if base.is_integer() else base)
+        self.base = Constant(int(base) if base.is_integer() and base <= 2**53 else base)
         self.discount = (1 / log(self.base, self.place + 1)).named(DISCOUNT)
         self.order = Placing(data.scores, places)
         self.level = RowRivals(data.scores, "=")
