@@ -108,6 +108,17 @@ def test_a_late_answer_leaves_the_caret_after_a_row_is_removed(visit):
     expect(score(page)).to_have_text("40.0000")
 
 
+def test_typing_ahead_after_removing_the_only_row_of_a_page(visit):
+    page = visit("mean_absolute_error")
+    paste(page, "y_true, row 1", "1\t1\n" * 51)
+    expect(score(page)).to_have_text("0.0000")
+    cell(page, "y_pred, row 50").press("Enter")
+    expect(cell(page, "y_pred, row 51")).to_have_value("1")
+    type_ahead(page, {"key": "Delete", "altKey": True, "shiftKey": True}, "6")
+    expect(score(page)).to_have_text("0.1000")
+    expect(cell(page, "y_pred, row 50")).to_have_value("6")
+
+
 def test_typing_ahead_onto_another_page_of_rows(visit):
     page = visit("max_error")
     paste(page, "y_true, row 1", "1\t1\n" * 60)

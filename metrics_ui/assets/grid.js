@@ -60,7 +60,8 @@ export function attachGrid(root, send) {
   function removeRow(element) {
     const { row, column } = placeOf(element);
     send({ do: "remove_row", row });
-    if (rows().length === 1) return;
+    if (figure("height") === 1) return;
+    if (rows().length === 1) sketchRow(row - 1);
     element.closest("tr").remove();
     grid().dataset.height = figure("height") - 1;
     renumber();
