@@ -126,6 +126,9 @@ def test_the_same_classes(explain, content):
         ("id,y_true,y_pred\na,1,2\nb,2,2\nTotal,3,4\n", "max_error", ["Row 4", "id", "Total"]),
         (CLASSES + CLASSES, "accuracy_score", ["Row 6", "header again"]),
         (CLASSES + "Thé,thé\n", "accuracy_score", ["Row 6", "y_true", "Thé", "case", "--as-is"]),
+        (CLASSES + "thé.,thé\n", "accuracy_score", ["Row 6", "y_true", "“thé.”", "punctuation"]),
+        (CLASSES + "thé,thé。\n", "accuracy_score", ["Row 6", "y_pred", "“thé。”", "punctuation"]),
+        (CLASSES + "ｔｈé,thé\n", "accuracy_score", ["Row 6", "y_true", "“ｔｈé”", "width"]),
         ("y_true,y_pred\n0,1\n1,NA\n", "accuracy_score", ["Row 3", "y_pred", "missing"]),
         ('y_true,y_pred\na,"b\na,a\nb,b\n', "accuracy_score", ["Row 2", "quotation"]),
         ("0,1\n1.5,2.5\n2.5,2.5\n3.5,1.5\n", "max_error", ["Row 1", "columns' numbers"]),
@@ -187,6 +190,7 @@ def test_flags(explain):
     assert explain(NUMBERS, "mean_squared_error", "--set", "squared=false") == (0.625 / 4) ** 0.5
     assert explain(CLASSES, "f1_score", "--set", "average=None", "--set", "labels=thé") == [2 / 3]
     assert explain(CLASSES + "Thé,thé\n", "accuracy_score", "--as-is") == 0.4
+    assert explain('y_true,y_pred\nA+,A\nA-,A-\n.,","\nA,A\n', "accuracy_score") == 0.5
     assert "not an option" in explain(NUMBERS, "mean_absolute_error", "--set", "k=2")
 
 

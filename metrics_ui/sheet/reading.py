@@ -197,13 +197,13 @@ class _Reader:
             return sum(int((column.codes == column.classes.index(label)).sum()) for column in found)
 
         fixes: list[Fix] = [(Phrase("sheet.fix.literal"), {"do": "take_literally"})]
-        if alike := spelling.differing_in_case(labels):
+        if alike := spelling.lookalikes(labels):
             odd, *_, usual = sorted(alike, key=count)
             fixes.insert(
                 0,
                 (Phrase("sheet.fix.respell", name=Label(usual)), {"do": "respell", "old": odd, "new": usual}),
             )
-            self._ask(places, odd, "case", fixes, other=Label(usual))
+            self._ask(places, odd, "lookalike", fixes, other=Label(usual))
         elif missing := spelling.missing_among_numbers(labels):
             self._ask(places, missing, "missing", fixes)
 

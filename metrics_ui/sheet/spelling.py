@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
@@ -43,11 +44,17 @@ def unused_name(taken: Texts) -> str:
     return next(name for number in count(len(taken)) if (name := form.format(number)) not in taken)
 
 
-def differing_in_case(labels: Iterable[str]) -> list[str]:
-    """Some classes that differ only in case or spacing, if there are any."""
+def _gist(label: str) -> str:
+    folded = " ".join(unicodedata.normalize("NFKC", label).casefold().split())
+    # Punctuation by itself is a class in tagged text, and a sign tells A+ from A-.
+    return folded.rstrip(" .,;。、") or folded
+
+
+def lookalikes(labels: Iterable[str]) -> list[str]:
+    """Some classes that differ only in case, spacing, width or a closing stop, if there are any."""
     alike = defaultdict(list)
     for label in sorted(labels):
-        alike[" ".join(label.casefold().split())].append(label)
+        alike[_gist(label)].append(label)
     return next((group for group in alike.values() if len(group) > 1), [])
 
 
