@@ -129,6 +129,8 @@ def test_the_same_classes(explain, content):
         (CLASSES + "thé.,thé\n", "accuracy_score", ["Row 6", "y_true", "“thé.”", "punctuation"]),
         (CLASSES + "thé,thé。\n", "accuracy_score", ["Row 6", "y_pred", "“thé。”", "punctuation"]),
         (CLASSES + "ｔｈé,thé\n", "accuracy_score", ["Row 6", "y_true", "“ｔｈé”", "width"]),
+        ("y_true,y_pred\ncat,ｃａｔ\ndog,dog\n", "accuracy_score", ["is “ｃａｔ”", "say “cat”"]),
+        ("y_true,y_pred\n猫,猫。\n狗,狗\n", "accuracy_score", ["is “猫。”", "say “猫”"]),
         ("y_true,y_pred\n0,1\n1,NA\n", "accuracy_score", ["Row 3", "y_pred", "missing"]),
         ('y_true,y_pred\na,"b\na,a\nb,b\n', "accuracy_score", ["Row 2", "quotation"]),
         ("0,1\n1.5,2.5\n2.5,2.5\n3.5,1.5\n", "max_error", ["Row 1", "columns' numbers"]),

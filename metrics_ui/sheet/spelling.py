@@ -51,9 +51,9 @@ def _gist(label: str) -> str:
 
 
 def lookalikes(labels: Iterable[str]) -> list[str]:
-    """Some classes that differ only in case, spacing, width or a closing stop, if there are any."""
+    """Some classes that differ only in case, spacing, width or a closing stop, with the plainest last."""
     alike = defaultdict(list)
-    for label in sorted(labels):
+    for label in sorted(labels, key=lambda label: (label.isascii(), -len(label), label)):
         alike[_gist(label)].append(label)
     return next((group for group in alike.values() if len(group) > 1), [])
 
