@@ -6,11 +6,10 @@ from metrics_core.catalog import METRICS
 from metrics_core.locales import lookup
 from metrics_ui import visit
 from metrics_ui.addresses import SECTIONS
-from metrics_ui.courier import deliver
+from metrics_ui.courier import announce
 from metrics_ui.frame import apologise, show_frame
 from metrics_ui.routes import ROUTES
 from metrics_ui.server import MIDDLEWARE, lifespan
-from metrics_ui.surface import new_layout
 
 
 def main() -> None:
@@ -21,16 +20,17 @@ def main() -> None:
     for name in METRICS:
         pages[name] = st.Page("pages/metric.py", title=lookup(f"{name}.title", state.lang), url_path=name)
     page = st.navigation(list(pages.values()), position="hidden")
-    destination, state.destination = state.destination, None
-    if destination in pages and destination != page.url_path:
-        st.switch_page(pages[destination], query_params={"lang": state.lang})
-    state.turn_to(page.url_path)
-    new_layout()
-    show_frame(page.title)
-    courier = st.container(key="post")
-    page.run()
-    with courier:
-        deliver()
+    with state.lock:
+        destination, state.destination = state.destination, None
+        if destination in pages and destination != page.url_path:
+            st.switch_page(pages[destination], query_params={"lang": state.lang})
+        state.turn_to(page.url_path)
+        state.layout = visit.Layout(state.lang)
+        show_frame(page.title)
+        courier = st.container(key="post")
+        page.run()
+        with courier:
+            announce(state)
 
 
 app = st.App(main, routes=ROUTES, middleware=MIDDLEWARE, lifespan=lifespan, on_script_error=apologise)

@@ -107,7 +107,7 @@ class Hall:
     async def close(self):
         for student in self.students:
             with suppress(Exception):
-                student.socket.transport.abort()
+                student.close()
 
 
 async def _million(hall, url):
@@ -119,7 +119,7 @@ async def _million(hall, url):
     async def load():
         await asyncio.sleep(1)
         start, before = time.perf_counter(), student.shown("score")
-        await request(url, [f"PUT /upload/{student.delivery['visit']}"], data)
+        await request(url, [f"PUT /{student.address.replace('events', 'upload', 1)}"], data)
         await student.send("importer", do="uploaded", name="million.csv", size=len(data))
         assert student.shown("score") != before
         return time.perf_counter() - start

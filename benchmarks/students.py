@@ -1,4 +1,4 @@
-"""Students without browsers: each speaks Streamlit's protocol over a real websocket, as its page would."""
+"""Students without browsers: each sends over real websockets what its page would."""
 
 import asyncio
 import json
@@ -39,29 +39,34 @@ class Tab:
 
     def __init__(self, url, page="", lang="en"):
         self.url, self.page, self.lang = url, page, lang
-        self.widgets, self.elements, self.page_hash, self.cookie = {}, {}, "", ""
+        self.widgets, self.elements, self.page_hash = {}, {}, ""
         # For each edit: the table as it then stood, and the score that came back.
         self.answers = []
 
-    async def connect(self):
-        self.socket = await connect(
-            f"{self.url.replace('http', 'ws', 1)}/_stcore/stream",
-            subprotocols=["streamlit"],
+    async def open_socket(self, address, **settings):
+        return await connect(
+            f"{self.url.replace('http', 'ws', 1)}/{address}",
             origin=self.url,
-            additional_headers={"Cookie": self.cookie} if self.cookie else None,
             max_size=None,
             open_timeout=PATIENCE,
             ping_interval=None,
             proxy=None,
+            **settings,
         )
+
+    async def open(self):
+        self.socket = await self.open_socket("_stcore/stream", subprotocols=["streamlit"])
         await self.rerun()
 
-    async def rerun(self, fragment=""):
+    def close(self):
+        self.socket.transport.abort()
+
+    async def rerun(self):
         """Seconds until the whole page has come back."""
         asked = BackMsg()
         state = asked.rerun_script
         state.page_name, state.page_script_hash = self.page, self.page_hash
-        state.query_string, state.fragment_id = f"lang={self.lang}", fragment
+        state.query_string = f"lang={self.lang}"
         for id, (kind, value) in self.widgets.items():
             state.widget_states.widgets.add(id=id, **{kind: json.dumps(value)})
         start = time.perf_counter()
@@ -80,43 +85,44 @@ class Tab:
 
     def all(self, kind):
         deltas = [delta for delta in self.elements.values() if delta.new_element.HasField(kind)]
-        return [(getattr(delta.new_element, kind), delta.fragment_id) for delta in deltas]
+        return [getattr(delta.new_element, kind) for delta in deltas]
 
 
 class Student(Tab):
     def __init__(self, url, page=None):
         super().__init__(url, page or random.choice(PAGES), random.choice(("en", "zh")))
-        self.metric, self.sent, self.html = METRICS[self.page], 0, {}
+        self.metric, self.sent, self.texts = METRICS[self.page], 0, {}
         example = self.metric.examples[0]
         self.true, self.options = example.true, dict(example.options)
         self.predicted = np.array(example.predicted, dtype=object).tolist()
 
-    async def rerun(self, fragment=""):
-        taken = await super().rerun(fragment)
-        self.courier = next(found for found in self.all("bidi_component") if found[0].id.endswith("-courier"))
-        self.delivery = json.loads(self.courier[0].json)
-        html = self.html | self.delivery["html"]
-        self.html = {digest: html[digest] for digest in self.delivery["parts"].values()}
-        return taken
-
     def shown(self, key):
-        return self.html[self.delivery["parts"][f"{self.page}/{key}"]]
+        return self.texts[self.contents["parts"][f"{self.page}/{key}"]]
 
     async def send(self, key, **event):
+        """Seconds until the whole answer has come."""
         self.sent += 1
-        component, fragment = self.courier
         name = key if key in ("bar", "importer") else f"{self.page}/{key}"
-        outbox = {
-            "visit": self.delivery["visit"],
-            "events": [[self.sent, name, event]],
-            "held": list(self.html),
-        }
-        self.widgets[component.id] = "json_value", {"outbox": outbox}
-        return await self.rerun(fragment)
+        start = time.perf_counter()
+        await self.events.send(json.dumps({"events": [[self.sent, name, event]], "held": list(self.texts)}))
+        async with asyncio.timeout(PATIENCE):
+            self.contents = json.loads(await self.events.recv())["contents"]
+        texts, digests = (
+            self.texts | self.contents["fresh"],
+            self.contents["parts"] | self.contents["pictures"],
+        )
+        self.texts = {digest: texts[digest] for digest in digests.values()}
+        return time.perf_counter() - start
 
     async def open(self):
-        await self.connect()
+        await super().open()
+        self.address = json.loads(self.all("bidi_component")[0].json)["socket"]
+        self.events = await self.open_socket(self.address)
         await self.send("bar", do="arrive", address=f"{self.url}/{self.page}?lang={self.lang}")
+
+    def close(self):
+        super().close()
+        self.events.transport.abort()
 
     async def edit(self):
         row, holds = random.randrange(len(self.predicted)), self.metric.inputs.holds
@@ -130,7 +136,7 @@ class Student(Tab):
             column, value = np.size(self.true[0]), random.randrange(1, 100) / 100
             cells[0] = value
         taken = await self.send("editor", do="set", row=row, column=column, text=str(value), typed=True)
-        assert self.all("vega_lite_chart") and not self.all("alert")
+        assert json.loads(self.texts[self.contents["pictures"]["picture0"]])["marks"]["kind"]
         self.answers.append((deepcopy(self.predicted), _SCORE.search(self.shown("score"))[1]))
         return taken
 
@@ -149,16 +155,13 @@ class PlainStudent(Tab):
         super().__init__(url)
         self.true, self.predicted = [0, 1, 2, 0, 1, 2], [0, 2, 1, 0, 0, 1]
 
-    async def open(self):
-        await self.connect()
-
     async def edit(self):
         self.predicted[random.randrange(6)] = random.randrange(3)
         edited = {row: {"y_pred": value} for row, value in enumerate(self.predicted)}
         changes = {"edited_rows": edited, "added_rows": [], "deleted_rows": []}
-        self.widgets[self.all("dataframe")[0][0].id] = "string_value", changes
+        self.widgets[self.all("dataframe")[0].id] = "string_value", changes
         taken = await self.rerun()
-        self.answers.append((list(self.predicted), self.all("metric")[0][0].body))
+        self.answers.append((list(self.predicted), self.all("metric")[0].body))
         return taken
 
     def is_right(self, predicted, shown):

@@ -1,15 +1,20 @@
-"""The app's own addresses beside Streamlit's: its scripts and styles, and uploads."""
+"""The app's own addresses beside Streamlit's: its scripts and styles, events and uploads."""
 
 from __future__ import annotations
 
+from contextlib import suppress
+
+from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, Response
-from starlette.routing import Route
+from starlette.routing import Route, WebSocketRoute
+from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from metrics_core.render import html
 from metrics_core.tables.limits import LARGEST_FILE
+from metrics_ui.exchange import Malformed, answer
 from metrics_ui.surface import ASSETS, ASSETS_ROUTE
-from metrics_ui.visit import UPLOAD_ROUTE, VISITS
+from metrics_ui.visit import EVENTS_ROUTE, UPLOAD_ROUTE, VISITS
 
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".woff2": "font/woff2"}
 _FILES = {path.name: path for folder in (ASSETS, html.ASSETS) for path in folder.iterdir()}
@@ -21,6 +26,23 @@ def _asset(request: Request) -> Response:
         return Response(status_code=404)
     # The types are stated because Windows can map .js to one that browsers refuse to run.
     return FileResponse(path, media_type=_MEDIA_TYPES.get(path.suffix), headers={"Cache-Control": "no-cache"})
+
+
+async def _answered(name: str, request: str) -> str | None:
+    """The visit is looked up for each request, so that an open socket does not keep it in memory."""
+    visit = VISITS.get(name)
+    return visit and await run_in_threadpool(answer, visit, request)
+
+
+async def _events(socket: WebSocket) -> None:
+    name = socket.path_params["visit"]
+    with suppress(WebSocketDisconnect):
+        if name in VISITS:
+            await socket.accept()
+            with suppress(Malformed):
+                while text := await _answered(name, await socket.receive_text()):
+                    await socket.send_text(text)
+        await socket.close()
 
 
 async def _upload(request: Request) -> Response:
@@ -50,5 +72,6 @@ async def _upload(request: Request) -> Response:
 
 ROUTES = [
     Route(ASSETS_ROUTE + "/{name}", _asset),
+    WebSocketRoute(f"/{EVENTS_ROUTE}/{{visit}}", _events),
     Route(f"/{UPLOAD_ROUTE}/{{visit}}", _upload, methods=["PUT"]),
 ]

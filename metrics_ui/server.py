@@ -7,13 +7,11 @@ import threading
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from functools import cache
 
 import streamlit as st
 from starlette.middleware import Middleware
 from starlette.middleware.gzip import GZipMiddleware
-from streamlit import config, net_util
-from streamlit.components.v2.bidi_component import main as components
+from streamlit import net_util
 
 from metrics_ui import memory
 from metrics_ui.middleware import Remembered, Unbuffered
@@ -61,22 +59,18 @@ def _warm_up() -> None:
     study = Visit("en").study("f1_score")
     for view in editor_html, score_html, working_html:
         view(study)
-    chart(study.pictures[0])
+    chart("picture0")
     memory.manage()
 
 
-def _adjust_streamlit() -> None:
-    # It would contact outside hosts to learn this machine's address when it meets a strange Origin.
+def _stay_offline() -> None:
+    """On meeting a strange Origin, Streamlit would ask outside hosts for this machine's address."""
     net_util.get_external_ip = net_util.get_internal_ip = _no_address  # type: ignore[assignment]
-    # It goes through all its options six times at every rerun, and they never change.
-    config.get_options_for_section = cache(config.get_options_for_section)
-    # It defines a class at each reading of a component's state, which only a full collection frees.
-    vars(components)["make_bidi_component_presenter"] = lambda *_: None
 
 
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
-    _adjust_streamlit()
+    _stay_offline()
     _raise_file_limit()
     threading.Thread(target=_warm_up, daemon=True).start()
     _announce()

@@ -1,39 +1,19 @@
-"""A page's layout: places for HTML written in Python, and for charts. `courier.py` fills them."""
+"""A page's layout: places for HTML written in Python, and for pictures. `exchange.py` fills them."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from itertools import count
 from pathlib import Path
-from typing import Any
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
+from metrics_core.locales import lookup
 from metrics_ui import visit
+from metrics_ui.pictures.chart import chart
 from metrics_ui.visit import Receiver
 
 ASSETS = Path(__file__).parent / "assets"
 ASSETS_ROUTE = "/assets"
-
-# The arguments of `st.vega_lite_chart`, or None while there is nothing to draw.
-Chart = dict[str, Any] | None
-
-
-@dataclass(slots=True)
-class Layout:
-    """It holds until the page or the language changes. A part with nothing to show takes no room."""
-
-    lang: str
-    number: int = field(default_factory=count().__next__)
-    parts: dict[str, Callable[[], str]] = field(default_factory=dict)
-    charts: list[tuple[DeltaGenerator, Callable[[], Chart]]] = field(default_factory=list)
-
-
-def new_layout() -> Layout:
-    layout = st.session_state.layout = Layout(visit.current().lang)
-    return layout
 
 
 def surface(key: str, render: Callable[[], str], receiver: Receiver | None = None) -> None:
@@ -41,10 +21,12 @@ def surface(key: str, render: Callable[[], str], receiver: Receiver | None = Non
     state = visit.current()
     # Pages share keys, but events must only ever reach the page they were made on.
     name = f"{state.page}/{key}" if receiver else key
-    state.receivers[name], st.session_state.layout.parts[name] = receiver, render
-    # Plain HTML, because Streamlit would go through every component's state at every edit.
+    state.receivers[name], state.layout.parts[name] = receiver, render
     st.html(f'<div class="place" data-key="{key}" data-name="{name}"></div>')
 
 
-def chart_surface(draw: Callable[[], Chart]) -> None:
-    st.session_state.layout.charts.append((st.empty(), draw))
+def picture_surface(name: str, draw: Callable[[], str]) -> None:
+    """A chart that shows whatever `draw` returns from `drawing`."""
+    state = visit.current()
+    state.layout.pictures[name] = draw
+    st.vega_lite_chart(spec=chart(name), theme=None, alt=lookup("pictures.words.alt", state.lang))

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import secrets
 import threading
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import count
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -26,11 +29,22 @@ from metrics_ui.links import Saved, Unreadable, from_token
 from metrics_ui.sheet.model import Event
 from metrics_ui.study.state import Study
 
+EVENTS_ROUTE = "events"
 UPLOAD_ROUTE = "upload"
 _HOME_METRIC = "mean_absolute_error"
 Receiver = Study | ComparePage | LearnPage | PracticePage | WorksheetPage
-# Lets a file that comes by its own request find its visit. Only that tab knows the id.
+# Lets events and files find their visit. Only that tab knows the id.
 VISITS: WeakValueDictionary[str, Visit] = WeakValueDictionary()
+
+
+@dataclass(slots=True)
+class Layout:
+    """It holds until the page or the language changes. A part with nothing to show takes no room."""
+
+    lang: str
+    number: int = field(default_factory=count().__next__)
+    parts: dict[str, Callable[[], str]] = field(default_factory=dict)
+    pictures: dict[str, Callable[[], str]] = field(default_factory=dict)
 
 
 class Visit:
@@ -61,19 +75,22 @@ class Visit:
         # The size of each file or paste that this visit holds, by where it is held.
         self.brought: dict[str, int] = {}
         self.receivers: dict[str, Receiver | None] = {}
-        # The number of the last event applied, and the digests of the HTML that the browser then had.
+        self.layout = Layout(lang)
+        # The number of the last event applied.
         self.received = 0
-        self.held: set[str] = set()
         # The tables that the browser kept from before a restart or a reload, until their pages are opened.
         self.kept_tables: dict[str, str] = {}
-        # A rerun may start while the one before it is still finishing.
+        # Events may come while a page is being laid out.
         self.lock = threading.RLock()
         VISITS[self.id] = self
 
+    def address(self, route: str) -> str:
+        """It names the port, so that a proxy can find the replica that has this visit."""
+        return f"{route}/{self.id}?replica={st.get_option('server.port')}"
+
     @property
     def upload_address(self) -> str:
-        """It names the port, so that a proxy can send the file to the replica that has this visit."""
-        return f"{UPLOAD_ROUTE}/{self.id}?replica={st.get_option('server.port')}"
+        return self.address(UPLOAD_ROUTE)
 
     def make_room(self, place: str, size: int) -> bool:
         """Reserve a share of the server's memory for some input, if there is that much left."""
@@ -107,7 +124,7 @@ class Visit:
         return self.page, None if self.page in SECTIONS else self.study(self.page)
 
     def turn_to(self, page: str) -> None:
-        """Called on every rerun. The learner's own data, with its edits, follows them from page to page."""
+        """Called at every answer. The learner's own data, with its edits, follows them from page to page."""
         with self.lock:
             if page != self.page:
                 self.leave()

@@ -1,12 +1,14 @@
 """Driving a metric's page through its events, without a browser."""
 
+import json
+
 import pytest
 
 from metrics_core.locales import plain
 from metrics_ui.addresses import SECTIONS
 from metrics_ui.blocks import MOST_PICTURES
 from metrics_ui.data.holder import Holder
-from metrics_ui.pictures.chart import chart
+from metrics_ui.pictures.chart import drawing
 from metrics_ui.views.editor import editor_html
 from metrics_ui.views.figures import caption_html, slider_html, threshold_html
 from metrics_ui.views.heading import heading_html
@@ -76,5 +78,5 @@ def page(study, lang=None):
     if slider := study.slider:
         pictures.append(slider.picture(study.lang, "x"))
     for picture in pictures:
-        assert chart(picture)["datasets"]["marks"].num_rows
+        assert json.loads(drawing(picture))["marks"]["kind"]
     return "".join(parts + [caption_html(picture, study.lang) for picture in pictures])

@@ -36,7 +36,7 @@ def test_every_page_shows_grid_score_and_the_start_of_the_working_on_a_laptop(vi
             expect(score(page)).to_have_text(", ".join(map(score_text, numbers)))
         else:
             expect(score(page).locator("[data-cell]").first).to_be_visible()
-        expect(page.locator(".st-key-pictures svg.marks")).to_have_count(len(metric.pictures))
+        expect(page.locator(".st-key-pictures svg.marks:visible")).to_have_count(len(metric.pictures))
         # The threshold's slider comes before the steps.
         for part in ".grid", ".score", ":is(#cut, .step > :first-child) >> nth=0":
             expect(page.locator(part)).to_be_in_viewport(ratio=0.93)

@@ -214,8 +214,8 @@ def test_a_cell_of_the_report_opens_its_arithmetic(visit):
 
 
 def test_a_projected_picture_has_larger_text(visit):
-    page = visit("max_error", ready="svg.marks text")
-    label = page.locator("svg.marks .mark-text text").first
+    page = visit("max_error", ready=".role-mark.mark-text text")
+    label = page.locator(".role-mark.mark-text text").first
     usual = label.bounding_box()["height"]
     press(page, "Projector")
     page.locator(".remote .chip").last.click()

@@ -47,9 +47,6 @@ def test_starting_opens_the_browser_and_a_strange_origin_causes_no_look_up(monke
     look_up, opener = mock.Mock(), mock.Mock()
     monkeypatch.setattr(net_util, "get_external_ip", look_up)
     monkeypatch.setattr(net_util, "get_internal_ip", look_up)
-    monkeypatch.setattr(config, "get_options_for_section", config.get_options_for_section)
-    # This also fails if Streamlit no longer has the name that the server replaces.
-    monkeypatch.setattr(server.components, "make_bidi_component_presenter", None)
     monkeypatch.setattr(server.threading, "Thread", opener)
     monkeypatch.setattr(
         server.st, "get_option", lambda n: headless if "headless" in n else config.get_option(n)

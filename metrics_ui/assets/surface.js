@@ -1,8 +1,9 @@
-// Shows HTML from Python and carries events back. See surface.py and courier.py for the other half.
+// Shows HTML from Python and carries events back. See surface.py and exchange.py for the other half.
 
 import { attachGrid } from "./grid.js";
 import { morph, syncFields } from "./morph.js";
 import { outbox, working } from "./outbox.js";
+import { showPictures } from "./pictures.js";
 import { arrival, updateTab } from "./tab.js";
 import { attachTracing } from "./tracing.js";
 
@@ -115,10 +116,9 @@ class Surface {
 }
 
 const surfaces = new Map();
-// The page's parts by name, and the HTML lately seen by its digest.
+// The digests of the page's parts by name, and their text by digest.
 let parts = {};
-const seen = new Map();
-const MOST_SEEN = 80;
+let texts = new Map();
 const BOXES = ["stElementContainer", "stLayoutWrapper", "stColumn"].map((id) => `[data-testid="${id}"]`).join();
 
 const places = document.getElementsByClassName("place");
@@ -126,7 +126,7 @@ const places = document.getElementsByClassName("place");
 function paint() {
   for (const place of surfaces.keys()) if (!place.isConnected) surfaces.delete(place);
   for (const place of places) if (!surfaces.has(place)) surfaces.set(place, new Surface(place));
-  for (const surface of surfaces.values()) surface.update(seen.get(parts[surface.name]));
+  for (const surface of surfaces.values()) surface.update(texts.get(parts[surface.name]));
   for (const box of document.querySelectorAll(BOXES)) {
     const inside = [...surfaces.values()].filter(({ root }) => box.contains(root));
     box.toggleAttribute("hidden", inside.length > 0 && !inside.some(({ root }) => root.hasChildNodes()));
@@ -137,18 +137,13 @@ function paint() {
 // Streamlit may lay a page out after its contents have been delivered.
 styled.then(() => new MutationObserver(() => [...places].every((place) => surfaces.has(place)) || paint()).observe(document.body, { childList: true, subtree: true }));
 
-export async function deliver(component) {
-  const { html, tab } = component.data;
-  parts = component.data.parts;
-  for (const digest of Object.values(parts)) {
-    const text = html[digest] ?? seen.get(digest);
-    seen.delete(digest);
-    if (text !== undefined) seen.set(digest, text);
-  }
-  for (const digest of [...seen.keys()].slice(0, -MOST_SEEN)) seen.delete(digest);
-  outbox.held = Object.values(parts).filter((digest) => seen.has(digest));
-  outbox.connect(component, arrival);
+function show({ fresh, pictures, tab, ...contents }) {
+  parts = contents.parts;
+  outbox.held = Object.values({ ...parts, ...pictures });
+  texts = new Map(outbox.held.map((digest) => [digest, fresh[digest] ?? texts.get(digest)]));
   updateTab(tab);
-  await styled;
-  paint();
+  showPictures(pictures, texts);
+  styled.then(paint);
 }
+
+export const connect = (component) => outbox.connect(component, arrival, show);

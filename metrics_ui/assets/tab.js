@@ -70,7 +70,6 @@ function scrollTo(selector, tries = 20) {
 
 export function updateTab(tab) {
   if (tab.solved.length !== known.solved?.length) solved(tab.solved);
-  if (!tab.address) return;
   known = tab;
   keepsakes = { ...keepsakes, ...tab.keepsakes };
   if (document.documentElement.lang !== tab.lang) document.documentElement.lang = tab.lang;
@@ -89,8 +88,8 @@ export function updateTab(tab) {
 
 setInterval(keepAddress, 500);
 addEventListener("popstate", () => {
-  if (!outbox.visit) return;
-  outbox.waitForPage();
+  if (!outbox.component) return;
+  outbox.followAddressBar();
   outbox.send("bar", { do: "arrive", address: location.href, solved: solved() });
 });
 addEventListener("pagehide", storeKeepsakes);

@@ -1,35 +1,71 @@
-"""The one Altair chart that draws any picture's marks. It is built once, and only its data changes."""
+"""The one Altair chart that draws any picture. It never changes: marks, titles and size are a parameter."""
 
 from __future__ import annotations
 
-from functools import cache, lru_cache
+import json
+from functools import cache
 from typing import Any
 
 import altair as alt
-import pyarrow as pa
 
 from metrics_ui.pictures.marks import Picture
 
-_NUMBERS = ("x", "y", "x2", "y2", "opacity", "size", "dx", "dy")
-_MARK = pa.struct(
-    [(name, pa.float64()) for name in _NUMBERS]
-    + [(name, pa.string()) for name in ("kind", "colour", "text", "align")]
-)
+_HEIGHT = 168
+_TALLER = 56
 _IS_EXTREME = "abs(datum.value) >= 1e5 || (datum.value && abs(datum.value) < 1e-3)"
 _TICK_TEXT = f"format(datum.value, {_IS_EXTREME} ? '.3~e' : '~f')"
 _SIDE = "abs(scale('y', datum.y) - scale('y', datum.y2))"
+# The edges of the plot, in pixels. `picture.aspect` may leave part of that room unused.
+_EDGES = {
+    "zoom": "picture.zoom",
+    "height": "picture.height * zoom",
+    "left": "picture.left * zoom",
+    "bottom": "height - 36 * zoom",
+    "wide": "width - 10 * zoom - left",
+    "tall": "min(bottom - 16 * zoom, picture.aspect ? wide / picture.aspect : height)",
+    "right": "left + (picture.aspect ? tall * picture.aspect : wide)",
+}
+_FIELDS = ("kind", "x", "y", "x2", "y2", "colour", "opacity", "size", "text", "align", "dx", "dy")
 
 
-def _axis(title: str | None, has_grid: bool, scale: float) -> alt.Axis | None:
-    if title is None:
-        return None
-    return alt.Axis(
-        title=title,
-        grid=has_grid,
+def _span(values: list[float | None]) -> tuple[float, float]:
+    given = [value for value in values if value is not None]
+    return min(given, default=0), max(given, default=0)
+
+
+def drawing(picture: Picture, zoom: float = 1) -> str:
+    """The chart's parameter, as JSON. `zoom` enlarges its height, text and margins."""
+    marks = {name: [mark.get(name) for mark in picture.marks] for name in _FIELDS}
+    fields = {
+        "marks": marks,
+        "x": {"title": picture.x_title, "span": _span(marks["x"] + marks["x2"])},
+        "y": {"title": picture.y_title, "span": _span(marks["y"] + marks["y2"])},
+        "left": picture.left_margin,
+        "aspect": picture.aspect,
+        "height": _HEIGHT + _TALLER * picture.is_tall,
+        "zoom": zoom,
+    }
+    return json.dumps(fields, allow_nan=False, separators=(",", ":"))
+
+
+NO_PICTURE = drawing(Picture(""), zoom=0)
+
+
+def _scale(name: str, *ends: str) -> alt.Scale:
+    span = alt.ExprRef(f"picture.{name}.span")
+    return alt.Scale(domain=span, range=[alt.ExprRef(end) for end in ends], zero=False, nice=False)
+
+
+def _axis(title: str, offset: str, **more: Any) -> alt.Axis:
+    """Without a title it draws nothing."""
+    text_size = alt.ExprRef("12 * zoom")
+    axis = alt.Axis(
+        domainOpacity=alt.ExprRef(f"isValid({title}) ? 1 : 0"),
+        offset=alt.ExprRef(offset),
         tickCount=5,
         labelExpr=_TICK_TEXT,
-        labelFontSize=12 * scale,
-        titleFontSize=12 * scale,
+        labelFontSize=text_size,
+        titleFontSize=text_size,
         titlePadding=3,
         titleFontWeight="normal",
         labelColor="var(--muted)",
@@ -37,74 +73,67 @@ def _axis(title: str | None, has_grid: bool, scale: float) -> alt.Axis | None:
         gridColor="var(--rule)",
         domainColor="var(--rule)",
         tickColor="var(--rule)",
+        **more,
     )
+    # Vega-Lite takes expressions for these two as well, though its schema does not say so.
+    axis["title"], axis["values"] = alt.ExprRef(title), alt.ExprRef(f"isValid({title}) ? null : []")
+    return axis
 
 
-@cache
-def _layers(scale: float) -> dict[str, dict[str, Any]]:
+def _layers() -> list[alt.Chart]:
     faded = alt.Chart().encode(opacity=alt.Opacity("opacity:Q", scale=None))
+    dashes = alt.ExprRef("[datum.size, datum.size]")
     layers = {
         "shade": faded.mark_area(order=False).encode(y2="y2:Q"),
         "box": faded.mark_rect().encode(x2="x2:Q", y2="y2:Q"),
         # As wide in pixels as it is tall, whatever the width of the screen.
         "square": faded.mark_rect(width=alt.ExprRef(_SIDE)).encode(y2="y2:Q"),
-        "rule": faded.mark_rule(strokeWidth=2, strokeDash=alt.ExprRef("[datum.size, datum.size]")).encode(
-            x2="x2:Q", y2="y2:Q"
-        ),
+        "rule": faded.mark_rule(strokeWidth=2, strokeDash=dashes).encode(x2="x2:Q", y2="y2:Q"),
         "curve": alt.Chart().mark_line(strokeWidth=2),
         "dot": faded.mark_point(filled=True).encode(
             shape=alt.Shape("text:N", scale=None), size=alt.Size("size:Q", scale=None)
         ),
         "text": faded.mark_text(
-            fontSize=13 * scale,
+            fontSize=alt.ExprRef("13 * zoom"),
             align=alt.ExprRef("datum.align"),
-            dx=alt.ExprRef(f"datum.dx * {scale}"),
-            dy=alt.ExprRef(f"datum.dy * {scale}"),
+            dx=alt.ExprRef("datum.dx * zoom"),
+            dy=alt.ExprRef("datum.dy * zoom"),
         ).encode(text="text:N"),
     }
-    filtered = [layer.transform_filter(f"datum.kind == '{kind}'") for kind, layer in layers.items()]
-    spec = alt.layer(*filtered, data=alt.NamedData("marks")).to_dict(validate=False)
-    return dict(zip(layers, spec["layer"], strict=True))
+    return [layer.transform_filter(f"datum.kind == '{kind}'") for kind, layer in layers.items()]
 
 
-@lru_cache(maxsize=256)
-def _frame(
-    x_title: str | None, y_title: str | None, left_margin: int, aspect: float | None, scale: float
-) -> dict[str, Any]:
-    across = up = alt.Scale(zero=False, nice=False)
-    if aspect:
-        tall = f"min(height, width / {aspect})"
-        across = alt.Scale(zero=False, nice=False, range=[0, alt.ExprRef(f"{tall} * {aspect}")])
-        up = alt.Scale(zero=False, nice=False, range=[alt.ExprRef("height"), alt.ExprRef(f"height - {tall}")])
-    margins = {"left": left_margin, "right": 10, "top": 16, "bottom": 36}
-    frame = (
-        alt.LayerChart(data=alt.NamedData("marks"))
+@cache
+def _any_chart() -> dict[str, Any]:
+    across, up = _scale("x", "left", "right"), _scale("y", "bottom", "bottom - tall")
+    grid = alt.ExprRef("picture.aspect ? 0 : 1")
+    spec: dict[str, Any] = (
+        alt.layer(*_layers(), data=alt.SequenceGenerator(alt.SequenceParams(start=0, stop=1)))
+        .transform_calculate(**{name: f"picture.marks.{name}" for name in _FIELDS})
+        .transform_flatten(list(_FIELDS))
         .encode(
-            x=alt.X("x:Q", scale=across, axis=_axis(x_title, has_grid=False, scale=scale)),
-            y=alt.Y("y:Q", scale=up, axis=_axis(y_title, has_grid=not aspect, scale=scale)),
+            x=alt.X("x:Q", scale=across, axis=_axis("picture.x.title", "bottom - height", grid=False)),
+            y=alt.Y("y:Q", scale=up, axis=_axis("picture.y.title", "-left", gridOpacity=grid)),
             color=alt.Color("colour:N", scale=None),
         )
         .properties(
-            autosize=alt.AutoSizeParams(type="none", contains="padding"),
-            padding={side: scale * room for side, room in margins.items()},
+            autosize="none",
+            padding=dict.fromkeys(("left", "right", "top", "bottom"), 0),
             background="transparent",
             usermeta={"embedOptions": {"renderer": "svg", "actions": False}},
         )
+        .to_dict(validate=False)
     )
-    spec: dict[str, Any] = frame.to_dict(validate=False)
     return spec | {
         "config": {"view": {"stroke": None}, "aria": False, "font": "inherit", "mark": {"tooltip": None}}
     }
 
 
-def chart(picture: Picture, scale: float = 1) -> dict[str, Any]:
-    """A Vega-Lite specification with its data, and with its text and margins enlarged by `scale`.
+def chart(name: str) -> dict[str, Any]:
+    """A Vega-Lite specification, bound to the page's drawing of that name; see assets/pictures.js.
 
     Colours are CSS variables, so they follow the theme.
     """
-    kinds = {mark["kind"] for mark in picture.marks}
-    marks = pa.RecordBatch.from_struct_array(pa.array(picture.marks, _MARK, from_pandas=False))
-    return _frame(picture.x_title, picture.y_title, picture.left_margin, picture.aspect, scale) | {
-        "layer": [layer for kind, layer in _layers(scale).items() if kind in kinds],
-        "datasets": {"marks": pa.Table.from_batches([marks])},
-    }
+    derived = {"picture": f"(drawings && drawings.{name}) || {NO_PICTURE}", **_EDGES}
+    bound = {"name": "drawings", "bind": {"element": "html", "event": "drawings"}}
+    return _any_chart() | {"params": [bound, *[{"name": n, "expr": expr} for n, expr in derived.items()]]}

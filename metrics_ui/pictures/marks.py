@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -92,8 +93,11 @@ class Picture:
     marks: list[dict[str, Any]] = field(default_factory=list)
 
     def add(self, kind: str, x: float, y: float, tone: str, opacity: float = 1, **more: Any) -> None:
+        """A mark that has no finite place is left out."""
         mark = {"kind": kind, "x": float(x), "y": float(y), "colour": f"var(--{tone})", "opacity": opacity}
-        self.marks.append(mark | more)
+        mark |= more
+        if all(math.isfinite(value) for value in mark.values() if isinstance(value, float)):
+            self.marks.append(mark)
 
     def extent(self, x: tuple[float, float], y: tuple[float, float]) -> None:
         """Make room, whether or not a mark reaches there."""
@@ -121,13 +125,11 @@ class Picture:
     def shade(self, xs: Array, ys: Array, tone: str, opacity: float = 0.18) -> None:
         """Fill between 0 and a line that runs from left to right."""
         for x, y in zip(xs.tolist(), ys.tolist(), strict=True):
-            if np.isfinite(x + y):
-                self.add("shade", x, y, tone, opacity, y2=0.0)
+            self.add("shade", x, y, tone, opacity, y2=0.0)
 
     def curve(self, xs: Array, ys: Array, tone: str) -> None:
         for x, y in zip(xs.tolist(), ys.tolist(), strict=True):
-            if np.isfinite(y):
-                self.add("curve", x, y, tone)
+            self.add("curve", x, y, tone)
 
     def text(
         self,

@@ -1,0 +1,131 @@
+"""Edits travel by the app's own socket, and none is lost or repeated when it misbehaves."""
+
+import json
+import math
+
+import pytest
+from browsing import cell, go_to, press, score
+from editing import typed, visited
+from playwright.sync_api import expect
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.sync.client import connect
+
+from metrics_ui.exchange import Malformed, answer
+from metrics_ui.pictures.chart import NO_PICTURE, drawing
+from metrics_ui.pictures.marks import Picture
+from metrics_ui.views.results import score_html
+
+# Lets a test reach the page's socket, and lose an answer on it.
+WATCHING = """
+window.WebSocket = class extends WebSocket {
+  constructor(address, ...more) {
+    super(address, ...more);
+    if (!String(address).includes("/events/")) return;
+    window.events = this;
+    this.addEventListener("message", (event) => {
+      if (!window.losing) return;
+      window.losing = false;
+      event.stopImmediatePropagation();
+      this.close();
+    });
+  }
+};
+"""
+
+
+@pytest.fixture
+def state():
+    state = visited("max_error")
+    study = state.receivers["editor"] = state.study("max_error")
+    state.layout.parts |= {"score": lambda: score_html(study), "fixed": lambda: "<p>Always</p>"}
+    return state
+
+
+def asked(state, *events, held=()):
+    return json.loads(answer(state, json.dumps({"events": events, "held": list(held)})))
+
+
+def watched(visit, path):
+    page = visit(path)
+    page.add_init_script(WATCHING)
+    page.reload()
+    score(page).wait_for()
+    return page
+
+
+def test_a_resent_event_is_applied_once(state):
+    sheet = state.study("max_error").workspace.sheet
+    adding = [1, "editor", {"do": "add_row"}]
+    assert [asked(state, adding)["received"] for _ in range(2)] == [1, 1]
+    assert state.study("max_error").workspace.sheet.height == sheet.height + 1
+
+
+def test_only_what_changed_is_sent(state):
+    first = asked(state)["contents"]
+    second = asked(state, [1, "editor", typed(0, 1, "1003")], held=first["fresh"])["contents"]
+    assert len(first["fresh"]) == 2 and list(second["fresh"]) == [second["parts"]["score"]]
+
+
+@pytest.mark.parametrize("event", [{"do": "go", "page": "log_loss"}, {"do": "language", "lang": "zh"}])
+def test_leaving_a_page_writes_none_of_it(state, event):
+    assert asked(state, [1, "editor", event])["contents"] is None
+
+
+def test_a_faulty_part_or_event_leaves_the_rest_of_the_page(state):
+    state.layout.parts["faulty"] = state.layout.pictures["faulty"] = lambda: 1 / 0
+    contents = asked(state, [1, "editor", {}])["contents"]
+    assert "went wrong" in contents["fresh"][contents["parts"]["faulty"]]
+    assert contents["fresh"][contents["pictures"]["faulty"]] == NO_PICTURE
+    assert contents["fresh"][contents["parts"]["fixed"]] == "<p>Always</p>"
+
+
+@pytest.mark.parametrize(
+    "text", ["", "[]", "{}", '{"events": [1], "held": []}', '{"events": [], "held": [[]]}', "[" * 100_000]
+)
+def test_a_malformed_request_is_refused(state, text):
+    with pytest.raises(Malformed):
+        answer(state, text)
+
+
+def test_a_mark_without_a_finite_place_is_left_out():
+    picture = Picture("")
+    picture.box((0, math.inf), (0, 1), "ink")
+    picture.dot(math.nan, 0, "ink")
+    picture.rule((2, -1), (3, 5), "ink")
+    drawn = json.loads(drawing(picture))
+    assert (drawn["marks"]["kind"], drawn["x"]["span"], drawn["y"]["span"]) == (["rule"], [-1, 2], [3, 5])
+
+
+def test_the_socket_needs_a_visit_and_closes_on_nonsense(visit):
+    address = watched(visit, "max_error").evaluate("events.url")
+    with pytest.raises(InvalidStatus):
+        connect(address.replace("/events/", "/events/x"), proxy=None)
+    with connect(address, proxy=None) as socket, pytest.raises(ConnectionClosed):
+        socket.send("nonsense")
+        socket.recv(timeout=30)
+
+
+def test_typing_goes_on_after_the_socket_drops_or_an_answer_is_lost(visit):
+    page = watched(visit, "max_error")
+    rows = page.locator("[data-trace-row]").count()
+    page.evaluate("events.close()")
+    cell(page, "y_pred, row 3").fill("15")
+    expect(score(page)).to_have_text("2.0000")
+    page.evaluate("window.losing = true")
+    press(page, "Remove row 1")
+    expect(page.locator("[data-trace-row]")).to_have_count(rows - 1)
+    expect(page.locator("progress.busy")).to_have_count(0)
+    expect(page.locator("[data-trace-row]")).to_have_count(rows - 1)
+
+
+def test_a_picture_takes_its_titles_and_size_from_each_page(visit):
+    page = visit("roc_auc_score")
+    chart = page.locator(".st-key-pictures svg.marks").first
+    expect(chart).to_contain_text("Score")
+    expect(chart).to_have_attribute("height", "224")
+    go_to(page, "mean_squared_error")
+    expect(chart).to_contain_text("Value")
+    expect(chart).not_to_contain_text("Score")
+    expect(chart).to_have_attribute("height", "168")
+    cell(page, "y_pred, row 1").fill("x")
+    expect(chart).to_be_hidden()
