@@ -220,6 +220,11 @@ def ln(value: Quantity) -> Quantity:
     return Apply(rules.LN, value)
 
 
+def advance(later: Quantity, earlier: Quantity) -> Quantity:
+    """later − earlier, which is undefined if it is negative."""
+    return Apply(rules.ADVANCE, later, earlier)
+
+
 def log_gap(first: Quantity, second: Quantity) -> Quantity:
     """ln(1 + first) − ln(1 + second)."""
     return Apply(rules.LOG_GAP, first, second)

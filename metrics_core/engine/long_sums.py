@@ -5,28 +5,60 @@ from __future__ import annotations
 import numpy as np
 
 from metrics_core.engine.arithmetic import Apply
+from metrics_core.engine.axes import BLOCK_CELLS
 from metrics_core.engine.choices import Same
+from metrics_core.engine.cores import shared
 from metrics_core.engine.node import Array, Block, Node
-from metrics_core.engine.rules import DIVIDE, MULTIPLY, SQUARE
+from metrics_core.engine.rules import DIVIDE, LN, LOG_GAP, MULTIPLY, POWER, SQUARE
 
 # A longer dot product would start threads, which costs more than it saves.
 _DOTTED = 8_000
+_SLOW_RULES = LN, LOG_GAP, POWER
 
 
-def long_total(term: Node, block: Block) -> Array:
+def long_total(term: Node) -> Array:
+    rows, is_slow = term.axes[0], _is_slow(term)
+    # Longer blocks cost less Python, and a lone column leaves room for them in the cache.
+    longer = BLOCK_CELLS * (2 if is_slow or rows.size < 8 * BLOCK_CELLS else 4)
+    blocks = list(rows.blocks(at_least=longer if rows.block_size == BLOCK_CELLS else 0))
+
+    def total(part: slice) -> Array:
+        return _total(term, Block(part))
+
+    is_shared = is_slow and len(blocks) > 3
+    return np.asarray(np.sum(shared(total, blocks) if is_shared else [total(part) for part in blocks]))
+
+
+def _is_slow(term: Node) -> bool:
+    """Whether arithmetic, and not memory, is what a row's term waits for."""
+    if isinstance(term, Apply) and (
+        term.rule in _SLOW_RULES or (term.rule is DIVIDE and term.operands[1].is_recipe)
+    ):
+        return True
+    return any(_is_slow(operand) for operand in term.operands if operand.is_recipe)
+
+
+def _dot(first: Array, second: Array) -> Array:
+    whole = len(first) - len(first) % _DOTTED
+    runs = np.vecdot(first[:whole].reshape(-1, _DOTTED), second[:whole].reshape(-1, _DOTTED))
+    return np.asarray(sum(runs.tolist(), first[whole:].dot(second[whole:])))
+
+
+def _total(term: Node, block: Block) -> Array:
     match term:
         case Same(operands=[source]):
-            return long_total(source, block)
+            return _total(source, block)
         case Apply(rule=rule, operands=[root]) if rule is SQUARE:
-            values = root.values(block)
-            parts = [values[start : start + _DOTTED] for start in range(0, len(values), _DOTTED)]
-            return np.asarray(sum([part.dot(part) for part in parts]))
+            return _dot(root.values(block), root.values(block))
         case Apply(rule=rule, operands=[factor, rest]) if rule is MULTIPLY and not factor.axes:
-            return np.asarray(factor.values() * long_total(rest, block))
+            return np.asarray(factor.values() * _total(rest, block))
+        case Apply(rule=rule, operands=[first, second]) if rule is MULTIPLY and second.axes:
+            left, right = first.values(block), second.values(block)
+            return _dot(left, right) if np.result_type(left, right) == np.float64 else (left * right).sum()
         case Apply(rule=rule, operands=[top, bottom]) if (
             rule is DIVIDE and not bottom.axes and bottom.values()
         ):
-            return np.asarray(long_total(top, block) / bottom.values())
+            return np.asarray(_total(top, block) / bottom.values())
     terms = term.values(block)
     if terms.dtype == np.float64:
         return np.asarray(np.einsum("i->", terms))

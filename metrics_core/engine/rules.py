@@ -38,6 +38,12 @@ def _power(base: Array, exponent: Array) -> Array:
     return np.asarray(np.sqrt(base) if not exponent.ndim and exponent == 0.5 else np.power(base, exponent))
 
 
+def _advance(later: Array, earlier: Array) -> Array:
+    # Checked while it is in the cache, so that a long input needs no pass of its own.
+    step: Array = later - earlier
+    return step if step.min() >= 0 else np.where(step < 0, np.nan, step)
+
+
 def _log_gap(first: Array, second: Array) -> Array:
     # One logarithm of the ratio is faster than two, and close values do not cancel.
     base, change = second + 1, first - second
@@ -77,6 +83,7 @@ def _test(kernel: Callable[..., Any], sign: str) -> Rule:
 
 ADD = Rule(np.add, operator.add, _between("+"))
 SUBTRACT = Rule(np.subtract, exact.difference, _between("−"))
+ADVANCE = Rule(_advance, exact.difference, _between("−"))
 MULTIPLY = Rule(np.multiply, _times, _between("·"))
 DIVIDE = Rule(np.divide, operator.truediv, Over)
 NEGATE = Rule(np.negative, operator.neg, _write_minus)

@@ -125,11 +125,12 @@ class Sum(Fold):
     ) -> None:
         super().__init__((term,), over, where, by)
 
+    def kernel(self, block: Block | None) -> Array:
+        is_long_column = self.over.block_size and len(self.inner) == len(self.operands) == 1
+        return long_total(self.operands[0]) if is_long_column else super().kernel(block)
+
     def fold(self, block: Block | None) -> Array:
-        term = self.operands[0]
-        if block and len(self.inner) == len(self.operands) == 1:
-            return long_total(term, block)
-        terms = term.spread(self.inner, block)
+        terms = self.operands[0].spread(self.inner, block)
         if self.where is not None:
             terms = np.where(self.where.spread(self.inner, block), terms, terms.dtype.type(0))
         if self.by is not None:

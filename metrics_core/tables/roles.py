@@ -40,7 +40,8 @@ def has_fractions(column: Column) -> bool:
     if not is_numeric(column):
         return False
     values = column.numbers().values
-    return bool((np.abs(values - np.rint(values)) > 0).any())
+    # The first rows nearly always settle it.
+    return any((np.abs(part - np.rint(part)) > 0).any() for part in (values[:100], values))
 
 
 def classes_of(column: Column) -> list[str] | None:

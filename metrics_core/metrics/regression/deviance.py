@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from metrics_core.derivation import Derivation
 from metrics_core.engine import (
@@ -38,19 +38,27 @@ _NAMED: dict[float, str] = {0: "normal", 1: "poisson", 2: "gamma"}
 _LARGEST_POWER = 100
 
 
-def deviance(y: Quantity, guess: Quantity, p: Constant, has_zeros: bool) -> Quantity:
-    if p.value == 0:
-        return square(y - guess)
-    if p.value == 1:
+def deviance_from(y: Quantity, p: Constant, has_zeros: bool) -> Callable[[Quantity], Quantity]:
+    """The deviance of any guess at `y`."""
+
+    def poisson(guess: Quantity) -> Quantity:
         usual = 2 * (y * ln(y / guess) - y + guess)
         return Delicate(Where(y > 0, usual, 2 * (guess - y)) if has_zeros else usual)
-    if p.value == 2:
+
+    def gamma(guess: Quantity) -> Quantity:
         ratio = y / guess
         return Delicate(2 * (ratio - ln(ratio) - 1))
+
+    if p.value in _NAMED:
+        return {0: lambda guess: square(y - guess), 1: poisson, 2: gamma}[int(p.value)]
     low, high = 1 - p, 2 - p
     own = raised(maximum(0, y) if p.value < 0 else y, high) / (low * high)
-    lower = raised(guess, low)
-    return Delicate(2 * (own - y * lower / low + NextPower(lower, high) / high))
+
+    def tweedie(guess: Quantity) -> Quantity:
+        lower = raised(guess, low)
+        return Delicate(2 * (own - y * lower / low + NextPower(lower, high) / high))
+
+    return tweedie
 
 
 class Deviances:
@@ -58,17 +66,15 @@ class Deviances:
         value = read_number(power, "power", lambda p: abs(p) <= _LARGEST_POWER and not 0 < p < 1, usual=1)
         data = self.data = read_regressed(y_true, y_pred, sample_weight)
         data.require_one_output()
-        self.has_zeros = value >= 1 and _has_zeros(data, value)
+        has_zeros = value >= 1 and _has_zeros(data, value)
         if value and not data.predicted.array.min() > 0:
             data.require_finite()
             raise error_at(data.predicted.array <= 0, "deviance_prediction", "y_pred", data.predicted.array)
         self.power = Constant(value).named(POWER)
+        self.of = deviance_from(data.true, self.power, has_zeros)
         self.each = self.of(data.predicted).named(DEVIANCE)
         self.mean = mean(self.each, data.rows, data.weights).named(MEAN_DEVIANCE)
         require_finite_losses(data, self.mean)
-
-    def of(self, guess: Quantity) -> Quantity:
-        return deviance(self.data.true, guess, self.power, self.has_zeros)
 
     def steps(self) -> Iterator[Step]:
         data, power = self.data, self.power

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator
 
 from metrics_core.derivation import Derivation
-from metrics_core.engine import Axis, Measurements, Quantity, Run, Sum, Symbol
+from metrics_core.engine import Axis, Measurements, Quantity, Run, Sum, Symbol, advance
 from metrics_core.inputs.arrays import ArrayLike, as_numbers, require_finite, require_rows, width
 from metrics_core.inputs.errors import InputError, shown
 from metrics_core.render.steps import Lines, Notice, Step
@@ -17,8 +17,8 @@ STRIP = Symbol("strip", "A")
 AREA = Symbol("area", "Area")
 
 
-def trapezoid(left: Quantity, right: Quantity, left_height: Quantity, right_height: Quantity) -> Quantity:
-    return (right - left) * (left_height + right_height) / 2
+def trapezoid(across: Quantity, left_height: Quantity, right_height: Quantity) -> Quantity:
+    return across * (left_height + right_height) / 2
 
 
 def auc(x: ArrayLike, y: ArrayLike) -> Derivation:
@@ -32,18 +32,13 @@ def auc(x: ArrayLike, y: ArrayLike) -> Derivation:
     if len(across) < 2:
         raise InputError("one_point", "x")
     is_falling = bool(across[0] > across[-1])
-    is_in_order = across[1:] <= across[:-1] if is_falling else across[1:] >= across[:-1]
-    if not is_in_order.all():
-        require_finite(across, "x")
-        row = int(is_in_order.argmin()) + 1
-        raise InputError("out_of_order", "x", row=row + 1, value=shown(across[row]))
-
     rows, strips = Axis.of_rows(len(across)), Axis.of_rows(len(across) - 1)
     strips.kind, strips.block_size = "strip", rows.block_size
     xs, ys = Measurements(across, (rows,), "x").named(X), Measurements(up, (rows,), "y").named(Y)
     ends = range(rows.size - 1), range(1, rows.size)
     corners = [Run(side, strips, end) for side in (xs, ys) for end in (ends[::-1] if is_falling else ends)]
-    strip = trapezoid(*corners).named(STRIP)
+    left, right, *heights = corners
+    strip = trapezoid(advance(right, left), *heights).named(STRIP)
     area = Sum(strip, strips).named(AREA)
 
     def explain() -> Iterator[Step]:
@@ -52,7 +47,11 @@ def auc(x: ArrayLike, y: ArrayLike) -> Derivation:
 
     derivation = Derivation("auc", area, rows, explain, basis=corners)
     if not math.isfinite(derivation.value):
-        for argument, values in given.items():
-            require_finite(values, argument)
+        require_finite(across, "x")
+        is_in_order = across[1:] <= across[:-1] if is_falling else across[1:] >= across[:-1]
+        if not is_in_order.all():
+            row = int(is_in_order.argmin()) + 1
+            raise InputError("out_of_order", "x", row=row + 1, value=shown(across[row]))
+        require_finite(up, "y")
         raise InputError("too_large", "y")
     return derivation

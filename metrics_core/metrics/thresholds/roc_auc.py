@@ -86,7 +86,7 @@ class Area:
             edge = (low + (high - low) * ((limit - left) / (right - left))).named(EDGE.of(*owner))
             self.edge = Lines(edge, {strips: strips.size - 1})
             end, height = Where(right <= limit, right, limit), Where(right <= limit, high, edge)
-        self.strips = trapezoid(left, end, low, height).named(replace(STRIP, is_ratio=True).of(*owner))
+        self.strips = trapezoid(end - left, low, height).named(replace(STRIP, is_ratio=True).of(*owner))
         self.total = Sum(self.strips, strips).named(replace(AREA, is_ratio=True).of(*owner))
 
 

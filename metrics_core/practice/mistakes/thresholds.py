@@ -59,12 +59,12 @@ def _trapezoids(parts: Parts) -> Iterator[Change]:
         sweep = found.contest.sweep
         ends = np.flatnonzero(np.diff(sweep.tp.values())) + 1
         strips = Axis("strip", "j", len(ends))
-        corners = [
+        left, right, *heights = [
             Pick(rate, sweep.axis, Data(at, (strips,)))
             for rate in (sweep.recall, sweep.precision)
             for at in (ends - 1, ends)
         ]
-        yield {parts.score: Sum(trapezoid(*corners).named(STRIP), strips)}
+        yield {parts.score: Sum(trapezoid(right - left, *heights).named(STRIP), strips)}
 
 
 def _every_threshold(parts: Parts) -> Iterator[Change]:
