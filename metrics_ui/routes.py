@@ -31,7 +31,7 @@ def _asset(request: Request) -> Response:
 async def _answered(name: str, request: str) -> str | None:
     """The visit is looked up for each request, so that an open socket does not keep it in memory."""
     visit = VISITS.get(name)
-    return visit and await run_in_threadpool(answer, visit, request)
+    return await run_in_threadpool(answer, visit, request) if visit else None
 
 
 async def _events(socket: WebSocket) -> None:
