@@ -150,7 +150,13 @@ class Derivation:
 
     def quantity(self, id: str) -> Node | None:
         """The first quantity whose symbol has this id."""
-        return next((node for node in self.quantities if node.symbol and node.symbol.id == id), None)
+        self.require_intact_inputs()
+
+        def first(nodes: list[Node]) -> Node | None:
+            return next((node for node in nodes if node.symbol and node.symbol.id == id), None)
+
+        # Most are behind the result, and can be had without working the steps out.
+        return first(graph(*self.results)) or first(self.quantities)
 
     @property
     def inputs(self) -> list[Data]:

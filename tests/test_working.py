@@ -299,3 +299,8 @@ def test_the_dictionary_is_strict_json(metric, example):
     loaded = json.loads(json.dumps(derivation.to_dict("zh"), allow_nan=False))
     np.testing.assert_equal(loaded["value"], as_json(derivation.value))
     assert [step["id"] for step in loaded["steps"]] == [step.id for step in derivation.steps]
+
+
+def test_a_quantity_behind_the_score_is_found_without_working_the_steps():
+    derivation = mc.mean_gamma_deviance([1, 2], [2, 2])
+    assert derivation.quantity("deviance").values()[1] == 0 and "steps" not in vars(derivation)

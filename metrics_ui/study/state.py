@@ -51,7 +51,7 @@ class Study:
         self._earlier: tuple[Derivation, dict[str, Real]] | None = None
 
     def _keep(self, name: str, depends_on: object, make: Callable[[], T]) -> T:
-        """Most reruns change one thing, so the rest is not worked out again."""
+        """Most events change one thing, so the rest is not worked out again."""
         if name not in self._kept or self._kept[name][0] != depends_on:
             self._kept[name] = depends_on, make()
         kept: T = self._kept[name][1]
