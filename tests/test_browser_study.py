@@ -213,6 +213,14 @@ def test_a_cell_of_the_report_opens_its_arithmetic(visit):
     expect(page.locator(".trace .equation").first).to_contain_text(re.compile("TP.*FN.*1.*2.*0.5"))
 
 
+def test_long_tick_labels_leave_room_for_the_axis_title(visit):
+    page = visit("mean_absolute_error")
+    cell(page, "y_pred, row 1").fill("700000")
+    chart = page.locator("svg.marks").first
+    expect(chart).to_contain_text("e+5")
+    assert chart.get_by_text("Value").bounding_box()["x"] >= chart.bounding_box()["x"]
+
+
 def test_a_projected_picture_has_larger_text(visit):
     page = visit("max_error", ready=".role-mark.mark-text text")
     label = page.locator(".role-mark.mark-text text").first

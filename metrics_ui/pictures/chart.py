@@ -12,6 +12,7 @@ from metrics_ui.pictures.marks import Picture
 
 _HEIGHT = 168
 _TALLER = 56
+_ROOM_FOR_LONG_TICKS = 66
 _IS_EXTREME = "abs(datum.value) >= 1e5 || (datum.value && abs(datum.value) < 1e-3)"
 _TICK_TEXT = f"format(datum.value, {_IS_EXTREME} ? '.3~e' : '~f')"
 _SIDE = "abs(scale('y', datum.y) - scale('y', datum.y2))"
@@ -36,11 +37,13 @@ def _span(values: list[float | None]) -> tuple[float, float]:
 def drawing(picture: Picture, zoom: float = 1) -> str:
     """The chart's parameter, as JSON. `zoom` enlarges its height, text and margins."""
     marks = {name: [mark.get(name) for mark in picture.marks] for name in _FIELDS}
+    up = _span(marks["y"] + marks["y2"])
+    has_long_ticks = picture.y_title is not None and not 0.1 <= max(map(abs, up)) < 1000
     fields = {
         "marks": marks,
         "x": {"title": picture.x_title, "span": _span(marks["x"] + marks["x2"])},
-        "y": {"title": picture.y_title, "span": _span(marks["y"] + marks["y2"])},
-        "left": picture.left_margin,
+        "y": {"title": picture.y_title, "span": up},
+        "left": max(picture.left_margin, _ROOM_FOR_LONG_TICKS * has_long_ticks),
         "aspect": picture.aspect,
         "height": _HEIGHT + _TALLER * picture.is_tall,
         "zoom": zoom,
