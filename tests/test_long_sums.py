@@ -63,6 +63,6 @@ def test_a_point_out_of_order_is_found_anywhere_on_a_long_curve(place, direction
 def test_a_long_sum_can_be_taken_while_python_shuts_down():
     program = (
         f"import atexit, numpy as np, metrics_core as mc; ones = np.ones({ROWS});"
-        "atexit.register(lambda: print(mc.mean_absolute_percentage_error(ones, 3 * ones).value))"
+        "atexit.register(lambda: print(mc.mean_poisson_deviance(0 * ones, ones).value))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "2.0"

@@ -121,6 +121,8 @@ class Clip(Choice):
 
     def kernel(self, block: Block | None) -> Array:
         value, low, *high = [operand.values(block) for operand in self.operands]
+        if block and not high and not low.ndim and value.min() >= low:
+            return value
         # NumPy clips between two numbers much faster than it takes a maximum with one.
         is_fast = high or (value.dtype.kind == "f" and not low.ndim)
         clipped: Array = value.clip(low, high[0] if high else np.inf) if is_fast else np.maximum(value, low)

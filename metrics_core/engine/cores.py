@@ -23,7 +23,8 @@ def _second_core(process: int) -> ThreadPoolExecutor:
 
 def shared(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
     """The results in order, so that they do not depend on which core did what."""
-    results, waiting = {0: work(items[0])}, iter(range(1, len(items)))
+    results: dict[int, R] = {}
+    waiting = iter(range(len(items)))
 
     def take_some() -> None:
         for number in waiting:

@@ -17,23 +17,25 @@ _SLOW_RULES = LN, LOG_GAP, POWER
 
 
 def long_total(term: Node) -> Array:
-    rows, is_slow = term.axes[0], _is_slow(term)
+    rows = term.axes[0]
+    is_very_long = rows.size >= 8 * BLOCK_CELLS
     # Longer blocks cost less Python, and a lone column leaves room for them in the cache.
-    longer = BLOCK_CELLS * (2 if is_slow or rows.size < 8 * BLOCK_CELLS else 4)
-    blocks = list(rows.blocks(at_least=longer if rows.block_size == BLOCK_CELLS else 0))
+    longer = BLOCK_CELLS * (4 if is_very_long else 2) if rows.block_size == BLOCK_CELLS else 0
+    blocks = list(rows.blocks(at_least=longer))
 
     def total(part: slice) -> Array:
         return _total(term, Block(part))
 
-    is_shared = is_slow and len(blocks) > 3
-    return np.asarray(np.sum(shared(total, blocks) if is_shared else [total(part) for part in blocks]))
+    if not (is_very_long and _is_slow(term)):
+        return np.asarray(np.sum([total(part) for part in blocks]))
+    # One row first, so that the cores do not both work out what all rows share.
+    total(slice(0, 1))
+    return np.asarray(np.sum(shared(total, blocks)))
 
 
 def _is_slow(term: Node) -> bool:
     """Whether arithmetic, and not memory, is what a row's term waits for."""
-    if isinstance(term, Apply) and (
-        term.rule in _SLOW_RULES or (term.rule is DIVIDE and term.operands[1].is_recipe)
-    ):
+    if isinstance(term, Apply) and term.rule in _SLOW_RULES:
         return True
     return any(_is_slow(operand) for operand in term.operands if operand.is_recipe)
 
