@@ -145,7 +145,7 @@ async def _briefly(servers, students, files, opening):
     await hall.close()
 
 
-def main(soak=SOAK_SECONDS, parts=("one", "fewer", "peer", "replicas")):
+def main(soak=SOAK_SECONDS, parts=("one", "sizes", "peer", "replicas")):
     warnings.simplefilter("ignore")
     with Server() as server:
         files = first_visit(server, "f1_score", "svg.marks")
@@ -153,9 +153,9 @@ def main(soak=SOAK_SECONDS, parts=("one", "fewer", "peer", "replicas")):
         table(f"{STUDENTS} students on one process", *HEADINGS)
         with Server() as server:
             asyncio.run(_ours(server, files, soak))
-    if "fewer" in parts:
-        table("Fewer students on one process", *HEADINGS)
-        for count in 100, 150:
+    if "sizes" in parts:
+        table("Fewer and more students on one process", *HEADINGS)
+        for count in 100, 300:
             with Server() as server:
                 students = [Student(server.url) for _ in range(count)]
                 asyncio.run(_briefly([server], students, files, OPENING_SECONDS))
@@ -168,7 +168,7 @@ def main(soak=SOAK_SECONDS, parts=("one", "fewer", "peer", "replicas")):
     if "replicas" in parts and shutil.which("nginx"):
         table("Two replicas behind nginx", *HEADINGS)
         with Server() as first, Server() as second, Proxy(first, second) as proxy:
-            students = [Student(proxy.url) for _ in range(3 * STUDENTS // 2)]
+            students = [Student(proxy.url) for _ in range(2 * STUDENTS)]
             asyncio.run(_briefly([first, second], students, files, OPENING_SECONDS))
 
 

@@ -116,8 +116,12 @@ def distinct_integers(array: Array) -> tuple[Array, Array]:
     lowest, highest = int(array.min()), int(array.max())
     span = highest - lowest + 1
     if span > 4 * len(array) + 1000 or highest >= 2**63:
-        classes = np.unique(array.astype(np.int64) if array.dtype.kind == "f" else array)
-        return classes, classes.searchsorted(array)
+        whole = array.astype(np.int64) if array.dtype.kind == "f" else array
+        # Among many values, one sort is quicker than a search for each.
+        if len(set(whole[:200].tolist())) > 100:
+            return np.unique(whole, return_inverse=True)
+        classes = np.unique(whole)
+        return classes, classes.searchsorted(whole)
     offsets = (array.astype(np.int64) - lowest if lowest else array).astype(_code_type(span))
     # Usually the first rows already hold every value.
     present = np.bincount(offsets[: 20 * span + 1000], minlength=span) > 0
