@@ -118,6 +118,20 @@ def test_typing_goes_on_after_the_socket_drops_or_an_answer_is_lost(visit):
     expect(page.locator("[data-trace-row]")).to_have_count(rows - 1)
 
 
+def test_an_edit_gets_through_a_network_slower_than_the_first_wait(visit):
+    page = visit("max_error")
+    # Long waits pass twenty times as fast, and every request takes one and a half of the first.
+    page.evaluate(
+        """() => {
+          const [later, send] = [setTimeout, WebSocket.prototype.send];
+          window.setTimeout = (work, delay) => later(work, delay >= 10000 ? delay / 20 : delay);
+          WebSocket.prototype.send = function (data) { later(() => send.call(this, data), 750); };
+        }"""
+    )
+    cell(page, "y_pred, row 3").fill("15")
+    expect(score(page)).to_have_text("2.0000", timeout=30_000)
+
+
 def test_a_picture_takes_its_titles_and_size_from_each_page(visit):
     page = visit("roc_auc_score")
     chart = page.locator(".st-key-pictures svg.marks").first

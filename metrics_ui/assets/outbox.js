@@ -27,6 +27,7 @@ class Outbox {
   // The layout that the last answer was for, and whether it called for another page.
   last = {};
   pause = FIRST_PAUSE;
+  patience = PATIENCE;
 
   isWaiting(name) {
     return this.events.some((entry) => entry[1] === name);
@@ -38,12 +39,14 @@ class Outbox {
   }
 
   // Nothing is sent until an "answer" or a "page" comes or, after `delay`, the connection is started afresh.
-  waitFor(awaited, delay = PATIENCE) {
+  waitFor(awaited, delay = this.patience) {
     clearTimeout(this.retry);
     this.awaited = awaited;
     if (!awaited) return;
     this.finished ??= working();
     this.retry = setTimeout(() => {
+      // A long paste on a slow network must get through in the end.
+      if (awaited === "answer") this.patience *= 2;
       this.hangUp();
       this.flush();
     }, delay);
@@ -98,7 +101,8 @@ class Outbox {
 
   take({ received, layout, contents }) {
     this.events = this.events.filter(([number]) => number > received);
-    [this.last, this.pause] = [{ layout, isLeaving: !contents }, FIRST_PAUSE];
+    this.last = { layout, isLeaving: !contents };
+    [this.pause, this.patience] = [FIRST_PAUSE, PATIENCE];
     if (contents) this.show(contents);
     this.waitFor(null);
     this.flush();
