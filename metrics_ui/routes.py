@@ -9,6 +9,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import Route, WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
+from streamlit import runtime
 
 from metrics_core.render import html
 from metrics_core.tables.limits import LARGEST_FILE
@@ -31,7 +32,10 @@ def _asset(request: Request) -> Response:
 async def _answered(name: str, request: str) -> str | None:
     """The visit is looked up for each request, so that an open socket does not keep it in memory."""
     visit = VISITS.get(name)
-    return await run_in_threadpool(answer, visit, request) if visit else None
+    # One that Streamlit has let go of may linger, but whatever was put into it would be lost.
+    if visit is None or not runtime.get_instance().is_active_session(visit.session):
+        return None
+    return await run_in_threadpool(answer, visit, request)
 
 
 async def _events(socket: WebSocket) -> None:

@@ -27,7 +27,7 @@ def _no_address() -> None:
 
 
 def _raise_file_limit() -> None:
-    """Each visitor holds about four files open, and some systems allow a process only 256."""
+    """Each visitor holds about five files open, and some systems allow a process only 256."""
     if sys.platform != "win32":
         import resource
 

@@ -12,6 +12,7 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from metrics_core.catalog import METRICS, SCORES
 from metrics_core.locales import LANGUAGES, Phrase
@@ -50,6 +51,8 @@ class Layout:
 class Visit:
     def __init__(self, lang: str, page: str = "") -> None:
         self.lang, self.id = lang, secrets.token_urlsafe(18)
+        # The id of the Streamlit session that holds this visit.
+        self.session = ""
         # Where the browser says the app is. None until it has reported its address.
         self.origin: str | None = None
         # Where the rest of the room finds the app, if this browser is on the computer that serves it.
@@ -193,4 +196,6 @@ def current() -> Visit:
             language_of(st.query_params.get("lang")) or language_of(st.context.locale) or "en"
         )
     visit: Visit = st.session_state.visit
+    if context := get_script_run_ctx():
+        visit.session = context.session_id
     return visit

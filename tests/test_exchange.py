@@ -4,7 +4,7 @@ import json
 import math
 
 import pytest
-from browsing import cell, go_to, press, score
+from browsing import Server, cell, go_to, press, score, upload
 from editing import typed, visited
 from playwright.sync_api import expect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
@@ -15,12 +15,12 @@ from metrics_ui.pictures.chart import NO_PICTURE, drawing
 from metrics_ui.pictures.marks import Picture
 from metrics_ui.views.results import score_html
 
-# Lets a test reach the page's socket, and lose an answer on it.
+# Lets a test reach the page's sockets, and lose an answer.
 WATCHING = """
 window.WebSocket = class extends WebSocket {
   constructor(address, ...more) {
     super(address, ...more);
-    if (!String(address).includes("/events/")) return;
+    if (!String(address).includes("/events/")) return void (window.stream = this);
     window.events = this;
     this.addEventListener("message", (event) => {
       if (!window.losing) return;
@@ -45,8 +45,8 @@ def asked(state, *events, held=()):
     return json.loads(answer(state, json.dumps({"events": events, "held": list(held)})))
 
 
-def watched(visit, path):
-    page = visit(path)
+def watched(visit, path, **settings):
+    page = visit(path, **settings)
     page.add_init_script(WATCHING)
     page.reload()
     score(page).wait_for()
@@ -116,6 +116,18 @@ def test_typing_goes_on_after_the_socket_drops_or_an_answer_is_lost(visit):
     expect(page.locator("[data-trace-row]")).to_have_count(rows - 1)
     expect(page.locator("progress.busy")).to_have_count(0)
     expect(page.locator("[data-trace-row]")).to_have_count(rows - 1)
+
+
+def test_a_file_brought_after_a_long_sleep_follows_to_the_next_page(visit, monkeypatch):
+    monkeypatch.setenv("STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL", "0")
+    with Server() as forgetful:
+        page = watched(visit, "max_error", on=forgetful)
+        page.evaluate("window.lost = stream; events.close(); stream.close()")
+        page.wait_for_function("stream !== lost && stream.readyState === WebSocket.OPEN")
+        upload(page, b"y_true,y_pred\n1.5,8.5\n2.5,5.5\n")
+        expect(score(page)).to_have_text("7.0000")
+        go_to(page, "mean_absolute_error")
+        expect(score(page)).to_have_text("5.0000")
 
 
 def test_an_edit_gets_through_a_network_slower_than_the_first_wait(visit):
