@@ -215,9 +215,9 @@ def test_a_cell_of_the_report_opens_its_arithmetic(visit):
 
 def test_long_tick_labels_leave_room_for_the_axis_title(visit):
     page = visit("mean_absolute_error")
-    cell(page, "y_pred, row 1").fill("700000")
+    cell(page, "y_pred, row 1").fill("7000000")
     chart = page.locator("svg.marks").first
-    expect(chart).to_contain_text("e+5")
+    expect(chart).to_contain_text("6,000,000")
     assert chart.get_by_text("Value").bounding_box()["x"] >= chart.bounding_box()["x"]
 
 

@@ -121,6 +121,7 @@ class Clip(Choice):
 
     def kernel(self, block: Block | None) -> Array:
         value, low, *high = [operand.values(block) for operand in self.operands]
+        # Usually nothing is below the floor, and looking is cheaper than copying.
         if block and not high and not low.ndim and value.min() >= low:
             return value
         # NumPy clips between two numbers much faster than it takes a maximum with one.

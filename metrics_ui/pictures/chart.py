@@ -12,9 +12,9 @@ from metrics_ui.pictures.marks import Picture
 
 _HEIGHT = 168
 _TALLER = 56
-_ROOM_FOR_LONG_TICKS = 66
-_IS_EXTREME = "abs(datum.value) >= 1e5 || (datum.value && abs(datum.value) < 1e-3)"
-_TICK_TEXT = f"format(datum.value, {_IS_EXTREME} ? '.3~e' : '~f')"
+_ROOM_FOR_LONG_TICKS = 78
+_IS_EXTREME = "abs(datum.value) >= 1e7 || (datum.value && abs(datum.value) < 1e-3)"
+_TICK_TEXT = f"format(datum.value, {_IS_EXTREME} ? '.3~e' : ',~f')"
 _SIDE = "abs(scale('y', datum.y) - scale('y', datum.y2))"
 # The edges of the plot, in pixels. `picture.aspect` may leave part of that room unused.
 _EDGES = {
