@@ -16,7 +16,7 @@ NAMES = np.array(["ant", "bee", "cat", "dog", "eel"])
 
 def forms(metric):
     true, predicted, options = call_for(metric, ROWS)
-    holds = metric.inputs.holds
+    holds = metric.inputs.kind
     weights = {"sample_weight": np.random.default_rng().random(len(true))}
     has_classes, named = holds not in ("numbers", "curve", "relevance"), None
     if has_classes:

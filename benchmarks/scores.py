@@ -20,7 +20,7 @@ OPTIONS = {"multi_class": "ovr", "beta": 2, "alpha": 0.9, "power": 1.5}
 def largest(metric):
     """The silhouette is quadratic, and scikit-learn scores a ranking's rows in a Python loop."""
     return (
-        5_000 if "silhouette" in metric.name else 20_000 if metric.inputs.holds == "relevance" else SIZES[-1]
+        5_000 if "silhouette" in metric.name else 20_000 if metric.inputs.kind == "relevance" else SIZES[-1]
     )
 
 
@@ -29,25 +29,25 @@ def call_for(metric, rows, classes=5):
     rng, inputs, rows = np.random.default_rng(), metric.inputs, min(rows, largest(metric))
     options = {name: value for name, value in OPTIONS.items() if name in metric.defaults}
     options |= {"average": "macro"} if metric.defaults.get("average") == "binary" else {}
-    if inputs.holds == "numbers":
+    if inputs.kind == "numbers":
         true = rng.lognormal(2, 1, rows)
         return true, true * rng.lognormal(0, 0.3, rows), options
-    if inputs.holds == "curve":
+    if inputs.kind == "curve":
         return np.sort(rng.random(rows)), rng.random(rows), options
-    if inputs.holds == "relevance":
+    if inputs.kind == "relevance":
         return (
             rng.integers(0, 4 if inputs.widens_by == "item" else 2, (rows, classes)),
             rng.random((rows, classes)),
             options,
         )
     is_binary = (inputs.scale == "order" and classes == 5) or not (
-        inputs.widens_by or inputs.holds != "scores"
+        inputs.widens_by or inputs.kind != "scores"
     )
     classes = 2 if is_binary or "likelihood" in metric.name else classes
     true = rng.permutation(np.arange(rows) % classes)
-    if inputs.holds == "points":
+    if inputs.kind == "points":
         return true, rng.normal(size=(rows, 4)) + rng.normal(size=(classes, 4))[true], options
-    if inputs.holds == "scores":
+    if inputs.kind == "scores":
         return (
             true,
             rng.beta(2 + true, 3 - true) if is_binary else rng.dirichlet(np.ones(classes), rows),
@@ -57,7 +57,7 @@ def call_for(metric, rows, classes=5):
 
 
 def contestants(metric, true, predicted, options):
-    sides = (predicted, true) if metric.inputs.holds == "points" else (true, predicted)
+    sides = (predicted, true) if metric.inputs.kind == "points" else (true, predicted)
     peer = getattr(sklearn.metrics, metric.name)
     return lambda: metric.function(*sides, **options), lambda: peer(*sides, **options)
 

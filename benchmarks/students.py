@@ -125,7 +125,7 @@ class Student(Tab):
         self.events.transport.abort()
 
     async def edit(self):
-        row, holds = random.randrange(len(self.predicted)), self.metric.inputs.holds
+        row, holds = random.randrange(len(self.predicted)), self.metric.inputs.kind
         if holds in ("classes", "groups"):
             column, value = 1, random.choice(self.true)
             self.predicted[row] = value
@@ -141,7 +141,7 @@ class Student(Tab):
         return taken
 
     def is_right(self, predicted, shown):
-        sides = (predicted, self.true) if self.metric.inputs.holds == "points" else (self.true, predicted)
+        sides = (predicted, self.true) if self.metric.inputs.kind == "points" else (self.true, predicted)
         right = getattr(sklearn.metrics, self.page)(*sides, **self.options)
         if self.metric.is_score:
             return abs(float(shown.replace("−", "-")) - right) < 0.000051

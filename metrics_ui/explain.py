@@ -50,7 +50,7 @@ def _run(given: Namespace) -> tuple[list[Phrase], str]:
     settings = _settings(metric, given.set)
     dataset = with_roles(dataset_named(given), metric, given, settings)
     view, notes = chosen_view(dataset, given)
-    if metric.inputs.holds == "scores":
+    if metric.inputs.kind == "scores":
         _require_positive(dataset, view, metric, settings)
         if len(dataset.models[view.model].scores) > 1:
             settings.pop("labels", None)
@@ -81,7 +81,7 @@ def _hints(problem: Problem) -> list[Phrase]:
 
 
 def _settings(metric: Metric, pairs: Sequence[str]) -> dict[str, Any]:
-    naming = ["pos_label", "labels"] * (metric.inputs.holds == "scores")
+    naming = ["pos_label", "labels"] * (metric.inputs.kind == "scores")
     known = list(dict.fromkeys([*metric.starting_options, *naming]))
     settings: dict[str, Any] = {}
     for pair in pairs:

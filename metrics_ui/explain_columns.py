@@ -70,7 +70,7 @@ def with_roles(dataset: Dataset, metric: Metric, given: Namespace, settings: dic
     truth, predicted, weight = [_find(dataset, names) for names in (given.true, given.pred, given.weight)]
     if len({*truth, *predicted, *weight}) < len(truth + predicted + weight) or len(weight) > 1:
         raise stop("overlap")
-    holds = metric.inputs.holds
+    holds = metric.inputs.kind
     if holds == "points":
         return _with_point_roles(dataset, given, truth, predicted)
     if holds == "curve":
@@ -161,7 +161,7 @@ def _predicted_roles(
 
 
 def chosen_view(dataset: Dataset, given: Namespace) -> tuple[View, list[Phrase]]:
-    holds = METRICS[given.metric].inputs.holds
+    holds = METRICS[given.metric].inputs.kind
     wants_scores = holds == "scores" or (holds == "relevance" and bool(dataset.columns_for("score")))
     models = [
         name

@@ -136,14 +136,14 @@ def _restored(record: dict[str, Any]) -> Saved:
     _require(options.keys() == defaults.keys())
     _texts(list(options.values()))
     names = _texts(record.get("count_names", []))
-    _require(not names or (inputs.holds == "classes" and width == 1 and 2 <= len(names) <= MOST_CLASSES))
+    _require(not names or (inputs.kind == "classes" and width == 1 and 2 <= len(names) <= MOST_CLASSES))
     outputs = width if inputs.widens_by == "output" else 0
     sheet = Sheet(
         true=tuple(Column(_texts(column, height)) for column in record["true"]),
         predicted=tuple(Column(_texts(column, height)) for column in record["predicted"]),
         weights=Column(_texts(record.get("weights", ["1"] * height), height)),
         is_weighted=record.get("weighted") is True and metric.takes_weights,
-        classes=_texts(record.get("classes", []), width if inputs.holds == "scores" and width > 1 else 0),
+        classes=_texts(record.get("classes", []), width if inputs.kind == "scores" and width > 1 else 0),
         output_weights=_texts(record.get("output_weights", ["1"] * outputs), outputs),
         options=options,
         counts=tuple(_texts(line, len(names)) for line in record.get("counts", [])),

@@ -35,31 +35,31 @@ def _data(metric, rng, rows):
     inputs, classes = metric.inputs, int(rng.integers(2, 6))
     is_wide = inputs.widens_by is not None and rng.random() < 0.35
     shape = (rows, classes) if is_wide else (rows,)
-    if inputs.holds == "numbers":
+    if inputs.kind == "numbers":
         low = 0 if re.search("log|deviance|tweedie", metric.name) else -20
         return [_rounded(rng, rng.uniform(low, 20, shape)) + (low == 0 and rows > 20) for _ in range(2)], {}
-    if inputs.holds == "curve":
+    if inputs.kind == "curve":
         across, up = _rounded(rng, rng.uniform(-5, 5, (2, rows)))
         return [np.sort(across)[:: rng.choice([1, -1])].copy(), up], {}
-    if inputs.holds == "relevance":
+    if inputs.kind == "relevance":
         shape = rows, 30 if rng.random() < 0.1 and rows < 50 else classes
         return [
             rng.integers(0, 4 if inputs.widens_by == "item" else 2, shape),
             _rounded(rng, rng.random(shape)),
         ], {}
-    if inputs.holds == "points":
+    if inputs.kind == "points":
         clusters = rng.integers(0, classes, rows)
         points = _rounded(rng, rng.normal(size=(rows, rng.integers(1, 4))) * 2 + clusters[:, None])
         return [NAMES[clusters] if rng.random() < 0.3 else clusters, points], {}
-    if inputs.holds != "scores" and is_wide:
+    if inputs.kind != "scores" and is_wide:
         return [rng.integers(0, 2, shape) for _ in range(2)], {}
     if (
-        inputs.holds == "scores" and (inputs.widens_by is None or rng.random() < 0.3)
+        inputs.kind == "scores" and (inputs.widens_by is None or rng.random() < 0.3)
     ) or "likelihood" in metric.name:
         classes = 2
     names = [np.arange(classes), np.arange(classes) * 7 - 9, NAMES[:classes]][rng.integers(3)]
     true = rng.choice(names, rows)
-    if inputs.holds != "scores":
+    if inputs.kind != "scores":
         return [true, np.where(rng.random(rows) < 0.4, true, rng.choice(names, rows))], {}
     scores = rng.dirichlet(np.ones(classes), rows).round(rng.choice([1, 2, 17]))
     if "multi_class" in metric.defaults and classes > 2:
@@ -101,11 +101,11 @@ def random_call(metric, seed, rows=None):
     rows = rows or int(rng.choice([1, 2, 3, 5, 8, 13, 40, 300]))
     # Quadratic here, or a Python loop in scikit-learn.
     rows = min(
-        rows, 700 if "silhouette" in metric.name else 9_000 if metric.inputs.holds == "relevance" else rows
+        rows, 700 if "silhouette" in metric.name else 9_000 if metric.inputs.kind == "relevance" else rows
     )
     (true, predicted), options = _data(metric, rng, rows)
     for option in metric.options:
-        if not (option.name == "labels" and metric.inputs.holds == "scores"):
+        if not (option.name == "labels" and metric.inputs.kind == "scores"):
             options[option.name] = _option(option, rng, true, predicted)
     if options.get("metric") == "precomputed":
         predicted = np.abs(predicted[:, None] - predicted).sum(axis=2).round(9)

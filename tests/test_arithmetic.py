@@ -15,10 +15,10 @@ def givens(metric, true, predicted, options):
     """The symbols that a reader takes from the data itself."""
     known = {"n": Fraction(len(true))}
     columns = {"w": options.get("sample_weight")}
-    if metric.inputs.holds == "numbers":
+    if metric.inputs.kind == "numbers":
         columns |= {"y": true, "ŷ": predicted}
     lengths = {"i": len(true)}
-    if metric.inputs.holds == "points":
+    if metric.inputs.kind == "points":
         points = np.reshape(predicted, (len(true), -1))
         columns["x"], lengths["f"] = points, points.shape[1]
     known |= {f"Σ{letter}": [str(n + 1) for n in range(length)] for letter, length in lengths.items()}

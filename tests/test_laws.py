@@ -57,21 +57,21 @@ def test_a_weight_is_a_repeat(metric):
 
 def test_renaming_classes_or_shifting_numbers_keeps_the_score(metric):
     for true, predicted, options, derivation in comparable_calls(metric):
-        holds = metric.inputs.holds
+        kind = metric.inputs.kind
         if re.search("deviance|tweedie", metric.name):
             power = options.get("power", 1 if "poisson" in metric.name else 2)
             scale = 1 if metric.name.startswith("d2") else 2.0 ** (2 - power)
             assert_same(metric.call(2 * true, 2 * predicted, **options).value, scale * derivation.value)
-        elif holds == "numbers":
+        elif kind == "numbers":
             options |= {"alpha": 1 - options["alpha"]} if "alpha" in options else {}
             same(
                 metric.call(*((predicted, true) if "log" in metric.name else (-true, -predicted)), **options),
                 derivation,
             )
-        elif holds in ("curve", "relevance"):
+        elif kind in ("curve", "relevance"):
             same(
                 metric.call(
-                    *((true + 64, predicted) if holds == "curve" else (true, 4 * predicted)), **options
+                    *((true + 64, predicted) if kind == "curve" else (true, 4 * predicted)), **options
                 ),
                 derivation,
             )
@@ -94,7 +94,7 @@ def test_no_prediction_beats_the_truth(scorer):
         marks = np.equal.outer(perfect, np.unique(perfect)) * 1.0
         perfect = marks if np.ndim(example.predicted) == 2 else marks[:, 1]
         perfect = 2 * perfect - 1 if inputs.scale == "margin" else perfect
-        perfect = 1e9 * perfect + example.predicted if inputs.holds == "points" else perfect
+        perfect = 1e9 * perfect + example.predicted if inputs.kind == "points" else perfect
     perfect = perfect + 1e-30 if "tweedie" in scorer.name else perfect
     best, actual = scorer.call(example.true, perfect, **example.options).value, scorer.solve(example).value
     if scorer.name not in (

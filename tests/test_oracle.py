@@ -28,7 +28,7 @@ def oracle(name, true, predicted, options):
         )
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        sides = (predicted, true) if METRICS[name].inputs.holds == "points" else (true, predicted)
+        sides = (predicted, true) if METRICS[name].inputs.kind == "points" else (true, predicted)
         return getattr(sklearn.metrics, name)(*sides, **options)
 
 
@@ -54,7 +54,7 @@ def assert_agrees(derivation, expected):
         return
     if UNDEFINED.isdisjoint(notice.id for notice in derivation.notices):
         # Its distances come from dot products, which keep only half of the digits near 0.
-        is_rough = METRICS[derivation.metric].inputs.holds == "points"
+        is_rough = METRICS[derivation.metric].inputs.kind == "points"
         assert_same(derivation.value, expected, atol=1e-6 if is_rough else 1e-9)
 
 
@@ -116,7 +116,7 @@ def test_signatures_follow_scikit_learn(metric):
 
 def test_every_option_has_a_control(metric):
     # The names above the columns of scores stand for `labels`.
-    named = {"labels"} if metric.inputs.holds == "scores" else set()
+    named = {"labels"} if metric.inputs.kind == "scores" else set()
     assert set(metric.defaults) - {"sample_weight", "y_pred"} | named == set(metric.starting_options) | named
 
 

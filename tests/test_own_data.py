@@ -238,7 +238,7 @@ def test_the_comparison_agrees_with_scikit_learn():
     comparison = upload(visited("compare"), MODELS).compare.comparison
     truth, predictions = [1, 0, 1, 0, 1, 0], ([1, 0, 0, 0, 1, 1], [1, 1, 1, 0, 1, 1])
     assert comparison.names == ["lr", "knn"] and "max_error" not in comparison.results
-    for name in [name for name in comparison.results if METRICS[name].inputs.holds != "scores"]:
+    for name in [name for name in comparison.results if METRICS[name].inputs.kind != "scores"]:
         assert values(comparison, name) == pytest.approx(
             [getattr(sklearn.metrics, name)(truth, p) for p in predictions]
         )

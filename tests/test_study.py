@@ -33,7 +33,7 @@ def test_any_data_has_a_picture_of_bounded_size_that_says_if_it_aggregates(metri
                 math.isfinite(v) for mark in picture.marks for v in mark.values() if isinstance(v, float)
             )
             assert all(caption_html(picture, lang) for lang in LANGUAGES)
-        if rows and metric.inputs.holds in ("numbers", "scores"):
+        if rows and metric.inputs.kind in ("numbers", "scores"):
             assert any(picture.notes for picture in pictures)
 
 

@@ -20,7 +20,7 @@ class Inputs:
 
     true: str
     predicted: str
-    holds: Literal["classes", "groups", "scores", "numbers", "curve", "relevance", "points"]
+    kind: Literal["classes", "groups", "scores", "numbers", "curve", "relevance", "points"]
     widens_by: Literal["label", "output", "class", "item", "coordinate"] | None = None
     # The fewest columns with which scores are given one for each class.
     fewest_named: int = 2
@@ -30,12 +30,12 @@ class Inputs:
     @property
     def arguments(self) -> tuple[str, str]:
         """In the order of the call."""
-        return (self.predicted, self.true) if self.holds == "points" else (self.true, self.predicted)
+        return (self.predicted, self.true) if self.kind == "points" else (self.true, self.predicted)
 
     @property
     def has_one_truth(self) -> bool:
         """Whether the truth stays one column of classes, however many the prediction has."""
-        return self.holds in ("scores", "points")
+        return self.kind in ("scores", "points")
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,7 +101,7 @@ class Metric:
         return "sample_weight" in self.defaults
 
     def call(self, true: Any, predicted: Any, /, **options: Any) -> Derivation:
-        sides = (predicted, true) if self.inputs.holds == "points" else (true, predicted)
+        sides = (predicted, true) if self.inputs.kind == "points" else (true, predicted)
         return self.function(*sides, **options)
 
     def solve(self, example: Example) -> Derivation:

@@ -46,7 +46,7 @@ def read_program(text: str, wanted: str = "") -> Pasted:
     ):
         raise refusal("bad_call", call=Code(f"{name}({', '.join([*names, *metric.defaults])})"))
     arrays = {key: value for key in (*names, "sample_weight") if (value := given.pop(key, None)) is not None}
-    if metric.inputs.holds != "scores":
+    if metric.inputs.kind != "scores":
         # Raters are read as a truth and a prediction.
         usual = {"y1": "y_true", "y2": "y_pred"}
         return Pasted(

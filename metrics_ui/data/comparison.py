@@ -36,11 +36,11 @@ def options_for(dataset: Dataset, metric: Metric) -> dict[str, object]:
 
 def has_costs(metric: Metric) -> bool:
     """Whether single rows can be blamed, which they cannot for an order or a grouping."""
-    return metric.inputs.holds in ("classes", "scores", "numbers") and metric.inputs.scale != "order"
+    return metric.inputs.kind in ("classes", "scores", "numbers") and metric.inputs.scale != "order"
 
 
 def _is_compared(dataset: Dataset, metric: Metric) -> bool:
-    holds = metric.inputs.holds
+    holds = metric.inputs.kind
     is_ranked = holds != "relevance" or bool(dataset.columns_for("score"))
     return metric.is_score and metric.is_compared and holds != "points" and is_ranked
 

@@ -57,7 +57,7 @@ class Follower:
             return
         if keeps_options and (old.width, old.classes) == (sheet.width, sheet.classes):
             # A lone column of scores comes with the name of its class.
-            is_scored = metric.inputs.holds == "scores" and "pos_label" in sheet.options
+            is_scored = metric.inputs.kind == "scores" and "pos_label" in sheet.options
             named = {"pos_label": sheet.options["pos_label"]} if is_scored else {}
             sheet = replace(sheet, options={**old.options, **named}, output_weights=old.output_weights)
         self._dataset_id, self._loaded = dataset.id, sheet.columns
@@ -79,7 +79,7 @@ class Follower:
     def score_class(self, holder: Holder, name: str) -> bool:
         """In the learner's own table each class has its scores, so another positive class brings its own."""
         sheet = self.workspace.sheet
-        if self.workspace.metric.inputs.holds != "scores" or not self.matching(holder):
+        if self.workspace.metric.inputs.kind != "scores" or not self.matching(holder):
             return False
         self.leave(holder)
         self.catch_up(holder, {**sheet.options, "pos_label": name})
@@ -99,7 +99,7 @@ class Follower:
 
 def dataset_of(metric: Metric, sheet: Sheet) -> Dataset:
     """A typed sheet as the learner's data, to compare metrics on."""
-    holds, rows = metric.inputs.holds, np.arange(sheet.used_height)
+    holds, rows = metric.inputs.kind, np.arange(sheet.used_height)
     roles = [Role("truth")] * len(sheet.true) + [Role("prediction")] * sheet.width
     if holds == "scores":
         labels = labels_by_text(*sheet.true, sheet.classes)

@@ -59,7 +59,7 @@ class Holder:
         if self._take("", read, False, metric) and self.dataset:
             self.call = calls[0]
             if self.call:
-                holds = self.call[0].inputs.holds
+                holds = self.call[0].inputs.kind
                 as_read = replace(self.dataset, roles=propose(self.dataset.table), shape="")
                 self.hold(replace(as_read, are_classes=holds != "numbers").shaped_for(holds))
             is_plain = len(self.dataset.roles) == 2 or not any(
@@ -132,14 +132,14 @@ class Holder:
 
 def _suited(dataset: Dataset, metric: Metric | None) -> Dataset:
     """Whole numbers may be classes or measurements. The page that they were brought to says which."""
-    if metric and metric.inputs.holds in ("points", "curve"):
-        return dataset.shaped_for(metric.inputs.holds)
+    if metric and metric.inputs.kind in ("points", "curve"):
+        return dataset.shaped_for(metric.inputs.kind)
     if metric is None or not dataset.truth or dataset.columns_for("score"):
         return dataset
     values = [dataset.table.columns[n] for n in dataset.truth + dataset.columns_for("prediction")]
     if not all(map(is_numeric, values)) or any(map(has_fractions, values)):
         return dataset
-    return replace(dataset, are_classes=metric.inputs.holds != "numbers")
+    return replace(dataset, are_classes=metric.inputs.kind != "numbers")
 
 
 def _with_role(dataset: Dataset, column: int, part: str, text: str) -> Dataset:

@@ -39,19 +39,19 @@ def usual_options(dataset: Dataset, metric: Metric) -> dict[str, Any]:
 
 
 def _require_fit(dataset: Dataset, inputs: Inputs) -> None:
-    if inputs.holds == "points" and not dataset.columns_for("coordinate"):
+    if inputs.kind == "points" and not dataset.columns_for("coordinate"):
         raise Unfit(Phrase("data.unfit.no_coordinates"))
     if question := dataset.question:
         raise Unfit(question)
-    if inputs.holds == "points":
+    if inputs.kind == "points":
         return
     if not dataset.truth or not dataset.models:
         raise Unfit(Phrase("data.ask.truth" if not dataset.truth else "data.ask.prediction"))
-    if inputs.holds == "curve" and dataset.shape != "curve":
+    if inputs.kind == "curve" and dataset.shape != "curve":
         raise Unfit(Phrase("data.unfit.no_curve"))
-    if inputs.holds == "relevance" and len(dataset.truth) < 2:
+    if inputs.kind == "relevance" and len(dataset.truth) < 2:
         raise Unfit(Phrase("data.unfit.no_items"))
-    if inputs.holds not in ("relevance", "curve") and dataset.holds_classes == (inputs.holds == "numbers"):
+    if inputs.kind not in ("relevance", "curve") and dataset.holds_classes == (inputs.kind == "numbers"):
         raise Unfit(Phrase("data.unfit.classes" if dataset.holds_classes else "data.unfit.numbers"))
     if len(dataset.truth) > 1 and inputs.widens_by not in ("label", "output", "item"):
         raise Unfit(Phrase("data.unfit.one_truth"))
@@ -72,26 +72,26 @@ def _sole_class(
 
 def sheet_for(dataset: Dataset, view: View, metric: Metric, options: Mapping[str, Any]) -> Sheet:
     inputs = metric.inputs
-    dataset = dataset.shaped_for(inputs.holds)
+    dataset = dataset.shaped_for(inputs.kind)
     _require_fit(dataset, inputs)
     model, rows = dataset.models.get(dataset.settled(view).model, Model()), dataset.rows(view)
     if not len(rows):
         raise Unfit(Phrase("data.unfit.no_rows"))
     truth, classes = dataset.truth, []
     predicted: list[Drawn]
-    if inputs.holds == "scores":
+    if inputs.kind == "scores":
         scores = _scores(dataset, view, model, inputs)
         classes = list(scores)
         if sole := _sole_class(dataset, model, metric, classes, options.get("pos_label")):
             scores = {sole: scores[sole]}
             options, classes = {"labels": classes if view.where else None, **options, "pos_label": sole}, []
         predicted = list(scores.values())
-    elif inputs.holds == "points":
+    elif inputs.kind == "points":
         truth, predicted = (
             dataset.clusters,
             [(dataset.column(n, view), n) for n in dataset.columns_for("coordinate")],
         )
-    elif inputs.holds == "relevance":
+    elif inputs.kind == "relevance":
         predicted = [(dataset.column(n, view), n) for n in list(model.scores.values()) or model.predictions]
         if len(predicted) != len(truth):
             raise Unfit(Phrase("data.unfit.no_items"))
@@ -166,7 +166,7 @@ def _predictions(dataset: Dataset, view: View, model: Model) -> list[Drawn]:
 
 def matching(dataset: Dataset, view: View, sheet: Sheet, metric: Metric) -> list[Phrase]:
     """Sentences that say which of the learner's columns were read as what."""
-    split, holds = len(sheet.true), metric.inputs.holds
+    split, holds = len(sheet.true), metric.inputs.kind
     sides = [
         listed([sheet.header(n) for n in part]) for part in (range(split), range(split, split + sheet.width))
     ]
@@ -174,7 +174,7 @@ def matching(dataset: Dataset, view: View, sheet: Sheet, metric: Metric) -> list
         return [Phrase(f"data.match.{holds}", first=sides[0], second=sides[1])]
     model = dataset.models[view.model]
     said = [Phrase("data.match.truth", names=sides[0])]
-    if metric.inputs.holds == "scores":
+    if metric.inputs.kind == "scores":
         pairs = [
             Phrase("data.match.pair", name=Label(dataset.title(n)), label=Label(str(c)))
             for c, n in model.scores.items()

@@ -80,12 +80,12 @@ def _column_for_each_class(sheet: Sheet, inputs: Inputs) -> Sheet:
 
 def narrowed(sheet: Sheet, inputs: Inputs, index: int) -> Sheet:
     """One label, output or class fewer. Of two classes only the later one's scores are needed."""
-    if sheet.width == (2 if inputs.holds == "relevance" else 1):
+    if sheet.width == (2 if inputs.kind == "relevance" else 1):
         return sheet
     predicted, source = _dropped(sheet.predicted, index), sheet.source
     # The columns that are left no longer line up with the learner's own table.
     sheet = replace(sheet, source=source and replace(source, origins=(), headers=()))
-    if inputs.holds == "points":
+    if inputs.kind == "points":
         return replace(sheet, predicted=predicted)
     if inputs.widens_by != "class":
         weights = _dropped(sheet.output_weights, index)
@@ -105,7 +105,7 @@ def resized(sheet: Sheet, inputs: Inputs, width: int) -> Sheet:
     """Room for a wider paste, in columns that start empty."""
     require_size(sheet.height, width)
     blank = (Column.filled("", sheet.height),) * (width - sheet.width)
-    if inputs.holds == "points":
+    if inputs.kind == "points":
         return replace(sheet, predicted=sheet.predicted + blank)
     if inputs.widens_by != "class":
         weights = sheet.output_weights and sheet.output_weights + ("1",) * len(blank)

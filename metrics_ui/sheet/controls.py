@@ -20,7 +20,7 @@ _LIST_COMMAS = str.maketrans("，、", ",,")
 
 def applies(option: Option, sheet: Sheet, inputs: Inputs) -> bool:
     """Whether an option has any effect, given the rest of the sheet."""
-    if inputs.holds == "scores":
+    if inputs.kind == "scores":
         if option.name in ("labels", "pos_label", "max_fpr"):
             return not sheet.classes
         return bool(sheet.classes) or option.name not in ("average", "multi_class")

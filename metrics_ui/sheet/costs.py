@@ -16,7 +16,7 @@ def too_costly(metric: Metric, sheet: Sheet, rows: int) -> Phrase | None:
     """Why the sheet would keep a whole class waiting, if it would."""
     if sheet.options.get("multi_class") == "ovo" and sheet.width > MOST_PAIRED_CLASSES:
         return Phrase("sheet.problem.many_pairs", most=MOST_PAIRED_CLASSES)
-    if metric.inputs.holds != "points":
+    if metric.inputs.kind != "points":
         return None
     if "metric" in sheet.options and rows > MOST_SILHOUETTES:
         return Phrase("sheet.problem.many_points", most=f"{MOST_SILHOUETTES:,}", rows=f"{rows:,}")

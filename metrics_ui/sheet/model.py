@@ -76,7 +76,7 @@ class Sheet:
         """Where any metric's classes are spelled."""
         if inputs.has_one_truth:
             return self.true[0], self.classes
-        return self.class_columns if inputs.holds == "classes" else ()
+        return self.class_columns if inputs.kind == "classes" else ()
 
     @property
     def height(self) -> int:
@@ -176,7 +176,7 @@ def with_given_options(sheet: Sheet, metric: Metric, given: Mapping[str, Any]) -
 
 def sheet_of(metric: Metric, example: Example) -> Sheet:
     predicted, weights = _columns(example.predicted), example.options.get("sample_weight")
-    is_named = metric.inputs.holds == "scores" and len(predicted) > 1
+    is_named = metric.inputs.kind == "scores" and len(predicted) > 1
     classes = sorted(example.options.get("labels") or set(example.true)) if is_named else []
     sheet = Sheet(
         true=_columns(example.true),

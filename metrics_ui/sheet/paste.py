@@ -79,7 +79,7 @@ def _is_two_columns(event: Event, inputs: Inputs, top: list[str]) -> bool:
     """Lines such as 0,5 are two columns of CSV or one column with decimal commas."""
     if "columns" in event:
         return bool(event["columns"] == 2)
-    if inputs.holds in ("classes", "groups") or (inputs.has_one_truth and event["column"] == 0):
+    if inputs.kind in ("classes", "groups") or (inputs.has_one_truth and event["column"] == 0):
         return True
     if event["column"] or len(top) == 1:
         return False

@@ -58,7 +58,7 @@ def read(metric: Metric, sheet: Sheet) -> Reading:
 def score_without(metric: Metric, reading: Reading, rows: Array | int) -> float:
     """NaN if what is left cannot be scored."""
     options = {n: np.delete(v, rows) if n == "sample_weight" else v for n, v in reading.options.items()}
-    if metric.inputs.holds == "scores" and "labels" in metric.defaults and not options.get("labels"):
+    if metric.inputs.kind == "scores" and "labels" in metric.defaults and not options.get("labels"):
         options["labels"] = reading.true.classes
     sides = [np.delete(np.asarray(side), rows, axis=0) for side in (reading.true, reading.predicted)]
     with suppress(InputError):
@@ -73,7 +73,7 @@ class _Reader:
         self.problems = self.result.problems
         self.height, self.columns = sheet.used_height, sheet.columns
         self.is_blank = sheet.blank_rows()[: self.height]
-        self.is_multilabel = metric.inputs.holds == "classes" and sheet.width > 1
+        self.is_multilabel = metric.inputs.kind == "classes" and sheet.width > 1
         self.spellings = spelling.spellings(*sheet.spelled_classes(metric.inputs))
         self.as_numbers = self.is_multilabel or are_numbers(self.spellings)
         # For each column of classes that was read, its place in the sheet.
@@ -127,18 +127,18 @@ class _Reader:
             inputs.predicted: range(split, split + sheet.width),
             "sample_weight": [len(self.columns) - 1],
         }
-        are_classes = inputs.holds in ("classes", "groups")
+        are_classes = inputs.kind in ("classes", "groups")
         result.true = self._argument(inputs.true, are_classes=inputs.has_one_truth or are_classes)
         if sheet.classes:
             self._sort_score_columns()
         result.predicted = self._argument(inputs.predicted, are_classes)
-        if inputs.holds == "points":
+        if inputs.kind == "points":
             result.predicted = result.predicted.reshape(self.height, -1)
         if sheet.is_weighted:
             result.options["sample_weight"] = self._argument("sample_weight", are_classes=False)
         if not self.problems:
             for together in (
-                [[place] for place in self.encoded] if inputs.holds == "groups" else [list(self.encoded)]
+                [[place] for place in self.encoded] if inputs.kind == "groups" else [list(self.encoded)]
             ):
                 self._check_classes(together)
 
@@ -166,7 +166,7 @@ class _Reader:
         texts, codes = self.columns[place].distinct()
         codes, is_too_many = codes[: self.height], len(texts) > spelling.MOST_SPELLINGS
         texts = texts[: spelling.MOST_SPELLINGS]
-        as_numbers = are_numbers(texts) if self.metric.inputs.holds == "groups" else self.as_numbers
+        as_numbers = are_numbers(texts) if self.metric.inputs.kind == "groups" else self.as_numbers
         labels, errors = {}, {}
         for position, text in enumerate(texts):
             try:

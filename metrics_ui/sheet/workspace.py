@@ -137,7 +137,7 @@ class Workspace:
 
     def _edited(self, event: Event) -> Sheet:
         sheet, inputs = self.sheet, self.metric.inputs
-        if event["do"] == "layout" and inputs.holds == "classes":
+        if event["do"] == "layout" and inputs.kind == "classes":
             return counts.laid_out(sheet, event["layout"], self.reading.derivation is not None)
         if sheet.counts and event["do"] not in ("option", "options"):
             return counts.edited(sheet, event)

@@ -57,7 +57,7 @@ class Slider:
         self.row, self.column = row, column
         self.places = reading.places[self.metric.inputs.predicted]
         index = self.places.index(column)
-        is_classes = self.metric.inputs.holds in ("classes", "groups")
+        is_classes = self.metric.inputs.kind in ("classes", "groups")
         kind: Any = None if is_classes else float
         true = np.asarray(reading.true)
         predicted = np.array(reading.predicted, dtype=kind)
@@ -89,22 +89,17 @@ class Slider:
         if cells.shape[1] > 1:
             return [0, 1]
         seen = sorted(
-            {*cells.ravel().tolist(), *(true.tolist() if self.metric.inputs.holds == "classes" else ())}
+            {*cells.ravel().tolist(), *(true.tolist() if self.metric.inputs.kind == "classes" else ())}
         )
-        own = true[self.row : self.row + 1].tolist() if self.metric.inputs.holds == "classes" else []
+        own = true[self.row : self.row + 1].tolist() if self.metric.inputs.kind == "classes" else []
         return sorted({*seen[:_MOST_CLASSES], current, *own})
 
     def _numbers(self, true: Any, cells: Any, index: int) -> list[float]:
         current = float(cells[self.row, index])
         inputs = self.metric.inputs
-        if inputs.holds != "numbers":
+        if inputs.kind != "numbers":
             low, high, marks = float(cells.min()), float(cells.max()), [current]
-            if (
-                low >= 0
-                and high <= 1
-                and inputs.scale != "margin"
-                and inputs.holds in ("scores", "relevance")
-            ):
+            if low >= 0 and high <= 1 and inputs.scale != "margin" and inputs.kind in ("scores", "relevance"):
                 # At exactly 0 or 1, clipping would flatten the rest of a loss curve.
                 return sorted({0.01, 0.99, current, *round_steps(0.02, 0.98)})
         else:

@@ -49,7 +49,7 @@ def _lines(result: Result) -> list[RowLine]:
 
 def _setting(result: Result) -> str:
     options = result.sheet.options if result.sheet else {}
-    is_averaged = result.metric.inputs.holds != "scores" or bool(result.sheet and result.sheet.classes)
+    is_averaged = result.metric.inputs.kind != "scores" or bool(result.sheet and result.sheet.classes)
     if options.get("average") == "binary" or ("pos_label" in options and not is_averaged):
         return f"pos_label={options['pos_label']}"
     return next(

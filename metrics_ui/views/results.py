@@ -125,5 +125,5 @@ def lesson_html(study: Study) -> str:
         can_grow=can_grow,
         can_compare=study.is_solved
         and not sheet.counts
-        and study.metric.inputs.holds not in ("points", "curve"),
+        and study.metric.inputs.kind not in ("points", "curve"),
     )
