@@ -45,7 +45,7 @@ def _add_worksheet(parser: argparse.ArgumentParser) -> None:
     add("metrics", nargs="+", metavar="METRIC", help="one problem for each")
     add("--level", type=int, choices=(1, 2, 3), default=1)
     add("--variants", type=int, default=1, metavar="N")
-    add("--seed", type=int, default=1, metavar="S", help="the same seed always gives the same problems")
+    add("--seed", metavar="S", help="the same seed always gives the same problems and key; default: random")
     add("--lang", choices=LANGUAGES, default="en")
     add("--out", required=True, metavar="FOLDER", help="for students.html, key.html and moodle.xml")
 

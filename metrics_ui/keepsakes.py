@@ -23,6 +23,8 @@ def keepsakes(visit: Visit) -> dict[str, object]:
         kept["practice"] = visit.practice.keepsake()
     elif visit.page == "learn":
         kept["guesses"] = visit.learn.guesses
+    elif visit.page == "worksheets":
+        kept["worksheets"] = visit.worksheets.fields()
     return kept
 
 
@@ -31,6 +33,7 @@ def resume(visit: Visit, kept: object) -> None:
         return
     visit.practice.resume(kept.get("practice"))
     visit.learn.resume(kept.get("guesses"))
+    visit.worksheets.resume(kept.get("worksheets"))
     visit.kept_tables = {
         name.removeprefix("table:"): token
         for name, token in list(kept.items())[:_MOST_KEEPSAKES]

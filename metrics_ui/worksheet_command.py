@@ -8,7 +8,7 @@ from pathlib import Path
 
 from metrics_core import InputError
 from metrics_core.locales import Label, Phrase, plain
-from metrics_core.practice.worksheets import make_worksheet
+from metrics_core.practice.worksheets import make_worksheet, read_seed
 from metrics_ui.learning.worksheet_page import FILES
 
 
@@ -21,16 +21,20 @@ def write_worksheet(given: Namespace) -> int:
 
     folder = Path(given.out)
     try:
-        worksheet = make_worksheet(given.metrics, given.level, given.variants, given.seed)
+        seed = None if given.seed is None else read_seed(given.seed)
+        worksheet = make_worksheet(given.metrics, given.level, given.variants, seed)
         files = {folder / name: printer(worksheet, given.lang).encode() for name, printer in FILES.values()}
         # The key to a sheet that has been handed out must not be lost.
         if any(path.exists() and path.read_bytes() != data for path, data in files.items()):
             say("exists", folder)
             return 1
         folder.mkdir(parents=True, exist_ok=True)
-        for path, data in files.items():
-            path.write_bytes(data)
+        # The key goes first, so that a full disk cannot leave sheets without one.
+        for path in sorted(files, key=lambda path: path.name != FILES["key"][0]):
+            if not path.exists():
+                path.write_bytes(files[path])
             say("written", path)
+        say("seed_used", folder, seed=worksheet.seed)
     except InputError as error:
         print(error.message(given.lang), file=sys.stderr)
         return 1

@@ -69,7 +69,7 @@ def moodle_xml(worksheet: Worksheet, lang: str = "en") -> str:
     quiz = Element("quiz")
     for place, problems in enumerate(zip(*worksheet.variants, strict=True), start=1):
         title = f"{place}. {plain(Phrase(f'{problems[0].metric.name}.title'), lang)}"
-        path = f"$course$/top/Worked Metrics {worksheet.level}-{worksheet.seed}/{title}"
+        path = f"$course$/top/Worked Metrics {worksheet.level}-{worksheet.code}/{title}"
         _text(SubElement(quiz, "question", type="category"), "category", path)
         for variant, problem in enumerate(problems, start=1):
             _question(quiz, problem, f"{title} ({variant})", lang)

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 
 from metrics_core.catalog import METRICS, SCORES
 from metrics_core.inputs.errors import InputError, shown
+from metrics_core.inputs.typed import TypingError, parse_label
 from metrics_core.locales import Code, Phrase, labels, plain
 from metrics_core.practice.dice import Dice
 from metrics_core.practice.exercise import Exercise
@@ -45,17 +47,48 @@ class Worksheet:
     seed: int
     variants: list[list[Problem]]
 
+    @property
+    def code(self) -> str:
+        """Letters that match a sheet to its key. They depend on the printed data alone."""
+        dice = Dice("code", *[(problem.data.true, problem.data.predicted) for problem in self.variants[0]])
+        return "".join(dice.several("BCDFGHJKLMNPQRSTVWXZ", 5))
+
+
+def random_seed() -> int:
+    """A seed of nine digits, which a student cannot find by trying."""
+    smallest = (LARGEST_SEED + 1) // 10
+    return smallest + secrets.randbelow(LARGEST_SEED + 1 - smallest)
+
+
+def whole_number(text: str) -> int | None:
+    try:
+        return int(parse_label(text, as_number=True))
+    except TypingError:
+        return None
+
+
+def read_seed(text: str) -> int:
+    seed = whole_number(text)
+    if seed is None or not 0 <= seed <= LARGEST_SEED:
+        raise InputError("worksheet_seed", "seed", value=shown(text), most=f"{LARGEST_SEED:,}")
+    return seed
+
 
 def make_worksheet(
-    metrics: Sequence[str], level: int = 1, variants: int = 1, seed: int = 1, only: int | None = None
+    metrics: Sequence[str],
+    level: int = 1,
+    variants: int = 1,
+    seed: int | None = None,
+    only: int | None = None,
 ) -> Worksheet:
     """More variants or other metrics leave a variant's problems as they were. `only` stops after so many."""
     if unknown := [name for name in metrics if name not in METRICS]:
         raise InputError("no_such_metric", "metrics", value=shown(unknown[0]), names=labels(list(SCORES)))
     if others := [METRICS[name] for name in metrics if not METRICS[name].is_score]:
         raise InputError("not_a_score", others[0].name, score=Code(others[0].practised_as))
-    if not metrics or level not in LEVELS or not 0 <= seed <= LARGEST_SEED:
-        raise InputError("worksheet_choice", "metrics", most=f"{LARGEST_SEED:,}")
+    if not metrics or level not in LEVELS:
+        raise InputError("worksheet_choice", "metrics")
+    seed = random_seed() if seed is None else read_seed(str(seed))
     if not 1 <= variants <= MOST_VARIANTS or variants * len(metrics) > MOST_PROBLEMS:
         raise InputError("worksheet_size", "variants", variants=MOST_VARIANTS, problems=f"{MOST_PROBLEMS:,}")
     columns = [
@@ -128,7 +161,7 @@ def _pages(worksheet: Worksheet, lang: str, is_key: bool) -> str:
     for number, problems in enumerate(worksheet.variants, start=1):
         name = "" if is_key else f'<span>{_say("practice.sheet.name", lang)} <i class="line long"></i></span>'
         code = _say(
-            "practice.sheet.variant", lang, variant=number, level=worksheet.level, seed=worksheet.seed
+            "practice.sheet.variant", lang, code=worksheet.code, variant=number, level=worksheet.level
         )
         body = "".join(
             f'<section class="problem{"" if is_key else " posed"}">'
@@ -137,7 +170,9 @@ def _pages(worksheet: Worksheet, lang: str, is_key: bool) -> str:
             f"{(_key_html if is_key else _blanks_html)(problem, lang)}</section>"
             for place, problem in enumerate(problems, start=1)
         )
-        rule = f"<p>{code} {'' if is_key else _say('practice.precision', lang)}</p>"
+        # The seed gives the key to anyone who has it.
+        note = Phrase("practice.sheet.seed", seed=worksheet.seed) if is_key else Phrase("practice.precision")
+        rule = f"<p>{code} {plain(note, lang)}</p>"
         sheets.append(
             f'<article class="variant"><header><h1>{title}</h1>{name}</header>{rule}{body}</article>'
         )

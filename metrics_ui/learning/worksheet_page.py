@@ -6,11 +6,19 @@ from collections.abc import Callable, Mapping
 
 from metrics_core import InputError
 from metrics_core.catalog import SCORES
-from metrics_core.inputs.typed import TypingError, parse_label
 from metrics_core.practice.moodle import moodle_xml
-from metrics_core.practice.worksheets import Worksheet, make_worksheet, student_sheets, worked_key
+from metrics_core.practice.worksheets import (
+    Worksheet,
+    make_worksheet,
+    random_seed,
+    read_seed,
+    student_sheets,
+    whole_number,
+    worked_key,
+)
 from metrics_ui.sheet.model import Event
 
+_LONGEST_SETTING = 40
 # Each part's file name and printer.
 FILES: dict[str, tuple[str, Callable[[Worksheet, str], str]]] = {
     "students": ("students.html", student_sheets),
@@ -19,22 +27,15 @@ FILES: dict[str, tuple[str, Callable[[Worksheet, str], str]]] = {
 }
 
 
-def _whole(text: str) -> int:
-    """−1, which no setting accepts, for anything but a whole number."""
-    try:
-        return int(parse_label(text, as_number=True))
-    except TypingError:
-        return -1
-
-
 class WorksheetPage:
     def __init__(self) -> None:
         self.metrics = ["accuracy_score", "f1_score", "mean_absolute_error"]
-        self.settings = {"level": "1", "variants": "4", "seed": "1"}
+        self.settings = {"level": "1", "variants": "4", "seed": str(random_seed())}
 
     def worksheet(self, first_only: bool = False) -> Worksheet:
         """Raises `InputError` for settings that do not fit, even if only the first variant is wanted."""
-        level, variants, seed = map(_whole, self.settings.values())
+        level, variants = [whole_number(self.settings[name]) or 0 for name in ("level", "variants")]
+        seed = read_seed(self.settings["seed"])
         return make_worksheet(self.metrics, level, variants, seed, only=1 if first_only else None)
 
     def download(self, part: str, lang: str) -> dict[str, str] | None:
@@ -50,11 +51,20 @@ class WorksheetPage:
     def restore(self, fields: Mapping[str, str]) -> None:
         if "metrics" in fields:
             self.metrics = [name for name in dict.fromkeys(fields["metrics"].split(",")) if name in SCORES]
-        self.settings = {name: fields.get(name, old)[:12] for name, old in self.settings.items()}
+        self.settings = {
+            name: fields.get(name, old)[:_LONGEST_SETTING] for name, old in self.settings.items()
+        }
+
+    def resume(self, kept: object) -> None:
+        """Takes back `fields` from the tab, so that a key downloaded later still matches its sheets."""
+        if isinstance(kept, dict):
+            self.restore({name: text for name, text in kept.items() if isinstance(text, str)})
 
     def handle(self, event: Event) -> None:
         match event:
             case {"do": "include", "metric": str(metric), "text": str(text)}:
                 self.metrics = [n for n in SCORES if (text == "True" if n == metric else n in self.metrics)]
             case {"do": "setting", "name": str(name), "text": str(text)} if name in self.settings:
-                self.settings[name] = text[:12]
+                self.settings[name] = text[:_LONGEST_SETTING]
+            case {"do": "new_seed"}:
+                self.settings["seed"] = str(random_seed())
