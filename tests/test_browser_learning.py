@@ -8,6 +8,13 @@ from test_browser_study import downloaded, scan
 
 from metrics_core.practice.problems import make_problem
 
+RECONNECTING = 30_000
+
+
+def enter(page, label, text):
+    cell(page, label).fill(text)
+    page.keyboard.press("Enter")
+
 
 def test_a_diagnosis(visit):
     page = visit("f1_score")
@@ -15,15 +22,15 @@ def test_a_diagnosis(visit):
     expect(score(page)).to_have_text("0.5778")
     press(page, "Check my answer")
     diagnosis = page.get_by_test_id("diagnosis")
-    cell(page, "Your answer").fill("64%")
+    enter(page, "Your answer", "64%")
     expect(diagnosis).to_contain_text("A different convention")
     expect(diagnosis.locator(".equation")).to_have_count(4)
     scan(page)
-    cell(page, "Your answer").fill("26/45")
+    enter(page, "Your answer", "26/45")
     expect(diagnosis).to_have_text("That is right.")
-    cell(page, "Your answer").fill("0.123")
+    enter(page, "Your answer", "0.123")
     press(page, "Check it step by step")
-    cell(page, "TP[0]").fill("3")
+    enter(page, "TP[0]", "3")
     expect(page.locator("[data-mark=wrong]").first).to_contain_text("Not this")
 
 
@@ -33,15 +40,15 @@ def test_a_problem_from_its_link_to_progress_that_outlives_the_server(visit):
     with server:
         page = visit(f"practice#problem={problem.id}", on=server, ready=".blanks")
         for row, error in enumerate([errors[0] + 4, *errors[1:]], start=1):
-            cell(page, f"e[{row}]").fill(str(error))
-        cell(page, "MAE").fill(f"{sum(errors) + 4}/4")
+            enter(page, f"e[{row}]", str(error))
+        enter(page, "MAE", f"{sum(errors) + 4}/4")
         expect(page.locator("[data-mark=carried]")).to_have_count(1)
         expect(page.locator("[data-mark=wrong]")).to_have_count(1)
         page.get_by_role("button", name="Hint").last.click()
-        cell(page, "MAE").fill(str(sum(errors)))
+        enter(page, "MAE", str(sum(errors)))
         expect(page.get_by_test_id("diagnosis")).to_contain_text("The total, not the mean")
         scan(page)
-        cell(page, "MAE").fill(f"{sum(errors)}/4")
+        enter(page, "MAE", f"{sum(errors)}/4")
         expect(page.get_by_text("Solved!")).to_be_visible()
         expect(page.get_by_test_id("steps")).to_contain_text("Average the errors")
         press(page, "New problem")
@@ -55,6 +62,9 @@ def test_a_challenge_is_checked_live(visit):
     page = visit("practice#challenge=timid", ready="[data-testid=challenge]")
     for row in 2, 3, 5:
         cell(page, f"y_pred, row {row}").fill("0")
+    expect(page.locator(".gauge.met")).to_have_count(2)
+    expect(page.get_by_test_id("challenge")).not_to_contain_text("Done!")
+    page.keyboard.press("Tab")
     expect(page.get_by_test_id("challenge")).to_contain_text("Done!")
 
 
@@ -82,3 +92,77 @@ def test_a_worksheet_prints_each_variant_on_its_own_page(visit, tmp_path):
     sheet = page.context.new_page()
     sheet.set_content(downloaded(page, "Student sheets").read_text(encoding="utf-8"))
     assert len(re.findall(rb"/Type /Page\b", sheet.pdf(format="A4"))) == 3
+
+
+def solved_ids(page):
+    return page.evaluate("JSON.parse(localStorage.getItem('worked-metrics.solved.1')) ?? []")
+
+
+def test_an_answer_is_marked_only_when_it_is_finished(visit):
+    page = visit("practice#problem=precision_score.1.3", ready=".blanks")
+    answer = page.locator(".blank input").last
+    answer.press_sequentially("0.6", delay=150)
+    expect(answer).to_have_attribute("value", "0.6")
+    page.reload()
+    expect(answer).to_have_value("0.6")
+    expect(page.locator(".blank").last).to_have_attribute("data-mark", "")
+    answer.press("End")
+    answer.press_sequentially("67", delay=20)
+    answer.press("Enter")
+    expect(page.locator(".blank").last).to_have_attribute("data-mark", "wrong")
+    expect(answer).to_have_value("0.667")
+    assert solved_ids(page) == [] and not page.locator(".step").count()
+    answer.fill("0.6")
+    page.get_by_role("heading", name="Practice").click()
+    expect(page.get_by_text("Solved!")).to_be_visible()
+    assert solved_ids(page) == ["precision_score.1.3"]
+
+
+def test_a_slow_click_that_leaves_a_blank_still_lands(visit):
+    page = visit("practice#problem=precision_score.1.3", ready=".blanks")
+    page.locator(".blank input").last.fill("60")
+    expect(page.locator(".blank input").last).to_have_attribute("value", "60")
+    page.get_by_role("button", name="Show the full working").click(delay=400)
+    expect(page.get_by_text("You have seen the working")).to_be_visible()
+
+
+def test_opened_working_is_remembered_by_back_and_by_a_new_tab(visit):
+    page = visit("practice#problem=precision_score.1.3", ready=".blanks")
+    address = page.url
+    press(page, "Show the full working")
+    expect(page.get_by_text("You have seen the working")).to_be_visible()
+    page.evaluate("location.hash = 'problem=max_error.1.1'")
+    expect(page.get_by_test_id("problem")).to_contain_text("max_error")
+    other = page.context.new_page()
+    other.goto(address)
+    page.go_back()
+    for tab in page, other:
+        expect(tab.get_by_text("You have seen the working")).to_be_visible(timeout=RECONNECTING)
+        tab.locator(".blank input").last.fill("0.6")
+        tab.keyboard.press("Enter")
+        expect(tab.locator(".blank").last).to_have_attribute("data-mark", "right")
+        assert solved_ids(tab) == []
+
+
+def test_a_solve_and_a_worksheets_seed_outlive_a_restart(visit):
+    with Server() as running:
+        page = visit("worksheets", on=running, ready="[data-testid=preview]")
+        seed = cell(page, "Seed").input_value()
+        page.reload()
+        expect(cell(page, "Seed")).to_have_value(seed)
+        assert seed not in downloaded(page, "Student sheets").read_text(encoding="utf-8")
+        page.goto(f"{running.url}/practice#problem=precision_score.1.3")
+        page.locator(".blank input").last.fill("0.6")
+        page.keyboard.press("Enter")
+        expect(page.get_by_text("Solved!")).to_be_visible()
+        page.evaluate("location.hash = 'problem=max_error.1.1'")
+        expect(page.get_by_test_id("problem")).to_contain_text("max_error")
+        running.__exit__()
+        page.locator(".blank input").last.fill(str(make_problem("max_error", 1, 1).derivation.value))
+        page.keyboard.press("Enter")
+        running.__enter__()
+        expect(page.get_by_text("Solved!")).to_be_visible(timeout=RECONNECTING)
+        assert solved_ids(page) == ["precision_score.1.3", "max_error.1.1"]
+        page.get_by_role("link", name="Worksheets").click()
+        expect(cell(page, "Seed")).to_have_value(seed)
+        assert f"Seed {seed}." in downloaded(page, "Worked key").read_text(encoding="utf-8")

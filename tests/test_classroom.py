@@ -96,6 +96,7 @@ def test_a_restart_loses_no_table_option_answer_or_keystroke(visit):
         expect(score(page)).to_have_text("3.0000")
         page.get_by_role("link", name="Practice").click()
         page.locator(".blank input").first.fill("17")
+        page.keyboard.press("Enter")
         expect(page.locator(".blank[data-mark=wrong]")).to_have_count(1)
         go_to(page, "mean_absolute_error")
         cell(page, "y_pred, row 2").fill("0.5")

@@ -29,6 +29,19 @@ function textFrom(id) {
   return field ? { text: field.value.slice(0, Number(field.dataset.longest) + 1) } : {};
 }
 
+let isPointerDown = false;
+addEventListener("pointerdown", () => (isPointerDown = true), true);
+for (const name of ["pointerup", "pointercancel"]) addEventListener(name, () => (isPointerDown = false), true);
+
+// New HTML between the press and the release could move a button from under the pointer.
+function afterClick(action) {
+  if (isPointerDown) addEventListener("pointerup", action, { once: true });
+  else action();
+}
+
+// A page names, in data-marks, the fields that it marks on Enter or on leaving them.
+const isMarked = (field) => field.matches(document.querySelector("[data-marks]")?.dataset.marks ?? ":not(*)");
+
 class Surface {
   isComposing = false;
 
@@ -46,6 +59,11 @@ class Surface {
       this.isComposing = false;
       this.onInput(target);
     });
+    const enter = () => this.send({ do: "blank", entered: true });
+    // Safari reports the Enter that confirms pinyin only by its keyCode.
+    root.addEventListener("keydown", ({ key, keyCode, target }) => key === "Enter" && keyCode !== 229 && isMarked(target) && enter());
+    // A field stays the active element while the learner turns to another window, such as a calculator.
+    root.addEventListener("focusout", ({ target }) => target !== document.activeElement && isMarked(target) && afterClick(enter));
   }
 
   send(event) {

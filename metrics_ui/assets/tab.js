@@ -5,20 +5,21 @@ import { outbox } from "./outbox.js";
 let known = {};
 let lastErrand = 0;
 
-// Practice progress is a list of ids, so two tabs can both add to it. See docs/formats.md.
-const PROGRESS = "worked-metrics.solved.1";
-
-function solved(additions = []) {
+// Practice progress is in lists of ids, so two tabs can both add to it. See docs/formats.md.
+function progress(key, additions = []) {
   try {
-    const stored = JSON.parse(localStorage.getItem(PROGRESS)) ?? [];
+    const stored = JSON.parse(localStorage.getItem(key)) ?? [];
     const all = [...new Set([...stored, ...additions])];
-    if (all.length > stored.length) localStorage.setItem(PROGRESS, JSON.stringify(all));
+    if (all.length > stored.length) localStorage.setItem(key, JSON.stringify(all));
     return all;
   } catch {
     // The browser does not allow storage, so progress lasts as long as the page.
-    return known.solved ?? [];
+    return additions;
   }
 }
+
+const solved = () => progress("worked-metrics.solved.1", known.solved);
+const opened = () => progress("worked-metrics.opened.1", keepsakes.practice?.opened);
 
 // What was typed on each page, which outlives the server's memory of it but not the tab.
 const KEEPSAKES = "worked-metrics.kept.1";
@@ -42,7 +43,7 @@ export function arrival() {
   const wanted = known.address && new URL(`./${known.address}`, location.href);
   const address = wanted?.pathname === location.pathname ? wanted.href : location.href;
   lastErrand = 0;
-  return { do: "arrive", address, solved: solved(), keepsakes };
+  return { do: "arrive", address, solved: solved(), keepsakes: { ...keepsakes, practice: { ...keepsakes.practice, opened: opened() } } };
 }
 
 function keepAddress() {
@@ -69,9 +70,14 @@ function scrollTo(selector, tries = 20) {
 }
 
 export function updateTab(tab) {
-  if (tab.solved.length !== known.solved?.length) solved(tab.solved);
+  const newest = () => `${known.solved?.at(-1)} ${keepsakes.practice?.opened?.at(-1)}`;
+  const before = newest();
   known = tab;
   keepsakes = { ...keepsakes, ...tab.keepsakes };
+  if (newest() !== before) {
+    solved();
+    opened();
+  }
   if (document.documentElement.lang !== tab.lang) document.documentElement.lang = tab.lang;
   // A class, because html:has() would restyle the whole page at every edit.
   document.documentElement.classList.toggle("projecting", tab.projecting);

@@ -18,25 +18,36 @@ _LONGEST_KEY = 2_000
 class Attempt:
     def __init__(self) -> None:
         self.typed: dict[str, str] = {}
+        # The blank that is being typed in. It is marked on Enter, or when the learner leaves it.
+        self.editing: str | None = None
         self.hinted: set[int] = set()
         self._variations: tuple[object, list[Finding]] = (None, [])
 
     def handle(self, event: Event) -> None:
         match event:
-            case {"do": "blank", "cell": str(key), "text": str(text)} if len(self.typed) < _MOST_BLANKS:
-                self.typed[key[:_LONGEST_KEY]] = text[:LONGEST_CELL]
+            case {"do": "blank", "entered": True}:
+                self.editing = None
+            case {"do": "blank", "cell": str(key), "text": str(text)} if len(key) <= _LONGEST_KEY:
+                if key in self.typed or len(self.typed) < _MOST_BLANKS:
+                    self.typed[key] = text[:LONGEST_CELL]
+                    self.editing = key if event.get("typed") else None
             case {"do": "hint", "group": int(group)} if 0 <= group < _MOST_BLANKS:
                 self.hinted ^= {group}
 
     def rest(self) -> None:
         self._variations = None, []
 
+    @property
+    def entered(self) -> dict[str, str]:
+        """The finished entries, by blank."""
+        return {key: text for key, text in self.typed.items() if key != self.editing}
+
     def marks(self, derivation: Derivation) -> dict[str, Mark]:
-        return Exercise(derivation).mark(self.typed)
+        return Exercise(derivation).mark(self.entered)
 
     def verdict(self, derivation: Derivation, position: int = 0) -> Verdict | None:
         """On the final answer; None until there is one."""
-        text = self.typed.get(derivation.cells[position].key, "").strip()
+        text = self.entered.get(derivation.cells[position].key, "").strip()
         right = float(np.ravel(derivation.value)[position])
         if not text:
             return None

@@ -159,8 +159,12 @@ def challenge_html(page: PracticePage, lang: str) -> str:
         "challenge",
         lang,
         challenge=challenge,
-        goals=list(zip(challenge.goals, gauges, met, strict=True)),
-        is_done=all(met),
+        goals=[
+            (goal.relation, _decimal(goal.bound), gauge, is_met)
+            for goal, gauge, is_met in zip(challenge.goals, gauges, met, strict=True)
+        ],
+        is_met=all(met),
+        is_done=page.is_done and page.is_counted,
     )
 
 
