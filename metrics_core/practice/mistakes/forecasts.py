@@ -27,7 +27,7 @@ from metrics_core.practice.mistakes.parts import Change, Mistake, Parts
 
 
 def _not_squared(parts: Parts) -> Iterator[Change]:
-    gap, size = parts.get("squared_gap"), abs(parts.predicted - (parts.find("outcome") or parts.true))
+    gap, size = parts.get("squared_gap"), abs(parts.probabilities - (parts.find("outcome") or parts.true))
     yield {gap: Sum(size, size.axes[1]) if size.axes[1:] else size}
 
 
@@ -39,7 +39,9 @@ def _other_scale(parts: Parts) -> Iterator[Change]:
 
 def _true_class_only(parts: Parts) -> Iterator[Change]:
     if isinstance(parts.true, Labels) and parts.true.classes.size > 2:
-        yield {parts.get("squared_gap"): square(Pick(parts.predicted, parts.true.classes, parts.true) - 1)}
+        yield {
+            parts.get("squared_gap"): square(Pick(parts.probabilities, parts.true.classes, parts.true) - 1)
+        }
 
 
 def _other_class(parts: Parts) -> Iterator[Change]:

@@ -30,6 +30,11 @@ class Parts:
         assert found is not None
         return found
 
+    @property
+    def probabilities(self) -> Quantity:
+        """The prediction, or what the softmax or the sigmoid makes of it if it is logits."""
+        return self.find("softmax", "sigmoid") or self.predicted
+
     def last(self, id: str) -> Quantity:
         """The one that is computed last, which is the pooled or averaged one."""
         return next(node for node in reversed(self.named) if node.symbol and node.symbol.id == id)

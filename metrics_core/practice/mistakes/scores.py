@@ -48,7 +48,7 @@ def _negative_term_dropped(parts: Parts) -> Iterator[Change]:
 
 
 def _columns_reversed(parts: Parts) -> Iterator[Change]:
-    q, true = parts.predicted, parts.true
+    q, true = parts.probabilities, parts.true
     if isinstance(true, Labels):
         mirrored = Data(true.classes.size - 1 - true.array.astype(int), true.axes)
         yield {
