@@ -1,10 +1,12 @@
 """The same race on inputs other than plain arrays, as ratios."""
 
+import inspect
 import sys
 import warnings
 
 import numpy as np
 import pandas as pd
+import sklearn.metrics
 
 from benchmarks.scores import call_for, contestants
 from benchmarks.timing import race, row, table
@@ -20,7 +22,8 @@ def forms(metric):
     weights = {"sample_weight": np.random.default_rng().random(len(true))}
     has_classes, named = holds not in ("numbers", "curve", "relevance"), None
     if has_classes:
-        positive = {"pos_label": NAMES[1]} if true.max() == 1 and "pos_label" in metric.defaults else {}
+        shared = inspect.signature(getattr(sklearn.metrics, metric.name)).parameters
+        positive = {"pos_label": NAMES[1]} if true.max() == 1 and "pos_label" in shared else {}
         named = (
             NAMES[true],
             NAMES[predicted] if predicted.dtype.kind == "i" else predicted,

@@ -60,7 +60,10 @@ def packed(data):
 def test_version_1_links_open_whole(token, expected):
     saved = from_token(token)
     assert score(saved) == expected
-    assert unpacked(to_token(saved)) == unpacked(token)
+    again, first = unpacked(to_token(saved)), unpacked(token)
+    # A metric may have gained options since.
+    assert again.pop("options").items() >= first.pop("options").items()
+    assert again == first
     assert from_file(to_file(saved).encode()) == saved
 
 

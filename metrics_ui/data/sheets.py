@@ -64,7 +64,7 @@ def _sole_class(
     inputs = metric.inputs
     if inputs.widens_by and len(classes) != 2:
         return None
-    if "pos_label" in metric.defaults:
+    if "pos_label" in metric.defaults and not ("log_loss" in metric.name and len(model.scores) > 1):
         named = (str(asked), dataset.positive_class, *(model.scores if len(model.scores) == 1 else ()))
         return next((name for name in named if name in classes), classes[-1])
     return classes[1] if inputs.fewest_named > 2 or list(model.scores) == classes[1:] else None
