@@ -171,8 +171,9 @@ class Derivation:
     @property
     def scored_class(self) -> Label | None:
         """The class that a lone column of scores belongs to."""
-        first = self.steps[0]
-        positive = first.facts.get("positive") if first.id.startswith("scores.") else None
+        positive = next(
+            (step.facts.get("positive") for step in self.steps if step.id.startswith("scores.")), None
+        )
         return positive if isinstance(positive, Label) else None
 
     def composer(self, lang: str = "en", row: int | None = None) -> Composer:

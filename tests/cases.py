@@ -107,6 +107,10 @@ def random_call(metric, seed, rows=None):
     for option in metric.options:
         if not (option.name == "labels" and metric.inputs.kind == "scores"):
             options[option.name] = _option(option, rng, true, predicted)
+    if options.get("from_logits"):
+        predicted = (
+            (predicted - 0.4) * rng.choice([1, 10, 30, 2000] if "brier" in metric.name else [1, 10, 20])
+        ).round(9)
     if options.get("metric") == "precomputed":
         predicted = np.abs(predicted[:, None] - predicted).sum(axis=2).round(9)
     if metric.takes_weights and rng.random() < 0.4:

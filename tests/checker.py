@@ -9,7 +9,9 @@ from xml.etree import ElementTree
 
 PRECISE = Context(prec=120)
 NUMBER = r"\d+(?:\.\d+)?(?:e-?\d+)?"
-TOKEN = re.compile(rf"\s*({NUMBER}|(?:ln|min|max|C|√)\(|log\[[\d.e]+\]\(|[^\W\d²][^\W²]*(?:\[[^\]]*\])?|\S)")
+TOKEN = re.compile(
+    rf"\s*({NUMBER}|(?:ln|exp|min|max|C|√)\(|log\[[\d.e]+\]\(|[^\W\d²][^\W²]*(?:\[[^\]]*\])?|\S)"
+)
 
 
 class FalseLine(AssertionError):
@@ -33,6 +35,7 @@ def _raised(base, exponent):
 FUNCTIONS = {
     "(": lambda x: x,
     "ln(": lambda x: _precisely(PRECISE.ln, x),
+    "exp(": lambda x: _precisely(PRECISE.exp, x),
     "√(": lambda x: _precisely(PRECISE.sqrt, x),
     "min(": lambda *xs: min(xs),
     "max(": lambda *xs: max(xs),
@@ -251,7 +254,7 @@ _LATEX = [
     (r"\\cdot", "·"),
     (r"\\approx", "≈"),
     (r"\\to\b", "→"),
-    (r"\\(ln|log|min|max)", r"\1"),
+    (r"\\(ln|exp|log|min|max)", r"\1"),
     (r"\^\{2\}", "²"),
 ]
 _LATEX_NESTED = [

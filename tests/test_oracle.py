@@ -7,6 +7,7 @@ import warnings
 import numpy as np
 import pandas as pd
 import pytest
+import scipy.special
 import sklearn.metrics
 from cases import EXAMPLE_IDS, EXAMPLES, assert_same, random_call, solved_calls
 
@@ -22,6 +23,20 @@ def oracle(name, true, predicted, options):
     options = {key: np.nan if value is math.nan else value for key, value in options.items()}
     if not options.pop("squared", True):
         name = f"root_{name}"
+    if options.pop("from_logits", False):
+        predicted = (
+            scipy.special.softmax(predicted, axis=1)
+            if predicted.ndim == 2
+            else scipy.special.expit(predicted)
+        )
+    if "pos_label" not in inspect.signature(getattr(sklearn.metrics, name)).parameters:
+        positive = options.pop("pos_label", None)
+        if positive is not None and predicted.ndim == 1 and len(options.get("labels") or set(true)) == 2:
+            true = (true == positive).astype(int)
+            options["labels"] = [0, 1]
+            if name == "hinge_loss" and true.all():
+                # It takes rows that are all positive for negative ones.
+                predicted = -predicted
     if (eps := options.pop("eps", "auto")) != "auto":
         predicted = np.clip(
             predicted if predicted.ndim == 2 else np.c_[1 - predicted, predicted], eps, 1 - eps
@@ -46,12 +61,6 @@ UNDEFINED |= {"ties_ignored"}
 
 
 def assert_agrees(derivation, expected):
-    if (
-        derivation.metric == "hinge_loss"
-        and derivation.inputs[0].array.min() == 1 == derivation.inputs[1].array.ndim
-    ):
-        # It takes rows that are all positive for negative ones.
-        return
     if UNDEFINED.isdisjoint(notice.id for notice in derivation.notices):
         # Its distances come from dot products, which keep only half of the digits near 0.
         is_rough = METRICS[derivation.metric].inputs.kind == "points"
@@ -106,7 +115,7 @@ def test_every_input_form_gives_the_same_value(metric, form):
 def test_signatures_follow_scikit_learn(metric):
     theirs = inspect.signature(getattr(sklearn.metrics, metric.name)).parameters
     ours = inspect.signature(metric.function).parameters
-    assert set(ours) - set(theirs) <= {"eps", "squared"}
+    assert set(ours) - set(theirs) <= {"eps", "squared", "pos_label", "from_logits"}
     for name in theirs.keys() - {"warn_for", "contingency", "sample_size", "random_state", "kwds"}:
         parameter = theirs[name]
         assert ours[name].kind == parameter.kind

@@ -10,6 +10,7 @@ from metrics_core.metrics.probabilities.top_k import top_k_accuracy_score
 
 _PROBABILITIES = Inputs("y_true", "y_proba", "scores", widens_by="class")
 _BOTH_CLASSES = Option("labels", "classes", words="scored_labels")
+_FROM_LOGITS = Option("from_logits", "flag")
 _FORECASTS = Example("starter", [1, 0, 1, 0], [0.8, 0.3, 0.6, 0.1])
 _SURE_AND_WRONG = Example("confident", [1, 1, 0, 0], [0.9, 0.9, 0.1, 0.99])
 _KNOWS_NOTHING = Example("baseline", [1, 0, 0, 0, 0], [0.2] * 5)
@@ -19,7 +20,13 @@ METRICS = (
     Metric(
         log_loss,
         _PROBABILITIES,
-        (NORMALIZE, Option("eps", "choice", ("auto", 1e-15, 1e-7, 0.001, 0.01, 0.1)), _BOTH_CLASSES),
+        (
+            SCORED_CLASS,
+            _FROM_LOGITS,
+            NORMALIZE,
+            Option("eps", "choice", ("auto", 1e-15, 1e-7, 0.001, 0.01, 0.1)),
+            _BOTH_CLASSES,
+        ),
         (
             Example(
                 "starter", ["spam", "ham", "ham", "spam"], [[0.1, 0.9], [0.9, 0.1], [0.8, 0.2], [0.35, 0.65]]
@@ -35,7 +42,7 @@ METRICS = (
     Metric(
         brier_score_loss,
         _PROBABILITIES,
-        (SCORED_CLASS, Option("scale_by_half", "choice", ("auto", True, False))),
+        (SCORED_CLASS, _FROM_LOGITS, Option("scale_by_half", "choice", ("auto", True, False))),
         (
             _FORECASTS,
             Example("hedging", [1, 0, 1, 0], [0.5] * 4),
@@ -49,7 +56,7 @@ METRICS = (
     Metric(
         top_k_accuracy_score,
         Inputs("y_true", "y_score", "scores", widens_by="class", fewest_named=3),
-        (Option("k", "number"), NORMALIZE, _BOTH_CLASSES),
+        (Option("k", "number"), SCORED_CLASS, NORMALIZE, _BOTH_CLASSES),
         (
             Example("starter", *_RANKED),
             Example("top_one", *_RANKED, {"k": 1}),
@@ -61,7 +68,7 @@ METRICS = (
     Metric(
         hinge_loss,
         Inputs("y_true", "pred_decision", "scores", widens_by="class", fewest_named=3, scale="margin"),
-        (_BOTH_CLASSES,),
+        (SCORED_CLASS, _BOTH_CLASSES),
         (
             Example("starter", [1, 1, -1, -1], [1.5, 0.4, -2, 0.5]),
             Example("timid", [1, 1, -1, -1], [0.2, 0.3, -0.1, -0.2]),
@@ -74,14 +81,14 @@ METRICS = (
     Metric(
         d2_log_loss_score,
         _PROBABILITIES,
-        (_BOTH_CLASSES,),
+        (SCORED_CLASS, _FROM_LOGITS, _BOTH_CLASSES),
         (_FORECASTS, _KNOWS_NOTHING, _SURE_AND_WRONG),
         pictures=("surprise", "against_baseline"),
     ),
     Metric(
         d2_brier_score,
         _PROBABILITIES,
-        (SCORED_CLASS,),
+        (SCORED_CLASS, _FROM_LOGITS),
         (_FORECASTS, _KNOWS_NOTHING, Example("never", [1] + [0] * 9, [0] * 10)),
         pictures=("squared_gaps", "against_baseline"),
     ),

@@ -43,7 +43,7 @@ METRICS = (
     Metric(
         roc_auc_score,
         _ANY_CLASSES,
-        (Option("multi_class", "choice", MULTI_CLASS), _AVERAGE, Option("max_fpr", "number")),
+        (SCORED_CLASS, Option("multi_class", "choice", MULTI_CLASS), _AVERAGE, Option("max_fpr", "number")),
         (
             _EIGHT,
             Example("squeezed", _EIGHT.true, [0.09, 0.08, 0.07, 0.06, 0.05, 0.04, 0.03, 0.02]),

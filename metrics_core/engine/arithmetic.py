@@ -220,6 +220,10 @@ def ln(value: Quantity) -> Quantity:
     return Apply(rules.LN, value)
 
 
+def exp(value: Quantity) -> Quantity:
+    return Apply(rules.EXP, value)
+
+
 def advance(later: Quantity, earlier: Quantity) -> Quantity:
     """later − earlier, which is undefined if it is negative."""
     return Apply(rules.ADVANCE, later, earlier)

@@ -12,6 +12,7 @@ TYPED_DIGITS = 12
 _LARGEST_TYPED_DENOMINATOR = 10_000
 _LARGEST_DENOMINATOR_BITS = 1024
 _LARGEST_EXACT_EXPONENT = 64
+_LARGEST_EXP = 700
 
 
 @lru_cache(maxsize=4096)
@@ -55,6 +56,15 @@ def ln(value: Real) -> Real:
     if value <= 0:
         return -math.inf
     return math.log1p(value - 1) if 0.5 < value < 2 else math.log(value)
+
+
+def exp(value: Real) -> Real:
+    """The exponential. Near the ends of a float's range, where digits are lost, it is 0 or infinity."""
+    if value == 0 and isinstance(value, Fraction):
+        return Fraction(1)
+    if not -_LARGEST_EXP <= value <= _LARGEST_EXP:
+        return math.inf if value > 0 else 0.0
+    return math.exp(value)
 
 
 def sqrt(value: Real) -> Real:

@@ -13,16 +13,21 @@ from metrics_core.inputs.arrays import ArrayLike, as_numbers, error_at, require_
 from metrics_core.inputs.classification import TRUE, read_label_list
 from metrics_core.inputs.errors import InputError, shown
 from metrics_core.inputs.labels import Encoded
+from metrics_core.inputs.options import require_flag
 from metrics_core.locales import LISTED_ITEMS, Code, Label
 from metrics_core.locales import labels as listed
 
 SCORE = Symbol("score", "s", tone="predicted")
 PROBABILITY = Symbol("probability", "q", tone="predicted")
+LOGIT = Symbol("logit", "z", tone="predicted")
 
 
 @dataclass(slots=True)
 class Scored:
-    """`scores` has a column for each of the sorted `names`, or one column for the `positive` one."""
+    """`scores` has a column for each of the sorted `names`, or one column for the `positive` one.
+
+    `pos_label` is the class that the caller named, if any.
+    """
 
     rows: Axis
     classes: Axis
@@ -31,6 +36,7 @@ class Scored:
     scores: Measurements
     asked_order: list[Any] | None
     positive: int = 1
+    pos_label: Any = None
 
     @property
     def is_one_column(self) -> bool:
@@ -53,7 +59,7 @@ def read_sole_column(true: Encoded, scores: Array, argument: str, symbol: Symbol
     rows, classes = Axis.of_rows(len(true)), Axis.of_labels("class", "c", names)
     truth = Labels(true.codes, rows, classes, "y_true").named(TRUE)
     measured = Measurements(scores, (rows,), argument).named(symbol)
-    return Scored(rows, classes, names, truth, measured, None, names.index(pos_label))
+    return Scored(rows, classes, names, truth, measured, None, names.index(pos_label), pos_label)
 
 
 def positive_fixes(names: list[Any]) -> list[dict[str, Any]]:
@@ -66,28 +72,56 @@ def read_scores(given: ArrayLike, argument: str) -> Array:
     return scores
 
 
-def read_probabilities(given: ArrayLike, argument: str) -> Array:
+def read_probabilities(given: ArrayLike, argument: str, from_logits: bool) -> Array:
+    """Numbers from 0 to 1, or any finite numbers if they are logits."""
+    require_flag(from_logits, "from_logits")
+    if from_logits:
+        return read_scores(given, argument)
     probabilities = as_numbers(given, argument)
     if probabilities.size and not 0 <= probabilities.min() <= probabilities.max() <= 1:
         require_finite(probabilities, argument)
-        raise error_at((probabilities < 0) | (probabilities > 1), "not_probability", argument, probabilities)
+        is_outside = (probabilities < 0) | (probabilities > 1)
+        raise error_at(is_outside, "not_probability", argument, probabilities, fixes=[{"from_logits": True}])
     return probabilities
 
 
 def require_sorted_labels(data: Scored) -> None:
-    if data.asked_order not in (None, data.names):
-        raise InputError("labels_unsorted", "labels", fixes=[{"labels": data.names}])
+    if data.asked_order and data.asked_order != (in_order := sorted(set(data.asked_order))):
+        raise InputError("labels_unsorted", "labels", fixes=[{"labels": in_order}])
 
 
 def require_one_column_for_two(data: Scored) -> None:
     if data.classes.size == 2 and not data.is_one_column:
-        raise InputError("two_score_columns", data.scores.argument, positive=Label(str(data.names[1])))
+        is_named = _could_be_class(data.pos_label, data.names) and data.pos_label in data.names
+        positive = data.pos_label if is_named else data.names[1]
+        raise InputError("two_score_columns", data.scores.argument, positive=Label(str(positive)))
+
+
+def _could_be_class(label: object, names: list[Any]) -> bool:
+    if isinstance(names[0], str):
+        return isinstance(label, str)
+    return isinstance(label, Real | np.bool_) and label % 1 == 0
+
+
+def _positive_last(names: list[Any], pos_label: Any) -> list[Any]:
+    """The negative class and then `pos_label`, which may be the class that no row has."""
+    if not _could_be_class(pos_label, names) or len({*names, pos_label}) > 2:
+        fixes = positive_fixes(names)
+        raise InputError("pos_label", "pos_label", value=shown(pos_label), classes=listed(names), fixes=fixes)
+    if pos_label not in names:
+        return [*names, pos_label]
+    return names if names[-1] == pos_label else names[::-1]
 
 
 def match_columns(
-    true: Encoded | Array, scores: Array, argument: str, symbol: Symbol, labels: ArrayLike
+    true: Encoded | Array,
+    scores: Array,
+    argument: str,
+    symbol: Symbol,
+    labels: ArrayLike,
+    pos_label: Any = None,
 ) -> Scored:
-    """Give each column of scores its class, in sorted order."""
+    """Give each column of scores its class, in sorted order. A lone column is `pos_label`'s, if given."""
     require_rows(("y_true", len(true)), (argument, len(scores)))
     is_text = isinstance(true, Encoded) and true.is_text
     asked = None if labels is None else read_label_list(labels, is_text)
@@ -102,6 +136,8 @@ def match_columns(
             value=shown(min(unlisted)),
             fixes=[{"labels": present}] if len(present) == max(2, width(scores)) else [],
         )
+    if pos_label is not None and scores.ndim == 1 and len(names) <= 2:
+        names = _positive_last(names, pos_label)
     require_a_column_each(names, width(scores), argument, "y_true" if asked is None else "labels")
     rows, classes = Axis.of_rows(len(true), width(scores)), Axis.of_labels("class", "c", names)
     if isinstance(true, Encoded):
@@ -111,7 +147,7 @@ def match_columns(
     else:
         truth = Data(true, (rows, classes), "y_true")
     measured = Measurements(scores, (rows, classes)[: scores.ndim], argument).named(symbol)
-    return Scored(rows, classes, names, truth.named(TRUE), measured, asked)
+    return Scored(rows, classes, names, truth.named(TRUE), measured, asked, pos_label=pos_label)
 
 
 def require_a_column_each(names: list[Any], columns: int, argument: str, source: str) -> None:

@@ -31,6 +31,7 @@ _FORMS: dict[str, Callable[..., Real]] = {
     "square": lambda value: value * value,
     "root": exact.sqrt,
     "ln": exact.ln,
+    "exp": exact.exp,
     "log": exact.log,
     "power": exact.power,
     "choose": lambda size, chosen: Fraction(math.comb(int(size), int(chosen))),

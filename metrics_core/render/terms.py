@@ -23,7 +23,7 @@ from metrics_core.render.numerals import numeral
 from metrics_core.render.rework import is_exact, rework
 
 _AROUND_A_SUM = ("group", "minus", "root", "square")
-_HARD = ("ln", "log", "power", "square", "abs", "choose")
+_HARD = ("ln", "exp", "log", "power", "square", "abs", "choose")
 
 
 def with_terms_worked(node: Math, extra_digits: int, is_in_ratio: bool = False) -> Math | None:

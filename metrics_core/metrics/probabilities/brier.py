@@ -24,6 +24,7 @@ from metrics_core.inputs.arrays import ArrayLike
 from metrics_core.inputs.errors import InputError, shown
 from metrics_core.inputs.labels import read_labels, read_single_labels
 from metrics_core.inputs.scores import (
+    LOGIT,
     PROBABILITY,
     match_columns,
     read_probabilities,
@@ -33,7 +34,8 @@ from metrics_core.inputs.scores import (
 from metrics_core.inputs.weights import read_weights
 from metrics_core.locales import Phrase
 from metrics_core.metrics.baselines import BASELINE, against_baseline, unless_one_row
-from metrics_core.metrics.probabilities.columns import columns_step, positive_step, row_sum_notices
+from metrics_core.metrics.probabilities.columns import columns_step, positive_step
+from metrics_core.metrics.probabilities.logits import Probabilities
 from metrics_core.metrics.probabilities.shares import SHARE, class_shares
 from metrics_core.metrics.row_means import row_mean_step
 from metrics_core.render.steps import Lines, Step, Table, across, column, heading
@@ -54,39 +56,42 @@ class _Gaps:
         sample_weight: ArrayLike,
         pos_label: Any,
         labels: ArrayLike,
+        from_logits: bool,
     ) -> None:
-        given = read_probabilities(y_proba, "y_proba")
+        given = read_probabilities(y_proba, "y_proba", from_logits)
+        symbol = LOGIT if from_logits else PROBABILITY
         if given.ndim == 1:
             true = read_single_labels(y_true, "y_true")
             if len(true.classes) > 2:
                 require_a_column_each(true.classes, 1, "y_proba", "y_true")
             if pos_label is None and not true.is_text and true.classes not in ([], [0], [-1]):
                 pos_label = true.classes[-1]
-            data = read_sole_column(true, given, "y_proba", PROBABILITY, pos_label)
+            data = read_sole_column(true, given, "y_proba", symbol, pos_label)
             self.outcome: Quantity = equal(data.true, one_class(data.classes, data.positive)).named(OUTCOME)
-            self.gap = square(data.scores - self.outcome).named(GAP)
         else:
-            data = match_columns(read_labels(y_true, "y_true"), given, "y_proba", PROBABILITY, labels)
+            data = match_columns(read_labels(y_true, "y_true"), given, "y_proba", symbol, labels)
             is_named = isinstance(data.true, Labels)
             self.outcome = (
                 equal(data.true, each_class(data.classes)).named(OUTCOME) if is_named else data.true
             )
-            self.gap = Sum(square(data.scores - self.outcome), data.classes).named(GAP)
-        self.data, self.dtype = data, given.dtype
+        self.data, self.probabilities = data, Probabilities(data, given, from_logits)
+        squares = square(self.probabilities.q - self.outcome)
+        self.gap = (squares if data.is_one_column else Sum(squares, data.classes)).named(GAP)
         self.weights = read_weights(sample_weight, data.rows)
 
     def mean(self, symbol: Symbol) -> Quantity:
         return mean(self.gap, self.data.rows, self.weights).named(symbol)
 
     def steps(self) -> Iterator[Step]:
-        data = self.data
+        data, q = self.data, self.probabilities.q
+        yield from self.probabilities.steps()
         truth = [column(heading("true"), data.true)] if isinstance(data.true, Labels) else []
         if data.is_one_column:
             yield positive_step(data)
             columns = [
                 *truth,
                 column(heading("outcome_flag"), self.outcome),
-                column(heading("probability"), data.scores),
+                column(heading("probability"), q),
             ]
             yield Step(
                 "brier.outcome",
@@ -98,10 +103,10 @@ class _Gaps:
             yield columns_step(data)
             sides = [
                 across(heading(title), cells, data.classes)
-                for title, cells in (("outcome_flag", self.outcome), ("probability", data.scores))
+                for title, cells in (("outcome_flag", self.outcome), ("probability", q))
             ]
             table = Table(data.rows, heading("row"), [*truth, *sides])
-            yield Step("brier.outcomes", table, *row_sum_notices(data, self.dtype))
+            yield Step("brier.outcomes", table, *self.probabilities.row_sum_notices())
             yield Step("brier.gaps", Lines(self.gap))
 
 
@@ -113,11 +118,15 @@ def brier_score_loss(
     pos_label: Any = None,
     labels: ArrayLike = None,
     scale_by_half: bool | str = "auto",
+    from_logits: bool = False,
 ) -> Derivation:
-    """The mean squared gap between the probabilities and what happened."""
+    """The mean squared gap between the probabilities and what happened.
+
+    With `from_logits`, `y_proba` holds logits, which the softmax or the sigmoid turns into probabilities.
+    """
     if not isinstance(scale_by_half, bool | np.bool_) and str(scale_by_half) != "auto":
         raise InputError("scale_by_half", "scale_by_half", value=shown(scale_by_half))
-    gaps = _Gaps(y_true, y_proba, sample_weight, pos_label, labels)
+    gaps = _Gaps(y_true, y_proba, sample_weight, pos_label, labels, from_logits)
     data = gaps.data
     is_halved = (
         data.is_one_column or data.classes.size == 2 if isinstance(scale_by_half, str) else scale_by_half
@@ -144,10 +153,14 @@ def d2_brier_score(
     sample_weight: ArrayLike = None,
     pos_label: Any = None,
     labels: ArrayLike = None,
+    from_logits: bool = False,
 ) -> Derivation:
-    """The share of the Brier score saved, against always predicting how common each class is."""
+    """The share of the Brier score saved, against always predicting how common each class is.
+
+    `from_logits` is as in `brier_score_loss`.
+    """
     try:
-        gaps = _Gaps(y_true, y_proba, sample_weight, pos_label, labels)
+        gaps = _Gaps(y_true, y_proba, sample_weight, pos_label, labels, from_logits)
     except InputError as error:
         return unless_one_row("d2_brier_score", error, y_true)
     data, loss = gaps.data, gaps.mean(UNSCALED)

@@ -2,13 +2,9 @@
 
 from __future__ import annotations
 
-import numpy as np
-
-from metrics_core.engine import Constant, Sum
-from metrics_core.inputs.options import read_eps
 from metrics_core.inputs.scores import Scored
 from metrics_core.locales import Code, Label
-from metrics_core.render.steps import Column, Notice, Step, Table, heading, notice_where
+from metrics_core.render.steps import Column, Notice, Step, Table, heading
 
 
 def positive_step(data: Scored) -> Step:
@@ -23,9 +19,12 @@ def positive_step(data: Scored) -> Step:
 
 
 def columns_step(data: Scored) -> Step:
+    argument = Code(data.scores.argument)
+    # 1 is the positive class to everyone, so naming it leaves nothing new to explain.
+    if data.is_one_column and data.pos_label is not None and data.names not in ([0, 1], [-1, 1]):
+        return _named_column_step(data)
     is_reordered = data.asked_order not in (None, data.names)
     notices = [Notice("labels_sorted")] if is_reordered else []
-    argument = Code(data.scores.argument)
     if data.is_one_column:
         negative, positive = [Label(str(name)) for name in data.names]
         return Step("scores.one_column", *notices, argument=argument, negative=negative, positive=positive)
@@ -35,6 +34,11 @@ def columns_step(data: Scored) -> Step:
     )
 
 
-def row_sum_notices(data: Scored, dtype: np.dtype[np.generic]) -> list[Notice]:
-    tolerance = Constant(read_eps("auto", dtype) ** 0.5)
-    return notice_where("row_sum", abs(Sum(data.scores, data.classes) - 1) > tolerance)
+def _named_column_step(data: Scored) -> Step:
+    negative, positive = data.classes.title(0), data.classes.title(1)
+    differs = data.names != sorted(data.names)
+    notices = (
+        [Notice("positive_sorts_first", {"negative": negative, "positive": positive})] if differs else []
+    )
+    argument = Code(data.scores.argument)
+    return Step("scores.named_column", *notices, argument=argument, negative=negative, positive=positive)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -33,11 +34,20 @@ HINGE = Symbol("hinge", "Hinge")
 
 
 def hinge_loss(
-    y_true: ArrayLike, pred_decision: ArrayLike, *, labels: ArrayLike = None, sample_weight: ArrayLike = None
+    y_true: ArrayLike,
+    pred_decision: ArrayLike,
+    *,
+    labels: ArrayLike = None,
+    sample_weight: ArrayLike = None,
+    pos_label: Any = None,
 ) -> Derivation:
-    """The mean distance by which a row's margin falls short of 1."""
+    """The mean distance by which a row's margin falls short of 1.
+
+    `pos_label` is the class that a lone column belongs to. By default it is the one that sorts last.
+    """
     given = read_scores(pred_decision, "pred_decision")
-    data = match_columns(read_single_labels(y_true, "y_true"), given, "pred_decision", SCORE, labels)
+    truth = read_single_labels(y_true, "y_true")
+    data = match_columns(truth, given, "pred_decision", SCORE, labels, pos_label)
     require_one_column_for_two(data)
     rows, classes, true, scores = data.rows, data.classes, data.true, data.scores
     weights = read_weights(sample_weight, rows)

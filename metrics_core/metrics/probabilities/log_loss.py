@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-
-import numpy as np
+from typing import Any
 
 from metrics_core.derivation import Derivation
 from metrics_core.engine import (
@@ -26,11 +25,12 @@ from metrics_core.inputs.arrays import ArrayLike
 from metrics_core.inputs.errors import InputError
 from metrics_core.inputs.labels import read_labels
 from metrics_core.inputs.options import read_eps, require_flag
-from metrics_core.inputs.scores import PROBABILITY, Scored, match_columns, read_probabilities
+from metrics_core.inputs.scores import LOGIT, PROBABILITY, Scored, match_columns, read_probabilities
 from metrics_core.inputs.weights import read_weights
 from metrics_core.locales import Phrase
 from metrics_core.metrics.baselines import BASELINE, against_baseline, unless_one_row
-from metrics_core.metrics.probabilities.columns import columns_step, row_sum_notices
+from metrics_core.metrics.probabilities.columns import columns_step
+from metrics_core.metrics.probabilities.logits import Probabilities
 from metrics_core.metrics.probabilities.shares import class_shares
 from metrics_core.metrics.row_means import mean_or_total, row_mean_step
 from metrics_core.render.steps import (
@@ -56,18 +56,29 @@ class _Surprises:
     """The loss of each row."""
 
     def __init__(
-        self, y_true: ArrayLike, y_proba: ArrayLike, y_pred: ArrayLike, labels: ArrayLike, eps: str | float
+        self,
+        y_true: ArrayLike,
+        y_proba: ArrayLike,
+        y_pred: ArrayLike,
+        labels: ArrayLike,
+        eps: str | float,
+        pos_label: Any,
+        from_logits: bool,
     ) -> None:
         if (y_proba is None) == (y_pred is None):
             raise InputError("one_of_two", "y_proba")
-        given = read_probabilities(y_pred if y_proba is None else y_proba, "y_proba")
-        data = self.data = match_columns(read_labels(y_true, "y_true"), given, "y_proba", PROBABILITY, labels)
-        classes, true, q = data.classes, data.true, data.scores
-        self.eps, self.dtype = eps, given.dtype
-        self.epsilon = Constant(read_eps(eps, given.dtype)).named(EPSILON)
+        given = read_probabilities(y_pred if y_proba is None else y_proba, "y_proba", from_logits)
+        truth, symbol = read_labels(y_true, "y_true"), LOGIT if from_logits else PROBABILITY
+        data = self.data = match_columns(truth, given, "y_proba", symbol, labels, pos_label)
+        self.probabilities = Probabilities(data, given, from_logits)
+        classes, true, q = data.classes, data.true, self.probabilities.q
+        self.eps = eps
+        self.epsilon = Constant(read_eps(eps, self.probabilities.dtype)).named(EPSILON)
         self.p: Quantity = q
         if isinstance(true, Labels):
-            self.p = (Where(true, q, 1 - q) if data.is_one_column else Pick(q, classes, true)).named(OF_TRUTH)
+            is_lone = data.is_one_column
+            self.p = Where(true, q, self.probabilities.complement()) if is_lone else Pick(q, classes, true)
+            self.p.named(OF_TRUTH)
         surprise = self.surprise(self.p)
         self.loss = (surprise if isinstance(true, Labels) else Sum(surprise, classes, where=true)).named(LOSS)
 
@@ -76,15 +87,17 @@ class _Surprises:
 
     def steps(self) -> Iterator[Step]:
         data, p, epsilon = self.data, self.p, self.epsilon
+        yield from self.probabilities.steps()
         yield columns_step(data)
-        yield _probability_step(data, p, self.dtype)
+        yield _probability_step(data, p, self.probabilities)
         too_low, too_high = p < epsilon, p > 1 - epsilon
         if not isinstance(data.true, Labels):
             too_low, too_high = too_low * data.true, too_high * data.true
         bound = Cell(epsilon, {})
-        clipped = notice_where("clipped_low", too_low, eps=bound) + notice_where(
-            "clipped_high", too_high, eps=bound
-        )
+        clipped = notice_where("clipped_low", too_low, eps=bound)
+        if clipped and self.probabilities.are_from_logits:
+            clipped.append(Notice("logits_clipped"))
+        clipped += notice_where("clipped_high", too_high, eps=bound)
         yield Step(
             "scores.surprise",
             Lines(self.loss),
@@ -103,10 +116,16 @@ def log_loss(
     labels: ArrayLike = None,
     eps: str | float = "auto",
     y_pred: ArrayLike = None,
+    pos_label: Any = None,
+    from_logits: bool = False,
 ) -> Derivation:
-    """The mean of −ln(the probability given to the true class). `y_pred` is another name for `y_proba`."""
+    """The mean of −ln(the probability given to the true class). `y_pred` is another name for `y_proba`.
+
+    `pos_label` is the class that a lone column belongs to. By default it is the one that sorts last.
+    With `from_logits`, `y_proba` holds logits, which the softmax or the sigmoid turns into probabilities.
+    """
     require_flag(normalize, "normalize")
-    surprises = _Surprises(y_true, y_proba, y_pred, labels, eps)
+    surprises = _Surprises(y_true, y_proba, y_pred, labels, eps, pos_label, from_logits)
     rows = surprises.data.rows
     weights = read_weights(sample_weight, rows, divides=normalize)
     score = mean_or_total(surprises.loss, rows, weights, normalize).named(LOG_LOSS)
@@ -125,10 +144,15 @@ def d2_log_loss_score(
     sample_weight: ArrayLike = None,
     labels: ArrayLike = None,
     y_pred: ArrayLike = None,
+    pos_label: Any = None,
+    from_logits: bool = False,
 ) -> Derivation:
-    """The share of log loss saved, against always predicting how common each class is."""
+    """The share of log loss saved, against always predicting how common each class is.
+
+    `pos_label` and `from_logits` are as in `log_loss`.
+    """
     try:
-        surprises = _Surprises(y_true, y_proba, y_pred, labels, "auto")
+        surprises = _Surprises(y_true, y_proba, y_pred, labels, "auto", pos_label, from_logits)
     except InputError as error:
         return unless_one_row("d2_log_loss_score", error, y_true)
     data = surprises.data
@@ -149,10 +173,11 @@ def d2_log_loss_score(
     return against_baseline("d2_log_loss_score", data.rows, loss, baseline, explain)
 
 
-def _probability_step(data: Scored, p: Quantity, dtype: np.dtype[np.generic]) -> Step:
-    rows, classes, true, q = data.rows, data.classes, data.true, data.scores
+def _probability_step(data: Scored, p: Quantity, probabilities: Probabilities) -> Step:
+    rows, classes, true, q = data.rows, data.classes, data.true, probabilities.q
     if data.is_one_column:
-        return Step("scores.complement", Lines(p), negative=classes.title(0), positive=classes.title(1))
+        how = [Phrase("logits.sigmoid.complement")] if probabilities.has_large_logits else []
+        return Step("scores.complement", *how, Lines(p), negative=classes.title(0), positive=classes.title(1))
 
     def entry(row: int, of: int) -> object:
         at = {rows: row, classes: of}
@@ -162,7 +187,7 @@ def _probability_step(data: Scored, p: Quantity, dtype: np.dtype[np.generic]) ->
     matrix = Across(
         classes, heading("probabilities"), lambda c: Column(classes.title(c), lambda r: entry(r, c))
     )
-    off = row_sum_notices(data, dtype)
+    off = probabilities.row_sum_notices()
     if not isinstance(true, Labels):
         several = notice_where("not_one_hot", unequal(Count(classes, true), 1))
         return Step("scores.marked", Table(rows, heading("row"), [matrix]), *off, *several)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -67,11 +68,15 @@ def top_k_accuracy_score(
     normalize: bool = True,
     sample_weight: ArrayLike = None,
     labels: ArrayLike = None,
+    pos_label: Any = None,
 ) -> Derivation:
-    """The share of rows whose true class is among the k with the highest scores."""
+    """The share of rows whose true class is among the k with the highest scores.
+
+    `pos_label` is the class that a lone column belongs to. By default it is the one that sorts last.
+    """
     require_count(k, "k")
     require_flag(normalize, "normalize")
-    data = _read(y_true, y_score, labels)
+    data = _read(y_true, y_score, labels, pos_label)
     rows, classes, true, scores = data.rows, data.classes, data.true, data.scores
     weights = read_weights(sample_weight, rows, divides=normalize)
 
@@ -109,9 +114,9 @@ def top_k_accuracy_score(
     return Derivation("top_k_accuracy_score", score, rows, explain)
 
 
-def _read(y_true: ArrayLike, y_score: ArrayLike, labels: ArrayLike) -> Scored:
+def _read(y_true: ArrayLike, y_score: ArrayLike, labels: ArrayLike, pos_label: Any) -> Scored:
     true = read_single_labels(y_true, "y_true")
-    data = match_columns(true, read_scores(y_score, "y_score"), "y_score", SCORE, labels)
+    data = match_columns(true, read_scores(y_score, "y_score"), "y_score", SCORE, labels, pos_label)
     require_sorted_labels(data)
     require_one_column_for_two(data)
     return data

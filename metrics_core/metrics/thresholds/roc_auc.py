@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -187,18 +188,24 @@ def roc_auc_score(
     max_fpr: float | None = None,
     multi_class: str = "raise",
     labels: ArrayLike = None,
+    pos_label: Any = None,
 ) -> Derivation:
-    """The chance that a positive row outscores a negative one, which is the area under the ROC curve."""
+    """The chance that a positive row outscores a negative one, which is the area under the ROC curve.
+
+    `pos_label` is the class that a lone column belongs to. By default it is the one that sorts last.
+    """
     require_choice(average, "average", AVERAGES)
     require_choice(multi_class, "multi_class", MULTI_CLASS)
     limit = 1 if max_fpr is None else read_number(max_fpr, "max_fpr", lambda rate: 0 < rate <= 1, usual=1)
     judge: Judge = Pairs if limit == 1 else partial(PartOfCurve, limit=Constant(limit).named(LIMIT))
     true, scores = read_labels(y_true, "y_true"), read_scores(y_score, "y_score")
+    has_one_class = False
     if isinstance(true, Encoded) and len(true.classes) == 1 and scores.ndim == 1:
-        data = read_sole_column(true, scores, "y_score", SCORE, true.classes[0])
+        has_one_class, positive = True, true.classes[0] if pos_label is None else pos_label
+        data = read_sole_column(true, scores, "y_score", SCORE, positive)
     else:
         is_multiclass = isinstance(true, Encoded) and scores.ndim > 1 and scores.shape[1] > 2
-        data = match_columns(true, scores, "y_score", SCORE, labels if is_multiclass else None)
+        data = match_columns(true, scores, "y_score", SCORE, labels if is_multiclass else None, pos_label)
     if isinstance(data.true, Labels):
         require_one_column_for_two(data)
         if not data.is_one_column:
@@ -220,10 +227,12 @@ def roc_auc_score(
         whole = AgainstRest(data, weights, judge, AUC, average, "roc" if limit == 1 else "part")
 
     def explain() -> Iterator[Step]:
-        yield from [positive_step(data)] if data.classes.size == 1 else opening_steps(data, average)
+        yield from [positive_step(data)] if has_one_class else opening_steps(data, average)
         yield from whole.steps()
 
     options = {"average": average, "max_fpr": max_fpr, "multi_class": multi_class, "labels": data.asked_order}
+    if data.is_one_column:
+        options["pos_label"] = data.names[data.positive]
     return Derivation(
         "roc_auc_score", whole.score, data.rows, explain, bool(whole.score.axes), options, whole
     )
