@@ -2,129 +2,112 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from metrics_core.engine import Array
-from metrics_core.inputs.typed import LARGEST, SMALLEST, TypingError, parse_number, tidy
-from metrics_core.lazy import cached_property
+from metrics_core.inputs.typed import TypingError, parse_number, tidy
+from metrics_core.tables.cell_bytes import BLOCK, CellBytes, storable
+from metrics_core.tables.stored import (
+    Stored,
+    StoredCodes,
+    StoredNumbers,
+    StoredText,
+    buffer_size,
+    number_or_nan,
+    read_only,
+    spread,
+)
 
-_PLAIN_NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,2})?$"
-_MOST_PATCHES = 256
+MOST_PATCHES = 4_096
 MOST_FAULTS = 200
+_FIRST_ROWS = 1_024
 
 
 @dataclass(frozen=True, slots=True)
 class Numbers:
-    """`faults` holds why a row is not a number, for the first few such rows."""
+    """`values` is NaN at every cell that is not a number, and `faults` says why for the first few."""
 
     values: Array
     faults: Mapping[int, TypingError]
 
 
-class _Stored:
-    """Text that never changes, so each way of reading it is worked out once."""
+class RowIndex:
+    """The stored row that each row of a column shows, or −1 for an empty cell."""
 
-    def __init__(self, cells: pa.Array) -> None:
-        self.cells = cells
-
-    @cached_property
-    def distinct(self) -> tuple[list[str], Array]:
-        encoded = self.cells.dictionary_encode()
-        return encoded.dictionary.to_pylist(), np.from_dlpack(encoded.indices)
-
-    @cached_property
-    def blanks(self) -> Array:
-        return ~is_filled(pc.utf8_trim_whitespace(self.cells))
-
-    @cached_property
-    def numbers(self) -> Numbers:
-        values = _plain_numbers(self.cells)
-        size, faults = np.abs(values), {}
-        unread = np.flatnonzero(~((size <= LARGEST) & ((size >= SMALLEST) | (values == 0))))
-        known: dict[str, float] = {}
-        for done, row in enumerate(unread.tolist()):
-            text = self.cells[row].as_py()
-            try:
-                values[row] = (
-                    known[text] if text in known else known.setdefault(text, float(parse_number(text)))
-                )
-            except TypingError as error:
-                values[row], faults[row] = np.nan, error
-                # More faults than edits can mend before the column is stored afresh.
-                if len(faults) > _MOST_PATCHES + MOST_FAULTS:
-                    values[unread[done:]] = np.nan
-                    break
-        return Numbers(values, faults)
-
-
-def is_filled(cells: pa.Array) -> Array:
-    return np.from_dlpack(pc.binary_length(cells)) > 0
-
-
-def _plain_numbers(cells: pa.Array) -> Array:
-    """NaN wherever a cell needs a closer look."""
-    with suppress(pa.ArrowInvalid):
-        return np.from_dlpack(cells.cast(pa.float64())).copy()
-    plain = pc.if_else(pc.match_substring_regex(cells, _PLAIN_NUMBER), cells, "nan")
-    return np.from_dlpack(plain.cast(pa.float64())).copy()
-
-
-def _sendable(text: str) -> str:
-    return text if text.isascii() else text.encode(errors="replace").decode()
+    def __init__(self, rows: Array) -> None:
+        self.rows = read_only(rows.astype(np.int32))
 
 
 class Column:
-    """Immutable. An edit shares the stored text and records only what differs, so undo costs little."""
+    """Immutable: stored cells, perhaps an index of rows into them, and patches for the cells edited since.
 
-    __slots__ = ("_patches", "_stored")
+    An edit or a filter shares the stored cells and their readings, so undo costs little.
+    """
 
-    def __init__(self, cells: pa.Array | Iterable[str]) -> None:
-        if not isinstance(cells, pa.Array):
-            cells = pa.array(list(map(_sendable, cells)), pa.string())
-        self._stored = _Stored(cells)
-        self._patches: dict[int, str] = {}
+    __slots__ = ("index", "patches", "stored")
+    stored: Stored
+    index: RowIndex | None
+    patches: Mapping[int, str]
+
+    def __init__(self, cells: CellBytes | Iterable[str]) -> None:
+        self.stored = StoredText(cells if isinstance(cells, CellBytes) else CellBytes.of_texts(cells))
+        self.index, self.patches = None, {}
+
+    @classmethod
+    def of_layers(
+        cls, stored: Stored, index: RowIndex | None = None, patches: Mapping[int, str] | None = None
+    ) -> Column:
+        column = cls.__new__(cls)
+        column.stored, column.index, column.patches = stored, index, patches or {}
+        return cls(column.cell_bytes()) if len(column.patches) > MOST_PATCHES else column
 
     @classmethod
     def filled(cls, text: str, height: int) -> Column:
-        if not height:
-            return cls([])
-        data = text.encode()
-        offsets = np.arange(height + 1, dtype=np.int32) * len(data)
-        return cls(pa.StringArray.from_buffers(height, pa.py_buffer(offsets), pa.py_buffer(data * height)))
+        codes = np.broadcast_to(np.uint8(0), height)
+        return cls.of_layers(StoredCodes(CellBytes.of_texts([text]), codes))
 
     @classmethod
     def of_numbers(cls, values: Array, are_exact: bool = False) -> Column:
-        """Short decimals stay short, although arithmetic has left noise in their last digit."""
-        rounded = values if are_exact else values.round(12)
-        cleaned = np.where(np.abs(rounded - values) < 2e-16, rounded, values) + 0.0
-        return cls(pa.array(cleaned, from_pandas=True).cast(pa.string()).fill_null(""))
+        """NaN is an empty cell. Short decimals stay short, although arithmetic has left noise in them."""
+        floats = np.add(values, 0.0, dtype=np.float64)
+        if not are_exact:
+            with np.errstate(over="ignore", invalid="ignore"):
+                rounded = floats.round(12) + 0.0
+                floats = np.where(np.abs(rounded - floats) < 2e-16, rounded, floats)
+        return cls.of_layers(StoredNumbers(floats))
 
     @classmethod
     def of_codes(cls, texts: Sequence[str], codes: Array) -> Column:
-        return cls(cls(texts).cells.take(codes))
+        return cls.of_layers(StoredCodes.of(texts, codes))
 
     def __len__(self) -> int:
-        return len(self._stored.cells)
+        return len(self.stored if self.index is None else self.index.rows)
 
     def __getitem__(self, row: int) -> str:
-        return self._patches[row] if row in self._patches else str(self._stored.cells[row].as_py())
+        row = range(len(self))[row]
+        return self.patches[row] if row in self.patches else self._unpatched(row)
+
+    def _unpatched(self, row: int) -> str:
+        row = row if self.index is None else int(self.index.rows[row])
+        return self.stored[row] if row >= 0 else ""
 
     def __iter__(self) -> Iterator[str]:
-        yield from self.window(range(len(self)))
+        for start in range(0, len(self), BLOCK):
+            yield from self.window(range(start, start + BLOCK))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Column) or len(self) != len(other):
             return False
-        return (
-            self._patches == other._patches
-            if self._stored is other._stored
-            else bool(self.cells.equals(other.cells))
+        if self.stored is other.stored and self.index is other.index:
+            return all(self[row] == other[row] for row, _ in self.patches.items() ^ other.patches.items())
+        if self.head(_FIRST_ROWS) != other.head(_FIRST_ROWS):
+            return False
+        return len(self) <= _FIRST_ROWS or bytes(self.cell_bytes().content) == bytes(
+            other.cell_bytes().content
         )
 
     __hash__ = None  # type: ignore[assignment]
@@ -132,71 +115,145 @@ class Column:
     def __repr__(self) -> str:
         return f"<Column of {len(self)}>"
 
-    @property
-    def cells(self) -> pa.Array:
-        stored, pieces, start = self._stored.cells, [], 0
-        for row in sorted(self._patches):
-            pieces += [stored.slice(start, row - start), pa.array([self._patches[row]], pa.string())]
-            start = row + 1
-        return pa.concat_arrays([*pieces, stored.slice(start)]) if pieces else stored
+    def _unpatched_run(self, start: int, stop: int) -> CellBytes:
+        if self.index is not None:
+            return self.stored.taken(self.index.rows[start:stop])
+        if isinstance(self.stored, StoredText):
+            return self.stored.cells.sliced(start, stop)
+        return self.stored.taken(np.arange(start, stop))
+
+    def cell_bytes(self) -> CellBytes:
+        """All the cells in one buffer, which is a copy unless they are stored that way."""
+        cells = self._unpatched_run(0, len(self))
+        if not self.patches:
+            return cells
+        rows = np.arange(len(self))
+        rows[list(self.patches)] = np.arange(len(self.patches)) + len(self)
+        return CellBytes.joined([cells, CellBytes.of_texts(self.patches.values())]).taken(rows)
 
     def window(self, rows: range) -> list[str]:
-        stored = self._stored.cells.slice(rows.start, len(rows)).to_pylist()
-        return [self._patches.get(row, text) for row, text in enumerate(stored, rows.start)]
+        start, stop = min(rows.start, len(self)), min(rows.stop, len(self))
+        texts = self._unpatched_run(start, max(start, stop)).texts()
+        return (
+            [self.patches.get(row, text) for row, text in enumerate(texts, start)] if self.patches else texts
+        )
 
     def head(self, rows: int) -> list[str]:
         return self.window(range(rows))
 
     def with_texts(self, start: int, texts: Sequence[str]) -> Column:
-        if len(self._patches) + len(texts) > _MOST_PATCHES:
-            cells = self.cells
-            return Column(pa.concat_arrays([cells[:start], Column(texts).cells, cells[start + len(texts) :]]))
-        edited = Column.__new__(Column)
-        edited._stored, edited._patches = self._stored, dict(self._patches)
-        for row, text in enumerate(map(_sendable, texts), start):
-            edited._patches[row] = text
-            if text == self._stored.cells[row].as_py():
-                del edited._patches[row]
-        return edited
+        stop = start + len(texts)
+        if start < 0 or stop > len(self):
+            raise IndexError(f"Rows {start} to {stop} are not all in a column of {len(self)}.")
+        if len(texts) > MOST_PATCHES:
+            cells = self.cell_bytes()
+            parts = [cells.sliced(0, start), CellBytes.of_texts(texts), cells.sliced(stop, len(self))]
+            return Column(CellBytes.joined(parts))
+        patches = dict(self.patches)
+        for row, text in enumerate(map(storable, texts), start):
+            patches[row] = text
+            if text == self._unpatched(row):
+                del patches[row]
+        return Column.of_layers(self.stored, self.index, patches)
 
     def taken(self, rows: Array) -> Column:
         """The cells of some rows; −1 stands for a new, empty one."""
-        return Column(self.cells.take(pa.array(rows, mask=rows < 0)).fill_null(""))
+        return taken_together([self], rows)[0]
 
     def followed_by(self, other: Column) -> Column:
-        return Column(pa.concat_arrays([self.cells, other.cells]))
+        if len(other) > min(len(self), MOST_PATCHES):
+            return Column(CellBytes.joined([self.cell_bytes(), other.cell_bytes()]))
+        rows = np.append(np.arange(len(self)), np.full(len(other), -1))
+        return self.taken(rows).with_texts(len(self), list(other))
 
     def mapped(self, replacements: Mapping[str, str]) -> Column:
         texts, codes = self.distinct()
         return Column.of_codes([replacements.get(text, text) for text in texts], codes)
 
     def distinct(self) -> tuple[list[str], Array]:
-        """The different texts, and each row's position among them."""
-        texts, codes = self._stored.distinct
-        if not self._patches:
-            return texts, codes
-        positions, codes = {text: position for position, text in enumerate(texts)}, codes.copy()
-        for row, text in self._patches.items():
+        """The different texts in order of first appearance, and each row's position among them, as int32."""
+        coded = self.stored.coded()
+        texts, codes = list(coded.texts.cells), coded.codes.astype(np.int32)
+        has_new_rows = self.index is not None and self.index.rows.min(initial=0) < 0
+        positions = {text: n for n, text in enumerate(texts)} if self.patches or has_new_rows else {}
+        if self.index is not None:
+            empty = positions.setdefault("", len(positions)) if has_new_rows else 0
+            codes = spread(codes, self.index.rows, empty)
+        for row, text in self.patches.items():
             codes[row] = positions.setdefault(text, len(positions))
-        is_used = np.bincount(codes, minlength=len(positions)) > 0
-        used = [text for text, kept in zip(positions, is_used.tolist(), strict=True) if kept]
-        return used, codes if is_used.all() else (is_used.cumsum() - 1).take(codes)
+        return _by_first_appearance(list(positions) or texts, codes)
 
     def blanks(self) -> Array:
-        blanks = self._stored.blanks.copy()
-        for row, text in self._patches.items():
+        stored = self.stored.blanks()
+        blanks = stored.copy() if self.index is None else spread(stored, self.index.rows, True)
+        for row, text in self.patches.items():
             blanks[row] = not tidy(text)
         return blanks
 
     def numbers(self) -> Numbers:
-        stored = self._stored.numbers
-        if not self._patches:
-            return stored
-        values, faults = stored.values.copy(), dict(stored.faults)
-        for row, text in self._patches.items():
-            faults.pop(row, None)
+        values = self.stored.values()
+        if self.index is not None:
+            values = spread(values, self.index.rows, np.nan)
+        elif self.patches:
+            values = values.copy()
+        for row, text in self.patches.items():
+            values[row] = number_or_nan(text)
+        faults = {}
+        for row in np.flatnonzero(np.isnan(values))[:MOST_FAULTS].tolist():
             try:
-                values[row] = float(parse_number(text))
+                parse_number(self[row])
             except TypingError as error:
-                values[row], faults[row] = np.nan, error
+                # A traceback would keep this call's arrays alive.
+                faults[row] = error.with_traceback(None)
         return Numbers(values, faults)
+
+    def held(self) -> Iterator[tuple[int, int]]:
+        """The identity and size in bytes of each buffer that it keeps alive. Columns may share them."""
+        yield from self.stored.held()
+        if self.index is not None:
+            yield buffer_size(self.index.rows)
+        if self.patches:
+            yield id(self.patches), sys.getsizeof(self.patches)
+            yield from ((id(text), sys.getsizeof(text)) for text in self.patches.values())
+
+
+def _by_first_appearance(texts: list[str], codes: Array) -> tuple[list[str], Array]:
+    """The texts that occur, and the codes renumbered to suit."""
+    first = np.full(len(texts), len(codes), np.int32)
+    # The first rows nearly always hold every text.
+    for part in codes[:_FIRST_ROWS], codes:
+        np.minimum.at(first, part, np.arange(len(part), dtype=np.int32))
+        if (used := np.count_nonzero(first < len(codes))) == len(texts):
+            break
+    order = np.argsort(first)
+    if np.array_equal(order[:used], np.arange(used)):
+        return texts[:used], codes
+    return [texts[n] for n in order[:used].tolist()], np.argsort(order).astype(np.int32).take(codes)
+
+
+def taken_together(columns: Sequence[Column], rows: Array) -> list[Column]:
+    """The same rows of several columns, where −1 stands for a new, empty one. They share their index."""
+    own = RowIndex(np.asarray(rows))
+    rows, indexes = own.rows, dict[RowIndex | None, RowIndex]({None: own})
+    lowest, highest = int(rows.min(initial=0)), int(rows.max(initial=-1))
+    is_leading = highest == len(rows) - 1 and bool((rows[1:] > rows[:-1]).all()) and lowest == 0
+    taken = []
+    for column in columns:
+        if lowest < -1 or highest >= len(column):
+            raise IndexError(f"Rows {lowest} to {highest} are not all in a column of {len(column)}.")
+        if is_leading and len(rows) == len(column):
+            taken.append(column)
+            continue
+        if column.index is not None and column.index not in indexes:
+            indexes[column.index] = RowIndex(spread(column.index.rows, rows, -1))
+        taken.append(Column.of_layers(column.stored, indexes[column.index], _surviving_patches(column, rows)))
+    return taken
+
+
+def _surviving_patches(column: Column, rows: Array) -> dict[int, str]:
+    if not column.patches:
+        return {}
+    is_patched = np.zeros(len(column) + 1, bool)
+    is_patched[list(column.patches)] = True
+    places = np.flatnonzero(is_patched.take(rows))
+    return {new: column.patches[old] for new, old in zip(places.tolist(), rows[places].tolist(), strict=True)}

@@ -6,20 +6,24 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Iterable, Iterator
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.csv
 
-from metrics_core.tables.column import is_filled
-from metrics_core.tables.limits import MOST_ROWS, SPARE_LINES, refusal, require_shape
+from metrics_core.tables.cell_bytes import CellBytes
+from metrics_core.tables.column import Column
+from metrics_core.tables.csv_rows import Rows, rows_in
+from metrics_core.tables.limits import LONGEST_LINE, MOST_ROWS, SPARE_LINES, refusal, require_shape
 
 # In order of preference: a comma is the likeliest to occur inside a cell.
 _DELIMITERS = ("\t", ";", "|", ",", "，", " ")
 _HEAD_LINES = 80
 _HEAD_CHARACTERS = 400_000
-_MARKDOWN_RULE = re.compile(r"(?m)^[ \t]*\|?(?:[ \t]*:?-+:?[ \t]*\|)+(?:[ \t]*:?-+:?)?[ \t]*$")
-_MOST_UNEVEN = 200_000
+# Text is split a chunk at a time, which saves memory and lets other threads run.
+_CHUNK = 2**18
+_CHUNK_PER_COLUMN = 2**12
+_LINE_END = re.compile(r"\r+\n?|\n")
+_RULE_CELL = re.compile(r":?-+:?")
 
 
 def _rows(text: str, delimiter: str) -> list[list[str]]:
@@ -42,118 +46,121 @@ def _layout(head: list[str]) -> tuple[str, int]:
     return best[1], best[2]
 
 
-def split_columns(text: str) -> list[pa.Array]:
+def split_columns(text: str) -> list[Column]:
     """Every line becomes a row, so that a row's position is its line in the file."""
     text = text.removeprefix("\ufeff").rstrip("\x1a")
-    if "\r" in text:
-        text = (
-            re.sub(r"\r+\n?", "\n", text)
-            if "\r\r\n" in text
-            else text.replace("\r\n", "\n").replace("\r", "\n")
-        )
-    if text.endswith("\n\n") or not text.endswith("\n"):
-        text = text.rstrip("\n") + "\n"
-    if (lines := text.count("\n")) > MOST_ROWS + SPARE_LINES:
-        require_shape(lines - text.count("\n\n"), 1, SPARE_LINES)
-        require_shape(lines // 2, 1, SPARE_LINES)
     if "\x00" in text:
         raise refusal("not_text")
-    *whole, _ = text[:_HEAD_CHARACTERS].split("\n")
-    head = [line for line in whole[: 4 * _HEAD_LINES] if line.strip()][:_HEAD_LINES]
+    if text.endswith(("\n\n", "\n\r\n", "\r\r")):
+        text = text.rstrip("\r\n")
+    *whole, last = _LINE_END.split(text[:_HEAD_CHARACTERS], 4 * _HEAD_LINES)
+    if len(whole) < 4 * _HEAD_LINES and len(text) <= _HEAD_CHARACTERS:
+        whole.append(last)
+    head = [line for line in whole if line.strip()][:_HEAD_LINES]
     if not head:
+        require_shape(text.count("\n") // 2, 1, SPARE_LINES)
         raise refusal("empty" if not text.strip() else "long_line")
     delimiter, width = _layout(head)
-    require_shape(min(lines, MOST_ROWS), width)
-    text, delimiter = _regular(text, delimiter, head)
-    return _parsed(text, delimiter, max(width, _width_of_header(head, delimiter, width)))
+    require_shape(1, width)
+    chunks, delimiter = _regular(_chunks(text, max(_CHUNK, width * _CHUNK_PER_COLUMN)), delimiter, head)
+    return _columns(rows_in(chunks, delimiter), _width_of_header(head, delimiter, width), delimiter)
 
 
 def _width_of_header(head: list[str], delimiter: str, usual: int) -> int:
     """Rows may leave off empty cells at their end, where the header does not."""
     first = next((row for row in _rows("\n".join(head), delimiter) if len(row) >= usual), [])
-    return len(first) if all(first[usual:]) and len(first) <= 2 * usual else usual
+    return len(first) if all(first[usual:]) and usual < len(first) <= 2 * usual else usual
 
 
-def _regular(text: str, delimiter: str, head: list[str]) -> tuple[str, str]:
-    """The text in a form that a strict CSV reader splits rightly."""
+def _chunks(text: str, size: int) -> Iterator[str]:
+    """Runs of whole lines, each ended by a line feed."""
+    start, has_doubled_returns = 0, "\r" in text and "\r\r\n" in text
+    while start < len(text):
+        farthest = start + size + LONGEST_LINE
+        end = _LINE_END.search(text, start + size, farthest)
+        if end is None and farthest < len(text):
+            line = max(text.count(mark, 0, farthest) for mark in "\r\n") + 1
+            raise refusal("long_row", line=line)
+        stop = end.end() if end else len(text)
+        chunk, start = text[start:stop], stop
+        if has_doubled_returns:
+            chunk = _LINE_END.sub("\n", chunk)
+        elif "\r" in chunk:
+            chunk = chunk.replace("\r\n", "\n").replace("\r", "\n")
+        yield chunk if chunk.endswith("\n") else chunk + "\n"
+
+
+def _regular(chunks: Iterator[str], delimiter: str, head: list[str]) -> tuple[Iterable[str], str]:
+    """The text in a form that a CSV reader splits rightly, and its delimiter then."""
     if delimiter == " ":
-        spaced = re.sub(r"(?m)^ +| +$", "", text)
-        return re.sub(r'("[^"\n]*")| +', lambda match: match[1] or "\t", spaced), "\t"
+        return map(_spaces_to_tabs, chunks), "\t"
     if delimiter == "，":
-        return text.replace("，", ","), ","
-    if delimiter == "|" and any(_MARKDOWN_RULE.fullmatch(line) for line in head if len(line) < 20_000):
-        return _MARKDOWN_RULE.sub("", text, count=1).replace("|", "\t").replace("\\\t", "|"), "\t"
-    if any(f'{delimiter} "' in line for line in head):
-        text = re.sub(rf'{re.escape(delimiter)} +"', delimiter + '"', text)
-    return text, delimiter
+        return (chunk.replace("，", ",") for chunk in chunks), ","
+    if delimiter == "|" and (rule := next(filter(_is_markdown_rule, head), None)):
+        return _markdown_to_tabs(chunks, rule), "\t"
+    return chunks, delimiter
 
 
-def _parsed(text: str, delimiter: str, width: int) -> list[pa.Array]:
-    uneven: dict[int, str] = {}
-
-    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
-        uneven[row.number - 1] = row.text
-        return "skip" if len(uneven) <= _MOST_UNEVEN else "error"
-
-    names, data = [str(n) for n in range(width)], text.encode(errors="replace")
-    try:
-        table = pyarrow.csv.read_csv(
-            pa.BufferReader(data),
-            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
-            pyarrow.csv.ParseOptions(
-                delimiter=delimiter,
-                newlines_in_values=True,
-                ignore_empty_lines=False,
-                invalid_row_handler=set_aside,
-            ),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
-        )
-    except pa.ArrowInvalid:
-        raise (
-            refusal("ragged", line=min(uneven) + 1, expected=width) if uneven else refusal("open_quote")
-        ) from None
-    columns = [
-        column.chunk(0) if column.num_chunks == 1 else column.combine_chunks() for column in table.columns
-    ]
-    if '"' in text:
-        _require_closed_quotes(text, delimiter)
-    return _with_uneven(columns, uneven, delimiter) if uneven else columns
+def _spaces_to_tabs(chunk: str) -> str:
+    parts = re.split(r'("[^"\n]*")', chunk.lstrip(" "))
+    for n in range(0, len(parts), 2):
+        while "  " in parts[n]:
+            parts[n] = parts[n].replace("  ", " ")
+        parts[n] = parts[n].replace(" \n", "\n").replace("\n ", "\n").replace(" ", "\t")
+    return "".join(parts)
 
 
-def _require_closed_quotes(text: str, delimiter: str) -> None:
-    """A quotation mark that is never closed would swallow the lines after it."""
-    rows = csv.reader(io.StringIO(text), delimiter=delimiter, strict=True)
-    if text.count('"') % 2 or len(text) < _HEAD_CHARACTERS:
-        line = 0
-        try:
-            for _ in rows:
-                line = rows.line_num
-        except csv.Error:
-            if rows.line_num > line + 1 or text.count('"') % 2:
-                raise refusal("open_quote_at", line=line + 1) from None
+def _is_markdown_rule(line: str) -> bool:
+    cells = line.strip().removeprefix("|").removesuffix("|").split("|")
+    return "|" in line and all(_RULE_CELL.fullmatch(cell.strip()) for cell in cells)
 
 
-def _with_uneven(columns: list[pa.Array], uneven: dict[int, str], delimiter: str) -> list[pa.Array]:
-    """Put back the lines with another number of cells, where that loses nothing."""
-    width, total = len(columns), len(columns[0]) + len(uneven)
-    is_uneven = np.zeros(total, bool)
-    is_uneven[list(uneven)] = True
-    filled = np.logical_or.reduce([is_filled(column) for column in columns])
-    even_lines = np.flatnonzero(~is_uneven)[filled]
-    first_even = int(even_lines[0]) if len(even_lines) else total
-    mended = []
-    for line, text in uneven.items():
-        cells = (_rows(text, delimiter) or [[]])[0]
-        if any(cell.strip() for cell in cells[width:]):
-            if line > first_even:
-                raise refusal("ragged", line=line + 1, expected=width)
-            cells = [text]
-        elif line == first_even - 1 and len(cells) == width - 1 > 1 and all(cells):
-            # R writes no name above its row names.
-            cells = ["", *cells]
-        mended.append((cells + [""] * width)[:width])
-    order = np.argsort(np.argsort(is_uneven, kind="stable"))
-    return [
-        pa.concat_arrays([column, pa.array(extra, pa.string())]).take(order)
-        for column, extra in zip(columns, zip(*mended, strict=True), strict=True)
-    ]
+def _markdown_to_tabs(chunks: Iterator[str], rule: str) -> Iterator[str]:
+    is_rule_ahead = True
+    for chunk in chunks:
+        if is_rule_ahead and (at := f"\n{chunk}".find(f"\n{rule}\n")) >= 0:
+            chunk, is_rule_ahead = chunk[:at] + chunk[at + len(rule) :], False
+        yield chunk.replace("|", "\t").replace("\\\t", "|")
+
+
+def _columns(batches: Iterable[Rows], width: int, delimiter: str) -> list[Column]:
+    """Short rows are filled up. A row with more cells is a title if it is above the table, else refused."""
+    parts: list[list[CellBytes]] = [[] for _ in range(width)]
+    rewritten: dict[int, list[str]] = {}
+    above: list[str] = []
+    lines, blank_lines, has_begun = 0, 0, False
+    for batch in batches:
+        counts = batch.counts
+        is_even = bool((counts == width).all())
+        cells = batch.cells if is_even and has_begun else batch.cells.trimmed()
+        stops = counts.cumsum()
+        starts = stops - counts
+        sizes = cells.offsets[stops] - cells.offsets[starts]
+        blank_lines += int(np.count_nonzero(sizes == 1))
+        total = lines + len(counts)
+        require_shape(max(total - blank_lines, total // 2), 1, SPARE_LINES)
+        require_shape(min(total, MOST_ROWS), width)
+        begin = 0
+        if not has_begun and len(counts):
+            full = np.flatnonzero((counts == width) & (sizes > counts))
+            begin, has_begun = int(full[0]) if len(full) else len(counts), bool(len(full))
+            if begin:
+                above = cells.sliced(starts[begin - 1], stops[begin - 1]).texts()
+            if has_begun and len(above) == width - 1 > 1 and all(above):
+                # R writes no name above its row names.
+                rewritten[lines + begin - 1] = ["", *above]
+        if not is_even:
+            spare = np.minimum(starts + width, stops)
+            for row in np.flatnonzero(cells.offsets[stops] - cells.offsets[spare] > stops - spare).tolist():
+                if row >= begin or len(rewritten) > SPARE_LINES:
+                    raise refusal("ragged", line=lines + row + 1, expected=width)
+                rewritten[lines + row] = [delimiter.join(cells.sliced(starts[row], stops[row]))]
+        for n, part in enumerate(parts):
+            part.append(cells.taken(starts + n if is_even else np.where(n < counts, starts + n, -1)))
+        lines = total
+    columns = []
+    for n, part in enumerate(parts):
+        patches = {line: row[n] if n < len(row) else "" for line, row in rewritten.items()}
+        columns.append(Column.of_layers(Column(CellBytes.joined(part)).stored, patches=patches))
+        part.clear()
+    return columns

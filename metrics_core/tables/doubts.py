@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pyarrow.compute as pc
 
 from metrics_core.locales import Label, Phrase
 from metrics_core.tables.roles import is_numeric
@@ -38,7 +37,7 @@ def first_doubt(
                 "name": Label(table.names[n] or str(n + 1)),
                 "text": Label(table.columns[n][row][:40]),
             }
-            return Doubt(row, Phrase(f"data.doubt.{kind}", **facts))
+            return Doubt(row, Phrase(f"files.suspect.{kind}", **facts))
     return None
 
 
@@ -46,13 +45,14 @@ def _suspects(table: Table, used: Sequence[int]) -> list[tuple[int, str, int]]:
     found = []
     for row in range(len(table) - 1, max(0, len(table) - 1 - _LAST_ROWS), -1):
         for n, column in enumerate(table.columns):
-            if _SUMMARY.fullmatch(column[row]) and pc.sum(pc.equal(column.cells, column[row])).as_py() == 1:
+            if _SUMMARY.fullmatch(column[row]) and list(column).count(column[row]) == 1:
                 found.append((row, "totals", n))
     if used and _is_sum_of_the_rest(table, used):
         found.append((len(table) - 1, "sum", used[0]))
     if used and table.has_header:
-        repeats = [pc.match_substring(table.columns[n].cells, table.names[n]) for n in used[:1]]
-        for row in pc.indices_nonzero(repeats[0])[:100].to_pylist():
+        for row in [row for row, text in enumerate(table.columns[used[0]]) if table.names[used[0]] in text][
+            :100
+        ]:
             if all(table.columns[n][row].lstrip("\ufeff") == table.names[n] for n in used) and row:
                 found.append((row, "header", used[0]))
     if used and not table.has_header and _is_column_numbers(table):

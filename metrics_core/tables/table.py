@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import reduce
+from statistics import median
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from metrics_core.engine import Array
 from metrics_core.inputs.typed import looks_numeric, tidy
 from metrics_core.locales import Phrase
-from metrics_core.tables.column import Column, is_filled
+from metrics_core.tables.column import Column, taken_together
 from metrics_core.tables.limits import refusal, require_shape
 from metrics_core.tables.names import role_in
 from metrics_core.tables.number_styles import with_plain_numbers
+from metrics_core.tables.stored import spread
 
 _TOP = 60
 _ROLES = {"truth", "answer", "prediction", "score"}
@@ -36,21 +37,23 @@ class Table:
         return len(self.lines)
 
     def taken(self, rows: Array) -> Table:
-        return replace(self, columns=[column.taken(rows) for column in self.columns], lines=self.lines[rows])
+        """Some of its rows; −1 stands for a new, empty one, whose line is −1 too."""
+        return replace(self, columns=taken_together(self.columns, rows), lines=spread(self.lines, rows, -1))
 
 
-def table_of(cells: Sequence[pa.Array], has_header: bool | None = None, title: str = "") -> Table:
+def table_of(cells: Sequence[Column], has_header: bool | None = None, title: str = "") -> Table:
     """`cells` are whole columns from the file's first line on. `has_header` overrides the guess."""
-    trimmed = [pc.utf8_trim_whitespace(column) if _may_have_spaces(column) else column for column in cells]
-    filled = [is_filled(column) for column in trimmed]
-    lines = np.flatnonzero(np.logical_or.reduce(filled)) if filled else np.array([], int)
+    trimmed = [column.cell_bytes().trimmed() for column in cells]
+    filled = [column.lengths() > 0 for column in trimmed]
+    lines = np.flatnonzero(reduce(np.logical_or, filled) if filled else []).astype(np.int32)
     if not len(lines):
         raise refusal("empty")
     # Blank lines are dropped one by one only where there are any between the others.
     is_solid = len(lines) == lines[-1] - lines[0] + 1
-    trimmed = [c[int(lines[0]) : int(lines[-1]) + 1] if is_solid else c.take(lines) for c in trimmed]
+    trimmed = [c.sliced(lines[0], lines[-1] + 1) if is_solid else c.taken(lines) for c in trimmed]
     top = [
-        list(map(tidy, row)) for row in zip(*[column[:_TOP].to_pylist() for column in trimmed], strict=True)
+        list(map(tidy, row))
+        for row in zip(*[column.sliced(0, _TOP).texts() for column in trimmed], strict=True)
     ]
     start = _first_line(top)
     is_header = _is_header(top[start], top[start + 1 :]) if has_header is None else has_header
@@ -59,12 +62,12 @@ def table_of(cells: Sequence[pa.Array], has_header: bool | None = None, title: s
         raise refusal("no_rows")
     used = [n for n, mask in enumerate(filled) if mask[lines[start] :].any()]
     require_shape(len(lines) - first, len(used))
-    notes = [Phrase("data.note.title", count=start)] * bool(start)
+    notes = [Phrase("files.note.title", count=start)] if start else []
     if blank := int(lines[-1] - lines[first] + 1) - len(lines) + first:
-        notes.append(Phrase("data.note.blank", count=blank))
+        notes.append(Phrase("files.note.blank", count=blank))
     if not is_header:
-        notes.append(Phrase("data.note.no_header"))
-    columns, style_notes = with_plain_numbers([trimmed[n][first:] for n in used])
+        notes.append(Phrase("files.note.no_header"))
+    columns, style_notes = with_plain_numbers([trimmed[n].sliced(first, len(lines)) for n in used])
     names = [top[start][n] if is_header else str(place) for place, n in enumerate(used, start=1)]
     return Table(
         names,
@@ -76,12 +79,6 @@ def table_of(cells: Sequence[pa.Array], has_header: bool | None = None, title: s
     )
 
 
-def _may_have_spaces(column: pa.Array) -> bool:
-    """As signed bytes, both spaces and all that is not ASCII come before the first visible character."""
-    text = column.buffers()[2]
-    return bool(text and np.frombuffer(text, np.int8).min() <= ord(" "))
-
-
 def _names_roles(row: list[str]) -> bool:
     """Whether the row names both a truth and a prediction."""
     roles = {role_in(text) for text in row if len(text) < 60} & _ROLES
@@ -91,7 +88,7 @@ def _names_roles(row: list[str]) -> bool:
 def _first_line(top: list[list[str]]) -> int:
     """The header or first row, below any title."""
     counts = [sum(map(bool, row)) for row in top]
-    usual = int(np.median(counts[len(counts) // 2 :]))
+    usual = int(median(counts[len(counts) // 2 :]))
     for line, row in enumerate(top[:-1]):
         below = top[line + 1 :]
         is_header = _names_roles(row) and _is_header(row, below)

@@ -8,10 +8,10 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 
-import pyarrow as pa
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from metrics_core.inputs.errors import InputError
+from metrics_core.tables.column import Column
 from metrics_core.tables.limits import LARGEST_UNPACKED, SPARE_LINES, refusal, require_shape
 
 _REFERENCE = rb"""\br\s*=\s*["']([A-Za-z]+)(\d+)"""
@@ -51,7 +51,7 @@ def _text(value: object) -> str:
     return str(getattr(value, "value", value))
 
 
-def sheets(data: bytes) -> Iterator[tuple[str, list[pa.Array]]]:
+def sheets(data: bytes) -> Iterator[tuple[str, list[Column]]]:
     """The name and columns of each visible worksheet."""
     try:
         _require_bounded(zipfile.ZipFile(io.BytesIO(data)))
@@ -63,7 +63,7 @@ def sheets(data: bytes) -> Iterator[tuple[str, list[pa.Array]]]:
                 )
                 yield (
                     sheet.name,
-                    [pa.array(list(map(_text, column)), pa.string()) for column in zip(*rows, strict=True)],
+                    [Column(map(_text, column)) for column in zip(*rows, strict=True)],
                 )
     except InputError:
         raise
