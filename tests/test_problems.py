@@ -74,7 +74,10 @@ def test_an_early_slip_is_carried_forward_and_not_punished_twice():
     [
         ("2/3", "right"),
         ("0.667", "right"),
-        ("0.666", "right"),
+        ("0.666", "truncated"),
+        ("0.6667", "right"),
+        ("0.66668", "right"),
+        ("0.6663", "wrong"),
         ("66.7%", "right"),
         ("0,667", "right"),
         ("0.67", "rough"),

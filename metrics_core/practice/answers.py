@@ -12,6 +12,12 @@ from metrics_core.inputs.errors import InputError, shown
 from metrics_core.inputs.typed import TypingError, last_digit, parse_number
 
 _FLOAT_NOISE = 1e-9
+PLACES_ASKED = 3
+
+
+def finest_unit(value: float) -> float:
+    """Answers are held to three decimals, or to four digits from 10 up."""
+    return 10.0 ** max(-3, math.floor(math.log10(abs(value))) - 3) if value and math.isfinite(value) else 1e-3
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,10 +42,26 @@ class Answer:
         unit = self.unit / (10 if self.value or self.unit < 1 else 100) if is_coarse else self.unit
         return self._is_within(value, min(unit, finest) / 2)
 
-    def is_start_of(self, value: float, finest: float = math.inf) -> bool:
+    def agrees_with(self, value: float, places: int) -> bool:
+        """Whether it has more than so many decimals, and rounds to the same ones as `value`."""
+        if self.unit > 10.0**-places / 2:
+            return False
+        return Answer(round(self.value, places), 0)._is_within(value, 10.0**-places / 2)
+
+    def is_right_for(self, value: float, has_set_places: bool) -> bool:
+        """A problem sets three decimals. Otherwise the digits typed will do, or three significant ones."""
+        if has_set_places:
+            return self.is_rounding_of(value, finest_unit(value)) or self.agrees_with(value, PLACES_ASKED)
+        # Zero fits any small value at the digits typed, but says nothing of it.
+        if not self.value or not value or not math.isfinite(value):
+            return not self.value and abs(value) < 1e-12
+        places = max(PLACES_ASKED, 2 - math.floor(math.log10(abs(value))))
+        return self.is_rounding_of(value) or self.agrees_with(value, places)
+
+    def is_start_of(self, value: float) -> bool:
         """As 0.666 is of 2/3: cut off, not rounded."""
         beyond = (value - self.value) * math.copysign(1, self.value)
-        return self._is_specific and 0 <= beyond < min(self.unit, finest) * (1 - 1e-6)
+        return self._is_specific and 0 <= beyond < self.unit * (1 - 1e-6)
 
     def is_near(self, value: float) -> bool:
         """At just the precision typed. A small whole number is not taken for a rounded one."""

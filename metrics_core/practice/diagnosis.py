@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -17,12 +18,14 @@ from metrics_core.engine.node import graph
 from metrics_core.engine.substitution import substituted, unnamed
 from metrics_core.inputs.errors import InputError, shown
 from metrics_core.inputs.labels import Encoded
+from metrics_core.lazy import cached_property
 from metrics_core.locales import Code, Phrase, plain
 from metrics_core.practice.answers import Answer, read_answer
 from metrics_core.practice.mistakes import MISTAKES
 from metrics_core.practice.mistakes.parts import Change, Mistake, Options, Parts
 
 _SORTED = ("ranked", "entry", "threshold")
+_SECONDS_ALLOWED = 1.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +37,7 @@ class Departure:
     wrong: Cell
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Finding:
     """What one known mistake gives on this data."""
 
@@ -49,6 +52,10 @@ class Finding:
         return plain(Phrase(f"mistakes.{self.id}.text"), lang)
 
     def departure(self) -> Departure:
+        return self._departure
+
+    @cached_property
+    def _departure(self) -> Departure:
         twins = {_identity(node): node for node in graph(self.wrong.quantity) if node.symbol}
         composer = self.right.composer()
         score = Cell(
@@ -126,17 +133,21 @@ def variations(derivation: Derivation, position: int = 0) -> Iterator[Finding]:
     if not derivation.is_score or not derivation.inputs:
         return
     parts = Parts(derivation)
+    for mistake in MISTAKES[derivation.metric]:
+        yield from _findings(parts, mistake, position)
+
+
+def _findings(parts: Parts, mistake: Mistake, position: int) -> list[Finding]:
+    found = []
     with np.errstate(all="ignore"):
-        found = [
-            (mistake, score) for mistake in MISTAKES[derivation.metric] for score in _scores(parts, mistake)
-        ]
-        for _, score in found:
-            score.values()
-    for mistake, score in found:
-        if math.prod(score.shape) == math.prod(derivation.score.shape):
-            cell = Cell(score, dict.fromkeys(score.axes, position))
-            value = float(score.number(cell.at))
-            yield Finding(mistake.id, value, mistake.is_convention, mistake.screens, derivation, cell)
+        for score in _scores(parts, mistake):
+            if math.prod(score.shape) == math.prod(parts.derivation.score.shape):
+                cell = Cell(score, dict.fromkeys(score.axes, position))
+                value = float(score.number(cell.at))
+                found.append(
+                    Finding(mistake.id, value, mistake.is_convention, mistake.screens, parts.derivation, cell)
+                )
+    return found
 
 
 def _scores(parts: Parts, mistake: Mistake) -> Iterator[Node]:
@@ -149,21 +160,45 @@ def _scores(parts: Parts, mistake: Mistake) -> Iterator[Node]:
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
-    """`kind` is right, rough (it fits, but has too few digits to tell), found, unknown or undefined."""
+    """`kind` is right, truncated, rough (too few digits to tell), found, unknown or undefined.
+
+    `is_partial` says that the table was too large to try every known mistake.
+    """
 
     kind: str
     findings: Sequence[Finding] = ()
+    is_partial: bool = False
 
 
 def judge(right: float, findings: Sequence[Finding], answer: Answer) -> Verdict:
     """The closest kind of fit decides, whether it is to the right value or to a mistake."""
-    fits = [("right", answer.is_rounding_of), ("right", answer.is_start_of), ("rough", answer.is_near)]
+    fits = [("right", answer.is_rounding_of), ("truncated", answer.is_start_of), ("rough", answer.is_near)]
     for kind, fit in fits:
         if fit(right):
             return Verdict(kind)
         if found := {finding.id: finding for finding in findings if fit(finding.value)}:
             return Verdict("found", list(found.values()))
     return Verdict("unknown" if math.isfinite(right) else "undefined")
+
+
+def judge_in_time(
+    derivation: Derivation, answer: Answer, position: int = 0, clock: Callable[[], float] = time.monotonic
+) -> Verdict:
+    """`judge` for a learner who is waiting. It starts no mistake that is likely to end too late."""
+    right = derivation.numbers[position]
+    if answer.is_rounding_of(right) or not derivation.inputs:
+        return judge(right, [], answer)
+    parts, fitting, is_partial = Parts(derivation), list[Finding](), False
+    deadline, slowest = clock() + _SECONDS_ALLOWED, 0.0
+    for mistake in MISTAKES[derivation.metric]:
+        start = clock()
+        if start + slowest > deadline or mistake.is_too_slow(parts):
+            is_partial = True
+            continue
+        # Only those that fit are kept, since each holds a working as large as the right one.
+        fitting += [f for f in _findings(parts, mistake, position) if judge(math.nan, [f], answer).findings]
+        slowest = max(slowest, clock() - start)
+    return replace(judge(right, fitting, answer), is_partial=is_partial)
 
 
 def diagnose(derivation: Derivation, answer: object, position: int = 0) -> list[Finding]:

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import Literal
 
 import numpy as np
 
 from metrics_core.derivation import Derivation
-from metrics_core.engine import Cell, Constant, Data, Node, Stack
+from metrics_core.engine import Array, Cell, Constant, Data, Node, Stack
 from metrics_core.engine.node import graph
-from metrics_core.engine.substitution import substituted
 from metrics_core.inputs.typed import TypingError
-from metrics_core.practice.answers import Answer, typed_answer
+from metrics_core.practice.answers import PLACES_ASKED, Answer, typed_answer
+from metrics_core.practice.rounding import Entries, half_up, reworked, rounded_workings
 
 # Read straight off the data, or too long to do by hand.
 _NOT_ASKED = frozenset(
@@ -52,14 +53,16 @@ _NOT_ASKED = frozenset(
     ]
 )
 _GIVEN = frozenset({"expected_information"})
+GIVEN_PLACES = 5
 _MOST_IN_A_GROUP = 16
 
-Mark = Literal["", "right", "carried", "rough", "wrong", "unreadable"]
+# Nobody works more than this by hand, and redoing it with rounded steps would be slow.
+_MOST_CELLS_BY_HAND = 20_000
+_MOST_OPERATIONS_BY_HAND = 400
 
-
-def finest_unit(value: float) -> float:
-    """Answers are held to three decimals, or to four digits from 10 up."""
-    return 10.0 ** max(-3, math.floor(math.log10(abs(value))) - 3) if value and math.isfinite(value) else 1e-3
+Mark = Literal["", "right", "early", "carried", "rough", "truncated", "wrong", "unreadable"]
+# The marks of an entry that counts as right. `early` differs only through the rounding of earlier steps.
+ACCEPTED = ("right", "early")
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,59 +74,110 @@ class Group:
 
 
 class Exercise:
-    def __init__(self, derivation: Derivation) -> None:
+    """With `has_set_places`, entries must be right to three decimals; without, to the digits typed."""
+
+    def __init__(self, derivation: Derivation, has_set_places: bool = True) -> None:
         derivation.require_intact_inputs()
-        self.derivation, self.groups, self.given = derivation, list[Group](), list[Cell]()
-        for node in graph(derivation.score):
-            symbol, is_score = node.symbol, node is derivation.score
-            # A stack's cells are asked for as its parts.
-            if (
-                symbol is None
-                or isinstance(node, Stack)
-                or (not is_score and (isinstance(node, Data | Constant) or symbol.id in _NOT_ASKED))
-            ):
+        self.derivation, self.has_set_places = derivation, has_set_places
+        self.groups, self.given = list[Group](), list[Cell]()
+        nodes, asked = graph(derivation.score), set[str]()
+        self._is_by_hand = (
+            len(nodes) <= _MOST_OPERATIONS_BY_HAND
+            and max(math.prod(node.shape) for node in nodes) <= _MOST_CELLS_BY_HAND
+        )
+        for node in filter(self._is_asked, nodes):
+            cells = [Cell(node, dict(zip(node.axes, at, strict=True))) for at in np.ndindex(node.shape)]
+            if node.symbol and node.symbol.id in _GIVEN:
+                self.given += cells
                 continue
-            if math.prod(node.shape) <= _MOST_IN_A_GROUP:
-                cells = [Cell(node, dict(zip(node.axes, at, strict=True))) for at in np.ndindex(node.shape)]
-                if symbol.id in _GIVEN:
-                    self.given += cells
-                elif cells := [cell for cell in cells if math.isfinite(node.number(cell.at))]:
-                    self.groups.append(Group(node, cells))
+            # A graph may hold one quantity twice, laid along different axes.
+            cells = [cell for cell in cells if cell.key not in asked and math.isfinite(node.number(cell.at))]
+            if cells:
+                self.groups.append(Group(node, cells))
+                asked.update(cell.key for cell in cells)
+        self.steps = [group.quantity for group in self.groups]
+        self._as_printed: Entries = {
+            cell.quantity: {tuple(cell.at.values()): round(cell.quantity.number(cell.at), GIVEN_PLACES)}
+            for cell in self.given
+            if has_set_places
+        }
+
+    def _is_asked(self, node: Node) -> bool:
+        symbol, score = node.symbol, self.derivation.score
+        # A stack's cells are asked for as its parts.
+        if symbol is None or isinstance(node, Stack) or math.prod(node.shape) > _MOST_IN_A_GROUP:
+            return False
+        if node is score:
+            return True
+        is_only_row = node.axes == (self.derivation.rows,) and node.shape == (1,)
+        is_score_again = is_only_row and score.symbol is not None and symbol.id == score.symbol.id
+        return not (isinstance(node, Data | Constant) or symbol.id in _NOT_ASKED or is_score_again)
+
+    def early_rounded_answers(self) -> list[float]:
+        """The other answers that come from rounding the steps to the places asked."""
+        score, steps = self.derivation.score, [*self._as_printed, *self.steps]
+        values = {
+            working[score].item() for working in rounded_workings(steps, self._as_printed, PLACES_ASKED)
+        }
+        answers = {
+            half_up(np.asarray(value), PLACES_ASKED).item() for value in values if math.isfinite(value)
+        }
+        return sorted(
+            answer
+            for answer in answers
+            if not Answer(answer, 10.0**-PLACES_ASKED).is_right_for(float(self.derivation), True)
+        )
 
     def mark(self, typed: Mapping[str, str]) -> dict[str, Mark]:
         """`typed` is keyed by cell. An entry that follows rightly from an earlier slip is `carried`."""
         marks: dict[str, Mark] = {}
-        own: dict[Node, Node] = {}
+        entries: dict[Node, dict[tuple[int, ...], float]] = {}
         slipped: set[Node] = set()
         for group in self.groups:
-            node = group.quantity
-            with np.errstate(all="ignore"):
-                followed = np.array(substituted(node, own).values(), float)
-            has_slip = not slipped.isdisjoint(graph(node))
+            node, numbers = group.quantity, {}
+            # Each is worked out at most once for a group, and only if an entry is not simply right.
+            workings = cache(partial(self._values_of, node, dict(entries)))
             for cell in group.cells:
-                index, text = tuple(cell.at.values()), typed.get(cell.key, "").strip()
+                text = typed.get(cell.key, "").strip()
                 try:
                     answer = typed_answer(text)
                 except TypingError:
                     marks[cell.key] = "unreadable" if text else ""
                     continue
-                marks[cell.key] = _marked(answer, node.number(cell.at), float(followed[index]), has_slip)
-                followed[index] = answer.value
-                if marks[cell.key] != "right":
+                marks[cell.key] = self._marked(answer, cell, workings, slipped - {node})
+                numbers[tuple(cell.at.values())] = answer.value
+                if marks[cell.key] not in ACCEPTED:
                     slipped.add(node)
-            own[node] = Data(followed, node.axes)
+            if numbers:
+                entries[node] = numbers
         return marks
 
+    def _values_of(self, step: Node, entries: Entries, is_from_entries: bool) -> list[Array]:
+        """What a step comes to after the learner's entries or the right values, in full or rounded."""
+        if is_from_entries and not entries:
+            return []
+        steps = [*self._as_printed, *self.steps[: self.steps.index(step) + 1]]
+        start = entries if is_from_entries else {}
+        workings: list[dict[Node, Array]] = []
+        for known in [start, {**self._as_printed, **start}] if self._as_printed else [start]:
+            workings.append(reworked(steps, known))
+            if self._is_by_hand:
+                for places in (3, 4) if self.has_set_places else (2, 3, 4):
+                    workings += rounded_workings(steps, known, places)
+        return [working[step] for working in workings]
 
-def _marked(answer: Answer, right: float, followed: float, has_slip: bool) -> Mark:
-    def fits(value: float) -> bool:
-        return answer.is_rounding_of(value, finest_unit(value)) or answer.is_start_of(
-            value, finest_unit(value)
-        )
+    def _marked(
+        self, answer: Answer, cell: Cell, workings: Callable[[bool], list[Array]], slipped: set[Node]
+    ) -> Mark:
+        def follows(is_from_entries: bool) -> bool:
+            values = [float(each[tuple(cell.at.values())]) for each in workings(is_from_entries)]
+            return any(answer.is_right_for(value, self.has_set_places) for value in values)
 
-    if fits(right):
-        return "right"
-    if fits(followed):
-        # Without a slip, the only difference is the rounding of earlier entries.
-        return "carried" if has_slip else "right"
-    return "rough" if answer.is_near(right) else "wrong"
+        right = cell.quantity.number(cell.at)
+        if answer.is_right_for(right, self.has_set_places):
+            return "right"
+        if follows(False):
+            return "early"
+        if follows(True):
+            return "early" if slipped.isdisjoint(graph(cell.quantity)) else "carried"
+        return "rough" if answer.is_near(right) else "truncated" if answer.is_start_of(right) else "wrong"

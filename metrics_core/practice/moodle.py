@@ -6,7 +6,7 @@ from html import escape
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from metrics_core.locales import Phrase, plain
-from metrics_core.practice.exercise import finest_unit
+from metrics_core.practice.answers import finest_unit
 from metrics_core.practice.problems import Problem
 from metrics_core.practice.worksheets import Worksheet, distinct_mistakes
 from metrics_core.render.document import Composer, Grid
@@ -46,8 +46,8 @@ def _question_html(problem: Problem, lang: str) -> str:
 def _answer(question: Element, value: str, fraction: int, feedback: str) -> None:
     answer = _text(question, "answer", value, fraction=str(fraction), format="moodle_auto_format")
     _text(answer, "feedback", feedback, format="html")
-    # A little over one in the last place, for the rounding of earlier steps.
-    SubElement(answer, "tolerance").text = "0" if value == "*" else f"{1.5 * finest_unit(float(value)):g}"
+    # Half of the last place, and a little for the rounding of `value` itself.
+    SubElement(answer, "tolerance").text = "0" if value == "*" else f"{0.501 * finest_unit(float(value)):g}"
 
 
 def _question(quiz: Element, problem: Problem, name: str, lang: str) -> None:
@@ -59,8 +59,11 @@ def _question(quiz: Element, problem: Problem, name: str, lang: str) -> None:
     )
     SubElement(question, "defaultgrade").text = "1"
     _answer(question, f"{float(problem.derivation):.6f}", 100, _paragraph("practice.verdict.right", lang))
+    for early in problem.exercise.early_rounded_answers():
+        _answer(question, f"{early:.3f}", 100, _paragraph("practice.verdict.early", lang))
     for value, ids in distinct_mistakes(problem).items():
-        _answer(question, value, 0, "".join(_paragraph(f"mistakes.{id}.text", lang) for id in ids))
+        keys = [f"mistakes.{id}.{part}" for id in ids for part in ("title", "text")]
+        _answer(question, value, 0, "".join(_paragraph(key, lang) for key in keys))
     _answer(question, "*", 0, _paragraph("practice.sheet.unknown", lang))
 
 

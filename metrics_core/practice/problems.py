@@ -7,11 +7,15 @@ from dataclasses import dataclass
 
 from metrics_core.catalog import SCORES, Example, Metric
 from metrics_core.derivation import Derivation
-from metrics_core.locales import Code, Label, Listing, Phrase
+from metrics_core.lazy import cached_property
+from metrics_core.locales import Code, Listing, Phrase
+from metrics_core.practice.answers import finest_unit
+from metrics_core.practice.conventions import conventions
 from metrics_core.practice.diagnosis import Finding, variations
 from metrics_core.practice.dice import Dice
-from metrics_core.practice.exercise import Exercise, finest_unit
+from metrics_core.practice.exercise import GIVEN_PLACES, Exercise
 from metrics_core.practice.makers import MAKERS
+from metrics_core.practice.questions import paragraph
 from metrics_core.render.steps import Part, given_table
 from metrics_core.snippet import literal
 
@@ -19,7 +23,7 @@ LEVELS = (1, 2, 3)
 LARGEST_SEED = 999_999_999
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Problem:
     """`findings` holds what each known mistake would give."""
 
@@ -34,6 +38,10 @@ class Problem:
     def id(self) -> str:
         return f"{self.metric.name}.{self.level}.{self.seed}"
 
+    @cached_property
+    def exercise(self) -> Exercise:
+        return Exercise(self.derivation)
+
     def statement(self) -> list[Part]:
         """The question, with all that is needed to answer it on paper."""
         options = {name: value for name, value in self.data.options.items() if name != "sample_weight"}
@@ -44,16 +52,12 @@ class Problem:
             call=Code(self.metric.name),
             options=Phrase("practice.with_options", options=listed) if options else "",
         )
-        parts: list[Part] = [task]
-        if scored := self.derivation.scored_class:
-            parts.append(Phrase("practice.one_column", name=scored))
-        elif "pos_label" in self.derivation.options:
-            parts.append(Phrase("practice.positive", name=Label(str(self.derivation.options["pos_label"]))))
-        for cell in Exercise(self.derivation).given:
-            parts.append(
-                Phrase("practice.expected_given", value=Code(f"{cell.quantity.number(cell.at):.5f}"))
-            )
-        return [*parts, given_table(self.derivation.inputs)]
+        rules = conventions(self.metric, self.data, self.derivation)
+        for cell in self.exercise.given:
+            value = Code(f"{cell.quantity.number(cell.at):.{GIVEN_PLACES}f}")
+            rules.append(Phrase("blanks.rule.expected_information", value=value))
+        table = given_table(self.derivation.inputs)
+        return [task, paragraph(rules), table] if rules else [task, table]
 
 
 def _is_telling(value: float, findings: list[Finding]) -> bool:

@@ -2,24 +2,28 @@
 
 from __future__ import annotations
 
+import math
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 
+import numpy as np
+
 from metrics_core.catalog import METRICS, SCORES
 from metrics_core.inputs.errors import InputError, shown
 from metrics_core.inputs.typed import TypingError, parse_label
 from metrics_core.locales import Code, Phrase, labels, plain
+from metrics_core.practice.answers import PLACES_ASKED
 from metrics_core.practice.dice import Dice
-from metrics_core.practice.exercise import Exercise
 from metrics_core.practice.problems import LARGEST_SEED, LEVELS, Problem, make_problem
+from metrics_core.practice.questions import questions
+from metrics_core.practice.rounding import half_up
 from metrics_core.render import html
 from metrics_core.render.document import Composer
 from metrics_core.render.mathml import mathml
-from metrics_core.render.numerals import score_text
 from metrics_core.render.pen import Desk, Writer
-from metrics_core.render.steps import Part, meaning_of
+from metrics_core.render.steps import Part
 
 MOST_VARIANTS = 200
 MOST_PROBLEMS = 1_000
@@ -120,24 +124,28 @@ def statement_html(problem: Problem, lang: str) -> str:
 
 def _blanks_html(problem: Problem, lang: str) -> str:
     pen, lines = Writer(Desk(), symbolic=True), []
-    for group in Exercise(problem.derivation).groups:
+    for group, question in zip(problem.exercise.groups, questions(problem.exercise), strict=True):
         names = [mathml(pen.operand(cell.quantity, cell.at), lang) for cell in group.cells]
         blanks = "".join(f'<span><math>{name}</math> = <i class="line"></i></span>' for name in names)
-        meaning = _html_of([meaning_of(group.quantity)], lang)
+        meaning = _html_of([question], lang)
         lines.append(f'<div class="blanks">{meaning}{blanks}</div>')
     return "".join(lines)
 
 
 def distinct_mistakes(problem: Problem) -> dict[str, list[str]]:
-    """The ids of the known mistakes, under each wrong value that they give."""
+    """The ids of the known mistakes, under each wrong answer that they give to the places asked."""
     by_value: dict[str, list[str]] = {}
+    right = _as_answer(float(problem.derivation))
     for finding in problem.findings:
-        text = score_text(finding.value)
-        if text not in ("NaN", score_text(float(problem.derivation))) and finding.id not in by_value.get(
-            text, ()
-        ):
-            by_value.setdefault(text, []).append(finding.id)
+        if math.isfinite(finding.value) and (text := _as_answer(finding.value)) != right:
+            ids = by_value.setdefault(text, [])
+            if finding.id not in ids:
+                ids.append(finding.id)
     return by_value
+
+
+def _as_answer(value: float) -> str:
+    return f"{half_up(np.asarray(value), PLACES_ASKED).item():z.{PLACES_ASKED}f}"
 
 
 def _key_html(problem: Problem, lang: str) -> str:
@@ -146,6 +154,8 @@ def _key_html(problem: Problem, lang: str) -> str:
         value: "; ".join(_say(f"mistakes.{id}.title", lang) for id in ids)
         for value, ids in distinct_mistakes(problem).items()
     }
+    accepted = _say("practice.sheet.early", lang)
+    titles |= {_as_answer(value): accepted for value in problem.exercise.early_rounded_answers()}
     rows = "".join(f"<tr><td>{value}</td><td>{escape(text)}</td></tr>" for value, text in titles.items())
     traps = f'<b>{_say("practice.sheet.traps", lang)}</b><table class="traps">{rows}</table>'
     answer = f'<div class="answer">{html.block_html(document.result, lang)}</div>'

@@ -2,26 +2,39 @@
 
 from __future__ import annotations
 
-import numpy as np
+from dataclasses import dataclass
 
-from metrics_core import Derivation, Finding
+from metrics_core import Derivation
 from metrics_core.inputs.typed import TypingError
 from metrics_core.practice.answers import typed_answer
-from metrics_core.practice.diagnosis import Verdict, judge, variations
+from metrics_core.practice.diagnosis import Verdict, judge_in_time
 from metrics_core.practice.exercise import Exercise, Mark
+from metrics_core.practice.review import reconciled
 from metrics_ui.sheet.model import LONGEST_CELL, Event
 
 _MOST_BLANKS = 500
 _LONGEST_KEY = 2_000
 
 
+@dataclass(frozen=True, slots=True)
+class Review:
+    """The mark of each blank, and the verdict on the final answer once there is one."""
+
+    exercise: Exercise
+    marks: dict[str, Mark]
+    verdict: Verdict | None
+
+
 class Attempt:
+    has_set_places = True
+
     def __init__(self) -> None:
         self.typed: dict[str, str] = {}
         # The blank that is being typed in. It is marked on Enter, or when the learner leaves it.
         self.editing: str | None = None
         self.hinted: set[int] = set()
-        self._variations: tuple[object, list[Finding]] = (None, [])
+        self._judged: tuple[object, Verdict] | None = None
+        self._reviewed: tuple[object, Review] | None = None
 
     def handle(self, event: Event) -> None:
         match event:
@@ -35,33 +48,37 @@ class Attempt:
                 self.hinted ^= {group}
 
     def rest(self) -> None:
-        self._variations = None, []
+        self._judged = self._reviewed = None
 
     @property
     def entered(self) -> dict[str, str]:
         """The finished entries, by blank."""
         return {key: text for key, text in self.typed.items() if key != self.editing}
 
-    def marks(self, derivation: Derivation) -> dict[str, Mark]:
-        return Exercise(derivation).mark(self.entered)
+    def review(self, derivation: Derivation, position: int = 0) -> Review:
+        """It is kept between keystrokes, since marking a large table takes long."""
+        asked = derivation, position, self.entered
+        if self._reviewed is None or self._reviewed[0] != asked:
+            self._reviewed = asked, self._review(derivation, position)
+        return self._reviewed[1]
 
-    def verdict(self, derivation: Derivation, position: int = 0) -> Verdict | None:
-        """On the final answer; None until there is one."""
-        text = self.entered.get(derivation.cells[position].key, "").strip()
-        right = float(np.ravel(derivation.value)[position])
-        if not text:
-            return None
+    def _review(self, derivation: Derivation, position: int) -> Review:
+        exercise, key = Exercise(derivation, self.has_set_places), derivation.cells[position].key
+        marks, text = exercise.mark(self.entered), self.entered.get(key, "").strip()
         try:
             answer = typed_answer(text)
         except TypingError:
-            return Verdict("unreadable")
-        if self._variations[0] != (derivation, position):
-            self._variations = (derivation, position), list(variations(derivation, position))
-        return judge(right, self._variations[1], answer)
+            return Review(exercise, marks, Verdict("unreadable") if text else None)
+        if self._judged is None or self._judged[0] != (derivation, position, answer):
+            self._judged = (derivation, position, answer), judge_in_time(derivation, answer, position)
+        marks[key], verdict = reconciled(answer, marks.get(key, ""), self._judged[1], self.has_set_places)
+        return Review(exercise, marks, verdict)
 
 
 class Check(Attempt):
-    """The panel on a metric's page."""
+    """The panel on a metric's page. It asks for no number of places."""
+
+    has_set_places = False
 
     def __init__(self) -> None:
         super().__init__()

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from metrics_core.catalog import SCORES
+from metrics_core.practice.exercise import ACCEPTED
 from metrics_core.practice.problems import LEVELS, Problem, make_problem, problem_named
 from metrics_core.practice.walkthroughs import Challenge, challenges
 from metrics_ui.learning.attempt import Attempt
@@ -56,6 +57,7 @@ class PracticePage:
 
     def _open(self, problem: Problem) -> None:
         if self._problem:
+            self.attempt.rest()
             attempts = [*self._earlier_attempts.items(), (self._problem.id, self.attempt)]
             self._earlier_attempts = dict(attempts[-_MOST_ATTEMPTS:])
         self._problem, self.challenge = problem, None
@@ -99,7 +101,7 @@ class PracticePage:
             goals = zip(self.challenge.goals, self.readings, strict=True)
             return not self._is_editing_table and all(goal.is_met_by(value) for goal, value in goals)
         derivation = self.problem.derivation
-        return self.attempt.marks(derivation)[derivation.cells[0].key] == "right"
+        return self.attempt.review(derivation).marks[derivation.cells[0].key] in ACCEPTED
 
     def progress(self) -> Counter[str]:
         """How many are solved under each `metric.level` or `challenge.id`."""

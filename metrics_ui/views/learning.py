@@ -6,14 +6,15 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from metrics_core import Derivation, Finding, InputError
+from metrics_core import Finding, InputError
 from metrics_core.catalog import FAMILIES
 from metrics_core.engine import Cell
+from metrics_core.engine.arithmetic import Apply
 from metrics_core.engine.notation import Math, Number
-from metrics_core.locales import Phrase
+from metrics_core.locales import Phrase, plain
 from metrics_core.practice.diagnosis import Verdict
-from metrics_core.practice.exercise import Exercise
 from metrics_core.practice.problems import LEVELS
+from metrics_core.practice.questions import questions
 from metrics_core.practice.walkthroughs import Gauge, challenges, guide, walkthroughs
 from metrics_core.practice.worksheets import statement_html
 from metrics_core.render.equations import Equation, equation
@@ -21,10 +22,9 @@ from metrics_core.render.html import sections_html
 from metrics_core.render.mathml import equation_html, mathml
 from metrics_core.render.numerals import rounded, score_text
 from metrics_core.render.pen import SHOWN_WHOLE, Desk, Writer
-from metrics_core.render.steps import meaning_of
 from metrics_core.render.text import math_text
 from metrics_core.snippet import literal
-from metrics_ui.learning.attempt import Attempt
+from metrics_ui.learning.attempt import Attempt, Review
 from metrics_ui.learning.learn_page import LearnPage
 from metrics_ui.learning.live import reading_of
 from metrics_ui.learning.practice_page import PracticePage
@@ -45,11 +45,11 @@ def _name(cell: Cell) -> Math:
     return Writer(Desk(), symbolic=True).operand(cell.quantity, cell.at)
 
 
-def _blanks(derivation: Derivation, attempt: Attempt, lang: str) -> list[dict[str, object]]:
-    marks = attempt.marks(derivation)
+def _blanks(review: Review, attempt: Attempt, lang: str, has_counts: bool = False) -> list[dict[str, object]]:
+    asked = questions(review.exercise, weights_are_counts=has_counts)
     return [
         {
-            "meaning": meaning_of(group.quantity, is_beside_formula=number in attempt.hinted),
+            "meaning": asked[number],
             "hint": _hint(group.cells[0], lang) if number in attempt.hinted else "",
             "blanks": [
                 (
@@ -57,12 +57,12 @@ def _blanks(derivation: Derivation, attempt: Attempt, lang: str) -> list[dict[st
                     Markup(mathml(_name(c), lang)),
                     math_text(_name(c), lang),
                     attempt.typed.get(c.key, ""),
-                    marks[c.key],
+                    review.marks[c.key],
                 )
                 for c in group.cells
             ],
         }
-        for number, group in enumerate(Exercise(derivation).groups)
+        for number, group in enumerate(review.exercise.groups)
     ]
 
 
@@ -70,7 +70,12 @@ def _hint(cell: Cell, lang: str) -> Markup:
     """The first blank's line, up to its result."""
     line = as_question(equation(cell, Desk()))
     assert isinstance(line, Equation)
-    return Markup(untraceable(equation_html(line, lang)))
+    html = Markup(untraceable(equation_html(line, lang)))
+    if isinstance(cell.quantity, Apply) and cell.quantity.rule.on_fractions is None:
+        return html + Markup('<p class="hint">{}</p>').format(
+            plain(Phrase("quantities.combined.brackets", each=""), lang)
+        )
+    return html
 
 
 def _finding(finding: Finding, lang: str) -> dict[str, object]:
@@ -100,6 +105,7 @@ def check_html(study: Study) -> str:
         return ""
     cells = derivation.cells[:SHOWN_WHOLE]
     position = min(max(check.position, 0), len(cells) - 1)
+    review, has_counts = check.review(derivation, position), bool(study.workspace.sheet.counts)
     return render(
         "check",
         study.lang,
@@ -107,8 +113,8 @@ def check_html(study: Study) -> str:
         key=cells[position].key,
         names=[math_text(_name(cell), study.lang) for cell in cells],
         position=position,
-        groups=_blanks(derivation, check, study.lang) if check.shows_steps else [],
-        **_diagnosis(check.verdict(derivation, position), study.lang),
+        groups=_blanks(review, check, study.lang, has_counts) if check.shows_steps else [],
+        **_diagnosis(review.verdict, study.lang),
     )
 
 
@@ -119,7 +125,8 @@ def practice_heading_html(page: PracticePage, lang: str) -> str:
 def problem_html(page: PracticePage, lang: str) -> str:
     problem, is_done = page.problem, page.is_done
     derivation = problem.derivation
-    verdict = None if is_done else page.attempt.verdict(derivation)
+    review = page.attempt.review(derivation)
+    verdict = review.verdict
     is_open = page.shows_working or is_done
     return render(
         "problem",
@@ -131,9 +138,11 @@ def problem_html(page: PracticePage, lang: str) -> str:
         levels=LEVELS,
         progress=page.progress(),
         statement=Markup(untraceable(statement_html(problem, lang))),
-        groups=_blanks(derivation, page.attempt, lang),
+        groups=_blanks(review, page.attempt, lang),
         steps=Markup(untraceable(sections_html(derivation.document(lang)))) if is_open else "",
-        **_diagnosis(verdict if verdict and verdict.findings else None, lang, shows_lines=is_open),
+        **_diagnosis(
+            verdict if verdict and verdict.kind in ("found", "early") else None, lang, shows_lines=is_open
+        ),
     )
 
 

@@ -64,6 +64,8 @@ class Mistake:
     changes: Callable[[Parts], Iterable[Change]]
     is_convention: bool = False
     screens: bool = True
+    # For a mistake that can cost far more than the score: whether it would keep a learner waiting.
+    is_too_slow: Callable[[Parts], bool] = lambda _: False
 
 
 def operand(node: Node, place: int = 0) -> Quantity:

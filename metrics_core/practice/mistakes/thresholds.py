@@ -26,6 +26,9 @@ from metrics_core.practice.mistakes.general import (
 )
 from metrics_core.practice.mistakes.parts import Change, Mistake, Options, Parts, operand
 
+_MOST_PAIRS = 400
+_MOST_PAIRED_ROWS = 30_000_000
+
 
 def _hard_labels(parts: Parts) -> Iterator[Change]:
     scores = parts.predicted.array
@@ -51,6 +54,16 @@ def _other_choice(parts: Parts, name: str, values: tuple[str, ...]) -> Iterator[
     is_settled = name == "multi_class" and not isinstance(parts.true, Labels)
     if parts.predicted.axes[1:] and parts.options["average"] and not is_settled:
         yield from other_options(parts, name, values)
+
+
+def _has_many_pairs(parts: Parts) -> bool:
+    """One-against-one sets up a problem for each ordered pair of classes, and each reads every row."""
+    if not isinstance(parts.true, Labels) or not parts.predicted.axes[1:]:
+        return False
+    pairs = parts.true.classes.size * (parts.true.classes.size - 1)
+    return parts.options["multi_class"] != "ovo" and (
+        pairs > _MOST_PAIRS or pairs * parts.rows.size > _MOST_PAIRED_ROWS
+    )
 
 
 def _trapezoids(parts: Parts) -> Iterator[Change]:
@@ -97,7 +110,11 @@ MISTAKES = {
         Mistake("other_column", _other_column),
         Mistake("ties_dropped", partial(_ties_as, worth=0)),
         Mistake("ties_in_full", partial(_ties_as, worth=1)),
-        Mistake("other_split", partial(_other_choice, name="multi_class", values=("ovr", "ovo"))),
+        Mistake(
+            "other_split",
+            partial(_other_choice, name="multi_class", values=("ovr", "ovo")),
+            is_too_slow=_has_many_pairs,
+        ),
         *_AVERAGES,
         WEIGHTS_IGNORED,
     ),
