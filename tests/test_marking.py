@@ -89,6 +89,8 @@ def test_right_digits_are_accepted_and_wrong_ones_are_not(scorer, level):
         ("log_loss.2.42", "1.336", ("wrong", "unknown")),
         ("log_loss.2.42", "1.33", ("rough", "rough")),
         ("average_precision_score.1.2", "0.834", ("early", "early")),
+        ("roc_auc_score.3.2", "0.938", ("right", "right")),
+        ("roc_auc_score.3.2", "0.937", ("truncated", "truncated")),
         ("average_precision_score.1.2", "0.835", ("wrong", "unknown")),
     ],
 )

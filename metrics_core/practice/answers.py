@@ -50,6 +50,8 @@ class Answer:
 
     def is_right_for(self, value: float, has_set_places: bool) -> bool:
         """A problem sets three decimals. Otherwise the digits typed will do, or three significant ones."""
+        if self.is_half_dropped_from(value):
+            return False
         if has_set_places:
             return self.is_rounding_of(value, finest_unit(value)) or self.agrees_with(value, PLACES_ASKED)
         # Zero fits any small value at the digits typed, but says nothing of it.
@@ -57,6 +59,13 @@ class Answer:
             return not self.value and abs(value) < 1e-12
         places = max(PLACES_ASKED, 2 - math.floor(math.log10(abs(value))))
         return self.is_rounding_of(value) or self.agrees_with(value, places)
+
+    def is_half_dropped_from(self, value: float) -> bool:
+        """As 0.937 is from 0.9375. Rounding half to even, or as Python prints the float, is allowed."""
+        if not 0 < self.unit < 1 or not math.isclose(abs(value) - abs(self.value), self.unit / 2):
+            return False
+        places = round(-math.log10(self.unit))
+        return round(self.value / self.unit) % 2 == 1 and round(value, places) != self.value
 
     def is_start_of(self, value: float) -> bool:
         """As 0.666 is of 2/3: cut off, not rounded."""

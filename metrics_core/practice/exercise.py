@@ -176,8 +176,11 @@ class Exercise:
         right = cell.quantity.number(cell.at)
         if answer.is_right_for(right, self.has_set_places):
             return "right"
-        if follows(False):
+        # Rounding every step of a tiny score gives 0, which shows no method.
+        if follows(False) and (answer.value or self.has_set_places):
             return "early"
         if follows(True):
             return "early" if slipped.isdisjoint(graph(cell.quantity)) else "carried"
-        return "rough" if answer.is_near(right) else "truncated" if answer.is_start_of(right) else "wrong"
+        if answer.is_near(right) and not (answer.is_half_dropped_from(right) and answer.is_start_of(right)):
+            return "rough"
+        return "truncated" if answer.is_start_of(right) else "wrong"

@@ -38,7 +38,7 @@ _STYLE = """
 .posed p { margin: 0.2em 0; }
 .blanks { margin: 0.5em 0 1em; line-height: 2.3; }
 .blanks p { font-size: 0.88em; line-height: 1.4; color: var(--muted); }
-.blanks span { display: inline-block; margin-right: 1.2em; white-space: nowrap; }
+.blanks > span { display: inline-block; margin-right: 1.2em; white-space: nowrap; }
 .line { display: inline-block; width: 4.5em; border-bottom: 1px solid; }
 .line.long { width: 14em; }
 .traps td:last-child { text-align: left; white-space: normal; }
