@@ -83,6 +83,17 @@ class CellBytes:
     def contains(self, mark: bytes) -> bool:
         return self.data.find(mark, self.offsets[0], self.offsets[-1]) >= 0
 
+    def may_contain(self, stems: Iterable[str]) -> bool:
+        """False only if no cell has any of these lower-case stems, in whatever case."""
+        highest = int(np.frombuffer(self.content, np.uint8).max(initial=0))
+        # Columns of numbers have no byte as high as a letter.
+        stems = [stem for stem in stems if max(stem.encode().upper(), default=0) <= highest]
+        if not stems:
+            return False
+        text = str(self.content, "utf-8").lower()
+        # Looking for one letter is many times quicker than looking for a word.
+        return any(all(letter in text for letter in stem) and stem in text for stem in stems)
+
     def lengths(self) -> Array:
         lengths: Array = self.offsets[1:] - self.offsets[:-1]
         lengths -= 1

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -189,6 +189,15 @@ class Column:
         for row, text in self.patches.items():
             blanks[row] = not tidy(text)
         return blanks
+
+    def matching(self, stems: Sequence[str], test: Callable[[str], bool]) -> Array:
+        """Whether each cell passes a test. Only text that has a stem in it, once in lower case, may pass."""
+        passes = self.stored.matching(stems, test)
+        if self.index is not None:
+            passes = spread(passes, self.index.rows, test(""))
+        for row, text in self.patches.items():
+            passes[row] = test(text)
+        return passes
 
     def numbers(self) -> Numbers:
         values = self.stored.values()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 
 import numpy as np
@@ -81,6 +81,12 @@ class Stored(ABC):
     def coded(self) -> StoredCodes:
         """The same cells as codes, of texts that are all different."""
 
+    def matching(self, stems: Sequence[str], test: Callable[[str], bool]) -> Array:
+        """Whether each cell passes a test that only text with one of the stems can pass."""
+        coded = self.coded()
+        passes = coded.texts.matching(stems, test)
+        return passes.take(coded.codes) if passes.any() else np.zeros(len(self), bool)
+
     def held(self) -> Iterator[tuple[int, int]]:
         # A cached reading is an attribute like any other.
         for part in list(vars(self).values()):
@@ -113,6 +119,14 @@ class StoredText(Stored):
 
     def coded(self) -> StoredCodes:
         return self._coded
+
+    def matching(self, stems: Sequence[str], test: Callable[[str], bool]) -> Array:
+        passes = np.zeros(len(self), bool)
+        for start, block in zip(range(0, len(self), BLOCK), self.cells.blocks(), strict=True):
+            if block.may_contain(stems):
+                texts, inverse = _grouped(block)
+                passes[start : start + BLOCK] = np.array(list(map(test, texts)), bool).take(inverse)
+        return passes
 
     @cached_property
     def _values(self) -> Array:
@@ -231,6 +245,10 @@ class StoredNumbers(Stored):
 
     def coded(self) -> StoredCodes:
         return self._coded
+
+    def matching(self, stems: Sequence[str], test: Callable[[str], bool]) -> Array:
+        may_be_written = any(set(stem) <= set("0123456789+-.einf") for stem in stems)
+        return super().matching(stems, test) if may_be_written else np.zeros(len(self), bool)
 
     @cached_property
     def _values(self) -> Array:

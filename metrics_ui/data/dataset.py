@@ -13,11 +13,11 @@ from metrics_core.lazy import cached_property
 from metrics_core.locales import Label, Phrase
 from metrics_core.tables import Table
 from metrics_core.tables.column import Column
-from metrics_core.tables.doubts import Doubt, first_doubt
 from metrics_core.tables.limits import MOST_CLASSES
 from metrics_core.tables.names import words
 from metrics_core.tables.roles import Role, classes_of, has_fractions, is_numeric, propose
 from metrics_core.tables.shapes import curve_roles, point_roles
+from metrics_core.tables.suspect_rows import SuspectRow, suspect_rows
 from metrics_ui.sheet.model import Sheet
 
 MOST_GROUPS = 100
@@ -147,14 +147,15 @@ class Dataset:
         return next((n for n in self.groups if {"model", "模型"} & set(words(self.table.names[n]))), None)
 
     @cached_property
-    def doubt(self) -> Doubt | None:
+    def doubt(self) -> SuspectRow | None:
         used = (
             self.truth
             + self.columns_for("prediction")
             + self.columns_for("score")
             + self.columns_for("coordinate")
         )
-        return None if self.is_literal else first_doubt(self.table, used, self.trusted_lines)
+        found = [] if self.is_literal else suspect_rows(self.table, used)
+        return next((one for one in found if self.table.lines[one.row] not in self.trusted_lines), None)
 
     @property
     def clusters(self) -> list[int]:
