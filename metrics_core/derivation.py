@@ -15,13 +15,22 @@ from metrics_core.engine import Axis, Cell, Data, Labels, Node
 from metrics_core.engine.data import take_ownership
 from metrics_core.engine.exact import Real
 from metrics_core.engine.node import graph
+from metrics_core.engine.precision import relative_error
+from metrics_core.engine.sums import EXACT_CELLS
 from metrics_core.inputs.errors import InputError, shown
 from metrics_core.lazy import cached_property
 from metrics_core.locales import Code, Label
 from metrics_core.render import data, html, latex, markdown, text
 from metrics_core.render.document import Composer, Document
+from metrics_core.render.numerals import score_text
 from metrics_core.render.pen import Desk
 from metrics_core.render.steps import Lines, Notice, Step, Table, given_table
+
+_QUICKLY_REWORKED_ROWS = 200
+
+
+def _has_drifted(worked: Real, computed: float) -> bool:
+    return not math.isnan(computed) and not math.isclose(worked, computed, rel_tol=1e-7, abs_tol=1e-12)
 
 
 def _copies(parts: Sequence[Node]) -> Iterable[Any]:
@@ -112,15 +121,45 @@ class Derivation:
         return [float(v) for node in self.results for v in np.ravel(node.values())] if self.cells else []
 
     @cached_property
-    def _worked_values(self) -> list[Real]:
+    def worked_values(self) -> list[Real]:
+        """The value that the working ends on for each of `cells`, for a headline that `score_text` writes.
+
+        No step is built and no input is copied. Many rows are added up in fractions only if that could
+        change the headline.
+        """
+        if self._floats_give_the_headline():
+            return list(self.numbers)
+        with np.errstate(all="ignore"):
+            worked = [cell.quantity.exact(cell.at) for cell in self.cells]
+        if any(map(_has_drifted, worked, self.numbers)):
+            # A borrowed array that was changed would look just like this.
+            self.require_intact_inputs()
+        return worked
+
+    def _floats_give_the_headline(self) -> bool:
+        # With more rows than these, the working's own sums are floats.
+        if (
+            not _QUICKLY_REWORKED_ROWS < self.rows.size <= EXACT_CELLS
+            or self.rows.block_size
+            or not self.cells
+        ):
+            return False
+        error = max(map(relative_error, self.results))
+        return error < 1e-6 and all(
+            len({score_text(number * (1 + shift)) for shift in (-error, 0, error)}) == 1
+            for number in self.numbers
+        )
+
+    @cached_property
+    def _exact_values(self) -> list[Real]:
         self.require_intact_inputs()
         return [cell.quantity.exact(cell.at) for cell in self.cells]
 
     @property
     def exact(self) -> Fraction | tuple[Fraction, ...] | None:
         """The value as a fraction, or a tuple of them; None unless it is known to be rational."""
-        fractions = tuple(value for value in self._worked_values if isinstance(value, Fraction))
-        if not fractions or len(fractions) < len(self._worked_values):
+        fractions = tuple(value for value in self._exact_values if isinstance(value, Fraction))
+        if not fractions or len(fractions) < len(self._exact_values):
             return None
         return fractions if self._is_array or self._bundle else fractions[0]
 
@@ -133,8 +172,8 @@ class Derivation:
 
     def _float_drift(self) -> Iterable[Notice]:
         """Floating point can visibly miss the arithmetic of the numbers as typed."""
-        for worked, computed in zip(self._worked_values, self.numbers, strict=True):
-            if not math.isnan(computed) and not math.isclose(worked, computed, rel_tol=1e-7, abs_tol=1e-12):
+        for worked, computed in zip(self._exact_values, self.numbers, strict=True):
+            if _has_drifted(worked, computed):
                 return [Notice("float_drift", {"value": Code(repr(computed))})]
         return []
 
@@ -211,7 +250,7 @@ class Derivation:
 
     def to_dict(self, lang: str = "en", row: int | None = None) -> dict[str, Any]:
         """Only what JSON can hold: an undefined or infinite value is None, and a fraction is a string."""
-        exact = [str(value) if isinstance(value, Fraction) else None for value in self._worked_values]
+        exact = [str(value) if isinstance(value, Fraction) else None for value in self._exact_values]
         document = self.document(lang, row)
         return {
             "metric": self.metric,

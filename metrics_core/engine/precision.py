@@ -6,14 +6,19 @@ import math
 from decimal import Context, Decimal
 from fractions import Fraction
 
-from metrics_core.engine.arithmetic import Apply
+import numpy as np
+
+from metrics_core.engine.arithmetic import Apply, Skill
 from metrics_core.engine.axes import Position
 from metrics_core.engine.choices import Choice, Same
-from metrics_core.engine.exact import Real
-from metrics_core.engine.node import Node
+from metrics_core.engine.exact import Real, difference
+from metrics_core.engine.node import Node, graph
 from metrics_core.engine.rules import LN, POWER
+from metrics_core.engine.sums import Sum
 
 _DIGITS = Context(prec=60)
+# A generous bound on the relative error of a formula in which nothing cancels.
+_ROUNDING = 1e-14
 
 
 class Delicate(Same):
@@ -50,3 +55,19 @@ def _finely(node: Node, at: Position, sizes: list[Fraction]) -> Fraction:
         sizes.append(Fraction(_DIGITS.power(*map(_decimal, operands))))
         return sizes[-1]
     return Fraction(node.rule.on_fractions(*operands))
+
+
+def relative_error(result: Node) -> float:
+    """An estimate, on the high side, of how far floating point has moved a result. It may be NaN.
+
+    Each subtraction or sum magnifies the error by the size of what went in over the size of what came out.
+    """
+    error = _ROUNDING
+    with np.errstate(all="ignore"):
+        for node in graph(result):
+            if isinstance(node, Skill):
+                error *= 1 + 1 / np.abs(node.values()).min()
+            elif type(node) is Sum or (isinstance(node, Apply) and node.rule.on_fractions is difference):
+                went_in, came_out = [np.abs(part.values()).sum() for part in (node.operands[0], node)]
+                error *= went_in / came_out if went_in > came_out else 1
+    return float(error)

@@ -173,5 +173,14 @@ class Quantile(Selection):
         return [int(counted[-1])]
 
     def selected(self, at: Position) -> list[int]:
+        if self.weights is None and self.over.block_size:
+            column = self.operands[0].section({axis: at[axis] for axis in self.axes})
+            return [_row_in_place(column, place) for place in self.middle(column)]
         order = self.order(at)
         return [int(order[place]) for place in self.middle(order)]
+
+
+def _row_in_place(column: Array, place: int) -> int:
+    """The row that a stable sort would put in this place, found without sorting."""
+    value = np.partition(column, place)[place]
+    return int(np.flatnonzero(column == value)[place - np.count_nonzero(column < value)])

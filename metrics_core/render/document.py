@@ -20,9 +20,9 @@ from metrics_core.render.steps import (
     Marked,
     Notice,
     Part,
-    Printed,
     Step,
     Table,
+    ToPlaces,
     WithMembers,
 )
 
@@ -151,10 +151,9 @@ class Composer:
             written = Writer(self.desk).operand(span.quantity, span.at)
             is_rounded = isinstance(written, Number) and not written.is_exact
             return ("≈", written) if is_rounded else (written,)
-        if isinstance(span, Printed):
+        if isinstance(span, ToPlaces):
             written = Writer(self.desk).operand(span.cell.quantity, span.cell.at)
-            text = f"{span.cell.quantity.number(span.cell.at):.{span.places}f}"
-            return (replace(written, text=text) if isinstance(written, Number) else written,)
+            return (replace(written, text=span.text) if isinstance(written, Number) else written,)
         if isinstance(span, Variable):
             is_letter = len(span.subscript.split(",")[0]) == 1
             below = (Letter(span.subscript) if is_letter else span.subscript,) if span.subscript else ()

@@ -7,13 +7,16 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
 
-from metrics_core.engine.exact import TYPED_DIGITS, Real
+from metrics_core.engine.exact import TYPED_DIGITS, Real, as_typed
 from metrics_core.engine.notation import Undefined
 
 PLACES = 4
 _LARGEST_DENOMINATOR = 999
 _LARGEST_NUMERATOR = 9999
 _RATIO_DENOMINATOR = 100
+# Between these powers of ten, a number is rounded to decimals and not to significant digits.
+_SMALL, _LARGE = -3, 9
+_TRUSTED = Context(prec=14)
 _WIDE = Context(prec=60, rounding=ROUND_HALF_UP)
 
 
@@ -21,6 +24,14 @@ def _as_decimal(value: Real) -> Decimal:
     if isinstance(value, Fraction):
         return _WIDE.divide(Decimal(value.numerator), Decimal(value.denominator))
     return Decimal(value)
+
+
+def _to_places(value: Real, places: int) -> Decimal:
+    number = _as_decimal(value)
+    if isinstance(value, float) and number.adjusted() + places < TYPED_DIGITS:
+        # A float holds a tie such as 0.12345 only nearly, and may fall just short of it.
+        number = _TRUSTED.plus(number)
+    return number.quantize(Decimal(1).scaleb(-places), context=_WIDE)
 
 
 def _scientific(number: Decimal) -> str:
@@ -61,11 +72,10 @@ def rounded(value: Real, extra_digits: int = 0) -> str:
     """Four decimals, or four significant digits for the very small and the very large."""
     if value == 0:
         return "0"
-    number = _as_decimal(value)
-    size = number.adjusted()
-    places = PLACES if -3 < size < 9 else PLACES - 1 - size
-    number = number.quantize(Decimal(1).scaleb(-places - extra_digits), context=_WIDE)
-    if not -5 < size < 9:
+    size = _as_decimal(value).adjusted()
+    places = PLACES if _SMALL < size < _LARGE else PLACES - 1 - size
+    number = _to_places(value, places + extra_digits)
+    if not -5 < size < _LARGE:
         return _scientific(number)
     return str(int(value)) if value == int(value) else f"{number:f}"
 
@@ -84,8 +94,25 @@ def numeral(value: Real, is_ratio: bool = False, extra_digits: int = 0) -> tuple
     return (decimal, True) if decimal else (rounded(value, extra_digits), False)
 
 
-def score_text(value: float) -> str:
-    """A score to four decimals."""
-    if not math.isfinite(value):
-        return Undefined.of(value).text
-    return f"{value:z.{PLACES}f}" if abs(value) < 1e12 else f"{value:.{PLACES}e}"
+def fixed(value: Real, places: int) -> str:
+    """A finite value to so many decimals, rounded half up."""
+    return f"{_to_places(value, places):zf}"
+
+
+def score_text(value: Real) -> str:
+    """A score as a headline: four decimals, rounded half up.
+
+    The very small and the very large are written as the working writes them, since four decimals would
+    hide the one and give the other digits that the working does not have.
+    """
+    if isinstance(value, float):
+        if not math.isfinite(value):
+            return Undefined.of(value).text
+        value = as_typed(float(value))
+    size = _as_decimal(value).adjusted()
+    if size >= _LARGE:
+        return exact_decimal(value) or rounded(value)
+    if size > _SMALL or Fraction(fixed(value, PLACES)) == value:
+        return fixed(value, PLACES)
+    short, whole = rounded(value), exact_decimal(value)
+    return whole if whole and Fraction(short) == value else short

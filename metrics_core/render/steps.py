@@ -10,6 +10,7 @@ import numpy as np
 from metrics_core.engine import Array, Axis, Cell, Data, Fold, Node, Pick, Position
 from metrics_core.engine.arithmetic import Apply
 from metrics_core.locales import Code, Listing, Phrase
+from metrics_core.render.numerals import fixed
 
 _COMBINED = {name: name for name in ("all", "micro", "macro", "weighted", "samples")} | {"mean": "samples"}
 
@@ -57,11 +58,15 @@ class Marked:
 
 
 @dataclass(frozen=True, slots=True)
-class Printed:
-    """A number as a program prints it, to so many places."""
+class ToPlaces:
+    """A finite number to so many decimals, rounded half up."""
 
     cell: Cell
     places: int
+
+    @property
+    def text(self) -> str:
+        return fixed(self.cell.quantity.exact(self.cell.at), self.places)
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,9 +93,9 @@ class Column:
 
 def column(heading: object, quantity: Node, at: Position | None = None) -> Column:
     """The cells of a quantity down the one axis that `at` leaves free."""
-    fixed = at or {}
-    (axis,) = [axis for axis in quantity.axes if axis not in fixed]
-    return Column(heading, lambda position: Cell(quantity, {**fixed, axis: position}))
+    held = at or {}
+    (axis,) = [axis for axis in quantity.axes if axis not in held]
+    return Column(heading, lambda position: Cell(quantity, {**held, axis: position}))
 
 
 def count_column(heading: object, count: Node) -> Column:

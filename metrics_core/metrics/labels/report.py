@@ -19,7 +19,7 @@ from metrics_core.metrics.labels.accuracy import ACCURACY
 from metrics_core.metrics.labels.averaging import Counting, Ratios
 from metrics_core.metrics.labels.outcomes import counting_step, per_row
 from metrics_core.metrics.labels.ratios import F1_RATIO, PRECISION_RATIO, RECALL_RATIO
-from metrics_core.render.steps import Column, Lines, Printed, Step, Table
+from metrics_core.render.steps import Column, Lines, Step, Table, ToPlaces
 
 TOTAL_SUPPORT = Symbol("total_support", "n", suffix="total")
 _RATIOS = PRECISION_RATIO, RECALL_RATIO, F1_RATIO
@@ -153,7 +153,7 @@ def _table(
                 return ""
             else:
                 cell = Cell(cells[place - 4], {})
-            return cell if place == 3 else Printed(cell, digits)
+            return cell if place == 3 else ToPlaces(cell, digits)
 
         return Column(Code(_HEADINGS[place]), entry)
 
