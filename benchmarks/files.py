@@ -1,5 +1,6 @@
 """From a file to its score: whole commands beside pandas plus scikit-learn, and uploads in Chromium."""
 
+import compileall
 import os
 import statistics
 import subprocess
@@ -64,6 +65,9 @@ def _upload(browser, server, metric, path):
 
 
 def main():
+    # The peer's bytecode came with its installation, and a checkout may have none.
+    for package in "metrics_core", "metrics_ui":
+        compileall.compile_dir(Path(__file__).parent.parent / package, quiet=1)
     ours = Path(sys.executable).with_name("worked-metrics")
     headings = "metric", "rows", "ours", "peer", "ratio", "our MB", "peer's MB", "upload to score"
     table("File to score", *headings)

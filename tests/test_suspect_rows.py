@@ -133,6 +133,11 @@ def test_edits_and_removed_rows_are_followed():
     assert [one.row for one in suspect_rows(Table(table.names, columns, table.lines), [1, 2])] == [2]
 
 
+def test_a_total_among_names_that_all_say_total():
+    rows = [f"total return {n},{n % 7},{n % 5}" for n in range(300)]
+    assert found(HEADER, *rows, "Total,1,1") == [(300, "totals")]
+
+
 def test_the_list_is_bounded():
     rows = found(HEADER, *[*NORTH, f"Subtotal,{OF_NORTH}"] * (MOST_SUSPECT_ROWS + 9))
     assert rows == [(4 * n + 3, "totals") for n in range(MOST_SUSPECT_ROWS)]

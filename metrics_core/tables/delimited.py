@@ -30,7 +30,7 @@ def _rows(text: str, delimiter: str) -> list[list[str]]:
     try:
         return list(csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True))
     except csv.Error:
-        raise refusal("open_quote") from None
+        raise (refusal("open_quote") if '"' in text else refusal("long_line")) from None
 
 
 def _layout(head: list[str]) -> tuple[str, int]:

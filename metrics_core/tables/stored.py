@@ -20,7 +20,7 @@ _BYTES = np.arange(256)
 _MAY_BE_BLANK = np.isin(_BYTES, [*range(1, 33), 0xC2, 0xE1, 0xE2, 0xE3, 0xEF])
 # ASCII digits, and the first byte of full-width ones.
 _MAY_BE_DIGIT = np.isin(_BYTES, [*b"0123456789", 0xEF])
-_NEVER_IN_NUMBER = (_BYTES > 32) & (_BYTES < 128) & ~np.isin(_BYTES, list(b"0123456789+-.,eE/%"))
+_IN_NUMBER = _MAY_BE_BLANK | np.isin(_BYTES, [0, *b"0123456789+-.,eE/%", *range(0x80, 0xC0)])
 _HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 # Below this many cells, NumPy's set-up costs more than it saves.
 _FEW = 32
@@ -140,9 +140,7 @@ class StoredText(Stored):
             cells = block.matrix(lengths)
             part[:] = read_decimals(cells, lengths)
             if len(rows := np.flatnonzero(np.isnan(part))):
-                cells = cells[rows]
-                has_digit = _MAY_BE_DIGIT.take(cells).any(axis=1) | (lengths[rows] > WIDEST)
-                rows = rows[has_digit & ~_NEVER_IN_NUMBER.take(cells).any(axis=1)]
+                rows = rows[_may_be_numbers(cells.take(rows, axis=0))]
                 part[rows] = list(map(read, block.taken(rows).texts()))
         return read_only(values)
 
@@ -163,6 +161,16 @@ class StoredText(Stored):
             found = np.array([positions.setdefault(text, len(positions)) for text in texts], np.int32)
             codes[start : start + BLOCK] = found.take(inverse)
         return StoredCodes(CellBytes.of_texts(positions), codes.astype(code_type(len(positions))))
+
+
+def _may_be_numbers(cells: Array) -> Array:
+    """Rules out words and dates by their bytes, as parsing a million of them would take seconds."""
+    places = np.ascontiguousarray(cells.T)
+    is_digit = _MAY_BE_DIGIT.take(places)
+    is_dated = ((places[:-1] - np.uint8(ord("0")) < 10) & (places[1:] == ord("-"))).any(axis=0)
+    is_cut = places[-1] > 0
+    may_be: Array = (is_digit.any(axis=0) | is_cut) & _IN_NUMBER.take(places).all(axis=0) & ~is_dated
+    return may_be
 
 
 def _grouped(block: CellBytes) -> tuple[list[str], Array]:

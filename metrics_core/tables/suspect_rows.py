@@ -61,6 +61,8 @@ def _described(table: Table, row: int, kind: Kind, n: int) -> SuspectRow:
 
 
 def _folded(text: str) -> str:
+    if text.isascii():
+        return text.strip().lower()
     # Chinese labels are often spaced out, as in 合  计.
     return re.sub(r"(?<=[一-鿿])\s+(?=[一-鿿])", "", tidy(text).lower())
 
@@ -70,9 +72,17 @@ def _is_named(name: str, text: str) -> bool:
 
 
 def _mentions_summary(text: str) -> bool:
-    return len(text) <= _LONGEST_LABEL and bool(
-        _MENTION.search(text.lower() if text.isascii() else _folded(text))
-    )
+    return len(text) <= _LONGEST_LABEL and bool(_MENTION.search(_folded(text)))
+
+
+def _is_only_summary(text: str) -> bool:
+    return len(text) <= _LONGEST_LABEL and bool(_ONLY_SUMMARY.fullmatch(_folded(text)))
+
+
+def _labelled(column: Column) -> Array:
+    """Where nearly every name has a word such as "total" in it, only that word alone marks a row."""
+    names = set(filter(_mentions_summary, column.head(_SAMPLE)))
+    return column.matching(_STEMS, _is_only_summary if len(names) > 0.9 * _SAMPLE else _mentions_summary)
 
 
 def _is_numeric(column: Column) -> bool:
@@ -88,7 +98,7 @@ class _Labels:
         self.rows, self.texts = rows, list(map(_folded, texts))
         self.repeats = np.bincount(self.codes)[self.codes]
         # Nothing but words such as "Overall average", unlike "North total" or "Total Recall".
-        self.is_plain = np.array([bool(_ONLY_SUMMARY.fullmatch(text)) for text in self.texts])[self.codes]
+        self.is_plain = np.array([_is_only_summary(text) for text in self.texts])[self.codes]
 
     def says(self, words: str) -> Array:
         pattern = re.compile(rf"^(?:{words})(?![a-z])|(?<![a-z])(?:{words})\W*$")
@@ -122,7 +132,7 @@ class _Search:
         labelled = {
             n: _Labels(column, rows)
             for n, column in enumerate(self.columns)
-            if len(rows := np.flatnonzero(column.matching(_STEMS, _mentions_summary) & self.is_sample))
+            if len(rows := np.flatnonzero(_labelled(column) & self.is_sample))
         }
         gaps = self._gaps()
         is_marked = gaps.copy()
