@@ -4,48 +4,107 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
 
 _VOCABULARY = {
-    "truth": "true truth ytrue actual actuals observed obs gold groundtruth gt reference ytest "
-    "relevance rel 真实 真值 实际 观测 相关度",
+    "truth": "true truth ytrue actual actuals observed obs gold groundtruth gt reference references ytest "
+    "relevance rel 真实 真值 实际 观测 相关度 相关性 标准答案 正确答案",
     "answer": "y label labels target targets class outcome 标签 类别 目标",
     "prediction": "pred preds predict predicted prediction predictions ypred yhat hat ŷ estimate estimated "
-    "forecast fitted cluster clusters 预测 聚类",
+    "forecast fitted scored cluster clusters 预测 预测为 聚类",
     "score": "p prob probs proba probas probability probabilities yproba score scores yscore decision "
-    "概率 得分",
+    "logit logits confidence conf 概率 得分 分数 置信度",
     "weight": "w weight weights sampleweight 权重",
     "group": "model split fold resample subset set group 模型 分组 折",
-    "id": "id idx index row rownames no unnamed key 序号 编号",
-    "filler": "value values val ground sample test of 值 样本 结果",
+    "id": "id ids idx index row rownames rowindex inst no unnamed key 序号 编号",
+    "filler": "value values val ground sample test of 值 样本 结果 的 属于",
 }
 _KINDS = {word: kind for kind, words in _VOCABULARY.items() for word in words.split()}
 _CHINESE = "|".join(sorted((word for word in _KINDS if word > "\u2e80"), key=len, reverse=True))
-_WORD = re.compile(rf"{_CHINESE}|-?\d+(?:\.\d+)?(?![^\W_])|(?:(?!{_CHINESE})[^\W_])+")
+# A decision tree is a model, where a decision function is a score.
+_COMPOUND = r"decision[ _.]?(?:tree|stump|forest|table|rule|list)s?"
+_WORD = re.compile(rf"{_COMPOUND}|{_CHINESE}|-?\d+(?:\.\d+)?(?![^\W_])|(?:(?!{_CHINESE})[^\W_])+")
+_NUMBERED = re.compile(
+    r"(?<![a-z])(y|label|target|true|actual|y?pred|predict(?:ed|ion)?|yhat|proba?|score|logit|model)(?=\d)"
+)
+# SPSS's prefixes for a probability, a confidence and a prediction.
+_SPSS = [
+    (re.compile(r"^\$[A-Z]+P-"), "prob "),
+    (re.compile(r"^\$[A-Z]+C-"), "confidence "),
+    (re.compile(r"^\$[A-Z]+-|^(?:PRE|PGR)_(?=\d)"), "pred "),
+]
+_MODELS = re.compile(
+    r"sv[mcr]|k?nn|rf|dt|nb|lr|logreg|logistic|regression|ridge|lasso|glm|gbm|gbdt|l(?:ight)?gbm?|xgb(?:oost)?"
+    r"|(?:cat|ada)boost|bayes|forest|(?:decision_?)?tree|mlp|[cr]nn|lstm|(?:ro)?berta?|resnet\d*|baseline|bm25"
+    r"|ensemble|k?means|dbscan|model|模型.*|决策树|随机森林|逻辑回归|支持向量机|神经网络"
+)
+_PLAIN_TRUTH = frozenset({"true", "actual", "gold", "observed", "真实", "实际"})
+_POINTS = frozenset({"score", "scores", "得分", "分数"})
+LOGIT = frozenset({"logit", "logits"})
+
+
+@lru_cache(maxsize=4096)
+def _words(name: str) -> tuple[str, ...]:
+    for pattern, word in _SPSS:
+        name = pattern.sub(word, name)
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=\w)-", " ", unicodedata.normalize("NFKC", name))
+    return tuple(
+        re.sub("[ .](?=[a-z])", "_", w) for w in _WORD.findall(_NUMBERED.sub(r"\1 ", spaced.casefold()))
+    )
 
 
 def words(name: str) -> list[str]:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=\w)-", " ", unicodedata.normalize("NFKC", name))
-    return _WORD.findall(spaced.casefold())
+    return list(_words(name[:200]))
 
 
 def kinds(name: str) -> set[str]:
     return {_KINDS[word] for word in words(name) if word in _KINDS}
 
 
+def has_word(name: str, wanted: Iterable[str]) -> bool:
+    return not set(words(name)).isdisjoint(wanted)
+
+
+def without(name: str, kind: str) -> list[str]:
+    """The words of a name, less those of one kind."""
+    return [word for word in words(name) if _KINDS.get(word) != kind]
+
+
 def own_words(parts: list[str]) -> str:
     """What is left of a name without the words for its role: usually a model's name."""
-    return "_".join(word for word in parts if word not in _KINDS)
+    last = len(parts) - 1
+    return "_".join(
+        word
+        for n, word in enumerate(parts)
+        if word not in _KINDS
+        or (_KINDS[word] in ("id", "weight", "group") and 0 < n < last and word not in ("model", "模型"))
+    )
+
+
+def names_model(name: str) -> bool:
+    return any(_MODELS.fullmatch(word) for word in words(name))
+
+
+def names_logits(name: str) -> bool:
+    """In `logit_prob`, logit is the model."""
+    return has_word(name, LOGIT) and not any(word == "p" or word.startswith("prob") for word in words(name))
 
 
 def role_in(name: str) -> str | None:
     """truth, answer (a weaker word for truth), prediction, score, weight, group, id, or None."""
-    found, is_bare = kinds(name), not own_words(words(name))
-    if not words(name) or "id" in found:
+    parts, found = words(name), kinds(name)
+    is_output = bool(found & {"prediction", "score"})
+    if not parts or (
+        "id" in found and (not is_output or (_KINDS.get(parts[-1]) == "id" and parts[-1] != "no"))
+    ):
         return "id"
+    if parts[0] in _PLAIN_TRUTH and parts[-1] in _POINTS and "prediction" not in found:
+        return "truth"
     for kind in "score", "prediction", "truth":
         if kind in found:
             return kind
     for kind in "weight", "group", "answer":
-        if kind in found and is_bare:
+        if kind in found and all(word in _KINDS for word in parts):
             return kind
     return None

@@ -1,126 +1,48 @@
-"""What each column of a table is for, proposed from names and values."""
+"""What each column of a table is for. A role comes from a name; any other is a guess, to be confirmed."""
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import replace
 
 import numpy as np
 
-from metrics_core.inputs.typed import TypingError, are_numbers, looks_numeric, parse_label
-from metrics_core.tables.column import Column
-from metrics_core.tables.limits import MOST_CLASSES
-from metrics_core.tables.names import kinds, own_words, role_in, words
+from metrics_core.inputs.typed import are_numbers, looks_numeric
+from metrics_core.tables.class_names import ClassNames
+from metrics_core.tables.clues import RANK, Clues
+from metrics_core.tables.confidence import with_confidences
+from metrics_core.tables.names import has_word, kinds, names_logits, names_model, own_words, words
+from metrics_core.tables.role import KINDS, Kind, Role, columns_of
+from metrics_core.tables.samples import classes_of, has_fractions, is_numeric, sum_to_one
 from metrics_core.tables.table import Table
+from metrics_core.tables.unnamed import with_unnamed_predictions
 
-Kind = Literal["ignore", "truth", "prediction", "score", "weight", "group", "coordinate"]
-KINDS: tuple[Kind, ...] = ("ignore", "truth", "prediction", "score", "weight", "group", "coordinate")
-_SAMPLE = 200
+__all__ = [
+    "KINDS",
+    "ClassNames",
+    "Kind",
+    "Role",
+    "classes_of",
+    "has_fractions",
+    "is_numeric",
+    "propose",
+    "proposed_roles",
+    "settled",
+]
 
-
-@dataclass(frozen=True, slots=True)
-class Role:
-    """`label` is the class that a score belongs to, or None while that is not settled."""
-
-    kind: Kind = "ignore"
-    model: str = ""
-    label: str | None = None
-    # Whether it was taken from the column's position alone.
-    is_guess: bool = False
-
-
-def is_numeric(column: Column) -> bool:
-    sample = [text for text in column.head(_SAMPLE) if text]
-    return sum(map(looks_numeric, sample)) * 2 > len(sample)
-
-
-def has_fractions(column: Column) -> bool:
-    if not is_numeric(column):
-        return False
-    values = column.numbers().values
-    # The first rows nearly always settle it.
-    return any((np.abs(part - np.rint(part)) > 0).any() for part in (values[:100], values))
-
-
-def classes_of(column: Column) -> list[str] | None:
-    """The sorted classes that a column spells, or None if it holds measurements or too many."""
-    if has_fractions(column) or len(texts := column.distinct()[0]) > 2 * MOST_CLASSES:
-        return None
-    as_numbers, labels = are_numbers(texts), set()
-    for text in texts:
-        try:
-            labels.add(parse_label(text, as_numbers))
-        except TypingError:
-            continue
-    return [str(label) for label in sorted(labels)]
-
-
-class ClassNames:
-    """Finds a class in the name of a column, as in `VF`, `p_cat`, `lr_proba_1` or `P(cat)`."""
-
-    def __init__(self, classes: Sequence[str]) -> None:
-        self.exact = set(classes)
-        spellings = Counter(tuple(words(name)) for name in classes)
-        self.by_words = {key: name for name in classes if (key := tuple(words(name))) and spellings[key] == 1}
-        if self.exact == {"0", "1"}:
-            self.by_words |= {("false",): "0", ("true",): "1", ("0.0",): "0", ("1.0",): "1"}
-
-    def split(self, name: str) -> tuple[str, list[str]] | None:
-        """The class, and the words around it."""
-        if name in self.exact:
-            return name, []
-        for cut in range(1, len(name)):
-            if name[cut:] in self.exact and name[cut - 1] in "_ .:" and "score" in kinds(name[:cut]):
-                return name[cut:], words(name[:cut])
-        parts = words(name)
-        if (
-            parts
-            and parts[-1][-1].isdigit()
-            and parts[-1].rstrip("0123456789") in ("p", "prob", "proba", "score", "class")
-        ):
-            stem = parts[-1].rstrip("0123456789")
-            parts = (
-                parts if tuple(parts[-1:]) in self.by_words else [*parts[:-1], stem, parts[-1][len(stem) :]]
-            )
-        for size in range(len(parts), 0, -1):
-            for inside, around in (parts[-size:], parts[:-size]), (parts[:size], parts[size:]):
-                if tuple(inside) in self.by_words:
-                    return self.by_words[tuple(inside)], around
-        return None
+_CLUSTER = frozenset({"cluster", "clusters", "聚类"})
+_COUNTED = frozenset({"model", "模型", "run", "seed", "fold", "version", "epoch"})
+_STATISTIC = frozenset(
+    {"error", "err", "residual", "diff", "lower", "upper", "lo", "hi", "std", "sd", "se", "var", "variance"}
+    | {"correct", "date", "time", "timestamp", "误差", "下限", "上限", "正确", "时间"}
+)
+_CODINGS = [{"0", "1"}, {"1", "2"}, {"-1", "1"}]
 
 
 def propose(table: Table, truth: Sequence[int] = (), taken: Sequence[int] = ()) -> list[Role]:
-    """A role for each column. `truth` fixes the true values, and `taken` columns cannot be them."""
-    named = [
-        role_in(name) if table.has_header else _unnamed_role(table, n) for n, name in enumerate(table.names)
-    ]
-    named = [
-        ("prediction" if role in (None, "truth", "answer") else role) if n in taken else role
-        for n, role in enumerate(named)
-    ]
-    truth = truth or _truth_columns(table, named)
-    is_guess = False
-    if not truth:
-        spare = [n for n, role in enumerate(named) if role is None and not is_row_number(table.columns[n])]
-        spare = spare or [n for n, role in enumerate(named) if role is None]
-        has_prediction = "prediction" in named or "score" in named
-        truth, is_guess = spare[:1], len(spare) != 1 or not has_prediction
-    classes = classes_of(table.columns[truth[0]]) if len(truth) == 1 else None
-    finder = ClassNames(classes or ())
-    outputs = [own_words(words(table.names[n])) for n in truth] if len(truth) > 1 else []
-    roles = [
-        Role("truth", is_guess=is_guess) if n in truth else _role(table, n, named[n], finder, outputs)
-        for n in range(len(named))
-    ]
-    roles = _with_siblings(table, roles, classes or [])
-    if not any(role.kind in ("prediction", "score") for role in roles):
-        spare = [n for n, role in enumerate(roles) if role.kind == "ignore" and named[n] in (None, "answer")]
-        spare = [n for n in spare if not is_row_number(table.columns[n])] or spare
-        for n in spare[:1]:
-            kind: Kind = "score" if _reads_as_score(table.columns[n], classes) else "prediction"
-            roles[n] = Role(kind, is_guess=is_guess or len(spare) > 1)
+    roles = proposed_roles(table, truth, taken)
+    found = columns_of(roles, "truth")
+    classes = classes_of(table.columns[found[0]]) if len(found) == 1 else None
     return [settled(role, classes) for role in roles]
 
 
@@ -130,72 +52,245 @@ def settled(role: Role, classes: Sequence[str] | None) -> Role:
     return replace(role, label="1") if role.kind == "score" and role.label is None and is_plain else role
 
 
-def _unnamed_role(table: Table, n: int) -> str | None:
-    return "score" if table.names[n].startswith("y_score") else None
+def proposed_roles(
+    table: Table,
+    truth: Sequence[int] = (),
+    taken: Sequence[int] = (),
+    wanted: str = "",
+    reserved: Sequence[int] = (),
+) -> list[Role]:
+    """A role for each column. `truth` fixes the true values; see `Clues` for the rest."""
+    clues = Clues(table, taken, wanted, reserved, is_truth_open=not truth)
+    truth, is_guess = (truth, False) if truth else clues.truth()
+    proposal = _Proposal(clues, truth)
+    roles = [
+        Role("truth", label=proposal.outputs.get(n), is_guess=is_guess) if n in truth else proposal.role(n)
+        for n in range(len(table.names))
+    ]
+    if len(truth) > 1:
+        return proposal.paired(roles)
+    for step in proposal.without_extras, proposal.by_model, proposal.with_siblings, proposal.checked:
+        roles = step(roles)
+    roles = with_unnamed_predictions(clues, roles) if truth else roles
+    return with_distinct_models(table, with_confidences(clues, roles, proposal.classes))
 
 
-def is_row_number(column: Column) -> bool:
-    head = column.head(_SAMPLE)
-    return len(head) > 3 and any(head == [str(n + start) for n in range(len(head))] for start in (0, 1))
+def with_distinct_models(table: Table, roles: Sequence[Role]) -> list[Role]:
+    """With one truth, a second prediction, or a second score for one class, belongs to another model."""
+    distinct, seen = list(roles), set()
+    for n in columns_of(roles, "prediction", "score") if len(columns_of(roles, "truth")) == 1 else ():
+        role = roles[n]
+        if (key := (role.kind, role.model, role.label)) in seen and not (
+            role.kind == "score" and role.is_guess
+        ):
+            is_unique = table.names[n] and table.names.count(table.names[n]) == 1
+            distinct[n] = replace(role, model=table.names[n] if is_unique else f"{table.names[n]} ({n + 1})")
+        seen.add(key)
+    return distinct
 
 
-def _reads_as_score(column: Column, classes: Sequence[str] | None) -> bool:
-    if classes is None or len(classes) != 2 or not is_numeric(column):
-        return False
-    return not are_numbers(classes) or (has_fractions(column) and list(classes) in (["0", "1"], ["-1", "1"]))
+class _Proposal:
+    """The roles that names give, once the truth and so the classes are known."""
 
+    def __init__(self, clues: Clues, truth: Sequence[int]) -> None:
+        self.clues, self.truth, self.names, self.samples = clues, truth, clues.names, clues.samples
+        self.true = self.samples[truth[0]] if len(truth) == 1 else None
+        self.outputs = {n: clues.own(n) or clues.table.names[n] for n in truth} if len(truth) > 1 else {}
+        if len(set(self.outputs.values())) < len(self.outputs):
+            self.outputs = {n: str(n + 1) for n in truth}
+        self.output_words = set(self.outputs.values())
+        self.classes: list[str] = []
+        counts: dict[str, int] = {}
+        if self.true and clues.wanted not in ("numbers", "relevance"):
+            self.classes = classes_of(self.true.column) or []
+            if len({name.casefold().strip(".。") for name in self.classes}) < len(self.classes):
+                texts, codes = self.true.column.distinct()
+                counts = dict(zip(texts, np.bincount(codes).tolist(), strict=True))
+        self.finder = ClassNames(self.classes, counts)
 
-def _truth_columns(table: Table, named: list[str | None]) -> list[int]:
-    for strength in "truth", "answer":
-        found = [n for n, role in enumerate(named) if role == strength]
-        parts = [own_words(words(table.names[n])) for n in found]
-        if len(found) == 1 or (found and all(parts) and len(set(parts)) == len(parts)):
-            return found
-        if found:
-            # Two columns with equal claim: neither is taken on trust.
-            named[:] = [None if role == strength else role for role in named]
-            return []
-    return []
+    def model(self, parts: list[str]) -> str:
+        """`predicted_price` beside `price` names no model."""
+        return _less(own_words(parts), self.clues.own(self.truth[0]) if self.true else "")
 
+    def role(self, n: int) -> Role:
+        name, named, sample = self.names[n], self.clues.named[n], self.samples[n]
+        if n not in self.clues.reserved and (scored := self._class_score(n)):
+            return scored
+        if self.clues.wanted == "relevance" and named is None and has_word(name, RANK) and sample.is_numeric:
+            return Role("score", self.model([word for word in words(name) if word not in RANK]))
+        if named in ("weight", "group"):
+            return Role("weight" if named == "weight" else "group")
+        if named not in ("prediction", "score"):
+            return Role()
+        kind, model = self._kind(n), self.model(words(name))
+        if kind == "ignore":
+            return Role()
+        if self.clues.wanted == "relevance" and has_word(name, RANK):
+            model = self.model([word for word in words(name) if word not in RANK])
+        output = self._output_in(model)
+        return Role(kind, _less(model, output or ""), output)
 
-def _role(table: Table, n: int, named: str | None, finder: ClassNames, outputs: list[str]) -> Role:
-    name, column = table.names[n], table.columns[n]
-    if (found := finder.split(name) if table.has_header or named else None) and is_numeric(column):
+    def _output_in(self, model: str) -> str | None:
+        parts = model.split("_")
+        runs = ("_".join(parts[n : n + size]) for size in range(len(parts), 0, -1) for n in range(len(parts)))
+        return next((run for run in runs if run in self.output_words), None)
+
+    def _class_score(self, n: int) -> Role | None:
+        sample, found = self.samples[n], self.finder.split(self.names[n])
+        if not found or not sample.is_numeric:
+            return None
         label, around = found
         said = kinds(" ".join(around))
-        if (
-            not around
-            or "score" in said
-            or (said & {"prediction", "answer"} and has_fractions(column) and len(finder.exact) < len(table))
-        ):
-            return Role("score", own_words(around), label)
-    model = own_words(words(name))
-    for output in outputs if named in ("prediction", "score") else ():
-        if f"_{model}_".count(f"_{output}_"):
-            kind: Kind = "score" if named == "score" else "prediction"
-            return Role(kind, f"_{model}_".replace(f"_{output}_", "_", 1).strip("_"), output)
-    if named == "prediction":
-        return Role("score" if _reads_as_score(column, sorted(finder.exact)) else "prediction", model)
-    if named == "score" and finder.exact and is_numeric(column):
-        return Role("score", model)
-    if named == "weight":
-        return Role("weight")
-    return Role("group") if named == "group" else Role()
+        is_probability = sample.has_fractions and sample.is_probability
+        is_numbered_model = looks_numeric(label) and not _COUNTED.isdisjoint(around[-1:])
+        is_label = "prediction" in said and "score" not in said and sample.classes
+        if is_numbered_model or is_label:
+            return None
+        if not around or "score" in said or (is_probability and (said & {"prediction", "answer"})):
+            return Role("score", self.model(around), label)
+        # Orange writes `SVM` for the predictions and `SVM (cat)` for the probabilities.
+        has_model = any(words(name) == around for name in self.names) if is_probability else False
+        is_model = is_probability and names_model(" ".join(around)) and not looks_numeric(label)
+        return Role("score", self.model(around), label) if has_model or is_model else None
+
+    def _kind(self, n: int) -> Kind:
+        """Whether a column named as a model's output holds predictions or scores."""
+        name, sample, wanted = self.names[n], self.samples[n], self.clues.wanted
+        says_prediction = "prediction" in kinds(name) or n in self.clues.taken
+        is_measured = wanted == "numbers" or (
+            wanted != "relevance" and any(self.samples[m].has_fractions for m in self.truth[:5])
+        )
+        if sample.is_number_list and not is_measured:
+            return "score" if sample.has_fraction_lists or not says_prediction else "prediction"
+        if self.clues.named[n] == "prediction":
+            return "score" if not is_measured and self._reads_as_score(n) else "prediction"
+        if not sample.is_numeric or is_measured:
+            is_text_decision = has_word(name, ["decision"]) and self.true and sample.is_like(self.true)
+            is_only = sample.is_numeric and not self.clues.called("prediction")
+            return "prediction" if says_prediction or is_text_decision or is_only else "ignore"
+        if self.true and sample.classes and sample.classes <= {*self.classes}:
+            is_in_model_name = says_prediction and (self.clues.own(n) or has_word(name, ["logit"]))
+            if is_in_model_name or words(name) == ["decision"]:
+                return "prediction"
+        is_score_of_people = self.true and says_prediction and "score" in kinds(self.names[self.truth[0]])
+        return "prediction" if is_score_of_people and wanted != "relevance" else "score"
+
+    def _reads_as_score(self, n: int) -> bool:
+        sample = self.samples[n]
+        if not sample.is_numeric or not self.truth:
+            return False
+        if self.clues.wanted == "relevance":
+            return True
+        if not self.true:
+            return sample.has_fractions and all(
+                self.samples[m].classes <= {"0", "1"} for m in self.truth[:20]
+            )
+        if not self.classes:
+            return False
+        if not are_numbers(self.classes):
+            # Weka's `prediction` may be 1 in every row.
+            has_labels = any(self.samples[m].is_like(self.true) for m in self.clues.called("prediction")[:5])
+            return sample.has_fractions or (has_labels and sample.classes == {"1"})
+        if len(self.classes) != 2 or not has_fractions(sample.column):
+            return False
+        return self.classes in (["0", "1"], ["-1", "1"]) or (
+            sample.is_probability and "0" not in self.classes
+        )
+
+    def paired(self, roles: list[Role]) -> list[Role]:
+        """With several truths, columns whose names share no output are paired with them in order."""
+        for kind in "prediction", "score":
+            found = columns_of(roles, kind)
+            if len(found) == len(self.truth) and all(roles[n].label is None for n in found):
+                for n, output in zip(found, self.outputs.values(), strict=True):
+                    roles[n] = Role(roles[n].kind, label=output)
+        return roles
+
+    def without_extras(self, roles: list[Role]) -> list[Role]:
+        """Leaves out intervals, errors, features like `credit_score`, and logits or ranks beside scores."""
+
+        def is_raw(n: int) -> bool:
+            name = self.names[n]
+            return names_logits(name) or words(name) == ["raw", "prediction"] or has_word(name, RANK)
+
+        def is_extra(n: int) -> bool:
+            model, sample = roles[n].model, self.samples[n]
+            is_feature = roles[n].kind == "score" and sample.is_numeric and not sample.has_fractions
+            is_feature = is_feature and self.clues.wanted != "relevance" and not sample.is_probability
+            return not _STATISTIC.isdisjoint(model.split("_")) or bool(
+                is_feature and model and not names_model(self.names[n])
+            )
+
+        outputs = columns_of(roles, "prediction", "score")
+        extra = {n for n in outputs if is_extra(n)}
+        extra = extra if len(extra) < len(outputs) else set()
+        scores = [n for n in columns_of(roles, "score") if n not in extra]
+        plain = {roles[n].model for n in scores if not is_raw(n)}
+        for n in filter(is_raw, scores if plain else ()):
+            if roles[n].model in plain or not has_word(self.names[n], RANK):
+                extra.add(n)
+        return [Role() if n in extra - self.clues.taken else role for n, role in enumerate(roles)]
+
+    def by_model(self, roles: list[Role]) -> list[Role]:
+        """In `pred_1, prob_1, pred_2, prob_2` the numbers are models, and in `prob_0, prob_1` classes."""
+        numbered: dict[str, dict[int, str]] = {}
+        for n in columns_of(roles, "score"):
+            own = self.model(words(self.names[n]))
+            stem, _, number = own.rpartition("_")
+            if number.isdecimal():
+                numbered.setdefault(stem, {})[n] = own
+        predicting = {roles[n].model for n in columns_of(roles, "prediction")}
+        for group in numbered.values():
+            labels = {roles[n].label for n in group}
+            has_strangers = None in labels and not labels >= {*self.classes}
+            is_split = has_strangers or not predicting.isdisjoint(group.values())
+            if is_split and not sum_to_one([self.samples[n] for n in group]):
+                for n, model in group.items():
+                    roles[n] = Role("score", model)
+        return roles
+
+    def with_siblings(self, roles: list[Role]) -> list[Role]:
+        """Beside `p_cat` and `p_dog`, `p_eel` is the column of a class that no row has."""
+        names = self.clues.table.names
+        stems = {
+            names[n].rpartition(role.label)[::2]: role.model
+            for n, role in enumerate(roles)
+            if role.label and role.kind == "score" and role.label in names[n] and role.label != names[n]
+        }
+        for n in columns_of(roles, "score", "prediction"):
+            for (before, after), model in stems.items() if roles[n].label is None else ():
+                label = names[n].removeprefix(before).removesuffix(after)
+                fits = label and names[n] == before + label + after and self.samples[n].is_numeric
+                is_scored = roles[n].kind == "score" or self.samples[n].has_fractions
+                if fits and is_scored and looks_numeric(label) == are_numbers(self.classes):
+                    roles[n] = Role("score", model, label)
+        return roles
+
+    def checked(self, roles: list[Role]) -> list[Role]:
+        """Marks as a guess whatever the values contradict."""
+        lone = [n for n in columns_of(roles, "score") if roles[n].label is None]
+        if len(lone) == len(self.classes) and sum_to_one([self.samples[n] for n in lone]):
+            for n in lone:
+                roles[n] = Role("score", is_guess=True)
+        for n in columns_of(roles, "prediction"):
+            if self._has_other_classes(n):
+                roles[n] = replace(roles[n], is_guess=True)
+        return roles
+
+    def _has_other_classes(self, n: int) -> bool:
+        wanted, sample = self.clues.wanted, self.samples[n]
+        if not self.true or not self.true.classes or wanted not in ("", "classes", "scores"):
+            return False
+        if has_word(self.names[n], _CLUSTER) or not sample.classes:
+            return False
+        if sample.is_numeric and self.true.is_numeric:
+            is_recoded = sample.classes != {*self.classes} and len(sample.filled) > 5
+            if is_recoded and sample.classes in _CODINGS and {*self.classes} in _CODINGS:
+                return True
+            if not wanted:
+                return False
+        return not sample.shares_class_with(self.true)
 
 
-def _with_siblings(table: Table, roles: list[Role], classes: list[str]) -> list[Role]:
-    """Beside `p_cat` and `p_dog`, `p_eel` is the column of a class that no row has."""
-    stems = {
-        table.names[n].removesuffix(role.label): role.model
-        for n, role in enumerate(roles)
-        if role.label
-        and role.kind == "score"
-        and table.names[n] != role.label
-        and table.names[n].endswith(role.label)
-    }
-    for n, role in enumerate(roles):
-        for stem, model in stems.items() if role.kind == "score" and role.label is None else ():
-            label = table.names[n].removeprefix(stem)
-            if table.names[n].startswith(stem) and label and looks_numeric(label) == are_numbers(classes):
-                roles[n] = Role("score", model, label)
-    return roles
+def _less(name: str, part: str) -> str:
+    return f"_{name}_".replace(f"_{part}_", "_", 1).strip("_") if part else name

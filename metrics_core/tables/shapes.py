@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from metrics_core.tables.names import role_in, words
-from metrics_core.tables.roles import Role, has_fractions, is_numeric, is_row_number
+from metrics_core.tables.role import Role
+from metrics_core.tables.samples import has_fractions, is_numeric, is_row_number
 from metrics_core.tables.table import Table
 
 _ACROSS = frozenset({"x", "fpr", "recall", "召回率"})

@@ -1,0 +1,195 @@
+"""The names and sampled values of a table's columns, and the columns of truth that they point to."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from metrics_core.tables.class_names import ClassNames
+from metrics_core.tables.names import has_word, kinds, names_model, own_words, role_in, without, words
+from metrics_core.tables.samples import Sample
+from metrics_core.tables.table import Table
+
+_RELEVANCE = frozenset(
+    {
+        "rating",
+        "grade",
+        "gain",
+        "relevant",
+        "judgment",
+        "judgement",
+        "qrel",
+        "click",
+        "clicked",
+        "评分",
+        "相关",
+    }
+)
+QUERY = frozenset(
+    {"query", "qid", "topic", "user", "uid", "userid", "queryid", "session", "srch", "查询", "用户"}
+)
+RANK = frozenset({"rank", "ranking", "position", "排名", "名次"})
+# Wider tables are searched for unnamed truths and predictions only this far from either end.
+_SEARCHED = 60
+
+
+class Clues:
+    """`named` is what each column's name says, as `role_in` puts it.
+
+    `taken` columns are predictions or scores, and `reserved` ones have some other use.
+    """
+
+    def __init__(
+        self,
+        table: Table,
+        taken: Sequence[int] = (),
+        wanted: str = "",
+        reserved: Sequence[int] = (),
+        is_truth_open: bool = True,
+    ) -> None:
+        self.is_truth_open, self.reserved = is_truth_open, frozenset(reserved)
+        self.table, self.wanted, self.taken = table, wanted, frozenset(taken)
+        self.names = [name if table.has_header or name.startswith("y_score") else "" for name in table.names]
+        self.samples = [Sample(column) for column in table.columns]
+        self.named = ["id" if n in reserved else self._named(n) for n in range(len(self.names))]
+
+    def _named(self, n: int) -> str | None:
+        name = self.names[n]
+        role = role_in(name) if name or self.table.has_header else None
+        if n in self.taken:
+            return "score" if role == "score" else "prediction"
+        if role == "id" and self.samples[n].repeats and kinds(name) & {"truth", "prediction"}:
+            # `pred_id` numbers classes, where `prediction_id` numbers rows.
+            said = "prediction" if "prediction" in kinds(name) else "truth"
+            return role if any(role_in(other) == said for other in self.names) else said
+        if role is None and self.wanted == "relevance" and has_word(name, _RELEVANCE):
+            return "answer"
+        return role
+
+    def called(self, *roles: str | None) -> list[int]:
+        return [n for n, role in enumerate(self.named) if role in roles]
+
+    def own(self, n: int) -> str:
+        return own_words(words(self.names[n]))
+
+    def searched(self, columns: Sequence[int]) -> list[int]:
+        """Those of the columns that could hold values to score."""
+        ends = sorted({*columns[:_SEARCHED], *columns[-_SEARCHED:]})
+        return [n for n in ends if self.samples[n].filled and not self.samples[n].is_identifier]
+
+    def truth(self) -> tuple[list[int], bool]:
+        """The columns of truth, and whether they are only a guess."""
+        strong, weak, linked = self.called("truth"), self.called("answer"), self._linked()
+        if strong:
+            return self._one_claim(strong)
+        predicted = [self.samples[n] for n in self.called("prediction")[:3]]
+        if weak and (not linked or any(p.is_like(self.samples[n]) for n in weak for p in predicted)):
+            return self._one_claim(weak)
+        if linked:
+            return linked, False
+        if not self.table.has_header and len(self.names) == 2 and not self.taken:
+            return self._first_of_two()
+        candidates = self.truth_candidates()
+        evident = [n for n in candidates if self._is_evident(n, len(candidates))]
+        return (evident, False) if len(evident) == 1 else ((evident or candidates)[:1], True)
+
+    def _first_of_two(self) -> tuple[list[int], bool]:
+        first, second = self.samples
+        if first.is_identifier and not first.is_numeric:
+            return [], False
+        # Ids or sentences beside one column of classes.
+        is_lone = not first.is_numeric and not first.repeats and second.repeats and not first.is_like(second)
+        return ([], False) if is_lone and len(first.filled) > 3 else ([0], False)
+
+    def _one_claim(self, claims: list[int]) -> tuple[list[int], bool]:
+        parts = [self.own(n) for n in claims]
+        if len(claims) == 1 or (all(parts) and len(set(parts)) == len(parts)):
+            return claims, False
+        columns = self.table.columns
+        return claims[:1], any(columns[n] != columns[claims[0]] for n in claims[1:])
+
+    def _linked(self) -> list[int]:
+        """Columns whose names others repeat, as `price` in `predicted_price`, or `label_a` in `pred_a`."""
+        free = [
+            n for n in self.called(None, "score") if n not in self.taken and not names_model(self.names[n])
+        ]
+        by_name = {tuple(without(self.names[n], "answer")): n for n in free if self.names[n]}
+        for kind, fewest in ("prediction", 1), ("score", 2):
+            found = {
+                column
+                for n, name in enumerate(self.names)
+                if kind in kinds(name)
+                for key in [tuple(without(" ".join(without(name, kind)), "answer"))]
+                if key and (column := by_name.get(key)) not in (None, n)
+                if column is not None and (not self.named[column] or "prediction" not in self.named)
+            }
+            if len(found) >= fewest:
+                return sorted(found)
+        return []
+
+    def truth_candidates(self) -> list[int]:
+        """The columns that may be the truth, the likeliest first."""
+        claims = self.called("truth") or self.called("answer")
+        spare = self.searched(self.called(None))
+        predicted = [self.samples[n] for n in self.called("prediction")[:5]]
+        alike = [
+            n
+            for n in spare
+            if any(
+                p.is_like(self.samples[n])
+                for p in predicted or [self.samples[m] for m in claims or spare if m != n]
+            )
+        ]
+        if len(claims) > 1 or alike:
+            return claims + (alike if len(claims) < 2 else [])
+        is_short = len(self.table) < 4 and bool(self.called("score"))
+        return claims + [
+            n
+            for n in spare
+            if self.samples[n].repeats or self.samples[n].is_numeric or (is_short and self._scored_classes(n))
+        ]
+
+    def _scored_classes(self, n: int) -> list[list[str]]:
+        """The words around each of a column's classes that another column of probabilities is named for."""
+        if not self.samples[n].has_named_classes and not self.samples[n].classes >= {"yes", "no"}:
+            return []
+        finder = ClassNames(sorted(set(self.samples[n].filled)))
+        return [
+            found[1]
+            for other, name in enumerate(self.names[:200])
+            if other != n and (found := finder.split(name)) and self.samples[other].is_probability
+        ]
+
+    def _is_evident(self, n: int, rivals: int) -> bool:
+        """Whether the values of an unnamed column leave no doubt that the named ones predict it."""
+        sample = self.samples[n]
+        around = self._scored_classes(n)
+        # Orange names a model's predictions `SVM`, and its probabilities `SVM (cat)`.
+        if names_model(self.names[n]) or words(self.names[n]) in around:
+            return False
+        predicted = [self.samples[m] for m in self.called("prediction")[:5]]
+        if sample.has_named_classes:
+            return bool(around) or any(p.is_like(sample) for p in predicted)
+        is_measured = sample.has_fractions or len(sample.classes) > 2
+        return rivals == 1 and is_measured and any(sample.is_close_to(p) for p in predicted)
+
+    def lookalikes(self, truth: int, columns: Sequence[int]) -> list[int]:
+        """Those of the columns whose values could be predictions of the truth."""
+        return [
+            n
+            for n in self.searched([n for n in columns if self.named[n] not in ("id", "weight", "group")])
+            if n != truth and self.samples[n].is_like(self.samples[truth])
+        ]
+
+    def prediction_candidates(self, truth: int, columns: Sequence[int]) -> list[int]:
+        """Those of the columns that may be predictions or scores, the likeliest first."""
+        true = self.samples[truth]
+        alike = self.lookalikes(truth, columns)
+        others = [n for n in self.searched([n for n in columns if self.named[n] is None]) if n != truth]
+        others = [n for n in others if n not in alike]
+        scores = [n for n in others if self.samples[n].has_fractions and self.samples[n].is_probability]
+        return (alike + (scores if true.classes else [])) or [
+            n
+            for n in others
+            if self.samples[n].repeats
+            or (self.samples[n].is_numeric and (true.is_numeric or self.samples[n].has_fractions))
+        ]

@@ -1,0 +1,53 @@
+"""The role of one column, and the refusal of a table whose columns cannot take their roles."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from metrics_core.inputs.errors import InputError
+from metrics_core.locales import Phrase, plain
+from metrics_core.tables.table import Table
+
+Kind = Literal["ignore", "truth", "prediction", "score", "weight", "group", "coordinate"]
+KINDS: tuple[Kind, ...] = ("ignore", "truth", "prediction", "score", "weight", "group", "coordinate")
+
+
+@dataclass(frozen=True, slots=True)
+class Role:
+    """`label` is the class of a score or, with several columns of truth, the output, label or item."""
+
+    kind: Kind = "ignore"
+    model: str = ""
+    label: str | None = None
+    # Whether it is a proposal that the learner must confirm.
+    is_guess: bool = False
+    # What parts the labels in a cell: "" if nothing does, and None while that is left to the cells.
+    separator: str | None = None
+    # Whether a score is the probability of the predicted class, and so not of any one class.
+    is_confidence: bool = False
+    # True for the column of a ranking's queries. False on the truth if all the rows are one query's.
+    is_query: bool | None = None
+    # Pairs of a predicted class and the true class that it stands for.
+    renames: Sequence[Sequence[str]] = ()
+
+
+def columns_of(roles: Sequence[Role], *kinds: str) -> list[int]:
+    return [n for n, role in enumerate(roles) if role.kind in kinds]
+
+
+def title(table: Table, column: int) -> str:
+    return table.names[column] or str(column + 1)
+
+
+class RoleError(InputError):
+    """A refusal whose words are under `roles.refused`."""
+
+    def __init__(self, id: str, **facts: object) -> None:
+        self._reason = Phrase(f"roles.refused.{id}", **facts)
+        super().__init__(f"roles.{id}", "file")
+        self.phrase = self._reason
+
+    def message(self, lang: str = "en") -> str:
+        return plain(self._reason, lang)
