@@ -8,7 +8,8 @@ from benchmarks.scores import call_for
 from benchmarks.timing import duration, percentile, row, table
 from metrics_core.catalog import SCORES
 from metrics_core.practice.problems import LEVELS, make_problem
-from metrics_core.practice.worksheets import make_worksheet
+from metrics_core.practice.worksheets import make_worksheet, worked_key
+from metrics_ui.learning.attempt import Check
 from metrics_ui.learning.worksheet_page import FILES
 
 HEAVY = [
@@ -35,6 +36,32 @@ def _worksheet():
     return [printer(worksheet, "en") for _, printer in FILES.values()]
 
 
+def _key():
+    return worked_key(make_worksheet(HEAVY, 2, 200))
+
+
+def _check(derivation):
+    """Check my answer, from the Enter to the step where each fitting mistake departs."""
+    check = Check()
+    check.handle({"do": "blank", "cell": derivation.cells[0].key, "text": "0.123"})
+    return [finding.departure() for finding in check.review(derivation).verdict.findings]
+
+
+def _at_the_limits():
+    """Each score on as many rows, and on as many classes, as the app takes. Its working is already shown."""
+    for metric in SCORES.values():
+        shapes = [(1_000_000, 5)]
+        if metric.inputs.kind in ("scores", "relevance"):
+            shapes += [(250_000, 20), (75_000, 20), (3_000, 300), (10_000, 1_000)]
+        elif metric.inputs.kind not in ("numbers", "curve"):
+            shapes.append((1_000_000, 100 if metric.inputs.kind == "points" else 1_000))
+        for shape in shapes:
+            true, predicted, options = call_for(metric, *shape)
+            derivation = metric.call(true, predicted, **options)
+            derivation.require_intact_inputs()
+            yield derivation
+
+
 def main():
     table("Practice", "work", "target", "p50", "slowest")
     calls = [(name, level, random.randrange(10**6)) for name in SCORES for level in LEVELS for _ in range(20)]
@@ -54,5 +81,9 @@ def main():
         ]
         times[f"diagnosis, {rows:,} rows", "50 ms"] = [timed(mc.diagnose, d, 0.123) for d in derivations]
     times["40 variants of 5 metrics, all three files", "5 s"] = [timed(_worksheet) for _ in range(3)]
+    times["Check my answer, at the limits of rows and classes", "2 s"] = [
+        timed(_check, d) for d in _at_the_limits()
+    ]
+    times["a key of 1,000 problems", "5 s"] = [timed(_key) for _ in range(3)]
     for (work, target), taken in times.items():
         row(work, target, duration(percentile(taken, 0.5)), duration(max(taken)))

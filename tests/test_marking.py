@@ -234,3 +234,4 @@ def test_every_pair_of_classes_is_tried_only_among_few(classes, is_partial):
     scores = np.random.default_rng(0).dirichlet(np.ones(classes), 2 * classes)
     derivation = SCORES["roc_auc_score"].call(np.arange(2 * classes) % classes, scores, multi_class="ovr")
     assert judge_in_time(derivation, typed_answer("7"), clock=lambda: 0).is_partial == is_partial
+    assert len(Exercise(derivation).groups) < 30

@@ -19,6 +19,7 @@ from metrics_core.practice.walkthroughs import challenges, guide, walkthroughs
 from metrics_core.practice.worksheets import make_worksheet, student_sheets, worked_key
 from metrics_core.render.numerals import score_text
 from metrics_ui import cli
+from metrics_ui.learning.worksheet_page import WorksheetPage
 from metrics_ui.views.learning import (
     challenge_html,
     learn_heading_html,
@@ -240,6 +241,57 @@ def test_the_worksheet_command(tmp_path, capsys):
     assert (
         cli.main(["worksheet", "f2", "--out", str(tmp_path)]) == 1 and "no metric" in capsys.readouterr().err
     )
+
+
+def test_the_seed_is_random_and_only_on_the_key(tmp_path, capsys):
+    command, seeds = ["worksheet", "f1_score", "log_loss", "--variants", "2", "--out"], []
+    for folder in tmp_path / "first", tmp_path / "second":
+        assert cli.main([*command, str(folder)]) == 0
+        (seed,) = re.findall(r"The seed is (\d{9})", capsys.readouterr().err)
+        files = {path.name: path.read_text(encoding="utf-8") for path in folder.iterdir()}
+        worksheet = make_worksheet(["f1_score", "log_loss"], 1, 2, int(seed))
+        assert [name for name, text in files.items() if seed in text] == ["key.html"]
+        assert all(worksheet.code in text for text in files.values())
+        for problem in [problem for variant in worksheet for problem in variant]:
+            assert not any(problem.id in text for text in files.values())
+        assert cli.main([*command, str(folder)]) == 1 and "nothing was written" in capsys.readouterr().err
+        assert cli.main([*command, str(folder), "--seed", seed]) == 0 and capsys.readouterr()
+        assert {path.name: path.read_text(encoding="utf-8") for path in folder.iterdir()} == files
+        seeds.append(seed)
+    assert seeds[0] != seeds[1]
+
+
+@pytest.mark.parametrize("seed", ["week 3", "", "-1", "1.5", "1000000000"])
+def test_a_bad_seed_is_named(seed, tmp_path, capsys):
+    assert cli.main(["worksheet", "f1_score", f"--seed={seed}", "--out", str(tmp_path)]) == 1
+    assert "The seed must be" in capsys.readouterr().err
+    page = WorksheetPage()
+    page.handle({"do": "setting", "name": "seed", "text": seed})
+    assert "The seed must be" in worksheets_html(page, "en")
+
+
+def test_the_worksheets_page_draws_one_seed_and_keeps_it():
+    page, restarted = WorksheetPage(), WorksheetPage()
+    assert page.fields() != restarted.fields()
+    restarted.resume(page.fields())
+    assert page.download("key", "en") == restarted.download("key", "en")
+
+
+def test_moodle_and_the_key_accept_early_rounding_but_not_truncation():
+    worksheet = make_worksheet(["average_precision_score"], 1, 12, 1)
+    questions = ElementTree.fromstring(moodle_xml(worksheet)).findall("question[@type='numerical']")
+    met = 0
+    for question, (problem,) in zip(questions, worksheet, strict=True):
+        if problem.derivation.value == pytest.approx(5 / 6):
+            met += 1
+            accepted = [
+                response
+                for response in (0.832, 0.833, 0.8333, 0.834, 0.835)
+                for answer in question.findall("answer[@fraction='100']")
+                if abs(float(answer.findtext("text")) - response) <= float(answer.findtext("tolerance"))
+            ]
+            assert accepted == [0.833, 0.8333, 0.834]
+    assert met and "<td>0.834</td><td>Accept it" in worked_key(worksheet)
 
 
 @pytest.mark.parametrize("level", LEVELS)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache, partial
@@ -85,7 +86,11 @@ class Exercise:
             len(nodes) <= _MOST_OPERATIONS_BY_HAND
             and max(math.prod(node.shape) for node in nodes) <= _MOST_CELLS_BY_HAND
         )
+        # A quantity that is worked out apart for each class has a node for each.
+        alike = Counter(node.symbol.id for node in nodes if node.symbol and node.symbol.owner)
         for node in filter(self._is_asked, nodes):
+            if node.symbol and node.symbol.owner and alike[node.symbol.id] > _MOST_IN_A_GROUP:
+                continue
             cells = [Cell(node, dict(zip(node.axes, at, strict=True))) for at in np.ndindex(node.shape)]
             if node.symbol and node.symbol.id in _GIVEN:
                 self.given += cells
@@ -160,7 +165,8 @@ class Exercise:
         start = entries if is_from_entries else {}
         workings: list[dict[Node, Array]] = []
         for known in [start, {**self._as_printed, **start}] if self._as_printed else [start]:
-            workings.append(reworked(steps, known))
+            if known:
+                workings.append(reworked(steps, known))
             if self._is_by_hand:
                 for places in (3, 4) if self.has_set_places else (2, 3, 4):
                     workings += rounded_workings(steps, known, places)

@@ -69,12 +69,12 @@ def _question(quiz: Element, problem: Problem, name: str, lang: str) -> None:
 
 def moodle_xml(worksheet: Worksheet, lang: str = "en") -> str:
     """Each problem's variants share a category, so that a quiz can draw one at random."""
-    quiz = Element("quiz")
-    for place, problems in enumerate(zip(*worksheet.variants, strict=True), start=1):
-        title = f"{place}. {plain(Phrase(f'{problems[0].metric.name}.title'), lang)}"
-        path = f"$course$/top/Worked Metrics {worksheet.level}-{worksheet.code}/{title}"
+    quiz, code = Element("quiz"), worksheet.code
+    for place, metric in enumerate(worksheet.metrics):
+        title = f"{place + 1}. {plain(Phrase(f'{metric}.title'), lang)}"
+        path = f"$course$/top/Worked Metrics {worksheet.level}-{code}/{title}"
         _text(SubElement(quiz, "question", type="category"), "category", path)
-        for variant, problem in enumerate(problems, start=1):
+        for variant, problem in enumerate(worksheet.problems(place), start=1):
             _question(quiz, problem, f"{title} ({variant})", lang)
     indent(quiz)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(quiz, encoding="unicode")}\n'

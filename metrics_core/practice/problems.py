@@ -60,13 +60,18 @@ class Problem:
         return [task, paragraph(rules), table] if rules else [task, table]
 
 
-def _is_telling(value: float, findings: list[Finding]) -> bool:
-    """Whether the answer is neither trivial nor one that a mistake could pass for."""
+def _telling_findings(derivation: Derivation) -> list[Finding]:
+    """What each known mistake gives; nothing if the answer is trivial, or a mistake could pass for it."""
+    value, findings = float(derivation), []
     if not math.isfinite(value) or abs(value) < 0.05 or math.isclose(value, 1):
-        return False
+        return []
     # Not a round multiple, so that no simple fraction falls on the boundary.
     apart = 3.21 * finest_unit(round(value, 9))
-    return not any(abs(finding.value - value) < apart for finding in findings if finding.screens)
+    for finding in variations(derivation):
+        if finding.screens and abs(finding.value - value) < apart:
+            return []
+        findings.append(finding)
+    return findings
 
 
 def make_problem(metric: str, level: int, seed: int) -> Problem:
@@ -74,10 +79,8 @@ def make_problem(metric: str, level: int, seed: int) -> Problem:
     while True:
         data = MAKERS[metric](dice, level)
         derivation = record.solve(data)
-        findings = list(variations(derivation))
-        if findings and _is_telling(float(derivation), findings):
-            break
-    return Problem(record, level, seed, data, derivation, findings)
+        if findings := _telling_findings(derivation):
+            return Problem(record, level, seed, data, derivation, findings)
 
 
 def problem_named(id: str) -> Problem | None:

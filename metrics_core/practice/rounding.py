@@ -14,7 +14,7 @@ from metrics_core.engine.substitution import substituted
 # A learner's own numbers for each quantity, by position.
 Entries = Mapping[Node, Mapping[tuple[int, ...], float]]
 
-_CALCULATOR_KEYS = (rules.LN, rules.LOG, rules.ROOT, rules.POWER, rules.EXP)
+_CALCULATOR_KEYS = (rules.LN, rules.LOG, rules.ROOT, rules.POWER, rules.EXP, rules.LOG_GAP)
 
 
 def half_up(values: Array, places: int) -> Array:
@@ -24,6 +24,10 @@ def half_up(values: Array, places: int) -> Array:
 
 def _is_calculator_key(node: Node) -> bool:
     return isinstance(node, Apply) and node.rule in _CALCULATOR_KEYS
+
+
+def _is_log_gap(node: Node) -> bool:
+    return isinstance(node, Apply) and node.rule is rules.LOG_GAP
 
 
 def _is_arithmetic(node: Node) -> bool:
@@ -49,7 +53,7 @@ def reworked(
         redone = substituted(node, written) if written else node
         with np.errstate(all="ignore"):
             computed = values = np.array(redone.values(), float)
-        if places and is_also_rounded and isinstance(node, Apply) and node.rule is rules.LOG_GAP:
+        if places and is_also_rounded and _is_log_gap(node):
             first, second = [half_up(np.log1p(side.values()), places) for side in redone.operands]
             values = first - second
         if is_step:
@@ -66,5 +70,8 @@ def reworked(
 
 def rounded_workings(steps: Sequence[Node], entries: Entries, places: int) -> Iterator[dict[Node, Array]]:
     """The usual habits: rounding only the steps, the logarithms and roots too, or every operation."""
-    for is_also_rounded in None, _is_calculator_key, _is_arithmetic:
-        yield reworked(steps, entries, places, is_also_rounded)
+    nodes = graph(*steps)
+    yield reworked(steps, entries, places)
+    for is_also_rounded in _is_calculator_key, _is_arithmetic:
+        if any(is_also_rounded(node) and (node not in steps or _is_log_gap(node)) for node in nodes):
+            yield reworked(steps, entries, places, is_also_rounded)

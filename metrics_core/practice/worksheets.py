@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
 
@@ -47,14 +47,38 @@ _STYLE = """
 
 @dataclass(frozen=True, slots=True)
 class Worksheet:
+    """The settings that decide a worksheet. Its problems are made when they are wanted."""
+
+    metrics: tuple[str, ...]
     level: int
+    count: int
     seed: int
-    variants: list[list[Problem]]
+
+    def problems(self, place: int) -> Iterator[Problem]:
+        """Each variant's problem at one place. Other metrics and more variants leave them as they were."""
+        metric = self.metrics[place]
+        dice = Dice("worksheet-1", metric, self.metrics[:place].count(metric), self.level, self.seed)
+        seen = set()
+        for _ in range(self.count):
+            for _ in range(_TRIES_FOR_A_NEW_ONE):
+                problem = make_problem(metric, self.level, dice.below(1_000_000))
+                if repr(problem.data) not in seen:
+                    break
+            seen.add(repr(problem.data))
+            yield problem
+
+    def __iter__(self) -> Iterator[tuple[Problem, ...]]:
+        """One variant at a time. A thousand workings held at once make the collector stop every thread."""
+        return zip(*map(self.problems, range(len(self.metrics))), strict=True)
+
+    @property
+    def variants(self) -> list[tuple[Problem, ...]]:
+        return list(self)
 
     @property
     def code(self) -> str:
         """Letters that match a sheet to its key. They depend on the printed data alone."""
-        dice = Dice("code", *[(problem.data.true, problem.data.predicted) for problem in self.variants[0]])
+        dice = Dice("code", *[(problem.data.true, problem.data.predicted) for problem in next(iter(self))])
         return "".join(dice.several("BCDFGHJKLMNPQRSTVWXZ", 5))
 
 
@@ -79,13 +103,9 @@ def read_seed(text: str) -> int:
 
 
 def make_worksheet(
-    metrics: Sequence[str],
-    level: int = 1,
-    variants: int = 1,
-    seed: int | None = None,
-    only: int | None = None,
+    metrics: Sequence[str], level: int = 1, variants: int = 1, seed: int | None = None
 ) -> Worksheet:
-    """More variants or other metrics leave a variant's problems as they were. `only` stops after so many."""
+    """Checks the settings. Without a seed, it draws one."""
     if unknown := [name for name in metrics if name not in METRICS]:
         raise InputError("no_such_metric", "metrics", value=shown(unknown[0]), names=labels(list(SCORES)))
     if others := [METRICS[name] for name in metrics if not METRICS[name].is_score]:
@@ -95,23 +115,7 @@ def make_worksheet(
     seed = random_seed() if seed is None else read_seed(str(seed))
     if not 1 <= variants <= MOST_VARIANTS or variants * len(metrics) > MOST_PROBLEMS:
         raise InputError("worksheet_size", "variants", variants=MOST_VARIANTS, problems=f"{MOST_PROBLEMS:,}")
-    columns = [
-        _problems(name, metrics[:place].count(name), level, only or variants, seed)
-        for place, name in enumerate(metrics)
-    ]
-    return Worksheet(level, seed, [list(problems) for problems in zip(*columns, strict=True)])
-
-
-def _problems(metric: str, repeat: int, level: int, variants: int, seed: int) -> list[Problem]:
-    dice, problems, seen = Dice("worksheet-1", metric, repeat, level, seed), [], set()
-    for _ in range(variants):
-        for _ in range(_TRIES_FOR_A_NEW_ONE):
-            problem = make_problem(metric, level, dice.below(1_000_000))
-            if repr(problem.data) not in seen:
-                break
-        seen.add(repr(problem.data))
-        problems.append(problem)
-    return problems
+    return Worksheet(tuple(metrics), level, variants, seed)
 
 
 def _html_of(parts: Sequence[Part], lang: str) -> str:
@@ -149,7 +153,9 @@ def _as_answer(value: float) -> str:
 
 
 def _key_html(problem: Problem, lang: str) -> str:
-    document = problem.derivation.document(lang)
+    derivation = problem.derivation
+    # The statement has the data already.
+    document = derivation.composer(lang).document(derivation.metric, derivation.answer, derivation.steps)
     titles = {
         value: "; ".join(_say(f"mistakes.{id}.title", lang) for id in ids)
         for value, ids in distinct_mistakes(problem).items()
@@ -168,11 +174,10 @@ def _say(key: str, lang: str, **facts: object) -> str:
 
 def _pages(worksheet: Worksheet, lang: str, is_key: bool) -> str:
     title, sheets = _say("practice.sheet.key" if is_key else "practice.sheet.title", lang), []
-    for number, problems in enumerate(worksheet.variants, start=1):
+    letters = worksheet.code
+    for number, problems in enumerate(worksheet, start=1):
         name = "" if is_key else f'<span>{_say("practice.sheet.name", lang)} <i class="line long"></i></span>'
-        code = _say(
-            "practice.sheet.variant", lang, code=worksheet.code, variant=number, level=worksheet.level
-        )
+        code = _say("practice.sheet.variant", lang, code=letters, variant=number, level=worksheet.level)
         body = "".join(
             f'<section class="problem{"" if is_key else " posed"}">'
             f"<h2>{_say('practice.sheet.problem', lang, number=place)}</h2>"

@@ -32,11 +32,11 @@ class WorksheetPage:
         self.metrics = ["accuracy_score", "f1_score", "mean_absolute_error"]
         self.settings = {"level": "1", "variants": "4", "seed": str(random_seed())}
 
-    def worksheet(self, first_only: bool = False) -> Worksheet:
-        """Raises `InputError` for settings that do not fit, even if only the first variant is wanted."""
+    def worksheet(self) -> Worksheet:
+        """Raises `InputError` for settings that do not fit."""
         level, variants = [whole_number(self.settings[name]) or 0 for name in ("level", "variants")]
         seed = read_seed(self.settings["seed"])
-        return make_worksheet(self.metrics, level, variants, seed, only=1 if first_only else None)
+        return make_worksheet(self.metrics, level, variants, seed)
 
     def download(self, part: str, lang: str) -> dict[str, str] | None:
         name, printer = FILES[part]

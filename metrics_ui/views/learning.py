@@ -208,7 +208,7 @@ def _decimal(value: float) -> Number:
 def worksheets_html(page: WorksheetPage, lang: str) -> str:
     problems, complaint = [], None
     try:
-        problems = page.worksheet(first_only=True).variants[0]
+        problems = list(next(iter(page.worksheet())))
     except InputError as error:
         complaint = error.phrase
     statements = [Markup(untraceable(statement_html(problem, lang))) for problem in problems]
