@@ -84,9 +84,10 @@ def test_number_styles_hold_down_a_long_file():
         ('1,"2\n' + "3,4\n" * 99_999, "quotation"),
         ("1," + "2" * 200_000 + "\n", "too long"),
         ("," * 2 * LONGEST_LINE, "too long"),
+        ('"1,"2"\n', "quotation"),
         ("1,2,3\n", "more cells"),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_a_fault_far_down_is_given_its_row(last, words):
     message = outcome("y_true,y_pred\n" + "1,2\n" * 150_000 + last)

@@ -71,17 +71,15 @@ def any_rows(text: str, delimiter: str, done: int) -> tuple[Rows, str]:
         for row in reader:
             if reader.line_num == len(lines):
                 break
-            if reader.line_num > start + 1:
-                # A quotation mark that was never closed would swallow the lines up to the next one.
+            if lines[start].count('"') % 2 or reader.line_num > start + 1:
+                # A quotation mark that was never closed would swallow the cells up to the next one.
                 next(csv.reader(lines[start : reader.line_num], reader.dialect, strict=True))
             rows.append(row or [""])
             start = reader.line_num
     except csv.Error:
         line = done + len(rows) + 1
-        raise (
-            refusal("open_quote_at", line=line)
-            if reader.line_num > start + 1
-            else refusal("long_row", line=line)
-        ) from None
+        if len(lines[start]) > csv.field_size_limit():
+            raise refusal("long_row", line=line) from None
+        raise refusal("open_quote_at", line=line) from None
     counts = np.array(list(map(len, rows)), np.intp)
     return Rows(CellBytes.of_texts(chain.from_iterable(rows)), counts), "".join(lines[start:-1])
