@@ -1,6 +1,6 @@
 """Small data for each metric and level, in numbers that suit pencil and paper.
 
-Teachers keep seeds, so what a maker draws must never change. `tests/test_problems.py` pins it.
+Teachers keep seeds, so what a maker draws must never change. `tests/test_worksheets.py` pins it.
 """
 
 from __future__ import annotations
