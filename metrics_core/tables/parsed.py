@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from metrics_core.locales import Phrase
-from metrics_core.tables.roles import Role
+from metrics_core.tables.role import Role
 from metrics_core.tables.table import Table
 
 
@@ -40,3 +40,5 @@ class Parsed:
     is_padded: bool = False
     # How a file's bytes were read as text.
     encoding: str = ""
+    # The name of the sheet, for a workbook.
+    title: str = ""

@@ -1,13 +1,26 @@
-"""Files and pasted text: recognise what they are, then read them."""
+"""Files and pasted text: recognise what they are, then read them. Each reader is imported when needed."""
 
 from __future__ import annotations
 
+import io
 import re
+from contextlib import suppress
+from dataclasses import replace
 
 from metrics_core.inputs.errors import InputError
+from metrics_core.locales import Code
 from metrics_core.tables.delimited import split_columns
-from metrics_core.tables.limits import LONGEST_PASTE, refusal, require_file_size
+from metrics_core.tables.limits import LONGEST_CODE, LONGEST_PASTE, refusal, require_file_size
 from metrics_core.tables.parsed import Parsed
+from metrics_core.tables.recognition import (
+    LONGEST_PRINTOUT,
+    file_format,
+    looks_like_python,
+    looks_like_r,
+    text_format,
+    without_frame_size,
+    without_tracebacks,
+)
 from metrics_core.tables.table import table_of
 
 ENCODINGS = {
@@ -27,32 +40,49 @@ ENCODINGS = {
 }
 # Left to try every encoding, the detector takes short Chinese files for Korean.
 _DETECTED = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp1252"]
+# A confusion matrix may lie among prose, code or other output.
+_MAY_HOLD_MATRIX = ("table", "python", "r", "prose", "results", "log", "json")
+_LARGEST_PRINTED_SHEET = 5_000
 
 
 def recognise(text: str) -> str:
-    from metrics_core.tables.code import is_code
+    """The format: "table", "python", "r", "json", "matrix" or "report"; or one that is refused.
 
-    return "python" if is_code(text) else "table"
+    A square of whole numbers with no brackets or headings is a "table", since only its page can tell.
+    """
+    text = _unfenced(text)
+    name = text_format(text)
+    if name in _MAY_HOLD_MATRIX and len(text) <= LONGEST_PRINTOUT:
+        from metrics_core.tables.printed.printouts import is_matrix
+
+        if is_matrix(text):
+            return "matrix"
+    return name
 
 
 def parse_file(
     data: bytes, wanted: str = "", has_header: bool | None = None, encoding: str | None = None
 ) -> list[Parsed]:
-    """What the file holds: one result, or one for each sheet of a workbook that has any rows."""
-    from dataclasses import replace
+    """What a file holds: one result, or one for each sheet of a workbook that has any rows.
 
-    from charset_normalizer import from_bytes
-
+    `wanted` names the metric that it is for. `has_header` and `encoding` override what is detected.
+    """
     require_file_size(len(data))
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise refusal("old_workbook")
-    if data.startswith(b"PK\x03\x04"):
-        return _sheets(data, has_header)
-    match = from_bytes(data, cp_isolation=[encoding] if encoding else _DETECTED, threshold=1).best()
-    if match is None:
-        raise refusal("not_text")
-    used = "utf_8" if match.encoding == "ascii" else match.encoding
-    return [replace(_parse(str(match), wanted, has_header), encoding=used)]
+    name = file_format(data)
+    match _archive_format(data) if name == "zip" else name:
+        case "text":
+            text, used = _decoded(data, encoding)
+            return [replace(_parse(text, wanted, has_header), encoding=used)]
+        case "workbook":
+            return _sheets(data, wanted, has_header)
+        case "npy":
+            from metrics_core.tables.numpy_files import parsed_numpy
+
+            return [parsed_numpy(data, wanted)]
+        case "old_workbook":
+            raise refusal("old_workbook")
+        case other:
+            raise refusal(f"is.{other}")
 
 
 def parse_text(text: str, wanted: str = "", has_header: bool | None = None) -> Parsed:
@@ -62,43 +92,132 @@ def parse_text(text: str, wanted: str = "", has_header: bool | None = None) -> P
 
 
 def parse_block(text: str) -> list[list[str]] | None:
-    """The rows of cells, if the text is one bare list, vector or matrix."""
-    from metrics_core.tables.code import parse_program
+    """The rows of cells, if the text is one list, vector or matrix and nothing else. A list is a column."""
+    if len(text) > LONGEST_CODE or (name := text_format(text := _unfenced(text))) not in ("python", "r"):
+        return None
+    from metrics_core.tables.code.snippets import only_block
+
+    return only_block(text.encode(errors="replace").decode(), name)
+
+
+def _decoded(data: bytes, encoding: str | None) -> tuple[str, str]:
+    if encoding is None:
+        from charset_normalizer import from_bytes
+
+        match = from_bytes(data, cp_isolation=_DETECTED, threshold=1).best()
+        if match is None:
+            raise refusal("not_text")
+        return str(match), "utf_8" if match.encoding == "ascii" else match.encoding
+    if encoding not in ENCODINGS:
+        raise refusal("unknown_encoding", name=Code(encoding[:40]), names=Code(", ".join(ENCODINGS)))
+    with suppress(UnicodeError):
+        text = data.decode(encoding)
+        # Read with the wrong width of character, a file has NULs or loses its line ends.
+        if "\x00" not in text and ("\n" in text or b"\n" not in data):
+            return text, encoding
+    raise refusal("wrong_encoding", name=ENCODINGS[encoding])
+
+
+def _archive_format(data: bytes) -> str:
+    """The reader of workbooks names and refuses any other zip file."""
+    import zipfile
 
     try:
-        if recognise(text) == "table" or list(parse_program(text, ()).values) != ["1"]:
-            return None
-        table = parse_text(text).content
-    except InputError:
-        return None
-    return [list(row) for row in zip(*getattr(table, "columns", ()), strict=True)]
+        names = zipfile.ZipFile(io.BytesIO(data)).namelist()
+    except (zipfile.BadZipFile, ValueError, NotImplementedError, OSError, OverflowError):
+        return "workbook"
+    if names and all(name.endswith(".npy") for name in names):
+        return "npy"
+    return "pickle" if any(name.endswith("/data.pkl") for name in names) else "workbook"
+
+
+def _unfenced(text: str) -> str:
+    text = text.removeprefix("\ufeff")
+    if text[:1000].lstrip().startswith("```"):
+        # Copied from a chat or a notebook. The lines stay, so that rows keep their numbers.
+        return re.sub(r"(?m)^ *+```[\w{}]*", "", text)
+    return text
 
 
 def _parse(text: str, wanted: str, has_header: bool | None) -> Parsed:
-    if text.lstrip("\ufeff \r\n").startswith("```"):
-        # Copied from a chat or a notebook. The lines stay, so that rows keep their numbers.
-        text = re.sub(r"(?m)^\ufeff? *```\w*", "", text)
-    if recognise(text) == "table":
-        return Parsed(table_of(split_columns(text), has_header))
-    from metrics_core.tables.program_tables import read_program
+    text = _unfenced(text)
+    name = text_format(text)
+    if name == "report" or (name in _MAY_HOLD_MATRIX and len(text) <= LONGEST_PRINTOUT):
+        from metrics_core.tables.printed.printouts import parsed_printout
 
-    pasted = read_program(text, wanted)
-    if pasted.metric is None:
-        return Parsed(pasted.table)
-    return Parsed(pasted.table, kind=pasted.metric.inputs.kind, calls={pasted.metric.name: pasted.options})
+        # Code that holds the data itself says more than the output below it.
+        try:
+            printout = parsed_printout(text, name, wanted, may_be_bare=has_header is None)
+        except InputError:
+            if data := _data_in_code(text, wanted):
+                return data
+            raise
+        if printout:
+            return _data_in_code(text, wanted) or printout
+    match name:
+        case "table":
+            return Parsed(table_of(split_columns(without_frame_size(text)), has_header))
+        case "python" | "r":
+            return _code(text, name, wanted)
+        case "json":
+            return _json(text, wanted)
+        case "shortened":
+            raise refusal("shortened_table")
+    raise refusal(f"is.{name}")
 
 
-def _sheets(data: bytes, has_header: bool | None) -> list[Parsed]:
+def _code(text: str, language: str, wanted: str) -> Parsed:
+    from metrics_core.tables.code.snippets import parsed_snippet
+
+    return parsed_snippet(without_tracebacks(text), language, wanted)
+
+
+def _data_in_code(text: str, wanted: str) -> Parsed | None:
+    if language := "r" if looks_like_r(text) else "python" if looks_like_python(text) else "":
+        with suppress(InputError):
+            if (parsed := _code(text, language, wanted)).roles:
+                return parsed
+    return None
+
+
+def _json(text: str, wanted: str) -> Parsed:
+    from metrics_core.tables.json_tables import parsed_json
+
+    try:
+        return parsed_json(text, wanted)
+    except InputError as error:
+        # Python's own literals look much like JSON, but allow True, None and a last comma.
+        if error.id == "table.bad_json" and len(text) <= LONGEST_CODE:
+            from metrics_core.tables.code.source import parsed
+
+            if parsed(text.strip()):
+                return _code(text, "python", wanted)
+        raise
+
+
+def _sheets(data: bytes, wanted: str, has_header: bool | None) -> list[Parsed]:
+    from metrics_core.tables.printed.printouts import parsed_sheet
     from metrics_core.tables.workbook import sheets
 
-    found, lack = [], refusal("empty")
+    found, lack = [], None
     for title, cells in sheets(data):
+        is_small = sum(map(len, cells)) <= _LARGEST_PRINTED_SHEET
         try:
-            found.append(Parsed(table_of(cells, has_header, title)))
+            printout = parsed_sheet(cells, wanted, may_be_bare=has_header is None) if is_small else None
+        except InputError as error:
+            # One sheet of results does not spoil the sheets of data beside it.
+            lack = error
+            continue
+        try:
+            found.append(
+                replace(printout, title=title)
+                if printout
+                else Parsed(table_of(cells, has_header, title), title=title)
+            )
         except InputError as error:
             if error.id not in ("table.empty", "table.no_rows"):
                 raise
-            lack = error if error.id == "table.no_rows" else lack
+            lack = lack or (error if error.id == "table.no_rows" else None)
     if not found:
-        raise lack
+        raise lack or refusal("empty")
     return found

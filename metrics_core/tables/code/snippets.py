@@ -1,0 +1,38 @@
+"""From the text of a Python or R snippet to its data."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from metrics_core.inputs.errors import InputError
+from metrics_core.tables.code.calls import scorings_of
+from metrics_core.tables.code.programs import parsed_program
+from metrics_core.tables.code.python import read_python
+from metrics_core.tables.code.r import read_r
+from metrics_core.tables.code.r_calls import r_scorings
+from metrics_core.tables.code.values import Reference, needed
+from metrics_core.tables.fields import field_of
+from metrics_core.tables.parsed import Parsed
+
+
+def parsed_snippet(text: str, language: str, wanted: str) -> Parsed:
+    if language == "r":
+        r = read_r(text)
+        return parsed_program(r.program, [(call.function, r_scorings(r, call)) for call in r.calls], wanted)
+    program = read_python(text)
+    return parsed_program(
+        program, [(call.function.name, scorings_of(program, call)) for call in program.calls], wanted
+    )
+
+
+def only_block(text: str, language: str) -> list[list[str]] | None:
+    """The rows of the snippet's one value, whether or not it is given a name."""
+    try:
+        program = read_r(text).program if language == "r" else read_python(text)
+        values = [v for v in [*program.variables.values(), *program.outputs] if not isinstance(v, Reference)]
+        if program.calls or len(values) != 1 or not isinstance(needed(values[0]), list | np.ndarray):
+            return None
+        columns = field_of("", program.budget.array(values[0])).columns
+    except (InputError, ValueError, RecursionError):
+        return None
+    return [list(row) for row in zip(*columns, strict=True)]

@@ -1,0 +1,1 @@
+"""Confusion matrices and classification reports, as programs print them and people type them."""
