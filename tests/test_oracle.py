@@ -190,3 +190,12 @@ def test_long_deviances_agree_at_any_power(power):
     for name in "mean_tweedie_deviance", "d2_tweedie_score":
         expected = oracle(name, true, guess, {"power": power})
         assert math.isclose(getattr(mc, name)(true, guess, power=power).value, expected, rel_tol=1e-11)
+
+
+def test_label_ranking_average_precision_scores_a_single_column():
+    true, scores = [[1], [0], [1]], [[0.2], [0.9], [0.5]]
+    derivation = mc.label_ranking_average_precision_score(true, scores)
+    assert derivation.value == sklearn.metrics.label_ranking_average_precision_score(true, scores) == 1
+    assert "LRAP = 1" in derivation.to_text() and mc.diagnose(derivation, 1) == []
+    with pytest.raises(mc.InputError, match="nothing to rank"):
+        mc.label_ranking_average_precision_score([1, 0, 1], [0.2, 0.9, 0.5])

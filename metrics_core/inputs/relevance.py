@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from metrics_core.engine import Axis, Data, Measurements, Symbol
 from metrics_core.inputs.arrays import ArrayLike, require_rows, require_same_width
 from metrics_core.inputs.classification import TRUE
@@ -24,11 +26,22 @@ class Ranked:
     weights: Measurements | None
 
 
-def read_ranked(y_true: ArrayLike, y_score: ArrayLike, sample_weight: ArrayLike, is_graded: bool) -> Ranked:
-    """Graded relevance is any number for each item. Otherwise each label applies or does not."""
+def read_ranked(
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    sample_weight: ArrayLike,
+    is_graded: bool,
+    allow_one_column: bool = False,
+) -> Ranked:
+    """Graded relevance is any number for each item. Otherwise each label applies or does not.
+
+    A flat list is never taken for one column, since it is more likely meant as one row.
+    """
     true, scores = read_scores(y_true, "y_true"), read_scores(y_score, "y_score")
     require_rows(("y_true", len(true)), ("y_score", len(scores)))
     require_same_width(true, scores, "y_score")
+    if allow_one_column and true.ndim == 1 and np.ndim(y_true) == np.ndim(y_score) == 2:
+        true, scores = true[:, None], scores[:, None]
     if true.ndim == 1:
         raise InputError("nothing_to_rank", "y_true")
     # Ranking a block makes several tables of its size.

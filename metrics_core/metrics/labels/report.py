@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from metrics_core.derivation import Bundle, Derivation
-from metrics_core.engine import Axis, Cell, Divide, Quantity, Sum, Symbol
+from metrics_core.engine import Axis, Cell, Data, Divide, Quantity, Sum, Symbol
 from metrics_core.inputs.arrays import ArrayLike, as_table
 from metrics_core.inputs.errors import InputError, shown
 from metrics_core.inputs.options import require_count, require_flag
@@ -17,12 +17,13 @@ from metrics_core.inputs.weights import are_whole, as_counts
 from metrics_core.locales import Code, Label
 from metrics_core.metrics.labels.accuracy import ACCURACY
 from metrics_core.metrics.labels.averaging import Counting, Ratios
-from metrics_core.metrics.labels.outcomes import counting_step, per_row
+from metrics_core.metrics.labels.outcomes import Outcomes, counting_step, per_row
 from metrics_core.metrics.labels.ratios import F1_RATIO, PRECISION_RATIO, RECALL_RATIO
-from metrics_core.render.steps import Column, Lines, Step, Table, ToPlaces
+from metrics_core.render.steps import Column, Lines, Notice, Step, Table, ToPlaces
 
 TOTAL_SUPPORT = Symbol("total_support", "n", suffix="total")
 _RATIOS = PRECISION_RATIO, RECALL_RATIO, F1_RATIO
+_RATIOS_BY_TOTALS = *_RATIOS[:2], replace(F1_RATIO, parts=lambda tp, fp, fn: (2 * tp, (tp + fn) + (tp + fp)))
 _HEADINGS = ("precision", "recall", "f1-score", "support")
 _MOST_DIGITS = 30
 
@@ -33,6 +34,48 @@ class _Summary:
 
     name: str
     scores: Sequence[Quantity]
+
+
+class _Report:
+    """The ratios of each class, and the lines under them.
+
+    `is_as_printed` takes the same sums in scikit-learn's order, which moves only their last bits.
+    """
+
+    def __init__(self, counting: Counting, zero_division: str | float, is_as_printed: bool = False) -> None:
+        counted = _counts_by_subtraction(counting) if is_as_printed else counting.outcomes
+        ratios = _RATIOS_BY_TOTALS if is_as_printed else _RATIOS
+        data, weights, classes = counting.data, counting.weights, counted.tp.axes[0]
+        by_class = self.by_class = Ratios(ratios, counted, weights, zero_division)
+        self.total = Sum(by_class.support, classes).named(TOTAL_SUPPORT)
+        self.pooled = self.by_row = None
+        hits: Quantity = Sum(counted.tp, classes)
+        if data.is_multilabel or not set(counting.wanted or counting.seen) >= set(counting.seen):
+            self.pooled = Ratios(_RATIOS, counted.pooled(), weights, zero_division)
+            overall = _Summary("micro avg", self.pooled.each)
+        else:
+            accuracy = Divide(hits, self.total, on_zero=by_class.on_zero).named(ACCURACY)
+            overall = _Summary("accuracy", [accuracy])
+        if is_as_printed:
+            # scikit-learn pools the totals, and prints the pooled F1 under the name of accuracy.
+            claimed = Sum(counted.tp + counted.fp, classes)
+            parts = (hits, claimed), (hits, self.total), (2 * hits, self.total + claimed)
+            scores = [Divide(top, bottom, on_zero=by_class.on_zero) for top, bottom in parts]
+            overall = replace(overall, scores=scores[-len(overall.scores) :])
+        self.summaries = [
+            overall,
+            *[_Summary(f"{name} avg", by_class.averaged(name)) for name in ("macro", "weighted")],
+        ]
+        if data.is_multilabel:
+            in_row = per_row(data, counting.wanted, "sample")
+            if is_as_printed and weights is not None:
+                tp, fp, fn = in_row.counts
+                hits = weights * tp
+                in_row = Outcomes(data.rows, hits, weights * (tp + fp) - hits, weights * (tp + fn) - hits)
+            self.by_row = Ratios(ratios, in_row, weights, zero_division)
+            self.summaries.append(_Summary("samples avg", self.by_row.averaged("samples")))
+        self.columns = [*by_class.each, by_class.support]
+        self.scores = [*by_class.each, *[score for summary in self.summaries for score in summary.scores]]
 
 
 def classification_report(
@@ -52,38 +95,27 @@ def classification_report(
     if digits > _MOST_DIGITS:
         raise InputError("digits", "digits", value=shown(digits), most=_MOST_DIGITS, fixes=[{"digits": 2}])
     counting = Counting(y_true, y_pred, labels, 1, None, sample_weight)
-    data, weights, counted = counting.data, counting.weights, counting.outcomes
-    classes = counted.tp.axes[0]
+    data, weights, classes = counting.data, counting.weights, counting.outcomes.tp.axes[0]
     names = _names(classes, target_names, labels is not None)
-    by_class = Ratios(_RATIOS, counted, weights, zero_division)
-    total = Sum(by_class.support, classes).named(TOTAL_SUPPORT)
-    pooled = by_row = None
-    if data.is_multilabel or not set(counting.wanted or counting.seen) >= set(counting.seen):
-        pooled = Ratios(_RATIOS, counted.pooled(), weights, zero_division)
-        overall = _Summary("micro avg", pooled.each)
-    else:
-        hits = Sum(counted.tp, classes)
-        overall = _Summary("accuracy", [Divide(hits, total, on_zero=by_class.on_zero).named(ACCURACY)])
-    macro, weighted = [_Summary(f"{name} avg", by_class.averaged(name)) for name in ("macro", "weighted")]
-    summaries = [overall, macro, weighted]
-    if data.is_multilabel:
-        by_row = Ratios(_RATIOS, per_row(data, counting.wanted, "sample"), weights, zero_division)
-        summaries.append(_Summary("samples avg", by_row.averaged("samples")))
-    columns = [*by_class.each, by_class.support]
+    report = printed = _Report(counting, zero_division)
+    if weights is not None and not output_dict and not are_whole(sample_weight):
+        printed = _Report(counting, zero_division, is_as_printed=True)
+    by_class, total, pooled, by_row = report.by_class, report.total, report.pooled, report.by_row
+    overall, macro, weighted, *samples = report.summaries
 
     def arrange(*_: object) -> str | dict[str, Any]:
-        values = [column.values() for column in columns]
+        values = [column.values() for column in printed.columns]
         # scikit-learn prints whole supports with a decimal point when nothing at all was right.
         has_hits = data.is_multilabel or (data.true.array == data.predicted.array).any()
-        is_whole = sample_weight is None or (data.is_multilabel and are_whole(sample_weight))
-        support = as_counts(values.pop(), is_whole and bool(has_hits))
+        support = as_counts(values.pop(), sample_weight is None and bool(has_hits))
         lines = list(zip(names, *[array.tolist() for array in (*values, support)], strict=False))
         foot = [
-            (s.name, *[score.values().item() for score in s.scores], support.sum().item()) for s in summaries
+            (s.name, *[score.values().item() for score in s.scores], support.sum().item())
+            for s in printed.summaries
         ]
         return _as_dictionary(lines + foot) if output_dict else _as_text(lines, foot, digits)
 
-    def explain() -> Iterator[Step]:
+    def steps() -> Iterator[Step]:
         yield counting.step()
         yield from by_class.steps(classes.kind)
         yield Step("outcomes.support", Lines(by_class.support), Lines(total))
@@ -98,11 +130,51 @@ def classification_report(
         if by_row is not None:
             parts = [part for each in by_row.steps("row") for part in each.parts]
             yield counting_step("outcomes.per_row", by_row.outcomes, weights, *parts)
-            yield by_row.averaging_step("samples", summaries[-1].scores)
+            yield by_row.averaging_step("samples", samples[0].scores)
 
-    parts = [*columns, total, *[score for summary in summaries for score in summary.scores]]
-    result = Bundle(parts, arrange, lambda: _table(names[: classes.size], columns, summaries, total, digits))
+    def explain() -> Iterator[Step]:
+        *earlier, last = steps()
+        last.parts += () if output_dict else tuple(_tie_notices(report, printed, digits))
+        yield from (*earlier, last)
+
+    result = Bundle(
+        [*report.scores, by_class.support, total],
+        arrange,
+        lambda: _table(names[: classes.size], report, digits),
+    )
     return Derivation("classification_report", result, data.rows, explain, basis=by_class)
+
+
+def _counts_by_subtraction(counting: Counting) -> Outcomes:
+    """The weighted counts, added up in scikit-learn's order.
+
+    Its text shows every bit of a support, and the last bit decides which way a tie is rounded.
+    """
+    data, axis = counting.data, counting.outcomes.tp.axes[0]
+    assert counting.weights is not None
+    weights, true, predicted = counting.weights.values(), data.true.array, data.predicted.array
+    size = data.classes.size
+    if data.is_multilabel:
+        marked = [np.nonzero(cells) for cells in (true & predicted, predicted, true)]
+        totals = [np.bincount(labels, weights[rows], size) for rows, labels in marked]
+    else:
+        sides = (true, weights * (true == predicted)), (predicted, weights), (true, weights)
+        totals = [np.bincount(codes, amounts, size) for codes, amounts in sides]
+    kept = slice(None) if counting.wanted is None else data.positions(counting.wanted, "labels")
+    tp, claimed, support = [Data(total[kept], (axis,)) for total in totals]
+    return Outcomes(axis, tp, claimed - tp, support - tp)
+
+
+def _tie_notices(report: _Report, printed: _Report, digits: int) -> list[Notice]:
+    """A notice of the first tie that the table rounds up and scikit-learn's text does not."""
+    for score, twin in zip(report.scores, printed.scores, strict=True):
+        values = np.ravel(twin.values())
+        for position in np.flatnonzero(abs(values * 10.0**digits % 1 - 0.5) < 1e-9).tolist():
+            cell = Cell(score, dict.fromkeys(score.axes, position))
+            ours, theirs = ToPlaces(cell, digits).text, f"{values[position]:.{digits}f}"
+            if ours != theirs:
+                return [Notice("report_tie", {"value": cell, "ours": ours, "theirs": theirs})]
+    return []
 
 
 def _names(classes: Axis, given: ArrayLike, has_labels: bool) -> list[str]:
@@ -136,9 +208,8 @@ def _as_text(lines: Sequence[tuple[Any, ...]], foot: Sequence[tuple[Any, ...]], 
     return "\n".join([spaced("", *_HEADINGS), *blocks])
 
 
-def _table(
-    names: list[str], columns: Sequence[Quantity], summaries: Sequence[_Summary], total: Quantity, digits: int
-) -> Table:
+def _table(names: list[str], report: _Report, digits: int) -> Table:
+    columns, summaries, total = report.columns, report.summaries, report.total
     lines = Axis("line", "", len(names) + len(summaries))
     lines.landmarks = range(len(names), lines.size)
 

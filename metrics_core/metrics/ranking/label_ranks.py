@@ -84,7 +84,7 @@ def label_ranking_average_precision_score(
     y_true: ArrayLike, y_score: ArrayLike, *, sample_weight: ArrayLike = None
 ) -> Derivation:
     """For each true label, the share of true labels among those ranked at least as high, averaged."""
-    data = read_ranked(y_true, y_score, sample_weight, is_graded=False)
+    data = read_ranked(y_true, y_score, sample_weight, is_graded=False, allow_one_column=True)
     rank = RowRivals(data.scores, "≥").named(RANK)
     ahead = RowRivals(data.scores, "≥", among=data.true).named(TRUE_AHEAD)
     count = Count(data.items, data.true).named(TRUE_LABELS)
