@@ -11,16 +11,17 @@ from typing import Any
 
 import numpy as np
 
-from metrics_core.engine import Axis, Cell, Data, Labels, Node
+from metrics_core.engine import Axis, Cell, Data, Node
 from metrics_core.engine.data import take_ownership
 from metrics_core.engine.exact import Real
 from metrics_core.engine.node import graph
 from metrics_core.engine.precision import relative_error
 from metrics_core.engine.sums import EXACT_CELLS
+from metrics_core.engine.tracing import places_of
 from metrics_core.inputs.errors import InputError, shown
 from metrics_core.lazy import cached_property
 from metrics_core.locales import Code, Label
-from metrics_core.render import data, html, latex, markdown, text
+from metrics_core.render import data, html, latex, markdown, notebook, text
 from metrics_core.render.document import Composer, Document
 from metrics_core.render.numerals import score_text
 from metrics_core.render.pen import Desk
@@ -221,11 +222,7 @@ class Derivation:
             return Composer(lang, Desk())
         if not isinstance(row, Integral) or not 1 <= row <= self.rows.size:
             raise InputError("no_such_row", "row", value=shown(row), rows=self.rows.size)
-        focus = {self.rows: [row - 1]}
-        for node in self.quantities:
-            if isinstance(node, Labels) and node.axes == (self.rows,):
-                focus.setdefault(node.classes, []).append(int(node.array[row - 1]))
-        return Composer(lang, Desk(focus))
+        return Composer(lang, Desk(places_of(self.rows, row - 1, self.quantities)))
 
     @property
     def answer(self) -> Sequence[Node] | Table:
@@ -263,4 +260,4 @@ class Derivation:
         }
 
     def _repr_html_(self) -> str:
-        return html.to_fragment(self.document())
+        return notebook.to_notebook(self.document())

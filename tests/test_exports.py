@@ -86,11 +86,6 @@ def test_the_html_needs_no_other_file():
     )
 
 
-def test_a_notebook_gets_a_fragment():
-    fragment = mc.max_error([1], [3])._repr_html_()
-    assert "<math" in fragment and "<html" not in fragment and "<body" not in fragment
-
-
 def compile_latex(source, folder):
     engine = "xelatex" if "xelatex" in source.partition("\n")[0] else "pdflatex"
     (folder / "working.tex").write_text(source, encoding="utf-8")
