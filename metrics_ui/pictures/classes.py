@@ -17,10 +17,10 @@ _MOST_RESCORED = 5_000
 _OUTCOMES = (("tp", "TP", "hit"), ("fp", "FP", "predicted"), ("fn", "FN", "true"))
 
 
-def _stacks(picture: Picture, axis: Axis, parts: Sequence[tuple[str, str, Array]]) -> Picture:
+def _stacks(picture: Picture, scene: Scene, axis: Axis, parts: Sequence[tuple[str, str, Array]]) -> Picture:
     """A lying bar for each of the largest classes, made of (tag, tone, amounts) parts."""
     totals = np.sum([np.abs(amounts) for _, _, amounts in parts], axis=0)
-    kept = np.sort(np.argsort(-totals, kind="stable")[:_MOST_STACKS]).tolist()
+    kept = scene.in_order(axis, sorted(np.argsort(-totals, kind="stable")[:_MOST_STACKS].tolist()))
     if len(kept) < axis.size:
         picture.notes.append(aggregated("largest", shown=len(kept), classes=axis.size))
     longest = float(totals.max()) or 1
@@ -48,7 +48,7 @@ def class_sizes(scene: Scene) -> Picture | None:
     right, wrong = [
         np.bincount(true.array, kept * weight, true.classes.size) for kept in (is_right, ~is_right)
     ]
-    return _stacks(Picture("class_sizes"), true.classes, [("✓", "hit", right), ("✗", "error", wrong)])
+    return _stacks(Picture("class_sizes"), scene, true.classes, [("✓", "hit", right), ("✗", "error", wrong)])
 
 
 def ratios(scene: Scene) -> Picture:
@@ -57,7 +57,7 @@ def ratios(scene: Scene) -> Picture:
     if scene.options.get("average") in ("binary", "micro"):
         used = {node.symbol.id for node in graph(score) if node.symbol}
         parts = [(tag, tone, scene.quantity(id).values()) for id, tag, tone in _OUTCOMES if id in used]
-        return _stacks(Picture("fraction"), scene.quantity("tp").axes[0], parts)
+        return _stacks(Picture("fraction"), scene, scene.quantity("tp").axes[0], parts)
     each = next(n for n in graph(score) if n.symbol and n.symbol.is_ratio and n.axes)
     axis, values = each.axes[0], each.values()
     average = None if score.axes else scene.derivation.quantity("balanced_accuracy") or score

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -58,6 +58,13 @@ class Scene:
 
     def position(self, axis: Axis, default: int = 0) -> int:
         return next((p for p in range(min(axis.size, 1000)) if axis.name(p) == self.chosen), default)
+
+    def in_order(self, classes: Axis, positions: Iterable[int]) -> list[int]:
+        """Some classes in the order of a typed matrix or of `labels`, and then the rest."""
+        listed = self.options.get("labels")
+        named = dict.fromkeys([*self.order, *map(str, () if listed is None else listed)])
+        places = {name: place for place, name in enumerate(named)}
+        return sorted(positions, key=lambda position: places.get(classes.name(position), len(places)))
 
     def column(self, quantity: Node) -> Array:
         """A quantity's values for the output in view."""

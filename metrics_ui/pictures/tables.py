@@ -17,25 +17,19 @@ _OUTCOME_TONES = {"TP": "hit", "FP": "predicted", "FN": "true"}
 Style = Callable[[int, int], tuple[str, str]]
 
 
-def _listed(scene: Scene) -> list[str]:
-    matrix = scene.derivation.basis
-    return list(map(matrix.down.name, range(matrix.down.size))) if isinstance(matrix, Confusion) else []
-
-
 def _grouped(scene: Scene, sides: Sequence[Labels], keep: int = -1) -> tuple[Array, list[str]]:
     """Each class's line in the picture, and the lines' names. Past a few, small classes share the last."""
     classes = sides[0].classes
     if classes.size <= _MOST_CLASSES:
-        names = [classes.name(c) for c in range(classes.size)]
-        ordered = [name for name in dict.fromkeys([*scene.order, *_listed(scene), *names]) if name in names]
-        return np.array([ordered.index(name) for name in names]), ordered
+        ordered = scene.in_order(classes, range(classes.size))
+        return np.argsort(ordered), list(map(classes.name, ordered))
     sizes = sum(np.bincount(side.array, minlength=classes.size) for side in sides) + np.zeros(classes.size)
     if keep >= 0:
         sizes[keep] = np.inf
-    kept = np.sort(np.argsort(-sizes, kind="stable")[: _MOST_CLASSES - 1])
+    kept = scene.in_order(classes, sorted(np.argsort(-sizes, kind="stable")[: _MOST_CLASSES - 1].tolist()))
     lines = np.full(classes.size, len(kept))
     lines[kept] = np.arange(len(kept))
-    return lines, [*map(classes.name, kept.tolist()), scene.say("others")]
+    return lines, [*map(classes.name, kept), scene.say("others")]
 
 
 def _draw(
@@ -107,7 +101,9 @@ def _first_in_view(scene: Scene, classes: Axis) -> int:
     basis, name = scene.derivation.basis, ""
     if isinstance(basis, Confusion):
         has_sides = basis.down.size == 2 and scene.metric.name != "confusion_matrix"
-        name = basis.down.name(1) if has_sides else classes.name(int(classes.size == 2))
+        name = (
+            basis.down.name(1) if has_sides else classes.name(1) if classes.size == 2 else basis.down.name(0)
+        )
     elif (counted := scene.quantity("tp").axes[0]).names:
         name = counted.name(0)
     return next((c for c in range(classes.size) if classes.name(c) == name), 0)
