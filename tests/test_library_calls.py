@@ -95,10 +95,7 @@ def test_hugging_face():
     given = f"predictions={predicted}, references={true}"
     parsed = parse_text(f"import evaluate\nm = evaluate.load('f1')\nm.compute({given}, average='macro')")
     assert score(parsed) == metrics.f1_score(true, predicted, average="macro")
-    batches = (
-        f"m = evaluate.combine(['accuracy', 'mae'])\nm.add_batch({given})\n"
-    batches += f"m.add_batch({given})\nm.compute()"
-    )
+    batches = "m = evaluate.combine(['accuracy', 'mae'])\n" + f"m.add_batch({given})\n" * 2 + "m.compute()"
     parsed = parse_text(batches)
     assert (list(parsed.calls), len(parsed.content)) == (["accuracy_score", "mean_absolute_error"], 8)
     scores = "evaluate.load('roc_auc').compute(references=[0, 1, 1], prediction_scores=[.4, .3, .9])"
