@@ -69,11 +69,11 @@ def exact_fraction(value: Real) -> str | None:
 
 
 def rounded(value: Real, extra_digits: int = 0) -> str:
-    """Four decimals, or four significant digits for the very small and the very large."""
+    """Four decimals, or four significant digits for the very small and five for the very large."""
     if value == 0:
         return "0"
     size = _as_decimal(value).adjusted()
-    places = PLACES if _SMALL < size < _LARGE else PLACES - 1 - size
+    places = PLACES - size if size >= _LARGE else PLACES if size > _SMALL else PLACES - 1 - size
     number = _to_places(value, places + extra_digits)
     if not -5 < size < _LARGE:
         return _scientific(number)

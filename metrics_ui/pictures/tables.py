@@ -101,9 +101,8 @@ def _first_in_view(scene: Scene, classes: Axis) -> int:
     basis, name = scene.derivation.basis, ""
     if isinstance(basis, Confusion):
         has_sides = basis.down.size == 2 and scene.metric.name != "confusion_matrix"
-        name = (
-            basis.down.name(1) if has_sides else classes.name(1) if classes.size == 2 else basis.down.name(0)
-        )
+        first = classes.name(1) if classes.size == 2 else basis.down.name(0)
+        name = basis.down.name(1) if has_sides else first
     elif (counted := scene.quantity("tp").axes[0]).names:
         name = counted.name(0)
     return next((c for c in range(classes.size) if classes.name(c) == name), 0)
