@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+from metrics_core.tables.confidence import prediction_beside
 from metrics_core.tables.names import role_in
 from metrics_core.tables.parsed import Parsed
 from metrics_core.tables.role import KINDS, Role, columns_of
@@ -28,6 +29,8 @@ def reassigned(
         if n in truth:
             return replace(old, is_guess=False) if is_same else new
         if n in chosen:
+            if new.kind == "ignore":
+                return Role("score")
             return new if new.is_confidence else replace(new, is_guess=False)
         if n in settled:
             # The classes come from the truth, so the names of the other columns are matched afresh.
@@ -42,9 +45,11 @@ def reassigned(
             new if is_found and new.kind in _OUTPUTS and not (new.is_guess and (chosen or had_truth)) else old
         )
 
-    return with_distinct_models(
-        table, [role(n, *pair) for n, pair in enumerate(zip(roles, fresh, strict=True))]
-    )
+    merged = [role(n, *pair) for n, pair in enumerate(zip(roles, fresh, strict=True))]
+    for n in columns_of(merged, "score"):
+        if merged[n].is_confidence and prediction_beside(merged, n) is None:
+            merged[n] = replace(merged[n], is_guess=True)
+    return with_distinct_models(table, merged)
 
 
 def with_role(parsed: Parsed, column: int, kind: str) -> Parsed:
@@ -93,7 +98,7 @@ def _paired(roles: list[Role]) -> list[Role]:
     outputs = [roles[n].label for n in columns_of(roles, "truth")]
     for kind in _OUTPUTS:
         found = columns_of(roles, kind)
-        if len(found) <= len(outputs) and not {roles[n].label for n in found} <= {*outputs} - {None}:
-            for n in found:
-                roles[n] = replace(roles[n], model="", label=None)
+        if len(found) <= len(outputs) and len({roles[n].label for n in found} & {*outputs}) < len(found):
+            for n, output in zip(found, outputs, strict=False):
+                roles[n] = replace(roles[n], model="", label=output)
     return roles

@@ -13,6 +13,10 @@ _BINARY = {
 }
 
 
+def is_negative(label: str) -> bool:
+    return label in ("0", "-1", *_BINARY["0"].split())
+
+
 class ClassNames:
     """Finds a class in the name of a column, as in `VF`, `p_cat`, `lr_proba_1` or `P(cat)`."""
 

@@ -10,19 +10,8 @@ from metrics_core.tables.samples import Sample
 from metrics_core.tables.table import Table
 
 _RELEVANCE = frozenset(
-    {
-        "rating",
-        "grade",
-        "gain",
-        "relevant",
-        "judgment",
-        "judgement",
-        "qrel",
-        "click",
-        "clicked",
-        "评分",
-        "相关",
-    }
+    {"rating", "grade", "gain", "relevant", "judgment", "judgement", "qrel"}
+    | {"click", "clicked", "评分", "相关"}
 )
 QUERY = frozenset(
     {"query", "qid", "topic", "user", "uid", "userid", "queryid", "session", "srch", "查询", "用户"}
@@ -57,10 +46,11 @@ class Clues:
         role = role_in(name) if name or self.table.has_header else None
         if n in self.taken:
             return "score" if role == "score" else "prediction"
-        if role == "id" and self.samples[n].repeats and kinds(name) & {"truth", "prediction"}:
+        said = next((kind for kind in ("prediction", "truth", "answer") if kind in kinds(name)), None)
+        if role == "id" and said and self.samples[n].repeats:
             # `pred_id` numbers classes, where `prediction_id` numbers rows.
-            said = "prediction" if "prediction" in kinds(name) else "truth"
-            return role if any(role_in(other) == said for other in self.names) else said
+            rivals = ("prediction",) if said == "prediction" else ("truth", said)
+            return role if any(role_in(other) in rivals for other in self.names) else said
         if role is None and self.wanted == "relevance" and has_word(name, _RELEVANCE):
             return "answer"
         return role
@@ -70,6 +60,10 @@ class Clues:
 
     def own(self, n: int) -> str:
         return own_words(words(self.names[n]))
+
+    def output(self, n: int) -> str:
+        """What tells a column of truth from the others, as in `true_x` and `true_y`."""
+        return self.own(n) or ("y" if words(self.names[n])[1:] == ["y"] else "")
 
     def searched(self, columns: Sequence[int]) -> list[int]:
         """Those of the columns that could hold values to score."""
@@ -82,7 +76,8 @@ class Clues:
         if strong:
             return self._one_claim(strong)
         predicted = [self.samples[n] for n in self.called("prediction")[:3]]
-        if weak and (not linked or any(p.is_like(self.samples[n]) for n in weak for p in predicted)):
+        is_predicted = any(p.is_like(self.samples[n]) for n in weak for p in predicted)
+        if weak and (is_predicted or not linked or not predicted):
             return self._one_claim(weak)
         if linked:
             return linked, False
@@ -94,14 +89,16 @@ class Clues:
 
     def _first_of_two(self) -> tuple[list[int], bool]:
         first, second = self.samples
+        # File names, row numbers or sentences beside one column of classes.
         if first.is_identifier and not first.is_numeric:
             return [], False
-        # Ids or sentences beside one column of classes.
-        is_lone = not first.is_numeric and not first.repeats and second.repeats and not first.is_like(second)
-        return ([], False) if is_lone and len(first.filled) > 3 else ([0], False)
+        is_few = second.repeats and len(second.classes) * 2 <= len(second.filled) and len(second.filled) > 3
+        is_counting = first.is_identifier and len(first.filled) > 7 and self.wanted != "numbers"
+        is_text = not first.is_numeric and not first.repeats and not first.is_like(second)
+        return ([], False) if is_few and (is_counting or is_text) else ([0], False)
 
     def _one_claim(self, claims: list[int]) -> tuple[list[int], bool]:
-        parts = [self.own(n) for n in claims]
+        parts = [self.output(n) for n in claims]
         if len(claims) == 1 or (all(parts) and len(set(parts)) == len(parts)):
             return claims, False
         columns = self.table.columns
@@ -142,10 +139,13 @@ class Clues:
         if len(claims) > 1 or alike:
             return claims + (alike if len(claims) < 2 else [])
         is_short = len(self.table) < 4 and bool(self.called("score"))
+        are_classes = bool(predicted) and all(p.has_few_classes for p in predicted)
         return claims + [
             n
             for n in spare
-            if self.samples[n].repeats or self.samples[n].is_numeric or (is_short and self._scored_classes(n))
+            if self.samples[n].repeats
+            or (self.samples[n].is_numeric and not are_classes)
+            or (is_short and self._scored_classes(n))
         ]
 
     def _scored_classes(self, n: int) -> list[list[str]]:

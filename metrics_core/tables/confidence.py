@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from metrics_core.engine import Array
+from metrics_core.tables.class_names import is_negative
 from metrics_core.tables.clues import Clues
 from metrics_core.tables.column import Column
 from metrics_core.tables.names import has_word, names_logits, words
@@ -66,7 +67,17 @@ def with_confidences(clues: Clues, roles: list[Role], classes: Sequence[str]) ->
             roles[n] = _judged(roles[n], clues.samples[beside], sample, is_named)
         elif is_named and not clues.samples[beside].is_threshold_of(sample):
             roles[n] = replace(roles[n], is_confidence=True, is_guess=True)
+        elif _is_high_for_negative(clues.samples[beside], sample):
+            roles[n] = replace(roles[n], is_guess=True)
     return roles
+
+
+def _is_high_for_negative(predicted: Sample, score: Sample) -> bool:
+    """Whether the predictions show a score to be the negative class's, which no name said."""
+    if len(predicted.filled) < 4 or not predicted.is_threshold_of(score):
+        return False
+    highest = predicted.labels[int(np.nanargmax(score.values))]
+    return is_negative(highest) and not all(map(is_negative, predicted.classes))
 
 
 def _judged(role: Role, predicted: Sample, score: Sample, is_named: bool) -> Role:

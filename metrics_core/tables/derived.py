@@ -24,6 +24,19 @@ def titles(table: Table, columns: Sequence[int]) -> Listing:
     return labels([title(table, n) for n in columns])
 
 
+def is_reshaped(table: Table) -> bool:
+    """Whether cells have been spread over columns that the file lacks, and that no flag can name."""
+    spreads = [f"roles.note.{id}" for id in ("label_sets", "vectors", "score_lists", "queries", "one_list")]
+    return any(note.key in spreads for note in table.notes)
+
+
+def source_columns(table: Table, columns: Sequence[int]) -> list[int]:
+    """The file's own columns, in place of any that were spread out from them as `name: label`."""
+    names = table.names if is_reshaped(table) else ()
+    sources = [(n, table.names[n].partition(": ")[0]) for n in columns]
+    return list(dict.fromkeys(names.index(name) if name and name in names else n for n, name in sources))
+
+
 def with_derived(parsed: Parsed, sources: Iterable[int], added: Sequence[Derived], note: Phrase) -> Parsed:
     """`sources` go out of use."""
     table, unused = table_in(parsed), set(sources)

@@ -12,7 +12,7 @@ from metrics_core.tables.choices import reassigned
 from metrics_core.tables.class_names import ClassNames
 from metrics_core.tables.confidence import prediction_beside
 from metrics_core.tables.derived import titles
-from metrics_core.tables.names import role_in
+from metrics_core.tables.names import has_word, role_in
 from metrics_core.tables.parsed import Parsed
 from metrics_core.tables.questions import without_idle_guesses
 from metrics_core.tables.role import Kind, Role, RoleError, columns_of, title
@@ -123,7 +123,8 @@ def _only_predicted(
     kinds = {n: _kind_of(table, roles[n], n, kind, is_pair) for n in predicted}
     named = [Role() if role.kind in ("prediction", "score") or role.is_confidence else role for role in roles]
     outputs = [roles[n].label for n in truth] if truth[1:] else []
-    is_matched = sorted(str(roles[n].label) for n in predicted) == sorted(map(str, outputs))
+    said = [roles[n].label for n in predicted if has_word(table.names[n], str(roles[n].label).split("_"))]
+    is_matched = sorted(map(str, said)) == sorted(map(str, outputs))
     for place, n in enumerate(predicted):
         role, label = roles[n], roles[n].label if kinds[n] == "score" else None
         if outputs:

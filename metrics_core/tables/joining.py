@@ -9,9 +9,9 @@ from metrics_core.locales import Label, Phrase
 from metrics_core.tables.arranging import arrange
 from metrics_core.tables.clues import RANK, Clues
 from metrics_core.tables.derived import table_in
-from metrics_core.tables.keys import Keys, key_columns, paired_rows
+from metrics_core.tables.keys import Keys, pairing
 from metrics_core.tables.limits import require_shape
-from metrics_core.tables.names import has_word, kinds, role_in, words
+from metrics_core.tables.names import has_word, kinds, own_words, role_in, words
 from metrics_core.tables.parsed import Parsed
 from metrics_core.tables.role import Role, RoleError, title
 from metrics_core.tables.roles import proposed_roles
@@ -36,8 +36,8 @@ def join(submission: Parsed, solution: Parsed, wanted: str = "", key: str | None
         raise RoleError("run_second")
     if ranking := joined_run(given, true, wanted):
         return arrange(replace(ranking, encoding=submission.encoding), "relevance")
-    keys = key_columns(given, true, key)
-    given = given.taken(paired_rows(given, true, keys))
+    keys, rows = pairing(given, true, key)
+    given = given.taken(rows)
     outputs, truth = _values(given, true, keys, wanted)
     table, truth, outputs = _side_by_side(given, true, keys, outputs, truth)
     roles = _roles(table, truth, outputs, len(true.names), keys.solution, wanted)
@@ -51,14 +51,17 @@ def _is_usage(name: str) -> bool:
     return words(name) == ["usage"]
 
 
+def _is_aside(table: Table, n: int) -> bool:
+    """`no` may be a class, and `label_id` the values."""
+    name, role = table.names[n], role_in(table.names[n])
+    is_id = role == "id" and not Sample(table.columns[n]).has_fractions and kinds(name) <= {"id", "filler"}
+    return is_id or _is_usage(name) or role in ("weight", "group")
+
+
 def _values(given: Table, true: Table, keys: Keys, wanted: str) -> tuple[list[int], list[int]]:
     """The submission's columns of values, and the solution's, which are none if that is not clear."""
     outputs, truth = (
-        [
-            n
-            for n, name in enumerate(table.names)
-            if n not in used and not _is_usage(name) and role_in(name) not in ("id", "weight", "group")
-        ]
+        [n for n in range(len(table.names)) if n not in used and not _is_aside(table, n)]
         or [n for n in range(len(table.names)) if n not in used]
         for table, used in ((given, keys.submission), (true, keys.solution))
     )
@@ -81,8 +84,13 @@ def _values(given: Table, true: Table, keys: Keys, wanted: str) -> tuple[list[in
         truth = [m for m in truth if m not in [shared[n] for n in inputs]] or truth
     named = [n for n in outputs if role_in(given.names[n]) in ("prediction", "score") and n not in copies]
     matched = [shared[n] for n in outputs if n in shared]
-    claims = [n for n in truth if role_in(true.names[n]) == "truth"]
-    claims = claims or [n for n in truth if Clues(true, wanted=wanted).named[n] == "answer"]
+    said = Clues(true, wanted=wanted).named
+    claims = [n for n in truth if said[n] == "truth"] or [n for n in truth if said[n] == "answer"]
+    if claims[1:] and set(claims) & set(matched):
+        claims = [n for n in claims if n in matched]
+    elif len({own_words(words(true.names[n])) for n in claims}) < len(claims):
+        # Equal claims are left to a question.
+        return outputs, []
     if named:
         # Beside named predictions, `label` is a prediction too, unless it repeats the solution's.
         outputs = [
@@ -110,20 +118,15 @@ def _side_by_side(
 
     def name(table: Table, n: int, values: Sequence[int], prefix: str) -> str:
         if not table.has_header and n in values:
-            return f"y_{prefix}" if len(values) == 1 else f"y_{prefix} {values.index(n) + 1}"
-        is_marked = table.names[n].casefold() in clashes and (n in values or prefix == "pred")
-        return (
-            f"{prefix}_{table.names[n]}"
-            if is_marked and n in values
-            else f"{table.names[n]}′"
-            if is_marked
-            else table.names[n]
-        )
+            return f"y_{prefix}" if len(values) == 1 else f"y_{prefix} {values.index(n)}"
+        if table.names[n].casefold() not in clashes:
+            return table.names[n]
+        return f"{prefix}_{table.names[n]}" if n in values else table.names[n] + "′" * (table is given)
 
     names = [name(true, n, truth, "true") for n in range(len(true.names))]
     names += [name(given, n, outputs, "pred") for n in rest]
     note = Phrase("roles.note.by_position")
-    if keys.solution:
+    if not keys.is_positional:
         note = Phrase("roles.note.joined", name=Label(", ".join(title(true, n) for n in keys.solution)))
     notes = [*{(n.key, repr(n.facts)): n for n in [*true.notes, *given.notes]}.values(), note]
     table = Table(names, [*true.columns, *[given.columns[n] for n in rest]], true.lines, notes=notes)

@@ -10,9 +10,9 @@ import numpy as np
 from metrics_core.engine import Array
 from metrics_core.locales import LISTED_ITEMS, Label, Listing, labels
 from metrics_core.tables.column import Column
-from metrics_core.tables.names import role_in
-from metrics_core.tables.role import RoleError
-from metrics_core.tables.samples import Sample, is_row_number
+from metrics_core.tables.names import kinds, role_in
+from metrics_core.tables.role import RoleError, title
+from metrics_core.tables.samples import Sample
 from metrics_core.tables.table import Table
 
 _MOST_PARTS = 4
@@ -20,10 +20,14 @@ _MOST_PARTS = 4
 
 @dataclass(frozen=True, slots=True)
 class Keys:
-    """The columns of each file that together identify a row. With none, rows pair by position."""
+    """The columns of each file that identify a row. Unless both have some, rows pair by position."""
 
     submission: Sequence[int] = ()
     solution: Sequence[int] = ()
+
+    @property
+    def is_positional(self) -> bool:
+        return not (self.submission and self.solution)
 
 
 def _find(table: Table, name: str) -> int:
@@ -35,82 +39,105 @@ def _find(table: Table, name: str) -> int:
     raise RoleError("no_key", name=Label(name), names=labels(table.names))
 
 
-def _is_unique(table: Table, columns: Sequence[int]) -> bool:
-    """Nearly so in a sample: a few repeats are a fault to be named, and no sign of another key."""
-    rows = list(zip(*[Sample(table.columns[n]).texts for n in columns], strict=True))
-    return len(rows) - len(set(rows)) <= max(len(rows) // 50, len(rows) > 3)
-
-
 def _could_identify(table: Table, n: int) -> bool:
-    is_value = role_in(table.names[n]) not in (None, "id") and table.has_header
+    is_value = table.has_header and role_in(table.names[n]) not in (None, "id")
     return not is_value and not Sample(table.columns[n]).has_fractions
 
 
 def _own_ids(table: Table) -> list[int]:
-    """The columns that look like ids in one file, those that are named so first."""
+    """The columns that look like ids in one file: those named so, then a first column with no repeats."""
     if len(table.names) < 2:
         return []
-    named = [n for n, name in enumerate(table.names) if table.has_header and role_in(name) == "id"]
-    named.sort(key=lambda n: not table.names[n] or table.names[n].casefold().startswith("unnamed"))
+    named = [
+        n
+        for n, name in enumerate(table.names if table.has_header else ())
+        if role_in(name) == "id" and not kinds(name) - {"id", "filler"} and _could_identify(table, n)
+    ]
+    named.sort(key=lambda n: _is_index(table.names[n]))
     first = Sample(table.columns[0])
-    is_first = _could_identify(table, 0) and len(set(first.texts)) == len(
-        table.columns[0].head(len(first.texts))
-    )
-    is_first = is_first and (table.has_header or not first.is_numeric or len(table) > 2)
+    is_array = not table.has_header and first.is_numeric and (len(table.names) > 2 or len(table) < 3)
+    is_first = _could_identify(table, 0) and len(set(first.texts)) == len(first.texts) and not is_array
     return [*named, 0] if is_first and 0 not in named else named
 
 
-def key_columns(given: Table, true: Table, key: str | None) -> Keys:
-    if key is not None:
-        names = [key] if key in true.names else [name.strip() for name in key.split(",")]
-        return Keys([_find(given, name) for name in names], [_find(true, name) for name in names])
-    own, others = _own_ids(given), _own_ids(true)
-    places = {name.casefold(): n for n, name in enumerate(true.names) if name and true.has_header}
-    shared = {
-        n: places[name.casefold()]
-        for n, name in enumerate(given.names if given.has_header and len(given.names) > 1 else ())
-        if name.casefold() in places
-        and not name.casefold().startswith("unnamed")
-        and _could_identify(given, n)
-    }
-    # The last column of a submission is its values, however different they all are.
-    shared = {
-        n: m
-        for n, m in shared.items()
-        if n in own
-        or n < len(given.names) - 1
-        or (not Sample(true.columns[m]).repeats and not Sample(true.columns[m]).is_numeric and not own)
-    }
+def _is_index(name: str) -> bool:
+    """Whether it is the row number that pandas or R writes, which says less than any other id."""
+    return not name or name.casefold().startswith("unnamed")
+
+
+def _shared_columns(given: Table, true: Table) -> dict[int, int]:
+    """The submission's columns that may identify a row, each with the solution's of the same name."""
+    if not given.has_header or not true.has_header or len(given.names) < 2:
+        return {}
+    places = {name.casefold(): n for n, name in enumerate(true.names) if not _is_index(name)}
+    own, shared = _own_ids(given), {}
+    for n, name in enumerate(given.names):
+        if (m := places.get(name.casefold())) is not None and _could_identify(given, n):
+            sample = Sample(true.columns[m])
+            # A submission ends in its values, unless nothing else could be its ids.
+            is_last = n == len(given.names) - 1 and (bool(own) or sample.repeats or sample.is_numeric)
+            if n in own or not (is_last or sample.classes <= {"0", "1"}):
+                shared[n] = m
+    return shared
+
+
+def _possible_keys(given: Table, true: Table) -> list[Keys]:
+    """The likeliest first. A later one has more columns, in case the ids of an earlier one repeat."""
+    shared = _shared_columns(given, true)
     named = [n for n in shared if role_in(given.names[n]) == "id"]
-    leading = [n for n in shared if not Sample(true.columns[shared[n]]).classes <= {"0", "1"}][:_MOST_PARTS]
-    tried = (
-        [[n] for n in named] + [named[:_MOST_PARTS]] + [leading[: size + 1] for size in range(len(leading))]
+    order = (named + [n for n in shared if n not in named])[:_MOST_PARTS]
+    own, others = _own_ids(given), _own_ids(true)
+    has_own_names = (
+        own
+        and others
+        and not named
+        and all(
+            role_in(table.names[ids[0]]) == "id" and not _is_index(table.names[ids[0]])
+            for table, ids in ((given, own), (true, others))
+        )
     )
-    tried = [columns for columns in tried if columns]
-    for is_fit in _is_strictly_unique, _is_unique:
-        for columns in tried:
-            if is_fit(true, [shared[n] for n in columns]):
-                return Keys(columns, [shared[n] for n in columns])
-    if named:
-        return Keys(named[:1], [shared[named[0]]])
+    if order and not has_own_names:
+        return [Keys(order[:size], [shared[n] for n in order[:size]]) for size in range(1, len(order) + 1)]
     if own and others:
         pairs = [(n, m) for n in own[:3] for m in others[:3]]
-        n, m = next(
-            (pair for pair in pairs if _overlap(given.columns[pair[0]], true.columns[pair[1]])), pairs[0]
-        )
-        return Keys([n], [m])
-    for table, ids in (given, own), (true, others):
-        is_named = ids and (
-            role_in(table.names[ids[0]]) == "id" or not Sample(table.columns[ids[0]]).is_numeric
-        )
-        if is_named and not _is_ascending(table.columns[ids[0]]):
-            raise RoleError("one_key", name=Label(table.names[ids[0]] or str(ids[0] + 1)))
-    return Keys(own[:1] if own and is_row_number(given.columns[own[0]]) and not true.names[1:] else [], [])
+        n, m = next(((n, m) for n, m in pairs if _overlap(given.columns[n], true.columns[m])), pairs[0])
+        return [Keys([n], [m])]
+    return [Keys(_lone_ids(given, own, true), _lone_ids(true, others, given))]
 
 
-def _is_strictly_unique(table: Table, columns: Sequence[int]) -> bool:
-    rows = list(zip(*[Sample(table.columns[n]).texts for n in columns], strict=True))
-    return len(rows) == len(set(rows))
+def _lone_ids(table: Table, ids: list[int], other: Table) -> list[int]:
+    """Ids that only one file has are passed over, if they show its rows to be in their first order."""
+    is_named = bool(ids) and table.has_header and role_in(table.names[ids[0]]) == "id"
+    if not ids or not (is_named or len(table.names) > len(other.names)):
+        return []
+    if not _is_ascending(table.columns[ids[0]]):
+        raise RoleError("one_key", name=Label(title(table, ids[0])))
+    return ids[:1]
+
+
+def pairing(given: Table, true: Table, key: str | None) -> tuple[Keys, Array]:
+    """The columns of ids, and the submission's row for each of the solution's."""
+    if key is not None:
+        names = [key] if key in true.names else [name.strip() for name in key.split(",")]
+        keys = Keys([_find(given, name) for name in names], [_find(true, name) for name in names])
+        return keys, _paired_rows(given, true, keys)
+    repeats: list[RoleError] = []
+    for keys in (possible := _possible_keys(given, true)):
+        try:
+            return keys, _paired_rows(given, true, keys)
+        except RoleError as error:
+            if not error.id.startswith("roles.repeated"):
+                raise (repeats[0] if repeats and _has_id_name(given, possible[0]) else error) from None
+            repeats.append(error)
+    pairs = zip(possible[-1].submission, possible[-1].solution, strict=True)
+    if not _has_id_name(given, possible[0]) and all(given.columns[n] == true.columns[m] for n, m in pairs):
+        # Inputs that both files repeat, row for row, and that were never meant as ids.
+        return Keys(), np.arange(len(true))
+    raise repeats[0]
+
+
+def _has_id_name(given: Table, keys: Keys) -> bool:
+    return role_in(given.names[keys.submission[0]]) == "id"
 
 
 def _overlap(first: Column, second: Column) -> bool:
@@ -161,9 +188,8 @@ def sorted_ids(table: Table, columns: Sequence[int], codes: Array, side: str) ->
     return order
 
 
-def paired_rows(given: Table, true: Table, keys: Keys) -> Array:
-    """The submission's row for each of the solution's."""
-    if not keys.solution:
+def _paired_rows(given: Table, true: Table, keys: Keys) -> Array:
+    if keys.is_positional:
         if len(given) != len(true):
             raise RoleError("lengths", rows=f"{len(given):,}", true_rows=f"{len(true):,}")
         return np.arange(len(true))

@@ -18,7 +18,7 @@ from metrics_core.tables.derived import Derived, table_in, titles, with_derived
 from metrics_core.tables.limits import MOST_CLASSES, require_shape
 from metrics_core.tables.names import own_words
 from metrics_core.tables.parsed import Parsed
-from metrics_core.tables.role import Role, RoleError, columns_of, title
+from metrics_core.tables.role import Role, RoleError, columns_of, title, without_stray_scores
 from metrics_core.tables.samples import Sample
 
 # Each with its full-width forms, in the order in which they are tried.
@@ -111,6 +111,8 @@ def with_label_sets(parsed: Parsed) -> Parsed:
     used = [*columns_of(roles, "truth"), *columns_of(roles, "prediction")]
     if len(columns_of(roles, "truth")) != 1 or any(roles[n].is_guess for n in used):
         return parsed
+    if not columns_of(roles, "prediction", "score") and not roles[used[0]].separator:
+        return parsed
     separator, sample = roles[used[0]].separator, Sample(table.columns[used[0]])
     is_measured = sample.has_fractions or (sample.is_numeric and not sample.repeats and len(table) > 200)
     if separator == "" or (separator is None and (parsed.calls or is_measured)):
@@ -172,7 +174,8 @@ def _spread(parsed: Parsed, used: Sequence[int], sets: Sequence[Sequence[list[st
         ]
     _match_scores(parsed, roles, labels)
     note = Phrase("roles.note.label_sets", names=names, count=len(labels))
-    return with_derived(replace(parsed, roles=roles), used, added, note)
+    parsed = with_derived(replace(parsed, roles=roles), used, added, note)
+    return replace(parsed, roles=without_stray_scores(parsed.roles))
 
 
 def _match_scores(parsed: Parsed, roles: list[Role], labels: Sequence[str]) -> None:

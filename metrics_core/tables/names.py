@@ -36,8 +36,11 @@ _SPSS = [
 ]
 _MODELS = re.compile(
     r"sv[mcr]|k?nn|rf|dt|nb|lr|logreg|logistic|regression|ridge|lasso|glm|gbm|gbdt|l(?:ight)?gbm?|xgb(?:oost)?"
-    r"|(?:cat|ada)boost|bayes|forest|(?:decision_?)?tree|mlp|[cr]nn|lstm|(?:ro)?berta?|resnet\d*|baseline|bm25"
-    r"|ensemble|k?means|dbscan|model|模型.*|决策树|随机森林|逻辑回归|支持向量机|神经网络"
+    r"|(?:cat|ada)?boost(?:ing)?|bayes|forest|(?:decision_?)?tree|mlp|[cr]nn|lstm|(?:ro)?berta?|resnet\d*|bm25"
+    r"|baseline|ensemble|network|k?means|dbscan|model|模型|决策树|随机森林|逻辑回归|支持向量机|神经网络"
+)
+_MODEL_PARTS = re.compile(
+    r"random|naive|linear|gradient|neural|classifier|regressor|ada|cat|light|xg|[a-z]|v?\d+"
 )
 _PLAIN_TRUTH = frozenset({"true", "actual", "gold", "observed", "真实", "实际"})
 _POINTS = frozenset({"score", "scores", "得分", "分数"})
@@ -83,7 +86,10 @@ def own_words(parts: list[str]) -> str:
 
 
 def names_model(name: str) -> bool:
-    return any(_MODELS.fullmatch(word) for word in words(name))
+    """Whether the name is a well-known model's and little else: `Random Forest`, but not `forest_area`."""
+    parts = [word for word in words(name) if _KINDS.get(word) not in ("prediction", "score", "answer")]
+    others = [word for word in parts if not _MODELS.fullmatch(word)]
+    return len(others) < len(parts) and all(map(_MODEL_PARTS.fullmatch, others))
 
 
 def names_logits(name: str) -> bool:

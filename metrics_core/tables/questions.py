@@ -13,10 +13,10 @@ from metrics_core.tables.arranging import renames_phrase
 from metrics_core.tables.choices import reassigned
 from metrics_core.tables.clues import Clues
 from metrics_core.tables.confidence import prediction_beside
-from metrics_core.tables.derived import titles
+from metrics_core.tables.derived import is_reshaped, source_columns, titles
 from metrics_core.tables.parsed import Parsed
 from metrics_core.tables.rankings import query_candidates
-from metrics_core.tables.role import Role, columns_of, title
+from metrics_core.tables.role import Role, column_flag, columns_of, title
 from metrics_core.tables.samples import Sample, classes_of
 from metrics_core.tables.shapes import point_roles
 from metrics_core.tables.table import Table
@@ -74,19 +74,18 @@ class _Asker:
     def name(self, n: int) -> Label:
         return Label(title(self.table, n))
 
-    def flag(self, flag: str, columns: Sequence[int]) -> str:
-        names = self.table.names
-        # A name that a shell, or a list of names, would take for something else is given by number.
-        is_plain = [
-            names.count(name := names[n]) == 1 and name and not name.startswith("-") and name.isprintable()
-            and not any(sign in name for sign in ",，、'\"[]")
-            for n in columns
-        ]  # fmt: skip
-        spelled = [names[n] if plain else str(n + 1) for n, plain in zip(columns, is_plain, strict=True)]
-        return f"{flag} {shlex.quote(','.join(spelled))}" if columns else ""
-
     def flags(self, truth: Sequence[int], predicted: Sequence[int] = (), more: str = "") -> str:
-        return " ".join(filter(None, [self.flag("--true", truth), self.flag("--pred", predicted), more]))
+        predicted = source_columns(self.table, predicted)
+        return " ".join(
+            filter(
+                None,
+                [
+                    column_flag(self.table, "--true", truth),
+                    column_flag(self.table, "--pred", predicted),
+                    more,
+                ],
+            )
+        )
 
     def changed(self, changes: Mapping[int, Role]) -> list[Role]:
         return [changes.get(n, role) for n, role in enumerate(self.roles)]
@@ -109,7 +108,7 @@ class _Asker:
         claims = [n for n in candidates if self.clues.named[n] in ("truth", "answer")]
         if len(claims) > 1:
             return Question(Phrase("roles.ask.claims", names=titles(self.table, claims)), answers)
-        if self.sure:
+        if self.sure and not any(self.roles[n].is_guess for n in columns_of(self.roles, "prediction")):
             id = "which_truth" if answers else "no_truth"
             return Question(Phrase(f"roles.ask.{id}", names=titles(self.table, self.sure)), answers)
         names = titles(self.table, range(len(self.roles)))
@@ -162,7 +161,7 @@ class _Asker:
             Answer(
                 Phrase("roles.answer.query", name=self.name(n)),
                 self.changed({truth: Role("truth"), n: Role(is_query=True)}),
-                self.flag("--query", [n]),
+                column_flag(self.table, "--query", [n]),
             )
             for n in query_candidates(self.table, self.roles)[: _MOST_ANSWERS - 1]
         ]
@@ -174,6 +173,7 @@ class _Asker:
         outputs = columns_of(self.roles, "prediction", "score")
         guessed = [n for n in outputs if self.roles[n].is_guess]
         unnamed = [n for n in guessed if self.clues.named[n] not in ("prediction", "score")]
+        unnamed = [n for n in unnamed if not self.roles[n].is_confidence]
         if outputs and not unnamed:
             other = [n for n in guessed if self.roles[n].kind == "prediction"]
             return self._other_classes(other[0]) if other else None
@@ -215,10 +215,10 @@ class _Asker:
         if self.roles[guessed[0]].is_confidence:
             return self._confidence(guessed[0])
         classes = classes_of(self.table.columns[self.true[0]]) or []
+        if len(guessed) != len(classes) or any(self.roles[n].model for n in guessed):
+            return self._whose(guessed[0], classes)
         answers = []
-        for order in (
-            [classes, classes[::-1]][: 1 + (len(classes) == 2)] if len(classes) == len(guessed) else ()
-        ):
+        for order in [classes, classes[::-1]] if len(classes) == 2 else [classes]:
             roles = self.changed(
                 {n: Role("score", label=label) for n, label in zip(guessed, order, strict=True)}
             )
@@ -226,6 +226,17 @@ class _Asker:
             text = Phrase("roles.answer.classes", classes=listed(order))
             answers.append(Answer(text, roles, self.flags(self.true, guessed, more)))
         return Question(Phrase("roles.ask.classes", names=titles(self.table, guessed)), answers)
+
+    def _whose(self, n: int, classes: Sequence[str]) -> Question:
+        answers = [
+            Answer(
+                Phrase("roles.answer.classes", classes=Label(label)),
+                self.changed({n: replace(self.roles[n], label=label, is_guess=False)}),
+                self.flags(self.true, [n], f"--set {shlex.quote(f'pos_label={label}')}"),
+            )
+            for label in classes[:_MOST_ANSWERS]
+        ]
+        return Question(Phrase("roles.ask.whose", name=self.name(n)), answers)
 
     def _confidence(self, n: int) -> Question:
         role, beside = replace(self.roles[n], is_guess=False), prediction_beside(self.roles, n)
@@ -254,6 +265,8 @@ class _Asker:
         return None
 
     def _pairings(self, columns: Sequence[int]) -> list[Answer]:
+        if is_reshaped(self.table):
+            return []
         by_label = {self.roles[n].label: n for n in columns if self.roles[n].label}
         matched = [(n, by_label[self.roles[n].label]) for n in self.true if self.roles[n].label in by_label]
         singles = ([(truth, n)] for truth in self.true for n in columns)
@@ -277,7 +290,7 @@ class _Asker:
             Answer(
                 Phrase("roles.answer.weight", name=self.name(n)),
                 self.changed({other: Role() for other in found if other != n}),
-                self.flag("--weight", [n]),
+                column_flag(self.table, "--weight", [n]),
             )
             for n in found[:_MOST_ANSWERS]
         ]

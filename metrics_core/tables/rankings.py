@@ -58,7 +58,7 @@ def query_candidates(table: Table, roles: Sequence[Role]) -> list[int]:
 
 
 def with_ranking(parsed: Parsed, wanted: str) -> Parsed:
-    """Where nothing says which column holds the queries, the truth's `is_query` guess asks."""
+    """Where nothing says which column holds the queries, the truth is marked as a guess."""
     table, roles = table_in(parsed), parsed.roles
     truth, outputs = columns_of(roles, "truth"), columns_of(roles, "score", "prediction")
     if len(truth) != 1 or not outputs or any(role.is_guess for role in roles):
@@ -145,6 +145,8 @@ def _widened(parsed: Parsed, query: int | None) -> Parsed:
     sizes = np.bincount(queries)
     width, across = int(sizes.max()), 1 + len(scores)
     most = min(MOST_COLUMNS - len(keys) - 1, MOST_CELLS // len(sizes)) // across
+    if width < 2:
+        raise RoleError("one_item")
     if width > most:
         raise RoleError("long_ranking", queries=f"{len(sizes):,}", items=f"{width:,}", limit=f"{most:,}")
     if (item := named_item(table, columns_of(roles, "ignore"))) is not None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -37,8 +38,34 @@ def columns_of(roles: Sequence[Role], *kinds: str) -> list[int]:
     return [n for n, role in enumerate(roles) if role.kind in kinds]
 
 
+def without_stray_scores(roles: Sequence[Role]) -> list[Role]:
+    """With several truths, scores that do not cover them are left out if some other columns do."""
+    outputs = {roles[n].label for n in columns_of(roles, "truth")}
+    sides: dict[tuple[str, str], set[str | None]] = {}
+    for n in columns_of(roles, "prediction", "score"):
+        sides.setdefault((roles[n].kind, roles[n].model), set()).add(roles[n].label)
+    whole = {side for side, labels in sides.items() if labels >= outputs}
+    return [
+        Role()
+        if whole and r.kind == "score" and (("score", r.model) not in whole or r.label not in outputs)
+        else r
+        for r in roles
+    ]
+
+
 def title(table: Table, column: int) -> str:
     return table.names[column] or str(column + 1)
+
+
+def column_flag(table: Table, flag: str, columns: Sequence[int]) -> str:
+    """Shell text that names columns. One whose name would not find it again is given by number."""
+
+    def spelled(n: int) -> str:
+        name = table.names[n]
+        is_plain = name.isprintable() and not name.startswith("-") and not set(name) & set(",，、'\"[]")
+        return name if name and is_plain and table.names.count(name) == 1 else str(n + 1)
+
+    return f"{flag} {shlex.quote(','.join(map(spelled, columns)))}" if columns else ""
 
 
 class RoleError(InputError):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from metrics_core.tables.class_names import ClassNames
 from metrics_core.tables.clues import RANK, Clues
 from metrics_core.tables.confidence import with_confidences
 from metrics_core.tables.names import has_word, kinds, names_logits, names_model, own_words, words
-from metrics_core.tables.role import KINDS, Kind, Role, columns_of
+from metrics_core.tables.role import KINDS, Kind, Role, columns_of, without_stray_scores
 from metrics_core.tables.samples import classes_of, has_fractions, is_numeric, sum_to_one
 from metrics_core.tables.table import Table
 from metrics_core.tables.unnamed import with_unnamed_predictions
@@ -68,7 +69,7 @@ def proposed_roles(
         for n in range(len(table.names))
     ]
     if len(truth) > 1:
-        return proposal.paired(roles)
+        return without_stray_scores(proposal.paired(roles))
     for step in proposal.without_extras, proposal.by_model, proposal.with_siblings, proposal.checked:
         roles = step(roles)
     roles = with_unnamed_predictions(clues, roles) if truth else roles
@@ -95,7 +96,7 @@ class _Proposal:
     def __init__(self, clues: Clues, truth: Sequence[int]) -> None:
         self.clues, self.truth, self.names, self.samples = clues, truth, clues.names, clues.samples
         self.true = self.samples[truth[0]] if len(truth) == 1 else None
-        self.outputs = {n: clues.own(n) or clues.table.names[n] for n in truth} if len(truth) > 1 else {}
+        self.outputs = {n: clues.output(n) or clues.table.names[n] for n in truth} if len(truth) > 1 else {}
         if len(set(self.outputs.values())) < len(self.outputs):
             self.outputs = {n: str(n + 1) for n in truth}
         self.output_words = set(self.outputs.values())
@@ -142,7 +143,8 @@ class _Proposal:
         label, around = found
         said = kinds(" ".join(around))
         is_probability = sample.has_fractions and sample.is_probability
-        is_numbered_model = looks_numeric(label) and not _COUNTED.isdisjoint(around[-1:])
+        parts = words(self.names[n])
+        is_numbered_model = any(a in _COUNTED and b == label for a, b in pairwise(parts) if b.isdecimal())
         is_label = "prediction" in said and "score" not in said and sample.classes
         if is_numbered_model or is_label:
             return None
@@ -158,7 +160,7 @@ class _Proposal:
         name, sample, wanted = self.names[n], self.samples[n], self.clues.wanted
         says_prediction = "prediction" in kinds(name) or n in self.clues.taken
         is_measured = wanted == "numbers" or (
-            wanted != "relevance" and any(self.samples[m].has_fractions for m in self.truth[:5])
+            wanted != "relevance" and any(self.samples[m].is_measured for m in self.truth[:5])
         )
         if sample.is_number_list and not is_measured:
             return "score" if sample.has_fraction_lists or not says_prediction else "prediction"
@@ -172,8 +174,9 @@ class _Proposal:
             is_in_model_name = says_prediction and (self.clues.own(n) or has_word(name, ["logit"]))
             if is_in_model_name or words(name) == ["decision"]:
                 return "prediction"
-        is_score_of_people = self.true and says_prediction and "score" in kinds(self.names[self.truth[0]])
-        return "prediction" if is_score_of_people and wanted != "relevance" else "score"
+        # `predicted_score` beside `true_score` is an exam mark or the like.
+        is_mark = self.true and len(self.classes) != 2 and "score" in kinds(self.names[self.truth[0]])
+        return "prediction" if is_mark and says_prediction and wanted != "relevance" else "score"
 
     def _reads_as_score(self, n: int) -> bool:
         sample = self.samples[n]
@@ -201,8 +204,12 @@ class _Proposal:
         """With several truths, columns whose names share no output are paired with them in order."""
         for kind in "prediction", "score":
             found = columns_of(roles, kind)
-            if len(found) == len(self.truth) and all(roles[n].label is None for n in found):
-                for n, output in zip(found, self.outputs.values(), strict=True):
+            lacking = [n for n in found if roles[n].label is None]
+            free = [
+                output for output in self.outputs.values() if all(roles[n].label != output for n in found)
+            ]
+            if len(found) == len(self.truth) and len(lacking) == len(free):
+                for n, output in zip(lacking, free, strict=True):
                     roles[n] = Role(roles[n].kind, label=output)
         return roles
 

@@ -41,7 +41,7 @@ def trec_run(table: Table) -> Table | None:
     run = _fields(table, 6)
     if run is None or not Sample(run.columns[4]).is_numeric or len(set(Sample(run.columns[1]).texts)) > 1:
         return None
-    return replace(run, names=["query", "", "doc", "", "score", ""])
+    return replace(run, names=["query", "", "doc", "", "score", ""], has_header=True)
 
 
 def trec_qrels(table: Table) -> Table | None:
@@ -49,7 +49,7 @@ def trec_qrels(table: Table) -> Table | None:
     if qrels is None or not Sample(qrels.columns[3]).classes or len(set(Sample(qrels.columns[1]).texts)) > 1:
         return None
     is_marks = all(Sample(column).classes <= {"0", "1"} for column in qrels.columns)
-    return None if is_marks else replace(qrels, names=["query", "", "doc", "relevance"])
+    return None if is_marks else replace(qrels, names=["query", "", "doc", "relevance"], has_header=True)
 
 
 def _keys(table: Table) -> list[int]:

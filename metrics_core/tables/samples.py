@@ -122,6 +122,10 @@ class Sample:
     def has_fraction_lists(self) -> bool:
         return self.is_number_list and any(re.search(r"\.\d*[1-9]|\d[eE]-", text) for text in self.filled)
 
+    @property
+    def is_measured(self) -> bool:
+        return self.has_fractions or self.has_fraction_lists
+
     @cached_property
     def labels(self) -> list[str]:
         return list(map(loose_label, self.texts))
@@ -139,6 +143,10 @@ class Sample:
     def repeats(self) -> bool:
         return 0 < len(self.classes) < len(self.filled) * (1 if len(self.filled) < 20 else 0.7)
 
+    @property
+    def has_few_classes(self) -> bool:
+        return self.repeats and len(self.classes) <= 20
+
     @cached_property
     def is_identifier(self) -> bool:
         """Whether it holds file names, or numbers that count the rows."""
@@ -151,7 +159,9 @@ class Sample:
         """Whether this column could hold predictions of the other, or its true values."""
         if not self.filled or not other.filled:
             return False
-        if self.is_numeric and other.is_numeric and not (other.repeats and len(other.classes) <= 20):
+        if self.has_few_classes and other.has_fractions:
+            return False
+        if self.is_numeric and other.is_numeric and not other.has_few_classes:
             return bool(
                 np.nanmin(self.values, initial=np.inf) <= np.nanmax(other.values, initial=-np.inf)
                 and np.nanmin(other.values, initial=np.inf) <= np.nanmax(self.values, initial=-np.inf)

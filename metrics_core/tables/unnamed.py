@@ -19,7 +19,7 @@ def with_unnamed_predictions(clues: Clues, roles: list[Role]) -> list[Role]:
     return _with_predictions_of_scores(clues, roles, truth)
 
 
-def unnamed_kind(clues: Clues, truth: int, n: int) -> Kind:
+def _unnamed_kind(clues: Clues, truth: int, n: int) -> Kind:
     sample, true = clues.samples[n], clues.samples[truth]
     if clues.wanted == "relevance" and sample.is_numeric:
         return "score"
@@ -30,20 +30,26 @@ def unnamed_kind(clues: Clues, truth: int, n: int) -> Kind:
 
 def _with_any_prediction(clues: Clues, roles: list[Role], truth: int) -> list[Role]:
     unused = columns_of(roles, "ignore")
-    if not clues.table.has_header and len(roles) == 2:
-        roles[1 - truth] = Role(unnamed_kind(clues, truth, 1 - truth), is_guess=roles[truth].is_guess)
+    if not clues.table.has_header and len(roles) == 2 and truth == 0:
+        if clues.samples[1].is_identifier and not clues.samples[1].is_numeric:
+            return roles
+        roles[1] = Role(_unnamed_kind(clues, truth, 1), is_guess=roles[truth].is_guess)
         return roles
     candidates = clues.prediction_candidates(truth, unused)
     alike = clues.lookalikes(truth, unused)
-    models = [n for n in candidates if names_model(clues.names[n])]
+    models = [
+        n
+        for n in clues.searched(unused)
+        if names_model(clues.names[n]) and (n in alike or clues.samples[n].has_fractions)
+    ]
     # Beside `svm`, a column of the same values may be a model with a name of its own.
-    if models and {*alike} <= {*models} and (alike or clues.samples[models[0]].has_fractions):
+    if models and {*alike} <= {*models}:
         for n in models:
-            roles[n] = Role(unnamed_kind(clues, truth, n), clues.own(n), is_guess=roles[truth].is_guess)
+            roles[n] = Role(_unnamed_kind(clues, truth, n), clues.own(n), is_guess=roles[truth].is_guess)
     elif candidates:
         n = candidates[0]
         is_clear = alike == [n] and _is_called_label(clues, truth, n) and clues.samples[n].has_named_classes
-        roles[n] = Role(unnamed_kind(clues, truth, n), is_guess=not is_clear)
+        roles[n] = Role(_unnamed_kind(clues, truth, n), is_guess=not is_clear)
     return roles
 
 

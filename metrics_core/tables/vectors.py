@@ -70,7 +70,7 @@ def with_true_vectors(parsed: Parsed, wanted: str) -> Parsed:
     truth, outputs = columns_of(roles, "truth"), columns_of(roles, "prediction", "score")
     if len(truth) != 1 or roles[truth[0]].separator is not None or any(r.is_guess for r in roles):
         return parsed
-    if not (true := Sample(table.columns[truth[0]])).is_number_list:
+    if not outputs or not (true := Sample(table.columns[truth[0]])).is_number_list:
         return parsed
     samples = {n: sample for n in truth + outputs if (sample := Sample(table.columns[n])).is_number_list}
     widths = {_width(text) for sample in samples.values() for text in sample.texts}
