@@ -44,7 +44,11 @@ def has_fractions(column: Column) -> bool:
 
 def classes_of(column: Column) -> list[str] | None:
     """The sorted classes that a column spells, or None if it holds measurements or too many."""
-    if has_fractions(column) or len(texts := column.distinct()[0]) > 2 * MOST_CLASSES:
+    most = 2 * MOST_CLASSES
+    is_varied = (
+        len(set(head := column.head(_SAMPLE))) * 2 > len(head) and len(set(column.head(2 * most))) > most
+    )
+    if is_varied or has_fractions(column) or len(texts := column.distinct()[0]) > most:
         return None
     as_numbers, labels = are_numbers(texts), set()
     for text in texts:
