@@ -152,6 +152,8 @@ REFUSED = [
     (saved(np.save, np.zeros((2, 2, 2))), "npy_dimensions"),
     (npy_header((10**12,)), "many_rows"),
     (npy_header((9,)), "bad_npy"),
+    (saved(np.save, ["a"])[:-4] + b"\xff" * 4, "bad_npy"),
+    ("y_true:\n- 1\n- 0\ny_pred:\n- 1\n- 1", "is.yaml"),
 ]
 
 
@@ -183,6 +185,31 @@ def test_what_is_not_data_is_refused_as_what_it_is(content, id):
 )
 def test_a_table_is_a_table_whatever_its_cells_hold(text):
     assert recognise(text) == "table" and len(parse_text(text).content) == 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "obs,1,2,3\npred,1,2,5",
+        "obs 1 2 3\npred 1 2 5",
+        '[["obs", "pred"], [1, 1], [2, 2], [3, 5]]',
+        "#> # A tibble: 3 × 2\n#>     obs  pred\n#>   <dbl> <dbl>\n#> 1     1     1\n#> 2     2     2\n"
+        "#> 3     3     5",
+    ],
+    ids=range(4),
+)
+def test_other_layouts_of_a_table(text):
+    found = cells(parse_text(text))
+    assert (found["obs"], found["pred"]) == (["1", "2", "3"], ["1", "2", "5"])
+
+
+def test_a_ranking_by_query_becomes_long_form():
+    found = cells(parse_text('{"q1": {"d1": 2, "d2": 0}, "q2": {"d3": 1}}', "ndcg_score"))
+    assert found == {
+        "query_id": ["q1", "q1", "q2"],
+        "doc_id": ["d1", "d2", "d3"],
+        "relevance": ["2", "0", "1"],
+    }
 
 
 def test_the_encoding_is_reported_and_can_be_chosen():

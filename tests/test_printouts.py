@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import random
 
 import numpy as np
 import openpyxl
@@ -43,13 +44,16 @@ CROSSTAB = pd.crosstab(TRUE, PREDICTED, rownames=["Actual"], colnames=["Predicte
         "print(confusion_matrix(y_test, y_pred))\n[[12  3]\n [ 5 30]]",
         "cm = np.array([[12, 3], [5, 30]])\ntn, fp, fn, tp = cm.ravel()",
         "12 3\n5 30",
+        "12 3\n5 30\n\nAccuracy: 0.84",
+        "C = [12 3; 5 30];",
+        '{"accuracy": 0.84, "confusion_matrix": [[12, 3], [5, 30]]}',
         "12\t3\t15\n5\t30\t35\n17\t33\t50",
         "混淆矩阵\n12,3\n5,30",
         "     [,1] [,2]\n[1,]   12    3\n[2,]    5   30",
         str(pd.DataFrame(COUNTS)),
         str(pd.crosstab(*rows_of(COUNTS, [0, 1]))),
     ],
-    ids=range(14),
+    ids=range(17),
 )
 def test_without_named_axes_the_rows_are_the_truth(text):
     parsed = parse_text(text, "f1_score")
@@ -86,6 +90,7 @@ Prediction ham spam
         "      y_test\ny_pred ham spam Sum\n  ham   12    5  17\n  spam   3   30  33\n  Sum   15   35  50",
         "=== Confusion Matrix ===\n\n  a  b   <-- classified as\n 12  3 |  a = ham\n  5 30 |  b = spam\n",
         str(CROSSTAB),
+        "n=50\tPredicted: ham\tPredicted: spam\t\nActual: ham\t12\t3\t15\nActual: spam\t5\t30\t35\n\t17\t33",
         str(CROSSTAB.T),
         CROSSTAB.to_csv(),
         CROSSTAB.T.to_csv(sep=";"),
@@ -102,7 +107,7 @@ Prediction ham spam
         "真实\\预测,ham,spam,合计\nham,12,3,15\nspam,5,30,35\n合计,17,33,50",
         "\t实际为ham\t实际为spam\n预测为ham\t12\t5\n预测为spam\t3\t30",
     ],
-    ids=range(18),
+    ids=range(19),
 )
 def test_named_axes_are_followed(text):
     parsed = parse_text(text, "mean_absolute_error")
@@ -153,12 +158,13 @@ def test_a_matrix_in_a_workbook():
         "My model has 30 true positives, 3 false positives, 5 false negatives and 12 true negatives.",
         "tn, fp, fn, tp = 12, 3, 5, 30",
         "TP,FP,FN,TN\n30,3,5,12",
+        "TP 30 FP 3 FN 5 TN 12",
         "TP\t30\nFP\t3\nFN\t5\nTN\t12",
         ",Predicted yes,Predicted no\nActual yes,30 (TP),5 (FN)\nActual no,3 (FP),12 (TN)",
         "真阳性：30，假阳性：3，假阴性：5，真阴性：12",
         '{"tp": 30, "fp": 3, "fn": 5, "tn": 12}',
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_the_four_outcomes(text):
     parsed = parse_text(text)
@@ -178,12 +184,37 @@ def test_the_four_outcomes(text):
         ("y_true,y_pred\n0,1\n1,1\n2,2", "f1_score"),
         ("actual,predicted\na,b\nb,a\n3,4", "f1_score"),
         ("id,y,pred,outcome\n1,1,1,TP\n2,0,1,FP\n3,1,0,FN\n4,0,0,TN", "f1_score"),
+        ("y pred outcome\n2 2 TP\n1 2 FP\n2 1 FN\n1 1 TN", "f1_score"),
         ("outcome,y,pred\nTP,1,1\nFP,0,1\nFN,1,0\nTN,0,0", "f1_score"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_data_is_not_taken_for_a_matrix(text, wanted):
     assert not isinstance(parse_text(text, wanted).content, Counts)
+
+
+def test_no_ordinary_table_is_taken_for_a_matrix():
+    rng = random.Random(0)
+    kinds = [
+        ["0", "1"],
+        ["0", "1", "2"],
+        ["a", "b"],
+        ["0.2", "0.9", "1"],
+        ["True", "False"],
+        ["TP", "FP", "FN"],
+    ]
+    names = ["y_true", "y_pred", "actual", "predicted", "label", "id", "p", "count", "x"]
+    for _ in range(1500):
+        columns = [rng.choice(kinds[: rng.choice([1, 2, 6])]) for _ in range(rng.randint(2, 4))]
+        rows = [[rng.choice(kind) for kind in columns] for _ in range(rng.randint(2, 7))]
+        if rng.random() < 0.3:
+            rows = [[str(n), *row] for n, row in enumerate(rows)]
+        if len(rows) == len(rows[0]) or rng.random() < 0.7:
+            rows.insert(0, rng.sample(names, len(rows[0])))
+        text = "\n".join(map(rng.choice([",", "\t", " "]).join, rows))
+        assert recognise(text) == "table" and not isinstance(parse_text(text, "f1_score").content, Counts), (
+            text
+        )
 
 
 @pytest.mark.parametrize(
@@ -195,12 +226,21 @@ def test_data_is_not_taken_for_a_matrix(text, wanted):
         ("          Reference\nPrediction no yes\n         0  5   1\n         1  2   7", "matrix_classes"),
         (CARET + CARET.replace("12", "13"), "several_matrices"),
         ("TP=3 FP=1 FN=2", "missing_outcome"),
+        (",Disease,Healthy\nTest positive,41,9\nTest negative,6,24", "matrix_classes"),
+        ("     Reference\nPrediction a b c\n a 5 1 0\n b 1 5 0\n c 2 1", "bad_matrix"),
+        ("Train:\n[[41 9]\n [6 24]]\nTest:\n[[4 1]\n [2 5]]", "several_matrices"),
         (str(np.full((31, 31), 2)), "large_matrix"),
     ],
-    ids=range(7),
+    ids=range(10),
 )
 def test_a_doubtful_matrix_is_refused(text, id):
-    assert refusal_of(text) == id
+    assert refusal_of(text, "f1_score") == id
+
+
+def test_blanks_short_names_and_missing_row_labels():
+    assert matrix(parse_text(",a,b,c\na,5,,1\nb,,4,\nc,2,,7")) == [[5, 0, 1], [0, 4, 0], [2, 0, 7]]
+    assert matrix(parse_text(",Pred Neg,Pred Pos\nActual Positive,3,12\nActual Negative,30,5")) == COUNTS
+    assert matrix(parse_text("Actual no,Actual yes\n12,5\n3,30")) == COUNTS
 
 
 def test_forms_of_a_report():

@@ -124,6 +124,7 @@ def test_a_snippet_has_the_value_that_running_it_gives(code):
         "True labels: [1 0 1 1 0]\nPredicted labels: [1 0 0 1 1]",
         "Predicted:\n[1 0 0\n 1 1]\nActual:\n[1 0 1 1 0]",
         "真实值：［1，0，1，1，0］\n预测值：［1，0，0，1，1］",
+        "I have y_true = [1, 0, 1, 1, 0] and the model gave y_pred = [1, 0, 0, 1, 1]. What is F1?",
         "Actual: 1, 0, 1, 1, 0\nPredicted: 1, 0, 0, 1, 1",
         "y_true = [1 0 1 1 0];\ny_pred = [1 0 0 1 1];",
         "y_true = [ 1 -1  1  1 -1]\ny_pred = [ 1 -1 -1  1  1]",
@@ -186,6 +187,10 @@ def test_a_value_that_is_not_certain_is_refused(lines, id, call):
 
 def test_a_call_that_does_not_parse_is_not_dropped():
     assert refusal_of(BOTH + "f1_score(y_true, y_pred, average='macro'") == "bad_code"
+
+
+def test_output_that_is_printed_twice_is_not_half_read():
+    assert refusal_of("Actual: [1 0]\nPredicted: [1 1]\nActual: [0 0]\nPredicted: [0 1]") == "repeated_label"
 
 
 def test_every_call_on_the_same_data_is_kept():
@@ -281,6 +286,8 @@ R = 'truth <- factor(c("y", "n", "y", "y", "n"))\nestimate <- factor(c("y", "n",
         R,
         "actual = c(1L, 0L, 1L, 1L, 0L); predicted = c(TRUE, FALSE, F, F, T)",
         "y.true <- c(rep(1, 3),\n  rep(0, times = 2)) # sorted\ny.pred <- rep(c(1, 0, 1), c(1, 3, 1))",
+        'obs <- structure(c(2L, 1L, 2L, 2L, 1L), levels = c("n", "y"), class = "factor")\n'
+        '.pred_class <- c("y", "n", "n", "n", "y")',
         "obs <- 1:5\npred <- c(1:2, -1:1)",
         "obs <- c(1, 0, 1, 1, 0)\nx <- c(.9, .1, .2, .3, .8)\npred <- ifelse(x > 0.5, 1, 0)",
         "obs <- factor(c(1, 0, 1, 1, 0), levels = c(1, 0), labels = c('y', 'n'))\n"
@@ -289,7 +296,7 @@ R = 'truth <- factor(c("y", "n", "y", "y", "n"))\nestimate <- factor(c("y", "n",
         "d <- tibble(a = c(1, 0, 1, 1, 0), b = c(1, 0, 0, 0, 1))\nd %>%\n  accuracy(truth = a, estimate = b)",
         R + "table(estimate, truth)\n        truth\nestimate n y\n       n 1 2\n       y 1 1",
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_r_vectors(text):
     assert score(parse_text(text), "accuracy_score") == 0.4

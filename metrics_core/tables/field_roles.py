@@ -21,17 +21,17 @@ from metrics_core.tables.parsed import Parsed
 from metrics_core.tables.role import Role
 from metrics_core.tables.wanted import wanted_kind
 
+TRUTHS, OUTPUTS = ("truth", "answer"), ("prediction", "score")
 # Words that code uses and column names seldom do.
 _CODE_WORDS = {
-    "truth": {"refs", "truths", "trues", "expected", "y_valid", "gts"},
+    "truth": {"refs", "truths", "trues", "expected", "y_valid", "label_ids", "gts"},
     "prediction": {"outputs", "output", "predicts"},
 }
 
 
 def role_of(name: str) -> str | None:
     """As `role_in`, for the name of a variable or a key."""
-    role = role_in(name)
-    return role or next((kind for kind, known in _CODE_WORDS.items() if name.casefold() in known), None)
+    return next((kind for kind, known in _CODE_WORDS.items() if name.casefold() in known), role_in(name))
 
 
 def model_of(name: str) -> str:

@@ -78,6 +78,8 @@ def column_of(values: Array, is_short: bool = False) -> Column:
             return Column.of_numbers(values.astype(float), are_exact=True)
         # A float32 is written with the digits that it prints with.
         return Column([cell_text(float(str(value))) for value in values])
+    if values.dtype.kind in "iu" and not is_short and _FEW_NUMBERS < abs(values.astype(float)).max() < 1e15:
+        return Column.of_numbers(values, are_exact=True)
     distinct, codes = np.unique(values, return_inverse=True)
     return Column.of_codes(list(map(str, distinct.tolist())), codes)
 

@@ -4,18 +4,22 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Iterable
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from metrics_core.inputs.errors import InputError
 from metrics_core.tables.column import Column
-from metrics_core.tables.field_roles import role_of
+from metrics_core.tables.field_roles import OUTPUTS, TRUTHS, role_of
 from metrics_core.tables.fields import Field
 from metrics_core.tables.json_decoding import LongValue, decode
 from metrics_core.tables.limits import refusal, require_shape
 from metrics_core.tables.parsed import Parsed
+from metrics_core.tables.printed.counts import bare_counts, is_matrix_name, with_classes
 from metrics_core.tables.records import Records, parsed_fields, parsed_records
+from metrics_core.tables.wanted import wanted_kind
 
 
 def parsed_json(text: str, wanted: str = "") -> Parsed:
@@ -54,10 +58,13 @@ def _parsed(value: Any, wanted: str) -> Parsed:
     inner: dict[str, Any] = {
         key: item for key, item in value.items() if isinstance(item, list | dict | LongValue) and item
     }
+    for key, item in inner.items():
+        if is_matrix_name(key) and isinstance(item, list) and not {*map(role_of, inner)} & {*OUTPUTS}:
+            return _matrix(item, [names for other, names in inner.items() if other != key])
     if not inner:
         if (
             len(value) < 2
-            or not all(re.search(r"\d", key) for key in value)
+            or not all(re.search(r"[\d.]", key) for key in value)
             or any(role_of(k) in ("truth", "prediction", "score") for k in value)
         ):
             return _one_record(value, wanted)
@@ -70,9 +77,33 @@ def _parsed(value: Any, wanted: str) -> Parsed:
             isinstance(item, list | dict | LongValue) for item in next(iter(inner.values())).values()
         ):
             return _parsed(next(iter(inner.values())), wanted)
+        if wanted_kind(wanted) == "relevance" and not any(map(_names_side, [inner, *inner.values()])):
+            return _by_query(inner)
         if _has_row_keys(inner):
             return _keyed(_long(inner), wanted)
     return parsed_fields(_columns(inner), wanted)
+
+
+def _matrix(rows: list[Any], others: list[Any]) -> Parsed:
+    counts = bare_counts([list(map(str, row)) for row in rows], is_claimed=True)
+    if counts is None:
+        raise refusal("bad_matrix")
+    lists = [names for names in others if isinstance(names, list) and {*map(type, names)} == {str}]
+    return Parsed(with_classes(counts, lists), kind="classes")
+
+
+def _names_side(keys: Iterable[str]) -> bool:
+    return any(role_of(key) in TRUTHS + OUTPUTS for key in islice(keys, 100))
+
+
+def _by_query(queries: dict[str, dict[str, Any]]) -> Parsed:
+    """A run or its judgments as ranking libraries save them: each query's documents, with a number each."""
+    rows = [[query, *item] for query, documents in queries.items() for item in documents.items()]
+    last = "relevance" if all(isinstance(row[2], int) for row in rows) else "score"
+    columns = [Column(map(str, cells)) for cells in zip(*rows, strict=True)]
+    return parsed_fields(
+        [Field(n, [c]) for n, c in zip(("query_id", "doc_id", last), columns, strict=True)], ""
+    )
 
 
 def _one_record(value: dict[str, Any], wanted: str) -> Parsed:
@@ -92,8 +123,7 @@ def _has_row_keys(table: dict[str, dict[str, Any]]) -> bool:
     """Whether the outer keys name rows, as in pandas' "index" orient, and not columns."""
 
     def claim(keys: Any) -> tuple[bool, bool]:
-        named = any(role_of(key) in ("truth", "answer", "prediction", "score") for key in list(keys)[:100])
-        return named, not all(key.isdecimal() for key in keys)
+        return _names_side(keys), not all(key.isdecimal() for key in keys)
 
     return claim(next(iter(table.values()))) > claim(table)
 

@@ -90,5 +90,8 @@ def _fields(name: str, array: Array) -> list[Field]:
         return [field for key in array.dtype.names for field in _fields(key, array[key])]
     if array.dtype.kind not in "biufUS":
         raise refusal("npy_objects")
+    if array.dtype.kind == "U":
+        # NumPy takes any four bytes for a character, so each is checked here.
+        array.tobytes().decode("utf-32-be" if array.dtype.str[0] == ">" else "utf-32-le")
     array = np.strings.decode(array, "utf-8") if array.dtype.kind == "S" else array
     return [field_of("" if name.startswith("arr_") else name, array)]

@@ -8,9 +8,11 @@ from contextlib import suppress
 from dataclasses import replace
 
 from metrics_core.inputs.errors import InputError
-from metrics_core.locales import Code
+from metrics_core.locales import Code, Phrase
+from metrics_core.tables.column import Column
 from metrics_core.tables.delimited import split_columns
 from metrics_core.tables.limits import LONGEST_CODE, LONGEST_PASTE, refusal, require_file_size
+from metrics_core.tables.names import role_in
 from metrics_core.tables.parsed import Parsed
 from metrics_core.tables.recognition import (
     LONGEST_PRINTOUT,
@@ -18,10 +20,10 @@ from metrics_core.tables.recognition import (
     looks_like_python,
     looks_like_r,
     text_format,
-    without_frame_size,
+    without_frame_lines,
     without_tracebacks,
 )
-from metrics_core.tables.table import table_of
+from metrics_core.tables.table import Table, table_of
 
 ENCODINGS = {
     "utf_8": "UTF-8",
@@ -42,6 +44,7 @@ ENCODINGS = {
 _DETECTED = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp1252"]
 # A confusion matrix may lie among prose, code or other output.
 _MAY_HOLD_MATRIX = ("table", "python", "r", "prose", "results", "log", "json")
+_MOST_SIDEWAYS_LINES = 12
 _LARGEST_PRINTED_SHEET = 5_000
 
 
@@ -156,7 +159,7 @@ def _parse(text: str, wanted: str, has_header: bool | None) -> Parsed:
             return _data_in_code(text, wanted) or printout
     match name:
         case "table":
-            return Parsed(table_of(split_columns(without_frame_size(text)), has_header))
+            return Parsed(_table(split_columns(without_frame_lines(text)), has_header))
         case "python" | "r":
             return _code(text, name, wanted)
         case "json":
@@ -164,6 +167,18 @@ def _parse(text: str, wanted: str, has_header: bool | None) -> Parsed:
         case "shortened":
             raise refusal("shortened_table")
     raise refusal(f"is.{name}")
+
+
+def _table(cells: list[Column], has_header: bool | None, title: str = "") -> Table:
+    """A textbook's table lies on its side, with the truth on one line and the predictions on another."""
+    if has_header is None and len(cells) > 2 and len(cells[0]) <= _MOST_SIDEWAYS_LINES:
+        rows = [row for row in zip(*cells, strict=True) if any(row)]
+        down = {role_in(row[0]) for row in rows}
+        across = {role_in(cell) for row in rows for cell in row[1:] if cell}
+        if down & {"truth", "answer"} and down & {"prediction", "score"} and across <= {None, "id"}:
+            table = table_of(list(map(Column, rows)), True, title)
+            return replace(table, notes=[*table.notes, Phrase("reading.note.sideways")])
+    return table_of(cells, has_header, title)
 
 
 def _code(text: str, language: str, wanted: str) -> Parsed:
@@ -212,7 +227,7 @@ def _sheets(data: bytes, wanted: str, has_header: bool | None) -> list[Parsed]:
             found.append(
                 replace(printout, title=title)
                 if printout
-                else Parsed(table_of(cells, has_header, title), title=title)
+                else Parsed(_table(cells, has_header, title), title=title)
             )
         except InputError as error:
             if error.id not in ("table.empty", "table.no_rows"):

@@ -47,6 +47,7 @@ _LINES = {
         1,
     ),
     "latex": (r"\\begin\{(?:tabular|table|array)", 1),
+    "yaml": (r"- [\w\"'.]|\w+:$", 5),
     "arff": (r"(?i)@(?:relation|attribute) ", 2),
     "other_code": (r"(?i)select .{0,200}\bfrom\b|#include\b|public (?:static|class)\b|function \w+ ?\(", 1),
     "results": (
@@ -76,7 +77,7 @@ _DATA_LINE = re.compile(
 _LABELLED_VALUES = re.compile(r"(?m)^[ \t]*+([^\W\d][\w ]{0,40}+)[:=：] *+[^\s,，]++[ ,，、]++[^\s,，]")
 _R = re.compile(
     r"(?m)^(?:> )?[ \t]*+(?:[\w.$]++ *+<- *+[\w.\d]|library\(\w"
-    r"|(?:[\w.]++ *+= *+)?(?:c|factor|data\.frame|tibble|confusionMatrix)\()"
+    r"|(?:[\w.]++ *+= *+)?(?:c|factor|structure|data\.frame|tibble|confusionMatrix)\()"
     r"|^(?:##|#>)? *+\[1\] ++[^\s\[]"
 )
 _SHORTENED = re.compile(
@@ -87,6 +88,7 @@ _SHORTENED = re.compile(
     r"|^only showing top \d+ row"
 )
 _FRAME_SIZE = re.compile(r"\n\[\d+ rows x \d+ columns\]\s*+\Z")
+_TIBBLE = re.compile(r"\s*+(?:#> |## )?# A tibble")
 _COMMON_WORDS = re.compile(r"(?i)\b(?:the|is|are|my|of|to|and|what|how|why|you|please|this|with|that)\b")
 
 
@@ -95,8 +97,11 @@ def file_format(data: bytes) -> str:
     return next((name for name, start in _SIGNATURES.items() if re.match(start, data, re.DOTALL)), "text")
 
 
-def without_frame_size(text: str) -> str:
-    """The text without the line that pandas may print below a table."""
+def without_frame_lines(text: str) -> str:
+    """The text without the size and the types that pandas and R print around a table."""
+    if _TIBBLE.match(text):
+        plain = re.sub(r"(?m)^(?:#>|##) ?", "", text)
+        return re.sub(r"(?m)^ *+(?:# A tibble.*+|(?:<\w++> *+)++\r?)\n", "", plain)
     size = _FRAME_SIZE.search(text, max(len(text) - 200, 0))
     return text[: size.start()] if size else text
 
@@ -109,7 +114,7 @@ def without_tracebacks(text: str) -> str:
 
 
 def looks_like_python(text: str) -> bool:
-    head = without_frame_size(text[:_HEAD])
+    head = without_frame_lines(text[:_HEAD])
     lines = _lines(head)
     if not lines or _is_delimited(lines):
         return False
@@ -157,7 +162,7 @@ def text_format(text: str) -> str:
         return "r"
     if (looks_like_python(text) or re.match(r"\[?\{'", head)) and (_DATA_LINE.search(head) or not marked):
         return "python"
-    if is_short and (_SHORTENED.search(text) or (without_frame_size(text) != text and " ... " in lines[0])):
+    if is_short and (_SHORTENED.search(text) or (_FRAME_SIZE.search(text[-200:]) and " ... " in lines[0])):
         return "shortened"
     if marked:
         return marked[0]

@@ -27,9 +27,14 @@ def parsed_calls(scorings: Sequence[Scoring], wanted: str) -> Parsed:
         _shape(scoring)
     lead = next((scoring for scoring in scorings if scoring.metric == wanted), scorings[0])
     kept, outputs = [lead], [lead]
+    positives = [_positive(lead, or_default=True)]
     for scoring in scorings:
-        if scoring is not lead and _fits(scoring, lead, kept):
+        if scoring is lead or not _fits(scoring, lead, kept):
+            continue
+        own = _positive(scoring, or_default=True)
+        if own is None or all(other in (None, own) for other in positives):
             kept.append(scoring)
+            positives.append(own)
             if not any(_repeats(scoring, other) for other in outputs):
                 outputs.append(scoring)
     outputs.sort(key=scorings.index)
@@ -43,6 +48,8 @@ def parsed_calls(scorings: Sequence[Scoring], wanted: str) -> Parsed:
         if _kind(scoring) == "classes" and role_of(field.name) == "score":
             # The classes were worked out from the probabilities of that name.
             field = replace(field, name=f"y_pred {model}".strip())
+        elif sum(other.predicted.name == field.name for other in outputs) > 1 and model:
+            field = replace(field, name=model)
         parts.append(Part(field, Role(_role(scoring), model), columns))
     if lead.weights:
         parts.append(Part(_field(lead.weights), Role("weight")))
@@ -88,7 +95,7 @@ def _shape(scoring: Scoring) -> None:
 
 
 def _fits(scoring: Scoring, lead: Scoring, kept: Sequence[Scoring]) -> bool:
-    """Whether one table, with one positive class, serves both."""
+    """Whether one table serves both."""
     kinds = {_kind(scoring), _kind(lead)}
     is_same_data = scoring.predicted.equals(lead.predicted) and _role(scoring) == _role(lead)
     is_comparable = (len(kinds) == 1 and kinds.isdisjoint({"points", "curve"})) or kinds == {
@@ -96,7 +103,6 @@ def _fits(scoring: Scoring, lead: Scoring, kept: Sequence[Scoring]) -> bool:
         "scores",
     }
     shape = scoring.predicted.array.shape
-    positives = [p for other in [*kept, scoring] if (p := _positive(other, or_default=True)) is not None]
     return (
         scoring.truth.equals(lead.truth)
         and (scoring.weights.equals(lead.weights) if scoring.weights else not lead.weights)
@@ -106,7 +112,6 @@ def _fits(scoring: Scoring, lead: Scoring, kept: Sequence[Scoring]) -> bool:
             if _kind(scoring) == "scores"
             else shape == lead.truth.array.shape or is_same_data
         )
-        and all(positive == positives[0] for positive in positives)
         and all(other.are_logits == scoring.are_logits for other in kept if _role(other) == _role(scoring))
     )
 

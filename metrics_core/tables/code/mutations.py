@@ -21,7 +21,7 @@ _MUTATING_FUNCTION = (
 )
 _ONLY_READS = re.compile(
     r"(?i)plot|print|show|display|draw|report|log|eval|score|metric|loss|matrix|curve|assert|accuracy|"
-    r"precision|recall|entropy|error|auroc|^array$|^tensor$"
+    r"precision|recall|entropy|error|auroc|output|prediction|^array$|^tensor$"
 )
 _LIBRARIES = {"numpy", "pandas", "torch", "torchmetrics", "tensorflow", "keras", "sklearn", "scipy"}
 _LIBRARIES |= {"matplotlib", "seaborn", "pprint", "IPython"}

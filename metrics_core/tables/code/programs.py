@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -15,17 +14,15 @@ from metrics_core.tables.code.scorings import Scoring
 from metrics_core.tables.code.values import Program, is_list, is_scalar
 from metrics_core.tables.code.variables import (
     CLASS_LISTS,
-    OUTPUTS,
-    TRUTHS,
     UNKNOWN,
     parsed_variables,
     with_left_out,
 )
-from metrics_core.tables.field_roles import role_of
+from metrics_core.tables.field_roles import OUTPUTS, TRUTHS, role_of
 from metrics_core.tables.fields import cell_text
 from metrics_core.tables.limits import refusal
 from metrics_core.tables.parsed import Counts, Parsed
-from metrics_core.tables.printed.counts import bare_counts, is_matrix_name
+from metrics_core.tables.printed.counts import bare_counts, is_matrix_name, with_classes
 from metrics_core.tables.wanted import takes_counts
 
 
@@ -57,9 +54,10 @@ def parsed_program(
 
 def _counts(program: Program, wanted: str) -> Counts | None:
     """A square of whole numbers that is named as a confusion matrix, or is all the data there is."""
-    named = {
-        name: value for name, value in program.variables.items() if is_list(value) or isinstance(value, dict)
-    }
+    values = dict(program.variables)
+    for table in program.outputs:
+        values |= {str(key): value for key, value in table.items()} if isinstance(table, dict) else {}
+    named = {name: value for name, value in values.items() if is_list(value) or isinstance(value, dict)}
     classes = [
         named.pop(name) for name in list(named) if name in CLASS_LISTS and isinstance(named[name], list)
     ]
@@ -68,10 +66,10 @@ def _counts(program: Program, wanted: str) -> Counts | None:
     found = [*named.items(), *(("", value) for value in program.outputs if is_list(value))]
     claimed = [(name, value) for name, value in found if is_matrix_name(name)]
     is_claimed = bool(claimed) or any(call.function.name == "confusion_matrix" for call in program.calls)
-    if not claimed and any(isinstance(value, dict) for value in named.values()):
+    if not claimed and any(isinstance(value, dict) for value in [*named.values(), *program.outputs]):
         return None
     found = claimed or found
-    if not found or not (is_claimed or takes_counts(wanted)) or (not claimed and len(found) > 1):
+    if not found or not (is_claimed or takes_counts(wanted)):
         return None
     matrices = []
     for _, value in found:
@@ -82,10 +80,11 @@ def _counts(program: Program, wanted: str) -> Counts | None:
         if array.ndim != 2 or len(array) != array.shape[1] or array.size > 10_000:
             return None
         matrices.append([[cell_text(cell) for cell in row] for row in array.tolist()])
-    if any(matrix != matrices[0] for matrix in matrices):
+    counts, *others = [bare_counts(matrix, is_claimed) for matrix in matrices]
+    if others and not is_claimed and not (wanted and counts and all(others)):
+        return None
+    if any(other != counts for other in others):
         raise refusal("several_matrices")
-    counts = bare_counts(matrices[0], is_claimed)
-    if counts and len(classes) == 1 and all(map(is_scalar, classes[0])):
-        names = tuple(dict.fromkeys(map(cell_text, classes[0])))
-        return replace(counts, classes=names) if len(names) == len(counts.classes) else counts
-    return counts
+    return (
+        with_classes(counts, [names for names in classes if all(map(is_scalar, names))]) if counts else None
+    )

@@ -21,11 +21,13 @@ from metrics_core.tables.code.values import (
     Argument,
     Frame,
     IndexedSeries,
+    Instance,
     Program,
     Reference,
     excerpt,
     is_scalar,
 )
+from metrics_core.tables.field_roles import TRUTHS, role_of
 from metrics_core.tables.limits import refusal
 
 
@@ -146,7 +148,14 @@ class _Reader:
             self._store(target, value, node, statement)
         is_literal = isinstance(node, ast.List | ast.Tuple | ast.Dict) or _kind(statement) == "output"
         is_array = isinstance(value, np.ndarray | Frame) and not names_in(node) & self.storage.keys()
-        if not targets and (is_literal or is_array):
+        if (
+            not targets
+            and isinstance(value, Instance)
+            and value.maker.name.endswith(("Output", "Prediction"))
+        ):
+            # A named tuple, as Hugging Face's Trainer prints its predictions.
+            self.program.outputs.append({key: given.value for key, given in value.settings.keywords.items()})
+        elif not targets and (is_literal or is_array):
             is_several = (
                 isinstance(node, ast.Tuple) and isinstance(value, list) and not any(map(is_scalar, value))
             )
@@ -259,9 +268,11 @@ class _Reader:
         """Read one turn. In `for name, y_pred in models.items()`, the predictions go by the name."""
         start = len(self.program.calls)
         self.read_all(loop.body)
-        title = next((value for value in bindings.values() if isinstance(value, str)), None)
-        for call in self.program.calls[start:] if title else ():
+        titles = [v if isinstance(v, str) else f"{name} {v}" for name, v in bindings.items() if is_scalar(v)]
+        varying = bindings.keys() | rebound(loop)
+        for call in self.program.calls[start:] if titles else ():
             for batch in call.batches:
                 batch.positional[:] = [
-                    Argument(a.value, str(title)) if a.name in bindings else a for a in batch.positional
+                    Argument(a.value, titles[0]) if a.name in varying and role_of(a.name) not in TRUTHS else a
+                    for a in batch.positional
                 ]

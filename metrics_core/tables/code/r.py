@@ -153,5 +153,5 @@ def _read(evaluator: REvaluator, source: str) -> None:
         )
     elif assignment:
         variables[assignment[1]] = value
-    elif re.match(r"(?:c|factor|matrix|rbind|data\.frame|tibble)\(", source):
+    elif re.match(r"(?:c|factor|matrix|rbind|structure|data\.frame|tibble)\(", source):
         evaluator.program.outputs.append(value)

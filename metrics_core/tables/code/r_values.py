@@ -16,8 +16,8 @@ from metrics_core.tables.code.operators import combine
 from metrics_core.tables.code.values import Argument, Arguments, Frame, Program, excerpt, is_scalar, needed
 from metrics_core.tables.limits import refusal
 
-# Stands for the dot in an R name, which Python's parser would take for an attribute.
-DOT = "·"
+# A letter that stands for the dot in an R name, which Python's parser would take for an attribute.
+DOT = "\N{LATIN LETTER SINOLOGICAL DOT}"
 
 
 class Factor(list[Any]):
@@ -196,6 +196,15 @@ def _matrix(data: Any, nrow: int = -1, ncol: int = -1, byrow: bool = False, *, b
     return budget.array(_vector(data)).reshape((nrow, ncol), order="C" if byrow else "F")
 
 
+def _structure(x: Any, **attributes: Any) -> Any:
+    """What `dput` writes for a factor or a data frame."""
+    if (levels := attributes.get("levels", attributes.get(".Label"))) is not None:
+        return _factor(x, list(range(1, len(_vector(levels)) + 1)), levels)
+    if not isinstance(x, Frame):
+        raise TypeError
+    return x
+
+
 def _relevel(x: Factor, ref: Any) -> Factor:
     return Factor(x, sorted(x.levels, key=lambda level: _text(level) != _text(ref)))
 
@@ -217,6 +226,8 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "if_else": _ifelse,
     "data.frame": _frame,
     "tibble": _frame,
+    "list": _frame,
+    "structure": _structure,
     "mutate": _frame,
     "matrix": _matrix,
     "rbind": lambda *rows: np.array([_vector(row) for row in rows]),

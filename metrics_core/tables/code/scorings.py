@@ -141,7 +141,7 @@ def data_of(program: Program, argument: Argument, fallback: str) -> Data:
         raise error if isinstance(error, InputError) else refusal("bad_list", name=Code(name)) from None
     if not array.ndim or not array.size:
         raise refusal("bad_list", name=Code(name))
-    program.budget.spend(array.size / 4)
+    program.budget.spend(array.size / 2)
     return Data(name, array, list(map(str, argument.value)) if isinstance(argument.value, Frame) else ())
 
 

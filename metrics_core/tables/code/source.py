@@ -30,6 +30,8 @@ _TENSOR_TRAPPINGS = re.compile(
     r"<tf\.Tensor: shape=\([\d, ]*\), dtype=\w+, numpy=\s*+([^<>]*+)>|grad_fn=<\w+>"
 )
 _SERIES_END = re.compile(r"(?:Name: ([^,]{1,60}), )?(Length: \d+, )?dtype: \w+")
+_INLINE = re.compile(r"\b(\w++) *+[:=] *+(\[(?:[^\[\]=]|\[[^\[\]=]*+\])*+\])(?! *[-+*/\[]|\.\w)")
+_LONGEST_SENTENCE = 20_000
 _CONSTANT_WORDS = frozenset({"True", "False", "None", "nan", "inf"})
 
 
@@ -160,7 +162,19 @@ def _read(block: str) -> list[Statement]:
             return [*body]
         if labelled := _labelled(source):
             return [labelled]
+        if inline := _inline_lists(source):
+            return inline
     return [Broken(block)]
+
+
+def _inline_lists(source: str) -> list[Statement]:
+    """Both sides in one line or sentence, as in `y_true = [1, 0] and y_pred = [1, 1]`."""
+    found: list[Statement] = []
+    for name, values in _INLINE.findall(source) if len(source) < _LONGEST_SENTENCE else ():
+        match parsed(values):
+            case [ast.Expr(node)] if role_in(name) in ("truth", "answer", "prediction", "score"):
+                found.append(Labelled(name, node))
+    return found if len(found) > 1 and "\n" not in source else []
 
 
 def _labelled(source: str) -> Labelled | None:

@@ -14,15 +14,14 @@ from metrics_core.inputs.errors import InputError
 from metrics_core.locales import Code, Listing, Phrase
 from metrics_core.tables.code.values import Frame, Program, Reference, is_list, is_scalar, needed
 from metrics_core.tables.column import Column
-from metrics_core.tables.field_roles import model_of, role_of, with_roles
+from metrics_core.tables.field_roles import OUTPUTS, TRUTHS, model_of, role_of, with_roles
 from metrics_core.tables.fields import Field, field_of, table_of_fields
 from metrics_core.tables.limits import refusal
 from metrics_core.tables.names import names_logits, words
 from metrics_core.tables.parsed import Counts, Parsed
-from metrics_core.tables.records import Records, is_pipeline_output, parsed_records
+from metrics_core.tables.records import Records, is_pipeline_output, parsed_fields, parsed_records
 from metrics_core.tables.wanted import wanted_kind
 
-TRUTHS, OUTPUTS = ("truth", "answer"), ("prediction", "score")
 UNKNOWN = ("table.computed", "table.undefined", "table.changed")
 CLASS_LISTS = {"labels", "classes", "class_names", "target_names", "display_labels", "categories"}
 _MOST_FIELDS = 200
@@ -132,9 +131,7 @@ def _frame(program: Program, tables: list[dict[Any, Any]], wanted: str) -> Parse
     }
     if not columns:
         raise refusal("no_lists")
-    fields = _fields(program, columns)
-    is_plain = all(field.width == 1 and not names_logits(field.name) for field in fields)
-    return Parsed(table_of_fields(fields)) if is_plain else with_roles(fields, wanted)
+    return parsed_fields(_fields(program, columns), wanted)
 
 
 def _are_rows(tables: list[dict[Any, Any]]) -> bool:
@@ -161,6 +158,11 @@ def _is_records(value: Any) -> bool:
     return isinstance(value, list) and (isinstance(value[0], dict) or is_pipeline_output(value[0]))
 
 
+def _is_header(row: Any) -> bool:
+    is_text = isinstance(row, list) and all(isinstance(cell, str) for cell in row)
+    return is_text and len(set(row)) == len(row) and any(role_of(cell) in TRUTHS + OUTPUTS for cell in row)
+
+
 def _unnamed(program: Program, known: dict[str, Any], wanted: str) -> Parsed:
     """Lists whose names do not say what they are, for the reader to be asked about."""
     for name in known.keys() & CLASS_LISTS - {"labels"}:
@@ -177,6 +179,10 @@ def _unnamed(program: Program, known: dict[str, Any], wanted: str) -> Parsed:
     first = next(iter(known.values()))
     if len(known) == 1 and _is_records(first):
         return _records(program, first, wanted)
+    if len(known) == 1 and len(first) > 1 and _is_header(first[0]):
+        program.budget.pay_for(first)
+        columns = dict(zip(first[0], map(list, zip(*first[1:], strict=True)), strict=True))
+        return parsed_fields(_fields(program, columns), wanted)
     if len(known) == 1 and len(first) == 2 and all(is_list(row) and len(row) > 2 for row in first):
         # Two long rows are two lists.
         known = {"": first[0], " ": first[1]}

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from metrics_core.locales import Code, Phrase
 from metrics_core.tables.limits import refusal
 from metrics_core.tables.parsed import Counts
 
 MOST_MATRIX_CLASSES = 30
+_MOST_MENTIONS = 60
 _COUNT = re.compile(r"(\d{1,15}|\d{1,3}(?:,\d{3}){1,4})(?:\.0*)?")
 _OUTCOMES = {
     "TP": r"tp|true[ _-]?pos(?:itives?)?|真正例|真正类|真阳性?",
@@ -22,6 +24,10 @@ _NUMBER = r"(?<![\d.])(\d{1,3}(?:,\d{3}){1,4}(?!\d)|\d{1,15})(?!\d|\.\d| *[-+*/%
 _NAME_FIRST = re.compile(
     rf"(?i)({_OUTCOME})[)）\"'*]{{0,3}}(?: ?[(（]\w\w[)）])?[ \t*]{{0,20}}"
     r"[=:：＝,|为]?[ \t*]{0,20}" + _NUMBER + r"(?![,\t;|]\d)"
+)
+# A row of a table that has a column of outcomes: three cells or more, and no sign that names a count.
+_OUTCOME_CELL = re.compile(
+    r"(?im)^(?=(?:[^\s,;|]++[ \t,;|]++){2}[^\s,;|])[^=:：(\n]*?\b[tf][pn]\b[^=:：(\n]*+$"
 )
 _NUMBER_FIRST = re.compile(rf"(?i){_NUMBER} ?[(（]?({_OUTCOME})")
 
@@ -69,9 +75,18 @@ def bare_counts(cells: Sequence[Sequence[str]], is_claimed: bool = False) -> Cou
     return counts_of([str(n) for n in range(len(rows))], rows, True, notes)
 
 
+def with_classes(counts: Counts, lists: Sequence[Sequence[object]]) -> Counts:
+    """The classes take their names from the one list beside the matrix, if it has a name for each."""
+    names = tuple(dict.fromkeys(map(str, lists[0]))) if len(lists) == 1 else ()
+    return replace(counts, classes=names) if len(names) == len(counts.classes) else counts
+
+
 def outcome_counts(text: str) -> Counts | None:
     """The matrix of a text that gives TP, FP, FN and TN. Class 1 is the positive one."""
     if len(names := re.findall(_OUTCOME, text, re.IGNORECASE)) < 3 or re.search(r"\+=|\[\s*[\d\[]", text):
+        return None
+    is_column = len(_OUTCOME_CELL.findall(text)) == len(names)
+    if is_column or len(names) > _MOST_MENTIONS:
         return None
     readings = [
         _in_a_row(text),
@@ -80,14 +95,16 @@ def outcome_counts(text: str) -> Counts | None:
     ]
     pairs = max(readings, key=lambda pairs: len({_outcome(name) for name, _ in pairs}))
     found: dict[str, int] = {}
+    is_repeated = False
     for name, number in pairs:
         if found.setdefault(_outcome(name), count := int(number.replace(",", ""))) != count:
-            # A column of outcomes beside other data repeats their names.
-            if len(names) > 4 * len(_OUTCOMES):
-                return None
-            raise refusal("several_matrices")
-    if len(found) < 3 or (max(found.values()) <= 1 and not re.search("[=:：]", text)):
+            is_repeated = True
+    # With no sign to tie names to counts, anything short of one count for each outcome is a table.
+    is_whole = len(found) == len(_OUTCOMES) and not is_repeated and max(found.values()) > 1
+    if len(found) < 3 or not (is_whole or re.search("[=:：]", text) or readings[0]):
         return None
+    if is_repeated:
+        raise refusal("several_matrices")
     for name in _OUTCOMES.keys() - found.keys():
         raise refusal("missing_outcome", name=Code(name))
     return counts_of(["0", "1"], [[found["TN"], found["FP"]], [found["FN"], found["TP"]]])

@@ -2,68 +2,31 @@
 
 from __future__ import annotations
 
-import csv
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from metrics_core.locales import Phrase
 from metrics_core.tables.limits import refusal
+from metrics_core.tables.names import role_in
 from metrics_core.tables.parsed import Counts
 from metrics_core.tables.printed.counts import bare_counts, count_in, counts_of, is_matrix_name
+from metrics_core.tables.printed.headings import (
+    AXES,
+    NUMBER,
+    RATE,
+    TOTAL,
+    all_cells,
+    axes_in,
+    cells_of,
+    class_key,
+    class_name,
+    lines_of,
+    trailing_numbers,
+)
 
-_AXES = {
-    "truth": r"ground[ _]?truth|y[ _]?(?:true|test|val)|actuals?|truth|true|reference|observed|obs|real|gold|"
-    r"expected|target|condition|真实|实际|真值",
-    "prediction": r"y[ _]?(?:pred|hat)|predictions?|predicted|predict|preds?|estimated?|\.pred_class|output|"
-    r"classified(?: as)?|response|预测",
-}
-_FILLER = r"(?:[ _]?(?:class(?:es)?|labels?|values?|condition)\b|值|类别|标签|结果|情况)?"
-_AXIS = re.compile(
-    rf"(?i)(?<![a-z])(?:(?P<truth>{_AXES['truth']})|(?P<prediction>{_AXES['prediction']}))(?![a-z]){_FILLER}"
-)
-_TOTAL = re.compile(
-    r"(?i)(?:(?:grand|row|col(?:umn)?) )?(?:totals?|all|sum)|__all__|Σ|合计|总计|总和|总数|小计"
-)
-_RATE = re.compile(r"(?i)class\.error|(?:class )?(?:precision|recall)|精确率|召回率")
-_NUMBER = re.compile(r"\d[\d,]*+\.?\d*+%?|\.\d++")
-_RULE = re.compile(r"[\s|:+=─-╿-]*+")
 _WEKA_ROW = re.compile(r"([\d. \t]++)\|\s*+\w+ = (.+)")
-_LONGEST_LINE = 2_000
-
-
-def cells_of(line: str) -> list[str]:
-    """The filled cells of a line of a spreadsheet, a CSV file, a Markdown table or a printout."""
-    line = re.sub(r"^(?:##|#>) ?|\*\*", "", line.replace("│", "|")).strip()
-    for delimiter in "\t|;,，":
-        is_grouping = delimiter == "," and " " in line and not re.search(r",(?!\d{3}\b)", line)
-        if delimiter in line and not is_grouping:
-            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-            return [cell.strip() for cell in cells if cell.strip()]
-    return line.split()
-
-
-def lines_of(text: str) -> list[str]:
-    return [line for line in text.splitlines() if not _RULE.fullmatch(line) and len(line) < _LONGEST_LINE]
-
-
-def _axes(text: str) -> list[str]:
-    return [match.lastgroup or "" for match in _AXIS.finditer(text)]
-
-
-def _class_name(label: str) -> str:
-    """A heading without its axis, as `cat` in `Predicted: cat`. A class may itself be called `True`."""
-    for _ in range(2):
-        for match in _AXIS.finditer(label):
-            rest = (label[: match.start()] + label[match.end() :]).strip(" _:：.=()（）为是")
-            if rest and (match.start() == 0 or not label[match.end() :].strip(")）")):
-                label = re.sub(r"^- +", "", rest)
-                break
-    return label
-
-
-def _key(name: str) -> str:
-    return re.sub(r"\.0$", "", name.casefold())
+_MOST_ROWS = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,9 +44,9 @@ def labelled_counts(text: str, is_expected: bool = True) -> Counts | None:
     """`is_expected` is false where numbered rows and columns are more likely a table of data."""
     lines = lines_of(text)
     found = list(_weka(lines))
-    grid, start = [cells_of(line) for line in lines], 0
+    grid, start = [all_cells(line) for line in lines], 0
     while start < len(lines) - 2:
-        matrix = _matrix_under(lines, grid, start)
+        matrix = _matrix_under(lines, grid, start, is_expected)
         is_named = matrix and (matrix.row_axis or matrix.column_axis)
         if (
             matrix
@@ -106,10 +69,25 @@ def stated_positive(text: str, counts: Counts) -> str | None:
 
 def unlabelled_counts(text: str) -> Counts | None:
     """A square of whole numbers alone, or under a title that calls it a confusion matrix."""
+    if rows := re.fullmatch(r"\s*+(?:\w++ *+= *+)?\[([\d\s,]++;[\d\s,;]++)\];?\s*+", text):
+        # MATLAB parts its rows with semicolons.
+        text = rows[1].replace(",", " ").replace(";", "\n")
+    text = re.sub(r"(?m)^[^\W\d][\w ]{0,30}+[:=] *+[\d.]++%?$", "", text)
     # R numbers the rows and columns of a matrix in brackets.
     lines = lines_of(re.sub(r"\[\d*+,\d*+\]", " ", text) if "[,1]" in text else text)
-    is_claimed = bool(lines) and is_matrix_name(lines[0]) and not _axes(lines[0])
-    return bare_counts([cells_of(line) for line in lines[is_claimed:]], is_claimed)
+    is_claimed = bool(lines) and is_matrix_name(lines[0]) and not axes_in(lines[0])
+    grid = [cells_of(line) for line in lines[is_claimed:]]
+    if len(grid) == len(grid[0] if grid else "") + 1 and (counts := _headed_columns(grid[0], grid[1:])):
+        return counts
+    return bare_counts(grid, is_claimed)
+
+
+def _headed_columns(headings: list[str], cells: list[list[str]]) -> Counts | None:
+    """A square under headings such as `Predicted no` and `Predicted yes`, with its rows in the same order."""
+    names, axes = list(map(class_name, headings)), {axis for heading in headings for axis in axes_in(heading)}
+    if len(axes) != 1 or len({*names} - {*headings}) != len(headings) or not bare_counts(cells):
+        return None
+    return _counts(_Matrix(names, names, cells, "", *axes))
 
 
 def _weka(lines: Sequence[str]) -> Iterator[Counts]:
@@ -123,48 +101,89 @@ def _weka(lines: Sequence[str]) -> Iterator[Counts]:
             yield from filter(None, [_counts(_Matrix(names, names, cells, "truth", "prediction"))])
 
 
-def _trailing_numbers(cells: Sequence[str]) -> int:
-    return next((n for n, cell in enumerate(reversed(cells)) if not _NUMBER.fullmatch(cell)), len(cells))
+def _filled(row: list[str], header: list[str]) -> list[str]:
+    """A blank under a heading, to the right of its row's label, is a count of 0."""
+    start = max((n for n, cell in enumerate(row) if cell and not NUMBER.fullmatch(cell)), default=len(row))
+    if len(row) != len(header) or any(map(TOTAL.fullmatch, row)):
+        start = len(row)
+    return [cell or "0" for n, cell in enumerate(row) if cell or (n > start and header[n])]
 
 
-def _matrix_under(lines: Sequence[str], grid: Sequence[list[str]], top: int) -> _Matrix | None:
+def _body(rows: Sequence[list[str]], width: int, extra: int) -> tuple[list[str], list[list[str]]]:
+    """The labels and cells of the first rows that end in `width` numbers and `extra` other cells."""
+    labels, cells = [], []
+    for row in rows:
+        is_total = bool(row) and bool(TOTAL.fullmatch(row[0]))
+        row = row[: len(row) - extra]
+        if len(row) == width and is_total:
+            row = [*row, ""]
+        elif len(row) <= width or trailing_numbers(row) < width or RATE.fullmatch(row[0]):
+            break
+        labels.append(" ".join(row[:-width]))
+        cells.append(row[-width:])
+        if is_total:
+            break
+    return labels, cells
+
+
+def _ends_in_sum(row: Sequence[str], width: int) -> bool:
+    counts = [count_in(cell) or 0 for cell in row[-width - 1 :]]
+    return len(row) > width + 1 and sum(counts) == 2 * counts[-1] > 0
+
+
+def _matrix_under(
+    lines: Sequence[str], grid: Sequence[list[str]], top: int, is_expected: bool
+) -> _Matrix | None:
     """The matrix whose column headings are on line `top`."""
+    above, header, beside = [list(filter(None, grid[n])) if n >= 0 else [] for n in (top - 1, top, top + 1)]
     # pandas gives the name of the rows' axis a line of its own.
-    has_gap = len(grid[top + 1]) <= 3 and _trailing_numbers(grid[top + 1]) == 0
-    first, header = top + 1 + has_gap, grid[top]
-    rates = 1 if header and _RATE.fullmatch(header[-1]) else 0
+    beside = beside if len(beside) <= 3 and not trailing_numbers(beside) else []
+    rows = [_filled(row, grid[top]) for row in grid[top + 1 + bool(beside) :][:_MOST_ROWS]]
+    rates = 1 if header and RATE.fullmatch(header[-1]) else 0
     header = header[: len(header) - rates]
-    numbers = _trailing_numbers(grid[first]) - rates
-    for width in (width for width in (numbers, numbers - 1) if 1 <= width <= len(header)):
-        labels, cells = [], []
-        for row in grid[first:]:
-            is_total = bool(row) and bool(_TOTAL.fullmatch(row[0]))
-            row = row[: len(row) - rates]
-            if len(row) == width and is_total:
-                row = [*row, ""]
-            elif len(row) <= width or _trailing_numbers(row) < width or _RATE.fullmatch(row[0]):
-                break
-            labels.append(" ".join(row[:-width]))
-            cells.append(row[-width:])
-            if is_total:
-                break
-        if not 2 <= len(labels) <= width + 3:
-            continue
-        above = " ".join(grid[top - 1]) if top and _trailing_numbers(grid[top - 1]) == 0 else ""
-        for corner, headings in _headings(lines[top], header, width, labels):
-            beside = " ".join(grid[top + 1]) if has_gap else ""
-            if matrix := _matched(labels, headings, cells, corner, above, beside):
+    numbers = trailing_numbers(rows[0]) - rates
+    layouts = [(numbers, rates), (numbers - 1, rates)]
+    if all(_ends_in_sum(row, numbers - 1) for row in rows[:2]) and not any(map(TOTAL.fullmatch, header)):
+        # Totals may have no heading.
+        layouts.append((numbers - 1, 1))
+    context = " ".join([] if trailing_numbers(above) else above), " ".join(beside)
+    for width, extra in layouts:
+        labels, cells = _body(rows, width, extra) if 1 <= width <= len(header) else ([], [])
+        following = {class_key(cell) for row in rows[len(labels) :][:1] for cell in row[:2]}
+        for corner, headings in (
+            _headings(lines[top], header, width, labels) if 2 <= len(labels) <= width + 3 else ()
+        ):
+            if matrix := _matched(labels, headings, cells, corner, *context):
+                if following & ({*map(class_key, matrix.columns)} - {*map(class_key, matrix.rows)}):
+                    raise refusal("bad_matrix")
                 return matrix
+    if is_expected and not top and _is_unmatched(grid, header, rows):
+        raise refusal("matrix_classes")
     return None
+
+
+def _is_unmatched(grid: Sequence[list[str]], header: list[str], rows: Sequence[list[str]]) -> bool:
+    """Whether it is a square of counts under a blank corner, with other names down its side than on top."""
+    if grid[0][0] or len(rows) != len(header):
+        return False
+    names = [*header, *(row[0] for row in rows if row)]
+    is_sided = (
+        any(role_in(name) in ("truth", "answer") for name in header) and len({*map(role_in, header)}) > 1
+    )
+    return (
+        not is_sided
+        and not any(map(NUMBER.fullmatch, names))
+        and bool(bare_counts([row[1:] for row in rows]))
+    )
 
 
 def _headings(line: str, header: list[str], width: int, labels: list[str]) -> Iterator[tuple[str, list[str]]]:
     """Ways to split a line into a corner and headings, which may have spaces in them."""
     wide = re.split(r" {2,}", line.strip())
-    names = sorted({_class_name(label) for label in labels}, key=len, reverse=True)
+    names = sorted({class_name(label) for label in labels}, key=len, reverse=True)
     known = "|".join(map(re.escape, names))
     matched = re.findall(
-        rf"(?i)(?:(?:{_AXES['truth']}|{_AXES['prediction']}):? )?(?:{known})(?!\S)|\S+", " ".join(header)
+        rf"(?i)(?:(?:{AXES['truth']}|{AXES['prediction']}):? )?(?:{known})(?!\S)|\S+", " ".join(header)
     )
     for cells in header, wide, matched:
         if len(cells) >= width:
@@ -174,27 +193,34 @@ def _headings(line: str, header: list[str], width: int, labels: list[str]) -> It
 def _matched(
     labels: list[str], headings: list[str], cells: list[list[str]], corner: str, above: str, beside: str
 ) -> _Matrix | None:
-    rows, columns = [[_class_name(label) for label in side] for side in (labels, headings)]
-    row_axes = _axes(" ".join(a for a, name in zip(labels, rows, strict=True) if a != name))[:1] + _axes(
+    if any(map(NUMBER.fullmatch, corner.split())) and not re.match(r"(?i)n *=", corner):
+        # A row of data that happens to hold the first cells of the rows below it.
+        return None
+    rows, columns = [[class_name(label) for label in side] for side in (labels, headings)]
+    row_axes = axes_in(" ".join(a for a, name in zip(labels, rows, strict=True) if a != name))[:1] + axes_in(
         beside
     )
-    column_axes = _axes(" ".join(a for a, name in zip(headings, columns, strict=True) if a != name))[:1]
-    if len(in_corner := list(dict.fromkeys(_axes(corner)))) == 2:
+    column_axes = axes_in(" ".join(a for a, name in zip(headings, columns, strict=True) if a != name))[:1]
+    if len(in_corner := list(dict.fromkeys(axes_in(corner)))) == 2:
         row_axes, column_axes = [*row_axes, in_corner[0]], [*column_axes, in_corner[1]]
     elif beside or (row_axes and in_corner != row_axes[:1]):
         column_axes += in_corner
     else:
         row_axes += in_corner
-    if len(set(_axes(above))) == 1 and len(above.split()) <= 3 and not is_matrix_name(above):
-        column_axes += _axes(above)
+    if len(set(axes_in(above))) == 1 and len(above.split()) <= 3 and not is_matrix_name(above):
+        column_axes += axes_in(above)
     matrix = _Matrix(rows, columns, cells, "".join(row_axes[:1]), "".join(column_axes[:1]))
-    keys = [[_key(name) for name in side if not _TOTAL.fullmatch(name)] for side in (rows, columns)]
+    keys = [[class_key(name) for name in side if not TOTAL.fullmatch(name)] for side in (rows, columns)]
     if any(len(set(side)) != len(side) or not side for side in keys):
         return None
     # A cross-tabulation leaves out a class that was never predicted.
-    is_crossed = bool(beside) or {matrix.row_axis, matrix.column_axis} == set(_AXES)
+    is_crossed = len(beside.split()) == 1 or {matrix.row_axis, matrix.column_axis} == set(AXES)
     is_nested = set(keys[0]) <= set(keys[1]) or set(keys[1]) <= set(keys[0])
-    if (set(keys[0]) == set(keys[1]) and len(keys[0]) > 1) or (is_crossed and is_nested):
+    # If some headings name their axis, one that does not is no class.
+    is_even = (
+        len({a == name for a, name in zip(headings, columns, strict=True) if not TOTAL.fullmatch(a)}) == 1
+    )
+    if (set(keys[0]) == set(keys[1]) and len(keys[0]) > 1) or (is_crossed and is_nested and is_even):
         return matrix
     is_square = len(keys[0]) == len(keys[1])
     if is_crossed and is_square and matrix.row_axis and matrix.column_axis and (above or beside):
@@ -205,7 +231,7 @@ def _matched(
 def _without_totals(matrix: _Matrix) -> _Matrix:
     """The last row, if it holds totals, is checked and dropped; then the matrix is turned over."""
     cells = matrix.cells
-    if _TOTAL.fullmatch(matrix.rows[-1]):
+    if TOTAL.fullmatch(matrix.rows[-1]):
         *cells, totals = cells
         for total, *column in zip(totals, *cells, strict=True):
             if total and count_in(total) != sum(count_in(cell) or 0 for cell in column):
@@ -227,13 +253,13 @@ def _counts(matrix: _Matrix) -> Counts | None:
     if plain.row_axis and plain.row_axis == plain.column_axis:
         plain = replace(plain, row_axis="", column_axis="")
     cells = {
-        (_key(row), _key(column)): count_in(cell) or 0
+        (class_key(row), class_key(column)): count_in(cell) or 0
         for row, line in zip(plain.rows, plain.cells, strict=True)
         for column, cell in zip(plain.columns, line, strict=True)
     }
     sides = [plain.rows, plain.columns]
     if plain.row_axis == "prediction" or plain.column_axis == "truth":
         cells, sides = {(b, a): count for (a, b), count in cells.items()}, sides[::-1]
-    classes = {_key(name): name for name in max(sides, key=len)}
+    classes = {class_key(name): name for name in max(sides, key=len)}
     rows = [[cells.get((true, predicted), 0) for predicted in classes] for true in classes]
     return counts_of(list(classes.values()), rows, not (plain.row_axis or plain.column_axis), notes)
