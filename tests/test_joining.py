@@ -1,6 +1,5 @@
 """A submission with its solution."""
 
-
 import numpy as np
 import pytest
 import sklearn.metrics as sk
@@ -249,3 +248,9 @@ def test_which_file_is_the_solution(names, solution, submission):
 
 def test_two_files_that_say_nothing():
     assert solution_first(read("id,y", IDS, TRUE), read("id,y", IDS, OTHER), ("a.csv", "b.csv")) is None
+
+
+def test_a_first_class_that_does_not_recur_is_not_lost_as_a_header():
+    parsed = join(file("cat\ndog\ndog"), file("eel\ndog\ncat"))
+    assert cells(parsed, "truth") == {None: ["eel", "dog", "cat"]}
+    assert cells(parsed, "prediction") == {None: ["cat", "dog", "dog"]}

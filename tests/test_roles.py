@@ -33,6 +33,7 @@ from metrics_core.tables.arranging import arrange
 from metrics_core.tables.choices import with_role
 from metrics_core.tables.parsed import Counts, Parsed
 from metrics_core.tables.questions import role_question
+from metrics_core.tables.reading import parse_file
 from metrics_core.tables.roles import KINDS, Role
 
 PETS, GUESSES = named(TRUE), named(PREDICTED)
@@ -120,6 +121,9 @@ CLEAR = {
     "y,p_cat,p_dog,max_prob": ([PETS, P0, P1, CONFIDENCE], "y=truth p_cat=score:cat p_dog=score:dog"),
     "y,p_cat": ([["Cat", *PETS[1:]], P0], "y=truth p_cat=score:cat"),
     "y,P(CAT)": ([["Cat", *PETS[1:]], P0], "y=truth P(CAT)=score:cat"),
+    "y,svm_0,svm_1": ([TRUE, P0, P1], "y=truth svm_0=score@svm:0 svm_1=score@svm:1"),
+    "y,pred,pred_name": ([TRUE, PREDICTED, GUESSES], "y=truth pred=prediction"),
+    "y,pred,true_class_prob": ([TRUE, PREDICTED, P1], "y=truth pred=prediction"),
     None: ([TRUE, PREDICTED], "1=truth 2=prediction"),
 }
 
@@ -131,6 +135,24 @@ def test_names_give_roles(header):
 
 
 UNCLEAR = [
+    (
+        "class,alive,prediction",
+        [[1, 2, 3] * 2, TRUE, PREDICTED],
+        "which_truth",
+        ["--true class", "--true alive"],
+    ),
+    (
+        "y,predicted_class_prob",
+        [TRUE, CONFIDENCE],
+        "lone_confidence",
+        ["--true y --pred predicted_class_prob"],
+    ),
+    (
+        "y,p_1,p_2",
+        [TRUE, P0, P1],
+        "classes",
+        [f"--true y --pred p_1,p_2 --set labels={order}" for order in ("0,1", "1,0")],
+    ),
     ("scan,label", [FILES, TRUE], "no_prediction", []),
     ("name,actual", ["abcdef", PETS], "no_prediction", []),
     ("scan,prediction", [FILES, PETS], "no_truth", []),

@@ -78,7 +78,8 @@ class Clues:
         predicted = [self.samples[n] for n in self.called("prediction")[:3]]
         is_predicted = any(p.is_like(self.samples[n]) for n in weak for p in predicted)
         if weak and (is_predicted or not linked or not predicted):
-            return self._one_claim(weak)
+            claims, is_guess = self._one_claim(weak)
+            return claims, is_guess or self._is_outdone(claims[0], predicted)
         if linked:
             return linked, False
         if not self.table.has_header and len(self.names) == 2 and not self.taken:
@@ -86,6 +87,15 @@ class Clues:
         candidates = self.truth_candidates()
         evident = [n for n in candidates if self._is_evident(n, len(candidates))]
         return (evident, False) if len(evident) == 1 else ((evident or candidates)[:1], True)
+
+    def _is_outdone(self, n: int, predicted: Sequence[Sample]) -> bool:
+        """Whether `class` may be a feature, as an unnamed column fits the predicted classes better."""
+        lacked = [
+            p.classes for p in predicted if p.has_few_classes and not p.classes <= self.samples[n].classes
+        ]
+        return bool(lacked) and any(
+            self.samples[m].classes in lacked for m in self.searched(self.called(None))
+        )
 
     def _first_of_two(self) -> tuple[list[int], bool]:
         first, second = self.samples

@@ -19,7 +19,8 @@ _CONFIDENCE = frozenset({"confidence", "conf", "置信度", "max", "top", "top1"
 
 
 def _names_confidence(name: str) -> bool:
-    return has_word(name, _CONFIDENCE) or words(name) == ["prediction", "score"]
+    is_of_predicted = has_word(name, ["predicted", "pred"]) and has_word(name, ["class", "label"])
+    return is_of_predicted or has_word(name, _CONFIDENCE) or words(name) == ["prediction", "score"]
 
 
 def prediction_beside(roles: Sequence[Role], score: int) -> int | None:

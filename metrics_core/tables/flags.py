@@ -157,7 +157,8 @@ def _with_labels(
         else roles[n].label
         for n in scores
     ]
-    if scores[1:] and (None in found or len(set(found)) < len(found)):
+    is_miscounted = len(labels) == len(scores) and set(found) != set(labels)
+    if scores[1:] and (None in found or len(set(found)) < len(found) or is_miscounted):
         if len(labels) == len(scores) and (predicted or all(roles[n].is_guess for n in scores)):
             found = list(labels)
         elif predicted and not roles[truth[0]].is_guess:

@@ -5,9 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from metrics_core.locales import Label, Phrase
 from metrics_core.tables.arranging import arrange
 from metrics_core.tables.clues import RANK, Clues
+from metrics_core.tables.column import Column
 from metrics_core.tables.derived import table_in
 from metrics_core.tables.keys import Keys, pairing
 from metrics_core.tables.limits import require_shape
@@ -36,6 +39,7 @@ def join(submission: Parsed, solution: Parsed, wanted: str = "", key: str | None
         raise RoleError("run_second")
     if ranking := joined_run(given, true, wanted):
         return arrange(replace(ranking, encoding=submission.encoding), "relevance")
+    given, true = _with_first_classes(given, true)
     keys, rows = pairing(given, true, key)
     given = given.taken(rows)
     outputs, truth = _values(given, true, keys, wanted)
@@ -45,6 +49,27 @@ def join(submission: Parsed, solution: Parsed, wanted: str = "", key: str | None
         roles = _with_sorted_classes(table, roles, truth[0], outputs)
     joined = Parsed(table, roles, are_logits=submission.are_logits, encoding=submission.encoding)
     return arrange(joined, wanted)
+
+
+def _with_first_classes(given: Table, true: Table) -> tuple[Table, Table]:
+    """Puts back the first of a bare list of classes, if it was read as a header for not recurring."""
+
+    def is_headed(table: Table) -> bool:
+        return table.has_header and len(table.names) == 1 and role_in(table.names[0]) is None
+
+    def restored(table: Table) -> Table:
+        column = Column(table.names).followed_by(table.columns[0])
+        return Table(["1"], [column], np.append(table.lines[0] - 1, table.lines), False, notes=table.notes)
+
+    tables = [given, true]
+    for n in 0, 1, 0:
+        table, other = tables[n], tables[1 - n]
+        if is_headed(table):
+            is_one_short = len(other) == len(table) + 1 and not other.has_header
+            is_class = table.names[0] in Sample(other.columns[-1]).texts
+            is_text = not Sample(table.columns[0]).is_numeric
+            tables[n] = restored(table) if is_text and (is_class or is_one_short) else table
+    return tables[0], tables[1]
 
 
 def _is_usage(name: str) -> bool:

@@ -114,7 +114,7 @@ def with_label_sets(parsed: Parsed) -> Parsed:
     if not columns_of(roles, "prediction", "score") and not roles[used[0]].separator:
         return parsed
     separator, sample = roles[used[0]].separator, Sample(table.columns[used[0]])
-    is_measured = sample.has_fractions or (sample.is_numeric and not sample.repeats and len(table) > 200)
+    is_measured = sample.is_measured or (sample.is_numeric and not sample.repeats and len(table) > 200)
     if separator == "" or (separator is None and (parsed.calls or is_measured)):
         return parsed
     cells = [table.columns[n].distinct() for n in used]

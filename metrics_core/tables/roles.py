@@ -9,12 +9,14 @@ from itertools import pairwise
 import numpy as np
 
 from metrics_core.inputs.typed import are_numbers, looks_numeric
+from metrics_core.lazy import cached_property
 from metrics_core.tables.class_names import ClassNames
 from metrics_core.tables.clues import RANK, Clues
 from metrics_core.tables.confidence import with_confidences
-from metrics_core.tables.names import has_word, kinds, names_logits, names_model, own_words, words
+from metrics_core.tables.names import has_word, kinds, names_model, own_words, words
 from metrics_core.tables.role import KINDS, Kind, Role, columns_of, without_stray_scores
-from metrics_core.tables.samples import classes_of, has_fractions, is_numeric, sum_to_one
+from metrics_core.tables.role_checks import with_doubts, without_extras
+from metrics_core.tables.samples import Sample, classes_of, has_fractions, is_numeric, sum_to_one
 from metrics_core.tables.table import Table
 from metrics_core.tables.unnamed import with_unnamed_predictions
 
@@ -31,13 +33,7 @@ __all__ = [
     "settled",
 ]
 
-_CLUSTER = frozenset({"cluster", "clusters", "聚类"})
 _COUNTED = frozenset({"model", "模型", "run", "seed", "fold", "version", "epoch"})
-_STATISTIC = frozenset(
-    {"error", "err", "residual", "diff", "lower", "upper", "lo", "hi", "std", "sd", "se", "var", "variance"}
-    | {"correct", "date", "time", "timestamp", "误差", "下限", "上限", "正确", "时间"}
-)
-_CODINGS = [{"0", "1"}, {"1", "2"}, {"-1", "1"}]
 
 
 def propose(table: Table, truth: Sequence[int] = (), taken: Sequence[int] = ()) -> list[Role]:
@@ -70,8 +66,8 @@ def proposed_roles(
     ]
     if len(truth) > 1:
         return without_stray_scores(proposal.paired(roles))
-    for step in proposal.without_extras, proposal.by_model, proposal.with_siblings, proposal.checked:
-        roles = step(roles)
+    roles = proposal.with_siblings(proposal.by_model(without_extras(clues, roles)))
+    roles = with_doubts(clues, roles, proposal.classes)
     roles = with_unnamed_predictions(clues, roles) if truth else roles
     return with_distinct_models(table, with_confidences(clues, roles, proposal.classes))
 
@@ -150,10 +146,19 @@ class _Proposal:
             return None
         if not around or "score" in said or (is_probability and (said & {"prediction", "answer"})):
             return Role("score", self.model(around), label)
-        # Orange writes `SVM` for the predictions and `SVM (cat)` for the probabilities.
-        has_model = any(words(name) == around for name in self.names) if is_probability else False
-        is_model = is_probability and names_model(" ".join(around)) and not looks_numeric(label)
-        return Role("score", self.model(around), label) if has_model or is_model else None
+        # Orange writes `SVM (cat)` and `SVM (dog)`, with no word for a probability.
+        is_named = not looks_numeric(label) and names_model(" ".join(around))
+        is_whole = is_probability and (is_named or tuple(around) in self._distributions)
+        return Role("score", self.model(around), label) if is_whole else None
+
+    @cached_property
+    def _distributions(self) -> set[tuple[str, ...]]:
+        """The words around the class, wherever the columns that share them sum to 1."""
+        groups: dict[tuple[str, ...], list[Sample]] = {}
+        for name, sample in zip(self.names, self.samples, strict=True):
+            if found := self.finder.split(name):
+                groups.setdefault(tuple(found[1]), []).append(sample)
+        return {around for around, samples in groups.items() if sum_to_one(samples)}
 
     def _kind(self, n: int) -> Kind:
         """Whether a column named as a model's output holds predictions or scores."""
@@ -213,31 +218,6 @@ class _Proposal:
                     roles[n] = Role(roles[n].kind, label=output)
         return roles
 
-    def without_extras(self, roles: list[Role]) -> list[Role]:
-        """Leaves out intervals, errors, features like `credit_score`, and logits or ranks beside scores."""
-
-        def is_raw(n: int) -> bool:
-            name = self.names[n]
-            return names_logits(name) or words(name) == ["raw", "prediction"] or has_word(name, RANK)
-
-        def is_extra(n: int) -> bool:
-            model, sample = roles[n].model, self.samples[n]
-            is_feature = roles[n].kind == "score" and sample.is_numeric and not sample.has_fractions
-            is_feature = is_feature and self.clues.wanted != "relevance" and not sample.is_probability
-            return not _STATISTIC.isdisjoint(model.split("_")) or bool(
-                is_feature and model and not names_model(self.names[n])
-            )
-
-        outputs = columns_of(roles, "prediction", "score")
-        extra = {n for n in outputs if is_extra(n)}
-        extra = extra if len(extra) < len(outputs) else set()
-        scores = [n for n in columns_of(roles, "score") if n not in extra]
-        plain = {roles[n].model for n in scores if not is_raw(n)}
-        for n in filter(is_raw, scores if plain else ()):
-            if roles[n].model in plain or not has_word(self.names[n], RANK):
-                extra.add(n)
-        return [Role() if n in extra - self.clues.taken else role for n, role in enumerate(roles)]
-
     def by_model(self, roles: list[Role]) -> list[Role]:
         """In `pred_1, prob_1, pred_2, prob_2` the numbers are models, and in `prob_0, prob_1` classes."""
         numbered: dict[str, dict[int, str]] = {}
@@ -272,31 +252,6 @@ class _Proposal:
                 if fits and is_scored and looks_numeric(label) == are_numbers(self.classes):
                     roles[n] = Role("score", model, label)
         return roles
-
-    def checked(self, roles: list[Role]) -> list[Role]:
-        """Marks as a guess whatever the values contradict."""
-        lone = [n for n in columns_of(roles, "score") if roles[n].label is None]
-        if len(lone) == len(self.classes) and sum_to_one([self.samples[n] for n in lone]):
-            for n in lone:
-                roles[n] = Role("score", is_guess=True)
-        for n in columns_of(roles, "prediction"):
-            if self._has_other_classes(n):
-                roles[n] = replace(roles[n], is_guess=True)
-        return roles
-
-    def _has_other_classes(self, n: int) -> bool:
-        wanted, sample = self.clues.wanted, self.samples[n]
-        if not self.true or not self.true.classes or wanted not in ("", "classes", "scores"):
-            return False
-        if has_word(self.names[n], _CLUSTER) or not sample.classes:
-            return False
-        if sample.is_numeric and self.true.is_numeric:
-            is_recoded = sample.classes != {*self.classes} and len(sample.filled) > 5
-            if is_recoded and sample.classes in _CODINGS and {*self.classes} in _CODINGS:
-                return True
-            if not wanted:
-                return False
-        return not sample.shares_class_with(self.true)
 
 
 def _less(name: str, part: str) -> str:
