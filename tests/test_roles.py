@@ -480,3 +480,10 @@ def test_the_label_is_scored_and_not_a_cut_of_the_probability():
     parsed = settled(read("label,probability,actual", PREDICTED, scores, TRUE))
     true, predicted = cells(parsed, "truth")[None], cells(parsed, "prediction")[None]
     assert sk.f1_score(true, predicted, pos_label="1") == sk.f1_score(TRUE, PREDICTED)
+
+
+def test_a_header_with_blank_names_is_not_a_title():
+    (parsed,) = parse_file(b'"","fit_prob","fit_class",""\n"3",0.8,1,1\n"5",0.3,0,1\n"9",0.1,0,0\n')
+    named_columns = settled(flagged(parsed, "classes", "--true 4 --pred fit_class"))
+    assert cells(named_columns, "truth") == {None: ["1", "1", "0"]}
+    assert cells(named_columns, "prediction") == {None: ["1", "0", "0"]}

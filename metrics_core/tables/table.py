@@ -96,10 +96,16 @@ def _first_line(top: list[list[str]]) -> int:
         if is_header and not any(_is_like(above, below, usual) for above in top[:line]):
             return line
     for line, row in enumerate(top[:-1]):
-        is_short = counts[line] < usual - (usual > 2)
+        is_short = counts[line] < usual - (usual > 2) and not _is_header_with_gaps(row, top[line + 1 :])
         if not (is_short or row[0].startswith("#")) or _is_like(row, top[line + 1 :], 1):
             return line
     return len(top) - 1
+
+
+def _is_header_with_gaps(row: list[str], below: list[list[str]]) -> bool:
+    """R leaves some names blank. A title has one cell, or starts at the left, or has a header under it."""
+    is_spread = sum(map(bool, row)) > 1 and not row[0]
+    return is_spread and _is_header(row, below) and not _is_header(below[0], below[1:])
 
 
 def _is_like(row: list[str], below: list[list[str]], fewest: int) -> bool:
