@@ -484,6 +484,7 @@ def test_the_label_is_scored_and_not_a_cut_of_the_probability():
 
 def test_a_header_with_blank_names_is_not_a_title():
     (parsed,) = parse_file(b'"","fit_prob","fit_class",""\n"3",0.8,1,1\n"5",0.3,0,1\n"9",0.1,0,0\n')
+    assert "--true 4" in asked(parsed)[1]
     named_columns = settled(flagged(parsed, "classes", "--true 4 --pred fit_class"))
     assert cells(named_columns, "truth") == {None: ["1", "1", "0"]}
     assert cells(named_columns, "prediction") == {None: ["1", "0", "0"]}

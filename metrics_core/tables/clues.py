@@ -46,6 +46,8 @@ class Clues:
         role = role_in(name) if name or self.table.has_header else None
         if n in self.taken:
             return "score" if role == "score" else "prediction"
+        if role == "id" and not name and self.samples[n].repeats:
+            return None
         said = next((kind for kind in ("prediction", "truth", "answer") if kind in kinds(name)), None)
         if role == "id" and said and self.samples[n].repeats:
             # `pred_id` numbers classes, where `prediction_id` numbers rows.
