@@ -4,7 +4,7 @@ import streamlit as st
 
 from metrics_core.catalog import METRICS
 from metrics_core.locales import lookup
-from metrics_ui import visit
+from metrics_ui import session
 from metrics_ui.addresses import SECTIONS
 from metrics_ui.courier import announce
 from metrics_ui.frame import apologise, show_frame
@@ -13,7 +13,7 @@ from metrics_ui.server import MIDDLEWARE, lifespan
 
 
 def main() -> None:
-    state = visit.current()
+    state = session.current()
     pages = {"": st.Page("pages/home.py", title=lookup("app.name", state.lang), default=True)}
     for name, words in SECTIONS.items():
         pages[name] = st.Page(f"pages/{name}.py", title=lookup(f"{words}.title", state.lang), url_path=name)
@@ -25,7 +25,7 @@ def main() -> None:
         if destination in pages and destination != page.url_path:
             st.switch_page(pages[destination], query_params={"lang": state.lang})
         state.turn_to(page.url_path)
-        state.layout = visit.Layout(state.lang)
+        state.layout = session.Layout(state.lang)
         show_frame(page.title)
         courier = st.container(key="post")
         page.run()

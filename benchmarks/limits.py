@@ -89,15 +89,15 @@ APP_CASES = {
 def _in_the_app(name):
     """Ends as the command does: with the refusal on standard error."""
     from metrics_core.locales import plain
-    from metrics_ui.visit import Visit
+    from metrics_ui.session import Session
 
-    visit, (page, events) = Visit("en"), APP_CASES[name]()
+    visit, (page, events) = Session("en"), APP_CASES[name]()
     for event in events:
         visit.turn_to(page)
-        visit.handle(event, visit.study(page))
+        visit.handle(event, visit.metric_page(page))
     visit.turn_to(page)
-    study = visit.study(page)
-    refusal = visit.complaint or visit.holder.complaint or study.workspace.reading.problems[0].phrase
+    study = visit.metric_page(page)
+    refusal = visit.complaint or visit.holder.complaint or study.editor.reading.problems[0].phrase
     sys.exit(plain(refusal, "en"))
 
 

@@ -7,12 +7,12 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 
 from metrics_core.catalog import METRICS
 from metrics_core.locales import LANGUAGES
-from metrics_ui.links import from_token
 from metrics_ui.room import room_origin
 from metrics_ui.study.projector import Place
+from metrics_ui.table.links import from_token
 
 if TYPE_CHECKING:
-    from metrics_ui.visit import Visit
+    from metrics_ui.session import Session
 
 # The pages other than home and the metrics, and where their words are.
 SECTIONS = {
@@ -23,50 +23,55 @@ SECTIONS = {
 }
 
 
-def link_to(visit: Visit) -> str:
+def link_to(session: Session) -> str:
     """The page's whole address as others can open it, while the panel that shows it is open."""
-    is_wanted = visit.origin and visit.study(visit.page).panel == "share"
-    return f"{visit.room or visit.origin}{address_of(visit, is_shared=True)}" if is_wanted else ""
+    is_wanted = session.origin and session.metric_page(session.page).panel == "share"
+    return f"{session.room or session.origin}{address_of(session, is_shared=True)}" if is_wanted else ""
 
 
-def address_of(visit: Visit, is_shared: bool = False) -> str:
-    """The page as it stands, from `origin` on. An upload is only ever in a link made on request."""
-    fields = visit.addressed[visit.page].fields() if visit.page in visit.addressed else {}
+def address_of(session: Session, is_shared: bool = False) -> str:
+    """The page as it stands, from `origin` on.
+
+    The browser's history outlives the tab, so a table is in the address only if a link has put it there.
+    """
+    fields = session.addressed[session.page].fields() if session.page in session.addressed else {}
     parts = [urlencode(fields, safe=",")] * bool(fields)
-    if visit.page in METRICS:
-        study = visit.study(visit.page)
-        is_allowed = not study.is_private or (is_shared and study.shares_upload)
+    if session.page in METRICS:
+        study = session.metric_page(session.page)
         if study.place:
             parts.append(f"step={study.place.step}")
         if study.is_projecting:
             parts.append(f"projector={study.place.revealed if study.place else 0}")
-        if (study.workspace.is_touched or is_shared) and is_allowed and study.token:
-            parts.append(f"data={study.token}")
-    return f"{visit.page}?lang={visit.lang}" + ("#" + "&".join(parts) if parts else "")
+        is_allowed = is_shared and (study.shares_upload or not study.is_private)
+        if token := study.token if is_allowed else study.opened_token:
+            parts.append(f"data={token}")
+    return f"{session.page}?lang={session.lang}" + ("#" + "&".join(parts) if parts else "")
 
 
-def arrive(visit: Visit, address: str) -> None:
-    """The browser has come to an address by itself: a link, a reload, or back and forward."""
+def arrive(session: Session, address: str, is_revisit: bool = False) -> None:
+    """The browser has come to an address by itself: a link, a reload, or back and forward.
+
+    A link's table is opened once. On a revisit the learner has it already, perhaps with edits.
+    """
     parts = urlsplit(address)
     folder, _, page = parts.path.rstrip("/").rpartition("/")
     base = folder if page in METRICS or page in SECTIONS else parts.path.rstrip("/")
-    visit.origin = f"{parts.scheme}://{parts.netloc}{base}/"
-    visit.room = room_origin(visit.origin)
-    visit.lang = language_of(parse_qs(parts.query).get("lang", [""])[0]) or visit.lang
+    session.origin = f"{parts.scheme}://{parts.netloc}{base}/"
+    session.room = room_origin(session.origin)
+    session.lang = language_of(parse_qs(parts.query).get("lang", [""])[0]) or session.lang
     fields = {name: values[0] for name, values in parse_qs(parts.fragment, keep_blank_values=True).items()}
-    if page in visit.addressed:
-        visit.addressed[page].restore(fields)
+    if page in session.addressed:
+        session.addressed[page].restore(fields)
     if page not in METRICS:
         return
-    study = visit.study(page)
-    if "data" in fields:
-        saved = from_token(fields["data"])
-        study = visit.load(saved)
-        visit.destination = None if saved.metric.name == page else saved.metric.name
+    study = session.metric_page(page)
+    if "data" in fields and not (is_revisit and (session.data.tables or session.data.state.examples)):
+        study = session.open_saved(from_token(fields["data"]))
+        study.opened_link = study.editor.dataset, fields["data"]
     step, revealed = [_small_number(fields.get(name, "")) for name in ("step", "projector")]
     study.is_projecting, study.place = "projector" in fields, Place(step, revealed) if step else None
     if step and not study.is_projecting:
-        visit.send(scroll=f".step:nth-of-type({step})")
+        session.send(scroll=f".step:nth-of-type({step})")
 
 
 def _small_number(text: str) -> int:

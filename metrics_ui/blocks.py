@@ -7,44 +7,44 @@ from functools import partial
 
 import streamlit as st
 
-from metrics_ui import visit
+from metrics_ui import session
 from metrics_ui.pictures.chart import NO_PICTURE, drawing
 from metrics_ui.pictures.marks import Picture
-from metrics_ui.study.state import Study
+from metrics_ui.session import Receiver
+from metrics_ui.study.state import MetricPage
 from metrics_ui.surface import picture_surface, surface
 from metrics_ui.views.data import importer_html
 from metrics_ui.views.figures import caption_html, slider_html, threshold_html
-from metrics_ui.visit import Receiver
 
 MOST_PICTURES = 2
 _PROJECTED_ZOOM = 1.45
 
 # The table that a page has in view at the moment, if any.
-InView = Callable[[], Study | None]
+InView = Callable[[], MetricPage | None]
 
 
-def of(in_view: InView, view: Callable[[Study], str]) -> Callable[[], str]:
+def of(in_view: InView, view: Callable[[MetricPage], str]) -> Callable[[], str]:
     return lambda: view(study) if (study := in_view()) else ""
 
 
 def show_importer() -> None:
-    state = visit.current()
-    surface("importer", lambda: importer_html(state.holder, state.lang, state.upload_address))
+    state = session.current()
+    surface("importer", lambda: importer_html(state.importer, state.question, state.lang))
 
 
-def _drawing(picture: Picture, study: Study) -> str:
+def _drawing(picture: Picture, study: MetricPage) -> str:
     return drawing(picture, _PROJECTED_ZOOM if study.is_projecting else 1)
 
 
 def show_pictures(in_view: InView, receiver: Receiver) -> None:
-    def shown() -> Study | None:
+    def shown() -> MetricPage | None:
         study = in_view()
         return study if study and not study.hides_score else None
 
-    def caption(number: int, study: Study) -> str:
+    def caption(number: int, study: MetricPage) -> str:
         if number < len(pictures := study.pictures):
             return caption_html(pictures[number], study.lang)
-        # Their space is kept while the sheet has a problem, so that the steps do not jump.
+        # Their space is kept while the table has a problem, so that the steps do not jump.
         return "" if number else "<div></div>"
 
     def draw(number: int) -> str:
@@ -60,7 +60,7 @@ def show_pictures(in_view: InView, receiver: Receiver) -> None:
         surface("threshold", of(shown, threshold_html), receiver)
 
 
-def show_slider(study: Study) -> None:
+def show_slider(study: MetricPage) -> None:
     def draw() -> str:
         if (slider := study.slider) is None or study.hides_score:
             return NO_PICTURE

@@ -8,8 +8,8 @@ from typing import Any
 
 import streamlit as st
 
+from metrics_ui.session import EVENTS_ROUTE, UPLOAD_ROUTE, Session
 from metrics_ui.surface import ASSETS_ROUTE
-from metrics_ui.visit import EVENTS_ROUTE, Visit
 
 # The scripts are served as files, which browsers cache; inline they would travel with every page.
 _LOADER = f"""
@@ -23,7 +23,12 @@ def _component() -> Callable[..., Any]:
     return st.components.v2.component("courier", js=_LOADER, isolate_styles=False)
 
 
-def announce(state: Visit) -> None:
-    data = {"socket": state.address(EVENTS_ROUTE), "page": state.page, "layout": state.layout.number}
+def announce(state: Session) -> None:
+    data = {
+        "socket": state.address(EVENTS_ROUTE),
+        "upload": state.address(UPLOAD_ROUTE),
+        "page": state.page,
+        "layout": state.layout.number,
+    }
     # The browser changes `asked` when it wants the page's script to run again.
     _component()(key="courier", data=data, on_asked_change=lambda: None)

@@ -1,109 +1,145 @@
-"""The events that move the learner's own data between pages."""
+"""The events that bring the learner's data, adjust it, or take it to another page."""
 
 from __future__ import annotations
 
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from metrics_core import InputError
 from metrics_core.catalog import METRICS
 from metrics_core.locales import Phrase
 from metrics_core.tables.limits import LARGEST_FILE, refusal
-from metrics_ui.data.comparison import options_for
-from metrics_ui.data.following import dataset_of
-from metrics_ui.links import Saved, Unreadable, from_file
-from metrics_ui.sheet.model import Event
-from metrics_ui.sheet.paste import WholeTable
-from metrics_ui.study.state import Study
+from metrics_ui.compare.page import PAGE as COMPARE
+from metrics_ui.compare.page import ComparePage
+from metrics_ui.study.state import MetricPage
+from metrics_ui.table.adjustments import adjusted
+from metrics_ui.table.dataset import Dataset
+from metrics_ui.table.editor import undo_group
+from metrics_ui.table.importer import Source
+from metrics_ui.table.links import Unreadable, from_file
+from metrics_ui.table.paste import WholeTable
+from metrics_ui.table.problems import Event
 
 if TYPE_CHECKING:
-    from metrics_ui.visit import Receiver, Visit
-
-_FULL = Phrase("app.full")
+    from metrics_ui.session import Receiver, Session
 
 
-def handle_data(visit: Visit, event: Event, receiver: Receiver | None) -> None:
+def handle_data(session: Session, event: Event, receiver: Receiver | None) -> None:
     match event:
-        case {"do": "uploaded", "name": str(name), "size": int(size)}:
-            _take_upload(visit, name, size, bool(event.get("saved")))
-        case {"do": "paste", "text": str(text)} if not visit.make_room(
-            visit.page, max(len(text), visit.brought.get(visit.page, 0))
-        ):
-            visit.complaint = _FULL
+        case {"do": "uploaded", "files": list(files)}:
+            _take_uploads(session, files, event.get("purpose"))
         case {"do": "paste_table", "text": str(text)}:
-            _take_text(visit, text)
+            _take_text(session, text)
+        case {"do": "import"}:
+            session.importer.handle(event)
         case {"do": "data"}:
-            if event["what"] != "toggle":
-                visit.leave()
-            visit.holder.handle(event)
-            if visit.holder.dataset is None:
-                visit.brought.pop("own data", None)
-        case {"do": "own_data"} if isinstance(receiver, Study) and visit.holder.dataset:
-            receiver.follower.stamp = None
-        case {"do": "compare_sheet"} if isinstance(receiver, Study) and receiver.is_solved:
-            if not receiver.follower.matching(visit.holder):
-                visit.holder.adopt(dataset_of(receiver.metric, receiver.workspace.sheet))
-            visit.destination = "compare"
+            _adjust(session, event)
+        case {"do": "accept_loss"}:
+            session.data.loss = None
+        case {"do": "undo" | "redo"} if isinstance(receiver, MetricPage | ComparePage):
+            _travel(session, event, receiver)
+        case {"do": "compare_table"} if isinstance(receiver, MetricPage):
+            _compare(session, receiver.editor.dataset)
         case {"do": "open_working", "metric": str(name), "contender": int(contender)}:
-            _open_working(visit, name, contender, event.get("row"))
-        case {"do": "option", "name": "pos_label", "text": str(name)} if isinstance(
-            receiver, Study
-        ) and receiver.follower.score_class(visit.holder, name):
-            pass
+            _open_working(session, name, contender, event.get("row"))
         case _ if receiver:
             try:
+                if event["do"] == "paste":
+                    session.require_room(len(event["text"]))
                 receiver.handle(event)
             except WholeTable:
-                _take_text(visit, event["text"])
+                _take_text(session, event["text"])
 
 
-def _take_text(visit: Visit, text: str) -> None:
-    held = visit.brought.get("own data", 0)
-    if not visit.make_room("own data", len(text)):
-        visit.complaint = _FULL
+def _in_view(session: Session) -> Dataset | None:
+    if session.page == COMPARE:
+        return session.compare.dataset
+    _, page = session.in_view
+    return page.editor.dataset if page else None
+
+
+def _adjust(session: Session, event: Event) -> None:
+    id, shown = event.get("table"), _in_view(session)
+    dataset = shown if shown and shown.id == id else session.data.table(id) if id else session.data.latest
+    if dataset is None:
         return
-    visit.holder.take_text(text, METRICS.get(visit.page))
-    if visit.holder.complaint:
-        visit.brought["own data"] = held
-    if visit.holder.call and not visit.holder.complaint:
-        visit.destination = visit.holder.call[0].name
-    elif visit.page not in METRICS:
-        visit.destination = "compare"
+    metric = METRICS.get(session.data_page)
+    try:
+        changed = adjusted(dataset, event, metric.inputs.kind if metric else "")
+    except InputError as error:
+        session.importer.complain(error.phrase)
+        return
+    session.importer.complaint = None
+    if changed != dataset:
+        session.data.update(changed, session.data_page, undo_group(event))
 
 
-def _take_upload(visit: Visit, name: str, size: int, is_saved: bool) -> None:
-    data, visit.uploaded = visit.uploaded, None
-    was_refused, visit.was_refused = visit.was_refused, False
-    visit.brought.pop("upload", None)
-    if was_refused:
-        visit.complaint = _FULL
-    elif is_saved:
-        if data is None:
-            raise Unreadable("long_file" if size > LARGEST_FILE else "damaged_file")
-        saved = from_file(data)
-        visit.brought[saved.metric.name] = len(data)
-        visit.load(saved).panel, visit.destination = "", saved.metric.name
-    elif data is None:
-        too_large = refusal("large_file", limit=LARGEST_FILE >> 20).phrase
-        visit.holder.complaint = too_large if size > LARGEST_FILE else Phrase("data.not_received")
+def _travel(session: Session, event: Event, receiver: MetricPage | ComparePage) -> None:
+    """A step that changes nothing on this page is shown on the page where it was made."""
+    steps = session.data.past if event["do"] == "undo" else session.data.future
+    page, before = steps[-1].page if steps else session.data_page, _in_view(session)
+    receiver.handle(event)
+    after = _in_view(session)
+    if page == session.data_page or before is None or after is None:
+        return
+    own = [replace(d, options={"": d.options.get(session.data_page, {})}) for d in (before, after)]
+    if own[0] == own[1]:
+        session.destination = page
+
+
+def _take_text(session: Session, text: str) -> None:
+    called = session.importer.take([Source("", text)])
+    if called:
+        session.destination = called
+    elif session.page not in METRICS:
+        session.destination = COMPARE
+
+
+def _take_uploads(session: Session, files: list[Event], purpose: object) -> None:
+    contents = [session.uploads.pop(file["key"], None) for file in files]
+    session.uploads.clear()
+    failure = next((content for content in contents if isinstance(content, Phrase)), None)
+    if any(file["size"] > LARGEST_FILE for file in files):
+        failure = refusal("large_file", limit=LARGEST_FILE >> 20).phrase
+    elif None in contents:
+        failure = Phrase("data.not_received")
+    sources = [Source(f["name"], c) for f, c in zip(files, contents, strict=True) if isinstance(c, bytes)]
+    if purpose != "saved" and failure:
+        session.importer.complain(failure)
+    elif purpose != "saved":
+        session.destination = session.importer.take(sources, joins_latest=purpose == "join")
+    elif files[0]["size"] > LARGEST_FILE:
+        raise Unreadable("long_file")
+    elif failure:
+        session.complaint = failure
     else:
-        visit.holder.take_file(name, data, METRICS.get(visit.page))
-        if not visit.holder.complaint:
-            visit.brought["own data"] = len(data)
+        assert isinstance(sources[0].content, bytes)
+        session.metric_page(session.page).panel = ""
+        session.open_saved(from_file(sources[0].content))
 
 
-def _open_working(visit: Visit, name: str, contender: int, row: int | None) -> None:
-    """From a compared value to its working. An example does not become the learner's data."""
-    comparison = visit.compare.comparison
-    if comparison is None or name not in comparison.results or contender >= len(comparison.views):
+def _compare(session: Session, dataset: Dataset) -> None:
+    """An example is compared as an example, so the learner's own tables stay as they are."""
+    if dataset.origin == "example":
+        session.data.show_example(replace(dataset, example=""), COMPARE)
+    elif dataset is not session.data.latest:
+        session.data.put_first(dataset, session.data_page)
+    session.destination = COMPARE
+
+
+def _open_working(session: Session, name: str, contender: int, row: int | None) -> None:
+    """From a compared value to its working."""
+    comparison = session.compare.comparison
+    if comparison is None or name not in comparison.results or contender >= len(comparison.contenders):
         return
-    study, sheet = visit.study(name), comparison.results[name][contender].sheet
-    if visit.compare.holder is visit.holder:
-        visit.holder.hold(comparison.dataset, comparison.views[contender])
-        study.follower.catch_up(visit.holder, options_for(comparison.dataset, study.metric))
-    elif sheet:
-        visit.load(Saved(study.metric, study.workspace.example, replace(sheet, source=None)))
-    study.handle({"do": "untrace"})
+    dataset = comparison.contenders[contender].dataset
+    if dataset.origin == "example":
+        session.data.show_example(replace(dataset, example=""), name)
+    else:
+        session.data.amend(dataset, name)
+    page = session.metric_page(name)
+    page.handle({"do": "untrace"})
     if row is not None:
-        study.handle({"do": "page", "row": row})
-        study.handle({"do": "trace_row", "row": row})
-    visit.holder.is_open, visit.destination = False, name
+        page.handle({"do": "page", "row": row})
+        page.handle({"do": "trace_row", "row": row})
+    session.importer.is_open, session.destination = False, name

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from metrics_core.tables.limits import LARGEST_FILE
 from metrics_ui.formats import FORMATS
-from metrics_ui.links import Unreadable, to_file
-from metrics_ui.study.state import Study
+from metrics_ui.study.state import MetricPage
+from metrics_ui.table.links import Unreadable, to_file
 
 
-def export(study: Study, format: str) -> dict[str, str] | None:
-    """A file's name and text: the working in one of `FORMATS`, or the sheet itself to open again."""
+def export(study: MetricPage, format: str) -> dict[str, str] | None:
+    """A file's name and text: the working in one of `FORMATS`, or the table itself to open again."""
     if format == "sheet":
-        text = to_file(study.saved)
+        text = to_file(study.editor.view, study.editor.example.id)
         if len(text.encode()) > LARGEST_FILE:
             raise Unreadable("unsaveable")
         return {"name": f"{study.metric.name}.worked.json", "text": text}

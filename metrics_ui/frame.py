@@ -8,7 +8,7 @@ import streamlit as st
 
 from metrics_core.catalog import FAMILIES
 from metrics_core.locales import Phrase, lookup
-from metrics_ui import visit
+from metrics_ui import session
 from metrics_ui.addresses import SECTIONS
 from metrics_ui.surface import surface
 from metrics_ui.views.markup import render
@@ -28,12 +28,12 @@ def _bar(page: str, lang: str, complaint: Phrase | None, room: str | None) -> st
 
 
 def show_frame(title: str) -> None:
-    state = visit.current()
+    state = session.current()
     st.set_page_config(page_title=title, page_icon=_ICON, layout="wide")
     surface("bar", lambda: _bar(state.page, state.lang, state.complaint, state.room))
 
 
 def apologise(error: Exception) -> bool:
     """Streamlit logs the error; the learner gets a sentence in place of a traceback."""
-    st.error(lookup("app.broken", visit.current().lang))
+    st.error(lookup("app.broken", session.current().lang))
     return True

@@ -1,4 +1,4 @@
-"""Keeps the process's memory bounded without stopping the class for it. docs/your-data.md has the limits."""
+"""Keeps the process's memory bounded without stopping the class for it."""
 
 from __future__ import annotations
 
@@ -9,22 +9,16 @@ import time
 from dataclasses import dataclass
 
 import psutil
-import pyarrow as pa
 
-# The files and pastes that all visitors together may hold, in bytes. Reading one takes several times that.
-MOST_HELD = 200 * 2**20
-# Anything up to this size is always taken.
-SMALL = 100_000
 _SLACK = 48 * 2**20
 _collected_at = 0.0
 
 
-def collect_unless_recent() -> bool:
+def _collect_unless_recent() -> bool:
     global _collected_at
     is_due = time.monotonic() - _collected_at > 2
     if is_due:
         gc.collect()
-        pa.default_memory_pool().release_unused()
         _collected_at = time.monotonic()
     return is_due
 
@@ -50,7 +44,7 @@ def _watch() -> None:
     while True:
         time.sleep(1)
         now = _usage()
-        if now.has_outgrown(settled) and collect_unless_recent():
+        if now.has_outgrown(settled) and _collect_unless_recent():
             settled = _usage()
         else:
             settled = Usage(min(now.objects, settled.objects), min(now.resident, settled.resident))

@@ -9,14 +9,15 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import Route, WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
-from streamlit import runtime
 
 from metrics_core.render import html
 from metrics_core.tables.limits import LARGEST_FILE
 from metrics_ui.exchange import Malformed, answer
+from metrics_ui.session import EVENTS_ROUTE, SESSIONS, UPLOAD_ROUTE
 from metrics_ui.surface import ASSETS, ASSETS_ROUTE
-from metrics_ui.visit import EVENTS_ROUTE, UPLOAD_ROUTE, VISITS
+from metrics_ui.table.problems import ProblemError
 
+_MOST_UPLOADS = 10
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".woff2": "font/woff2"}
 _FILES = {path.name: path for folder in (ASSETS, html.ASSETS) for path in folder.iterdir()}
 
@@ -30,18 +31,18 @@ def _asset(request: Request) -> Response:
 
 
 async def _answered(name: str, request: str) -> str | None:
-    """The visit is looked up for each request, so that an open socket does not keep it in memory."""
-    visit = VISITS.get(name)
+    """The session is looked up for each request, so that an open socket does not keep it in memory."""
+    session = SESSIONS.get(name)
     # One that Streamlit has let go of may linger, but whatever was put into it would be lost.
-    if visit is None or not runtime.get_instance().is_active_session(visit.session):
+    if session is None or not session.is_connected:
         return None
-    return await run_in_threadpool(answer, visit, request)
+    return await run_in_threadpool(answer, session, request)
 
 
 async def _events(socket: WebSocket) -> None:
-    name = socket.path_params["visit"]
+    name = socket.path_params["session"]
     with suppress(WebSocketDisconnect):
-        if name in VISITS:
+        if name in SESSIONS:
             await socket.accept()
             with suppress(Malformed):
                 while text := await _answered(name, await socket.receive_text()):
@@ -50,32 +51,32 @@ async def _events(socket: WebSocket) -> None:
 
 
 async def _upload(request: Request) -> Response:
-    """Hold a file in memory for one visit. Streamlit's own uploader would spool it to disk."""
-    visit, data = VISITS.get(request.path_params["visit"]), bytearray()
-    if visit is None:
+    """Hold a file in memory for one session. Streamlit's own uploader would spool it to disk."""
+    session, data = SESSIONS.get(request.path_params["session"]), bytearray()
+    if session is None:
         return Response(status_code=404)
-    size = int(request.headers.get("content-length", LARGEST_FILE))
-    visit.uploaded = None
-    if size > LARGEST_FILE:
+    key, size = request.query_params.get("key", ""), int(request.headers.get("content-length", LARGEST_FILE))
+    if size > LARGEST_FILE or len(session.uploads) > _MOST_UPLOADS:
         return Response(status_code=413)
-    if not visit.make_room("upload", size):
-        visit.brought["upload"], visit.was_refused = 0, True
-        return Response(status_code=507)
     try:
+        await run_in_threadpool(session.require_room, size)
         async for chunk in request.stream():
             data += chunk
             if len(data) > size:
                 return Response(status_code=413)
-        visit.uploaded = bytes(data)
+        session.uploads[key] = bytes(data)
+    except ProblemError as error:
+        session.uploads[key] = error.problem.phrase
+        return Response(status_code=507)
     except ClientDisconnect:
         return Response(status_code=400)
     finally:
-        visit.brought["upload"] = len(visit.uploaded or b"")
+        session.reserved = 0
     return Response(status_code=204)
 
 
 ROUTES = [
     Route(ASSETS_ROUTE + "/{name}", _asset),
-    WebSocketRoute(f"/{EVENTS_ROUTE}/{{visit}}", _events),
-    Route(f"/{UPLOAD_ROUTE}/{{visit}}", _upload, methods=["PUT"]),
+    WebSocketRoute(f"/{EVENTS_ROUTE}/{{session}}", _events),
+    Route(f"/{UPLOAD_ROUTE}/{{session}}", _upload, methods=["PUT"]),
 ]

@@ -16,8 +16,8 @@ from streamlit import net_util
 from metrics_ui import memory
 from metrics_ui.middleware import Remembered, Unbuffered
 from metrics_ui.room import EVERYWHERE, room_urls, url_of
+from metrics_ui.session import Session
 from metrics_ui.surface import ASSETS_ROUTE
-from metrics_ui.visit import Visit
 
 _WANTED_FILE_LIMIT = 8192
 
@@ -56,7 +56,7 @@ def _warm_up() -> None:
     from metrics_ui.views.editor import editor_html
     from metrics_ui.views.results import score_html, working_html
 
-    study = Visit("en").study("f1_score")
+    study = Session("en").metric_page("f1_score")
     for view in editor_html, score_html, working_html:
         view(study)
     chart("picture0")

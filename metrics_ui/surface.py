@@ -8,17 +8,17 @@ from pathlib import Path
 import streamlit as st
 
 from metrics_core.locales import lookup
-from metrics_ui import visit
+from metrics_ui import session
 from metrics_ui.pictures.chart import chart
-from metrics_ui.visit import Receiver
+from metrics_ui.session import Receiver
 
 ASSETS = Path(__file__).parent / "assets"
 ASSETS_ROUTE = "/assets"
 
 
 def surface(key: str, render: Callable[[], str], receiver: Receiver | None = None) -> None:
-    """A place for HTML. Events that the visit does not handle go to `receiver`."""
-    state = visit.current()
+    """A place for HTML. Events that the session does not handle go to `receiver`."""
+    state = session.current()
     # Pages share keys, but events must only ever reach the page they were made on.
     name = f"{state.page}/{key}" if receiver else key
     state.receivers[name], state.layout.parts[name] = receiver, render
@@ -27,6 +27,6 @@ def surface(key: str, render: Callable[[], str], receiver: Receiver | None = Non
 
 def picture_surface(name: str, draw: Callable[[], str]) -> None:
     """A chart that shows whatever `draw` returns from `drawing`."""
-    state = visit.current()
+    state = session.current()
     state.layout.pictures[name] = draw
     st.vega_lite_chart(spec=chart(name), theme=None, alt=lookup("pictures.words.alt", state.lang))

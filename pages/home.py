@@ -2,18 +2,20 @@
 
 import streamlit as st
 
-from metrics_ui import visit
+from metrics_ui import session
 from metrics_ui.surface import surface
+from metrics_ui.views.data import source_html
 from metrics_ui.views.editor import editor_html
 from metrics_ui.views.heading import finder_html
 from metrics_ui.views.markup import render
 from metrics_ui.views.results import score_html, working_html
 from metrics_ui.views.trace import trace_html
 
-state = visit.current()
-study = state.study("")
+state = session.current()
+study = state.metric_page("")
 
 surface("welcome", lambda: render("welcome", state.lang))
+surface("source", lambda: source_html(study, is_home=True), study)
 inputs, results = st.columns([5, 8], gap="medium")
 with inputs:
     surface("editor", lambda: editor_html(study, with_options=False), study)

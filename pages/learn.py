@@ -2,24 +2,24 @@
 
 import streamlit as st
 
-from metrics_ui import visit
+from metrics_ui import session
 from metrics_ui.blocks import of, show_pictures
-from metrics_ui.study.state import Study
+from metrics_ui.study.state import MetricPage
 from metrics_ui.surface import surface
 from metrics_ui.views.editor import editor_html
 from metrics_ui.views.learning import learn_heading_html, stop_html
 from metrics_ui.views.results import working_html
 from metrics_ui.views.trace import trace_html
 
-state = visit.current()
+state = session.current()
 page = state.learn
 
 
-def revealed() -> Study | None:
+def revealed() -> MetricPage | None:
     return page.study if page.is_revealed else None
 
 
-def editor(study: Study) -> str:
+def editor(study: MetricPage) -> str:
     return editor_html(study, with_options=False, is_locked=not page.is_revealed)
 
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from metrics_ui import visit
+from metrics_ui import session
 from metrics_ui.addresses import link_to
 from metrics_ui.blocks import show_importer, show_pictures, show_slider
 from metrics_ui.surface import surface
@@ -13,12 +13,14 @@ from metrics_ui.views.learning import check_html
 from metrics_ui.views.results import lesson_html, score_html, working_html
 from metrics_ui.views.trace import trace_html
 
-state = visit.current()
-study = state.study(state.page)
+state = session.current()
+study = state.metric_page(state.page)
 
-surface("heading", lambda: heading_html(study, state.holder, link_to(state), state.upload_address), study)
+surface("heading", lambda: heading_html(study, state.importer.is_open, link_to(state)), study)
 show_importer()
-surface("source", lambda: source_html(study, state.holder), study)
+surface(
+    "source", lambda: source_html(study, state.importer.is_open, state.saved_state.survives_reload), study
+)
 inputs, results = st.columns([5, 8], gap="medium")
 with inputs:
     surface("editor", lambda: editor_html(study), study)

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from metrics_ui import visit
+from metrics_ui import session
 from metrics_ui.blocks import of, show_pictures
 from metrics_ui.surface import surface
 from metrics_ui.views.editor import editor_html
 from metrics_ui.views.learning import challenge_html, practice_heading_html, problem_html
 
-state = visit.current()
+state = session.current()
 page = state.practice
 
 surface("heading", lambda: practice_heading_html(page, state.lang), page)

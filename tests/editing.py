@@ -1,4 +1,4 @@
-"""Driving a metric's page through its events, without a browser."""
+"""Driving the app through its events, without a browser."""
 
 import json
 
@@ -7,50 +7,127 @@ import pytest
 from metrics_core.locales import plain
 from metrics_ui.addresses import SECTIONS
 from metrics_ui.blocks import MOST_PICTURES
-from metrics_ui.data.holder import Holder
 from metrics_ui.pictures.chart import drawing
+from metrics_ui.session import Session
+from metrics_ui.views.compare import compare_heading_html, compare_html
+from metrics_ui.views.data import importer_html, source_html
 from metrics_ui.views.editor import editor_html
 from metrics_ui.views.figures import caption_html, slider_html, threshold_html
 from metrics_ui.views.heading import heading_html
 from metrics_ui.views.learning import check_html
 from metrics_ui.views.results import lesson_html, score_html, working_html
 from metrics_ui.views.trace import trace_html
-from metrics_ui.visit import Visit
 
 
 def studied(name, *events):
     """The page is drawn before each event, as it would be for a learner."""
-    return visited(name, *events).study(name)
+    return visited(name, *events).metric_page(name)
 
 
 def visited(address, *events):
-    visit = Visit("en")
-    visit.turn_to(address)
+    session = Session("en")
+    session.turn_to(address)
     for event in events:
-        send(visit, event)
-    return visit
+        send(session, event)
+    return session
 
 
-def send(visit, event):
-    """An event on the visit's present page, and the rerun after it."""
-    visit.handle(event, getattr(visit, visit.page) if visit.page in SECTIONS else drawn(visit))
-    destination, visit.destination = visit.destination, None
-    visit.turn_to(destination or visit.page)
+def send(session, *events):
+    """Events on the session's present page, each followed by the page that it leads to."""
+    for event in events:
+        drawn(session)
+        name = session.page
+        session.handle(event, getattr(session, name) if name in SECTIONS else session.metric_page(name))
+        settle(session)
+    return session
 
 
-def drawn(visit):
-    page(visit.study(visit.page))
-    return visit.study(visit.page)
+def settle(session):
+    destination, session.destination = session.destination, None
+    session.turn_to(session.page if destination is None else destination)
+    while session.work():
+        pass
 
 
-def upload(visit, data, name="table.csv"):
-    visit.uploaded = data.encode() if isinstance(data, str) else data
-    send(visit, {"do": "uploaded", "name": name, "size": len(visit.uploaded)})
-    return visit
+def drawn(session):
+    """The HTML of a metric's page or of Compare."""
+    html, lang = importer_html(session.importer, session.question, session.lang), session.lang
+    if session.page == "compare":
+        settle(session)
+        views = compare_heading_html, compare_html
+        return html + "".join(view(session.compare, session.importer.is_open, lang) for view in views)
+    if session.page in SECTIONS:
+        return html
+    study = session.metric_page(session.page)
+    return html + source_html(study, session.importer.is_open) + page(study)
 
 
-def typed(row, column, text):
-    return {"do": "set", "row": row, "column": column, "text": text, "typed": True}
+def editor(session):
+    return session.metric_page(session.page).editor
+
+
+def score(session):
+    return value(editor(session))
+
+
+def is_own(session):
+    """Whether the page is scoring the learner's latest table."""
+    return editor(session).dataset is session.data.latest and not session.question
+
+
+def go(session, page):
+    return send(session, {"do": "go", "page": page})
+
+
+def upload(session, data, name="table.csv", *others, purpose=None):
+    """`others` are further pairs of content and name."""
+    files = []
+    for key, (content, title) in enumerate([(data, name), *others]):
+        session.uploads[str(key)] = content = content.encode() if isinstance(content, str) else content
+        files.append({"key": str(key), "name": title, "size": len(content)})
+    return send(session, {"do": "uploaded", "files": files, "purpose": purpose})
+
+
+def answer(session, text):
+    """Press the button with those words, under the page's question or one of its problems."""
+    problems = [session.importer.complaint, session.question]
+    if session.page != "compare":
+        problems += [editor(session).shown.unfit, editor(session).refusal, *editor(session).reading.problems]
+    fixes = [fix for problem in problems if problem for fix in problem.fixes]
+    found = [fix for fix in fixes if text in plain(fix.text, "en")]
+    assert found, [plain(fix.text, "en") for fix in fixes]
+    return send(session, found[0].event)
+
+
+def saved_by(session):
+    """What the browser tab would be holding: its entries, and the pieces by id."""
+    session.origin = session.origin or "http://127.0.0.1/"
+    entries, writers = session.saved_state.entries(session)
+    return json.loads(json.dumps(entries)), {id: write() for id, write in (writers or {}).items()}
+
+
+def resumed(page, entries, pieces, fragment="", visited=True, lang="en"):
+    """A new session, as after a reload or a restart."""
+    session = Session(lang)
+    session.turn_to(page)
+    for id, text in pieces.items():
+        session.handle({"do": "piece", "id": id, "text": text}, None)
+    address = f"http://127.0.0.1/{page}?lang={lang}{fragment}"
+    session.handle({"do": "arrive", "address": address, "keepsakes": entries, "visited": visited}, None)
+    settle(session)
+    return session
+
+
+def restarted(session):
+    return resumed(session.page, *saved_by(session), lang=session.lang)
+
+
+def typed(row, column, text, stay=True):
+    return {"do": "set", "row": row, "column": column, "text": text, "typed": stay}
+
+
+def counted(true, predicted, text, stay=True):
+    return {"do": "count", "true": true, "predicted": predicted, "text": text, "typed": stay}
 
 
 def pasted(text, row=0, column=0):
@@ -61,9 +138,17 @@ def option(name, text):
     return {"do": "option", "name": name, "text": text}
 
 
-def value(workspace):
-    assert [plain(problem.phrase, "en") for problem in workspace.reading.problems] == []
-    return pytest.approx(workspace.reading.derivation.value)
+def layout(name):
+    return {"do": "layout", "layout": name}
+
+
+def data(what, **details):
+    return {"do": "data", "what": what, **details}
+
+
+def value(editor):
+    assert [plain(problem.phrase, "en") for problem in editor.reading.problems] == []
+    return pytest.approx(editor.reading.derivation.value)
 
 
 def page(study, lang=None):
@@ -71,7 +156,7 @@ def page(study, lang=None):
     parts = [
         view(study) for view in (editor_html, score_html, check_html, working_html, trace_html, lesson_html)
     ]
-    parts.append(heading_html(study, Holder()))
+    parts.append(heading_html(study))
     pictures = list(study.pictures)
     assert len(pictures) <= MOST_PICTURES
     parts += threshold_html(study), slider_html(study)

@@ -10,16 +10,13 @@ import traceback
 import zlib
 from contextlib import suppress
 
-from editing import drawn, option, pasted, send, typed, upload, visited
+from editing import drawn, editor, option, pasted, resumed, saved_by, send, typed, upload, visited
 
 import metrics_core as mc
 from metrics_core.catalog import METRICS, SCORES
 from metrics_core.inputs.typed import TypingError, last_digit, parse_label, parse_number
 from metrics_ui.addresses import address_of
-from metrics_ui.keepsakes import keepsakes
-from metrics_ui.links import to_file
-from metrics_ui.views.compare import compare_html
-from metrics_ui.views.data import importer_html, source_html
+from metrics_ui.table.links import to_file
 from metrics_ui.views.learning import learn_heading_html, problem_html, worksheets_html
 
 PIECES = [
@@ -75,18 +72,15 @@ def mutated_record(rng, record):
 
 
 def shown(visit):
-    importer_html(visit.holder, visit.lang, "")
-    if visit.page in METRICS:
-        source_html(drawn(visit), visit.holder)
+    drawn(visit)
     views = {
-        "compare": compare_html,
         "practice": problem_html,
         "learn": learn_heading_html,
         "worksheets": worksheets_html,
     }
     if visit.page in views:
         views[visit.page](getattr(visit, visit.page), visit.lang)
-    return address_of(visit), keepsakes(visit)
+    return address_of(visit), saved_by(visit)
 
 
 def cells(rng):
@@ -113,8 +107,11 @@ def pasted_text(rng):
 
 def links(rng):
     name = rng.choice(list(METRICS))
-    record = mutated_record(rng, json.loads(to_file(visited(name).study(name).saved)))
-    token = "1." + base64.urlsafe_b64encode(zlib.compress(json.dumps(record).encode())).decode()
+    record = mutated_record(rng, json.loads(to_file(editor(visited(name)).view, "")))
+    token = (
+        rng.choice(["1.", "2."])
+        + base64.urlsafe_b64encode(zlib.compress(json.dumps(record).encode())).decode()
+    )
     path, _, fields = rng.choice([*ADDRESSES, *[f"{name}#data={token}"] * 6]).partition("#")
     fields = fields if "data=" in fields and rng.random() < 0.9 else mutated(rng, fields)
     kept = {
@@ -130,14 +127,25 @@ def links(rng):
     return visited(path.partition("?")[0], arrival)
 
 
+def stored_data(rng):
+    session = upload(visited(rng.choice(["f1_score", "log_loss", "compare"])), rng.choice(TABLES))
+    if session.page != "compare":
+        send(session, {"do": "layout", "layout": rng.choice(["rows", "matrix"])}, pasted("1\t2\n3\t4"))
+    entries, pieces = saved_by(session)
+    for id, _ in entries["data"]["tables"]:
+        pieces[id] = json.dumps(mutated_record(rng, json.loads(pieces[id])))
+    return resumed(session.page, mutated_record(rng, entries) if rng.random() < 0.2 else entries, pieces)
+
+
 def answers(rng):
     visit, text = visited(rng.choice(list(SCORES)), {"do": "check"}, {"do": "check_steps"}), short(rng)
-    working = drawn(visit).working
+    working = visit.metric_page(visit.page).working
     with suppress(mc.InputError):
         mc.diagnose(working.derivation, text)
     for key in working.derivation.cells[0].key, *rng.sample(list(working.desk.cells), 2):
         visit.handle(
-            {"do": "blank", "cell": key, "text": rng.choice((text, short(rng)))}, visit.study(visit.page)
+            {"do": "blank", "cell": key, "text": rng.choice((text, short(rng)))},
+            visit.metric_page(visit.page),
         )
     return visit
 
@@ -148,7 +156,7 @@ def options(rng):
     return visited(metric.name, example, option(rng.choice(metric.options).name, short(rng)))
 
 
-TARGETS = cells, pasted_text, links, answers, options
+TARGETS = cells, pasted_text, links, stored_data, answers, options
 
 
 def main(seconds):

@@ -2,21 +2,20 @@
 
 import random
 
-from editing import option, page, pasted, typed, visited
+from cases import assert_same
+from editing import editor, option, page, pasted, typed, visited
 from test_oracle import assert_agrees, run
 
 from metrics_core.locales import LANGUAGES
 from metrics_core.snippet import sklearn_call
-from metrics_ui.links import from_token
 
 
 def random_event(rng, study):
-    workspace = study.workspace
-    metric, sheet = workspace.metric, workspace.sheet
+    metric, view = study.metric, study.editor.view
     text = rng.choice(
         ["0", "1", "1", "2", "0.5", "1/3", "", "-1", "1e99", "1e-299", "x", "1,000", '"', "a\x00", "<b>"]
     )
-    row, column = rng.randrange(sheet.height + 1), rng.randrange(len(sheet.columns))
+    row, column = rng.randrange(view.height + 1), rng.randrange(len(view.sources) or 1)
     events = [
         typed(row, column, text),
         pasted(
@@ -24,14 +23,14 @@ def random_event(rng, study):
             row,
             column,
         ),
-        {"do": rng.choice(["add_row", "add_column", "undo", "redo", "remove_blank_rows"])},
+        {"do": rng.choice(["add_row", "add_column", "undo", "redo", "remove_unreadable_rows", "transpose"])},
         {"do": "remove_row", "row": row},
-        {"do": "remove_column", "index": rng.randrange(sheet.width)},
+        {"do": "remove_column", "index": rng.randrange(view.width or 1)},
         {"do": rng.choice(["name_class", "output_weight"]), "index": 0, "text": text},
         {"do": "weights", "text": rng.choice(["True", "False"])},
         {"do": "example", "id": rng.choice(metric.examples).id},
         {"do": "focus", "text": text},
-        *[fix for problem in workspace.reading.problems[:1] for _, fix in problem.fixes],
+        *[fix.event for problem in study.editor.reading.problems[:1] for fix in problem.fixes],
     ]
     if study.working:
         keys = list(study.working.desk.cells)
@@ -55,14 +54,25 @@ def random_event(rng, study):
 
 def test_any_run_of_events(metric):
     rng, visit, solved = random.Random(metric.name), visited(metric.name), 0
-    study = visit.study(metric.name)
+    study = visit.metric_page(metric.name)
     for turn in range(160):
         visit.handle(random_event(rng, study), study)
         visit.turn_to(metric.name)
-        reading = study.workspace.reading
+        reading = study.editor.reading
         assert bool(reading.derivation) != bool(reading.problems)
         assert page(study, LANGUAGES[turn // 20 % 2])
-        assert from_token(study.token) == study.saved
+        if visit.question:
+            visit.handle({"do": "undo"}, study)
+            continue
+        reopened = visited(metric.name, {"do": "arrive", "address": f"/{metric.name}#data={study.token}"})
+        again = editor(reopened)
+        assert (again.view.columns, again.dataset.counts) == (
+            study.editor.view.columns,
+            study.editor.dataset.counts,
+        )
+        assert bool(again.reading.derivation) == bool(reading.derivation)
+        if reading.derivation:
+            assert_same(again.reading.derivation.value, reading.derivation.value)
         solved += bool(reading.derivation)
         if reading.derivation and solved % 5 == 0 and "sample_weight" not in reading.options:
             call = sklearn_call(metric, *reading.as_lists())

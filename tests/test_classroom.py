@@ -15,14 +15,14 @@ from unittest import mock
 import pytest
 from browsing import Proxy, Server, cell, go_to, press, score
 from browsing import upload as upload_file
-from editing import option, pasted, send, typed, upload, value, visited
+from editing import option, pasted, resumed, saved_by, send, typed, upload, value, visited
 from playwright.sync_api import expect
 
 from metrics_core.locales import plain
-from metrics_ui import memory, room, server, turns
+from metrics_ui import budget, memory, room, server, turns
 from metrics_ui.addresses import link_to
-from metrics_ui.keepsakes import keepsakes
-from metrics_ui.visit import VISITS
+from metrics_ui.session import SESSIONS, Session
+from metrics_ui.table.sizes import held_bytes
 
 RECONNECTING = 30_000
 LONG = "y_true,y_pred\n" + "".join(f"{n % 7}.5,{n % 7 + 2}.5\n" for n in range(20_000))
@@ -73,7 +73,7 @@ def test_links_use_the_address_that_the_room_can_reach(laptop, listening, opened
     visit = visited(
         "f1_score", {"do": "arrive", "address": f"{opened}/f1_score"}, {"do": "panel", "name": "share"}
     )
-    assert link_to(visit).startswith(f"{shared}/f1_score?lang=en#data=1.")
+    assert link_to(visit).startswith(f"{shared}/f1_score?lang=en#data=2.")
 
 
 def test_the_teacher_sees_the_rooms_address_and_shares_it(visit):
@@ -130,39 +130,54 @@ def test_a_student_outlives_each_replica_behind_nginx(visit):
         assert [direct.open(asked).headers["X-Cache"] for _ in range(2)][1] == "HIT"
 
 
-def test_an_upload_is_never_kept_in_the_tab():
-    visit = upload(visited("max_error"), "y_true,y_pred\n1.5,2.5\n")
-    assert keepsakes(visit) == {"table:max_error": None}
-
-
 def test_a_long_table_is_held_once_and_comes_back_with_its_edits_and_options():
     visit = upload(visited("mean_pinball_loss"), LONG)
     send(visit, option("alpha", "0.25"))
-    earlier = weakref.ref(visit.study(visit.page).workspace.reading.derivation)
+    earlier = weakref.ref(visit.metric_page(visit.page).editor.reading.derivation)
     send(visit, {"do": "go", "page": "max_error"})
     send(visit, typed(0, 1, "10.5"))
     for name in "r2_score", "mean_squared_error", "mean_pinball_loss":
         send(visit, {"do": "go", "page": name})
     gc.collect()
     assert earlier() is None
-    assert [name for name, study in visit.studies.items() if study.workspace.sheet.is_long] == [visit.page]
-    assert value(visit.study(visit.page).workspace) == 0.75 * (2 + 8 / 20_000)
+    assert visit.held_bytes() < 12 * len(LONG)
+    assert value(visit.metric_page(visit.page).editor) == 0.75 * (2 + 8 / 20_000)
 
 
-def test_a_full_server_refuses_a_long_paste_until_someone_leaves(monkeypatch):
-    monkeypatch.setattr(memory, "collect_unless_recent", gc.collect)
+@pytest.fixture
+def small_server(monkeypatch):
+    """Room for one visitor with the long table, and not for a second to read it."""
     gc.collect()
-    held = sum(sum(visit.brought.values()) for visit in VISITS.values())
-    monkeypatch.setattr(memory, "MOST_HELD", held + 1.5 * len(LONG))
-    first, second = upload(visited("max_error"), LONG), visited("max_error")
-    for event in {"do": "paste_table", "text": LONG}, pasted(LONG):
-        send(second, event)
-        assert (
-            "as much" in plain(second.complaint, "en") and not second.study("max_error").workspace.is_edited
-        )
-    del first
-    send(second, {"do": "paste_table", "text": LONG})
-    assert value(second.study("max_error").workspace) == 2
+    first = upload(visited("max_error"), LONG)
+    held = sum(session.held_bytes() for session in SESSIONS.values())
+    monkeypatch.setattr(budget, "MOST_HELD", held + 4 * len(LONG) - first.held_bytes() // 2)
+    return first
+
+
+@pytest.mark.parametrize("event", [{"do": "paste_table", "text": LONG}, pasted(LONG)], ids=["panel", "cell"])
+def test_a_full_server_refuses_a_long_paste_until_someone_has_gone(small_server, event, monkeypatch):
+    second = visited("max_error", event)
+    assert "as much" in plain(second.complaint or second.importer.complaint.phrase, "en")
+    assert not second.data.tables
+    monkeypatch.setattr(Session, "is_connected", property(lambda session: session is not small_server))
+    assert value(send(second, event).metric_page("max_error").editor) == 2
+    assert small_server.id not in SESSIONS and not small_server.data.tables
+
+
+def test_a_table_that_a_full_server_cannot_take_back_stays_in_the_tab(small_server, monkeypatch):
+    saved = saved_by(small_server)
+    monkeypatch.setattr(budget, "MOST_HELD", 0)
+    session = send(resumed("max_error", *saved), typed(0, 0, "9"))
+    assert "no room" in plain(session.question.phrase, "en") and not session.data.tables
+    assert saved_by(session) == ({}, {})
+
+
+def test_the_budget_counts_what_has_been_worked_out_too():
+    session = upload(visited("max_error"), LONG)
+    table = held_bytes(session.data)
+    assert len(LONG) < table < 8 * len(LONG)
+    session.received += 1
+    assert value(session.metric_page("max_error").editor) == 2 and session.held_bytes() > table
 
 
 def test_nobody_waits_for_a_long_turn():

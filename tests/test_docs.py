@@ -60,7 +60,7 @@ def test_commands_run(command, tmp_path, monkeypatch, capsys):
 def test_the_pasted_snippet_opens_its_metric():
     visit = visited("max_error")
     send(visit, {"do": "paste_table", "text": blocks(ROOT / "docs/your-data.md", "python")[0]})
-    assert (visit.page, value(visit.study(visit.page).workspace)) == ("f1_score", 0.6)
+    assert (visit.page, value(visit.metric_page(visit.page).editor)) == ("f1_score", 0.6)
 
 
 def test_the_two_readmes_match():

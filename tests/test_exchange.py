@@ -36,7 +36,7 @@ window.WebSocket = class extends WebSocket {
 @pytest.fixture
 def state():
     state = visited("max_error")
-    study = state.receivers["editor"] = state.study("max_error")
+    study = state.receivers["editor"] = state.metric_page("max_error")
     state.layout.parts |= {"score": lambda: score_html(study), "fixed": lambda: "<p>Always</p>"}
     return state
 
@@ -54,10 +54,10 @@ def watched(visit, path, **settings):
 
 
 def test_a_resent_event_is_applied_once(state):
-    sheet = state.study("max_error").workspace.sheet
+    height = state.metric_page("max_error").editor.view.height
     adding = [1, "editor", {"do": "add_row"}]
     assert [asked(state, adding)["received"] for _ in range(2)] == [1, 1]
-    assert state.study("max_error").workspace.sheet.height == sheet.height + 1
+    assert state.metric_page("max_error").editor.view.height == height + 1
 
 
 def test_only_what_changed_is_sent(state):

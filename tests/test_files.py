@@ -12,9 +12,10 @@ import openpyxl
 import pytest
 
 from metrics_core import InputError
-from metrics_core.tables import limits, read_file, read_text
+from metrics_core.tables import limits
+from metrics_core.tables.reading import parse_file, parse_text
 from metrics_ui import cli
-from metrics_ui.data.dataset import candidates
+from metrics_ui.table.importing import imported, is_clear
 
 NUMBERS = "y_true,y_pred\n1.5,2\n1200.25,1200\n-3,-3.5\n4,4.25\n"
 MAE = 0.375
@@ -235,7 +236,7 @@ def with_sheet_xml(change):
 )
 def test_limits(make, id):
     with pytest.raises(InputError) as caught:
-        read_file(make())
+        parse_file(make())
     assert caught.value.id == f"table.{id}"
 
 
@@ -274,25 +275,22 @@ def test_any_text_or_bytes_give_a_table_or_an_input_error():
             at = rng.randrange(len(data) + 1)
             data[at : at + rng.randrange(3)] = rng.choice(PIECES).encode() if turn % 7 else rng.randbytes(3)
         try:
-            found = (
-                read_file(bytes(data))
-                if turn % 2
-                else [read_text(data.decode(errors="surrogateescape")).table]
+            read = (
+                parse_file(bytes(data)) if turn % 2 else [parse_text(data.decode(errors="surrogateescape"))]
             )
+            found = list(map(imported, read))
         except InputError as error:
             assert error.message("zh")
             continue
         tables += 1
-        for dataset in candidates("", found, True):
-            assert len(dataset.table) and {len(column) for column in dataset.table.columns} == {
-                len(dataset.table)
-            }
-            assert dataset.question or dataset.models
+        for dataset in found:
+            assert dataset.counts or {len(column) for column in dataset.table.columns} == {len(dataset.table)}
+            assert dataset.counts or dataset.models or not is_clear(dataset)
     assert 1000 < tables < 3000
 
 
 def test_a_table_in_a_code_fence_reads_as_the_table():
-    [table] = read_file(b"```csv\ny_true,y_pred\n1,0\n2,2\n```\n")
+    table = parse_file(b"```csv\ny_true,y_pred\n1,0\n2,2\n```\n")[0].content
     assert (list(table.names), [list(column) for column in table.columns]) == (
         ["y_true", "y_pred"],
         [["1", "2"], ["0", "2"]],

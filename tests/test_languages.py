@@ -71,7 +71,8 @@ def test_every_error_and_notice_in_the_source_has_its_words():
         "notices": r'(?:Notice|notice_where)\(\s*"(\w+)"',
         "sheet.refused": r'Refusal\(\s*"(\w+)"',
         "errors.table": r'refusal\(\s*"(\w+)"',
-        "command": r'\bstop\(\s*"(\w+)"',
+        "command": r'command_error\(\s*"(\w+)"',
+        "data.unfit": r'Unfit\(\s*"(\w+)"',
     }
     for table, pattern in kinds.items():
         ids = set(re.findall(pattern, source))

@@ -10,9 +10,10 @@ import pytest
 from editing import pasted, studied, value
 
 from metrics_ui.addresses import address_of
-from metrics_ui.links import Unreadable, from_file, from_token, to_file, to_token
-from metrics_ui.sheet.workspace import Workspace
-from metrics_ui.visit import Visit
+from metrics_ui.session import Session
+from metrics_ui.study.state import MetricPage
+from metrics_ui.table.kinds import view_of
+from metrics_ui.table.links import Unreadable, from_file, from_token, record_of, to_file, to_token
 
 PINNED = {
     (
@@ -43,9 +44,13 @@ PINNED_FILE = (
 
 
 def score(saved):
-    workspace = Workspace(saved.metric)
-    workspace.load(saved.sheet, saved.example)
-    return value(workspace)
+    page = MetricPage(saved.metric)
+    page.open_saved(saved)
+    return value(page.editor)
+
+
+def record(saved):
+    return record_of(view_of(saved.dataset, saved.metric), saved.example.id)
 
 
 def unpacked(token):
@@ -60,11 +65,17 @@ def packed(data):
 def test_version_1_links_open_whole(token, expected):
     saved = from_token(token)
     assert score(saved) == expected
-    again, first = unpacked(to_token(saved)), unpacked(token)
-    # A metric may have gained options since.
+    again, first = json.loads(json.dumps(record(saved))), unpacked(token)
+    # A metric may have gained options since, and the rows behind a matrix were not its data.
     assert again.pop("options").items() >= first.pop("options").items()
-    assert again == first
-    assert from_file(to_file(saved).encode()) == saved
+    if "counts" in first:
+        classes = [again["count_names"].index(name) for name in first["count_names"]]
+        assert [[again["counts"][u][v] for v in classes] for u in classes] == first["counts"]
+    else:
+        assert again == first
+    view = view_of(saved.dataset, saved.metric)
+    assert record(from_token(to_token(view, saved.example.id))) == record(saved)
+    assert record(from_file(to_file(view, saved.example.id).encode())) == record(saved)
 
 
 def test_a_version_1_file_opens():
@@ -72,27 +83,35 @@ def test_a_version_1_file_opens():
 
 
 def test_an_address_restores_data_language_and_step():
-    first = Visit("zh", page="f1_score")
+    first = Session("zh", page="f1_score")
     for event in (
         pasted("猫\t狗\n狗\t狗"),
         {"do": "clear"},
         pasted("猫\t狗\n狗\t狗"),
+        {"do": "option", "name": "average", "text": "macro"},
         {"do": "project"},
         {"do": "step", "step": 2},
     ):
-        first.handle(event, first.study("f1_score"))
-    second = Visit("en", page="f1_score")
-    second.handle({"do": "arrive", "address": f"http://class.invalid:8501/{address_of(first)}"}, None)
-    assert address_of(second) == address_of(first) and second.origin == "http://class.invalid:8501/"
-    assert (second.lang, second.study("f1_score").place.step) == ("zh", 2)
-    assert value(second.study("f1_score").workspace) == 1 / 3
+        first.handle(event, first.metric_page("f1_score"))
+    second = Session("en", page="f1_score")
+    second.handle(
+        {"do": "arrive", "address": f"http://class.invalid:8501/{address_of(first, is_shared=True)}"}, None
+    )
+    assert (
+        address_of(second) == address_of(first, is_shared=True)
+        and second.origin == "http://class.invalid:8501/"
+    )
+    assert (second.lang, second.metric_page("f1_score").place.step) == ("zh", 2)
+    assert value(second.metric_page("f1_score").editor) == 1 / 3
 
 
 def test_a_long_table_goes_by_file():
     rng = random.Random(0)
     study = studied("max_error", pasted("".join(f"{rng.random()}\t{rng.random()}\n" for _ in range(3000))))
     assert study.token is None
-    assert from_file(to_file(study.saved).encode()) == study.saved
+    assert record(from_file(to_file(study.editor.view, "starter").encode())) == record_of(
+        study.editor.view, "starter"
+    )
 
 
 @pytest.mark.parametrize(
@@ -101,7 +120,7 @@ def test_a_long_table_goes_by_file():
         (next(iter(PINNED))[:-9], "damaged_link"),
         ("", "damaged_link"),
         ("1.猫", "damaged_link"),
-        ("2.abcd", "newer"),
+        ("3.abcd", "newer"),
         ("1." + "A" * 100_000, "long_link"),
         (packed(b" " * 9_000_000), "long_link"),
         (packed(b"[" * 100_000), "damaged_link"),
@@ -140,7 +159,7 @@ def test_an_altered_record_opens_or_is_refused():
         except Unreadable:
             refused += 1
         else:
-            workspace = Workspace(saved.metric)
-            workspace.load(saved.sheet, saved.example)
-            assert workspace.reading.derivation or workspace.reading.problems
+            page = MetricPage(saved.metric)
+            page.open_saved(saved)
+            assert page.editor.reading.derivation or page.editor.reading.problems
     assert 300 < refused < 600

@@ -6,13 +6,26 @@ import random
 import numpy as np
 import pytest
 import sklearn.metrics
-from editing import option, page, pasted, send, typed, upload, value, visited
+from editing import (
+    answer,
+    data,
+    drawn,
+    editor,
+    go,
+    is_own,
+    option,
+    page,
+    pasted,
+    score,
+    send,
+    typed,
+    upload,
+    visited,
+)
 
 from metrics_core.catalog import METRICS
 from metrics_core.locales import LANGUAGES, plain
 from metrics_ui.addresses import address_of
-from metrics_ui.views.compare import compare_heading_html, compare_html
-from metrics_ui.views.data import importer_html, source_html
 
 MODELS = """,id,y_true,lr_pred,lr_proba,knn_pred,fold
 0,a1,1,1,0.9,1,A
@@ -22,19 +35,6 @@ MODELS = """,id,y_true,lr_pred,lr_proba,knn_pred,fold
 4,a5,1,1,0.8,1,B
 5,a6,0,1,0.6,1,B
 """
-
-
-def score(visit):
-    return value(visit.study(visit.page).workspace)
-
-
-def go(visit, page):
-    send(visit, {"do": "go", "page": page})
-    return visit
-
-
-def data(what, **details):
-    return {"do": "data", "what": what, **details}
 
 
 @pytest.mark.parametrize(
@@ -89,8 +89,7 @@ def test_a_printed_matrix_fills_a_block():
 
 def test_lines_that_may_be_decimal_commas_are_asked_about():
     visit = visited("max_error", {"do": "clear"}, pasted("1,5\n2,9"))
-    two, _ = visit.study("max_error").workspace.refusal.fixes
-    send(visit, two[1])
+    answer(visit, "Two columns")
     assert score(visit) == 7
 
 
@@ -135,13 +134,13 @@ def test_a_pasted_call_opens_its_metric_with_its_options(call):
 def test_code_is_never_run_or_guessed_at(text, words, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     visit = visited("accuracy_score", {"do": "paste_table", "text": text})
-    assert words in plain(visit.holder.complaint, "en")
+    assert words in plain(visit.importer.complaint.phrase, "en")
     assert score(visit) == 0.5 and not list(tmp_path.iterdir())
 
 
 def test_roles_are_proposed_and_can_be_changed():
     visit = upload(visited("accuracy_score"), MODELS)
-    roles = [(role.kind, role.model, role.label) for role in visit.holder.dataset.roles]
+    roles = [(role.kind, role.model, role.label) for role in visit.data.latest.roles]
     assert [kind for kind, _, _ in roles] == [
         "ignore",
         "ignore",
@@ -151,56 +150,56 @@ def test_roles_are_proposed_and_can_be_changed():
         "prediction",
         "group",
     ]
-    assert roles[4] == ("score", "lr", "1") and score(visit) == 4 / 6
+    assert roles[4] == ("score", "lr", None) and score(answer(visit, "lr")) == 4 / 6
     send(visit, data("where", column=6, text="=B"))
     send(visit, data("choose_model", text="knn"))
     assert score(visit) == 2 / 3
     send(visit, data("kind", column=2, text="ignore"))
-    assert "true values" in importer_html(visit.holder, "en", "")
+    assert "true values" in plain(visit.question.phrase, "en")
     send(visit, data("kind", column=3, text="truth"))
     assert score(visit) == 1
 
 
 def test_the_data_follows_the_learner_with_its_edits():
-    visit = upload(visited("accuracy_score"), MODELS)
+    visit = answer(upload(visited("accuracy_score"), MODELS), "lr")
     for event in typed(2, 1, "1"), {"do": "remove_row", "row": 5}:
         send(visit, event)
     assert score(go(visit, "f1_score")) == 1
     send(visit, option("average", "macro"))
     assert score(go(visit, "log_loss")) == -np.log([0.9, 0.8, 0.4, 0.9, 0.8]).mean()
-    assert "lr_proba" in source_html(visit.study("log_loss"), visit.holder)
+    assert "lr_proba" in drawn(visit)
     assert score(go(visit, "max_error")) == 10
-    assert "not showing your data" in source_html(visit.study("max_error"), visit.holder)
-    assert go(visit, "f1_score").study("f1_score").workspace.sheet.options["average"] == "macro"
-    send(visit, data("forget"))
-    assert score(visit) == 4 / 15 and not visit.study("f1_score").workspace.past
+    assert "shows an example" in drawn(visit)
+    assert go(visit, "f1_score").metric_page("f1_score").editor.view.options["average"] == "macro"
+    send(visit, {"do": "import", "what": "forget"})
+    assert score(visit) == 4 / 15 and not visit.data.tables
 
 
 def test_an_unnamed_probability_is_asked_about():
-    visit = upload(visited("log_loss"), "y,proba\n阳性,0.9\n阴性,0.2\n")
-    assert "whose probability" in source_html(visit.study("log_loss"), visit.holder)
-    send(visit, data("label", column=1, text="阳性"))
+    visit = upload(visited("log_loss"), "y,proba\n猫,0.9\n狗,0.2\n")
+    assert "whose probability" in drawn(visit)
+    answer(visit, "猫")
     assert score(visit) == -np.log([0.9, 0.8]).mean()
 
 
-@pytest.mark.parametrize(("answer", "expected"), [("drop_row", 0.5), ("keep_row", 2 / 3)])
-def test_a_totals_row_waits_for_an_answer(answer, expected):
+@pytest.mark.parametrize(("reply", "expected"), [("Leave", 0.5), ("keep", 2 / 3)])
+def test_a_totals_row_waits_for_an_answer(reply, expected):
     visit = upload(visited("mean_absolute_error"), "name,y,pred\na,1,2\nb,2,2\n合计,3,4\n")
-    assert visit.study("mean_absolute_error").workspace.sheet.source is None
-    send(visit, data(answer))
+    assert not is_own(visit) and editor(visit).reading.derivation is None
+    answer(visit, reply)
     assert score(visit) == expected
 
 
 @pytest.mark.parametrize(("fix", "expected"), [(0, 1), (1, 2 / 3)])
 def test_case_waits_for_an_answer(fix, expected):
     visit = upload(visited("accuracy_score"), "y,pred\ncat,cat\ncat,Cat\ndog,dog\n")
-    send(visit, visit.study("accuracy_score").workspace.reading.problems[0].fixes[fix][1])
+    send(visit, visit.metric_page("accuracy_score").editor.reading.problems[0].fixes[fix].event)
     assert score(visit) == expected
-    assert go(visit, "balanced_accuracy_score").study("balanced_accuracy_score").is_solved
+    assert go(visit, "balanced_accuracy_score").metric_page("balanced_accuracy_score").is_solved
 
 
 def test_an_upload_enters_a_link_only_on_request():
-    visit = upload(visited("accuracy_score"), MODELS)
+    visit = answer(upload(visited("accuracy_score"), MODELS), "lr")
     send(visit, typed(0, 1, "0"))
     send(visit, {"do": "panel", "name": "share"})
     assert "data=" not in address_of(visit) + address_of(visit, is_shared=True)
@@ -212,7 +211,7 @@ def test_an_upload_enters_a_link_only_on_request():
     "event", [{"do": "add_column"}, {"do": "add_row"}, {"do": "layout", "layout": "matrix"}, pasted("1\t0")]
 )
 def test_no_edit_makes_an_upload_public(event):
-    visit = upload(visited("accuracy_score"), MODELS)
+    visit = answer(upload(visited("accuracy_score"), MODELS), "lr")
     for step in event, {"do": "remove_column", "index": 0}, {"do": "layout", "layout": "rows"}:
         send(visit, step)
         assert "data=" not in address_of(visit, is_shared=True)
@@ -225,19 +224,23 @@ def test_a_long_wide_upload_pages():
         "\n".join([header, *[f"{n % 300}" + ",0.5" * 300 for n in range(600)]]),
     )
     send(visit, {"do": "columns", "first": 290})
-    html = page(visit.study("top_k_accuracy_score"))
+    html = page(visit.metric_page("top_k_accuracy_score"))
     assert html.count("data-column=") == 50 * 11 and "y_score 299, row 50" in html
     assert score(visit) == 2 / 300
 
 
+def names(comparison):
+    return [contender.name for contender in comparison.contenders]
+
+
 def values(comparison, name):
-    return [result.value for result in comparison.results[name]]
+    return [float(result) for result in comparison.results[name]]
 
 
 def test_the_comparison_agrees_with_scikit_learn():
     comparison = upload(visited("compare"), MODELS).compare.comparison
     truth, predictions = [1, 0, 1, 0, 1, 0], ([1, 0, 0, 0, 1, 1], [1, 1, 1, 0, 1, 1])
-    assert comparison.names == ["lr", "knn"] and "max_error" not in comparison.results
+    assert names(comparison) == ["lr", "knn"] and "max_error" not in comparison.results
     for name in [name for name in comparison.results if METRICS[name].inputs.kind != "scores"]:
         assert values(comparison, name) == pytest.approx(
             [getattr(sklearn.metrics, name)(truth, p) for p in predictions]
@@ -248,7 +251,7 @@ def test_the_comparison_agrees_with_scikit_learn():
 def test_groups_stand_side_by_side_and_each_value_opens_its_working():
     visit = upload(visited("compare"), MODELS)
     send(visit, {"do": "by", "text": "6"})
-    assert visit.compare.comparison.names == ["A", "B"]
+    assert names(visit.compare.comparison) == ["A", "B"]
     assert values(visit.compare.comparison, "recall_score") == [0.5, 1]
     send(visit, {"do": "open_working", "metric": "recall_score", "contender": 0})
     assert (visit.page, score(visit)) == ("recall_score", 0.5)
@@ -267,17 +270,17 @@ def test_the_threshold_makes_the_predictions():
 )
 def test_the_examples_disagree_over_the_row_that_they_say(example, metric, row):
     comparison = visited("compare", {"do": "example", "id": example}).compare.comparison
-    (side,) = [side for side in comparison.disagreement if METRICS[metric] in side.metrics]
-    assert (side.rows, side.rows_decide) == ([row], True)
+    (lead,) = [lead for lead in comparison.leads if METRICS[metric] in lead.metrics]
+    assert ([line.row for line in lead.lines], lead.rows_decide) == ([row], True)
 
 
 def test_a_rows_cost_is_what_mending_it_would_gain():
-    result = upload(visited("compare"), MODELS).compare.comparison.results["f1_score"][0]
-    assert result.costs == pytest.approx([0, 0, 6 / 7 - 2 / 3, 0, 0, 0.8 - 2 / 3])
+    model = upload(visited("compare"), MODELS).compare.comparison.contenders[0]
+    assert model.costs(METRICS["f1_score"]) == pytest.approx([0, 0, 6 / 7 - 2 / 3, 0, 0, 0.8 - 2 / 3])
 
 
 def test_a_typed_table_can_be_compared():
-    visit = visited("log_loss", {"do": "compare_sheet"})
+    visit = visited("log_loss", {"do": "compare_table"})
     assert values(visit.compare.comparison, "log_loss") == pytest.approx([0.21616187468057912])
 
 
@@ -292,7 +295,7 @@ def test_any_choice_of_roles_gives_a_page():
     for table in tables * 3:
         visit = upload(visited("compare"), table)
         for turn in range(45):
-            column = rng.randrange(len(visit.holder.dataset.roles))
+            column = rng.randrange(len(visit.data.latest.roles))
             kind = rng.choice(["ignore", "truth", "prediction", "score", "weight", "group"])
             events = [
                 data("kind", column=column, text=kind),
@@ -303,7 +306,7 @@ def test_any_choice_of_roles_gives_a_page():
                 ),
                 data("where", column=column, text=rng.choice(["", "=A", "=1"])),
                 data("values", text=rng.choice(["classes", "numbers"])),
-                data("header", text=rng.choice(["True", "True", "False"])),
+                {"do": "import", "what": "header", "text": rng.choice(["True", "True", "False"])},
                 {"do": "go", "page": rng.choice(["compare"] * 12 + list(METRICS))},
                 {"do": "threshold", "text": "3"}
                 if visit.page == "compare"
@@ -313,9 +316,5 @@ def test_any_choice_of_roles_gives_a_page():
                 else {"do": "remove_row", "row": 0},
             ]
             send(visit, rng.choice(events))
-            lang = LANGUAGES[turn % 2]
-            assert importer_html(visit.holder, lang, "")
-            if visit.page == "compare":
-                assert compare_heading_html(visit.compare, lang) and compare_html(visit.compare, lang)
-            else:
-                assert source_html(visit.study(visit.page), visit.holder) + page(visit.study(visit.page))
+            visit.lang = LANGUAGES[turn % 2]
+            assert drawn(visit)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import sklearn.metrics as sk
 from cases import EXAMPLE_IDS, EXAMPLES, assert_same
-from editing import option, page, pasted, send, studied, upload, visited
+from editing import is_own, option, page, pasted, send, studied, upload, visited
 from test_tracing import traced
 
 from metrics_core.locales import plain
@@ -15,8 +15,8 @@ from metrics_core.snippet import sklearn_call
 from metrics_ui import cli
 from metrics_ui.views.figures import threshold_html
 
-PATIENTS = "truth,p_ill,p_well\nill,0.9,0.1\nwell,0.6,0.4\nill,0.5,0.5\nwell,0.2,0.8\nwell,0.1,0.9\n"
-IS_ILL, CHANCES = [1, 0, 1, 0, 0], np.array([0.9, 0.6, 0.5, 0.2, 0.1])
+PETS = "truth,p_cat,p_dog\ncat,0.9,0.1\ndog,0.6,0.4\ncat,0.5,0.5\ndog,0.2,0.8\ndog,0.1,0.9\n"
+IS_CAT, CHANCES = [1, 0, 1, 0, 0], np.array([0.9, 0.6, 0.5, 0.2, 0.1])
 POINTS, CLUSTERS = [[0, 0], [0, 3], [4, 0], [8, 6], [12, 3]], list("aaabb")
 
 
@@ -25,10 +25,10 @@ def table(header, *columns):
 
 
 def result(visit):
-    study = visit.study(visit.page)
-    assert study.follower.unfit is None and study.workspace.sheet.source and page(study)
-    assert [plain(problem.phrase, "en") for problem in study.workspace.reading.problems] == []
-    return study.workspace.reading.derivation.value
+    study = visit.metric_page(visit.page)
+    assert is_own(visit) and page(study)
+    assert [plain(problem.phrase, "en") for problem in study.editor.reading.problems] == []
+    return study.editor.reading.derivation.value
 
 
 @pytest.fixture
@@ -53,7 +53,7 @@ def test_the_call_shown_can_be_pasted_back(metric, example):
 
 def test_the_threshold_moves_the_rows_the_matrix_and_the_point_together():
     study = studied("roc_curve")
-    levels, (true, scores) = [], [np.array(side) for side in study.workspace.reading.as_lists()[:2]]
+    levels, (true, scores) = [], [np.array(side) for side in study.editor.reading.as_lists()[:2]]
     for stop in range(len(study.cut.stops)):
         study.handle({"do": "threshold", "text": str(stop)})
         levels.append(study.level)
@@ -112,25 +112,25 @@ def test_the_silhouette_draws_a_and_b_of_the_chosen_point():
 
 def test_the_silhouette_states_its_limit():
     rows = "".join(f"{n % 2}\t{n}\t0\n" for n in range(5_001))
-    (problem,) = studied("silhouette_score", pasted(rows)).workspace.reading.problems
+    (problem,) = studied("silhouette_score", pasted(rows)).editor.reading.problems
     assert "up to 5,000 rows" in plain(problem.phrase, "en")
     assert studied("davies_bouldin_score", pasted(rows)).is_solved
 
 
 def test_another_positive_class_brings_its_own_column():
-    visit = upload(visited("average_precision_score"), PATIENTS)
-    assert result(visit) == pytest.approx(sk.average_precision_score(IS_ILL, -CHANCES, pos_label=0))
-    send(visit, option("pos_label", "ill"))
-    assert result(visit) == pytest.approx(sk.average_precision_score(IS_ILL, CHANCES))
+    visit = upload(visited("average_precision_score"), PETS)
+    assert result(visit) == pytest.approx(sk.average_precision_score(IS_CAT, -CHANCES, pos_label=0))
+    send(visit, option("pos_label", "cat"))
+    assert result(visit) == pytest.approx(sk.average_precision_score(IS_CAT, CHANCES))
 
 
 def test_the_command_asks_which_class_is_positive(explained):
-    assert "--set pos_label=CLASS" in explained("average_precision_score", PATIENTS)
-    assert "--set pos_label=CLASS" in explained("roc_curve", PATIENTS, "--set", "pos_label=sick")
-    for flags in ("--set", "pos_label=ill"), ("--pred", "p_ill"):
-        assert explained("average_precision_score", PATIENTS, *flags) == pytest.approx(5 / 6)
-    assert explained("roc_auc_score", PATIENTS, "--pred", "p_ill") == pytest.approx(5 / 6)
-    assert "--set beta=2" in explained("fbeta_score", PATIENTS)
+    assert "--set pos_label=CLASS" in explained("average_precision_score", PETS)
+    assert "--set pos_label=CLASS" in explained("roc_curve", PETS, "--set", "pos_label=eel")
+    for flags in ("--set", "pos_label=cat"), ("--pred", "p_cat"):
+        assert explained("average_precision_score", PETS, *flags) == pytest.approx(5 / 6)
+    assert explained("roc_auc_score", PETS, "--pred", "p_cat") == pytest.approx(5 / 6)
+    assert "--set beta=2" in explained("fbeta_score", PETS)
 
 
 def test_the_earlier_class_s_scores_keep_their_order_and_their_sign(explained):
@@ -184,7 +184,9 @@ def test_a_curve_s_axes_are_found_by_name(header, explained):
 def test_labels_and_scores_are_not_taken_for_a_curve(explained):
     text = table("y_true,y_score", [0, 0, 1], [0.1, 0.4, 0.8])
     assert "--true" in explained("auc", text)
-    assert "roc_auc_score" in plain(upload(visited("auc"), text).study("auc").follower.unfit.phrase, "en")
+    assert "roc_auc_score" in plain(
+        upload(visited("auc"), text).metric_page("auc").editor.shown.unfit.phrase, "en"
+    )
 
 
 def test_items_are_paired_by_name(explained):
@@ -200,4 +202,5 @@ def test_items_are_paired_by_name(explained):
     expected = pytest.approx(sk.ndcg_score([[3, 0, 1], [0, 1, 2]], [[0.2, 0.7, 0.1], [0.3, 0.5, 0.9]]))
     assert explained("ndcg_score", text) == expected
     assert result(upload(visited("ndcg_score"), text)) == expected
-    assert "a row for each query" in explained("ndcg_score", table("relevance,score", [3, 0], [0.2, 0.7]))
+    one_list = explained("ndcg_score", table("relevance,score", [3, 0], [0.2, 0.7]))
+    assert one_list == pytest.approx(sk.ndcg_score([[3, 0]], [[0.2, 0.7]]))

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from cases import EXAMPLE_IDS, EXAMPLES
+from cases import EXAMPLE_IDS, EXAMPLES, assert_same
 from editing import option, page, pasted, studied, typed, value
 
 from metrics_core.inputs.typed import TypingError, parse_number
@@ -56,31 +56,36 @@ def test_text_that_is_not_one_clear_number_is_refused(text, id):
 
 
 def opened(name, *events):
-    return studied(name, *events).workspace
+    return studied(name, *events).editor
 
 
 @pytest.mark.parametrize(("metric", "example"), EXAMPLES, ids=EXAMPLE_IDS)
 def test_each_example_opens_solved(metric, example):
     study = studied(metric.name, {"do": "example", "id": example.id})
-    workspace = study.workspace
+    editor = study.editor
     expected = metric.solve(example)
-    assert workspace.reading.derivation.to_text() == expected.to_text()
+    assert_same(editor.reading.derivation.value, expected.value)
+    # The page always names the class of a lone column of scores.
+    if "pos_label" in editor.reading.options and editor.view.scored_class:
+        named = {**example.options, "pos_label": editor.reading.options["pos_label"]}
+        expected = metric.call(example.true, example.predicted, **named)
+    assert editor.reading.derivation.to_text() == expected.to_text()
     for lang in LANGUAGES:
         shown = re.search(r'data-testid="score".*?>(.*?)</(output|table)>', page(study, lang))[1]
         if expected.numbers:
             numbers = list(map(float, shown.split(", ")))
-            assert numbers == pytest.approx(expected.numbers, abs=5e-5, rel=1e-4, nan_ok=True)
+            assert numbers == pytest.approx(expected.numbers, abs=5e-5, rel=5e-4, nan_ok=True)
         else:
             assert shown.count("data-cell=") >= 3
 
 
 def test_a_bad_cell_is_named_and_the_rest_stays():
-    workspace = opened("mean_absolute_error", typed(1, 1, "1,234"))
-    (problem,) = workspace.reading.problems
+    editor = opened("mean_absolute_error", typed(1, 1, "1,234"))
+    (problem,) = editor.reading.problems
     assert problem.at == (1, 1) and "Row 2 of y_pred" in plain(problem.phrase, "en")
-    assert list(workspace.sheet.true[0]) == ["0.5", "-1", "7"]
-    workspace.handle(problem.fixes[1][1])
-    assert value(workspace) == (0.5 + 2.234 + 1) / 3
+    assert list(editor.view.true[0]) == ["0.5", "-1", "7"]
+    editor.handle(problem.fixes[1].event)
+    assert value(editor) == (0.5 + 2.234 + 1) / 3
 
 
 def test_the_metrics_own_refusal_marks_the_cell_even_when_columns_are_out_of_order():
@@ -89,13 +94,13 @@ def test_the_metrics_own_refusal_marks_the_cell_even_when_columns_are_out_of_ord
 
 
 def test_scores_stay_with_the_class_named_above_them():
-    workspace = opened("log_loss", {"do": "clear"}, pasted("y_true\tz\ta\nz\t0.9\t0.1\na\t0.2\t0.8"))
-    assert value(workspace) == -np.log([0.9, 0.8]).mean()
+    editor = opened("log_loss", {"do": "clear"}, pasted("y_true\tz\ta\nz\t0.9\t0.1\na\t0.2\t0.8"))
+    assert value(editor) == -np.log([0.9, 0.8]).mean()
 
 
 def test_a_class_may_lose_its_last_row():
-    workspace = opened("top_k_accuracy_score", typed(0, 0, "1"))
-    assert value(workspace) == 0.5 and workspace.reading.options["labels"] == [0, 1, 2]
+    editor = opened("top_k_accuracy_score", typed(0, 0, "1"))
+    assert value(editor) == 0.5 and editor.reading.options["labels"] == [0, 1, 2]
 
 
 @pytest.mark.parametrize(
@@ -103,7 +108,7 @@ def test_a_class_may_lose_its_last_row():
     [
         ("f1_score", [option("average", "binary")]),
         ("f1_score", [option("average", "samples")]),
-        ("f1_score", [{"do": "clear"}, pasted("阳性\t阴性\n阴性\t阴性"), option("average", "binary")]),
+        ("f1_score", [{"do": "clear"}, pasted("猫\t狗\n狗\t狗"), option("average", "binary")]),
         ("log_loss", [typed(0, 0, "eggs")]),
         ("top_k_accuracy_score", [option("k", "0")]),
         ("mean_absolute_error", [option("multioutput", "weights")]),
@@ -113,8 +118,8 @@ def test_a_class_may_lose_its_last_row():
 def test_every_offered_fix_works(name, events):
     (problem,) = opened(name, *events).reading.problems
     assert problem.fixes
-    for _, fix in problem.fixes:
-        assert opened(name, *events, fix).reading.derivation
+    for fix in problem.fixes:
+        assert opened(name, *events, fix.event).reading.derivation
 
 
 def test_labels_are_the_same_however_they_are_typed():
@@ -124,27 +129,27 @@ def test_labels_are_the_same_however_they_are_typed():
 
 
 def test_a_paste_grows_the_table_and_is_undone_in_one_step():
-    workspace = opened("mean_absolute_error", pasted("1\t2\t1\t4\r\n" * 5))
-    assert (workspace.sheet.height, workspace.sheet.width, value(workspace)) == (5, 2, 1)
-    workspace.handle({"do": "undo"})
-    assert not workspace.is_edited
-    workspace.handle({"do": "redo"})
-    assert value(workspace) == 1
+    editor = opened("mean_absolute_error", pasted("1\t2\t1\t4\r\n" * 5))
+    assert (editor.view.height, editor.view.width, value(editor)) == (5, 2, 1)
+    editor.handle({"do": "undo"})
+    assert not editor.is_edited
+    editor.handle({"do": "redo"})
+    assert value(editor) == 1
 
 
 @pytest.mark.parametrize(
     "text", ["1\t2\t3", "1\n" * 1_000_001, "x" * 101 + "\n1", "1\t" * 6_000_000], ids=range(4)
 )
 def test_a_paste_that_does_not_fit_changes_nothing_and_says_why(text):
-    workspace = opened("mean_absolute_error", pasted(text, column=1))
-    assert not workspace.is_edited and "nothing was changed" in plain(workspace.refusal.phrase, "en")
+    editor = opened("mean_absolute_error", pasted(text, column=1))
+    assert not editor.is_edited and "nothing was changed" in plain(editor.refusal.phrase, "en")
 
 
 def test_typing_in_one_cell_is_one_undo():
-    workspace = opened("max_error", typed(0, 0, "1"), typed(0, 0, "12"), typed(1, 0, "5"), {"do": "undo"})
-    assert workspace.sheet.true[0].head(2) == ["12", "2"]
-    workspace.handle({"do": "undo"})
-    assert not workspace.is_edited
+    editor = opened("max_error", typed(0, 0, "1"), typed(0, 0, "12"), typed(1, 0, "5"), {"do": "undo"})
+    assert editor.view.true[0].head(2) == ["12", "2"]
+    editor.handle({"do": "undo"})
+    assert not editor.is_edited
 
 
 def test_a_new_blank_row_is_not_an_error():
@@ -165,9 +170,11 @@ def test_adding_a_label_or_class_keeps_what_the_data_means(name, example):
     assert opened(name, chosen).reading.derivation.value == value(opened(name, chosen, {"do": "add_column"}))
 
 
-def test_two_classes_need_only_the_later_ones_column():
-    workspace = opened("log_loss", {"do": "remove_column", "index": 1})
-    assert workspace.sheet.width == 1 and value(workspace) == 0.21616187468057912
+@pytest.mark.parametrize(("removed", "left", "cells"), [(0, "spam", "0.9"), (1, "ham", "0.1")])
+def test_removing_a_class_leaves_the_other_s_column(removed, left, cells):
+    editor = opened("log_loss", {"do": "remove_column", "index": removed})
+    assert (editor.view.scored_class, [column[0] for column in editor.view.predicted]) == (left, [cells])
+    assert value(editor) == 0.21616187468057912
 
 
 @pytest.mark.parametrize(

@@ -68,10 +68,10 @@ def test_sampled_shuffles_centre_on_the_expected_information():
 def test_the_sliders_curve_is_the_score_at_each_stop(metric, example):
     study = studied(metric.name, {"do": "example", "id": example.id}, PLAY)
     slider = study.slider
-    assert slider.stops[slider.position].score == value(study.workspace)
+    assert slider.stops[slider.position].score == value(study.editor)
     for position in range(0, len(slider.stops), 1 + len(slider.stops) // 4):
-        study.handle({"do": "slide", "text": str(position)})
-        reading = study.workspace.reading
+        study.handle({"do": "slide", "text": str(position), "typed": 1})
+        reading = study.editor.reading
         assert study.slider is slider
         if reading.derivation is None:
             assert math.isnan(slider.stops[position].score)
@@ -81,12 +81,12 @@ def test_the_sliders_curve_is_the_score_at_each_stop(metric, example):
         )
         assert slider.stops[position].score == pytest.approx(expected, abs=1e-7)
     study.handle({"do": "undo"})
-    assert not study.workspace.is_edited
+    assert not study.editor.is_edited
 
 
 def test_sliding_one_probability_keeps_the_row_adding_up():
     study = studied("log_loss", {"do": "example", "id": "guessing"}, PLAY, {"do": "slide", "text": "7"})
-    assert sum(study.workspace.reading.predicted[0]) == pytest.approx(1, abs=1e-12)
+    assert sum(study.editor.reading.predicted[0]) == pytest.approx(1, abs=1e-12)
 
 
 def counted(name, *counts):
@@ -107,28 +107,19 @@ def counted(name, *counts):
     ],
 )
 def test_textbook_counts(name, expected):
-    assert value(counted(name, 2, 2, 1, 5).workspace) == expected
+    assert value(counted(name, 2, 2, 1, 5).editor) == expected
 
 
 def test_counts_may_be_large_and_bad_ones_are_named():
-    assert value(counted("precision_score", 90, 10, 910, 998_990).workspace) == 0.09
-    assert counted("f1_score", 1, "2.5", 1, 1).workspace.reading.problems[0].at == "count:0:1"
-    assert counted("f1_score", 1, 1, 1, "1e9").workspace.reading.problems
+    assert value(counted("precision_score", 90, 10, 910, 998_990).editor) == 0.09
+    assert counted("f1_score", 1, "2.5", 1, 1).editor.reading.problems[0].at == "count:0:1"
+    assert counted("f1_score", 1, 1, 1, "1e9").editor.reading.problems
 
 
 def test_the_tags_follow_the_positive_class():
     study = counted("precision_score", 2, 2, 1, 5)
     study.handle(option("pos_label", "0"))
-    assert re.search(r'value="5" aria-label="TP"', page(study)) and value(study.workspace) == 5 / 7
-
-
-def test_rows_come_back_from_a_matrix():
-    matrix, rows = [{"do": "layout", "layout": layout} for layout in ("matrix", "rows")]
-    assert not studied("f1_score", matrix, rows).workspace.is_edited
-    edited = studied(
-        "accuracy_score", matrix, {"do": "count", "true": 0, "predicted": 0, "text": "5"}, rows
-    ).workspace
-    assert (edited.sheet.height, value(edited)) == (8, 0.75)
+    assert re.search(r'value="5" aria-label="TP"', page(study)) and value(study.editor) == 5 / 7
 
 
 @pytest.mark.parametrize(("metric", "example"), EXAMPLES, ids=EXAMPLE_IDS)

@@ -28,25 +28,10 @@ __all__ = [
     "classes_of",
     "has_fractions",
     "is_numeric",
-    "propose",
     "proposed_roles",
-    "settled",
 ]
 
 _COUNTED = frozenset({"model", "模型", "run", "seed", "fold", "version", "epoch"})
-
-
-def propose(table: Table, truth: Sequence[int] = (), taken: Sequence[int] = ()) -> list[Role]:
-    roles = proposed_roles(table, truth, taken)
-    found = columns_of(roles, "truth")
-    classes = classes_of(table.columns[found[0]]) if len(found) == 1 else None
-    return [settled(role, classes) for role in roles]
-
-
-def settled(role: Role, classes: Sequence[str] | None) -> Role:
-    """With classes 0 and 1, or −1 and 1, a lone score is that of 1, as everywhere else."""
-    is_plain = classes is not None and list(classes) in (["0", "1"], ["-1", "1"])
-    return replace(role, label="1") if role.kind == "score" and role.label is None and is_plain else role
 
 
 def proposed_roles(

@@ -2,6 +2,42 @@
 
 const isCell = (element) => element.matches("input[data-column]");
 
+const isCount = (element) => element.matches("input[data-count]");
+
+// A cell to show and focus once Python has brought its row on screen.
+let wanted = null;
+
+export function focusWanted() {
+  const grid = wanted && document.querySelector("[data-grid]:not([data-sketched])");
+  const cell = grid?.querySelector("tbody").rows[wanted.row - grid.dataset.first]?.querySelector(wanted.selector);
+  if (wanted && (cell || Date.now() > wanted.until)) wanted = null;
+  cell?.focus({ preventScroll: true });
+  cell?.scrollIntoView({ block: "center" });
+}
+
+function want(row, column) {
+  wanted = { row, selector: column === undefined ? "input" : `[data-place="${column}"]`, until: Date.now() + 10_000 };
+}
+
+// Arrows and Enter in a confusion matrix. Enter reads on as text does, and the last cell leads to the first.
+function onCountKey(event) {
+  const { target: cell, key } = event;
+  const cells = [...cell.closest("tbody").querySelectorAll("input[data-count]")];
+  const across = cell.closest("tr").querySelectorAll("input[data-count]").length;
+  const isAllSelected = cell.selectionEnd - cell.selectionStart === cell.value.length;
+  const step = {
+    Enter: event.shiftKey ? -1 : 1,
+    ArrowDown: across,
+    ArrowUp: -across,
+    ArrowLeft: (isAllSelected || cell.selectionEnd === 0) && -1,
+    ArrowRight: (isAllSelected || cell.selectionStart === cell.value.length) && 1,
+  }[key];
+  if (!step || event.ctrlKey || event.metaKey || event.altKey || (event.shiftKey && key !== "Enter")) return;
+  const index = cells.indexOf(cell) + step;
+  cells[key === "Enter" ? (index + cells.length) % cells.length : index]?.focus();
+  event.preventDefault();
+}
+
 export function attachGrid(root, send) {
   const grid = () => root.querySelector("[data-grid]");
   const rows = () => grid().querySelector("tbody").rows;
@@ -73,9 +109,8 @@ export function attachGrid(root, send) {
     const { row, column } = placeOf(cell);
     const isCommand = event.ctrlKey || event.metaKey;
     const isAllSelected = cell.selectionEnd - cell.selectionStart === cell.value.length;
-    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-    if (isCommand && (key === "z" || key === "y")) send({ do: key === "y" || event.shiftKey ? "redo" : "undo" });
-    else if (event.altKey && (key === "Delete" || key === "Backspace") && event.shiftKey) removeRow(cell);
+    const { key } = event;
+    if (event.altKey && (key === "Delete" || key === "Backspace") && event.shiftKey) removeRow(cell);
     else if (event.altKey && key === "Enter") send({ do: "trace_row", row });
     else if (isCommand || event.altKey) return;
     else if (key === "Escape") root.querySelector("[data-add-row]").focus();
@@ -90,22 +125,44 @@ export function attachGrid(root, send) {
     event.preventDefault();
   }
 
-  root.addEventListener("keydown", (event) => isCell(event.target) && !event.isComposing && onKey(event));
+  function goToRow(field) {
+    if (!field.checkValidity() || !field.value) return field.reportValidity();
+    want(field.valueAsNumber - 1);
+    send({ do: "page", row: field.valueAsNumber - 1 });
+    field.value = "";
+  }
+
+  root.addEventListener("keydown", (event) => {
+    const { target } = event;
+    const key = event.key?.toLowerCase();
+    // Safari reports the Enter that confirms pinyin only by its keyCode.
+    if (event.isComposing || event.keyCode === 229 || !target.closest("[data-grid]")) return;
+    if ((event.ctrlKey || event.metaKey) && (key === "z" || key === "y")) {
+      event.preventDefault();
+      send({ do: key === "y" || event.shiftKey ? "redo" : "undo" });
+    } else if (isCell(target)) onKey(event);
+    else if (isCount(target)) onCountKey(event);
+    else if (key === "enter" && "goTo" in target.dataset) goToRow(target);
+  });
   root.addEventListener("focusin", ({ target }) => {
+    if (isCell(target) || target.matches(".counts input")) target.select();
     if (!isCell(target)) return;
-    target.select();
     if (document.querySelector("[data-aims]")) send({ do: "aim", ...placeOf(target) });
   });
   root.addEventListener("click", ({ target }) => {
+    if (target.dataset.focuses) want(...target.dataset.focuses.split(",").map(Number));
     if (target.closest("[data-add-row]")) addRow();
     if (target.closest("[data-remove-row]")) removeRow(target);
     if (target.closest("[data-trace-row]")) send({ do: "trace_row", row: placeOf(target).row });
   });
   root.addEventListener("paste", (event) => {
     const text = event.clipboardData.getData("text/plain");
-    if (!isCell(event.target) || !(/[\t\r\n[]|,.*,/.test(text) || text.length > event.target.maxLength)) return;
+    const cell = event.target;
+    const isBlock = isCount(cell) ? /\S[\s,;]+\S/.test(text) : isCell(cell) && (/[\t\r\n[]|,.*,/.test(text) || text.length > cell.maxLength);
+    if (!isBlock) return;
     event.preventDefault();
-    send({ do: "paste", ...placeOf(event.target), text: text.slice(0, figure("longestPaste") + 1) });
+    const [row, column] = isCount(cell) ? cell.dataset.count.split(",").map(Number) : Object.values(placeOf(cell));
+    send({ do: "paste", row, column, text: text.slice(0, figure("longestPaste") + 1) });
   });
 
   return (field) => (isCell(field) ? { do: "set", ...placeOf(field) } : null);

@@ -1,9 +1,10 @@
 // Shows HTML from Python and carries events back. See surface.py and exchange.py for the other half.
 
-import { attachGrid } from "./grid.js";
+import { attachGrid, focusWanted } from "./grid.js";
 import { morph, syncFields } from "./morph.js";
-import { outbox, working } from "./outbox.js";
+import { outbox } from "./outbox.js";
 import { showPictures } from "./pictures.js";
+import { heldPieces, keep } from "./storage.js";
 import { arrival, updateTab } from "./tab.js";
 import { attachTracing } from "./tracing.js";
 
@@ -28,6 +29,13 @@ function textFrom(id) {
   const field = id && document.getElementById(id);
   return field ? { text: field.value.slice(0, Number(field.dataset.longest) + 1) } : {};
 }
+
+let uploads = 0;
+
+// Counts the stays in a field, and the drags of a slider. What is entered during one is undone together.
+let stay = 1;
+addEventListener("focusin", () => stay++, true);
+addEventListener("pointerdown", ({ target }) => target.type === "range" && stay++, true);
 
 let isPointerDown = false;
 addEventListener("pointerdown", () => (isPointerDown = true), true);
@@ -66,26 +74,23 @@ class Surface {
     root.addEventListener("focusout", ({ target }) => target !== document.activeElement && isMarked(target) && afterClick(enter));
   }
 
-  send(event) {
-    outbox.send(this.name, event);
+  send(event, files) {
+    outbox.send(this.name, event, files);
   }
 
-  // A file goes by its own request: it is too large for an event, and is kept off the server's disk.
-  async onFile(field) {
-    const [file] = field.files;
-    const isSent = file.size <= Number(field.dataset.largest);
-    const finished = working();
-    if (isSent) await fetch(new URL(`./${field.dataset.upload}`, location.href), { method: "PUT", body: file }).catch(() => {});
-    finished();
-    this.send({ do: "uploaded", name: file.name, size: file.size, saved: "saved" in field.dataset });
+  onFiles(field) {
+    const chosen = [...field.files].map((file) => [`${++uploads}`, file]);
+    const files = chosen.map(([key, { name, size }]) => ({ key, name, size }));
+    const byKey = chosen.filter(([, file]) => file.size <= Number(field.dataset.largest));
+    this.send({ do: "uploaded", files, purpose: field.dataset.purpose }, { byKey });
     field.value = "";
   }
 
   onInput(field) {
-    if (field.files?.length) return this.onFile(field);
+    if (field.files?.length) return this.onFiles(field);
     const event = this.cellEvent(field) ?? (field.dataset.input && JSON.parse(field.dataset.input));
     const text = field.type === "checkbox" ? (field.checked ? "True" : "False") : field.value;
-    if (event) this.send({ ...event, text, typed: field.type === "text" });
+    if (event) this.send({ ...event, text, typed: ["text", "range"].includes(field.type) && stay });
   }
 
   onClick(event) {
@@ -150,18 +155,22 @@ function paint() {
     box.toggleAttribute("hidden", inside.length > 0 && !inside.some(({ root }) => root.hasChildNodes()));
     if (box.dataset.part && !inside.length) delete box.dataset.part;
   }
+  focusWanted();
 }
 
 // Streamlit may lay a page out after its contents have been delivered.
 styled.then(() => new MutationObserver(() => [...places].every((place) => surfaces.has(place)) || paint()).observe(document.body, { childList: true, subtree: true }));
 
-function show({ fresh, pictures, tab, ...contents }) {
+function show({ fresh, pictures, tab, saved, ...contents }) {
   parts = contents.parts;
-  outbox.held = Object.values({ ...parts, ...pictures });
-  texts = new Map(outbox.held.map((digest) => [digest, fresh[digest] ?? texts.get(digest)]));
+  const digests = Object.values({ ...parts, ...pictures });
+  texts = new Map(digests.map((digest) => [digest, fresh[digest] ?? texts.get(digest)]));
+  const isKept = keep(saved, fresh, (whole) => outbox.send("bar", { do: "stored", whole }));
+  outbox.held = [...digests, ...heldPieces()];
   updateTab(tab);
   showPictures(pictures, texts);
   styled.then(paint);
+  return isKept;
 }
 
 export const connect = (component) => outbox.connect(component, arrival, show);

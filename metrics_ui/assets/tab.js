@@ -1,9 +1,11 @@
-// What belongs to the browser tab as a whole: its address, what it keeps, downloads and shortcut keys.
+// What belongs to the browser tab as a whole: its address, progress, downloads and shortcut keys.
 
 import { outbox } from "./outbox.js";
+import { entries, handBack } from "./storage.js";
 
 let known = {};
 let lastErrand = 0;
+let lastProgress;
 
 // Practice progress is in lists of ids, so two tabs can both add to it. See docs/formats.md.
 function progress(key, additions = []) {
@@ -19,39 +21,27 @@ function progress(key, additions = []) {
 }
 
 const solved = () => progress("worked-metrics.solved.1", known.solved);
-const opened = () => progress("worked-metrics.opened.1", keepsakes.practice?.opened);
-
-// What was typed on each page, which outlives the server's memory of it but not the tab.
-const KEEPSAKES = "worked-metrics.kept.1";
-let keepsakes = {};
-try {
-  keepsakes = JSON.parse(sessionStorage.getItem(KEEPSAKES)) ?? {};
-} catch {
-  // Without storage they still outlive a restart, though not a reload.
-}
-
-function storeKeepsakes() {
-  try {
-    sessionStorage.setItem(KEEPSAKES, JSON.stringify(keepsakes));
-  } catch {
-    // As above.
-  }
-}
+const opened = () => progress("worked-metrics.opened.1", entries().practice?.opened);
 
 // The address bar may lag behind the last answer, which is what unanswered events follow on from.
 export function arrival() {
   const wanted = known.address && new URL(`./${known.address}`, location.href);
   const address = wanted?.pathname === location.pathname ? wanted.href : location.href;
   lastErrand = 0;
-  return { do: "arrive", address, solved: solved(), keepsakes: { ...keepsakes, practice: { ...keepsakes.practice, opened: opened() } } };
+  const [pieces, kept] = handBack();
+  const keepsakes = { ...kept, practice: { ...kept.practice, opened: opened() } };
+  return [...pieces, { do: "arrive", address, visited: Boolean(known.address) || isVisited(), solved: solved(), keepsakes }];
 }
+
+// A link's table is opened when its entry in the history is new, and not on a reload or on Back.
+const isVisited = () => Boolean(history.state?.visited);
 
 function keepAddress() {
   if (!known.address || outbox.isWaiting("bar")) return;
   const wanted = new URL(`./${known.address}`, location.href);
-  if (wanted.pathname !== location.pathname || wanted.href === location.href) return;
+  if (wanted.pathname !== location.pathname || (wanted.href === location.href && isVisited())) return;
   try {
-    history.replaceState(history.state, "", wanted);
+    history.replaceState({ ...history.state, visited: true }, "", wanted);
   } catch {
     // Browsers limit how often this may be done. The timer below catches up.
   }
@@ -70,11 +60,10 @@ function scrollTo(selector, tries = 20) {
 }
 
 export function updateTab(tab) {
-  const newest = () => `${known.solved?.at(-1)} ${keepsakes.practice?.opened?.at(-1)}`;
-  const before = newest();
+  const newest = () => `${known.solved?.at(-1)} ${entries().practice?.opened?.at(-1)}`;
   known = tab;
-  keepsakes = { ...keepsakes, ...tab.keepsakes };
-  if (newest() !== before) {
+  if (newest() !== lastProgress) {
+    lastProgress = newest();
     solved();
     opened();
   }
@@ -96,10 +85,8 @@ setInterval(keepAddress, 500);
 addEventListener("popstate", () => {
   if (!outbox.component) return;
   outbox.followAddressBar();
-  outbox.send("bar", { do: "arrive", address: location.href, solved: solved() });
+  outbox.send("bar", { do: "arrive", address: location.href, visited: isVisited(), solved: solved() });
 });
-addEventListener("pagehide", storeKeepsakes);
-document.addEventListener("visibilitychange", storeKeepsakes);
 
 // A button with data-keys is pressed by those keys. The last on the page wins, so a panel closes before a mode ends.
 addEventListener("keydown", (event) => {

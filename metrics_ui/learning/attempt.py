@@ -10,7 +10,7 @@ from metrics_core.practice.answers import typed_answer
 from metrics_core.practice.diagnosis import Verdict, judge_in_time
 from metrics_core.practice.exercise import Exercise, Mark
 from metrics_core.practice.review import reconciled
-from metrics_ui.sheet.model import LONGEST_CELL, Event
+from metrics_ui.table.problems import LONGEST_CELL, Event
 
 _MOST_BLANKS = 500
 _LONGEST_KEY = 2_000

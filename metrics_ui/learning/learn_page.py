@@ -6,8 +6,8 @@ from collections.abc import Mapping
 
 from metrics_core.practice.walkthroughs import Stop, walkthroughs
 from metrics_ui.learning.live import live_study
-from metrics_ui.sheet.model import LONGEST_CELL, Event
-from metrics_ui.study.state import Study
+from metrics_ui.study.state import MetricPage
+from metrics_ui.table.problems import LONGEST_CELL, Event
 
 
 class LearnPage:
@@ -16,7 +16,7 @@ class LearnPage:
         # From 1; one past the last stop is the closing words.
         self.number = 1
         self.guesses: dict[str, str] = {}
-        self._studies: dict[str, Study] = {}
+        self._studies: dict[str, MetricPage] = {}
 
     @property
     def stops(self) -> list[Stop]:
@@ -27,7 +27,7 @@ class LearnPage:
         return self.stops[self.number - 1] if self.number <= len(self.stops) else None
 
     @property
-    def study(self) -> Study | None:
+    def study(self) -> MetricPage | None:
         stop = self.stop
         if stop and stop.key not in self._studies:
             self._studies[stop.key] = live_study(stop.gauges[0], stop.data)

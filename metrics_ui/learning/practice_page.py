@@ -12,8 +12,8 @@ from metrics_core.practice.problems import LEVELS, Problem, make_problem, proble
 from metrics_core.practice.walkthroughs import Challenge, challenges
 from metrics_ui.learning.attempt import Attempt
 from metrics_ui.learning.live import live_study, reading_of
-from metrics_ui.sheet.model import Event
-from metrics_ui.study.state import Study
+from metrics_ui.study.state import MetricPage
+from metrics_ui.table.problems import Event
 
 _MOST_REMEMBERED = 5_000
 _MOST_ATTEMPTS = 20
@@ -40,7 +40,7 @@ class PracticePage:
         # Whether a cell of a challenge's table is half typed.
         self._is_editing_table = False
         self.challenge: Challenge | None = None
-        self._studies: dict[str, Study] = {}
+        self._studies: dict[str, MetricPage] = {}
         # The ids of solved problems and challenges: those that the browser had, and those it is to add.
         self.remembered: set[str] = set()
         self.solved: list[str] = []
@@ -80,7 +80,7 @@ class PracticePage:
         self.opened = list(dict.fromkeys([*self.opened, *ids]))[-_MOST_REMEMBERED:]
 
     @property
-    def study(self) -> Study | None:
+    def study(self) -> MetricPage | None:
         challenge = self.challenge
         if challenge and challenge.id not in self._studies:
             self._studies[challenge.id] = live_study(challenge.goals[0].gauge, challenge.start)

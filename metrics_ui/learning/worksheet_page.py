@@ -16,7 +16,7 @@ from metrics_core.practice.worksheets import (
     whole_number,
     worked_key,
 )
-from metrics_ui.sheet.model import Event
+from metrics_ui.table.problems import Event
 
 _LONGEST_SETTING = 40
 # Each part's file name and printer.

@@ -1,36 +1,42 @@
-"""A metric's page for one visitor: its workspace, and how its working is being looked at."""
+"""A metric's page for one visitor: its editor, and how its working is being looked at."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from metrics_core import Derivation
 from metrics_core.catalog import Example, Metric
 from metrics_core.engine.exact import Real
-from metrics_ui.data.following import Follower
-from metrics_ui.data.holder import Holder
 from metrics_ui.learning.attempt import Check
-from metrics_ui.links import Saved, to_token
 from metrics_ui.pictures import draw
 from metrics_ui.pictures.marks import Picture, Scene
-from metrics_ui.sheet.model import Event
-from metrics_ui.sheet.workspace import Workspace
 from metrics_ui.study.projector import Place
 from metrics_ui.study.slider import Slider
 from metrics_ui.study.threshold import Cut, cut_of
 from metrics_ui.study.trace import Trace, trace_number, trace_row
 from metrics_ui.study.working import Working
+from metrics_ui.table.dataset import Dataset
+from metrics_ui.table.editor import TableEditor
+from metrics_ui.table.examples import example_dataset
+from metrics_ui.table.kinds import view_of
+from metrics_ui.table.links import Saved, record_of, to_token
+from metrics_ui.table.problems import Event
+from metrics_ui.table.user_data import State, UserData
 
 T = TypeVar("T")
 _DEEPEST_TRACE = 12
 
 
-class Study:
-    def __init__(self, metric: Metric, examples: Sequence[Example] = ()) -> None:
-        self.metric, self.lang, self.workspace = metric, "en", Workspace(metric, examples)
+class MetricPage:
+    def __init__(
+        self, metric: Metric, data: UserData | None = None, examples: Sequence[Example] = ()
+    ) -> None:
+        self.metric, self.editor = metric, TableEditor(metric, data, examples)
         self.check = Check()
-        self.follower = Follower(self.workspace)
+        # The table that a link opened, and the link's data.
+        self.opened_link: tuple[Dataset, str] | None = None
         # Uploaded data goes into a link only once the learner has asked for that.
         self.shares_upload = False
         self.path: tuple[str, ...] = ()
@@ -57,40 +63,61 @@ class Study:
         kept: T = self._kept[name][1]
         return kept
 
-    def rest(self, holder: Holder) -> None:
-        """Out of view, a page holds little more than what was typed."""
+    @property
+    def lang(self) -> str:
+        return self.editor.lang
+
+    @lang.setter
+    def lang(self, lang: str) -> None:
+        self.editor.lang = lang
+
+    def rest(self) -> None:
+        """Out of view, a page holds nothing of the learner's data."""
         self._kept.clear()
-        self._slider = self._earlier = None
+        self._slider = self._earlier = self.opened_link = None
         self.check.rest()
-        self.follower.put_aside(holder)
-        self.workspace.rest()
+        self.editor.rest()
+
+    def open_saved(self, saved: Saved) -> None:
+        editor, data, name = self.editor, self.editor.data, self.metric.name
+        if saved.dataset.origin == "example":
+            data.show_example(saved.dataset, name)
+            return
+        view = view_of(saved.dataset, self.metric)
+        is_open = editor.dataset.origin != "example" and editor.view.size == view.size
+        if not is_open or record_of(editor.view, "") != record_of(view, ""):
+            data.put_first(replace(saved.dataset, edited_on=name), name)
+            if saved.example is not editor.example:
+                data.amend(example_dataset(self.metric, saved.example), name)
+        editor.before = None
 
     def resume(self, saved: Saved) -> None:
-        workspace = self.workspace
+        """Put back the table of a walkthrough or a challenge."""
         if saved.metric is self.metric:
-            is_listed = any(example is saved.example for example in workspace.examples)
-            workspace.load(saved.sheet, saved.example if is_listed else workspace.example)
+            self.editor.data.state = State(
+                (replace(saved.dataset, origin="typed", edited_on=self.metric.name),)
+            )
 
     @property
     def is_solved(self) -> bool:
-        return self.workspace.reading.derivation is not None
+        return self.editor.reading.derivation is not None
 
     @property
     def working(self) -> Working | None:
         """The newest working there is, which is stale unless `is_solved`."""
-        derivation = self.workspace.reading.derivation or self.workspace.last_solved
-        if derivation is None:
+        derivation = self.editor.reading.derivation or self.editor.last_solved
+        if derivation is None or self.editor.shown.question:
             return None
         shown: Working | None = self._kept.get("working", (None, None))[1]
-        if shown and shown.derivation is self.workspace.before:
+        if shown and shown.derivation is self.editor.before:
             self._earlier = shown.derivation, shown.values
-        view = derivation, self.lang, self.workspace.focus_row(derivation.rows.size)
+        view = derivation, self.lang, self.editor.focus_row(derivation.rows.size)
         return self._keep("working", view, lambda: Working(*view))
 
     @property
     def changed(self) -> set[str]:
         working, earlier = self.working, self._earlier
-        if not working or not earlier or earlier[0] is not self.workspace.before:
+        if not working or not earlier or earlier[0] is not self.editor.before:
             return set()
         return self._keep("changed", (working, earlier[0]), lambda: working.changed_since(earlier[1]))
 
@@ -103,9 +130,9 @@ class Study:
             "trace",
             (working, self.path, row),
             lambda: (
-                trace_number(working, self.workspace, self.path)
+                trace_number(working, self.editor, self.path)
                 if row is None
-                else trace_row(working, self.workspace, row)
+                else trace_row(working, self.editor, row)
             ),
         )
 
@@ -119,17 +146,19 @@ class Study:
 
     @property
     def cut(self) -> Cut | None:
-        derivation = self.workspace.reading.derivation
+        derivation = self.editor.reading.derivation
         return cut_of(derivation, self.chosen, self.level) if derivation else None
 
     @property
     def pictures(self) -> list[Picture]:
-        reading, trace = self.workspace.reading, self.trace
+        reading, trace = self.editor.reading, self.trace
         if (derivation := reading.derivation) is None or not derivation.inputs:
             return []
-        chosen = (trace and trace.subject) or self.chosen
+        matrix = self.editor.matrix
+        order = matrix.names if matrix and matrix.against_rest is None else []
+        positive = matrix.positive_name if matrix and order else ""
+        chosen = (trace and trace.subject) or self.chosen or positive
         row = min(self.target[0], derivation.rows.size - 1)
-        order = [str(true) for true, _, _ in reading.tallies]
         scene = Scene(
             self.metric,
             derivation,
@@ -143,40 +172,40 @@ class Study:
         )
         return self._keep(
             "pictures",
-            (derivation, self.lang, chosen, row, self.path, self.traced_row, self.level),
+            (derivation, self.lang, chosen, row, self.path, self.traced_row, self.level, order),
             lambda: draw(scene),
         )
 
     @property
     def slider(self) -> Slider | None:
-        workspace = self.workspace
-        derivation = workspace.reading.derivation
-        if not self.is_playing or workspace.sheet.counts or not self.metric.is_score:
+        editor = self.editor
+        derivation = editor.reading.derivation
+        if not self.is_playing or editor.matrix or not self.metric.is_score:
             return None
         slider = self._slider
         if derivation is None:
-            return slider if slider and slider.sheet is workspace.sheet else None
-        places = workspace.reading.places[self.metric.inputs.predicted]
+            return slider if slider and slider.dataset is editor.dataset else None
+        places = editor.reading.places[self.metric.inputs.predicted]
         row, column = self.target
         target = min(row, derivation.rows.size - 1), column if column in places else max(places)
-        if not slider or slider.sheet != workspace.sheet or (slider.row, slider.column) != target:
-            slider = self._slider = Slider(workspace, *target)
+        if not slider or slider.dataset is not editor.dataset or (slider.row, slider.column) != target:
+            slider = self._slider = Slider(editor, *target)
         return slider
 
     @property
-    def saved(self) -> Saved:
-        return Saved(self.metric, self.workspace.example, self.workspace.sheet)
-
-    @property
     def is_private(self) -> bool:
-        source = self.workspace.sheet.source
-        return source is not None and source.is_private
+        return self.editor.dataset.is_private
 
     @property
     def token(self) -> str | None:
-        return self._keep(
-            "token", (self.workspace.sheet, self.workspace.example.id), lambda: to_token(self.saved)
-        )
+        view, example = self.editor.view, self.editor.example.id
+        return self._keep("token", (view, example), lambda: to_token(view, example))
+
+    @property
+    def opened_token(self) -> str | None:
+        """The link stays in the address until its table is changed."""
+        dataset, token = self.opened_link or (None, None)
+        return token if dataset is self.editor.dataset else None
 
     def handle(self, event: Event) -> None:
         match event:
@@ -200,7 +229,9 @@ class Study:
             case {"do": "aim_column", "text": str(text)} if text.isdecimal():
                 self._aim(self.target[0], int(text))
             case {"do": "slide", "text": str(text)} if slider := self.slider:
-                self.workspace.commit(slider.moved(int(text)), slider)
+                self.editor.handle({**event, **slider.moved(int(text))})
+                slider.dataset = self.editor.dataset
+                slider.note_score(self.editor.reading.derivation)
             case {"do": "check" | "check_steps" | "check_value" | "blank" | "hint"}:
                 self.check.handle(event)
             case {"do": "panel", "name": str(name)}:
@@ -227,12 +258,20 @@ class Study:
 
     def _aim(self, row: int, column: int) -> None:
         self.target = max(row, 0), column
-        self.workspace.focus_text = str(row + 1)
+        self.editor.focus_text = str(row + 1)
 
     def _edit(self, event: Event) -> None:
-        self.workspace.handle(event)
+        self.editor.handle(event)
         if event["do"] == "set":
             self.target = event["row"], event["column"]
-        elif event["do"] in ("example", "layout", "clear", "remove_row"):
+        elif event["do"] in (
+            "example",
+            "own_data",
+            "reset",
+            "layout",
+            "clear",
+            "remove_row",
+            "remove_unreadable_rows",
+        ):
             self.path, self.traced_row = (), None
             self.level = None if event["do"] == "example" else self.level

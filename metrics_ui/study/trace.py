@@ -9,20 +9,21 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from metrics_core.engine import Array, Data
+from metrics_core.engine.exact import Real
 from metrics_core.engine.tracing import takes_part, typed_cells
 from metrics_core.locales import Phrase
 from metrics_core.render.equations import Equation, equation
 from metrics_core.render.steps import meaning_of
-from metrics_ui.sheet.reading import score_without
-from metrics_ui.sheet.workspace import Workspace
 from metrics_ui.study.working import Working
+from metrics_ui.table.editor import TableEditor
+from metrics_ui.table.reading import score_without
 
 _MOST_LINES = 12
 
 
 @dataclass(slots=True)
 class Trace:
-    """`lit` is a mask over the rows, and `cells` holds one for each column of the sheet."""
+    """`lit` is a mask over the rows, and `cells` holds one for each column of the table."""
 
     lines: list[tuple[Phrase, Equation]] = field(default_factory=list)
     keys: set[str] = field(default_factory=set)
@@ -30,12 +31,12 @@ class Trace:
     cells: dict[int, Array] = field(default_factory=dict)
     # For a chosen row: its number, and the score without it.
     row: int | None = None
-    without_row: float = math.nan
+    without_row: Real = math.nan
     # The class, label or output that the traced number belongs to.
     subject: str = ""
 
 
-def trace_number(working: Working, workspace: Workspace, path: Sequence[str]) -> Trace | None:
+def trace_number(working: Working, editor: TableEditor, path: Sequence[str]) -> Trace | None:
     """Follow a path of keys, each a number in the line of the one before, for as long as they exist."""
     desk, trace, last = replace(working.desk, cells=dict(working.desk.cells)), Trace(), None
     for key in path:
@@ -52,11 +53,11 @@ def trace_number(working: Working, workspace: Workspace, path: Sequence[str]) ->
         trace.lit = np.logical_or.reduce([mask.reshape(len(mask), -1).any(axis=1) for mask in masks.values()])
     for data, mask in masks.items():
         columns = mask.reshape(len(mask), -1).T
-        trace.cells |= zip(workspace.reading.places.get(data.argument, ()), columns, strict=False)
+        trace.cells |= zip(editor.reading.places.get(data.argument, ()), columns, strict=False)
     return trace
 
 
-def trace_row(working: Working, workspace: Workspace, row: int) -> Trace | None:
+def trace_row(working: Working, editor: TableEditor, row: int) -> Trace | None:
     derivation = working.derivation
     if row >= derivation.rows.size:
         return None
@@ -72,7 +73,7 @@ def trace_row(working: Working, workspace: Workspace, row: int) -> Trace | None:
         row=row + 1,
     )
     trace.lit = np.arange(derivation.rows.size) == row
-    trace.cells = dict.fromkeys(range(len(workspace.sheet.columns)), trace.lit)
+    trace.cells = dict.fromkeys(range(len(editor.view.sources)), trace.lit)
     if derivation.is_score:
-        trace.without_row = score_without(workspace.metric, workspace.reading, row)
+        trace.without_row = score_without(editor.metric, editor.reading, row)
     return trace

@@ -4,19 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 
-from metrics_core.catalog import Inputs, Option
-from metrics_core.locales import Phrase, lookup
+from metrics_core.catalog import Option
+from metrics_core.engine import Array
+from metrics_core.locales import lookup
 from metrics_core.tables.limits import LONGEST_PASTE
-from metrics_ui.sheet.controls import applies
-from metrics_ui.sheet.counts import positive_place
-from metrics_ui.sheet.model import LONGEST_CELL, OWN_WEIGHTS, Sheet, option_text
-from metrics_ui.sheet.problems import column_titles
-from metrics_ui.sheet.spelling import class_names
-from metrics_ui.sheet.workspace import PAGE_PARTS, PAGE_ROWS
-from metrics_ui.study.state import Study
+from metrics_ui.study.state import MetricPage
+from metrics_ui.table.editor import PAGE_PARTS, PAGE_ROWS
+from metrics_ui.table.kinds import kind_of
+from metrics_ui.table.matrix import Matrix
+from metrics_ui.table.options import OWN_WEIGHTS, applies, option_text
+from metrics_ui.table.problems import LONGEST_CELL
+from metrics_ui.table.spelling import class_name, class_names
+from metrics_ui.table.view import TableView
 from metrics_ui.views.markup import render
 
 _PROBLEMS_SHOWN = 3
@@ -30,18 +33,23 @@ class Control:
     choices: list[str]
     applies: bool
     help: str
+    placeholder: str
 
 
-def _control(option: Option, sheet: Sheet, inputs: Inputs) -> Control:
-    text, choices = sheet.options[option.name], [option_text(choice) for choice in option.choices]
+def _control(option: Option, view: TableView) -> Control:
+    text, choices = view.options[option.name], [option_text(choice) for choice in option.choices]
+    is_used = applies(option, view)
     if option.kind == "outputs":
         choices.append(OWN_WEIGHTS)
     elif option.kind == "class":
-        choices = class_names(*sheet.spelled_classes(inputs))[:_CLASSES_OFFERED]
-    elif option.kind == "classes" and sheet.classes:
-        text = ", ".join(class_names(sheet.classes))
-    offered, is_used = choices if text in choices else [text, *choices], applies(option, sheet, inputs)
-    return Control(option, text, offered, is_used, _help(option, text, is_used))
+        choices = view.class_names[:_CLASSES_OFFERED]
+        is_unanswered = "pos_label" not in view.implied and text not in choices
+        text = "" if is_unanswered else text
+    elif option.kind == "classes" and view.classes:
+        text = ", ".join(class_names(view.classes))
+    offered = choices if text in choices else [text, *choices]
+    placeholder = view.implied.get(option.name, "") if option.kind == "classes" else ""
+    return Control(option, text, offered, is_used, _help(option, text, is_used), placeholder)
 
 
 def _help(option: Option, text: str, is_used: bool) -> str:
@@ -51,18 +59,27 @@ def _help(option: Option, text: str, is_used: bool) -> str:
     return f"{words}.{'idle' if not is_used else text if has_own else 'help'}"
 
 
-def _light(study: Study) -> Callable[[int, int], str]:
+def _lit_counts(study: MetricPage, matrix: Matrix, lit: Array) -> set[tuple[int, int]]:
+    """The cells, as they are shown, that hold a traced row."""
+    reading, names = study.editor.reading, matrix.names
+    true, predicted = [np.asarray(side)[lit].astype(str) for side in (reading.true, reading.predicted)]
+    places = {name: n for n, name in enumerate(names)} if matrix.against_rest is None else {}
+    if matrix.against_rest is not None:
+        places = {class_name(matrix.against_rest, study.editor.view.class_names) or "": 0}
+    return {
+        (places.get(u, 1), places.get(v, 1))
+        for u, v in set(zip(true.tolist(), predicted.tolist(), strict=True))
+    }
+
+
+def _light(study: MetricPage) -> Callable[[int, int], str]:
     """Whether a cell is behind the traced number, in a row that is, or neither."""
-    trace, workspace = study.trace, study.workspace
+    trace, editor = study.trace, study.editor
     if trace is None or (lit := trace.lit) is None:
         return lambda row, column: ""
-    if size := len(workspace.sheet.counts):
-        cells = set(
-            np.searchsorted(
-                np.cumsum([count for _, _, count in workspace.reading.tallies]), np.flatnonzero(lit), "right"
-            ).tolist()
-        )
-        return lambda true, predicted: "lit" if true * size + predicted in cells else "dim"
+    if matrix := editor.matrix:
+        cells = _lit_counts(study, matrix, lit)
+        return lambda true, predicted: "lit" if (true, predicted) in cells else "dim"
 
     def light(row: int, column: int) -> str:
         if row >= len(lit) or not lit[row]:
@@ -72,39 +89,47 @@ def _light(study: Study) -> Callable[[int, int], str]:
     return light
 
 
-def editor_html(study: Study, with_options: bool = True, is_locked: bool = False) -> str:
-    workspace = study.workspace
-    metric, sheet, reading = workspace.metric, workspace.sheet, workspace.reading
-    solved, parts, split = reading.derivation, workspace.visible_parts, len(sheet.true)
+def _row_ranges(study: MetricPage) -> list[range]:
+    """For each cell of a confusion matrix, the rows that the steps give its cases."""
+    ends = list(accumulate(count or 0 for _, _, count in study.editor.reading.tallies))
+    return [range(start, end) for start, end in zip([0, *ends], ends, strict=False)]
+
+
+def editor_html(study: MetricPage, with_options: bool = True, is_locked: bool = False) -> str:
+    editor = study.editor
+    if editor.shown.question:
+        return ""
+    metric, view, reading, matrix = editor.metric, editor.view, editor.reading, editor.matrix
+    parts, split, titles = editor.visible_parts, len(view.true_sources), view.titles
     places = [*(parts if split > 1 else [0]), *[split + part for part in parts]]
-    places += [len(sheet.columns) - 1] * sheet.is_weighted
-    problems = [workspace.refusal, *reading.problems] if workspace.refusal else reading.problems
-    unkept = "share.private" if study.is_private else "share.not_in_address" if study.token is None else ""
-    scored, titles = solved and solved.scored_class, column_titles(metric, sheet)
+    places = [] if matrix else [*places, len(view.sources) - 1] if view.is_weighted else places
+    problems = [editor.refusal, *reading.problems] if editor.refusal else reading.problems
     return render(
         "editor",
         study.lang,
         light=_light(study),
-        layout={0: "rows", 2: "outcomes"}.get(len(sheet.counts), "matrix"),
-        positive_place=positive_place(sheet),
-        workspace=workspace,
+        editor=editor,
         metric=metric,
-        sheet=sheet,
-        cells={place: sheet.columns[place].window(workspace.visible_rows) for place in places},
+        view=view,
+        dataset=view.dataset,
+        matrix=matrix,
+        layout=editor.layout,
+        row_ranges=_row_ranges(study),
+        cells={place: view.columns[place].window(editor.visible_rows) for place in places},
         parts=parts,
         page_parts=PAGE_PARTS,
+        can_remove=view.width > kind_of(metric).fewest_columns,
         titles=titles,
         names={place: " ".join(titles[place]).strip() for place in places},
-        positive=scored.text if scored else None,
-        rows=workspace.visible_rows,
+        rows=editor.visible_rows,
         page_rows=PAGE_ROWS,
         longest=LONGEST_CELL,
         longest_paste=LONGEST_PASTE,
         problems=problems[:_PROBLEMS_SHOWN],
         more_problems=max(0, len(problems) - _PROBLEMS_SHOWN),
         faulty={problem.at for problem in reading.problems},
-        hints=reading.hints + [Phrase(unkept)] * bool(with_options and unkept),
-        controls=[_control(option, sheet, metric.inputs) for option in metric.options],
+        hints=reading.hints,
+        controls=[_control(option, view) for option in metric.options],
         with_options=with_options,
         is_locked=is_locked,
     )

@@ -10,11 +10,10 @@ from metrics_core.render.equations import equation
 from metrics_core.render.html import prose_html
 from metrics_core.render.mathml import equation_html
 from metrics_ui.pictures.marks import Picture, short
-from metrics_ui.sheet.model import cell_text
-from metrics_ui.sheet.problems import column_titles
-from metrics_ui.study.state import Study
+from metrics_ui.study.state import MetricPage
 from metrics_ui.study.threshold import RATES
 from metrics_ui.study.working import traceable
+from metrics_ui.table.options import cell_text
 from metrics_ui.views.markup import render
 
 _MOST_OFFERED = 200
@@ -39,22 +38,23 @@ def caption_html(picture: Picture, lang: str) -> str:
     )
 
 
-def slider_html(study: Study) -> str:
+def slider_html(study: MetricPage) -> str:
     if (slider := study.slider) is None:
         return ""
-    titles = column_titles(study.metric, study.workspace.sheet)
+    titles = study.editor.view.titles
     return render(
         "slider",
         study.lang,
         slider=slider,
         value=cell_text(slider.stops[slider.position].value),
-        rows=study.workspace.sheet.used_height,
+        rows=study.editor.view.used_height,
         columns={place: " ".join(titles[place]).strip() for place in sorted(slider.places)},
+        known=sum(stop.score is not None for stop in slider.stops),
         is_rebalanced=slider.is_rebalanced,
     )
 
 
-def threshold_html(study: Study) -> str:
+def threshold_html(study: MetricPage) -> str:
     """The slider, with the confusion matrix and the curve's two coordinates at its threshold."""
     working, cut = study.working, study.cut
     if not working or not cut:

@@ -9,11 +9,11 @@ import segno
 
 from metrics_core.catalog import METRICS
 from metrics_core.tables.limits import LARGEST_FILE
-from metrics_ui.data.holder import Holder
 from metrics_ui.formats import FORMATS
 from metrics_ui.room import LOOPBACK
 from metrics_ui.search import find
-from metrics_ui.study.state import Study
+from metrics_ui.study.state import MetricPage
+from metrics_ui.views.data import table_title
 from metrics_ui.views.markup import render
 
 # A denser code cannot be scanned from the back of a room.
@@ -30,7 +30,7 @@ def finder_html(query: str, lang: str) -> str:
     return render("finder", lang, query=query, found=find(query), common=common)
 
 
-def heading_html(study: Study, holder: Holder, link: str = "", upload: str = "") -> str:
+def heading_html(study: MetricPage, is_importing: bool = False, link: str = "") -> str:
     """`link` is the page's whole address, needed only while the share panel is open."""
     is_sharing = (
         study.panel == "share" and (study.shares_upload or not study.is_private) and study.token is not None
@@ -39,11 +39,12 @@ def heading_html(study: Study, holder: Holder, link: str = "", upload: str = "")
         "heading",
         study.lang,
         study=study,
-        holder=holder,
-        upload=upload,
+        is_importing=is_importing,
+        data=study.editor.data,
+        dataset=study.editor.dataset,
+        table_title=table_title,
         metric=study.metric,
-        workspace=study.workspace,
-        is_edited=study.workspace.is_edited,
+        editor=study.editor,
         formats=FORMATS,
         largest_file=LARGEST_FILE,
         link=link if is_sharing else "",

@@ -30,7 +30,7 @@ from metrics_ui.learning.live import reading_of
 from metrics_ui.learning.practice_page import PracticePage
 from metrics_ui.learning.worksheet_page import FILES, WorksheetPage
 from metrics_ui.study.projector import as_question
-from metrics_ui.study.state import Study
+from metrics_ui.study.state import MetricPage
 from metrics_ui.study.working import untraceable
 from metrics_ui.views.markup import render
 
@@ -99,13 +99,13 @@ def _diagnosis(verdict: Verdict | None, lang: str, shows_lines: bool = True) -> 
     }
 
 
-def check_html(study: Study) -> str:
-    check, derivation = study.check, study.workspace.reading.derivation
+def check_html(study: MetricPage) -> str:
+    check, derivation = study.check, study.editor.reading.derivation
     if not check.is_open or derivation is None or not derivation.is_score or study.is_projecting:
         return ""
     cells = derivation.cells[:SHOWN_WHOLE]
     position = min(max(check.position, 0), len(cells) - 1)
-    review, has_counts = check.review(derivation, position), bool(study.workspace.sheet.counts)
+    review, has_counts = check.review(derivation, position), bool(study.editor.dataset.counts)
     return render(
         "check",
         study.lang,
@@ -146,7 +146,7 @@ def problem_html(page: PracticePage, lang: str) -> str:
     )
 
 
-def _gauges(gauges: Sequence[Gauge], study: Study) -> list[tuple[str, str, str]]:
+def _gauges(gauges: Sequence[Gauge], study: MetricPage) -> list[tuple[str, str, str]]:
     """Each score's metric, options and present value."""
     return [
         (
@@ -195,7 +195,7 @@ def stop_html(page: LearnPage, lang: str) -> str:
         stop=stop,
         facts=facts,
         gauges=_gauges(stop.gauges, study),
-        is_edited=study.workspace.is_edited,
+        is_edited=study.editor.is_edited,
     )
 
 

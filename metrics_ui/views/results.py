@@ -7,6 +7,7 @@ import math
 from markupsafe import Markup
 
 from metrics_core import Derivation
+from metrics_core.engine.exact import Real
 from metrics_core.render.document import Block, Equations, Grid
 from metrics_core.render.equations import Equation
 from metrics_core.render.html import block_html, section_html
@@ -14,7 +15,7 @@ from metrics_core.render.numerals import score_text
 from metrics_core.render.pen import SHOWN_WHOLE
 from metrics_core.snippet import bare_call, sklearn_call
 from metrics_ui.study.projector import Place, results, up_to
-from metrics_ui.study.state import Study
+from metrics_ui.study.state import MetricPage
 from metrics_ui.study.working import traceable
 from metrics_ui.views.markup import render
 
@@ -23,9 +24,9 @@ _LONG_CALL_CELLS = 1_000
 _LONGEST_CALL_CELLS = 100_000
 
 
-def score_html(study: Study, can_check: bool = True) -> str:
+def score_html(study: MetricPage, can_check: bool = True) -> str:
     working = study.working if study.is_solved and not study.hides_score else None
-    values = working.derivation.numbers if working else []
+    values = working.derivation.worked_values if working else []
     result = working.document.result if working else None
     lines = result.lines if isinstance(result, Equations) and len(values) <= _MOST_EXACT else []
     keys = study.trace.keys if study.trace else ()
@@ -52,21 +53,21 @@ def score_html(study: Study, can_check: bool = True) -> str:
     )
 
 
-def _change(study: Study, now: Derivation) -> dict[str, object] | None:
-    before = study.workspace.before
+def _change(study: MetricPage, now: Derivation) -> dict[str, object] | None:
+    before = study.editor.before
     if not before or not isinstance(before.value, float) or not isinstance(now.value, float):
         return None
-    amount = now.value - before.value
-    if not math.isfinite(amount):
+    if not math.isfinite(now.value - before.value):
         return None
-    size = score_text(abs(amount))
-    is_same = math.isclose(now.value, before.value, rel_tol=1e-12, abs_tol=1e-15)
+    (old,), (new,) = before.worked_values, now.worked_values
+    amount: Real = new - old
+    is_same = math.isclose(new, old, rel_tol=1e-12, abs_tol=1e-15)
     direction = study.metric.higher_is_better
     verdict = "moved" if direction is None else "better" if (amount > 0) == direction else "worse"
     return {
         "kind": "same" if is_same else verdict,
-        "amount": f"{'▲ +' if amount > 0 else '▼ −'}{size if float(size) else f'{abs(amount):.1e}'}",
-        "before": score_text(before.value),
+        "amount": f"{'▲ +' if amount > 0 else '▼ −'}{score_text(abs(amount))}",
+        "before": score_text(old),
     }
 
 
@@ -79,7 +80,7 @@ def _step_button(html: str, number: int, is_current: bool) -> str:
     return html.replace(f'<span class="number">{number}</span>', button, 1)
 
 
-def working_html(study: Study) -> str:
+def working_html(study: MetricPage) -> str:
     working = study.working
     if working is None:
         return ""
@@ -105,16 +106,16 @@ def working_html(study: Study) -> str:
     )
 
 
-def lesson_html(study: Study) -> str:
-    workspace = study.workspace
-    sheet, reading = workspace.sheet, workspace.reading
-    cells = 0 if sheet.counts else sheet.height * len(sheet.columns)
-    is_whole = cells <= (_LONGEST_CALL_CELLS if workspace.shows_long_call else _LONG_CALL_CELLS)
+def lesson_html(study: MetricPage) -> str:
+    editor = study.editor
+    reading, cells = editor.reading, editor.view.size
+    is_whole = cells <= (_LONGEST_CALL_CELLS if editor.shows_long_call else _LONG_CALL_CELLS)
     call = ""
     if study.is_solved and is_whole:
         call = sklearn_call(study.metric, *reading.as_lists())
     elif study.is_solved:
-        call = bare_call(study.metric, reading.options, is_one_column=sheet.width == 1)
+        classes = getattr(reading.true, "classes", ())
+        call = bare_call(study.metric, reading.options, editor.view.width == 1, classes=classes)
     can_grow = not is_whole and cells <= _LONGEST_CALL_CELLS
     return render(
         "lesson",
@@ -123,7 +124,5 @@ def lesson_html(study: Study) -> str:
         call=call,
         is_whole=is_whole,
         can_grow=can_grow,
-        can_compare=study.is_solved
-        and not sheet.counts
-        and study.metric.inputs.kind not in ("points", "curve"),
+        can_compare=study.is_solved,
     )

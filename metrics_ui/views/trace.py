@@ -9,28 +9,34 @@ from markupsafe import Markup
 
 from metrics_core.render.mathml import equation_html
 from metrics_core.render.numerals import score_text
-from metrics_ui.sheet.problems import column_titles
-from metrics_ui.study.state import Study
+from metrics_ui.study.state import MetricPage
 from metrics_ui.study.working import traceable
 from metrics_ui.views.markup import render
 
 _MOST_TYPED = 6
 
 
-def trace_html(study: Study) -> str:
+def trace_html(study: MetricPage) -> str:
     trace, working = study.trace, study.working
     if not trace or not working:
         return ""
-    sheet = study.workspace.sheet
-    titles = column_titles(study.metric, sheet)
+    view, editor = study.editor.view, study.editor
+    titles = view.titles
     typed = []
-    if trace.row is None and sum(int(mask.sum()) for mask in trace.cells.values()) <= _MOST_TYPED:
+    if (
+        trace.row is None
+        and not view.dataset.counts
+        and sum(int(mask.sum()) for mask in trace.cells.values()) <= _MOST_TYPED
+    ):
         places = sorted(
             (int(row), column) for column, mask in trace.cells.items() for row in np.flatnonzero(mask)
         )
         typed = [
-            (" ".join(titles[column]).strip(), row + 1, sheet.columns[column][row]) for row, column in places
+            (" ".join(titles[column]).strip(), row + 1, view.columns[column][row]) for row, column in places
         ]
+    lit = np.flatnonzero(trace.lit) if trace.lit is not None and not editor.matrix else np.array([], int)
+    shown = editor.visible_rows
+    elsewhere = np.append(lit[lit >= shown.stop][:1], lit[lit < shown.start][:1])
     opened = [set(study.path[depth + 1 : depth + 2]) for depth in range(len(trace.lines))]
     return render(
         "trace",
@@ -42,6 +48,8 @@ def trace_html(study: Study) -> str:
         ],
         rows=None if trace.lit is None else working.derivation.rows.listing(np.flatnonzero(trace.lit)),
         typed=typed,
+        # The next traced row that is not on screen.
+        jump=int(elsewhere[0]) if len(elsewhere) else None,
         without_row=None
         if math.isnan(trace.without_row) or study.hides_score
         else score_text(trace.without_row),

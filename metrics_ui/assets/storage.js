@@ -1,0 +1,79 @@
+// The learner's work, which outlives the server's memory of it but not the tab. See saved_state.py and docs/formats.md.
+
+const ENTRIES = "worked-metrics.kept.2";
+const EARLIER_ENTRIES = "worked-metrics.kept.1";
+const PIECE = "worked-metrics.piece.";
+
+// The texts that Python has cut the tables into, by id.
+const pieces = new Map();
+// What Python last said there is to keep, and the last of that for which every piece has come.
+let latest = { entries: {}, ids: [] };
+let whole = latest;
+let isStored = true;
+let timer;
+
+const storedIds = () =>
+  Object.keys(sessionStorage)
+    .filter((key) => key.startsWith(PIECE))
+    .map((key) => key.slice(PIECE.length));
+
+try {
+  for (const id of storedIds()) pieces.set(id, sessionStorage.getItem(PIECE + id));
+  const entries = JSON.parse(sessionStorage.getItem(ENTRIES) ?? sessionStorage.getItem(EARLIER_ENTRIES));
+  whole = latest = { entries: entries ?? {}, ids: [...pieces.keys()] };
+} catch {
+  // Without storage the work still outlives a restart, though not a reload.
+}
+
+function write() {
+  const wanted = new Set(latest.ids.filter((id) => pieces.has(id)));
+  for (const id of storedIds()) if (!wanted.delete(id)) sessionStorage.removeItem(PIECE + id);
+  sessionStorage.removeItem(EARLIER_ENTRIES);
+  sessionStorage.setItem(ENTRIES, JSON.stringify(latest.entries));
+  // The shortest go first, so that a long table does not crowd out the others.
+  for (const id of [...wanted].sort((a, b) => pieces.get(a).length - pieces.get(b).length)) {
+    sessionStorage.setItem(PIECE + id, pieces.get(id));
+  }
+}
+
+// Gives whether all of it fitted.
+function store() {
+  for (const isFromScratch of [false, true]) {
+    try {
+      if (isFromScratch) for (const id of storedIds()) sessionStorage.removeItem(PIECE + id);
+      write();
+      return true;
+    } catch {
+      // The storage is full, or the browser allows none.
+    }
+  }
+  return false;
+}
+
+addEventListener("pagehide", store);
+document.addEventListener("visibilitychange", store);
+
+export const entries = () => latest.entries;
+export const heldPieces = () => [...pieces.keys()];
+
+// Gives whether the tab could now hand back everything up to this answer. `report` hears if a reload would lose some.
+export function keep(saved, fresh, report) {
+  latest = { entries: { ...latest.entries, ...saved.entries }, ids: saved.pieces ?? latest.ids };
+  for (const id of latest.ids) if (id in fresh) pieces.set(id, fresh[id]);
+  if (latest.ids.every((id) => pieces.has(id))) whole = latest;
+  const needed = new Set([...latest.ids, ...whole.ids]);
+  for (const id of pieces.keys()) if (!needed.has(id)) pieces.delete(id);
+  clearTimeout(timer);
+  timer = setTimeout(() => {
+    const fits = store() || !latest.ids.length;
+    if (fits !== isStored) report(fits);
+    isStored = fits;
+  }, 1000);
+  return whole === latest;
+}
+
+// What a new session needs: an event for each piece, and then the entries.
+export function handBack() {
+  isStored = true;
+  return [whole.ids.map((id) => ({ do: "piece", id, text: pieces.get(id) })), whole.entries];
+}

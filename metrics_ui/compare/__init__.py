@@ -1,0 +1,1 @@
+"""The Compare page: every metric that fits the data, for several models or groups."""

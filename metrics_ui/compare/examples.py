@@ -1,0 +1,40 @@
+"""Made-up tables that the Compare page opens on, each built so that the metrics disagree."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cache
+
+from metrics_core.tables.reading import parse_text
+from metrics_ui.table.dataset import Dataset
+from metrics_ui.table.importing import imported
+
+_TABLES = {
+    "classes": """y_true,bold_proba,careful_proba
+1,0.97,0.8
+1,0.95,0.7
+1,0.9,0.45
+1,0.01,0.4
+0,0.02,0.2
+0,0.05,0.1
+0,0.03,0.3
+0,0.1,0.55
+0,0.04,0.2
+0,0.02,0.15
+""",
+    "numbers": """y_true,steady_pred,sharp_pred
+12,15,12
+20,17,21
+25,28,25
+31,28,30
+40,43,40
+52,49,53
+60,63,45
+""",
+}
+EXAMPLES = tuple(_TABLES)
+
+
+@cache
+def example(id: str) -> Dataset:
+    return replace(imported(parse_text(_TABLES[id]), wanted=id), origin="example", example=id)

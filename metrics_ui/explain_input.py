@@ -1,0 +1,132 @@
+"""The dataset that the files and flags of `worked-metrics explain` name."""
+
+from __future__ import annotations
+
+import codecs
+import sys
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from metrics_core.catalog import Metric
+from metrics_core.locales import Label, Listing, Phrase
+from metrics_core.locales import labels as listed
+from metrics_core.tables.arranging import arrange
+from metrics_core.tables.flags import named_roles
+from metrics_core.tables.limits import LARGEST_FILE
+from metrics_core.tables.parsed import Counts, Parsed
+from metrics_core.tables.questions import role_question
+from metrics_core.tables.reading import parse_file
+from metrics_core.tables.table import Table
+from metrics_ui.table.dataset import Dataset
+from metrics_ui.table.importing import imported
+from metrics_ui.table.matrix import transposed
+from metrics_ui.table.options import listed as split_list
+
+
+class CommandError(Exception):
+    def __init__(self, *sentences: object) -> None:
+        super().__init__()
+        self.sentences = sentences
+
+
+def command_error(id: str, **facts: object) -> CommandError:
+    return CommandError(Phrase(f"command.{id}", **facts))
+
+
+def column_names(table: Table) -> Listing:
+    titles = [Label(name or str(n)) for n, name in enumerate(table.names, start=1)]
+    return Listing("plain", titles[:30], len(titles))
+
+
+def _read(path: str, metric: Metric, given: Namespace) -> Parsed:
+    try:
+        with sys.stdin.buffer if path == "-" else Path(path).open("rb") as file:
+            data = file.read(LARGEST_FILE + 1)
+        encoding = given.encoding and codecs.lookup(given.encoding).name.replace("-", "_")
+    except OSError as error:
+        raise command_error("unreadable", name=Label(path), reason=error.strerror) from None
+    except LookupError:
+        raise command_error("encoding", name=Label(given.encoding)) from None
+    found = parse_file(data, "" if given.truth_file else metric.name, given.header, encoding)
+    titles = [parsed.title for parsed in found]
+    if given.sheet is not None and path == given.file:
+        found = [parsed for parsed, title in zip(found, titles, strict=True) if title == given.sheet]
+    elif len(found) > 1 and given.true:
+        found = [p for p in found if split_list(given.true)[0] in getattr(p.content, "names", ())]
+    elif len(found) > 1:
+        found = [parsed for parsed in found if not role_question(arrange(parsed, metric.inputs.kind))]
+    if len(found) != 1:
+        raise command_error("sheet", names=listed(titles))
+    return found[0]
+
+
+def _find(content: Table | Counts, names: str | None) -> list[int]:
+    """Columns by name, whatever its case, or else by number from 1."""
+    if not names:
+        return []
+    if isinstance(content, Counts):
+        raise CommandError(Phrase("roles.refused.counts"))
+    titles, found = list(content.names), []
+    for name in [names] if names in titles else split_list(names):
+        exact = [n for n, title in enumerate(titles) if title == name]
+        places = exact or [n for n, title in enumerate(titles) if title.casefold() == name.strip().casefold()]
+        if not places and name.isdecimal() and 1 <= int(name) <= len(titles):
+            places = [int(name) - 1]
+        if len(places) != 1:
+            raise command_error(
+                "twice" if places else "column", name=Label(name), names=column_names(content)
+            )
+        found += places
+    return found
+
+
+def dataset_named(given: Namespace, metric: Metric, labels: str) -> Dataset:
+    """`labels` is the text of `--set labels=`."""
+    parsed, kind = _read(given.file, metric, given), metric.inputs.kind
+    if given.truth_file:
+        from metrics_core.tables.joining import join
+
+        parsed = join(parsed, _read(given.truth_file, metric, given), kind, given.id)
+    content, pairs = parsed.content, [pair.partition("=")[::2] for pair in given.where]
+    parsed = named_roles(
+        parsed,
+        kind,
+        _find(content, given.true),
+        _find(content, given.pred),
+        _find(content, given.weight),
+        split_list(labels),
+        "" if given.as_is and given.separator is None else given.separator,
+        groups=[n for name, _ in pairs for n in _find(content, name)],
+        query=next(iter(_find(content, given.query)), None),
+        renames=[pair.partition("=")[::2] for pair in given.rename],
+    )
+    dataset = imported(parsed, kind, given.file, is_private=True)
+    dataset = replace(
+        dataset, is_literal=given.as_is, are_rows_confirmed=given.as_is and not given.skip_totals
+    )
+    if given.transpose:
+        if not dataset.counts:
+            raise command_error("not_counts")
+        dataset = replace(dataset, counts=transposed(dataset.counts))
+    if dataset.kind in ("classes", "groups", "numbers") and kind in (
+        "classes",
+        "groups",
+        "scores",
+        "numbers",
+    ):
+        # Naming the metric says what the values are.
+        dataset = replace(dataset, kind="classes" if kind == "scores" else kind)
+    return _selected(dataset, pairs, is_pooled=bool(given.true and given.pred))
+
+
+def _selected(dataset: Dataset, pairs: list[tuple[str, ...]], is_pooled: bool) -> Dataset:
+    selection = dataset.selection
+    if is_pooled and dataset.model_column is not None:
+        selection = selection.within(dataset.model_column, None)
+    for name, value in pairs:
+        (column,) = _find(dataset.table, name)
+        if value not in (values := dataset.table.columns[column].distinct()[0]):
+            raise command_error("where", name=Label(name), value=Label(value), names=listed(values))
+        selection = selection.within(column, value)
+    return replace(dataset, selection=selection)

@@ -1,0 +1,155 @@
+"""The order of a dataset's classes, and which of them is positive. Nothing else decides either."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import replace
+
+from metrics_ui.table.dataset import Dataset
+from metrics_ui.table.spelling import class_name, class_names, labels_by_text
+
+
+def _words(text: str) -> list[str]:
+    return [word.replace("_", " ") for word in text.split()]
+
+
+# Words that name the outcome being looked for, and words that name its absence.
+_POSITIVE = _words(
+    "1 + +1 +ve p pos positive y yes t true 正 正例 正类 正样本 阳 阳性 是 有 真 好瓜 "
+    "spam fraud fraudulent malignant cancer tumor tumour ill sick disease diseased infected abnormal "
+    "abnorm anomaly defect defective faulty churn churned default present relevant event case "
+    "垃圾 垃圾邮件 欺诈 恶性 患病 有病 异常 流失 违约 相关 次品"
+)
+_NEGATIVE = _words(
+    "0 - -1 -ve n neg negative no f false 负 反 负例 反例 负类 反类 负样本 阴 阴性 否 无 假 坏瓜 "
+    "ham legit legitimate genuine benign healthy well normal norm ok stay stayed retained absent "
+    "irrelevant control other rest 正常 正常邮件 良性 健康 无病 其他 合格"
+)
+_NEGATION = re.compile(r"(?:not?|non|un) ?(.+)|[非不未无](.+)")
+# Scales whose steps have an order that the alphabet does not give.
+_SCALES = [
+    _words(scale)
+    for scale in (
+        "none very_low low medium mid moderate high very_high critical",
+        "none normal minimal mild moderate severe critical",
+        "terrible very_poor very_bad poor bad fair average ok good very_good great excellent",
+        "strongly_disagree disagree neutral agree strongly_agree",
+        "very_negative negative neg neutral neu positive pos very_positive",
+        "never rarely sometimes often usually always",
+        "tiny small medium large big huge",
+        "easy medium hard",
+        "cold cool mild warm hot",
+        "i ii iii iv v vi vii viii ix x",
+        "无 极低 很低 低 较低 中 中等 较高 高 很高 极高",
+        "无 正常 轻 轻度 中 中度 重 重度",
+        "很差 差 较差 不及格 及格 中 中等 一般 良 良好 好 优 优秀 很好",
+        "负面 消极 差评 中性 中立 中评 正面 积极 好评",
+        "小 中 大",
+        "一 二 三 四 五 六 七 八 九 十",
+    )
+]
+
+
+def _folded(name: str) -> str:
+    plain = unicodedata.normalize("NFKC", name).casefold().replace("−", "-").replace("–", "-")
+    return re.sub(r"(?<=\w)[\s_-]+(?=\w)", " ", plain)
+
+
+def _is_opposite(positive: str, negative: str) -> bool:
+    negated = _NEGATION.fullmatch(negative)
+    if negated and positive in negated.groups():
+        # Of healthy and not healthy, it is the second that is looked for.
+        return positive not in _NEGATIVE
+    return positive in _POSITIVE and negative in _NEGATIVE
+
+
+def evident_positive(names: Sequence[str]) -> str | None:
+    """The class that anyone would call positive, as with 1 and 0, + and −, or spam and not spam."""
+    if names and set(names) <= {"0", "1"}:
+        return "1"
+    if len(names) == 1:
+        return names[0] if _folded(names[0]) in _POSITIVE else None
+    if len(names) != 2:
+        return None
+    pairs = (names[0], names[1]), (names[1], names[0])
+    return next((one for one, other in pairs if _is_opposite(_folded(one), _folded(other))), None)
+
+
+def _matrix_names(dataset: Dataset) -> list[str | None]:
+    """The class of each row of a confusion matrix, or None while its name is unusable."""
+    texts = dataset.counts.classes if dataset.counts else ()
+    labels = labels_by_text(texts)
+    return [str(labels[text]) if text in labels else None for text in texts]
+
+
+def positive_class(dataset: Dataset, names: Sequence[str]) -> str | None:
+    """Which of the sorted `names` is positive, or None if the learner has to say."""
+    index = dataset.positive_index
+    placed = None if index is None else _matrix_names(dataset)[index]
+    if dataset.positive is not None:
+        known = names if len(names) > 1 else [*names, *dataset.classes, "0", "1"]
+        if chosen := placed or class_name(dataset.positive, known):
+            return chosen
+    scored = {dataset.roles[n].label for n in dataset.columns_for("score")}
+    # A typed column of scores is headed by its class, so the learner can see whose it is taken to be.
+    headed = names[-1] if scored == {None} and dataset.origin != "imported" and names else None
+    named = next(iter(scored)) if len(scored) == 1 and scored <= set(names) else None
+    return evident_positive(names) or placed or named or headed
+
+
+def positive_index(dataset: Dataset, texts: Sequence[str], shown: str | None = None) -> int:
+    """Which row of a matrix is called positive. `shown` is the class that the page's metric has taken."""
+    if dataset.positive is not None and dataset.positive_index is not None:
+        return dataset.positive_index
+    labels = labels_by_text(tuple(texts))
+    names = [str(labels.get(text)) for text in texts]
+    for name in positive_class(dataset, class_names(tuple(texts))), shown:
+        if name in names:
+            return names.index(name)
+    return len(texts) - 1 if dataset.positive_index is None else dataset.positive_index
+
+
+def scored_class(dataset: Dataset, column: int) -> str | None:
+    """The class that a lone column of scores belongs to. Unless it says, that is the positive one."""
+    label, names = dataset.roles[column].label, dataset.classes
+    # Typed classes may have been retyped since the column was named.
+    is_stale = dataset.origin != "imported" and len(names) > 1 and label not in names
+    return positive_class(dataset, names) if label is None or is_stale else label
+
+
+def _lone_scores(dataset: Dataset) -> list[int]:
+    return [model.scores[0] for model in dataset.models.values() if len(model.scores) == 1]
+
+
+def with_scores_named(dataset: Dataset) -> Dataset:
+    """With each lone column of scores tied to its class, whichever is positive from now on."""
+    roles = dataset.roles
+    return dataset.with_roles(
+        {n: replace(roles[n], label=scored_class(dataset, n)) for n in _lone_scores(dataset)}
+    )
+
+
+def with_positive(dataset: Dataset, name: str | None, is_scored_class: bool = False) -> Dataset:
+    """`is_scored_class` says that scores whose column names no class are this one's."""
+    if not is_scored_class:
+        dataset = with_scores_named(dataset)
+    elif dataset.origin != "imported":
+        dataset = dataset.with_roles(
+            {n: replace(dataset.roles[n], label=None) for n in _lone_scores(dataset)}
+        )
+    names = _matrix_names(dataset)
+    index = names.index(name) if name is not None and name in names else None
+    return replace(dataset.without_options("pos_label"), positive=name, positive_index=index)
+
+
+def class_order(dataset: Dataset, names: Sequence[str]) -> list[str]:
+    """The sorted `names` in the order of the matrix, or else of a scale such as low, medium, high."""
+    if dataset.counts:
+        return [name for name in dict.fromkeys(_matrix_names(dataset)) if name is not None]
+    folded = {name: _folded(name) for name in names}
+    for scale in _SCALES if len(names) > 2 else ():
+        if set(folded.values()) <= set(scale):
+            return sorted(names, key=lambda name: scale.index(folded[name]))
+    return list(names)

@@ -1,0 +1,177 @@
+"""The panel where files are uploaded and text is pasted."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from metrics_core import InputError
+from metrics_core.catalog import METRICS, Metric
+from metrics_core.locales import Label, Phrase
+from metrics_core.tables.joining import join, solution_first
+from metrics_core.tables.parsed import Parsed
+from metrics_core.tables.questions import role_question
+from metrics_core.tables.reading import ENCODINGS, parse_file, parse_text
+from metrics_ui.table.dataset import Dataset
+from metrics_ui.table.importing import clearest_first, imported, is_clear
+from metrics_ui.table.problems import LONGEST_CELL, Event, Fix, Problem, ProblemError
+from metrics_ui.table.user_data import UserData
+
+# Reading an input takes about this many times its size.
+_READING_FACTOR = 4
+_LONGEST_KEPT_SOURCE = 2**20
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A file's bytes or pasted text, and how it is read."""
+
+    name: str
+    content: bytes | str
+    has_header: bool | None = None
+    encoding: str | None = None
+
+    def parse(self, metric: Metric | None) -> list[Parsed]:
+        wanted = metric.name if metric else ""
+        if isinstance(self.content, str):
+            return [parse_text(self.content, wanted, self.has_header)]
+        return parse_file(self.content, wanted, self.has_header, self.encoding)
+
+
+class Importer:
+    """`require_room` raises `ProblemError` unless the server can hold so many more bytes."""
+
+    def __init__(self, data: UserData, require_room: Callable[[int], None]) -> None:
+        self.data, self._require_room = data, require_room
+        self.is_open = False
+        self.complaint: Problem | None = None
+        # The page that the learner is on.
+        self.page = ""
+        # The latest input, kept so that it can be read another way, with a dataset for each of its sheets.
+        self._source: Source | None = None
+        self._sheets: list[Dataset] = []
+        self.encoding = ""
+        # Two files of which neither says that it holds the truth.
+        self._pair: list[tuple[str, Parsed]] = []
+
+    @property
+    def _metric(self) -> Metric | None:
+        return METRICS.get(self.page)
+
+    @property
+    def _wanted(self) -> str:
+        return self._metric.inputs.kind if self._metric else ""
+
+    @property
+    def sheets(self) -> list[Dataset]:
+        """Empty unless the latest table came from an input that is still held."""
+        latest = self.data.latest
+        return self._sheets if latest and any(sheet.id == latest.id for sheet in self._sheets) else []
+
+    @property
+    def held(self) -> list[object]:
+        """What it keeps beside the learner's tables."""
+        return [*self._sheets, *self._pair, *filter(None, [self._source])]
+
+    def complain(self, phrase: Phrase, fixes: Sequence[Fix] = ()) -> None:
+        self.complaint, self.is_open = Problem(phrase, fixes=fixes), True
+
+    def take(self, sources: Sequence[Source], joins_latest: bool = False) -> str | None:
+        """Read one input, or two that belong together. Gives the metric that a pasted call names."""
+        self.complaint, self._pair = None, []
+        try:
+            self._require_room(_READING_FACTOR * sum(len(source.content) for source in sources))
+            if len(sources) > 2:
+                raise ProblemError(Phrase("data.two_files.many"))
+            if len(sources) == 2 or joins_latest:
+                self._take_pair([(s.name, s.parse(None)[0]) for s in sources])
+                return None
+            return self._take_one(sources[0])
+        except InputError as error:
+            self.complain(error.phrase)
+        except ProblemError as error:
+            self.complain(error.problem.phrase, error.problem.fixes)
+        return None
+
+    def _take_one(self, source: Source, instead_of: Dataset | None = None) -> str | None:
+        found, is_file = source.parse(self._metric), isinstance(source.content, bytes)
+        sheets = clearest_first(
+            [imported(p, self._wanted, source.name[:LONGEST_CELL], is_file) for p in found]
+        )
+        title = instead_of and instead_of.table.title
+        dataset = next((sheet for sheet in sheets if sheet.table.title == title), sheets[0])
+        earlier = self.data.latest
+        self._source, self._sheets, self.encoding = source, sheets, found[0].encoding
+        self._put(dataset, instead_of)
+        if is_file and not instead_of and earlier and _lacks_a_side(earlier) and _lacks_a_side(dataset):
+            self._take_pair([(table.name, Parsed(table.table)) for table in (earlier, dataset)])
+        is_plain = len(dataset.roles) == 2 or all(role.kind != "ignore" for role in dataset.roles)
+        self.is_open = is_file or instead_of is not None or not (is_plain and is_clear(dataset))
+        return next(iter(found[0].calls), None)
+
+    def _put(self, dataset: Dataset, instead_of: Dataset | None = None) -> None:
+        # Reading a file again must not undo the edits that were made to it.
+        replaced = instead_of.id if instead_of and instead_of.original is None else ""
+        self.data.put_first(dataset, self.page, instead_of=replaced)
+
+    def _take_pair(self, pair: list[tuple[str, Parsed]], is_first_solution: bool | None = None) -> None:
+        if len(pair) == 1:
+            latest = self.data.latest
+            if latest is None or latest.counts:
+                raise ProblemError(Phrase("data.two_files.no_first"))
+            pair = [(latest.name, Parsed(latest.table)), *pair]
+        (first_name, first), (second_name, second) = pair
+        if is_first_solution is None:
+            is_first_solution = solution_first(first, second, (first_name, second_name))
+        if is_first_solution is None:
+            self._pair = pair
+            fixes = [
+                Fix(Label(name or "-"), {"do": "import", "what": "solution", "first": n == 0})
+                for n, (name, _) in enumerate(pair)
+            ]
+            raise ProblemError(Phrase("data.two_files.which"), fixes)
+        (name, submission), (truth_name, solution) = pair[::-1] if is_first_solution else pair
+        joined = join(submission, solution, self._wanted)
+        title = f"{name} + {truth_name}"[:LONGEST_CELL]
+        self._source, self._sheets, self._pair, self.is_open = None, [], [], True
+        self._put(imported(joined, self._wanted, title, is_private=True))
+
+    def rest(self) -> None:
+        """A long input is not held twice once its preview has been closed."""
+        if not self.is_open and self._source and len(self._source.content) > _LONGEST_KEPT_SOURCE:
+            self._source, self._sheets = None, []
+
+    def handle(self, event: Event) -> None:
+        self.complaint = None
+        try:
+            self._handle(event)
+        except InputError as error:
+            self.complain(error.phrase)
+        self.rest()
+
+    def _handle(self, event: Event) -> None:
+        latest, source = self.data.latest, self._source if self.sheets else None
+        match event:
+            case {"what": "toggle"}:
+                self.is_open = not self.is_open
+            case {"what": "forget"} if latest:
+                self.data.remove(latest.id, self.page)
+                self._source, self._sheets, self._pair = None, [], []
+            case {"what": "earlier", "text": str(id)} if (table := self.data.table(id)) in self.data.tables:
+                assert table
+                self.data.put_first(table, self.page)
+            case {"what": "solution", "first": bool(is_first)} if self._pair:
+                self._take_pair(self._pair, is_first)
+            case {"what": "sheet", "text": str(text)} if source and int(text) < len(self._sheets):
+                sheet = self._sheets[int(text)]
+                self._put(self.data.table(sheet.id) or sheet, latest)
+            case {"what": "header", "text": str(text)} if source:
+                self._take_one(replace(source, has_header=text == "True"), latest)
+            case {"what": "encoding", "text": str(text)} if source and text in ENCODINGS:
+                self._take_one(replace(source, encoding=text), latest)
+
+
+def _lacks_a_side(dataset: Dataset) -> bool:
+    """Whether it is a file of only truths or only predictions."""
+    asked = role_question(dataset.parsed) if dataset.is_private and not dataset.counts else None
+    return asked is not None and not asked.answers

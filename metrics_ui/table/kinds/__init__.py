@@ -1,0 +1,51 @@
+"""A class for each kind of input that a metric takes."""
+
+from __future__ import annotations
+
+from metrics_core.catalog import Metric
+from metrics_core.locales import Label, Phrase
+from metrics_ui.table.dataset import Dataset
+from metrics_ui.table.kinds.base import InputKind
+from metrics_ui.table.kinds.labels import Clusters, ConfusionCounts, Labels
+from metrics_ui.table.kinds.numbers import Curve, Numbers
+from metrics_ui.table.kinds.points import Points
+from metrics_ui.table.kinds.rankings import Rankings
+from metrics_ui.table.kinds.scores import Scores
+from metrics_ui.table.view import Derived, TableView
+
+__all__ = ["InputKind", "description", "kind_of", "view_of"]
+
+_KINDS: dict[str, InputKind] = {
+    "classes": Labels(),
+    "groups": Clusters(),
+    "scores": Scores(),
+    "numbers": Numbers(),
+    "curve": Curve(),
+    "points": Points(),
+    "relevance": Rankings(),
+}
+_COUNTS = ConfusionCounts()
+
+
+def kind_of(metric: Metric, dataset: Dataset | None = None) -> InputKind:
+    return _COUNTS if dataset and dataset.counts else _KINDS[metric.inputs.kind]
+
+
+def description(view: TableView) -> list[Phrase]:
+    """What was read as what. Typed data needs no words, unless a column was worked out from it."""
+    dataset, kind = view.dataset, kind_of(view.metric, view.dataset)
+    said = []
+    if dataset.origin == "imported":
+        said = kind.description(view)
+    elif any(isinstance(source, Derived) for source in view.sources) and not view.obstacle:
+        said = [kind.prediction_rule(view) if isinstance(kind, Labels) else Phrase("data.match.worked_out")]
+    if view.is_weighted and (name := view.header(len(view.sources) - 1)):
+        said.append(Phrase("data.match.weights", name=Label(name)))
+    elif dataset.is_weighted and not view.metric.takes_weights:
+        said.append(Phrase("data.match.no_weights"))
+    return said
+
+
+def view_of(dataset: Dataset, metric: Metric) -> TableView:
+    """Raises `Unfit` or `OpenQuestion` if the metric cannot be given the data."""
+    return kind_of(metric, dataset).view(dataset, metric)

@@ -1,0 +1,46 @@
+"""Measurements beside their predictions, and the points of a curve."""
+
+from __future__ import annotations
+
+from metrics_core.catalog import Metric
+from metrics_core.locales import Phrase
+from metrics_core.tables.shapes import curve_roles
+from metrics_ui.table import questions
+from metrics_ui.table.dataset import Dataset
+from metrics_ui.table.kinds.base import InputKind, chosen_model, headers, paired, require_values
+from metrics_ui.table.problems import Unfit
+from metrics_ui.table.view import TableView
+
+
+class Numbers(InputKind):
+    name = "numbers"
+
+    def columns(self, dataset: Dataset, metric: Metric) -> TableView:
+        require_values(dataset, "numbers")
+        name, model = chosen_model(dataset)
+        return paired(dataset, metric, name, model.predictions or model.scores)
+
+
+class Curve(InputKind):
+    """x stands in the place of the truth, and y in that of the prediction."""
+
+    name = "curve"
+
+    def require_answers(self, dataset: Dataset, metric: Metric) -> None:
+        if dataset.kind == "curve":
+            super().require_answers(dataset, metric)
+
+    def columns(self, dataset: Dataset, metric: Metric) -> TableView:
+        roles = dataset.roles
+        if dataset.kind != "curve":
+            is_named = dataset.origin == "imported" and dataset.table.has_header
+            roles = (curve_roles(dataset.table) if is_named else None) or ()
+        across, up = [[n for n, r in enumerate(roles) if r.kind == kind] for kind in ("truth", "prediction")]
+        if len(across) != 1 or len(up) != 1:
+            raise Unfit("no_curve")
+        questions.require_rows(dataset, across + up)
+        return TableView(dataset, metric, across, up)
+
+    def description(self, view: TableView) -> list[Phrase]:
+        across, up = headers(view)
+        return [Phrase("data.match.curve", first=across, second=up)]

@@ -1,0 +1,353 @@
+"""What a page's table means: the call that it stands for, or the problems in the way."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import product, zip_longest
+from typing import Any
+
+import numpy as np
+
+from metrics_core import Derivation, InputError
+from metrics_core.catalog import Metric
+from metrics_core.engine import Array
+from metrics_core.engine.exact import Real
+from metrics_core.inputs.labels import Encoded
+from metrics_core.inputs.typed import TypingError, are_numbers, is_truth_value, looks_numeric, parse_label
+from metrics_core.locales import Code, Label, Phrase, labels
+from metrics_core.snippet import literal
+from metrics_core.tables.column import MOST_FAULTS
+from metrics_core.tables.limits import MOST_CLASSES
+from metrics_core.tables.parsed import Counts
+from metrics_ui.table import spelling
+from metrics_ui.table.kinds import kind_of
+from metrics_ui.table.matrix import MOST_COUNTED, parse_count
+from metrics_ui.table.options import applies, option_texts, read_option
+from metrics_ui.table.problems import Fix, Problem
+from metrics_ui.table.questions import flag
+from metrics_ui.table.spelling import Texts
+from metrics_ui.table.view import TableView
+
+
+@dataclass(slots=True)
+class Reading:
+    """`true` and `predicted` are the metric's arguments: arrays, or classes already encoded."""
+
+    true: Any = ()
+    predicted: Any = ()
+    options: dict[str, Any] = field(default_factory=dict)
+    # For a confusion matrix: each cell's true class, predicted class and count.
+    tallies: list[tuple[Any, Any, int]] = field(default_factory=list)
+    derivation: Derivation | None = None
+    problems: list[Problem] = field(default_factory=list)
+    hints: list[Phrase] = field(default_factory=list)
+    # For each argument, the view's column behind each of its own.
+    places: dict[str, Sequence[int]] = field(default_factory=dict)
+
+    def as_lists(self) -> tuple[list[Any], list[Any], dict[str, Any], list[int]]:
+        """The arguments, the options and each row's repeats, as a program would spell them."""
+        options = {name: v.tolist() if isinstance(v, np.ndarray) else v for name, v in self.options.items()}
+        if self.tallies:
+            true, predicted, repeats = map(list, zip(*self.tallies, strict=True))
+            return true, predicted, options, repeats
+        return np.asarray(self.true).tolist(), np.asarray(self.predicted).tolist(), options, []
+
+
+def read(view: TableView, is_scored: bool = True) -> Reading:
+    """Without `is_scored` it stops short of calling the metric."""
+    reading = _Reader(view).read()
+    if is_scored and not reading.problems:
+        try:
+            reading.derivation = view.metric.call(reading.true, reading.predicted, **reading.options)
+        except InputError as error:
+            reading.problems.append(_problem_from(error, view, reading.places))
+    return reading
+
+
+def read_options(view: TableView) -> Reading:
+    """A reading of the options alone."""
+    reading = Reading()
+    as_numbers = view.width > 1 or are_numbers(view.class_names)
+    _read_options(view, as_numbers, reading)
+    return reading
+
+
+def _attempt(reading: Reading, text: str, parse: Callable[[str], Any], control: str, place: object) -> Any:
+    try:
+        return parse(text)
+    except TypingError as error:
+        reading.problems.append(Problem(error.phrase(place), control))
+        return None
+
+
+def _read_options(view: TableView, as_numbers: bool, reading: Reading) -> None:
+    for option in view.metric.options:
+        if applies(option, view):
+            value = read_option(option, view, as_numbers, partial(_attempt, reading))
+            reading.options.setdefault(option.name, value)
+
+
+def place_of(view: TableView, row: int, column: int) -> Phrase:
+    """A cell as a message names it: on the page, and in the file that it came from."""
+    argument, part = view.titles[column]
+    facts = {"argument": Code(argument), "part": Label(part), "row": row + 1}
+    if view.dataset.is_private and view.line(row) > 0 and (header := view.header(column)):
+        return Phrase("sheet.place.file", line=view.line(row), name=Label(header), **facts)
+    return Phrase("sheet.place.cell" if part else "errors.place.row", **facts)
+
+
+def _problem_from(error: InputError, view: TableView, places: Mapping[str, Sequence[int]]) -> Problem:
+    """A metric's own refusal, pointed at a cell or a control."""
+    fixes = [
+        Fix(
+            Code(", ".join(f"{name}={literal(value)}" for name, value in fix.items())),
+            {"do": "options", "options": option_texts(fix)},
+            " ".join(flag("set", f"{name}={text}") for name, text in option_texts(fix).items()),
+        )
+        for fix in error.fixes
+    ]
+    if error.id == "pos_label" and "pos_label" not in view.dataset.options.get(view.metric.name, {}):
+        # The value that the metric refused is only its default.
+        return Problem(Phrase("sheet.problem.positive", names=labels(view.class_names)), "pos_label", fixes)
+    if error.row is None or error.argument not in places:
+        return Problem(error.phrase, error.argument, fixes)
+    cell = error.row - 1, places[error.argument][(error.column or 1) - 1]
+    facts = {**error.phrase.facts, "place": place_of(view, *cell)}
+    return Problem(Phrase(error.phrase.key, **facts), cell, fixes)
+
+
+def unreadable_rows(view: TableView) -> Array:
+    """A mask of the rows with a cell that is empty, or that is no number or class."""
+    kind, unreadable = kind_of(view.metric), np.zeros(view.height, bool)
+    are_classes = [kind.true_are_classes] * len(view.true) + [kind.predicted_are_classes] * view.width
+    for column, has_classes in zip_longest(view.columns, are_classes):
+        if has_classes:
+            texts, codes = column.distinct()
+            unreadable |= np.array([spelling.is_missing(text, texts) for text in texts]).take(codes)
+        else:
+            unreadable |= np.isnan(column.numbers().values)
+    return unreadable
+
+
+def score_without(metric: Metric, reading: Reading, rows: Array | int) -> Real:
+    """NaN if what is left cannot be scored."""
+    options = {n: np.delete(v, rows) if n == "sample_weight" else v for n, v in reading.options.items()}
+    if metric.inputs.kind == "scores" and "labels" in metric.defaults and not options.get("labels"):
+        options["labels"] = reading.true.classes
+    sides = [np.delete(np.asarray(side), rows, axis=0) for side in (reading.true, reading.predicted)]
+    with suppress(InputError):
+        derivation = metric.call(*sides, **options)
+        if isinstance(derivation.value, float) and len(sides[0]):
+            return derivation.worked_values[0]
+    return math.nan
+
+
+class _Reader:
+    def __init__(self, view: TableView) -> None:
+        self.view, self.metric, self.result = view, view.metric, Reading()
+        self.kind, self.problems = kind_of(view.metric, view.dataset), self.result.problems
+        self.height, self.columns = view.used_height, view.columns
+        self.is_blank = view.blank_rows[: self.height]
+        is_multilabel = self.kind.predicted_are_classes and view.width > 1
+        self.spellings = spelling.spellings(*view.class_columns)
+        self.as_numbers = is_multilabel or are_numbers(self.spellings)
+        # For each column of classes that was read, its place in the view.
+        self.encoded: dict[int, Encoded] = {}
+
+    def read(self) -> Reading:
+        result, view = self.result, self.view
+        if counts := view.dataset.counts:
+            self._read_counts(counts)
+        elif not self.height:
+            self.problems.append(Problem(Phrase("sheet.problem.empty")))
+        elif reason := self.kind.too_costly(view):
+            self.problems.append(Problem(reason))
+        elif view.obstacle:
+            self._read_truth_alone(view.obstacle)
+        else:
+            self._read_rows()
+        _read_options(view, self.as_numbers, result)
+        if not self.as_numbers and any(map(looks_numeric, self.spellings)):
+            result.hints.append(Phrase("sheet.hint.mixed_labels"))
+        if self.as_numbers and any(map(is_truth_value, self.spellings)):
+            result.hints.append(Phrase("sheet.hint.truth_values"))
+        if not self.problems:
+            result.hints += self.kind.hints(view)
+        return result
+
+    def _read_truth_alone(self, obstacle: Phrase) -> None:
+        """A slip in the truth, such as Cat beside cat, may be the obstacle's cause."""
+        self._classes(0)
+        if not self.problems:
+            self._check_classes([0])
+        self.problems += [] if self.problems else [Problem(obstacle)]
+
+    def _read_rows(self) -> None:
+        result, view, inputs = self.result, self.view, self.metric.inputs
+        if self.is_blank.any():
+            first = int(self.is_blank.argmax())
+            self.problems.append(
+                Problem(Phrase("sheet.problem.blank_row", place=place_of(view, first, 0)), (first, 0))
+            )
+        split = len(view.true)
+        result.places = {
+            inputs.true: range(split),
+            inputs.predicted: range(split, split + view.width),
+            "sample_weight": [len(self.columns) - 1],
+        }
+        result.true = self._argument(inputs.true, self.kind.true_are_classes)
+        result.predicted = self._argument(inputs.predicted, self.kind.predicted_are_classes)
+        if view.is_weighted:
+            result.options["sample_weight"] = self._argument("sample_weight", are_classes=False)
+        if self.problems:
+            self._offer_to_leave_out()
+            return
+        for together in [list(self.encoded)] if self.kind.shares_classes else [[n] for n in self.encoded]:
+            self._check_classes(together)
+        if view.classes and not self.problems:
+            self._sort_score_columns()
+        if inputs.widens_by == "coordinate":
+            result.predicted = result.predicted.reshape(self.height, -1)
+
+    def _offer_to_leave_out(self) -> None:
+        count, first = int(unreadable_rows(self.view)[: self.height].sum()), self.problems[0]
+        if 0 < count < self.height and not isinstance(first.at, str):
+            text = Phrase(f"sheet.fix.leave_out.{'one' if count == 1 else 'many'}", count=f"{count:,}")
+            fix = Fix(text, {"do": "remove_unreadable_rows"}, "--skip-incomplete")
+            self.problems[0] = replace(first, fixes=[*first.fixes, fix])
+
+    def _argument(self, argument: str, are_classes: bool) -> Any:
+        columns = [
+            (self._classes if are_classes else self._numbers)(place) for place in self.result.places[argument]
+        ]
+        return columns[0] if len(columns) == 1 else np.array(columns).T
+
+    def _report(self, place: int, faults: Mapping[int, TypingError]) -> None:
+        for row in sorted(faults)[: max(0, MOST_FAULTS - len(self.problems))]:
+            if row < self.height and not self.is_blank[row]:
+                event, error = {"do": "set", "row": row, "column": place}, faults[row]
+                fixes = [Fix(Code(reading), {**event, "text": reading}) for reading in error.readings]
+                self.problems.append(
+                    Problem(error.phrase(place_of(self.view, row, place)), (row, place), fixes)
+                )
+
+    def _numbers(self, place: int) -> Array:
+        numbers = self.columns[place].numbers()
+        self._report(place, numbers.faults)
+        return numbers.values[: self.height]
+
+    def _classes(self, place: int) -> Encoded:
+        texts, codes = self.columns[place].distinct()
+        codes, is_too_many = codes[: self.height], len(texts) > spelling.MOST_SPELLINGS
+        texts = texts[: spelling.MOST_SPELLINGS]
+        as_numbers = self.as_numbers if self.kind.shares_classes else are_numbers(texts)
+        found, errors = {}, {}
+        for position, text in enumerate(texts):
+            try:
+                found[position] = parse_label(text, as_numbers)
+            except TypingError as error:
+                errors[position] = error
+        if errors:
+            rows = np.flatnonzero(np.isin(codes, list(errors)) & ~self.is_blank)[:MOST_FAULTS]
+            self._report(place, {row: errors[int(codes[row])] for row in rows.tolist()})
+        if is_too_many and not self.problems:
+            self.problems.append(Problem(Phrase("sheet.problem.many_classes", most=f"{MOST_CLASSES:,}")))
+        classes = sorted(set(found.values())) or [0]
+        order = {label: position for position, label in enumerate(classes)}
+        recoded = np.array([order[found[n]] if n in found else 0 for n in range(len(texts))], np.int32)
+        encoded = self.encoded[place] = Encoded(classes, recoded.take(codes, mode="clip"))
+        return encoded
+
+    def _check_classes(self, places: list[int]) -> None:
+        """Refuse too many classes, and ask about those that are probably slips."""
+        names = {label for place in places for label in self.encoded[place].classes}
+        if len(names) > MOST_CLASSES:
+            self.problems.append(Problem(Phrase("sheet.problem.many_classes", most=f"{MOST_CLASSES:,}")))
+        if self.view.dataset.is_literal or not any(isinstance(label, str) for label in names):
+            return
+
+        def count(label: str) -> int:
+            found = [self.encoded[place] for place in places if label in self.encoded[place].classes]
+            return sum(int((column.codes == column.classes.index(label)).sum()) for column in found)
+
+        as_typed = Fix(Phrase("sheet.fix.literal"), {"do": "take_literally"}, "--as-is")
+        if alike := spelling.lookalikes(names):
+            odd, *_, usual = sorted(alike, key=count)
+            event = {"do": "respell", "old": odd, "new": usual}
+            merge = Fix(Phrase("sheet.fix.respell", name=Label(usual)), event, "--merge-spellings")
+            self._ask(places, odd, "lookalike", [merge, as_typed], other=Label(usual))
+        elif missing := spelling.missing_among_numbers(names):
+            self._ask(places, missing, "missing", [as_typed])
+            self._offer_to_leave_out()
+
+    def _ask(self, places: list[int], label: str, id: str, fixes: list[Fix], **facts: object) -> None:
+        row, place = min(
+            (self.encoded[p].first_row(label) - 1, p) for p in places if label in self.encoded[p].classes
+        )
+        where = place_of(self.view, row, place)
+        self.problems.append(
+            Problem(
+                Phrase(f"sheet.problem.{id}", place=where, name=Label(label), **facts), (row, place), fixes
+            )
+        )
+
+    def _read_counts(self, counts: Counts) -> None:
+        result, texts = self.result, counts.classes
+        names = self._class_names(texts)
+        for (u, true), (v, predicted) in product(enumerate(names), repeat=2):
+            place = Phrase("sheet.place.count", true=Label(texts[u]), predicted=Label(texts[v]))
+            count = _attempt(self.result, counts.cells[u][v], parse_count, f"count:{u}:{v}", place)
+            result.tallies.append((true, predicted, count))
+        if self.problems:
+            return
+        true, predicted, _, repeats = result.as_lists()
+        if 0 < sum(repeats) <= MOST_COUNTED:
+            result.true, result.predicted = np.repeat(true, repeats), np.repeat(predicted, repeats)
+        else:
+            self.problems.append(Problem(Phrase("sheet.problem.total", most=f"{MOST_COUNTED:,}")))
+
+    def _class_names(self, texts: Texts) -> list[Any]:
+        """The classes that head the columns; None for a text that names none."""
+        names: list[Any] = []
+        for index, text in enumerate(texts):
+            control, place = f"class:{index}", Phrase("sheet.place.class", number=index + 1)
+            name = _attempt(
+                self.result, text, lambda text: parse_label(text, self.as_numbers), control, place
+            )
+            if name is not None and name in names:
+                self.problems.append(
+                    Problem(Phrase("sheet.problem.same_class", name=Label(str(name))), control)
+                )
+            names.append(name)
+        return names
+
+    def _sort_score_columns(self) -> None:
+        """Scores stay with the class named above them, and are passed in scikit-learn's order."""
+        result, view = self.result, self.view
+        names, true = self._class_names(view.classes), self.encoded[0]
+        if self.problems:
+            return
+        for label in sorted(set(true.classes).difference(names))[:MOST_FAULTS]:
+            row, name, found = true.first_row(label) - 1, Label(str(label)), list(map(str, true.classes))
+            fixes = [Fix(Phrase("sheet.fix.add_class", name=name), {"do": "add_column", "name": name.text})]
+            if len(found) == view.width:
+                text = Phrase("sheet.fix.name_columns", names=Code(", ".join(found)))
+                fixes.append(Fix(text, {"do": "name_classes", "names": found}))
+            place = place_of(view, row, 0)
+            self.problems.append(
+                Problem(Phrase("sheet.problem.no_column", place=place, name=name), (row, 0), fixes)
+            )
+        order = sorted(range(len(names)), key=names.__getitem__)
+        result.places[self.metric.inputs.predicted] = [1 + n for n in order]
+        if order != list(range(len(order))):
+            result.predicted = result.predicted[:, order]
+        if set(true.classes) == set(names):
+            return
+        if "labels" in self.metric.defaults:
+            result.options["labels"] = sorted(names)
+        elif unused := sorted(set(names).difference(true.classes)):
+            self.problems.append(Problem(Phrase("sheet.problem.no_row", name=Label(str(unused[0])))))
