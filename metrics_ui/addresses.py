@@ -65,9 +65,12 @@ def arrive(session: Session, address: str, is_revisit: bool = False) -> None:
     if page not in METRICS:
         return
     study = session.metric_page(page)
-    if "data" in fields and not (is_revisit and (session.data.tables or session.data.state.examples)):
-        study = session.open_saved(from_token(fields["data"]))
-        study.opened_link = study.editor.dataset, fields["data"]
+    token, state = fields.get("data"), session.data.state
+    if token is not None and not (is_revisit and (state.tables or state.examples)):
+        study = session.open_saved(from_token(token))
+        study.opened_link = study.editor.dataset, token
+    elif token and token == study.token:
+        study.opened_link = study.editor.dataset, token
     step, revealed = [_small_number(fields.get(name, "")) for name in ("step", "projector")]
     study.is_projecting, study.place = "projector" in fields, Place(step, revealed) if step else None
     if step and not study.is_projecting:

@@ -39,7 +39,7 @@ def _drawing(picture: Picture, study: MetricPage) -> str:
 def show_pictures(in_view: InView, receiver: Receiver) -> None:
     def shown() -> MetricPage | None:
         study = in_view()
-        return study if study and not study.hides_score else None
+        return study if study and not study.hides_score and not study.editor.shown.question else None
 
     def caption(number: int, study: MetricPage) -> str:
         if number < len(pictures := study.pictures):

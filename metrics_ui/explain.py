@@ -18,6 +18,7 @@ from metrics_ui.explain_input import CommandError, column_names, command_error, 
 from metrics_ui.formats import FORMATS
 from metrics_ui.table import cells
 from metrics_ui.table.adjustments import adjusted
+from metrics_ui.table.cell_errors import unreadable_rows
 from metrics_ui.table.choosing import fitting_view
 from metrics_ui.table.classes import positive_class, with_positive
 from metrics_ui.table.dataset import Dataset
@@ -25,7 +26,7 @@ from metrics_ui.table.kinds import description
 from metrics_ui.table.options import listed as split_list
 from metrics_ui.table.options import with_call
 from metrics_ui.table.problems import Fix, OpenQuestion, Problem, ProblemError
-from metrics_ui.table.reading import Reading, read, unreadable_rows
+from metrics_ui.table.reading import Reading, read
 from metrics_ui.table.spelling import class_name
 from metrics_ui.table.view import TableView
 

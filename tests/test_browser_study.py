@@ -99,7 +99,6 @@ def test_a_link_and_an_open_page_both_outlive_the_server(visit):
         press(page, "分享")
         expect(page.get_by_alt_text("链接的二维码")).to_be_visible()
         link = page.get_by_test_id("share-link").inner_text()
-        expect(page).to_have_url(link)
     with server:
         opened = visit(link.removeprefix(f"{server.url}/"), on=server)
         expect(score(opened)).to_have_text("0.5000")
@@ -109,20 +108,27 @@ def test_a_link_and_an_open_page_both_outlive_the_server(visit):
         expect(score(page)).to_have_text("0.6667", timeout=30_000)
 
 
-def test_back_and_a_pasted_link_restore_the_page(visit):
+def test_back_never_replaces_a_newer_table_but_a_pasted_link_does(visit):
     page = visit("max_error")
     cell(page, "y_pred, row 3").fill("15")
-    expect(page).to_have_url(re.compile("#data="))
-    first = page.url
+    press(page, "Share")
+    link = page.get_by_test_id("share-link").inner_text()
+    page = visit(link.partition("//")[2].partition("/")[2])
+    go_to(page, "r2_score")
+    go_to(page, "max_error")
     cell(page, "y_pred, row 3").fill("12")
-    expect(page).not_to_have_url(first)
-    go_to(page, "log_loss")
+    expect(score(page)).to_have_text("5.0000")
+    page.go_back()
+    page.get_by_role("heading", name="R²").first.wait_for()
     page.reload()
-    expect(score(page)).to_have_text("0.2162")
+    score(page).wait_for()
     page.go_back()
     expect(score(page)).to_have_text("5.0000")
-    page.goto(first)
+    expect(page).not_to_have_url(re.compile("data="))
+    page.goto(link)
     expect(score(page)).to_have_text("2.0000")
+    press(page, "Undo")
+    expect(score(page)).to_have_text("5.0000")
 
 
 @pytest.mark.parametrize(
@@ -143,8 +149,8 @@ def downloaded(page, button):
 def test_a_table_is_saved_and_opened_as_a_file(visit):
     page = visit("max_error")
     paste(page, "y_true, row 1", "".join(f"{n}\t{n + n % 97}\n" for n in range(10_000)))
-    expect(page.locator("#problems")).to_contain_text("too long for the address")
     press(page, "Share")
+    expect(page.locator(".panel")).to_contain_text("too long for a link")
     saved = downloaded(page, "Save as a file")
     other = visit("f1_score")
     press(other, "Share")

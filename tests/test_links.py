@@ -5,9 +5,11 @@ import json
 import math
 import random
 import zlib
+from pathlib import Path
+from unittest.mock import ANY
 
 import pytest
-from editing import pasted, studied, value
+from editing import editor, go, pasted, resumed, send, studied, value
 
 from metrics_ui.addresses import address_of
 from metrics_ui.session import Session
@@ -37,6 +39,23 @@ PINNED = {
         "MYSq41bmK7gFafQtf6sMom4ECb59tMr29TZk9x"
     ): 3 / 4,
 }
+PINNED_2 = {
+    (
+        "2.eJxFjkEKg0AMRe-StYil3dRD9AIiQxpTGRjNkIkiiHfvjBW6-YT_H4_sMLGpJ2hBhRwu5BKJMlTAG04xcF6SoRpr7iSalz"
+        "lBu0OU5AK-OWSA0PI4LcG8o4ApFR36VDS4suJYNBOSSuFwc5-ouXnJzHBUYLpkoOsu0SBjzv_d9xVE5cGT8XByTf3MW1M_zr"
+        "yfeftxkrz5la-vji86wEdM"
+    ): 0.75,
+    (
+        "2.eJxNjkEKwzAMBP-isy9toYd-JRijuCIIHCvITto05O-VQ6G5iGV3tNIGI1XlCA9QiphSKFGUwAG9cZwSWVAqaiU1T6bKkg"
+        "s8NsCFFIcW95xRV0snKSFhT8lM01x5aUWHZTtg-kMq4ckLF-sx64WaYXcQZc7VmK6Dq2F38K6Di6kbeP-LQ8aRGnMuzzTgIX"
+        "07tMpcrdVmlMa6P3p6af8C0QhSjg"
+    ): 0.25,
+    (
+        "2.eJw9zD0KwzAMBeC7vNlDsuYc3YwpQhHFEP8gK9A25O5VOmSR0HsfOlDENDMWEPOuxJ_n4KaCAHlT6Zt4NYzURD1r3XKrA8"
+        "uB2rTQlr8XeOguOAPs2kuMmN1OSCH6DH6lFNBV1swm619Mt5hvUamI_45gMg_X9kI6fxvyMiU"
+    ): 0.5,
+}
+STORED = Path(__file__).parent / "stored"
 PINNED_FILE = (
     '{"format":"worked-metrics","version":1,"metric":"max_error","example":"starter",'
     '"true":[["3","1/2"]],"predicted":[["4","2"]],"options":{}}'
@@ -76,6 +95,33 @@ def test_version_1_links_open_whole(token, expected):
     view = view_of(saved.dataset, saved.metric)
     assert record(from_token(to_token(view, saved.example.id))) == record(saved)
     assert record(from_file(to_file(view, saved.example.id).encode())) == record(saved)
+
+
+@pytest.mark.parametrize(("token", "expected"), PINNED_2.items(), ids=range(len(PINNED_2)))
+def test_version_2_links_open_whole(token, expected):
+    saved = from_token(token)
+    assert score(saved) == expected
+    assert json.loads(json.dumps(record(saved))).items() >= (unpacked(token) | {"options": ANY}).items()
+
+
+def test_every_table_that_a_version_1_tab_kept_is_there():
+    session = resumed("recall_score", json.loads((STORED / "tab_version_1.json").read_text()), {})
+    assert value(editor(session)) == 0.25
+    expected = {"f1_score": 1 / 6, "roc_auc_score": 0.75, "max_error": 100, "recall_score": 0.25}
+    assert sorted(table.edited_on for table in session.data.tables) == sorted(expected)
+    for table in session.data.tables[::-1]:
+        send(go(session, table.edited_on), {"do": "import", "what": "earlier", "text": table.id})
+        assert value(editor(session)) == expected[table.edited_on]
+    assert session.data.state.examples["precision_score"].options["precision_score"]["average"] == "micro"
+
+
+def test_what_a_version_2_tab_kept_is_there():
+    stored = json.loads((STORED / "tab_version_2.json").read_text())
+    session = resumed("max_error", stored["entries"], stored["pieces"])
+    assert value(editor(session)) == 9.5 and editor(session).view.line(0) == 5
+    assert len(session.data.latest.table.notes) == 1 and session.data.latest.name == "mine.csv"
+    assert editor(send(session, {"do": "reset"})).view.height == 3
+    assert value(editor(go(session, "recall_score"))) == 0.25
 
 
 def test_a_version_1_file_opens():

@@ -13,12 +13,12 @@ from metrics_ui.compare.contender import Memo
 from metrics_ui.compare.examples import EXAMPLES, example
 from metrics_ui.study.slider import round_steps
 from metrics_ui.table import cells, questions
+from metrics_ui.table.cell_errors import unreadable_rows
 from metrics_ui.table.choosing import loss_question
 from metrics_ui.table.classes import positive_class
 from metrics_ui.table.dataset import Dataset, Selection
 from metrics_ui.table.editor import undo_group
 from metrics_ui.table.problems import Event, Fix, OpenQuestion, Problem
-from metrics_ui.table.reading import unreadable_rows
 from metrics_ui.table.user_data import UserData
 
 PAGE = "compare"

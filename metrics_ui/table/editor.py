@@ -11,6 +11,7 @@ from metrics_core import Derivation, InputError
 from metrics_core.catalog import Example, Metric
 from metrics_core.inputs.typed import TypingError, parse_label
 from metrics_ui.table import cells, matrix
+from metrics_ui.table.cell_errors import unreadable_rows
 from metrics_ui.table.choosing import Shown, choose
 from metrics_ui.table.classes import with_positive
 from metrics_ui.table.dataset import LAYOUTS, Dataset
@@ -20,7 +21,7 @@ from metrics_ui.table.matrix import Matrix, matrix_of
 from metrics_ui.table.options import with_option
 from metrics_ui.table.paste import pasted, pasted_counts
 from metrics_ui.table.problems import LONGEST_CELL, Event, Problem, ProblemError, Refusal
-from metrics_ui.table.reading import Reading, read, unreadable_rows
+from metrics_ui.table.reading import Reading, read
 from metrics_ui.table.user_data import UserData
 from metrics_ui.table.view import TableView
 

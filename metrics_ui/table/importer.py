@@ -38,6 +38,21 @@ class Source:
         return parse_file(self.content, wanted, self.has_header, self.encoding)
 
 
+@dataclass(frozen=True, slots=True)
+class _Half:
+    """One of two files that belong together, and the learner's table if it is one already."""
+
+    name: str
+    parsed: Parsed
+    table: Dataset | None = None
+
+
+def _half_of(table: Dataset | None) -> _Half:
+    if table is None or table.counts:
+        raise ProblemError(Phrase("data.two_files.no_first"))
+    return _Half(table.name, Parsed(table.table), table)
+
+
 class Importer:
     """`require_room` raises `ProblemError` unless the server can hold so many more bytes."""
 
@@ -52,7 +67,7 @@ class Importer:
         self._sheets: list[Dataset] = []
         self.encoding = ""
         # Two files of which neither says that it holds the truth.
-        self._pair: list[tuple[str, Parsed]] = []
+        self._pair: list[_Half] = []
 
     @property
     def _metric(self) -> Metric | None:
@@ -84,7 +99,8 @@ class Importer:
             if len(sources) > 2:
                 raise ProblemError(Phrase("data.two_files.many"))
             if len(sources) == 2 or joins_latest:
-                self._take_pair([(s.name, s.parse(None)[0]) for s in sources])
+                halves = [_Half(source.name, source.parse(None)[0]) for source in sources]
+                self._join(halves if len(halves) == 2 else [_half_of(self.data.latest), *halves])
                 return None
             return self._take_one(sources[0])
         except InputError as error:
@@ -100,41 +116,39 @@ class Importer:
         )
         title = instead_of and instead_of.table.title
         dataset = next((sheet for sheet in sheets if sheet.table.title == title), sheets[0])
-        earlier = self.data.latest
         self._source, self._sheets, self.encoding = source, sheets, found[0].encoding
-        self._put(dataset, instead_of)
-        if is_file and not instead_of and earlier and _lacks_a_side(earlier) and _lacks_a_side(dataset):
-            self._take_pair([(table.name, Parsed(table.table)) for table in (earlier, dataset)])
+        self._put(dataset, [instead_of] if instead_of else [])
         is_plain = len(dataset.roles) == 2 or all(role.kind != "ignore" for role in dataset.roles)
         self.is_open = is_file or instead_of is not None or not (is_plain and is_clear(dataset))
         return next(iter(found[0].calls), None)
 
-    def _put(self, dataset: Dataset, instead_of: Dataset | None = None) -> None:
+    def _put(self, dataset: Dataset, replaced: Sequence[Dataset]) -> None:
         # Reading a file again must not undo the edits that were made to it.
-        replaced = instead_of.id if instead_of and instead_of.original is None else ""
-        self.data.put_first(dataset, self.page, instead_of=replaced)
+        unedited = [table.id for table in replaced if table.origin == "imported" and table.original is None]
+        self.data.put_first(dataset, self.page, instead_of=unedited)
 
-    def _take_pair(self, pair: list[tuple[str, Parsed]], is_first_solution: bool | None = None) -> None:
-        if len(pair) == 1:
-            latest = self.data.latest
-            if latest is None or latest.counts:
-                raise ProblemError(Phrase("data.two_files.no_first"))
-            pair = [(latest.name, Parsed(latest.table)), *pair]
-        (first_name, first), (second_name, second) = pair
+    @property
+    def other_half(self) -> Dataset | None:
+        """The table before the latest, if each of the two has only truths or only predictions."""
+        pair = self.data.tables[:2]
+        return pair[1] if len(pair) == 2 and all(map(_lacks_a_side, pair)) else None
+
+    def _join(self, pair: list[_Half], is_first_solution: bool | None = None) -> None:
+        first, second = pair
         if is_first_solution is None:
-            is_first_solution = solution_first(first, second, (first_name, second_name))
+            is_first_solution = solution_first(first.parsed, second.parsed, (first.name, second.name))
         if is_first_solution is None:
             self._pair = pair
             fixes = [
-                Fix(Label(name or "-"), {"do": "import", "what": "solution", "first": n == 0})
-                for n, (name, _) in enumerate(pair)
+                Fix(Label(half.name or str(n + 1)), {"do": "import", "what": "solution", "first": n == 0})
+                for n, half in enumerate(pair)
             ]
             raise ProblemError(Phrase("data.two_files.which"), fixes)
-        (name, submission), (truth_name, solution) = pair[::-1] if is_first_solution else pair
-        joined = join(submission, solution, self._wanted)
-        title = f"{name} + {truth_name}"[:LONGEST_CELL]
+        submission, solution = pair[::-1] if is_first_solution else pair
+        joined = join(submission.parsed, solution.parsed, self._wanted)
+        name = " + ".join(filter(None, [submission.name, solution.name]))[:LONGEST_CELL]
         self._source, self._sheets, self._pair, self.is_open = None, [], [], True
-        self._put(imported(joined, self._wanted, title, is_private=True))
+        self._put(imported(joined, self._wanted, name, is_private=True), [h.table for h in pair if h.table])
 
     def rest(self) -> None:
         """A long input is not held twice once its preview has been closed."""
@@ -147,6 +161,8 @@ class Importer:
             self._handle(event)
         except InputError as error:
             self.complain(error.phrase)
+        except ProblemError as error:
+            self.complain(error.problem.phrase, error.problem.fixes)
         self.rest()
 
     def _handle(self, event: Event) -> None:
@@ -161,10 +177,12 @@ class Importer:
                 assert table
                 self.data.put_first(table, self.page)
             case {"what": "solution", "first": bool(is_first)} if self._pair:
-                self._take_pair(self._pair, is_first)
+                self._join(self._pair, is_first)
+            case {"what": "join_earlier"} if earlier := self.other_half:
+                self._join([_half_of(earlier), _half_of(latest)])
             case {"what": "sheet", "text": str(text)} if source and int(text) < len(self._sheets):
                 sheet = self._sheets[int(text)]
-                self._put(self.data.table(sheet.id) or sheet, latest)
+                self._put(self.data.table(sheet.id) or sheet, self.data.tables[:1])
             case {"what": "header", "text": str(text)} if source:
                 self._take_one(replace(source, has_header=text == "True"), latest)
             case {"what": "encoding", "text": str(text)} if source and text in ENCODINGS:
@@ -173,5 +191,5 @@ class Importer:
 
 def _lacks_a_side(dataset: Dataset) -> bool:
     """Whether it is a file of only truths or only predictions."""
-    asked = role_question(dataset.parsed) if dataset.is_private and not dataset.counts else None
+    asked = role_question(dataset.parsed) if dataset.origin == "imported" else None
     return asked is not None and not asked.answers

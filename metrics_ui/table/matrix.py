@@ -83,8 +83,8 @@ def _against_rest(counts: Counts, index: int, lang: str) -> Counts:
         raise Refusal("unsolved") from None
     tp, true, predicted = cells[index, index], cells[index].sum(), cells[:, index].sum()
     name = counts.classes[index]
-    rest = plain(Phrase("sheet.rest", name=name), lang)
-    names = ("1", "0") if looks_numeric(name) else (name, rest)
+    words = ("positive", "negative") if looks_numeric(name) else ("one", "rest")
+    names = tuple(plain(Phrase(f"sheet.merged.{word}", name=name), lang) for word in words)
     return Counts(names, _texts([[tp, true - tp], [predicted - tp, cells.sum() - true - predicted + tp]]))
 
 

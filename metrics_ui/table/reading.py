@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import product, zip_longest
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -18,17 +18,16 @@ from metrics_core.engine import Array
 from metrics_core.engine.exact import Real
 from metrics_core.inputs.labels import Encoded
 from metrics_core.inputs.typed import TypingError, are_numbers, is_truth_value, looks_numeric, parse_label
-from metrics_core.locales import Code, Label, Phrase, labels
-from metrics_core.snippet import literal
+from metrics_core.locales import Code, Label, Phrase
 from metrics_core.tables.column import MOST_FAULTS
 from metrics_core.tables.limits import MOST_CLASSES
 from metrics_core.tables.parsed import Counts
 from metrics_ui.table import spelling
+from metrics_ui.table.cell_errors import place_of, problem_from, unreadable_rows
 from metrics_ui.table.kinds import kind_of
 from metrics_ui.table.matrix import MOST_COUNTED, parse_count
-from metrics_ui.table.options import applies, option_texts, read_option
+from metrics_ui.table.options import applies, read_option
 from metrics_ui.table.problems import Fix, Problem
-from metrics_ui.table.questions import flag
 from metrics_ui.table.spelling import Texts
 from metrics_ui.table.view import TableView
 
@@ -64,7 +63,7 @@ def read(view: TableView, is_scored: bool = True) -> Reading:
         try:
             reading.derivation = view.metric.call(reading.true, reading.predicted, **reading.options)
         except InputError as error:
-            reading.problems.append(_problem_from(error, view, reading.places))
+            reading.problems.append(problem_from(error, view, reading.places))
     return reading
 
 
@@ -91,48 +90,6 @@ def _read_options(view: TableView, as_numbers: bool, reading: Reading) -> None:
             reading.options.setdefault(option.name, value)
 
 
-def place_of(view: TableView, row: int, column: int) -> Phrase:
-    """A cell as a message names it: on the page, and in the file that it came from."""
-    argument, part = view.titles[column]
-    facts = {"argument": Code(argument), "part": Label(part), "row": row + 1}
-    if view.dataset.is_private and view.line(row) > 0 and (header := view.header(column)):
-        return Phrase("sheet.place.file", line=view.line(row), name=Label(header), **facts)
-    return Phrase("sheet.place.cell" if part else "errors.place.row", **facts)
-
-
-def _problem_from(error: InputError, view: TableView, places: Mapping[str, Sequence[int]]) -> Problem:
-    """A metric's own refusal, pointed at a cell or a control."""
-    fixes = [
-        Fix(
-            Code(", ".join(f"{name}={literal(value)}" for name, value in fix.items())),
-            {"do": "options", "options": option_texts(fix)},
-            " ".join(flag("set", f"{name}={text}") for name, text in option_texts(fix).items()),
-        )
-        for fix in error.fixes
-    ]
-    if error.id == "pos_label" and "pos_label" not in view.dataset.options.get(view.metric.name, {}):
-        # The value that the metric refused is only its default.
-        return Problem(Phrase("sheet.problem.positive", names=labels(view.class_names)), "pos_label", fixes)
-    if error.row is None or error.argument not in places:
-        return Problem(error.phrase, error.argument, fixes)
-    cell = error.row - 1, places[error.argument][(error.column or 1) - 1]
-    facts = {**error.phrase.facts, "place": place_of(view, *cell)}
-    return Problem(Phrase(error.phrase.key, **facts), cell, fixes)
-
-
-def unreadable_rows(view: TableView) -> Array:
-    """A mask of the rows with a cell that is empty, or that is no number or class."""
-    kind, unreadable = kind_of(view.metric), np.zeros(view.height, bool)
-    are_classes = [kind.true_are_classes] * len(view.true) + [kind.predicted_are_classes] * view.width
-    for column, has_classes in zip_longest(view.columns, are_classes):
-        if has_classes:
-            texts, codes = column.distinct()
-            unreadable |= np.array([spelling.is_missing(text, texts) for text in texts]).take(codes)
-        else:
-            unreadable |= np.isnan(column.numbers().values)
-    return unreadable
-
-
 def score_without(metric: Metric, reading: Reading, rows: Array | int) -> Real:
     """NaN if what is left cannot be scored."""
     options = {n: np.delete(v, rows) if n == "sample_weight" else v for n, v in reading.options.items()}
@@ -144,6 +101,13 @@ def score_without(metric: Metric, reading: Reading, rows: Array | int) -> Real:
         if isinstance(derivation.value, float) and len(sides[0]):
             return derivation.worked_values[0]
     return math.nan
+
+
+def _repeated(labels: list[Any], repeats: list[int]) -> Encoded:
+    """The metrics take a class for each sample, so counts are spread out for the call alone."""
+    classes = sorted({label for label, count in zip(labels, repeats, strict=True) if count})
+    codes = [classes.index(label) if count else 0 for label, count in zip(labels, repeats, strict=True)]
+    return Encoded(classes, np.repeat(np.array(codes, np.int32), repeats))
 
 
 class _Reader:
@@ -306,7 +270,7 @@ class _Reader:
             return
         true, predicted, _, repeats = result.as_lists()
         if 0 < sum(repeats) <= MOST_COUNTED:
-            result.true, result.predicted = np.repeat(true, repeats), np.repeat(predicted, repeats)
+            result.true, result.predicted = _repeated(true, repeats), _repeated(predicted, repeats)
         else:
             self.problems.append(Problem(Phrase("sheet.problem.total", most=f"{MOST_COUNTED:,}")))
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 
 from metrics_core.locales import Phrase
@@ -78,9 +78,11 @@ class UserData:
             edited = replace(edited.with_roles(roles), are_rows_confirmed=True, original=old)
         self.put_first(edited, page, group)
 
-    def put_first(self, dataset: Dataset, page: str, group: object = None, instead_of: str = "") -> None:
-        """Make a table the latest. The others are kept, except an empty one and the one with that id."""
-        others = [t for t in self.tables if t.id not in (dataset.id, instead_of)]
+    def put_first(
+        self, dataset: Dataset, page: str, group: object = None, instead_of: Collection[str] = ()
+    ) -> None:
+        """Make a table the latest. The others are kept, except an empty one and those with these ids."""
+        others = [t for t in self.tables if t.id not in (dataset.id, *instead_of)]
         if others and others[0] is self.latest and others[0].is_blank:
             del others[0]
         tables = (dataset, *others)[:MOST_TABLES]

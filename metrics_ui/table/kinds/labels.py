@@ -21,6 +21,8 @@ from metrics_ui.table.problems import Refusal, Unfit, require_size
 from metrics_ui.table.spelling import class_name, class_names, labels_by_text
 from metrics_ui.table.view import Derived, TableView
 
+_MANY_CLASSES = 20
+
 
 def _threshold(dataset: Dataset, model: Model) -> float | None:
     """The chosen threshold, if the model has scores that it can be applied to."""
@@ -110,6 +112,8 @@ class Labels(InputKind):
 
     def hints(self, view: TableView) -> list[Phrase]:
         chosen = view.dataset.options.get(view.metric.name, {})
+        if len(view.class_names) > _MANY_CLASSES and view.width == 1 and are_numbers(view.class_names):
+            return [Phrase("sheet.hint.many_numbers", count=len(view.class_names))]
         if "average" in view.implied and "average" not in chosen and view.width <= 1:
             return [Phrase("sheet.hint.macro", count=len(view.class_names))]
         is_by_distance = view.options.get("weights", "None") != "None" and not view.options["labels"]

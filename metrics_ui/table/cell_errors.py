@@ -1,0 +1,61 @@
+"""Finding the cells that are at fault, and naming them in a message."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from itertools import zip_longest
+
+import numpy as np
+
+from metrics_core import InputError
+from metrics_core.engine import Array
+from metrics_core.locales import Code, Label, Phrase, labels
+from metrics_core.snippet import literal
+from metrics_ui.table import spelling
+from metrics_ui.table.kinds import kind_of
+from metrics_ui.table.options import option_texts
+from metrics_ui.table.problems import Fix, Problem
+from metrics_ui.table.questions import flag
+from metrics_ui.table.view import TableView
+
+
+def place_of(view: TableView, row: int, column: int) -> Phrase:
+    """A cell as a message names it: on the page, and in the file that it came from."""
+    argument, part = view.titles[column]
+    facts = {"argument": Code(argument), "part": Label(part), "row": row + 1}
+    if view.dataset.is_private and view.line(row) > 0 and (header := view.header(column)):
+        return Phrase("sheet.place.file", line=view.line(row), name=Label(header), **facts)
+    return Phrase("sheet.place.cell" if part else "errors.place.row", **facts)
+
+
+def problem_from(error: InputError, view: TableView, places: Mapping[str, Sequence[int]]) -> Problem:
+    """A metric's own refusal, pointed at a cell or a control."""
+    fixes = [
+        Fix(
+            Code(", ".join(f"{name}={literal(value)}" for name, value in fix.items())),
+            {"do": "options", "options": option_texts(fix)},
+            " ".join(flag("set", f"{name}={text}") for name, text in option_texts(fix).items()),
+        )
+        for fix in error.fixes
+    ]
+    if error.id == "pos_label" and "pos_label" not in view.dataset.options.get(view.metric.name, {}):
+        # The value that the metric refused is only its default.
+        return Problem(Phrase("sheet.problem.positive", names=labels(view.class_names)), "pos_label", fixes)
+    if error.row is None or error.argument not in places:
+        return Problem(error.phrase, error.argument, fixes)
+    cell = error.row - 1, places[error.argument][(error.column or 1) - 1]
+    facts = {**error.phrase.facts, "place": place_of(view, *cell)}
+    return Problem(Phrase(error.phrase.key, **facts), cell, fixes)
+
+
+def unreadable_rows(view: TableView) -> Array:
+    """A mask of the rows with a cell that is empty, or that is no number or class."""
+    kind, unreadable = kind_of(view.metric), np.zeros(view.height, bool)
+    are_classes = [kind.true_are_classes] * len(view.true) + [kind.predicted_are_classes] * view.width
+    for column, has_classes in zip_longest(view.columns, are_classes):
+        if has_classes:
+            texts, codes = column.distinct()
+            unreadable |= np.array([spelling.is_missing(text, texts) for text in texts]).take(codes)
+        else:
+            unreadable |= np.isnan(column.numbers().values)
+    return unreadable
