@@ -49,6 +49,28 @@ def test_scikit_learn_is_never_imported():
     assert [module for module, imported in imports() if imported.startswith(("sklearn", "scipy"))] == []
 
 
+def test_the_learners_table_imports_nothing_else_of_the_app():
+    own = [(a, b) for a, b in imports() if a.startswith("metrics_ui.table") and b.startswith("metrics_ui")]
+    assert own and [(a, b) for a, b in own if not b.startswith("metrics_ui.table")] == []
+
+
+def test_a_typed_or_pasted_table_needs_only_numpy():
+    program = """
+import sys
+blocked = "streamlit altair pandas pyarrow psutil jinja2 sklearn charset_normalizer python_calamine"
+sys.modules.update(dict.fromkeys(blocked.split()))
+from metrics_core.catalog import METRICS
+from metrics_ui.table import editor, importer, storage
+table = editor.TableEditor(METRICS["max_error"])
+importer.Importer(table.data, lambda size: None).take([importer.Source("", "y,pred\\n1.5,2\\n3,4")])
+table.handle({"do": "set", "row": 0, "column": 1, "text": "9"})
+manifest, writers = storage.Packer().pack(table.data.state)
+table.data.state, _ = storage.unpack(manifest, {id: write() for id, write in writers.items()})
+print(table.reading.derivation.value)
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True).strip() == "7.5"
+
+
 def test_scoring_and_printing_need_only_numpy():
     program = (
         "import sys, metrics_core as mc, metrics_core.catalog; mc.f1_score([0, 1], [1, 1]).to_html();"

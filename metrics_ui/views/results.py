@@ -66,7 +66,7 @@ def _change(study: MetricPage, now: Derivation) -> dict[str, object] | None:
     verdict = "moved" if direction is None else "better" if (amount > 0) == direction else "worse"
     return {
         "kind": "same" if is_same else verdict,
-        "amount": f"{'▲ +' if amount > 0 else '▼ −'}{score_text(abs(amount))}",
+        "amount": f"{'▲ +' if amount > 0 else '▼ −'}{score_text(max(amount, -amount))}",
         "before": score_text(old),
     }
 
