@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 import psutil
 
-from benchmarks.students import PATIENCE, PlainStudent, Student, plain_server
+from benchmarks.students import PATIENCE, PlainStudent, Student, plain_server, request
 from benchmarks.timing import duration, percentile, row, table
 from tests.browsing import NO_BROWSER, Proxy, Server, chromium
 
@@ -31,25 +31,6 @@ def first_visit(server, path, ready):
         page.goto(f"{server.url}/{path}")
         page.wait_for_selector(ready)
         return [urlsplit(url).path for url in paths]
-
-
-async def request(url, lines, body=b""):
-    """Several requests on one connection. A whole HTTP client would take the core that the server needs."""
-    address, received = urlsplit(url), 0
-    reader, writer = await asyncio.open_connection(address.hostname, address.port, limit=2**22)
-    for line in lines:
-        headers = f"Host: {address.netloc}\r\nAccept-Encoding: gzip\r\nContent-Length: {len(body)}"
-        writer.write(f"{line} HTTP/1.1\r\n{headers}\r\n\r\n".encode() + body)
-        head = (await reader.readuntil(b"\r\n\r\n")).lower()
-        assert head.split()[1] in (b"200", b"204"), (line, head)
-        if b"content-length:" in head:
-            received += len(await reader.readexactly(int(head.partition(b"content-length:")[2].split()[0])))
-        while b"chunked" in head:
-            size = int(await reader.readline(), 16)
-            received += len(await reader.readexactly(size + 2))
-            head = head if size else b""
-    writer.close()
-    return received
 
 
 class Hall:
@@ -119,8 +100,7 @@ async def _million(hall, url):
     async def load():
         await asyncio.sleep(1)
         start, before = time.perf_counter(), student.shown("score")
-        await request(url, [f"PUT /{student.address.replace('events', 'upload', 1)}"], data)
-        await student.send("importer", do="uploaded", name="million.csv", size=len(data))
+        await student.upload({"million.csv": data})
         assert student.shown("score") != before
         return time.perf_counter() - start
 

@@ -91,13 +91,13 @@ def _in_the_app(name):
     from metrics_core.locales import plain
     from metrics_ui.session import Session
 
-    visit, (page, events) = Session("en"), APP_CASES[name]()
+    session, (page, events) = Session("en"), APP_CASES[name]()
     for event in events:
-        visit.turn_to(page)
-        visit.handle(event, visit.metric_page(page))
-    visit.turn_to(page)
-    study = visit.metric_page(page)
-    refusal = visit.complaint or visit.holder.complaint or study.editor.reading.problems[0].phrase
+        session.turn_to(page)
+        session.handle(event, session.metric_page(page))
+    session.turn_to(page)
+    problem = session.importer.complaint or session.question
+    refusal = session.complaint or (problem or session.metric_page(page).editor.reading.problems[0]).phrase
     sys.exit(plain(refusal, "en"))
 
 

@@ -8,6 +8,7 @@ import sys
 import time
 from copy import deepcopy
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import numpy as np
 import sklearn.metrics
@@ -24,6 +25,7 @@ PAGES = [
     if metric.is_common and (metric.is_score or metric.name in ("confusion_matrix", "classification_report"))
 ]
 PATIENCE = 60
+_LONGEST_BATCH = 3_000_000
 _SCORE = re.compile(r'data-testid="score"[^>]*>(.*?)</(?:output|table)>', re.DOTALL)
 
 
@@ -32,6 +34,25 @@ def plain_server():
     flags = "server.address=127.0.0.1 server.port={port} server.headless=true browser.gatherUsageStats=false"
     page = Path(__file__).with_name("plain_page.py")
     return Server([sys.executable, "-m", "streamlit", "run", page, *[f"--{flag}" for flag in flags.split()]])
+
+
+async def request(url, lines, body=b""):
+    """Several requests on one connection. A whole HTTP client would take the core that the server needs."""
+    address, received = urlsplit(url), 0
+    reader, writer = await asyncio.open_connection(address.hostname, address.port, limit=2**22)
+    for line in lines:
+        headers = f"Host: {address.netloc}\r\nAccept-Encoding: gzip\r\nContent-Length: {len(body)}"
+        writer.write(f"{line} HTTP/1.1\r\n{headers}\r\n\r\n".encode() + body)
+        head = (await reader.readuntil(b"\r\n\r\n")).lower()
+        assert head.split()[1] in (b"200", b"204", b"507"), (line, head)
+        if b"content-length:" in head:
+            received += len(await reader.readexactly(int(head.partition(b"content-length:")[2].split()[0])))
+        while b"chunked" in head:
+            size = int(await reader.readline(), 16)
+            received += len(await reader.readexactly(size + 2))
+            head = head if size else b""
+    writer.close()
+    return received
 
 
 class Tab:
@@ -88,41 +109,111 @@ class Tab:
         return [getattr(delta.new_element, kind) for delta in deltas]
 
 
-class Student(Tab):
-    def __init__(self, url, page=None):
-        super().__init__(url, page or random.choice(PAGES), random.choice(("en", "zh")))
-        self.metric, self.sent, self.texts = METRICS[self.page], 0, {}
-        example = self.metric.examples[0]
-        self.true, self.options = example.true, dict(example.options)
-        self.predicted = np.array(example.predicted, dtype=object).tolist()
+class Visitor(Tab):
+    """A tab of the app. It keeps the protocol as assets/outbox.js and assets/storage.js do."""
+
+    def __init__(self, url, page, lang="en"):
+        super().__init__(url, page, lang)
+        self.sent = self.errand = 0
+        self.waiting, self.texts, self.pieces, self.entries = [], {}, {}, {}
+        self.contents = self.download = None
 
     def shown(self, key):
-        return self.texts[self.contents["parts"][f"{self.page}/{key}"]]
+        return self.texts[self.contents["parts"][self._part(key)]]
 
-    async def send(self, key, **event):
-        """Seconds until the whole answer has come."""
-        self.sent += 1
-        name = key if key in ("bar", "importer") else f"{self.page}/{key}"
-        start = time.perf_counter()
-        await self.events.send(json.dumps({"events": [[self.sent, name, event]], "held": list(self.texts)}))
-        async with asyncio.timeout(PATIENCE):
-            self.contents = json.loads(await self.events.recv())["contents"]
-        texts, digests = (
-            self.texts | self.contents["fresh"],
-            self.contents["parts"] | self.contents["pictures"],
-        )
-        self.texts = {digest: texts[digest] for digest in digests.values()}
-        return time.perf_counter() - start
+    def _part(self, key):
+        return key if key in ("bar", "importer") else f"{self.page}/{key}"
+
+    async def _lay_out(self):
+        self.elements.clear()
+        await self.rerun()
+        self.courier = json.loads(self.all("bidi_component")[0].json)
+        self.page = self.courier["page"]
 
     async def open(self):
-        await super().open()
-        self.address = json.loads(self.all("bidi_component")[0].json)["socket"]
-        self.events = await self.open_socket(self.address)
-        await self.send("bar", do="arrive", address=f"{self.url}/{self.page}?lang={self.lang}")
+        """After a restart, this hands back what the tab holds."""
+        self.socket = await self.open_socket("_stcore/stream", subprotocols=["streamlit"])
+        await self._lay_out()
+        self.events = await self.open_socket(self.courier["socket"])
+        self.errand = 0
+        for id, text in self.pieces.items():
+            self._queue("bar", {"do": "piece", "id": id, "text": text})
+        address, is_revisit = f"{self.url}/{self.page}?lang={self.lang}", self.contents is not None
+        await self.send("bar", do="arrive", address=address, visited=is_revisit, keepsakes=self.entries)
 
     def close(self):
         super().close()
         self.events.transport.abort()
+
+    def _queue(self, key, event):
+        self.sent += 1
+        self.waiting.append([self.sent, self._part(key), event])
+
+    async def _ask(self):
+        room, batch = _LONGEST_BATCH, []
+        for entry in self.waiting:
+            if room > 0:
+                room -= len(entry[2].get("text", ""))
+                batch.append(entry)
+        has_more = len(batch) < len(self.waiting)
+        held = [*self.texts, *self.pieces]
+        await self.events.send(json.dumps({"events": batch, "held": held, "more": has_more}))
+        async with asyncio.timeout(PATIENCE):
+            answer = json.loads(await self.events.recv())
+        self.waiting = [entry for entry in self.waiting if entry[0] > answer["received"]]
+        if answer["contents"]:
+            self._keep(answer["contents"])
+        elif not has_more:
+            await self._lay_out()
+        return answer["contents"] is not None
+
+    def _keep(self, contents):
+        self.contents, saved = contents, contents["saved"]
+        known = self.texts | self.pieces | contents["fresh"]
+        digests = (contents["parts"] | contents["pictures"]).values()
+        self.texts = {digest: known[digest] for digest in digests}
+        self.entries |= saved["entries"]
+        if saved["pieces"] is not None:
+            self.pieces = {id: known[id] for id in saved["pieces"] if id in known}
+        number, errand = contents["tab"]["errand"]
+        if number > self.errand:
+            self.errand, self.download = number, errand.get("download")
+            self._queue("bar", {"do": "done", "errand": number})
+
+    async def send(self, key, **event):
+        """Seconds until the page shows an answer. It returns once the server has nothing more to send."""
+        start = time.perf_counter()
+        self._queue(key, event)
+        while not await self._ask():
+            pass
+        taken = time.perf_counter() - start
+        while self.waiting or self.contents["unfinished"]:
+            await self._ask()
+        return taken
+
+    async def upload(self, files, purpose=None):
+        """`files` gives each file's bytes by its name."""
+        named = []
+        for key, (name, data) in enumerate(files.items()):
+            await request(self.url, [f"PUT /{self.courier['upload']}&key={key}"], data)
+            named.append({"key": str(key), "name": name, "size": len(data)})
+        await self.send("importer", do="uploaded", files=named, purpose=purpose)
+
+    async def go(self, page):
+        await self.send("bar", do="go", page=page)
+
+    @property
+    def score(self):
+        return _SCORE.search(self.shown("score"))[1]
+
+
+class Student(Visitor):
+    def __init__(self, url, page=None):
+        super().__init__(url, page or random.choice(PAGES), random.choice(("en", "zh")))
+        self.metric = METRICS[self.page]
+        example = self.metric.examples[0]
+        self.true, self.options = example.true, dict(example.options)
+        self.predicted = np.array(example.predicted, dtype=object).tolist()
 
     async def edit(self):
         row, holds = random.randrange(len(self.predicted)), self.metric.inputs.kind
@@ -135,9 +226,10 @@ class Student(Tab):
         else:
             column, value = np.size(self.true[0]), random.randrange(1, 100) / 100
             cells[0] = value
-        taken = await self.send("editor", do="set", row=row, column=column, text=str(value), typed=True)
+        stay = self.sent
+        taken = await self.send("editor", do="set", row=row, column=column, text=str(value), typed=stay)
         assert json.loads(self.texts[self.contents["pictures"]["picture0"]])["marks"]["kind"]
-        self.answers.append((deepcopy(self.predicted), _SCORE.search(self.shown("score"))[1]))
+        self.answers.append((deepcopy(self.predicted), self.score))
         return taken
 
     def is_right(self, predicted, shown):
