@@ -129,7 +129,8 @@ def _with_room(view: TableView, column: int, across: int) -> TableView:
         raise Refusal("wide_paste", pasted=across, room=len(view.sources) - column)
     require_size(view.height, width)
     while view.width < width:
-        view = view_of(kind_of(view.metric).add_column(view, is_blank=True), view.metric)
+        count = width - view.width if view.width > 1 else 1
+        view = view_of(kind_of(view.metric).add_column(view, is_blank=True, count=count), view.metric)
     return view
 
 

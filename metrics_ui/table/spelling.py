@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import count
 from typing import Any
@@ -40,9 +40,13 @@ def class_names(*columns: Column | Texts) -> list[str]:
     return [str(label) for label in sorted(set(labels_by_text(*columns).values()))]
 
 
-def unused_name(taken: Texts) -> str:
+def unused_names(taken: Texts) -> Iterator[str]:
     form = "{}" if are_numbers(taken) else "class{}"
-    return next(name for number in count(len(taken)) if (name := form.format(number)) not in taken)
+    return (name for number in count(len(taken)) if (name := form.format(number)) not in taken)
+
+
+def unused_name(taken: Texts) -> str:
+    return next(unused_names(taken))
 
 
 def _gist(label: str) -> str:

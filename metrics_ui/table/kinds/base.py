@@ -72,11 +72,13 @@ class InputKind:
         truth = [Role("truth", label=labels[n] if true > 1 else None) for n in range(true)]
         return truth + [Role(self.predicted_role, label=label) for label in labels]
 
-    def add_column(self, view: TableView, name: str | None = None, is_blank: bool = False) -> Dataset:
-        """One more label, output, item, coordinate or class."""
+    def add_column(
+        self, view: TableView, name: str | None = None, is_blank: bool = False, count: int = 1
+    ) -> Dataset:
+        """More labels, outputs, items, coordinates or classes. A lone column takes one at a time."""
         cells = filler(view, is_blank)
         role = view.dataset.roles[stored(view, len(view.true_sources))]
-        return view.dataset.adding((cells, Role("truth")), (cells, Role(role.kind, view.model)))
+        return view.dataset.adding(*[(cells, Role("truth")), (cells, Role(role.kind, view.model))] * count)
 
     def remove_column(self, view: TableView, index: int) -> Dataset:
         weights = view.output_weights

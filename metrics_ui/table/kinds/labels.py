@@ -122,11 +122,13 @@ class Labels(InputKind):
             return [Phrase("sheet.hint.order", names=listed(order))]
         return []
 
-    def add_column(self, view: TableView, name: str | None = None, is_blank: bool = False) -> Dataset:
+    def add_column(
+        self, view: TableView, name: str | None = None, is_blank: bool = False, count: int = 1
+    ) -> Dataset:
         if isinstance(view.predicted_sources[0], Derived):
             raise Refusal("scored_labels")
         if view.width > 1 or is_blank or len(view.class_names) < 2 or view.class_names == ["0", "1"]:
-            return super().add_column(view, name, is_blank)
+            return super().add_column(view, name, is_blank, count)
         # A class becomes a label of its own. The table of classes stays among the learner's tables.
         labels, names = labels_by_text(*view.class_columns), view.class_names
         require_size(view.height, len(names))

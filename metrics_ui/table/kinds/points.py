@@ -62,8 +62,10 @@ class Points(InputKind):
             roles[view.true_sources[0]] = Role("prediction")
         return view.dataset.with_roles(roles)
 
-    def add_column(self, view: TableView, name: str | None = None, is_blank: bool = False) -> Dataset:
-        return self._marked(view).adding((filler(view, is_blank), Role("coordinate")))
+    def add_column(
+        self, view: TableView, name: str | None = None, is_blank: bool = False, count: int = 1
+    ) -> Dataset:
+        return self._marked(view).adding(*[(filler(view, is_blank), Role("coordinate"))] * count)
 
     def remove_column(self, view: TableView, index: int) -> Dataset:
         return self._marked(view).dropping(stored(view, 1 + index))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from metrics_ui.table.dataset import Dataset, Model
 from metrics_ui.table.kinds.base import InputKind, chosen_model, filler, headers, require_values
 from metrics_ui.table.options import option_text
 from metrics_ui.table.problems import Refusal, Unfit
-from metrics_ui.table.spelling import class_name, class_names, unused_name
+from metrics_ui.table.spelling import class_name, class_names, unused_name, unused_names
 from metrics_ui.table.view import Derived, Source, TableView
 
 MOST_PAIRED_CLASSES = 20
@@ -125,7 +126,9 @@ class Scores(InputKind):
     def roles(self, true: int, predicted: int, names: Sequence[str] = ()) -> list[Role]:
         return [Role("truth"), *([Role("score", label=name) for name in names] or [Role("score")])]
 
-    def add_column(self, view: TableView, name: str | None = None, is_blank: bool = False) -> Dataset:
+    def add_column(
+        self, view: TableView, name: str | None = None, is_blank: bool = False, count: int = 1
+    ) -> Dataset:
         dataset, model = view.dataset, view.dataset.models[view.model]
         scored = score_classes(dataset, model)
         if len(scored) == 1:
@@ -142,9 +145,10 @@ class Scores(InputKind):
                 dataset = dataset.dropping(column).adding(*(pair if is_sorted else pair[::-1]))
             if view.metric.inputs.fewest_named == 2:
                 return dataset
-        unscored = [other for other in dataset.classes if other not in class_names(tuple(scored))]
-        name = name or next(iter(unscored), None) or unused_name(tuple(scored))
-        return dataset.adding((filler(view, is_blank), Role("score", view.model, name)))
+        taken, cells = set(class_names(tuple(scored))), filler(view, is_blank)
+        names = [name] if name else [other for other in dataset.classes if other not in taken][:count]
+        names += islice(unused_names((*scored, *names)), count - len(names))
+        return dataset.adding(*[(cells, Role("score", view.model, label)) for label in names])
 
     def remove_column(self, view: TableView, index: int) -> Dataset:
         dataset = view.dataset
