@@ -55,7 +55,10 @@ def unreadable_rows(view: TableView) -> Array:
     for column, has_classes in zip_longest(view.columns, are_classes):
         if has_classes:
             texts, codes = column.distinct()
-            unreadable |= np.array([spelling.is_missing(text, texts) for text in texts]).take(codes)
+            # A column with more spellings is refused, whichever rows are left out.
+            texts = texts[: spelling.MOST_SPELLINGS]
+            is_missing = np.array([*(spelling.is_missing(text, texts) for text in texts), False])
+            unreadable |= is_missing.take(codes, mode="clip")
         else:
             unreadable |= np.isnan(column.numbers().values)
     return unreadable
