@@ -54,7 +54,12 @@ class Bench:
         await work
         taken, cpu = time.perf_counter() - start, sum(self.process.cpu_times()[:2]) - cpu
         edits = self._edits()
-        row(title, duration(taken), f"{cpu:.2f} s", *[duration(percentile(edits, share)) for share in (0.5, 1)])
+        row(
+            title,
+            duration(taken),
+            f"{cpu:.2f} s",
+            *[duration(percentile(edits, share)) for share in (0.5, 1)],
+        )
 
     @asynccontextmanager
     async def visitor(self, page, title=None, files=None):
@@ -105,7 +110,9 @@ async def editing(bench):
         assert visitor.score == score
         await bench.time("Save as a file", visitor.send("heading", do="export", format="sheet"))
     async with bench.visitor("r2_score") as other:
-        await bench.time("opening that file", other.upload({"a.json": visitor.download["text"].encode()}, "saved"))
+        await bench.time(
+            "opening that file", other.upload({"a.json": visitor.download["text"].encode()}, "saved")
+        )
         assert other.score == score
 
 
@@ -139,7 +146,11 @@ async def curves(bench):
 
 
 async def classes(bench):
-    for metric, count, rows in (roc_auc_score, 300, 3_000), (roc_auc_score, 1_000, 5_000), (log_loss, 1_000, 5_000):
+    for metric, count, rows in (
+        (roc_auc_score, 300, 3_000),
+        (roc_auc_score, 1_000, 5_000),
+        (log_loss, 1_000, 5_000),
+    ):
         files, page = {"table.csv": as_csv(tables.class_scores(count, rows))}, metric.__name__
         async with bench.visitor(page, f"{page} on {count:,} classes and {rows:,} rows", files) as visitor:
             await visitor.send("check", do="check")

@@ -50,7 +50,15 @@ async def _fill(server, page, data):
     assert is_taken
     waited = time.perf_counter() - start
     await asyncio.sleep(3)
-    row(page, taken, grown, most, f"{grown / (MOST_HELD >> 20):.2f}", duration(waited), resident(server) - before)
+    row(
+        page,
+        taken,
+        grown,
+        most,
+        f"{grown / (MOST_HELD >> 20):.2f}",
+        duration(waited),
+        resident(server) - before,
+    )
     visitor.close()
 
 

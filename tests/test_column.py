@@ -14,6 +14,7 @@ from metrics_core.inputs.typed import TypingError, parse_number, tidy
 from metrics_core.tables.column import MOST_FAULTS, MOST_PATCHES, Column, taken_together
 from metrics_core.tables.delimited import split_columns
 from metrics_core.tables.table import table_of
+from metrics_ui.table.sizes import held_bytes
 
 TEXTS = [
     *[
@@ -133,8 +134,8 @@ def test_long_columns_and_long_edits():
     rng = random.Random(0)
     texts = rng.choices(TEXTS[:-3], k=20_000) + [f"{n}.5" for n in range(20_000)]
     column = Column(texts)
-    for start, count in (7, MOST_PATCHES), (30_000, 9), (100, MOST_PATCHES + 1):
-        assert count != 9 or len(column.patches) > 3_000
+    for start, count in (7, 300), (30_000, 9), (5_000, 300), (100, MOST_PATCHES + 1):
+        assert count != 9 or len(column.patches) > 200
         texts[start : start + count] = rng.choices(TEXTS, k=count)
         column = column.with_texts(start, texts[start : start + count])
         assert_holds(column, texts)
@@ -169,8 +170,18 @@ def test_rows_outside_a_column_are_an_error():
             misuse()
 
 
-def held(columns):
-    return sum(dict(buffer for column in columns for buffer in column.held()).values())
+def test_a_column_written_over_is_held_as_compactly_as_one_read_from_a_file():
+    texts = [f"{n}.5" for n in range(1_000)]
+    written = Column.filled("", 1_000).with_texts(0, texts)
+    assert list(written) == texts and held_bytes(written) < 1.5 * held_bytes(Column(texts))
+
+
+@pytest.mark.parametrize("late", [1, 50])
+def test_texts_that_first_appear_late_keep_their_order(late):
+    codes = np.array([1] * 2_000 + list(range(late + 1, 1, -1)))
+    texts, found = Column.of_codes([f"c{n}" for n in range(late + 3)], codes).distinct()
+    assert texts == [f"c{n}" for n in dict.fromkeys(codes.tolist())]
+    assert [texts[n] for n in found] == [f"c{n}" for n in codes]
 
 
 def test_edits_and_filters_share_what_is_stored():
@@ -181,11 +192,11 @@ def test_edits_and_filters_share_what_is_stored():
     fewer = taken_together([*columns[:2], columns[2].with_texts(9, ["x"])], np.arange(1, rows))
     fewest = taken_together(fewer, np.arange(1, rows - 1))
     assert fewest[2][7] == "x" and fewest[0].numbers().values[0] == 2
-    assert held(columns + fewer + fewest) - held(columns) == pytest.approx(2 * 4 * rows, rel=0.01)
-    assert held([Column.filled("1", 10**6)]) < 1_000
+    assert held_bytes(columns + fewer + fewest) - held_bytes(columns) == pytest.approx(2 * 4 * rows, rel=0.01)
+    assert held_bytes([Column.filled("1", 10**6)]) < 2_000
 
 
-def test_held_is_the_memory_that_a_table_keeps():
+def test_held_bytes_is_the_memory_that_a_table_keeps():
     text = "id,y_true,y_pred\n" + "".join(f"{n},c{n % 3},{n / 7}\n" for n in range(50_000))
     table_of(split_columns(text[:999])).columns[1].distinct()
     tracemalloc.start()
@@ -194,7 +205,7 @@ def test_held_is_the_memory_that_a_table_keeps():
     gc.collect()
     kept, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert held(columns) == pytest.approx(kept, rel=0.05) and kept < 45 * 50_000
+    assert held_bytes(columns) == pytest.approx(kept, rel=0.05) and kept < 45 * 50_000
 
 
 def test_tables_need_no_pyarrow():

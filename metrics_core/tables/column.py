@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -16,15 +15,16 @@ from metrics_core.tables.stored import (
     StoredCodes,
     StoredNumbers,
     StoredText,
-    buffer_size,
     number_or_nan,
     read_only,
     spread,
 )
 
 MOST_PATCHES = 4_096
+_FEW_PATCHES = 32
 MOST_FAULTS = 200
 _FIRST_ROWS = 1_024
+_FEW_CODES = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +63,7 @@ class Column:
     ) -> Column:
         column = cls.__new__(cls)
         column.stored, column.index, column.patches = stored, index, patches or {}
-        return cls(column.cell_bytes()) if len(column.patches) > MOST_PATCHES else column
+        return cls(column.cell_bytes()) if len(column.patches) > column._most_patches else column
 
     @classmethod
     def filled(cls, text: str, height: int) -> Column:
@@ -86,6 +86,11 @@ class Column:
 
     def __len__(self) -> int:
         return len(self.stored if self.index is None else self.index.rows)
+
+    @property
+    def _most_patches(self) -> int:
+        """A patch costs far more to hold and read than a stored cell, and there may be many columns."""
+        return min(MOST_PATCHES, _FEW_PATCHES + len(self) // 128)
 
     def __getitem__(self, row: int) -> str:
         row = range(len(self))[row]
@@ -145,7 +150,7 @@ class Column:
         stop = start + len(texts)
         if start < 0 or stop > len(self):
             raise IndexError(f"Rows {start} to {stop} are not all in a column of {len(self)}.")
-        if len(texts) > MOST_PATCHES:
+        if len(texts) > self._most_patches:
             cells = self.cell_bytes()
             parts = [cells.sliced(0, start), CellBytes.of_texts(texts), cells.sliced(stop, len(self))]
             return Column(CellBytes.joined(parts))
@@ -161,7 +166,7 @@ class Column:
         return taken_together([self], rows)[0]
 
     def followed_by(self, other: Column) -> Column:
-        if len(other) > min(len(self), MOST_PATCHES):
+        if len(other) > min(len(self), self._most_patches):
             return Column(CellBytes.joined([self.cell_bytes(), other.cell_bytes()]))
         rows = np.append(np.arange(len(self)), np.full(len(other), -1))
         return self.taken(rows).with_texts(len(self), list(other))
@@ -216,25 +221,29 @@ class Column:
                 faults[row] = error.with_traceback(None)
         return Numbers(values, faults)
 
-    def held(self) -> Iterator[tuple[int, int]]:
-        """The identity and size in bytes of each buffer that it keeps alive. Columns may share them."""
-        yield from self.stored.held()
-        if self.index is not None:
-            yield buffer_size(self.index.rows)
-        if self.patches:
-            yield id(self.patches), sys.getsizeof(self.patches)
-            yield from ((id(text), sys.getsizeof(text)) for text in self.patches.values())
+
+def _first_rows(count: int, codes: Array) -> Array:
+    """Where each of so many codes first occurs, or `len(codes)` if it does not."""
+    first = np.full(count, len(codes), np.int32)
+    # The first rows nearly always hold every code, or all but a few.
+    head = codes[:_FIRST_ROWS]
+    np.minimum.at(first, head, np.arange(len(head), dtype=np.int32))
+    if len(head) == len(codes):
+        return first
+    unseen = np.flatnonzero(first == len(codes))
+    if len(unseen) > _FEW_CODES:
+        np.minimum.at(first, codes, np.arange(len(codes), dtype=np.int32))
+        return first
+    for code in map(int, unseen):
+        if codes[row := (codes == code).argmax()] == code:
+            first[code] = row
+    return first
 
 
 def _by_first_appearance(texts: list[str], codes: Array) -> tuple[list[str], Array]:
     """The texts that occur, and the codes renumbered to suit."""
-    first = np.full(len(texts), len(codes), np.int32)
-    # The first rows nearly always hold every text.
-    for part in codes[:_FIRST_ROWS], codes:
-        np.minimum.at(first, part, np.arange(len(part), dtype=np.int32))
-        if (used := np.count_nonzero(first < len(codes))) == len(texts):
-            break
-    order = np.argsort(first)
+    first = _first_rows(len(texts), codes)
+    order, used = np.argsort(first), np.count_nonzero(first < len(codes))
     if np.array_equal(order[:used], np.arange(used)):
         return texts[:used], codes
     return [texts[n] for n in order[:used].tolist()], np.argsort(order).astype(np.int32).take(codes)

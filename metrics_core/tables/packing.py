@@ -133,9 +133,7 @@ class Unpacker:
             _require(all(len(part) == _PIECE_BYTES for part in parts[:-1]), "a piece that is cut short")
             _require(parts[-1] or len(parts) == 1, "an empty piece")
             part = build(b"".join(parts), *given)
-            self._bytes_left -= (
-                part.rows.nbytes if isinstance(part, RowIndex) else sum(dict(part.held()).values())
-            )
+            self._bytes_left -= part.rows.nbytes if isinstance(part, RowIndex) else part.nbytes
             _require(self._bytes_left >= 0, "too much text")
             self._built[key], _ids[part] = part, tuple(ids)
         return self._built[key]

@@ -82,7 +82,8 @@ def _sampled_rows(height: int) -> Array:
     """The first rows and some from everywhere, since a file may be sorted by class."""
     if height <= 2 * _SAMPLE:
         return np.arange(height)
-    return np.union1d(np.arange(_SAMPLE // 2), np.random.default_rng(0).integers(height, size=_SAMPLE))
+    drawn = np.random.default_rng(0).integers(height, size=_SAMPLE)
+    return np.array(sorted({*range(_SAMPLE // 2), *drawn.tolist()}))
 
 
 class Sample:

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import sys
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
 import numpy as np
@@ -33,13 +32,6 @@ def number_or_nan(text: str) -> float:
         return np.nan
 
 
-def buffer_size(buffer: Array | bytes) -> tuple[int, int]:
-    """The identity and size of the memory that an array or bytes keep alive."""
-    while isinstance(buffer, np.ndarray) and isinstance(buffer.base, np.ndarray | bytes):
-        buffer = buffer.base
-    return id(buffer), buffer.nbytes if isinstance(buffer, np.ndarray) else sys.getsizeof(buffer)
-
-
 def read_only(array: Array) -> Array:
     array.flags.writeable = False
     return array
@@ -66,6 +58,11 @@ class Stored(ABC):
     @abstractmethod
     def __getitem__(self, row: int) -> str: ...
 
+    @property
+    @abstractmethod
+    def nbytes(self) -> int:
+        """The size of the cells, without any reading of them."""
+
     @abstractmethod
     def taken(self, rows: Array) -> CellBytes:
         """The text of some rows; −1 stands for an empty cell."""
@@ -87,16 +84,6 @@ class Stored(ABC):
         passes = coded.texts.matching(stems, test)
         return passes.take(coded.codes) if passes.any() else np.zeros(len(self), bool)
 
-    def held(self) -> Iterator[tuple[int, int]]:
-        # A cached reading is an attribute like any other.
-        for part in list(vars(self).values()):
-            if isinstance(part, Stored):
-                yield from part.held()
-            elif isinstance(part, CellBytes):
-                yield from (buffer_size(part.data), buffer_size(part.offsets))
-            else:
-                yield buffer_size(part)
-
 
 class StoredText(Stored):
     def __init__(self, cells: CellBytes) -> None:
@@ -107,6 +94,10 @@ class StoredText(Stored):
 
     def __getitem__(self, row: int) -> str:
         return self.cells[row]
+
+    @property
+    def nbytes(self) -> int:
+        return len(self.cells.data) + self.cells.offsets.nbytes
 
     def taken(self, rows: Array) -> CellBytes:
         return self.cells.taken(rows)
@@ -183,9 +174,11 @@ def _grouped(block: CellBytes) -> tuple[list[str], Array]:
         ordered = np.sort(hashes)
         different = ordered[np.append(True, ordered[1:] != ordered[:-1])]
         inverse, examples = different.searchsorted(hashes), np.empty(len(different), np.intp)
-        examples[inverse] = np.arange(len(block))
+        examples[inverse[::-1]] = np.arange(len(block))[::-1]
         if np.array_equal(words, words[examples].take(inverse, axis=0)):
-            return block.taken(examples).texts(), inverse
+            # In order of first appearance, which spares `Column.distinct` from renumbering them each time.
+            order = np.argsort(examples)
+            return block.taken(examples[order]).texts(), np.argsort(order).take(inverse)
     return block.texts(), np.arange(len(block))
 
 
@@ -206,6 +199,10 @@ class StoredCodes(Stored):
 
     def __getitem__(self, row: int) -> str:
         return self.texts[int(self.codes[row])]
+
+    @property
+    def nbytes(self) -> int:
+        return self.texts.nbytes + self.codes.nbytes
 
     def taken(self, rows: Array) -> CellBytes:
         codes = spread(self.codes, rows, 0).astype(np.int32)
@@ -240,6 +237,10 @@ class StoredNumbers(Stored):
 
     def __getitem__(self, row: int) -> str:
         return _written(float(self.floats[row]))
+
+    @property
+    def nbytes(self) -> int:
+        return self.floats.nbytes
 
     def taken(self, rows: Array) -> CellBytes:
         return _all_written(spread(self.floats, rows, np.nan))

@@ -46,6 +46,12 @@ class SuspectRow:
 
 def suspect_rows(table: Table, used: Sequence[int]) -> list[SuspectRow]:
     """The suspect rows in order, up to `MOST_SUSPECT_ROWS`. `used` are the columns that will be scored."""
+    if (key := (suspect_rows, *used)) not in table.findings:
+        table.findings[key] = _search(table, used)
+    return list(table.findings[key])
+
+
+def _search(table: Table, used: Sequence[int]) -> list[SuspectRow]:
     found: dict[int, tuple[Kind, int]] = {}
     for rows, kind, n in _Search(table, used).suspects() if len(table) else ():
         for row in rows[:MOST_SUSPECT_ROWS].tolist():
@@ -81,7 +87,9 @@ def _is_only_summary(text: str) -> bool:
 
 def _labelled(column: Column) -> Array:
     """Where nearly every name has a word such as "total" in it, only that word alone marks a row."""
-    names = set(filter(_mentions_summary, column.head(_SAMPLE)))
+    head = column.head(_SAMPLE)
+    text = "".join(head).lower()
+    names = set(filter(_mentions_summary, head)) if any(stem in text for stem in _STEMS) else ()
     return column.matching(_STEMS, _is_only_summary if len(names) > 0.9 * _SAMPLE else _mentions_summary)
 
 

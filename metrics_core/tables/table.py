@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from statistics import median
+from typing import Any
 
 import numpy as np
 
@@ -32,6 +33,8 @@ class Table:
     has_header: bool = True
     title: str = ""
     notes: Sequence[Phrase] = field(default_factory=tuple)
+    # What searches of all its rows have found, by what was asked. A changed table starts with none.
+    findings: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     def __len__(self) -> int:
         return len(self.lines)

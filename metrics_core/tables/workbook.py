@@ -58,7 +58,7 @@ def sheets(data: bytes) -> Iterator[tuple[str, list[Column]]]:
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible:
                 columns = _columns(book.get_sheet_by_name(sheet.name, load_merged_cells=False))
                 # Several sheets may name one part of the file, which was counted once.
-                size += sum(held for column in columns for _, held in column.held())
+                size += sum(column.stored.nbytes for column in columns)
                 if size > LARGEST_UNPACKED:
                     raise refusal("large_workbook", limit=LARGEST_UNPACKED >> 20)
                 yield sheet.name, columns
