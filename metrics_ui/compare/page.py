@@ -130,7 +130,8 @@ class ComparePage:
         dataset = self.dataset
         match event:
             case {"do": "example", "id": str(id)} if id in EXAMPLES:
-                self.data.show_example(example(id), PAGE)
+                if not dataset.is_same_example(example(id)):
+                    self.data.show_example(example(id), PAGE)
                 self.by = ""
             case {"do": "own_data"}:
                 self.data.leave_example()

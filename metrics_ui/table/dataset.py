@@ -179,6 +179,10 @@ class Dataset:
         cells = zip(self.table.columns, self.roles, strict=True)
         return self.origin == "typed" and all(c.blanks().all() for c, role in cells if role.kind != "weight")
 
+    def is_same_example(self, example: Dataset) -> bool:
+        """Whether it is that example with the same options, perhaps as a tab has handed it back."""
+        return replace(self, table=example.table, id=example.id) == example
+
     def selecting(self, **changes: object) -> Dataset:
         return replace(self, selection=replace(self.selection, **changes))  # type: ignore[arg-type]
 

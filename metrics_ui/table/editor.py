@@ -178,7 +178,7 @@ class TableEditor:
 
     def _show_example(self, example: Example, instead_of: Dataset | None = None) -> None:
         dataset = example_dataset(self.metric, example)
-        if dataset is not self.dataset or self.shown.question:
+        if not self.dataset.is_same_example(dataset) or self.shown.question:
             self.data.show_example(dataset, self.metric.name, instead_of)
         self._start_afresh()
 
