@@ -133,9 +133,14 @@ def _notes(records: Iterable[object]) -> list[Phrase]:
     return notes
 
 
+def _role(record: dict[str, Any]) -> Role:
+    """JSON has no tuples."""
+    return Role(**record | {"renames": tuple(map(tuple, record.get("renames", ())))})
+
+
 def _table(record: dict[str, Any], unpacker: Unpacker) -> dict[str, Any]:
     require(0 < len(record["columns"]) == len(record["roles"]) <= 2 * MOST_COLUMNS)
-    columns, roles = list(map(unpacker.column, record["columns"])), [Role(**role) for role in record["roles"]]
+    columns, roles = list(map(unpacker.column, record["columns"])), list(map(_role, record["roles"]))
     lines = np.zeros(len(columns[0]), np.int32)
     if record["lines"]:
         lines = np.nan_to_num(unpacker.column(record["lines"]).numbers().values).cumsum().astype(np.int32)
