@@ -196,8 +196,13 @@ class TableEditor:
                     self._note_change(group)
                     self.data.update(configured, name, group)
             case _:
-                self._commit(self._edited(event), group)
+                self._commit(self._kept_as_rows(self._edited(event)), group)
                 self._follow(event)
+
+    def _kept_as_rows(self, edited: Dataset) -> Dataset:
+        """Rows that stand in for a matrix must not turn into one at the key that makes them countable."""
+        stands_in = self.metric.inputs.kind == "classes" and self.dataset.layout != self.layout
+        return replace(edited, layout="rows") if stands_in and edited is not self.dataset else edited
 
     def _follow(self, event: Event) -> None:
         if event["do"] == "set":
