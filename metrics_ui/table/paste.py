@@ -47,6 +47,9 @@ def _text_of(event: Event) -> str:
 def _is_confusion_matrix(text: str, view: TableView) -> bool:
     if view.metric.inputs.kind != "classes" or view.width > 1 or len(text) > _LONGEST_MATRIX:
         return False
+    # Bare numbers that are all classes of the table are more of its rows.
+    if set(text.split()) <= set(view.class_names):
+        return False
     try:
         return isinstance(parse_text(text, view.metric.name).content, Counts)
     except InputError:
