@@ -28,6 +28,7 @@ from metrics_ui.table.kinds import kind_of
 from metrics_ui.table.matrix import MOST_COUNTED, parse_count
 from metrics_ui.table.options import applies, read_option
 from metrics_ui.table.problems import Fix, Problem
+from metrics_ui.table.questions import flag
 from metrics_ui.table.spelling import Texts
 from metrics_ui.table.view import TableView
 
@@ -88,6 +89,18 @@ def _read_options(view: TableView, as_numbers: bool, reading: Reading) -> None:
         if applies(option, view):
             value = read_option(option, view, as_numbers, partial(_attempt, reading))
             reading.options.setdefault(option.name, value)
+    if not reading.problems and _is_lone_class_in_doubt(view):
+        (name,) = view.class_names
+        fix = Fix(Label(name), {"do": "positive", "text": name}, flag("set", f"pos_label={name}"))
+        reading.problems.append(
+            Problem(Phrase("sheet.problem.lone_class", name=Label(name)), "pos_label", [fix])
+        )
+
+
+def _is_lone_class_in_doubt(view: TableView) -> bool:
+    """With one class the metric accepts its default `pos_label`, and scores faultless predictions as 0."""
+    is_known = "pos_label" in view.implied or "pos_label" in view.dataset.options.get(view.metric.name, {})
+    return view.options.get("average") == "binary" and not is_known and len(view.class_names) == 1
 
 
 def score_without(metric: Metric, reading: Reading, rows: Array | int) -> Real:
