@@ -77,14 +77,21 @@ def _adjust(session: Session, event: Event) -> None:
 def _travel(session: Session, event: Event, receiver: MetricPage | ComparePage) -> None:
     """A step that changes nothing on this page is shown on the page where it was made."""
     steps = session.data.past if event["do"] == "undo" else session.data.future
-    page, before = steps[-1].page if steps else session.data_page, _in_view(session)
+    is_shared = isinstance(receiver, ComparePage) or receiver.editor.data is session.data
+    page, before = steps[-1].page if steps and is_shared else session.data_page, _appearance(receiver)
     receiver.handle(event)
-    after = _in_view(session)
-    if page == session.data_page or before is None or after is None:
-        return
-    own = [replace(d, options={"": d.options.get(session.data_page, {})}) for d in (before, after)]
-    if own[0] == own[1]:
+    if page != session.data_page and _appearance(receiver) == before:
         session.destination = page
+
+
+def _appearance(receiver: MetricPage | ComparePage) -> object:
+    """What a page shows of the data, which may be only some of its columns and choices."""
+    if isinstance(receiver, ComparePage):
+        return receiver.dataset
+    editor = receiver.editor
+    view, matrix = editor.view, editor.matrix
+    grid = (matrix, editor.layout, view.dataset.counts) if matrix else (view.columns, view.classes)
+    return view.dataset.example, grid, view.options, view.output_weights, editor.shown.question is None
 
 
 def _take_text(session: Session, text: str) -> None:
