@@ -44,11 +44,12 @@ def _text_of(event: Event) -> str:
     return str(event["text"]).rstrip("\r\n")
 
 
-def _is_confusion_matrix(text: str, view: TableView) -> bool:
+def _is_confusion_matrix(text: str, event: Event, view: TableView) -> bool:
     if view.metric.inputs.kind != "classes" or view.width > 1 or len(text) > _LONGEST_MATRIX:
         return False
-    # Bare numbers that are all classes of the table are more of its rows.
-    if set(text.split()) <= set(view.class_names):
+    # Bare numbers that are all classes of the table are more of its rows, unless they replace an example.
+    replaces_example = view.dataset.origin == "example" and event["row"] == event["column"] == 0
+    if not replaces_example and set(text.split()) <= {*view.class_names, "0", "1"}:
         return False
     try:
         return isinstance(parse_text(text, view.metric.name).content, Counts)
@@ -59,7 +60,7 @@ def _is_confusion_matrix(text: str, view: TableView) -> bool:
 def _block(event: Event, view: TableView) -> list[list[str]]:
     text = _text_of(event)
     top = [line for line in text[:20_000].splitlines()[:_TOP_LINES] if line.strip()]
-    if _is_confusion_matrix(text, view):
+    if _is_confusion_matrix(text, event, view):
         raise WholeTable
     if recognise(text) != "table":
         if block := parse_block(text):
