@@ -1,0 +1,361 @@
+"""What a learner can do, done both to a tab and to the model in learner.py, and what must hold after it."""
+
+import base64
+import io
+import json
+import math
+import warnings
+import zlib
+from contextlib import redirect_stdout
+from functools import cache
+
+import learner as model
+import pytest
+from hypothesis import HealthCheck, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+from learner import COMPARE, Learner, Table
+
+SEEDED = settings(derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
+
+PAGES = st.sampled_from([*model.SCORED, COMPARE])
+# A place in whichever list is on screen, counted round and round.
+PLACES = st.integers(0, 23)
+CLASS_SETS = [("0", "1"), ("cat", "dog"), ("ham", "spam"), ("阴性", "阳性"), ("0", "1", "2")]
+SCORES = ("0.9", "0.25", "0.5", "0.75", "0.1", "0.45")
+NUMBERS = ("2.5", "-1", "30", "0.25", "7")
+COUNTS = ("3", "12", "0", "40")
+
+
+def _tables(kind, true, second, values):
+    def table(rows):
+        columns = map(list, zip(*rows, strict=True))
+        return Table(kind, dict(zip(("true", second), columns, strict=True)))
+
+    rows = st.lists(st.tuples(st.sampled_from(true), st.sampled_from(values)), min_size=1, max_size=4)
+    # The first two rows leave no doubt about the kind of table.
+    return rows.map(lambda rows: table([(true[0], values[1]), (true[1], values[1]), *rows]))
+
+
+OF_LABELS = st.one_of([_tables("classes", names, "predicted", names) for names in CLASS_SETS])
+OF_SCORES = _tables("classes", ("0", "1"), "scores", SCORES)
+OF_NUMBERS = _tables("numbers", NUMBERS, "predicted", NUMBERS)
+TABLES = st.sampled_from([OF_LABELS, OF_SCORES, OF_NUMBERS]).flatmap(lambda tables: tables)
+LINKS = st.one_of(
+    st.tuples(st.sampled_from(model.OF_LABELS), OF_LABELS),
+    st.tuples(st.sampled_from(model.OF_SCORES), OF_SCORES),
+    st.tuples(st.sampled_from(model.OF_NUMBERS), OF_NUMBERS),
+)
+
+
+def at(items, place):
+    return items[place % len(items)]
+
+
+def as_text(table, separator):
+    header = "y_true", "y_score" if "scores" in table.columns else "y_pred"
+    return "".join(separator.join(row) + "\n" for row in [header, *zip(*table.columns.values(), strict=True)])
+
+
+def as_link(page, lang, table):
+    """Written from docs/formats.md. The further field makes a browser load it, whichever page is open."""
+    true, predicted = table.columns.values()
+    record = {"metric": page, "options": {}, "true": [true], "predicted": [predicted]}
+    if page in model.AVERAGED:
+        record["options"]["average"] = model.average(table, page)
+    token = base64.urlsafe_b64encode(zlib.compress(json.dumps(record).encode())).decode().rstrip("=")
+    return f"{page}?lang={lang}&from=chat#data=2.{token}"
+
+
+def number_in(text):
+    """None where the page gives no score."""
+    try:
+        return float(text.replace("−", "-"))
+    except ValueError:
+        return math.nan if text.lower() in ("nan", "undefined") else None
+
+
+def to_four_places(value):
+    return None if value is None else pytest.approx(value, abs=0.0000501, nan_ok=True)
+
+
+@cache
+def printed_by(program):
+    with redirect_stdout(io.StringIO()) as output, warnings.catch_warnings(action="ignore"):
+        exec(program, {})
+    return float(output.getvalue())
+
+
+def when(condition):
+    return precondition(lambda self: condition(self.learner))
+
+
+def has_grid(learner):
+    return learner.page != COMPARE
+
+
+def has_rows(learner):
+    return has_grid(learner) and not learner.matrix
+
+
+def has_own_rows(learner):
+    """Not where the grid shows scores that were worked out for the other class."""
+    return has_rows(learner) and not (learner.page in model.OF_SCORES and learner.table.positive == "0")
+
+
+def can_move(learner, by):
+    """A link's address opens it again in a tab that has nothing, which the model leaves out."""
+    has_data = learner.data.tables or not any(address.document for address in learner.history)
+    return has_data and 0 <= learner.place + by < len(learner.history)
+
+
+def positive_choices(learner):
+    table, page, matrix = learner.table, learner.page, learner.matrix
+    if page == COMPARE:
+        names = [] if table.kind != "classes" else table.names or sorted(set(table.columns["true"]) - {""})
+        return names if len(names) == 2 else []
+    if matrix and matrix.tab == "outcomes":
+        return model.classes(table, page)
+    is_binary = page in model.AVERAGED and model.average(table, page) == "binary"
+    return model.classes(table, page) if is_binary else []
+
+
+class Sequences(RuleBasedStateMachine):
+    """`open_tab` takes an address, and gives one of the tabs in tabs.py."""
+
+    def __init__(self, open_tab):
+        super().__init__()
+        self.open_tab = open_tab
+
+    @initialize(page=PAGES)
+    def arrive(self, page):
+        self.learner, self.tab = Learner(page), self.open_tab(f"{page}?lang=en")
+
+    @invariant()
+    def page_is_right(self):
+        self.tab.expect(self._check)
+
+    def _check(self, screen):
+        learner = self.learner
+        table, page, tables = learner.table, learner.page, learner.data.tables
+        assert (screen.page, screen.lang) == (page, learner.lang)
+        assert screen.pressed("example", "id") == (table.id if table.is_example else None)
+        assert [field["value"] for field in screen.fields] == learner.cells
+        assert len(screen.choices(what="earlier")[1:]) == len(tables[1:])
+        assert bool(screen.controls(do="undo")) == bool(learner.past)
+        if page == COMPARE:
+            self._check_comparison(screen, table)
+            return
+        assert bool(screen.controls(do="redo")) == bool(learner.future)
+        kept = {"en": "kept", "zh": "还在"}[learner.lang]
+        assert (kept in screen.text("source")) == learner.is_latest_unfit, screen.text("source")
+        score = model.score(table, page)
+        assert number_in(screen.text("score")) == to_four_places(score)
+        if score is not None:
+            assert printed_by(screen.text("sklearn-call")) == pytest.approx(score, nan_ok=True)
+
+    def _check_comparison(self, screen, table):
+        assert screen.text("comparison")
+        for metric in () if table.is_example else model.SCORED:
+            is_compared = model.fits(table, metric) and (table.kind == "clusters" or metric != "rand_score")
+            score = model.score(table, metric) if is_compared else None
+            assert number_in(screen.compared.get(metric, "")) == to_four_places(score), metric
+
+    # Entering data
+
+    def _values(self, column):
+        table = self.learner.table
+        if table.kind == "numbers":
+            return NUMBERS
+        if "scores" in table.columns:
+            return SCORES if column and self.learner.page in model.OF_SCORES else ("0", "1")
+        return *model.classes(table, self.learner.page)[:3], "1", "0", "cat", "spam"
+
+    def _type(self, cell, text, write):
+        """The first key replaces the field's text, and the page is checked after each."""
+        self.tab.focus(cell)
+        for length, key in enumerate(text or ["Backspace"], 1):
+            self.tab.key(key)
+            self.learner.is_typing |= write(text[:length])
+            self.page_is_right()
+        self.learner.is_typing = False
+
+    @when(has_own_rows)
+    @rule(cell=PLACES, value=PLACES)
+    def type_in_cell(self, cell, value):
+        row, column = divmod(cell % len(self.learner.cells), 2)
+        text = at([*self._values(column), ""], value)
+        self._type(2 * row + column, text, lambda typed: self.learner.write(row, column, [[typed]]))
+
+    @when(lambda learner: learner.matrix)
+    @rule(cell=PLACES, text=st.sampled_from([*COUNTS, ""]))
+    def type_count(self, cell, text):
+        cell %= len(self.learner.cells)
+        self._type(cell, text, lambda typed: self.learner.write_count(cell, typed))
+
+    @when(has_own_rows)
+    @rule(cell=PLACES, values=st.lists(st.tuples(PLACES, PLACES), min_size=2, max_size=3))
+    def paste_cells(self, cell, values):
+        row, column = divmod(cell % len(self.learner.cells), 2)
+        block = [[at(self._values(n), line[n]) for n in range(column, 2)] for line in values]
+        if row == column == 0 and self.learner.table.is_example:
+            # There, two rows of two numbers may be meant as a confusion matrix.
+            block.append(block[0])
+        self.tab.focus(2 * row + column)
+        self.tab.paste("".join("\t".join(line) + "\n" for line in block))
+        self.learner.write(row, column, block)
+
+    @when(has_grid)
+    @rule(cell=PLACES, table=TABLES)
+    def paste_table(self, cell, table):
+        self.tab.focus(cell % len(self.learner.cells))
+        self.tab.paste(as_text(table, "\t"))
+        self.learner.bring(table)
+
+    @rule(table=TABLES)
+    def upload(self, table):
+        self.tab.press(do="import", what="toggle")
+        self.tab.upload(as_text(table, ",").encode())
+        self.tab.press(do="import", what="toggle")
+        self.learner.bring(table)
+
+    @rule(link=LINKS)
+    def open_link(self, link):
+        page, table = link
+        self.tab.open(as_link(page, self.learner.lang, table))
+        self.learner.open_link(page, table)
+
+    @when(has_rows)
+    @rule()
+    def add_row(self):
+        self.tab.add_row()
+        self.learner.add_row()
+
+    @when(has_rows)
+    @rule(row=PLACES)
+    def remove_row(self, row):
+        row %= len(self.learner.cells) // 2
+        self.tab.remove_row(row)
+        self.learner.remove_row(row)
+
+    @when(has_grid)
+    @rule()
+    def clear(self):
+        self.tab.press(do="clear")
+        self.learner.clear()
+
+    @when(has_grid)
+    @rule()
+    def reset(self):
+        self.tab.press(do="reset")
+        self.learner.reset()
+
+    @when(lambda learner: learner.data.tables)
+    @rule()
+    def forget(self):
+        for what in "toggle", "forget", "toggle":
+            self.tab.press(do="import", what=what)
+        self.learner.forget()
+
+    # Choosing
+
+    @rule(place=PLACES)
+    def pick_example(self, place):
+        id = at(list(model.examples(self.learner.page)), place)
+        self.tab.press(do="example", id=id)
+        self.learner.pick_example(id)
+
+    @when(lambda learner: learner.data.tables and learner.data.example_page)
+    @rule()
+    def show_own_data(self):
+        self.tab.press(do="own_data")
+        self.learner.show_own_data()
+
+    @when(lambda learner: learner.data.tables[1:])
+    @rule(place=PLACES)
+    def pick_earlier_table(self, place):
+        self.tab.select(at(self.tab.screen.choices(what="earlier")[1:], place), what="earlier")
+        self.learner.put_first(at(self.learner.data.tables[1:], place))
+
+    @when(lambda learner: learner.page in model.OF_LABELS or learner.matrix)
+    @rule(tab=st.sampled_from(["matrix", "outcomes", "rows"]))
+    def switch_tab(self, tab):
+        self.tab.press(do="layout", layout=tab)
+        self.learner.switch_tab(tab)
+
+    @when(positive_choices)
+    @rule(place=PLACES)
+    def choose_positive(self, place):
+        name = at(positive_choices(self.learner), place)
+        lists = {"do": "positive"}, {"name": "pos_label"}, {"what": "positive"}
+        event = next(event for event in lists if self.tab.screen.controls(**event))
+        if name != self.tab.screen.chosen(**event):
+            self.tab.select(name, **event)
+            self.learner.choose(positive=name)
+
+    @when(lambda learner: learner.page in model.AVERAGED)
+    @rule(average=st.sampled_from(["macro", "weighted", "binary"]))
+    def choose_average(self, average):
+        table, page = self.learner.table, self.learner.page
+        if average != model.average(table, page):
+            self.tab.select(average, name="average")
+            self.learner.choose(averages={**table.averages, page: average})
+
+    @when(lambda learner: learner.past)
+    @rule()
+    def undo(self):
+        self.tab.press(do="undo")
+        self.learner.travel(self.learner.past, self.learner.future)
+
+    @when(lambda learner: learner.future and has_grid(learner))
+    @rule()
+    def redo(self):
+        self.tab.press(do="redo")
+        self.learner.travel(self.learner.future, self.learner.past)
+
+    # Moving about
+
+    @rule(page=PAGES)
+    def go(self, page):
+        if page != self.learner.page:
+            self.tab.go(page)
+            self.learner.go(page)
+
+    @when(has_grid)
+    @rule()
+    def visit_compare(self):
+        self.go(COMPARE)
+
+    @rule()
+    def change_language(self):
+        lang = "zh" if self.learner.lang == "en" else "en"
+        self.tab.speak(lang)
+        self.learner.speak(lang)
+
+    @when(lambda learner: can_move(learner, -1))
+    @rule()
+    def back(self):
+        self.tab.move(-1)
+        self.learner.move(-1)
+
+    @when(lambda learner: can_move(learner, 1))
+    @rule()
+    def forward(self):
+        self.tab.move(1)
+        self.learner.move(1)
+
+    @rule()
+    def reload(self):
+        self.tab.reload()
+        self.learner.reload()
+
+    @rule()
+    def restart(self):
+        self.tab.restart()
+        self.learner.reload()
+
+    def play(self, *steps):
+        """A fixed sequence. Each step is the name of a rule, and then its arguments."""
+        for name, *arguments in steps:
+            getattr(self, name)(*arguments)
+            self.page_is_right()

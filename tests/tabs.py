@@ -1,0 +1,307 @@
+"""One browser tab behind one small interface: played through the app's events, or in Chromium.
+
+Controls are named by the event that they send, which is the same in every language.
+"""
+
+import json
+import time
+from dataclasses import dataclass, field
+from html.parser import HTMLParser
+from itertools import count
+
+from metrics_ui.exchange import answer
+from metrics_ui.session import Layout, Session
+from metrics_ui.views.compare import compare_heading_html, compare_html
+from metrics_ui.views.data import importer_html, source_html
+from metrics_ui.views.editor import editor_html
+from metrics_ui.views.heading import heading_html
+from metrics_ui.views.results import lesson_html, score_html
+
+FIELDS = "input[data-place], input[data-count]"
+
+
+@dataclass
+class Element:
+    tag: str
+    attributes: dict
+    parents: list = field(repr=False)
+    text: str = ""
+
+    def __getitem__(self, name):
+        return self.attributes.get(name)
+
+    def sends(self, event):
+        own = json.loads(self["data-send"] or self["data-input"] or "{}")
+        return event.items() <= own.items()
+
+
+class Screen(HTMLParser):
+    """What a learner can read on a page."""
+
+    def __init__(self, page, lang, html):
+        super().__init__()
+        self.page, self.lang, self.elements, self._open = page, lang, [], []
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.elements.append(Element(tag, {name: value or "" for name, value in attributes}, self._open))
+        if tag not in ("input", "br", "img"):
+            self._open = [*self._open, self.elements[-1]]
+
+    def handle_endtag(self, tag):
+        self._open = self._open[:-1]
+
+    def handle_data(self, text):
+        for element in self._open:
+            element.text += text
+
+    def controls(self, **event):
+        return [e for e in self.elements if e.sends(event) and e["disabled"] is e["aria-disabled"] is None]
+
+    def choices(self, **event):
+        """The values that a list offers."""
+        return [e["value"] for e in self._options(event)]
+
+    def chosen(self, **event):
+        return next((e["value"] for e in self._options(event) if e["selected"] is not None), None)
+
+    def _options(self, event):
+        return [e for e in self.elements if e.tag == "option" and e.parents[-1].sends(event)]
+
+    def pressed(self, do, key):
+        found = (e for e in self.controls(do=do) if e["aria-pressed"] == "true")
+        return next((json.loads(e["data-send"])[key] for e in found), None)
+
+    def text(self, id):
+        return next((e.text.strip() for e in self.elements if e["data-testid"] == id), "")
+
+    @property
+    def fields(self):
+        return [e for e in self.elements if e["data-place"] or e["data-count"]]
+
+    @property
+    def compared(self):
+        """The values in Compare's table, by metric."""
+        cells = [e for e in self.elements if e.tag == "td" and e.parents[-1]["data-metric"]]
+        return {cell.parents[-1]["data-metric"]: cell.text.strip() for cell in cells}
+
+
+class EventTab:
+    """It does what the scripts in metrics_ui/assets/ do, and lays out what pages/ do, less the pictures."""
+
+    def __init__(self, address):
+        self.entries, self.pieces, self.numbers = {}, {}, count(1)
+        # Each entry is an address, and the number of the document that it belongs to.
+        self.history, self.place = [], -1
+        self.open(address)
+
+    def open(self, address):
+        self.place += 1
+        self.history[self.place :] = [[address, next(self.numbers)]]
+        self._begin_session(is_visited=False)
+
+    def move(self, by):
+        self.place += by
+        if self.history[self.place][1] != self.history[self.place - by][1]:
+            self.reload()
+        else:
+            self._lay_out(self.history[self.place][0].partition("?")[0])
+            self._send(self._arrival(is_visited=True))
+
+    def reload(self):
+        self._begin_session(is_visited=True)
+
+    restart = reload
+
+    def _arrival(self, is_visited):
+        address = f"http://127.0.0.1/{self.history[self.place][0]}"
+        return {"do": "arrive", "address": address, "visited": is_visited}
+
+    def _begin_session(self, is_visited):
+        self.session = Session("en")
+        self._lay_out(self.history[self.place][0].partition("?")[0])
+        pieces = [{"do": "piece", "id": id, "text": text} for id, text in self.pieces.items()]
+        self._send(*pieces, {**self._arrival(is_visited), "keepsakes": self.entries})
+
+    def _lay_out(self, page):
+        session, importer = self.session, self.session.importer
+        session.turn_to(page)
+        session.layout, session.destination = Layout(session.lang), None
+        shown = session.receivers["page"] = (
+            session.compare if page == "compare" else session.metric_page(page)
+        )
+
+        def html():
+            lang, is_open = session.lang, importer.is_open
+            if page == "compare":
+                parts = [view(shown, is_open, lang) for view in (compare_heading_html, compare_html)]
+            else:
+                parts = [view(shown, is_open) for view in (heading_html, source_html)]
+                parts += [view(shown) for view in (editor_html, score_html, lesson_html)]
+            return "".join(parts) + importer_html(importer, session.question, lang)
+
+        session.layout.parts["page"] = html
+
+    def _send(self, *events):
+        session, numbered = self.session, [[next(self.numbers), "page", event] for event in events]
+        request = json.dumps({"events": numbered, "held": list(self.pieces)})
+        contents = json.loads(answer(session, request))["contents"]
+        assert session.complaint is None
+        if contents is None:
+            if session.destination not in (None, session.page):
+                self.history[self.place + 1 :] = [["", self.history[self.place][1]]]
+                self.place += 1
+            self._lay_out(session.destination or session.page)
+            return self._send()
+        known, saved = self.pieces | contents["fresh"], contents["saved"]
+        self.entries |= saved["entries"]
+        self.pieces = {id: known[id] for id in saved["pieces"] if id in known}
+        self.history[self.place][0] = contents["tab"]["address"]
+        self.screen = Screen(session.page, session.lang, known[contents["parts"]["page"]])
+        return self._send() if contents["unfinished"] else None
+
+    def go(self, page):
+        self._send({"do": "go", "page": page})
+
+    def speak(self, lang):
+        self._send({"do": "language", "lang": lang})
+
+    def press(self, **event):
+        self._send(json.loads(self.screen.controls(**event)[0]["data-send"]))
+
+    def select(self, text, **event):
+        own = json.loads(self.screen.controls(**event)[-1]["data-input"])
+        self._send({**own, "text": text, "typed": False})
+
+    def focus(self, cell):
+        self.cell, self.stay, self.text = cell, next(self.numbers), ""
+
+    def _corner(self):
+        if count := self.screen.fields[self.cell]["data-count"]:
+            return tuple(map(int, count.split(",")))
+        return divmod(self.cell, 2)
+
+    def key(self, key):
+        self.text = self.text[:-1] if key == "Backspace" else self.text + key
+        (row, column), field = self._corner(), self.screen.fields[self.cell]
+        event = json.loads(field["data-input"] or "null") or {"do": "set", "row": row, "column": column}
+        self._send({**event, "text": self.text, "typed": self.stay})
+
+    def paste(self, text):
+        row, column = self._corner()
+        self._send({"do": "paste", "row": row, "column": column, "text": text})
+
+    def add_row(self):
+        self._send({"do": "add_row"})
+
+    def remove_row(self, row):
+        self._send({"do": "remove_row", "row": row})
+
+    def upload(self, content):
+        self.session.uploads["1"] = content
+        self._send({"do": "uploaded", "files": [{"key": "1", "name": "table.csv", "size": len(content)}]})
+
+    def expect(self, check):
+        check(self.screen)
+
+
+# What is typed in a field is no part of its HTML until it is copied there.
+_READ_PAGE = """() => [...document.querySelectorAll(".place:not([data-key=working], [data-key=bar])")].map((place) => {
+  const copy = place.cloneNode(true);
+  for (const field of copy.querySelectorAll("input[type=text]")) field.setAttribute("value", field.value);
+  return copy.innerHTML;
+}).join("")"""
+_IMPORT_OUTBOX = "import('/assets/outbox.js').then((module) => { window.outbox = module.outbox; })"
+_IS_ANSWERED = """(old) => window.outbox?.component && outbox.component.data.socket !== old && outbox.last.layout >= 0
+  && !outbox.events.length && !outbox.awaited && !outbox.following"""
+
+
+class ChromiumTab:
+    def __init__(self, page, server):
+        self.page, self.server = page, server
+        page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+        self._settle()
+
+    def _settle(self, old_session=None):
+        self.page.wait_for_selector(".heading")
+        self.page.evaluate(_IMPORT_OUTBOX)
+        self.page.wait_for_function(_IS_ANSWERED, arg=old_session)
+
+    @property
+    def screen(self):
+        path, lang = self.page.evaluate("[location.pathname, document.documentElement.lang]")
+        return Screen(path[1:], lang[:2], self.page.evaluate(_READ_PAGE))
+
+    def open(self, address):
+        self.page.goto(f"{self.server.url}/{address}")
+
+    def move(self, by):
+        (self.page.go_back if by < 0 else self.page.go_forward)()
+
+    def reload(self):
+        self.page.reload()
+
+    def restart(self):
+        old_session = self.page.evaluate("outbox.component.data.socket")
+        self.server.__exit__()
+        self.server.__enter__()
+        # A tab learns of it at its next event, so it is given one that changes nothing.
+        self.page.locator(".languages [aria-pressed=true]").click()
+        self._settle(old_session)
+
+    def _control(self, event):
+        found = self.screen.controls(**event)[-1]
+        name = "data-send" if found["data-send"] else "data-input"
+        return self.page.locator(f"[{name}='{found[name]}']").first
+
+    def go(self, page):
+        link = f"a[href^='./{page}?']"
+        self.page.locator("[popovertarget=all-metrics]").click()
+        for folded in self.page.locator(f"#all-metrics details:not([open]):has({link}) summary").all():
+            folded.click()
+        self.page.locator(f".bar {link}:visible").last.click()
+
+    def speak(self, lang):
+        self.page.locator(f".languages [lang^={lang}]").click()
+
+    def press(self, **event):
+        self._control(event).click()
+        self._settle()
+
+    def select(self, text, **event):
+        self._control(event).select_option(text)
+
+    def focus(self, cell):
+        self.page.evaluate("document.activeElement.blur()")
+        self.page.locator(FIELDS).nth(cell).focus()
+
+    def key(self, key):
+        (self.page.keyboard.press if key == "Backspace" else self.page.keyboard.type)(key)
+
+    def paste(self, text):
+        self.page.evaluate("text => navigator.clipboard.writeText(text)", text)
+        self.page.keyboard.press("ControlOrMeta+v")
+        self._settle()
+
+    def add_row(self):
+        self.page.locator("[data-add-row]").click()
+
+    def remove_row(self, row):
+        self.page.locator("[data-remove-row]").nth(row).click()
+
+    def upload(self, content):
+        file = {"name": "table.csv", "mimeType": "text/csv", "buffer": content}
+        self.page.locator(".drop input").set_input_files(file)
+        self._settle()
+
+    def expect(self, check):
+        """Streamlit may still be laying the page out after the answer has come."""
+        self._settle()
+        deadline = time.monotonic() + 15
+        while True:
+            try:
+                return check(self.screen)
+            except AssertionError:
+                if time.monotonic() > deadline:
+                    raise
+                self.page.wait_for_timeout(50)
