@@ -6,7 +6,7 @@ import hashlib
 import json
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -135,7 +135,8 @@ def _notes(records: Iterable[object]) -> list[Phrase]:
 
 def _role(record: dict[str, Any]) -> Role:
     """JSON has no tuples."""
-    return Role(**record | {"renames": tuple(map(tuple, record.get("renames", ())))})
+    role = Role(**record)
+    return replace(role, renames=tuple(map(tuple, role.renames)))
 
 
 def _table(record: dict[str, Any], unpacker: Unpacker) -> dict[str, Any]:
