@@ -1,198 +1,26 @@
-"""A plain model of what a learner has entered in one tab, and of what each page should show of it.
+"""A plain model of one tab: the learner's tables, the undo history, and the pages visited."""
 
-It shares no code with the app. The catalogue lends it the examples' numbers, and scikit-learn the scores.
-"""
-
-import warnings
 from dataclasses import dataclass, field, replace
-from functools import cache
-from itertools import product
 
-from sklearn import metrics
-
-from metrics_core.catalog import METRICS
-
-AVERAGED = ("precision_score", "recall_score", "f1_score")
-OF_LABELS = (*AVERAGED, "accuracy_score")
-OF_CLUSTERS = ("rand_score",)
-OF_SCORES = ("roc_auc_score", "brier_score_loss")
-OF_NUMBERS = ("mean_absolute_error", "max_error")
-SCORED = (*OF_LABELS, *OF_CLUSTERS, *OF_SCORES, *OF_NUMBERS)
-COMPARE = "compare"
-POSITIVE, NEGATIVE = {"1", "spam", "ill", "阳性"}, {"0", "ham", "well", "阴性"}
-
-
-@dataclass(frozen=True)
-class Table:
-    """Columns of text, or a confusion matrix: `names`, and its `counts` row by row."""
-
-    kind: str
-    columns: dict = field(default_factory=dict)
-    names: tuple = ()
-    counts: tuple = ()
-    positive: str | None = None
-    averages: dict = field(default_factory=dict)
-    tab: str = "rows"
-    # The id of the example that it is, or else a number that stays with it through edits.
-    id: str | int = 0
-    is_imported: bool = False
-    original: "Table | None" = None
-    edited_on: str = ""
-
-    @property
-    def is_example(self):
-        return isinstance(self.id, str)
-
-    @property
-    def is_blank(self):
-        return not any(self.counts) and not self.is_imported and not any(map(any, self.columns.values()))
-
-
-def kind_typed_on(page):
-    return "numbers" if page in OF_NUMBERS else "clusters" if page in OF_CLUSTERS else "classes"
-
-
-def second_column(page):
-    return "scores" if page in OF_SCORES else "predicted"
-
-
-@cache
-def examples(page):
-    """Those that this model can hold: two columns, no weights, and scores only for 1 against 0."""
-    if page == COMPARE:
-        return {id: Table(COMPARE, id=id) for id in ("classes", "numbers")}
-    return {
-        e.id: Table(
-            kind_typed_on(page),
-            {"true": list(map(str, e.true)), second_column(page): list(map(str, e.predicted))},
-            positive=e.options.get("pos_label"),
-            averages={page: e.options["average"]} if "average" in e.options else {},
-            id=e.id,
-        )
-        for e in METRICS[page].examples
-        if not isinstance(e.predicted[0], list)
-        and e.options.keys() <= {"average", "pos_label"}
-        and (page not in OF_SCORES or set(e.true) == {0, 1})
-    }
-
-
-def fits(table, page):
-    if (table.kind == "numbers") != (page in OF_NUMBERS):
-        return False
-    if page in OF_SCORES:
-        return "scores" in table.columns
-    if table.counts or page in (*OF_NUMBERS, table.edited_on):
-        return True
-    true, predicted = columns_on(table, page)
-    if "predicted" not in table.columns and not any(predicted) and not has_scored_class(table):
-        return False
-    # Clusters are named arbitrarily, so they are classes only if they use the truth's names.
-    return table.kind == "classes" or page in OF_CLUSTERS or bool(set(true) & set(predicted) - {""})
-
-
-def has_scored_class(table):
-    return any(table.columns["true"]) or table.is_imported or table.positive is not None
-
-
-def columns_on(table, page):
-    """The two columns of a page's grid. Scores are always those of class 1."""
-    true, scores = table.columns["true"], table.columns.get("scores")
-    if page not in OF_SCORES and "predicted" in table.columns:
-        return true, table.columns["predicted"]
-    if table.positive == "0":
-        scores = [score and f"{1 - float(score):g}" for score in scores]
-    if page in OF_SCORES:
-        return true, scores
-    below, above = "10" if table.positive == "0" else "01"
-    is_known = has_scored_class(table)
-    return true, [(above if float(s) >= 0.5 else below) if s and is_known else "" for s in scores]
-
-
-def classes(table, page):
-    return list(table.names) or sorted({text for column in columns_on(table, page) for text in column} - {""})
-
-
-def positive_class(table, names):
-    """The chosen class, else the evident one, else None."""
-    if table.positive in names or (set(names) <= {"0", "1"} and table.positive in ("0", "1")):
-        return table.positive
-    found = POSITIVE.intersection(names)
-    if len(found) == 1 and len(names) <= 2 and set(names) - found <= NEGATIVE:
-        return found.pop()
-    return "1" if "1" in names or names == ["0"] else None
-
-
-def average(table, page):
-    return table.averages.get(page, "macro" if len(classes(table, page)) > 2 else "binary")
-
-
-def pairs(table, page):
-    """Each case's truth and prediction, or None while a row is incomplete."""
-    if table.counts:
-        cells = zip(product(table.names, repeat=2), table.counts, strict=True)
-        return [pair for pair, count in cells for _ in range(int(count or 0))]
-    rows = list(zip(*columns_on(table, page), strict=True))
-    while rows and not any(rows[-1]):
-        rows.pop()
-    return rows if all(map(all, rows)) else None
-
-
-def score(table, page):
-    """scikit-learn's score, or None if there is none to give."""
-    if not (rows := pairs(table, page)):
-        return None
-    options = {}
-    if page in AVERAGED:
-        options["average"] = average(table, page)
-    if options.get("average") == "binary":
-        names = classes(table, page)
-        options["pos_label"] = positive_class(table, names)
-        if options["pos_label"] is None:
-            return None
-    if page in OF_SCORES:
-        rows = [(true == (table.positive or "1"), predicted) for true, predicted in rows]
-    return _scikit_learns(page, tuple(rows), **options)
-
-
-@cache
-def _scikit_learns(page, rows, **options):
-    read = float if page in OF_SCORES + OF_NUMBERS else str
-    try:
-        true, predicted = [list(map(read, column)) for column in zip(*rows, strict=True)]
-        with warnings.catch_warnings(action="ignore"):
-            return float(getattr(metrics, page)(true, predicted, **options))
-    except ValueError:
-        return None
-
-
-def counted(table, page, lang):
-    """The confusion matrix on screen as a table, or None if rows are on screen."""
-    if not table.counts:
-        rows = pairs(table, page)
-        if table.tab == "rows" or page not in OF_LABELS or rows is None:
-            return None
-        names = classes(table, page)
-        names = ["0", "1"] if set(names) <= {"0", "1"} else names
-        if len(names) == 1:
-            names.append("1" if names[0].isdigit() else "class1")
-        counts = [str(rows.count(pair)) for pair in product(names, repeat=2)]
-        table = replace(table, columns={}, names=tuple(names), counts=tuple(counts), id=0)
-    if len(table.names) > 2 and table.tab == "outcomes":
-        name, rows = table.positive if table.positive in table.names else table.names[0], pairs(table, page)
-        sides = [(true == name, predicted == name) for true, predicted in rows]
-        counts = [str(sides.count(pair)) for pair in product((True, False), repeat=2)]
-        names = ("1", "0") if name.isdigit() else (name, f"not {name}" if lang == "en" else f"非{name}")
-        return replace(table, names=names, counts=tuple(counts), positive=names[0], averages={}, id=0)
-    if len(table.names) == 2:
-        # One cell is marked TP, so its class is the positive one for whoever types there.
-        return replace(table, positive=positive_class(table, list(table.names)) or table.names[1])
-    return table
-
-
-def order_shown(matrix):
-    """The places in `counts` as they are read on screen. TP, FP, FN and TN begin with TP."""
-    places = range(len(matrix.counts))
-    return places[::-1] if matrix.tab == "outcomes" and matrix.positive != matrix.names[0] else places
+from plain_tables import (
+    AVERAGED,
+    COMPARE,
+    OF_CLUSTERS,
+    OF_LABELS,
+    OF_NUMBERS,
+    OF_SCORES,
+    Table,
+    average,
+    classes,
+    columns_on,
+    counted,
+    examples,
+    fits,
+    kind_typed_on,
+    order_shown,
+    positive_class,
+    second_column,
+)
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,13 @@ import zlib
 from contextlib import redirect_stdout
 from functools import cache
 
-import learner as model
+import plain_tables as model
 import pytest
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
-from learner import COMPARE, Learner, Table
+from learner import Learner
+from plain_tables import COMPARE, Table
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
 
@@ -288,8 +289,9 @@ class Sequences(RuleBasedStateMachine):
     def choose_positive(self, place):
         name = at(positive_choices(self.learner), place)
         lists = {"do": "positive"}, {"name": "pos_label"}, {"what": "positive"}
-        event = next(event for event in lists if self.tab.screen.controls(**event))
-        if name != self.tab.screen.chosen(**event):
+        screen = self.tab.screen
+        event = next(event for event in lists if screen.choices(**event) and screen.controls(**event))
+        if name != screen.chosen(**event):
             self.tab.select(name, **event)
             self.learner.choose(positive=name)
 

@@ -206,14 +206,14 @@ class EventTab:
 
 
 # What is typed in a field is no part of its HTML until it is copied there.
-_READ_PAGE = """() => [...document.querySelectorAll(".place:not([data-key=working], [data-key=bar])")].map((place) => {
+_READ_PAGE = """() => [...document.querySelectorAll(".place:not([data-key=working])")].map((place) => {
   const copy = place.cloneNode(true);
   for (const field of copy.querySelectorAll("input[type=text]")) field.setAttribute("value", field.value);
   return copy.innerHTML;
 }).join("")"""
 _IMPORT_OUTBOX = "import('/assets/outbox.js').then((module) => { window.outbox = module.outbox; })"
-_IS_ANSWERED = """(old) => window.outbox?.component && outbox.component.data.socket !== old && outbox.last.layout >= 0
-  && !outbox.events.length && !outbox.awaited && !outbox.following"""
+_IS_ANSWERED = """(old) => window.outbox?.component && outbox.component.data.socket !== old
+  && outbox.last.layout >= 0 && !outbox.events.length && !outbox.awaited && !outbox.following"""
 
 
 class ChromiumTab:

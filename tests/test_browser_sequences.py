@@ -4,7 +4,7 @@ import pytest
 from browsing import Server
 from hypothesis import Phase, settings
 from hypothesis.stateful import run_state_machine_as_test
-from learner import Table
+from plain_tables import Table
 from sequences import SEEDED, Sequences
 from tabs import ChromiumTab
 

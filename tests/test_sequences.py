@@ -3,7 +3,7 @@
 import pytest
 from hypothesis import settings
 from hypothesis.stateful import invariant, run_state_machine_as_test
-from learner import Table
+from plain_tables import Table
 from sequences import SEEDED, Sequences
 from tabs import EventTab
 
