@@ -2,7 +2,19 @@ import argparse
 import compileall
 import importlib
 
-SUITES = ("scores", "inputs", "files", "limits", "practice", "start", "browser", "classroom")
+SUITES = (
+    "scores",
+    "inputs",
+    "files",
+    "limits",
+    "practice",
+    "start",
+    "browser",
+    "classroom",
+    "compare",
+    "memory",
+    "heavy",
+)
 
 # As an installation does, and as the peers' did.
 for package in "metrics_core", "metrics_ui":

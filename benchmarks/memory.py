@@ -1,18 +1,21 @@
 """Many tabs with a file each: how far the server grows before its budget refuses the next."""
 
 import asyncio
-import time
+import sys
 from pathlib import Path
 
 import psutil
 
 from benchmarks import tables
 from benchmarks.students import Visitor
-from benchmarks.timing import duration, row, table
+from benchmarks.timing import row, table
 from metrics_ui.budget import MOST_HELD
 from tests.browsing import Server
 
 _MOST_TABS = 150
+_CLASS = 30
+# Seconds for which a closed tab may come back, in place of Streamlit's two minutes.
+_ABSENCE = 1
 
 
 def resident(server):
@@ -33,43 +36,34 @@ async def _visit(server, page, data):
     return visitor, "as much" not in visitor.shown("importer")
 
 
-async def _fill(server, page, data):
+async def _fill(server, page, data, next_page):
     first, _ = await _visit(server, page, data[: data.index(b"\n", 1_000)])
     visitors, before = [first], resident(server)
     for _ in range(_MOST_TABS):
         visitor, is_taken = await _visit(server, page, data)
-        visitors.append(visitor)
         if not is_taken:
+            visitor.close()
             break
-    taken, grown, most = len(visitors) - 2, resident(server) - before, peak(server) - before
+        visitors.append(visitor)
+    filled = resident(server), peak(server)
+    await asyncio.gather(*[visitor.go(next_page) for visitor in visitors[-_CLASS:]])
+    moved = peak(server)
     for visitor in visitors:
         visitor.close()
-    await asyncio.sleep(1)
-    start = time.perf_counter()
-    visitor, is_taken = await _visit(server, page, data)
-    assert is_taken
-    waited = time.perf_counter() - start
-    await asyncio.sleep(3)
-    row(
-        page,
-        taken,
-        grown,
-        most,
-        f"{grown / (MOST_HELD >> 20):.2f}",
-        duration(waited),
-        resident(server) - before,
-    )
-    visitor.close()
+    await asyncio.sleep(_ABSENCE + 5)
+    grown = [megabytes - before for megabytes in (*filled, moved, resident(server))]
+    row(page, len(visitors) - 1, *grown[:2], next_page, *grown[2:])
 
 
 def main():
-    headings = "page", "tabs taken", "MB grown", "at the peak", "grown ÷ budget", "the next, once they close"
-    table(f"Tabs of a 4 MB file, with a budget of {MOST_HELD >> 20} MB", *headings, "MB grown then")
-    for page, columns in {
-        "compare": tables.models(2, 200_000),
-        "roc_auc_score": tables.models(1, 370_000),
-        "f1_score": {name: tables.rng.integers(0, 5, tables.MILLION) for name in ("y_true", "y_pred")},
-        "r2_score": tables.measurements(300_000),
-    }.items():
-        with Server() as server:
-            asyncio.run(_fill(server, page, tables.as_csv(columns)))
+    headings = "page", "tabs taken", "MB grown", "at the peak", f"{_CLASS} go at once to", "at the peak"
+    table(f"Tabs of a 4 MB file, with a budget of {MOST_HELD >> 20} MB", *headings, "once all have closed")
+    launcher = Path(sys.executable).with_name("worked-metrics")
+    setting = f"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL={_ABSENCE}"
+    for page, columns, next_page in (
+        ("compare", tables.models(1, 370_000), "f1_score"),
+        ("log_loss", tables.models(1, 370_000), "roc_auc_score"),
+        ("r2_score", tables.measurements(300_000), "compare"),
+    ):
+        with Server(["env", setting, launcher, "--no-browser", "--port={port}"]) as server:
+            asyncio.run(_fill(server, page, tables.as_csv(columns), next_page))

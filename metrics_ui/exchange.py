@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import json
 import logging
+import time
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
@@ -120,4 +121,5 @@ def answer(state: Session, request: str) -> str:
             _apply(state, *event)
         is_leaving = state.destination is not None or state.lang != state.layout.lang
         contents = None if is_leaving or has_more else _contents(state, held, bool(events))
+        state.answered_at = time.monotonic()
         return json.dumps({"received": state.received, "layout": state.layout.number, "contents": contents})

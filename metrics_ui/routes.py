@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
+import asyncio
+from contextlib import nullcontext, suppress
 
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
@@ -18,6 +19,8 @@ from metrics_ui.surface import ASSETS, ASSETS_ROUTE
 from metrics_ui.table.problems import ProblemError
 
 _MOST_UPLOADS = 10
+# More at once would finish no sooner, would each need memory to work in, and would slow everyone else.
+_heavy_answers = asyncio.Semaphore(3)
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".woff2": "font/woff2"}
 _FILES = {path.name: path for folder in (ASSETS, html.ASSETS) for path in folder.iterdir()}
 
@@ -36,7 +39,16 @@ async def _answered(name: str, request: str) -> str | None:
     # One that Streamlit has let go of may linger, but whatever was put into it would be lost.
     if session is None or not session.is_connected:
         return None
-    return await run_in_threadpool(answer, session, request)
+    async with _heavy_answers if session.is_heavy else nullcontext():
+        return await run_in_threadpool(answer, session, request)
+
+
+async def _exchanged(socket: WebSocket, name: str) -> bool:
+    """One request and its answer, which may be long and is not kept while waiting for the next."""
+    text = await _answered(name, await socket.receive_text())
+    if text:
+        await socket.send_text(text)
+    return bool(text)
 
 
 async def _events(socket: WebSocket) -> None:
@@ -45,8 +57,8 @@ async def _events(socket: WebSocket) -> None:
         if name in SESSIONS:
             await socket.accept()
             with suppress(Malformed):
-                while text := await _answered(name, await socket.receive_text()):
-                    await socket.send_text(text)
+                while await _exchanged(socket, name):
+                    pass
         await socket.close()
 
 

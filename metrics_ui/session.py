@@ -36,6 +36,7 @@ from metrics_ui.table.user_data import UserData
 EVENTS_ROUTE = "events"
 UPLOAD_ROUTE = "upload"
 _HOME_METRIC = "mean_absolute_error"
+_HEAVY_CELLS = 200_000
 Receiver = MetricPage | ComparePage | LearnPage | PracticePage | WorksheetPage
 # Lets events and files find their session. Only that tab knows the id.
 SESSIONS: WeakValueDictionary[str, Session] = WeakValueDictionary()
@@ -85,6 +86,7 @@ class Session:
         self.layout = Layout(lang)
         # The number of the last event applied.
         self.received = 0
+        self.answered_at = 0.0
         # Events may come while a page is being laid out.
         self.lock = threading.RLock()
         SESSIONS[self.id] = self
@@ -101,10 +103,17 @@ class Session:
     def is_connected(self) -> bool:
         return not runtime.exists() or runtime.get_instance().is_active_session(self.host_id)
 
+    @property
+    def is_heavy(self) -> bool:
+        """Whether its next answer may have a great many cells to read or to score."""
+        cells = sum(len(table.table) * len(table.roles) for table in self.data.tables)
+        uploaded = sum(len(u) for u in list(self.uploads.values()) if isinstance(u, bytes))
+        return cells + uploaded // 5 > _HEAVY_CELLS
+
     def held_bytes(self) -> int:
         """The tables, their history and whatever has been worked out from them, unless all are short."""
         data, uploads = self.data, list(self.uploads.values())
-        stamp = self.received, id(data.state), len(data.past), self.compare.answers
+        stamp = self.received, id(data.state), len(data.past), self.answered_at
         if stamp != self._measured[0]:
             holders = data, self.importer.held, self.saved_state, self.compare, self.metric_pages
             is_long = data.has_long_table or self.importer.held or self.origin is None
@@ -115,24 +124,39 @@ class Session:
         """Raise `ProblemError` unless the server can hold so much more. It is set aside until the answer."""
         if size > budget.SMALL or is_measured:
             with _admitting:
-                budget.require_room(self, list(SESSIONS.values()), size)
+                budget.require_room(self, all_sessions(), size)
                 self.reserved += size
 
     def drop_history(self) -> None:
         self.data.shorten_history(budget.SMALL, fewest_steps=0)
         self.data.future.clear()
+        self._measured = None, 0
 
-    def expire_if_disconnected(self) -> bool:
+    def drop_workings(self) -> None:
+        """Let go of whatever can be worked out again, unless an answer is being written."""
+        if self.lock.acquire(blocking=False):
+            try:
+                self.compare.rest()
+                for page in self.metric_pages.values():
+                    page.rest()
+                self._measured = None, 0
+            finally:
+                self.lock.release()
+
+    def expire_if_disconnected(self) -> None:
         """Its tab would find no such session, and would hand its data to a new one."""
-        if self.is_connected:
-            return False
-        SESSIONS.pop(self.id, None)
-        self.saved_state, self.layout = SavedState(), Layout(self.lang)
-        self.metric_pages.clear()
-        self.receivers.clear()
-        self.uploads.clear()
-        self._begin_data()
-        return True
+        if self.is_connected or not self.lock.acquire(blocking=False):
+            return
+        try:
+            SESSIONS.pop(self.id, None)
+            self.saved_state, self.layout = SavedState(), Layout(self.lang)
+            self.metric_pages.clear()
+            self.receivers.clear()
+            self.uploads.clear()
+            self.errand, self._measured = (self.errand[0], {}), (None, 0)
+            self._begin_data()
+        finally:
+            self.lock.release()
 
     def metric_page(self, page: str) -> MetricPage:
         """A metric's page, or the home page."""
@@ -231,6 +255,11 @@ class Session:
         page.open_saved(saved)
         self.destination = None if saved.metric.name == self.page else saved.metric.name
         return page
+
+
+def all_sessions() -> list[Session]:
+    """Unlike `SESSIONS.values()`, it is safe while another thread adds one."""
+    return [session for reference in SESSIONS.valuerefs() if (session := reference())]
 
 
 def current() -> Session:

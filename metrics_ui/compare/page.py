@@ -31,8 +31,6 @@ class ComparePage:
     def __init__(self, data: UserData) -> None:
         self.data = data
         self.by = self.costed = ""
-        # How many times it has been worked on.
-        self.answers = 0
         self._memo: tuple[Dataset, Memo] | None = None
         self._compared: tuple[object, Comparison | Problem] | None = None
 
@@ -99,7 +97,6 @@ class ComparePage:
 
     def work(self) -> bool:
         """Take the comparison a little further. Whether there is more to do."""
-        self.answers += 1
         if comparison := self.comparison:
             comparison.advance(_SECONDS_AN_ANSWER)
         return comparison is not None and not comparison.is_finished
