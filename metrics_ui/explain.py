@@ -68,6 +68,8 @@ def _run(given: Namespace) -> tuple[list[Phrase], str]:
     if dataset.counts and dataset.counts.is_orientation_assumed:
         notes.append(Phrase("command.orientation"))
     notes += [*dataset.table.notes, *description(view), *reading.hints]
+    if any(hint.key == "sheet.hint.order" for hint in reading.hints):
+        notes.append(Phrase("command.order"))
     return notes, FORMATS[given.format][1](reading.derivation, given.lang, given.row)
 
 

@@ -293,6 +293,18 @@ def test_all_the_rows_with_an_empty_cell_can_be_left_out(page):
     assert score(go(session, "max_error")) == 2 and editor(session).view.height == 600
 
 
+@pytest.mark.parametrize("row", ["b,NA", "NA,b", "NaN,NaN", "b,?"])
+def test_a_missing_class_is_asked_about(row):
+    session = upload(visited("accuracy_score"), f"y_true,y_pred\na,a\n{row}\na,b\nb,b\n")
+    assert score(answer(session, "Leave that row out")) == 2 / 3
+    assert editor(answer(send(session, UNDO), "as typed")).reading.derivation.rows.size == 4
+
+
+def test_padding_among_labels_is_asked_about():
+    session = upload(visited("accuracy_score"), "y_true,y_pred\n-100,0\n1,1\n0,0\n1,0\n-100,1\n")
+    assert score(answer(session, "all 2 such rows")) == 2 / 3
+
+
 def test_tracing_offers_a_row_that_is_on_another_page():
     session = upload(visited("max_error"), "y_true,y_pred\n" + "1.5,1.5\n" * 120 + "1.5,9.5\n")
     assert "Show row 121" in drawn(send(session, {"do": "trace_row", "row": 120}))

@@ -56,7 +56,7 @@ def _cells(view: TableView, row: int) -> tuple[str, str]:
     """Of several scores, only the true class's is given."""
     true, predicted = [", ".join(column[row] for column in side[:6]) for side in (view.true, view.predicted)]
     if true in view.classes:
-        predicted = f"{true}: {view.predicted[view.classes.index(true)][row]}"
+        predicted = f"{view.predicted[view.classes.index(true)][row]} ({true})"
     return true, predicted
 
 

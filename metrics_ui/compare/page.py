@@ -90,7 +90,7 @@ class ComparePage:
             return outcome
         if outcome.asked and (problem := outcome.asked[0].problem):
             return replace(problem, at="", fixes=[fix for fix in problem.fixes if fix.event["do"] in _MENDS])
-        if len(dataset.classes) == 2 and self.positive is None and "f1_score" in outcome.results:
+        if dataset.is_binary and self.positive is None and "f1_score" in outcome.results:
             fixes = [Fix(Label(c), questions.answer(dataset, "positive", text=c)) for c in dataset.classes]
             return Problem(Phrase("sheet.problem.positive", names=listed(dataset.classes)), fixes=fixes)
         return None
@@ -109,7 +109,7 @@ class ComparePage:
     @property
     def thresholds(self) -> list[float]:
         """The slider's stops, if any model has scores for two classes."""
-        if len(self.dataset.classes) != 2 or self.positive is None or self.dataset.kind != "classes":
+        if not self.dataset.is_binary or self.positive is None:
             return []
         return self.memo.get("thresholds", None, self._stops)
 

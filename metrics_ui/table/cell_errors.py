@@ -48,16 +48,37 @@ def problem_from(error: InputError, view: TableView, places: Mapping[str, Sequen
     return Problem(Phrase(error.phrase.key, **facts), cell, fixes)
 
 
+def missing_marks(view: TableView) -> set[str]:
+    """The classes, such as NA, that probably mark a missing value, unless the learner has said otherwise."""
+    kind = kind_of(view.metric)
+    if (
+        view.dataset.is_literal
+        or not kind.true_are_classes
+        or (kind.predicted_are_classes and view.width > 1)
+    ):
+        return set()
+    true = spelling.class_names(view.true[0])
+    if not kind.predicted_are_classes:
+        return spelling.missing_marks([true, view.classes])
+    predicted = spelling.class_names(view.predicted[0])
+    if kind.shares_classes:
+        return spelling.missing_marks([true, predicted])
+    return spelling.missing_marks([true]) | spelling.missing_marks([predicted])
+
+
 def unreadable_rows(view: TableView) -> Array:
-    """A mask of the rows with a cell that is empty, or that is no number or class."""
-    kind, unreadable = kind_of(view.metric), np.zeros(view.height, bool)
+    """A mask of the rows with a cell that is empty, marked as missing, or no number or class."""
+    kind, unreadable, marks = kind_of(view.metric), np.zeros(view.height, bool), missing_marks(view)
     are_classes = [kind.true_are_classes] * len(view.true) + [kind.predicted_are_classes] * view.width
     for column, has_classes in zip_longest(view.columns, are_classes):
         if has_classes:
             texts, codes = column.distinct()
             # A column with more spellings is refused, whichever rows are left out.
             texts = texts[: spelling.MOST_SPELLINGS]
-            is_missing = np.array([*(spelling.is_missing(text, texts) for text in texts), False])
+            found = spelling.labels_by_text(tuple(texts))
+            is_missing = np.array(
+                [*(text not in found or str(found[text]) in marks for text in texts), False]
+            )
             unreadable |= is_missing.take(codes, mode="clip")
         else:
             unreadable |= np.isnan(column.numbers().values)

@@ -32,7 +32,7 @@ _NEGATION = re.compile(r"(?:not?|non|un) ?(.+)|[非不未无](.+)")
 _SCALES = [
     _words(scale)
     for scale in (
-        "none very_low low medium mid moderate high very_high critical",
+        "none very_low low lo medium med mid moderate high hi very_high critical",
         "none normal minimal mild moderate severe critical",
         "terrible very_poor very_bad poor bad fair average ok good very_good great excellent",
         "strongly_disagree disagree neutral agree strongly_agree",
@@ -40,6 +40,7 @@ _SCALES = [
         "never rarely sometimes often usually always",
         "tiny small medium large big huge",
         "easy medium hard",
+        "bronze silver gold platinum",
         "cold cool mild warm hot",
         "i ii iii iv v vi vii viii ix x",
         "无 极低 很低 低 较低 中 中等 较高 高 很高 极高",

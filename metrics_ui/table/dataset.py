@@ -147,6 +147,12 @@ class Dataset:
         has_classes = len(self.truth) == 1 and self.kind in ("classes", "groups", "points")
         return class_names(self.table.columns[self.truth[0]]) if has_classes else []
 
+    @property
+    def is_binary(self) -> bool:
+        """Whether the truth has two classes, and no model scores a third."""
+        has_third = any(len(model.scores) > 2 for model in self.models.values())
+        return self.kind == "classes" and len(self.classes) == 2 and not has_third
+
     @cached_property
     def groups(self) -> dict[int, list[str]]:
         """The values of each group column that splits the rows, in order of appearance."""

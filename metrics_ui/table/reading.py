@@ -23,7 +23,7 @@ from metrics_core.tables.column import MOST_FAULTS
 from metrics_core.tables.limits import MOST_CLASSES
 from metrics_core.tables.parsed import Counts
 from metrics_ui.table import spelling
-from metrics_ui.table.cell_errors import place_of, problem_from, unreadable_rows
+from metrics_ui.table.cell_errors import missing_marks, place_of, problem_from, unreadable_rows
 from metrics_ui.table.kinds import kind_of
 from metrics_ui.table.matrix import MOST_COUNTED, parse_count
 from metrics_ui.table.options import applies, read_option
@@ -244,7 +244,7 @@ class _Reader:
         names = {label for place in places for label in self.encoded[place].classes}
         if len(names) > MOST_CLASSES:
             self.problems.append(Problem(Phrase("sheet.problem.many_classes", most=f"{MOST_CLASSES:,}")))
-        if self.view.dataset.is_literal or not any(isinstance(label, str) for label in names):
+        if self.view.dataset.is_literal:
             return
 
         def count(label: str) -> int:
@@ -252,23 +252,32 @@ class _Reader:
             return sum(int((column.codes == column.classes.index(label)).sum()) for column in found)
 
         as_typed = Fix(Phrase("sheet.fix.literal"), {"do": "take_literally"}, "--as-is")
-        if alike := spelling.lookalikes(names):
+        if alike := spelling.lookalikes(name for name in names if isinstance(name, str)):
             odd, *_, usual = sorted(alike, key=count)
             event = {"do": "respell", "old": odd, "new": usual}
             merge = Fix(Phrase("sheet.fix.respell", name=Label(usual)), event, "--merge-spellings")
             self._ask(places, odd, "lookalike", [merge, as_typed], other=Label(usual))
-        elif missing := spelling.missing_among_numbers(names):
+        elif missing := self._missing(names):
             self._ask(places, missing, "missing", [as_typed])
             self._offer_to_leave_out()
 
-    def _ask(self, places: list[int], label: str, id: str, fixes: list[Fix], **facts: object) -> None:
+    def _missing(self, names: set[Any]) -> Any:
+        """One of the classes that probably marks a missing value, if any does."""
+        if not any(spelling.may_be_mark(str(name)) for name in names):
+            return None
+        marks = missing_marks(self.view)
+        return min((name for name in names if str(name) in marks), default=None)
+
+    def _ask(self, places: list[int], label: Any, id: str, fixes: list[Fix], **facts: object) -> None:
         row, place = min(
             (self.encoded[p].first_row(label) - 1, p) for p in places if label in self.encoded[p].classes
         )
         where = place_of(self.view, row, place)
         self.problems.append(
             Problem(
-                Phrase(f"sheet.problem.{id}", place=where, name=Label(label), **facts), (row, place), fixes
+                Phrase(f"sheet.problem.{id}", place=where, name=Label(str(label)), **facts),
+                (row, place),
+                fixes,
             )
         )
 

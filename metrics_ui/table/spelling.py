@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import count
 from typing import Any
@@ -17,7 +17,11 @@ Texts = tuple[str, ...]
 
 # One class may be spelled in a few ways. Past this, a column is not one of classes.
 MOST_SPELLINGS = 3 * MOST_CLASSES
-_NO_VALUE = frozenset({"na", "n/a", "nan", "<na>", "null", "none", "?", "-", "–", "—"})
+# Hugging Face and PyTorch pad their labels with this.
+_PADDING = "-100"
+_NEVER_A_CLASS = frozenset({"nan", "<na>"})
+_RARELY_A_CLASS = _NEVER_A_CLASS | {"na", "n/a", "null", "?"}
+_NO_VALUE = _RARELY_A_CLASS | {"none", "-", "–", "—"}
 
 
 def spellings(*columns: Column | Texts) -> set[str]:
@@ -63,11 +67,29 @@ def lookalikes(labels: Iterable[str]) -> list[str]:
     return next((group for group in alike.values() if len(group) > 1), [])
 
 
-def missing_among_numbers(labels: Iterable[str]) -> str | None:
-    """NA can name a class among other names, but among numbers it probably means that one is missing."""
-    words = sorted(label for label in labels if not looks_numeric(label))
-    is_suspect = 0 < len(words) < len(list(labels)) and all(word.casefold() in _NO_VALUE for word in words)
-    return words[0] if is_suspect else None
+def may_be_mark(name: str) -> bool:
+    return name == _PADDING or name.casefold() in _NO_VALUE
+
+
+def missing_marks(sides: Sequence[Collection[str]]) -> set[str]:
+    """The classes that probably mark a missing value. `sides` are those of the truth and of the model.
+
+    NA can name a class, but hardly among numbers, or where only one of the sides has any such word.
+    """
+    names = {name for side in sides for name in side}
+    words = {name for name in names if not looks_numeric(name)}
+    if not words:
+        is_padding = (
+            sum(_PADDING in side for side in sides) == 1 and sum(n.startswith("-") for n in names) == 1
+        )
+        return {_PADDING} if is_padding and len(names) > 1 else set()
+    marks = {word for word in words if word.casefold() in _NO_VALUE}
+    if marks == words != names:
+        return marks
+    is_one_sided = len(sides) > 1 and sum(not marks.isdisjoint(side) for side in sides) == 1
+    return {
+        mark for mark in marks if mark.casefold() in (_RARELY_A_CLASS if is_one_sided else _NEVER_A_CLASS)
+    }
 
 
 def class_name(text: str, names: Sequence[str]) -> str | None:
@@ -78,13 +100,3 @@ def class_name(text: str, names: Sequence[str]) -> str | None:
         name = str(parse_label(text, are_numbers([text, *names])))
         return name if name in names else None
     return None
-
-
-def is_missing(text: str, among: Sequence[str]) -> bool:
-    """Whether a cell of classes is empty, an error, or NA among numbers."""
-    try:
-        parse_label(text, as_number=False)
-    except TypingError:
-        return True
-    is_marker = text.casefold() in _NO_VALUE
-    return is_marker and missing_among_numbers([other for other in among if other.strip()]) is not None
