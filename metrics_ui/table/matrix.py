@@ -10,7 +10,7 @@ import numpy as np
 from metrics_core.inputs.typed import TypingError, looks_numeric, parse_number, tidy
 from metrics_core.locales import Phrase, plain
 from metrics_core.tables.parsed import Counts
-from metrics_ui.table.classes import class_order, positive_index
+from metrics_ui.table.classes import class_order, positive_class, positive_index
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.problems import LONGEST_CELL, Event, Refusal
 from metrics_ui.table.spelling import class_name, labels_by_text, unused_name
@@ -99,7 +99,9 @@ def matrix_of(view: TableView, layout: str, lang: str) -> Matrix:
         chosen = dataset.positive and class_name(dataset.positive, counts.classes)
         index = counts.classes.index(chosen) if chosen else 0
         return Matrix(_against_rest(counts, index, lang), range(2), 0, counts.classes[index])
-    positive = positive_index(dataset, counts.classes, view.options.get("pos_label"))
+    # The rows may have only one of the matrix's two classes.
+    shown = view.options.get("pos_label") or positive_class(dataset, view.class_names)
+    positive = positive_index(dataset, counts.classes, shown)
     return Matrix(counts, (positive, 1 - positive) if layout == "outcomes" else range(2), positive)
 
 
