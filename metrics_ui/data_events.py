@@ -13,7 +13,7 @@ from metrics_ui.compare.page import PAGE as COMPARE
 from metrics_ui.compare.page import ComparePage
 from metrics_ui.study.state import MetricPage
 from metrics_ui.table.adjustments import adjusted
-from metrics_ui.table.dataset import Dataset
+from metrics_ui.table.dataset import NO_TABLE, Dataset
 from metrics_ui.table.editor import undo_group
 from metrics_ui.table.importer import Source
 from metrics_ui.table.links import Unreadable, from_file
@@ -87,7 +87,7 @@ def _travel(session: Session, event: Event, receiver: MetricPage | ComparePage) 
 def _appearance(receiver: MetricPage | ComparePage) -> object:
     """What a page shows of the data, which may be only some of its columns and choices."""
     if isinstance(receiver, ComparePage):
-        return receiver.dataset
+        return replace(receiver.dataset, table=NO_TABLE), receiver.dataset.table.columns
     editor = receiver.editor
     view, matrix = editor.view, editor.matrix
     grid = (matrix, editor.layout, view.dataset.counts) if matrix else (view.columns, view.classes)
