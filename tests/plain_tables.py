@@ -19,7 +19,13 @@ OF_SCORES = ("roc_auc_score", "brier_score_loss")
 OF_NUMBERS = ("mean_absolute_error", "max_error")
 SCORED = (*OF_LABELS, *OF_CLUSTERS, *OF_SCORES, *OF_NUMBERS)
 COMPARE = "compare"
-POSITIVE, NEGATIVE = {"1", "spam", "ill", "阳性"}, {"0", "ham", "well", "阴性"}
+POSITIVE = {"1", "spam", "ill", "阳性", "positive", "正类"}
+NEGATIVE = {"0", "ham", "well", "阴性", "negative", "负类"}
+# What one class and the rest are called, if that class is a word and if it is a number.
+MERGED = {
+    "en": [("{name}", "not {name}"), ("positive", "negative")],
+    "zh": [("{name}", "非{name}"), ("正类", "负类")],
+}
 
 
 @dataclass(frozen=True)
@@ -167,6 +173,7 @@ def _scikit_learns(page, rows, **options):
 
 def counted(table, page, lang):
     """The confusion matrix on screen as a table, or None if rows are on screen."""
+    positive = positive_class(table, classes(table, page))
     if not table.counts:
         rows = pairs(table, page)
         if table.tab == "rows" or page not in OF_LABELS or rows is None:
@@ -181,11 +188,11 @@ def counted(table, page, lang):
         name, rows = table.positive if table.positive in table.names else table.names[0], pairs(table, page)
         sides = [(true == name, predicted == name) for true, predicted in rows]
         counts = [str(sides.count(pair)) for pair in product((True, False), repeat=2)]
-        names = ("1", "0") if name.isdigit() else (name, f"not {name}" if lang == "en" else f"非{name}")
+        names = tuple(word.format(name=name) for word in MERGED[lang][name.isdigit()])
         return replace(table, names=names, counts=tuple(counts), positive=names[0], averages={}, id=0)
     if len(table.names) == 2:
         # One cell is marked TP, so its class is the positive one for whoever types there.
-        return replace(table, positive=positive_class(table, list(table.names)) or table.names[1])
+        return replace(table, positive=positive or table.names[1])
     return table
 
 

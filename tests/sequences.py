@@ -13,13 +13,13 @@ import plain_tables as model
 import pytest
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 from learner import Learner
 from plain_tables import COMPARE, Table
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
 
-PAGES = st.sampled_from([*model.SCORED, COMPARE])
+PAGES = st.sampled_from([*model.AVERAGED, *model.SCORED, COMPARE])
 # A place in whichever list is on screen, counted round and round.
 PLACES = st.integers(0, 23)
 CLASS_SETS = [("0", "1"), ("cat", "dog"), ("ham", "spam"), ("阴性", "阳性"), ("0", "1", "2")]
@@ -87,8 +87,17 @@ def printed_by(program):
     return float(output.getvalue())
 
 
-def when(condition):
-    return precondition(lambda self: condition(self.learner))
+ACTIONS = {}
+
+
+def action(when=lambda learner: True, weight=1, **arguments):
+    """Like a rule with a precondition, but weighted: as rules, those that are seldom possible go untried."""
+
+    def register(method):
+        ACTIONS[method.__name__] = when, weight, arguments
+        return method
+
+    return register
 
 
 def has_grid(learner):
@@ -131,6 +140,14 @@ class Sequences(RuleBasedStateMachine):
     @initialize(page=PAGES)
     def arrive(self, page):
         self.learner, self.tab = Learner(page), self.open_tab(f"{page}?lang=en")
+
+    @rule(data=st.data())
+    def act(self, data):
+        possible = [
+            name for name, (when, weight, _) in ACTIONS.items() if when(self.learner) for _ in range(weight)
+        ]
+        name = data.draw(st.sampled_from(possible))
+        getattr(self, name)(**data.draw(st.fixed_dictionaries(ACTIONS[name][2]), label=name))
 
     @invariant()
     def page_is_right(self):
@@ -181,21 +198,23 @@ class Sequences(RuleBasedStateMachine):
             self.page_is_right()
         self.learner.is_typing = False
 
-    @when(has_own_rows)
-    @rule(cell=PLACES, value=PLACES)
+    @action(has_own_rows, weight=4, cell=PLACES, value=PLACES)
     def type_in_cell(self, cell, value):
         row, column = divmod(cell % len(self.learner.cells), 2)
         text = at([*self._values(column), ""], value)
         self._type(2 * row + column, text, lambda typed: self.learner.write(row, column, [[typed]]))
 
-    @when(lambda learner: learner.matrix)
-    @rule(cell=PLACES, text=st.sampled_from([*COUNTS, ""]))
+    @action(lambda learner: learner.matrix, weight=6, cell=PLACES, text=st.sampled_from([*COUNTS, ""]))
     def type_count(self, cell, text):
         cell %= len(self.learner.cells)
         self._type(cell, text, lambda typed: self.learner.write_count(cell, typed))
 
-    @when(has_own_rows)
-    @rule(cell=PLACES, values=st.lists(st.tuples(PLACES, PLACES), min_size=2, max_size=3))
+    @action(
+        has_own_rows,
+        weight=2,
+        cell=PLACES,
+        values=st.lists(st.tuples(PLACES, PLACES), min_size=2, max_size=3),
+    )
     def paste_cells(self, cell, values):
         row, column = divmod(cell % len(self.learner.cells), 2)
         block = [[at(self._values(n), line[n]) for n in range(column, 2)] for line in values]
@@ -206,53 +225,47 @@ class Sequences(RuleBasedStateMachine):
         self.tab.paste("".join("\t".join(line) + "\n" for line in block))
         self.learner.write(row, column, block)
 
-    @when(has_grid)
-    @rule(cell=PLACES, table=TABLES)
+    @action(has_grid, cell=PLACES, table=TABLES)
     def paste_table(self, cell, table):
         self.tab.focus(cell % len(self.learner.cells))
         self.tab.paste(as_text(table, "\t"))
         self.learner.bring(table)
 
-    @rule(table=TABLES)
+    @action(table=TABLES)
     def upload(self, table):
         self.tab.press(do="import", what="toggle")
         self.tab.upload(as_text(table, ",").encode())
         self.tab.press(do="import", what="toggle")
         self.learner.bring(table)
 
-    @rule(link=LINKS)
+    @action(link=LINKS)
     def open_link(self, link):
         page, table = link
         self.tab.open(as_link(page, self.learner.lang, table))
         self.learner.open_link(page, table)
 
-    @when(has_rows)
-    @rule()
+    @action(has_rows)
     def add_row(self):
         self.tab.add_row()
         self.learner.add_row()
 
-    @when(has_rows)
-    @rule(row=PLACES)
+    @action(has_rows, row=PLACES)
     def remove_row(self, row):
         row %= len(self.learner.cells) // 2
         self.tab.remove_row(row)
         self.learner.remove_row(row)
 
-    @when(has_grid)
-    @rule()
+    @action(has_grid)
     def clear(self):
         self.tab.press(do="clear")
         self.learner.clear()
 
-    @when(has_grid)
-    @rule()
+    @action(has_grid)
     def reset(self):
         self.tab.press(do="reset")
         self.learner.reset()
 
-    @when(lambda learner: learner.data.tables)
-    @rule()
+    @action(lambda learner: learner.data.tables)
     def forget(self):
         for what in "toggle", "forget", "toggle":
             self.tab.press(do="import", what=what)
@@ -260,32 +273,32 @@ class Sequences(RuleBasedStateMachine):
 
     # Choosing
 
-    @rule(place=PLACES)
+    @action(place=PLACES)
     def pick_example(self, place):
         id = at(list(model.examples(self.learner.page)), place)
         self.tab.press(do="example", id=id)
         self.learner.pick_example(id)
 
-    @when(lambda learner: learner.data.tables and learner.data.example_page)
-    @rule()
+    @action(lambda learner: learner.data.tables and learner.data.example_page, weight=3)
     def show_own_data(self):
         self.tab.press(do="own_data")
         self.learner.show_own_data()
 
-    @when(lambda learner: learner.data.tables[1:])
-    @rule(place=PLACES)
+    @action(lambda learner: learner.data.tables[1:], weight=2, place=PLACES)
     def pick_earlier_table(self, place):
         self.tab.select(at(self.tab.screen.choices(what="earlier")[1:], place), what="earlier")
         self.learner.put_first(at(self.learner.data.tables[1:], place))
 
-    @when(lambda learner: learner.page in model.OF_LABELS or learner.matrix)
-    @rule(tab=st.sampled_from(["matrix", "outcomes", "rows"]))
+    @action(
+        lambda learner: learner.page in model.OF_LABELS or learner.matrix,
+        weight=4,
+        tab=st.sampled_from(["matrix", "outcomes", "rows"]),
+    )
     def switch_tab(self, tab):
         self.tab.press(do="layout", layout=tab)
         self.learner.switch_tab(tab)
 
-    @when(positive_choices)
-    @rule(place=PLACES)
+    @action(positive_choices, weight=5, place=PLACES)
     def choose_positive(self, place):
         name = at(positive_choices(self.learner), place)
         lists = {"do": "positive"}, {"name": "pos_label"}, {"what": "positive"}
@@ -295,69 +308,67 @@ class Sequences(RuleBasedStateMachine):
             self.tab.select(name, **event)
             self.learner.choose(positive=name)
 
-    @when(lambda learner: learner.page in model.AVERAGED)
-    @rule(average=st.sampled_from(["macro", "weighted", "binary"]))
+    @action(
+        lambda learner: learner.page in model.AVERAGED,
+        weight=2,
+        average=st.sampled_from(["macro", "weighted", "binary"]),
+    )
     def choose_average(self, average):
         table, page = self.learner.table, self.learner.page
         if average != model.average(table, page):
             self.tab.select(average, name="average")
             self.learner.choose(averages={**table.averages, page: average})
 
-    @when(lambda learner: learner.past)
-    @rule()
+    @action(lambda learner: learner.past, weight=4)
     def undo(self):
         self.tab.press(do="undo")
         self.learner.travel(self.learner.past, self.learner.future)
 
-    @when(lambda learner: learner.future and has_grid(learner))
-    @rule()
+    @action(lambda learner: learner.future and has_grid(learner), weight=5)
     def redo(self):
         self.tab.press(do="redo")
         self.learner.travel(self.learner.future, self.learner.past)
 
     # Moving about
 
-    @rule(page=PAGES)
+    @action(weight=4, page=PAGES)
     def go(self, page):
         if page != self.learner.page:
             self.tab.go(page)
             self.learner.go(page)
 
-    @when(has_grid)
-    @rule()
+    @action(has_grid)
     def visit_compare(self):
         self.go(COMPARE)
 
-    @rule()
+    @action()
     def change_language(self):
         lang = "zh" if self.learner.lang == "en" else "en"
         self.tab.speak(lang)
         self.learner.speak(lang)
 
-    @when(lambda learner: can_move(learner, -1))
-    @rule()
+    @action(lambda learner: can_move(learner, -1), weight=2)
     def back(self):
         self.tab.move(-1)
         self.learner.move(-1)
 
-    @when(lambda learner: can_move(learner, 1))
-    @rule()
+    @action(lambda learner: can_move(learner, 1), weight=5)
     def forward(self):
         self.tab.move(1)
         self.learner.move(1)
 
-    @rule()
+    @action()
     def reload(self):
         self.tab.reload()
         self.learner.reload()
 
-    @rule()
+    @action()
     def restart(self):
         self.tab.restart()
         self.learner.reload()
 
     def play(self, *steps):
-        """A fixed sequence. Each step is the name of a rule, and then its arguments."""
+        """A fixed sequence. Each step is the name of an action, and then its arguments."""
         for name, *arguments in steps:
             getattr(self, name)(*arguments)
             self.page_is_right()

@@ -170,6 +170,7 @@ class EventTab:
         self._send(json.loads(self.screen.controls(**event)[0]["data-send"]))
 
     def select(self, text, **event):
+        assert text in self.screen.choices(**event)
         own = json.loads(self.screen.controls(**event)[-1]["data-input"])
         self._send({**own, "text": text, "typed": False})
 

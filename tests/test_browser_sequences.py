@@ -36,5 +36,5 @@ def test_a_sequence_with_every_kind_of_action(in_chromium):
 
 
 def test_a_few_random_sequences(in_chromium):
-    few = settings(SEEDED, max_examples=4, stateful_step_count=20, phases=[Phase.generate])
+    few = settings(SEEDED, max_examples=3, stateful_step_count=20, phases=[Phase.generate])
     run_state_machine_as_test(in_chromium, settings=few)

@@ -22,12 +22,17 @@ class ByEvents(Sequences):
         ]
         assert held == [list(t.counts or t.columns.values()) for t in self.learner.data.tables]
 
+    @invariant()
+    def each_action_is_one_step_to_undo(self):
+        assert len(self.tab.session.data.past) == len(self.learner.past)
+
 
 def test_any_sequence_of_actions():
-    run_state_machine_as_test(ByEvents, settings=settings(SEEDED, max_examples=50, stateful_step_count=40))
+    run_state_machine_as_test(ByEvents, settings=settings(SEEDED, max_examples=40, stateful_step_count=50))
 
 
 DOGS = Table("classes", {"true": ["dog", "dog"], "predicted": ["dog", "dog"]})
+SPAM = Table("classes", {"true": ["spam", "spam"], "predicted": ["spam", "spam"]})
 MAIL = Table("classes", {"true": ["ham", "spam", "spam"], "predicted": ["spam", "spam", "ham"]})
 # Too rare to leave to chance. Each begins on Recall.
 RARE = {
@@ -45,6 +50,7 @@ RARE = {
     "one class, not evidently positive": [
         ("upload", DOGS), ("visit_compare",), ("back",), ("choose_positive", 0)
     ],
+    "the TP of one class": [("upload", SPAM), ("go", "accuracy_score"), ("switch_tab", "outcomes")],
     "undoing a choice that this page does not show": [
         ("upload", MAIL), ("choose_positive", 0), ("go", "accuracy_score"), ("undo",)
     ],
