@@ -2,6 +2,7 @@
 
 import compileall
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -65,22 +66,39 @@ def _upload(browser, server, metric, path):
 
 
 def main():
-    # The peer's bytecode came with its installation, and a checkout may have none.
+    root = Path(__file__).parent.parent
     for package in "metrics_core", "metrics_ui":
-        compileall.compile_dir(Path(__file__).parent.parent / package, quiet=1)
+        compileall.compile_dir(root / package, quiet=1)
     ours = Path(sys.executable).with_name("worked-metrics")
-    headings = "metric", "rows", "ours", "peer", "ratio", "our MB", "peer's MB", "upload to score"
+    headings = (
+        "metric",
+        "rows",
+        "ours",
+        "peer",
+        "ratio",
+        "ratio with no bytecode",
+        "our MB",
+        "peer's MB",
+        "upload to score",
+    )
     table("File to score", *headings)
     with tempfile.TemporaryDirectory() as folder, chromium() as browser, Server() as server:
         path = os.path.join(folder, "table.csv")
+        # The peer's bytecode came with its installation, and a checkout may have none.
+        for package in "metrics_core", "metrics_ui":
+            shutil.copytree(
+                root / package, Path(folder, package), ignore=shutil.ignore_patterns("__pycache__")
+            )
+        uncompiled = ["env", f"PYTHONPATH={folder}", "PYTHONDONTWRITEBYTECODE=1"]
         for metric, (flags, arguments) in CASES.items():
             program = f"import pandas, sklearn.metrics as m; d = pandas.read_csv({path!r})"
             program += f"; print(m.{metric}({arguments}))"
-            commands = [ours, "explain", metric, path, *flags], [sys.executable, "-c", program]
+            explain = [ours, "explain", metric, path, *flags]
+            commands = explain, [sys.executable, "-c", program], uncompiled + explain
             for rows in SIZES:
                 subprocess.run([sys.executable, "-c", WRITE, metric, str(rows), path], check=True)
                 runs = [[_run(command) for command in commands] for _ in range(3)]
-                mine, theirs = [statistics.median(run[side][0] for run in runs) for side in (0, 1)]
+                mine, theirs, bare = [statistics.median(run[side][0] for run in runs) for side in range(3)]
                 peaks = [f"{runs[0][side][1]:.0f}" for side in (0, 1)]
                 uploaded = duration(_upload(browser, server, metric, path)) if browser else ""
                 row(
@@ -89,6 +107,7 @@ def main():
                     duration(mine),
                     duration(theirs),
                     f"{theirs / mine:.1f}x",
+                    f"{theirs / bare:.1f}x",
                     *peaks,
                     uploaded,
                 )

@@ -1,5 +1,7 @@
 """scikit-learn's metrics, each returning its value together with the arithmetic behind it."""
 
+from typing import TYPE_CHECKING
+
 from metrics_core.derivation import Derivation
 from metrics_core.inputs.errors import InputError
 from metrics_core.metrics.clustering.adjusted_mutual_info import adjusted_mutual_info_score
@@ -76,7 +78,22 @@ from metrics_core.metrics.thresholds.curves import (
     roc_curve,
 )
 from metrics_core.metrics.thresholds.roc_auc import roc_auc_score
-from metrics_core.practice.diagnosis import Finding, diagnose
+
+if TYPE_CHECKING:
+    from metrics_core.practice.diagnosis import Finding, diagnose
+else:
+
+    def __getattr__(name: str) -> object:
+        """The mistakes are imported when they are first wanted, since a score has no need of them."""
+        if name not in ("Finding", "diagnose"):
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from metrics_core.practice import diagnosis
+
+        return getattr(diagnosis, name)
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})
+
 
 __all__ = [
     "Derivation",

@@ -21,7 +21,7 @@ from metrics_core.engine.tracing import places_of
 from metrics_core.inputs.errors import InputError, shown
 from metrics_core.lazy import cached_property
 from metrics_core.locales import Code, Label
-from metrics_core.render import data, html, latex, markdown, notebook, text
+from metrics_core.render import text
 from metrics_core.render.document import Composer, Document
 from metrics_core.render.numerals import score_text
 from metrics_core.render.pen import Desk
@@ -236,17 +236,27 @@ class Derivation:
     def to_text(self, lang: str = "en", row: int | None = None) -> str:
         return text.to_text(self.document(lang, row))
 
+    # The other printers are imported when they are wanted, since importing is much of a short run.
+
     def to_markdown(self, lang: str = "en", row: int | None = None) -> str:
+        from metrics_core.render import markdown
+
         return markdown.to_markdown(self.document(lang, row))
 
     def to_latex(self, lang: str = "en", row: int | None = None) -> str:
+        from metrics_core.render import latex
+
         return latex.to_latex(self.document(lang, row))
 
     def to_html(self, lang: str = "en", row: int | None = None) -> str:
+        from metrics_core.render import html
+
         return html.to_html(self.document(lang, row))
 
     def to_dict(self, lang: str = "en", row: int | None = None) -> dict[str, Any]:
         """Only what JSON can hold: an undefined or infinite value is None, and a fraction is a string."""
+        from metrics_core.render import data
+
         exact = [str(value) if isinstance(value, Fraction) else None for value in self._exact_values]
         document = self.document(lang, row)
         return {
@@ -260,4 +270,6 @@ class Derivation:
         }
 
     def _repr_html_(self) -> str:
+        from metrics_core.render import notebook
+
         return notebook.to_notebook(self.document())

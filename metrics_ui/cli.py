@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import argparse
+import atexit
+import gc
 from collections.abc import Sequence
 from pathlib import Path
-
-from metrics_core.locales import LANGUAGES
-from metrics_ui.formats import FORMATS
 
 
 def app_script() -> Path:
@@ -24,6 +23,9 @@ def _port(text: str) -> int:
 
 
 def _add_explain(parser: argparse.ArgumentParser) -> None:
+    from metrics_core.locales import LANGUAGES
+    from metrics_ui.formats import FORMATS
+
     add = parser.add_argument
     add("metric", metavar="METRIC", help="a scikit-learn function name, such as f1_score")
     add("file", metavar="FILE", help="a table, JSON, .npy, code or a printed matrix; - reads standard input")
@@ -51,6 +53,8 @@ def _add_explain(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_worksheet(parser: argparse.ArgumentParser) -> None:
+    from metrics_core.locales import LANGUAGES
+
     add = parser.add_argument
     add("metrics", nargs="+", metavar="METRIC", help="one problem for each")
     add("--level", type=int, choices=(1, 2, 3), default=1)
@@ -86,6 +90,10 @@ def _serve(options: argparse.Namespace) -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if arguments is None:
+        # Imports leave no garbage, and looking for it then and at exit is a tenth of a short run.
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
     # Each command imports only what it needs, since importing is most of a short run.
     options = _parser().parse_args(arguments)
     if options.command == "explain":

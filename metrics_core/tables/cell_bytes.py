@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import islice
@@ -160,3 +161,19 @@ class CellBytes:
         )
         is_spaced = _STARTS_SPACE.take(first) | _STARTS_SPACE.take(last)
         return bool((is_spaced | (second == 0xC2) | ((third >= 0xE1) & (third <= 0xE3))).any())
+
+
+class CellWriter:
+    """Joins cells as they come. Keeping the parts until the end would take twice the memory."""
+
+    def __init__(self) -> None:
+        self._data, self._offsets = io.BytesIO(), io.BytesIO()
+        self._offsets.write(np.zeros(1, np.int32).data)
+
+    def write(self, part: CellBytes) -> None:
+        self._offsets.write((part.offsets[1:] + np.int32(self._data.tell() - part.offsets[0])).data)
+        self._data.write(part.content)
+
+    def finish(self) -> CellBytes:
+        self._data.write(_PADDING)
+        return CellBytes(self._data.getvalue(), np.frombuffer(self._offsets.getvalue(), np.int32))

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from metrics_core.tables.cell_bytes import CellBytes
+from metrics_core.tables.cell_bytes import CellWriter
 from metrics_core.tables.column import Column
 from metrics_core.tables.csv_rows import Rows, rows_in
 from metrics_core.tables.limits import LONGEST_LINE, MOST_ROWS, SPARE_LINES, refusal, require_shape
@@ -125,7 +125,7 @@ def _markdown_to_tabs(chunks: Iterator[str], rule: str) -> Iterator[str]:
 
 def _columns(batches: Iterable[Rows], width: int, delimiter: str) -> list[Column]:
     """Short rows are filled up. A row with more cells is a title if it is above the table, else refused."""
-    parts: list[list[CellBytes]] = [[] for _ in range(width)]
+    writers = [CellWriter() for _ in range(width)]
     rewritten: dict[int, list[str]] = {}
     above: list[str] = []
     lines, blank_lines, has_begun = 0, 0, False
@@ -155,12 +155,11 @@ def _columns(batches: Iterable[Rows], width: int, delimiter: str) -> list[Column
                 if row >= begin or len(rewritten) > SPARE_LINES:
                     raise refusal("ragged", line=lines + row + 1, expected=width)
                 rewritten[lines + row] = [delimiter.join(cells.sliced(starts[row], stops[row]))]
-        for n, part in enumerate(parts):
-            part.append(cells.taken(starts + n if is_even else np.where(n < counts, starts + n, -1)))
+        for n, writer in enumerate(writers):
+            writer.write(cells.taken(starts + n if is_even else np.where(n < counts, starts + n, -1)))
         lines = total
     columns = []
-    for n, part in enumerate(parts):
+    for n, writer in enumerate(writers):
         patches = {line: row[n] if n < len(row) else "" for line, row in rewritten.items()}
-        columns.append(Column.of_layers(Column(CellBytes.joined(part)).stored, patches=patches))
-        part.clear()
+        columns.append(Column.of_layers(Column(writer.finish()).stored, patches=patches))
     return columns

@@ -41,7 +41,7 @@ ENCODINGS = {
     "utf_32": "UTF-32",
 }
 # Left to try every encoding, the detector takes short Chinese files for Korean.
-_DETECTED = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp1252"]
+_DETECTED = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp1252"]
 # A confusion matrix may lie among prose, code or other output.
 _MAY_HOLD_MATRIX = ("table", "python", "r", "prose", "results", "log", "json")
 _MOST_SIDEWAYS_LINES = 12
@@ -110,7 +110,7 @@ def _decoded(data: bytes, encoding: str | None) -> tuple[str, str]:
         match = from_bytes(data, cp_isolation=_DETECTED, threshold=1).best()
         if match is None:
             raise refusal("not_text")
-        return str(match), "utf_8" if match.encoding == "ascii" else match.encoding
+        return str(match), match.encoding
     if encoding not in ENCODINGS:
         raise refusal("unknown_encoding", name=Code(encoding[:40]), names=Code(", ".join(ENCODINGS)))
     with suppress(UnicodeError):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from random import Random
 
 import numpy as np
 
@@ -82,8 +83,7 @@ def _sampled_rows(height: int) -> Array:
     """The first rows and some from everywhere, since a file may be sorted by class."""
     if height <= 2 * _SAMPLE:
         return np.arange(height)
-    drawn = np.random.default_rng(0).integers(height, size=_SAMPLE)
-    return np.array(sorted({*range(_SAMPLE // 2), *drawn.tolist()}))
+    return np.array(sorted({*range(_SAMPLE // 2), *Random(0).choices(range(height), k=_SAMPLE)}))
 
 
 class Sample:

@@ -9,6 +9,7 @@ from functools import cache
 import numpy as np
 
 from metrics_core.engine import Array
+from metrics_core.engine.cores import shared
 from metrics_core.inputs.typed import LARGEST, SMALLEST, TypingError, parse_number, tidy
 from metrics_core.lazy import cached_property
 from metrics_core.tables.cell_bytes import BLOCK, WIDEST, CellBytes
@@ -23,6 +24,8 @@ _IN_NUMBER = _MAY_BE_BLANK | np.isin(_BYTES, [0, *b"0123456789+-.,eE/%", *range(
 _HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 # Below this many cells, NumPy's set-up costs more than it saves.
 _FEW = 32
+# From this many, a second core saves more than it costs.
+_MANY = 2**18
 
 
 def number_or_nan(text: str) -> float:
@@ -122,17 +125,25 @@ class StoredText(Stored):
     @cached_property
     def _values(self) -> Array:
         values, read = np.empty(len(self)), cache(number_or_nan)
-        for start, block in zip(range(0, len(self), BLOCK), self.cells.blocks(), strict=True):
-            part = values[start : start + BLOCK]
+
+        def fill(start: int) -> None:
+            block, part = self.cells.sliced(start, start + 2 * BLOCK), values[start : start + 2 * BLOCK]
             if len(block) < _FEW:
                 part[:] = list(map(number_or_nan, block.texts()))
-                continue
+                return
             lengths = block.lengths()
             cells = block.matrix(lengths)
             part[:] = read_decimals(cells, lengths)
             if len(rows := np.flatnonzero(np.isnan(part))):
                 rows = rows[_may_be_numbers(cells.take(rows, axis=0))]
                 part[rows] = list(map(read, block.taken(rows).texts()))
+
+        starts = range(0, len(self), 2 * BLOCK)
+        if len(self) >= _MANY:
+            shared(fill, starts)
+        else:
+            for start in starts:
+                fill(start)
         return read_only(values)
 
     @cached_property
