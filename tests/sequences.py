@@ -69,15 +69,15 @@ def as_link(page, lang, table):
 
 
 def number_in(text):
-    """None where the page gives no score."""
+    """NaN where the page gives no score."""
     try:
         return float(text.replace("−", "-"))
     except ValueError:
-        return math.nan if text.lower() in ("nan", "undefined") else None
+        return math.nan
 
 
 def to_four_places(value):
-    return None if value is None else pytest.approx(value, abs=0.0000501, nan_ok=True)
+    return pytest.approx(math.nan if value is None else value, abs=0.0000501, nan_ok=True)
 
 
 @cache

@@ -50,6 +50,10 @@ RARE = {
     "one class, not evidently positive": [
         ("upload", DOGS), ("visit_compare",), ("back",), ("choose_positive", 0)
     ],
+    "a chosen class that has been typed over": [
+        ("clear",), ("type_in_cell", 0, 1), ("choose_positive", 0),
+        ("type_in_cell", 0, 4), ("type_in_cell", 1, 0),
+    ],
     "the TP of one class": [("upload", SPAM), ("go", "accuracy_score"), ("switch_tab", "outcomes")],
     "undoing a choice that this page does not show": [
         ("upload", MAIL), ("choose_positive", 0), ("go", "accuracy_score"), ("undo",)

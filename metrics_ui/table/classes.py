@@ -90,7 +90,8 @@ def positive_class(dataset: Dataset, names: Sequence[str]) -> str | None:
     index = dataset.positive_index
     placed = None if index is None else _matrix_names(dataset)[index]
     if dataset.positive is not None:
-        known = names if len(names) > 1 else [*names, *dataset.classes, "0", "1"]
+        understood = ["0", "1"] if set(names) <= {"0", "1"} else []
+        known = names if len(names) > 1 else [*names, *dataset.classes, *understood]
         if chosen := placed or class_name(dataset.positive, known):
             return chosen
     scored = {dataset.roles[n].label for n in dataset.columns_for("score")}
