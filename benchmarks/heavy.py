@@ -87,8 +87,13 @@ async def uploads(bench):
         "solution.csv": as_csv({"id": range(MILLION), "y_true": columns["y_true"]}),
         "submission.csv": as_csv({"id": ids, "y_pred": columns["y_pred"][ids]}),
     }
+    workbook = {"table.xlsx": tables.as_xlsx(columns)}
+    async with bench.visitor("r2_score") as visitor:
+        visitor.patience = 0.5
+        await bench.time("a million rows of xlsx, resent after 0.5, 1.5, 3.5 s…", visitor.upload(workbook))
+        assert "table.xlsx" in visitor.shown("importer")
     for title, files in {
-        "a million rows of xlsx": {"table.xlsx": tables.as_xlsx(columns)},
+        "the same, sent once": workbook,
         "a million rows of JSON": {"table.json": tables.as_json(columns)},
         "two such files joined by id": pair,
     }.items():

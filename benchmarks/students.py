@@ -25,6 +25,7 @@ PAGES = [
     if metric.is_common and (metric.is_score or metric.name in ("confusion_matrix", "classification_report"))
 ]
 PATIENCE = 60
+_FIRST_PATIENCE = 10
 _LONGEST_BATCH = 3_000_000
 _SCORE = re.compile(r'data-testid="score"[^>]*>(.*?)</(?:output|table)>', re.DOTALL)
 
@@ -117,6 +118,8 @@ class Visitor(Tab):
         self.sent = self.errand = 0
         self.waiting, self.texts, self.pieces, self.entries = [], {}, {}, {}
         self.contents = self.download = None
+        # Seconds after which a request is sent again, on a new connection.
+        self.patience = _FIRST_PATIENCE
 
     def shown(self, key):
         return self.texts[self.contents["parts"][self._part(key)]]
@@ -158,8 +161,17 @@ class Visitor(Tab):
         has_more = len(batch) < len(self.waiting)
         held = [*self.texts, *self.pieces]
         await self.events.send(json.dumps({"events": batch, "held": held, "more": has_more}))
-        async with asyncio.timeout(PATIENCE):
-            answer = json.loads(await self.events.recv())
+        try:
+            async with asyncio.timeout(self.patience):
+                answer = json.loads(await self.events.recv())
+        except TimeoutError:
+            if self.patience > PATIENCE / 2:
+                raise
+            self.patience *= 2
+            self.events.transport.abort()
+            self.events = await self.open_socket(self.courier["socket"])
+            return False
+        self.patience = _FIRST_PATIENCE
         self.waiting = [entry for entry in self.waiting if entry[0] > answer["received"]]
         if answer["contents"]:
             self._keep(answer["contents"])
