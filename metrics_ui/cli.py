@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import atexit
 import gc
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -94,6 +95,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # Imports leave no garbage, and looking for it then and at exit is a tenth of a short run.
         gc.set_threshold(200_000)
         atexit.register(gc.freeze)
+        # NumPy's threads spin while they wait, which on a busy machine made a silhouette 20 times slower.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Each command imports only what it needs, since importing is most of a short run.
     options = _parser().parse_args(arguments)
     if options.command == "explain":
