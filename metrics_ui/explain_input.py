@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import sys
 from argparse import Namespace
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -61,14 +62,15 @@ def _read(path: str, metric: Metric, given: Namespace) -> Parsed:
     return found[0]
 
 
-def _find(content: Table | Counts, names: str | None) -> list[int]:
-    """Columns by name, whatever its case, or else by number from 1."""
+def _find(content: Table | Counts, names: str | None, renamed: Mapping[str, str] = {}) -> list[int]:
+    """Columns by name, whatever its case, or else by number from 1. `renamed` is from `joined_names`."""
     if not names:
         return []
     if isinstance(content, Counts):
         raise CommandError(Phrase("roles.refused.counts"))
     titles, found = list(content.names), []
-    for name in [names] if names in titles else split_list(names):
+    for given in [names] if names in titles or names.casefold() in renamed else split_list(names):
+        name = renamed.get(given.strip().casefold(), given)
         exact = [n for n, title in enumerate(titles) if title == name]
         places = exact or [n for n, title in enumerate(titles) if title.casefold() == name.strip().casefold()]
         if not places and name.isdecimal() and 1 <= int(name) <= len(titles):
@@ -84,16 +86,26 @@ def _find(content: Table | Counts, names: str | None) -> list[int]:
 def dataset_named(given: Namespace, metric: Metric, labels: str) -> Dataset:
     """`labels` is the text of `--set labels=`."""
     parsed, kind = _read(given.file, metric, given), metric.inputs.kind
+    true_names: dict[str, str] = {}
+    predicted_names: dict[str, str] = {}
     if given.truth_file:
-        from metrics_core.tables.joining import join
+        from metrics_core.tables.file_order import is_clearly_solution_first
+        from metrics_core.tables.joining import join, joined_names
 
-        parsed = join(parsed, _read(given.truth_file, metric, given), kind, given.id)
+        files = parsed, _read(given.truth_file, metric, given)
+        names = Path(given.file).name, Path(given.truth_file).name
+        if not given.as_is and is_clearly_solution_first(*files, names):
+            raise CommandError(
+                Phrase("roles.refused.truth_first", first=Label(names[0]), second=Label(names[1]))
+            )
+        parsed = join(*files, kind, given.id)
+        true_names, predicted_names = joined_names(*files, parsed)
     content, pairs = parsed.content, [pair.partition("=")[::2] for pair in given.where]
     parsed = named_roles(
         parsed,
         kind,
-        _find(content, given.true),
-        _find(content, given.pred),
+        _find(content, given.true, true_names),
+        _find(content, given.pred, predicted_names),
         _find(content, given.weight),
         split_list(labels),
         "" if given.as_is and given.separator is None else given.separator,

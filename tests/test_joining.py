@@ -3,34 +3,15 @@
 import numpy as np
 import pytest
 import sklearn.metrics as sk
-from arranged import (
-    AGES,
-    CONFIDENCE,
-    ESTIMATES,
-    IDS,
-    OTHER,
-    P0,
-    P1,
-    PREDICTED,
-    PRICES,
-    TRUE,
-    asked,
-    cells,
-    flagged,
-    matrix,
-    named,
-    notes,
-    read,
-    settled,
-)
+from arranged import GUESSES, PETS, asked, cells, flagged, matrix, named, notes, read, settled
+from columns import AGES, CONFIDENCE, ESTIMATES, FILES, IDS, OTHER, P0, P1, PREDICTED, PRICES, TRUE
 
 from metrics_core import InputError
-from metrics_core.tables.joining import join, solution_first
+from metrics_core.tables.file_order import solution_first
+from metrics_core.tables.joining import join
 from metrics_core.tables.reading import parse_file
 
 ORDER = [3, 0, 5, 1, 4, 2]
-FILES = [f"scan_{n}.png" for n in IDS]
-PETS, GUESSES = named(TRUE), named(PREDICTED)
 
 
 def shuffled(header, *columns):
@@ -201,14 +182,14 @@ def test_a_run_with_its_qrels(space):
     assert true.tolist() == [[0, 2, 0, 1], [0, 1, 0, 0]]
     second = 1 / np.log2(3)
     assert sk.ndcg_score(true, scores, k=2) == pytest.approx((2 * second / (2 + second) + second) / 2)
-    assert "never retrieved: 1" in notes(parsed) and "k to 2 or less" in notes(parsed)
+    assert "never retrieved: 1" in notes(parsed) and parsed.calls["ndcg_score"] == {"k": 3}
     assert solution_first(qrels, run, ("a.txt", "b.txt")) is True
 
 
 def test_a_run_with_a_header():
     run = read("query_id,doc_id,rank", "aab", ["u", "v", "u"], [2, 1, 1])
     parsed = join(run, read("qid,docid,rel", "ab", "uv", [1, 1]), "relevance")
-    assert matrix(parsed, "truth").tolist() == [[1, 0], [0, 1]]
+    assert matrix(parsed, "truth").tolist() == [[1, 0, 0], [0, 0, 1]]
     assert matrix(parsed, "score").argmax(axis=1).tolist() == [1, 0]
 
 

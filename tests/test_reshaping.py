@@ -6,21 +6,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import sklearn.metrics as sk
-from arranged import (
-    P0,
-    P1,
-    PREDICTED,
-    TRUE,
-    asked,
-    cells,
-    flagged,
-    matrix,
-    named,
-    notes,
-    read,
-    settled,
-    summary,
-)
+from arranged import asked, cells, flagged, matrix, named, notes, read, settled, summary
+from columns import P0, P1, PREDICTED, TRUE
 from sklearn.preprocessing import MultiLabelBinarizer
 
 from metrics_core import InputError
@@ -78,7 +65,7 @@ def test_label_sets_beside_a_score_for_each_label():
 @pytest.mark.parametrize(
     ("true", "predicted", "flag", "labels"),
     [
-        (["Austin, TX", "Boston"], ["Boston", "Boston"], "--separator ,", ["Austin", "Boston", "TX"]),
+        (["Austin, TX", "Waco, TX"], ["Waco, TX", "Waco, TX"], "--separator ,", ["Austin", "TX", "Waco"]),
         (
             ["dry road", "wet road lake"],
             ["dry road lake", "wet road"],
@@ -106,8 +93,9 @@ def test_a_separator_that_may_be_part_of_a_name_is_asked_about(true, predicted, 
         ["good", "very good", "very bad"],
         ["(0, 10]", "(10, 20]", "[20, 30]"],
         ["[PAD]", "noun", "verb"],
+        ["Austin, TX", "Paris, France", "Boston"],
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_ordinary_class_names_are_not_split(classes):
     assert cells(settled(read("y_true,y_pred", classes, classes[::-1])), "truth") == {None: classes}

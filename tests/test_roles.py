@@ -6,26 +6,8 @@ from dataclasses import asdict, replace
 
 import pytest
 import sklearn.metrics as sk
-from arranged import (
-    AGES,
-    CONFIDENCE,
-    ESTIMATES,
-    IDS,
-    OTHER,
-    P0,
-    P1,
-    PREDICTED,
-    PRICES,
-    TRUE,
-    asked,
-    cells,
-    flagged,
-    named,
-    notes,
-    read,
-    settled,
-    summary,
-)
+from arranged import GUESSES, PETS, asked, cells, flagged, named, notes, read, settled, summary
+from columns import AGES, CONFIDENCE, ESTIMATES, FILES, IDS, OTHER, P0, P1, PREDICTED, PRICES, TRUE
 
 from metrics_core import InputError
 from metrics_core.locales import LANGUAGES, plain
@@ -36,9 +18,7 @@ from metrics_core.tables.questions import role_question
 from metrics_core.tables.reading import parse_file
 from metrics_core.tables.roles import KINDS, Role
 
-PETS, GUESSES = named(TRUE), named(PREDICTED)
 MARGINS = [2.5, -1.5, -0.2, -3, 1.1, 0.4]
-FILES = [f"scan_{n}.png" for n in IDS]
 CLEAR = {
     "predict,cat,dog,animal": (
         [GUESSES, P0, P1, PETS],

@@ -8,12 +8,14 @@ from metrics_core.locales import LISTED_ITEMS, Label, Listing, Phrase
 from metrics_core.tables.column import Column
 from metrics_core.tables.confidence import class_probabilities, prediction_beside
 from metrics_core.tables.derived import table_in, with_derived
+from metrics_core.tables.frequencies import with_frequencies
 from metrics_core.tables.label_sets import with_label_sets
 from metrics_core.tables.names import names_logits
 from metrics_core.tables.parsed import Parsed
 from metrics_core.tables.rankings import with_ranking
 from metrics_core.tables.role import Role, columns_of, title
 from metrics_core.tables.roles import proposed_roles
+from metrics_core.tables.runs import trec_half
 from metrics_core.tables.samples import classes_of, loose_label
 from metrics_core.tables.shapes import curve_roles, point_roles
 from metrics_core.tables.table import Table
@@ -30,6 +32,8 @@ def arrange(parsed: Parsed, wanted: str = "") -> Parsed:
     wanted, is_new = wanted or parsed.kind, not parsed.roles
     if is_new:
         parsed = replace(parsed, roles=proposed_roles(table, wanted=wanted))
+        if trec_half(table):
+            parsed = replace(parsed, roles=[Role()] * len(table.names))
     if wanted in ("points", "curve"):
         return _shaped(parsed, wanted) if is_new or parsed.kind != wanted else parsed
     if columns_of(parsed.roles, "coordinate"):
@@ -40,7 +44,7 @@ def arrange(parsed: Parsed, wanted: str = "") -> Parsed:
     parsed = with_output_vectors(parsed)
     if wanted not in ("numbers", "relevance"):
         parsed = with_one_hot_classes(parsed)
-    return with_ranking(_with_logits(_without_confidences(parsed)), wanted)
+    return with_frequencies(with_ranking(_with_logits(_without_confidences(parsed)), wanted), wanted)
 
 
 def _shaped(parsed: Parsed, wanted: str) -> Parsed:

@@ -63,6 +63,8 @@ def with_role(parsed: Parsed, column: int, kind: str) -> Parsed:
         if roles[n].is_guess and roles[n].separator is None and roles[n].is_query is None:
             roles[n] = Role() if roles[n].kind == chosen != "score" else roles[n]
     roles[column] = Role(chosen, old.model if chosen in _OUTPUTS else "")
+    if (old.kind, chosen) == ("weight", "ignore"):
+        roles[column] = Role(is_uncounted=True)
     truth = columns_of(roles, "truth")
     if parsed.kind in ("points", "curve") or not truth:
         return replace(parsed, roles=roles)

@@ -5,7 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from metrics_core.tables.class_names import ClassNames
-from metrics_core.tables.names import has_word, kinds, names_model, own_words, role_in, without, words
+from metrics_core.tables.names import (
+    has_word,
+    kinds,
+    names_model,
+    names_rater,
+    own_words,
+    role_in,
+    without,
+    words,
+)
 from metrics_core.tables.samples import Sample
 from metrics_core.tables.table import Table
 
@@ -89,6 +98,12 @@ class Clues:
         candidates = self.truth_candidates()
         evident = [n for n in candidates if self._is_evident(n, len(candidates))]
         return (evident, False) if len(evident) == 1 else ((evident or candidates)[:1], True)
+
+    def raters(self) -> list[int]:
+        """The columns of two raters, if no other is named as a truth or as a model's output."""
+        found = [n for n, name in enumerate(self.names) if names_rater(name) and n not in self.reserved]
+        is_alone = {*self.called("truth", "answer", "prediction", "score")} <= {*found}
+        return found if len(found) == 2 and is_alone else []
 
     def _is_outdone(self, n: int, predicted: Sequence[Sample]) -> bool:
         """Whether `class` may be a feature, as an unnamed column fits the predicted classes better."""

@@ -14,7 +14,7 @@ from metrics_core.tables.confidence import prediction_beside
 from metrics_core.tables.derived import titles
 from metrics_core.tables.names import has_word, role_in
 from metrics_core.tables.parsed import Parsed
-from metrics_core.tables.questions import without_idle_guesses
+from metrics_core.tables.questions import without_guessed_counts, without_idle_guesses
 from metrics_core.tables.role import Kind, Role, RoleError, columns_of, title
 from metrics_core.tables.roles import proposed_roles, with_distinct_models
 from metrics_core.tables.samples import Sample, classes_of, has_fractions
@@ -61,7 +61,8 @@ def named_roles(
         roles = _with_labels(table, roles, predicted, labels, kind)
     for n, role in enumerate(roles):
         if n in weight or (weight and role.kind == "weight"):
-            roles[n] = Role("weight") if n in weight else Role()
+            # No metric of clusters takes weights, so for those a column of counts repeats its rows.
+            roles[n] = Role("weight", is_uncounted=kind != "groups") if n in weight else Role()
         elif role.kind == "truth" and (separator is not None or query is not None):
             is_guess = role.is_guess and role.separator is None and role.is_query is None
             is_query = False if separator == "" else None
@@ -71,7 +72,10 @@ def named_roles(
         elif n in groups or n == query:
             roles[n] = Role("group") if n in groups else Role(is_query=True)
     shape = kind if kind in ("points", "curve") else parsed.kind
-    return arrange(replace(parsed, roles=without_idle_guesses(roles, kind), kind=shape), kind)
+    parsed = arrange(replace(parsed, roles=without_idle_guesses(roles, kind), kind=shape), kind)
+    return (
+        replace(parsed, roles=without_guessed_counts(parsed.roles)) if weight or separator == "" else parsed
+    )
 
 
 def _all_titles(table: Table) -> Listing:

@@ -9,12 +9,12 @@ import numpy as np
 
 from metrics_core.locales import Label, Phrase
 from metrics_core.tables.arranging import arrange
-from metrics_core.tables.clues import RANK, Clues
+from metrics_core.tables.clues import Clues
 from metrics_core.tables.column import Column
 from metrics_core.tables.derived import table_in
 from metrics_core.tables.keys import Keys, pairing
 from metrics_core.tables.limits import require_shape
-from metrics_core.tables.names import has_word, kinds, own_words, role_in, words
+from metrics_core.tables.names import kinds, own_words, role_in, words
 from metrics_core.tables.parsed import Parsed
 from metrics_core.tables.role import Role, RoleError, title
 from metrics_core.tables.roles import proposed_roles
@@ -22,9 +22,6 @@ from metrics_core.tables.runs import joined_run, trec_qrels, trec_run
 from metrics_core.tables.samples import Sample
 from metrics_core.tables.table import Table
 from metrics_core.tables.vectors import classes_for
-
-_SOLUTION = frozenset({"solution", "solutions", "sol", "answer", "answers", "qrel", "qrels", "key", "ref"})
-_SUBMISSION = frozenset({"submission", "submissions", "submit", "sub", "run", "output", "outputs", "hyp"})
 
 
 def join(submission: Parsed, solution: Parsed, wanted: str = "", key: str | None = None) -> Parsed:
@@ -184,40 +181,15 @@ def _with_sorted_classes(table: Table, roles: list[Role], truth: int, outputs: S
     return roles
 
 
-def solution_first(a: Parsed, b: Parsed, names: tuple[str, str]) -> bool | None:
-    """Whether the first of two files is the solution, or None if nothing says."""
-    if not isinstance(a.content, Table) or not isinstance(b.content, Table):
-        return None
-    tables = table_in(a), table_in(b)
-    for first, second in (
-        [int(bool(trec_qrels(table))) - int(bool(trec_run(table))) for table in tables],
-        [_file_leaning(name) for name in names],
-        [_header_leaning(table) for table in tables],
-        [_value_leaning(table, other) for table, other in (tables, tables[::-1])],
-        [int(has_word(name, ["test", "val", "valid", "dev"]) or "answer" in kinds(name)) for name in names],
-    ):
-        if first != second:
-            return first > second
-    return None
-
-
-def _file_leaning(name: str) -> int:
-    """1 for a solution's name, −1 for a submission's, and 0 for both or neither."""
-    said = kinds(name)
-    is_solution = has_word(name, _SOLUTION) or "truth" in said or "答案" in name
-    is_submission = has_word(name, _SUBMISSION) or bool(said & {"prediction", "score"}) or "提交" in name
-    return int(is_solution) - int(is_submission)
-
-
-def _header_leaning(table: Table) -> int:
-    names = table.names if table.has_header else ()
-    said = {role_in(name) for name in names}
-    is_solution = "truth" in said or any(map(_is_usage, names))
-    is_submission = bool(said & {"prediction", "score"}) or any(has_word(name, RANK) for name in names)
-    return int(is_solution) - int(is_submission)
-
-
-def _value_leaning(table: Table, other: Table) -> int:
-    """Probabilities are a submission's, if the other file ends in classes."""
-    own, others = Sample(table.columns[-1]), Sample(other.columns[-1])
-    return -int(own.has_fractions and own.is_probability and bool(others.classes))
+def joined_names(
+    submission: Parsed, solution: Parsed, joined: Parsed
+) -> tuple[dict[str, str], dict[str, str]]:
+    """For the solution and the submission, what each name that both have is called once they are joined."""
+    given, true, names = (
+        {name.casefold() for name in table_in(p).names} for p in (submission, solution, joined)
+    )
+    shared = given & true
+    return (
+        {name: f"true_{name}" for name in shared - names},
+        {name: new for name in shared for new in (f"pred_{name}", f"{name}′") if new in names},
+    )

@@ -85,7 +85,9 @@ def _is_separator(separator: str, true: Sequence[str], texts: Sequence[str]) -> 
         return True
     if separator != " ":
         counts = Counter(piece for cell in cells for piece in set(cell))
-        is_varied = len(set(map(len, cells))) > 1 and max(counts.values()) > 1
+        if max(counts.values()) == 1:
+            return False
+        is_varied = len(set(map(len, cells))) > 1
         return True if is_combined or (is_varied and separator in _SELDOM_IN_NAMES) else None
     # Most names with a space are one class, so only words that recombine raise the question.
     has_moved = not {cell[0] for cell in several}.isdisjoint(piece for cell in several for piece in cell[1:])

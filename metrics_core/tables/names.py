@@ -44,6 +44,16 @@ _MODEL_PARTS = re.compile(
 )
 _PLAIN_TRUTH = frozenset({"true", "actual", "gold", "observed", "真实", "实际"})
 _POINTS = frozenset({"score", "scores", "得分", "分数"})
+_COUNT = re.compile(
+    r"(?:n|num|number|(?:total )?counts?|cnt|freq|frequency|total|cases|tally)"
+    r"(?: (?:of )?(?:samples|cases|obs|rows))?"
+    r"|(?:sample|case|row) count|(?:样本 ?)?(?:[人频次个例计总]?数量?|数目|频次|频率)"
+)
+_RATER = re.compile(
+    r"(?:rater|annotator|judge|coder|reviewer|observer|grader|marker|reader|labell?er|assessor|examiner|expert"
+    r"|doctor|评分[者员人]|评[价定估][者员]|标注[者员人]|编码[者员]|观察者|评委|评审|专家|医生)"
+    r" ?(?:\d+|[ab甲乙一二])(?: (?:label|rating|score|grade))?"
+)
 LOGIT = frozenset({"logit", "logits"})
 
 
@@ -90,6 +100,14 @@ def names_model(name: str) -> bool:
     parts = [word for word in words(name) if _KINDS.get(word) not in ("prediction", "score", "answer")]
     others = [word for word in parts if not _MODELS.fullmatch(word)]
     return len(others) < len(parts) and all(map(_MODEL_PARTS.fullmatch, others))
+
+
+def names_count(name: str) -> bool:
+    return bool(_COUNT.fullmatch(" ".join(words(name))))
+
+
+def names_rater(name: str) -> bool:
+    return bool(_RATER.fullmatch(" ".join(words(name))))
 
 
 def names_logits(name: str) -> bool:

@@ -17,6 +17,7 @@ from metrics_core.tables.derived import is_reshaped, source_columns, titles
 from metrics_core.tables.parsed import Parsed
 from metrics_core.tables.rankings import query_candidates
 from metrics_core.tables.role import Role, column_flag, columns_of, title
+from metrics_core.tables.runs import trec_half
 from metrics_core.tables.samples import Sample, classes_of
 from metrics_core.tables.shapes import point_roles
 from metrics_core.tables.table import Table
@@ -64,6 +65,10 @@ def without_idle_guesses(roles: Sequence[Role], wanted: str) -> list[Role]:
     return [Role() if role.is_guess and role.kind == idle else role for role in roles]
 
 
+def without_guessed_counts(roles: Sequence[Role]) -> list[Role]:
+    return [Role(is_uncounted=True) if role.is_guess and role.kind == "weight" else role for role in roles]
+
+
 class _Asker:
     def __init__(self, table: Table, roles: Sequence[Role], wanted: str) -> None:
         self.table, self.roles, self.wanted = table, roles, wanted
@@ -96,6 +101,8 @@ class _Asker:
     def truth(self) -> Question | None:
         if self.true and not self.roles[self.true[0]].is_guess:
             return None
+        if half := trec_half(self.table):
+            return Question(Phrase(f"roles.ask.only_{half}"))
         if self.true and self.roles[self.true[0]].separator:
             return self._separator(self.true[0])
         if self.true and self.roles[self.true[0]].is_query is not None:
@@ -286,14 +293,20 @@ class _Asker:
 
     def weights(self) -> Question | None:
         found = columns_of(self.roles, "weight")
+        guessed = [n for n in found if self.roles[n].is_guess]
         answers = [
             Answer(
-                Phrase("roles.answer.weight", name=self.name(n)),
-                self.changed({other: Role() for other in found if other != n}),
+                Phrase(f"roles.answer.{'counts' if guessed else 'weight'}", name=self.name(n)),
+                self.changed({**dict.fromkeys(found, Role(is_uncounted=True)), n: Role("weight")}),
                 column_flag(self.table, "--weight", [n]),
             )
-            for n in found[:_MOST_ANSWERS]
+            for n in (guessed or found)[:_MOST_ANSWERS]
         ]
+        if guessed:
+            answers.append(
+                Answer(Phrase("roles.answer.no_counts"), without_guessed_counts(self.roles), "--as-is")
+            )
+            return Question(Phrase("roles.ask.counts", names=titles(self.table, guessed)), answers)
         return (
             Question(Phrase("roles.ask.weights", names=titles(self.table, found)), answers)
             if found[1:]

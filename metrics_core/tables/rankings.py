@@ -133,6 +133,12 @@ def _require_distinct_items(table: Table, queries: Array, item: int) -> None:
         raise RoleError("repeated_item", item=Label(table.columns[item][first][:40]), **lines)
 
 
+def require_width(queries: int, items: int, keys: int = 1, models: int = 1) -> None:
+    most = min(MOST_COLUMNS - keys - 1, MOST_CELLS // queries) // (1 + models)
+    if items > most:
+        raise RoleError("long_ranking", queries=f"{queries:,}", items=f"{items:,}", limit=f"{most:,}")
+
+
 def _widened(parsed: Parsed, query: int | None) -> Parsed:
     table, roles = table_in(parsed), parsed.roles
     (truth,), scores = columns_of(roles, "truth"), columns_of(roles, "score")
@@ -143,12 +149,10 @@ def _widened(parsed: Parsed, query: int | None) -> Parsed:
     keys = [n for n in range(len(roles)) if n == query or roles[n].kind == "group"]
     queries = key_codes([table.columns[n] for n in keys]) if keys else np.zeros(len(table), np.int32)
     sizes = np.bincount(queries)
-    width, across = int(sizes.max()), 1 + len(scores)
-    most = min(MOST_COLUMNS - len(keys) - 1, MOST_CELLS // len(sizes)) // across
+    width = int(sizes.max())
     if width < 2:
         raise RoleError("one_item")
-    if width > most:
-        raise RoleError("long_ranking", queries=f"{len(sizes):,}", items=f"{width:,}", limit=f"{most:,}")
+    require_width(len(sizes), width, len(keys), len(scores))
     if (item := named_item(table, columns_of(roles, "ignore"))) is not None:
         _require_distinct_items(table, queries, item)
     order, starts = np.argsort(queries, kind="stable"), sizes.cumsum() - sizes
@@ -189,4 +193,6 @@ def _widened(parsed: Parsed, query: int | None) -> Parsed:
         notes.append(Phrase("roles.note.padded", count=padded, items=width))
     names, columns, wide_roles = map(list, zip(*added, strict=True))
     wide = Table(names, columns, table.lines[first], True, table.title, notes)
-    return replace(parsed, content=wide, roles=wide_roles, kind="relevance", is_padded=bool(padded))
+    return replace(
+        parsed, content=wide, roles=wide_roles, kind="relevance", is_padded=parsed.is_padded or bool(padded)
+    )

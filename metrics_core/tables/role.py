@@ -30,6 +30,8 @@ class Role:
     is_confidence: bool = False
     # True for the column of a ranking's queries. False on the truth if all the rows are one query's.
     is_query: bool | None = None
+    # The learner has given the column another use, or none, than to count the samples of each row.
+    is_uncounted: bool = False
     # Pairs of a predicted class and the true class that it stands for.
     renames: Sequence[Sequence[str]] = ()
 

@@ -43,6 +43,8 @@ def proposed_roles(
 ) -> list[Role]:
     """A role for each column. `truth` fixes the true values; see `Clues` for the rest."""
     clues = Clues(table, taken, wanted, reserved, is_truth_open=not truth)
+    if not truth and not taken and (raters := clues.raters()):
+        return proposed_roles(table, raters[:1], raters[1:], wanted, reserved)
     truth, is_guess = (truth, False) if truth else clues.truth()
     proposal = _Proposal(clues, truth)
     roles = [

@@ -6,13 +6,21 @@ from dataclasses import replace
 
 import numpy as np
 
+from metrics_core.engine import Array
 from metrics_core.locales import Phrase
 from metrics_core.tables.clues import RANK, Clues
 from metrics_core.tables.column import Column
 from metrics_core.tables.keys import Keys, ids_at, shared_codes, sorted_ids
 from metrics_core.tables.names import has_word
 from metrics_core.tables.parsed import Parsed
-from metrics_core.tables.rankings import below, named_item, named_query, required_numbers, scores_in
+from metrics_core.tables.rankings import (
+    below,
+    named_item,
+    named_query,
+    require_width,
+    required_numbers,
+    scores_in,
+)
 from metrics_core.tables.role import Role, RoleError
 from metrics_core.tables.samples import Sample
 from metrics_core.tables.table import Table
@@ -50,6 +58,13 @@ def trec_qrels(table: Table) -> Table | None:
         return None
     is_marks = all(Sample(column).classes <= {"0", "1"} for column in qrels.columns)
     return None if is_marks else replace(qrels, names=["query", "", "doc", "relevance"], has_header=True)
+
+
+def trec_half(table: Table) -> str:
+    """Which of TREC's two files the table is, if either: "run" or "qrels"."""
+    if trec_half not in table.findings:
+        table.findings[trec_half] = "run" if trec_run(table) else "qrels" if trec_qrels(table) else ""
+    return str(table.findings[trec_half])
 
 
 def _keys(table: Table) -> list[int]:
@@ -90,18 +105,38 @@ def joined_run(given: Table, true: Table, wanted: str) -> Parsed | None:
     is_judged = judged[found] == retrieved
     missed = np.flatnonzero((grades > 0) & ~np.isin(judged, retrieved))
     queries, true_queries = shared_codes(run, qrels, Keys(keys.submission[:1], keys.solution[:1]))
-    _, first, inverse = np.unique(np.append(queries, true_queries[missed]), True, True)
+    _, first, inverse = np.unique(np.append(queries, true_queries), True, True)
+    queries, true_queries = inverse[: len(run)], inverse[len(run) :]
+    depth, fillers = _fillers(queries, true_queries[grades > 0], true_queries[missed])
+    rows = first[np.concatenate([queries, fillers, true_queries[missed]])]
+    gains = np.concatenate([np.where(is_judged, grades[found], 0), np.zeros(len(fillers)), grades[missed]])
+    for count in len(fillers), len(missed):
+        scores = np.append(scores, np.full(count, below(scores)))
     columns = [
-        run.columns[keys.submission[0]].taken(first[inverse]),
-        Column.of_numbers(np.append(np.where(is_judged, grades[found], 0), grades[missed]), are_exact=True),
-        Column.of_numbers(np.append(scores, np.full(len(missed), below(scores))), are_exact=True),
+        run.columns[keys.submission[0]].taken(rows),
+        *[Column.of_numbers(values, are_exact=True) for values in (gains, scores)],
     ]
     notes = [Phrase("roles.note.unjudged", count=int((~is_judged).sum()))]
     if len(missed):
-        depth = int(np.unique(queries, return_counts=True)[1].min())
         notes.append(Phrase("roles.note.unretrieved", count=len(missed), depth=depth))
-    table = Table(["query", "relevance", "score"], columns, run.lines[first[inverse]], notes=notes)
-    return Parsed(table, [Role(is_query=True), Role("truth"), Role("score")], "relevance")
+    return Parsed(
+        Table(["query", "relevance", "score"], columns, run.lines[rows], notes=notes),
+        [Role(is_query=True), Role("truth"), Role("score")],
+        "relevance",
+        calls={name: {"k": depth} for name in ("ndcg_score", "dcg_score") if len(missed)},
+        is_padded=bool(len(fillers)),
+    )
+
+
+def _fillers(retrieved: Array, relevant: Array, missed: Array) -> tuple[int, Array]:
+    """A cut-off that spares every run and ideal ranking, and irrelevant items to push missed ones past it.
+
+    Each array has the query of each such document.
+    """
+    sizes, short = np.bincount(retrieved), np.unique(missed)
+    depth = int(max(sizes.max(), np.bincount(relevant).max(initial=0)))
+    require_width(len(sizes), depth)
+    return depth, short.repeat(depth - sizes[short])
 
 
 def _require_same_queries(run: Table, qrels: Table, keys: Keys) -> None:

@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 from metrics_core import InputError
 from metrics_core.catalog import METRICS, Metric
 from metrics_core.locales import Label, Phrase
-from metrics_core.tables.joining import join, solution_first
+from metrics_core.tables.file_order import solution_first
+from metrics_core.tables.joining import join
 from metrics_core.tables.parsed import Parsed
 from metrics_core.tables.questions import role_question
 from metrics_core.tables.reading import ENCODINGS, parse_file, parse_text
