@@ -53,8 +53,8 @@ def _is_confusion_matrix(text: str, event: Event, view: TableView) -> bool:
         return False
     try:
         return isinstance(parse_text(text, view.metric.name).content, Counts)
-    except InputError:
-        return False
+    except InputError as error:
+        return error.id == "table.not_counts"
 
 
 def _block(event: Event, view: TableView) -> list[list[str]]:
