@@ -14,7 +14,7 @@ from metrics_core.catalog import METRICS, Metric
 from metrics_core.locales import Code, Label, Listing, Phrase, plain
 from metrics_core.locales import labels as listed
 from metrics_core.render.text import one_line
-from metrics_ui.explain_input import CommandError, column_names, command_error, dataset_named
+from metrics_ui.explain_input import CommandError, column_names, command_error, dataset_named, read_file
 from metrics_ui.formats import FORMATS
 from metrics_ui.table import cells
 from metrics_ui.table.adjustments import adjusted
@@ -55,13 +55,20 @@ def _run(given: Namespace) -> tuple[list[Phrase], str]:
     if metric is None:
         near = difflib.get_close_matches(given.metric, METRICS, cutoff=0.3) or list(METRICS)
         raise command_error("metric", name=Label(given.metric), names=listed(near))
+    parsed = read_file(given.file, metric, given)
+    if not given.pred:
+        metric = METRICS[parsed.computed_as.get(metric.name, metric.name)]
     settings = _settings(metric, given.set)
-    dataset = dataset_named(given, metric, settings.get("labels", ""))
+    dataset = dataset_named(parsed, given, metric, settings.get("labels", ""))
     for option in metric.options:
         if option.start is not None and option.name not in {*settings, *dataset.options.get(metric.name, ())}:
             raise command_error("required", flag=Code(f"--set {option.name}={option.start}"))
     view, reading, notes = _answered(_configured(dataset, metric, settings, given), metric, given)
     assert reading.derivation
+    if metric.name != given.metric:
+        notes.insert(
+            0, Phrase("reading.note.computed_as", named=Code(given.metric), metric=Code(metric.name))
+        )
     dataset = view.dataset
     pooled = [n for n in dataset.groups if n not in dataset.filters]
     notes += [Phrase("command.pooled", name=Label(dataset.title(n))) for n in pooled]

@@ -40,7 +40,7 @@ def column_names(table: Table) -> Listing:
     return Listing("plain", titles[:30], len(titles))
 
 
-def _read(path: str, metric: Metric, given: Namespace) -> Parsed:
+def read_file(path: str, metric: Metric, given: Namespace) -> Parsed:
     try:
         with sys.stdin.buffer if path == "-" else Path(path).open("rb") as file:
             data = file.read(LARGEST_FILE + 1)
@@ -83,16 +83,16 @@ def _find(content: Table | Counts, names: str | None, renamed: Mapping[str, str]
     return found
 
 
-def dataset_named(given: Namespace, metric: Metric, labels: str) -> Dataset:
+def dataset_named(parsed: Parsed, given: Namespace, metric: Metric, labels: str) -> Dataset:
     """`labels` is the text of `--set labels=`."""
-    parsed, kind = _read(given.file, metric, given), metric.inputs.kind
+    kind = metric.inputs.kind
     true_names: dict[str, str] = {}
     predicted_names: dict[str, str] = {}
     if given.truth_file:
         from metrics_core.tables.file_order import is_clearly_solution_first
         from metrics_core.tables.joining import join, joined_names
 
-        files = parsed, _read(given.truth_file, metric, given)
+        files = parsed, read_file(given.truth_file, metric, given)
         names = Path(given.file).name, Path(given.truth_file).name
         if not given.as_is and is_clearly_solution_first(*files, names):
             raise CommandError(

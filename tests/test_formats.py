@@ -14,6 +14,8 @@ import pandas as pd
 import pytest
 import scipy.sparse
 from brought import cells, matrix, refusal_of, score
+from editing import pasted, visited
+from editing import score as page_score
 from sklearn.metrics import classification_report, log_loss
 
 from metrics_core import InputError
@@ -129,6 +131,11 @@ REFUSED = [
     ("epoch 1, loss 0.61, acc 0.7\nepoch 2, loss 0.52, acc 0.8", "is.log"),
     ("[0]\tvalidation_0-logloss:0.61\n[1]\tvalidation_0-logloss:0.52", "is.log"),
     ("{'loss': 0.6, 'learning_rate': 1e-05, 'epoch': 1.0}", "is.log"),
+    ("epoch,loss,val_loss\n1,.9,.95\n2,.7,.8", "is.log"),
+    (",loss,accuracy,val_loss,val_accuracy,lr\n0,.9,.5,.95,.4,.01\n1,.7,.6,.8,.5,.01", "is.log"),
+    ("Hello, could you check it for me?\nI need the recall, thanks", "is.prose"),
+    ("Hi, can you help\nI need the recall, thanks", "is.prose"),
+    ("你好，请帮我看看\n我想算召回率，谢谢", "is.prose"),
     ("Accuracy: 0.93\nF1 score: 0.88", "is.results"),
     ("Hello, why is my F1 so low?\nI trained it twice, and the result is the same.", "is.prose"),
     ("我的模型准确率很高，但是召回率很低，这是为什么？", "is.prose"),
@@ -179,7 +186,7 @@ def test_what_is_not_data_is_refused_as_what_it_is(content, id):
         "epoch,y,pred\n1,0,1\n2,1,1",
         "301 Q0 doc7 1 9.5 run\n301 Q0 doc2 2 8.1 run",
         "cat\ncat",
-        "   y  pred\n0  1     0\n1  1     1\n\n[2 rows x 2 columns]",
+        "epoch,loss,predicted_loss\n1,2,3\n2,4,5",
     ],
     ids=range(13),
 )
@@ -306,3 +313,44 @@ def test_damaged_input_gives_a_result_or_an_input_error():
     rng = random.Random(0)
     metrics = ["", "f1_score", "log_loss", "r2_score", "ndcg_score", "silhouette_score"]
     assert 100 < sum(read_or_refuse(mutated(rng), rng.choice(metrics)) for _ in range(1000)) < 900
+
+
+def test_a_printed_data_frame_is_split_where_its_names_end():
+    rng = random.Random(0)
+    for _ in range(200):
+        names = rng.choice([["actual", "predicted"], ["true label", "predicted label"], ["y", "y_pred"]])
+        classes = rng.sample(["sea lion", "cat", "Iris setosa", "not spam", "1 star", "polar bear"], 2)
+        height = rng.choice([3, 12])
+        columns = {name: [*classes, *rng.choices(classes, k=height - 2)] for name in names}
+        text = str(pd.DataFrame(columns))
+        for copy in text, text.strip(), f"{text}\n\n[{height} rows x 2 columns]":
+            assert list(cells(parse_text(copy)).items())[1:] == list(columns.items()), copy
+    right = sum(a == b for a, b in zip(*columns.values(), strict=True))
+    assert page_score(visited("accuracy_score", pasted(text))) == right / height
+
+
+def test_wekas_predictions():
+    text = """=== Predictions on test split ===
+
+    inst#     actual  predicted error prediction
+        1  1:sea cow  1:sea cow       0.9
+        2      2:eel  1:sea cow   +   0.7
+        3      2:eel      2:eel       1
+"""
+    assert cells(parse_text(text))["actual"] == ["sea cow", "eel", "eel"]
+    assert page_score(visited("accuracy_score", pasted(text))) == 2 / 3
+
+
+@pytest.mark.parametrize(
+    ("rows", "read"),
+    [
+        ("$1,200;$1,210.50\n-$900;$-880", ["1200", "-900", "1210.50", "-880"]),
+        ("1.200,50 €;3,5 €\n7 €;8 €", ["1200.50", "7", "3.5", "8"]),
+        ("￥12;13\n￥14;15", ["12", "14", "13", "15"]),
+        ("€1.200;€900\n€7;€8", ["€1.200", "€7", "€900", "€8"]),
+        ("$12;£13\n$14;£15", ["$12", "$14", "£13", "£15"]),
+    ],
+)
+def test_amounts_in_one_currency_are_numbers_unless_they_are_in_doubt(rows, read):
+    columns = cells(parse_text(f"actual;forecast\n{rows}"))
+    assert columns["actual"] + columns["forecast"] == read

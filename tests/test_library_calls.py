@@ -1,10 +1,13 @@
 """A call to another library gives that library's value, or a refusal that names the option."""
 
+import json
+
 import pytest
 from brought import cells, note_ids, refusal_of, score
 from sklearn import metrics
 
 from metrics_core.tables.reading import parse_text
+from metrics_ui import cli
 
 DATA = """import torch.nn.functional as F
 import torchmetrics as tm
@@ -100,3 +103,33 @@ def test_hugging_face():
     assert (list(parsed.calls), len(parsed.content)) == (["accuracy_score", "mean_absolute_error"], 8)
     scores = "evaluate.load('roc_auc').compute(references=[0, 1, 1], prediction_scores=[.4, .3, .9])"
     assert score(parse_text(scores)) == 0.5
+
+
+@pytest.mark.parametrize(
+    ("call", "asked", "value", "is_mapped"),
+    [
+        ("tm.Accuracy(task='multiclass', num_classes=3, top_k=2)(z, t)", "accuracy_score", 0.8, True),
+        ("MulticlassAccuracy(3)(z, t)", "accuracy_score", 5 / 9, True),
+        ("tm.MeanSquaredError(squared=False)(z, p)", "mean_squared_error", 1.0792, True),
+        ("MulticlassAccuracy(3)(z, t)", "hamming_loss", 0.4, False),
+        (
+            "MulticlassAccuracy(3)(z, t); MulticlassAccuracy(3, average='micro')(z, t)",
+            "accuracy_score",
+            0.6,
+            False,
+        ),
+    ],
+)
+def test_the_command_works_the_metric_that_a_call_computes(call, asked, value, is_mapped, tmp_path, capsys):
+    (path := tmp_path / "call.py").write_text(DATA + call)
+    assert cli.main(["explain", asked, str(path), "--format", "json"]) == 0
+    out, notes = capsys.readouterr()
+    assert json.loads(out)["value"] == pytest.approx(value, abs=1e-4)
+    assert ("but computes" in notes) == is_mapped
+
+
+def test_compute_without_the_line_that_loads_the_metric():
+    data = "predictions=[0, 2, 1, 1], references=[0, 1, 1, 2]"
+    assert score(parse_text(f"f1_metric.compute({data}, average='macro')")) == pytest.approx(0.5)
+    unnamed = parse_text(f"metric.compute({data})")
+    assert not unnamed.calls and score(unnamed, "accuracy_score") == 0.5

@@ -9,6 +9,7 @@ import openpyxl
 import pandas as pd
 import pytest
 from brought import matrix, note_ids, refusal_of
+from editing import layout, pasted, score, upload, visited
 from sklearn.metrics import classification_report, confusion_matrix
 
 from metrics_core import InputError
@@ -41,7 +42,7 @@ CROSSTAB = pd.crosstab(TRUE, PREDICTED, rownames=["Actual"], colnames=["Predicte
         "tensor([[12,  3],\n        [ 5, 30]])",
         "Confusion Matrix:\n[[12  3]\n [ 5 30]]\nAccuracy: 0.84",
         "Confusion matrix : \n [[12  3]\n [ 5 30]]",
-        "print(confusion_matrix(y_test, y_pred))\n[[12  3]\n [ 5 30]]",
+        "print(confusion_matrix(a, b))\n[[12  3]\n [ 5 30]]",
         "cm = np.array([[12, 3], [5, 30]])\ntn, fp, fn, tp = cm.ravel()",
         "12 3\n5 30",
         "12 3\n5 30\n\nAccuracy: 0.84",
@@ -223,10 +224,10 @@ def test_no_ordinary_table_is_taken_for_a_matrix():
         ("Confusion matrix:\n[[0.8 0.2]\n [0.1 0.9]]", "not_counts"),
         (",Predicted a,Predicted b\nActual a,0.8,0.2\nActual b,0.1,0.9", "not_counts"),
         (",a,b,Total\na,1,2,3\nb,3,4,8", "matrix_totals"),
-        ("          Reference\nPrediction no yes\n         0  5   1\n         1  2   7", "matrix_classes"),
+        ("          Reference\nPrediction cat dog\n         0  5   1\n         1  2   7", "matrix_classes"),
         (CARET + CARET.replace("12", "13"), "several_matrices"),
         ("TP=3 FP=1 FN=2", "missing_outcome"),
-        (",Disease,Healthy\nTest positive,41,9\nTest negative,6,24", "matrix_classes"),
+        (",Cat,Dog\nTest positive,41,9\nTest negative,6,24", "matrix_classes"),
         ("     Reference\nPrediction a b c\n a 5 1 0\n b 1 5 0\n c 2 1", "bad_matrix"),
         ("Train:\n[[41 9]\n [6 24]]\nTest:\n[[4 1]\n [2 5]]", "several_matrices"),
         (str(np.full((31, 31), 2)), "large_matrix"),
@@ -304,3 +305,75 @@ def test_a_matrix_beside_a_report_takes_its_names():
     assert refusal_of(f"{np.array(counts) + 1}\n{report}") == "report_other_matrix"
     assert refusal_of(report.replace("57", "58")) == "report_inconsistent"
     assert refusal_of(classification_report([[1, 0], [1, 1]], [[1, 1], [0, 1]])) == "report_partial"
+
+
+def recalls(text):
+    """Recall when the text is uploaded, put in the panel, and pasted into a cell of either layout."""
+    ways = (
+        [{"do": "paste_table", "text": text}],
+        [pasted(text)],
+        [layout("matrix"), pasted(text)],
+    )
+    sessions = [upload(visited("recall_score"), text), *(visited("recall_score", *way) for way in ways)]
+    return list(map(score, sessions))
+
+
+PAIRS = pd.DataFrame(dict(zip(["y_true", "y_pred"], rows_of(COUNTS, [0, 1]), strict=True)))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "print(confusion_matrix(y_test, y_pred))\n[[12  3]\n [ 5 30]]",
+        ">>> confusion_matrix(y_test, y_pred, labels=[1, 0])\narray([[30,  5],\n       [ 3, 12]])",
+        "order = ['yes', 'no']\nprint(confusion_matrix(y, y_hat, labels=order))\n[[30  5]\n [ 3 12]]",
+        "print(confusion_matrix(model.predict(X_test), y_test))\n[[12  5]\n [ 3 30]]",
+        "print(confusion_matrix(y_pred=p, y_true=t))\n[[12  3]\n [ 5 30]]",
+        "print(confusion_matrix(y_test, y_pred).T)\n[[12  5]\n [ 3 30]]",
+        "> table(pred, d$y)\n   \n     0  1\n  0 12  5\n  1  3 30",
+        "> table(test$y, prob > 0.5)\n   \n    FALSE TRUE\n  0    12    3\n  1     5   30",
+        "# rows = predicted, columns = actual\ncm = np.array([[12, 5], [3, 30]])",
+        "# predictions in rows, truth in columns\ncm = [[12, 5], [3, 30]]",
+        "# 行是预测值，列是真实值\ncm = [[12, 5], [3, 30]]",
+        "\tDisease +\tDisease -\nTest +\t30\t3\nTest -\t5\t12",
+        ",Test negative,Test positive,Total\nCancer,5,30,35\nNo cancer,12,3,15",
+        "               Disease  No disease\nTest positive       30           3\n"
+        "Test negative        5          12",
+        "\t金标准阳性\t金标准阴性\n试验阳性\t30\t3\n试验阴性\t5\t12",
+        "Test \\ Disease,Present,Absent\nPositive,30,3\nNegative,5,12",
+        "          Reference\nPrediction no yes\n         0 12   5\n         1  3  30",
+        str(PAIRS.value_counts()),
+        str(PAIRS.groupby(["y_pred", "y_true"]).size()),
+        PAIRS.assign(y_pred=PAIRS.y_pred > 0).value_counts().to_string(),
+    ],
+    ids=range(20),
+)
+def test_what_the_text_says_about_axes_and_classes_is_followed(text):
+    assert not parse_text(text, "recall_score").content.is_orientation_assumed
+    assert recalls(text) == [30 / 35] * 4
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Confusion Matrix:\n [[12  3]\n [ 5 30]]\nAccuracy: 0.84",
+        "    FALSE TRUE\n  0    12    3\n  1     5   30",
+        ">>> confusion_matrix(preds, target, task='binary')\ntensor([[12,  3],\n        [ 5, 30]])",
+        "# predicted for 50 rows\ncm = [[12, 3], [5, 30]]",
+        "cm = confusion_matrix(y_pred, y_test)\nprint(cm.T)\n[[12  3]\n [ 5 30]]",
+    ],
+    ids=range(5),
+)
+def test_a_text_that_does_not_settle_the_axes_leaves_them_assumed(text):
+    parsed = parse_text(text, "recall_score")
+    assert matrix(parsed) == COUNTS and parsed.content.is_orientation_assumed
+
+
+@pytest.mark.parametrize("over", ["true", "pred", "all"])
+def test_a_normalised_matrix_is_refused_as_one(over):
+    shares = confusion_matrix(TRUE, PREDICTED, normalize=over).round(2)
+    for text in str(shares), "\n".join("\t".join(map(str, row)) for row in shares):
+        assert refusal_of(text, "f1_score") == "not_counts"
+        assert "not_counts" in visited("f1_score", pasted(text)).importer.complaint.phrase.key
+        assert not isinstance(parse_text(text, "log_loss").content, Counts)
+    assert refusal_of(str(PAIRS.value_counts(normalize=True))) == "not_counts"

@@ -6,8 +6,13 @@ import pytest
 import scipy.special
 import sklearn.metrics
 from brought import cells, matrix, note_ids, refusal_of, score
+from editing import editor, option, pasted, restarted, visited
+from editing import score as page_score
 
+from metrics_core.locales import plain
 from metrics_core.tables.reading import parse_block, parse_text
+from metrics_ui.table.kinds import view_of
+from metrics_ui.table.links import from_token, to_token
 
 TRUTH = "y_true = [1, 0, 1, 1, 0]\n"
 BOTH = TRUTH + "y_pred = [1, 0, 0, 1, 1]\n"
@@ -357,3 +362,36 @@ def test_other_r():
 )
 def test_one_list_is_a_block_of_cells(text, rows):
     assert parse_block(text) == rows
+
+
+@pytest.mark.parametrize("number", ["{} ", "{}\t", "{:>3}  ", "{}. ", "{}"])
+def test_code_copied_with_its_line_numbers(number):
+    lines = f"from sklearn.metrics import f1_score\n\n{BOTH}f1_score(y_true, y_pred)".split("\n")
+    text = "\n".join((number.format(n) + line).rstrip() for n, line in enumerate(lines, start=8))
+    assert page_score(visited("accuracy_score", pasted(text))) == 2 / 3
+
+
+def test_a_metric_called_with_different_options_says_which_call_is_worked():
+    calls = "f1_score(y_true, y_pred, average='macro')\nf1_score(y_true, y_pred, average='weighted')"
+    parsed = parse_text(BOTH + calls)
+    [note] = parsed.content.notes
+    assert parsed.calls == {"f1_score": {"average": "macro"}}
+    assert "with average='macro' is worked. For average='weighted'" in plain(note, "en")
+    assert not note_ids(
+        parse_text(BOTH + "f1_score(y_true, y_pred)\nf1_score(y_true, y_pred, average='binary')")
+    )
+
+
+@pytest.mark.parametrize("levels", [["lo", "mid", "hi"], ["lo", "unseen", "mid", "hi"]])
+def test_weighted_kappa_follows_the_levels_of_a_factor(levels):
+    sides = {"actual": ["lo", "mid", "hi", "hi", "lo"], "pred": ["mid", "hi", "hi", "lo", "lo"]}
+    text = "\n".join(
+        f"{name} <- factor(c{tuple(values)}, levels=c{tuple(levels)}, ordered=TRUE)"
+        for name, values in sides.items()
+    )
+    kappa = sklearn.metrics.cohen_kappa_score(*sides.values(), labels=levels, weights="quadratic")
+    session = visited("cohen_kappa_score", pasted(text), option("weights", "quadratic"))
+    assert page_score(session) == kappa == page_score(restarted(session))
+    saved = from_token(to_token(editor(session).view, ""))
+    assert saved.dataset.order == tuple(levels)
+    assert view_of(saved.dataset, saved.metric).options == editor(session).view.options

@@ -10,7 +10,7 @@ import numpy as np
 
 from metrics_core.engine import Array
 from metrics_core.lazy import cached_property
-from metrics_core.locales import Phrase
+from metrics_core.locales import Code, Phrase
 from metrics_core.tables.cell_bytes import CellBytes
 from metrics_core.tables.limits import refusal
 from metrics_core.tables.stored import StoredCodes, StoredText
@@ -28,6 +28,8 @@ _POINT_THOUSANDS = _pattern(r"[+\-−]?\d{1,3}((\.\d{3})+,\d+|(\.\d{3}){2,})")
 _GROUPED_BY_POINTS = _pattern(r"[+\-−]?[1-9]\d{0,2}(\.\d{3})+(,\d+)?")
 _GROUPED_BY_COMMAS = _pattern(r"[+\-−]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 _ONE_COMMA = _pattern(r"[+\-−]?\d+,\d+([eE][+-]?\d+)?\s?%?")
+_CURRENCY = _pattern(r"[$£¥￥€₹₩]")
+_AMOUNT = _pattern(rf"[+\-−]?[$£¥￥€₹₩]\s?[+\-−]?\d[\d.,{_SPACES}]*|[+\-−]?\d[\d.,{_SPACES}]*[$£¥￥€₹₩]")
 _SAMPLE = 200
 
 
@@ -99,9 +101,38 @@ def _needs_care(cells: CellBytes) -> bool:
     return sum(bool(_NUMERIC.fullmatch(text)) for text in sample) * 2 > len(sample)
 
 
+def _amount(text: str) -> str:
+    if not _AMOUNT.fullmatch(text):
+        return text
+    number = "".join(part.strip() for part in _CURRENCY.split(text))
+    # Only euros are commonly written with a decimal comma.
+    return number if "€" in text else _without(",", _GROUPED_BY_COMMAS, number)
+
+
+def _without_currency(cells: list[CellBytes]) -> tuple[list[CellBytes], list[Phrase]]:
+    """Amounts in several currencies cannot be compared, so they are left to be refused."""
+    priced = {}
+    for n, column in enumerate(cells):
+        sample = column.sliced(0, _SAMPLE)
+        may_have_sign = any(map(sample.contains, (b"$", b"\xc2", b"\xe2", b"\xef")))
+        if may_have_sign and sum(bool(_AMOUNT.fullmatch(text)) for text in sample.texts()) * 2 > len(sample):
+            priced[n] = _Formats(column)
+    texts = [text for column in priced.values() for text in column.formats]
+    signs = {sign for text in texts for sign in _CURRENCY.findall(text)}
+    # €1.200 may be a thousand and more.
+    is_in_doubt = signs == {"€"} and any(_GROUPED_BY_POINTS.fullmatch(_amount(text)) for text in texts)
+    if len(signs) != 1 or (is_in_doubt and not any(_DECIMAL_COMMA.fullmatch(_amount(x)) for x in texts)):
+        return cells, []
+    for formats in priced.values():
+        formats.rewrite(_amount)
+    plain = [priced[n].written() if n in priced else column for n, column in enumerate(cells)]
+    return plain, [Phrase("reading.note.currency", sign=Code(signs.pop()))]
+
+
 def with_plain_numbers(cells: list[CellBytes]) -> tuple[list[CellBytes], list[Phrase]]:
     """Cells that stay in doubt, such as a lone 1,234, are left for the number reader to refuse."""
-    columns, notes = list(map(_Formats, cells)), []
+    cells, notes = _without_currency(cells)
+    columns = list(map(_Formats, cells))
     styled = [column for column in columns if _needs_care(column.cells)]
     for column in styled:
         column.rewrite(partial(_without, _SPACES, _SPACED_THOUSANDS))

@@ -33,7 +33,11 @@ class Parsed:
     kind: str = ""
     # The options of each catalogue metric that the text calls, in the order of the calls.
     calls: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    # Metrics that a call names, each with the one that it really computes, as `Accuracy(top_k=2)` does.
+    computed_as: Mapping[str, str] = field(default_factory=dict)
     positive: str | None = None
+    # The classes in the order that the text gives them, as the levels of an R factor do.
+    class_order: Sequence[str] = ()
     # The columns of scores are logits, to go through a softmax or a sigmoid.
     are_logits: bool = False
     # Queries had different numbers of items, and the shorter ones were filled up with irrelevant items.

@@ -13,7 +13,8 @@ from metrics_core.tables.column import Column
 from metrics_core.tables.delimited import split_columns
 from metrics_core.tables.limits import LONGEST_CODE, LONGEST_PASTE, refusal, require_file_size
 from metrics_core.tables.names import role_in
-from metrics_core.tables.parsed import Parsed
+from metrics_core.tables.parsed import Counts, Parsed
+from metrics_core.tables.printed.frames import with_tabs
 from metrics_core.tables.recognition import (
     LONGEST_PRINTOUT,
     file_format,
@@ -21,6 +22,7 @@ from metrics_core.tables.recognition import (
     looks_like_r,
     text_format,
     without_frame_lines,
+    without_line_numbers,
     without_tracebacks,
 )
 from metrics_core.tables.table import Table, table_of
@@ -49,7 +51,7 @@ _LARGEST_PRINTED_SHEET = 5_000
 
 
 def recognise(text: str) -> str:
-    """The format: "table", "python", "r", "json", "matrix" or "report"; or one that is refused.
+    """The format: "table", "frame", "python", "r", "json", "matrix" or "report"; or one that is refused.
 
     A square of whole numbers with no brackets or headings is a "table", since only its page can tell.
     """
@@ -60,7 +62,7 @@ def recognise(text: str) -> str:
 
         if is_matrix(text):
             return "matrix"
-    return name
+    return "frame" if name == "table" and with_tabs(without_frame_lines(text)) else name
 
 
 def parse_file(
@@ -99,7 +101,10 @@ def parse_block(text: str) -> list[list[str]] | None:
     if len(text) > LONGEST_CODE or (name := text_format(text := _unfenced(text))) not in ("python", "r"):
         return None
     from metrics_core.tables.code.snippets import only_block
+    from metrics_core.tables.printed.captions import row_axis
 
+    if row_axis(text) == "prediction":
+        return None
     return only_block(text.encode(errors="replace").decode(), name)
 
 
@@ -138,12 +143,20 @@ def _unfenced(text: str) -> str:
     text = text.removeprefix("\ufeff")
     if text[:1000].lstrip().startswith("```"):
         # Copied from a chat or a notebook. The lines stay, so that rows keep their numbers.
-        return re.sub(r"(?m)^ *+```[\w{}]*", "", text)
-    return text
+        text = re.sub(r"(?m)^ *+```[\w{}]*", "", text)
+    return without_line_numbers(text)
 
 
 def _parse(text: str, wanted: str, has_header: bool | None) -> Parsed:
-    text = _unfenced(text)
+    parsed = _parse_as_recognised(text := _unfenced(text), wanted, has_header)
+    if isinstance(parsed.content, Counts) and len(text) <= LONGEST_CODE:
+        from metrics_core.tables.printed.captions import with_caption
+
+        return replace(parsed, content=with_caption(parsed.content, text))
+    return parsed
+
+
+def _parse_as_recognised(text: str, wanted: str, has_header: bool | None) -> Parsed:
     name = text_format(text)
     if name == "report" or (name in _MAY_HOLD_MATRIX and len(text) <= LONGEST_PRINTOUT):
         from metrics_core.tables.printed.printouts import parsed_printout
@@ -159,7 +172,8 @@ def _parse(text: str, wanted: str, has_header: bool | None) -> Parsed:
             return _data_in_code(text, wanted) or printout
     match name:
         case "table":
-            return Parsed(_table(split_columns(without_frame_lines(text)), has_header))
+            text = without_frame_lines(text)
+            return Parsed(_table(split_columns(with_tabs(text) or text), has_header))
         case "python" | "r":
             return _code(text, name, wanted)
         case "json":

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import textwrap
 
 from metrics_core.tables.limits import LONGEST_CODE
 from metrics_core.tables.names import role_in
@@ -72,7 +73,7 @@ _PYTHON = re.compile(
       | from\ [\w.]++\ import | import\ [\w.]++(?:\ as\ \w+)?$ )"""
 )
 _DATA_LINE = re.compile(
-    r"(?m)^(?:>>> )?(?:\w[\w ]{0,40}+[=:] *+)?(?:[\w.]++\()?\[[-\d.\[ '\"][^\n\]:/]{0,40}[ ,]"
+    r"(?m)^(?:>>> | ++(?=\[))?(?:\w[\w ]{0,40}+[=:] *+)?(?:[\w.]++\()?\[[-\d.\[ '\"][^\n\]:/]{0,40}[ ,]"
 )
 _LABELLED_VALUES = re.compile(r"(?m)^[ \t]*+([^\W\d][\w ]{0,40}+)[:=：] *+[^\s,，]++[ ,，、]++[^\s,，]")
 _R = re.compile(
@@ -89,7 +90,16 @@ _SHORTENED = re.compile(
 )
 _FRAME_SIZE = re.compile(r"\n\[\d+ rows x \d+ columns\]\s*+\Z")
 _TIBBLE = re.compile(r"\s*+(?:#> |## )?# A tibble")
-_COMMON_WORDS = re.compile(r"(?i)\b(?:the|is|are|my|of|to|and|what|how|why|you|please|this|with|that)\b")
+_COMMON_WORDS = re.compile(
+    r"(?i)\b(?:the|is|are|my|of|to|and|what|how|why|you|please|this|with|that"
+    r"|i|me|we|it|can|do|have|need|help|thanks)\b|我|你|请|谢谢|怎么|吗"
+)
+_LINE_NUMBER = re.compile(r" *+(\d{1,4})(?:[.:|]?(?:[ \t\xa0]|\r?$)|(?=[^\W\d]|#))")
+_STATEMENT = re.compile(r"(?m)^(?:[\w.]++ *+(?:=|<-) *+[\w.]*+[\[(]|(?:from [\w.]++ )?import \w)")
+_HISTORY_STEP = r"(?i)epochs?|(?:global_)?steps?|iter(?:ation)?s?|val(?:id)?[ _/]loss"
+_HISTORY_COLUMN = re.compile(
+    r"(?i)^$|epoch|step|iter|loss|acc|auc|f1|precision|recall|mse|mae|metric|time|(?<![a-z])lr|learning.rate"
+)
 
 
 def file_format(data: bytes) -> str:
@@ -104,6 +114,22 @@ def without_frame_lines(text: str) -> str:
         return re.sub(r"(?m)^ *+(?:# A tibble.*+|(?:<\w++> *+)++\r?)\n", "", plain)
     size = _FRAME_SIZE.search(text, max(len(text) - 200, 0))
     return text[: size.start()] if size else text
+
+
+def without_line_numbers(text: str) -> str:
+    """Code copied from a web page may have a number before each line. Any other text stays as it is."""
+    if len(text) > LONGEST_CODE or not (first := _LINE_NUMBER.match(text.lstrip("\r\n"))):
+        return text
+    lines = text.split("\n")
+    numbered: dict[int, str] = {}
+    for n, line in enumerate(lines):
+        if (number := _LINE_NUMBER.match(line)) and int(number[1]) == int(first[1]) + len(numbered):
+            numbered[n] = line[number.end() :]
+    code = textwrap.dedent("\n".join(numbered.values()))
+    if len(numbered) < 2 or not _STATEMENT.search(code):
+        return text
+    numbered = dict(zip(numbered, code.split("\n"), strict=True))
+    return "\n".join(numbered.get(n, line) for n, line in enumerate(lines))
 
 
 def without_tracebacks(text: str) -> str:
@@ -142,7 +168,7 @@ def text_format(text: str) -> str:
     if len(text) <= LONGEST_PRINTOUT and (REPORT_HEADER.search(text) or len(_REPORT_ENTRY.findall(text)) > 1):
         return "report"
     is_short = len(text) <= LONGEST_CODE
-    if re.match(_LINES["log"][0], lines[0]) and not _DATA_LINE.search(head):
+    if _is_history(lines[0]) or (re.match(_LINES["log"][0], lines[0]) and not _DATA_LINE.search(head)):
         return "log"
     if _is_delimited(lines):
         return "shortened" if is_short and '"' not in text and _SHORTENED.search(text) else "table"
@@ -173,6 +199,19 @@ def _lines(head: str) -> list[str]:
     return [line.strip(" \ufeff")[:1000] for line in head.splitlines() if line.strip()][:_HEAD_LINES]
 
 
+def _is_history(header: str) -> bool:
+    """Whether it heads a table of losses and scores for each epoch."""
+    names = [
+        name.strip(' "') for name in re.split("[,;\t|]" if re.search("[,;\t|]", header) else " ", header)
+    ]
+    return (
+        len(names) > 1
+        and bool(re.search("(?i)loss|acc", header))
+        and any(re.fullmatch(_HISTORY_STEP, name) for name in names)
+        and all(_HISTORY_COLUMN.search(x) and role_in(x) not in ("truth", "prediction") for x in names)
+    )
+
+
 def _is_delimited(lines: list[str]) -> bool:
     """Whether the first line is a header, or a row like those below it, whatever the other cells hold."""
     if len(lines) > 1 and all(re.fullmatch(r"\[[^\[\]]*+\]\t[^\n]++", line) for line in lines[:5]):
@@ -194,6 +233,8 @@ def _is_delimited(lines: list[str]) -> bool:
         return True
     if re.match(r"[\w ]{1,40}(?:=|<-|: *\[)", lines[1]):
         return False
+    if not is_named and " " in lines[0].rpartition(", ")[2] and ", " in lines[0] and _is_prose(lines[:1]):
+        return False
     for delimiter in (mark for mark in "\t,;|" if mark in lines[0] and mark in lines[1]):
         is_header = (
             all(len(cell.split()) <= 4 for cell in lines[0].split(delimiter)) and lines[0][-1] not in ":?"
@@ -207,6 +248,8 @@ def _is_prose(lines: list[str]) -> bool:
     def is_sentence(line: str) -> bool:
         if "\t" in line or "|" in line or "   " in line:
             return False
+        if " " not in line and "," not in line and len(_COMMON_WORDS.findall(line)) > 1 and "，" in line:
+            return True
         if len(re.findall("[\u4e00-\u9fff]", line)) >= 8:
             return line.endswith(tuple("。？！：?")) or not re.search("[,， ]", line)
         return len(line.split()) >= 4 and (

@@ -147,9 +147,13 @@ def with_positive(dataset: Dataset, name: str | None, is_scored_class: bool = Fa
 
 
 def class_order(dataset: Dataset, names: Sequence[str]) -> list[str]:
-    """The sorted `names` in the order of the matrix, or else of a scale such as low, medium, high."""
+    """The sorted `names` in the order of the matrix, the input, or a scale such as low, medium, high."""
     if dataset.counts:
         return [name for name in dict.fromkeys(_matrix_names(dataset)) if name is not None]
+    # A step of the scale that no row has still counts in the distance between the others.
+    given = list(dict.fromkeys(class_name(text, names) or text for text in dataset.order))
+    if names and set(names) <= set(given):
+        return given
     folded = {name: _folded(name) for name in names}
     for scale in _SCALES if len(names) > 2 else ():
         if set(folded.values()) <= set(scale):

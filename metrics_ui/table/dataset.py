@@ -72,6 +72,8 @@ class Dataset:
     # The positive class as chosen and, in a confusion matrix, its place. See classes.py.
     positive: str | None = None
     positive_index: int | None = None
+    # The order of the classes, if the input gave one.
+    order: Texts = ()
     # For each metric, the text of the options that were chosen. The others follow from the data.
     options: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     output_weights: Texts = ()
@@ -239,6 +241,7 @@ class Dataset:
             kind=self.kind,
             is_private=self.is_private,
             positive=self.positive,
+            order=self.order,
             options=self.options,
             output_weights=self.output_weights,
             layout=self.layout,

@@ -24,6 +24,7 @@ def imported(parsed: Parsed, wanted: str = "", name: str = "", is_private: bool 
     """`wanted` is the kind of input of the page that it was brought to."""
     wanted = parsed.kind or wanted
     dataset = Dataset(origin="imported", name=name, is_private=is_private, positive=parsed.positive)
+    dataset = replace(dataset, order=tuple(parsed.class_order))
     if isinstance(parsed.content, Counts):
         dataset = replace(
             dataset, table=replace(NO_TABLE, title=parsed.title), counts=parsed.content, layout="matrix"

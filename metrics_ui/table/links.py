@@ -13,6 +13,7 @@ from metrics_core.catalog import METRICS, Example, Metric
 from metrics_core.locales import Phrase
 from metrics_core.tables.column import Column
 from metrics_core.tables.limits import LARGEST_FILE
+from metrics_core.tables.limits import MOST_CLASSES as MOST_ORDERED
 from metrics_core.tables.parsed import Counts
 from metrics_core.tables.roles import Role
 from metrics_ui.table.classes import positive_index, with_positive
@@ -65,6 +66,7 @@ def record_of(view: TableView, example: str) -> dict[str, Any]:
         "count_names": counts and counts.classes,
         "layout": dataset.layout if dataset.layout != "rows" else "",
         "positive": positive,
+        "order": dataset.order if set(dataset.classes) <= set(dataset.order) and dataset.classes else (),
         "literal": dataset.is_literal,
     }
     return {
@@ -155,6 +157,8 @@ def _restored(record: dict[str, Any], version: int) -> Saved:
     require(layout in LAYOUTS)
     dataset = _counts(record, metric) if "count_names" in record else _rows(record, metric)
     dataset = replace(dataset, layout=layout, is_literal=record.get("literal") is True)
+    dataset = replace(dataset, order=texts_in(record.get("order", [])))
+    require(len(dataset.order) <= MOST_ORDERED)
     if positive:
         dataset = with_positive(dataset, positive, is_scored_class=True)
     example = next((e for e in metric.examples if e.id == record.get("example")), metric.examples[0])

@@ -16,6 +16,7 @@ from metrics_core.tables.code.values import (
     Instance,
     Reference,
 )
+from metrics_core.tables.field_roles import role_of
 
 MOST_TURNS = 20
 _MOST_CALLS = 200
@@ -64,11 +65,25 @@ class CallFinder:
             method = function.attr if isinstance(owner, Instance) else ""
             if not isinstance(owner, Instance | Reference):
                 return
+            if isinstance(owner, Reference) and function.attr == "compute":
+                self._compute(owner, node, is_certain)
+                return
         callee = owner if method else self.evaluator.attempt(function)
         if isinstance(callee, Instance) and may_be_metric(callee.maker.name):
             self._use(callee, method, node, is_certain)
         elif isinstance(callee, Reference) and may_be_metric(callee.name) and not makes_object(callee):
             self.program.calls.append(Call(self._resolved(callee), [self.evaluator.arguments(node)]))
+
+    def _compute(self, metric: Reference, node: ast.Call, is_certain: bool) -> None:
+        """A Hugging Face metric that the text never loads. Its name may say which it is."""
+        given = self.evaluator.arguments(node).keywords
+        if "references" not in given:
+            return
+        name = Argument(metric.name.removesuffix("_metric").removeprefix("metric_"))
+        self._use(Instance(Reference("load"), Arguments([name])), "compute", node, is_certain)
+        for key in "references", "predictions", "prediction_scores", "sample_weight":
+            if is_certain and key in given and not (given[key].name and role_of(given[key].name)):
+                self.program.variables[key] = given[key].value
 
     def _resolved(self, function: Reference) -> Reference:
         is_starred = self.star_import and not function.is_imported and "." not in function.path

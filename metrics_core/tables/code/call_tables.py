@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,6 +11,7 @@ import numpy as np
 from metrics_core.catalog import METRICS
 from metrics_core.locales import Code, Listing, Phrase
 from metrics_core.tables.code.scorings import Data, Scoring, shapes_differ
+from metrics_core.tables.code.values import excerpt
 from metrics_core.tables.field_roles import model_names, model_of, role_of
 from metrics_core.tables.fields import Field, Part, field_of, parsed_of, score_classes, spelled
 from metrics_core.tables.limits import MOST_CLASSES, refusal, require_shape
@@ -25,7 +26,7 @@ def parsed_calls(scorings: Sequence[Scoring], wanted: str) -> Parsed:
     """The wanted metric's call, or else the first, with every other call on the same truth."""
     for scoring in scorings:
         _shape(scoring)
-    lead = next((scoring for scoring in scorings if scoring.metric == wanted), scorings[0])
+    lead = max(scorings, key=lambda s: (s.metric == wanted, bool(wanted) and s.named_metric == wanted))
     kept, outputs = [lead], [lead]
     positives = [_positive(lead, or_default=True)]
     for scoring in scorings:
@@ -60,6 +61,7 @@ def parsed_calls(scorings: Sequence[Scoring], wanted: str) -> Parsed:
     return replace(
         parsed_of(parts, _kind(lead), _notes(kept, scorings)),
         calls=calls,
+        computed_as={s.named_metric: s.metric for s in kept[::-1] if s.named_metric not in ("", *calls)},
         positive=None if positive is None else _spelled_class(positive, lead),
         are_logits=any(scoring.are_logits for scoring in kept),
     )
@@ -69,7 +71,19 @@ def _notes(kept: Sequence[Scoring], scorings: Sequence[Scoring]) -> list[Phrase]
     notes = {(note.key, repr(note.facts)): note for scoring in kept for note in scoring.notes}
     others = [Code(name) for name in dict.fromkeys(s.metric for s in scorings if s not in kept)]
     left_out = [Phrase("reading.note.other_calls", names=Listing("plain", others[:8], len(others)))]
-    return [*notes.values(), *(left_out if others else [])]
+    return [*notes.values(), *_repeated_calls(kept), *(left_out if others else [])]
+
+
+def _repeated_calls(kept: Sequence[Scoring]) -> Iterator[Phrase]:
+    """A note for each metric that is called with different options. Its first call is the one worked."""
+    for metric in dict.fromkeys(scoring.metric for scoring in kept):
+        calls = [{**METRICS[metric].defaults, **s.options} for s in kept if s.metric == metric]
+        keys = [key for key in calls[0] if any(repr(call.get(key)) != repr(calls[0][key]) for call in calls)]
+        texts = dict.fromkeys(", ".join(f"{key}={call.get(key)!r}" for key in keys) for call in calls)
+        worked, *others = map(excerpt, texts)
+        if others:
+            listed = Listing("plain", others[:8], len(others))
+            yield Phrase("reading.note.repeated_call", function=Code(metric), worked=worked, others=listed)
 
 
 def _kind(scoring: Scoring) -> str:

@@ -22,7 +22,7 @@ from metrics_core.tables.field_roles import OUTPUTS, TRUTHS, role_of
 from metrics_core.tables.fields import cell_text
 from metrics_core.tables.limits import refusal
 from metrics_core.tables.parsed import Counts, Parsed
-from metrics_core.tables.printed.counts import bare_counts, is_matrix_name, with_classes
+from metrics_core.tables.printed.counts import are_shares, bare_counts, is_matrix_name, with_classes
 from metrics_core.tables.wanted import takes_counts
 
 
@@ -58,9 +58,9 @@ def _counts(program: Program, wanted: str) -> Counts | None:
     for table in program.outputs:
         values |= {str(key): value for key, value in table.items()} if isinstance(table, dict) else {}
     named = {name: value for name, value in values.items() if is_list(value) or isinstance(value, dict)}
-    classes = [
-        named.pop(name) for name in list(named) if name in CLASS_LISTS and isinstance(named[name], list)
-    ]
+    labels = [call.batches[0].keywords.get("labels") for call in program.calls]
+    lists = {*CLASS_LISTS, *(given.name for given in labels if given)}
+    classes = [named.pop(name) for name in list(named) if name in lists and isinstance(named[name], list)]
     if {role_of(name) for name in named} & {*TRUTHS, *OUTPUTS}:
         return None
     found = [*named.items(), *(("", value) for value in program.outputs if is_list(value))]
@@ -80,6 +80,7 @@ def _counts(program: Program, wanted: str) -> Counts | None:
         if array.ndim != 2 or len(array) != array.shape[1] or array.size > 10_000:
             return None
         matrices.append([[cell_text(cell) for cell in row] for row in array.tolist()])
+    is_claimed = is_claimed or (len(matrices) == 1 and are_shares(matrices[0], wanted))
     counts, *others = [bare_counts(matrix, is_claimed) for matrix in matrices]
     if others and not is_claimed and not (wanted and counts and all(others)):
         return None

@@ -57,6 +57,8 @@ class Scoring:
     classes: Sequence[Any] = ()
     positive: Any = None
     are_logits: bool = False
+    # The metric that the function's name suggests, which its options may turn into another.
+    named_metric: str = ""
     notes: list[Phrase] = field(default_factory=list)
 
     def note(self, id: str, **facts: object) -> None:

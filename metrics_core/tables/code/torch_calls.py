@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -99,11 +100,12 @@ def torchmetrics_scorings(program: Program, call: Call, is_order_known: bool) ->
     if not is_torchmetrics_name(name):
         return []
     if stem in _OTHERS:
-        return [_other(program, call, _OTHERS[stem], is_order_known)]
+        return [replace(_other(program, call, _OTHERS[stem], is_order_known), named_metric=_OTHERS[stem])]
     leading = {"": ["task"], "binary": [], "multiclass": ["num_classes"], "multilabel": ["num_labels"]}[task]
     if stem == "fbetascore":
         leading = ["beta", *leading] if task else [*leading, "beta"]
     scoring, options = _read(program, call, ("target", "preds"), leading, is_order_known)
+    scoring.named_metric = _LABELS.get(stem, "")
     # The functions that take `task` average over rows by default, and those named for a task over classes.
     average = options.pop(
         "average", "macro" if task or stem == "jaccardindex" or stem in _SCORES else "micro"

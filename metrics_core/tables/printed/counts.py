@@ -9,6 +9,7 @@ from dataclasses import replace
 from metrics_core.locales import Code, Phrase
 from metrics_core.tables.limits import refusal
 from metrics_core.tables.parsed import Counts
+from metrics_core.tables.wanted import wanted_kind
 
 MOST_MATRIX_CLASSES = 30
 _MOST_MENTIONS = 60
@@ -73,6 +74,19 @@ def bare_counts(cells: Sequence[Sequence[str]], is_claimed: bool = False) -> Cou
     ):
         rows, notes = [row[:-1] for row in rows[:-1]], [Phrase("reading.note.totals")]
     return counts_of([str(n) for n in range(len(rows))], rows, True, notes)
+
+
+def are_shares(cells: Sequence[Sequence[str]], wanted: str) -> bool:
+    """Whether it is a normalised confusion matrix. To a metric of scores, it would be probabilities."""
+    texts = [cell for row in cells for cell in row]
+    is_square = len(cells) > 1 and all(len(row) == len(cells) for row in cells)
+    if wanted_kind(wanted) != "classes" or not is_square or all(count_in(x) is not None for x in texts):
+        return False
+    if not all(re.fullmatch(r"(?:\d++\.?\d*+|\.\d++)%?", text) for text in texts):
+        return False
+    rows = [[float(cell.rstrip("%")) for cell in row] for row in cells]
+    sums = [*map(sum, rows)], [*map(sum, zip(*rows, strict=True))], [sum(map(sum, rows))]
+    return any(all(abs(total / whole - 1) < 0.025 for total in side) for side in sums for whole in (1, 100))
 
 
 def with_classes(counts: Counts, lists: Sequence[Sequence[object]]) -> Counts:

@@ -6,12 +6,16 @@ import csv
 import re
 from collections.abc import Sequence
 
+from metrics_core.tables.names import role_in
+
 AXES = {
     "truth": r"ground[ _]?truth|y[ _]?(?:true|test|val)|actuals?|truth|true|reference|observed|obs|real|gold|"
     r"expected|target|condition|真实|实际|真值",
     "prediction": r"y[ _]?(?:pred|hat)|predictions?|predicted|predict|preds?|estimated?|\.pred_class|output|"
     r"classified(?: as)?|response|预测",
 }
+OTHER_AXIS = {"truth": "prediction", "prediction": "truth"}
+_AXIS_OF_ROLE = {"truth": "truth", "answer": "truth", "prediction": "prediction", "score": "prediction"}
 _FILLER = r"(?:[ _]?(?:class(?:es)?|labels?|values?|condition)\b|值|类别|标签|结果|情况)?"
 _AXIS = re.compile(
     rf"(?i)(?<![a-z])(?:(?P<truth>{AXES['truth']})|(?P<prediction>{AXES['prediction']}))(?![a-z]){_FILLER}"
@@ -46,6 +50,12 @@ def lines_of(text: str) -> list[str]:
 
 def axes_in(text: str) -> list[str]:
     return [match.lastgroup or "" for match in _AXIS.finditer(text)]
+
+
+def first_axis(first: str, second: str) -> str:
+    """The axis of the first of two variables or columns, or empty if their names do not tell them apart."""
+    one, other = (_AXIS_OF_ROLE.get(role_in(name) or "", "") for name in (first, second))
+    return "" if one == other else one or OTHER_AXIS[other]
 
 
 def class_name(label: str) -> str:

@@ -10,7 +10,7 @@ from metrics_core.locales import Phrase
 from metrics_core.tables.limits import refusal
 from metrics_core.tables.names import role_in
 from metrics_core.tables.parsed import Counts
-from metrics_core.tables.printed.counts import bare_counts, count_in, counts_of, is_matrix_name
+from metrics_core.tables.printed.counts import are_shares, bare_counts, count_in, counts_of, is_matrix_name
 from metrics_core.tables.printed.headings import (
     AXES,
     NUMBER,
@@ -24,8 +24,10 @@ from metrics_core.tables.printed.headings import (
     lines_of,
     trailing_numbers,
 )
+from metrics_core.tables.printed.signs import as_signs, has_sign, study_axes
 
 _WEKA_ROW = re.compile(r"([\d. \t]++)\|\s*+\w+ = (.+)")
+_CALL = re.compile(r"(?:>+ )?(?:print|table|confusion_matrix|pd\.crosstab)\(")
 _MOST_ROWS = 100
 
 
@@ -42,7 +44,7 @@ class _Matrix:
 
 def labelled_counts(text: str, is_expected: bool = True) -> Counts | None:
     """`is_expected` is false where numbered rows and columns are more likely a table of data."""
-    lines = lines_of(text)
+    lines = [line for line in lines_of(text) if not _CALL.match(line)]
     found = list(_weka(lines))
     grid, start = [all_cells(line) for line in lines], 0
     while start < len(lines) - 2:
@@ -67,7 +69,7 @@ def stated_positive(text: str, counts: Counts) -> str | None:
     return stated[1].strip() if stated and stated[1].strip() in counts.classes else None
 
 
-def unlabelled_counts(text: str) -> Counts | None:
+def unlabelled_counts(text: str, wanted: str = "") -> Counts | None:
     """A square of whole numbers alone, or under a title that calls it a confusion matrix."""
     if rows := re.fullmatch(r"\s*+(?:\w++ *+= *+)?\[([\d\s,]++;[\d\s,;]++)\];?\s*+", text):
         # MATLAB parts its rows with semicolons.
@@ -79,7 +81,7 @@ def unlabelled_counts(text: str) -> Counts | None:
     grid = [cells_of(line) for line in lines[is_claimed:]]
     if len(grid) == len(grid[0] if grid else "") + 1 and (counts := _headed_columns(grid[0], grid[1:])):
         return counts
-    return bare_counts(grid, is_claimed)
+    return bare_counts(grid, is_claimed or are_shares(grid, wanted))
 
 
 def _headed_columns(headings: list[str], cells: list[list[str]]) -> Counts | None:
@@ -209,6 +211,8 @@ def _matched(
         row_axes += in_corner
     if len(set(axes_in(above))) == 1 and len(above.split()) <= 3 and not is_matrix_name(above):
         column_axes += axes_in(above)
+    if not (row_axes or column_axes):
+        row_axes, column_axes = _axes_of_study(labels, headings, f"{beside} {corner} {above}")
     matrix = _Matrix(rows, columns, cells, "".join(row_axes[:1]), "".join(column_axes[:1]))
     keys = [[class_key(name) for name in side if not TOTAL.fullmatch(name)] for side in (rows, columns)]
     if any(len(set(side)) != len(side) or not side for side in keys):
@@ -222,10 +226,21 @@ def _matched(
     )
     if (set(keys[0]) == set(keys[1]) and len(keys[0]) > 1) or (is_crossed and is_nested and is_even):
         return matrix
+    # A corner such as `Disease` may be a heading, cut off from `No disease` at a space.
+    if (signs := as_signs(rows, columns)) and (not has_sign(corner) or re.search(r"[\\/]", corner)):
+        return replace(matrix, rows=signs[0], columns=signs[1])
     is_square = len(keys[0]) == len(keys[1])
     if is_crossed and is_square and matrix.row_axis and matrix.column_axis and (above or beside):
         raise refusal("matrix_classes")
     return None
+
+
+def _axes_of_study(labels: list[str], headings: list[str], around: str) -> tuple[list[str], list[str]]:
+    """`around` is the text beside and above the matrix, which counts only if it names both axes."""
+    down, across = study_axes(" ".join(labels)), study_axes(" ".join(headings))
+    if down == across and len(both := study_axes(around)) == 2:
+        return both[:1], both[1:]
+    return down if len(down) == 1 else [], across if len(across) == 1 else []
 
 
 def _without_totals(matrix: _Matrix) -> _Matrix:

@@ -10,6 +10,7 @@ from metrics_core.tables.column import Column
 from metrics_core.tables.parsed import Parsed
 from metrics_core.tables.printed.counts import outcome_counts
 from metrics_core.tables.printed.matrices import labelled_counts, stated_positive, unlabelled_counts
+from metrics_core.tables.printed.pairs import pair_counts
 from metrics_core.tables.recognition import REPORT_HEADER
 from metrics_core.tables.wanted import takes_counts
 
@@ -24,11 +25,11 @@ def parsed_printout(text: str, format: str, wanted: str, may_be_bare: bool) -> P
         return Parsed(report_counts(text), kind="classes")
     if text.count("\n") > _MOST_LINES:
         return None
-    if counts := labelled_counts(text, takes_counts(wanted)):
+    if counts := pair_counts(text) or labelled_counts(text, takes_counts(wanted)):
         return Parsed(counts, kind="classes", positive=stated_positive(text, counts))
     if counts := outcome_counts(text):
         return Parsed(counts, kind="classes", positive="1")
-    if may_be_bare and takes_counts(wanted) and (counts := unlabelled_counts(text)):
+    if may_be_bare and takes_counts(wanted) and (counts := unlabelled_counts(text, wanted)):
         return Parsed(counts, kind="classes")
     return None
 
