@@ -326,6 +326,7 @@ PAIRS = pd.DataFrame(dict(zip(["y_true", "y_pred"], rows_of(COUNTS, [0, 1]), str
     [
         "print(confusion_matrix(y_test, y_pred))\n[[12  3]\n [ 5 30]]",
         ">>> confusion_matrix(y_test, y_pred, labels=[1, 0])\narray([[30,  5],\n       [ 3, 12]])",
+        "print(confusion_matrix(y_test, y_pred, labels=np.array([1, 0])))\n[[30  5]\n [ 3 12]]",
         "order = ['yes', 'no']\nprint(confusion_matrix(y, y_hat, labels=order))\n[[30  5]\n [ 3 12]]",
         "print(confusion_matrix(model.predict(X_test), y_test))\n[[12  5]\n [ 3 30]]",
         "print(confusion_matrix(y_pred=p, y_true=t))\n[[12  3]\n [ 5 30]]",
@@ -346,7 +347,7 @@ PAIRS = pd.DataFrame(dict(zip(["y_true", "y_pred"], rows_of(COUNTS, [0, 1]), str
         str(PAIRS.groupby(["y_pred", "y_true"]).size()),
         PAIRS.assign(y_pred=PAIRS.y_pred > 0).value_counts().to_string(),
     ],
-    ids=range(20),
+    ids=range(21),
 )
 def test_what_the_text_says_about_axes_and_classes_is_followed(text):
     assert not parse_text(text, "recall_score").content.is_orientation_assumed

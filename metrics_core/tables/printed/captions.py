@@ -24,6 +24,7 @@ _CALL = re.compile(
     r"(?<!\w)(confusion_matrix|crosstab|table)\(((?:[^()]|\([^()]{0,200}\)){1,500}+)\)(\.T\b)?"
 )
 _ARGUMENT = re.compile(r"(?:\([^()]*+\)|\[[^\[\]]*+\]|[^,])++")
+_LIST = r" *= *(?:(?:np\.)?array\()?[\[(]([^\[\]()]*+)[\])]"
 _TRANSPOSED = re.compile(r"\.T\b|transpose\(|\bt\(")
 # torchmetrics takes the predictions first, and still gives the truth the rows.
 _TORCHMETRICS = re.compile(r"torchmetrics|\btensor\(|\btask *=")
@@ -77,8 +78,8 @@ def _label_lists(text: str) -> list[tuple[str, ...]]:
     lists = set()
     for _, inside, _ in _CALL.findall(text):
         if name := re.search(r"\blabels *= *(\w++) *(?:,|$)", inside):
-            listed = re.findall(rf"\b{name[1]} *= *[\[(]([^\[\]()]*+)[\])]", text)
+            listed = re.findall(rf"\b{name[1]}{_LIST}", text)
         else:
-            listed = re.findall(r"\blabels *= *[\[(]([^\[\]()]*+)[\])]", inside)
+            listed = re.findall(rf"\blabels{_LIST}", inside)
         lists |= {tuple(filter(None, (x.strip(" \n'\"") for x in items.split(",")))) for items in listed}
     return list(lists)
