@@ -17,6 +17,13 @@ def noisy_file(rows):
     return f"y_true,y_pred\n0.5,7.5\n{lines}".encode()
 
 
+def type_across(page, first, *others):
+    page.keyboard.type(first)
+    for text in others:
+        page.keyboard.press("Tab")
+        page.keyboard.type(text)
+
+
 def test_coming_back_to_a_cell_starts_another_undo_step(visit):
     page = visit("mean_absolute_error")
     cell(page, "y_true, row 1").click()
@@ -44,6 +51,25 @@ def test_the_matrix_takes_clicks_keys_and_a_pasted_block(visit):
     scan(page)
     page.keyboard.press("ControlOrMeta+z")
     expect(score(page)).to_have_text("0.8500")
+
+
+def test_tab_follows_a_matrix_with_or_without_its_names(visit):
+    page = visit("accuracy_score")
+    press(page, "TP, FP, FN, TN")
+    cell(page, "TP").click()
+    type_across(page, "40", "10", "5", "945")
+    expect(score(page)).to_have_text("0.9850")
+    page = visit("recall_score")
+    press(page, "Yes or no")
+    press(page, "Confusion matrix")
+    cell(page, "The name of class 1").click()
+    type_across(page, "sick", "30", "10", "")
+    page.keyboard.insert_text("健康")
+    page.keyboard.press("Tab")
+    expect(cell(page, "FP")).to_be_focused()
+    type_across(page, "20", "140")
+    expect(cell(page, "TN")).to_have_value("140")
+    expect(score(page)).to_have_text("0.7500")
 
 
 def test_any_row_can_be_reached_at_once(visit):

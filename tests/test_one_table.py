@@ -112,6 +112,32 @@ def test_reset_returns_an_upload_to_how_it_came():
     assert score(send(session, RESET)) == 3 and score(send(session, UNDO)) == 5
 
 
+def test_reset_keeps_a_typed_table_among_the_earlier_ones():
+    session = restarted(go(visited("max_error", typed(0, 1, "103"), RESET), "mean_absolute_error"))
+    (earlier,) = session.data.earlier
+    assert score(session) == 0.5
+    assert (
+        score(go(send(session, {"do": "import", "what": "earlier", "text": earlier.id}), "max_error")) == 100
+    )
+
+
+def test_new_names_in_a_cleared_matrix_are_asked_about():
+    names = [{"do": "name_class", "index": n, "text": name} for n, name in enumerate(["buy", "skip"])]
+    session = visited("precision_score", example("binary"), layout("matrix"), CLEAR, names[0])
+    send(session, pasted("30 10"), names[1], pasted("20 140", 1))
+    assert 'aria-label="TP"' not in drawn(session) and score(answer(session, "buy")) == 0.6
+
+
+def test_compare_names_the_cell_in_the_file_and_leads_to_it():
+    table = "y_true,a_proba,b_proba\nyes,0.9,0.8\n,0.3,0.2\nno,0.1,\nYes,0.7,0.6\nyes,0.8,0.7\nno,0.2,0.1\n"
+    session = upload(visited("compare"), table)
+    assert "Row 3, column “y_true”" in plain(session.question.phrase, "en")
+    assert "metrics agree" not in drawn(session)
+    answer(answer(session, "Leave that row"), "They are all")
+    assert "Row 4, column “b_proba”" in plain(session.question.phrase, "en")
+    assert editor(answer(session, "Go to that row")).reading.problems[0].at == (1, 1)
+
+
 def test_data_that_does_not_fit_waits_with_the_reason():
     session = go(visited("accuracy_score", CLEAR, pasted("cat\tdog\ndog\tdog")), "max_error")
     assert "Your true values are classes" in drawn(session) and score(session) == 10

@@ -19,6 +19,8 @@ function want(row, column) {
   wanted = { row, selector: column === undefined ? "input" : `[data-place="${column}"]`, until: Date.now() + 10_000 };
 }
 
+let lastName = null;
+
 // Arrows and Enter in a confusion matrix. Enter reads on as text does, and the last cell leads to the first.
 function onCountKey(event) {
   const { target: cell, key } = event;
@@ -27,6 +29,8 @@ function onCountKey(event) {
   const isAllSelected = cell.selectionEnd - cell.selectionStart === cell.value.length;
   const step = {
     Enter: event.shiftKey ? -1 : 1,
+    // Tab passes over the next row's name, unless this row's was just visited.
+    Tab: !cell.closest("tr").contains(lastName) && cell !== cells.at(-1) && 1,
     ArrowDown: across,
     ArrowUp: -across,
     ArrowLeft: (isAllSelected || cell.selectionEnd === 0) && -1,
@@ -146,6 +150,7 @@ export function attachGrid(root, send) {
   });
   root.addEventListener("focusin", ({ target }) => {
     if (isCell(target) || target.matches(".counts input")) target.select();
+    if (!isCount(target)) lastName = target;
     if (!isCell(target)) return;
     if (document.querySelector("[data-aims]")) send({ do: "aim", ...placeOf(target) });
   });

@@ -69,7 +69,13 @@ class Surface {
     });
     const enter = () => this.send({ do: "blank", entered: true });
     // Safari reports the Enter that confirms pinyin only by its keyCode.
-    root.addEventListener("keydown", ({ key, keyCode, target }) => key === "Enter" && keyCode !== 229 && isMarked(target) && enter());
+    root.addEventListener("keydown", ({ key, keyCode, target }) => {
+      if (key !== "Enter" || keyCode === 229 || !isMarked(target)) return;
+      const blanks = [...root.querySelectorAll(".blank input")];
+      const next = blanks.includes(target) && target.value && blanks[blanks.indexOf(target) + 1];
+      // Leaving a blank marks it.
+      next ? next.focus() : enter();
+    });
     // A field stays the active element while the learner turns to another window, such as a calculator.
     root.addEventListener("focusout", ({ target }) => target !== document.activeElement && isMarked(target) && afterClick(enter));
   }
@@ -125,9 +131,11 @@ class Surface {
   keepingCaret(change) {
     const field = document.activeElement;
     const { ariaLabel: label, value, selectionStart, selectionEnd } = field;
+    const { count } = field.dataset;
     const isHere = this.root.contains(field);
     change();
-    if (!isHere || !label) return;
+    // A count stays where it is when another class becomes positive and its label changes.
+    if (!isHere || !label || (field.isConnected && field.dataset.count && field.dataset.count === count)) return;
     // A sketched cell is blank until its text arrives.
     if (document.activeElement.ariaLabel === label) return value === "" && field.value && field.select();
     const heir = [...this.root.querySelectorAll("input[type=text]")].find((other) => other.ariaLabel === label);

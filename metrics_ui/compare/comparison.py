@@ -131,6 +131,11 @@ class Comparison:
             if has_costs(METRICS[name]) and not self.dataset.counts and not all(map(math.isnan, row))
         ]
 
+    @property
+    def is_contested(self) -> bool:
+        """Whether any metric has scored two contenders."""
+        return any(sum(not math.isnan(result) for result in row) > 1 for row in self.results.values())
+
     def _costly_lines(self, contender: Contender) -> list[RowLine]:
         metric = METRICS[self.costed]
         if (costs := contender.costs(metric)) is None:

@@ -89,7 +89,18 @@ class ComparePage:
         if isinstance(outcome, Problem):
             return outcome
         if outcome.asked and (problem := outcome.asked[0].problem):
-            return replace(problem, at="", fixes=[fix for fix in problem.fixes if fix.event["do"] in _MENDS])
+            _, metric, contender = outcome.asked
+            fixes = [fix for fix in problem.fixes if fix.event["do"] in _MENDS]
+            if not isinstance(problem.at, str):
+                opening = {"metric": metric.name, "contender": outcome.contenders.index(contender)}
+                fixes.append(
+                    Fix(Phrase("sheet.fix.show_row"), {"do": "open_working", **opening, "row": problem.at[0]})
+                )
+            if len(outcome.contenders) > 1 and contender.name and not isinstance(problem.at, str):
+                return Problem(
+                    Phrase("compare.about", name=Label(contender.name), problem=problem.phrase), fixes=fixes
+                )
+            return Problem(problem.phrase, fixes=fixes)
         if dataset.is_binary and self.positive is None and "f1_score" in outcome.results:
             fixes = [Fix(Label(c), questions.answer(dataset, "positive", text=c)) for c in dataset.classes]
             return Problem(Phrase("sheet.problem.positive", names=listed(dataset.classes)), fixes=fixes)

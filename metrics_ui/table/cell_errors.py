@@ -9,6 +9,7 @@ import numpy as np
 
 from metrics_core import InputError
 from metrics_core.engine import Array
+from metrics_core.inputs.typed import looks_numeric
 from metrics_core.locales import Code, Label, Phrase, labels
 from metrics_core.snippet import literal
 from metrics_ui.table import spelling
@@ -16,14 +17,21 @@ from metrics_ui.table.kinds import kind_of
 from metrics_ui.table.options import option_texts
 from metrics_ui.table.problems import Fix, Problem
 from metrics_ui.table.questions import flag
-from metrics_ui.table.view import TableView
+from metrics_ui.table.view import Derived, TableView
 
 
 def place_of(view: TableView, row: int, column: int) -> Phrase:
     """A cell as a message names it: on the page, and in the file that it came from."""
     argument, part = view.titles[column]
     facts = {"argument": Code(argument), "part": Label(part), "row": row + 1}
-    if view.dataset.is_private and view.line(row) > 0 and (header := view.header(column)):
+    dataset, header = view.dataset, view.header(column)
+    if isinstance(view.sources[column], Derived) and dataset.origin == "imported":
+        # What is worked out from scores is at fault where they are.
+        scores, at = dataset.models[view.model].scores, view.row_in_dataset(row)
+        header = dataset.title(
+            next((n for n in scores if not looks_numeric(dataset.table.columns[n][at])), scores[0])
+        )
+    if dataset.is_private and view.line(row) > 0 and header:
         return Phrase("sheet.place.file", line=view.line(row), name=Label(header), **facts)
     return Phrase("sheet.place.cell" if part else "errors.place.row", **facts)
 
@@ -70,7 +78,9 @@ def unreadable_rows(view: TableView) -> Array:
     """A mask of the rows with a cell that is empty, marked as missing, or no number or class."""
     kind, unreadable, marks = kind_of(view.metric), np.zeros(view.height, bool), missing_marks(view)
     are_classes = [kind.true_are_classes] * len(view.true) + [kind.predicted_are_classes] * view.width
-    for column, has_classes in zip_longest(view.columns, are_classes):
+    columns = list(zip_longest(view.columns, are_classes))
+    # With an obstacle there are no predictions yet.
+    for column, has_classes in columns[:1] if view.obstacle else columns:
         if has_classes:
             texts, codes = column.distinct()
             # A column with more spellings is refused, whichever rows are left out.

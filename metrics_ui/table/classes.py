@@ -101,8 +101,8 @@ def positive_class(dataset: Dataset, names: Sequence[str]) -> str | None:
     return evident_positive(names) or placed or named or headed
 
 
-def positive_index(dataset: Dataset, texts: Sequence[str], shown: str | None = None) -> int:
-    """Which row of a matrix is called positive. `shown` is the class that the page's metric has taken."""
+def positive_index(dataset: Dataset, texts: Sequence[str], shown: str | None = None) -> int | None:
+    """Which row of a matrix is positive, if that is known. `shown` is the class that the page's metric has taken."""
     if dataset.positive is not None and dataset.positive_index is not None:
         return dataset.positive_index
     labels = labels_by_text(tuple(texts))
@@ -110,7 +110,7 @@ def positive_index(dataset: Dataset, texts: Sequence[str], shown: str | None = N
     for name in positive_class(dataset, class_names(tuple(texts))), shown:
         if name in names:
             return names.index(name)
-    return len(texts) - 1 if dataset.positive_index is None else dataset.positive_index
+    return dataset.positive_index
 
 
 def scored_class(dataset: Dataset, column: int) -> str | None:

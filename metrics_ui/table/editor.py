@@ -227,7 +227,7 @@ class TableEditor:
                     dataset = with_option(view, dataset, name, text)
                 return dataset
             case {"do": "positive", "text": str(text)}:
-                return with_positive(dataset, text[:LONGEST_CELL])
+                return with_positive(dataset, text[:LONGEST_CELL] or None)
             case {"do": "weights", "text": str(text)} if self.metric.takes_weights and not self.matrix:
                 return cells.with_weights(view, text == "True")
             case {"do": "output_weight", "index": int(index), "text": str(text)}:

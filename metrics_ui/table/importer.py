@@ -174,8 +174,9 @@ class Importer:
             case {"what": "forget"} if latest:
                 self.data.remove(latest.id, self.page)
                 self._source, self._sheets, self._pair = None, [], []
-            case {"what": "earlier", "text": str(id)} if (table := self.data.table(id)) in self.data.tables:
-                assert table
+            case {"what": "earlier", "text": str(id)} if (
+                table := self.data.table(id)
+            ) and table.origin != "example":
                 self.data.put_first(table, self.page)
             case {"what": "solution", "first": bool(is_first)} if self._pair:
                 self._join(self._pair, is_first)

@@ -52,8 +52,9 @@ def record_of(view: TableView, example: str) -> dict[str, Any]:
     if dataset.origin != "imported" and view.rows is None:
         weights = [dataset.table.columns[n] for n in dataset.columns_for("weight")]
     positive = dataset.positive
-    if counts and len(counts.classes) == 2 and (positive is not None or dataset.positive_index is not None):
-        positive = counts.classes[positive_index(dataset, counts.classes)]
+    is_placed = counts and (positive is not None or dataset.positive_index is not None)
+    if counts and is_placed and (index := positive_index(dataset, counts.classes)) is not None:
+        positive = counts.classes[index]
     optional = {
         "true": list(map(list, view.true)),
         "predicted": list(map(list, view.predicted)),

@@ -35,7 +35,7 @@ class Matrix:
 
     counts: Counts
     order: Sequence[int]
-    # The position of the positive class, if there are two.
+    # The position of the positive class, if there are two and it is known.
     positive: int | None
     # The class that stands against all the others, if they have been merged.
     against_rest: str | None = None
@@ -102,7 +102,9 @@ def matrix_of(view: TableView, layout: str, lang: str) -> Matrix:
     # The rows may have only one of the matrix's two classes.
     shown = view.options.get("pos_label") or positive_class(dataset, view.class_names)
     positive = positive_index(dataset, counts.classes, shown)
-    return Matrix(counts, (positive, 1 - positive) if layout == "outcomes" else range(2), positive)
+    if layout != "outcomes":
+        return Matrix(counts, range(2), positive)
+    return Matrix(counts, (1, 0) if positive else (0, 1), positive or 0)
 
 
 def transposed(counts: Counts) -> Counts:
@@ -121,7 +123,9 @@ def _holding(dataset: Dataset, matrix: Matrix) -> Dataset:
     if dataset.layout == "outcomes" or dataset.positive is not None:
         name = matrix.counts.classes[matrix.positive]
         return replace(dataset, positive=name, positive_index=matrix.positive)
-    return replace(dataset, positive_index=matrix.positive) if dataset.positive_index is None else dataset
+    # Renaming the classes of a filled matrix keeps its meaning. In an empty one the new names decide.
+    is_kept = dataset.positive_index is None and not dataset.is_blank
+    return replace(dataset, positive_index=matrix.positive) if is_kept else dataset
 
 
 def with_counts(
@@ -173,7 +177,9 @@ def edited(view: TableView, matrix: Matrix, event: Event) -> Dataset:
         case {"do": "clear"}:
             blank = Counts(tuple(names), (("",) * size,) * size)
             fresh = dataset.continued_as(blank).without_options("average")
-            return replace(fresh, positive_index=dataset.positive_index, is_private=False)
+            if dataset.layout == "outcomes":
+                return replace(fresh, positive_index=dataset.positive_index, is_private=False)
+            return replace(fresh, positive=None, is_private=False)
         case {"do": "add_column"}:
             if size == MOST_CLASSES:
                 raise Refusal("matrix_size", classes=MOST_CLASSES)

@@ -158,10 +158,14 @@ class _Reader:
 
     def _read_truth_alone(self, obstacle: Phrase) -> None:
         """A slip in the truth, such as Cat beside cat, may be the obstacle's cause."""
+        self.is_blank = np.zeros(self.height, bool)
         self._classes(0)
+        if self.problems:
+            self._offer_to_leave_out()
+            return
+        self._check_classes([0])
         if not self.problems:
-            self._check_classes([0])
-        self.problems += [] if self.problems else [Problem(obstacle)]
+            self.problems.append(Problem(obstacle))
 
     def _read_rows(self) -> None:
         result, view, inputs = self.result, self.view, self.metric.inputs

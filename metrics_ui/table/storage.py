@@ -47,12 +47,13 @@ class Packer:
 
     def pack(self, state: State) -> tuple[dict[str, Any], Writers]:
         """The manifest, and a function for each piece that it needs."""
-        datasets = [*state.tables, *state.examples.values()]
+        datasets = [*state.tables, *state.set_aside, *state.examples.values()]
         self._packed = packed = {id(d): self._packed.get(id(d)) or self._piece(d) for d in datasets}
         in_use = {id(d.table.lines) for dataset in datasets for d in (dataset, dataset.original) if d}
         self._lines = {key: found for key, found in self._lines.items() if key in in_use}
         manifest = {
             "tables": [[packed[id(table)].id, table.name] for table in state.tables],
+            "set_aside": [[packed[id(table)].id, table.name] for table in state.set_aside],
             "examples": {page: packed[id(example)].id for page, example in state.examples.items()},
             "example_page": state.example_page,
         }
@@ -186,18 +187,20 @@ def _dataset(record: dict[str, Any], unpacker: Unpacker) -> Dataset:
 
 def unpack(manifest: Any, pieces: Mapping[str, str]) -> tuple[State, list[str]]:
     """What can be restored, and the names of the tables that cannot."""
-    unpacker, tables, examples, lost = Unpacker(pieces), [], {}, []
+    unpacker, examples, lost = Unpacker(pieces), {}, []
+    tables: dict[str, list[Dataset]] = {"tables": [], "set_aside": []}
     try:
-        listed = [texts_in(entry, 2) for entry in manifest["tables"][:MOST_TABLES]]
+        listed = [(key, *texts_in(entry, 2)) for key in tables for entry in manifest[key][:MOST_TABLES]]
         chosen, page = list(manifest["examples"].items())[: 2 * MOST_TABLES], manifest["example_page"]
     except DAMAGE:
         return State(), [""]
-    for piece, name in listed:
+    for key, piece, name in listed:
         try:
-            tables.append(_dataset(json.loads(pieces[piece]), unpacker))
+            tables[key].append(_dataset(json.loads(pieces[piece]), unpacker))
         except DAMAGE:
             lost.append(name)
     for name, piece in chosen:
         with suppress(*DAMAGE):
             examples[name] = _dataset(json.loads(pieces[piece]), unpacker)
-    return State(tuple(tables), examples, page if isinstance(page, str) else None), lost
+    page = page if isinstance(page, str) else None
+    return State(tuple(tables["tables"]), examples, page, tuple(tables["set_aside"])), lost

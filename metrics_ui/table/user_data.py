@@ -27,6 +27,8 @@ class State:
     examples: Mapping[str, Dataset] = field(default_factory=dict)
     # The page that is showing its example, although a table may fit it.
     example_page: str | None = None
+    # Typed tables that Reset has replaced. No page shows them until they are chosen again.
+    set_aside: tuple[Dataset, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,9 +62,16 @@ class UserData:
     def latest(self) -> Dataset | None:
         return self.tables[0] if self.tables else None
 
+    @property
+    def earlier(self) -> tuple[Dataset, ...]:
+        return self.tables[1:] + self.state.set_aside
+
     def table(self, id: str) -> Dataset | None:
         """One of the learner's tables, or an example."""
-        return next((d for d in (*self.tables, *self.state.examples.values()) if d.id == id), None)
+        return next(
+            (d for d in (*self.tables, *self.state.set_aside, *self.state.examples.values()) if d.id == id),
+            None,
+        )
 
     def continues(self, group: object) -> bool:
         return group is not None and group == self._group
@@ -86,7 +95,8 @@ class UserData:
         if others and others[0] is self.latest and others[0].is_blank:
             del others[0]
         tables = (dataset, *others)[:MOST_TABLES]
-        self._commit(replace(self.state, tables=tables, example_page=None), page, group)
+        aside = tuple(table for table in self.state.set_aside if table.id != dataset.id)
+        self._commit(replace(self.state, tables=tables, example_page=None, set_aside=aside), page, group)
         if is_long(dataset):
             self.shorten_history()
 
@@ -105,7 +115,9 @@ class UserData:
 
     def show_example(self, dataset: Dataset, page: str, instead_of: Dataset | None = None) -> None:
         tables = tuple(table for table in self.tables if table is not instead_of)
-        self._commit(State(tables, {**self.state.examples, page: dataset}, page), page, None)
+        replaced = [table for table in self.tables if table is instead_of and not table.is_blank]
+        aside = (*replaced, *self.state.set_aside)[:MOST_TABLES]
+        self._commit(State(tables, {**self.state.examples, page: dataset}, page, aside), page, None)
 
     def leave_example(self) -> None:
         if self.state.example_page is not None:
@@ -131,7 +143,9 @@ class UserData:
     @property
     def has_long_table(self) -> bool:
         states = self.state, *[step.state for step in (*self.past, *self.future)]
-        return any(map(is_long, {id(t): t for state in states for t in state.tables}.values()))
+        return any(
+            map(is_long, {id(t): t for state in states for t in state.tables + state.set_aside}.values())
+        )
 
     def shorten_history(self, most_bytes: int = _UNDO_BYTES, fewest_steps: int = 2) -> None:
         """Drop the oldest steps while they hold more than so much beyond the present state."""

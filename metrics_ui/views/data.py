@@ -29,7 +29,10 @@ def table_title(dataset: Dataset, lang: str) -> str:
         origin = Phrase("data.typed_on", page=page) if page else Phrase("data.yours")
     if dataset.counts:
         return plain(Phrase("data.titled.matrix", origin=origin, size=len(dataset.counts.classes)), lang)
-    return plain(Phrase("data.titled.rows", origin=origin, rows=f"{len(dataset.table):,}"), lang)
+    rows = len(dataset.table)
+    if dataset.origin == "typed":
+        rows -= int(dataset.table.columns[0].blanks().sum())
+    return plain(Phrase("data.titled.rows", origin=origin, rows=f"{rows:,}"), lang)
 
 
 def importer_html(importer: Importer, question: Problem | None, lang: str) -> str:
@@ -79,6 +82,7 @@ def source_html(
         study.lang,
         dataset=dataset,
         said=said,
+        has_threshold=any(sentence.key == "data.match.threshold" for sentence in said),
         unfit=unfit,
         latest=latest,
         question=question,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -65,6 +66,18 @@ def _predictions(dataset: Dataset, model: Model) -> Column | Phrase:
     return Column.of_codes([*scored, ""], chosen)
 
 
+def _slip(view: TableView) -> list[Phrase]:
+    """A third class that is in one cell alone may be a typing error."""
+    if len(view.class_names) != 3 or view.dataset.counts:
+        return []
+    cells: Counter[str] = Counter()
+    for column in view.columns[:2]:
+        texts, codes = column.distinct()
+        cells.update(dict(zip(texts, np.bincount(codes).tolist(), strict=True)))
+    rare = [text for text, count in cells.items() if count == 1 and text.strip()]
+    return [Phrase("sheet.hint.slip", name=Label(rare[0]))] if len(rare) == 1 else []
+
+
 class Labels(InputKind):
     name = "classes"
     true_are_classes = predicted_are_classes = True
@@ -115,7 +128,7 @@ class Labels(InputKind):
         if len(view.class_names) > _MANY_CLASSES and view.width == 1 and are_numbers(view.class_names):
             return [Phrase("sheet.hint.many_numbers", count=len(view.class_names))]
         if "average" in view.implied and "average" not in chosen and view.width <= 1:
-            return [Phrase("sheet.hint.macro", count=len(view.class_names))]
+            return [Phrase("sheet.hint.macro", count=len(view.class_names)), *_slip(view)]
         is_by_distance = view.options.get("weights", "None") != "None" and not view.options["labels"]
         if is_by_distance and not are_numbers(view.class_names):
             order = class_order(view.dataset, view.class_names)
