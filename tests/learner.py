@@ -30,6 +30,12 @@ class Data:
     # For each page, the example that was last picked there.
     picked: dict = field(default_factory=dict)
     example_page: str | None = None
+    # Typed tables that Reset has replaced.
+    aside: tuple = ()
+
+    @property
+    def earlier(self):
+        return self.tables[1:] + self.aside
 
 
 @dataclass(frozen=True)
@@ -133,7 +139,8 @@ class Learner:
         if table.is_example or not table.id:
             table = replace(table, id=self.next_number())
         kept = [t for n, t in enumerate(self.data.tables) if t.id != table.id and (n or not t.is_blank)]
-        self._step(replace(self.data, tables=(table, *kept), example_page=None))
+        aside = tuple(t for t in self.data.aside if t.id != table.id)
+        self._step(replace(self.data, tables=(table, *kept), example_page=None, aside=aside))
 
     def _edit(self, table):
         is_same_import = table.is_imported and table.id == self.table.id
@@ -178,7 +185,10 @@ class Learner:
 
     def clear(self):
         if (matrix := self.matrix) and matrix.tab != "rows":
-            self._edit(replace(matrix, counts=("",) * len(matrix.counts), averages={}, id=0))
+            positive = matrix.positive if matrix.tab == "outcomes" else None
+            self._edit(
+                replace(matrix, counts=("",) * len(matrix.counts), averages={}, positive=positive, id=0)
+            )
         else:
             self._edit(Table(kind_typed_on(self.page), {"true": [""], second_column(self.page): [""]}))
 
@@ -213,7 +223,10 @@ class Learner:
         example = examples(self.page)[id]
         if example != self.table:
             tables = tuple(table for table in self.data.tables if table is not instead_of)
-            self._step(Data(tables, {**self.data.picked, self.page: example}, self.page))
+            aside = [table for table in self.data.tables if table is instead_of and not table.is_blank]
+            self._step(
+                Data(tables, {**self.data.picked, self.page: example}, self.page, (*aside, *self.data.aside))
+            )
 
     def reset(self):
         table = self.table

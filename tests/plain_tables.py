@@ -192,7 +192,7 @@ def counted(table, page, lang):
         return replace(table, names=names, counts=tuple(counts), positive=names[0], averages={}, id=0)
     if len(table.names) == 2:
         # One cell is marked TP, so its class is the positive one for whoever types there.
-        return replace(table, positive=positive or table.names[1])
+        return replace(table, positive=positive or (table.names[0] if table.tab == "outcomes" else None))
     return table
 
 

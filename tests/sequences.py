@@ -155,11 +155,11 @@ class Sequences(RuleBasedStateMachine):
 
     def _check(self, screen):
         learner = self.learner
-        table, page, tables = learner.table, learner.page, learner.data.tables
+        table, page = learner.table, learner.page
         assert (screen.page, screen.lang) == (page, learner.lang)
         assert screen.pressed("example", "id") == (table.id if table.is_example else None)
         assert [field["value"] for field in screen.fields] == learner.cells
-        assert len(screen.choices(what="earlier")[1:]) == len(tables[1:])
+        assert len(screen.choices(what="earlier")[1:]) == len(learner.data.earlier)
         assert bool(screen.controls(do="undo")) == bool(learner.past)
         if page == COMPARE:
             self._check_comparison(screen, table)
@@ -284,10 +284,10 @@ class Sequences(RuleBasedStateMachine):
         self.tab.press(do="own_data")
         self.learner.show_own_data()
 
-    @action(lambda learner: learner.data.tables[1:], weight=2, place=PLACES)
+    @action(lambda learner: learner.data.earlier, weight=2, place=PLACES)
     def pick_earlier_table(self, place):
         self.tab.select(at(self.tab.screen.choices(what="earlier")[1:], place), what="earlier")
-        self.learner.put_first(at(self.learner.data.tables[1:], place))
+        self.learner.put_first(at(self.learner.data.earlier, place))
 
     @action(
         lambda learner: learner.page in model.OF_LABELS or learner.matrix,

@@ -118,7 +118,7 @@ def test_counts_may_be_large_and_bad_ones_are_named():
 
 def test_the_tags_follow_the_positive_class():
     study = counted("precision_score", 2, 2, 1, 5)
-    study.handle(option("pos_label", "0"))
+    study.handle(option("pos_label", "negative"))
     assert re.search(r'value="5" aria-label="TP"', page(study)) and value(study.editor) == 5 / 7
 
 

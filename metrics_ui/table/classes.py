@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from metrics_ui.table.dataset import Dataset
-from metrics_ui.table.spelling import class_name, class_names, labels_by_text
+from metrics_ui.table.spelling import class_name, class_names, labels_by_text, lookalikes
 
 
 def _words(text: str) -> list[str]:
@@ -102,7 +102,7 @@ def positive_class(dataset: Dataset, names: Sequence[str]) -> str | None:
 
 
 def positive_index(dataset: Dataset, texts: Sequence[str], shown: str | None = None) -> int | None:
-    """Which row of a matrix is positive, if that is known. `shown` is the class that the page's metric has taken."""
+    """Which row of a matrix is positive, if any. `shown` is the class that the page's metric has taken."""
     if dataset.positive is not None and dataset.positive_index is not None:
         return dataset.positive_index
     labels = labels_by_text(tuple(texts))
@@ -115,7 +115,9 @@ def positive_index(dataset: Dataset, texts: Sequence[str], shown: str | None = N
 
 def scored_class(dataset: Dataset, column: int) -> str | None:
     """The class that a lone column of scores belongs to. Unless it says, that is the positive one."""
-    label, names = dataset.roles[column].label, dataset.classes
+    # Yes beside yes is asked about by itself, and need not raise a second question here.
+    slips = lookalikes(dataset.classes)[:-1]
+    label, names = dataset.roles[column].label, [name for name in dataset.classes if name not in slips]
     # Typed classes may have been retyped since the column was named.
     is_stale = dataset.origin != "imported" and len(names) > 1 and label not in names
     return positive_class(dataset, names) if label is None or is_stale else label
@@ -127,6 +129,8 @@ def _lone_scores(dataset: Dataset) -> list[int]:
 
 def with_scores_named(dataset: Dataset) -> Dataset:
     """With each lone column of scores tied to its class, whichever is positive from now on."""
+    if lookalikes(dataset.classes):
+        return dataset
     roles = dataset.roles
     return dataset.with_roles(
         {n: replace(roles[n], label=scored_class(dataset, n)) for n in _lone_scores(dataset)}

@@ -125,6 +125,7 @@ def _holding(dataset: Dataset, matrix: Matrix) -> Dataset:
         return replace(dataset, positive=name, positive_index=matrix.positive)
     # Renaming the classes of a filled matrix keeps its meaning. In an empty one the new names decide.
     is_kept = dataset.positive_index is None and not dataset.is_blank
+    is_kept = is_kept and positive_index(dataset, matrix.counts.classes) is not None
     return replace(dataset, positive_index=matrix.positive) if is_kept else dataset
 
 
