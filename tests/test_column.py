@@ -182,6 +182,9 @@ def test_texts_that_first_appear_late_keep_their_order(late):
     texts, found = Column.of_codes([f"c{n}" for n in range(late + 3)], codes).distinct()
     assert texts == [f"c{n}" for n in dict.fromkeys(codes.tolist())]
     assert [texts[n] for n in found] == [f"c{n}" for n in codes]
+    for most in 1, 2, 30, 2_000:
+        assert Column(f"c{n}" for n in codes).first_distinct(most) == texts[:most]
+    assert Column(f"c{n // 2}" for n in range(100)).first_distinct(3) == ["c0", "c1", "c2"]
 
 
 def test_edits_and_filters_share_what_is_stored():

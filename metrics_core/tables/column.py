@@ -188,6 +188,11 @@ class Column:
             codes[row] = positions.setdefault(text, len(positions))
         return _by_first_appearance(list(positions) or texts, codes)
 
+    def first_distinct(self, most: int) -> list[str]:
+        """The first so many of the different texts. A column of ids has them all in its first rows."""
+        texts = list(dict.fromkeys(self.head(2 * most))) if len(self) > 16 * most else []
+        return (texts if len(texts) >= most else self.distinct()[0])[:most]
+
     def blanks(self) -> Array:
         stored = self.stored.blanks()
         blanks = stored.copy() if self.index is None else spread(stored, self.index.rows, True)

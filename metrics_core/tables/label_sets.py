@@ -119,18 +119,19 @@ def with_label_sets(parsed: Parsed) -> Parsed:
     is_measured = sample.is_measured or (sample.is_numeric and not sample.repeats and len(table) > 200)
     if separator == "" or (separator is None and (parsed.calls or is_measured)):
         return parsed
-    cells = [table.columns[n].distinct() for n in used]
-    judged = list(dict.fromkeys(text for texts, _ in cells for text in texts[:_JUDGED] if text))
+    firsts = [table.columns[n].first_distinct(_JUDGED) for n in used]
+    judged = list(dict.fromkeys(text for texts in firsts for text in texts if text))
     has_lists = bool(judged) and _are_lists(judged)
     if separator is None:
         bare = [text for text in judged if not has_lists or _list_items(text) is None]
-        separator, is_settled = _separator_in(cells[0][0][:_JUDGED], bare)
+        separator, is_settled = _separator_in(firsts[0], bare)
         has_repeats = has_lists and any(len(set(i)) < len(i) for t in judged if (i := _list_items(t)))
         if has_repeats or not (is_settled or has_lists):
             asked = replace(roles[used[0]], separator=separator or ",", is_guess=True)
             return replace(parsed, roles=[asked if n == used[0] else role for n, role in enumerate(roles)])
     if separator is None and not has_lists:
         return parsed
+    cells = [table.columns[n].distinct() for n in used]
     sets = [[_labels_in(text, separator, has_lists) for text in texts] for texts, _ in cells]
     for n, (texts, codes) in zip(used, cells, strict=True):
         broken = (

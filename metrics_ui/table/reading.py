@@ -143,6 +143,8 @@ class _Reader:
             self.problems.append(Problem(Phrase("sheet.problem.empty")))
         elif reason := self.kind.too_costly(view):
             self.problems.append(Problem(reason))
+        elif len(self.spellings) > spelling.MOST_SPELLINGS and not self.as_numbers:
+            self.problems.append(Problem(Phrase("sheet.problem.many_classes", most=f"{MOST_CLASSES:,}")))
         elif view.obstacle:
             self._read_truth_alone(view.obstacle)
         else:

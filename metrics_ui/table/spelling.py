@@ -26,7 +26,7 @@ _NO_VALUE = _RARELY_A_CLASS | {"none", "-", "–", "—"}
 
 def spellings(*columns: Column | Texts) -> set[str]:
     return {
-        t for c in columns for t in (c.distinct()[0][: MOST_SPELLINGS + 1] if isinstance(c, Column) else c)
+        t for c in columns for t in (c.first_distinct(MOST_SPELLINGS + 1) if isinstance(c, Column) else c)
     }
 
 
