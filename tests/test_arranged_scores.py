@@ -54,6 +54,17 @@ def test_a_confusion_matrix_in_long_form(command, text, name):
     assert score(pasted_in(name, text)) == expected
 
 
+def test_counted_pairs_are_held_as_a_matrix():
+    dataset = upload(visited("compare"), "actual,predicted,count\n" + PAIRS).data.latest
+    assert dataset.counts.cells == (("50", "10"), ("5", "35")) and not len(dataset.table)
+
+
+def test_columns_named_for_models_are_not_offered_as_the_truth(command):
+    text = "diagnosis,model_A,model_B\nill,0.9,0.8\nwell,0.2,0.6\nill,0.4,0.7\nwell,0.6,0.1\n"
+    asked = command("roc_auc_score", {"t.csv": text})
+    assert "--true model_" not in asked and "--true diagnosis" in asked
+
+
 def test_counts_beside_flags_and_totals_and_past_the_limit_on_rows(command):
     flags = "--true", "a", "--pred", "b"
     assert command("accuracy_score", {"t.csv": "a,b,n\n" + PAIRS}, *flags) == 0.85

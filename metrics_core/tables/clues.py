@@ -154,7 +154,10 @@ class Clues:
         """The columns that may be the truth, the likeliest first."""
         claims = self.called("truth") or self.called("answer")
         spare = self.searched(self.called(None))
-        predicted = [self.samples[n] for n in self.called("prediction")[:5]]
+        models = [n for n in spare if names_model(self.names[n])]
+        models = models if claims or len(models) < len(spare) else []
+        spare = [n for n in spare if n not in models]
+        predicted = [self.samples[n] for n in (self.called("prediction") or models)[:5]]
         alike = [
             n
             for n in spare

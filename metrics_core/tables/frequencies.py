@@ -12,7 +12,8 @@ from metrics_core.tables.column import Column
 from metrics_core.tables.derived import table_in
 from metrics_core.tables.limits import MOST_CELLS, MOST_ROWS
 from metrics_core.tables.names import names_count, role_in, words
-from metrics_core.tables.parsed import Parsed
+from metrics_core.tables.parsed import Counts, Parsed
+from metrics_core.tables.printed.counts import MOST_MATRIX_CLASSES
 from metrics_core.tables.rankings import key_codes
 from metrics_core.tables.role import Role, columns_of, title
 from metrics_core.tables.samples import Sample, has_fractions
@@ -52,7 +53,10 @@ def with_frequencies(parsed: Parsed, wanted: str) -> Parsed:
         table = replace(table, notes=[*table.notes, note])
     parsed = replace(parsed, content=table, roles=roles)
     chosen = [n for n in columns_of(roles, "weight") if not roles[n].is_guess]
-    return _repeated(parsed, chosen[0]) if len(chosen) == 1 and chosen[0] in found else parsed
+    if len(chosen) != 1 or chosen[0] not in found or not _are_counts(parsed, chosen[0]):
+        return parsed
+    counts = _matrix(parsed, first) if is_evident and wanted in ("", "classes", "groups") else None
+    return replace(parsed, content=counts, roles=()) if counts else _repeated(parsed, chosen[0])
 
 
 def _are_distinct(table: Table, roles: Sequence[Role]) -> bool:
@@ -90,18 +94,38 @@ def _is_grid(table: Table, roles: Sequence[Role], n: int) -> bool:
     return len(sizes) == 2 and sizes[0] ** 2 == sizes[1] ** 2 == len(table) and _is_matrix(table, roles, "")
 
 
-def _repeated(parsed: Parsed, n: int) -> Parsed:
-    """A row for each sample, as some metrics take no weights. Counts that cannot be spread stay weights."""
+def _are_counts(parsed: Parsed, n: int) -> bool:
+    """Whether they are whole numbers of samples, within the limits. If not, they stay weights."""
     table, roles = table_in(parsed), parsed.roles
     counts, used = table.columns[n].numbers().values, columns_of(roles, "truth", "prediction")
     most = min(MOST_ROWS, MOST_CELLS // len(table.columns))
     if columns_of(roles, "score") or any(has_fractions(table.columns[m]) for m in (*used, n)):
-        return parsed
-    if not (((counts >= 0) & (counts <= most)).all() and 0 < counts.sum() <= most):
-        return parsed
-    # Once repeated, a row of totals would pass for a class.
-    if suspect_rows(table, used):
-        return parsed
+        return False
+    is_within = ((counts >= 0) & (counts <= most)).all() and 0 < counts.sum() <= most
+    # A row of totals would pass for a class.
+    return bool(is_within) and not suspect_rows(table, used)
+
+
+def _matrix(parsed: Parsed, n: int) -> Counts | None:
+    """None if there is more to the table than one confusion matrix."""
+    table, roles = table_in(parsed), parsed.roles
+    sides = [table.columns[m] for kind in ("truth", "prediction") for m in columns_of(roles, kind)]
+    if len(sides) != 2 or columns_of(roles, "group") or len(table) > MOST_MATRIX_CLASSES**2:
+        return None
+    true, predicted = map(list, sides)
+    classes = list(dict.fromkeys(true + predicted))
+    if not 2 <= len(classes) <= MOST_MATRIX_CLASSES or not all(classes) or set(true).isdisjoint(predicted):
+        return None
+    found = dict(zip(zip(true, predicted, strict=True), table.columns[n], strict=True))
+    classes.sort(key=lambda name: (float(name) if name.isdecimal() else 0, name))
+    cells = tuple(tuple(found.get((u, v), "0") for v in classes) for u in classes)
+    return Counts(tuple(classes), cells, notes=table.notes)
+
+
+def _repeated(parsed: Parsed, n: int) -> Parsed:
+    """A row for each sample, as groups need rows and some metrics take no weights."""
+    table, roles = table_in(parsed), parsed.roles
+    counts = table.columns[n].numbers().values
     table = table.taken(np.arange(len(table)).repeat(counts.astype(np.intp)))
     columns = [Column.filled("1", len(table)) if m == n else column for m, column in enumerate(table.columns)]
     note = Phrase("roles.note.repeated", name=Label(title(table, n)), count=f"{len(table):,}")

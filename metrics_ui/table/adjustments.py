@@ -15,7 +15,7 @@ from metrics_core.tables.questions import role_question
 from metrics_core.tables.roles import KINDS
 from metrics_ui.table.classes import with_positive
 from metrics_ui.table.dataset import Dataset
-from metrics_ui.table.importing import with_table
+from metrics_ui.table.importing import with_content
 from metrics_ui.table.problems import LONGEST_CELL, Event
 
 VALUE_KINDS = ("classes", "groups", "numbers")
@@ -52,7 +52,7 @@ def _with_roles(dataset: Dataset, parsed: Parsed, wanted: str) -> Dataset:
     is_same_truth = [n for n, role in enumerate(parsed.roles) if role.kind == "truth"] == dataset.truth
     is_kept = is_same_truth or dataset.kind not in VALUE_KINDS
     arranged = arrange(replace(parsed, kind=dataset.kind if is_kept else ""), wanted)
-    return replace(with_table(dataset, arranged, wanted), edited_on="")
+    return replace(with_content(dataset, arranged, wanted), edited_on="")
 
 
 def _without_suspects(dataset: Dataset, rows: Sequence[int], wanted: str) -> Dataset:

@@ -25,12 +25,7 @@ def imported(parsed: Parsed, wanted: str = "", name: str = "", is_private: bool 
     wanted = parsed.kind or wanted
     dataset = Dataset(origin="imported", name=name, is_private=is_private, positive=parsed.positive)
     dataset = replace(dataset, order=tuple(parsed.class_order))
-    if isinstance(parsed.content, Counts):
-        dataset = replace(
-            dataset, table=replace(NO_TABLE, title=parsed.title), counts=parsed.content, layout="matrix"
-        )
-    else:
-        dataset = with_table(dataset, arrange(parsed, wanted), wanted)
+    dataset = with_content(dataset, arrange(parsed, wanted), wanted)
     for metric, options in parsed.calls.items():
         # A call is worked as scikit-learn works it, which knows no order but the sorted one.
         if not dataset.counts and class_order(dataset, dataset.classes) != dataset.classes:
@@ -40,13 +35,23 @@ def imported(parsed: Parsed, wanted: str = "", name: str = "", is_private: bool 
     return dataset
 
 
-def with_table(dataset: Dataset, arranged: Parsed, wanted: str) -> Dataset:
-    """The dataset with a table whose roles have just been proposed or changed."""
-    assert not isinstance(arranged.content, Counts)
-    is_reshaped = arranged.content.names != dataset.table.names
+def with_content(dataset: Dataset, arranged: Parsed, wanted: str) -> Dataset:
+    """The dataset with a matrix, or with a table whose roles have just been proposed or changed."""
+    if isinstance(content := arranged.content, Counts):
+        table = replace(NO_TABLE, title=arranged.title)
+        return replace(
+            dataset,
+            table=table,
+            roles=(),
+            counts=content,
+            kind="classes",
+            layout="matrix",
+            selection=Selection(),
+        )
+    is_reshaped = content.names != dataset.table.names
     dataset = replace(
         dataset,
-        table=arranged.content,
+        table=content,
         roles=list(arranged.roles),
         are_logits=arranged.are_logits,
         is_padded=arranged.is_padded,

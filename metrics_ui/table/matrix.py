@@ -10,6 +10,7 @@ import numpy as np
 from metrics_core.inputs.typed import TypingError, looks_numeric, parse_number, tidy
 from metrics_core.locales import Phrase, plain
 from metrics_core.tables.parsed import Counts
+from metrics_core.tables.printed.counts import MOST_MATRIX_CLASSES
 from metrics_ui.table.classes import class_order, positive_class, positive_index
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.problems import LONGEST_CELL, Event, Refusal
@@ -18,7 +19,7 @@ from metrics_ui.table.view import TableView
 
 # docs/your-data.md states these.
 MOST_COUNTED = 1_000_000
-MOST_CLASSES = 30
+MOST_CLASSES = MOST_MATRIX_CLASSES
 
 
 def parse_count(text: str) -> int:
