@@ -376,6 +376,7 @@ def test_a_table_that_cannot_be_restored_is_named_before_any_edit():
     assert "“mine.csv” could not be restored" in plain(session.question.phrase, "en")
     assert editor(session).reading.derivation is None and "data" not in saved_by(session)[0]
     assert score(answer(session, "Go on")) == 100
+    assert score(upload(resumed("max_error", entries, pieces), NUMBERS)) == 3
 
 
 def test_an_upload_that_never_arrived_says_so():

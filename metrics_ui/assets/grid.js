@@ -66,7 +66,9 @@ export function attachGrid(root, send) {
       const number = figure("first") + line.sectionRowIndex + 1;
       line.cells[0].firstChild.textContent = number;
       for (const cell of line.querySelectorAll("input")) {
-        cell.ariaLabel = grid().dataset.cellLabel.replace("{row}", number).replace("{column}", () => cell.dataset.column);
+        cell.ariaLabel = grid()
+          .dataset.cellLabel.replace("{row}", number)
+          .replace("{column}", () => cell.dataset.column);
       }
     }
   }
@@ -163,7 +165,9 @@ export function attachGrid(root, send) {
   root.addEventListener("paste", (event) => {
     const text = event.clipboardData.getData("text/plain");
     const cell = event.target;
-    const isBlock = isCount(cell) ? /\S[\s,;]+\S/.test(text) : isCell(cell) && (/[\t\r\n[]|,.*,/.test(text) || text.length > cell.maxLength);
+    const isBlock = isCount(cell)
+      ? /\S[\s,;]+\S/.test(text)
+      : isCell(cell) && (/[\t\r\n[]|,.*,/.test(text) || text.length > cell.maxLength);
     if (!isBlock) return;
     event.preventDefault();
     const [row, column] = isCount(cell) ? cell.dataset.count.split(",").map(Number) : Object.values(placeOf(cell));

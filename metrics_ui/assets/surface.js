@@ -123,7 +123,8 @@ class Surface {
     if (followed !== this.root.querySelector("[data-follow]")?.dataset.follow) {
       this.root.querySelector(".step > :last-child")?.scrollIntoView({ block: "nearest" });
       // Space would otherwise press again whichever button led here.
-      if (document.activeElement.matches("button:not(.remote [data-keys])")) this.root.querySelector(".remote .primary")?.focus({ preventScroll: true });
+      if (document.activeElement.matches("button:not(.remote [data-keys])"))
+        this.root.querySelector(".remote .primary")?.focus({ preventScroll: true });
     }
   }
 
@@ -167,7 +168,12 @@ function paint() {
 }
 
 // Streamlit may lay a page out after its contents have been delivered.
-styled.then(() => new MutationObserver(() => [...places].every((place) => surfaces.has(place)) || paint()).observe(document.body, { childList: true, subtree: true }));
+styled.then(() =>
+  new MutationObserver(() => [...places].every((place) => surfaces.has(place)) || paint()).observe(document.body, {
+    childList: true,
+    subtree: true,
+  }),
+);
 
 function show({ fresh, pictures, tab, saved, ...contents }) {
   parts = contents.parts;

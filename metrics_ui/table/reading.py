@@ -23,7 +23,8 @@ from metrics_core.tables.column import MOST_FAULTS
 from metrics_core.tables.limits import MOST_CLASSES
 from metrics_core.tables.parsed import Counts
 from metrics_ui.table import spelling
-from metrics_ui.table.cell_errors import missing_marks, place_of, problem_from, unreadable_rows
+from metrics_ui.table.cell_errors import place_of, problem_from, unreadable_rows
+from metrics_ui.table.class_checks import about_missing, about_spelling
 from metrics_ui.table.kinds import kind_of
 from metrics_ui.table.matrix import MOST_COUNTED, parse_count
 from metrics_ui.table.options import applies, read_option
@@ -247,45 +248,14 @@ class _Reader:
 
     def _check_classes(self, places: list[int]) -> None:
         """Refuse too many classes, and ask about those that are probably slips."""
-        names = {label for place in places for label in self.encoded[place].classes}
-        if len(names) > MOST_CLASSES:
+        columns = {place: self.encoded[place] for place in places}
+        if len({label for column in columns.values() for label in column.classes}) > MOST_CLASSES:
             self.problems.append(Problem(Phrase("sheet.problem.many_classes", most=f"{MOST_CLASSES:,}")))
-        if self.view.dataset.is_literal:
-            return
-
-        def count(label: str) -> int:
-            found = [self.encoded[place] for place in places if label in self.encoded[place].classes]
-            return sum(int((column.codes == column.classes.index(label)).sum()) for column in found)
-
-        as_typed = Fix(Phrase("sheet.fix.literal"), {"do": "take_literally"}, "--as-is")
-        if alike := spelling.lookalikes(name for name in names if isinstance(name, str)):
-            odd, *_, usual = sorted(alike, key=count)
-            event = {"do": "respell", "old": odd, "new": usual}
-            merge = Fix(Phrase("sheet.fix.respell", name=Label(usual)), event, "--merge-spellings")
-            self._ask(places, odd, "lookalike", [merge, as_typed], other=Label(usual))
-        elif missing := self._missing(names):
-            self._ask(places, missing, "missing", [as_typed])
+        elif problem := about_spelling(self.view, columns):
+            self.problems.append(problem)
+        elif problem := about_missing(self.view, columns):
+            self.problems.append(problem)
             self._offer_to_leave_out()
-
-    def _missing(self, names: set[Any]) -> Any:
-        """One of the classes that probably marks a missing value, if any does."""
-        if not any(spelling.may_be_mark(str(name)) for name in names):
-            return None
-        marks = missing_marks(self.view)
-        return min((name for name in names if str(name) in marks), default=None)
-
-    def _ask(self, places: list[int], label: Any, id: str, fixes: list[Fix], **facts: object) -> None:
-        row, place = min(
-            (self.encoded[p].first_row(label) - 1, p) for p in places if label in self.encoded[p].classes
-        )
-        where = place_of(self.view, row, place)
-        self.problems.append(
-            Problem(
-                Phrase(f"sheet.problem.{id}", place=where, name=Label(str(label)), **facts),
-                (row, place),
-                fixes,
-            )
-        )
 
     def _read_counts(self, counts: Counts) -> None:
         result, texts = self.result, counts.classes

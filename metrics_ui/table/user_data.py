@@ -91,6 +91,8 @@ class UserData:
         self, dataset: Dataset, page: str, group: object = None, instead_of: Collection[str] = ()
     ) -> None:
         """Make a table the latest. The others are kept, except an empty one and those with these ids."""
+        # Bringing a table is the answer to having lost one.
+        self.loss = None
         others = [t for t in self.tables if t.id not in (dataset.id, *instead_of)]
         if others and others[0] is self.latest and others[0].is_blank:
             del others[0]
