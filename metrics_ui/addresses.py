@@ -7,7 +7,7 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 
 from metrics_core.catalog import METRICS
 from metrics_core.locales import LANGUAGES
-from metrics_ui.room import room_origin
+from metrics_ui.lan_address import room_origin
 from metrics_ui.study.projector import Place
 from metrics_ui.table.links import from_token
 

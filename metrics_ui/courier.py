@@ -1,4 +1,4 @@
-"""Tells the browser that a page has been laid out, and where to send its events. See exchange.py."""
+"""Tells the browser that a page has been laid out, and where to send its events. See protocol.py."""
 
 from __future__ import annotations
 

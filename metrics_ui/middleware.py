@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 _REMEMBERED_BYTES = 16 * 2**20
 
 
-class Unbuffered:
+class TcpNoDelay:
     """Streamlit's socket leaves Nagle's algorithm on, which holds each answer back for about 40 ms."""
 
     def __init__(self, app: ASGIApp) -> None:
@@ -25,7 +25,7 @@ class Unbuffered:
         await self.app(scope, receive, send)
 
 
-class Remembered:
+class GzipCache:
     """The files in `folders` never change, so each is compressed once and not for every student."""
 
     def __init__(self, app: ASGIApp, folders: tuple[str, ...]) -> None:

@@ -13,7 +13,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from metrics_core.render import html
 from metrics_core.tables.limits import LARGEST_FILE
-from metrics_ui.exchange import Malformed, answer
+from metrics_ui.protocol import Malformed, answer
 from metrics_ui.session import EVENTS_ROUTE, SESSIONS, UPLOAD_ROUTE
 from metrics_ui.surface import ASSETS, ASSETS_ROUTE
 from metrics_ui.table.problems import ProblemError

@@ -14,8 +14,8 @@ from starlette.middleware.gzip import GZipMiddleware
 from streamlit import net_util
 
 from metrics_ui import memory
-from metrics_ui.middleware import Remembered, Unbuffered
-from metrics_ui.room import EVERYWHERE, room_urls, url_of
+from metrics_ui.lan_address import EVERYWHERE, room_urls, url_of
+from metrics_ui.middleware import GzipCache, TcpNoDelay
 from metrics_ui.session import Session
 from metrics_ui.surface import ASSETS_ROUTE
 
@@ -78,7 +78,7 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
 
 
 MIDDLEWARE = [
-    Middleware(Unbuffered),
-    Middleware(Remembered, ("/static/", f"{ASSETS_ROUTE}/")),
+    Middleware(TcpNoDelay),
+    Middleware(GzipCache, ("/static/", f"{ASSETS_ROUTE}/")),
     Middleware(GZipMiddleware, compresslevel=5),
 ]

@@ -1,4 +1,4 @@
-"""A page's layout: places for HTML written in Python, and for pictures. `exchange.py` fills them."""
+"""A page's layout: places for HTML written in Python, and for pictures. `protocol.py` fills them."""
 
 from __future__ import annotations
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from html.parser import HTMLParser
 from itertools import count
 
-from metrics_ui.exchange import answer
+from metrics_ui.protocol import answer
 from metrics_ui.session import Layout, Session
 from metrics_ui.views.compare import compare_heading_html, compare_html
 from metrics_ui.views.data import importer_html, source_html

@@ -19,7 +19,7 @@ from editing import option, pasted, resumed, saved_by, send, typed, upload, valu
 from playwright.sync_api import expect
 
 from metrics_core.locales import plain
-from metrics_ui import budget, memory, room, server, turns
+from metrics_ui import budget, lan_address, memory, server, turns
 from metrics_ui.addresses import link_to
 from metrics_ui.session import SESSIONS, Session
 from metrics_ui.table.sizes import held_bytes
@@ -40,11 +40,11 @@ def laptop(monkeypatch):
     }
     entries = {name: [SimpleNamespace(family=socket.AF_INET, address=at)] for name, at in adapters.items()}
     options = {"server.address": "0.0.0.0", "server.port": 8501, "server.headless": True}
-    monkeypatch.setattr(room.psutil, "net_if_addrs", lambda: entries)
+    monkeypatch.setattr(lan_address.psutil, "net_if_addrs", lambda: entries)
     monkeypatch.setattr(
-        room.psutil, "net_if_stats", lambda: {n: SimpleNamespace(isup=n != "eth0") for n in adapters}
+        lan_address.psutil, "net_if_stats", lambda: {n: SimpleNamespace(isup=n != "eth0") for n in adapters}
     )
-    monkeypatch.setattr(room.st, "get_option", options.get)
+    monkeypatch.setattr(lan_address.st, "get_option", options.get)
     for name in "socket", "getaddrinfo", "gethostbyname":
         monkeypatch.setattr(socket, name, mock.Mock(side_effect=AssertionError))
     return options
@@ -78,7 +78,8 @@ def test_links_use_the_address_that_the_room_can_reach(laptop, listening, opened
 
 def test_the_teacher_sees_the_rooms_address_and_shares_it(visit):
     program = (
-        "import sys; from metrics_ui import cli, room; room.room_urls = lambda: ['http://192.0.2.7:8501'];"
+        "import sys; from metrics_ui import cli, lan_address;"
+        "lan_address.room_urls = lambda: ['http://192.0.2.7:8501'];"
         "cli.main(sys.argv[1:])"
     )
     with Server([sys.executable, "-c", program, "--no-browser", "--port={port}"]) as teacher:

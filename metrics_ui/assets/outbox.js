@@ -1,4 +1,4 @@
-// Events on their way to Python. They are numbered and resent until acknowledged; see exchange.py.
+// Events on their way to Python. They are numbered and resent until acknowledged; see protocol.py.
 
 const progress = Object.assign(document.createElement("progress"), { className: "busy" });
 let jobs = 0;

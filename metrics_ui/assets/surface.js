@@ -1,4 +1,4 @@
-// Shows HTML from Python and carries events back. See surface.py and exchange.py for the other half.
+// Shows HTML from Python and carries events back. See surface.py and protocol.py for the other half.
 
 import { attachGrid, focusWanted } from "./grid.js";
 import { morph, syncFields } from "./morph.js";

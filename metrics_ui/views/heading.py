@@ -10,7 +10,7 @@ import segno
 from metrics_core.catalog import METRICS
 from metrics_core.tables.limits import LARGEST_FILE
 from metrics_ui.formats import FORMATS
-from metrics_ui.room import LOOPBACK
+from metrics_ui.lan_address import LOOPBACK
 from metrics_ui.search import find
 from metrics_ui.study.state import MetricPage
 from metrics_ui.views.data import table_title
