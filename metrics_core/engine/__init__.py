@@ -24,19 +24,20 @@ from metrics_core.engine.arithmetic import (
 )
 from metrics_core.engine.axes import Axis, Position
 from metrics_core.engine.centres import Centre
-from metrics_core.engine.chance import ExpectedOverOverlap
 from metrics_core.engine.choices import Clip, Pick, Same, Stack, Where
 from metrics_core.engine.data import Data, Labels, Measurements, each_class, one_class
 from metrics_core.engine.distances import Distance, DistanceTotal
-from metrics_core.engine.lineups import Lineup, Rivals, Thresholds, Whole
+from metrics_core.engine.hypergeometric import ExpectedOverOverlap
 from metrics_core.engine.node import Array, Cell, Node, Symbol
-from metrics_core.engine.placings import Placing, RowRivals
-from metrics_core.engine.precision import Delicate
+from metrics_core.engine.precision import HighPrecision
+from metrics_core.engine.row_ranks import Argsort, CountWithinRow
 from metrics_core.engine.selections import Largest, Quantile, Smallest
+from metrics_core.engine.sorted_scores import CountVsThreshold, SortedScores, Thresholds, Whole
 from metrics_core.engine.sums import Count, Fold, RunningSum, Sum, mean, size_of, tally, total
 from metrics_core.engine.windows import Line, Run
 
 __all__ = [
+    "Argsort",
     "Array",
     "Axis",
     "Cell",
@@ -44,32 +45,31 @@ __all__ = [
     "Clip",
     "Constant",
     "Count",
+    "CountVsThreshold",
+    "CountWithinRow",
     "Data",
-    "Delicate",
     "Distance",
     "DistanceTotal",
     "Divide",
     "ExpectedOverOverlap",
     "Fold",
+    "HighPrecision",
     "Labels",
     "Largest",
     "Line",
-    "Lineup",
     "Measurements",
     "NextPower",
     "Node",
     "Pick",
-    "Placing",
     "Position",
     "Quantile",
     "Quantity",
-    "Rivals",
-    "RowRivals",
     "Run",
     "RunningSum",
     "Same",
     "Skill",
     "Smallest",
+    "SortedScores",
     "Stack",
     "Sum",
     "Symbol",

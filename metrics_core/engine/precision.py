@@ -1,4 +1,4 @@
-"""Formulas whose terms nearly cancel."""
+"""High-precision evaluation and error estimates for formulas prone to catastrophic cancellation."""
 
 from __future__ import annotations
 
@@ -21,8 +21,8 @@ _DIGITS = Context(prec=60)
 _ROUNDING = 1e-14
 
 
-class Delicate(Same):
-    """Works its formula to sixty digits, since floats would leave only rounding for the reader to see."""
+class HighPrecision(Same):
+    """A formula evaluated to sixty digits, since in floats cancellation would leave only rounding error."""
 
     __slots__ = ()
 
@@ -33,7 +33,7 @@ class Delicate(Same):
         if isinstance(rough, Fraction):
             return rough
         sizes: list[Fraction] = []
-        value = _finely(self.operands[0], at, sizes)
+        value = _precise_value(self.operands[0], at, sizes)
         return 0.0 if sizes and abs(value) < sizes[-1] / 10**45 else float(value)
 
 
@@ -41,14 +41,14 @@ def _decimal(value: Fraction) -> Decimal:
     return _DIGITS.divide(Decimal(value.numerator), Decimal(value.denominator))
 
 
-def _finely(node: Node, at: Position, sizes: list[Fraction]) -> Fraction:
+def _precise_value(node: Node, at: Position, sizes: list[Fraction]) -> Fraction:
     """`sizes` gathers the powers, whose size bounds their rounding."""
     if isinstance(node, Choice) and node.symbol is None:
         cell = node.chosen(at)
-        return _finely(cell.quantity, cell.at, sizes)
+        return _precise_value(cell.quantity, cell.at, sizes)
     if not isinstance(node, Apply) or node.symbol or node.rule.on_fractions is None:
         return Fraction(node.exact(at))
-    operands = [_finely(operand, at, sizes) for operand in node.operands]
+    operands = [_precise_value(operand, at, sizes) for operand in node.operands]
     if node.rule is LN:
         return Fraction(_DIGITS.ln(_decimal(operands[0])))
     if node.rule is POWER:

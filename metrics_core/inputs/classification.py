@@ -18,9 +18,10 @@ PREDICTED = Symbol("predicted", "ŷ", tone="predicted")
 
 
 @dataclass(slots=True)
-class Classified:
-    """`true` and `predicted` are `Labels`, or yes/no matrices over rows and `classes`.
+class ClassificationInputs:
+    """The true and predicted labels of a classification metric.
 
+    `true` and `predicted` are `Labels`, or yes/no matrices over rows and `classes`.
     `names` lists the classes, first those in the data and then any that were only asked for.
     """
 
@@ -60,12 +61,12 @@ class Classified:
         return np.array([known[label] for label in wanted])
 
 
-def read_classified(
+def read_classification_inputs(
     y_true: ArrayLike,
     y_pred: ArrayLike,
     allow_multilabel: bool = True,
     arguments: tuple[str, str] = ("y_true", "y_pred"),
-) -> Classified:
+) -> ClassificationInputs:
     first, second = arguments
     read = read_labels if allow_multilabel else read_single_labels
     true, predicted = read(y_true, first), read(y_pred, second)
@@ -77,7 +78,7 @@ def read_classified(
     require_same_width(true, predicted)
     rows, names = Axis.of_rows(*true.shape), list(range(true.shape[1]))
     classes = Axis.of_labels("label", "c", names)
-    return Classified(
+    return ClassificationInputs(
         rows,
         classes,
         names,
@@ -86,7 +87,7 @@ def read_classified(
     )
 
 
-def _single_label(true: Encoded, predicted: Encoded, first: str, second: str) -> Classified:
+def _single_label(true: Encoded, predicted: Encoded, first: str, second: str) -> ClassificationInputs:
     if true.is_text != predicted.is_text:
         raise InputError(
             "text_and_numbers",
@@ -97,7 +98,7 @@ def _single_label(true: Encoded, predicted: Encoded, first: str, second: str) ->
         )
     rows, names = Axis.of_rows(len(true)), sorted({*true.classes, *predicted.classes})
     classes = Axis.of_labels("class", "c", names)
-    return Classified(
+    return ClassificationInputs(
         rows,
         classes,
         names,

@@ -1,4 +1,4 @@
-"""True values beside predicted values."""
+"""The validated inputs of a regression metric."""
 
 from __future__ import annotations
 
@@ -23,8 +23,11 @@ MULTIOUTPUT = ("uniform_average", "raw_values")
 
 
 @dataclass(slots=True)
-class Regressed:
-    """`outputs` is None for a single output. The numbers are not yet known to be finite."""
+class RegressionInputs:
+    """The true values, predictions and weights of a regression metric.
+
+    `outputs` is None for a single output. The numbers are not yet known to be finite.
+    """
 
     rows: Axis
     outputs: Axis | None
@@ -49,14 +52,14 @@ class Regressed:
                 raise error_at(values.array <= -1, "log_domain", values.argument, values.array)
 
 
-def read_regressed(
+def read_regression_inputs(
     y_true: ArrayLike,
     y_pred: ArrayLike,
     sample_weight: ArrayLike = None,
     multioutput: ArrayLike = "uniform_average",
     allow_negative_weights: bool = True,
     choices: tuple[str, ...] = MULTIOUTPUT,
-) -> Regressed:
+) -> RegressionInputs:
     true, predicted = as_numbers(y_true, "y_true"), as_numbers(y_pred, "y_pred")
     require_rows(("y_true", len(true)), ("y_pred", len(predicted)))
     require_same_width(true, predicted)
@@ -70,7 +73,7 @@ def read_regressed(
         raise InputError("one_output", "multioutput", fixes=[{"multioutput": "uniform_average"}])
     else:
         output_weights = read_weights(multioutput, outputs)
-    return Regressed(
+    return RegressionInputs(
         rows,
         outputs,
         Measurements(true, axes, "y_true").named(TRUE),

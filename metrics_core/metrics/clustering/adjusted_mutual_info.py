@@ -122,7 +122,7 @@ class _Chance:
         cell = {found.pairs: 0}
         return Step(
             "clustering.one_cell",
-            Lines(found.chance, cell),
+            Lines(found.probability, cell),
             *([Notice("tails_trimmed")] if self.per_cell.is_trimmed(kind) else []),
             Phrase("clustering.one_cell.terms"),
             Lines(found.term, cell, only=found.overlap.values()[0] > 0),

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from metrics_core.derivation import Derivation
 from metrics_core.engine import Count, Quantity, Symbol, equal, mean, size_of, unequal
 from metrics_core.inputs.arrays import ArrayLike
-from metrics_core.inputs.classification import Classified, read_classified
+from metrics_core.inputs.classification import ClassificationInputs, read_classification_inputs
 from metrics_core.inputs.options import require_flag
 from metrics_core.inputs.weights import read_weights
 from metrics_core.locales import Phrase
@@ -39,7 +39,7 @@ HAMMING = Symbol("hamming", "Hamming", is_ratio=True)
 class _Comparison:
     """Each row's verdict: whether it is right, or else whether it is wrong."""
 
-    def __init__(self, data: Classified, weights: Quantity | None, seeks_matches: bool) -> None:
+    def __init__(self, data: ClassificationInputs, weights: Quantity | None, seeks_matches: bool) -> None:
         self.data, self.weights, self.seeks_matches = data, weights, seeks_matches
         test = equal if seeks_matches else unequal
         self.wrong = None
@@ -74,7 +74,7 @@ def _share_of_rows(
     metric: str, y_true: ArrayLike, y_pred: ArrayLike, normalize: bool, sample_weight: ArrayLike
 ) -> Derivation:
     require_flag(normalize, "normalize")
-    data, seeks_matches = read_classified(y_true, y_pred), metric == "accuracy_score"
+    data, seeks_matches = read_classification_inputs(y_true, y_pred), metric == "accuracy_score"
     weights = read_weights(sample_weight, data.rows, divides=normalize)
     compared = _Comparison(data, weights, seeks_matches)
     share, count = (ACCURACY, CORRECT) if seeks_matches else (ERROR_RATE, ERRORS)
@@ -106,7 +106,7 @@ def zero_one_loss(
 
 def hamming_loss(y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: ArrayLike = None) -> Derivation:
     """The share of labels that are wrong."""
-    data = read_classified(y_true, y_pred)
+    data = read_classification_inputs(y_true, y_pred)
     weights = read_weights(sample_weight, data.rows)
     compared = _Comparison(data, weights, seeks_matches=False)
     wrong = compared.wrong

@@ -25,7 +25,7 @@ from metrics_core.engine import (
     tally,
 )
 from metrics_core.inputs.arrays import ArrayLike
-from metrics_core.inputs.classification import Classified, read_classified
+from metrics_core.inputs.classification import ClassificationInputs, read_classification_inputs
 from metrics_core.inputs.options import read_number, require_choice
 from metrics_core.inputs.weights import read_weights
 from metrics_core.locales import Phrase
@@ -62,7 +62,7 @@ Steps = Callable[[], Iterator[Step]]
 
 def matthews_corrcoef(y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: ArrayLike = None) -> Derivation:
     """The correlation between the true classes and the predicted ones."""
-    data = read_classified(y_true, y_pred, allow_multilabel=False)
+    data = read_classification_inputs(y_true, y_pred, allow_multilabel=False)
     weights = read_weights(sample_weight, data.rows, divides=False)
     top, bottom, steps = (_of_two if data.classes.size == 2 else _of_any)(data, weights)
     score = Divide(top, sqrt(bottom), on_zero=0).named(MCC)
@@ -75,7 +75,7 @@ def matthews_corrcoef(y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: Ar
     return Derivation("matthews_corrcoef", score, data.rows, explain)
 
 
-def _of_two(data: Classified, weights: Quantity | None) -> tuple[Quantity, Quantity, Steps]:
+def _of_two(data: ClassificationInputs, weights: Quantity | None) -> tuple[Quantity, Quantity, Steps]:
     matrix = Confusion(data, None, weights)
     outcomes = tn, fp, fn, tp = matrix.outcomes()
 
@@ -85,7 +85,7 @@ def _of_two(data: Classified, weights: Quantity | None) -> tuple[Quantity, Quant
     return tp * tn - fp * fn, product(tp + fp, tp + fn, tn + fp, tn + fn), steps
 
 
-def _of_any(data: Classified, weights: Quantity | None) -> tuple[Quantity, Quantity, Steps]:
+def _of_any(data: ClassificationInputs, weights: Quantity | None) -> tuple[Quantity, Quantity, Steps]:
     rows, classes, (true, predicted) = data.rows, data.classes, data.sides
     t = tally(rows, by=true, weights=weights).named(replace(TRUE_TOTAL, text="t"))
     p = tally(rows, by=predicted, weights=weights).named(replace(PREDICTED_TOTAL, text="p"))
@@ -118,7 +118,7 @@ def cohen_kappa_score(
     """How far two raters agree beyond chance. `weights` makes a near miss cost less than a far one."""
     require_choice(weights, "weights", tuple(PENALTIES))
     stand_in = read_number(replace_undefined_by, "replace_undefined_by", lambda v: not abs(v) > 1, usual=0)
-    data = read_classified(y1, y2, allow_multilabel=False, arguments=("y1", "y2"))
+    data = read_classification_inputs(y1, y2, allow_multilabel=False, arguments=("y1", "y2"))
     wanted = data.wanted(labels)
     matrix = Confusion(data, wanted, read_weights(sample_weight, data.rows, divides=False))
     penalty = PENALTIES[weights]

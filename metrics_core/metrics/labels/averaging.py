@@ -10,7 +10,7 @@ from typing import Any
 
 from metrics_core.engine import Divide, Quantity, Symbol, equal, mean, unequal
 from metrics_core.inputs.arrays import ArrayLike
-from metrics_core.inputs.classification import Classified, read_classified
+from metrics_core.inputs.classification import ClassificationInputs, read_classification_inputs
 from metrics_core.inputs.errors import InputError, shown
 from metrics_core.inputs.options import read_zero_division, require_choice
 from metrics_core.inputs.weights import read_weights
@@ -54,7 +54,7 @@ class Counting:
     ) -> None:
         require_choice(average, "average", AVERAGES)
         self.labels, self.pos_label, self.average = labels, pos_label, average
-        data = self.data = read_classified(y_true, y_pred)
+        data = self.data = read_classification_inputs(y_true, y_pred)
         self.weights = read_weights(sample_weight, data.rows, divides=average == "samples")
         self.seen = list(data.names)
         wanted = self.wanted = _wanted_classes(data, labels, pos_label, average)
@@ -189,7 +189,7 @@ def averaged(
 
 
 def _wanted_classes(
-    data: Classified, labels: ArrayLike, pos_label: Any, average: str | None
+    data: ClassificationInputs, labels: ArrayLike, pos_label: Any, average: str | None
 ) -> list[Any] | None:
     others = [{"average": other} for other in ("macro", "micro", "weighted")]
     if average == "samples" and not data.is_multilabel:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from metrics_core.derivation import Derivation
 from metrics_core.engine import Cell, Divide, Labels, Symbol, equal, mean, size_of, tally, unequal
 from metrics_core.inputs.arrays import ArrayLike
-from metrics_core.inputs.classification import read_classified
+from metrics_core.inputs.classification import read_classification_inputs
 from metrics_core.inputs.options import require_flag
 from metrics_core.inputs.weights import read_weights
 from metrics_core.locales import Phrase
@@ -29,7 +29,7 @@ def balanced_accuracy_score(
 ) -> Derivation:
     """The mean recall of the classes in `y_true`; `adjusted` rescales it so that guessing scores 0."""
     require_flag(adjusted, "adjusted")
-    data = read_classified(y_true, y_pred, allow_multilabel=False)
+    data = read_classification_inputs(y_true, y_pred, allow_multilabel=False)
     rows, classes, true, predicted = data.rows, data.classes, data.true, data.predicted
     assert isinstance(true, Labels) and isinstance(predicted, Labels)
     weights = read_weights(sample_weight, rows, divides=False)

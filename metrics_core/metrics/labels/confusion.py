@@ -24,7 +24,7 @@ from metrics_core.engine import (
     tally,
 )
 from metrics_core.inputs.arrays import ArrayLike
-from metrics_core.inputs.classification import Classified, read_classified
+from metrics_core.inputs.classification import ClassificationInputs, read_classification_inputs
 from metrics_core.inputs.errors import InputError
 from metrics_core.inputs.options import require_choice, require_flag
 from metrics_core.inputs.weights import are_whole, as_counts, read_weights
@@ -59,7 +59,9 @@ NORMALIZATIONS = (None, "true", "pred", "all")
 class Confusion:
     """`counts` runs `down` the true classes and `across` the predicted ones, of those that are wanted."""
 
-    def __init__(self, data: Classified, wanted: list[Any] | None, weights: Quantity | None) -> None:
+    def __init__(
+        self, data: ClassificationInputs, wanted: list[Any] | None, weights: Quantity | None
+    ) -> None:
         true, predicted = data.sides
         self.weights, self.unlisted = weights, sorted(set(data.names).difference(wanted or data.names))
         if wanted is not None:
@@ -127,7 +129,7 @@ class Confusion:
         return "" if self.weights is None else Phrase("confusion.weighed")
 
 
-def _require_usable(wanted: list[Any], data: Classified) -> None:
+def _require_usable(wanted: list[Any], data: ClassificationInputs) -> None:
     if len(set(wanted)) < len(wanted):
         raise InputError("repeated_label", "labels", fixes=[{"labels": list(dict.fromkeys(wanted))}])
     sizes = np.bincount(data.true.array, minlength=len(data.names))
@@ -145,7 +147,7 @@ def confusion_matrix(
 ) -> Derivation:
     """How often each true class, down the side, was predicted as each class along the top."""
     require_choice(normalize, "normalize", NORMALIZATIONS)
-    data = read_classified(y_true, y_pred, allow_multilabel=False)
+    data = read_classification_inputs(y_true, y_pred, allow_multilabel=False)
     wanted = data.wanted(labels)
     matrix = Confusion(data, wanted, read_weights(sample_weight, data.rows, divides=False))
     totals = {"true": matrix.true_totals, "pred": matrix.predicted_totals, "all": matrix.total}.get(

@@ -11,7 +11,7 @@ import numpy as np
 from metrics_core.derivation import Bundle, Derivation
 from metrics_core.engine import Divide, Symbol
 from metrics_core.inputs.arrays import ArrayLike
-from metrics_core.inputs.classification import read_classified
+from metrics_core.inputs.classification import read_classification_inputs
 from metrics_core.inputs.errors import InputError, shown
 from metrics_core.inputs.weights import read_weights
 from metrics_core.locales import labels as listed
@@ -33,7 +33,7 @@ def class_likelihood_ratios(
 ) -> Derivation:
     """By what a positive result, and then a negative one, multiplies the odds of the positive class."""
     stand_ins = _stand_ins(replace_undefined_by)
-    data = read_classified(y_true, y_pred, allow_multilabel=False)
+    data = read_classification_inputs(y_true, y_pred, allow_multilabel=False)
     wanted = data.wanted(labels)
     names = wanted if wanted and len(data.names) <= 2 else data.names
     if len(names) != 2:

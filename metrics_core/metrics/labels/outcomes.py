@@ -19,7 +19,7 @@ from metrics_core.engine import (
     tally,
     unequal,
 )
-from metrics_core.inputs.classification import Classified
+from metrics_core.inputs.classification import ClassificationInputs
 from metrics_core.locales import Phrase
 from metrics_core.metrics.row_means import weight_column, weight_notices
 from metrics_core.render.steps import Lines, Part, Step, Table, count_column, heading, with_members
@@ -64,7 +64,7 @@ def _named(axis: Axis, tp: Quantity, fp: Quantity, fn: Quantity, owner: tuple[st
     return Outcomes(axis, tp.named(TP.of(*owner)), fp.named(FP.of(*owner)), fn.named(FN.of(*owner)), owner)
 
 
-def _chosen(data: Classified, wanted: list[Any] | None) -> Data | None:
+def _chosen(data: ClassificationInputs, wanted: list[Any] | None) -> Data | None:
     """The positions of the wanted classes, along an axis of their own."""
     if wanted is None:
         return None
@@ -75,7 +75,7 @@ def _cell_outcomes(true: Quantity, predicted: Quantity) -> list[Quantity]:
     return [true * predicted, predicted > true, true > predicted]
 
 
-def per_class(data: Classified, wanted: list[Any] | None, weights: Quantity | None) -> Outcomes:
+def per_class(data: ClassificationInputs, wanted: list[Any] | None, weights: Quantity | None) -> Outcomes:
     rows, true, predicted = data.rows, data.true, data.predicted
     chosen = _chosen(data, wanted)
     if isinstance(true, Labels) and isinstance(predicted, Labels):
@@ -87,7 +87,7 @@ def per_class(data: Classified, wanted: list[Any] | None, weights: Quantity | No
     return _named(tp.axes[0], tp, fp, fn)
 
 
-def per_row(data: Classified, wanted: list[Any] | None, *owner: str) -> Outcomes:
+def per_row(data: ClassificationInputs, wanted: list[Any] | None, *owner: str) -> Outcomes:
     sides: list[Quantity] = [data.true, data.predicted]
     labels = data.classes
     if (chosen := _chosen(data, wanted)) is not None:

@@ -57,8 +57,8 @@ def hinge_loss(
         sign = Pick(Data(np.array([-1, 1]), (classes,)), classes, true).named(SIGN)
         margin = (sign * scores).named(MARGIN)
     else:
-        rival = Largest(scores, classes, where=unequal(true, each_class(classes)))
-        margin = (Pick(scores, classes, true) - rival).named(MARGIN)
+        best_other = Largest(scores, classes, where=unequal(true, each_class(classes)))
+        margin = (Pick(scores, classes, true) - best_other).named(MARGIN)
     loss = maximum(0, 1 - margin).named(SHORTFALL)
     score = mean(loss, rows, weights).named(HINGE)
 

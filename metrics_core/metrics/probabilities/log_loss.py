@@ -52,8 +52,8 @@ LOSS = Symbol("loss", "ℓ", tone="error")
 LOG_LOSS = Symbol("log_loss", "LogLoss")
 
 
-class _Surprises:
-    """The loss of each row."""
+class _RowLogLoss:
+    """The log loss of each row."""
 
     def __init__(
         self,
@@ -79,10 +79,12 @@ class _Surprises:
             is_lone = data.is_one_column
             self.p = Where(true, q, self.probabilities.complement()) if is_lone else Pick(q, classes, true)
             self.p.named(OF_TRUTH)
-        surprise = self.surprise(self.p)
-        self.loss = (surprise if isinstance(true, Labels) else Sum(surprise, classes, where=true)).named(LOSS)
+        negative_log = self.negative_log(self.p)
+        self.loss = (
+            negative_log if isinstance(true, Labels) else Sum(negative_log, classes, where=true)
+        ).named(LOSS)
 
-    def surprise(self, probability: Quantity) -> Quantity:
+    def negative_log(self, probability: Quantity) -> Quantity:
         return -ln(Clip(probability, self.epsilon, 1 - self.epsilon))
 
     def steps(self) -> Iterator[Step]:
@@ -125,13 +127,13 @@ def log_loss(
     With `from_logits`, `y_proba` holds logits, which the softmax or the sigmoid turns into probabilities.
     """
     require_flag(normalize, "normalize")
-    surprises = _Surprises(y_true, y_proba, y_pred, labels, eps, pos_label, from_logits)
-    rows = surprises.data.rows
+    row_losses = _RowLogLoss(y_true, y_proba, y_pred, labels, eps, pos_label, from_logits)
+    rows = row_losses.data.rows
     weights = read_weights(sample_weight, rows, divides=normalize)
-    score = mean_or_total(surprises.loss, rows, weights, normalize).named(LOG_LOSS)
+    score = mean_or_total(row_losses.loss, rows, weights, normalize).named(LOG_LOSS)
 
     def explain() -> Iterator[Step]:
-        yield from surprises.steps()
+        yield from row_losses.steps()
         yield row_mean_step("scores.mean_loss" if normalize else "scores.total_loss", score, weights)
 
     return Derivation("log_loss", score, rows, explain)
@@ -152,19 +154,19 @@ def d2_log_loss_score(
     `pos_label` and `from_logits` are as in `log_loss`.
     """
     try:
-        surprises = _Surprises(y_true, y_proba, y_pred, labels, "auto", pos_label, from_logits)
+        row_losses = _RowLogLoss(y_true, y_proba, y_pred, labels, "auto", pos_label, from_logits)
     except InputError as error:
         return unless_one_row("d2_log_loss_score", error, y_true)
-    data = surprises.data
+    data = row_losses.data
     weights = read_weights(sample_weight, data.rows)
-    loss = mean(surprises.loss, data.rows, weights).named(LOG_LOSS)
+    loss = mean(row_losses.loss, data.rows, weights).named(LOG_LOSS)
     shares = class_shares(data, weights)
-    baseline = Sum(shares * surprises.surprise(shares), data.classes, where=unequal(shares, 0)).named(
+    baseline = Sum(shares * row_losses.negative_log(shares), data.classes, where=unequal(shares, 0)).named(
         BASELINE
     )
 
     def explain() -> Iterator[Step]:
-        yield from surprises.steps()
+        yield from row_losses.steps()
         yield row_mean_step("scores.mean_loss", loss, weights)
         lone = [Notice("baseline_clipped")] if (shares.values() == 1).any() else []
         yield Step("scores.shares", Lines(shares))

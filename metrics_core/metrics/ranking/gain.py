@@ -9,15 +9,15 @@ import numpy as np
 
 from metrics_core.derivation import Derivation
 from metrics_core.engine import (
+    Argsort,
     Axis,
     Cell,
     Constant,
+    CountWithinRow,
     Data,
     Divide,
     Pick,
-    Placing,
     Quantity,
-    RowRivals,
     Sum,
     Symbol,
     Where,
@@ -56,12 +56,12 @@ class Gains:
         self.place = Data(np.arange(1, places.size + 1), (places,)).named(PLACE)
         self.base = Constant(int(base) if base.is_integer() and base <= 2**53 else base)
         self.discount = (1 / log(self.base, self.place + 1)).named(DISCOUNT)
-        self.order = Placing(data.scores, places)
-        self.level = RowRivals(data.scores, "=")
+        self.order = Argsort(data.scores, places)
+        self.level = CountWithinRow(data.scores, "=")
         worth: Quantity = data.true
         if not ignore_ties:
             worth = Where(
-                equal(self.level, 1), worth, RowRivals(data.scores, "=", amounts=worth) / self.level
+                equal(self.level, 1), worth, CountWithinRow(data.scores, "=", amounts=worth) / self.level
             )
         self.gain = Pick(worth, data.items, self.order).named(GAIN)
         self.dcg = self.discounted(self.gain).named(DCG)
@@ -142,7 +142,7 @@ def ndcg_score(
     if data.true.array.min() < 0:
         raise error_at(data.true.array < 0, "negative_relevance", "y_true", data.true.array)
     gains = Gains(data, k, 2.0, ignore_ties)
-    best = Placing(data.true, gains.places)
+    best = Argsort(data.true, gains.places)
     ideal_gain = Pick(data.true, data.items, best).named(IDEAL_GAIN)
     ideal = gains.discounted(ideal_gain).named(IDEAL)
     each = Divide(gains.dcg, ideal, on_zero=0).named(NDCG)

@@ -5,7 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from metrics_core.derivation import Derivation
-from metrics_core.engine import Cell, Count, Divide, Largest, Quantity, RowRivals, Sum, Symbol, equal, mean
+from metrics_core.engine import (
+    Cell,
+    Count,
+    CountWithinRow,
+    Divide,
+    Largest,
+    Quantity,
+    Sum,
+    Symbol,
+    equal,
+    mean,
+)
 from metrics_core.inputs.arrays import ArrayLike
 from metrics_core.inputs.relevance import Ranked, read_ranked
 from metrics_core.metrics.row_means import row_mean_step
@@ -48,7 +59,7 @@ def _table(data: Ranked, title: str, cells: Quantity, only_true: bool = True) ->
 
 
 def _ties(data: Ranked) -> list[Notice]:
-    return notice_where("worst_rank", (RowRivals(data.scores, "=") > 1) * data.true)
+    return notice_where("worst_rank", (CountWithinRow(data.scores, "=") > 1) * data.true)
 
 
 def _rank_step(data: Ranked, rank: Quantity) -> Step:
@@ -70,7 +81,7 @@ def _over_rows(
 def coverage_error(y_true: ArrayLike, y_score: ArrayLike, *, sample_weight: ArrayLike = None) -> Derivation:
     """How far down a row's ranking one must go, on average, to have all of its true labels."""
     data = read_ranked(y_true, y_score, sample_weight, is_graded=False)
-    rank = RowRivals(data.scores, "≥").named(RANK)
+    rank = CountWithinRow(data.scores, "≥").named(RANK)
     depth = Largest(rank, data.items, where=data.true).named(DEPTH)
 
     def steps() -> Iterator[Step]:
@@ -85,8 +96,8 @@ def label_ranking_average_precision_score(
 ) -> Derivation:
     """For each true label, the share of true labels among those ranked at least as high, averaged."""
     data = read_ranked(y_true, y_score, sample_weight, is_graded=False, allow_one_column=True)
-    rank = RowRivals(data.scores, "≥").named(RANK)
-    ahead = RowRivals(data.scores, "≥", among=data.true).named(TRUE_AHEAD)
+    rank = CountWithinRow(data.scores, "≥").named(RANK)
+    ahead = CountWithinRow(data.scores, "≥", among=data.true).named(TRUE_AHEAD)
     count = Count(data.items, data.true).named(TRUE_LABELS)
     each = Divide(Sum(ahead / rank, data.items, where=data.true), count, on_zero=1).named(ROW_PRECISION)
 
@@ -104,12 +115,14 @@ def label_ranking_loss(
     """The share of (true, false) pairs of a row's labels that are in the wrong order, averaged."""
     data = read_ranked(y_true, y_score, sample_weight, is_graded=False)
     labels, is_false = data.items, equal(data.true, 0)
-    ahead = RowRivals(data.scores, "≥", among=is_false).named(FALSE_AHEAD)
+    ahead = CountWithinRow(data.scores, "≥", among=is_false).named(FALSE_AHEAD)
     pairs = Count(labels, data.true).named(TRUE_LABELS) * Count(labels, is_false).named(FALSE_LABELS)
     each = Divide(Sum(ahead, labels, where=data.true), pairs, on_zero=0).named(DISORDER)
 
     def steps() -> Iterator[Step]:
-        ties = notice_where("tie_is_wrong", (RowRivals(data.scores, "=", among=is_false) > 0) * data.true)
+        ties = notice_where(
+            "tie_is_wrong", (CountWithinRow(data.scores, "=", among=is_false) > 0) * data.true
+        )
         yield Step("label_ranks.false_ahead", _table(data, "false_ahead", ahead), *ties)
         yield Step("label_ranks.disorder", Lines(each), *notice_where("no_pairs", equal(pairs, 0)))
 

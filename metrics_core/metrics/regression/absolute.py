@@ -9,7 +9,7 @@ import numpy as np
 from metrics_core.derivation import Derivation
 from metrics_core.engine import Cell, Clip, Constant, Largest, Quantity, Symbol, mean
 from metrics_core.inputs.arrays import ArrayLike
-from metrics_core.inputs.regression import Regressed, read_regressed
+from metrics_core.inputs.regression import RegressionInputs, read_regression_inputs
 from metrics_core.locales import Phrase
 from metrics_core.metrics.regression.outputs import combine_outputs, each_output
 from metrics_core.metrics.row_means import row_mean_step
@@ -24,11 +24,11 @@ MAX_ERROR = Symbol("max_error", "MaxError")
 _MACHINE_EPSILON = float(np.finfo(np.float64).eps)
 
 
-def absolute_errors(data: Regressed) -> Quantity:
+def absolute_errors(data: RegressionInputs) -> Quantity:
     return abs(data.true - data.predicted).named(ABSOLUTE_ERROR)
 
 
-def error_step(id: str, data: Regressed, term: Quantity) -> Step:
+def error_step(id: str, data: RegressionInputs, term: Quantity) -> Step:
     indices = "" if data.outputs is None else Phrase("regression.two_indices")
     return Step(f"regression.{id}", Lines(term), indices=indices)
 
@@ -41,7 +41,7 @@ def mean_absolute_error(
     multioutput: ArrayLike = "uniform_average",
 ) -> Derivation:
     """The mean distance between prediction and truth."""
-    data = read_regressed(y_true, y_pred, sample_weight, multioutput)
+    data = read_regression_inputs(y_true, y_pred, sample_weight, multioutput)
     error = absolute_errors(data)
     mae = mean(error, data.rows, data.weights).named(MAE)
 
@@ -54,7 +54,7 @@ def mean_absolute_error(
 
 def max_error(y_true: ArrayLike, y_pred: ArrayLike) -> Derivation:
     """The largest distance between prediction and truth."""
-    data = read_regressed(y_true, y_pred)
+    data = read_regression_inputs(y_true, y_pred)
     data.require_one_output()
     error = absolute_errors(data)
     largest = Largest(error, data.rows).named(MAX_ERROR)
@@ -75,7 +75,7 @@ def mean_absolute_percentage_error(
     multioutput: ArrayLike = "uniform_average",
 ) -> Derivation:
     """The mean error relative to the truth, as a fraction: 0.1 is 10%."""
-    data = read_regressed(y_true, y_pred, sample_weight, multioutput)
+    data = read_regression_inputs(y_true, y_pred, sample_weight, multioutput)
     size, floor = abs(data.true), Constant(_MACHINE_EPSILON).named(FLOOR)
     relative = (abs(data.true - data.predicted) / Clip(size, floor)).named(RELATIVE_ERROR)
     mape = mean(relative, data.rows, data.weights).named(MAPE)

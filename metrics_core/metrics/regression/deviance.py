@@ -8,7 +8,7 @@ from metrics_core.derivation import Derivation
 from metrics_core.engine import (
     Cell,
     Constant,
-    Delicate,
+    HighPrecision,
     NextPower,
     Quantity,
     Symbol,
@@ -23,7 +23,7 @@ from metrics_core.engine import power as raised
 from metrics_core.inputs.arrays import ArrayLike, error_at
 from metrics_core.inputs.errors import InputError, shown
 from metrics_core.inputs.options import read_number
-from metrics_core.inputs.regression import Regressed, read_regressed
+from metrics_core.inputs.regression import RegressionInputs, read_regression_inputs
 from metrics_core.metrics.baselines import BASELINE, against_baseline
 from metrics_core.metrics.regression.explained import mean_step, true_mean
 from metrics_core.metrics.regression.outputs import require_finite_losses
@@ -43,11 +43,11 @@ def deviance_from(y: Quantity, p: Constant, has_zeros: bool) -> Callable[[Quanti
 
     def poisson(guess: Quantity) -> Quantity:
         usual = 2 * (y * ln(y / guess) - y + guess)
-        return Delicate(Where(y > 0, usual, 2 * (guess - y)) if has_zeros else usual)
+        return HighPrecision(Where(y > 0, usual, 2 * (guess - y)) if has_zeros else usual)
 
     def gamma(guess: Quantity) -> Quantity:
         ratio = y / guess
-        return Delicate(2 * (ratio - ln(ratio) - 1))
+        return HighPrecision(2 * (ratio - ln(ratio) - 1))
 
     if p.value in _NAMED:
         return {0: lambda guess: square(y - guess), 1: poisson, 2: gamma}[int(p.value)]
@@ -56,7 +56,7 @@ def deviance_from(y: Quantity, p: Constant, has_zeros: bool) -> Callable[[Quanti
 
     def tweedie(guess: Quantity) -> Quantity:
         lower = raised(guess, low)
-        return Delicate(2 * (own - y * lower / low + NextPower(lower, high) / high))
+        return HighPrecision(2 * (own - y * lower / low + NextPower(lower, high) / high))
 
     return tweedie
 
@@ -64,7 +64,7 @@ def deviance_from(y: Quantity, p: Constant, has_zeros: bool) -> Callable[[Quanti
 class Deviances:
     def __init__(self, y_true: ArrayLike, y_pred: ArrayLike, sample_weight: ArrayLike, power: object) -> None:
         value = read_number(power, "power", lambda p: abs(p) <= _LARGEST_POWER and not 0 < p < 1, usual=1)
-        data = self.data = read_regressed(y_true, y_pred, sample_weight)
+        data = self.data = read_regression_inputs(y_true, y_pred, sample_weight)
         data.require_one_output()
         has_zeros = value >= 1 and _has_zeros(data, value)
         if value and not data.predicted.array.min() > 0:
@@ -88,7 +88,7 @@ class Deviances:
         return Derivation(metric, self.mean, self.data.rows, self.steps, basis=self)
 
 
-def _has_zeros(data: Regressed, power: float) -> bool:
+def _has_zeros(data: RegressionInputs, power: float) -> bool:
     true = data.true.array
     lowest = true.min()
     if not (lowest >= 0 if power < 2 else lowest > 0):

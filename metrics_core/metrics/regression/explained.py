@@ -9,7 +9,7 @@ from metrics_core.derivation import Derivation
 from metrics_core.engine import Centre, Quantity, Skill, Symbol, mean, square, total
 from metrics_core.inputs.arrays import ArrayLike
 from metrics_core.inputs.options import require_flag
-from metrics_core.inputs.regression import MULTIOUTPUT, Regressed, read_regressed
+from metrics_core.inputs.regression import MULTIOUTPUT, RegressionInputs, read_regression_inputs
 from metrics_core.locales import Phrase
 from metrics_core.metrics.baselines import too_few_rows
 from metrics_core.metrics.regression.absolute import error_step
@@ -31,11 +31,11 @@ TRUE_VARIANCE = Symbol("true_variance", "Var", suffix="y", tone="true")
 EXPLAINED = Symbol("explained_variance", "EV")
 
 
-def true_mean(data: Regressed) -> Centre:
+def true_mean(data: RegressionInputs) -> Centre:
     return Centre(data.true, data.weights).named(TRUE_MEAN)
 
 
-def mean_step(data: Regressed, centre: Quantity) -> Step:
+def mean_step(data: RegressionInputs, centre: Quantity) -> Step:
     return row_mean_step("baselines.mean", centre, data.weights, outputs=each_output(data))
 
 
@@ -44,7 +44,7 @@ def saved(loss: Quantity, baseline: Quantity, force_finite: bool = True) -> Skil
     return Skill(loss, baseline, 0, 1) if force_finite else Skill(loss, baseline, -math.inf)
 
 
-def saved_step(id: str, data: Regressed, score: Skill, force_finite: bool = True) -> Step:
+def saved_step(id: str, data: RegressionInputs, score: Skill, force_finite: bool = True) -> Step:
     flat = (
         []
         if score.bottom.values().all()
@@ -63,7 +63,7 @@ def r2_score(
     force_finite: bool = True,
 ) -> Derivation:
     """The share of squared error saved, against always predicting the mean."""
-    data = read_regressed(y_true, y_pred, sample_weight, multioutput, choices=WITH_VARIANCE)
+    data = read_regression_inputs(y_true, y_pred, sample_weight, multioutput, choices=WITH_VARIANCE)
     centre = true_mean(data)
     error = square(data.true - data.predicted).named(SQUARED_ERROR)
     deviation = square(data.true - centre).named(DEVIATION)
@@ -94,7 +94,7 @@ def explained_variance_score(
     force_finite: bool = True,
 ) -> Derivation:
     """R², forgiving whatever error all the rows have in common."""
-    data = read_regressed(y_true, y_pred, sample_weight, multioutput, choices=WITH_VARIANCE)
+    data = read_regression_inputs(y_true, y_pred, sample_weight, multioutput, choices=WITH_VARIANCE)
     rows, weights = data.rows, data.weights
     error = (data.true - data.predicted).named(RESIDUAL)
     bias, centre = Centre(error, weights).named(MEAN_RESIDUAL), true_mean(data)

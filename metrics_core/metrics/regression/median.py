@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from metrics_core.derivation import Derivation
 from metrics_core.engine import Axis, Cell, Data, Pick, Position, Quantile, Quantity, RunningSum, Sum, Symbol
 from metrics_core.inputs.arrays import ArrayLike
-from metrics_core.inputs.regression import Regressed, read_regressed
+from metrics_core.inputs.regression import RegressionInputs, read_regression_inputs
 from metrics_core.locales import Phrase
 from metrics_core.metrics.regression.absolute import absolute_errors, error_step
 from metrics_core.metrics.regression.outputs import combine_outputs, each_output
@@ -25,7 +25,7 @@ def median_absolute_error(
     sample_weight: ArrayLike = None,
 ) -> Derivation:
     """The middle distance between prediction and truth."""
-    data = read_regressed(y_true, y_pred, sample_weight, multioutput, allow_negative_weights=False)
+    data = read_regression_inputs(y_true, y_pred, sample_weight, multioutput, allow_negative_weights=False)
     data.require_finite()
     error = absolute_errors(data)
     median = Quantile(error, data.rows, data.weights).named(MEDIAN)
@@ -63,7 +63,7 @@ def median_absolute_error(
     return combine_outputs("median_absolute_error", data, median, explain)
 
 
-def _sorted_table(data: Regressed, error: Quantity, median: Quantile, at: Position) -> Table:
+def _sorted_table(data: RegressionInputs, error: Quantity, median: Quantile, at: Position) -> Table:
     order = median.order(at)
     places = Axis("place", "r", data.rows.size)
     places.landmarks = middle = median.middle(order)

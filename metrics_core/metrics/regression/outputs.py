@@ -10,20 +10,20 @@ import numpy as np
 from metrics_core.derivation import Derivation
 from metrics_core.engine import Node, Quantity, Skill, mean
 from metrics_core.inputs.errors import InputError
-from metrics_core.inputs.regression import Regressed
+from metrics_core.inputs.regression import RegressionInputs
 from metrics_core.locales import Phrase
 from metrics_core.metrics.row_means import weight_notices
 from metrics_core.render.steps import Lines, Notice, Step
 
 
-def each_output(data: Regressed) -> object:
+def each_output(data: RegressionInputs) -> object:
     """The sentence that a per-output step adds when there are several."""
     return "" if data.outputs is None else Phrase("regression.each_output")
 
 
 def combine_outputs(
     metric: str,
-    data: Regressed,
+    data: RegressionInputs,
     per_output: Quantity,
     explain: Callable[[], Iterator[Step]],
     in_logs: bool = False,
@@ -69,7 +69,7 @@ def combine_outputs(
     return derivation
 
 
-def require_finite_losses(data: Regressed, *losses: Node) -> None:
+def require_finite_losses(data: RegressionInputs, *losses: Node) -> None:
     with np.errstate(all="ignore"):
         if not all(np.isfinite(loss.values()).all() for loss in losses):
             data.require_finite()

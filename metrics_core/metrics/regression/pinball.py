@@ -9,7 +9,7 @@ from metrics_core.derivation import Derivation
 from metrics_core.engine import Cell, Clip, Constant, Quantile, Quantity, Symbol, mean
 from metrics_core.inputs.arrays import ArrayLike
 from metrics_core.inputs.options import read_number
-from metrics_core.inputs.regression import Regressed, read_regressed
+from metrics_core.inputs.regression import RegressionInputs, read_regression_inputs
 from metrics_core.locales import Phrase
 from metrics_core.metrics.baselines import BASELINE, D2, too_few_rows
 from metrics_core.metrics.regression.absolute import MAE, absolute_errors, error_step
@@ -34,7 +34,7 @@ def pinball(true: Quantity, guess: Quantity, alpha: Quantity) -> Quantity:
     return Clip(alpha * (true - guess), (1 - alpha) * (guess - true))
 
 
-def _loss_steps(data: Regressed, alpha: Quantity, loss: Quantity, average: Quantity) -> Iterator[Step]:
+def _loss_steps(data: RegressionInputs, alpha: Quantity, loss: Quantity, average: Quantity) -> Iterator[Step]:
     step = error_step("pinball", data, loss)
     step.facts["alpha"] = Cell(alpha, {})
     yield step
@@ -50,7 +50,7 @@ def mean_pinball_loss(
     multioutput: ArrayLike = "uniform_average",
 ) -> Derivation:
     """The mean error, priced at `alpha` a unit when too low and at 1 − `alpha` when too high."""
-    share, data = _alpha(alpha), read_regressed(y_true, y_pred, sample_weight, multioutput)
+    share, data = _alpha(alpha), read_regression_inputs(y_true, y_pred, sample_weight, multioutput)
     loss = pinball(data.true, data.predicted, share).named(LOSS)
     average = mean(loss, data.rows, data.weights).named(PINBALL)
     return combine_outputs(
@@ -60,7 +60,7 @@ def mean_pinball_loss(
 
 def _against_quantile(
     metric: str,
-    data: Regressed,
+    data: RegressionInputs,
     share: float,
     loss: Quantity,
     term: Callable[[Quantity], Quantity],
@@ -96,7 +96,7 @@ def d2_pinball_score(
 ) -> Derivation:
     """The share of pinball loss saved, against always predicting the truth's `alpha` quantile."""
     share = _alpha(alpha)
-    data = read_regressed(y_true, y_pred, sample_weight, multioutput, allow_negative_weights=False)
+    data = read_regression_inputs(y_true, y_pred, sample_weight, multioutput, allow_negative_weights=False)
     loss = pinball(data.true, data.predicted, share).named(LOSS)
     average = mean(loss, data.rows, data.weights).named(PINBALL)
     steps = partial(_loss_steps, data, share, loss, average)
@@ -113,7 +113,7 @@ def d2_absolute_error_score(
     multioutput: ArrayLike = "uniform_average",
 ) -> Derivation:
     """The share of absolute error saved, against always predicting the median."""
-    data = read_regressed(y_true, y_pred, sample_weight, multioutput, allow_negative_weights=False)
+    data = read_regression_inputs(y_true, y_pred, sample_weight, multioutput, allow_negative_weights=False)
     error = absolute_errors(data)
     mae = mean(error, data.rows, data.weights).named(MAE)
 

@@ -8,7 +8,7 @@ from metrics_core.derivation import Derivation
 from metrics_core.engine import Symbol, log_gap, mean, sqrt, square
 from metrics_core.inputs.arrays import ArrayLike
 from metrics_core.inputs.options import require_flag
-from metrics_core.inputs.regression import Regressed, read_regressed
+from metrics_core.inputs.regression import RegressionInputs, read_regression_inputs
 from metrics_core.locales import Code
 from metrics_core.metrics.regression.absolute import error_step
 from metrics_core.metrics.regression.outputs import combine_outputs, each_output
@@ -21,7 +21,7 @@ MSE, RMSE = Symbol("mse", "MSE"), Symbol("rmse", "RMSE")
 MSLE, RMSLE = Symbol("msle", "MSLE"), Symbol("rmsle", "RMSLE")
 
 
-def _mean_square(metric: str, data: Regressed, in_logs: bool, takes_root: bool) -> Derivation:
+def _mean_square(metric: str, data: RegressionInputs, in_logs: bool, takes_root: bool) -> Derivation:
     error = log_gap(data.true, data.predicted).named(LOG_ERROR) if in_logs else data.true - data.predicted
     squared = square(error).named(SQUARED_ERROR)
     average = mean(squared, data.rows, data.weights).named(MSLE if in_logs else MSE)
@@ -57,7 +57,7 @@ def mean_squared_error(
 ) -> Derivation:
     """The mean of the squared errors; with `squared=False`, its root."""
     require_flag(squared, "squared")
-    data = read_regressed(y_true, y_pred, sample_weight, multioutput)
+    data = read_regression_inputs(y_true, y_pred, sample_weight, multioutput)
     return _mean_square("mean_squared_error", data, in_logs=False, takes_root=not squared)
 
 
@@ -69,7 +69,7 @@ def root_mean_squared_error(
     multioutput: ArrayLike = "uniform_average",
 ) -> Derivation:
     """The root of the mean of the squared errors, taken for each output."""
-    data = read_regressed(y_true, y_pred, sample_weight, multioutput)
+    data = read_regression_inputs(y_true, y_pred, sample_weight, multioutput)
     return _mean_square("root_mean_squared_error", data, in_logs=False, takes_root=True)
 
 
@@ -83,7 +83,7 @@ def mean_squared_log_error(
 ) -> Derivation:
     """The mean squared error of ln(1 + value); with `squared=False`, its root."""
     require_flag(squared, "squared")
-    data = read_regressed(y_true, y_pred, sample_weight, multioutput)
+    data = read_regression_inputs(y_true, y_pred, sample_weight, multioutput)
     return _mean_square("mean_squared_log_error", data, in_logs=True, takes_root=not squared)
 
 
@@ -95,5 +95,5 @@ def root_mean_squared_log_error(
     multioutput: ArrayLike = "uniform_average",
 ) -> Derivation:
     """The root of the mean squared error of ln(1 + value), taken for each output."""
-    data = read_regressed(y_true, y_pred, sample_weight, multioutput)
+    data = read_regression_inputs(y_true, y_pred, sample_weight, multioutput)
     return _mean_square("root_mean_squared_log_error", data, in_logs=True, takes_root=True)

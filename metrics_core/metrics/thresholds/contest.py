@@ -6,11 +6,11 @@ import math
 
 from metrics_core.engine import (
     Cell,
+    CountVsThreshold,
     Divide,
-    Lineup,
     Measurements,
     Quantity,
-    Rivals,
+    SortedScores,
     Symbol,
     Thresholds,
     Whole,
@@ -36,27 +36,27 @@ class Side:
 
     def __init__(self, scores: Quantity, where: Quantity, weights: Quantity | None, symbol: Symbol) -> None:
         self._given = scores, where, weights
-        self.scores = Lineup(scores, where)
+        self.scores = SortedScores(scores, where)
         self.weights = self.scores.weighed(weights)
         self.total = Whole(self.scores, self.weights).named(symbol)
 
     @property
-    def counted(self) -> Lineup:
+    def counted(self) -> SortedScores:
         """A row without weight sets no threshold."""
         if self.weights is None or self.weights.values().all():
             return self.scores
         scores, where, weights = self._given
         assert weights is not None
-        return Lineup(scores, where * unequal(weights, 0))
+        return SortedScores(scores, where * unequal(weights, 0))
 
     def reaching(self, levels: Quantity) -> Quantity:
-        return Rivals(self.scores, "≥", levels, self.weights)
+        return CountVsThreshold(self.scores, "≥", levels, self.weights)
 
     def below(self, levels: Quantity) -> Quantity:
-        return Rivals(self.scores, "<", levels, self.weights)
+        return CountVsThreshold(self.scores, "<", levels, self.weights)
 
     def level_with(self, levels: Quantity) -> Quantity:
-        return Rivals(self.scores, "=", levels, self.weights)
+        return CountVsThreshold(self.scores, "=", levels, self.weights)
 
 
 class Contest:

@@ -1,4 +1,4 @@
-"""Averages over the overlap that two groups would have by chance."""
+"""Expected values over the hypergeometric distribution of the overlap of two random groups."""
 
 from __future__ import annotations
 
@@ -19,12 +19,12 @@ from metrics_core.engine.notation import Form, Math, Over, infix
 from metrics_core.engine.sums import Sum
 
 OVERLAP = Symbol("overlap", "k", is_index=True)
-CHANCE = Symbol("overlap_chance", "P", is_ratio=True)
+PROBABILITY = Symbol("overlap_chance", "P", is_ratio=True)
 _EXACT_POPULATION = 500
 
 
-class OverlapChance(Quantity):
-    """The hypergeometric chance that groups of sizes a and b, among n, share exactly k members."""
+class HypergeometricPmf(Quantity):
+    """The hypergeometric probability that groups of sizes a and b, among n, share exactly k members."""
 
     __slots__ = ()
 
@@ -33,7 +33,7 @@ class OverlapChance(Quantity):
 
     def kernel(self, block: Block | None) -> Array:
         k, a, b, n = [operand.spread(self.axes, None).astype(float) for operand in self.operands]
-        # Each chance is a simple multiple of the one before, so no factorial is needed.
+        # Each probability is a simple multiple of the one before, so no factorial is needed.
         k = k[:, :-1]
         relative = np.ones(self.shape)
         np.cumprod((a - k) * (b - k) / ((k + 1) * (n - a - b + 1 + k)), axis=1, out=relative[:, 1:])
@@ -59,7 +59,7 @@ class Distribution:
     pairs: Axis
     overlaps: Axis
     overlap: Quantity
-    chance: Quantity
+    probability: Quantity
     term: Quantity
     mean: Sum
 
@@ -84,15 +84,17 @@ class ExpectedOverOverlap(Quantity):
         index = Data(chosen, (pairs,))
         a, b = Pick(self.a, all_pairs, index), Pick(self.b, all_pairs, index)
         k = Data(first[:, None] + np.arange(overlaps.size), (pairs, overlaps)).named(OVERLAP)
-        chance = OverlapChance(k, a, b, self.n).named(CHANCE)
+        probability = HypergeometricPmf(k, a, b, self.n).named(PROBABILITY)
         term = self.term(k, a, b)
-        return Distribution(pairs, overlaps, k, chance, term, Sum(chance * term, overlaps, where=k > 0))
+        return Distribution(
+            pairs, overlaps, k, probability, term, Sum(probability * term, overlaps, where=k > 0)
+        )
 
     def distribution(self, pair: int) -> Distribution:
         """The working of one cell, from the same graph that the kernel evaluates in batches."""
         if pair not in self._distributions:
             found = self._distributions[pair] = self._distribution(np.array([pair]))
-            likeliest = int(found.chance.values().argmax())
+            likeliest = int(found.probability.values().argmax())
             found.overlaps.landmarks = range(max(0, likeliest - 1), min(found.overlaps.size, likeliest + 2))
         return self._distributions[pair]
 
@@ -119,7 +121,7 @@ class ExpectedOverOverlap(Quantity):
 
 
 def _likely_overlaps(a: Array, b: Array, n: int) -> tuple[Array, Array]:
-    """The first overlap worth summing and how many follow. The rest have less than 1e-14 of the chance."""
+    """The first overlap worth summing and how many follow. The rest have probability below 1e-14."""
     centre = a * (b / n)
     reach = 8 * np.sqrt(centre * (1 - a / n) * (1 - b / n)) + 16
     first = np.maximum(np.maximum(a + b - n, 0), (centre - reach).astype(np.int64))

@@ -1,4 +1,4 @@
-"""Scores put in order down a whole column, and counts of those on one side of a level."""
+"""A column of scores in sorted order, and counts of the scores above, below or at a threshold."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ _MERGED = 2_000
 
 
 class _Sorted:
-    """What a lineup shares with its axis. An axis that held the lineup would keep both from being freed."""
+    """The sort that `SortedScores` shares with its axis, held apart to avoid a reference cycle."""
 
     def __init__(self, scores: Quantity, where: Quantity | None) -> None:
         values = scores.values()
@@ -51,10 +51,10 @@ class _Sorted:
         return "/".join(axis.name(at) for axis, at in self.place(position).items())
 
 
-class Lineup(Choice):
+class SortedScores(Choice):
     """The scores that pass `where`, highest first, along an axis of their own.
 
-    That axis is fixed when the lineup is made, so its operands cannot be substituted.
+    That axis is fixed on construction, so the operands cannot be substituted.
     """
 
     __slots__ = ("_sorted", "cuts", "rising")
@@ -113,8 +113,8 @@ def _ranks(members: Array, levels: Array, side: Literal["left", "right"]) -> Arr
     return ranks
 
 
-def _levels(lineups: Sequence[Lineup]) -> Array:
-    rising = np.concatenate([*[lineup.rising for lineup in lineups], [np.inf]])
+def _levels(score_lists: Sequence[SortedScores]) -> Array:
+    rising = np.concatenate([*[sorted_scores.rising for sorted_scores in score_lists], [np.inf]])
     # A stable sort merges runs that are sorted already.
     rising.sort(kind="stable")
     is_new = rising[1:] != rising[:-1]
@@ -122,51 +122,56 @@ def _levels(lineups: Sequence[Lineup]) -> Array:
 
 
 class Thresholds(Choice):
-    """Infinity, which no score reaches, and then each different score of some lineups, highest first."""
+    """The decision thresholds: infinity, then each distinct score in `score_lists`, highest first."""
 
-    __slots__ = ("lineups", "recall")
+    __slots__ = ("recall", "score_lists")
 
-    def __init__(self, *lineups: Lineup) -> None:
-        levels = _levels(lineups)
+    def __init__(self, *score_lists: SortedScores) -> None:
+        levels = _levels(score_lists)
         # A curve gives the first array away. The working reads a second, which it shares with the axis.
-        recall = cache(partial(_levels, lineups))
+        recall = cache(partial(_levels, score_lists))
 
         def name(position: int) -> str:
             text = repr(float(recall()[position])).removesuffix(".0").replace("inf", "∞").replace("-", "−")
             return text if len(text) <= _LONGEST_NAME else f"#{position}"
 
-        Node.__init__(self, (Axis("threshold", "t", len(levels), name),), (*lineups, Constant(math.inf)))
-        self.lineups, self.stored, self.recall = lineups, levels, recall
+        Node.__init__(self, (Axis("threshold", "t", len(levels), name),), (*score_lists, Constant(math.inf)))
+        self.score_lists, self.stored, self.recall = score_lists, levels, recall
 
     def kernel(self, block: Block | None) -> Array:
         return self.recall()
 
     def chosen(self, at: Position) -> Cell:
         level = self.number(at)
-        for lineup in self.lineups:
-            place = len(lineup.rising) - int(lineup.rising.searchsorted(level, "right"))
-            if place < len(lineup.rising) and lineup.values()[place] == level:
-                return Cell(lineup, {lineup.axes[0]: place})
+        for sorted_scores in self.score_lists:
+            place = len(sorted_scores.rising) - int(sorted_scores.rising.searchsorted(level, "right"))
+            if place < len(sorted_scores.rising) and sorted_scores.values()[place] == level:
+                return Cell(sorted_scores, {sorted_scores.axes[0]: place})
         return Cell(self.operands[-1], {})
 
     def reads(self, wanted: Array) -> Iterable[tuple[Node, Array]]:
-        return [(lineup, np.isin(lineup.values(), self.values()[wanted])) for lineup in self.lineups]
+        return [
+            (sorted_scores, np.isin(sorted_scores.values(), self.values()[wanted]))
+            for sorted_scores in self.score_lists
+        ]
 
 
-class Rivals(Tally):
-    """For each of some falling `levels`, the members of a lineup on one side of it."""
+class CountVsThreshold(Tally):
+    """The count or total weight of scores on one `side` of each threshold in descending `levels`."""
 
-    __slots__ = ("levels", "lineup", "side")
+    __slots__ = ("levels", "side", "sorted_scores")
 
-    def __init__(self, lineup: Lineup, side: Side, levels: Quantity, amounts: Quantity | None = None) -> None:
-        super().__init__(levels.axes, lineup.axes[0], amounts, lineup, levels)
-        self.lineup, self.side, self.levels = lineup, side, levels
+    def __init__(
+        self, sorted_scores: SortedScores, side: Side, levels: Quantity, amounts: Quantity | None = None
+    ) -> None:
+        super().__init__(levels.axes, sorted_scores.axes[0], amounts, sorted_scores, levels)
+        self.sorted_scores, self.side, self.levels = sorted_scores, side, levels
 
     def _bounds(self) -> tuple[Array | int, Array | int]:
-        """Each cell's members are one run of the lineup."""
-        reached = self.lineup.reaching(self.levels)
+        """Each cell's members are one slice of the sorted scores."""
+        reached = self.sorted_scores.reaching(self.levels)
         if self.side == "=":
-            return self.lineup.reaching(self.levels, strictly=True), reached
+            return self.sorted_scores.reaching(self.levels, strictly=True), reached
         return (0, reached) if self.side == "≥" else (reached, self.over.size)
 
     def kernel(self, block: Block | None) -> Array:
@@ -179,7 +184,7 @@ class Rivals(Tally):
     def forget(self) -> None:
         super().forget()
         if self.side == "≥":
-            self.lineup.cuts.clear()
+            self.sorted_scores.cuts.clear()
 
     def members(self, at: Position) -> Array:
         start, stop = [np.broadcast_to(bound, self.shape)[at[self.axes[0]]] for bound in self._bounds()]
@@ -191,18 +196,18 @@ class Rivals(Tally):
             for bound in self._bounds()
         ]
         read = (start - stop).cumsum()[:-1] > 0
-        # A threshold is only a number, but a member of another lineup takes part in the comparison.
-        own = [(self.levels, wanted)] if isinstance(self.levels, Lineup) else []
+        # A threshold is only a number, but a score from another `SortedScores` takes part in the comparison.
+        own = [(self.levels, wanted)] if isinstance(self.levels, SortedScores) else []
         return [*[(operand, read) for operand in self.operands[:-1]], *own]
 
 
 class Whole(Tally):
-    """All the members of a lineup."""
+    """The count or total weight of all the sorted scores."""
 
     __slots__ = ()
 
-    def __init__(self, lineup: Lineup, amounts: Quantity | None = None) -> None:
-        super().__init__((), lineup.axes[0], amounts, lineup)
+    def __init__(self, sorted_scores: SortedScores, amounts: Quantity | None = None) -> None:
+        super().__init__((), sorted_scores.axes[0], amounts, sorted_scores)
 
     def kernel(self, block: Block | None) -> Array:
         if self.amounts is None or not self.over.size:

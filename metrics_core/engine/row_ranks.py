@@ -1,4 +1,4 @@
-"""Scores put in order within each row."""
+"""Sorting and ranking of the scores within each row."""
 
 from __future__ import annotations
 
@@ -17,8 +17,8 @@ _FEW = 24
 _TESTS: dict[str, np.ufunc] = {"≥": np.greater_equal, "=": np.equal}
 
 
-class Placing(Quantity):
-    """The column at each of a row's `places`, highest score first. Of equal scores the later is first."""
+class Argsort(Quantity):
+    """Each row's column indices by descending score, cut to `places`. In a tie the later is first."""
 
     __slots__ = ()
 
@@ -38,8 +38,8 @@ class Placing(Quantity):
         return [(scores, np.broadcast_to(wanted.any(axis=1, keepdims=True), scores.shape))]
 
 
-class RowRivals(Tally):
-    """For each score, those in its row that pass `among` and are at least as high, or exactly as high."""
+class CountWithinRow(Tally):
+    """For each score, the count of scores in its row that pass `among` and are ≥ it, or = it."""
 
     __slots__ = ("among", "scores", "side")
 
@@ -62,8 +62,8 @@ class RowRivals(Tally):
         if self.over.size > _FEW:
             return _by_sorting(scores, worth, self.side)
         scores, totals = np.asfortranarray(scores), np.zeros_like(worth)
-        for rival in range(self.over.size):
-            totals += _TESTS[self.side](scores[:, rival, None], scores) * worth[:, rival, None]
+        for other in range(self.over.size):
+            totals += _TESTS[self.side](scores[:, other, None], scores) * worth[:, other, None]
         return totals
 
     def members(self, at: Position) -> Array:
