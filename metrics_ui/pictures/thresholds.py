@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from metrics_core.engine import Array
-from metrics_core.metrics.thresholds.contest import Side
+from metrics_core.metrics.thresholds.binary_problem import Side
 from metrics_ui.pictures.marks import MOST_MARKS, Picture, Scene, aggregated, short, thinned
 from metrics_ui.study.threshold import Cut, cut_of
 
@@ -24,8 +24,8 @@ def _cut(scene: Scene) -> Cut:
 
 def samples(scene: Scene) -> Picture:
     cut = _cut(scene)
-    contest, levels = cut.contest, cut.sweep.thresholds.values()
-    sides: dict[str, Side] = {name: getattr(contest, name) for name in _SIDES}
+    binary_problem, levels = cut.binary_problem, cut.sweep.thresholds.values()
+    sides: dict[str, Side] = {name: getattr(binary_problem, name) for name in _SIDES}
     ends = [
         float(end) for side in sides.values() for end in (*side.scores.rising[:1], *side.scores.rising[-1:])
     ]
@@ -112,14 +112,18 @@ def _with_points(picture: Picture, xs: Array, ys: Array) -> Picture:
 
 def roc(scene: Scene) -> Picture:
     picture, xs, ys = _curve(scene, "roc", "fpr", "tpr")
-    contest = _cut(scene).contest
+    binary_problem = _cut(scene).binary_problem
     if scene.metric.is_score:
         limit = scene.options.get("max_fpr") or 1
         within = xs <= limit
         edge = [np.interp(limit, xs, ys)] if limit < 1 else []
         picture.shade(np.append(xs[within], [limit] * len(edge)), np.append(ys[within], edge), "accent")
-        wide, tall = [len(side.scores.rising) for side in (contest.negatives, contest.positives)]
-        has_grid = contest.weights is None and 0 < min(wide, tall) <= max(wide, tall) <= _MOST_GRID_LINES
+        wide, tall = [
+            len(side.scores.rising) for side in (binary_problem.negatives, binary_problem.positives)
+        ]
+        has_grid = (
+            binary_problem.weights is None and 0 < min(wide, tall) <= max(wide, tall) <= _MOST_GRID_LINES
+        )
         picture.id = "roc_pairs" if has_grid and limit == 1 else "roc_area"
         for n in range(1, wide + 1) if has_grid else ():
             picture.rule((n / wide, n / wide), (0, 1), "muted", 0.15)

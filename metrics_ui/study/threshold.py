@@ -1,4 +1,4 @@
-"""The threshold that a learner drags through one contest's scores."""
+"""The threshold that a learner drags through the scores of one binary problem."""
 
 from __future__ import annotations
 
@@ -8,8 +8,8 @@ import numpy as np
 
 from metrics_core import Derivation
 from metrics_core.engine import Array, Axis, Position
-from metrics_core.metrics.thresholds.contest import Contest, Sweep
-from metrics_core.metrics.thresholds.one_at_a_time import AgainstEach, AgainstRest
+from metrics_core.metrics.thresholds.binary_problem import BinaryProblem, Sweep
+from metrics_core.metrics.thresholds.multiclass import OneVsOne, OneVsRest
 
 # The rates that each kind of curve plots, up and then across.
 RATES = {"roc": ("tpr", "fpr"), "pr": ("precision", "recall"), "det": ("fnr", "fpr"), "mistakes": ()}
@@ -18,15 +18,15 @@ _MOST_STOPS = 200
 
 @dataclass(frozen=True, slots=True)
 class Cut:
-    """`position` is along the sweep. Among several contests, `choice` is their axis and the one in view."""
+    """`position` is along the sweep. Of several binary problems, `choice` is the axis and the one shown."""
 
-    contest: Contest
+    binary_problem: BinaryProblem
     position: int
     choice: tuple[Axis, int] | None
 
     @property
     def sweep(self) -> Sweep:
-        return self.contest.sweep
+        return self.binary_problem.sweep
 
     @property
     def at(self) -> Position:
@@ -48,14 +48,14 @@ class Cut:
 
 
 def cut_of(derivation: Derivation, chosen: str = "", level: float | None = None) -> Cut | None:
-    """In the contest named `chosen`, the threshold that flags the same rows as `level`, or the middle."""
+    """The threshold of binary problem `chosen` that flags the same rows as `level`, or the middle one."""
     basis, choice = derivation.basis, None
-    if isinstance(basis, AgainstRest | AgainstEach):
+    if isinstance(basis, OneVsRest | OneVsOne):
         choice = basis.axis, next((p for p in range(basis.axis.size) if basis.axis.name(p) == chosen), 0)
-        basis = basis.judged[choice[1]]
-    contest = getattr(basis, "contest", basis)
-    if not isinstance(contest, Contest):
+        basis = basis.results[choice[1]]
+    binary_problem = getattr(basis, "binary_problem", basis)
+    if not isinstance(binary_problem, BinaryProblem):
         return None
-    rising = contest.sweep.thresholds.values()[::-1]
+    rising = binary_problem.sweep.thresholds.values()[::-1]
     position = len(rising) // 2 if level is None else len(rising) - 1 - int(rising.searchsorted(level))
-    return Cut(contest, position, choice)
+    return Cut(binary_problem, position, choice)

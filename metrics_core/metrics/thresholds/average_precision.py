@@ -24,8 +24,8 @@ from metrics_core.locales import Phrase
 from metrics_core.locales import labels as listed
 from metrics_core.metrics.probabilities.columns import positive_step
 from metrics_core.metrics.row_means import weight_notices
-from metrics_core.metrics.thresholds.contest import Contest, keep, sole_contest
-from metrics_core.metrics.thresholds.one_at_a_time import AgainstRest, opening_steps, pooled
+from metrics_core.metrics.thresholds.binary_problem import BinaryProblem, keep, single_binary_problem
+from metrics_core.metrics.thresholds.multiclass import OneVsRest, opening_steps, pooled
 from metrics_core.metrics.thresholds.roc_auc import AVERAGES
 from metrics_core.render.steps import Lines, Notice, Step, Table, column, count_column, heading
 
@@ -36,33 +36,41 @@ PRECISION = Symbol("precision_so_far", "P", is_ratio=True)
 
 
 class Precisions:
-    """One contest's average precision: the mean of the precision at each positive's own score."""
+    """The average precision of a binary problem: the mean of the precision at each positive's score."""
 
-    def __init__(self, contest: Contest) -> None:
-        self.contest, owner, positives = contest, contest.owner, contest.positives
+    def __init__(self, binary_problem: BinaryProblem) -> None:
+        self.binary_problem, owner, positives = binary_problem, binary_problem.owner, binary_problem.positives
         self.axis = positives.scores.axes[0]
         self.hits = positives.reaching(positives.scores).named(HITS.of(*owner))
-        self.alarms = contest.negatives.reaching(positives.scores).named(ALARMS.of(*owner))
+        self.alarms = binary_problem.negatives.reaching(positives.scores).named(ALARMS.of(*owner))
         self.precision = Divide(self.hits, self.hits + self.alarms, on_zero=0).named(PRECISION.of(*owner))
         summed = total(self.precision, self.axis, positives.weights)
         self.score: Quantity = Divide(summed, positives.total, on_zero=0).named(AP.of(*owner))
         self.is_undefined = not positives.total.values()
 
     def facts(self) -> dict[str, Quantity]:
-        return {"positives": self.contest.positives.total, "negatives": self.contest.negatives.total}
+        return {
+            "positives": self.binary_problem.positives.total,
+            "negatives": self.binary_problem.negatives.total,
+        }
 
     def steps(self) -> Iterator[Step]:
-        contest = self.contest
+        binary_problem = self.binary_problem
         columns = [
-            column(heading("score"), contest.positives.scores),
+            column(heading("score"), binary_problem.positives.scores),
             count_column(heading("tp"), self.hits),
             count_column(heading("fp"), self.alarms),
         ]
         table = Table(self.axis, heading(f"positive_{self.axis.kind}"), columns)
         if self.axis.size:
-            yield Step("precisions.stops", table, *weight_notices(contest.weights), weights=contest.weighing)
+            yield Step(
+                "precisions.stops",
+                table,
+                *weight_notices(binary_problem.weights),
+                weights=binary_problem.weighing,
+            )
             yield Step("precisions.each", Lines(self.precision))
-        weighing = "" if contest.weights is None else Phrase("words.weighted_rows")
+        weighing = "" if binary_problem.weights is None else Phrase("words.weighted_rows")
         yield Step(
             "precisions.mean",
             Lines(self.score),
@@ -96,11 +104,13 @@ def average_precision_score(
     weights = read_weights(sample_weight, data.rows, divides=average == "samples")
     keep(data, weights)
 
-    whole: Precisions | AgainstRest
+    whole: Precisions | OneVsRest
     if data.is_one_column or average == "micro":
-        whole = Precisions(sole_contest(data, weights) if data.is_one_column else pooled(data, weights))
+        whole = Precisions(
+            single_binary_problem(data, weights) if data.is_one_column else pooled(data, weights)
+        )
     else:
-        whole = AgainstRest(data, weights, Precisions, AP, average, "precisions")
+        whole = OneVsRest(data, weights, Precisions, AP, average, "precisions")
 
     def explain() -> Iterator[Step]:
         yield from [positive_step(data)] if data.is_one_column else opening_steps(data, average)

@@ -21,17 +21,17 @@ from metrics_core.inputs.weights import read_weights
 from metrics_core.locales import labels as listed
 from metrics_core.metrics.labels.ratios import RECALL
 from metrics_core.metrics.probabilities.columns import positive_step
-from metrics_core.metrics.thresholds.contest import Contest, Sweep, sole_contest
+from metrics_core.metrics.thresholds.binary_problem import BinaryProblem, Sweep, single_binary_problem
 from metrics_core.render.steps import Notice, Step, arrays_table
 
 
 def _swept(
     y_true: ArrayLike, y_score: ArrayLike, pos_label: Any, sample_weight: ArrayLike
-) -> tuple[Scored, Contest, Sweep]:
+) -> tuple[Scored, BinaryProblem, Sweep]:
     true = read_single_labels(y_true, "y_true")
     data = read_sole_column(true, read_scores(y_score, "y_score"), "y_score", SCORE, pos_label)
-    contest = sole_contest(data, read_weights(sample_weight, data.rows, divides=False))
-    return data, contest, contest.sweep
+    binary_problem = single_binary_problem(data, read_weights(sample_weight, data.rows, divides=False))
+    return data, binary_problem, binary_problem.sweep
 
 
 Kept = Array | range
@@ -56,7 +56,7 @@ def _given_away(parts: Sequence[Node]) -> Iterator[Array]:
 def _returned(
     metric: str,
     data: Scored,
-    contest: Contest,
+    binary_problem: BinaryProblem,
     arrays: Mapping[str, tuple[Quantity, Kept]],
     steps: Callable[[], Iterator[Step]],
 ) -> Derivation:
@@ -68,7 +68,7 @@ def _returned(
         yield from steps()
 
     result = Bundle(list(picked.values()), table=lambda: arrays_table(picked), hand_over=_given_away)
-    return Derivation(metric, result, data.rows, explain, basis=contest)
+    return Derivation(metric, result, data.rows, explain, basis=binary_problem)
 
 
 def _turning(changes: Array, first: int = 0) -> Array:
@@ -99,7 +99,7 @@ def confusion_matrix_at_thresholds(
     y_true: ArrayLike, y_score: ArrayLike, *, pos_label: Any = None, sample_weight: ArrayLike = None
 ) -> Derivation:
     """TN, FP, FN and TP with each different score as the threshold, and those thresholds."""
-    data, contest, sweep = _swept(y_true, y_score, pos_label, sample_weight)
+    data, binary_problem, sweep = _swept(y_true, y_score, pos_label, sample_weight)
     counts = {
         "tns": sweep.tn,
         "fps": sweep.fp,
@@ -114,7 +114,7 @@ def confusion_matrix_at_thresholds(
         yield sweep.rates_step("unflagged", sweep.fn, sweep.tn)
 
     arrays = {name: (count, kept) for name, count in counts.items()}
-    return _returned("confusion_matrix_at_thresholds", data, contest, arrays, steps)
+    return _returned("confusion_matrix_at_thresholds", data, binary_problem, arrays, steps)
 
 
 def roc_curve(
@@ -127,18 +127,18 @@ def roc_curve(
 ) -> Derivation:
     """The false and true positive rates at each threshold, and those thresholds."""
     require_flag(drop_intermediate, "drop_intermediate")
-    data, contest, sweep = _swept(y_true, y_score, pos_label, sample_weight)
+    data, binary_problem, sweep = _swept(y_true, y_score, pos_label, sample_weight)
     kept: Kept = range(sweep.axis.size)
     if drop_intermediate and sweep.axis.size > 3:
         kept = _turning(np.concatenate([[True], _bends(sweep.fp.values()) | _bends(sweep.tp.values())]))
 
     def steps() -> Iterator[Step]:
         yield sweep.counting_step("tp", "fp")
-        yield sweep.rates_step("roc_rates", sweep.tpr, sweep.fpr, extra=tuple(contest.notices()))
+        yield sweep.rates_step("roc_rates", sweep.tpr, sweep.fpr, extra=tuple(binary_problem.notices()))
         yield _ending("roc", sweep, kept)
 
     arrays = {"fpr": (sweep.fpr, kept), "tpr": (sweep.tpr, kept), "thresholds": (sweep.thresholds, kept)}
-    return _returned("roc_curve", data, contest, arrays, steps)
+    return _returned("roc_curve", data, binary_problem, arrays, steps)
 
 
 def precision_recall_curve(
@@ -151,12 +151,12 @@ def precision_recall_curve(
 ) -> Derivation:
     """Precision and recall at each threshold from the lowest up, then a last point that has none."""
     require_flag(drop_intermediate, "drop_intermediate")
-    data, contest, sweep = _swept(y_true, y_score, pos_label, sample_weight)
+    data, binary_problem, sweep = _swept(y_true, y_score, pos_label, sample_weight)
     kept: Kept = range(sweep.axis.size - 1, -1, -1)
     if drop_intermediate:
         kept = np.append(_around_hits(sweep.tp.values(), first=1)[::-1], 0)
     notices = [Notice("nothing_flagged")]
-    if not contest.positives.total.values():
+    if not binary_problem.positives.total.values():
         is_start = Data(np.arange(sweep.axis.size) == 0, (sweep.axis,))
         sweep.recall = Where(is_start, Constant(0), unnamed(sweep.recall)).named(RECALL)
         notices.append(Notice("recall_without_positives"))
@@ -171,7 +171,7 @@ def precision_recall_curve(
         "recall": (sweep.recall, kept),
         "thresholds": (sweep.thresholds, kept[:-1]),
     }
-    return _returned("precision_recall_curve", data, contest, arrays, steps)
+    return _returned("precision_recall_curve", data, binary_problem, arrays, steps)
 
 
 def det_curve(
@@ -183,7 +183,7 @@ def det_curve(
 ) -> Derivation:
     """The false positive and false negative rates at each threshold that trades one for the other."""
     require_flag(drop_intermediate, "drop_intermediate")
-    data, contest, sweep = _swept(y_true, y_score, pos_label, sample_weight)
+    data, binary_problem, sweep = _swept(y_true, y_score, pos_label, sample_weight)
     present = data.names[: int(data.true.array.max()) + 1]
     if len(present) != 2:
         raise InputError("two_classes", "y_true", count=len(present), classes=listed(present))
@@ -198,8 +198,8 @@ def det_curve(
 
     def steps() -> Iterator[Step]:
         yield sweep.counting_step("fp", "fn")
-        yield sweep.rates_step("det_rates", sweep.fpr, sweep.fnr, extra=tuple(contest.notices()))
+        yield sweep.rates_step("det_rates", sweep.fpr, sweep.fnr, extra=tuple(binary_problem.notices()))
         yield _ending("det", sweep, kept, first, last)
 
     arrays = {"fpr": (sweep.fpr, kept), "fnr": (sweep.fnr, kept), "thresholds": (sweep.thresholds, kept)}
-    return _returned("det_curve", data, contest, arrays, steps)
+    return _returned("det_curve", data, binary_problem, arrays, steps)

@@ -45,12 +45,12 @@ from metrics_core.locales import Phrase
 from metrics_core.metrics.probabilities.columns import positive_step
 from metrics_core.metrics.row_means import weight_notices
 from metrics_core.metrics.thresholds.areas import AREA, STRIP, trapezoid
-from metrics_core.metrics.thresholds.contest import Contest, keep, sole_contest
-from metrics_core.metrics.thresholds.one_at_a_time import (
-    AgainstEach,
-    AgainstRest,
-    Judge,
-    Judged,
+from metrics_core.metrics.thresholds.binary_problem import BinaryProblem, keep, single_binary_problem
+from metrics_core.metrics.thresholds.multiclass import (
+    BinaryResult,
+    BinaryScorer,
+    OneVsOne,
+    OneVsRest,
     opening_steps,
     pooled,
 )
@@ -68,10 +68,10 @@ EDGE = Symbol("edge_height", "h", is_ratio=True)
 
 
 class Area:
-    """The area under one contest's curve, up to a false positive rate of `limit` if one is given."""
+    """The area under a binary problem's ROC curve, up to a false positive rate of `limit` if given."""
 
-    def __init__(self, contest: Contest, limit: Quantity | None = None) -> None:
-        sweep, owner = contest.sweep, contest.owner
+    def __init__(self, binary_problem: BinaryProblem, limit: Quantity | None = None) -> None:
+        sweep, owner = binary_problem.sweep, binary_problem.owner
         rates = sweep.fpr.values()
         is_wide = rates[1:] != rates[:-1]
         ends = np.flatnonzero(is_wide if limit is None else is_wide & (rates[:-1] < limit.values())) + 1
@@ -92,11 +92,11 @@ class Area:
 
 
 class Pairs:
-    """One contest's AUC: the share of (positive, negative) pairs that the scores put in order."""
+    """A binary problem's AUC: the share of (positive, negative) pairs that the scores put in order."""
 
-    def __init__(self, contest: Contest) -> None:
-        self.contest, owner = contest, contest.owner
-        positives, negatives = contest.positives, contest.negatives
+    def __init__(self, binary_problem: BinaryProblem) -> None:
+        self.binary_problem, owner = binary_problem, binary_problem.owner
+        positives, negatives = binary_problem.positives, binary_problem.negatives
         self.axis = positives.scores.axes[0]
         self.beaten = negatives.below(positives.scores).named(BEATEN.of(*owner))
         self.level = negatives.level_with(positives.scores).named(LEVEL.of(*owner))
@@ -110,16 +110,19 @@ class Pairs:
 
     def facts(self) -> dict[str, Quantity]:
         return {
-            "positives": self.contest.positives.total,
-            "negatives": self.contest.negatives.total,
+            "positives": self.binary_problem.positives.total,
+            "negatives": self.binary_problem.negatives.total,
             "ordered_pairs": self.ordered,
             "tied_pairs": self.tied,
         }
 
     def steps(self) -> Iterator[Step]:
-        contest, positives = self.contest, self.contest.positives
+        binary_problem, positives = self.binary_problem, self.binary_problem.positives
         yield Step(
-            "roc.sides", Lines(positives.total), Lines(contest.negatives.total), weights=contest.weighing
+            "roc.sides",
+            Lines(positives.total),
+            Lines(binary_problem.negatives.total),
+            weights=binary_problem.weighing,
         )
         columns = [column(heading("score"), positives.scores), count_column(heading("beaten"), self.beaten)]
         columns += [count_column(heading("level"), self.level)] * self.has_ties
@@ -130,49 +133,49 @@ class Pairs:
             Table(self.axis, heading(f"positive_{self.axis.kind}"), columns),
             Lines(self.ordered),
             *ties,
-            *weight_notices(contest.weights),
+            *weight_notices(binary_problem.weights),
             ties=Phrase("roc.pairs.ties") if ties else "",
-            weights="" if contest.weights is None else Phrase("roc.pairs.weights"),
+            weights="" if binary_problem.weights is None else Phrase("roc.pairs.weights"),
         )
         undefined = [Notice("auc_undefined")] * self.is_undefined
         yield Step("roc.share", Lines(self.score), *undefined, ties=Phrase("roc.share.ties") if ties else "")
         if not self.is_undefined:
-            yield from _curve_steps(contest)
-            area = Area(contest)
+            yield from _curve_steps(binary_problem)
+            area = Area(binary_problem)
             yield Step("roc.area", Lines(area.strips), Lines(area.total))
 
 
-def _curve_steps(contest: Contest) -> Iterator[Step]:
-    sweep = contest.sweep
+def _curve_steps(binary_problem: BinaryProblem) -> Iterator[Step]:
+    sweep = binary_problem.sweep
     yield sweep.counting_step("tp", "fp")
     yield sweep.rates_step("roc_rates", sweep.tpr, sweep.fpr)
 
 
 class PartOfCurve:
-    """One contest's area up to a false positive rate, rescaled so that guessing still scores a half."""
+    """The partial AUC up to a false positive rate, standardised so that guessing still scores a half."""
 
-    def __init__(self, contest: Contest, limit: Quantity) -> None:
-        self.contest, self.limit = contest, limit
-        sides = contest.positives.total, contest.negatives.total
+    def __init__(self, binary_problem: BinaryProblem, limit: Quantity) -> None:
+        self.binary_problem, self.limit = binary_problem, limit
+        sides = binary_problem.positives.total, binary_problem.negatives.total
         self.is_undefined = not all(side.values() for side in sides)
-        self.area = None if self.is_undefined else Area(contest, limit)
+        self.area = None if self.is_undefined else Area(binary_problem, limit)
         if self.area is None:
-            self.total: Quantity = Constant(math.nan, sides).named(AREA.of(*contest.owner))
+            self.total: Quantity = Constant(math.nan, sides).named(AREA.of(*binary_problem.owner))
             self.score: Quantity = Constant(math.nan, sides)
         else:
             self.total, guessing = self.area.total, square(limit) / 2
             self.score = (1 + (self.total - guessing) / (limit - guessing)) / 2
-        self.score.named(AUC.of(*contest.owner))
+        self.score.named(AUC.of(*binary_problem.owner))
 
     def facts(self) -> dict[str, Quantity]:
         return {
-            "positives": self.contest.positives.total,
-            "negatives": self.contest.negatives.total,
+            "positives": self.binary_problem.positives.total,
+            "negatives": self.binary_problem.negatives.total,
             "area": self.total,
         }
 
     def steps(self) -> Iterator[Step]:
-        yield from _curve_steps(self.contest)
+        yield from _curve_steps(self.binary_problem)
         if area := self.area:
             edge: list[Part] = [Phrase("roc.part.edge"), area.edge] if area.edge else []
             yield Step("roc.part", *edge, Lines(area.strips), Lines(area.total), limit=Cell(self.limit, {}))
@@ -197,7 +200,7 @@ def roc_auc_score(
     require_choice(average, "average", AVERAGES)
     require_choice(multi_class, "multi_class", MULTI_CLASS)
     limit = 1 if max_fpr is None else read_number(max_fpr, "max_fpr", lambda rate: 0 < rate <= 1, usual=1)
-    judge: Judge = Pairs if limit == 1 else partial(PartOfCurve, limit=Constant(limit).named(LIMIT))
+    scorer: BinaryScorer = Pairs if limit == 1 else partial(PartOfCurve, limit=Constant(limit).named(LIMIT))
     true, scores = read_labels(y_true, "y_true"), read_scores(y_score, "y_score")
     has_one_class = False
     if isinstance(true, Encoded) and len(true.classes) == 1 and scores.ndim == 1:
@@ -213,18 +216,18 @@ def roc_auc_score(
     weights = read_weights(sample_weight, data.rows, divides=average == "samples")
     keep(data, weights)
 
-    whole: Judged | AgainstEach | AgainstRest
+    whole: BinaryResult | OneVsOne | OneVsRest
     if data.is_one_column or average == "micro":
-        whole = judge(sole_contest(data, weights) if data.is_one_column else pooled(data, weights))
+        whole = scorer(single_binary_problem(data, weights) if data.is_one_column else pooled(data, weights))
     elif (
         multi_class == "ovo"
         and isinstance(data.true, Labels)
         and average
         and data.true.array.min() < data.true.array.max()
     ):
-        whole = AgainstEach(data, judge, AUC, average)
+        whole = OneVsOne(data, scorer, AUC, average)
     else:
-        whole = AgainstRest(data, weights, judge, AUC, average, "roc" if limit == 1 else "part")
+        whole = OneVsRest(data, weights, scorer, AUC, average, "roc" if limit == 1 else "part")
 
     def explain() -> Iterator[Step]:
         yield from [positive_step(data)] if has_one_class else opening_steps(data, average)

@@ -69,7 +69,7 @@ def _has_many_pairs(parts: Parts) -> bool:
 def _trapezoids(parts: Parts) -> Iterator[Change]:
     found = parts.derivation.basis
     if isinstance(found, Precisions) and not found.is_undefined:
-        sweep = found.contest.sweep
+        sweep = found.binary_problem.sweep
         ends = np.flatnonzero(np.diff(sweep.tp.values())) + 1
         strips = Axis("strip", "j", len(ends))
         left, right, *heights = [
@@ -82,14 +82,14 @@ def _trapezoids(parts: Parts) -> Iterator[Change]:
 
 def _every_threshold(parts: Parts) -> Iterator[Change]:
     if isinstance(found := parts.derivation.basis, Precisions):
-        sweep = found.contest.sweep
+        sweep = found.binary_problem.sweep
         is_score = Data(np.arange(sweep.axis.size) > 0, (sweep.axis,))
         yield {parts.score: Sum(sweep.precision, sweep.axis, is_score) / Constant(sweep.axis.size - 1)}
 
 
 def _roc_given(parts: Parts) -> Iterator[Change]:
     if isinstance(found := parts.derivation.basis, Precisions):
-        yield {parts.score: unnamed(Pairs(found.contest).score)}
+        yield {parts.score: unnamed(Pairs(found.binary_problem).score)}
 
 
 def _strips_as(parts: Parts, kind: str) -> Iterator[Change]:

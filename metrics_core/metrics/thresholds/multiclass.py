@@ -1,4 +1,4 @@
-"""Several classes or labels, scored as contests of two sides and then averaged."""
+"""Multiclass and multilabel scores, as averages over one-vs-rest or one-vs-one binary problems."""
 
 from __future__ import annotations
 
@@ -31,17 +31,17 @@ from metrics_core.inputs.scores import Scored
 from metrics_core.locales import Phrase
 from metrics_core.metrics.probabilities.columns import columns_step
 from metrics_core.metrics.row_means import row_mean_step, weight_notices
-from metrics_core.metrics.thresholds.contest import POSITIVES, Contest
+from metrics_core.metrics.thresholds.binary_problem import POSITIVES, BinaryProblem
 from metrics_core.render.steps import Lines, Part, Step, Table, column, heading, notice_where
 
 PAIR_MEAN = Symbol("pair_mean", "AUC", suffix="pair", is_ratio=True)
 PAIR_ROWS = Symbol("pair_rows", "n")
 
 
-class Judged(Protocol):
-    """One contest's `score`, and the `facts` that sum its working up, each under a heading."""
+class BinaryResult(Protocol):
+    """The `score` of one binary problem, and the `facts` that summarise its working, by heading."""
 
-    contest: Contest
+    binary_problem: BinaryProblem
     score: Quantity
 
     @property
@@ -52,30 +52,30 @@ class Judged(Protocol):
     def steps(self) -> Iterator[Step]: ...
 
 
-Judge = Callable[[Contest], Judged]
+BinaryScorer = Callable[[BinaryProblem], BinaryResult]
 
 
-def _indicated(scores: Quantity, true: Quantity, weights: Quantity | None, *owner: str) -> Contest:
-    return Contest(scores, true, equal(true, 0), weights, *owner)
+def _indicated(scores: Quantity, true: Quantity, weights: Quantity | None, *owner: str) -> BinaryProblem:
+    return BinaryProblem(scores, true, equal(true, 0), weights, *owner)
 
 
-def pooled(data: Scored, weights: Quantity | None) -> Contest:
-    """Every score of every row in one contest."""
+def pooled(data: Scored, weights: Quantity | None) -> BinaryProblem:
+    """The binary problem of the micro average, which pools every score of every row."""
     if not isinstance(data.true, Labels):
         return _indicated(data.scores, data.true, weights)
     classes = each_class(data.classes)
-    return Contest(data.scores, equal(data.true, classes), unequal(data.true, classes), weights)
+    return BinaryProblem(data.scores, equal(data.true, classes), unequal(data.true, classes), weights)
 
 
-def _against_rest(data: Scored, axis: Axis, position: int, weights: Quantity | None) -> Contest:
+def _one_vs_rest(data: Scored, axis: Axis, position: int, weights: Quantity | None) -> BinaryProblem:
     scores, name = Line(data.scores, axis, position), axis.name(position)
     if isinstance(data.true, Labels) and axis is data.rows:
         own, classes = Pick(data.true, axis, Data(np.asarray(position), ())), each_class(data.classes)
-        return Contest(scores, equal(classes, own), unequal(classes, own), None, name)
+        return BinaryProblem(scores, equal(classes, own), unequal(classes, own), None, name)
     if not isinstance(data.true, Labels):
         return _indicated(scores, Line(data.true, axis, position), weights, name)
     label = one_class(axis, position)
-    return Contest(scores, equal(data.true, label), unequal(data.true, label), weights, name)
+    return BinaryProblem(scores, equal(data.true, label), unequal(data.true, label), weights, name)
 
 
 def opening_steps(data: Scored, average: str | None) -> Iterator[Step]:
@@ -85,33 +85,35 @@ def opening_steps(data: Scored, average: str | None) -> Iterator[Step]:
         yield Step("contests.pool")
 
 
-def _summary(axis: Axis, judged: Sequence[Judged]) -> Table:
-    facts = [each.facts() for each in judged]
+def _summary(axis: Axis, results: Sequence[BinaryResult]) -> Table:
+    facts = [each.facts() for each in results]
     columns = [column(heading(title), Stack([each[title] for each in facts], axis)) for title in facts[0]]
     return Table(axis, heading(axis.kind), columns)
 
 
-class AgainstRest:
-    """Each class against all the others; or, for `average="samples"`, each row's labels among themselves."""
+class OneVsRest:
+    """The one-vs-rest average: a binary problem per class, or per row for `average="samples"`."""
 
     def __init__(
         self,
         data: Scored,
         weights: Quantity | None,
-        judge: Judge,
+        scorer: BinaryScorer,
         symbol: Symbol,
         average: str | None,
         words: str,
     ) -> None:
-        """`words` names the steps that say how each contest is scored."""
+        """`words` names the steps that say how each binary problem is scored."""
         by_row, self.words = average == "samples", words
         axis = self.axis = data.rows if by_row else data.classes
         self.average, self.symbol, self.weights = average, symbol, weights
-        self.judged = [
-            judge(_against_rest(data, axis, at, None if by_row else weights)) for at in range(axis.size)
+        self.results = [
+            scorer(_one_vs_rest(data, axis, at, None if by_row else weights)) for at in range(axis.size)
         ]
-        self.each = Stack([each.score for each in self.judged], axis).named(symbol)
-        self.positives = Stack([each.contest.positives.total for each in self.judged], axis).named(POSITIVES)
+        self.each = Stack([each.score for each in self.results], axis).named(symbol)
+        self.positives = Stack([each.binary_problem.positives.total for each in self.results], axis).named(
+            POSITIVES
+        )
         self.score: Quantity = self.each
         shares = weights if by_row else self.positives if average == "weighted" else None
         if shares is not None:
@@ -125,15 +127,15 @@ class AgainstRest:
 
     def steps(self) -> Iterator[Step]:
         axis, id = self.axis, self.words
-        is_undefined = np.array([each.is_undefined for each in self.judged])
+        is_undefined = np.array([each.is_undefined for each in self.results])
         one_sided = notice_where(f"{self.symbol.id}_one_sided", Data(is_undefined, (axis,)))
         scope = Phrase(f"contests.scope.{axis.kind}")
         yield Step(
             f"contests.{id}",
-            _summary(axis, self.judged),
+            _summary(axis, self.results),
             *weight_notices(None if self.average == "samples" else self.weights),
             scope=scope,
-            weights=self.judged[0].contest.weighing,
+            weights=self.results[0].binary_problem.weighing,
         )
         outcome = Phrase("outcomes.no_average") if self.average is None else ""
         yield Step(f"contests.{id}_scores", Lines(self.each), *one_sided, outcome=outcome)
@@ -145,36 +147,39 @@ class AgainstRest:
             )
 
 
-class AgainstEach:
-    """Every two classes of the truth against each other, once by each one's column of scores."""
+class OneVsOne:
+    """The one-vs-one average: a binary problem per ordered pair of the classes in the truth."""
 
-    def __init__(self, data: Scored, judge: Judge, symbol: Symbol, average: str) -> None:
+    def __init__(self, data: Scored, scorer: BinaryScorer, symbol: Symbol, average: str) -> None:
         classes, true, self.average = data.classes, data.true, average
         present = np.flatnonzero(np.bincount(true.array)).tolist()
         is_in = {c: equal(true, one_class(classes, c)) for c in present}
         pairs = list(combinations(present, 2))
-        bouts = [bout for pair in pairs for bout in (pair, pair[::-1])]
-        names = [f"{classes.name(a)} / {classes.name(b)}" for a, b in bouts]
-        self.judged = [
-            judge(Contest(Line(data.scores, classes, a), is_in[a], is_in[b], None, name))
-            for (a, b), name in zip(bouts, names, strict=True)
+        ordered_pairs = [ordered for pair in pairs for ordered in (pair, pair[::-1])]
+        names = [f"{classes.name(a)} / {classes.name(b)}" for a, b in ordered_pairs]
+        self.results = [
+            scorer(BinaryProblem(Line(data.scores, classes, a), is_in[a], is_in[b], None, name))
+            for (a, b), name in zip(ordered_pairs, names, strict=True)
         ]
         self.axis, axis = Axis.of_labels("bout", "c", names), Axis.of_labels("class_pair", "c", names[::2])
-        self.each = Stack([each.score for each in self.judged], self.axis).named(symbol)
-        there, back = [Pick(self.each, self.axis, Data(np.arange(n, len(bouts), 2), (axis,))) for n in (0, 1)]
+        self.each = Stack([each.score for each in self.results], self.axis).named(symbol)
+        there, back = [
+            Pick(self.each, self.axis, Data(np.arange(n, len(ordered_pairs), 2), (axis,))) for n in (0, 1)
+        ]
         self.means = ((there + back) / 2).named(PAIR_MEAN)
         self.sizes = None
         if average == "weighted":
-            contests = [each.contest for each in self.judged[::2]]
+            binary_problems = [each.binary_problem for each in self.results[::2]]
             sides = [
-                Stack([getattr(c, side).total for c in contests], axis) for side in ("positives", "negatives")
+                Stack([getattr(c, side).total for c in binary_problems], axis)
+                for side in ("positives", "negatives")
             ]
             self.sizes = (sides[0] + sides[1]).named(PAIR_ROWS)
         self.score: Quantity = mean(self.means, axis, self.sizes).named(replace(symbol, suffix="ovo"))
 
     def steps(self) -> Iterator[Step]:
         yield Step(
-            "contests.roc", _summary(self.axis, self.judged), scope=Phrase("contests.scope.bout"), weights=""
+            "contests.roc", _summary(self.axis, self.results), scope=Phrase("contests.scope.bout"), weights=""
         )
         yield Step("contests.roc_scores", Lines(self.each), outcome="")
         yield Step("contests.both_ways", Lines(self.means))

@@ -1,4 +1,4 @@
-"""Positive rows against negative rows, by one column of scores."""
+"""A binary classification problem on one column of scores, and its sweep over thresholds."""
 
 from __future__ import annotations
 
@@ -59,8 +59,8 @@ class Side:
         return CountVsThreshold(self.scores, "=", levels, self.weights)
 
 
-class Contest:
-    """`owner` names it among several, by its class, its two classes or its row."""
+class BinaryProblem:
+    """Scores split into positives and negatives. `owner` is the class, pair of classes or row it is for."""
 
     def __init__(
         self,
@@ -95,19 +95,26 @@ def keep(data: Scored, weights: Measurements | None) -> None:
         weights.own()
 
 
-def sole_contest(data: Scored, weights: Measurements | None) -> Contest:
+def single_binary_problem(data: Scored, weights: Measurements | None) -> BinaryProblem:
     keep(data, weights)
     positive = one_class(data.classes, data.positive)
-    return Contest(data.scores, equal(data.true, positive), unequal(data.true, positive), weights)
+    return BinaryProblem(data.scores, equal(data.true, positive), unequal(data.true, positive), weights)
 
 
 class Sweep:
     """The counts and rates at every threshold, from one that no row reaches down to the lowest score."""
 
-    def __init__(self, contest: Contest) -> None:
-        # The contest itself is not kept: it holds this sweep, and neither could be freed at once.
-        self.weights, self.weighing, owner = contest.weights, contest.weighing, contest.owner
-        positives, negatives = self.positives, self.negatives = contest.positives, contest.negatives
+    def __init__(self, binary_problem: BinaryProblem) -> None:
+        # The binary problem holds this sweep, so keeping it here would make a reference cycle.
+        self.weights, self.weighing, owner = (
+            binary_problem.weights,
+            binary_problem.weighing,
+            binary_problem.owner,
+        )
+        positives, negatives = self.positives, self.negatives = (
+            binary_problem.positives,
+            binary_problem.negatives,
+        )
         levels = self.thresholds = Thresholds(positives.counted, negatives.counted).named(
             THRESHOLD.of(*owner)
         )
