@@ -10,11 +10,12 @@ from metrics_core.locales import labels as listed
 from metrics_core.tables.arranging import arrange
 from metrics_core.tables.choices import reassigned
 from metrics_core.tables.class_names import ClassNames
+from metrics_core.tables.column_questions import without_guessed_counts
 from metrics_core.tables.confidence import prediction_beside
 from metrics_core.tables.derived import titles
 from metrics_core.tables.names import has_word, role_in
 from metrics_core.tables.parsed import Parsed
-from metrics_core.tables.questions import without_guessed_counts, without_idle_guesses
+from metrics_core.tables.questions import without_idle_guesses
 from metrics_core.tables.role import Kind, Role, RoleError, columns_of, title
 from metrics_core.tables.roles import proposed_roles, with_distinct_models
 from metrics_core.tables.samples import Sample, classes_of, has_fractions
