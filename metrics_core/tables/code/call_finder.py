@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
 
 from metrics_core.tables.code.expressions import FAILURES, Evaluator, computed, makes_object, name_of
@@ -29,6 +30,9 @@ class CallFinder:
         self.evaluator, self.program = evaluator, evaluator.program
         # The module that names with no import of their own come from.
         self.star_import = ""
+        # The call that each expression makes, and the expression and value that each variable was given.
+        self.made: dict[ast.AST, Call] = {}
+        self.assigned: dict[str, tuple[ast.AST, object]] = {}
 
     def find(self, node: ast.AST, is_certain: bool) -> None:
         if isinstance(node, ast.Lambda | ast.FunctionDef | ast.ClassDef):
@@ -40,7 +44,23 @@ class CallFinder:
             if not isinstance(child, ast.Constant):
                 self.find(child, is_certain)
         if isinstance(node, ast.Call) and len(self.program.calls) < _MOST_CALLS:
+            earlier = self.program.calls[-1:]
             self._record(node, is_certain)
+            if self.program.calls[-1:] != earlier and self.program.calls:
+                self.made[node] = self.program.calls[-1]
+        if (radicand := _radicand(node)) is not None:
+            self._take_root(radicand)
+
+    def _take_root(self, node: ast.AST) -> None:
+        """`sqrt(mean_squared_error(…))` is one call. A result that was given a name counts as well."""
+        calls = self.program.calls
+        if isinstance(node, ast.Name) and node.id in self.assigned:
+            source, value = self.assigned[node.id]
+            is_current = self.program.variables.get(node.id) is value
+            if is_current and source in self.made and len(calls) < _MOST_CALLS:
+                calls.append(replace(self.made[source], is_rooted=True))
+        elif calls and self.made.get(node) is calls[-1]:
+            calls[-1] = replace(calls[-1], is_rooted=True)
 
     def _find_within(
         self, node: ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp, is_certain: bool
@@ -122,6 +142,22 @@ class CallFinder:
         if method == "compute" and instance.maker.name in ("load", "load_metric", "combine"):
             # Hugging Face forgets its batches once they are scored.
             instance.batches = []
+
+
+def _radicand(node: ast.AST) -> ast.AST | None:
+    """What an expression takes the square root of."""
+    match node:
+        case ast.Call(ast.Name("sqrt") | ast.Attribute(_, "sqrt"), [inner]):
+            return inner
+        case ast.Call(ast.Attribute(inner, "sqrt"), []):
+            return inner
+        case ast.BinOp(inner, ast.Pow(), power) | ast.Call(
+            ast.Name("pow") | ast.Attribute(_, "pow" | "power"), [inner, power]
+        ):
+            match power:
+                case ast.Constant(0.5) | ast.BinOp(ast.Constant(1), ast.Div(), ast.Constant(2)):
+                    return inner
+    return None
 
 
 def _unknown_batch(node: ast.Call) -> Arguments:

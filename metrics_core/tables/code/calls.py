@@ -9,7 +9,7 @@ from metrics_core.inputs.errors import InputError
 from metrics_core.locales import Code
 from metrics_core.tables.code.expressions import FAILURES
 from metrics_core.tables.code.keras_calls import is_keras_name, keras_scorings
-from metrics_core.tables.code.scorings import Scoring
+from metrics_core.tables.code.scorings import Scoring, unsupported
 from metrics_core.tables.code.sklearn_calls import evaluate_scorings, sklearn_scorings
 from metrics_core.tables.code.torch_calls import (
     is_loss_name,
@@ -36,25 +36,44 @@ _TORCHMETRICS_KEYWORDS = {"task", "preds", "target", "num_classes", "num_labels"
 
 def scorings_of(program: Program, call: Call) -> list[Scoring] | InputError:
     """Empty if it is not a call to a known metric."""
-    library, is_certain = _library(call)
     try:
         with np.errstate(all="ignore"):
-            match library:
-                case "sklearn" if not call.instance:
-                    return sklearn_scorings(program, call)
-                case "evaluate" if call.instance:
-                    return evaluate_scorings(program, call)
-                case "torchmetrics":
-                    return torchmetrics_scorings(program, call, is_certain)
-                case "torch":
-                    return loss_scorings(program, call)
-                case "keras":
-                    return keras_scorings(program, call, is_certain)
+            scorings = _library_scorings(program, call)
+            return list(map(_rooted, scorings)) if call.is_rooted else scorings
     except InputError as error:
         return error
     except FAILURES:
         return refusal("unfit_call", function=Code(call.function.name))
+
+
+def _library_scorings(program: Program, call: Call) -> list[Scoring]:
+    library, is_certain = _library(call)
+    match library:
+        case "sklearn" if not call.instance:
+            return sklearn_scorings(program, call)
+        case "evaluate" if call.instance:
+            return evaluate_scorings(program, call)
+        case "torchmetrics":
+            return torchmetrics_scorings(program, call, is_certain)
+        case "torch":
+            return loss_scorings(program, call)
+        case "keras":
+            return keras_scorings(program, call, is_certain)
     return []
+
+
+def _rooted(scoring: Scoring) -> Scoring:
+    """The root of a mean over several outputs is not the mean of their roots, but that of all the cells."""
+    root, outputs = f"root_{scoring.metric}", scoring.options.get("multioutput", "uniform_average")
+    if root not in METRICS or not scoring.options.get("squared", True):
+        return scoring
+    if outputs == "uniform_average":
+        scoring.flatten()
+    elif outputs != "raw_values":
+        raise unsupported("sqrt", "multioutput", outputs)
+    scoring.options.pop("squared", None)
+    scoring.named_metric, scoring.metric = scoring.metric, root
+    return scoring
 
 
 def _library(call: Call) -> tuple[str, bool]:

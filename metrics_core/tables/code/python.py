@@ -202,6 +202,7 @@ class _Reader:
         }
         self.budget.spend(len(self.program.sources[name]))
         self.variables[name], self.storage[name] = value, storage
+        self.calls.assigned[name] = node, value
 
     def _storage_of(self, value: Any) -> dict[int, Any]:
         found, pending = {}, [value]

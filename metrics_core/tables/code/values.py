@@ -74,6 +74,8 @@ class Call:
     batches: Sequence[Arguments]
     instance: Instance | None = None
     method: str = ""
+    # The text takes the square root of its result.
+    is_rooted: bool = False
 
 
 class Budget:
