@@ -37,6 +37,7 @@ _SPSS = [
 _MODELS = re.compile(
     r"sv[mcr]|k?nn|rf|dt|nb|lr|logreg|logistic|regression|ridge|lasso|glm|gbm|gbdt|l(?:ight)?gbm?|xgb(?:oost)?"
     r"|(?:cat|ada)?boost(?:ing)?|bayes|forest|(?:decision_?)?tree|mlp|[cr]nn|lstm|(?:ro)?berta?|resnet\d*|bm25"
+    r"|s?arimax?|prophet|gru|transformer"
     r"|baseline|ensemble|network|k?means|dbscan|model|模型|决策树|随机森林|逻辑回归|支持向量机|神经网络"
 )
 _MODEL_PARTS = re.compile(

@@ -121,7 +121,7 @@ class _Proposal:
 
     def _class_score(self, n: int) -> Role | None:
         sample, found = self.samples[n], self.finder.split(self.names[n])
-        if not found or not sample.is_numeric:
+        if not found or not sample.is_numeric or n in self._numbered_by_pandas:
             return None
         label, around = found
         said = kinds(" ".join(around))
@@ -137,6 +137,16 @@ class _Proposal:
         is_named = not looks_numeric(label) and names_model(" ".join(around))
         is_whole = is_probability and (is_named or tuple(around) in self._distributions)
         return Role("score", self.model(around), label) if is_whole else None
+
+    @cached_property
+    def _numbered_by_pandas(self) -> set[int]:
+        """Columns called 0, 1, … for want of a name: a lone 0, or several that hold classes themselves."""
+        found = {n for n, name in enumerate(self.names) if name.isdecimal() and n not in self.truth}
+        is_lone = [self.names[n] for n in found] == ["0"]
+        are_classes = all(
+            self.samples[n].classes and self.samples[n].classes <= {*self.classes} for n in found
+        )
+        return found if is_lone or (are_classes and () not in self._distributions) else set()
 
     @cached_property
     def _distributions(self) -> set[tuple[str, ...]]:

@@ -14,6 +14,7 @@ def with_unnamed_predictions(clues: Clues, roles: list[Role]) -> list[Role]:
     (truth,) = columns_of(roles, "truth")
     if not columns_of(roles, "prediction", "score"):
         return _with_any_prediction(clues, roles, truth)
+    roles = _with_other_models(clues, roles, truth)
     if clues.wanted in ("relevance", "numbers") or not clues.samples[truth].classes:
         return roles
     return _with_predictions_of_scores(clues, roles, truth)
@@ -50,6 +51,19 @@ def _with_any_prediction(clues: Clues, roles: list[Role], truth: int) -> list[Ro
         n = candidates[0]
         is_clear = alike == [n] and _is_called_label(clues, truth, n) and clues.samples[n].has_named_classes
         roles[n] = Role(_unnamed_kind(clues, truth, n), is_guess=not is_clear)
+    return roles
+
+
+def _with_other_models(clues: Clues, roles: list[Role], truth: int) -> list[Role]:
+    """Beside `rf_pred`, a column called `svm` holds another model's predictions."""
+    predicted = columns_of(roles, "prediction")
+    if clues.taken or not predicted or not all(roles[n].model for n in predicted):
+        return roles
+    known = {role.model for role in roles}
+    for n in clues.lookalikes(truth, columns_of(roles, "ignore")):
+        is_model = clues.named[n] is None and names_model(clues.names[n]) and clues.own(n) not in known
+        if is_model and _unnamed_kind(clues, truth, n) == "prediction":
+            roles[n] = Role("prediction", clues.own(n))
     return roles
 
 
