@@ -40,7 +40,7 @@ def arrange(parsed: Parsed, wanted: str = "") -> Parsed:
         return parsed
     parsed = with_true_vectors(_renamed(parsed), wanted)
     if wanted != "numbers":
-        parsed = with_label_sets(parsed)
+        parsed = with_label_sets(parsed, wanted)
     parsed = with_output_vectors(parsed)
     if wanted not in ("numbers", "relevance"):
         parsed = with_one_hot_classes(parsed)

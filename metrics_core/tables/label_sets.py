@@ -107,13 +107,49 @@ def _separator_in(true: Sequence[str], texts: Sequence[str]) -> tuple[str | None
     return None, True
 
 
-def with_label_sets(parsed: Parsed) -> Parsed:
+def _with_commas(parsed: Parsed, used: Sequence[int], wanted: str) -> Parsed:
+    """Undoes the reading of `1,2` as 1.2, where the cells are sets of numbered classes or may well be."""
+    table, roles = table_in(parsed), list(parsed.roles)
+    truth, notes = roles[used[0]], [note for note in table.notes if note.key != "files.note.decimal_comma"]
+    is_open = truth.separator is None and wanted == "classes"
+    if len(notes) == len(table.notes) or not (is_open or truth.separator == ","):
+        return parsed
+    cells = [
+        re.split("[.,]", text) for n in used for text in table.columns[n].first_distinct(_JUDGED) if text
+    ]
+    if is_open and not (Sample(table.columns[used[0]]).has_fractions and _are_numbered_sets(cells)):
+        return parsed
+    # No number has two commas.
+    roles[used[0]] = replace(truth, separator=",", is_guess=is_open and max(map(len, cells)) < 3)
+    if roles[used[0]].is_guess:
+        return replace(parsed, roles=roles)
+    columns = list(table.columns)
+    for n in used:
+        texts, codes = columns[n].distinct()
+        columns[n] = Column.of_codes([text.replace(".", ",") for text in texts], codes)
+    has_decimals = any(Sample(column).has_fractions for n, column in enumerate(columns) if n not in used)
+    table = replace(table, columns=columns, notes=table.notes if has_decimals else notes)
+    return replace(parsed, content=table, roles=roles)
+
+
+def _are_numbered_sets(cells: Sequence[Sequence[str]]) -> bool:
+    """Whether each cell has distinct whole numbers, and one that follows a comma also starts a cell."""
+    are_whole = all(re.fullmatch(r"0|[1-9]\d*", piece) for cell in cells for piece in cell)
+    recurs = not {cell[0] for cell in cells}.isdisjoint(piece for cell in cells for piece in cell[1:])
+    return are_whole and recurs and all(len(set(cell)) == len(cell) for cell in cells)
+
+
+def with_label_sets(parsed: Parsed, wanted: str = "") -> Parsed:
     """Where the cells leave it open whether they are label sets, the truth is marked as a guess."""
     table, roles = table_in(parsed), parsed.roles
     used = [*columns_of(roles, "truth"), *columns_of(roles, "prediction")]
     if len(columns_of(roles, "truth")) != 1 or any(roles[n].is_guess for n in used):
         return parsed
     if not columns_of(roles, "prediction", "score") and not roles[used[0]].separator:
+        return parsed
+    parsed = _with_commas(parsed, used, wanted)
+    table, roles = table_in(parsed), parsed.roles
+    if roles[used[0]].is_guess:
         return parsed
     separator, sample = roles[used[0]].separator, Sample(table.columns[used[0]])
     is_measured = sample.is_measured or (sample.is_numeric and not sample.repeats and len(table) > 200)

@@ -6,6 +6,7 @@ import shlex
 from collections.abc import Sequence
 from dataclasses import replace
 
+from metrics_core.inputs.typed import looks_numeric
 from metrics_core.locales import Label, Phrase
 from metrics_core.locales import labels as listed
 from metrics_core.tables.arranging import renames_phrase
@@ -21,6 +22,9 @@ def separator_question(asker: Asker, truth: int) -> Question:
     separator = asker.roles[truth].separator or ""
     used = [truth, *columns_of(asker.roles, "prediction")]
     cells = ((n, text) for n in used for text in asker.table.columns[n].distinct()[0])
+    if separator == ",":
+        # The file's 1,2 has been read as 1.2.
+        cells = ((n, text.replace(".", ",") if looks_numeric(text) else text) for n, text in cells)
     n, text = next((cell for cell in cells if separator in cell[1]), (truth, asker.table.columns[truth][0]))
     answers = [
         Answer(

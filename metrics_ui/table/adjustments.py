@@ -50,7 +50,8 @@ def adjusted(dataset: Dataset, event: Event, wanted: str = "") -> Dataset:
 def _with_roles(dataset: Dataset, parsed: Parsed, wanted: str) -> Dataset:
     # Only a choice among classes, clusters and measurements depends on which column is the truth.
     is_same_truth = [n for n, role in enumerate(parsed.roles) if role.kind == "truth"] == dataset.truth
-    is_kept = is_same_truth or dataset.kind not in VALUE_KINDS
+    is_split = any(role.separator for role in parsed.roles)
+    is_kept = (is_same_truth and not is_split) or dataset.kind not in VALUE_KINDS
     arranged = arrange(replace(parsed, kind=dataset.kind if is_kept else ""), wanted)
     return replace(with_content(dataset, arranged, wanted), edited_on="")
 
