@@ -31,6 +31,8 @@ from metrics_ui.table.spelling import class_name
 from metrics_ui.table.view import TableView
 
 _PROBLEMS_SHOWN = 5
+_HALVES_OF_A_RUN = ("roles.ask.only_run", "roles.ask.only_qrels")
+_NOT_ABOUT_COLUMNS = ("data.unfit.no_rows", "data.unfit.no_threshold", "data.unfit.clusters")
 
 
 def explain(given: Namespace) -> int:
@@ -160,7 +162,9 @@ def _sentences(problem: Problem, dataset: Dataset | None = None, is_question: bo
                 text=fix.text,
             )
         )
-    if dataset and not answers and not dataset.counts:
+    if problem.phrase.key in _HALVES_OF_A_RUN:
+        said.append(Phrase("command.hint.run"))
+    elif dataset and not answers and not dataset.counts and problem.phrase.key not in _NOT_ABOUT_COLUMNS:
         id = "second_file" if is_question else "columns"
         said.append(Phrase(f"command.hint.{id}", names=column_names(dataset.table)))
     return said

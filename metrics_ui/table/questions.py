@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from metrics_core.catalog import Metric
 from metrics_core.locales import Label, Listing, Phrase
 from metrics_core.locales import labels as listed
+from metrics_core.tables.derived import is_reshaped
 from metrics_core.tables.questions import role_question
 from metrics_core.tables.roles import has_fractions, is_numeric
 from metrics_core.tables.suspect_rows import SuspectRow, suspect_rows
@@ -30,6 +31,12 @@ def column_flag(dataset: Dataset, column: int) -> str:
     """A column as the command line names it."""
     name = dataset.table.names[column]
     return name if name and "," not in name and dataset.table.names.count(name) == 1 else str(column + 1)
+
+
+def _source_flag(dataset: Dataset, column: int) -> str:
+    """The file's own column, for one that was spread out from it as `name: label`."""
+    source, mark, _ = dataset.title(column).partition(": ")
+    return source if mark and is_reshaped(dataset.table) else column_flag(dataset, column)
 
 
 def require_roles(dataset: Dataset, metric: Metric | None = None) -> None:
@@ -82,7 +89,7 @@ def only_model(dataset: Dataset, names: Sequence[str], needs_scores: bool) -> st
     for name in names[:_MOST_ANSWERS]:
         model = dataset.models[name]
         columns = model.scores if needs_scores or not model.predictions else model.predictions
-        flags = flag("pred", ",".join(column_flag(dataset, n) for n in columns))
+        flags = flag("pred", ",".join(dict.fromkeys(_source_flag(dataset, n) for n in columns)))
         fixes.append(Fix(model_name(name), answer(dataset, "choose_model", text=name), flags))
     shown = Listing("plain", [fix.text for fix in fixes], len(names))
     raise OpenQuestion(Phrase("data.ask.model", names=shown), [*fixes, _COMPARE])
