@@ -24,8 +24,8 @@ from metrics_core.locales import Code, Label
 from metrics_core.render import text
 from metrics_core.render.document import Composer, Document
 from metrics_core.render.numerals import score_text
-from metrics_core.render.pen import Desk
 from metrics_core.render.steps import Lines, Notice, Step, Table, given_table
+from metrics_core.render.writer import RenderContext
 
 _QUICKLY_REWORKED_ROWS = 200
 
@@ -219,10 +219,10 @@ class Derivation:
     def composer(self, lang: str = "en", row: int | None = None) -> Composer:
         """A writer whose shortened working includes a row, and the classes and cells it falls in."""
         if row is None:
-            return Composer(lang, Desk())
+            return Composer(lang, RenderContext())
         if not isinstance(row, Integral) or not 1 <= row <= self.rows.size:
             raise InputError("no_such_row", "row", value=shown(row), rows=self.rows.size)
-        return Composer(lang, Desk(places_of(self.rows, row - 1, self.quantities)))
+        return Composer(lang, RenderContext(places_of(self.rows, row - 1, self.quantities)))
 
     @property
     def answer(self) -> Sequence[Node] | Table:

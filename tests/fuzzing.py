@@ -142,7 +142,7 @@ def answers(rng):
     working = visit.metric_page(visit.page).working
     with suppress(mc.InputError):
         mc.diagnose(working.derivation, text)
-    for key in working.derivation.cells[0].key, *rng.sample(list(working.desk.cells), 2):
+    for key in working.derivation.cells[0].key, *rng.sample(list(working.context.cells), 2):
         visit.handle(
             {"do": "blank", "cell": key, "text": rng.choice((text, short(rng)))},
             visit.metric_page(visit.page),

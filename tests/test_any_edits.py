@@ -33,7 +33,7 @@ def random_event(rng, study):
         *[fix.event for problem in study.editor.reading.problems[:1] for fix in problem.fixes],
     ]
     if study.working:
-        keys = list(study.working.desk.cells)
+        keys = list(study.working.context.cells)
         events += [
             {"do": "trace", "cell": rng.choice(keys), "depth": rng.randrange(2)},
             {"do": "trace_row", "row": row},

@@ -19,8 +19,8 @@ from metrics_core.practice.dice import Dice
 from metrics_core.practice.makers import MAKERS
 from metrics_core.practice.mistakes import MISTAKES
 from metrics_core.render.equations import equation
-from metrics_core.render.pen import Desk
 from metrics_core.render.text import equation_text
+from metrics_core.render.writer import RenderContext
 
 pytestmark = pytest.mark.filterwarnings("ignore:::sklearn", "ignore::UserWarning")
 
@@ -86,7 +86,7 @@ def test_a_convention_is_named_as_one_and_shown_where_it_departs():
         finding.departure().step == 3 and "课" not in finding.describe() and "教材" in finding.describe("zh")
     )
     (slip,) = mc.diagnose(SPAM, 0.094)
-    wrong = equation_text(equation(slip.departure().wrong, Desk()), "en")
+    wrong = equation_text(equation(slip.departure().wrong, RenderContext()), "en")
     assert not slip.is_convention and wrong.endswith("= (−ln(0.9))/ln(10) ≈ 0.1054/2.3026 ≈ 0.0458")
 
 
@@ -122,7 +122,7 @@ def test_every_mistake_has_true_lines_and_words_on_any_data(scorer):
                 departure = finding.departure()
                 right, wrong = [cell.quantity.number(cell.at) for cell in (departure.right, departure.wrong)]
                 assert right != wrong and 1 <= departure.step <= len(derivation.steps)
-                text = equation_text(equation(departure.wrong, Desk()), "en")
+                text = equation_text(equation(departure.wrong, RenderContext()), "en")
                 assert "[" in text.partition(" = ")[2][:6] or check_line(text) >= 0
 
 

@@ -17,7 +17,7 @@ def lines_of_row(derivation, row):
     composer.document(derivation.metric, derivation.answer, derivation.steps)
     return [
         key
-        for key, cell in composer.desk.cells.items()
+        for key, cell in composer.context.cells.items()
         if cell.quantity.symbol
         and not isinstance(cell.quantity, Data)
         and takes_part(cell, derivation.rows, row)

@@ -62,11 +62,11 @@ def test_only_the_cells_that_were_read_are_lit():
 
 def every_cell(working):
     """Open each number, and each number in what opens."""
-    desk, done = working.desk, set()
-    while waiting := desk.cells.keys() - done:
+    context, done = working.context, set()
+    while waiting := context.cells.keys() - done:
         for key in waiting:
             done.add(key)
-            yield desk.cells[key], equation(desk.cells[key], desk)
+            yield context.cells[key], equation(context.cells[key], context)
 
 
 def check_everything_opens(derivation):

@@ -12,7 +12,7 @@ import numpy as np
 from metrics_core.engine import exact, rules
 from metrics_core.engine.axes import NARROW, Position, merged
 from metrics_core.engine.exact import Real
-from metrics_core.engine.node import Array, Block, Node, Pen
+from metrics_core.engine.node import Array, Block, Node, NotationWriter
 from metrics_core.engine.notation import Math, Number, Undefined, infix
 from metrics_core.engine.rules import Rule
 
@@ -79,7 +79,7 @@ class Constant(Quantity):
     def work_exactly(self, at: Position) -> Real:
         return exact.as_typed(float(self.value))
 
-    def write(self, pen: Pen, at: Position) -> Math:
+    def write(self, writer: NotationWriter, at: Position) -> Math:
         digits = str(self.value).replace("e+", "e")
         return Number(digits) if math.isfinite(self.value) else Undefined.of(self.value)
 
@@ -124,8 +124,8 @@ class Apply(Quantity):
             return super().work_exactly(at)
         return self.rule.on_fractions(*[operand.exact(at) for operand in self.operands])
 
-    def write(self, pen: Pen, at: Position) -> Math:
-        return self.rule.notation(*[pen.operand(operand, at) for operand in self.operands])
+    def write(self, writer: NotationWriter, at: Position) -> Math:
+        return self.rule.notation(*[writer.operand(operand, at) for operand in self.operands])
 
 
 class Divide(Apply):
@@ -186,8 +186,8 @@ class Skill(Divide):
             return exact.as_typed(float(self.on_both if loss == 0 else self.on_zero or 0))
         return exact.difference(baseline, loss) / baseline
 
-    def write(self, pen: Pen, at: Position) -> Math:
-        return infix("−", Number("1"), super().write(pen, at))
+    def write(self, writer: NotationWriter, at: Position) -> Math:
+        return infix("−", Number("1"), super().write(writer, at))
 
 
 class NextPower(Apply):

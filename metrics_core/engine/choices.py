@@ -10,7 +10,7 @@ import numpy as np
 from metrics_core.engine.arithmetic import Quantity
 from metrics_core.engine.axes import Axes, Axis, Position, merged, without
 from metrics_core.engine.exact import Real
-from metrics_core.engine.node import Array, Block, Cell, Node, Pen, narrowed
+from metrics_core.engine.node import Array, Block, Cell, Node, NotationWriter, narrowed
 from metrics_core.engine.notation import Math
 
 
@@ -31,11 +31,11 @@ class Choice(Quantity):
         """The axes along which the choice differs."""
         return self.axes
 
-    def write(self, pen: Pen, at: Position) -> Math:
+    def write(self, writer: NotationWriter, at: Position) -> Math:
         if any(axis not in at for axis in self.deciding):
-            return pen.operand(self.operands[0], at)
+            return writer.operand(self.operands[0], at)
         cell = self.chosen(at)
-        return pen.operand(cell.quantity, cell.at)
+        return writer.operand(cell.quantity, cell.at)
 
 
 class Same(Choice):

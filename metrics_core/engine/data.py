@@ -9,7 +9,7 @@ import numpy as np
 from metrics_core.engine.arithmetic import Quantity
 from metrics_core.engine.axes import NARROW, Axes, Axis, Position
 from metrics_core.engine.exact import Real, as_typed
-from metrics_core.engine.node import Array, Block, Node, Pen, graph
+from metrics_core.engine.node import Array, Block, Node, NotationWriter, graph
 from metrics_core.engine.notation import Math, Number, Words
 
 # Some linear algebra libraries round a dot product by where its operands lie in memory.
@@ -35,7 +35,7 @@ class Data(Quantity):
     def values(self, block: Block | None = None) -> Array:
         return self.kernel(None) if block is None or not self.is_recipe else Node.values(self, block)
 
-    def write(self, pen: Pen, at: Position) -> Math:
+    def write(self, writer: NotationWriter, at: Position) -> Math:
         return Number(str(Fraction(self.exact(at))))
 
 
@@ -51,7 +51,7 @@ class Labels(Data):
         self.operands = sources
         self.classes = classes
 
-    def write(self, pen: Pen, at: Position) -> Math:
+    def write(self, writer: NotationWriter, at: Position) -> Math:
         return Words(self.classes.name(int(self.number(at))))
 
 

@@ -11,7 +11,7 @@ from metrics_core.engine.arithmetic import Quantity, sqrt, square
 from metrics_core.engine.axes import Axis, Position
 from metrics_core.engine.data import Data, Labels
 from metrics_core.engine.exact import Real
-from metrics_core.engine.node import Array, Block, Node, Pen
+from metrics_core.engine.node import Array, Block, Node, NotationWriter
 from metrics_core.engine.notation import Math
 from metrics_core.engine.sums import Sum, Tally
 from metrics_core.engine.windows import Line
@@ -64,8 +64,8 @@ class Distance(Quantity):
             return self.exact(dict(zip(self.axes, (second, first), strict=True)))
         return self._formula(at).exact({})
 
-    def write(self, pen: Pen, at: Position) -> Math:
-        return self._formula(at).write(pen, {})
+    def write(self, writer: NotationWriter, at: Position) -> Math:
+        return self._formula(at).write(writer, {})
 
     def reads(self, wanted: Array) -> Iterable[tuple[Node, Array]]:
         rows: Array = np.any(wanted, axis=0) | np.any(wanted, axis=1)

@@ -14,7 +14,7 @@ from metrics_core.engine.axes import BLOCK_CELLS, Axis, Position
 from metrics_core.engine.choices import Pick
 from metrics_core.engine.data import Data
 from metrics_core.engine.exact import Real
-from metrics_core.engine.node import Array, Block, Node, Pen, Symbol
+from metrics_core.engine.node import Array, Block, Node, NotationWriter, Symbol
 from metrics_core.engine.notation import Form, Math, Over, infix
 from metrics_core.engine.sums import Sum
 
@@ -46,8 +46,8 @@ class HypergeometricPmf(Quantity):
             return super().work_exactly(at)
         return Fraction(math.comb(a, k) * math.comb(n - a, b - k), math.comb(n, b))
 
-    def write(self, pen: Pen, at: Position) -> Math:
-        k, a, b, n = [pen.operand(operand, at) for operand in self.operands]
+    def write(self, writer: NotationWriter, at: Position) -> Math:
+        k, a, b, n = [writer.operand(operand, at) for operand in self.operands]
         ways = infix("·", Form("choose", (a, k)), Form("choose", (infix("−", n, a), infix("−", b, k))))
         return Over(ways, Form("choose", (n, b)))
 
@@ -115,9 +115,9 @@ class ExpectedOverOverlap(Quantity):
     def work_exactly(self, at: Position) -> Real:
         return self.number(at)
 
-    def write(self, pen: Pen, at: Position) -> Math:
+    def write(self, writer: NotationWriter, at: Position) -> Math:
         found = self.distribution(at[self.axes[0]])
-        return found.mean.write(pen, {found.pairs: 0})
+        return found.mean.write(writer, {found.pairs: 0})
 
 
 def _likely_overlaps(a: Array, b: Array, n: int) -> tuple[Array, Array]:

@@ -47,7 +47,7 @@ class Block:
         self.worked: dict[Node, Array] = {}
 
 
-class Pen(Protocol):
+class NotationWriter(Protocol):
     """Writes operands for an operation's notation, as symbols or as numbers."""
 
     @property
@@ -83,7 +83,7 @@ class Node:
         value = self.number(at)
         return value if isinstance(value, float) else Fraction(value)
 
-    def write(self, pen: Pen, at: Position) -> Math:
+    def write(self, writer: NotationWriter, at: Position) -> Math:
         """The notation of one cell in terms of its operands."""
         raise NotImplementedError
 

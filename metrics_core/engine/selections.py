@@ -13,7 +13,7 @@ from metrics_core.engine.arithmetic import Quantity
 from metrics_core.engine.axes import Axis, Position
 from metrics_core.engine.data import Data
 from metrics_core.engine.exact import Real
-from metrics_core.engine.node import Array, Block, Node, Pen, narrowed, widened
+from metrics_core.engine.node import Array, Block, Node, NotationWriter, narrowed, widened
 from metrics_core.engine.notation import Form, Math, Number, Over, infix
 from metrics_core.engine.sums import Fold
 
@@ -39,8 +39,8 @@ class Selection(Fold):
                 read[member, *index] = True
         return [(term, read)]
 
-    def write(self, pen: Pen, at: Position) -> Math:
-        middle = [pen.operand(self.operands[0], {**at, self.over: row}) for row in self.selected(at)]
+    def write(self, writer: NotationWriter, at: Position) -> Math:
+        middle = [writer.operand(self.operands[0], {**at, self.over: row}) for row in self.selected(at)]
         return middle[0] if len(middle) == 1 else Over(infix("+", *middle), Number("2"))
 
 
@@ -89,8 +89,8 @@ class Largest(Selection):
             for part in self.operands
         ]
 
-    def write(self, pen: Pen, at: Position) -> Math:
-        terms = self.terms(pen, at, keep=self.selected(at))
+    def write(self, writer: NotationWriter, at: Position) -> Math:
+        terms = self.terms(writer, at, keep=self.selected(at))
         return Number("0") if not terms else terms[0] if len(terms) == 1 else Form(self._name, tuple(terms))
 
 

@@ -14,7 +14,7 @@ from metrics_core.engine.axes import Axes, Axis, Position, merged, without
 from metrics_core.engine.data import Labels
 from metrics_core.engine.exact import Real, bounded
 from metrics_core.engine.long_sums import long_total
-from metrics_core.engine.node import Array, Block, Node, Pen, Symbol, graph, narrowed, widened
+from metrics_core.engine.node import Array, Block, Node, NotationWriter, Symbol, graph, narrowed, widened
 from metrics_core.engine.notation import PRODUCT, Counted, Form, Gap, Math, Name, Number, grouped, infix
 
 # Past this many cells a sum is not reworked in fractions.
@@ -80,10 +80,10 @@ class Fold(Quantity):
         is_kept = self.where is None or self.where.number(place)
         return bool(is_kept and (self.by is None or self.by.number(place) == at[self.by.classes]))
 
-    def terms(self, pen: Pen, at: Position, keep: Sequence[int] = ()) -> list[Math]:
+    def terms(self, writer: NotationWriter, at: Position, keep: Sequence[int] = ()) -> list[Math]:
         return [
-            member if isinstance(member, Gap) else pen.operand(self.operands[0], {**at, self.over: member})
-            for member in pen.shown(self.over, self.members(at), keep)
+            member if isinstance(member, Gap) else writer.operand(self.operands[0], {**at, self.over: member})
+            for member in writer.shown(self.over, self.members(at), keep)
         ]
 
 
@@ -105,7 +105,7 @@ class Count(Fold):
         pairs += self.where.values(block)
         return np.bincount(pairs, minlength=2 * size)[1::2]
 
-    def write(self, pen: Pen, at: Position) -> Math:
+    def write(self, writer: NotationWriter, at: Position) -> Math:
         members = self.members(at)
         return Counted(self.over.listing(members)) if len(members) else Number("0")
 
@@ -161,17 +161,17 @@ class Sum(Fold):
         behind = [math.prod(node.shape) for node in graph(self.operands[0]) if self.over in node.axes]
         return max([math.prod(axis.size for axis in self.inner), *behind])
 
-    def write(self, pen: Pen, at: Position) -> Math:
+    def write(self, writer: NotationWriter, at: Position) -> Math:
         term = self.operands[0]
         is_whole_axis = self.where is None and self.by is None
         is_simple = term.symbol is not None or all(operand.symbol for operand in term.operands)
         is_short = is_simple and self.over.size <= (
             _SPELLED_OUT_TERMS if term.symbol else _SPELLED_OUT_PRODUCTS
         )
-        if pen.symbolic and is_whole_axis and not is_short:
-            general = pen.operand(term, {axis: at[axis] for axis in self.axes})
+        if writer.symbolic and is_whole_axis and not is_short:
+            general = writer.operand(term, {axis: at[axis] for axis in self.axes})
             return Form("sigma", (Name(self.over.letter), grouped(general, PRODUCT)))
-        terms = self.terms(pen, at)
+        terms = self.terms(writer, at)
         return infix("+", *terms) if terms else Number("0")
 
 
@@ -185,12 +185,14 @@ class Tally(Sum):
         self.inner, self.over, self.amounts = (*axes, over), over, amounts
         self.where = self.by = None
 
-    def write(self, pen: Pen, at: Position) -> Math:
+    def write(self, writer: NotationWriter, at: Position) -> Math:
         members = self.members(at)
         if not len(members):
             return Number("0")
         return (
-            Counted(self.over.listing(members)) if self.amounts is None else infix("+", *self.terms(pen, at))
+            Counted(self.over.listing(members))
+            if self.amounts is None
+            else infix("+", *self.terms(writer, at))
         )
 
 
@@ -210,10 +212,10 @@ class RunningSum(Quantity):
         terms = (self.operands[0].exact({axis: earlier}) for earlier in range(at[axis] + 1))
         return sum(terms, Fraction(0))
 
-    def write(self, pen: Pen, at: Position) -> Math:
+    def write(self, writer: NotationWriter, at: Position) -> Math:
         axis = self.axes[0]
-        term = pen.operand(self.operands[0], at)
-        return infix("+", pen.operand(self, {axis: at[axis] - 1}), term) if at[axis] else term
+        term = writer.operand(self.operands[0], at)
+        return infix("+", writer.operand(self, {axis: at[axis] - 1}), term) if at[axis] else term
 
     def reads(self, wanted: Array) -> Iterable[tuple[Node, Array]]:
         return [(self.operands[0], np.logical_or.accumulate(wanted[::-1])[::-1])]

@@ -9,7 +9,7 @@ import numpy as np
 from metrics_core.engine.axes import Axis, Position, without
 from metrics_core.engine.choices import Choice
 from metrics_core.engine.data import Data
-from metrics_core.engine.node import Array, Block, Cell, Node, Pen
+from metrics_core.engine.node import Array, Block, Cell, Node, NotationWriter
 from metrics_core.engine.notation import Math
 
 
@@ -45,8 +45,8 @@ class Line(Window):
     def chosen(self, at: Position) -> Cell:
         return Cell(self.operands[0], {**at, self.along: self.position})
 
-    def write(self, pen: Pen, at: Position) -> Math:
-        return pen.operand(self.operands[0], self.chosen(at).at)
+    def write(self, writer: NotationWriter, at: Position) -> Math:
+        return writer.operand(self.operands[0], self.chosen(at).at)
 
 
 class Run(Window):

@@ -64,7 +64,7 @@ class Finding:
         seen, last = 0, len(self.right.steps)
         for number, step in enumerate(self.right.steps, start=1):
             composer.section(step)
-            cells = list(composer.desk.cells.values())
+            cells = list(composer.context.cells.values())
             for cell in cells[seen:]:
                 twin = _twin(cell, twins.get(_identity(cell.quantity))) if cell.quantity.symbol else None
                 if twin and _differ(cell.quantity.number(cell.at), twin.quantity.number(twin.at)):

@@ -10,8 +10,8 @@ from metrics_core.practice.answers import finest_unit
 from metrics_core.practice.problems import Problem
 from metrics_core.practice.worksheets import Worksheet, distinct_mistakes
 from metrics_core.render.document import Composer, Grid
-from metrics_core.render.pen import Desk
 from metrics_core.render.text import block_lines, entry_text, prose_text
+from metrics_core.render.writer import RenderContext
 
 
 def _text(parent: Element, tag: str, text: str, **attributes: str) -> Element:
@@ -27,7 +27,7 @@ def _paragraph(key: str, lang: str) -> str:
 def _question_html(problem: Problem, lang: str) -> str:
     """Plain paragraphs and a table, since Moodle may strip styles and MathML."""
     parts = []
-    for block in Composer(lang, Desk()).blocks(problem.statement()):
+    for block in Composer(lang, RenderContext()).blocks(problem.statement()):
         if isinstance(block, Grid):
             head = "".join(
                 f"<th>{escape(prose_text(h, lang, quote_labels=False))}</th>" for h in block.flat_headings()

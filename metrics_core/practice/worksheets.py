@@ -22,8 +22,8 @@ from metrics_core.practice.rounding import half_up
 from metrics_core.render import html
 from metrics_core.render.document import Composer
 from metrics_core.render.mathml import mathml
-from metrics_core.render.pen import Desk, Writer
 from metrics_core.render.steps import Part
+from metrics_core.render.writer import RenderContext, Writer
 
 MOST_VARIANTS = 200
 MOST_PROBLEMS = 1_000
@@ -119,7 +119,7 @@ def make_worksheet(
 
 
 def _html_of(parts: Sequence[Part], lang: str) -> str:
-    return "".join(html.block_html(block, lang) for block in Composer(lang, Desk()).blocks(parts))
+    return "".join(html.block_html(block, lang) for block in Composer(lang, RenderContext()).blocks(parts))
 
 
 def statement_html(problem: Problem, lang: str) -> str:
@@ -127,9 +127,9 @@ def statement_html(problem: Problem, lang: str) -> str:
 
 
 def _blanks_html(problem: Problem, lang: str) -> str:
-    pen, lines = Writer(Desk(), symbolic=True), []
+    writer, lines = Writer(RenderContext(), symbolic=True), []
     for group, question in zip(problem.exercise.groups, questions(problem.exercise), strict=True):
-        names = [mathml(pen.operand(cell.quantity, cell.at), lang) for cell in group.cells]
+        names = [mathml(writer.operand(cell.quantity, cell.at), lang) for cell in group.cells]
         blanks = "".join(f'<span><math>{name}</math> = <i class="line"></i></span>' for name in names)
         meaning = _html_of([question], lang)
         lines.append(f'<div class="blanks">{meaning}{blanks}</div>')

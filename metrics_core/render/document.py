@@ -11,7 +11,6 @@ from metrics_core.engine import Array, Axis, Cell, Data, Node, Position
 from metrics_core.engine.notation import Gap, Letter, Name, Number
 from metrics_core.locales import Phrase, Variable, spans
 from metrics_core.render.equations import Equation, equation
-from metrics_core.render.pen import Desk, Writer
 from metrics_core.render.steps import (
     Across,
     Column,
@@ -25,6 +24,7 @@ from metrics_core.render.steps import (
     ToPlaces,
     WithMembers,
 )
+from metrics_core.render.writer import RenderContext, Writer
 
 # Strings, `Label`s, `Code` and notation.
 Prose = tuple[object, ...]
@@ -105,8 +105,8 @@ def _left_out(gap: Gap) -> Phrase:
 class Composer:
     """Turns steps into sections."""
 
-    def __init__(self, lang: str, desk: Desk) -> None:
-        self.lang, self.desk = lang, desk
+    def __init__(self, lang: str, context: RenderContext) -> None:
+        self.lang, self.context = lang, context
 
     def document(
         self, metric: str, answer: Sequence[Node] | Table, steps: Sequence[Step], given: Table | None = None
@@ -148,11 +148,11 @@ class Composer:
 
     def _set(self, span: object) -> Prose:
         if isinstance(span, Cell):
-            written = Writer(self.desk).operand(span.quantity, span.at)
+            written = Writer(self.context).operand(span.quantity, span.at)
             is_rounded = isinstance(written, Number) and not written.is_exact
             return ("≈", written) if is_rounded else (written,)
         if isinstance(span, ToPlaces):
-            written = Writer(self.desk).operand(span.cell.quantity, span.cell.at)
+            written = Writer(self.context).operand(span.cell.quantity, span.cell.at)
             return (replace(written, text=span.text) if isinstance(written, Number) else written,)
         if isinstance(span, Variable):
             is_letter = len(span.subscript.split(",")[0]) == 1
@@ -161,12 +161,12 @@ class Composer:
         return (span,)
 
     def _shown(self, axis: Axis, only: Array | None = None) -> list[int | Gap]:
-        return self.desk.shown(axis, np.arange(axis.size) if only is None else np.flatnonzero(only))
+        return self.context.shown(axis, np.arange(axis.size) if only is None else np.flatnonzero(only))
 
     def _lines(self, lines: Lines, at: Position, with_working: bool = True) -> Iterator[Equation | Paragraph]:
         axis = next((axis for axis in lines.quantity.axes if axis not in at), None)
         if axis is None:
-            line = equation(Cell(lines.quantity, at), self.desk, with_working)
+            line = equation(Cell(lines.quantity, at), self.context, with_working)
             caption = lines.caption(at) if lines.caption else None
             yield replace(line, caption=self.prose(caption)) if caption else line
             return

@@ -23,9 +23,9 @@ from metrics_core.engine.notation import (
     holds_fraction,
 )
 from metrics_core.render.numerals import exact_decimal, exact_fraction, last_place, numeral, rounded
-from metrics_core.render.pen import Desk, Writer
 from metrics_core.render.rework import is_exact, rework
 from metrics_core.render.terms import with_terms_worked
+from metrics_core.render.writer import RenderContext, Writer
 
 _MOST_EXTRA_DIGITS = 24
 _MOST_DIGITS_FOR_TERMS = 2
@@ -45,19 +45,19 @@ class Equation:
     caption: tuple[object, ...] = ()
 
 
-def equation(cell: Cell, desk: Desk, with_working: bool = True) -> Equation:
+def equation(cell: Cell, context: RenderContext, with_working: bool = True) -> Equation:
     cell = unstacked(cell)
     quantity, at = cell.quantity, cell.at
-    sides = [Writer(desk, symbolic=True).operand(quantity, at)] if quantity.symbol else []
-    results = _results(cell, desk)
+    sides = [Writer(context, symbolic=True).operand(quantity, at)] if quantity.symbol else []
+    results = _results(cell, context)
     is_convention = _divides_by_zero(cell)
     posed = len(sides)
     if with_working and not isinstance(quantity, Data | Constant):
-        formula = quantity.write(Writer(desk, symbolic=True), at)
+        formula = quantity.write(Writer(context, symbolic=True), at)
         if holds(formula, Name) and not (sides and holds(formula, Gap)):
             sides.append(formula)
         posed = len(sides) + 1
-        sides += _substituted(cell, desk, is_convention)
+        sides += _substituted(cell, context, is_convention)
         # A side that only restates the result gives way to it.
         if not is_convention and len(sides) > 1 and _bare(sides[-1]) in [_bare(result) for result in results]:
             sides.pop()
@@ -77,11 +77,11 @@ def _divides_by_zero(cell: Cell) -> bool:
     return isinstance(quantity, Divide) and quantity.is_undefined(cell.at)
 
 
-def _results(cell: Cell, desk: Desk) -> list[Math]:
+def _results(cell: Cell, context: RenderContext) -> list[Math]:
     """The value as a fraction where that helps, then as a decimal."""
     value = cell.quantity.exact(cell.at)
     written = (
-        Writer(desk).operand(cell.quantity, cell.at) if cell.quantity.symbol else Number(*numeral(value))
+        Writer(context).operand(cell.quantity, cell.at) if cell.quantity.symbol else Number(*numeral(value))
     )
     if not isinstance(written, Number):
         return [written]
@@ -90,13 +90,13 @@ def _results(cell: Cell, desk: Desk) -> list[Math]:
     return [written, as_decimal] if written.text == exact_fraction(value) else [as_decimal]
 
 
-def _substituted(cell: Cell, desk: Desk, is_convention: bool) -> list[Math]:
+def _substituted(cell: Cell, context: RenderContext, is_convention: bool) -> list[Math]:
     """The formula in numbers, with as many digits as it takes for a reader to reach the result."""
     value = cell.quantity.exact(cell.at)
     for extra_digits in range(_MOST_EXTRA_DIGITS + 1):
-        pen = Writer(desk, extra_digits=extra_digits)
-        numbers = cell.quantity.write(pen, cell.at)
-        sides = [numbers, *_reduced(cell, numbers, pen)]
+        writer = Writer(context, extra_digits=extra_digits)
+        numbers = cell.quantity.write(writer, cell.at)
+        sides = [numbers, *_reduced(cell, numbers, writer)]
         if is_convention or all(is_exact(side) or _reaches(side, value) for side in sides):
             break
     return sides if is_convention else [numbers, *_term_by_term(numbers, value, extra_digits), *sides[1:]]
@@ -113,14 +113,14 @@ def _term_by_term(numbers: Math, value: Real, extra_digits: int) -> list[Math]:
     return []
 
 
-def _reduced(cell: Cell, numbers: Math, pen: Writer) -> list[Math]:
+def _reduced(cell: Cell, numbers: Math, writer: Writer) -> list[Math]:
     """A ratio again, once its top and bottom have been worked out."""
     quantity = cell.quantity
     if not isinstance(quantity, Divide) or not isinstance(numbers, Over) or quantity.symbol is None:
         return []
     if not children(numbers.top) and not children(numbers.bottom):
         return []
-    top, bottom = [_worked_out(operand, cell, pen) for operand in quantity.operands]
+    top, bottom = [_worked_out(operand, cell, writer) for operand in quantity.operands]
     if top is None or bottom is None:
         return []
     has_fractions = holds_fraction(numbers) or (quantity.symbol.is_ratio and holds(numbers.top, Over))
@@ -128,7 +128,7 @@ def _reduced(cell: Cell, numbers: Math, pen: Writer) -> list[Math]:
     return [] if mixes_forms and not holds(numbers, Gap) else [Over(top, bottom)]
 
 
-def _worked_out(operand: Node, cell: Cell, pen: Writer) -> Number | None:
+def _worked_out(operand: Node, cell: Cell, writer: Writer) -> Number | None:
     value = operand.exact(cell.at)
     if isinstance(value, float) and not math.isfinite(value):
         return None
@@ -141,8 +141,8 @@ def _worked_out(operand: Node, cell: Cell, pen: Writer) -> Number | None:
         "" if isinstance(operand, Constant) else f"{cell.key}/{cell.quantity.operands.index(operand)}"
     )
     if key:
-        pen.desk.cells.setdefault(key, part)
-    return Number(decimal or rounded(value, pen.extra_digits), bool(decimal), key)
+        writer.context.cells.setdefault(key, part)
+    return Number(decimal or rounded(value, writer.extra_digits), bool(decimal), key)
 
 
 def _reaches(side: Math, value: Real) -> bool:

@@ -38,12 +38,12 @@ class Trace:
 
 def trace_number(working: Working, editor: TableEditor, path: Sequence[str]) -> Trace | None:
     """Follow a path of keys, each a number in the line of the one before, for as long as they exist."""
-    desk, trace, last = replace(working.desk, cells=dict(working.desk.cells)), Trace(), None
+    context, trace, last = replace(working.context, cells=dict(working.context.cells)), Trace(), None
     for key in path:
-        if key not in desk.cells:
+        if key not in context.cells:
             break
-        last, trace.keys = desk.cells[key], {key}
-        trace.lines.append((meaning_of(last.quantity, is_beside_formula=True), equation(last, desk)))
+        last, trace.keys = context.cells[key], {key}
+        trace.lines.append((meaning_of(last.quantity, is_beside_formula=True), equation(last, context)))
         named = [axis for axis in last.quantity.axes if axis.kind in ("class", "label", "output")]
         trace.subject = named[0].name(last.at[named[0]]) if named else trace.subject
     if last is None:
@@ -61,12 +61,12 @@ def trace_row(working: Working, editor: TableEditor, row: int) -> Trace | None:
     derivation = working.derivation
     if row >= derivation.rows.size:
         return None
-    own = {key: cell for key, cell in working.desk.cells.items() if takes_part(cell, derivation.rows, row)}
-    desk = replace(working.desk, cells={})
+    own = {key: cell for key, cell in working.context.cells.items() if takes_part(cell, derivation.rows, row)}
+    context = replace(working.context, cells={})
     worked = [cell for cell in own.values() if not isinstance(cell.quantity, Data) and cell.quantity.symbol]
     trace = Trace(
         [
-            (meaning_of(cell.quantity, is_beside_formula=True), equation(cell, desk))
+            (meaning_of(cell.quantity, is_beside_formula=True), equation(cell, context))
             for cell in worked[:_MOST_LINES]
         ],
         set(own),

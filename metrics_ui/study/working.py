@@ -20,7 +20,7 @@ class Working:
     def __init__(self, derivation: Derivation, lang: str, row: int | None) -> None:
         self.derivation, self.lang, self.row = derivation, lang, row
         self.composer = derivation.composer(lang, row)
-        self.desk = self.composer.desk
+        self.context = self.composer.context
         self.document = self.composer.document(derivation.metric, derivation.answer, derivation.steps)
 
     @cached_property
@@ -32,7 +32,7 @@ class Working:
     @cached_property
     def values(self) -> dict[str, Real]:
         """Every number on show, by its key."""
-        return {key: cell.quantity.exact(cell.at) for key, cell in self.desk.cells.items()}
+        return {key: cell.quantity.exact(cell.at) for key, cell in self.context.cells.items()}
 
     def changed_since(self, before: dict[str, Real]) -> set[str]:
         """The keys of the numbers that both show, with different values."""

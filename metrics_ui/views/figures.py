@@ -66,7 +66,7 @@ def threshold_html(study: MetricPage) -> str:
         return Markup(traceable(prose_html(prose, study.lang), keys))
 
     rates = [
-        equation(Cell(getattr(sweep, name), cut.at), working.desk)
+        equation(Cell(getattr(sweep, name), cut.at), working.context)
         for name in RATES[study.metric.pictures[-1]]
     ]
     return render(

@@ -21,8 +21,8 @@ from metrics_core.render.equations import Equation, equation
 from metrics_core.render.html import sections_html
 from metrics_core.render.mathml import equation_html, mathml
 from metrics_core.render.numerals import rounded, score_text
-from metrics_core.render.pen import SHOWN_WHOLE, Desk, Writer
 from metrics_core.render.text import math_text
+from metrics_core.render.writer import SHOWN_WHOLE, RenderContext, Writer
 from metrics_core.snippet import literal
 from metrics_ui.learning.attempt import Attempt, Review
 from metrics_ui.learning.learn_page import LearnPage
@@ -38,11 +38,11 @@ _SCORES_BY_FAMILY = {name: [m for m in metrics if m.is_score] for name, metrics 
 
 
 def _line(cell: Cell, lang: str) -> Markup:
-    return Markup(untraceable(equation_html(equation(cell, Desk()), lang)))
+    return Markup(untraceable(equation_html(equation(cell, RenderContext()), lang)))
 
 
 def _name(cell: Cell) -> Math:
-    return Writer(Desk(), symbolic=True).operand(cell.quantity, cell.at)
+    return Writer(RenderContext(), symbolic=True).operand(cell.quantity, cell.at)
 
 
 def _blanks(review: Review, attempt: Attempt, lang: str, has_counts: bool = False) -> list[dict[str, object]]:
@@ -68,7 +68,7 @@ def _blanks(review: Review, attempt: Attempt, lang: str, has_counts: bool = Fals
 
 def _hint(cell: Cell, lang: str) -> Markup:
     """The first blank's line, up to its result."""
-    line = as_question(equation(cell, Desk()))
+    line = as_question(equation(cell, RenderContext()))
     assert isinstance(line, Equation)
     html = Markup(untraceable(equation_html(line, lang)))
     if isinstance(cell.quantity, Apply) and cell.quantity.rule.on_fractions is None:

@@ -12,11 +12,11 @@ from markupsafe import Markup
 from metrics_core.locales import Phrase, plain
 from metrics_core.render.document import Composer
 from metrics_core.render.html import prose_html
-from metrics_core.render.pen import Desk
+from metrics_core.render.writer import RenderContext
 
 
 def prose(item: object, lang: str) -> Markup:
-    return Markup(prose_html(Composer(lang, Desk()).prose(item), lang))
+    return Markup(prose_html(Composer(lang, RenderContext()).prose(item), lang))
 
 
 @lru_cache(maxsize=4096)

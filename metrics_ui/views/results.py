@@ -12,7 +12,7 @@ from metrics_core.render.document import Block, Equations, Grid
 from metrics_core.render.equations import Equation
 from metrics_core.render.html import block_html, section_html
 from metrics_core.render.numerals import score_text
-from metrics_core.render.pen import SHOWN_WHOLE
+from metrics_core.render.writer import SHOWN_WHOLE
 from metrics_core.snippet import bare_call, sklearn_call
 from metrics_ui.study.projector import Place, results, up_to
 from metrics_ui.study.state import MetricPage
@@ -98,7 +98,7 @@ def working_html(study: MetricPage) -> str:
         study.lang,
         study=study,
         steps=Markup(traceable(steps, study.trace.keys if study.trace else (), study.changed)),
-        is_shortened=working.desk.is_shortened and working.derivation.rows.size > 1,
+        is_shortened=working.context.is_shortened and working.derivation.rows.size > 1,
         rows=working.derivation.rows.size,
         place=place,
         step_count=len(sections),

@@ -18,8 +18,8 @@ _FIRST_SHOWN = 4
 
 
 @dataclass(slots=True)
-class Desk:
-    """Shared by all that is written for one document."""
+class RenderContext:
+    """The state shared while one document is rendered."""
 
     # Positions that the reader asked to see, by axis.
     focus: Mapping[Axis, Sequence[int]] = field(default_factory=dict)
@@ -51,12 +51,14 @@ class Desk:
 
 @dataclass(frozen=True, slots=True)
 class Writer:
-    desk: Desk
+    """The `NotationWriter` that writes operands as symbols or numerals, recording them in `context`."""
+
+    context: RenderContext
     symbolic: bool = False
     extra_digits: int = 0
 
     def shown(self, axis: Axis, members: Array, keep: Sequence[int] = ()) -> list[int | Gap]:
-        return self.desk.shown(axis, members, keep)
+        return self.context.shown(axis, members, keep)
 
     def operand(self, quantity: Node, at: Position) -> Math:
         if quantity.symbol is None and not isinstance(quantity, Stack):
@@ -71,7 +73,7 @@ class Writer:
             names += [axis.name(at[axis]) if axis in at else Letter(axis.letter) for axis in axes]
             return Name(symbol.text, tuple(names), symbol.tone)
         key = cell.key
-        self.desk.cells.setdefault(key, cell)
+        self.context.cells.setdefault(key, cell)
         if isinstance(quantity, Labels):
             return Words(quantity.classes.name(int(quantity.number(at))), key)
         value = quantity.exact(at)
