@@ -13,11 +13,11 @@ from metrics_core.catalog import Metric
 from metrics_core.locales import Label, Listing, Phrase
 from metrics_core.locales import labels as listed
 from metrics_core.tables.arranging import arrange
-from metrics_core.tables.flags import named_roles
 from metrics_core.tables.limits import LARGEST_FILE
 from metrics_core.tables.parsed import Counts, Parsed
-from metrics_core.tables.questions import role_question
 from metrics_core.tables.reading import parse_file
+from metrics_core.tables.roles.flags import named_roles
+from metrics_core.tables.roles.questions import role_question
 from metrics_core.tables.table import Table
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.importing import imported
@@ -89,8 +89,8 @@ def dataset_named(parsed: Parsed, given: Namespace, metric: Metric, labels: str)
     true_names: dict[str, str] = {}
     predicted_names: dict[str, str] = {}
     if given.truth_file:
-        from metrics_core.tables.file_order import is_clearly_solution_first
-        from metrics_core.tables.joining import join, joined_names
+        from metrics_core.tables.two_files.file_order import is_clearly_solution_first
+        from metrics_core.tables.two_files.joining import join, joined_names
 
         files = parsed, read_file(given.truth_file, metric, given)
         names = Path(given.file).name, Path(given.truth_file).name

@@ -9,10 +9,10 @@ from columns import PREDICTED, TRUE
 
 from metrics_core.locales import LANGUAGES, plain
 from metrics_core.tables.arranging import arrange
-from metrics_core.tables.column import Column
-from metrics_core.tables.flags import named_roles
+from metrics_core.tables.cells.column import Column
 from metrics_core.tables.parsed import Parsed
-from metrics_core.tables.questions import role_question
+from metrics_core.tables.roles.flags import named_roles
+from metrics_core.tables.roles.questions import role_question
 from metrics_core.tables.table import Table
 
 

@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 
 from metrics_core.inputs.typed import TypingError, parse_number, tidy
-from metrics_core.tables.column import MOST_FAULTS, MOST_PATCHES, Column, taken_together
-from metrics_core.tables.delimited import split_columns
+from metrics_core.tables.cells.column import MOST_FAULTS, MOST_PATCHES, Column, taken_together
+from metrics_core.tables.formats.delimited import split_columns
 from metrics_core.tables.table import table_of
 from metrics_ui.table.sizes import held_bytes
 

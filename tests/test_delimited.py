@@ -7,7 +7,7 @@ import random
 import pytest
 
 from metrics_core import InputError
-from metrics_core.tables import csv_rows, delimited
+from metrics_core.tables.formats import csv_rows, delimited
 from metrics_core.tables.limits import LONGEST_LINE
 from metrics_core.tables.table import table_of
 

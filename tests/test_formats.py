@@ -20,9 +20,9 @@ from sklearn.metrics import classification_report, log_loss
 
 from metrics_core import InputError
 from metrics_core.locales import plain
-from metrics_core.tables import json_decoding
+from metrics_core.tables.formats import json_decoding
 from metrics_core.tables.reading import ENCODINGS, parse_block, parse_file, parse_text, recognise
-from metrics_core.tables.role import Role
+from metrics_core.tables.roles.role import Role
 
 
 def frame(rows):

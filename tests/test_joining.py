@@ -7,9 +7,9 @@ from arranged import GUESSES, PETS, asked, cells, flagged, matrix, named, notes,
 from columns import AGES, CONFIDENCE, ESTIMATES, FILES, IDS, OTHER, P0, P1, PREDICTED, PRICES, TRUE
 
 from metrics_core import InputError
-from metrics_core.tables.file_order import solution_first
-from metrics_core.tables.joining import join
 from metrics_core.tables.reading import parse_file
+from metrics_core.tables.two_files.file_order import solution_first
+from metrics_core.tables.two_files.joining import join
 
 ORDER = [3, 0, 5, 1, 4, 2]
 

@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 from test_column import any_column, assert_holds, edited
 
-from metrics_core.tables.column import Column, taken_together
+from metrics_core.tables.cells.column import Column, taken_together
+from metrics_core.tables.cells.packing import Unpacker, pack
 from metrics_core.tables.limits import MOST_ROWS
-from metrics_core.tables.packing import Unpacker, pack
 
 
 def saved(*columns):

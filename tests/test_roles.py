@@ -12,11 +12,11 @@ from columns import AGES, CONFIDENCE, ESTIMATES, FILES, IDS, OTHER, P0, P1, PRED
 from metrics_core import InputError
 from metrics_core.locales import LANGUAGES, plain
 from metrics_core.tables.arranging import arrange
-from metrics_core.tables.choices import with_role
 from metrics_core.tables.parsed import Counts, Parsed
-from metrics_core.tables.questions import role_question
 from metrics_core.tables.reading import parse_file
-from metrics_core.tables.roles import KINDS, Role
+from metrics_core.tables.roles.choices import with_role
+from metrics_core.tables.roles.questions import role_question
+from metrics_core.tables.roles.role import KINDS, Role
 
 MARGINS = [2.5, -1.5, -0.2, -3, 1.1, 0.4]
 CLEAR = {

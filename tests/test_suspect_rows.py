@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from metrics_core.render.text import plain
-from metrics_core.tables.column import Column
-from metrics_core.tables.delimited import split_columns
+from metrics_core.tables.cells.column import Column
+from metrics_core.tables.formats.delimited import split_columns
 from metrics_core.tables.suspect_rows import MOST_SUSPECT_ROWS, suspect_rows
 from metrics_core.tables.table import Table, table_of
 

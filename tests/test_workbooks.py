@@ -7,8 +7,8 @@ import openpyxl
 import pytest
 
 from metrics_core import InputError
+from metrics_core.tables.formats.workbook import sheets
 from metrics_core.tables.table import table_of
-from metrics_core.tables.workbook import sheets
 
 ROWS = [["y_true", "y_pred"], [1.5, 2], [3, 4]]
 SHEET, STRINGS = "xl/worksheets/sheet1.xml", "xl/sharedStrings.xml"

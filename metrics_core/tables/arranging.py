@@ -5,21 +5,21 @@ from __future__ import annotations
 from dataclasses import replace
 
 from metrics_core.locales import LISTED_ITEMS, Label, Listing, Phrase
-from metrics_core.tables.column import Column
-from metrics_core.tables.confidence import class_probabilities, prediction_beside
-from metrics_core.tables.derived import table_in, with_derived
-from metrics_core.tables.frequencies import with_frequencies
-from metrics_core.tables.label_sets import with_label_sets
-from metrics_core.tables.names import names_logits
+from metrics_core.tables.cells.column import Column
 from metrics_core.tables.parsed import Parsed
-from metrics_core.tables.rankings import with_ranking
-from metrics_core.tables.role import Role, columns_of, title
-from metrics_core.tables.roles import proposed_roles
-from metrics_core.tables.runs import trec_half
-from metrics_core.tables.samples import classes_of, loose_label
-from metrics_core.tables.shapes import curve_roles, point_roles
+from metrics_core.tables.reshaping.confidence import class_probabilities, prediction_beside
+from metrics_core.tables.reshaping.derived import table_in, with_derived
+from metrics_core.tables.reshaping.frequencies import with_frequencies
+from metrics_core.tables.reshaping.label_sets import with_label_sets
+from metrics_core.tables.reshaping.rankings import with_ranking
+from metrics_core.tables.reshaping.vectors import with_one_hot_classes, with_output_vectors, with_true_vectors
+from metrics_core.tables.roles.names import names_logits
+from metrics_core.tables.roles.proposal import proposed_roles
+from metrics_core.tables.roles.role import Role, columns_of, title
+from metrics_core.tables.roles.samples import classes_of, loose_label
+from metrics_core.tables.roles.shapes import curve_roles, point_roles
 from metrics_core.tables.table import Table
-from metrics_core.tables.vectors import with_one_hot_classes, with_output_vectors, with_true_vectors
+from metrics_core.tables.two_files.runs import trec_half
 
 
 def arrange(parsed: Parsed, wanted: str = "") -> Parsed:

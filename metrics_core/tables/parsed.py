@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from metrics_core.locales import Phrase
-from metrics_core.tables.role import Role
+from metrics_core.tables.roles.role import Role
 from metrics_core.tables.table import Table
 
 

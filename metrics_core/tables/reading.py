@@ -9,13 +9,9 @@ from dataclasses import replace
 
 from metrics_core.inputs.errors import InputError
 from metrics_core.locales import Code, Phrase
-from metrics_core.tables.column import Column
-from metrics_core.tables.delimited import split_columns
-from metrics_core.tables.limits import LONGEST_CODE, LONGEST_PASTE, refusal, require_file_size
-from metrics_core.tables.names import role_in
-from metrics_core.tables.parsed import Counts, Parsed
-from metrics_core.tables.printed.frames import with_tabs
-from metrics_core.tables.recognition import (
+from metrics_core.tables.cells.column import Column
+from metrics_core.tables.formats.delimited import split_columns
+from metrics_core.tables.formats.recognition import (
     LONGEST_PRINTOUT,
     file_format,
     looks_like_python,
@@ -25,6 +21,10 @@ from metrics_core.tables.recognition import (
     without_line_numbers,
     without_tracebacks,
 )
+from metrics_core.tables.limits import LONGEST_CODE, LONGEST_PASTE, refusal, require_file_size
+from metrics_core.tables.parsed import Counts, Parsed
+from metrics_core.tables.printed.frames import with_tabs
+from metrics_core.tables.roles.names import role_in
 from metrics_core.tables.table import Table, table_of
 
 ENCODINGS = {
@@ -81,7 +81,7 @@ def parse_file(
         case "workbook":
             return _sheets(data, wanted, has_header)
         case "npy":
-            from metrics_core.tables.numpy_files import parsed_numpy
+            from metrics_core.tables.formats.numpy_files import parsed_numpy
 
             return [parsed_numpy(data, wanted)]
         case "old_workbook":
@@ -210,7 +210,7 @@ def _data_in_code(text: str, wanted: str) -> Parsed | None:
 
 
 def _json(text: str, wanted: str) -> Parsed:
-    from metrics_core.tables.json_tables import parsed_json
+    from metrics_core.tables.formats.json_tables import parsed_json
 
     try:
         return parsed_json(text, wanted)
@@ -225,8 +225,8 @@ def _json(text: str, wanted: str) -> Parsed:
 
 
 def _sheets(data: bytes, wanted: str, has_header: bool | None) -> list[Parsed]:
+    from metrics_core.tables.formats.workbook import sheets
     from metrics_core.tables.printed.printouts import parsed_sheet
-    from metrics_core.tables.workbook import sheets
 
     found, lack = [], None
     for title, cells in sheets(data):

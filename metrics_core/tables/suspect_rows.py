@@ -13,7 +13,7 @@ import numpy as np
 from metrics_core.engine import Array
 from metrics_core.inputs.typed import looks_numeric, tidy
 from metrics_core.locales import Label, Phrase
-from metrics_core.tables.column import Column
+from metrics_core.tables.cells.column import Column
 from metrics_core.tables.table import Table
 from metrics_core.tables.totals import are_summaries, unmarked_totals
 

@@ -13,11 +13,11 @@ import numpy as np
 from metrics_core.engine import Array
 from metrics_core.inputs.typed import looks_numeric, tidy
 from metrics_core.locales import Phrase
-from metrics_core.tables.column import Column, taken_together
+from metrics_core.tables.cells.column import Column, taken_together
+from metrics_core.tables.cells.stored import spread
+from metrics_core.tables.formats.number_styles import with_plain_numbers
 from metrics_core.tables.limits import refusal, require_shape
-from metrics_core.tables.names import role_in
-from metrics_core.tables.number_styles import with_plain_numbers
-from metrics_core.tables.stored import spread
+from metrics_core.tables.roles.names import role_in
 
 _TOP = 60
 _ROLES = {"truth", "answer", "prediction", "score"}

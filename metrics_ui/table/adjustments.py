@@ -9,10 +9,10 @@ import numpy as np
 
 from metrics_core.locales import Listing, Phrase
 from metrics_core.tables.arranging import arrange
-from metrics_core.tables.choices import with_role
 from metrics_core.tables.parsed import Parsed
-from metrics_core.tables.questions import role_question
-from metrics_core.tables.roles import KINDS
+from metrics_core.tables.roles.choices import with_role
+from metrics_core.tables.roles.questions import role_question
+from metrics_core.tables.roles.role import KINDS
 from metrics_ui.table.classes import with_positive
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.importing import with_content

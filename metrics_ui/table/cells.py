@@ -9,8 +9,8 @@ import numpy as np
 
 from metrics_core.engine import Array
 from metrics_core.inputs.typed import TypingError, parse_number, tidy
-from metrics_core.tables.column import Column, taken_together
-from metrics_core.tables.roles import Role
+from metrics_core.tables.cells.column import Column, taken_together
+from metrics_core.tables.roles.role import Role
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.kinds import kind_of, view_of
 from metrics_ui.table.kinds.base import stored

@@ -11,10 +11,10 @@ import numpy as np
 
 from metrics_core.engine import Array
 from metrics_core.lazy import cached_property
-from metrics_core.tables.column import Column
-from metrics_core.tables.names import words
+from metrics_core.tables.cells.column import Column
 from metrics_core.tables.parsed import Counts, Parsed
-from metrics_core.tables.roles import Role
+from metrics_core.tables.roles.names import words
+from metrics_core.tables.roles.role import Role
 from metrics_core.tables.table import Table
 from metrics_ui.table.spelling import Texts, class_names
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from metrics_core.catalog import Example, Metric
-from metrics_core.tables.column import Column
-from metrics_core.tables.roles import Role
+from metrics_core.tables.cells.column import Column
+from metrics_core.tables.roles.role import Role
 from metrics_ui.table.classes import evident_positive
 from metrics_ui.table.dataset import Dataset, with_rows
 from metrics_ui.table.kinds import kind_of

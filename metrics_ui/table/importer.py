@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 from metrics_core import InputError
 from metrics_core.catalog import METRICS, Metric
 from metrics_core.locales import Label, Phrase
-from metrics_core.tables.file_order import solution_first
-from metrics_core.tables.joining import join
 from metrics_core.tables.parsed import Parsed
-from metrics_core.tables.questions import role_question
 from metrics_core.tables.reading import ENCODINGS, parse_file, parse_text
+from metrics_core.tables.roles.questions import role_question
+from metrics_core.tables.two_files.file_order import solution_first
+from metrics_core.tables.two_files.joining import join
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.importing import clearest_first, imported, is_clear
 from metrics_ui.table.problems import LONGEST_CELL, Event, Fix, Problem, ProblemError

@@ -7,10 +7,10 @@ from dataclasses import replace
 
 from metrics_core.catalog import METRICS
 from metrics_core.tables.arranging import arrange
-from metrics_core.tables.names import words
 from metrics_core.tables.parsed import Counts, Parsed
-from metrics_core.tables.questions import role_question
-from metrics_core.tables.roles import has_fractions, is_numeric
+from metrics_core.tables.roles.names import words
+from metrics_core.tables.roles.questions import role_question
+from metrics_core.tables.roles.samples import has_fractions, is_numeric
 from metrics_ui.table.classes import class_order
 from metrics_ui.table.dataset import NO_TABLE, Dataset, Selection
 from metrics_ui.table.options import with_call

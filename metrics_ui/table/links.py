@@ -11,11 +11,11 @@ from typing import Any
 
 from metrics_core.catalog import METRICS, Example, Metric
 from metrics_core.locales import Phrase
-from metrics_core.tables.column import Column
+from metrics_core.tables.cells.column import Column
 from metrics_core.tables.limits import LARGEST_FILE
 from metrics_core.tables.limits import MOST_CLASSES as MOST_ORDERED
 from metrics_core.tables.parsed import Counts
-from metrics_core.tables.roles import Role
+from metrics_core.tables.roles.role import Role
 from metrics_ui.table.classes import positive_index, with_positive
 from metrics_ui.table.dataset import LAYOUTS, Dataset, with_rows
 from metrics_ui.table.examples import example_dataset

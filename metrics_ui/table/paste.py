@@ -12,9 +12,9 @@ from metrics_core import InputError
 from metrics_core.inputs.typed import looks_numeric
 from metrics_core.locales import Phrase
 from metrics_core.tables.limits import LONGEST_PASTE
-from metrics_core.tables.names import role_in
 from metrics_core.tables.parsed import Counts
 from metrics_core.tables.reading import parse_block, parse_text, recognise
+from metrics_core.tables.roles.names import role_in
 from metrics_ui.table.cells import with_block, without_rows
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.kinds import kind_of, view_of

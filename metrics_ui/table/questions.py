@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from metrics_core.catalog import Metric
 from metrics_core.locales import Label, Listing, Phrase
 from metrics_core.locales import labels as listed
-from metrics_core.tables.derived import is_reshaped
-from metrics_core.tables.questions import role_question
-from metrics_core.tables.roles import has_fractions, is_numeric
+from metrics_core.tables.reshaping.derived import is_reshaped
+from metrics_core.tables.roles.questions import role_question
+from metrics_core.tables.roles.samples import has_fractions, is_numeric
 from metrics_core.tables.suspect_rows import SuspectRow, suspect_rows
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.problems import Event, Fix, OpenQuestion

@@ -10,7 +10,7 @@ from itertools import count
 from typing import Any
 
 from metrics_core.inputs.typed import TypingError, are_numbers, looks_numeric, parse_label
-from metrics_core.tables.column import Column
+from metrics_core.tables.cells.column import Column
 from metrics_core.tables.limits import MOST_CLASSES
 
 Texts = tuple[str, ...]

@@ -14,11 +14,11 @@ import numpy as np
 from metrics_core.catalog import METRICS
 from metrics_core.engine import Array
 from metrics_core.locales import Code, Label, Listing, Phrase, plain
-from metrics_core.tables.column import Column
+from metrics_core.tables.cells.column import Column
+from metrics_core.tables.cells.packing import Unpacker, pack
 from metrics_core.tables.limits import MOST_COLUMNS
-from metrics_core.tables.packing import Unpacker, pack
 from metrics_core.tables.parsed import Counts
-from metrics_core.tables.roles import KINDS, Role
+from metrics_core.tables.roles.role import KINDS, Role
 from metrics_core.tables.table import Table
 from metrics_ui.table.dataset import LAYOUTS, Dataset, Selection
 from metrics_ui.table.links import DAMAGE, require, texts_in

@@ -12,8 +12,8 @@ from metrics_core.catalog import Metric
 from metrics_core.engine import Array
 from metrics_core.lazy import cached_property
 from metrics_core.locales import Phrase
-from metrics_core.tables.column import Column, taken_together
-from metrics_core.tables.roles import Role
+from metrics_core.tables.cells.column import Column, taken_together
+from metrics_core.tables.roles.role import Role
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.spelling import Texts, class_names
 

@@ -6,7 +6,7 @@ from metrics_core.catalog import METRICS
 from metrics_core.locales import Phrase, plain
 from metrics_core.tables.limits import LARGEST_FILE, LONGEST_PASTE, MOST_ROWS
 from metrics_core.tables.reading import ENCODINGS
-from metrics_core.tables.roles import KINDS
+from metrics_core.tables.roles.role import KINDS
 from metrics_ui.study.state import MetricPage
 from metrics_ui.table.adjustments import VALUE_KINDS
 from metrics_ui.table.classes import scored_class

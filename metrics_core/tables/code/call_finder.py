@@ -17,7 +17,7 @@ from metrics_core.tables.code.values import (
     Instance,
     Reference,
 )
-from metrics_core.tables.field_roles import role_of
+from metrics_core.tables.formats.field_roles import role_of
 
 MOST_TURNS = 20
 _MOST_CALLS = 200

@@ -12,11 +12,11 @@ from metrics_core.catalog import METRICS
 from metrics_core.locales import Code, Listing, Phrase
 from metrics_core.tables.code.scorings import Data, Scoring, shapes_differ
 from metrics_core.tables.code.values import excerpt
-from metrics_core.tables.field_roles import model_names, model_of, role_of
-from metrics_core.tables.fields import Field, Part, field_of, parsed_of, score_classes, spelled
+from metrics_core.tables.formats.field_roles import model_names, model_of, role_of
+from metrics_core.tables.formats.fields import Field, Part, field_of, parsed_of, score_classes, spelled
 from metrics_core.tables.limits import MOST_CLASSES, refusal, require_shape
 from metrics_core.tables.parsed import Parsed
-from metrics_core.tables.role import Kind, Role
+from metrics_core.tables.roles.role import Kind, Role
 
 _ROLES: dict[str, Kind] = {"scores": "score", "relevance": "score", "points": "coordinate"}
 _LATER_CLASS = ("roc_auc_score", "log_loss", "d2_log_loss_score", "hinge_loss", "top_k_accuracy_score")

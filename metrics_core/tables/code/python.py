@@ -27,7 +27,7 @@ from metrics_core.tables.code.values import (
     excerpt,
     is_scalar,
 )
-from metrics_core.tables.field_roles import TRUTHS, role_of
+from metrics_core.tables.formats.field_roles import TRUTHS, role_of
 from metrics_core.tables.limits import refusal
 
 

@@ -14,8 +14,8 @@ from metrics_core.engine import Array
 from metrics_core.inputs.errors import InputError
 from metrics_core.locales import Code, Phrase
 from metrics_core.tables.code.values import Argument, Arguments, Frame, Program, excerpt, needed
-from metrics_core.tables.field_roles import role_of
-from metrics_core.tables.fields import is_one_hot
+from metrics_core.tables.formats.field_roles import role_of
+from metrics_core.tables.formats.fields import is_one_hot
 from metrics_core.tables.limits import refusal
 
 _METRIC_WORDS = re.compile(

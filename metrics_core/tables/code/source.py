@@ -13,7 +13,7 @@ from itertools import accumulate
 
 from metrics_core.tables.code.values import MOST_STATEMENTS
 from metrics_core.tables.limits import LONGEST_CODE, refusal
-from metrics_core.tables.names import role_in
+from metrics_core.tables.roles.names import role_in
 
 _STRING = r""""{3}(?s:.*?)(?:"{3}|\Z)|'{3}(?s:.*?)(?:'{3}|\Z)|"(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])*+'?"""
 _TEXT_OR_COMMENT = re.compile(rf"{_STRING}|#[^\n]*")

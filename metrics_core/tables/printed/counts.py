@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from metrics_core.locales import Code, Phrase
+from metrics_core.tables.formats.wanted import wanted_kind
 from metrics_core.tables.limits import refusal
 from metrics_core.tables.parsed import Counts
-from metrics_core.tables.wanted import wanted_kind
 
 MOST_MATRIX_CLASSES = 30
 _MOST_MENTIONS = 60

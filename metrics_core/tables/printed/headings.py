@@ -6,7 +6,7 @@ import csv
 import re
 from collections.abc import Sequence
 
-from metrics_core.tables.names import role_in
+from metrics_core.tables.roles.names import role_in
 
 AXES = {
     "truth": r"ground[ _]?truth|y[ _]?(?:true|test|val)|actuals?|truth|true|reference|observed|obs|real|gold|"

@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 
 from metrics_core.locales import Phrase
 from metrics_core.tables.limits import refusal
-from metrics_core.tables.names import role_in
 from metrics_core.tables.parsed import Counts
 from metrics_core.tables.printed.counts import are_shares, bare_counts, count_in, counts_of, is_matrix_name
 from metrics_core.tables.printed.headings import (
@@ -25,6 +24,7 @@ from metrics_core.tables.printed.headings import (
     trailing_numbers,
 )
 from metrics_core.tables.printed.signs import as_signs, has_sign, study_axes
+from metrics_core.tables.roles.names import role_in
 
 _WEKA_ROW = re.compile(r"([\d. \t]++)\|\s*+\w+ = (.+)")
 _CALL = re.compile(r"(?:>+ )?(?:print|table|confusion_matrix|pd\.crosstab)\(")

@@ -6,13 +6,13 @@ import re
 from collections.abc import Sequence
 
 from metrics_core.inputs.errors import InputError
-from metrics_core.tables.column import Column
+from metrics_core.tables.cells.column import Column
+from metrics_core.tables.formats.recognition import REPORT_HEADER
+from metrics_core.tables.formats.wanted import takes_counts
 from metrics_core.tables.parsed import Parsed
 from metrics_core.tables.printed.counts import outcome_counts
 from metrics_core.tables.printed.matrices import labelled_counts, stated_positive, unlabelled_counts
 from metrics_core.tables.printed.pairs import pair_counts
-from metrics_core.tables.recognition import REPORT_HEADER
-from metrics_core.tables.wanted import takes_counts
 
 _MOST_LINES = 400
 

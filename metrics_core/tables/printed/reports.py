@@ -9,12 +9,12 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from metrics_core.locales import Phrase
+from metrics_core.tables.formats.recognition import REPORT_HEADER
 from metrics_core.tables.limits import refusal
 from metrics_core.tables.parsed import Counts
 from metrics_core.tables.printed.counts import MOST_MATRIX_CLASSES, bare_counts, count_in, counts_of
 from metrics_core.tables.printed.headings import cells_of, lines_of
 from metrics_core.tables.printed.matrices import labelled_counts
-from metrics_core.tables.recognition import REPORT_HEADER
 
 _FIGURE = re.compile(r"[01](?:\.\d*)?|nan")
 _ENTRY = re.compile(r"""["']([^"'\n]{1,80})["']: *\{([^{}]{1,400})\}""")

@@ -10,8 +10,8 @@ import numpy as np
 from metrics_core.catalog import Metric
 from metrics_core.locales import Label, Listing, Phrase
 from metrics_core.locales import labels as listed
-from metrics_core.tables.column import Column
-from metrics_core.tables.roles import Kind, Role
+from metrics_core.tables.cells.column import Column
+from metrics_core.tables.roles.role import Kind, Role
 from metrics_ui.table import questions
 from metrics_ui.table.dataset import Dataset, Model
 from metrics_ui.table.options import option_texts

@@ -11,8 +11,8 @@ from metrics_core.catalog import Metric
 from metrics_core.inputs.typed import are_numbers
 from metrics_core.locales import Label, Phrase
 from metrics_core.locales import labels as listed
-from metrics_core.tables.column import Column
-from metrics_core.tables.roles import Role
+from metrics_core.tables.cells.column import Column
+from metrics_core.tables.roles.role import Role
 from metrics_ui.table.classes import class_order, positive_class
 from metrics_ui.table.dataset import Dataset, Model
 from metrics_ui.table.kinds.base import InputKind, chosen_model, headers, paired, require_values

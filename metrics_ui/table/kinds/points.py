@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from metrics_core.catalog import Metric
 from metrics_core.locales import Phrase
-from metrics_core.tables.roles import Role
-from metrics_core.tables.shapes import point_roles
+from metrics_core.tables.roles.role import Role
+from metrics_core.tables.roles.shapes import point_roles
 from metrics_ui.table import questions
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.kinds.base import InputKind, chosen_model, filler, headers, stored

@@ -12,8 +12,8 @@ from metrics_core.catalog import Metric
 from metrics_core.engine import Array
 from metrics_core.locales import LISTED_ITEMS, Label, Listing, Phrase
 from metrics_core.locales import labels as listed
-from metrics_core.tables.column import Column
-from metrics_core.tables.roles import Role
+from metrics_core.tables.cells.column import Column
+from metrics_core.tables.roles.role import Role
 from metrics_ui.table import questions
 from metrics_ui.table.classes import positive_class, scored_class
 from metrics_ui.table.dataset import Dataset, Model

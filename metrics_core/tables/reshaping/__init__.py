@@ -1,0 +1,1 @@
+"""Tables whose cells or rows must be laid out another way before they are scored."""

@@ -1,0 +1,1 @@
+"""What each column is for: proposed from names and values, or asked about."""

@@ -1,0 +1,1 @@
+"""A submission and its solution, or a run and its judgments, as one table."""
