@@ -234,6 +234,12 @@ def test_several_predictions_are_several_models(rest):
     assert [score(parsed, "accuracy_score", model) for model in ("lr", "svm")] == [1, 0.6]
 
 
+def test_a_swapped_call_on_lists_is_read_as_written():
+    parsed = parse_text("y_test = [1, 4, 6]\ny_pred = [3, 4, 5]\nr2_score(y_pred, y_test)")
+    assert score(parsed) == sklearn.metrics.r2_score([3, 4, 5], [1, 4, 6])
+    assert note_ids(parsed) == ["order_kept"]
+
+
 def test_names_outrank_position_only_without_an_import():
     code = "target = [1, 4, 6]\npreds = [3, 4, 5]\nr2_score(preds, target)"
     unknown, known = parse_text(code), parse_text("from sklearn.metrics import *\n" + code)

@@ -7,7 +7,7 @@ from typing import Any
 from metrics_core.catalog import METRICS
 from metrics_core.locales import Code
 from metrics_core.tables.code.scorings import Scoring, bound, start, unsupported
-from metrics_core.tables.code.values import Call, Program, needed
+from metrics_core.tables.code.values import Call, Program, Tensor, needed
 from metrics_core.tables.limits import refusal
 
 _EVALUATE = {
@@ -36,7 +36,9 @@ def sklearn_scorings(program: Program, call: Call) -> list[Scoring]:
     for former in ("y_pred", "y_prob", "probas_pred") if metric.inputs.kind == "scores" else ():
         if former in arguments and names[1] not in arguments:
             arguments[names[1]] = arguments.pop(former)
-    is_known = call.function.is_imported or "." in call.function.path or len(given.positional) < 2
+    # torchmetrics has functions of the same names, which take tensors and put `target` second.
+    may_be_torch = any(isinstance(a.value, Tensor) or a.name == "target" for a in given.positional[1:2])
+    is_known = call.function.is_imported or "." in call.function.path or not may_be_torch
     sides = metric.inputs.true, metric.inputs.predicted
     scoring, options = start(program, metric.name, [arguments], sides, is_known)
     return [_finished(program, scoring, metric.name, options)]
