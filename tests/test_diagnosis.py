@@ -15,9 +15,9 @@ import metrics_core as mc
 from metrics_core.catalog import METRICS, SCORES
 from metrics_core.locales import LANGUAGES
 from metrics_core.practice.diagnosis import variations
-from metrics_core.practice.dice import Dice
-from metrics_core.practice.makers import MAKERS
+from metrics_core.practice.generators import GENERATORS
 from metrics_core.practice.mistakes import MISTAKES
+from metrics_core.practice.seeded_random import SeededRandom
 from metrics_core.render.equations import equation
 from metrics_core.render.text import equation_text
 from metrics_core.render.writer import RenderContext
@@ -127,21 +127,21 @@ def test_every_mistake_has_true_lines_and_words_on_any_data(scorer):
 
 
 def random_data(metric, seed):
-    """The makers' data, unscreened, and now and then with weights, a zero truth or another normaliser."""
-    dice = Dice("test", seed)
-    example = MAKERS[metric.name](dice, 1 + seed % 3)
+    """The generators' data, unscreened, at times with weights, a zero truth or another normaliser."""
+    rng = SeededRandom("test", seed)
+    example = GENERATORS[metric.name](rng, 1 + seed % 3)
     y, p, options = np.array(example.true), np.array(example.predicted), dict(example.options)
     weights = options.pop("sample_weight", None)
     if metric.takes_weights and seed % 4 == 0:
-        weights = dice.several((1, 2, 3), len(y))
+        weights = rng.several((1, 2, 3), len(y))
     if "percentage" in metric.name and y.ndim == 1 and seed % 5 == 0:
         y[0] = 0
     if metric.inputs.scale == "order" and seed % 5 == 0:
         y, p = np.array([0, 0, 0, 1, 1, 2]), np.random.default_rng(seed).dirichlet([1, 1, 1], 6)
-        weights, options = None, {"average": dice.one_of(("macro", "weighted"))}
+        weights, options = None, {"average": rng.one_of(("macro", "weighted"))}
         options |= {"multi_class": "ovr"} if "multi_class" in metric.defaults else {}
     elif options.get("average") == "macro" and seed % 2:
-        options |= {"average": dice.one_of(("micro", "weighted", "macro")), "labels": ["A", "B", "C", "D"]}
+        options |= {"average": rng.one_of(("micro", "weighted", "macro")), "labels": ["A", "B", "C", "D"]}
     return y, p, None if weights is None else np.array(weights), options
 
 
@@ -171,7 +171,7 @@ def test_each_mistake_agrees_with_the_same_slip_made_by_hand(scorer):
 
 
 def test_every_metric_has_mistakes_and_problems():
-    assert MISTAKES.keys() == MAKERS.keys() == SCORES.keys()
+    assert MISTAKES.keys() == GENERATORS.keys() == SCORES.keys()
     assert {metric.practised_as for metric in METRICS.values()} <= {"", *SCORES}
 
 

@@ -12,10 +12,10 @@ from metrics_core.locales import Code, Listing, Phrase
 from metrics_core.practice.answers import finest_unit
 from metrics_core.practice.conventions import conventions
 from metrics_core.practice.diagnosis import Finding, variations
-from metrics_core.practice.dice import Dice
 from metrics_core.practice.exercise import GIVEN_PLACES, Exercise
-from metrics_core.practice.makers import MAKERS
+from metrics_core.practice.generators import GENERATORS
 from metrics_core.practice.questions import paragraph
+from metrics_core.practice.seeded_random import SeededRandom
 from metrics_core.render.steps import Part, given_table
 from metrics_core.snippet import literal
 
@@ -75,9 +75,9 @@ def _telling_findings(derivation: Derivation) -> list[Finding]:
 
 
 def make_problem(metric: str, level: int, seed: int) -> Problem:
-    record, dice = SCORES[metric], Dice("problem-1", metric, level, seed)
+    record, rng = SCORES[metric], SeededRandom("problem-1", metric, level, seed)
     while True:
-        data = MAKERS[metric](dice, level)
+        data = GENERATORS[metric](rng, level)
         derivation = record.solve(data)
         if findings := _telling_findings(derivation):
             return Problem(record, level, seed, data, derivation, findings)

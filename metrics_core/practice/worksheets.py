@@ -15,10 +15,10 @@ from metrics_core.inputs.errors import InputError, shown
 from metrics_core.inputs.typed import TypingError, parse_label
 from metrics_core.locales import Code, Phrase, labels, plain
 from metrics_core.practice.answers import PLACES_ASKED
-from metrics_core.practice.dice import Dice
 from metrics_core.practice.problems import LARGEST_SEED, LEVELS, Problem, make_problem
 from metrics_core.practice.questions import questions
 from metrics_core.practice.rounding import half_up
+from metrics_core.practice.seeded_random import SeededRandom
 from metrics_core.render import html
 from metrics_core.render.document import Composer
 from metrics_core.render.mathml import mathml
@@ -57,11 +57,11 @@ class Worksheet:
     def problems(self, place: int) -> Iterator[Problem]:
         """Each variant's problem at one place. Other metrics and more variants leave them as they were."""
         metric = self.metrics[place]
-        dice = Dice("worksheet-1", metric, self.metrics[:place].count(metric), self.level, self.seed)
+        rng = SeededRandom("worksheet-1", metric, self.metrics[:place].count(metric), self.level, self.seed)
         seen = set()
         for _ in range(self.count):
             for _ in range(_TRIES_FOR_A_NEW_ONE):
-                problem = make_problem(metric, self.level, dice.below(1_000_000))
+                problem = make_problem(metric, self.level, rng.below(1_000_000))
                 if repr(problem.data) not in seen:
                     break
             seen.add(repr(problem.data))
@@ -78,8 +78,10 @@ class Worksheet:
     @property
     def code(self) -> str:
         """Letters that match a sheet to its key. They depend on the printed data alone."""
-        dice = Dice("code", *[(problem.data.true, problem.data.predicted) for problem in next(iter(self))])
-        return "".join(dice.several("BCDFGHJKLMNPQRSTVWXZ", 5))
+        rng = SeededRandom(
+            "code", *[(problem.data.true, problem.data.predicted) for problem in next(iter(self))]
+        )
+        return "".join(rng.several("BCDFGHJKLMNPQRSTVWXZ", 5))
 
 
 def random_seed() -> int:

@@ -9,13 +9,15 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-class Dice:
+class SeededRandom:
+    """A random number generator that hashes its seed with a count of the draws so far."""
+
     def __init__(self, *seed: object) -> None:
-        self._seed, self._throws = "/".join(map(str, seed)), 0
+        self._seed, self._draws = "/".join(map(str, seed)), 0
 
     def below(self, limit: int) -> int:
-        self._throws += 1
-        digest = hashlib.sha256(f"{self._seed}#{self._throws}".encode()).digest()
+        self._draws += 1
+        digest = hashlib.sha256(f"{self._seed}#{self._draws}".encode()).digest()
         return int.from_bytes(digest[:8], "big") % limit
 
     def between(self, low: int, high: int) -> int:
