@@ -228,12 +228,12 @@ class Student(Visitor):
         self.predicted = np.array(example.predicted, dtype=object).tolist()
 
     async def edit(self):
-        row, holds = random.randrange(len(self.predicted)), self.metric.inputs.kind
-        if holds in ("classes", "groups"):
+        row, kind = random.randrange(len(self.predicted)), self.metric.inputs.kind
+        if kind in ("classes", "groups"):
             column, value = 1, random.choice(self.true)
             self.predicted[row] = value
         elif not isinstance(cells := self.predicted[row], list):
-            column, value = 1, random.randrange(1, 100) / (10 if holds == "numbers" else 100)
+            column, value = 1, random.randrange(1, 100) / (10 if kind == "numbers" else 100)
             self.predicted[row] = value
         else:
             column, value = np.size(self.true[0]), random.randrange(1, 100) / 100
@@ -249,9 +249,12 @@ class Student(Visitor):
         right = getattr(sklearn.metrics, self.page)(*sides, **self.options)
         if self.metric.is_score:
             return abs(float(shown.replace("−", "-")) - right) < 0.000051
-        numbers = re.findall(r"data-cell[^>]*>([\d.]+)<", shown)
-        wanted = re.findall(r"(?<![\w.])\d[\d.]*(?![\w-])", str(right))
-        return list(map(float, numbers)) == list(map(float, wanted))
+        if self.page == "classification_report":
+            # The page rounds a tie such as 0.125 up, where scikit-learn's text rounds it to even.
+            right = sklearn.metrics.classification_report(*sides, digits=6, **self.options)
+        numbers = list(map(float, re.findall(r"data-cell[^>]*>([\d.]+)<", shown)))
+        wanted = list(map(float, re.findall(r"(?<![\w.])\d[\d.]*(?![\w-])", str(right))))
+        return len(numbers) == len(wanted) and np.allclose(numbers, wanted, rtol=0, atol=0.005001)
 
 
 class PlainStudent(Tab):
