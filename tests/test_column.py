@@ -217,7 +217,8 @@ def test_tables_need_no_pyarrow():
         "import metrics_core.tables as tables;"
         "modules = pkgutil.walk_packages(tables.__path__, 'metrics_core.tables.');"
         "[importlib.import_module(module.name) for module in modules];"
-        "table = tables.table.table_of(tables.delimited.split_columns('y;pred\\n' + '1,5;2\\n' * 99));"
+        "columns = tables.formats.delimited.split_columns('y;pred\\n' + '1,5;2\\n' * 99);"
+        "table = tables.table.table_of(columns);"
         "print(table.columns[0].numbers().values.sum())"
     )
     assert (
