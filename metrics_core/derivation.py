@@ -15,7 +15,7 @@ from metrics_core.engine import Axis, Cell, Data, Node
 from metrics_core.engine.data import take_ownership
 from metrics_core.engine.exact import Real
 from metrics_core.engine.node import graph
-from metrics_core.engine.precision import relative_error
+from metrics_core.engine.ops.precision import relative_error
 from metrics_core.engine.sums import EXACT_CELLS
 from metrics_core.engine.tracing import places_of
 from metrics_core.inputs.errors import InputError, shown

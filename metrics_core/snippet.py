@@ -9,8 +9,8 @@ from fractions import Fraction
 from itertools import compress
 from typing import Any
 
-from metrics_core.catalog import Metric
 from metrics_core.engine.exact import as_typed
+from metrics_core.registry import Metric
 from metrics_core.render.numerals import exact_decimal
 
 _LINE_WIDTH = 72

@@ -17,10 +17,10 @@ from metrics_core.locales import LANGUAGES
 from metrics_core.practice.diagnosis import variations
 from metrics_core.practice.generators import GENERATORS
 from metrics_core.practice.mistakes import MISTAKES
-from metrics_core.practice.seeded_random import SeededRandom
 from metrics_core.render.equations import equation
 from metrics_core.render.text import equation_text
 from metrics_core.render.writer import RenderContext
+from metrics_core.seeded_random import SeededRandom
 
 pytestmark = pytest.mark.filterwarnings("ignore:::sklearn", "ignore::UserWarning")
 

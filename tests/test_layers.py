@@ -1,6 +1,7 @@
 """Imports run down the list of layers, never up."""
 
 import ast
+import graphlib
 import subprocess
 import sys
 from pathlib import Path
@@ -15,12 +16,14 @@ LAYERS = [
     "metrics_core.tables",
     "metrics_core.snippet",
     "metrics_core.catalog",
+    "metrics_core.registry",
     "metrics_core.metrics",
     "metrics_core.derivation",
     "metrics_core.render",
     "metrics_core.inputs",
     "metrics_core.engine",
     "metrics_core.locales",
+    "metrics_core.seeded_random",
     "metrics_core.lazy",
 ]
 
@@ -43,6 +46,30 @@ def imports():
 def test_no_layer_imports_one_above_it():
     assert [module for module, _ in imports() if layer(module) is None] == []
     assert [(a, b) for a, b in imports() if layer(b) is not None and layer(b) < layer(a)] == []
+
+
+def test_the_engines_kernel_imports_no_specialised_operation():
+    engine = [(a, b) for a, b in imports() if a.startswith("metrics_core.engine") and ".ops." not in a]
+    importers = {a for a, b in engine if b.startswith("metrics_core.engine.ops")}
+    assert importers == {"metrics_core.engine.__init__", "metrics_core.engine.tracing"}
+
+
+def test_the_core_has_no_import_cycle():
+    needs = {}
+    for module, imported in imports():
+        if module.startswith("metrics_core"):
+            needs.setdefault(module.removesuffix(".__init__"), set()).add(imported)
+    # Importing a submodule from its package reads here as importing the package.
+    for module, imported in needs.items():
+        imported -= {package for package in imported if module.startswith(f"{package}.") or package == module}
+    assert "metrics_core.registry" in graphlib.TopologicalSorter(needs).static_order()
+
+
+def test_scoring_imports_no_practice_code():
+    program = "import sys, metrics_core, metrics_core.registry; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True).split()
+    ours = [name for name in loaded if name.startswith("metrics_core")]
+    assert ours and [name for name in ours if name.endswith(("practice", "mistakes", "generators"))] == []
 
 
 def test_scikit_learn_is_never_imported():

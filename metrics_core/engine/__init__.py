@@ -23,18 +23,18 @@ from metrics_core.engine.arithmetic import (
     unequal,
 )
 from metrics_core.engine.axes import Axis, Position
-from metrics_core.engine.centres import Centre
 from metrics_core.engine.choices import Clip, Pick, Same, Stack, Where
 from metrics_core.engine.data import Data, Labels, Measurements, each_class, one_class
-from metrics_core.engine.distances import Distance, DistanceTotal
-from metrics_core.engine.hypergeometric import ExpectedOverOverlap
 from metrics_core.engine.node import Array, Cell, Node, Symbol
-from metrics_core.engine.precision import HighPrecision
-from metrics_core.engine.row_ranks import Argsort, CountWithinRow
-from metrics_core.engine.selections import Largest, Quantile, Smallest
-from metrics_core.engine.sorted_scores import CountVsThreshold, SortedScores, Thresholds, Whole
+from metrics_core.engine.ops.centres import Centre
+from metrics_core.engine.ops.distances import Distance, DistanceTotal
+from metrics_core.engine.ops.hypergeometric import ExpectedOverOverlap
+from metrics_core.engine.ops.precision import HighPrecision
+from metrics_core.engine.ops.row_ranks import Argsort, CountWithinRow
+from metrics_core.engine.ops.selections import Largest, Quantile, Smallest
+from metrics_core.engine.ops.sorted_scores import CountVsThreshold, SortedScores, Thresholds, Whole
+from metrics_core.engine.ops.windows import Line, Run
 from metrics_core.engine.sums import Count, Fold, RunningSum, Sum, mean, size_of, tally, total
-from metrics_core.engine.windows import Line, Run
 
 __all__ = [
     "Argsort",

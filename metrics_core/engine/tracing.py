@@ -11,9 +11,9 @@ from metrics_core.engine.axes import Axis
 from metrics_core.engine.choices import Pick
 from metrics_core.engine.data import Data, Labels
 from metrics_core.engine.node import Array, Cell, Node, graph
+from metrics_core.engine.ops.windows import Run
 from metrics_core.engine.rules import SUBTRACT
 from metrics_core.engine.sums import Fold, Tally
-from metrics_core.engine.windows import Run
 
 
 def typed_cells(cell: Cell) -> dict[Data, Array]:

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from metrics_core.catalog import Example, Metric
 from metrics_core.derivation import Derivation
 from metrics_core.engine import Labels
 from metrics_core.locales import Label, Phrase
+from metrics_core.registry import Example, Metric
 
 # The metrics whose every problem states a rule.
 _ALWAYS = {

@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 
-from metrics_core.catalog import METRICS
 from metrics_core.derivation import Derivation
 from metrics_core.engine import Cell, Data, Labels, Node
 from metrics_core.engine.choices import Same
@@ -20,9 +19,10 @@ from metrics_core.inputs.errors import InputError, shown
 from metrics_core.inputs.labels import Encoded
 from metrics_core.lazy import cached_property
 from metrics_core.locales import Code, Phrase, plain
+from metrics_core.metrics.mistakes import Change, Mistake, Options, Parts
 from metrics_core.practice.answers import Answer, read_answer
 from metrics_core.practice.mistakes import MISTAKES
-from metrics_core.practice.mistakes.parts import Change, Mistake, Options, Parts
+from metrics_core.registry import METRICS
 
 _SORTED = ("ranked", "entry", "threshold")
 _SECONDS_ALLOWED = 1.0

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-from metrics_core.catalog import SCORES, Example, Metric
 from metrics_core.derivation import Derivation
 from metrics_core.lazy import cached_property
 from metrics_core.locales import Code, Listing, Phrase
@@ -15,8 +14,9 @@ from metrics_core.practice.diagnosis import Finding, variations
 from metrics_core.practice.exercise import GIVEN_PLACES, Exercise
 from metrics_core.practice.generators import GENERATORS
 from metrics_core.practice.questions import paragraph
-from metrics_core.practice.seeded_random import SeededRandom
+from metrics_core.registry import SCORES, Example, Metric
 from metrics_core.render.steps import Part, given_table
+from metrics_core.seeded_random import SeededRandom
 from metrics_core.snippet import literal
 
 LEVELS = (1, 2, 3)

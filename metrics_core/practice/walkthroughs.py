@@ -10,10 +10,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from metrics_core.catalog import METRICS, Example, Metric
 from metrics_core.derivation import Derivation
 from metrics_core.engine import Cell
 from metrics_core.lazy import cached_property
+from metrics_core.registry import METRICS, Example, Metric
 
 _RELATIONS: dict[str, Callable[[float, float], bool]] = {
     "=": math.isclose,

@@ -10,7 +10,6 @@ from html import escape
 
 import numpy as np
 
-from metrics_core.catalog import METRICS, SCORES
 from metrics_core.inputs.errors import InputError, shown
 from metrics_core.inputs.typed import TypingError, parse_label
 from metrics_core.locales import Code, Phrase, labels, plain
@@ -18,12 +17,13 @@ from metrics_core.practice.answers import PLACES_ASKED
 from metrics_core.practice.problems import LARGEST_SEED, LEVELS, Problem, make_problem
 from metrics_core.practice.questions import questions
 from metrics_core.practice.rounding import half_up
-from metrics_core.practice.seeded_random import SeededRandom
+from metrics_core.registry import METRICS, SCORES
 from metrics_core.render import html
 from metrics_core.render.document import Composer
 from metrics_core.render.mathml import mathml
 from metrics_core.render.steps import Part
 from metrics_core.render.writer import RenderContext, Writer
+from metrics_core.seeded_random import SeededRandom
 
 MOST_VARIANTS = 200
 MOST_PROBLEMS = 1_000

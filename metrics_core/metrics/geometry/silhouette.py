@@ -23,7 +23,7 @@ from metrics_core.engine import (
     mean,
     unequal,
 )
-from metrics_core.engine.distances import FORMULAS
+from metrics_core.engine.ops.distances import FORMULAS
 from metrics_core.inputs.arrays import ArrayLike
 from metrics_core.inputs.options import require_choice
 from metrics_core.inputs.points import read_clustered

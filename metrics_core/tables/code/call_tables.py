@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from metrics_core.catalog import METRICS
 from metrics_core.locales import Code, Listing, Phrase
+from metrics_core.registry import METRICS
 from metrics_core.tables.code.scorings import Data, Scoring, shapes_differ
 from metrics_core.tables.code.values import excerpt
 from metrics_core.tables.formats.field_roles import model_names, model_of, role_of

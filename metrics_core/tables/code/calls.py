@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from metrics_core.catalog import METRICS
 from metrics_core.inputs.errors import InputError
 from metrics_core.locales import Code
+from metrics_core.registry import METRICS
 from metrics_core.tables.code.expressions import FAILURES
 from metrics_core.tables.code.keras_calls import is_keras_name, keras_scorings
 from metrics_core.tables.code.scorings import Scoring, unsupported

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from metrics_core.catalog import METRICS
+from metrics_core.registry import METRICS
 from metrics_core.tables.code.source import masked
 from metrics_core.tables.code.values import Instance, Reference
 

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from metrics_core.catalog import METRICS
 from metrics_core.inputs.errors import InputError
+from metrics_core.registry import METRICS
 from metrics_core.tables.code.call_finder import MOST_TURNS, CallFinder
 from metrics_core.tables.code.expressions import FAILURES, Evaluator, computed
 from metrics_core.tables.code.mutations import Mutations, changed_by_broken, names_in, rebound, root_of

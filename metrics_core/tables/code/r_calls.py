@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from metrics_core.catalog import METRICS
 from metrics_core.inputs.errors import InputError
 from metrics_core.locales import Code
+from metrics_core.registry import METRICS
 from metrics_core.tables.code.expressions import FAILURES
 from metrics_core.tables.code.r_values import RCall, REvaluator, levels_of
 from metrics_core.tables.code.scorings import Scoring, bound, require_defaults, start, unsupported

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from metrics_core.catalog import METRICS
 from metrics_core.engine import Array
 from metrics_core.inputs.errors import InputError
 from metrics_core.locales import Code, Phrase
+from metrics_core.registry import METRICS
 from metrics_core.tables.code.values import Argument, Arguments, Frame, Program, excerpt, needed
 from metrics_core.tables.formats.field_roles import role_of
 from metrics_core.tables.formats.fields import is_one_hot

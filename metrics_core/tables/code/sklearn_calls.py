@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from metrics_core.catalog import METRICS
 from metrics_core.locales import Code
+from metrics_core.registry import METRICS
 from metrics_core.tables.code.scorings import Scoring, bound, start, unsupported
 from metrics_core.tables.code.values import Call, Program, Tensor, needed
 from metrics_core.tables.limits import refusal

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from metrics_core.catalog import METRICS
 from metrics_core.locales import Code
+from metrics_core.registry import METRICS
 from metrics_core.tables.code.library import sigmoid, softmax
 from metrics_core.tables.code.scorings import (
     Data,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from metrics_core.catalog import METRICS
+from metrics_core.registry import METRICS
 
 
 def wanted_kind(wanted: str) -> str:

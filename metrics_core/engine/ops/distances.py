@@ -13,8 +13,8 @@ from metrics_core.engine.data import Data, Labels
 from metrics_core.engine.exact import Real
 from metrics_core.engine.node import Array, Block, Node, NotationWriter
 from metrics_core.engine.notation import Math
+from metrics_core.engine.ops.windows import Line
 from metrics_core.engine.sums import Sum, Tally
-from metrics_core.engine.windows import Line
 
 _TILE = 256
 _MOST_REWORKED_ROWS = 16

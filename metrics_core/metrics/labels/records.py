@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 
-from metrics_core.catalog.records import LABELS, NORMALIZE, POS_LABEL, Example, Inputs, Metric, Option
 from metrics_core.metrics.labels.accuracy import accuracy_score, hamming_loss, zero_one_loss
 from metrics_core.metrics.labels.agreement import PENALTIES, cohen_kappa_score, matthews_corrcoef
 from metrics_core.metrics.labels.averaging import AVERAGES
@@ -24,6 +23,7 @@ from metrics_core.metrics.labels.ratios import (
     recall_score,
 )
 from metrics_core.metrics.labels.report import classification_report
+from metrics_core.metrics.records import LABELS, NORMALIZE, POS_LABEL, Example, Inputs, Metric, Option
 
 _ONE_CLASS = Inputs("y_true", "y_pred", "classes")
 _ANY_LABELS = Inputs("y_true", "y_pred", "classes", widens_by="label")

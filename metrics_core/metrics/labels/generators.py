@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from metrics_core.catalog import Example
-from metrics_core.practice.generators.parts import (
+from metrics_core.metrics.generators import (
     LETTERS,
     ProblemGenerator,
     label_sets,
@@ -13,7 +12,8 @@ from metrics_core.practice.generators.parts import (
     some_classes,
     weights,
 )
-from metrics_core.practice.seeded_random import SeededRandom
+from metrics_core.metrics.records import Example
+from metrics_core.seeded_random import SeededRandom
 
 
 def _accuracy(rng: SeededRandom, level: int) -> Example:

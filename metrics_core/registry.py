@@ -1,9 +1,15 @@
-"""One record for each metric, by family, the most taught first."""
+"""The catalogue: one record for each metric, gathered from the families, the most taught first."""
 
 from __future__ import annotations
 
-from metrics_core.catalog import clustering, geometry, labels, probabilities, ranking, regression, thresholds
-from metrics_core.catalog.records import Example, Inputs, Metric, Option
+from metrics_core.metrics.clustering import records as clustering
+from metrics_core.metrics.geometry import records as geometry
+from metrics_core.metrics.labels import records as labels
+from metrics_core.metrics.probabilities import records as probabilities
+from metrics_core.metrics.ranking import records as ranking
+from metrics_core.metrics.records import Example, Inputs, Metric, Option
+from metrics_core.metrics.regression import records as regression
+from metrics_core.metrics.thresholds import records as thresholds
 
 __all__ = ["FAMILIES", "METRICS", "SCORES", "Example", "Inputs", "Metric", "Option"]
 

@@ -1,4 +1,4 @@
-"""Mistakes with predicted classes."""
+"""Known mistakes with the metrics of predicted classes."""
 
 from __future__ import annotations
 
@@ -7,12 +7,35 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from metrics_core.engine import Divide, Labels, Quantity, Sum, equal, mean, size_of, tally, unequal
+from metrics_core.engine import (
+    Divide,
+    Labels,
+    Quantity,
+    Sum,
+    equal,
+    mean,
+    size_of,
+    square,
+    tally,
+    unequal,
+)
 from metrics_core.engine.substitution import unnamed
 from metrics_core.metrics.labels.accuracy import MATCH
+from metrics_core.metrics.labels.agreement import PENALTIES
 from metrics_core.metrics.labels.ratios import PRECISION, RECALL
-from metrics_core.practice.mistakes.general import NOT_DIVIDED, PERCENTAGE, SWAPPED, WEIGHTS_IGNORED
-from metrics_core.practice.mistakes.parts import Change, Mistake, Options, Parts, operand
+from metrics_core.metrics.mistakes import (
+    NOT_DIVIDED,
+    PERCENTAGE,
+    ROOT_DROPPED,
+    SWAPPED,
+    WEIGHTS_IGNORED,
+    Change,
+    Mistake,
+    Options,
+    Parts,
+    operand,
+    other_options,
+)
 
 _RATIOS = ("precision", "recall", "f1", "fbeta", "jaccard")
 _OVER_CLASSES = ("micro", "macro", "weighted")
@@ -179,6 +202,29 @@ _ONE_SIDED = (
     *_AVERAGING,
 )
 
+
+def _agreement_given(parts: Parts) -> Iterator[Change]:
+    yield {parts.score: mean(equal(parts.true, parts.predicted).named(MATCH), parts.rows, parts.weights)}
+
+
+def _even_chance(parts: Parts) -> Iterator[Change]:
+    if expected := parts.find("expected_agreement"):
+        yield {expected: 1 / size_of(parts.get("true_total").axes[0])}
+
+
+def _pooled_shares(parts: Parts) -> Iterator[Change]:
+    if expected := parts.find("expected_agreement"):
+        first, second, n = parts.get("true_total"), parts.last("predicted_total"), parts.get("grand_total")
+        yield {expected: Sum(square((first + second) / (2 * n)), first.axes[0])}
+
+
+def _not_rescaled(parts: Parts) -> Iterator[Change]:
+    if parts.find("expected_agreement"):
+        yield {parts.score: operand(parts.score)}
+
+
+_AGREEMENT_GIVEN = Mistake("agreement_given", _agreement_given)
+
 MISTAKES = {
     "accuracy_score": (
         Mistake("partial_credit", _partial_credit),
@@ -228,5 +274,17 @@ MISTAKES = {
         Mistake("true_negatives_counted", _true_negatives_counted),
         Mistake("dice", _dice),
         *_AVERAGING,
+    ),
+    "matthews_corrcoef": (ROOT_DROPPED, _AGREEMENT_GIVEN, WEIGHTS_IGNORED),
+    "cohen_kappa_score": (
+        _AGREEMENT_GIVEN,
+        Mistake("not_rescaled", _not_rescaled),
+        Mistake("even_chance", _even_chance, is_convention=True),
+        Mistake("pooled_shares", _pooled_shares, is_convention=True),
+        Mistake(
+            "other_penalties",
+            lambda parts: other_options(parts, "weights", PENALTIES) if parts.options["weights"] else (),
+        ),
+        WEIGHTS_IGNORED,
     ),
 }

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from metrics_core.catalog import Example
-from metrics_core.practice.seeded_random import SeededRandom
+from metrics_core.metrics.records import Example
+from metrics_core.seeded_random import SeededRandom
 
 ProblemGenerator = Callable[[SeededRandom, int], Example]
 LETTERS = ("A", "B", "C", "D")

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from metrics_core.catalog.records import Example, Inputs, Metric, Option
 from metrics_core.metrics.geometry.centres import calinski_harabasz_score, davies_bouldin_score
 from metrics_core.metrics.geometry.silhouette import DISTANCES, silhouette_samples, silhouette_score
+from metrics_core.metrics.records import Example, Inputs, Metric, Option
 
 _POINTS = Inputs("labels", "X", "points", widens_by="coordinate")
 _DISTANCE = (Option("metric", "choice", DISTANCES),)

@@ -16,15 +16,19 @@ from metrics_core.engine import (
     Sum,
 )
 from metrics_core.engine.substitution import unnamed
+from metrics_core.metrics.mistakes import (
+    SWAPPED,
+    WEIGHTS_IGNORED,
+    Change,
+    Mistake,
+    Options,
+    Parts,
+    operand,
+    other_options,
+)
 from metrics_core.metrics.thresholds.areas import STRIP, trapezoid
 from metrics_core.metrics.thresholds.average_precision import Precisions
 from metrics_core.metrics.thresholds.roc_auc import Pairs
-from metrics_core.practice.mistakes.general import (
-    SWAPPED,
-    WEIGHTS_IGNORED,
-    other_options,
-)
-from metrics_core.practice.mistakes.parts import Change, Mistake, Options, Parts, operand
 
 _MOST_PAIRS = 400
 _MOST_PAIRED_ROWS = 30_000_000

@@ -1,4 +1,4 @@
-"""Mistakes with predicted numbers."""
+"""Known mistakes with the regression metrics."""
 
 from __future__ import annotations
 
@@ -8,9 +8,13 @@ from functools import partial
 import numpy as np
 
 from metrics_core.engine import (
+    Centre,
     Constant,
     Largest,
+    Node,
     Quantile,
+    Quantity,
+    Symbol,
     ln,
     mean,
     size_of,
@@ -19,10 +23,22 @@ from metrics_core.engine import (
     total,
     unequal,
 )
-from metrics_core.engine.selections import Selected
+from metrics_core.engine.ops.selections import Selected
 from metrics_core.engine.substitution import unnamed
-from metrics_core.practice.mistakes.general import NOT_DIVIDED, PERCENTAGE, SWAPPED, WEIGHTS_IGNORED
-from metrics_core.practice.mistakes.parts import Change, Mistake, Parts, operand
+from metrics_core.metrics.mistakes import (
+    NOT_DIVIDED,
+    PERCENTAGE,
+    RATIO_ONLY,
+    SWAPPED,
+    WEIGHTS_IGNORED,
+    Change,
+    Mistake,
+    Parts,
+    operand,
+)
+from metrics_core.metrics.regression.deviance import Deviances
+from metrics_core.metrics.regression.explained import MEAN_RESIDUAL
+from metrics_core.metrics.regression.pinball import pinball
 
 _MEAN_SQUARES, _ROOTS = ("mse", "msle"), ("rmse", "rmsle")
 
@@ -138,6 +154,86 @@ _SQUARES = (
 _LOG_SQUARES = (Mistake("one_dropped", _one_dropped), Mistake("base_10", _base_10), *_SQUARES)
 _SIGNS_KEPT, _MEAN_GIVEN = Mistake("signs_kept", _signs_kept), Mistake("mean_given", _mean_given)
 
+
+PREDICTED_MEAN = Symbol("predicted_mean", "m", tone="predicted")
+
+
+def _summed(parts: Parts, term: Quantity) -> Quantity:
+    return total(term, parts.rows, parts.weights)
+
+
+def _squared_correlation(parts: Parts) -> Iterator[Change]:
+    if parts.find("total_sum"):
+        true = parts.true - parts.get("true_mean")
+        predicted = parts.predicted - Centre(parts.predicted, parts.weights).named(PREDICTED_MEAN)
+        spreads = parts.get("total_sum") * _summed(parts, square(predicted))
+        yield {parts.get("r2"): square(_summed(parts, true * predicted)) / spreads}
+
+
+def _explained_sum(parts: Parts) -> Iterator[Change]:
+    if spread := parts.find("total_sum"):
+        yield {parts.get("r2"): _summed(parts, square(parts.predicted - parts.get("true_mean"))) / spread}
+
+
+def _bias_forgiven(parts: Parts) -> Iterator[Change]:
+    error = parts.true - parts.predicted
+    yield {parts.get("squared_error"): square(error - Centre(error, parts.weights).named(MEAN_RESIDUAL))}
+
+
+def _bias_kept(parts: Parts) -> Iterator[Change]:
+    yield {parts.get("error_variance"): mean(square(parts.get("residual")), parts.rows, parts.weights)}
+
+
+def _prices_swapped(parts: Parts) -> Iterator[Change]:
+    if (alpha := parts.get("alpha")).number({}) != 0.5:
+        yield {parts.get("pinball_term"): pinball(parts.predicted, parts.true, alpha)}
+
+
+def _unpriced(parts: Parts) -> Iterator[Change]:
+    yield {parts.get("pinball_term"): abs(parts.true - parts.predicted)}
+
+
+def _mean_as_baseline(parts: Parts) -> Iterator[Change]:
+    if level := parts.find("quantile"):
+        yield {level: Centre(parts.true, parts.weights)}
+
+
+def _two_left_out(parts: Parts) -> Iterator[Change]:
+    if _power(parts):
+        each = parts.get("deviance")
+        yield {each: unnamed(each) / 2}
+
+
+def _power(parts: Parts) -> float:
+    deviances = parts.derivation.basis
+    return deviances.power.value if isinstance(deviances, Deviances) else 0
+
+
+def _deviance_swapped(parts: Parts) -> Iterator[Change]:
+    if _power(parts) and parts.true.array.min() > 0:
+        yield from SWAPPED.changes(parts)
+
+
+def _squares_instead(parts: Parts) -> Iterator[Change]:
+    if _power(parts):
+        change: dict[Node, Node] = {parts.get("deviance"): square(parts.true - parts.predicted)}
+        if baseline := parts.find("baseline_term"):
+            change[baseline] = square(parts.true - parts.get("true_mean"))
+        yield change
+
+
+_SPREAD_OF_PREDICTIONS = Mistake("spread_of_predictions", SWAPPED.changes)
+_PRICES_SWAPPED = Mistake("prices_swapped", _prices_swapped)
+_MEAN_AS_BASELINE = Mistake("mean_as_baseline", _mean_as_baseline)
+_SQUARES_INSTEAD = Mistake("squares_instead", _squares_instead)
+_DEVIANCE = (
+    Mistake("two_left_out", _two_left_out),
+    Mistake("deviance_swapped", _deviance_swapped),
+    _SQUARES_INSTEAD,
+    NOT_DIVIDED,
+    WEIGHTS_IGNORED,
+)
+
 MISTAKES = {
     "mean_absolute_error": (_SIGNS_KEPT, Mistake("squared_errors", _squared), NOT_DIVIDED, WEIGHTS_IGNORED),
     "max_error": (Mistake("signs_kept", _largest_signed), _MEAN_GIVEN),
@@ -162,4 +258,25 @@ MISTAKES = {
         NOT_DIVIDED,
         WEIGHTS_IGNORED,
     ),
+    "r2_score": (
+        Mistake("squared_correlation", _squared_correlation, is_convention=True),
+        _SPREAD_OF_PREDICTIONS,
+        RATIO_ONLY,
+        Mistake("explained_sum", _explained_sum),
+        Mistake("bias_forgiven", _bias_forgiven),
+        WEIGHTS_IGNORED,
+    ),
+    "explained_variance_score": (
+        Mistake("bias_kept", _bias_kept),
+        _SPREAD_OF_PREDICTIONS,
+        RATIO_ONLY,
+        WEIGHTS_IGNORED,
+    ),
+    "mean_pinball_loss": (_PRICES_SWAPPED, Mistake("unpriced", _unpriced), NOT_DIVIDED, WEIGHTS_IGNORED),
+    "mean_poisson_deviance": _DEVIANCE,
+    "mean_gamma_deviance": _DEVIANCE,
+    "mean_tweedie_deviance": _DEVIANCE,
+    "d2_absolute_error_score": (RATIO_ONLY, _MEAN_AS_BASELINE, WEIGHTS_IGNORED),
+    "d2_pinball_score": (RATIO_ONLY, _MEAN_AS_BASELINE, _PRICES_SWAPPED, WEIGHTS_IGNORED),
+    "d2_tweedie_score": (RATIO_ONLY, _SQUARES_INSTEAD, WEIGHTS_IGNORED),
 }

@@ -15,12 +15,14 @@ from metrics_core.engine import (
 from metrics_core.engine.substitution import unnamed
 from metrics_core.metrics.clustering.information import NORMALISERS, Information
 from metrics_core.metrics.clustering.pairs import Pairs
-from metrics_core.practice.mistakes.general import (
+from metrics_core.metrics.mistakes import (
     ROOT_DROPPED,
+    Change,
+    Mistake,
+    Parts,
     complement,
     other_options,
 )
-from metrics_core.practice.mistakes.parts import Change, Mistake, Parts
 
 Formula = Callable[[Pairs], Quantity]
 

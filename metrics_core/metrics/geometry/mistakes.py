@@ -18,7 +18,7 @@ from metrics_core.engine import (
 from metrics_core.engine.substitution import unnamed
 from metrics_core.metrics.geometry.centres import Centres
 from metrics_core.metrics.geometry.silhouette import Silhouettes
-from metrics_core.practice.mistakes.parts import Change, Mistake, Parts, operand
+from metrics_core.metrics.mistakes import Change, Mistake, Parts, operand
 
 
 def _found(parts: Parts) -> Silhouettes:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from metrics_core.catalog.records import NORMALIZE, SCORED_CLASS, Example, Inputs, Metric, Option
 from metrics_core.metrics.probabilities.brier import brier_score_loss, d2_brier_score
 from metrics_core.metrics.probabilities.hinge import hinge_loss
 from metrics_core.metrics.probabilities.log_loss import d2_log_loss_score, log_loss
 from metrics_core.metrics.probabilities.top_k import top_k_accuracy_score
+from metrics_core.metrics.records import NORMALIZE, SCORED_CLASS, Example, Inputs, Metric, Option
 
 _PROBABILITIES = Inputs("y_true", "y_proba", "scores", widens_by="class")
 _BOTH_CLASSES = Option("labels", "classes", words="scored_labels")

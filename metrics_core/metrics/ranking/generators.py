@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from metrics_core.catalog import Example
-from metrics_core.practice.generators.parts import ProblemGenerator, problem, weights
-from metrics_core.practice.seeded_random import SeededRandom
+from metrics_core.metrics.generators import ProblemGenerator, problem, weights
+from metrics_core.metrics.records import Example
+from metrics_core.seeded_random import SeededRandom
 
 
 def _scores(rng: SeededRandom, rows: int, has_ties: bool = False) -> list[list[float]]:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from metrics_core.catalog.records import Example, Inputs, Metric, Option
 from metrics_core.derivation import Derivation
 from metrics_core.inputs.regression import MULTIOUTPUT
+from metrics_core.metrics.records import Example, Inputs, Metric, Option
 from metrics_core.metrics.regression import absolute, deviance, explained, median, pinball, squared
 
 _OUTPUTS = (Option("multioutput", "outputs", MULTIOUTPUT),)

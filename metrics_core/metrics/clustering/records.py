@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from metrics_core.catalog.records import Example, Inputs, Metric, Option
 from metrics_core.metrics.clustering import mutual_info, pairs
 from metrics_core.metrics.clustering.adjusted_mutual_info import adjusted_mutual_info_score
 from metrics_core.metrics.clustering.information import NORMALISERS
+from metrics_core.metrics.records import Example, Inputs, Metric, Option
 
 _GROUPS = Inputs("labels_true", "labels_pred", "groups")
 _CEILING = (Option("average_method", "choice", tuple(NORMALISERS)),)

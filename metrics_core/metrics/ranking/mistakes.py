@@ -18,13 +18,17 @@ from metrics_core.engine import (
     size_of,
 )
 from metrics_core.engine.substitution import unnamed
-from metrics_core.metrics.ranking.gain import Gains
-from metrics_core.practice.mistakes.general import (
+from metrics_core.metrics.mistakes import (
     NOT_DIVIDED,
     WEIGHTS_IGNORED,
+    Change,
+    Mistake,
+    Options,
+    Parts,
     complement,
+    operand,
 )
-from metrics_core.practice.mistakes.parts import Change, Mistake, Options, Parts, operand
+from metrics_core.metrics.ranking.gain import Gains
 
 _LARGEST_GRADE = 60
 

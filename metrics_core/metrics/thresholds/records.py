@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 
-from metrics_core.catalog.records import SCORED_CLASS, Example, Inputs, Metric, Option
 from metrics_core.derivation import Derivation
+from metrics_core.metrics.records import SCORED_CLASS, Example, Inputs, Metric, Option
 from metrics_core.metrics.thresholds import curves
 from metrics_core.metrics.thresholds.areas import auc
 from metrics_core.metrics.thresholds.average_precision import average_precision_score

@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from metrics_core.catalog import Example
-from metrics_core.practice.generators.parts import ProblemGenerator, problem, weights
-from metrics_core.practice.seeded_random import SeededRandom
+from metrics_core.metrics.generators import ProblemGenerator, problem, weights
+from metrics_core.metrics.records import Example
+from metrics_core.seeded_random import SeededRandom
 
 
 def _numbers(

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from metrics_core.catalog.records import Example, Inputs, Metric, Option
 from metrics_core.metrics.ranking import gain, label_ranks
+from metrics_core.metrics.records import Example, Inputs, Metric, Option
 
 _GRADED = Inputs("y_true", "y_score", "relevance", widens_by="item")
 _LABELS = Inputs("y_true", "y_score", "relevance", widens_by="label")
