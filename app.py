@@ -4,12 +4,12 @@ import streamlit as st
 
 from metrics_core.catalog import METRICS
 from metrics_core.locales import lookup
-from metrics_ui import session
-from metrics_ui.addresses import SECTIONS
-from metrics_ui.courier import announce
-from metrics_ui.frame import apologise, show_frame
-from metrics_ui.routes import ROUTES
-from metrics_ui.server import MIDDLEWARE, lifespan
+from metrics_ui.app import session
+from metrics_ui.app.urls import SECTIONS
+from metrics_ui.hosts.server.courier import announce
+from metrics_ui.hosts.server.frame import apologise, show_frame
+from metrics_ui.hosts.server.routes import ROUTES
+from metrics_ui.hosts.server.startup import MIDDLEWARE, lifespan
 
 
 def main() -> None:

@@ -89,7 +89,7 @@ APP_CASES = {
 def _in_the_app(name):
     """Ends as the command does: with the refusal on standard error."""
     from metrics_core.locales import plain
-    from metrics_ui.session import Session
+    from metrics_ui.app.session import Session
 
     session, (page, events) = Session("en"), APP_CASES[name]()
     for event in events:

@@ -9,7 +9,7 @@ import psutil
 from benchmarks import tables
 from benchmarks.students import Visitor
 from benchmarks.timing import row, table
-from metrics_ui.budget import MOST_HELD
+from metrics_ui.hosts.server.budget import MOST_HELD
 from tests.browsing import Server
 
 _MOST_TABS = 150

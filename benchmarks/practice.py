@@ -9,8 +9,8 @@ from benchmarks.timing import duration, percentile, row, table
 from metrics_core.catalog import SCORES
 from metrics_core.practice.problems import LEVELS, make_problem
 from metrics_core.practice.worksheets import make_worksheet, worked_key
-from metrics_ui.learning.attempt import Check
-from metrics_ui.learning.worksheet_page import FILES
+from metrics_ui.pages.metric.attempt import Check
+from metrics_ui.pages.worksheets.state import FILES
 
 HEAVY = [
     "f1_score",

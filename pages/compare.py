@@ -1,9 +1,9 @@
 """Every metric that fits the data, for several models or groups side by side."""
 
-from metrics_ui import session
-from metrics_ui.blocks import show_importer
-from metrics_ui.surface import surface
-from metrics_ui.views.compare import compare_heading_html, compare_html
+from metrics_ui.app import session
+from metrics_ui.hosts.server.blocks import show_importer
+from metrics_ui.hosts.server.surface import surface
+from metrics_ui.pages.compare.page import compare_heading_html, compare_html
 
 state = session.current()
 

@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from metrics_ui import session
-from metrics_ui.surface import surface
-from metrics_ui.views.data import source_html
-from metrics_ui.views.editor import editor_html
-from metrics_ui.views.heading import finder_html
-from metrics_ui.views.markup import render
-from metrics_ui.views.results import score_html, working_html
-from metrics_ui.views.trace import trace_html
+from metrics_ui.app import session
+from metrics_ui.hosts.server.surface import surface
+from metrics_ui.pages.markup import render
+from metrics_ui.pages.metric.editor_html import editor_html
+from metrics_ui.pages.metric.heading_html import finder_html
+from metrics_ui.pages.metric.results_html import score_html, working_html
+from metrics_ui.pages.metric.source_html import source_html
+from metrics_ui.pages.metric.trace_html import trace_html
 
 state = session.current()
 study = state.metric_page("")

@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from metrics_ui import session
-from metrics_ui.blocks import of, show_pictures
-from metrics_ui.study.state import MetricPage
-from metrics_ui.surface import surface
-from metrics_ui.views.editor import editor_html
-from metrics_ui.views.learning import learn_heading_html, stop_html
-from metrics_ui.views.results import working_html
-from metrics_ui.views.trace import trace_html
+from metrics_ui.app import session
+from metrics_ui.hosts.server.blocks import of, show_pictures
+from metrics_ui.hosts.server.surface import surface
+from metrics_ui.pages.metric.check_html import learn_heading_html, stop_html
+from metrics_ui.pages.metric.editor_html import editor_html
+from metrics_ui.pages.metric.results_html import working_html
+from metrics_ui.pages.metric.state import MetricPage
+from metrics_ui.pages.metric.trace_html import trace_html
 
 state = session.current()
 page = state.learn

@@ -2,16 +2,16 @@
 
 import streamlit as st
 
-from metrics_ui import session
-from metrics_ui.addresses import link_to
-from metrics_ui.blocks import show_importer, show_pictures, show_slider
-from metrics_ui.surface import surface
-from metrics_ui.views.data import source_html
-from metrics_ui.views.editor import editor_html
-from metrics_ui.views.heading import heading_html
-from metrics_ui.views.learning import check_html
-from metrics_ui.views.results import lesson_html, score_html, working_html
-from metrics_ui.views.trace import trace_html
+from metrics_ui.app import session
+from metrics_ui.app.urls import link_to
+from metrics_ui.hosts.server.blocks import show_importer, show_pictures, show_slider
+from metrics_ui.hosts.server.surface import surface
+from metrics_ui.pages.metric.check_html import check_html
+from metrics_ui.pages.metric.editor_html import editor_html
+from metrics_ui.pages.metric.heading_html import heading_html
+from metrics_ui.pages.metric.results_html import lesson_html, score_html, working_html
+from metrics_ui.pages.metric.source_html import source_html
+from metrics_ui.pages.metric.trace_html import trace_html
 
 state = session.current()
 study = state.metric_page(state.page)

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from metrics_ui import session
-from metrics_ui.blocks import of, show_pictures
-from metrics_ui.surface import surface
-from metrics_ui.views.editor import editor_html
-from metrics_ui.views.learning import challenge_html, practice_heading_html, problem_html
+from metrics_ui.app import session
+from metrics_ui.hosts.server.blocks import of, show_pictures
+from metrics_ui.hosts.server.surface import surface
+from metrics_ui.pages.metric.check_html import challenge_html, practice_heading_html, problem_html
+from metrics_ui.pages.metric.editor_html import editor_html
 
 state = session.current()
 page = state.practice

@@ -1,8 +1,8 @@
 """Printable problems for a class, their key, and Moodle questions."""
 
-from metrics_ui import session
-from metrics_ui.surface import surface
-from metrics_ui.views.learning import worksheets_html
+from metrics_ui.app import session
+from metrics_ui.hosts.server.surface import surface
+from metrics_ui.pages.metric.check_html import worksheets_html
 
 state = session.current()
 

@@ -5,18 +5,18 @@ import json
 import pytest
 
 from metrics_core.locales import plain
-from metrics_ui.addresses import SECTIONS
-from metrics_ui.blocks import MOST_PICTURES
-from metrics_ui.pictures.chart import drawing
-from metrics_ui.session import Session
-from metrics_ui.views.compare import compare_heading_html, compare_html
-from metrics_ui.views.data import importer_html, source_html
-from metrics_ui.views.editor import editor_html
-from metrics_ui.views.figures import caption_html, slider_html, threshold_html
-from metrics_ui.views.heading import heading_html
-from metrics_ui.views.learning import check_html
-from metrics_ui.views.results import lesson_html, score_html, working_html
-from metrics_ui.views.trace import trace_html
+from metrics_ui.app.session import Session
+from metrics_ui.app.urls import SECTIONS
+from metrics_ui.charts.chart import drawing
+from metrics_ui.hosts.server.blocks import MOST_PICTURES
+from metrics_ui.pages.compare.page import compare_heading_html, compare_html
+from metrics_ui.pages.metric.check_html import check_html
+from metrics_ui.pages.metric.editor_html import editor_html
+from metrics_ui.pages.metric.figures_html import caption_html, slider_html, threshold_html
+from metrics_ui.pages.metric.heading_html import heading_html
+from metrics_ui.pages.metric.results_html import lesson_html, score_html, working_html
+from metrics_ui.pages.metric.source_html import importer_html, source_html
+from metrics_ui.pages.metric.trace_html import trace_html
 
 
 def studied(name, *events):

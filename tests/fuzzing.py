@@ -15,9 +15,9 @@ from editing import drawn, editor, option, pasted, resumed, saved_by, send, type
 import metrics_core as mc
 from metrics_core.catalog import METRICS, SCORES
 from metrics_core.inputs.typed import TypingError, last_digit, parse_label, parse_number
-from metrics_ui.addresses import address_of
+from metrics_ui.app.urls import address_of
+from metrics_ui.pages.metric.check_html import learn_heading_html, problem_html, worksheets_html
 from metrics_ui.table.links import to_file
-from metrics_ui.views.learning import learn_heading_html, problem_html, worksheets_html
 
 PIECES = [
     *["0", "1", "-1", "2", "0.5", "1/3", "1/0", "0/0", "1,234", "0,5", "50%", "nan", "inf", "None", "True"],

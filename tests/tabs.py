@@ -9,13 +9,13 @@ from dataclasses import dataclass, field
 from html.parser import HTMLParser
 from itertools import count
 
-from metrics_ui.protocol import answer
-from metrics_ui.session import Layout, Session
-from metrics_ui.views.compare import compare_heading_html, compare_html
-from metrics_ui.views.data import importer_html, source_html
-from metrics_ui.views.editor import editor_html
-from metrics_ui.views.heading import heading_html
-from metrics_ui.views.results import lesson_html, score_html
+from metrics_ui.app.protocol import answer
+from metrics_ui.app.session import Layout, Session
+from metrics_ui.pages.compare.page import compare_heading_html, compare_html
+from metrics_ui.pages.metric.editor_html import editor_html
+from metrics_ui.pages.metric.heading_html import heading_html
+from metrics_ui.pages.metric.results_html import lesson_html, score_html
+from metrics_ui.pages.metric.source_html import importer_html, source_html
 
 FIELDS = "input[data-place], input[data-count]"
 
@@ -87,7 +87,7 @@ class Screen(HTMLParser):
 
 
 class EventTab:
-    """It does what the scripts in metrics_ui/assets/ do, and lays out what pages/ do, less the pictures."""
+    """It does what the scripts in metrics_ui/static/ do, and lays out what pages/ do, less the pictures."""
 
     def __init__(self, address):
         self.entries, self.pieces, self.numbers = {}, {}, count(1)

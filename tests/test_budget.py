@@ -7,8 +7,8 @@ import weakref
 import pytest
 from editing import drawn, editor, score, send, typed, upload, visited
 
-from metrics_ui import budget, memory
-from metrics_ui.session import SESSIONS, Session
+from metrics_ui.app.session import SESSIONS, Session
+from metrics_ui.hosts.server import budget, memory
 from metrics_ui.table.problems import ProblemError
 
 SCORES = "y_true,y_score\n" + "".join(f"{n % 2},{n / 20_000}\n" for n in range(20_000))
@@ -70,6 +70,6 @@ def test_a_closed_tab_is_emptied_once_it_can_no_longer_come_back(monkeypatch):
 
 def test_an_edit_of_a_short_table_measures_nothing(monkeypatch):
     session = visited("max_error")
-    for module in "session", "table.user_data":
+    for module in "app.session", "table.user_data":
         monkeypatch.setattr(f"metrics_ui.{module}.held_bytes", lambda *_: pytest.fail("It was measured"))
     assert editor(send(session, typed(0, 1, "1003"))).view.predicted[0][0] == "1003"

@@ -9,8 +9,8 @@ from test_oracle import run
 import metrics_core as mc
 from metrics_core.catalog import METRICS
 from metrics_core.snippet import sklearn_call
-from metrics_ui.pictures import draw
-from metrics_ui.pictures.marks import Scene
+from metrics_ui.charts import draw
+from metrics_ui.charts.marks import Scene
 
 GRADES = ["low", "medium", "high"]
 COUNTS = [25, 5, 2, 3, 32, 4, 1, 0, 15]

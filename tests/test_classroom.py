@@ -19,9 +19,10 @@ from editing import option, pasted, resumed, saved_by, send, typed, upload, valu
 from playwright.sync_api import expect
 
 from metrics_core.locales import plain
-from metrics_ui import budget, lan_address, memory, server, turns
-from metrics_ui.addresses import link_to
-from metrics_ui.session import SESSIONS, Session
+from metrics_ui.app.session import SESSIONS, Session
+from metrics_ui.app.urls import link_to
+from metrics_ui.hosts.server import budget, lan_address, memory, turns
+from metrics_ui.hosts.server import startup as server
 from metrics_ui.table.sizes import held_bytes
 
 RECONNECTING = 30_000
@@ -78,7 +79,7 @@ def test_links_use_the_address_that_the_room_can_reach(laptop, listening, opened
 
 def test_the_teacher_sees_the_rooms_address_and_shares_it(visit):
     program = (
-        "import sys; from metrics_ui import cli, lan_address;"
+        "import sys; from metrics_ui import cli; from metrics_ui.hosts.server import lan_address;"
         "lan_address.room_urls = lambda: ['http://192.0.2.7:8501'];"
         "cli.main(sys.argv[1:])"
     )

@@ -11,9 +11,9 @@ from unittest.mock import ANY
 import pytest
 from editing import editor, go, pasted, resumed, send, studied, value
 
-from metrics_ui.addresses import address_of
-from metrics_ui.session import Session
-from metrics_ui.study.state import MetricPage
+from metrics_ui.app.session import Session
+from metrics_ui.app.urls import address_of
+from metrics_ui.pages.metric.state import MetricPage
 from metrics_ui.table.kinds import view_of
 from metrics_ui.table.links import Unreadable, from_file, from_token, record_of, to_file, to_token
 

@@ -19,9 +19,9 @@ from metrics_core.practice.exercise import ACCEPTED, Exercise
 from metrics_core.practice.problems import LEVELS, make_problem, problem_named
 from metrics_core.practice.questions import questions
 from metrics_core.practice.walkthroughs import challenges
-from metrics_ui.learning.attempt import Attempt, Check
-from metrics_ui.learning.practice_page import PracticePage
-from metrics_ui.views.learning import problem_html
+from metrics_ui.pages.metric.attempt import Attempt, Check
+from metrics_ui.pages.metric.check_html import problem_html
+from metrics_ui.pages.practice.state import PracticePage
 
 SPAM = mc.log_loss(["spam", "ham", "ham", "spam"], [[0.1, 0.9], [0.9, 0.1], [0.8, 0.2], [0.35, 0.65]])
 ENTER = {"do": "blank", "entered": True}

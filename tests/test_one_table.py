@@ -28,7 +28,7 @@ from test_oracle import run
 
 from metrics_core.locales import plain
 from metrics_core.snippet import sklearn_call
-from metrics_ui.addresses import address_of
+from metrics_ui.app.urls import address_of
 from metrics_ui.table.classes import evident_positive
 
 UNDO, REDO, CLEAR, RESET = [{"do": name} for name in ("undo", "redo", "clear", "reset")]

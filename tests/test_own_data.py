@@ -25,7 +25,7 @@ from editing import (
 
 from metrics_core.catalog import METRICS
 from metrics_core.locales import LANGUAGES, plain
-from metrics_ui.addresses import address_of
+from metrics_ui.app.urls import address_of
 
 MODELS = """,id,y_true,lr_pred,lr_proba,knn_pred,fold
 0,a1,1,1,0.9,1,A

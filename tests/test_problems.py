@@ -14,7 +14,7 @@ from metrics_core.practice.exercise import Exercise
 from metrics_core.practice.problems import LEVELS, make_problem
 from metrics_core.practice.walkthroughs import challenges, guide, walkthroughs
 from metrics_core.render.numerals import score_text
-from metrics_ui.views.learning import (
+from metrics_ui.pages.metric.check_html import (
     challenge_html,
     learn_heading_html,
     problem_html,

@@ -10,10 +10,10 @@ from playwright.sync_api import expect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from metrics_ui.pictures.chart import NO_PICTURE, drawing
-from metrics_ui.pictures.marks import Picture
-from metrics_ui.protocol import Malformed, answer
-from metrics_ui.views.results import score_html
+from metrics_ui.app.protocol import Malformed, answer
+from metrics_ui.charts.chart import NO_PICTURE, drawing
+from metrics_ui.charts.marks import Picture
+from metrics_ui.pages.metric.results_html import score_html
 
 # Lets a test reach the page's sockets, and lose an answer.
 WATCHING = """

@@ -16,7 +16,8 @@ from streamlit import config, net_util
 from streamlit.web import cli as streamlit_cli
 from streamlit.web.server.server_util import is_url_from_allowed_origins
 
-from metrics_ui import cli, server
+from metrics_ui import cli
+from metrics_ui.hosts.server import startup as server
 
 
 def test_the_settings_that_matter_apply_from_any_folder(tmp_path):
@@ -90,4 +91,4 @@ def test_a_remembered_file_is_the_same_file_and_only_for_those_who_can_unpack_it
 
     with Server() as running:
         bodies = [gzip.decompress(fetched("gzip")), gzip.decompress(fetched("gzip")), fetched("identity")]
-    assert bodies == [(ROOT / "metrics_ui/assets/app.css").read_bytes()] * 3
+    assert bodies == [(ROOT / "metrics_ui/static/app.css").read_bytes()] * 3

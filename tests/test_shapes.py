@@ -13,7 +13,7 @@ from test_tracing import traced
 from metrics_core.locales import plain
 from metrics_core.snippet import sklearn_call
 from metrics_ui import cli
-from metrics_ui.views.figures import threshold_html
+from metrics_ui.pages.metric.figures_html import threshold_html
 
 PETS = "truth,p_cat,p_dog\ncat,0.9,0.1\ndog,0.6,0.4\ncat,0.5,0.5\ndog,0.2,0.8\ndog,0.1,0.9\n"
 IS_CAT, CHANCES = [1, 0, 1, 0, 0], np.array([0.9, 0.6, 0.5, 0.2, 0.1])

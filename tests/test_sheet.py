@@ -10,7 +10,7 @@ from editing import option, page, pasted, studied, typed, value
 
 from metrics_core.inputs.typed import TypingError, parse_number
 from metrics_core.locales import LANGUAGES, plain
-from metrics_ui.search import find
+from metrics_ui.pages.home.search import find
 
 
 @pytest.mark.parametrize(

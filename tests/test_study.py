@@ -10,10 +10,10 @@ from editing import option, page, pasted, studied, value
 from test_oracle import oracle
 
 from metrics_core.locales import LANGUAGES, plain
-from metrics_ui.pictures import draw
-from metrics_ui.pictures.marks import Scene
-from metrics_ui.views.figures import caption_html
-from metrics_ui.views.results import score_html, working_html
+from metrics_ui.charts import draw
+from metrics_ui.charts.marks import Scene
+from metrics_ui.pages.metric.figures_html import caption_html
+from metrics_ui.pages.metric.results_html import score_html, working_html
 
 PLAY, PROJECT, NEXT = {"do": "play"}, {"do": "project"}, {"do": "move", "move": "next"}
 

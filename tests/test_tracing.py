@@ -15,7 +15,7 @@ from metrics_core.locales import LANGUAGES, plain
 from metrics_core.render.equations import equation
 from metrics_core.render.steps import meaning_of
 from metrics_core.render.text import equation_text
-from metrics_ui.study.working import Working
+from metrics_ui.pages.metric.working import Working
 
 
 def traced(name, example, *path):

@@ -12,10 +12,10 @@ from metrics_core.practice.moodle import moodle_xml
 from metrics_core.practice.problems import LEVELS
 from metrics_core.practice.worksheets import make_worksheet, student_sheets, worked_key
 from metrics_ui import cli
-from metrics_ui.learning.worksheet_page import WorksheetPage
-from metrics_ui.views.learning import (
+from metrics_ui.pages.metric.check_html import (
     worksheets_html,
 )
+from metrics_ui.pages.worksheets.state import WorksheetPage
 
 
 def digest(problems):

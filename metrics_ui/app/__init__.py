@@ -1,0 +1,1 @@
+"""One browser tab: its session, its address and the protocol of an edit. It imports no framework."""

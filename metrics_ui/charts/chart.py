@@ -1,0 +1,142 @@
+"""The one Altair chart that draws any picture. It never changes: marks, titles and size are a parameter."""
+
+from __future__ import annotations
+
+import json
+from functools import cache
+from typing import Any
+
+import altair as alt
+
+from metrics_ui.charts.marks import Picture
+
+_HEIGHT = 168
+_TALLER = 56
+_ROOM_FOR_LONG_TICKS = 78
+_IS_EXTREME = "abs(datum.value) >= 1e7 || (datum.value && abs(datum.value) < 1e-3)"
+_TICK_TEXT = f"format(datum.value, {_IS_EXTREME} ? '.3~e' : ',~f')"
+_SIDE = "abs(scale('y', datum.y) - scale('y', datum.y2))"
+# The edges of the plot, in pixels. `picture.aspect` may leave part of that room unused.
+_EDGES = {
+    "zoom": "picture.zoom",
+    "height": "picture.height * zoom",
+    "left": "picture.left * zoom",
+    "bottom": "height - 36 * zoom",
+    "wide": "width - 10 * zoom - left",
+    "tall": "min(bottom - 16 * zoom, picture.aspect ? wide / picture.aspect : height)",
+    "right": "left + (picture.aspect ? tall * picture.aspect : wide)",
+}
+_FIELDS = ("kind", "x", "y", "x2", "y2", "colour", "opacity", "size", "text", "align", "dx", "dy")
+
+
+def _span(values: list[float | None]) -> tuple[float, float]:
+    given = [value for value in values if value is not None]
+    return min(given, default=0), max(given, default=0)
+
+
+def drawing(picture: Picture, zoom: float = 1) -> str:
+    """The chart's parameter, as JSON. `zoom` enlarges its height, text and margins."""
+    marks = {name: [mark.get(name) for mark in picture.marks] for name in _FIELDS}
+    up = _span(marks["y"] + marks["y2"])
+    has_long_ticks = picture.y_title is not None and not 0.1 <= max(map(abs, up)) < 1000
+    fields = {
+        "marks": marks,
+        "x": {"title": picture.x_title, "span": _span(marks["x"] + marks["x2"])},
+        "y": {"title": picture.y_title, "span": up},
+        "left": max(picture.left_margin, _ROOM_FOR_LONG_TICKS * has_long_ticks),
+        "aspect": picture.aspect,
+        "height": _HEIGHT + _TALLER * picture.is_tall,
+        "zoom": zoom,
+    }
+    return json.dumps(fields, allow_nan=False, separators=(",", ":"))
+
+
+NO_PICTURE = drawing(Picture(""), zoom=0)
+
+
+def _scale(name: str, *ends: str) -> alt.Scale:
+    span = alt.ExprRef(f"picture.{name}.span")
+    return alt.Scale(domain=span, range=[alt.ExprRef(end) for end in ends], zero=False, nice=False)
+
+
+def _axis(title: str, offset: str, **more: Any) -> alt.Axis:
+    """Without a title it draws nothing."""
+    text_size = alt.ExprRef("12 * zoom")
+    axis = alt.Axis(
+        domainOpacity=alt.ExprRef(f"isValid({title}) ? 1 : 0"),
+        offset=alt.ExprRef(offset),
+        tickCount=5,
+        labelExpr=_TICK_TEXT,
+        labelFontSize=text_size,
+        titleFontSize=text_size,
+        titlePadding=3,
+        titleFontWeight="normal",
+        labelColor="var(--muted)",
+        titleColor="var(--muted)",
+        gridColor="var(--rule)",
+        domainColor="var(--rule)",
+        tickColor="var(--rule)",
+        **more,
+    )
+    # Vega-Lite takes expressions for these two as well, though its schema does not say so.
+    axis["title"], axis["values"] = alt.ExprRef(title), alt.ExprRef(f"isValid({title}) ? null : []")
+    return axis
+
+
+def _layers() -> list[alt.Chart]:
+    faded = alt.Chart().encode(opacity=alt.Opacity("opacity:Q", scale=None))
+    dashes = alt.ExprRef("[datum.size, datum.size]")
+    layers = {
+        "shade": faded.mark_area(order=False).encode(y2="y2:Q"),
+        "box": faded.mark_rect().encode(x2="x2:Q", y2="y2:Q"),
+        # As wide in pixels as it is tall, whatever the width of the screen.
+        "square": faded.mark_rect(width=alt.ExprRef(_SIDE)).encode(y2="y2:Q"),
+        "rule": faded.mark_rule(strokeWidth=2, strokeDash=dashes).encode(x2="x2:Q", y2="y2:Q"),
+        "curve": alt.Chart().mark_line(strokeWidth=2),
+        "dot": faded.mark_point(filled=True).encode(
+            shape=alt.Shape("text:N", scale=None), size=alt.Size("size:Q", scale=None)
+        ),
+        "text": faded.mark_text(
+            fontSize=alt.ExprRef("13 * zoom"),
+            align=alt.ExprRef("datum.align"),
+            dx=alt.ExprRef("datum.dx * zoom"),
+            dy=alt.ExprRef("datum.dy * zoom"),
+        ).encode(text="text:N"),
+    }
+    return [layer.transform_filter(f"datum.kind == '{kind}'") for kind, layer in layers.items()]
+
+
+@cache
+def _any_chart() -> dict[str, Any]:
+    across, up = _scale("x", "left", "right"), _scale("y", "bottom", "bottom - tall")
+    grid = alt.ExprRef("picture.aspect ? 0 : 1")
+    spec: dict[str, Any] = (
+        alt.layer(*_layers(), data=alt.SequenceGenerator(alt.SequenceParams(start=0, stop=1)))
+        .transform_calculate(**{name: f"picture.marks.{name}" for name in _FIELDS})
+        .transform_flatten(list(_FIELDS))
+        .encode(
+            x=alt.X("x:Q", scale=across, axis=_axis("picture.x.title", "bottom - height", grid=False)),
+            y=alt.Y("y:Q", scale=up, axis=_axis("picture.y.title", "-left", gridOpacity=grid)),
+            color=alt.Color("colour:N", scale=None),
+        )
+        .properties(
+            autosize="none",
+            padding=dict.fromkeys(("left", "right", "top", "bottom"), 0),
+            background="transparent",
+            usermeta={"embedOptions": {"renderer": "svg", "actions": False}},
+        )
+        .to_dict(validate=False)
+    )
+    return spec | {
+        "config": {"view": {"stroke": None}, "aria": False, "font": "inherit", "mark": {"tooltip": None}}
+    }
+
+
+def chart(name: str) -> dict[str, Any]:
+    """A Vega-Lite specification, bound to the page's drawing of that name; see assets/pictures.js.
+
+    Colours are CSS variables, so they follow the theme.
+    """
+    derived = {"picture": f"(drawings && drawings.{name}) || {NO_PICTURE}", **_EDGES}
+    bound = {"name": "drawings", "bind": {"element": "html", "event": "drawings"}}
+    return _any_chart() | {"params": [bound, *[{"name": n, "expr": expr} for n, expr in derived.items()]]}

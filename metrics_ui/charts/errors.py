@@ -1,0 +1,199 @@
+"""Pictures of the errors of predicted numbers, and of any metric's terms row by row."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from metrics_core import InputError
+from metrics_core.engine import Array, Node, Quantile, Skill
+from metrics_ui.charts.marks import MOST_MARKS, Picture, Scene, aggregated, lying_bars, short
+
+# What each row is charged. A metric has one of these, or several of which the first is nearest its score.
+ROW_TERMS = (
+    "loss",
+    "squared_gap",
+    "shortfall",
+    "pinball_term",
+    "deviance",
+    "squared_error",
+    "relative_error",
+    "absolute_error",
+    "residual",
+)
+_RANKING_TERMS = ("dcg", "depth", "row_precision", "disorder")
+_SUMMARIES = ("log_loss", "unscaled_brier", "pinball", "mse", "msle", "mape", "mae", "max_error", "median")
+_DENSITY_BINS = 24
+_QUANTILES = 100
+
+
+def _offer_outputs(picture: Picture, scene: Scene) -> Picture:
+    axes = scene.derivation.inputs[0].axes
+    if axes[1:] and axes[1].kind == "output":
+        picture.choice = axes[1], scene.position(axes[1])
+    return picture
+
+
+def _sides(scene: Scene) -> list[Array]:
+    return [scene.column(side).astype(float, copy=False) for side in scene.derivation.inputs[:2]]
+
+
+def _name(quantity: Node) -> str:
+    return quantity.symbol.text if quantity.symbol else ""
+
+
+def _residuals(scene: Scene, id: str, centre: float | None = None) -> Picture:
+    """With a `centre`, the errors of predicting that for every row, on the same scale."""
+    true, predicted = _sides(scene)
+    if len(true) > MOST_MARKS:
+        return _density(scene, true, predicted)
+    low, high = min(true.min(), predicted.min()), max(true.max(), predicted.max())
+    tone, has_squares = "error" if centre is None else "true", id.endswith("squares")
+    predicted = predicted if centre is None else np.full(len(true), centre)
+    picture = Picture(id, y_title=scene.say("value"))
+    for row, (y, guess) in enumerate(zip(true.tolist(), predicted.tolist(), strict=True)):
+        strength = scene.strength(row)
+        if has_squares:
+            picture.add("square", row, y, tone, 0.25 * strength, y2=guess)
+        picture.rule((row, row), (y, guess), tone, strength)
+        picture.dot(row, y, "true", strength)
+        if centre is None:
+            picture.dot(row, guess, "predicted", strength, shape="diamond")
+    margin, side = (high - low) * 0.06 or 1, max(0.5, len(true) * (0.22 if has_squares else 0))
+    picture.extent((-side, len(true) - 1 + side), (low - margin, high + margin))
+    if centre is not None:
+        picture.level((-side, len(true) - 1 + side), centre, "ȳ")
+    picture.ticks([str(row + 1) for row in range(len(true))], low - margin, scene.say("row"))
+    return _offer_outputs(picture, scene)
+
+
+def _density(scene: Scene, true: Array, predicted: Array) -> Picture:
+    picture = Picture(
+        "density", scene.say("true"), scene.say("predicted"), notes=[aggregated("cells", rows=len(true))]
+    )
+    low, high = float(min(true.min(), predicted.min())), float(max(true.max(), predicted.max()))
+    size = (high - low) / _DENSITY_BINS or 1
+    across, up = [
+        np.minimum((side - low) / size, _DENSITY_BINS - 1).astype(int) for side in (true, predicted)
+    ]
+    counts = np.bincount(across * _DENSITY_BINS + up)
+    for cell in np.flatnonzero(counts).tolist():
+        x, y = [low + size * index for index in divmod(cell, _DENSITY_BINS)]
+        picture.box((x, x + size), (y, y + size), "error", 0.15 + 0.8 * (counts[cell] / counts.max()) ** 0.5)
+    picture.rule((low, high), (low, high), "muted", dash=4)
+    return _offer_outputs(picture, scene)
+
+
+def segments(scene: Scene) -> Picture:
+    return _residuals(scene, "segments")
+
+
+def squares(scene: Scene) -> Picture:
+    return _residuals(scene, "squares")
+
+
+def _with_total(picture: Picture, scene: Scene, id: str) -> Picture:
+    picture.facts["total"] = short(float(scene.column(scene.quantity(id))))
+    return picture
+
+
+def model_squares(scene: Scene) -> Picture:
+    if scene.derivation.rows.size < 2:
+        return squares(scene)
+    return _with_total(_residuals(scene, "model_squares"), scene, "residual_sum")
+
+
+def mean_squares(scene: Scene) -> Picture | None:
+    if not 2 <= scene.derivation.rows.size <= MOST_MARKS:
+        return against_baseline(scene)
+    centre = float(scene.column(scene.quantity("true_mean")))
+    picture = _with_total(_residuals(scene, "mean_squares", centre), scene, "total_sum")
+    picture.choice = None
+    return picture
+
+
+def against_baseline(scene: Scene) -> Picture | None:
+    skill = scene.quantity("r2", "explained_variance", "d2")
+    if not isinstance(skill, Skill):
+        return None
+    loss, baseline = [float(scene.column(operand)) for operand in skill.operands]
+    bars = [(scene.say("baseline"), baseline, "true"), (scene.say("model"), loss, "error")]
+    return lying_bars(Picture("against_baseline"), bars)
+
+
+def row_terms(scene: Scene) -> Picture:
+    term, summary = (
+        scene.quantity(*ROW_TERMS, *_RANKING_TERMS),
+        scene.find(*_SUMMARIES) or scene.derivation.score,
+    )
+    tone = "accent" if scene.metric.higher_is_better else "error"
+    values, level = scene.column(term), float(scene.column(summary))
+    is_drawn = scene.options.get("normalize", True)
+    title = scene.say(term.symbol.id if term.symbol else "")
+    if len(values) > MOST_MARKS:
+        picture = Picture(
+            "term_spread", title, scene.say("count"), notes=[aggregated("bins", count=len(values))]
+        )
+        top = picture.histogram(values, tone)
+        if is_drawn:
+            picture.upright(
+                level, top * 1.15, _name(summary), align="left" if level < 0.6 * values.max() else "right"
+            )
+        return picture
+    picture, rows = Picture("row_terms", facts={"term": title}, left_margin=12), range(len(values))
+    picture.bars(values, [str(row + 1) for row in rows], tone, [*map(scene.strength, rows)], scene.say("row"))
+    right = len(values) * 1.4 - 0.5
+    picture.extent((-0.5, right), (0, float(values.max()) or 1))
+    if is_drawn:
+        picture.level((-0.5, right), level, _name(summary))
+    return picture
+
+
+def sorted_errors(scene: Scene) -> Picture:
+    errors, median = scene.column(scene.quantity("absolute_error")), scene.quantity("median")
+    assert isinstance(median, Quantile)
+    at = {axis: scene.position(axis) for axis in median.axes}
+    order, level = median.order(at), median.number(at)
+    if len(errors) > MOST_MARKS:
+        picture = Picture("quantiles", scene.say("percentile"), scene.say("absolute_error"))
+        picture.notes.append(aggregated("quantiles", rows=len(errors)))
+        shares = np.linspace(0, 1, _QUANTILES + 1)
+        picture.curve(100 * shares, errors[order[(shares * (len(order) - 1)).round().astype(int)]], "error")
+        picture.level((0, 100), level, _name(median))
+        return picture
+    picture, middle = Picture("sorted_errors", left_margin=12), median.selected(at)
+    strengths = [(1 if row in middle else 0.4) * scene.strength(row) for row in order.tolist()]
+    picture.bars(errors[order], [str(row + 1) for row in order], "error", strengths, scene.say("row"))
+    right = len(errors) * 1.4 - 0.5
+    picture.extent((-0.5, right), (0, float(errors.max()) or 1))
+    picture.level((-0.5, right), level, _name(median))
+    return picture
+
+
+def penalty(scene: Scene) -> Picture:
+    """What every possible prediction would cost in one row, by the metric itself."""
+    truth, guess = [float(side[scene.row]) for side in _sides(scene)]
+    term = scene.quantity(*ROW_TERMS)
+    id = term.symbol.id if term.symbol else ""
+    reach = max(3 * abs(truth), 1.1 * abs(guess)) or 1
+    low, high = min(0, guess, -reach if truth < 0 else 0), max(guess, reach if truth >= 0 else 0)
+    if id == "squared_error":
+        low, high = min(guess, 0 if truth > 0 else (truth - 1) / 2), max(high, 1 if truth <= 0 else 0)
+    elif id == "pinball_term" or scene.options.get("power") == 0:
+        spread = 2 * abs(truth - guess) or abs(truth) / 2 or 1
+        low, high = truth - spread, truth + spread
+    elif id == "deviance":
+        low, high = 0.8 * min(guess, truth / 3 if truth > 0 else guess / 4), max(high, 2 * guess)
+    guesses = np.append(low + (high - low) * np.linspace(0, 1, 60) ** 1.5, [guess, max(truth, low)])
+    guesses = np.unique(guesses)
+    shaping = {name: value for name, value in scene.options.items() if name in ("alpha", "power")}
+    try:
+        costs = scene.metric.call(np.full(len(guesses), truth), guesses, **shaping).quantity(id)
+    except InputError:
+        return _residuals(scene, "segments")
+    assert costs is not None
+    facts: dict[str, object] = {"row": scene.row + 1}
+    picture = Picture(f"penalty_{id}", scene.say("predicted"), scene.say(id), facts)
+    picture.curve(guesses, costs.values(), "error")
+    picture.upright(truth, float(costs.values().max()), scene.say("true"), "true")
+    picture.dot(guess, float(scene.column(term)[scene.row]), "predicted", shape="diamond", size=130)
+    return _offer_outputs(picture, scene)

@@ -1,0 +1,73 @@
+"""Pictures of two groupings: every pair of rows, and the information that they share."""
+
+from __future__ import annotations
+
+from itertools import combinations
+
+from metrics_core.metrics.clustering.information import Information
+from metrics_core.metrics.clustering.pairs import Pairs
+from metrics_ui.charts.marks import Picture, Scene, aggregated, lying_bars, short
+
+_MOST_PAIRED_ROWS = 12
+# By whether the truth, and the prediction, put a pair together.
+_KINDS = {
+    (True, True): ("TP", "hit", "both"),
+    (False, True): ("FP", "predicted", "joined"),
+    (True, False): ("FN", "true", "split"),
+    (False, False): ("TN", "muted", "neither"),
+}
+
+
+def pair_grid(scene: Scene) -> Picture:
+    pairs = scene.basis(Pairs)
+    true, predicted = pairs.groupings.true.array, pairs.groupings.predicted.array
+    counts = [(tag, getattr(pairs, name).number({}), tone) for tag, tone, name in _KINDS.values()]
+    if not 2 <= len(true) <= _MOST_PAIRED_ROWS:
+        notes = [aggregated("rows", rows=len(true))]
+        return lying_bars(Picture("pair_counts", notes=notes, is_tall=True), counts)
+    picture, last = Picture("pair_grid", left_margin=24, is_tall=True), len(true) - 1
+    for first, second in combinations(range(len(true)), 2):
+        tag, tone, _ = _KINDS[true[first] == true[second], predicted[first] == predicted[second]]
+        strength = max(scene.strength(first), scene.strength(second))
+        fill = (0.1 if tag == "TN" else 0.45) * strength
+        picture.box((first - 0.46, first + 0.46), (-second - 0.44, -second + 0.44), tone, fill)
+        if tag != "TN" and last < 9:
+            picture.text(first, -second, tag, opacity=max(strength, 0.45))
+    for row in range(1, len(true)):
+        picture.text(-0.5, -row, str(row + 1), "muted", align="right", dx=-5)
+    picture.ticks([str(row + 1) for row in range(last)], -last - 0.5, scene.say("row"))
+    for line, (tag, count, tone) in enumerate(counts):
+        picture.text(max(last, 4) - 0.5, -0.5, f"{tag} {count}", tone, align="right", dy=15 * line)
+    return picture
+
+
+def entropies(scene: Scene) -> Picture:
+    """Two bars that overlap by the mutual information."""
+    shared = scene.basis(Information)
+    true, predicted, mutual = [
+        abs(part.number({})) for part in (shared.true_entropy, shared.predicted_entropy, shared.mutual)
+    ]
+    picture, start = Picture("entropies", left_margin=12), true - mutual
+    picture.box((start, true), (-1.35, 0.1), "accent", 0.2)
+    for line, (left, size, name, tone) in enumerate(
+        ((0, true, "true_groups", "true"), (start, predicted, "clusters", "predicted"))
+    ):
+        picture.box((left, left + size), (-line - 0.35, -line + 0.1), tone, 0.6)
+        text = f"{scene.say(name)} H {short(size)}"
+        picture.text(
+            start + predicted if line and size else 0,
+            -line + 0.1,
+            text,
+            align="right" if line and size else "left",
+            dy=-8,
+        )
+    picture.text(
+        start + mutual / 2,
+        -1.35,
+        f"MI {short(mutual)}",
+        "accent",
+        align="center" if mutual else "left",
+        dy=12,
+    )
+    picture.extent((0, start + predicted or 1), (-1.35, 0.4))
+    return picture

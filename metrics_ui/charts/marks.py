@@ -1,0 +1,216 @@
+"""What a picture is made of: plain marks on two number lines, and what it needs to know to place them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import numpy as np
+
+from metrics_core import Derivation
+from metrics_core.catalog import Metric
+from metrics_core.engine import Array, Axis, Node
+from metrics_core.locales import Phrase, plain
+from metrics_ui.charts.cut import Cut
+
+# With more rows than this, a picture shows totals in place of a mark for each.
+MOST_MARKS = 24
+DIMMED = 0.22
+
+T = TypeVar("T")
+
+
+def short(value: float, digits: int = 4) -> str:
+    """A value as a picture labels it."""
+    return (
+        (f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e7 else f"{value:z.{digits}g}")
+        .replace("-", "−")
+        .replace("inf", "∞")
+    )
+
+
+def clipped(name: str, room: int) -> str:
+    return name if len(name) <= room else name[: max(1, room - 1)] + "…"
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    """`chosen` names the class or output in view, `row` counts from 0, and `lit` marks the traced rows."""
+
+    metric: Metric
+    derivation: Derivation
+    options: Mapping[str, Any]
+    lang: str
+    chosen: str = ""
+    row: int = 0
+    lit: Array | None = None
+    # The order of the classes in a typed confusion matrix, which its picture keeps.
+    order: Sequence[str] = ()
+    cut: Cut | None = None
+
+    def say(self, key: str, **facts: object) -> str:
+        return plain(Phrase(f"pictures.words.{key}", **facts), self.lang)
+
+    def quantity(self, *ids: str) -> Node:
+        return next(node for id in ids if (node := self.derivation.quantity(id)))
+
+    def position(self, axis: Axis, default: int = 0) -> int:
+        return next((p for p in range(min(axis.size, 1000)) if axis.name(p) == self.chosen), default)
+
+    def in_order(self, classes: Axis, positions: Iterable[int]) -> list[int]:
+        """Some classes in the order of a typed matrix or of `labels`, and then the rest."""
+        listed = self.options.get("labels")
+        named = dict.fromkeys([*self.order, *map(str, () if listed is None else listed)])
+        places = {name: place for place, name in enumerate(named)}
+        return sorted(positions, key=lambda position: places.get(classes.name(position), len(places)))
+
+    def column(self, quantity: Node) -> Array:
+        """A quantity's values for the output in view."""
+        outputs = [axis for axis in quantity.axes if axis.kind == "output"]
+        return quantity.section({axis: self.position(axis) for axis in outputs})
+
+    def find(self, *ids: str) -> Node | None:
+        return next(filter(None, map(self.derivation.quantity, ids)), None)
+
+    def basis(self, kind: type[T]) -> T:
+        assert isinstance(self.derivation.basis, kind)
+        return self.derivation.basis
+
+    def strength(self, row: int) -> float:
+        return 1 if self.lit is None or self.lit[row] else DIMMED
+
+
+@dataclass(slots=True)
+class Picture:
+    """`id` is the key of its title and caption. An axis without a title is not drawn."""
+
+    id: str
+    x_title: str | None = None
+    y_title: str | None = None
+    facts: dict[str, object] = field(default_factory=dict)
+    notes: list[Phrase] = field(default_factory=list)
+    # The axis that the reader can choose along, and the position in view.
+    choice: tuple[Axis, int] | None = None
+    left_margin: int = 44
+    is_tall: bool = False
+    # How many times as wide as tall it must be drawn, if its shape matters.
+    aspect: float | None = None
+    marks: list[dict[str, Any]] = field(default_factory=list)
+
+    def add(self, kind: str, x: float, y: float, tone: str, opacity: float = 1, **more: Any) -> None:
+        """A mark that has no finite place is left out."""
+        mark = {"kind": kind, "x": float(x), "y": float(y), "colour": f"var(--{tone})", "opacity": opacity}
+        mark |= more
+        if all(math.isfinite(value) for value in mark.values() if isinstance(value, float)):
+            self.marks.append(mark)
+
+    def extent(self, x: tuple[float, float], y: tuple[float, float]) -> None:
+        """Make room, whether or not a mark reaches there."""
+        for corner in zip(x, y, strict=True):
+            self.add("dot", *corner, "muted", opacity=0, size=0)
+
+    def box(self, x: tuple[float, float], y: tuple[float, float], tone: str, opacity: float = 1) -> None:
+        self.add("box", x[0], y[0], tone, opacity, x2=float(x[1]), y2=float(y[1]))
+
+    def rule(
+        self, x: tuple[float, float], y: tuple[float, float], tone: str, opacity: float = 1, dash: int = 0
+    ) -> None:
+        self.add("rule", x[0], y[0], tone, opacity, x2=float(x[1]), y2=float(y[1]), size=dash)
+
+    def dot(
+        self, x: float, y: float, tone: str, opacity: float = 1, shape: str = "circle", size: float = 70
+    ) -> None:
+        self.add("dot", x, y, tone, opacity, text=shape, size=size)
+
+    def path(self, xs: Array, ys: Array, tone: str, opacity: float = 1) -> None:
+        """Straight lines from each point to the next, in whatever direction."""
+        for n in np.flatnonzero(np.isfinite(xs[1:] + xs[:-1] + ys[1:] + ys[:-1])).tolist():
+            self.rule((xs[n], xs[n + 1]), (ys[n], ys[n + 1]), tone, opacity)
+
+    def shade(self, xs: Array, ys: Array, tone: str, opacity: float = 0.18) -> None:
+        """Fill between 0 and a line that runs from left to right."""
+        for x, y in zip(xs.tolist(), ys.tolist(), strict=True):
+            self.add("shade", x, y, tone, opacity, y2=0.0)
+
+    def curve(self, xs: Array, ys: Array, tone: str) -> None:
+        for x, y in zip(xs.tolist(), ys.tolist(), strict=True):
+            self.add("curve", x, y, tone)
+
+    def text(
+        self,
+        x: float,
+        y: float,
+        text: str,
+        tone: str = "ink",
+        opacity: float = 1,
+        align: str = "center",
+        dx: float = 0,
+        dy: float = 0,
+    ) -> None:
+        self.add("text", x, y, tone, opacity, text=text, align=align, dx=dx, dy=dy)
+
+    def ticks(self, names: Sequence[str], y: float, title: str = "") -> None:
+        """Names under marks that stand at 0, 1, 2 and so on."""
+        every = 1 + len(names) // 16
+        for x, name in list(enumerate(names))[::every]:
+            self.text(x, y, clipped(name, max(3, 48 // len(names))), "muted", dy=11)
+        if title:
+            self.text((len(names) - 1) / 2, y, title, "muted", dy=26)
+
+    def level(self, x: tuple[float, float], y: float, text: str) -> None:
+        """A dashed line across, for an average."""
+        if np.isfinite(y):
+            self.rule(x, (y, y), "accent", dash=5)
+            self.text(x[1], y, f"{text} {short(y)}", "accent", align="right", dy=-8)
+
+    def bars(
+        self, values: Array, names: Sequence[str], tone: str, strengths: Sequence[float], title: str
+    ) -> None:
+        """A labelled bar for each value, with room on the right for a level's text."""
+        for x, (value, strength) in enumerate(zip(values.tolist(), strengths, strict=True)):
+            height = value if np.isfinite(value) else 0
+            self.box((x - 0.36, x + 0.36), (0, height), tone, 0.8 * strength)
+            if len(values) <= 10:
+                self.text(x, height, short(value, 3).replace("nan", "NaN"), dy=-8, opacity=max(strength, 0.6))
+        self.rule((-0.5, len(values) - 0.5), (0, 0), "muted", 0.5)
+        self.ticks(names, float(np.nanmin([0, *values])), title)
+
+    def histogram(self, values: Array, tone: str, weights: Array | None = None) -> float:
+        """Draw counts by value, and return the tallest."""
+        low, high = float(values.min()), float(values.max())
+        pad = max(abs(high), 1) * 0.05 if high - low <= 1e-9 * abs(high) else 0
+        counts, edges = np.histogram(values, bins=30, range=(low - pad, high + pad), weights=weights)
+        for count, left, right in zip(counts.tolist(), edges[:-1], edges[1:], strict=True):
+            if count:
+                self.box((left, right), (0, count), tone, 0.7)
+        return float(counts.max())
+
+    def upright(self, x: float, top: float, text: str, tone: str = "accent", align: str = "left") -> None:
+        """A dashed line upwards, marking one value of a distribution."""
+        if np.isfinite(x):
+            self.rule((x, x), (0, top), tone, dash=5)
+            self.text(x, top, f"{text} {short(x)}", tone, align=align, dx=4 if align == "left" else -4, dy=4)
+
+
+def aggregated(key: str, **facts: object) -> Phrase:
+    return Phrase(f"pictures.aggregated.{key}", **facts)
+
+
+def thinned(count: int, most: int) -> Array:
+    """Evenly spaced positions, the first and last among them."""
+    return np.asarray(np.linspace(0, count - 1, min(count, most)).round().astype(int))
+
+
+def lying_bars(picture: Picture, bars: Sequence[tuple[str, float, str]]) -> Picture:
+    """A few (name, value, tone) to compare by length."""
+    values = [value for _, value, _ in bars if np.isfinite(value)]
+    low, high = min([0, *values]), max([0, *values]) or 1
+    for line, (name, value, tone) in enumerate(bars):
+        length = value if np.isfinite(value) else 0
+        picture.box((0, length), (-line - 0.35, -line + 0.1), tone, 0.7)
+        picture.text(low, -line + 0.1, f"{name} {short(value).replace('nan', 'NaN')}", align="left", dy=-8)
+    picture.extent((low, high), (0.5 - len(bars), 0.5))
+    picture.left_margin = 12
+    return picture

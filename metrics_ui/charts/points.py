@@ -1,0 +1,175 @@
+"""Pictures of clustered points."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from metrics_core.engine import Array, Largest
+from metrics_core.inputs.points import Clustered
+from metrics_core.metrics.geometry.centres import Centres
+from metrics_core.metrics.geometry.silhouette import Silhouettes
+from metrics_ui.charts.marks import (
+    MOST_MARKS,
+    Picture,
+    Scene,
+    aggregated,
+    clipped,
+    lying_bars,
+    short,
+    thinned,
+)
+
+_MOST_DOTS = 250
+_MOST_RAYS = 30
+_MOST_BARS = 120
+_ASPECT = 1.7
+_TONES = ("true", "error", "accent", "muted")
+_SHAPES = ("circle", "square", "triangle-up", "diamond", "cross")
+
+
+def _flat(points: Array) -> Array:
+    """The first two coordinates. Points on a line lie at height 0."""
+    return np.pad(points[:, :2].astype(float), ((0, 0), (0, max(0, 2 - points.shape[1]))))
+
+
+def _scatter(scene: Scene, id: str, data: Clustered, also: list[int]) -> Picture:
+    """Drawn to one scale both ways, so that distances are what they seem."""
+    points, size = data.points.values(), data.rows.size
+    picture = Picture(id, "x₁", "x₂" if points.shape[1] > 1 else None, is_tall=True, aspect=_ASPECT)
+    rows = np.union1d(thinned(size, _MOST_DOTS), also).astype(int)
+    if size > _MOST_DOTS:
+        picture.notes.append(aggregated("points", shown=len(rows), count=size))
+    if points.shape[1] > 2:
+        picture.notes.append(aggregated("coordinates", count=points.shape[1]))
+    places = _flat(points[rows])
+    for row, (x, y) in zip(rows.tolist(), places.tolist(), strict=True):
+        cluster, strength = int(data.labels.array[row]), scene.strength(row)
+        area = 90 if size <= MOST_MARKS else 22
+        picture.dot(x, y, _TONES[cluster % len(_TONES)], strength, _SHAPES[cluster % len(_SHAPES)], area)
+        if size <= MOST_MARKS:
+            picture.text(x, y, str(row + 1), "ink", max(strength, 0.45), dx=9, dy=-9)
+    middle, spans = (places.max(axis=0) + places.min(axis=0)) / 2, np.ptp(places, axis=0)
+    reach = 0.6 * max(spans[0] / _ASPECT, spans[1]) or 1
+    picture.extent(
+        (middle[0] - reach * _ASPECT, middle[0] + reach * _ASPECT), (middle[1] - reach, middle[1] + reach)
+    )
+    return picture
+
+
+def neighbours(scene: Scene) -> Picture:
+    found = scene.basis(Silhouettes)
+    data, row = found.data, scene.row
+    at, clusters = {data.rows: row}, data.labels.array
+    a, b = found.within.number(at), found.nearest.number(at)
+    facts: dict[str, object] = {"row": row + 1, "a": short(a).replace("nan", "–"), "b": short(b)}
+    if found.kind == "precomputed":
+        picture = lying_bars(
+            Picture("two_distances", facts=facts, is_tall=True), [("a", a, "hit"), ("b", b, "predicted")]
+        )
+        picture.choice = data.rows, row
+        return picture
+    groups = [
+        np.flatnonzero(clusters == cluster) for cluster in (clusters[row], found.nearest.selected(at)[0])
+    ]
+    own, nearest = [group[thinned(len(group), _MOST_RAYS)] for group in groups]
+    picture = _scatter(scene, "neighbours", data, [row, *own, *nearest])
+    picture.facts, picture.choice = facts, (data.rows, row)
+    points = data.points.values()
+    ((x, y),) = _flat(points[[row]])
+    for side, (group, tone) in enumerate(((own[own != row], "hit"), (nearest, "predicted"))):
+        for other_x, other_y in _flat(points[group]).tolist():
+            strength = 0.8 if data.rows.size <= MOST_MARKS else 0.3
+            if points.shape[1] > 1:
+                picture.rule((x, other_x), (y, other_y), tone, strength, dash=4 * side)
+            else:
+                # On a line they would hide one another, so each arches.
+                turn = np.linspace(0, np.pi, 9)
+                half = (other_x - x) / 2
+                picture.path(
+                    x + half * (1 - np.cos(turn)),
+                    (2 * side - 1) * abs(half) * 0.5 * np.sin(turn),
+                    tone,
+                    strength,
+                )
+    picture.dot(x, y, "ink", 0.18, size=420)
+    return picture
+
+
+def widths(scene: Scene) -> Picture:
+    """The silhouette plot: each cluster's points, from the best placed down."""
+    found = scene.basis(Silhouettes)
+    values, clusters = found.width.values(), found.data.labels.array
+    order = np.lexsort((-values, clusters))[thinned(len(values), _MOST_BARS)].tolist()
+    picture = Picture("widths", scene.say("width"), left_margin=24, is_tall=True)
+    if len(order) < len(values):
+        picture.notes.append(aggregated("points", shown=len(order), count=len(values)))
+    for line, row in enumerate(order):
+        tone, strength = _TONES[clusters[row] % len(_TONES)], scene.strength(row)
+        picture.box(
+            (0, values[row]),
+            (-line - 0.42, -line + 0.42),
+            tone,
+            (0.9 if row == scene.row else 0.55) * strength,
+        )
+        if len(order) <= MOST_MARKS // 2:
+            is_negative = values[row] < 0
+            name = f"{row + 1} ({clipped(found.data.clusters.name(clusters[row]), 6)})"
+            picture.text(
+                0, -line, name, "muted", align="left" if is_negative else "right", dx=5 if is_negative else -5
+            )
+    picture.rule((0, 0), (0.5 - len(order), 0.5), "muted", 0.5)
+    if scene.metric.is_score:
+        picture.rule((scene.derivation.value,) * 2, (0.5 - len(order), 0.5), "accent", dash=5)
+        picture.text(scene.derivation.value, 0.5, f"S {short(scene.derivation.value)}", "accent", dy=-7)
+    picture.extent((min(-0.25, float(values.min())), 1), (0.5 - len(order), 0.5))
+    return picture
+
+
+def spokes(scene: Scene) -> Picture:
+    found = scene.basis(Centres)
+    data, centres = found.data, _flat(found.centre.values())
+    shown = thinned(data.clusters.size, MOST_MARKS)
+    picture = _scatter(scene, "spokes", data, [])
+    for row, (x, y) in enumerate(
+        _flat(data.points.values()).tolist() if data.rows.size <= MOST_MARKS else ()
+    ):
+        to_x, to_y = centres[data.labels.array[row]]
+        picture.rule((x, to_x), (y, to_y), "error", 0.6 * scene.strength(row))
+    middle = scene.find("grand_centre")
+    for cluster in shown.tolist():
+        if middle:
+            ((to_x, to_y),) = _flat(middle.values()[None])
+        else:
+            worst = scene.quantity("worst_likeness")
+            assert isinstance(worst, Largest)
+            to_x, to_y = centres[worst.selected({data.clusters: cluster})[0]]
+        x, y = centres[cluster]
+        picture.rule((x, to_x), (y, to_y), "accent", 0.7, dash=4)
+        picture.dot(x, y, "ink", shape="cross", size=70)
+    return picture
+
+
+def spreads(scene: Scene) -> Picture:
+    bars = [
+        (scene.say(id), scene.quantity(id).number({}), tone)
+        for id, tone in (("between_sum", "accent"), ("within_sum", "error"))
+    ]
+    return lying_bars(Picture("spreads"), bars)
+
+
+def worst_ratios(scene: Scene) -> Picture:
+    worst = scene.quantity("worst_likeness")
+    count = min(worst.shape[0], MOST_MARKS)
+    picture = Picture("worst_ratios", left_margin=12, is_tall=True)
+    if count < worst.shape[0]:
+        picture.notes.append(aggregated("first", shown=count, count=worst.shape[0]))
+    picture.bars(
+        worst.values()[:count],
+        list(map(worst.axes[0].name, range(count))),
+        "error",
+        [1] * count,
+        scene.say("cluster"),
+    )
+    picture.level((-0.5, count * 1.4 - 0.5), scene.derivation.value, "DB")
+    picture.extent((-0.5, count * 1.4 - 0.5), (0, 1))
+    return picture

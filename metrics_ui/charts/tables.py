@@ -1,0 +1,158 @@
+"""Pictures that are tables of counts: confusion matrices and the contingency table."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from metrics_core.engine import Array, Axis, Data, Labels
+from metrics_core.locales import Label
+from metrics_core.metrics.labels.confusion import Confusion
+from metrics_ui.charts.marks import DIMMED, MOST_MARKS, Picture, Scene, aggregated, clipped, short
+
+_MOST_CLASSES = 7
+_OUTCOME_TONES = {"TP": "hit", "FP": "predicted", "FN": "true"}
+
+Style = Callable[[int, int], tuple[str, str]]
+
+
+def _grouped(scene: Scene, sides: Sequence[Labels], keep: int = -1) -> tuple[Array, list[str]]:
+    """Each class's line in the picture, and the lines' names. Past a few, small classes share the last."""
+    classes = sides[0].classes
+    if classes.size <= _MOST_CLASSES:
+        ordered = scene.in_order(classes, range(classes.size))
+        return np.argsort(ordered), list(map(classes.name, ordered))
+    sizes = sum(np.bincount(side.array, minlength=classes.size) for side in sides) + np.zeros(classes.size)
+    if keep >= 0:
+        sizes[keep] = np.inf
+    kept = scene.in_order(classes, sorted(np.argsort(-sizes, kind="stable")[: _MOST_CLASSES - 1].tolist()))
+    lines = np.full(classes.size, len(kept))
+    lines[kept] = np.arange(len(kept))
+    return lines, [*map(classes.name, kept), scene.say("others")]
+
+
+def _draw(
+    picture: Picture, scene: Scene, down: Array, across: Array, names: Sequence[list[str]], style: Style
+) -> None:
+    """`down` and `across` give each row's cell."""
+    height, width = map(len, names)
+    cells, inputs = down * width + across, scene.derivation.inputs
+    weights = inputs[2].values() if len(inputs) > 2 else None
+    counts = np.bincount(cells, weights, height * width).reshape(height, width)
+    traced = None if scene.lit is None else set(np.unique(cells[scene.lit]).tolist())
+    is_rated = inputs[0].argument == "y1"
+    fullest = float(np.abs(counts).max()) or 1
+    for (u, v), count in np.ndenumerate(counts.astype(float)):
+        tone, tag = style(u, v)
+        strength = 1 if traced is None or u * width + v in traced else DIMMED
+        fill = (0.16 + 0.3 * abs(count) / fullest if count else 0.07) * strength
+        picture.box((v - 0.48, v + 0.48), (-u - 0.46, -u + 0.46), tone, fill)
+        is_tagged = tag and width <= (2 if tag == "TN" else 5)
+        text = f"{tag} {short(count)}" if is_tagged else short(count)
+        picture.text(v, -u, text, "ink" if count else "muted", max(strength, 0.45))
+    for u, name in enumerate(names[0]):
+        picture.text(-0.5, -u, clipped(name, 8), "muted", align="right", dx=-4)
+    picture.text(-0.5, 0.5, scene.say("rater1" if is_rated else "true"), "true", align="right", dx=-4, dy=-6)
+    picture.ticks(names[1], 0.5 - height)
+    picture.text(
+        (width - 1) / 2, 0.5 - height, scene.say("rater2" if is_rated else "predicted"), "predicted", dy=26
+    )
+    picture.left_margin = 64
+
+
+def _confusion(
+    picture: Picture, scene: Scene, chosen: int, style: Callable[[int, int, int], tuple[str, str]]
+) -> Picture:
+    true, predicted = scene.derivation.inputs[:2]
+    assert isinstance(true, Labels) and isinstance(predicted, Labels)
+    lines, names = _grouped(scene, (true, predicted), chosen)
+    rest = len(names) - 1 if len(names) < true.classes.size else -1
+    if rest >= 0:
+        picture.notes.append(aggregated("classes", shown=rest, classes=true.classes.size))
+
+    def styled(u: int, v: int) -> tuple[str, str]:
+        return ("muted", "") if u == v == rest else style(u, v, int(lines[chosen]))
+
+    _draw(picture, scene, lines[true.array], lines[predicted.array], (names, names), styled)
+    return picture
+
+
+def _outcome(true: int, predicted: int, chosen: int) -> tuple[str, str]:
+    tag = {(True, True): "TP", (False, True): "FP", (True, False): "FN"}.get(
+        (true == chosen, predicted == chosen), "TN"
+    )
+    return _OUTCOME_TONES.get(tag, "muted"), tag
+
+
+def matrix(scene: Scene) -> Picture:
+    if not isinstance(scene.derivation.inputs[0], Labels):
+        return _label_cells(scene)
+    return _confusion(
+        Picture("agreement" if scene.find("kappa") else "matrix"),
+        scene,
+        -1,
+        lambda u, v, _: ("hit", "✓") if u == v else ("error", ""),
+    )
+
+
+def _first_in_view(scene: Scene, classes: Axis) -> int:
+    """The positive class if there is one, and otherwise the first that is scored."""
+    basis, name = scene.derivation.basis, ""
+    if isinstance(basis, Confusion):
+        has_sides = basis.down.size == 2 and scene.metric.name != "confusion_matrix"
+        first = classes.name(1) if classes.size == 2 else basis.down.name(0)
+        name = basis.down.name(1) if has_sides else first
+    elif (counted := scene.quantity("tp").axes[0]).names:
+        name = counted.name(0)
+    return next((c for c in range(classes.size) if classes.name(c) == name), 0)
+
+
+def outcome_matrix(scene: Scene) -> Picture:
+    true, predicted = scene.derivation.inputs[:2]
+    classes = true.classes if isinstance(true, Labels) else true.axes[1]
+    chosen = scene.position(classes, _first_in_view(scene, classes))
+    picture = Picture("outcome_matrix", facts={"name": Label(classes.name(chosen))}, choice=(classes, chosen))
+    if isinstance(true, Labels):
+        return _confusion(picture, scene, chosen, _outcome)
+    down, across = [1 - side.array[:, chosen] for side in (true, predicted)]
+    _draw(picture, scene, down, across, (["1", "0"], ["1", "0"]), lambda u, v: _outcome(u, v, 0))
+    return picture
+
+
+def _label_cells(scene: Scene) -> Picture:
+    """Several labels a row. Unless they are scored singly, one wrong label loses the whole row."""
+    true, predicted = scene.derivation.inputs[:2]
+    wrong = true.array != predicted.array
+    is_whole = scene.find("wrong_share") is None
+    if len(wrong) > MOST_MARKS or wrong.shape[1] > _MOST_CLASSES:
+        picture = Picture(
+            "wrong_labels" if is_whole else "label_counts", notes=[aggregated("rows", rows=len(wrong))]
+        )
+        counts = np.bincount(np.minimum(wrong.sum(axis=1), 9))
+        names = [f"{n}{'+' * (n == 9)}" for n in range(len(counts))]
+        picture.bars(counts, names, "error", [1] * len(counts), scene.say("wrong_labels"))
+        return picture
+    picture = Picture("label_cells" if is_whole else "single_labels")
+    for (row, label), is_wrong in np.ndenumerate(wrong):
+        tone = "error" if is_wrong else "muted" if is_whole and wrong[row].any() else "hit"
+        picture.box((row - 0.46, row + 0.46), (-label - 0.46, -label + 0.46), tone, 0.3 * scene.strength(row))
+        picture.text(row, -label, "✗" if is_wrong else "✓", opacity=scene.strength(row))
+    for label in range(wrong.shape[1]):
+        picture.text(-0.5, -label, str(label), "muted", align="right", dx=-4)
+    picture.ticks([str(row + 1) for row in range(len(wrong))], 0.5 - wrong.shape[1], scene.say("row"))
+    return picture
+
+
+def contingency(scene: Scene) -> Picture:
+    picture, lines, names = Picture("contingency"), [], []
+    sides: list[Data] = scene.derivation.inputs
+    for side in sides:
+        assert isinstance(side, Labels)
+        line_of, side_names = _grouped(scene, [side])
+        if len(side_names) < side.classes.size and not picture.notes:
+            picture.notes.append(aggregated("classes", shown=len(side_names) - 1, classes=side.classes.size))
+        lines.append(line_of[side.array])
+        names.append(side_names)
+    _draw(picture, scene, lines[0], lines[1], names, lambda u, v: ("accent", ""))
+    return picture

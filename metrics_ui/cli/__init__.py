@@ -1,0 +1,111 @@
+"""The `worked-metrics` command."""
+
+from __future__ import annotations
+
+import argparse
+import atexit
+import gc
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+
+def app_script() -> Path:
+    """An installed package carries the app inside it; a checkout has it at its root."""
+    package = Path(__file__).parent.parent
+    installed = package / "site" / "app.py"
+    return installed if installed.exists() else package.parent / "app.py"
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or not 1 <= int(text) <= 65535:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a port; give a number from 1 to 65535")
+    return int(text)
+
+
+def _add_explain(parser: argparse.ArgumentParser) -> None:
+    from metrics_core.locales import LANGUAGES
+    from metrics_ui.formats import FORMATS
+
+    add = parser.add_argument
+    add("metric", metavar="METRIC", help="a scikit-learn function name, such as f1_score")
+    add("file", metavar="FILE", help="a table, JSON, .npy, code or a printed matrix; - reads standard input")
+    add("truth_file", nargs="?", metavar="TRUTH_FILE", help="the true values, if they are in a second file")
+    add("--true", metavar="COLUMN", help="the true values, by name or by number from 1")
+    add("--pred", metavar="COLUMN[,COLUMN...]", help="the predictions, or a score for each class")
+    add("--weight", metavar="COLUMN", help="the sample weights")
+    add("--set", action="append", default=[], metavar="OPTION=VALUE", help="an option, such as average=macro")
+    add("--where", action="append", default=[], metavar="COLUMN=VALUE", help="score only these rows")
+    add("--sheet", metavar="NAME", help="which sheet of a workbook")
+    add("--header", action=argparse.BooleanOptionalAction, help="whether the first row names the columns")
+    add("--encoding", metavar="NAME", help="how to read a text file, such as cp1252")
+    add("--id", metavar="COLUMN", help="the column that pairs the rows of two files")
+    add("--query", metavar="COLUMN", help="the column of queries, in a ranking with a row for each item")
+    add("--separator", metavar="TEXT", help="what parts several labels in one cell")
+    add("--rename", action="append", default=[], metavar="OLD=NEW", help="a predicted class's true name")
+    add("--transpose", action="store_true", help="the columns of a confusion matrix are the truth")
+    add("--skip-totals", action="store_true", help="leave out rows of totals and repeated headers")
+    add("--skip-incomplete", action="store_true", help="leave out rows with an empty or unreadable cell")
+    add("--merge-spellings", action="store_true", help="take Cat and cat as one class")
+    add("--as-is", action="store_true", help="take doubtful rows and spellings literally")
+    add("--row", type=int, metavar="N", help="a row that shortened working should include")
+    add("--format", choices=FORMATS, default="text")
+    add("--lang", choices=LANGUAGES, default="en")
+
+
+def _add_worksheet(parser: argparse.ArgumentParser) -> None:
+    from metrics_core.locales import LANGUAGES
+
+    add = parser.add_argument
+    add("metrics", nargs="+", metavar="METRIC", help="one problem for each")
+    add("--level", type=int, choices=(1, 2, 3), default=1)
+    add("--variants", type=int, default=1, metavar="N")
+    add("--seed", metavar="S", help="the same seed always gives the same problems and key; default: random")
+    add("--lang", choices=LANGUAGES, default="en")
+    add("--out", required=True, metavar="FOLDER", help="for students.html, key.html and moodle.xml")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="worked-metrics",
+        description="See the worked arithmetic behind a score. With no command, open the app.",
+    )
+    parser.add_argument("--port", type=_port, metavar="N", help="default: 8501, or the next free one")
+    parser.add_argument(
+        "--host", default="127.0.0.1", metavar="ADDRESS", help="default: 127.0.0.1, this computer only"
+    )
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    _add_explain(commands.add_parser("explain", help="print the working of a metric on a file"))
+    _add_worksheet(commands.add_parser("worksheet", help="write problems for a class, with their key"))
+    return parser
+
+
+def _serve(options: argparse.Namespace) -> None:
+    from streamlit.web import cli
+
+    flags = [f"--server.address={options.host}"]
+    flags += [f"--server.port={options.port}"] * bool(options.port)
+    flags += ["--server.headless=true"] * options.no_browser
+    cli.main(["run", str(app_script()), *flags], prog_name="streamlit")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    if arguments is None:
+        # Imports leave no garbage, and looking for it then and at exit is a tenth of a short run.
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
+        # NumPy's threads spin while they wait, which on a busy machine made a silhouette 20 times slower.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Each command imports only what it needs, since importing is most of a short run.
+    options = _parser().parse_args(arguments)
+    if options.command == "explain":
+        from metrics_ui.cli.explain import explain
+
+        return explain(options)
+    if options.command == "worksheet":
+        from metrics_ui.cli.worksheet import write_worksheet
+
+        return write_worksheet(options)
+    _serve(options)
+    return 0

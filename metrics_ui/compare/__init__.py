@@ -1,1 +1,0 @@
-"""The Compare page: every metric that fits the data, for several models or groups."""

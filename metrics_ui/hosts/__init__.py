@@ -1,0 +1,1 @@
+"""What runs the app: a Streamlit server, or Pyodide in the browser."""

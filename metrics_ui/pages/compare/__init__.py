@@ -1,0 +1,1 @@
+"""Every metric that fits a table, side by side."""

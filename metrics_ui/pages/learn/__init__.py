@@ -1,0 +1,1 @@
+"""Walkthroughs, and the guide to choosing a metric."""

@@ -1,0 +1,63 @@
+"""The walkthroughs for one visitor."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from metrics_core.practice.walkthroughs import Stop, walkthroughs
+from metrics_ui.pages.metric.gauges import live_study
+from metrics_ui.pages.metric.state import MetricPage
+from metrics_ui.table.problems import LONGEST_CELL, Event
+
+
+class LearnPage:
+    def __init__(self) -> None:
+        self.walk = ""
+        # From 1; one past the last stop is the closing words.
+        self.number = 1
+        self.guesses: dict[str, str] = {}
+        self._studies: dict[str, MetricPage] = {}
+
+    @property
+    def stops(self) -> list[Stop]:
+        return walkthroughs().get(self.walk, [])
+
+    @property
+    def stop(self) -> Stop | None:
+        return self.stops[self.number - 1] if self.number <= len(self.stops) else None
+
+    @property
+    def study(self) -> MetricPage | None:
+        stop = self.stop
+        if stop and stop.key not in self._studies:
+            self._studies[stop.key] = live_study(stop.gauges[0], stop.data)
+        return self._studies[stop.key] if stop else None
+
+    @property
+    def is_revealed(self) -> bool:
+        return self.stop is not None and self.stop.key in self.guesses
+
+    def _go(self, walk: str, number: int) -> None:
+        self.walk = walk if walk in walkthroughs() else ""
+        self.number = min(max(number, 1), len(self.stops) + 1)
+
+    def resume(self, kept: object) -> None:
+        if isinstance(kept, dict):
+            keys = [stop.key for stops in walkthroughs().values() for stop in stops]
+            self.guesses = {key: kept[key][:LONGEST_CELL] for key in keys if isinstance(kept.get(key), str)}
+
+    def fields(self) -> dict[str, str]:
+        return {"walk": self.walk, "stop": str(self.number)} if self.walk else {}
+
+    def restore(self, fields: Mapping[str, str]) -> None:
+        number = fields.get("stop", "")[:3]
+        self._go(fields.get("walk", ""), int(number) if number.isdecimal() else 1)
+
+    def handle(self, event: Event) -> None:
+        match event:
+            case {"do": "walk", "id": str(id)}:
+                self._go(id, int(event.get("stop", 1)))
+            case {"do": "guess", "choice": str(choice)} if self.stop:
+                self.guesses.setdefault(self.stop.key, choice[:LONGEST_CELL])
+            case _ if (study := self.study) and self.is_revealed:
+                study.handle(event)

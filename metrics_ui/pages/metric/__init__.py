@@ -1,0 +1,1 @@
+"""A metric's page. Other pages show its table and working too."""

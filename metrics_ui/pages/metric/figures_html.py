@@ -1,0 +1,79 @@
+"""The words and controls around the charts."""
+
+from __future__ import annotations
+
+from markupsafe import Markup
+
+from metrics_core.engine import Cell
+from metrics_core.locales import Phrase
+from metrics_core.render.equations import equation
+from metrics_core.render.html import prose_html
+from metrics_core.render.mathml import equation_html
+from metrics_ui.charts.cut import RATES
+from metrics_ui.charts.marks import Picture, short
+from metrics_ui.pages.markup import render
+from metrics_ui.pages.metric.state import MetricPage
+from metrics_ui.pages.metric.working import traceable
+from metrics_ui.table.options import cell_text
+
+_MOST_OFFERED = 200
+
+
+def caption_html(picture: Picture, lang: str) -> str:
+    names, chosen = [], ""
+    if picture.choice:
+        axis, position = picture.choice
+        chosen = axis.name(position)
+        names = [axis.name(p) for p in sorted({*range(min(axis.size, _MOST_OFFERED)), position})]
+    title, text = [Phrase(f"pictures.{picture.id}.{part}", **picture.facts) for part in ("title", "text")]
+    return render(
+        "caption",
+        lang,
+        title=title,
+        text=text,
+        notes=picture.notes,
+        names=names,
+        chosen=chosen,
+        is_row=bool(picture.choice and picture.choice[0].kind == "row"),
+    )
+
+
+def slider_html(study: MetricPage) -> str:
+    if (slider := study.slider) is None:
+        return ""
+    titles = study.editor.view.titles
+    return render(
+        "slider",
+        study.lang,
+        slider=slider,
+        value=cell_text(slider.stops[slider.position].value),
+        rows=study.editor.view.used_height,
+        columns={place: " ".join(titles[place]).strip() for place in sorted(slider.places)},
+        known=sum(stop.score is not None for stop in slider.stops),
+        is_rebalanced=slider.is_rebalanced,
+    )
+
+
+def threshold_html(study: MetricPage) -> str:
+    """The slider, with the confusion matrix and the curve's two coordinates at its threshold."""
+    working, cut = study.working, study.cut
+    if not working or not cut:
+        return ""
+    sweep, keys = cut.sweep, study.trace.keys if study.trace else ()
+
+    def number(name: str) -> Markup:
+        prose = working.composer.prose(Cell(getattr(sweep, name), cut.at))
+        return Markup(traceable(prose_html(prose, study.lang), keys))
+
+    rates = [
+        equation(Cell(getattr(sweep, name), cut.at), working.context)
+        for name in RATES[study.metric.pictures[-1]]
+    ]
+    return render(
+        "threshold",
+        study.lang,
+        cut=cut,
+        number=number,
+        level=short(sweep.thresholds.number(cut.at), 6),
+        lines=[Markup(traceable(equation_html(line, study.lang), keys)) for line in rates],
+    )

@@ -1,0 +1,94 @@
+"""Bringing a table: the upload and paste controls, the preview, and what was read as what."""
+
+from __future__ import annotations
+
+from metrics_core.catalog import METRICS
+from metrics_core.locales import Phrase, plain
+from metrics_core.tables.limits import LARGEST_FILE, LONGEST_PASTE, MOST_ROWS
+from metrics_core.tables.reading import ENCODINGS
+from metrics_core.tables.roles.role import KINDS
+from metrics_ui.pages.markup import render
+from metrics_ui.pages.metric.state import MetricPage
+from metrics_ui.table.adjustments import VALUE_KINDS
+from metrics_ui.table.classes import scored_class
+from metrics_ui.table.dataset import Dataset
+from metrics_ui.table.importer import Importer
+from metrics_ui.table.kinds import description
+from metrics_ui.table.problems import Problem
+
+_PREVIEW_ROWS = 5
+_PREVIEW_COLUMNS = 40
+_CLASSES_OFFERED = 100
+
+
+def table_title(dataset: Dataset, lang: str) -> str:
+    """Enough to tell one of the learner's tables from another."""
+    origin: object = dataset.name or Phrase("data.pasted")
+    if dataset.origin != "imported":
+        page = Phrase(f"{dataset.edited_on}.title") if dataset.edited_on in METRICS else None
+        origin = Phrase("data.typed_on", page=page) if page else Phrase("data.yours")
+    if dataset.counts:
+        return plain(Phrase("data.titled.matrix", origin=origin, size=len(dataset.counts.classes)), lang)
+    rows = len(dataset.table)
+    if dataset.origin == "typed":
+        rows -= int(dataset.table.columns[0].blanks().sum())
+    return plain(Phrase("data.titled.rows", origin=origin, rows=f"{rows:,}"), lang)
+
+
+def importer_html(importer: Importer, question: Problem | None, lang: str) -> str:
+    if not importer.is_open:
+        return ""
+    dataset = importer.data.latest
+    has_preview = dataset and dataset.origin == "imported" and not dataset.counts
+    shown = range(min(len(dataset.roles), _PREVIEW_COLUMNS) if dataset and has_preview else 0)
+    heads = [dataset.table.columns[n].head(_PREVIEW_ROWS) for n in shown] if dataset else []
+    return render(
+        "importer",
+        lang,
+        importer=importer,
+        problem=importer.complaint or question,
+        dataset=dataset,
+        table_title=table_title,
+        scored_class=scored_class,
+        kinds=KINDS,
+        value_kinds=VALUE_KINDS,
+        encodings=ENCODINGS,
+        shown=shown,
+        preview=list(zip(*heads, strict=True)),
+        classes=dataset.classes[:_CLASSES_OFFERED] if dataset else [],
+        largest_file=LARGEST_FILE,
+        longest_paste=LONGEST_PASTE,
+        most_rows=f"{MOST_ROWS:,}",
+    )
+
+
+def source_html(
+    study: MetricPage, is_importing: bool = False, survives_reload: bool = True, is_home: bool = False
+) -> str:
+    """The line above a metric's page that says how it is using the learner's data, or why it is not."""
+    shown = study.editor.shown
+    dataset, latest = shown.view.dataset, study.editor.data.latest
+    said = [] if shown.question else description(shown.view)
+    if not shown.question and not is_importing:
+        said += dataset.table.notes
+    unfit = None if is_home else shown.unfit
+    question = None if is_importing else shown.question
+    if study.is_projecting and not question:
+        return ""
+    if not (said or unfit or question) and survives_reload and len(dataset.models) < 2:
+        return ""
+    return render(
+        "source",
+        study.lang,
+        dataset=dataset,
+        said=said,
+        has_threshold=any(sentence.key == "data.match.threshold" for sentence in said),
+        unfit=unfit,
+        latest=latest,
+        question=question,
+        can_forget=question and not study.editor.data.loss,
+        is_shown=not shown.question,
+        model=shown.view.model,
+        table_title=table_title,
+        survives_reload=survives_reload,
+    )

@@ -1,0 +1,277 @@
+"""A metric's page for one visitor: its editor, and how its working is being looked at."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from metrics_core import Derivation
+from metrics_core.catalog import Example, Metric
+from metrics_core.engine.exact import Real
+from metrics_ui.charts import draw
+from metrics_ui.charts.cut import Cut, cut_of
+from metrics_ui.charts.marks import Picture, Scene
+from metrics_ui.pages.metric.attempt import Check
+from metrics_ui.pages.metric.projector import Place
+from metrics_ui.pages.metric.slider import Slider
+from metrics_ui.pages.metric.trace import Trace, trace_number, trace_row
+from metrics_ui.pages.metric.working import Working
+from metrics_ui.table.dataset import Dataset
+from metrics_ui.table.editor import TableEditor
+from metrics_ui.table.examples import example_dataset
+from metrics_ui.table.kinds import view_of
+from metrics_ui.table.links import Saved, record_of, to_token
+from metrics_ui.table.problems import Event
+from metrics_ui.table.user_data import State, UserData
+
+T = TypeVar("T")
+_DEEPEST_TRACE = 12
+
+
+class MetricPage:
+    def __init__(
+        self, metric: Metric, data: UserData | None = None, examples: Sequence[Example] = ()
+    ) -> None:
+        self.metric, self.editor = metric, TableEditor(metric, data, examples)
+        self.check = Check()
+        # The table that a link opened, and the link's data.
+        self.opened_link: tuple[Dataset, str] | None = None
+        # Uploaded data goes into a link only once the learner has asked for that.
+        self.shares_upload = False
+        self.path: tuple[str, ...] = ()
+        self.traced_row: int | None = None
+        self.chosen = ""
+        # None until the threshold has been dragged.
+        self.level: float | None = None
+        # The prediction last touched, as (row, column).
+        self.target = (0, 0)
+        self.is_playing = False
+        self.is_projecting = False
+        # None until a step has been chosen.
+        self.place: Place | None = None
+        self.panel = ""
+        self._slider: Slider | None = None
+        self._kept: dict[str, tuple[object, Any]] = {}
+        # The derivation before the latest change, and the numbers that it showed.
+        self._earlier: tuple[Derivation, dict[str, Real]] | None = None
+
+    def _keep(self, name: str, depends_on: object, make: Callable[[], T]) -> T:
+        """Most events change one thing, so the rest is not worked out again."""
+        if name not in self._kept or self._kept[name][0] != depends_on:
+            self._kept[name] = depends_on, make()
+        kept: T = self._kept[name][1]
+        return kept
+
+    @property
+    def lang(self) -> str:
+        return self.editor.lang
+
+    @lang.setter
+    def lang(self, lang: str) -> None:
+        self.editor.lang = lang
+
+    def rest(self) -> None:
+        """Out of view, a page holds nothing of the learner's data."""
+        self._kept.clear()
+        self._slider = self._earlier = self.opened_link = None
+        self.check.rest()
+        self.editor.rest()
+
+    def open_saved(self, saved: Saved) -> None:
+        editor, data, name = self.editor, self.editor.data, self.metric.name
+        if saved.dataset.origin == "example":
+            data.show_example(saved.dataset, name)
+            return
+        view = view_of(saved.dataset, self.metric)
+        is_open = editor.dataset.origin != "example" and editor.view.size == view.size
+        if not is_open or record_of(editor.view, "") != record_of(view, ""):
+            data.put_first(replace(saved.dataset, edited_on=name), name)
+            if saved.example is not editor.example:
+                data.amend(example_dataset(self.metric, saved.example), name)
+        editor.before = None
+
+    def resume(self, saved: Saved) -> None:
+        """Put back the table of a walkthrough or a challenge."""
+        if saved.metric is self.metric:
+            self.editor.data.state = State(
+                (replace(saved.dataset, origin="typed", edited_on=self.metric.name),)
+            )
+
+    @property
+    def is_solved(self) -> bool:
+        return self.editor.reading.derivation is not None
+
+    @property
+    def working(self) -> Working | None:
+        """The newest working there is, which is stale unless `is_solved`."""
+        derivation = self.editor.reading.derivation or self.editor.last_solved
+        if derivation is None or self.editor.shown.question:
+            return None
+        shown: Working | None = self._kept.get("working", (None, None))[1]
+        if shown and shown.derivation is self.editor.before:
+            self._earlier = shown.derivation, shown.values
+        view = derivation, self.lang, self.editor.focus_row(derivation.rows.size)
+        return self._keep("working", view, lambda: Working(*view))
+
+    @property
+    def changed(self) -> set[str]:
+        working, earlier = self.working, self._earlier
+        if not working or not earlier or earlier[0] is not self.editor.before:
+            return set()
+        return self._keep("changed", (working, earlier[0]), lambda: working.changed_since(earlier[1]))
+
+    @property
+    def trace(self) -> Trace | None:
+        working, row = self.working, self.traced_row
+        if not working or not self.is_solved or (row is None and not self.path):
+            return None
+        return self._keep(
+            "trace",
+            (working, self.path, row),
+            lambda: (
+                trace_number(working, self.editor, self.path)
+                if row is None
+                else trace_row(working, self.editor, row)
+            ),
+        )
+
+    @property
+    def hides_score(self) -> bool:
+        working = self.working
+        if not self.is_projecting or not working:
+            return False
+        last = "".join(cell.key for cell in working.derivation.cells[-1:])
+        return not (self.place or Place()).has_seen(list(working.document.sections), last)
+
+    @property
+    def cut(self) -> Cut | None:
+        derivation = self.editor.reading.derivation
+        return cut_of(derivation, self.chosen, self.level) if derivation else None
+
+    @property
+    def pictures(self) -> list[Picture]:
+        reading, trace = self.editor.reading, self.trace
+        if (derivation := reading.derivation) is None or not derivation.inputs:
+            return []
+        matrix = self.editor.matrix
+        order = matrix.names if matrix and matrix.against_rest is None else []
+        positive = matrix.positive_name if matrix and order else ""
+        chosen = (trace and trace.subject) or self.chosen or positive
+        row = min(self.target[0], derivation.rows.size - 1)
+        scene = Scene(
+            self.metric,
+            derivation,
+            reading.options,
+            self.lang,
+            chosen,
+            row,
+            trace.lit if trace else None,
+            order,
+            self.cut,
+        )
+        return self._keep(
+            "pictures",
+            (derivation, self.lang, chosen, row, self.path, self.traced_row, self.level, order),
+            lambda: draw(scene),
+        )
+
+    @property
+    def slider(self) -> Slider | None:
+        editor = self.editor
+        derivation = editor.reading.derivation
+        if not self.is_playing or editor.matrix or not self.metric.is_score:
+            return None
+        slider = self._slider
+        if derivation is None:
+            return slider if slider and slider.dataset is editor.dataset else None
+        places = editor.reading.places[self.metric.inputs.predicted]
+        row, column = self.target
+        target = min(row, derivation.rows.size - 1), column if column in places else max(places)
+        if not slider or slider.dataset is not editor.dataset or (slider.row, slider.column) != target:
+            slider = self._slider = Slider(editor, *target)
+        return slider
+
+    @property
+    def is_private(self) -> bool:
+        return self.editor.dataset.is_private
+
+    @property
+    def token(self) -> str | None:
+        view, example = self.editor.view, self.editor.example.id
+        return self._keep("token", (view, example), lambda: to_token(view, example))
+
+    @property
+    def opened_token(self) -> str | None:
+        """The link stays in the address until its table is changed."""
+        dataset, token = self.opened_link or (None, None)
+        return token if dataset is self.editor.dataset else None
+
+    def handle(self, event: Event) -> None:
+        match event:
+            case {"do": "trace", "cell": str(key), "depth": int(depth)}:
+                self.path, self.traced_row = (*self.path[: min(depth, _DEEPEST_TRACE)], key), None
+            case {"do": "trace_row", "row": int(row)}:
+                self.path, self.traced_row = (), None if row == self.traced_row else row
+                self._aim(row, self.target[1])
+            case {"do": "untrace"}:
+                self.path, self.traced_row = (), None
+            case {"do": "choose", "text": str(name)}:
+                self.chosen, self.path = name, ()
+            case {"do": "threshold", "text": str(text)} if cut := self.cut:
+                self.level = cut.level_at(int(text))
+            case {"do": "play"}:
+                self.is_playing = not self.is_playing
+            case {"do": "aim", "row": int(row), "column": int(column)}:
+                self._aim(row, column)
+            case {"do": "aim_row", "text": str(text)} if text.isdecimal():
+                self._aim(int(text) - 1, self.target[1])
+            case {"do": "aim_column", "text": str(text)} if text.isdecimal():
+                self._aim(self.target[0], int(text))
+            case {"do": "slide", "text": str(text)} if slider := self.slider:
+                self.editor.handle({**event, **slider.moved(int(text))})
+                slider.dataset = self.editor.dataset
+                slider.note_score(self.editor.reading.derivation)
+            case {"do": "check" | "check_steps" | "check_value" | "blank" | "hint"}:
+                self.check.handle(event)
+            case {"do": "panel", "name": str(name)}:
+                self.panel, self.shares_upload = "" if name == self.panel else name, False
+            case {"do": "share_upload"}:
+                self.shares_upload = True
+            case {"do": "project"}:
+                self.is_projecting, self.panel, self.path, self.traced_row = (
+                    not self.is_projecting,
+                    "",
+                    (),
+                    None,
+                )
+                self.place = self.place and Place(self.place.step)
+            case {"do": "step", "step": int(step)}:
+                self.place, self.path = Place(step), ()
+            case {"do": "move", "move": str(move)} if working := self.working:
+                self.place, self.path = (
+                    (self.place or Place()).moved(list(working.document.sections), move),
+                    (),
+                )
+            case _:
+                self._edit(event)
+
+    def _aim(self, row: int, column: int) -> None:
+        self.target = max(row, 0), column
+        self.editor.focus_text = str(row + 1)
+
+    def _edit(self, event: Event) -> None:
+        self.editor.handle(event)
+        if event["do"] == "set":
+            self.target = event["row"], event["column"]
+        elif event["do"] in (
+            "example",
+            "own_data",
+            "reset",
+            "layout",
+            "clear",
+            "remove_row",
+            "remove_unreadable_rows",
+        ):
+            self.path, self.traced_row = (), None
+            self.level = None if event["do"] == "example" else self.level

@@ -1,0 +1,56 @@
+"""The panel that opens when a number or a row is traced."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+from markupsafe import Markup
+
+from metrics_core.render.mathml import equation_html
+from metrics_core.render.numerals import score_text
+from metrics_ui.pages.markup import render
+from metrics_ui.pages.metric.state import MetricPage
+from metrics_ui.pages.metric.working import traceable
+
+_MOST_TYPED = 6
+
+
+def trace_html(study: MetricPage) -> str:
+    trace, working = study.trace, study.working
+    if not trace or not working:
+        return ""
+    view, editor = study.editor.view, study.editor
+    titles = view.titles
+    typed = []
+    if (
+        trace.row is None
+        and not view.dataset.counts
+        and sum(int(mask.sum()) for mask in trace.cells.values()) <= _MOST_TYPED
+    ):
+        places = sorted(
+            (int(row), column) for column, mask in trace.cells.items() for row in np.flatnonzero(mask)
+        )
+        typed = [
+            (" ".join(titles[column]).strip(), row + 1, view.columns[column][row]) for row, column in places
+        ]
+    lit = np.flatnonzero(trace.lit) if trace.lit is not None and not editor.matrix else np.array([], int)
+    shown = editor.visible_rows
+    elsewhere = np.append(lit[lit >= shown.stop][:1], lit[lit < shown.start][:1])
+    opened = [set(study.path[depth + 1 : depth + 2]) for depth in range(len(trace.lines))]
+    return render(
+        "trace",
+        study.lang,
+        trace=trace,
+        lines=[
+            (text, Markup(traceable(equation_html(line, study.lang), keys)))
+            for (text, line), keys in zip(trace.lines, opened, strict=True)
+        ],
+        rows=None if trace.lit is None else working.derivation.rows.listing(np.flatnonzero(trace.lit)),
+        typed=typed,
+        # The next traced row that is not on screen.
+        jump=int(elsewhere[0]) if len(elsewhere) else None,
+        without_row=None
+        if math.isnan(trace.without_row) or study.hides_score
+        else score_text(trace.without_row),
+    )

@@ -1,0 +1,1 @@
+"""Printable problems for a class."""

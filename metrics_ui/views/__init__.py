@@ -1,1 +1,0 @@
-"""The parts of the pages, as HTML. No Streamlit here."""
