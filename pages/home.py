@@ -11,16 +11,16 @@ from metrics_ui.pages.metric.results_html import score_html, working_html
 from metrics_ui.pages.metric.source_html import source_html
 from metrics_ui.pages.metric.trace_html import trace_html
 
-state = session.current()
-study = state.metric_page("")
+tab = session.current()
+state = tab.metric_page("")
 
-surface("welcome", lambda: render("welcome", state.lang))
-surface("source", lambda: source_html(study, is_home=True), study)
+surface("welcome", lambda: render("welcome", tab.lang))
+surface("source", lambda: source_html(state, is_home=True), state)
 inputs, results = st.columns([5, 8], gap="medium")
 with inputs:
-    surface("editor", lambda: editor_html(study, with_options=False), study)
+    surface("editor", lambda: editor_html(state, with_options=False), state)
 with results:
-    surface("score", lambda: score_html(study, can_check=False), study)
-    surface("working", lambda: working_html(study), study)
-    surface("trace", lambda: trace_html(study), study)
-surface("finder", lambda: finder_html(state.search, state.lang))
+    surface("score", lambda: score_html(state, can_check=False), state)
+    surface("working", lambda: working_html(state), state)
+    surface("trace", lambda: trace_html(state), state)
+surface("finder", lambda: finder_html(tab.search, tab.lang))

@@ -13,23 +13,21 @@ from metrics_ui.pages.metric.results_html import lesson_html, score_html, workin
 from metrics_ui.pages.metric.source_html import source_html
 from metrics_ui.pages.metric.trace_html import trace_html
 
-state = session.current()
-study = state.metric_page(state.page)
+tab = session.current()
+state = tab.metric_page(tab.page)
 
-surface("heading", lambda: heading_html(study, state.importer.is_open, link_to(state)), study)
+surface("heading", lambda: heading_html(state, tab.importer.is_open, link_to(tab)), state)
 show_importer()
-surface(
-    "source", lambda: source_html(study, state.importer.is_open, state.saved_state.survives_reload), study
-)
+surface("source", lambda: source_html(state, tab.importer.is_open, tab.saved_state.survives_reload), state)
 inputs, results = st.columns([5, 8], gap="medium")
 with inputs:
-    surface("editor", lambda: editor_html(study), study)
+    surface("editor", lambda: editor_html(state), state)
 with results:
-    surface("score", lambda: score_html(study), study)
-    surface("check", lambda: check_html(study), study)
+    surface("score", lambda: score_html(state), state)
+    surface("check", lambda: check_html(state), state)
     with st.container(key="figures"):
-        show_pictures(lambda: study, study)
-        show_slider(study)
-    surface("working", lambda: working_html(study), study)
-    surface("trace", lambda: trace_html(study), study)
-    surface("lesson", lambda: "" if study.is_projecting else lesson_html(study), study)
+        show_pictures(lambda: state, state)
+        show_slider(state)
+    surface("working", lambda: working_html(state), state)
+    surface("trace", lambda: trace_html(state), state)
+    surface("lesson", lambda: "" if state.is_projecting else lesson_html(state), state)

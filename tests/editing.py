@@ -7,7 +7,7 @@ import pytest
 from metrics_core.locales import plain
 from metrics_ui.app.session import Session
 from metrics_ui.app.urls import SECTIONS
-from metrics_ui.charts.chart import drawing
+from metrics_ui.charts.drawing import drawing
 from metrics_ui.hosts.server.blocks import MOST_PICTURES
 from metrics_ui.pages.compare.page import compare_heading_html, compare_html
 from metrics_ui.pages.metric.check_html import check_html
@@ -19,7 +19,7 @@ from metrics_ui.pages.metric.source_html import importer_html, source_html
 from metrics_ui.pages.metric.trace_html import trace_html
 
 
-def studied(name, *events):
+def metric_state(name, *events):
     """The page is drawn before each event, as it would be for a learner."""
     return visited(name, *events).metric_page(name)
 
@@ -58,8 +58,8 @@ def drawn(session):
         return html + "".join(view(session.compare, session.importer.is_open, lang) for view in views)
     if session.page in SECTIONS:
         return html
-    study = session.metric_page(session.page)
-    return html + source_html(study, session.importer.is_open) + page(study)
+    state = session.metric_page(session.page)
+    return html + source_html(state, session.importer.is_open) + page(state)
 
 
 def editor(session):
@@ -151,17 +151,17 @@ def value(editor):
     return pytest.approx(editor.reading.derivation.value)
 
 
-def page(study, lang=None):
-    study.lang = lang or study.lang
+def page(state, lang=None):
+    state.lang = lang or state.lang
     parts = [
-        view(study) for view in (editor_html, score_html, check_html, working_html, trace_html, lesson_html)
+        view(state) for view in (editor_html, score_html, check_html, working_html, trace_html, lesson_html)
     ]
-    parts.append(heading_html(study))
-    pictures = list(study.pictures)
+    parts.append(heading_html(state))
+    pictures = list(state.pictures)
     assert len(pictures) <= MOST_PICTURES
-    parts += threshold_html(study), slider_html(study)
-    if slider := study.slider:
-        pictures.append(slider.picture(study.lang, "x"))
+    parts += threshold_html(state), slider_html(state)
+    if slider := state.slider:
+        pictures.append(slider.picture(state.lang, "x"))
     for picture in pictures:
         assert json.loads(drawing(picture))["marks"]["kind"]
-    return "".join(parts + [caption_html(picture, study.lang) for picture in pictures])
+    return "".join(parts + [caption_html(picture, state.lang) for picture in pictures])

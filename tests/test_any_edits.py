@@ -10,8 +10,8 @@ from metrics_core.locales import LANGUAGES
 from metrics_core.snippet import sklearn_call
 
 
-def random_event(rng, study):
-    metric, view = study.metric, study.editor.view
+def random_event(rng, state):
+    metric, view = state.metric, state.editor.view
     text = rng.choice(
         ["0", "1", "1", "2", "0.5", "1/3", "", "-1", "1e99", "1e-299", "x", "1,000", '"', "a\x00", "<b>"]
     )
@@ -30,10 +30,10 @@ def random_event(rng, study):
         {"do": "weights", "text": rng.choice(["True", "False"])},
         {"do": "example", "id": rng.choice(metric.examples).id},
         {"do": "focus", "text": text},
-        *[fix.event for problem in study.editor.reading.problems[:1] for fix in problem.fixes],
+        *[fix.event for problem in state.editor.reading.problems[:1] for fix in problem.fixes],
     ]
-    if study.working:
-        keys = list(study.working.context.cells)
+    if state.working:
+        keys = list(state.working.context.cells)
         events += [
             {"do": "trace", "cell": rng.choice(keys), "depth": rng.randrange(2)},
             {"do": "trace_row", "row": row},
@@ -54,21 +54,21 @@ def random_event(rng, study):
 
 def test_any_run_of_events(metric):
     rng, visit, solved = random.Random(metric.name), visited(metric.name), 0
-    study = visit.metric_page(metric.name)
+    state = visit.metric_page(metric.name)
     for turn in range(160):
-        visit.handle(random_event(rng, study), study)
+        visit.handle(random_event(rng, state), state)
         visit.turn_to(metric.name)
-        reading = study.editor.reading
+        reading = state.editor.reading
         assert bool(reading.derivation) != bool(reading.problems)
-        assert page(study, LANGUAGES[turn // 20 % 2])
+        assert page(state, LANGUAGES[turn // 20 % 2])
         if visit.question:
-            visit.handle({"do": "undo"}, study)
+            visit.handle({"do": "undo"}, state)
             continue
-        reopened = visited(metric.name, {"do": "arrive", "address": f"/{metric.name}#data={study.token}"})
+        reopened = visited(metric.name, {"do": "arrive", "address": f"/{metric.name}#data={state.token}"})
         again = editor(reopened)
         assert (again.view.columns, again.dataset.counts) == (
-            study.editor.view.columns,
-            study.editor.dataset.counts,
+            state.editor.view.columns,
+            state.editor.dataset.counts,
         )
         assert bool(again.reading.derivation) == bool(reading.derivation)
         if reading.derivation:

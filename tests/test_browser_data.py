@@ -7,7 +7,7 @@ import urllib.request
 import pytest
 from browsing import cell, go_to, paste, press, score, upload
 from playwright.sync_api import expect
-from test_browser_study import scan
+from test_browser_metric_page import scan
 from test_files import EUROPEAN, ROWS, workbook
 from test_own_data import MODELS
 

@@ -4,7 +4,7 @@ import re
 
 from browsing import Server, cell, press, score
 from playwright.sync_api import expect
-from test_browser_study import downloaded, scan
+from test_browser_metric_page import downloaded, scan
 
 from metrics_core.practice.problems import make_problem
 

@@ -5,7 +5,7 @@ import random
 import pytest
 from browsing import Server, cell, go_to, paste, press, score, upload
 from playwright.sync_api import expect
-from test_browser_study import scan
+from test_browser_metric_page import scan
 
 RECONNECTING = 30_000
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from cases import solved_calls
 from checker import check_line
-from editing import page, studied
+from editing import metric_state, page
 from wrong_calculations import WRONG
 from wrong_comparisons import WRONG as WRONG_COMPARISONS
 from wrong_rankings import WRONG as WRONG_ORDERS
@@ -177,5 +177,5 @@ def test_every_metric_has_mistakes_and_problems():
 
 def test_the_page_offers_steps_when_nothing_matches():
     events = {"do": "check"}, {"do": "blank", "cell": "mae", "text": "0.9"}
-    assert "No mistake that we know" in page(studied("mean_absolute_error", *events))
-    assert 'aria-label="e[3]"' in page(studied("mean_absolute_error", *events, {"do": "check_steps"}))
+    assert "No mistake that we know" in page(metric_state("mean_absolute_error", *events))
+    assert 'aria-label="e[3]"' in page(metric_state("mean_absolute_error", *events, {"do": "check_steps"}))

@@ -9,11 +9,11 @@ from pathlib import Path
 from unittest.mock import ANY
 
 import pytest
-from editing import editor, go, pasted, resumed, send, studied, value
+from editing import editor, go, metric_state, pasted, resumed, send, value
 
 from metrics_ui.app.session import Session
 from metrics_ui.app.urls import address_of
-from metrics_ui.pages.metric.state import MetricPage
+from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.table.kinds import view_of
 from metrics_ui.table.links import Unreadable, from_file, from_token, record_of, to_file, to_token
 
@@ -63,7 +63,7 @@ PINNED_FILE = (
 
 
 def score(saved):
-    page = MetricPage(saved.metric)
+    page = MetricState(saved.metric)
     page.open_saved(saved)
     return value(page.editor)
 
@@ -153,10 +153,12 @@ def test_an_address_restores_data_language_and_step():
 
 def test_a_long_table_goes_by_file():
     rng = random.Random(0)
-    study = studied("max_error", pasted("".join(f"{rng.random()}\t{rng.random()}\n" for _ in range(3000))))
-    assert study.token is None
-    assert record(from_file(to_file(study.editor.view, "starter").encode())) == record_of(
-        study.editor.view, "starter"
+    state = metric_state(
+        "max_error", pasted("".join(f"{rng.random()}\t{rng.random()}\n" for _ in range(3000)))
+    )
+    assert state.token is None
+    assert record(from_file(to_file(state.editor.view, "starter").encode())) == record_of(
+        state.editor.view, "starter"
     )
 
 
@@ -205,7 +207,7 @@ def test_an_altered_record_opens_or_is_refused():
         except Unreadable:
             refused += 1
         else:
-            page = MetricPage(saved.metric)
+            page = MetricState(saved.metric)
             page.open_saved(saved)
             assert page.editor.reading.derivation or page.editor.reading.problems
     assert 300 < refused < 600

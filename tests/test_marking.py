@@ -21,7 +21,7 @@ from metrics_core.practice.questions import questions
 from metrics_core.practice.walkthroughs import challenges
 from metrics_ui.pages.metric.attempt import Attempt, Check
 from metrics_ui.pages.metric.check_html import problem_html
-from metrics_ui.pages.practice.state import PracticePage
+from metrics_ui.pages.practice.state import PracticeState
 
 SPAM = mc.log_loss(["spam", "ham", "ham", "spam"], [[0.1, 0.9], [0.9, 0.1], [0.8, 0.2], [0.35, 0.65]])
 ENTER = {"do": "blank", "entered": True}
@@ -127,7 +127,7 @@ def test_the_verdict_and_the_mark_agree_on_any_table(scorer):
 
 
 def opened_at(id, kept=None):
-    page = PracticePage()
+    page = PracticeState()
     page.resume(kept)
     page.restore({"problem": id})
     return page
@@ -142,7 +142,7 @@ def type_in(page, text):
 def test_a_wrong_answer_that_starts_with_the_right_one_solves_nothing():
     page = opened_at("precision_score.1.3")
     type_in(page, "0.6")
-    page = opened_at("precision_score.1.3", page.keepsake())
+    page = opened_at("precision_score.1.3", page.saved())
     assert page.attempt.typed == {"precision:1": "0.6"} and not page.is_done
     type_in(page, "0.667")
     page.handle(ENTER)
@@ -159,7 +159,7 @@ def test_opened_working_stays_opened(leaving, restarts):
     page.handle({"do": "show_working"})
     page.restore({"problem": leaving})
     if restarts:
-        page = opened_at(leaving, page.keepsake())
+        page = opened_at(leaving, page.saved())
     page.restore({"problem": "precision_score.1.3"})
     page.handle({"do": "blank", "cell": "precision:1", "text": "0.6"})
     assert page.is_done and not page.solved

@@ -11,7 +11,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from metrics_ui.app.protocol import Malformed, answer
-from metrics_ui.charts.chart import NO_PICTURE, drawing
+from metrics_ui.charts.drawing import NO_PICTURE, drawing
 from metrics_ui.charts.marks import Picture
 from metrics_ui.pages.metric.results_html import score_html
 

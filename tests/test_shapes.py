@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import sklearn.metrics as sk
 from cases import EXAMPLE_IDS, EXAMPLES, assert_same
-from editing import is_own, option, page, pasted, send, studied, upload, visited
+from editing import is_own, metric_state, option, page, pasted, send, upload, visited
 from test_tracing import traced
 
 from metrics_core.locales import plain
@@ -25,10 +25,10 @@ def table(header, *columns):
 
 
 def result(visit):
-    study = visit.metric_page(visit.page)
-    assert is_own(visit) and page(study)
-    assert [plain(problem.phrase, "en") for problem in study.editor.reading.problems] == []
-    return study.editor.reading.derivation.value
+    state = visit.metric_page(visit.page)
+    assert is_own(visit) and page(state)
+    assert [plain(problem.phrase, "en") for problem in state.editor.reading.problems] == []
+    return state.editor.reading.derivation.value
 
 
 @pytest.fixture
@@ -52,23 +52,23 @@ def test_the_call_shown_can_be_pasted_back(metric, example):
 
 
 def test_the_threshold_moves_the_rows_the_matrix_and_the_point_together():
-    study = studied("roc_curve")
-    levels, (true, scores) = [], [np.array(side) for side in study.editor.reading.as_lists()[:2]]
-    for stop in range(len(study.cut.stops)):
-        study.handle({"do": "threshold", "text": str(stop)})
-        levels.append(study.level)
-        (tn, fp), (fn, tp) = sk.confusion_matrix(true, scores >= study.level)
-        shown = re.findall(r"(\w\w) <b><span[^>]*>(\d+)<", threshold_html(study))
+    state = metric_state("roc_curve")
+    levels, (true, scores) = [], [np.array(side) for side in state.editor.reading.as_lists()[:2]]
+    for stop in range(len(state.cut.stops)):
+        state.handle({"do": "threshold", "text": str(stop)})
+        levels.append(state.level)
+        (tn, fp), (fn, tp) = sk.confusion_matrix(true, scores >= state.level)
+        shown = re.findall(r"(\w\w) <b><span[^>]*>(\d+)<", threshold_html(state))
         assert shown == [("FN", str(fn)), ("TP", str(tp)), ("TN", str(tn)), ("FP", str(fp))]
-        rows, curve = study.pictures
+        rows, curve = state.pictures
         assert sum(mark["kind"] == "dot" and mark["colour"] == "var(--hit)" for mark in rows.marks) == tp
         assert [(m["x"], m["y"]) for m in curve.marks if m.get("size") == 170] == [(fp / 4, tp / 4)]
     assert levels == [*sorted(scores), np.inf]
 
 
 def test_a_threshold_keeps_its_place_through_an_edit():
-    study = studied("roc_auc_score", {"do": "threshold", "text": "5"}, pasted("0.75", 7, 1))
-    assert study.level == 0.7 and study.cut.sweep.fp.number(study.cut.at) == 2
+    state = metric_state("roc_auc_score", {"do": "threshold", "text": "5"}, pasted("0.75", 7, 1))
+    assert state.level == 0.7 and state.cut.sweep.fp.number(state.cut.at) == 2
 
 
 @pytest.mark.parametrize(
@@ -93,16 +93,16 @@ def test_rows_behind_a_number(name, example, key, rows):
 
 
 def test_every_cell_of_the_report_opens():
-    study = studied("classification_report")
-    keys = re.findall(r'data-cell="(.*?)"', re.search(r'data-testid="score".*?</table>', page(study))[0])
+    state = metric_state("classification_report")
+    keys = re.findall(r'data-cell="(.*?)"', re.search(r'data-testid="score".*?</table>', page(state))[0])
     assert len(keys) == 3 * 4 + 2 + 2 * 4
     for key in keys:
-        study.handle({"do": "trace", "cell": key, "depth": 0})
-        assert len(study.trace.lines[0][1].sides) > 2
+        state.handle({"do": "trace", "cell": key, "depth": 0})
+        assert len(state.trace.lines[0][1].sides) > 2
 
 
 def test_the_silhouette_draws_a_and_b_of_the_chosen_point():
-    scatter = studied("silhouette_score", {"do": "aim_row", "text": "4"}).pictures[0]
+    scatter = metric_state("silhouette_score", {"do": "aim_row", "text": "4"}).pictures[0]
     for name, colour in ("a", "var(--hit)"), ("b", "var(--predicted)"):
         rays = [m for m in scatter.marks if m["kind"] == "rule" and m["colour"] == colour]
         assert {(m["x"], m["y"]) for m in rays} == {(8, 6)}
@@ -112,9 +112,9 @@ def test_the_silhouette_draws_a_and_b_of_the_chosen_point():
 
 def test_the_silhouette_states_its_limit():
     rows = "".join(f"{n % 2}\t{n}\t0\n" for n in range(5_001))
-    (problem,) = studied("silhouette_score", pasted(rows)).editor.reading.problems
+    (problem,) = metric_state("silhouette_score", pasted(rows)).editor.reading.problems
     assert "up to 5,000 rows" in plain(problem.phrase, "en")
-    assert studied("davies_bouldin_score", pasted(rows)).is_solved
+    assert metric_state("davies_bouldin_score", pasted(rows)).is_solved
 
 
 def test_another_positive_class_brings_its_own_column():

@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from cases import EXAMPLE_IDS, EXAMPLES, assert_same
-from editing import option, page, pasted, studied, typed, value
+from editing import metric_state, option, page, pasted, typed, value
 
 from metrics_core.inputs.typed import TypingError, parse_number
 from metrics_core.locales import LANGUAGES, plain
@@ -56,13 +56,13 @@ def test_text_that_is_not_one_clear_number_is_refused(text, id):
 
 
 def opened(name, *events):
-    return studied(name, *events).editor
+    return metric_state(name, *events).editor
 
 
 @pytest.mark.parametrize(("metric", "example"), EXAMPLES, ids=EXAMPLE_IDS)
 def test_each_example_opens_solved(metric, example):
-    study = studied(metric.name, {"do": "example", "id": example.id})
-    editor = study.editor
+    state = metric_state(metric.name, {"do": "example", "id": example.id})
+    editor = state.editor
     expected = metric.solve(example)
     assert_same(editor.reading.derivation.value, expected.value)
     # The page always names the class of a lone column of scores.
@@ -71,7 +71,7 @@ def test_each_example_opens_solved(metric, example):
         expected = metric.call(example.true, example.predicted, **named)
     assert editor.reading.derivation.to_text() == expected.to_text()
     for lang in LANGUAGES:
-        shown = re.search(r'data-testid="score".*?>(.*?)</(output|table)>', page(study, lang))[1]
+        shown = re.search(r'data-testid="score".*?>(.*?)</(output|table)>', page(state, lang))[1]
         if expected.numbers:
             numbers = list(map(float, shown.split(", ")))
             assert numbers == pytest.approx(expected.numbers, abs=5e-5, rel=5e-4, nan_ok=True)

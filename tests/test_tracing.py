@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from cases import EXAMPLE_IDS, EXAMPLES, solved_calls
 from checker import check_line
-from editing import option, page, pasted, studied, typed
+from editing import metric_state, option, page, pasted, typed
 
 import metrics_core as mc
 from metrics_core.engine import Data, Labels
@@ -20,7 +20,7 @@ from metrics_ui.pages.metric.working import Working
 
 def traced(name, example, *path):
     steps = [{"do": "trace", "cell": key, "depth": depth} for depth, key in enumerate(path)]
-    return studied(name, {"do": "example", "id": example}, *steps).trace
+    return metric_state(name, {"do": "example", "id": example}, *steps).trace
 
 
 @pytest.mark.parametrize(
@@ -92,29 +92,29 @@ def test_every_number_opens_a_true_line_whatever_the_options(metric):
 
 
 def test_a_choice_of_row_shows_its_counts_and_its_effect():
-    trace = studied("f1_score", {"do": "trace_row", "row": 4}).trace
+    trace = metric_state("f1_score", {"do": "trace_row", "row": 4}).trace
     assert {line.cell for _, line in trace.lines} == {"fp:0", "fn:1"}
     assert trace.without_row == pytest.approx(1 / 3)
 
 
 def test_a_row_far_down_a_long_table_can_be_traced():
-    study = studied(
+    state = metric_state(
         "mean_squared_error", pasted("1\t1\n" * 5000), typed(4320, 1, "4"), {"do": "trace_row", "row": 4320}
     )
-    assert [equation_text(line, "en")[-14:] for _, line in study.trace.lines] == ["= (1 − 4)² = 9"]
+    assert [equation_text(line, "en")[-14:] for _, line in state.trace.lines] == ["= (1 − 4)² = 9"]
 
 
 def test_an_edit_marks_what_changed_and_by_how_much():
-    study = studied("mean_absolute_error", typed(2, 1, "1"), typed(2, 1, "10"))
-    assert study.changed == {"predicted:3", "absolute_error:3", "mae", "mae/0"}
-    assert "▲ +0.6667" in page(study) and "worse than 0.5000" in page(study)
-    study.handle({"do": "example", "id": "outlier"})
-    assert not study.changed and "worse" not in page(study)
+    state = metric_state("mean_absolute_error", typed(2, 1, "1"), typed(2, 1, "10"))
+    assert state.changed == {"predicted:3", "absolute_error:3", "mae", "mae/0"}
+    assert "▲ +0.6667" in page(state) and "worse than 0.5000" in page(state)
+    state.handle({"do": "example", "id": "outlier"})
+    assert not state.changed and "worse" not in page(state)
 
 
 def test_a_trace_lights_the_cells_of_a_typed_matrix():
     layout, click = {"do": "layout", "layout": "matrix"}, {"do": "trace", "cell": "fp:0", "depth": 0}
-    html = page(studied("f1_score", option("average", "macro"), layout, click))
+    html = page(metric_state("f1_score", option("average", "macro"), layout, click))
     assert re.findall(r'<td class="lit">\s*<input[^>]*aria-label="(.*?)"', html) == ["true 1, predicted 0"]
 
 

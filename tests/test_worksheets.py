@@ -15,7 +15,7 @@ from metrics_ui import cli
 from metrics_ui.pages.metric.check_html import (
     worksheets_html,
 )
-from metrics_ui.pages.worksheets.state import WorksheetPage
+from metrics_ui.pages.worksheets.state import WorksheetState
 
 
 def digest(problems):
@@ -187,13 +187,13 @@ def test_the_seed_is_random_and_only_on_the_key(tmp_path, capsys):
 def test_a_bad_seed_is_named(seed, tmp_path, capsys):
     assert cli.main(["worksheet", "f1_score", f"--seed={seed}", "--out", str(tmp_path)]) == 1
     assert "The seed must be" in capsys.readouterr().err
-    page = WorksheetPage()
+    page = WorksheetState()
     page.handle({"do": "setting", "name": "seed", "text": seed})
     assert "The seed must be" in worksheets_html(page, "en")
 
 
 def test_the_worksheets_page_draws_one_seed_and_keeps_it():
-    page, restarted = WorksheetPage(), WorksheetPage()
+    page, restarted = WorksheetState(), WorksheetState()
     assert page.fields() != restarted.fields()
     restarted.resume(page.fields())
     assert page.download("key", "en") == restarted.download("key", "en")

@@ -10,8 +10,8 @@ from metrics_core.catalog import METRICS
 from metrics_core.locales import Phrase
 from metrics_core.tables.limits import LARGEST_FILE, refusal
 from metrics_ui.pages.compare.state import PAGE as COMPARE
-from metrics_ui.pages.compare.state import ComparePage
-from metrics_ui.pages.metric.state import MetricPage
+from metrics_ui.pages.compare.state import CompareState
+from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.table.adjustments import adjusted
 from metrics_ui.table.dataset import NO_TABLE, Dataset
 from metrics_ui.table.editor import undo_group
@@ -36,9 +36,9 @@ def handle_data(session: Session, event: Event, receiver: Receiver | None) -> No
             _adjust(session, event)
         case {"do": "accept_loss"}:
             session.data.loss = None
-        case {"do": "undo" | "redo"} if isinstance(receiver, MetricPage | ComparePage):
+        case {"do": "undo" | "redo"} if isinstance(receiver, MetricState | CompareState):
             _travel(session, event, receiver)
-        case {"do": "compare_table"} if isinstance(receiver, MetricPage):
+        case {"do": "compare_table"} if isinstance(receiver, MetricState):
             _compare(session, receiver.editor.dataset)
         case {"do": "open_working", "metric": str(name), "contender": int(contender)}:
             _open_working(session, name, contender, event.get("row"))
@@ -74,19 +74,19 @@ def _adjust(session: Session, event: Event) -> None:
         session.data.update(changed, session.data_page, undo_group(event))
 
 
-def _travel(session: Session, event: Event, receiver: MetricPage | ComparePage) -> None:
+def _travel(session: Session, event: Event, receiver: MetricState | CompareState) -> None:
     """A step that changes nothing on this page is shown on the page where it was made."""
     steps = session.data.past if event["do"] == "undo" else session.data.future
-    is_shared = isinstance(receiver, ComparePage) or receiver.editor.data is session.data
+    is_shared = isinstance(receiver, CompareState) or receiver.editor.data is session.data
     page, before = steps[-1].page if steps and is_shared else session.data_page, _appearance(receiver)
     receiver.handle(event)
     if page != session.data_page and _appearance(receiver) == before:
         session.destination = page
 
 
-def _appearance(receiver: MetricPage | ComparePage) -> object:
+def _appearance(receiver: MetricState | CompareState) -> object:
     """What a page shows of the data, which may be only some of its columns and choices."""
-    if isinstance(receiver, ComparePage):
+    if isinstance(receiver, CompareState):
         return replace(receiver.dataset, table=NO_TABLE), receiver.dataset.table.columns
     editor = receiver.editor
     view, matrix = editor.view, editor.matrix

@@ -17,7 +17,7 @@ from metrics_core.locales import Phrase
 from metrics_core.render.html import LANGUAGE_TAGS
 from metrics_ui.app.session import Session
 from metrics_ui.app.urls import address_of
-from metrics_ui.charts.chart import NO_PICTURE
+from metrics_ui.charts.drawing import NO_PICTURE
 from metrics_ui.hosts.server.turns import turn
 from metrics_ui.pages.markup import prose
 from metrics_ui.table.problems import Event

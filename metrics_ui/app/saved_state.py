@@ -41,7 +41,7 @@ class SavedState:
         if page and page.editor.data is not session.data:
             entries[f"table:{name}"] = page.token if page.editor.is_edited else None
         if session.page == "practice":
-            entries["practice"] = session.practice.keepsake()
+            entries["practice"] = session.practice.saved()
         elif session.page == "learn":
             entries["guesses"] = session.learn.guesses
         elif session.page == "worksheets":

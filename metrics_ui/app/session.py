@@ -21,12 +21,12 @@ from metrics_ui.app.data_events import handle_data
 from metrics_ui.app.saved_state import SavedState
 from metrics_ui.app.urls import SECTIONS, arrive, language_of
 from metrics_ui.hosts.server import budget
-from metrics_ui.pages.compare.state import ComparePage
-from metrics_ui.pages.learn.state import LearnPage
+from metrics_ui.pages.compare.state import CompareState
+from metrics_ui.pages.learn.state import LearnState
 from metrics_ui.pages.metric.exports import export
-from metrics_ui.pages.metric.state import MetricPage
-from metrics_ui.pages.practice.state import PracticePage
-from metrics_ui.pages.worksheets.state import WorksheetPage
+from metrics_ui.pages.metric.state import MetricState
+from metrics_ui.pages.practice.state import PracticeState
+from metrics_ui.pages.worksheets.state import WorksheetState
 from metrics_ui.table.importer import Importer
 from metrics_ui.table.links import Saved, Unreadable, from_token
 from metrics_ui.table.problems import Event, Problem, ProblemError
@@ -37,7 +37,7 @@ EVENTS_ROUTE = "events"
 UPLOAD_ROUTE = "upload"
 _HOME_METRIC = "mean_absolute_error"
 _HEAVY_CELLS = 200_000
-Receiver = MetricPage | ComparePage | LearnPage | PracticePage | WorksheetPage
+Receiver = MetricState | CompareState | LearnState | PracticeState | WorksheetState
 # Lets events and files find their session. Only that tab knows the id.
 SESSIONS: WeakValueDictionary[str, Session] = WeakValueDictionary()
 _admitting = threading.Lock()
@@ -69,10 +69,10 @@ class Session:
         # Something for the browser to do once, with a number that tells it from the last.
         self.errand: tuple[int, dict[str, Any]] = (0, {})
         self.saved_state = SavedState()
-        self.metric_pages: dict[str, MetricPage] = {}
+        self.metric_pages: dict[str, MetricState] = {}
         self._begin_data()
-        self.learn, self.practice, self.worksheets = LearnPage(), PracticePage(), WorksheetPage()
-        self.addressed: dict[str, LearnPage | PracticePage | WorksheetPage] = {
+        self.learn, self.practice, self.worksheets = LearnState(), PracticeState(), WorksheetState()
+        self.addressed: dict[str, LearnState | PracticeState | WorksheetState] = {
             "learn": self.learn,
             "practice": self.practice,
             "worksheets": self.worksheets,
@@ -93,7 +93,7 @@ class Session:
 
     def _begin_data(self) -> None:
         self.data = UserData()
-        self.importer, self.compare = Importer(self.data, self.require_room), ComparePage(self.data)
+        self.importer, self.compare = Importer(self.data, self.require_room), CompareState(self.data)
 
     def address(self, route: str) -> str:
         """It names the port, so that a proxy can find the replica that has this session."""
@@ -158,10 +158,10 @@ class Session:
         finally:
             self.lock.release()
 
-    def metric_page(self, page: str) -> MetricPage:
+    def metric_page(self, page: str) -> MetricState:
         """A metric's page, or the home page."""
         if page not in self.metric_pages:
-            self.metric_pages[page] = MetricPage(METRICS[page or _HOME_METRIC], self.data)
+            self.metric_pages[page] = MetricState(METRICS[page or _HOME_METRIC], self.data)
         self.metric_pages[page].lang = self.lang
         return self.metric_pages[page]
 
@@ -179,12 +179,12 @@ class Session:
         return page.editor.shown.question if page else None
 
     @property
-    def in_view(self) -> tuple[str, MetricPage | None]:
+    def in_view(self) -> tuple[str, MetricState | None]:
         """The table on the page, under a name of its own."""
         if self.page == "learn" and (stop := self.learn.stop):
-            return f"learn/{stop.key}", self.learn.study
+            return f"learn/{stop.key}", self.learn.table
         if self.page == "practice" and (challenge := self.practice.challenge):
-            return f"practice/{challenge.id}", self.practice.study
+            return f"practice/{challenge.id}", self.practice.table
         return self.page, None if self.page in SECTIONS else self.metric_page(self.page)
 
     def turn_to(self, page: str) -> None:
@@ -235,7 +235,7 @@ class Session:
                     self.lang = lang
                 case {"do": "search", "text": str(text)}:
                     self.search = text[:100]
-                case {"do": "export", "format": str(format)} if isinstance(receiver, MetricPage):
+                case {"do": "export", "format": str(format)} if isinstance(receiver, MetricState):
                     self.send(download=export(receiver, format))
                 case _:
                     handle_data(self, event, receiver)
@@ -249,7 +249,7 @@ class Session:
     def send(self, **errand: object) -> None:
         self.errand = self.errand[0] + 1, errand
 
-    def open_saved(self, saved: Saved) -> MetricPage:
+    def open_saved(self, saved: Saved) -> MetricState:
         """Open a link's or a saved file's table on its metric's page. The learner's other tables stay."""
         page = self.metric_page(saved.metric.name)
         page.open_saved(saved)

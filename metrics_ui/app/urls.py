@@ -37,13 +37,13 @@ def address_of(session: Session, is_shared: bool = False) -> str:
     fields = session.addressed[session.page].fields() if session.page in session.addressed else {}
     parts = [urlencode(fields, safe=",")] * bool(fields)
     if session.page in METRICS:
-        study = session.metric_page(session.page)
-        if study.place:
-            parts.append(f"step={study.place.step}")
-        if study.is_projecting:
-            parts.append(f"projector={study.place.revealed if study.place else 0}")
-        is_allowed = is_shared and (study.shares_upload or not study.is_private)
-        if token := study.token if is_allowed else study.opened_token:
+        state = session.metric_page(session.page)
+        if state.place:
+            parts.append(f"step={state.place.step}")
+        if state.is_projecting:
+            parts.append(f"projector={state.place.revealed if state.place else 0}")
+        is_allowed = is_shared and (state.shares_upload or not state.is_private)
+        if token := state.token if is_allowed else state.opened_token:
             parts.append(f"data={token}")
     return f"{session.page}?lang={session.lang}" + ("#" + "&".join(parts) if parts else "")
 
@@ -64,16 +64,16 @@ def arrive(session: Session, address: str, is_revisit: bool = False) -> None:
         session.addressed[page].restore(fields)
     if page not in METRICS:
         return
-    study = session.metric_page(page)
-    token, state = fields.get("data"), session.data.state
-    if token is not None and not (is_revisit and (state.tables or state.examples)):
-        study = session.open_saved(from_token(token))
-        study.opened_link = study.editor.dataset, token
-    elif token and token == study.token:
-        study.opened_link = study.editor.dataset, token
+    state = session.metric_page(page)
+    token, own = fields.get("data"), session.data.state
+    if token is not None and not (is_revisit and (own.tables or own.examples)):
+        state = session.open_saved(from_token(token))
+        state.opened_link = state.editor.dataset, token
+    elif token and token == state.token:
+        state.opened_link = state.editor.dataset, token
     step, revealed = [_small_number(fields.get(name, "")) for name in ("step", "projector")]
-    study.is_projecting, study.place = "projector" in fields, Place(step, revealed) if step else None
-    if step and not study.is_projecting:
+    state.is_projecting, state.place = "projector" in fields, Place(step, revealed) if step else None
+    if step and not state.is_projecting:
         session.send(scroll=f".step:nth-of-type({step})")
 
 

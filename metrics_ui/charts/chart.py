@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-import json
 from functools import cache
 from typing import Any
 
 import altair as alt
 
-from metrics_ui.charts.marks import Picture
+from metrics_ui.charts.drawing import FIELDS, NO_PICTURE
 
-_HEIGHT = 168
-_TALLER = 56
-_ROOM_FOR_LONG_TICKS = 78
 _IS_EXTREME = "abs(datum.value) >= 1e7 || (datum.value && abs(datum.value) < 1e-3)"
 _TICK_TEXT = f"format(datum.value, {_IS_EXTREME} ? '.3~e' : ',~f')"
 _SIDE = "abs(scale('y', datum.y) - scale('y', datum.y2))"
@@ -26,32 +22,6 @@ _EDGES = {
     "tall": "min(bottom - 16 * zoom, picture.aspect ? wide / picture.aspect : height)",
     "right": "left + (picture.aspect ? tall * picture.aspect : wide)",
 }
-_FIELDS = ("kind", "x", "y", "x2", "y2", "colour", "opacity", "size", "text", "align", "dx", "dy")
-
-
-def _span(values: list[float | None]) -> tuple[float, float]:
-    given = [value for value in values if value is not None]
-    return min(given, default=0), max(given, default=0)
-
-
-def drawing(picture: Picture, zoom: float = 1) -> str:
-    """The chart's parameter, as JSON. `zoom` enlarges its height, text and margins."""
-    marks = {name: [mark.get(name) for mark in picture.marks] for name in _FIELDS}
-    up = _span(marks["y"] + marks["y2"])
-    has_long_ticks = picture.y_title is not None and not 0.1 <= max(map(abs, up)) < 1000
-    fields = {
-        "marks": marks,
-        "x": {"title": picture.x_title, "span": _span(marks["x"] + marks["x2"])},
-        "y": {"title": picture.y_title, "span": up},
-        "left": max(picture.left_margin, _ROOM_FOR_LONG_TICKS * has_long_ticks),
-        "aspect": picture.aspect,
-        "height": _HEIGHT + _TALLER * picture.is_tall,
-        "zoom": zoom,
-    }
-    return json.dumps(fields, allow_nan=False, separators=(",", ":"))
-
-
-NO_PICTURE = drawing(Picture(""), zoom=0)
 
 
 def _scale(name: str, *ends: str) -> alt.Scale:
@@ -112,8 +82,8 @@ def _any_chart() -> dict[str, Any]:
     grid = alt.ExprRef("picture.aspect ? 0 : 1")
     spec: dict[str, Any] = (
         alt.layer(*_layers(), data=alt.SequenceGenerator(alt.SequenceParams(start=0, stop=1)))
-        .transform_calculate(**{name: f"picture.marks.{name}" for name in _FIELDS})
-        .transform_flatten(list(_FIELDS))
+        .transform_calculate(**{name: f"picture.marks.{name}" for name in FIELDS})
+        .transform_flatten(list(FIELDS))
         .encode(
             x=alt.X("x:Q", scale=across, axis=_axis("picture.x.title", "bottom - height", grid=False)),
             y=alt.Y("y:Q", scale=up, axis=_axis("picture.y.title", "-left", gridOpacity=grid)),

@@ -9,7 +9,7 @@ import { arrival, updateTab } from "./tab.js";
 import { attachTracing } from "./tracing.js";
 
 const styled = Promise.all(
-  ["working.css", "app.css", "study.css", "data.css", "learning.css"].map(
+  ["working.css", "app.css", "metric.css", "data.css", "learning.css"].map(
     (name) =>
       new Promise((done) => {
         const href = new URL(name, import.meta.url);

@@ -56,9 +56,9 @@ def _warm_up() -> None:
     from metrics_ui.pages.metric.editor_html import editor_html
     from metrics_ui.pages.metric.results_html import score_html, working_html
 
-    study = Session("en").metric_page("f1_score")
+    state = Session("en").metric_page("f1_score")
     for view in editor_html, score_html, working_html:
-        view(study)
+        view(state)
     chart("picture0")
     memory.manage()
 

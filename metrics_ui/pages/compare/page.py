@@ -8,7 +8,7 @@ from metrics_core.render.numerals import score_text
 from metrics_ui.charts.marks import short
 from metrics_ui.pages.compare.comparison import Lead
 from metrics_ui.pages.compare.examples import EXAMPLES
-from metrics_ui.pages.compare.state import ComparePage
+from metrics_ui.pages.compare.state import CompareState
 from metrics_ui.pages.markup import render
 from metrics_ui.pages.metric.source_html import table_title
 from metrics_ui.table.adjustments import VALUE_KINDS
@@ -21,7 +21,7 @@ def _listings(lead: Lead) -> tuple[Lead, Listing, Listing]:
     return lead, Listing("plain", titles, len(lead.metrics)), Listing("row", rows, len(rows))
 
 
-def compare_heading_html(page: ComparePage, is_importing: bool, lang: str) -> str:
+def compare_heading_html(page: CompareState, is_importing: bool, lang: str) -> str:
     return render(
         "compare_heading",
         lang,
@@ -33,7 +33,7 @@ def compare_heading_html(page: ComparePage, is_importing: bool, lang: str) -> st
     )
 
 
-def compare_html(page: ComparePage, is_importing: bool, lang: str) -> str:
+def compare_html(page: CompareState, is_importing: bool, lang: str) -> str:
     dataset, comparison = page.dataset, page.comparison
     stops, threshold = page.thresholds if comparison else [], dataset.selection.threshold
     resting = (0.5 if stops[:1] == [0] else 0) if threshold is None else threshold

@@ -27,7 +27,7 @@ _SECONDS_AN_ANSWER = 0.4
 _MENDS = ("data", "respell", "take_literally", "remove_unreadable_rows")
 
 
-class ComparePage:
+class CompareState:
     def __init__(self, data: UserData) -> None:
         self.data = data
         self.by = self.costed = ""

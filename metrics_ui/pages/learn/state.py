@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from metrics_core.practice.walkthroughs import Stop, walkthroughs
-from metrics_ui.pages.metric.gauges import live_study
-from metrics_ui.pages.metric.state import MetricPage
+from metrics_ui.pages.metric.gauges import live_table
+from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.table.problems import LONGEST_CELL, Event
 
 
-class LearnPage:
+class LearnState:
     def __init__(self) -> None:
         self.walk = ""
         # From 1; one past the last stop is the closing words.
         self.number = 1
         self.guesses: dict[str, str] = {}
-        self._studies: dict[str, MetricPage] = {}
+        self._tables: dict[str, MetricState] = {}
 
     @property
     def stops(self) -> list[Stop]:
@@ -27,11 +27,11 @@ class LearnPage:
         return self.stops[self.number - 1] if self.number <= len(self.stops) else None
 
     @property
-    def study(self) -> MetricPage | None:
+    def table(self) -> MetricState | None:
         stop = self.stop
-        if stop and stop.key not in self._studies:
-            self._studies[stop.key] = live_study(stop.gauges[0], stop.data)
-        return self._studies[stop.key] if stop else None
+        if stop and stop.key not in self._tables:
+            self._tables[stop.key] = live_table(stop.gauges[0], stop.data)
+        return self._tables[stop.key] if stop else None
 
     @property
     def is_revealed(self) -> bool:
@@ -59,5 +59,5 @@ class LearnPage:
                 self._go(id, int(event.get("stop", 1)))
             case {"do": "guess", "choice": str(choice)} if self.stop:
                 self.guesses.setdefault(self.stop.key, choice[:LONGEST_CELL])
-            case _ if (study := self.study) and self.is_revealed:
-                study.handle(event)
+            case _ if (table := self.table) and self.is_revealed:
+                table.handle(event)

@@ -24,15 +24,15 @@ from metrics_core.render.numerals import rounded, score_text
 from metrics_core.render.text import math_text
 from metrics_core.render.writer import SHOWN_WHOLE, RenderContext, Writer
 from metrics_core.snippet import literal
-from metrics_ui.pages.learn.state import LearnPage
+from metrics_ui.pages.learn.state import LearnState
 from metrics_ui.pages.markup import render
 from metrics_ui.pages.metric.attempt import Attempt, Review
 from metrics_ui.pages.metric.gauges import reading_of
 from metrics_ui.pages.metric.projector import as_question
-from metrics_ui.pages.metric.state import MetricPage
+from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.pages.metric.working import untraceable
-from metrics_ui.pages.practice.state import PracticePage
-from metrics_ui.pages.worksheets.state import FILES, WorksheetPage
+from metrics_ui.pages.practice.state import PracticeState
+from metrics_ui.pages.worksheets.state import FILES, WorksheetState
 
 _SCORES_BY_FAMILY = {name: [m for m in metrics if m.is_score] for name, metrics in FAMILIES.items()}
 
@@ -99,30 +99,30 @@ def _diagnosis(verdict: Verdict | None, lang: str, shows_lines: bool = True) -> 
     }
 
 
-def check_html(study: MetricPage) -> str:
-    check, derivation = study.check, study.editor.reading.derivation
-    if not check.is_open or derivation is None or not derivation.is_score or study.is_projecting:
+def check_html(state: MetricState) -> str:
+    check, derivation = state.check, state.editor.reading.derivation
+    if not check.is_open or derivation is None or not derivation.is_score or state.is_projecting:
         return ""
     cells = derivation.cells[:SHOWN_WHOLE]
     position = min(max(check.position, 0), len(cells) - 1)
-    review, has_counts = check.review(derivation, position), bool(study.editor.dataset.counts)
+    review, has_counts = check.review(derivation, position), bool(state.editor.dataset.counts)
     return render(
         "check",
-        study.lang,
+        state.lang,
         check=check,
         key=cells[position].key,
-        names=[math_text(_name(cell), study.lang) for cell in cells],
+        names=[math_text(_name(cell), state.lang) for cell in cells],
         position=position,
-        groups=_blanks(review, check, study.lang, has_counts) if check.shows_steps else [],
-        **_diagnosis(review.verdict, study.lang),
+        groups=_blanks(review, check, state.lang, has_counts) if check.shows_steps else [],
+        **_diagnosis(review.verdict, state.lang),
     )
 
 
-def practice_heading_html(page: PracticePage, lang: str) -> str:
+def practice_heading_html(page: PracticeState, lang: str) -> str:
     return render("practice_heading", lang, page=page, challenges=challenges(), progress=page.progress())
 
 
-def problem_html(page: PracticePage, lang: str) -> str:
+def problem_html(page: PracticeState, lang: str) -> str:
     problem, is_done = page.problem, page.is_done
     derivation = problem.derivation
     review = page.attempt.review(derivation)
@@ -146,23 +146,23 @@ def problem_html(page: PracticePage, lang: str) -> str:
     )
 
 
-def _gauges(gauges: Sequence[Gauge], study: MetricPage) -> list[tuple[str, str, str]]:
+def _gauges(gauges: Sequence[Gauge], state: MetricState) -> list[tuple[str, str, str]]:
     """Each score's metric, options and present value."""
     return [
         (
             gauge.metric.name,
             ", ".join(f"{name}={literal(value)}" for name, value in gauge.options.items()),
-            score_text(reading_of(gauge, study)).replace("NaN", "—"),
+            score_text(reading_of(gauge, state)).replace("NaN", "—"),
         )
         for gauge in gauges
     ]
 
 
-def challenge_html(page: PracticePage, lang: str) -> str:
-    challenge, study = page.challenge, page.study
-    if challenge is None or study is None:
+def challenge_html(page: PracticeState, lang: str) -> str:
+    challenge, state = page.challenge, page.table
+    if challenge is None or state is None:
         return ""
-    gauges = _gauges([goal.gauge for goal in challenge.goals], study)
+    gauges = _gauges([goal.gauge for goal in challenge.goals], state)
     met = [goal.is_met_by(value) for goal, value in zip(challenge.goals, page.readings, strict=True)]
     return render(
         "challenge",
@@ -177,15 +177,15 @@ def challenge_html(page: PracticePage, lang: str) -> str:
     )
 
 
-def learn_heading_html(page: LearnPage, lang: str) -> str:
+def learn_heading_html(page: LearnState, lang: str) -> str:
     ids = list(walkthroughs())
     following = ids[ids.index(page.walk) + 1 :][:1] if page.walk else []
     return render("learn", lang, page=page, walkthroughs=ids, guide=guide(), following=following)
 
 
-def stop_html(page: LearnPage, lang: str) -> str:
-    stop, study = page.stop, page.study
-    if stop is None or study is None:
+def stop_html(page: LearnState, lang: str) -> str:
+    stop, state = page.stop, page.table
+    if stop is None or state is None:
         return ""
     facts = {name: _decimal(stop.value(name)) for name in stop.facts}
     return render(
@@ -194,8 +194,8 @@ def stop_html(page: LearnPage, lang: str) -> str:
         page=page,
         stop=stop,
         facts=facts,
-        gauges=_gauges(stop.gauges, study),
-        is_edited=study.editor.is_edited,
+        gauges=_gauges(stop.gauges, state),
+        is_edited=state.editor.is_edited,
     )
 
 
@@ -205,7 +205,7 @@ def _decimal(value: float) -> Number:
     return Number(f"{round(value, 4):zg}" if is_short else rounded(value))
 
 
-def worksheets_html(page: WorksheetPage, lang: str) -> str:
+def worksheets_html(page: WorksheetState, lang: str) -> str:
     problems, complaint = [], None
     try:
         problems = list(next(iter(page.worksheet())))

@@ -13,7 +13,7 @@ from metrics_core.engine import Array
 from metrics_core.locales import lookup
 from metrics_core.tables.limits import LONGEST_PASTE
 from metrics_ui.pages.markup import render
-from metrics_ui.pages.metric.state import MetricPage
+from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.table.editor import PAGE_PARTS, PAGE_ROWS
 from metrics_ui.table.kinds import kind_of
 from metrics_ui.table.matrix import Matrix
@@ -59,26 +59,26 @@ def _help(option: Option, text: str, is_used: bool) -> str:
     return f"{words}.{'idle' if not is_used else text if has_own else 'help'}"
 
 
-def _lit_counts(study: MetricPage, matrix: Matrix, lit: Array) -> set[tuple[int, int]]:
+def _lit_counts(state: MetricState, matrix: Matrix, lit: Array) -> set[tuple[int, int]]:
     """The cells, as they are shown, that hold a traced row."""
-    reading, names = study.editor.reading, matrix.names
+    reading, names = state.editor.reading, matrix.names
     true, predicted = [np.asarray(side)[lit].astype(str) for side in (reading.true, reading.predicted)]
     places = {name: n for n, name in enumerate(names)} if matrix.against_rest is None else {}
     if matrix.against_rest is not None:
-        places = {class_name(matrix.against_rest, study.editor.view.class_names) or "": 0}
+        places = {class_name(matrix.against_rest, state.editor.view.class_names) or "": 0}
     return {
         (places.get(u, 1), places.get(v, 1))
         for u, v in set(zip(true.tolist(), predicted.tolist(), strict=True))
     }
 
 
-def _light(study: MetricPage) -> Callable[[int, int], str]:
+def _light(state: MetricState) -> Callable[[int, int], str]:
     """Whether a cell is behind the traced number, in a row that is, or neither."""
-    trace, editor = study.trace, study.editor
+    trace, editor = state.trace, state.editor
     if trace is None or (lit := trace.lit) is None:
         return lambda row, column: ""
     if matrix := editor.matrix:
-        cells = _lit_counts(study, matrix, lit)
+        cells = _lit_counts(state, matrix, lit)
         return lambda true, predicted: "lit" if (true, predicted) in cells else "dim"
 
     def light(row: int, column: int) -> str:
@@ -89,14 +89,14 @@ def _light(study: MetricPage) -> Callable[[int, int], str]:
     return light
 
 
-def _row_ranges(study: MetricPage) -> list[range]:
+def _row_ranges(state: MetricState) -> list[range]:
     """For each cell of a confusion matrix, the rows that the steps give its cases."""
-    ends = list(accumulate(count or 0 for _, _, count in study.editor.reading.tallies))
+    ends = list(accumulate(count or 0 for _, _, count in state.editor.reading.tallies))
     return [range(start, end) for start, end in zip([0, *ends], ends, strict=False)]
 
 
-def editor_html(study: MetricPage, with_options: bool = True, is_locked: bool = False) -> str:
-    editor = study.editor
+def editor_html(state: MetricState, with_options: bool = True, is_locked: bool = False) -> str:
+    editor = state.editor
     if editor.shown.question:
         return ""
     metric, view, reading, matrix = editor.metric, editor.view, editor.reading, editor.matrix
@@ -106,15 +106,15 @@ def editor_html(study: MetricPage, with_options: bool = True, is_locked: bool = 
     problems = [editor.refusal, *reading.problems] if editor.refusal else reading.problems
     return render(
         "editor",
-        study.lang,
-        light=_light(study),
+        state.lang,
+        light=_light(state),
         editor=editor,
         metric=metric,
         view=view,
         dataset=view.dataset,
         matrix=matrix,
         layout=editor.layout,
-        row_ranges=_row_ranges(study),
+        row_ranges=_row_ranges(state),
         cells={place: view.columns[place].window(editor.visible_rows) for place in places},
         parts=parts,
         page_parts=PAGE_PARTS,

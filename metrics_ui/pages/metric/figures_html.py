@@ -12,7 +12,7 @@ from metrics_core.render.mathml import equation_html
 from metrics_ui.charts.cut import RATES
 from metrics_ui.charts.marks import Picture, short
 from metrics_ui.pages.markup import render
-from metrics_ui.pages.metric.state import MetricPage
+from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.pages.metric.working import traceable
 from metrics_ui.table.options import cell_text
 
@@ -38,42 +38,42 @@ def caption_html(picture: Picture, lang: str) -> str:
     )
 
 
-def slider_html(study: MetricPage) -> str:
-    if (slider := study.slider) is None:
+def slider_html(state: MetricState) -> str:
+    if (slider := state.slider) is None:
         return ""
-    titles = study.editor.view.titles
+    titles = state.editor.view.titles
     return render(
         "slider",
-        study.lang,
+        state.lang,
         slider=slider,
         value=cell_text(slider.stops[slider.position].value),
-        rows=study.editor.view.used_height,
+        rows=state.editor.view.used_height,
         columns={place: " ".join(titles[place]).strip() for place in sorted(slider.places)},
         known=sum(stop.score is not None for stop in slider.stops),
         is_rebalanced=slider.is_rebalanced,
     )
 
 
-def threshold_html(study: MetricPage) -> str:
+def threshold_html(state: MetricState) -> str:
     """The slider, with the confusion matrix and the curve's two coordinates at its threshold."""
-    working, cut = study.working, study.cut
+    working, cut = state.working, state.cut
     if not working or not cut:
         return ""
-    sweep, keys = cut.sweep, study.trace.keys if study.trace else ()
+    sweep, keys = cut.sweep, state.trace.keys if state.trace else ()
 
     def number(name: str) -> Markup:
         prose = working.composer.prose(Cell(getattr(sweep, name), cut.at))
-        return Markup(traceable(prose_html(prose, study.lang), keys))
+        return Markup(traceable(prose_html(prose, state.lang), keys))
 
     rates = [
         equation(Cell(getattr(sweep, name), cut.at), working.context)
-        for name in RATES[study.metric.pictures[-1]]
+        for name in RATES[state.metric.pictures[-1]]
     ]
     return render(
         "threshold",
-        study.lang,
+        state.lang,
         cut=cut,
         number=number,
         level=short(sweep.thresholds.number(cut.at), 6),
-        lines=[Markup(traceable(equation_html(line, study.lang), keys)) for line in rates],
+        lines=[Markup(traceable(equation_html(line, state.lang), keys)) for line in rates],
     )

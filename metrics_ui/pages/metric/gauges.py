@@ -7,16 +7,16 @@ import math
 from metrics_core import InputError
 from metrics_core.catalog import Example
 from metrics_core.practice.walkthroughs import Gauge
-from metrics_ui.pages.metric.state import MetricPage
+from metrics_ui.pages.metric.state import MetricState
 
 
-def live_study(first: Gauge, start: Example) -> MetricPage:
-    return MetricPage(first.metric, examples=(start,))
+def live_table(first: Gauge, start: Example) -> MetricState:
+    return MetricState(first.metric, examples=(start,))
 
 
-def reading_of(gauge: Gauge, study: MetricPage) -> float:
+def reading_of(gauge: Gauge, state: MetricState) -> float:
     """NaN while the table cannot be scored."""
-    reading = study.editor.reading
+    reading = state.editor.reading
     try:
         return float(gauge.on(reading.true, reading.predicted)) if reading.derivation else math.nan
     except InputError:

@@ -14,7 +14,7 @@ from metrics_ui.hosts.server.lan_address import LOOPBACK
 from metrics_ui.pages.home.search import find
 from metrics_ui.pages.markup import render
 from metrics_ui.pages.metric.source_html import table_title
-from metrics_ui.pages.metric.state import MetricPage
+from metrics_ui.pages.metric.state import MetricState
 
 # A denser code cannot be scanned from the back of a room.
 _LONGEST_QR = 1_000
@@ -30,21 +30,21 @@ def finder_html(query: str, lang: str) -> str:
     return render("finder", lang, query=query, found=find(query), common=common)
 
 
-def heading_html(study: MetricPage, is_importing: bool = False, link: str = "") -> str:
+def heading_html(state: MetricState, is_importing: bool = False, link: str = "") -> str:
     """`link` is the page's whole address, needed only while the share panel is open."""
     is_sharing = (
-        study.panel == "share" and (study.shares_upload or not study.is_private) and study.token is not None
+        state.panel == "share" and (state.shares_upload or not state.is_private) and state.token is not None
     )
     return render(
         "heading",
-        study.lang,
-        study=study,
+        state.lang,
+        state=state,
         is_importing=is_importing,
-        data=study.editor.data,
-        dataset=study.editor.dataset,
+        data=state.editor.data,
+        dataset=state.editor.dataset,
         table_title=table_title,
-        metric=study.metric,
-        editor=study.editor,
+        metric=state.metric,
+        editor=state.editor,
         formats=FORMATS,
         largest_file=LARGEST_FILE,
         link=link if is_sharing else "",

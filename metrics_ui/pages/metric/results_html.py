@@ -16,7 +16,7 @@ from metrics_core.render.writer import SHOWN_WHOLE
 from metrics_core.snippet import bare_call, sklearn_call
 from metrics_ui.pages.markup import render
 from metrics_ui.pages.metric.projector import Place, results, up_to
-from metrics_ui.pages.metric.state import MetricPage
+from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.pages.metric.working import traceable
 
 _MOST_EXACT = 3
@@ -24,37 +24,37 @@ _LONG_CALL_CELLS = 1_000
 _LONGEST_CALL_CELLS = 100_000
 
 
-def score_html(study: MetricPage, can_check: bool = True) -> str:
-    working = study.working if study.is_solved and not study.hides_score else None
+def score_html(state: MetricState, can_check: bool = True) -> str:
+    working = state.working if state.is_solved and not state.hides_score else None
     values = working.derivation.worked_values if working else []
     result = working.document.result if working else None
     lines = result.lines if isinstance(result, Equations) and len(values) <= _MOST_EXACT else []
-    keys = study.trace.keys if study.trace else ()
+    keys = state.trace.keys if state.trace else ()
 
     def shown(*blocks: Block | Equation) -> Markup:
         return Markup(
-            traceable("".join(block_html(block, study.lang) for block in blocks), keys, study.changed)
+            traceable("".join(block_html(block, state.lang) for block in blocks), keys, state.changed)
         )
 
     return render(
         "score",
-        study.lang,
-        metric=study.metric,
-        can_check=can_check and study.metric.is_score,
-        is_checking=study.check.is_open,
-        is_hidden=study.is_solved and study.hides_score,
+        state.lang,
+        metric=state.metric,
+        can_check=can_check and state.metric.is_score,
+        is_checking=state.check.is_open,
+        is_hidden=state.is_solved and state.hides_score,
         score=", ".join([*map(score_text, values[:SHOWN_WHOLE]), *["…"] * (len(values) > SHOWN_WHOLE)]),
         names=[axis.listing(range(axis.size)) for axis in working.derivation.score.axes]
         if working and values
         else [],
-        exact=shown(*lines) if len(values) == 1 or not study.metric.is_score else "",
+        exact=shown(*lines) if len(values) == 1 or not state.metric.is_score else "",
         table=shown(result) if isinstance(result, Grid) else "",
-        change=_change(study, working.derivation) if working else None,
+        change=_change(state, working.derivation) if working else None,
     )
 
 
-def _change(study: MetricPage, now: Derivation) -> dict[str, object] | None:
-    before = study.editor.before
+def _change(state: MetricState, now: Derivation) -> dict[str, object] | None:
+    before = state.editor.before
     if not before or not isinstance(before.value, float) or not isinstance(now.value, float):
         return None
     if not math.isfinite(now.value - before.value):
@@ -62,7 +62,7 @@ def _change(study: MetricPage, now: Derivation) -> dict[str, object] | None:
     (old,), (new,) = before.worked_values, now.worked_values
     amount: Real = new - old
     is_same = math.isclose(new, old, rel_tol=1e-12, abs_tol=1e-15)
-    direction = study.metric.higher_is_better
+    direction = state.metric.higher_is_better
     verdict = "moved" if direction is None else "better" if (amount > 0) == direction else "worse"
     return {
         "kind": "same" if is_same else verdict,
@@ -80,24 +80,24 @@ def _step_button(html: str, number: int, is_current: bool) -> str:
     return html.replace(f'<span class="number">{number}</span>', button, 1)
 
 
-def working_html(study: MetricPage) -> str:
-    working = study.working
+def working_html(state: MetricState) -> str:
+    working = state.working
     if working is None:
         return ""
     sections = list(working.document.sections)
-    place = (study.place or Place()).within(sections)
-    if study.is_projecting:
-        steps = section_html(up_to(sections[place.step - 1], place.revealed), place.step, study.lang)
+    place = (state.place or Place()).within(sections)
+    if state.is_projecting:
+        steps = section_html(up_to(sections[place.step - 1], place.revealed), place.step, state.lang)
     else:
-        current = place.step if study.place else 0
+        current = place.step if state.place else 0
         steps = "".join(
             _step_button(html, n, n == current) for n, html in enumerate(working.sections, start=1)
         )
     return render(
         "working",
-        study.lang,
-        study=study,
-        steps=Markup(traceable(steps, study.trace.keys if study.trace else (), study.changed)),
+        state.lang,
+        state=state,
+        steps=Markup(traceable(steps, state.trace.keys if state.trace else (), state.changed)),
         is_shortened=working.context.is_shortened and working.derivation.rows.size > 1,
         rows=working.derivation.rows.size,
         place=place,
@@ -106,23 +106,23 @@ def working_html(study: MetricPage) -> str:
     )
 
 
-def lesson_html(study: MetricPage) -> str:
-    editor = study.editor
+def lesson_html(state: MetricState) -> str:
+    editor = state.editor
     reading, cells = editor.reading, editor.view.size
     is_whole = cells <= (_LONGEST_CALL_CELLS if editor.shows_long_call else _LONG_CALL_CELLS)
     call = ""
-    if study.is_solved and is_whole:
-        call = sklearn_call(study.metric, *reading.as_lists())
-    elif study.is_solved:
+    if state.is_solved and is_whole:
+        call = sklearn_call(state.metric, *reading.as_lists())
+    elif state.is_solved:
         classes = getattr(reading.true, "classes", ())
-        call = bare_call(study.metric, reading.options, editor.view.width == 1, classes=classes)
+        call = bare_call(state.metric, reading.options, editor.view.width == 1, classes=classes)
     can_grow = not is_whole and cells <= _LONGEST_CALL_CELLS
     return render(
         "lesson",
-        study.lang,
-        metric=study.metric,
+        state.lang,
+        metric=state.metric,
         call=call,
         is_whole=is_whole,
         can_grow=can_grow,
-        can_compare=study.is_solved,
+        can_compare=state.is_solved,
     )

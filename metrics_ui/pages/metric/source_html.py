@@ -8,7 +8,7 @@ from metrics_core.tables.limits import LARGEST_FILE, LONGEST_PASTE, MOST_ROWS
 from metrics_core.tables.reading import ENCODINGS
 from metrics_core.tables.roles.role import KINDS
 from metrics_ui.pages.markup import render
-from metrics_ui.pages.metric.state import MetricPage
+from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.table.adjustments import VALUE_KINDS
 from metrics_ui.table.classes import scored_class
 from metrics_ui.table.dataset import Dataset
@@ -63,30 +63,30 @@ def importer_html(importer: Importer, question: Problem | None, lang: str) -> st
 
 
 def source_html(
-    study: MetricPage, is_importing: bool = False, survives_reload: bool = True, is_home: bool = False
+    state: MetricState, is_importing: bool = False, survives_reload: bool = True, is_home: bool = False
 ) -> str:
     """The line above a metric's page that says how it is using the learner's data, or why it is not."""
-    shown = study.editor.shown
-    dataset, latest = shown.view.dataset, study.editor.data.latest
+    shown = state.editor.shown
+    dataset, latest = shown.view.dataset, state.editor.data.latest
     said = [] if shown.question else description(shown.view)
     if not shown.question and not is_importing:
         said += dataset.table.notes
     unfit = None if is_home else shown.unfit
     question = None if is_importing else shown.question
-    if study.is_projecting and not question:
+    if state.is_projecting and not question:
         return ""
     if not (said or unfit or question) and survives_reload and len(dataset.models) < 2:
         return ""
     return render(
         "source",
-        study.lang,
+        state.lang,
         dataset=dataset,
         said=said,
         has_threshold=any(sentence.key == "data.match.threshold" for sentence in said),
         unfit=unfit,
         latest=latest,
         question=question,
-        can_forget=question and not study.editor.data.loss,
+        can_forget=question and not state.editor.data.loss,
         is_shown=not shown.question,
         model=shown.view.model,
         table_title=table_title,

@@ -29,7 +29,7 @@ T = TypeVar("T")
 _DEEPEST_TRACE = 12
 
 
-class MetricPage:
+class MetricState:
     def __init__(
         self, metric: Metric, data: UserData | None = None, examples: Sequence[Example] = ()
     ) -> None:

@@ -10,17 +10,17 @@ from markupsafe import Markup
 from metrics_core.render.mathml import equation_html
 from metrics_core.render.numerals import score_text
 from metrics_ui.pages.markup import render
-from metrics_ui.pages.metric.state import MetricPage
+from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.pages.metric.working import traceable
 
 _MOST_TYPED = 6
 
 
-def trace_html(study: MetricPage) -> str:
-    trace, working = study.trace, study.working
+def trace_html(state: MetricState) -> str:
+    trace, working = state.trace, state.working
     if not trace or not working:
         return ""
-    view, editor = study.editor.view, study.editor
+    view, editor = state.editor.view, state.editor
     titles = view.titles
     typed = []
     if (
@@ -37,13 +37,13 @@ def trace_html(study: MetricPage) -> str:
     lit = np.flatnonzero(trace.lit) if trace.lit is not None and not editor.matrix else np.array([], int)
     shown = editor.visible_rows
     elsewhere = np.append(lit[lit >= shown.stop][:1], lit[lit < shown.start][:1])
-    opened = [set(study.path[depth + 1 : depth + 2]) for depth in range(len(trace.lines))]
+    opened = [set(state.path[depth + 1 : depth + 2]) for depth in range(len(trace.lines))]
     return render(
         "trace",
-        study.lang,
+        state.lang,
         trace=trace,
         lines=[
-            (text, Markup(traceable(equation_html(line, study.lang), keys)))
+            (text, Markup(traceable(equation_html(line, state.lang), keys)))
             for (text, line), keys in zip(trace.lines, opened, strict=True)
         ],
         rows=None if trace.lit is None else working.derivation.rows.listing(np.flatnonzero(trace.lit)),
@@ -51,6 +51,6 @@ def trace_html(study: MetricPage) -> str:
         # The next traced row that is not on screen.
         jump=int(elsewhere[0]) if len(elsewhere) else None,
         without_row=None
-        if math.isnan(trace.without_row) or study.hides_score
+        if math.isnan(trace.without_row) or state.hides_score
         else score_text(trace.without_row),
     )

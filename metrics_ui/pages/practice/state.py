@@ -11,14 +11,14 @@ from metrics_core.practice.exercise import ACCEPTED
 from metrics_core.practice.problems import LEVELS, Problem, make_problem, problem_named
 from metrics_core.practice.walkthroughs import Challenge, challenges
 from metrics_ui.pages.metric.attempt import Attempt
-from metrics_ui.pages.metric.gauges import live_study, reading_of
-from metrics_ui.pages.metric.state import MetricPage
+from metrics_ui.pages.metric.gauges import live_table, reading_of
+from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.table.problems import Event
 
 _MOST_REMEMBERED = 5_000
 _MOST_ATTEMPTS = 20
 # The browser adds these to a list of its own, so the older ones need not travel with every answer.
-_OPENED_IN_KEEPSAKE = 100
+_OPENED_SAVED = 100
 
 
 def _fresh(metric: str, level: int) -> Problem:
@@ -31,7 +31,7 @@ def _ids(stored: object) -> list[str]:
     return [id for id in items if isinstance(id, str) and len(id) < 80]
 
 
-class PracticePage:
+class PracticeState:
     def __init__(self) -> None:
         self._problem: Problem | None = None
         self.attempt = Attempt()
@@ -40,7 +40,7 @@ class PracticePage:
         # Whether a cell of a challenge's table is half typed.
         self._is_editing_table = False
         self.challenge: Challenge | None = None
-        self._studies: dict[str, MetricPage] = {}
+        self._tables: dict[str, MetricState] = {}
         # The ids of solved problems and challenges: those that the browser had, and those it is to add.
         self.remembered: set[str] = set()
         self.solved: list[str] = []
@@ -80,18 +80,18 @@ class PracticePage:
         self.opened = list(dict.fromkeys([*self.opened, *ids]))[-_MOST_REMEMBERED:]
 
     @property
-    def study(self) -> MetricPage | None:
+    def table(self) -> MetricState | None:
         challenge = self.challenge
-        if challenge and challenge.id not in self._studies:
-            self._studies[challenge.id] = live_study(challenge.goals[0].gauge, challenge.start)
-        return self._studies[challenge.id] if challenge else None
+        if challenge and challenge.id not in self._tables:
+            self._tables[challenge.id] = live_table(challenge.goals[0].gauge, challenge.start)
+        return self._tables[challenge.id] if challenge else None
 
     @property
     def readings(self) -> list[float]:
-        study = self.study
+        table = self.table
         return (
-            [reading_of(goal.gauge, study) for goal in self.challenge.goals]
-            if self.challenge and study
+            [reading_of(goal.gauge, table) for goal in self.challenge.goals]
+            if self.challenge and table
             else []
         )
 
@@ -110,13 +110,13 @@ class PracticePage:
     def remember(self, ids: object) -> None:
         self.remembered = set(_ids(ids))
 
-    def keepsake(self) -> dict[str, object]:
+    def saved(self) -> dict[str, object]:
         return {
             "problem": self.problem.id,
             "typed": self.attempt.typed,
             "editing": self.attempt.editing,
             "shown": self.shows_working,
-            "opened": self.opened[-_OPENED_IN_KEEPSAKE:],
+            "opened": self.opened[-_OPENED_SAVED:],
         }
 
     def resume(self, kept: object) -> None:
@@ -162,7 +162,7 @@ class PracticePage:
                 self._is_editing_table = False
             case _:
                 self._is_editing_table = bool(self.challenge and event.get("typed"))
-                (self.study or self.attempt).handle(event)
+                (self.table or self.attempt).handle(event)
         self._count_if_solved()
 
     def _count_if_solved(self) -> None:

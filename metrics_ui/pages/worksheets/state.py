@@ -27,7 +27,7 @@ FILES: dict[str, tuple[str, Callable[[Worksheet, str], str]]] = {
 }
 
 
-class WorksheetPage:
+class WorksheetState:
     def __init__(self) -> None:
         self.metrics = ["accuracy_score", "f1_score", "mean_absolute_error"]
         self.settings = {"level": "1", "variants": "4", "seed": str(random_seed())}

@@ -6,7 +6,7 @@ import re
 import numpy as np
 import pytest
 from cases import EXAMPLE_IDS, EXAMPLES, SCORED_EXAMPLES, solved_calls
-from editing import option, page, pasted, studied, value
+from editing import metric_state, option, page, pasted, value
 from test_oracle import oracle
 
 from metrics_core.locales import LANGUAGES, plain
@@ -38,41 +38,42 @@ def test_any_data_has_a_picture_of_bounded_size_that_says_if_it_aggregates(metri
 
 
 def test_the_matrix_lights_the_chosen_class():
-    matrix, bars = studied("f1_score", {"do": "choose", "text": "1"}).pictures
+    matrix, bars = metric_state("f1_score", {"do": "choose", "text": "1"}).pictures
     assert texts(matrix)[:9] == ["2", "FP 0", "0", "FN 1", "TP 0", "FN 1", "0", "FP 2", "0"]
     assert {"0.8", "macro 0.2667"} <= set(texts(bars))
 
 
 def test_a_trace_turns_the_picture_to_its_class():
     assert (
-        studied("f1_score", {"do": "trace", "cell": "fn:2", "depth": 0}).pictures[0].facts["name"].text == "2"
+        metric_state("f1_score", {"do": "trace", "cell": "fn:2", "depth": 0}).pictures[0].facts["name"].text
+        == "2"
     )
 
 
 def test_many_classes_are_merged_and_nothing_is_lost():
-    study = studied("accuracy_score", pasted("".join(f"{n % 20}\t{n % 7}\n" for n in range(100))))
-    matrix = study.pictures[0]
+    state = metric_state("accuracy_score", pasted("".join(f"{n % 20}\t{n % 7}\n" for n in range(100))))
+    matrix = state.pictures[0]
     assert sum(int(text.lstrip("✓ ")) for text in texts(matrix)[:49]) == 100
     assert "6 largest of 20" in plain(matrix.notes[0], "en")
 
 
 def test_sampled_shuffles_centre_on_the_expected_information():
     rows = "".join(f"{n % 3}\t{n * n % 5}\n" for n in range(40))
-    study = studied("adjusted_mutual_info_score", pasted(rows))
-    bars = [((m["x"] + m["x2"]) / 2, m["y2"]) for m in study.pictures[1].marks if m["kind"] == "box"]
-    expected = study.working.derivation.quantity("expected_information").number({})
+    state = metric_state("adjusted_mutual_info_score", pasted(rows))
+    bars = [((m["x"] + m["x2"]) / 2, m["y2"]) for m in state.pictures[1].marks if m["kind"] == "box"]
+    expected = state.working.derivation.quantity("expected_information").number({})
     assert np.average([x for x, _ in bars], weights=[n for _, n in bars]) == pytest.approx(expected, rel=0.12)
 
 
 @pytest.mark.parametrize(("metric", "example"), SCORED_EXAMPLES)
 def test_the_sliders_curve_is_the_score_at_each_stop(metric, example):
-    study = studied(metric.name, {"do": "example", "id": example.id}, PLAY)
-    slider = study.slider
-    assert slider.stops[slider.position].score == value(study.editor)
+    state = metric_state(metric.name, {"do": "example", "id": example.id}, PLAY)
+    slider = state.slider
+    assert slider.stops[slider.position].score == value(state.editor)
     for position in range(0, len(slider.stops), 1 + len(slider.stops) // 4):
-        study.handle({"do": "slide", "text": str(position), "typed": 1})
-        reading = study.editor.reading
-        assert study.slider is slider
+        state.handle({"do": "slide", "text": str(position), "typed": 1})
+        reading = state.editor.reading
+        assert state.slider is slider
         if reading.derivation is None:
             assert math.isnan(slider.stops[position].score)
             continue
@@ -80,20 +81,20 @@ def test_the_sliders_curve_is_the_score_at_each_stop(metric, example):
             metric.name, np.asarray(reading.true), np.asarray(reading.predicted), reading.options
         )
         assert slider.stops[position].score == pytest.approx(expected, abs=1e-7)
-    study.handle({"do": "undo"})
-    assert not study.editor.is_edited
+    state.handle({"do": "undo"})
+    assert not state.editor.is_edited
 
 
 def test_sliding_one_probability_keeps_the_row_adding_up():
-    study = studied("log_loss", {"do": "example", "id": "guessing"}, PLAY, {"do": "slide", "text": "7"})
-    assert sum(study.editor.reading.predicted[0]) == pytest.approx(1, abs=1e-12)
+    state = metric_state("log_loss", {"do": "example", "id": "guessing"}, PLAY, {"do": "slide", "text": "7"})
+    assert sum(state.editor.reading.predicted[0]) == pytest.approx(1, abs=1e-12)
 
 
 def counted(name, *counts):
     cells = [
         {"do": "count", "true": n // 2, "predicted": n % 2, "text": str(c)} for n, c in enumerate(counts)
     ]
-    return studied(name, {"do": "layout", "layout": "outcomes"}, *cells)
+    return metric_state(name, {"do": "layout", "layout": "outcomes"}, *cells)
 
 
 @pytest.mark.parametrize(
@@ -117,22 +118,22 @@ def test_counts_may_be_large_and_bad_ones_are_named():
 
 
 def test_the_tags_follow_the_positive_class():
-    study = counted("precision_score", 2, 2, 1, 5)
-    study.handle(option("pos_label", "negative"))
-    assert re.search(r'value="5" aria-label="TP"', page(study)) and value(study.editor) == 5 / 7
+    state = counted("precision_score", 2, 2, 1, 5)
+    state.handle(option("pos_label", "negative"))
+    assert re.search(r'value="5" aria-label="TP"', page(state)) and value(state.editor) == 5 / 7
 
 
 @pytest.mark.parametrize(("metric", "example"), EXAMPLES, ids=EXAMPLE_IDS)
 def test_the_projector_keeps_the_score_back_and_reaches_the_end(metric, example):
-    study = studied(metric.name, {"do": "example", "id": example.id}, PROJECT)
-    seen, key = [], "".join(cell.key for cell in study.working.derivation.cells[-1:])
-    while not seen or seen[-1] != working_html(study):
-        seen.append(working_html(study))
+    state = metric_state(metric.name, {"do": "example", "id": example.id}, PROJECT)
+    seen, key = [], "".join(cell.key for cell in state.working.derivation.cells[-1:])
+    while not seen or seen[-1] != working_html(state):
+        seen.append(working_html(state))
         assert seen[-1].count('class="step"') == 1
-        if study.hides_score:
-            assert ">?</output>" in score_html(study) and f'data-cell="{key}"' not in seen[-1]
-        study.handle(NEXT)
-    assert not study.hides_score and len(seen) > len(study.working.sections)
+        if state.hides_score:
+            assert ">?</output>" in score_html(state) and f'data-cell="{key}"' not in seen[-1]
+        state.handle(NEXT)
+    assert not state.hides_score and len(seen) > len(state.working.sections)
     for expected in reversed(seen):
-        assert working_html(study) == expected
-        study.handle({"do": "move", "move": "back"})
+        assert working_html(state) == expected
+        state.handle({"do": "move", "move": "back"})
