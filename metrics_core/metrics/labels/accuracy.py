@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from metrics_core.derivation import Derivation
-from metrics_core.engine import Count, Quantity, Symbol, equal, mean, size_of, unequal
+from metrics_core.engine import Count, Quantity, Symbol, equal, mean, size_of, total, unequal
 from metrics_core.inputs.arrays import ArrayLike
 from metrics_core.inputs.classification import ClassificationInputs, read_classification_inputs
 from metrics_core.inputs.options import require_flag
@@ -36,90 +36,92 @@ WRONG_SHARE = Symbol("wrong_share", "h", tone="error", is_ratio=True)
 HAMMING = Symbol("hamming", "Hamming", is_ratio=True)
 
 
-class _Comparison:
-    """Each row's verdict: whether it is right, or else whether it is wrong."""
-
-    def __init__(self, data: ClassificationInputs, weights: Quantity | None, seeks_matches: bool) -> None:
-        self.data, self.weights, self.seeks_matches = data, weights, seeks_matches
-        test = equal if seeks_matches else unequal
-        self.wrong = None
-        if data.is_multilabel:
-            self.wrong = Count(data.classes, unequal(data.true, data.predicted)).named(WRONG_LABELS)
-        verdict = test(data.true, data.predicted) if self.wrong is None else test(self.wrong, 0)
-        self.verdict = verdict.named(MATCH if seeks_matches else MISS)
-
-    def step(self, id: str, has_verdicts: bool = True) -> Step:
-        data = self.data
-        if self.wrong is None:
-            given: list[Column | Across] = [
-                column(heading("true"), data.true),
-                column(heading("predicted"), data.predicted),
-            ]
-        else:
-            given = [
-                across(heading("true_labels"), data.true, data.classes),
-                across(heading("predicted_labels"), data.predicted, data.classes),
-                count_column(heading("wrong_labels"), self.wrong),
-            ]
-        verdicts = (
-            verdict_column(heading("match"), self.verdict)
-            if self.seeks_matches
-            else column(heading("miss"), self.verdict)
-        )
-        columns = [*given, *[verdicts] * has_verdicts, *weight_column(self.weights)]
-        return Step(f"labels.{id}{'_sets' * data.is_multilabel}", Table(data.rows, heading("row"), columns))
-
-
-def _share_of_rows(
-    metric: str, y_true: ArrayLike, y_pred: ArrayLike, normalize: bool, sample_weight: ArrayLike
-) -> Derivation:
-    require_flag(normalize, "normalize")
-    data, seeks_matches = read_classification_inputs(y_true, y_pred), metric == "accuracy_score"
-    weights = read_weights(sample_weight, data.rows, divides=normalize)
-    compared = _Comparison(data, weights, seeks_matches)
-    share, count = (ACCURACY, CORRECT) if seeks_matches else (ERROR_RATE, ERRORS)
-    score = mean_or_total(compared.verdict, data.rows, weights, normalize).named(
-        share if normalize else count
-    )
-
-    def explain() -> Iterator[Step]:
-        yield compared.step("compare" if seeks_matches else "fault")
-        ending = "share" if normalize else "count"
-        yield row_mean_step(f"labels.{'' if seeks_matches else 'wrong_'}{ending}", score, weights)
-
-    return Derivation(metric, score, data.rows, explain)
-
-
 def accuracy_score(
     y_true: ArrayLike, y_pred: ArrayLike, *, normalize: bool = True, sample_weight: ArrayLike = None
 ) -> Derivation:
-    """The share of rows predicted exactly right; with `normalize=False`, their number."""
-    return _share_of_rows("accuracy_score", y_true, y_pred, normalize, sample_weight)
+    """."""
+    require_flag(normalize, "normalize")
+    data = read_classification_inputs(y_true, y_pred)
+    weights = read_weights(sample_weight, data.rows, divides=normalize)
+
+    wrong = _wrong_labels(data)
+    match = (equal(data.true, data.predicted) if wrong is None else equal(wrong, 0)).named(MATCH)
+    if normalize:
+        accuracy: Quantity = mean(match, data.rows, weights).named(ACCURACY)
+    else:
+        accuracy = total(match, data.rows, weights).named(CORRECT)
+
+    def explain() -> Iterator[Step]:
+        yield _comparison_step(
+            "labels.compare", data, wrong, weights, verdict_column(heading("match"), match)
+        )
+        yield row_mean_step("labels.share" if normalize else "labels.count", accuracy, weights)
+
+    return Derivation("accuracy_score", accuracy, data.rows, explain)
 
 
 def zero_one_loss(
     y_true: ArrayLike, y_pred: ArrayLike, *, normalize: bool = True, sample_weight: ArrayLike = None
 ) -> Derivation:
-    """The share of rows with any mistake; with `normalize=False`, their number."""
-    return _share_of_rows("zero_one_loss", y_true, y_pred, normalize, sample_weight)
+    """."""
+    require_flag(normalize, "normalize")
+    data = read_classification_inputs(y_true, y_pred)
+    weights = read_weights(sample_weight, data.rows, divides=normalize)
+
+    wrong = _wrong_labels(data)
+    miss = (unequal(data.true, data.predicted) if wrong is None else unequal(wrong, 0)).named(MISS)
+    loss = mean_or_total(miss, data.rows, weights, normalize).named(ERROR_RATE if normalize else ERRORS)
+
+    def explain() -> Iterator[Step]:
+        yield _comparison_step("labels.fault", data, wrong, weights, column(heading("miss"), miss))
+        yield row_mean_step("labels.wrong_share" if normalize else "labels.wrong_count", loss, weights)
+
+    return Derivation("zero_one_loss", loss, data.rows, explain)
 
 
 def hamming_loss(y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: ArrayLike = None) -> Derivation:
-    """The share of labels that are wrong."""
+    """."""
     data = read_classification_inputs(y_true, y_pred)
     weights = read_weights(sample_weight, data.rows)
-    compared = _Comparison(data, weights, seeks_matches=False)
-    wrong = compared.wrong
-    term = compared.verdict if wrong is None else (wrong / size_of(data.classes)).named(WRONG_SHARE)
-    score = mean(term, data.rows, weights).named(HAMMING)
+
+    wrong = _wrong_labels(data)
+    if wrong is None:
+        term = unequal(data.true, data.predicted).named(MISS)
+    else:
+        term = (wrong / size_of(data.classes)).named(WRONG_SHARE)
+    loss = mean(term, data.rows, weights).named(HAMMING)
 
     def explain() -> Iterator[Step]:
         if wrong is None:
-            yield compared.step("fault")
-            yield row_mean_step("labels.wrong_share", score, weights, Phrase("labels.one_label"))
+            yield _comparison_step("labels.fault", data, wrong, weights, column(heading("miss"), term))
+            yield row_mean_step("labels.wrong_share", loss, weights, Phrase("labels.one_label"))
         else:
-            yield compared.step("tally", has_verdicts=False)
+            yield _comparison_step("labels.tally", data, wrong, weights)
             yield Step("labels.label_share", Lines(term))
-            yield row_mean_step("labels.hamming", score, weights)
+            yield row_mean_step("labels.hamming", loss, weights)
 
-    return Derivation("hamming_loss", score, data.rows, explain)
+    return Derivation("hamming_loss", loss, data.rows, explain)
+
+
+def _wrong_labels(data: ClassificationInputs) -> Quantity | None:
+    """The number of wrong labels in each row of multilabel data; None if a row has one class."""
+    if not data.is_multilabel:
+        return None
+    return Count(data.classes, unequal(data.true, data.predicted)).named(WRONG_LABELS)
+
+
+def _comparison_step(
+    id: str, data: ClassificationInputs, wrong: Quantity | None, weights: Quantity | None, *verdicts: Column
+) -> Step:
+    """The table that sets each row's truth beside its prediction."""
+    given: list[Column | Across]
+    if wrong is None:
+        given = [column(heading("true"), data.true), column(heading("predicted"), data.predicted)]
+    else:
+        id += "_sets"
+        given = [
+            across(heading("true_labels"), data.true, data.classes),
+            across(heading("predicted_labels"), data.predicted, data.classes),
+            count_column(heading("wrong_labels"), wrong),
+        ]
+    return Step(id, Table(data.rows, heading("row"), [*given, *verdicts, *weight_column(weights)]))

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from metrics_core.derivation import Derivation
 from metrics_core.engine import Divide, Quantity, Symbol, equal, mean, unequal
 from metrics_core.inputs.arrays import ArrayLike
 from metrics_core.inputs.classification import ClassificationInputs, read_classification_inputs
@@ -25,23 +26,11 @@ AVERAGES = ("binary", "micro", "macro", "weighted", "samples", None)
 _MEANS = ("macro", "weighted", "samples")
 
 
-@dataclass(frozen=True, slots=True)
-class Ratio:
-    """`parts` gives the top and the bottom from TP, FP and FN; `uses` names the counts in them."""
-
-    symbol: Symbol
-    parts: Callable[[Quantity, Quantity, Quantity], tuple[Quantity, Quantity]]
-    uses: tuple[str, ...]
-    allows_nan: bool = True
-    notices: tuple[Notice, ...] = ()
-
-    def of(self, outcomes: Outcomes, on_zero: float) -> Divide:
-        symbol = replace(self.symbol, suffix="micro") if outcomes.axis is None else self.symbol
-        return Divide(*self.parts(*outcomes.counts), on_zero=on_zero).named(symbol.of(*outcomes.owner))
-
-
 class Counting:
-    """The counts of the classes that a call asks for, or of each row."""
+    """TP, FP and FN of the classes that a call asks for, or of each row.
+
+    `scored` holds the counts that go into a ratio: `outcomes`, or their sums for the micro average.
+    """
 
     def __init__(
         self,
@@ -61,6 +50,7 @@ class Counting:
         self.outcomes = (
             per_row(data, wanted) if average == "samples" else per_class(data, wanted, self.weights)
         )
+        self.scored = self.outcomes.pooled() if average == "micro" else self.outcomes
 
     @property
     def options(self) -> dict[str, Any]:
@@ -92,26 +82,25 @@ class Ratios:
 
     def __init__(
         self,
-        ratios: Sequence[Ratio],
+        ratios: Sequence[Divide],
         outcomes: Outcomes,
         weights: Quantity | None,
         zero_division: str | float,
+        notices: Sequence[Notice] = (),
     ) -> None:
-        self.ratios, self.outcomes, self.weights, self.zero_division = (
-            ratios,
-            outcomes,
-            weights,
-            zero_division,
-        )
-        self.on_zero = read_zero_division(zero_division, ratios[0].allows_nan)
-        self.each = [ratio.of(outcomes, self.on_zero) for ratio in ratios]
+        """`notices` are about the last of the ratios."""
+        self.outcomes, self.weights = outcomes, weights
+        self.zero_division, self.on_zero = zero_division, read_zero_division(zero_division, True)
+        self.notices = notices
+        self.symbols = [ratio.symbol for ratio in ratios if ratio.symbol]
+        self.each = [outcomes.subscripted(ratio) for ratio in ratios]
 
     @cached_property
     def support(self) -> Quantity:
         return (self.outcomes.tp + self.outcomes.fn).named(SUPPORT)
 
     def _defined(self, each: Divide) -> Quantity | None:
-        """Which ratios can be averaged, if not all."""
+        """A mask of the ratios that are not NaN; None if all can be averaged."""
         has_gaps = math.isnan(self.on_zero) and not each.bottom.values().all()
         return unequal(each.bottom, 0) if has_gaps else None
 
@@ -123,26 +112,28 @@ class Ratios:
         if average not in _MEANS:
             return self.each
         means = []
-        for ratio, each in zip(self.ratios, self.each, strict=True):
+        for symbol, each in zip(self.symbols, self.each, strict=True):
             shares = self.weights if average == "samples" else None
             if average == "weighted" and self._has_support(each):
                 shares = self.support
-            symbol = replace(ratio.symbol, suffix=average)
-            means.append(mean(each, each.axes[0], shares, self._defined(each)).named(symbol))
+            means.append(
+                mean(each, each.axes[0], shares, self._defined(each)).named(replace(symbol, suffix=average))
+            )
         return means
 
     def pooling_step(self) -> Step:
-        used = dict.fromkeys(name for ratio in self.ratios for name in ratio.uses)
+        used = dict.fromkeys(name for each in self.each for name in self.outcomes.used_by(each))
         return Step("outcomes.pool", *[Lines(getattr(self.outcomes, name)) for name in used])
 
     def steps(self, scope: str, outcome: object = "") -> Iterator[Step]:
-        for ratio, each in zip(self.ratios, self.each, strict=True):
-            is_told = self.weights is None and len(self.ratios) == 1
+        for symbol, each in zip(self.symbols, self.each, strict=True):
+            is_told = self.weights is None and len(self.each) == 1
+            caption = partial(story, self.outcomes, uses=self.outcomes.used_by(each)) if is_told else None
             yield Step(
-                f"outcomes.{ratio.symbol.id}",
-                Lines(each, caption=partial(story, self.outcomes, uses=ratio.uses) if is_told else None),
-                *_zero_notices(ratio, each.bottom, self.zero_division, self.on_zero),
-                *ratio.notices,
+                f"outcomes.{symbol.id}",
+                Lines(each, caption=caption),
+                *_zero_notices(symbol, each.bottom, self.zero_division, self.on_zero),
+                *(self.notices if each is self.each[-1] else ()),
                 scope=Phrase(f"outcomes.scope.{scope}"),
                 outcome=outcome,
             )
@@ -155,37 +146,49 @@ class Ratios:
                 parts.append(Notice("no_support"))
             if self._defined(each) is not None:
                 parts += notice_where("nan_left_out", equal(each.bottom, 0))
-                parts += [Notice("nothing_to_average")] * math.isnan(score.exact({}))
+                if math.isnan(score.exact({})):
+                    parts.append(Notice("nothing_to_average"))
         if average == "samples":
             return row_mean_step("outcomes.samples", means[0], self.weights, *parts[1:])
         return Step("outcomes.macro", *parts) if average == "macro" else Step("outcomes.by_support", *parts)
 
 
-def averaged(
-    ratios: Sequence[Ratio], counting: Counting, zero_division: str | float
-) -> tuple[Ratios, Sequence[Quantity], Callable[[], Iterator[Step]]]:
-    """The ratios, their scores under the call's average, and the working."""
-    average, counted = counting.average, counting.outcomes
-    found = Ratios(
-        ratios, counted.pooled() if average == "micro" else counted, counting.weights, zero_division
-    )
-    scores = found.averaged(average)
+def average_ratio(
+    metric: str,
+    ratio: Divide,
+    counting: Counting,
+    zero_division: str | float,
+    notices: Sequence[Notice] = (),
+    then: Callable[[Ratios], Iterable[Step]] = lambda _: (),
+    **options: Any,
+) -> Derivation:
+    """A metric's result: one ratio of `counting.scored`, under the call's average. `then` adds steps."""
+    found = Ratios([ratio], counting.scored, counting.weights, zero_division, notices)
+    (score,) = found.averaged(counting.average)
 
     def explain() -> Iterator[Step]:
-        assert counted.axis is not None
-        yield counting.step()
-        if average == "micro":
-            yield found.pooling_step()
-        scope = average if average in ("binary", "micro") else counted.axis.kind
-        yield from found.steps(
-            scope, Phrase("outcomes.no_average") if average is None and not ratios[1:] else ""
-        )
-        if average in _MEANS:
-            step = found.averaging_step(average, scores)
-            step.parts = (Lines(found.support),) * (average == "weighted") + step.parts
-            yield step
+        yield from averaging_steps(counting, found, [score])
+        yield from then(found)
 
-    return found, scores, explain
+    options = {**counting.options, "zero_division": zero_division, **options}
+    return Derivation(metric, score, counting.data.rows, explain, counting.average is None, options, found)
+
+
+def averaging_steps(counting: Counting, found: Ratios, scores: Sequence[Quantity]) -> Iterator[Step]:
+    """The working from the counts, through the ratios, to their averaged `scores`."""
+    average, axis = counting.average, counting.outcomes.axis
+    assert axis is not None
+    yield counting.step()
+    if average == "micro":
+        yield found.pooling_step()
+    scope = average if average in ("binary", "micro") else axis.kind
+    outcome = Phrase("outcomes.no_average") if average is None and len(scores) == 1 else ""
+    yield from found.steps(scope, outcome)
+    if average in _MEANS:
+        step = found.averaging_step(average, scores)
+        if average == "weighted":
+            step.parts = (Lines(found.support), *step.parts)
+        yield step
 
 
 def _wanted_classes(
@@ -210,10 +213,10 @@ def _wanted_classes(
     return [pos_label]
 
 
-def _zero_notices(ratio: Ratio, denominator: Quantity, given: str | float, on_zero: float) -> list[Notice]:
+def _zero_notices(symbol: Symbol, denominator: Quantity, given: str | float, on_zero: float) -> list[Notice]:
     stand_in = "nan" if math.isnan(on_zero) else f"{on_zero:g}"
     facts = {
-        "reason": Phrase(f"outcomes.{ratio.symbol.id}.zero"),
+        "reason": Phrase(f"outcomes.{symbol.id}.zero"),
         "rule": Phrase(
             "outcomes.zero_default" if given == "warn" else "outcomes.zero_chosen",
             option=Code(f"zero_division={stand_in}"),

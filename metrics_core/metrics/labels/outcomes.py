@@ -9,6 +9,7 @@ from metrics_core.engine import (
     Axis,
     Count,
     Data,
+    Divide,
     Labels,
     Pick,
     Position,
@@ -19,6 +20,7 @@ from metrics_core.engine import (
     tally,
     unequal,
 )
+from metrics_core.engine.node import graph
 from metrics_core.inputs.classification import ClassificationInputs
 from metrics_core.locales import Phrase
 from metrics_core.metrics.row_means import weight_column, weight_notices
@@ -49,6 +51,17 @@ class Outcomes:
     @property
     def counts(self) -> tuple[Quantity, Quantity, Quantity]:
         return self.tp, self.fp, self.fn
+
+    def used_by(self, ratio: Quantity) -> tuple[str, ...]:
+        """The names of the counts that appear in a ratio's formula."""
+        behind = graph(ratio)
+        return tuple(name for name in ("tp", "fp", "fn") if getattr(self, name) in behind)
+
+    def subscripted(self, ratio: Divide) -> Divide:
+        """A ratio of these counts, with its symbol marked as micro or as the `owner`'s."""
+        assert ratio.symbol is not None
+        symbol = replace(ratio.symbol, suffix="micro") if self.axis is None else ratio.symbol
+        return ratio.named(symbol.of(*self.owner))
 
     def pooled(self) -> Outcomes:
         axis = self.axis

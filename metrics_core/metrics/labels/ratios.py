@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -11,9 +10,9 @@ import numpy as np
 from metrics_core.derivation import Bundle, Derivation
 from metrics_core.engine import Constant, Divide, Symbol, square
 from metrics_core.inputs.arrays import ArrayLike
-from metrics_core.inputs.options import read_number
+from metrics_core.inputs.options import read_number, read_zero_division
 from metrics_core.locales import Phrase
-from metrics_core.metrics.labels.averaging import Counting, Ratio, averaged
+from metrics_core.metrics.labels.averaging import Counting, Ratios, average_ratio, averaging_steps
 from metrics_core.metrics.labels.outcomes import Outcomes
 from metrics_core.render.steps import Lines, Notice, Step, arrays_table
 
@@ -25,81 +24,75 @@ F_BETA = Symbol("fbeta", "Fβ", is_ratio=True)
 BETA = Symbol("beta", "β")
 # Past this, its square would overflow, and a float cannot tell the result from the limit.
 LARGEST_BETA = 1e100
-_ALL_THREE = ("tp", "fp", "fn")
 
 
-def _as_harmonic_mean(outcomes: Outcomes, symbol: Symbol) -> Iterator[Step]:
-    """The textbook route to F1, for the classes where it does not run into 0/0."""
-    if outcomes.axis is not None and outcomes.axis.kind == "row":
-        return
-    precision, recall = PRECISION_RATIO.of(outcomes, 0), RECALL_RATIO.of(outcomes, 0)
-    has_hits = (outcomes.tp.values() > 0) & (precision.values() > 0) & (recall.values() > 0)
-    if has_hits.any():
-        f1 = Divide(2 * precision * recall, precision + recall, on_zero=0).named(symbol)
-        lines = [Lines(quantity, only=has_hits) for quantity in (precision, recall, f1)]
-        rest = [] if has_hits.all() else [Phrase("outcomes.harmonic.rest")]
-        yield Step("outcomes.harmonic", *lines, *rest)
+def precision_score(
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    *,
+    labels: ArrayLike = None,
+    pos_label: Any = 1,
+    average: str | None = "binary",
+    sample_weight: ArrayLike = None,
+    zero_division: str | float = "warn",
+) -> Derivation:
+    """."""
+    counting = Counting(y_true, y_pred, labels, pos_label, average, sample_weight)
+    tp, fp, _ = counting.scored.counts
+    precision = Divide(tp, tp + fp, on_zero=read_zero_division(zero_division, True)).named(PRECISION)
+    return average_ratio("precision_score", precision, counting, zero_division)
 
 
-PRECISION_RATIO = Ratio(PRECISION, lambda tp, fp, fn: (tp, tp + fp), uses=("tp", "fp"))
-RECALL_RATIO = Ratio(RECALL, lambda tp, fp, fn: (tp, tp + fn), uses=("tp", "fn"))
-F1_RATIO = Ratio(F1, lambda tp, fp, fn: (2 * tp, 2 * tp + fp + fn), uses=_ALL_THREE)
-_JACCARD_RATIO = Ratio(JACCARD, lambda tp, fp, fn: (tp, tp + fp + fn), uses=_ALL_THREE, allows_nan=False)
+def recall_score(
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    *,
+    labels: ArrayLike = None,
+    pos_label: Any = 1,
+    average: str | None = "binary",
+    sample_weight: ArrayLike = None,
+    zero_division: str | float = "warn",
+) -> Derivation:
+    """."""
+    counting = Counting(y_true, y_pred, labels, pos_label, average, sample_weight)
+    tp, _, fn = counting.scored.counts
+    recall = Divide(tp, tp + fn, on_zero=read_zero_division(zero_division, True)).named(RECALL)
+    return average_ratio("recall_score", recall, counting, zero_division)
 
 
-def beta_ratio(given: object) -> Ratio:
-    value = read_number(given, "beta", lambda beta: beta >= 0, usual=1)
-    if value > LARGEST_BETA:
-        return replace(RECALL_RATIO, symbol=F_BETA, notices=(Notice("infinite_beta"),))
-    squared = square(Constant(value).named(BETA))
-    return Ratio(
-        F_BETA, lambda tp, fp, fn: ((1 + squared) * tp, (1 + squared) * tp + squared * fn + fp), _ALL_THREE
-    )
+def f1_score(
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    *,
+    labels: ArrayLike = None,
+    pos_label: Any = 1,
+    average: str | None = "binary",
+    sample_weight: ArrayLike = None,
+    zero_division: str | float = "warn",
+) -> Derivation:
+    """."""
+    counting = Counting(y_true, y_pred, labels, pos_label, average, sample_weight)
+    tp, fp, fn = counting.scored.counts
+    f1 = Divide(2 * tp, 2 * tp + fp + fn, on_zero=read_zero_division(zero_division, True)).named(F1)
+    return average_ratio("f1_score", f1, counting, zero_division, then=_harmonic_mean_steps)
 
 
-def _scored(metric: str, ratio: Ratio, counting: Counting, **options: Any) -> Derivation:
-    found, (score,), steps = averaged([ratio], counting, options["zero_division"])
-
-    def explain() -> Iterator[Step]:
-        yield from steps()
-        if ratio is F1_RATIO and (symbol := found.each[0].symbol):
-            yield from _as_harmonic_mean(found.outcomes, symbol)
-
-    as_array = counting.average is None
-    return Derivation(metric, score, counting.data.rows, explain, as_array, counting.options | options, found)
-
-
-def _scorer(metric: str, ratio: Ratio, summary: str) -> Callable[..., Derivation]:
-    def score(
-        y_true: ArrayLike,
-        y_pred: ArrayLike,
-        *,
-        labels: ArrayLike = None,
-        pos_label: Any = 1,
-        average: str | None = "binary",
-        sample_weight: ArrayLike = None,
-        zero_division: str | float = "warn",
-    ) -> Derivation:
-        counting = Counting(y_true, y_pred, labels, pos_label, average, sample_weight)
-        return _scored(metric, ratio, counting, zero_division=zero_division)
-
-    score.__name__ = score.__qualname__ = metric
-    score.__doc__ = summary
-    return score
-
-
-precision_score = _scorer(
-    "precision_score", PRECISION_RATIO, "Of the rows predicted as a class, the share that belong to it."
-)
-recall_score = _scorer(
-    "recall_score", RECALL_RATIO, "Of the rows that belong to a class, the share that were found."
-)
-f1_score = _scorer("f1_score", F1_RATIO, "The harmonic mean of precision and recall.")
-jaccard_score = _scorer(
-    "jaccard_score",
-    _JACCARD_RATIO,
-    "The overlap of a class's true and predicted rows, divided by their union.",
-)
+def jaccard_score(
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    *,
+    labels: ArrayLike = None,
+    pos_label: Any = 1,
+    average: str | None = "binary",
+    sample_weight: ArrayLike = None,
+    zero_division: str | float = "warn",
+) -> Derivation:
+    """."""
+    counting = Counting(y_true, y_pred, labels, pos_label, average, sample_weight)
+    tp, fp, fn = counting.scored.counts
+    on_zero = read_zero_division(zero_division, allow_nan=False)
+    jaccard = Divide(tp, tp + fp + fn, on_zero=on_zero).named(JACCARD)
+    return average_ratio("jaccard_score", jaccard, counting, zero_division)
 
 
 def fbeta_score(
@@ -114,8 +107,12 @@ def fbeta_score(
     zero_division: str | float = "warn",
 ) -> Derivation:
     """An F-score in which a miss costs `beta` squared times as much as a false alarm."""
-    ratio, counting = beta_ratio(beta), Counting(y_true, y_pred, labels, pos_label, average, sample_weight)
-    return _scored("fbeta_score", ratio, counting, zero_division=zero_division, beta=beta)
+    value = _read_beta(beta)
+    counting = Counting(y_true, y_pred, labels, pos_label, average, sample_weight)
+    score = f_beta(counting.scored, value, read_zero_division(zero_division, True))
+    return average_ratio(
+        "fbeta_score", score, counting, zero_division, notices=_beta_notices(value), beta=beta
+    )
 
 
 def precision_recall_fscore_support(
@@ -130,13 +127,19 @@ def precision_recall_fscore_support(
     zero_division: str | float = "warn",
 ) -> Derivation:
     """Precision, recall and an F-score from one set of counts; unless they are averaged, support too."""
-    f_ratio = beta_ratio(beta)
-    ratios = PRECISION_RATIO, RECALL_RATIO, F1_RATIO if beta == 1 else f_ratio
+    value = _read_beta(beta)
     counting = Counting(y_true, y_pred, labels, pos_label, average, sample_weight)
-    found, scores, steps = averaged(ratios, counting, zero_division)
+    on_zero = read_zero_division(zero_division, True)
+    precision, recall, f = precision_recall_f1(counting.scored, on_zero)
+    if beta != 1:
+        f = f_beta(counting.scored, value, on_zero)
+    found = Ratios(
+        [precision, recall, f], counting.scored, counting.weights, zero_division, _beta_notices(value)
+    )
+    scores = found.averaged(average)
 
     def explain() -> Iterator[Step]:
-        yield from steps()
+        yield from averaging_steps(counting, found, scores)
         if average is None:
             yield Step("outcomes.support", Lines(found.support))
 
@@ -148,3 +151,44 @@ def precision_recall_fscore_support(
     else:
         result = Bundle(scores, lambda *values: (*[np.asarray(value).item() for value in values], None))
     return Derivation("precision_recall_fscore_support", result, counting.data.rows, explain, basis=found)
+
+
+def precision_recall_f1(outcomes: Outcomes, on_zero: float) -> tuple[Divide, Divide, Divide]:
+    """Precision, recall and F1 of one set of counts, for a working that shows them together."""
+    tp, fp, fn = outcomes.counts
+    return (
+        Divide(tp, tp + fp, on_zero).named(PRECISION),
+        Divide(tp, tp + fn, on_zero).named(RECALL),
+        Divide(2 * tp, 2 * tp + fp + fn, on_zero).named(F1),
+    )
+
+
+def f_beta(outcomes: Outcomes, beta: float, on_zero: float) -> Divide:
+    """The F-beta score of one set of counts. Its limit for a huge beta is recall."""
+    tp, fp, fn = outcomes.counts
+    if beta > LARGEST_BETA:
+        return Divide(tp, tp + fn, on_zero).named(F_BETA)
+    squared = square(Constant(beta).named(BETA))
+    return Divide((1 + squared) * tp, (1 + squared) * tp + squared * fn + fp, on_zero).named(F_BETA)
+
+
+def _read_beta(given: object) -> float:
+    return read_number(given, "beta", lambda beta: beta >= 0, usual=1)
+
+
+def _beta_notices(beta: float) -> list[Notice]:
+    return [Notice("infinite_beta")] if beta > LARGEST_BETA else []
+
+
+def _harmonic_mean_steps(found: Ratios) -> Iterator[Step]:
+    """F1 again as 2PR / (P + R), for the classes where that does not run into 0/0."""
+    outcomes = found.outcomes
+    if outcomes.axis is not None and outcomes.axis.kind == "row":
+        return
+    precision, recall, _ = map(outcomes.subscripted, precision_recall_f1(outcomes, on_zero=0))
+    has_hits = (outcomes.tp.values() > 0) & (precision.values() > 0) & (recall.values() > 0)
+    if has_hits.any():
+        f1 = outcomes.subscripted(Divide(2 * precision * recall, precision + recall, on_zero=0).named(F1))
+        lines = [Lines(quantity, only=has_hits) for quantity in (precision, recall, f1)]
+        rest = [] if has_hits.all() else [Phrase("outcomes.harmonic.rest")]
+        yield Step("outcomes.harmonic", *lines, *rest)

@@ -12,18 +12,16 @@ from metrics_core.derivation import Bundle, Derivation
 from metrics_core.engine import Axis, Cell, Data, Divide, Quantity, Sum, Symbol
 from metrics_core.inputs.arrays import ArrayLike, as_table
 from metrics_core.inputs.errors import InputError, shown
-from metrics_core.inputs.options import require_count, require_flag
+from metrics_core.inputs.options import read_zero_division, require_count, require_flag
 from metrics_core.inputs.weights import are_whole, as_counts
 from metrics_core.locales import Code, Label
 from metrics_core.metrics.labels.accuracy import ACCURACY
 from metrics_core.metrics.labels.averaging import Counting, Ratios
 from metrics_core.metrics.labels.outcomes import Outcomes, counting_step, per_row
-from metrics_core.metrics.labels.ratios import F1_RATIO, PRECISION_RATIO, RECALL_RATIO
+from metrics_core.metrics.labels.ratios import F1, precision_recall_f1
 from metrics_core.render.steps import Column, Lines, Notice, Step, Table, ToPlaces
 
 TOTAL_SUPPORT = Symbol("total_support", "n", suffix="total")
-_RATIOS = PRECISION_RATIO, RECALL_RATIO, F1_RATIO
-_RATIOS_BY_TOTALS = *_RATIOS[:2], replace(F1_RATIO, parts=lambda tp, fp, fn: (2 * tp, (tp + fn) + (tp + fp)))
 _HEADINGS = ("precision", "recall", "f1-score", "support")
 _MOST_DIGITS = 30
 
@@ -36,6 +34,16 @@ class _Summary:
     scores: Sequence[Quantity]
 
 
+def _ratios(
+    outcomes: Outcomes, weights: Quantity | None, zero_division: str | float, is_as_printed: bool = False
+) -> Ratios:
+    on_zero = read_zero_division(zero_division, True)
+    precision, recall, f1 = precision_recall_f1(outcomes, on_zero)
+    if is_as_printed:
+        f1 = Divide(2 * outcomes.tp, recall.bottom + precision.bottom, on_zero).named(F1)
+    return Ratios([precision, recall, f1], outcomes, weights, zero_division)
+
+
 class _Report:
     """The ratios of each class, and the lines under them.
 
@@ -44,14 +52,13 @@ class _Report:
 
     def __init__(self, counting: Counting, zero_division: str | float, is_as_printed: bool = False) -> None:
         counted = _counts_by_subtraction(counting) if is_as_printed else counting.outcomes
-        ratios = _RATIOS_BY_TOTALS if is_as_printed else _RATIOS
         data, weights, classes = counting.data, counting.weights, counted.tp.axes[0]
-        by_class = self.by_class = Ratios(ratios, counted, weights, zero_division)
+        by_class = self.by_class = _ratios(counted, weights, zero_division, is_as_printed)
         self.total = Sum(by_class.support, classes).named(TOTAL_SUPPORT)
         self.pooled = self.by_row = None
         hits: Quantity = Sum(counted.tp, classes)
         if data.is_multilabel or not set(counting.wanted or counting.seen) >= set(counting.seen):
-            self.pooled = Ratios(_RATIOS, counted.pooled(), weights, zero_division)
+            self.pooled = _ratios(counted.pooled(), weights, zero_division)
             overall = _Summary("micro avg", self.pooled.each)
         else:
             accuracy = Divide(hits, self.total, on_zero=by_class.on_zero).named(ACCURACY)
@@ -72,7 +79,7 @@ class _Report:
                 tp, fp, fn = in_row.counts
                 hits = weights * tp
                 in_row = Outcomes(data.rows, hits, weights * (tp + fp) - hits, weights * (tp + fn) - hits)
-            self.by_row = Ratios(ratios, in_row, weights, zero_division)
+            self.by_row = _ratios(in_row, weights, zero_division, is_as_printed)
             self.summaries.append(_Summary("samples avg", self.by_row.averaged("samples")))
         self.columns = [*by_class.each, by_class.support]
         self.scores = [*by_class.each, *[score for summary in self.summaries for score in summary.scores]]

@@ -19,6 +19,7 @@ from metrics_core.engine import (
     Where,
     ln,
     mean,
+    total,
     unequal,
 )
 from metrics_core.inputs.arrays import ArrayLike
@@ -32,7 +33,7 @@ from metrics_core.metrics.baselines import BASELINE, against_baseline, unless_on
 from metrics_core.metrics.probabilities.columns import columns_step
 from metrics_core.metrics.probabilities.logits import Probabilities
 from metrics_core.metrics.probabilities.shares import class_shares
-from metrics_core.metrics.row_means import mean_or_total, row_mean_step
+from metrics_core.metrics.row_means import row_mean_step
 from metrics_core.render.steps import (
     Across,
     Column,
@@ -52,8 +53,11 @@ LOSS = Symbol("loss", "ℓ", tone="error")
 LOG_LOSS = Symbol("log_loss", "LogLoss")
 
 
-class _RowLogLoss:
-    """The log loss of each row."""
+class _Forecasts:
+    """The inputs of log loss: `p` is the probability of each row's true class, and `epsilon` its floor.
+
+    If the truth is a table of 0 and 1, `p` is the whole table of probabilities.
+    """
 
     def __init__(
         self,
@@ -79,15 +83,8 @@ class _RowLogLoss:
             is_lone = data.is_one_column
             self.p = Where(true, q, self.probabilities.complement()) if is_lone else Pick(q, classes, true)
             self.p.named(OF_TRUTH)
-        negative_log = self.negative_log(self.p)
-        self.loss = (
-            negative_log if isinstance(true, Labels) else Sum(negative_log, classes, where=true)
-        ).named(LOSS)
 
-    def negative_log(self, probability: Quantity) -> Quantity:
-        return -ln(Clip(probability, self.epsilon, 1 - self.epsilon))
-
-    def steps(self) -> Iterator[Step]:
+    def steps(self, loss: Quantity) -> Iterator[Step]:
         data, p, epsilon = self.data, self.p, self.epsilon
         yield from self.probabilities.steps()
         yield columns_step(data)
@@ -102,7 +99,7 @@ class _RowLogLoss:
         clipped += notice_where("clipped_high", too_high, eps=bound)
         yield Step(
             "scores.surprise",
-            Lines(self.loss),
+            Lines(loss),
             *clipped,
             *([] if clipped else [Phrase("scores.surprise.unclipped", eps=bound)]),
             *([] if isinstance(self.eps, str) else [Notice("eps_removed")]),
@@ -127,16 +124,18 @@ def log_loss(
     With `from_logits`, `y_proba` holds logits, which the softmax or the sigmoid turns into probabilities.
     """
     require_flag(normalize, "normalize")
-    row_losses = _RowLogLoss(y_true, y_proba, y_pred, labels, eps, pos_label, from_logits)
-    rows = row_losses.data.rows
-    weights = read_weights(sample_weight, rows, divides=normalize)
-    score = mean_or_total(row_losses.loss, rows, weights, normalize).named(LOG_LOSS)
+    forecasts = _Forecasts(y_true, y_proba, y_pred, labels, eps, pos_label, from_logits)
+    data, p, epsilon = forecasts.data, forecasts.p, forecasts.epsilon
+    weights = read_weights(sample_weight, data.rows, divides=normalize)
+
+    loss = _per_row(-ln(Clip(p, epsilon, 1 - epsilon)), data).named(LOSS)
+    score = (mean if normalize else total)(loss, data.rows, weights).named(LOG_LOSS)
 
     def explain() -> Iterator[Step]:
-        yield from row_losses.steps()
+        yield from forecasts.steps(loss)
         yield row_mean_step("scores.mean_loss" if normalize else "scores.total_loss", score, weights)
 
-    return Derivation("log_loss", score, rows, explain)
+    return Derivation("log_loss", score, data.rows, explain)
 
 
 def d2_log_loss_score(
@@ -154,25 +153,31 @@ def d2_log_loss_score(
     `pos_label` and `from_logits` are as in `log_loss`.
     """
     try:
-        row_losses = _RowLogLoss(y_true, y_proba, y_pred, labels, "auto", pos_label, from_logits)
+        forecasts = _Forecasts(y_true, y_proba, y_pred, labels, "auto", pos_label, from_logits)
     except InputError as error:
         return unless_one_row("d2_log_loss_score", error, y_true)
-    data = row_losses.data
+    data, p, epsilon = forecasts.data, forecasts.p, forecasts.epsilon
     weights = read_weights(sample_weight, data.rows)
-    loss = mean(row_losses.loss, data.rows, weights).named(LOG_LOSS)
+
     shares = class_shares(data, weights)
-    baseline = Sum(shares * row_losses.negative_log(shares), data.classes, where=unequal(shares, 0)).named(
-        BASELINE
-    )
+    model_term, baseline_term = [-ln(Clip(q, epsilon, 1 - epsilon)) for q in (p, shares)]
+    row_loss = _per_row(model_term, data).named(LOSS)
+    loss = mean(row_loss, data.rows, weights).named(LOG_LOSS)
+    baseline = Sum(shares * baseline_term, data.classes, where=unequal(shares, 0)).named(BASELINE)
 
     def explain() -> Iterator[Step]:
-        yield from row_losses.steps()
+        yield from forecasts.steps(row_loss)
         yield row_mean_step("scores.mean_loss", loss, weights)
         lone = [Notice("baseline_clipped")] if (shares.values() == 1).any() else []
         yield Step("scores.shares", Lines(shares))
         yield Step("scores.baseline_surprise", Lines(baseline), *lone)
 
     return against_baseline("d2_log_loss_score", data.rows, loss, baseline, explain)
+
+
+def _per_row(term: Quantity, data: Scored) -> Quantity:
+    """Each row's term. If the truth is a table of 0 and 1, the sum of the terms that it marks."""
+    return term if isinstance(data.true, Labels) else Sum(term, data.classes, where=data.true)
 
 
 def _probability_step(data: Scored, p: Quantity, probabilities: Probabilities) -> Step:

@@ -30,7 +30,7 @@ def _alpha(given: object) -> Constant:
 
 
 def pinball(true: Quantity, guess: Quantity, alpha: Quantity) -> Quantity:
-    """Whichever of the two is not negative."""
+    """The pinball loss of each row: the larger of α(y − guess) and (1 − α)(guess − y)."""
     return Clip(alpha * (true - guess), (1 - alpha) * (guess - true))
 
 
@@ -65,8 +65,9 @@ def _against_quantile(
     loss: Quantity,
     term: Callable[[Quantity], Quantity],
     steps: Callable[[], Iterator[Step]],
+    baseline_step: str = "baselines.quantile",
 ) -> Derivation:
-    """`term` gives the rows' losses for any one prediction."""
+    """The D² score against a constant quantile. `term` gives the rows' losses for any one prediction."""
     if data.rows.size < 2:
         data.require_finite()
         return too_few_rows(metric, D2, data.rows, loss)
@@ -78,8 +79,7 @@ def _against_quantile(
     def explain() -> Iterator[Step]:
         yield from steps()
         weights = "" if data.weights is None else Phrase("words.weighted_total")
-        id = "baselines.median" if metric == "d2_absolute_error_score" else "baselines.quantile"
-        yield Step(id, Lines(level), weights=weights, outputs=each_output(data))
+        yield Step(baseline_step, Lines(level), weights=weights, outputs=each_output(data))
         yield Step("baselines.its_loss", Lines(each), Lines(baseline))
         yield saved_step("baselines.saved", data, score)
 
@@ -121,4 +121,6 @@ def d2_absolute_error_score(
         yield error_step("absolute_error", data, error)
         yield row_mean_step("regression.mae", mae, data.weights, outputs=each_output(data))
 
-    return _against_quantile("d2_absolute_error_score", data, 0.5, mae, lambda q: abs(data.true - q), steps)
+    return _against_quantile(
+        "d2_absolute_error_score", data, 0.5, mae, lambda q: abs(data.true - q), steps, "baselines.median"
+    )

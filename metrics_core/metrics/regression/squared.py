@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from metrics_core.derivation import Derivation
-from metrics_core.engine import Symbol, log_gap, mean, sqrt, square
+from metrics_core.engine import Quantity, Symbol, log_gap, mean, sqrt, square
 from metrics_core.inputs.arrays import ArrayLike
 from metrics_core.inputs.options import require_flag
 from metrics_core.inputs.regression import RegressionInputs, read_regression_inputs
@@ -21,32 +21,6 @@ MSE, RMSE = Symbol("mse", "MSE"), Symbol("rmse", "RMSE")
 MSLE, RMSLE = Symbol("msle", "MSLE"), Symbol("rmsle", "RMSLE")
 
 
-def _mean_square(metric: str, data: RegressionInputs, in_logs: bool, takes_root: bool) -> Derivation:
-    error = log_gap(data.true, data.predicted).named(LOG_ERROR) if in_logs else data.true - data.predicted
-    squared = square(error).named(SQUARED_ERROR)
-    average = mean(squared, data.rows, data.weights).named(MSLE if in_logs else MSE)
-    per_output = sqrt(average).named(RMSLE if in_logs else RMSE) if takes_root else average
-
-    def explain() -> Iterator[Step]:
-        if in_logs:
-            yield error_step("log_error", data, error)
-            yield Step("regression.squared_log_error", Lines(squared))
-        else:
-            yield error_step("squared_error", data, squared)
-        id = "regression.msle" if in_logs else "regression.mse"
-        yield row_mean_step(id, average, data.weights, outputs=each_output(data))
-        if takes_root:
-            today = (
-                []
-                if metric.startswith("root_")
-                else [Notice("squared_removed", {"call": Code(f"root_{metric}")})]
-            )
-            id = "regression.rmsle" if in_logs else "regression.rmse"
-            yield Step(id, Lines(per_output), *today, outputs=each_output(data))
-
-    return combine_outputs(metric, data, per_output, explain, in_logs)
-
-
 def mean_squared_error(
     y_true: ArrayLike,
     y_pred: ArrayLike,
@@ -58,7 +32,18 @@ def mean_squared_error(
     """The mean of the squared errors; with `squared=False`, its root."""
     require_flag(squared, "squared")
     data = read_regression_inputs(y_true, y_pred, sample_weight, multioutput)
-    return _mean_square("mean_squared_error", data, in_logs=False, takes_root=not squared)
+
+    error = square(data.true - data.predicted).named(SQUARED_ERROR)
+    mse = mean(error, data.rows, data.weights).named(MSE)
+    score = mse if squared else sqrt(mse).named(RMSE)
+
+    def explain() -> Iterator[Step]:
+        yield from _mse_steps(data, error, mse)
+        if not squared:
+            today = Notice("squared_removed", {"call": Code("root_mean_squared_error")})
+            yield Step("regression.rmse", Lines(score), today, outputs=each_output(data))
+
+    return combine_outputs("mean_squared_error", data, score, explain)
 
 
 def root_mean_squared_error(
@@ -70,7 +55,16 @@ def root_mean_squared_error(
 ) -> Derivation:
     """The root of the mean of the squared errors, taken for each output."""
     data = read_regression_inputs(y_true, y_pred, sample_weight, multioutput)
-    return _mean_square("root_mean_squared_error", data, in_logs=False, takes_root=True)
+
+    error = square(data.true - data.predicted).named(SQUARED_ERROR)
+    mse = mean(error, data.rows, data.weights).named(MSE)
+    rmse = sqrt(mse).named(RMSE)
+
+    def explain() -> Iterator[Step]:
+        yield from _mse_steps(data, error, mse)
+        yield Step("regression.rmse", Lines(rmse), outputs=each_output(data))
+
+    return combine_outputs("root_mean_squared_error", data, rmse, explain)
 
 
 def mean_squared_log_error(
@@ -84,7 +78,19 @@ def mean_squared_log_error(
     """The mean squared error of ln(1 + value); with `squared=False`, its root."""
     require_flag(squared, "squared")
     data = read_regression_inputs(y_true, y_pred, sample_weight, multioutput)
-    return _mean_square("mean_squared_log_error", data, in_logs=True, takes_root=not squared)
+
+    gap = log_gap(data.true, data.predicted).named(LOG_ERROR)
+    error = square(gap).named(SQUARED_ERROR)
+    msle = mean(error, data.rows, data.weights).named(MSLE)
+    score = msle if squared else sqrt(msle).named(RMSLE)
+
+    def explain() -> Iterator[Step]:
+        yield from _msle_steps(data, gap, error, msle)
+        if not squared:
+            today = Notice("squared_removed", {"call": Code("root_mean_squared_log_error")})
+            yield Step("regression.rmsle", Lines(score), today, outputs=each_output(data))
+
+    return combine_outputs("mean_squared_log_error", data, score, explain, in_logs=True)
 
 
 def root_mean_squared_log_error(
@@ -96,4 +102,25 @@ def root_mean_squared_log_error(
 ) -> Derivation:
     """The root of the mean squared error of ln(1 + value), taken for each output."""
     data = read_regression_inputs(y_true, y_pred, sample_weight, multioutput)
-    return _mean_square("root_mean_squared_log_error", data, in_logs=True, takes_root=True)
+
+    gap = log_gap(data.true, data.predicted).named(LOG_ERROR)
+    error = square(gap).named(SQUARED_ERROR)
+    msle = mean(error, data.rows, data.weights).named(MSLE)
+    rmsle = sqrt(msle).named(RMSLE)
+
+    def explain() -> Iterator[Step]:
+        yield from _msle_steps(data, gap, error, msle)
+        yield Step("regression.rmsle", Lines(rmsle), outputs=each_output(data))
+
+    return combine_outputs("root_mean_squared_log_error", data, rmsle, explain, in_logs=True)
+
+
+def _mse_steps(data: RegressionInputs, error: Quantity, mse: Quantity) -> Iterator[Step]:
+    yield error_step("squared_error", data, error)
+    yield row_mean_step("regression.mse", mse, data.weights, outputs=each_output(data))
+
+
+def _msle_steps(data: RegressionInputs, gap: Quantity, error: Quantity, msle: Quantity) -> Iterator[Step]:
+    yield error_step("log_error", data, gap)
+    yield Step("regression.squared_log_error", Lines(error))
+    yield row_mean_step("regression.msle", msle, data.weights, outputs=each_output(data))

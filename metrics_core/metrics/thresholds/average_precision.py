@@ -24,7 +24,7 @@ from metrics_core.locales import Phrase
 from metrics_core.locales import labels as listed
 from metrics_core.metrics.probabilities.columns import positive_step
 from metrics_core.metrics.row_means import weight_notices
-from metrics_core.metrics.thresholds.binary_problem import BinaryProblem, keep, single_binary_problem
+from metrics_core.metrics.thresholds.binary_problem import BinaryProblem, own_inputs, single_binary_problem
 from metrics_core.metrics.thresholds.multiclass import OneVsRest, opening_steps, pooled
 from metrics_core.metrics.thresholds.roc_auc import AVERAGES
 from metrics_core.render.steps import Lines, Notice, Step, Table, column, count_column, heading
@@ -40,7 +40,7 @@ class Precisions:
 
     def __init__(self, binary_problem: BinaryProblem) -> None:
         self.binary_problem, owner, positives = binary_problem, binary_problem.owner, binary_problem.positives
-        self.axis = positives.scores.axes[0]
+        self.axis = positives.axis
         self.hits = positives.reaching(positives.scores).named(HITS.of(*owner))
         self.alarms = binary_problem.negatives.reaching(positives.scores).named(ALARMS.of(*owner))
         self.precision = Divide(self.hits, self.hits + self.alarms, on_zero=0).named(PRECISION.of(*owner))
@@ -102,7 +102,7 @@ def average_precision_score(
         if isinstance(pos_label, str) or pos_label != 1:
             raise InputError("pos_label_fixed", "pos_label", fixes=[{"pos_label": 1}])
     weights = read_weights(sample_weight, data.rows, divides=average == "samples")
-    keep(data, weights)
+    own_inputs(data, weights)
 
     whole: Precisions | OneVsRest
     if data.is_one_column or average == "micro":

@@ -37,12 +37,13 @@ class Side:
     def __init__(self, scores: Quantity, where: Quantity, weights: Quantity | None, symbol: Symbol) -> None:
         self._given = scores, where, weights
         self.scores = SortedScores(scores, where)
+        self.axis = self.scores.axes[0]
         self.weights = self.scores.weighed(weights)
         self.total = Whole(self.scores, self.weights).named(symbol)
 
     @property
     def counted(self) -> SortedScores:
-        """A row without weight sets no threshold."""
+        """The scores that set a threshold, which leaves out rows of zero weight."""
         if self.weights is None or self.weights.values().all():
             return self.scores
         scores, where, weights = self._given
@@ -88,15 +89,15 @@ class BinaryProblem:
         return [Notice(id) for id, side in sides if not side.total.values()]
 
 
-def keep(data: Scored, weights: Measurements | None) -> None:
-    """Sorted copies outlive the call, so the caller's arrays cannot be borrowed."""
+def own_inputs(data: Scored, weights: Measurements | None) -> None:
+    """Copy any borrowed scores and weights, since their sorted copies outlive the call."""
     data.scores.own()
     if weights is not None:
         weights.own()
 
 
 def single_binary_problem(data: Scored, weights: Measurements | None) -> BinaryProblem:
-    keep(data, weights)
+    own_inputs(data, weights)
     positive = one_class(data.classes, data.positive)
     return BinaryProblem(data.scores, equal(data.true, positive), unequal(data.true, positive), weights)
 

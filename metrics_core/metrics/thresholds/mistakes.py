@@ -28,7 +28,8 @@ from metrics_core.metrics.mistakes import (
 )
 from metrics_core.metrics.thresholds.areas import STRIP, trapezoid
 from metrics_core.metrics.thresholds.average_precision import Precisions
-from metrics_core.metrics.thresholds.roc_auc import Pairs
+from metrics_core.metrics.thresholds.roc_auc import binary_auc
+from metrics_core.metrics.thresholds.roc_working import PairCounts
 
 _MOST_PAIRS = 400
 _MOST_PAIRED_ROWS = 30_000_000
@@ -49,7 +50,7 @@ def _other_column(parts: Parts) -> Iterator[Change]:
 
 def _ties_as(parts: Parts, worth: int) -> Iterator[Change]:
     pairs = parts.derivation.basis
-    if isinstance(pairs, Pairs) and pairs.has_ties:
+    if isinstance(pairs, PairCounts) and pairs.has_ties:
         credit = pairs.ordered + pairs.tied if worth else pairs.ordered
         yield {parts.score: credit / operand(parts.score, 1)}
 
@@ -93,7 +94,7 @@ def _every_threshold(parts: Parts) -> Iterator[Change]:
 
 def _roc_given(parts: Parts) -> Iterator[Change]:
     if isinstance(found := parts.derivation.basis, Precisions):
-        yield {parts.score: unnamed(Pairs(found.binary_problem).score)}
+        yield {parts.score: unnamed(binary_auc(found.binary_problem).score)}
 
 
 def _strips_as(parts: Parts, kind: str) -> Iterator[Change]:

@@ -1,0 +1,162 @@
+"""The working of ROC AUC for one binary problem: its pairs, and the whole or partial area under its curve."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from metrics_core.engine import (
+    Axis,
+    Cell,
+    Constant,
+    Data,
+    Divide,
+    Pick,
+    Quantity,
+    Sum,
+    Symbol,
+    Where,
+    square,
+)
+from metrics_core.locales import Phrase
+from metrics_core.metrics.row_means import weight_column, weight_notices
+from metrics_core.metrics.thresholds.areas import AREA, STRIP, trapezoid
+from metrics_core.metrics.thresholds.binary_problem import BinaryProblem
+from metrics_core.render.steps import Lines, Notice, Part, Step, Table, column, count_column, heading
+
+AUC = Symbol("auc", "AUC", is_ratio=True)
+BEATEN = Symbol("beaten", "b")
+LEVEL = Symbol("level", "e")
+ORDERED = Symbol("ordered_pairs", "C", tone="tp")
+TIED = Symbol("tied_pairs", "T")
+EDGE = Symbol("edge_height", "h", is_ratio=True)
+
+
+class Area:
+    """The area under a binary problem's ROC curve, up to a false positive rate of `limit` if given."""
+
+    def __init__(self, binary_problem: BinaryProblem, limit: Quantity | None = None) -> None:
+        sweep, owner = binary_problem.sweep, binary_problem.owner
+        rates = sweep.fpr.values()
+        is_wide = rates[1:] != rates[:-1]
+        ends = np.flatnonzero(is_wide if limit is None else is_wide & (rates[:-1] < limit.values())) + 1
+        strips = Axis("strip", "j", len(ends))
+        before, after = Data(ends - 1, (strips,)), Data(ends, (strips,))
+        left, right, low, high = [
+            Pick(rate, sweep.axis, at) for rate in (sweep.fpr, sweep.tpr) for at in (before, after)
+        ]
+        self.edge: Lines | None = None
+        end: Quantity = right
+        height: Quantity = high
+        if limit is not None and right.values()[-1] > limit.values():
+            edge = (low + (high - low) * ((limit - left) / (right - left))).named(EDGE.of(*owner))
+            self.edge = Lines(edge, {strips: strips.size - 1})
+            end, height = Where(right <= limit, right, limit), Where(right <= limit, high, edge)
+        self.strips = trapezoid(end - left, low, height).named(replace(STRIP, is_ratio=True).of(*owner))
+        self.total = Sum(self.strips, strips).named(replace(AREA, is_ratio=True).of(*owner))
+
+
+class PairCounts:
+    """The (positive, negative) pairs of a binary problem, and its AUC, under their symbols.
+
+    For each positive, `beaten` counts the negatives below it and `level` those with the same score.
+    `ordered` and `tied` are their totals.
+    """
+
+    def __init__(
+        self,
+        binary_problem: BinaryProblem,
+        beaten: Quantity,
+        level: Quantity,
+        ordered: Quantity,
+        tied: Quantity,
+        auc: Divide,
+    ) -> None:
+        self.binary_problem, owner = binary_problem, binary_problem.owner
+        self.axis = binary_problem.positives.axis
+        self.beaten, self.level = beaten.named(BEATEN.of(*owner)), level.named(LEVEL.of(*owner))
+        self.ordered, self.tied = ordered.named(ORDERED.of(*owner)), tied.named(TIED.of(*owner))
+        self.score: Quantity = auc.named(AUC.of(*owner))
+        self.is_undefined = not auc.bottom.values()
+
+    @property
+    def has_ties(self) -> bool:
+        return bool(self.level.values().any())
+
+    def facts(self) -> dict[str, Quantity]:
+        return {
+            "positives": self.binary_problem.positives.total,
+            "negatives": self.binary_problem.negatives.total,
+            "ordered_pairs": self.ordered,
+            "tied_pairs": self.tied,
+        }
+
+    def steps(self) -> Iterator[Step]:
+        binary_problem, positives = self.binary_problem, self.binary_problem.positives
+        yield Step(
+            "roc.sides",
+            Lines(positives.total),
+            Lines(binary_problem.negatives.total),
+            weights=binary_problem.weighing,
+        )
+        columns = [column(heading("score"), positives.scores), count_column(heading("beaten"), self.beaten)]
+        ties = [Lines(self.tied)] if self.has_ties else []
+        if ties:
+            columns.append(count_column(heading("level"), self.level))
+        columns += weight_column(positives.weights)
+        yield Step(
+            "roc.pairs",
+            Table(self.axis, heading(f"positive_{self.axis.kind}"), columns),
+            Lines(self.ordered),
+            *ties,
+            *weight_notices(binary_problem.weights),
+            ties=Phrase("roc.pairs.ties") if ties else "",
+            weights="" if binary_problem.weights is None else Phrase("roc.pairs.weights"),
+        )
+        undefined = [Notice("auc_undefined")] if self.is_undefined else []
+        yield Step("roc.share", Lines(self.score), *undefined, ties=Phrase("roc.share.ties") if ties else "")
+        if not self.is_undefined:
+            yield from _curve_steps(binary_problem)
+            area = Area(binary_problem)
+            yield Step("roc.area", Lines(area.strips), Lines(area.total))
+
+
+def _curve_steps(binary_problem: BinaryProblem) -> Iterator[Step]:
+    sweep = binary_problem.sweep
+    yield sweep.counting_step("tp", "fp")
+    yield sweep.rates_step("roc_rates", sweep.tpr, sweep.fpr)
+
+
+class PartialAuc:
+    """The partial AUC up to a false positive rate, standardised so that guessing still scores a half."""
+
+    def __init__(self, binary_problem: BinaryProblem, limit: Quantity) -> None:
+        self.binary_problem, self.limit = binary_problem, limit
+        sides = binary_problem.positives.total, binary_problem.negatives.total
+        self.is_undefined = not all(side.values() for side in sides)
+        self.area = None if self.is_undefined else Area(binary_problem, limit)
+        if self.area is None:
+            self.total: Quantity = Constant(math.nan, sides).named(AREA.of(*binary_problem.owner))
+            self.score: Quantity = Constant(math.nan, sides)
+        else:
+            self.total, guessing = self.area.total, square(limit) / 2
+            self.score = (1 + (self.total - guessing) / (limit - guessing)) / 2
+        self.score.named(AUC.of(*binary_problem.owner))
+
+    def facts(self) -> dict[str, Quantity]:
+        return {
+            "positives": self.binary_problem.positives.total,
+            "negatives": self.binary_problem.negatives.total,
+            "area": self.total,
+        }
+
+    def steps(self) -> Iterator[Step]:
+        yield from _curve_steps(self.binary_problem)
+        if area := self.area:
+            edge: list[Part] = [Phrase("roc.part.edge"), area.edge] if area.edge else []
+            yield Step("roc.part", *edge, Lines(area.strips), Lines(area.total), limit=Cell(self.limit, {}))
+        undefined = [Notice("auc_undefined")] if self.is_undefined else []
+        yield Step("roc.rescale", Lines(self.score), *undefined)
