@@ -9,7 +9,7 @@ import numpy as np
 from metrics_core.engine import Array, Axis, Labels
 from metrics_core.engine.node import graph
 from metrics_core.metrics.labels.averaging import Ratios
-from metrics_core.metrics.labels.ratios import beta_ratio
+from metrics_core.metrics.labels.ratios import f_beta
 from metrics_ui.charts.marks import MOST_MARKS, Picture, Scene, aggregated, clipped, lying_bars, short
 
 _MOST_STACKS = 6
@@ -120,7 +120,8 @@ def beta_curve(scene: Scene) -> Picture:
     betas = np.unique([*np.linspace(0, 1, 9), *np.geomspace(1, max(4, 1.2 * beta), 14), beta])
 
     def score(beta: float) -> float:
-        again = Ratios([beta_ratio(beta)], found.outcomes, found.weights, found.zero_division)
+        ratio = f_beta(found.outcomes, beta, found.on_zero)
+        again = Ratios([ratio], found.outcomes, found.weights, found.zero_division)
         with np.errstate(all="ignore"):
             return float(np.ravel(again.averaged(scene.options.get("average"))[0].values())[0])
 
