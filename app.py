@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from metrics_core.catalog import METRICS
 from metrics_core.locales import lookup
+from metrics_core.registry import METRICS
 from metrics_ui.app import session
 from metrics_ui.app.urls import SECTIONS
 from metrics_ui.hosts.server.courier import announce

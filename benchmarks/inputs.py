@@ -10,7 +10,7 @@ import sklearn.metrics
 
 from benchmarks.scores import call_for, contestants
 from benchmarks.timing import race, row, table
-from metrics_core.catalog import METRICS
+from metrics_core.registry import METRICS
 
 ROWS = 100_000
 NAMES = np.array(["ant", "bee", "cat", "dog", "eel"])

@@ -6,9 +6,9 @@ import time
 import metrics_core as mc
 from benchmarks.scores import call_for
 from benchmarks.timing import duration, percentile, row, table
-from metrics_core.catalog import SCORES
 from metrics_core.practice.problems import LEVELS, make_problem
 from metrics_core.practice.worksheets import make_worksheet, worked_key
+from metrics_core.registry import SCORES
 from metrics_ui.pages.metric.attempt import Check
 from metrics_ui.pages.worksheets.state import FILES
 

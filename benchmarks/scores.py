@@ -9,7 +9,7 @@ import numpy as np
 import sklearn.metrics
 
 from benchmarks.timing import duration, race, row, table
-from metrics_core.catalog import METRICS
+from metrics_core.registry import METRICS
 from tests.cases import assert_same
 
 TARGET = 2

@@ -16,7 +16,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
-from metrics_core.catalog import METRICS
+from metrics_core.registry import METRICS
 from tests.browsing import Server
 
 PAGES = [

@@ -6,8 +6,8 @@ import scipy.special
 import sklearn.metrics
 
 from metrics_core import InputError
-from metrics_core.catalog import METRICS
 from metrics_core.inputs.typed import are_numbers, parse_number
+from metrics_core.registry import METRICS
 from metrics_core.tables.parsed import Counts
 from metrics_core.tables.reading import parse_file, parse_text
 

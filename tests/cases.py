@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from metrics_core.catalog import METRICS
+from metrics_core.registry import METRICS
 
 NAMES = np.array(["ant", "bee", "cat", "dog", "eel", "fox"])
 NUMBERS = {

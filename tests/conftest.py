@@ -1,6 +1,6 @@
 import pytest
 
-from metrics_core.catalog import METRICS, SCORES
+from metrics_core.registry import METRICS, SCORES
 
 pytest_plugins = ["browsing"]
 

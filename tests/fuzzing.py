@@ -13,8 +13,8 @@ from contextlib import suppress
 from editing import drawn, editor, option, pasted, resumed, saved_by, send, typed, upload, visited
 
 import metrics_core as mc
-from metrics_core.catalog import METRICS, SCORES
 from metrics_core.inputs.typed import TypingError, last_digit, parse_label, parse_number
+from metrics_core.registry import METRICS, SCORES
 from metrics_ui.app.urls import address_of
 from metrics_ui.pages.metric.check_html import learn_heading_html, problem_html, worksheets_html
 from metrics_ui.table.links import to_file

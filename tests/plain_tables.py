@@ -10,7 +10,7 @@ from itertools import product
 
 from sklearn import metrics
 
-from metrics_core.catalog import METRICS
+from metrics_core.registry import METRICS
 
 AVERAGED = ("precision_score", "recall_score", "f1_score")
 OF_LABELS = (*AVERAGED, "accuracy_score")

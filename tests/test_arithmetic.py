@@ -84,7 +84,7 @@ AWKWARD = {
 
 @pytest.mark.parametrize("name", AWKWARD)
 def test_awkward_numbers(name):
-    from metrics_core.catalog import FAMILIES
+    from metrics_core.registry import FAMILIES
 
     for metric in FAMILIES["regression"]:
         sides = np.abs(AWKWARD[name]) + (name == "halves") if "deviance" in metric.name else AWKWARD[name]

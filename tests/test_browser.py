@@ -7,7 +7,7 @@ import pytest
 from browsing import ROOT, Server, cell, go_to, paste, press, score
 from playwright.sync_api import expect
 
-from metrics_core.catalog import METRICS
+from metrics_core.registry import METRICS
 from metrics_core.render.numerals import score_text
 
 

@@ -7,7 +7,7 @@ from checker import check_text
 from test_oracle import run
 
 import metrics_core as mc
-from metrics_core.catalog import METRICS
+from metrics_core.registry import METRICS
 from metrics_core.snippet import sklearn_call
 from metrics_ui.charts import draw
 from metrics_ui.charts.marks import Scene

@@ -12,11 +12,11 @@ from wrong_comparisons import WRONG as WRONG_COMPARISONS
 from wrong_rankings import WRONG as WRONG_ORDERS
 
 import metrics_core as mc
-from metrics_core.catalog import METRICS, SCORES
 from metrics_core.locales import LANGUAGES
 from metrics_core.practice.diagnosis import variations
 from metrics_core.practice.generators import GENERATORS
 from metrics_core.practice.mistakes import MISTAKES
+from metrics_core.registry import METRICS, SCORES
 from metrics_core.render.equations import equation
 from metrics_core.render.text import equation_text
 from metrics_core.render.writer import RenderContext

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from editing import send, value, visited
 
-from metrics_core.catalog import METRICS
+from metrics_core.registry import METRICS
 from metrics_ui import cli
 
 ROOT = Path(__file__).parent.parent

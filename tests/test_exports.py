@@ -13,8 +13,8 @@ from markdown_it import MarkdownIt
 from test_oracle import run
 
 import metrics_core as mc
-from metrics_core.catalog import METRICS
 from metrics_core.locales import LANGUAGES
+from metrics_core.registry import METRICS
 from metrics_core.snippet import sklearn_call
 
 LABELS = [

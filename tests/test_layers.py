@@ -15,7 +15,6 @@ LAYERS = [
     "metrics_core.practice",
     "metrics_core.tables",
     "metrics_core.snippet",
-    "metrics_core.catalog",
     "metrics_core.registry",
     "metrics_core.metrics",
     "metrics_core.derivation",
@@ -86,7 +85,7 @@ def test_a_typed_or_pasted_table_needs_only_numpy():
 import sys
 blocked = "streamlit altair pandas pyarrow psutil jinja2 sklearn charset_normalizer python_calamine"
 sys.modules.update(dict.fromkeys(blocked.split()))
-from metrics_core.catalog import METRICS
+from metrics_core.registry import METRICS
 from metrics_ui.table import editor, importer, storage
 table = editor.TableEditor(METRICS["max_error"])
 importer.Importer(table.data, lambda size: None).take([importer.Source("", "y,pred\\n1.5,2\\n3,4")])
@@ -100,7 +99,7 @@ print(table.reading.derivation.value)
 
 def test_scoring_and_printing_need_only_numpy():
     program = (
-        "import sys, metrics_core as mc, metrics_core.catalog; mc.f1_score([0, 1], [1, 1]).to_html();"
+        "import sys, metrics_core as mc, metrics_core.registry; mc.f1_score([0, 1], [1, 1]).to_html();"
         "print(sorted({'streamlit', 'altair', 'pandas', 'sklearn', 'jinja2', 'pyarrow'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True).strip() == "[]"

@@ -9,7 +9,6 @@ import pytest
 from cases import solved_calls
 
 import metrics_core as mc
-from metrics_core.catalog import SCORES
 from metrics_core.engine import Data
 from metrics_core.engine.substitution import substituted
 from metrics_core.locales import LANGUAGES, Phrase, plain
@@ -19,6 +18,7 @@ from metrics_core.practice.exercise import ACCEPTED, Exercise
 from metrics_core.practice.problems import LEVELS, make_problem, problem_named
 from metrics_core.practice.questions import questions
 from metrics_core.practice.walkthroughs import challenges
+from metrics_core.registry import SCORES
 from metrics_ui.pages.metric.attempt import Attempt, Check
 from metrics_ui.pages.metric.check_html import problem_html
 from metrics_ui.pages.practice.state import PracticeState

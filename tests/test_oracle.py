@@ -12,7 +12,7 @@ import sklearn.metrics
 from cases import EXAMPLE_IDS, EXAMPLES, assert_same, random_call, solved_calls
 
 import metrics_core as mc
-from metrics_core.catalog import METRICS
+from metrics_core.registry import METRICS
 from metrics_core.snippet import sklearn_call
 
 pytestmark = pytest.mark.filterwarnings("ignore:::sklearn", "ignore::UserWarning")

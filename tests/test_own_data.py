@@ -23,8 +23,8 @@ from editing import (
     visited,
 )
 
-from metrics_core.catalog import METRICS
 from metrics_core.locales import LANGUAGES, plain
+from metrics_core.registry import METRICS
 from metrics_ui.app.urls import address_of
 
 MODELS = """,id,y_true,lr_pred,lr_proba,knn_pred,fold

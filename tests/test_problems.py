@@ -8,11 +8,11 @@ from editing import pasted, send, visited
 from test_oracle import oracle
 
 import metrics_core as mc
-from metrics_core.catalog import METRICS
 from metrics_core.locales import LANGUAGES, lookup
 from metrics_core.practice.exercise import Exercise
 from metrics_core.practice.problems import LEVELS, make_problem
 from metrics_core.practice.walkthroughs import challenges, guide, walkthroughs
+from metrics_core.registry import METRICS
 from metrics_core.render.numerals import score_text
 from metrics_ui.pages.metric.check_html import (
     challenge_html,

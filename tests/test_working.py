@@ -11,7 +11,7 @@ import pytest
 from cases import EXAMPLE_IDS, EXAMPLES
 
 import metrics_core as mc
-from metrics_core.catalog import METRICS
+from metrics_core.registry import METRICS
 
 NAN = math.nan
 

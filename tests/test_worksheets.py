@@ -6,11 +6,11 @@ from xml.etree import ElementTree
 
 import pytest
 
-from metrics_core.catalog import SCORES
 from metrics_core.locales import LANGUAGES
 from metrics_core.practice.moodle import moodle_xml
 from metrics_core.practice.problems import LEVELS
 from metrics_core.practice.worksheets import make_worksheet, student_sheets, worked_key
+from metrics_core.registry import SCORES
 from metrics_ui import cli
 from metrics_ui.pages.metric.check_html import (
     worksheets_html,

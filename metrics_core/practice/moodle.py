@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from metrics_core.locales import Phrase, plain
 from metrics_core.practice.answers import finest_unit
-from metrics_core.practice.problems import Problem
+from metrics_core.practice.problems import PracticeProblem
 from metrics_core.practice.worksheets import Worksheet, distinct_mistakes
 from metrics_core.render.document import Composer, Grid
 from metrics_core.render.text import block_lines, entry_text, prose_text
@@ -24,7 +24,7 @@ def _paragraph(key: str, lang: str) -> str:
     return f"<p>{escape(plain(Phrase(key), lang))}</p>"
 
 
-def _question_html(problem: Problem, lang: str) -> str:
+def _question_html(problem: PracticeProblem, lang: str) -> str:
     """Plain paragraphs and a table, since Moodle may strip styles and MathML."""
     parts = []
     for block in Composer(lang, RenderContext()).blocks(problem.statement()):
@@ -50,7 +50,7 @@ def _answer(question: Element, value: str, fraction: int, feedback: str) -> None
     SubElement(answer, "tolerance").text = "0" if value == "*" else f"{0.501 * finest_unit(float(value)):g}"
 
 
-def _question(quiz: Element, problem: Problem, name: str, lang: str) -> None:
+def _question(quiz: Element, problem: PracticeProblem, name: str, lang: str) -> None:
     question = SubElement(quiz, "question", type="numerical")
     _text(question, "name", name)
     _text(question, "questiontext", _question_html(problem, lang), format="html")

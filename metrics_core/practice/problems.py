@@ -24,7 +24,7 @@ LARGEST_SEED = 999_999_999
 
 
 @dataclass(frozen=True)
-class Problem:
+class PracticeProblem:
     """`findings` holds what each known mistake would give."""
 
     metric: Metric
@@ -74,17 +74,17 @@ def _telling_findings(derivation: Derivation) -> list[Finding]:
     return findings
 
 
-def make_problem(metric: str, level: int, seed: int) -> Problem:
+def make_problem(metric: str, level: int, seed: int) -> PracticeProblem:
     record, rng = SCORES[metric], SeededRandom("problem-1", metric, level, seed)
     while True:
         data = GENERATORS[metric](rng, level)
         derivation = record.solve(data)
         if findings := _telling_findings(derivation):
-            return Problem(record, level, seed, data, derivation, findings)
+            return PracticeProblem(record, level, seed, data, derivation, findings)
 
 
-def problem_named(id: str) -> Problem | None:
-    """The problem with this `Problem.id`, if there is one."""
+def problem_named(id: str) -> PracticeProblem | None:
+    """The problem with this `PracticeProblem.id`, if there is one."""
     metric, level, seed = [*id.split(".", 2), "", ""][:3]
     is_known = (
         metric in SCORES

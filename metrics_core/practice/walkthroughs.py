@@ -39,12 +39,12 @@ def _gauge(spec: Mapping[str, Any]) -> Gauge:
 
 
 @dataclass(frozen=True)
-class Stop:
+class WalkthroughStep:
     """`key` is where its prose is. The first of `gauges` is the one whose working is shown."""
 
     key: str
     spec: Mapping[str, Any]
-    earlier: Stop | None
+    earlier: WalkthroughStep | None
 
     @cached_property
     def gauges(self) -> list[Gauge]:
@@ -119,12 +119,12 @@ def _lessons() -> dict[str, Any]:
 
 
 @cache
-def walkthroughs() -> dict[str, list[Stop]]:
-    found: dict[str, list[Stop]] = {}
+def walkthroughs() -> dict[str, list[WalkthroughStep]]:
+    found: dict[str, list[WalkthroughStep]] = {}
     for id, specs in _lessons()["walkthrough"].items():
         stops = found[id] = []
         for name, spec in specs.items():
-            stops.append(Stop(f"walk_{id}.{name}", spec, stops[-1] if stops else None))
+            stops.append(WalkthroughStep(f"walk_{id}.{name}", spec, stops[-1] if stops else None))
     return found
 
 

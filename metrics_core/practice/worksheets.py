@@ -14,7 +14,7 @@ from metrics_core.inputs.errors import InputError, shown
 from metrics_core.inputs.typed import TypingError, parse_label
 from metrics_core.locales import Code, Phrase, labels, plain
 from metrics_core.practice.answers import PLACES_ASKED
-from metrics_core.practice.problems import LARGEST_SEED, LEVELS, Problem, make_problem
+from metrics_core.practice.problems import LARGEST_SEED, LEVELS, PracticeProblem, make_problem
 from metrics_core.practice.questions import questions
 from metrics_core.practice.rounding import half_up
 from metrics_core.registry import METRICS, SCORES
@@ -54,7 +54,7 @@ class Worksheet:
     count: int
     seed: int
 
-    def problems(self, place: int) -> Iterator[Problem]:
+    def problems(self, place: int) -> Iterator[PracticeProblem]:
         """Each variant's problem at one place. Other metrics and more variants leave them as they were."""
         metric = self.metrics[place]
         rng = SeededRandom("worksheet-1", metric, self.metrics[:place].count(metric), self.level, self.seed)
@@ -67,12 +67,12 @@ class Worksheet:
             seen.add(repr(problem.data))
             yield problem
 
-    def __iter__(self) -> Iterator[tuple[Problem, ...]]:
+    def __iter__(self) -> Iterator[tuple[PracticeProblem, ...]]:
         """One variant at a time. A thousand workings held at once make the collector stop every thread."""
         return zip(*map(self.problems, range(len(self.metrics))), strict=True)
 
     @property
-    def variants(self) -> list[tuple[Problem, ...]]:
+    def variants(self) -> list[tuple[PracticeProblem, ...]]:
         return list(self)
 
     @property
@@ -124,11 +124,11 @@ def _html_of(parts: Sequence[Part], lang: str) -> str:
     return "".join(html.block_html(block, lang) for block in Composer(lang, RenderContext()).blocks(parts))
 
 
-def statement_html(problem: Problem, lang: str) -> str:
+def statement_html(problem: PracticeProblem, lang: str) -> str:
     return _html_of(problem.statement(), lang)
 
 
-def _blanks_html(problem: Problem, lang: str) -> str:
+def _blanks_html(problem: PracticeProblem, lang: str) -> str:
     writer, lines = Writer(RenderContext(), symbolic=True), []
     for group, question in zip(problem.exercise.groups, questions(problem.exercise), strict=True):
         names = [mathml(writer.operand(cell.quantity, cell.at), lang) for cell in group.cells]
@@ -138,7 +138,7 @@ def _blanks_html(problem: Problem, lang: str) -> str:
     return "".join(lines)
 
 
-def distinct_mistakes(problem: Problem) -> dict[str, list[str]]:
+def distinct_mistakes(problem: PracticeProblem) -> dict[str, list[str]]:
     """The ids of the known mistakes, under each wrong answer that they give to the places asked."""
     by_value: dict[str, list[str]] = {}
     right = _as_answer(float(problem.derivation))
@@ -154,7 +154,7 @@ def _as_answer(value: float) -> str:
     return f"{half_up(np.asarray(value), PLACES_ASKED).item():z.{PLACES_ASKED}f}"
 
 
-def _key_html(problem: Problem, lang: str) -> str:
+def _key_html(problem: PracticeProblem, lang: str) -> str:
     derivation = problem.derivation
     # The statement has the data already.
     document = derivation.composer(lang).document(derivation.metric, derivation.answer, derivation.steps)

@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from metrics_core import InputError
-from metrics_core.catalog import METRICS
 from metrics_core.locales import Phrase
+from metrics_core.registry import METRICS
 from metrics_core.tables.limits import LARGEST_FILE, refusal
 from metrics_ui.pages.compare.state import PAGE as COMPARE
 from metrics_ui.pages.compare.state import CompareState

@@ -12,8 +12,8 @@ import time
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
-from metrics_core.catalog import METRICS
 from metrics_core.locales import Phrase
+from metrics_core.registry import METRICS
 from metrics_core.render.html import LANGUAGE_TAGS
 from metrics_ui.app.session import Session
 from metrics_ui.app.urls import address_of

@@ -6,9 +6,9 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from metrics_core.catalog import METRICS
 from metrics_core.locales import Phrase
 from metrics_core.locales import labels as listed
+from metrics_core.registry import METRICS
 from metrics_ui.table.links import LONGEST_TOKEN, Unreadable, from_token
 from metrics_ui.table.problems import ProblemError
 from metrics_ui.table.storage import Packer, Writers, unpack

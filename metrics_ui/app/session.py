@@ -15,8 +15,8 @@ import streamlit as st
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from metrics_core.catalog import METRICS, SCORES
 from metrics_core.locales import LANGUAGES, Phrase
+from metrics_core.registry import METRICS, SCORES
 from metrics_ui.app.data_events import handle_data
 from metrics_ui.app.saved_state import SavedState
 from metrics_ui.app.urls import SECTIONS, arrive, language_of

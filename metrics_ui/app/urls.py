@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 from urllib.parse import parse_qs, urlencode, urlsplit
 
-from metrics_core.catalog import METRICS
 from metrics_core.locales import LANGUAGES
+from metrics_core.registry import METRICS
 from metrics_ui.hosts.server.lan_address import room_origin
 from metrics_ui.pages.metric.projector import Place
 from metrics_ui.table.links import from_token

@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 import numpy as np
 
 from metrics_core import Derivation
-from metrics_core.catalog import Metric
 from metrics_core.engine import Array, Axis, Node
 from metrics_core.locales import Phrase, plain
+from metrics_core.registry import Metric
 from metrics_ui.charts.cut import Cut
 
 # With more rows than this, a picture shows totals in place of a mark for each.

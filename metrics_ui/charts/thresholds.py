@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from metrics_core.engine import Array
-from metrics_core.metrics.thresholds.binary_problem import Side
+from metrics_core.metrics.thresholds.binary_problem import ClassScores
 from metrics_ui.charts.cut import Cut, cut_of
 from metrics_ui.charts.marks import MOST_MARKS, Picture, Scene, aggregated, short, thinned
 
@@ -25,7 +25,7 @@ def _cut(scene: Scene) -> Cut:
 def samples(scene: Scene) -> Picture:
     cut = _cut(scene)
     binary_problem, levels = cut.binary_problem, cut.sweep.thresholds.values()
-    sides: dict[str, Side] = {name: getattr(binary_problem, name) for name in _SIDES}
+    sides: dict[str, ClassScores] = {name: getattr(binary_problem, name) for name in _SIDES}
     ends = [
         float(end) for side in sides.values() for end in (*side.scores.rising[:1], *side.scores.rising[-1:])
     ]

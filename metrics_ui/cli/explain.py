@@ -10,9 +10,9 @@ from dataclasses import replace
 from typing import Any
 
 from metrics_core import InputError
-from metrics_core.catalog import METRICS, Metric
 from metrics_core.locales import Code, Label, Listing, Phrase, plain
 from metrics_core.locales import labels as listed
+from metrics_core.registry import METRICS, Metric
 from metrics_core.render.text import one_line
 from metrics_ui.cli.explain_input import CommandError, column_names, command_error, dataset_named, read_file
 from metrics_ui.formats import FORMATS

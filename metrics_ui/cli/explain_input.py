@@ -9,9 +9,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from metrics_core.catalog import Metric
 from metrics_core.locales import Label, Listing, Phrase
 from metrics_core.locales import labels as listed
+from metrics_core.registry import Metric
 from metrics_core.tables.arranging import arrange
 from metrics_core.tables.limits import LARGEST_FILE
 from metrics_core.tables.parsed import Counts, Parsed

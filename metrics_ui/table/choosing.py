@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from metrics_core.catalog import Metric
 from metrics_core.locales import Phrase
+from metrics_core.registry import Metric
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.kinds import view_of
 from metrics_ui.table.problems import Fix, OpenQuestion, Problem, ProblemError

@@ -8,8 +8,8 @@ from dataclasses import replace
 import numpy as np
 
 from metrics_core import Derivation, InputError
-from metrics_core.catalog import Example, Metric
 from metrics_core.inputs.typed import TypingError, parse_label
+from metrics_core.registry import Example, Metric
 from metrics_ui.table import cells, matrix
 from metrics_ui.table.cell_errors import unreadable_rows
 from metrics_ui.table.choosing import Shown, choose

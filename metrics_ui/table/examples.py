@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from metrics_core.catalog import Example, Metric
+from metrics_core.registry import Example, Metric
 from metrics_core.tables.cells.column import Column
 from metrics_core.tables.roles.role import Role
 from metrics_ui.table.classes import evident_positive

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from metrics_core import InputError
-from metrics_core.catalog import METRICS, Metric
 from metrics_core.locales import Label, Phrase
+from metrics_core.registry import METRICS, Metric
 from metrics_core.tables.parsed import Parsed
 from metrics_core.tables.reading import ENCODINGS, parse_file, parse_text
 from metrics_core.tables.roles.questions import role_question

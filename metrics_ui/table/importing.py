@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from metrics_core.catalog import METRICS
+from metrics_core.registry import METRICS
 from metrics_core.tables.arranging import arrange
 from metrics_core.tables.parsed import Counts, Parsed
 from metrics_core.tables.roles.names import words

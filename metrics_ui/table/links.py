@@ -9,8 +9,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from metrics_core.catalog import METRICS, Example, Metric
 from metrics_core.locales import Phrase
+from metrics_core.registry import METRICS, Example, Metric
 from metrics_core.tables.cells.column import Column
 from metrics_core.tables.limits import LARGEST_FILE
 from metrics_core.tables.limits import MOST_CLASSES as MOST_ORDERED

@@ -9,9 +9,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from metrics_core.catalog import Metric, Option
 from metrics_core.inputs.typed import TypingError, looks_numeric, parse_label, parse_number, tidy
 from metrics_core.locales import Code, Phrase
+from metrics_core.registry import Metric, Option
 from metrics_core.snippet import literal
 from metrics_ui.table.classes import with_positive
 from metrics_ui.table.dataset import Dataset

@@ -5,9 +5,9 @@ from __future__ import annotations
 import shlex
 from collections.abc import Sequence
 
-from metrics_core.catalog import Metric
 from metrics_core.locales import Label, Listing, Phrase
 from metrics_core.locales import labels as listed
+from metrics_core.registry import Metric
 from metrics_core.tables.reshaping.derived import is_reshaped
 from metrics_core.tables.roles.questions import role_question
 from metrics_core.tables.roles.samples import has_fractions, is_numeric

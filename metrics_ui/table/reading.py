@@ -13,12 +13,12 @@ from typing import Any
 import numpy as np
 
 from metrics_core import Derivation, InputError
-from metrics_core.catalog import Metric
 from metrics_core.engine import Array
 from metrics_core.engine.exact import Real
 from metrics_core.inputs.labels import Encoded
 from metrics_core.inputs.typed import TypingError, are_numbers, is_truth_value, looks_numeric, parse_label
 from metrics_core.locales import Code, Label, Phrase
+from metrics_core.registry import Metric
 from metrics_core.tables.cells.column import MOST_FAULTS
 from metrics_core.tables.limits import MOST_CLASSES
 from metrics_core.tables.parsed import Counts

@@ -8,7 +8,7 @@ from types import FunctionType, ModuleType
 
 import numpy as np
 
-from metrics_core.catalog import Metric
+from metrics_core.registry import Metric
 
 # Shared by every visitor, and leading to most of the program.
 _SHARED = (type, ModuleType, Metric)

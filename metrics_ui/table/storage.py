@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from metrics_core.catalog import METRICS
 from metrics_core.engine import Array
 from metrics_core.locales import Code, Label, Listing, Phrase, plain
+from metrics_core.registry import METRICS
 from metrics_core.tables.cells.column import Column
 from metrics_core.tables.cells.packing import Unpacker, pack
 from metrics_core.tables.limits import MOST_COLUMNS

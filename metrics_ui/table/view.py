@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from metrics_core.catalog import Metric
 from metrics_core.engine import Array
 from metrics_core.lazy import cached_property
 from metrics_core.locales import Phrase
+from metrics_core.registry import Metric
 from metrics_core.tables.cells.column import Column, taken_together
 from metrics_core.tables.roles.role import Role
 from metrics_ui.table.dataset import Dataset

@@ -31,7 +31,7 @@ NEGATIVES = Symbol("negatives", "n", suffix="neg", tone="fp")
 THRESHOLD = Symbol("cut", "t", is_index=True)
 
 
-class Side:
+class ClassScores:
     """The positives or the negatives: their `scores`, highest first, their `weights` and their `total`."""
 
     def __init__(self, scores: Quantity, where: Quantity, weights: Quantity | None, symbol: Symbol) -> None:
@@ -73,8 +73,8 @@ class BinaryProblem:
     ) -> None:
         self.scores, self.is_positive, self.is_negative = scores, is_positive, is_negative
         self.weights, self.owner = weights, owner
-        self.positives = Side(scores, is_positive, weights, POSITIVES.of(*owner))
-        self.negatives = Side(scores, is_negative, weights, NEGATIVES.of(*owner))
+        self.positives = ClassScores(scores, is_positive, weights, POSITIVES.of(*owner))
+        self.negatives = ClassScores(scores, is_negative, weights, NEGATIVES.of(*owner))
 
     @cached_property
     def sweep(self) -> Sweep:

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 import streamlit as st
 
-from metrics_core.catalog import FAMILIES
 from metrics_core.locales import Phrase, lookup
+from metrics_core.registry import FAMILIES
 from metrics_ui.app import session
 from metrics_ui.app.urls import SECTIONS
 from metrics_ui.hosts.server.surface import surface

@@ -11,7 +11,7 @@ from itertools import combinations
 
 import numpy as np
 
-from metrics_core.catalog import METRICS, Metric
+from metrics_core.registry import METRICS, Metric
 from metrics_ui.pages.compare.contender import Contender, Memo, Result
 from metrics_ui.pages.compare.costs import costliest, has_costs
 from metrics_ui.table.dataset import Dataset

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from metrics_core import InputError
-from metrics_core.catalog import METRICS, Metric
 from metrics_core.engine import Array
 from metrics_core.engine.exact import Real
 from metrics_core.lazy import cached_property
+from metrics_core.registry import METRICS, Metric
 from metrics_ui.pages.compare.costs import DistinctRows, row_terms
 from metrics_ui.table.choosing import fitting_view
 from metrics_ui.table.dataset import Dataset

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from metrics_core.catalog import METRICS
 from metrics_core.locales import LISTED_ITEMS, Listing, Phrase
+from metrics_core.registry import METRICS
 from metrics_core.render.numerals import score_text
 from metrics_ui.charts.marks import short
 from metrics_ui.pages.compare.comparison import Lead

@@ -6,8 +6,8 @@ import re
 import unicodedata
 from functools import cache
 
-from metrics_core.catalog import FAMILIES
 from metrics_core.locales import LANGUAGES, lookup
+from metrics_core.registry import FAMILIES
 
 
 def _folded(text: str) -> str:

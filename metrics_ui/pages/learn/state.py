@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from metrics_core.practice.walkthroughs import Stop, walkthroughs
+from metrics_core.practice.walkthroughs import WalkthroughStep, walkthroughs
 from metrics_ui.pages.metric.gauges import live_table
 from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.table.problems import LONGEST_CELL, Event
@@ -19,11 +19,11 @@ class LearnState:
         self._tables: dict[str, MetricState] = {}
 
     @property
-    def stops(self) -> list[Stop]:
+    def stops(self) -> list[WalkthroughStep]:
         return walkthroughs().get(self.walk, [])
 
     @property
-    def stop(self) -> Stop | None:
+    def stop(self) -> WalkthroughStep | None:
         return self.stops[self.number - 1] if self.number <= len(self.stops) else None
 
     @property

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from metrics_core import Finding, InputError
-from metrics_core.catalog import FAMILIES
 from metrics_core.engine import Cell
 from metrics_core.engine.arithmetic import Apply
 from metrics_core.engine.notation import Math, Number
@@ -17,6 +16,7 @@ from metrics_core.practice.problems import LEVELS
 from metrics_core.practice.questions import questions
 from metrics_core.practice.walkthroughs import Gauge, challenges, guide, walkthroughs
 from metrics_core.practice.worksheets import statement_html
+from metrics_core.registry import FAMILIES
 from metrics_core.render.equations import Equation, equation
 from metrics_core.render.html import sections_html
 from metrics_core.render.mathml import equation_html, mathml

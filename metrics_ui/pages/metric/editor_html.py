@@ -8,9 +8,9 @@ from itertools import accumulate
 
 import numpy as np
 
-from metrics_core.catalog import Option
 from metrics_core.engine import Array
 from metrics_core.locales import lookup
+from metrics_core.registry import Option
 from metrics_core.tables.limits import LONGEST_PASTE
 from metrics_ui.pages.markup import render
 from metrics_ui.pages.metric.state import MetricState

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 
 from metrics_core import InputError
-from metrics_core.catalog import Example
 from metrics_core.practice.walkthroughs import Gauge
+from metrics_core.registry import Example
 from metrics_ui.pages.metric.state import MetricState
 
 

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import segno
 
-from metrics_core.catalog import METRICS
+from metrics_core.registry import METRICS
 from metrics_core.tables.limits import LARGEST_FILE
 from metrics_ui.formats import FORMATS
 from metrics_ui.hosts.server.lan_address import LOOPBACK

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from metrics_core.catalog import METRICS
 from metrics_core.locales import Phrase, plain
+from metrics_core.registry import METRICS
 from metrics_core.tables.limits import LARGEST_FILE, LONGEST_PASTE, MOST_ROWS
 from metrics_core.tables.reading import ENCODINGS
 from metrics_core.tables.roles.role import KINDS

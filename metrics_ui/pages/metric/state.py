@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from metrics_core import Derivation
-from metrics_core.catalog import Example, Metric
 from metrics_core.engine.exact import Real
+from metrics_core.registry import Example, Metric
 from metrics_ui.charts import draw
 from metrics_ui.charts.cut import Cut, cut_of
 from metrics_ui.charts.marks import Picture, Scene

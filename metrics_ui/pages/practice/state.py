@@ -6,10 +6,10 @@ import secrets
 from collections import Counter
 from collections.abc import Mapping
 
-from metrics_core.catalog import SCORES
 from metrics_core.practice.exercise import ACCEPTED
-from metrics_core.practice.problems import LEVELS, Problem, make_problem, problem_named
+from metrics_core.practice.problems import LEVELS, PracticeProblem, make_problem, problem_named
 from metrics_core.practice.walkthroughs import Challenge, challenges
+from metrics_core.registry import SCORES
 from metrics_ui.pages.metric.attempt import Attempt
 from metrics_ui.pages.metric.gauges import live_table, reading_of
 from metrics_ui.pages.metric.state import MetricState
@@ -21,7 +21,7 @@ _MOST_ATTEMPTS = 20
 _OPENED_SAVED = 100
 
 
-def _fresh(metric: str, level: int) -> Problem:
+def _fresh(metric: str, level: int) -> PracticeProblem:
     return make_problem(metric, level, secrets.randbelow(1_000_000))
 
 
@@ -33,7 +33,7 @@ def _ids(stored: object) -> list[str]:
 
 class PracticeState:
     def __init__(self) -> None:
-        self._problem: Problem | None = None
+        self._problem: PracticeProblem | None = None
         self.attempt = Attempt()
         self._earlier_attempts: dict[str, Attempt] = {}
         self.is_bad_link = False
@@ -48,14 +48,14 @@ class PracticeState:
         self.opened: list[str] = []
 
     @property
-    def problem(self) -> Problem:
+    def problem(self) -> PracticeProblem:
         self._problem = self._problem or _fresh(next(iter(SCORES)), LEVELS[0])
         return self._problem
 
     def pose(self, metric: str, level: int) -> None:
         self._open(_fresh(metric, level))
 
-    def _open(self, problem: Problem) -> None:
+    def _open(self, problem: PracticeProblem) -> None:
         if self._problem:
             self.attempt.rest()
             attempts = [*self._earlier_attempts.items(), (self._problem.id, self.attempt)]

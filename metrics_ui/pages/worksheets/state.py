@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 
 from metrics_core import InputError
-from metrics_core.catalog import SCORES
 from metrics_core.practice.moodle import moodle_xml
 from metrics_core.practice.worksheets import (
     Worksheet,
@@ -16,6 +15,7 @@ from metrics_core.practice.worksheets import (
     whole_number,
     worked_key,
 )
+from metrics_core.registry import SCORES
 from metrics_ui.table.problems import Event
 
 _LONGEST_SETTING = 40

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from metrics_core.catalog import Metric
 from metrics_core.locales import Label, Phrase
+from metrics_core.registry import Metric
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.kinds.base import InputKind
 from metrics_ui.table.kinds.labels import Clusters, ConfusionCounts, Labels

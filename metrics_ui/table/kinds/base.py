@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from metrics_core.catalog import Metric
 from metrics_core.locales import Label, Listing, Phrase
 from metrics_core.locales import labels as listed
+from metrics_core.registry import Metric
 from metrics_core.tables.cells.column import Column
 from metrics_core.tables.roles.role import Kind, Role
 from metrics_ui.table import questions

@@ -7,10 +7,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from metrics_core.catalog import Metric
 from metrics_core.inputs.typed import are_numbers
 from metrics_core.locales import Label, Phrase
 from metrics_core.locales import labels as listed
+from metrics_core.registry import Metric
 from metrics_core.tables.cells.column import Column
 from metrics_core.tables.roles.role import Role
 from metrics_ui.table.classes import class_order, positive_class

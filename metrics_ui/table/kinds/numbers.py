@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from metrics_core.catalog import Metric
 from metrics_core.locales import Phrase
+from metrics_core.registry import Metric
 from metrics_core.tables.roles.shapes import curve_roles
 from metrics_ui.table import questions
 from metrics_ui.table.dataset import Dataset

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from metrics_core.catalog import Metric
 from metrics_core.locales import Phrase
+from metrics_core.registry import Metric
 from metrics_core.tables.roles.role import Role
 from metrics_core.tables.roles.shapes import point_roles
 from metrics_ui.table import questions

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from metrics_core.catalog import Metric
+from metrics_core.registry import Metric
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.kinds.base import InputKind, chosen_model, paired
 from metrics_ui.table.problems import Unfit

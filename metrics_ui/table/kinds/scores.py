@@ -8,10 +8,10 @@ from itertools import islice
 
 import numpy as np
 
-from metrics_core.catalog import Metric
 from metrics_core.engine import Array
 from metrics_core.locales import LISTED_ITEMS, Label, Listing, Phrase
 from metrics_core.locales import labels as listed
+from metrics_core.registry import Metric
 from metrics_core.tables.cells.column import Column
 from metrics_core.tables.roles.role import Role
 from metrics_ui.table import questions
