@@ -1,4 +1,7 @@
-"""scikit-learn's metrics, each returning its value together with the arithmetic behind it."""
+"""scikit-learn's metrics, each returning its value together with the arithmetic behind it.
+
+The examples in each function's help assume `import metrics_core as mc`.
+"""
 
 from typing import TYPE_CHECKING
 

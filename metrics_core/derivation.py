@@ -21,7 +21,7 @@ from metrics_core.engine.tracing import places_of
 from metrics_core.inputs.errors import InputError, shown
 from metrics_core.lazy import cached_property
 from metrics_core.locales import Code, Label
-from metrics_core.render import text
+from metrics_core.printable import Printable
 from metrics_core.render.document import Composer, Document
 from metrics_core.render.numerals import score_text
 from metrics_core.render.steps import Lines, Notice, Step, Table, given_table
@@ -52,10 +52,20 @@ class Bundle:
     hand_over: Callable[[Sequence[Node]], Iterable[Any]] = _copies
 
 
-class Derivation:
-    """A result and the graph that computed it. Nothing is written until the working is asked for.
+class Derivation(Printable):
+    """What every metric returns: a result, and the graph that computed it.
 
-    The printers take `lang` ("en" or "zh") and `row`, a row that shortened working should include.
+    Nothing is written until the working is asked for, with `to_text` or another printer. Jupyter displays it.
+
+    Attributes:
+        metric: The name of the function.
+        value: What scikit-learn returns, in the same shape. `float(d)` gives it as one number.
+
+    Example:
+        >>> import metrics_core as mc
+        >>> d = mc.accuracy_score([0, 1, 1], [0, 1, 0])
+        >>> round(d.value, 4), d.exact
+        (0.6667, Fraction(2, 3))
     """
 
     def __init__(
@@ -102,6 +112,11 @@ class Derivation:
             return take_ownership(*self.results)
 
     def require_intact_inputs(self) -> None:
+        """Copy any large input that was borrowed, and raise `InputError` if it has changed since the call.
+
+        Example:
+            >>> mc.max_error([3, 5], [2, 8]).require_intact_inputs()
+        """
         if not self._inputs_are_intact:
             raise InputError("changed", self.metric)
 
@@ -127,6 +142,10 @@ class Derivation:
 
         No step is built and no input is copied. Many rows are added up in fractions only if that could
         change the headline.
+
+        Example:
+            >>> mc.accuracy_score([0, 1, 1], [0, 1, 0]).worked_values
+            [Fraction(2, 3)]
         """
         if self._floats_give_the_headline():
             return list(self.numbers)
@@ -158,7 +177,12 @@ class Derivation:
 
     @property
     def exact(self) -> Fraction | tuple[Fraction, ...] | None:
-        """The value as a fraction, or a tuple of them; None unless it is known to be rational."""
+        """The value as a fraction, or a tuple of them; None unless it is known to be rational.
+
+        Example:
+            >>> mc.mean_absolute_error([0.1, 0.2, 0.3], [0, 0, 0]).exact
+            Fraction(1, 5)
+        """
         fractions = tuple(value for value in self._exact_values if isinstance(value, Fraction))
         if not fractions or len(fractions) < len(self._exact_values):
             return None
@@ -166,6 +190,13 @@ class Derivation:
 
     @cached_property
     def steps(self) -> list[Step]:
+        """The steps of the working, each with a stable `id`.
+
+        Example:
+            >>> d = mc.mean_absolute_error([3, 5], [2, 8])
+            >>> [step.id for step in d.steps]
+            ['regression.absolute_error', 'regression.mae']
+        """
         self.require_intact_inputs()
         steps = list(self._explain())
         steps[-1].parts += tuple(self._float_drift())
@@ -180,6 +211,13 @@ class Derivation:
 
     @property
     def notices(self) -> list[Notice]:
+        """The working's remarks on 0/0, clipping, ties and the like, each with an `id` and its `rows`.
+
+        Example:
+            >>> d = mc.precision_score([1, 0], [0, 0])
+            >>> [notice.id for notice in d.notices]
+            ['zero_division']
+        """
         return [notice for step in self.steps for notice in step.notices]
 
     @cached_property
@@ -189,7 +227,18 @@ class Derivation:
         return graph(*self.results, *[part.quantity for part in parts if isinstance(part, Lines)])
 
     def quantity(self, id: str) -> Node | None:
-        """The first quantity whose symbol has this id."""
+        """Look up a named quantity of the working.
+
+        Args:
+            id: The id of its symbol.
+
+        Returns: The first quantity with that id, or None.
+
+        Example:
+            >>> d = mc.mean_absolute_error([3, 5], [2, 8])
+            >>> d.quantity("absolute_error").values().tolist()
+            [1.0, 3.0]
+        """
         self.require_intact_inputs()
 
         def first(nodes: list[Node]) -> Node | None:
@@ -217,7 +266,18 @@ class Derivation:
         return positive if isinstance(positive, Label) else None
 
     def composer(self, lang: str = "en", row: int | None = None) -> Composer:
-        """A writer whose shortened working includes a row, and the classes and cells it falls in."""
+        """A writer of steps, for printing the working a part at a time.
+
+        Args:
+            lang, row: As in `to_text`.
+
+        Returns: A `Composer`, whose shortened working includes the row and the classes it falls in.
+
+        Example:
+            >>> d = mc.mean_absolute_error([3, 5], [2, 8])
+            >>> d.composer().section(d.steps[1]).title
+            ('Average the errors',)
+        """
         if row is None:
             return Composer(lang, RenderContext())
         if not isinstance(row, Integral) or not 1 <= row <= self.rows.size:
@@ -230,31 +290,31 @@ class Derivation:
         return self._bundle.table() if self._bundle and self._bundle.table else self.results
 
     def document(self, lang: str = "en", row: int | None = None) -> Document:
+        """The whole working as a display tree, which each printer sets in its own format.
+
+        Args:
+            lang, row: As in `to_text`.
+
+        Example:
+            >>> d = mc.mean_absolute_error([3, 5], [2, 8])
+            >>> len(d.document().sections)
+            2
+        """
         given = given_table(self.inputs) if self.inputs else None
         return self.composer(lang, row).document(self.metric, self.answer, self.steps, given)
 
-    def to_text(self, lang: str = "en", row: int | None = None) -> str:
-        return text.to_text(self.document(lang, row))
-
-    # The other printers are imported when they are wanted, since importing is much of a short run.
-
-    def to_markdown(self, lang: str = "en", row: int | None = None) -> str:
-        from metrics_core.render import markdown
-
-        return markdown.to_markdown(self.document(lang, row))
-
-    def to_latex(self, lang: str = "en", row: int | None = None) -> str:
-        from metrics_core.render import latex
-
-        return latex.to_latex(self.document(lang, row))
-
-    def to_html(self, lang: str = "en", row: int | None = None) -> str:
-        from metrics_core.render import html
-
-        return html.to_html(self.document(lang, row))
-
     def to_dict(self, lang: str = "en", row: int | None = None) -> dict[str, Any]:
-        """Only what JSON can hold: an undefined or infinite value is None, and a fraction is a string."""
+        """The result and its working, as a dictionary that JSON can hold.
+
+        Args:
+            lang, row: As in `to_text`.
+
+        Returns: `metric`, `value`, `exact`, `lang`, `notices`, `data` and `steps`. NaN and ±∞ become None.
+
+        Example:
+            >>> mc.recall_score([1, 1], [1, 0]).to_dict()["exact"]
+            '1/2'
+        """
         from metrics_core.render import data
 
         exact = [str(value) if isinstance(value, Fraction) else None for value in self._exact_values]
@@ -268,8 +328,3 @@ class Derivation:
             "data": document.given and data.table_data(document.given, lang),
             "steps": data.steps_data(document),
         }
-
-    def _repr_html_(self) -> str:
-        from metrics_core.render import notebook
-
-        return notebook.to_notebook(self.document())

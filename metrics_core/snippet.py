@@ -28,7 +28,7 @@ def literal(value: object) -> str:
     if not isinstance(value, float):
         return repr(value)
     if not math.isfinite(value):
-        return f"{'-' * (value < 0)}np.{abs(value)}"
+        return "-np.inf" if value < 0 else f"np.{abs(value)}"
     typed = as_typed(value)
     is_short = isinstance(typed, Fraction) and len(str(typed)) < 17
     return (exact_decimal(typed) or str(typed)) if is_short else repr(value)

@@ -18,6 +18,7 @@ LAYERS = [
     "metrics_core.registry",
     "metrics_core.metrics",
     "metrics_core.derivation",
+    "metrics_core.printable",
     "metrics_core.render",
     "metrics_core.inputs",
     "metrics_core.engine",

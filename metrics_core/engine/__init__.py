@@ -1,4 +1,17 @@
-"""Named quantities over named axes. The engine knows no metric."""
+"""Named quantities over named axes. The engine knows no metric.
+
+Five files hold the kernel, in this order of reading:
+
+    axes        rows, classes and the other directions that values run along
+    node        the four methods of an operation: compute, work exactly, write, trace
+    arithmetic  operators on quantities, each defined by an entry in `rules`
+    data        the caller's inputs, which are the leaves
+    sums        counts, sums and means
+
+`exact` and `notation` supply its fractions and its display tree, `choices` its indexing and branches, and
+`long_sums` and `cores` its speed on long columns. `tracing` and `substitution` walk a finished graph.
+Operations that serve only a few metrics are in `ops/`.
+"""
 
 from metrics_core.engine.arithmetic import (
     Constant,

@@ -191,7 +191,7 @@ class Skill(Divide):
 
 
 class NextPower(Apply):
-    """The base of `lower` to an `exponent` that is one higher. On long inputs that saves raising it again."""
+    """The power x^(p + 1), computed on long inputs as x times `lower`, which is x^p."""
 
     __slots__ = ("lower",)
 
@@ -243,7 +243,7 @@ def log(base: Quantity, value: Quantity) -> Quantity:
 
 
 def product(*counts: Quantity) -> Quantity:
-    """For counts whose product may be too large for a 64-bit integer."""
+    """A product in floating point, for counts that could overflow a 64-bit integer."""
     return reduce(lambda left, right: Apply(rules.WIDE_MULTIPLY, left, right), counts)
 
 

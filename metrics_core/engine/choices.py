@@ -15,7 +15,7 @@ from metrics_core.engine.notation import Math
 
 
 class Choice(Quantity):
-    """The first operand is the usual case, which a general formula shows."""
+    """A quantity that takes each cell from an operand. A general formula shows the first operand."""
 
     __slots__ = ()
 
@@ -155,6 +155,6 @@ class Stack(Choice):
 
 
 def unstacked(cell: Cell) -> Cell:
-    """A stack's cell is its part, under the same name."""
+    """The part behind a cell of a `Stack`, which has the same name. Any other cell is itself."""
     stack = cell.quantity
     return stack.chosen(cell.at) if isinstance(stack, Stack) and stack.axes[0] in cell.at else cell

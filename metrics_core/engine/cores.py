@@ -17,12 +17,12 @@ _HAS_SECOND_CORE = (os.cpu_count() or 1) > 1
 
 @lru_cache(maxsize=1)
 def _second_core(process: int) -> ThreadPoolExecutor:
-    """A forked process needs one of its own."""
+    """The worker thread of this process. A forked process needs its own."""
     return ThreadPoolExecutor(1)
 
 
 def shared(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
-    """The results in order, so that they do not depend on which core did what."""
+    """Map a function over items on two cores. The results are in order, whichever core made them."""
     results: dict[int, R] = {}
     waiting = iter(range(len(items)))
 

@@ -34,7 +34,7 @@ def long_total(term: Node) -> Array:
 
 
 def _is_slow(term: Node) -> bool:
-    """Whether arithmetic, and not memory, is what a row's term waits for."""
+    """Whether a term takes a logarithm or a power, so that arithmetic and not memory limits its speed."""
     if isinstance(term, Apply) and term.rule in _SLOW_RULES:
         return True
     return any(_is_slow(operand) for operand in term.operands if operand.is_recipe)
@@ -57,10 +57,9 @@ def _total(term: Node, block: Block) -> Array:
         case Apply(rule=rule, operands=[first, second]) if rule is MULTIPLY and second.axes:
             left, right = first.values(block), second.values(block)
             return _dot(left, right) if np.result_type(left, right) == np.float64 else (left * right).sum()
-        case Apply(rule=rule, operands=[top, bottom]) if (
-            rule is DIVIDE and not bottom.axes and bottom.values()
-        ):
-            return np.asarray(_total(top, block) / bottom.values())
+        case Apply(rule=rule, operands=[top, bottom]) if rule is DIVIDE and not bottom.axes:
+            if bottom.values():
+                return np.asarray(_total(top, block) / bottom.values())
     terms = term.values(block)
     if terms.dtype == np.float64:
         return np.asarray(np.einsum("i->", terms))

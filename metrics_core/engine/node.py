@@ -125,7 +125,7 @@ class Node:
         whole = None
         # The axis's blocks are short enough for its widest table, which this recipe may not involve.
         is_narrow = all(len(node.axes) < 2 for node in graph(self))
-        for rows in self.axes[0].blocks(at_least=BLOCK_CELLS * is_narrow):
+        for rows in self.axes[0].blocks(at_least=BLOCK_CELLS if is_narrow else 0):
             part = self._quietly(Block(rows))
             if whole is None:
                 whole = np.empty(self.shape, part.dtype, order="F")

@@ -34,7 +34,7 @@ def unnamed(node: N) -> N:
 
 
 def substituted(result: Node, replacements: Mapping[Node, Node]) -> Node:
-    """A replacement has the axes of what it replaces. Whatever it does not affect is shared, not redone."""
+    """The graph with nodes replaced by others on the same axes. Unaffected nodes are shared."""
     rebuilt = dict(replacements)
     for node in graph(result):
         if node not in rebuilt and any(operand in rebuilt for operand in node.operands):

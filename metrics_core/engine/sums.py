@@ -176,7 +176,7 @@ class Sum(Fold):
 
 
 class Tally(Sum):
-    """Counts members that a subclass finds in a way of its own, or adds up their `amounts`."""
+    """The count, or total `amounts`, of the members that a subclass's `members` selects."""
 
     __slots__ = ("amounts",)
 

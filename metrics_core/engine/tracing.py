@@ -60,7 +60,7 @@ def _is_counted_in(cell: Cell, rows: Axis, row: int) -> bool:
 
 
 def _is_left_over(cell: Cell, rows: Axis, row: int) -> bool:
-    """Whether the cell is all the rows less some counts, and the row is in none of those."""
+    """Whether a row falls in a count made by subtraction, such as TN = n − TP − FP − FN."""
     whole, taken = cell.quantity, []
     while isinstance(whole, Apply) and whole.rule is SUBTRACT:
         whole, count = whole.operands

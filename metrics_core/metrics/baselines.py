@@ -25,7 +25,7 @@ def too_few_rows(metric: str, symbol: Symbol, rows: Axis, *causes: Quantity) -> 
 
 
 def against_baseline(metric: str, rows: Axis, loss: Quantity, baseline: Quantity, steps: Steps) -> Derivation:
-    """For a score with no convention to fall back on when the baseline is perfect."""
+    """The D² score, 1 − loss / baseline. It is NaN if the baseline is perfect."""
     if rows.size < 2:
         return too_few_rows(metric, D2, rows, loss)
     score = Skill(loss, baseline).named(D2)
@@ -39,7 +39,7 @@ def against_baseline(metric: str, rows: Axis, loss: Quantity, baseline: Quantity
 
 
 def unless_one_row(metric: str, error: InputError, y_true: ArrayLike) -> Derivation:
-    """A lone row cannot say which class each column has, but its score is undefined whichever it is."""
+    """NaN for a single row, whose D² is undefined whatever its columns mean. Other errors are raised."""
     if error.id != "one_class" or len(y_true) > 1:
         raise error
     return too_few_rows(metric, D2, Axis.of_rows(1))

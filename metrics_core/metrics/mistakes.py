@@ -28,7 +28,7 @@ class Parts:
         self.score = self.named[-1]
 
     def find(self, *ids: str) -> Quantity | None:
-        """The first to be computed, which is the one for each class or output."""
+        """The first quantity with one of these ids, which is the one for each class or output."""
         return next((node for node in self.named if node.symbol and node.symbol.id in ids), None)
 
     def get(self, *ids: str) -> Quantity:
@@ -42,7 +42,7 @@ class Parts:
         return self.find("softmax", "sigmoid") or self.predicted
 
     def last(self, id: str) -> Quantity:
-        """The one that is computed last, which is the pooled or averaged one."""
+        """The last quantity with this id, which is the pooled or averaged one."""
         return next(node for node in reversed(self.named) if node.symbol and node.symbol.id == id)
 
 
@@ -60,7 +60,7 @@ Change = Mapping[Node, Node] | Options
 
 @dataclass(frozen=True, slots=True)
 class Mistake:
-    """`changes` yields each way to make it, and nothing where the data gives no occasion for it.
+    """A known mistake. `changes` yields each way to make it, if the data gives occasion for it.
 
     A problem is not set if a mistake that `screens` would give its right answer. That decides which
     problem a seed gives, so a mistake added for a metric that already has problems must not screen.

@@ -40,7 +40,7 @@ class Inputs:
 
 @dataclass(frozen=True, slots=True)
 class Option:
-    """`kind` says what is chosen: one of `choices`, on or off, a number, a class, classes, names or outputs.
+    """A keyword argument that a page offers. `kind` says what sort of value it takes.
 
     Its words are under `words` in `options.toml`, or else under its name. `start` stands in for a default
     if the function has none.

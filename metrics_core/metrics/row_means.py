@@ -20,7 +20,7 @@ def weight_column(weights: Quantity | None) -> list[Column]:
 
 
 def row_mean_step(id: str, score: Quantity, weights: Quantity | None, *extra: Part, **facts: object) -> Step:
-    """`id` names a step whose text has a `{weights}` slot for the sentence about weights."""
+    """The step that averages or adds the rows. The text of `id` has a `{weights}` slot."""
     kind = "weighted_rows" if isinstance(score, Divide) else "weighted_total"
     sentence = "" if weights is None else Phrase(f"words.{kind}")
     return Step(id, Lines(score), *weight_notices(weights), *extra, weights=sentence, **facts)

@@ -16,13 +16,13 @@ PLACES_ASKED = 3
 
 
 def finest_unit(value: float) -> float:
-    """Answers are held to three decimals, or to four digits from 10 up."""
+    """The precision asked of an answer: three decimals, or four digits from 10 up."""
     return 10.0 ** max(-3, math.floor(math.log10(abs(value))) - 3) if value and math.isfinite(value) else 1e-3
 
 
 @dataclass(frozen=True, slots=True)
 class Answer:
-    """`unit` is one in the last digit typed, or 0 for a fraction, which claims to be exact."""
+    """A typed number. `unit` is one in its last digit, or 0 for a fraction, which claims to be exact."""
 
     value: float
     unit: float
@@ -37,7 +37,10 @@ class Answer:
         return self.unit < 1 and abs(self.value) >= 9.99 * self.unit
 
     def is_rounding_of(self, value: float, finest: float = math.inf) -> bool:
-        """To at least the unit `finest`. One digit, as in 0.5 or 2, fits too much, so it is taken for two."""
+        """Whether this is `value` rounded, to at least the unit `finest`.
+
+        One digit, as in 0.5 or 2, fits too much, so it is taken for two.
+        """
         is_coarse = not self._is_specific and self.unit > 0.005
         unit = self.unit / (10 if self.value or self.unit < 1 else 100) if is_coarse else self.unit
         return self._is_within(value, min(unit, finest) / 2)
@@ -49,7 +52,7 @@ class Answer:
         return Answer(round(self.value, places), 0)._is_within(value, 10.0**-places / 2)
 
     def is_right_for(self, value: float, has_set_places: bool) -> bool:
-        """A problem sets three decimals. Otherwise the digits typed will do, or three significant ones."""
+        """Whether this is right: to three decimals in a problem, else to the digits typed or to three."""
         if self.is_half_dropped_from(value):
             return False
         if has_set_places:
@@ -61,24 +64,27 @@ class Answer:
         return self.is_rounding_of(value) or self.agrees_with(value, places)
 
     def is_half_dropped_from(self, value: float) -> bool:
-        """As 0.937 is from 0.9375. Rounding half to even, or as Python prints the float, is allowed."""
+        """Whether this is a tie rounded down, as 0.937 is from 0.9375.
+
+        Rounding half to even, or as Python prints the float, is allowed.
+        """
         if not 0 < self.unit < 1 or not math.isclose(abs(value) - abs(self.value), self.unit / 2):
             return False
         places = round(-math.log10(self.unit))
         return round(self.value / self.unit) % 2 == 1 and round(value, places) != self.value
 
     def is_start_of(self, value: float) -> bool:
-        """As 0.666 is of 2/3: cut off, not rounded."""
+        """Whether this is `value` truncated, as 0.666 is of 2/3."""
         beyond = (value - self.value) * math.copysign(1, self.value)
         return self._is_specific and 0 <= beyond < self.unit * (1 - 1e-6)
 
     def is_near(self, value: float) -> bool:
-        """At just the precision typed. A small whole number is not taken for a rounded one."""
+        """Whether this is `value` at just the precision typed. A small whole number counts as exact."""
         return (self.unit < 1 or abs(self.value) >= 10 * self.unit) and self._is_within(value, self.unit / 2)
 
 
 def typed_answer(text: str) -> Answer:
-    """Raises `TypingError`."""
+    """The answer in some typed text. Raises `TypingError` if it is not a number."""
     return Answer(float(parse_number(text)), last_digit(text))
 
 

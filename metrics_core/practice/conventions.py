@@ -53,7 +53,7 @@ def _positive_class(metric: Metric, derivation: Derivation) -> Iterator[Phrase]:
 
 
 def _of_table(metric: Metric, data: Example) -> Iterator[str]:
-    """How to read the columns."""
+    """The sentences that say how to read a problem's columns."""
     has_columns = np.ndim(data.predicted) == 2
     if has_columns and metric.inputs.kind == "numbers":
         yield "outputs_weighted" if "multioutput" in data.options else "outputs"

@@ -39,7 +39,13 @@ class Departure:
 
 @dataclass(frozen=True)
 class Finding:
-    """What one known mistake gives on this data."""
+    """One known mistake, made on this data.
+
+    Attributes:
+        id: The mistake's stable name.
+        value: The score that it gives.
+        is_convention: Whether it is another accepted convention rather than an error.
+    """
 
     id: str
     value: float
@@ -49,9 +55,26 @@ class Finding:
     wrong: Cell = field(repr=False)
 
     def describe(self, lang: str = "en") -> str:
+        """Explain the mistake to a learner.
+
+        Args:
+            lang: "en" or "zh".
+
+        Example:
+            >>> (finding,) = mc.diagnose(mc.accuracy_score([0, 1, 1, 1], [0, 1, 1, 0]), 3)
+            >>> print(finding.describe())
+            The rows were added up but not divided by how many there are.
+        """
         return plain(Phrase(f"mistakes.{self.id}.text"), lang)
 
     def departure(self) -> Departure:
+        """The first number at which the mistake leaves the right working.
+
+        Example:
+            >>> (finding,) = mc.diagnose(mc.mean_absolute_error([3, 5], [2, 9]), 5)
+            >>> finding.departure().step
+            2
+        """
         return self._departure
 
     @cached_property
@@ -160,8 +183,9 @@ def _scores(parts: Parts, mistake: Mistake) -> Iterator[Node]:
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
-    """`kind` is right, truncated, rough (too few digits to tell), found, unknown or undefined.
+    """The judgement of a final answer.
 
+    `kind` is right, truncated, rough (too few digits to tell), found, unknown or undefined.
     `is_partial` says that the table was too large to try every known mistake.
     """
 
@@ -171,7 +195,7 @@ class Verdict:
 
 
 def judge(right: float, findings: Sequence[Finding], answer: Answer) -> Verdict:
-    """The closest kind of fit decides, whether it is to the right value or to a mistake."""
+    """The verdict on an answer. The closest kind of fit decides, to the right value or to a mistake."""
     fits = [("right", answer.is_rounding_of), ("truncated", answer.is_start_of), ("rough", answer.is_near)]
     for kind, fit in fits:
         if fit(right):
@@ -202,10 +226,21 @@ def judge_in_time(
 
 
 def diagnose(derivation: Derivation, answer: object, position: int = 0) -> list[Finding]:
-    """The known mistakes that give `answer`, at the precision it is written to. A right answer has none.
+    """Find the known mistakes that give an answer, at the precision it is written to.
 
-    `answer` is a number, or text such as "64%" or "7/11". With a value for each class or output,
-    `position` says which one was answered.
+    Args:
+        derivation: The result of a metric that returns a score.
+        answer: A number, or text such as "64%" or "7/11".
+        position: With a value for each class or output, which one was answered, from 0.
+
+    Returns: A `Finding` for each mistake that fits. A right answer has none.
+
+    Example:
+        >>> d = mc.mean_squared_error([3, 5, 2, 8], [2, 5, 4, 5])
+        >>> [finding.id for finding in mc.diagnose(d, 4.67)]
+        ['n_minus_one']
+        >>> mc.diagnose(d, 3.5)
+        []
     """
     if not derivation.is_score:
         raise InputError(

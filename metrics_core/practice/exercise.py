@@ -75,7 +75,7 @@ class Group:
 
 
 class Exercise:
-    """With `has_set_places`, entries must be right to three decimals; without, to the digits typed."""
+    """A working with blanks. Entries need three decimals if `has_set_places`, else the digits typed."""
 
     def __init__(self, derivation: Derivation, has_set_places: bool = True) -> None:
         derivation.require_intact_inputs()
@@ -134,7 +134,7 @@ class Exercise:
         )
 
     def mark(self, typed: Mapping[str, str]) -> dict[str, Mark]:
-        """`typed` is keyed by cell. An entry that follows rightly from an earlier slip is `carried`."""
+        """Mark the `typed` entries, by cell. One that follows rightly from an earlier slip is `carried`."""
         marks: dict[str, Mark] = {}
         entries: dict[Node, dict[tuple[int, ...], float]] = {}
         slipped: set[Node] = set()

@@ -25,7 +25,7 @@ def _paragraph(key: str, lang: str) -> str:
 
 
 def _question_html(problem: PracticeProblem, lang: str) -> str:
-    """Plain paragraphs and a table, since Moodle may strip styles and MathML."""
+    """A problem's statement in plain HTML, since Moodle may strip styles and MathML."""
     parts = []
     for block in Composer(lang, RenderContext()).blocks(problem.statement()):
         if isinstance(block, Grid):
@@ -68,7 +68,7 @@ def _question(quiz: Element, problem: PracticeProblem, name: str, lang: str) -> 
 
 
 def moodle_xml(worksheet: Worksheet, lang: str = "en") -> str:
-    """Each problem's variants share a category, so that a quiz can draw one at random."""
+    """The worksheet as Moodle XML. A problem's variants share a category, for a quiz to draw from."""
     quiz, code = Element("quiz"), worksheet.code
     for place, metric in enumerate(worksheet.metrics):
         title = f"{place + 1}. {plain(Phrase(f'{metric}.title'), lang)}"

@@ -25,7 +25,7 @@ LARGEST_SEED = 999_999_999
 
 @dataclass(frozen=True)
 class PracticeProblem:
-    """`findings` holds what each known mistake would give."""
+    """A seeded problem and its solution. `findings` holds what each known mistake would give."""
 
     metric: Metric
     level: int

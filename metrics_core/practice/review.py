@@ -10,7 +10,7 @@ from metrics_core.practice.exercise import ACCEPTED, Mark
 
 
 def reconciled(answer: Answer, mark: Mark, verdict: Verdict, has_set_places: bool) -> tuple[Mark, Verdict]:
-    """The mark knows of the steps and their rounding, and the verdict of the known mistakes.
+    """Reconcile a mark, which allows for rounded steps, with a verdict, which knows the mistakes.
 
     The verdict's kind may become `close` (right but for its later digits), `early` or `carried`.
     """

@@ -69,7 +69,7 @@ def reworked(
 
 
 def rounded_workings(steps: Sequence[Node], entries: Entries, places: int) -> Iterator[dict[Node, Array]]:
-    """The usual habits: rounding only the steps, the logarithms and roots too, or every operation."""
+    """The working under each habit of rounding: the steps, logarithms and roots too, or everything."""
     nodes = graph(*steps)
     yield reworked(steps, entries, places)
     for is_also_rounded in _is_calculator_key, _is_arithmetic:

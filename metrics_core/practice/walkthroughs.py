@@ -40,7 +40,7 @@ def _gauge(spec: Mapping[str, Any]) -> Gauge:
 
 @dataclass(frozen=True)
 class WalkthroughStep:
-    """`key` is where its prose is. The first of `gauges` is the one whose working is shown."""
+    """One step of a walkthrough, with its prose under `key`. It shows the first gauge's working."""
 
     key: str
     spec: Mapping[str, Any]
@@ -75,7 +75,7 @@ class WalkthroughStep:
 
     @property
     def choices(self) -> list[str]:
-        """Either lower, same and higher, or the names of facts, from the smallest."""
+        """The answers on offer: lower, same and higher, or the names of facts from the smallest."""
         return (
             ["lower", "same", "higher"]
             if "compare" in self.spec

@@ -107,7 +107,7 @@ def read_seed(text: str) -> int:
 def make_worksheet(
     metrics: Sequence[str], level: int = 1, variants: int = 1, seed: int | None = None
 ) -> Worksheet:
-    """Checks the settings. Without a seed, it draws one."""
+    """A worksheet with checked settings, and a random seed if none is given."""
     if unknown := [name for name in metrics if name not in METRICS]:
         raise InputError("no_such_metric", "metrics", value=shown(unknown[0]), names=labels(list(SCORES)))
     if others := [METRICS[name] for name in metrics if not METRICS[name].is_score]:

@@ -60,7 +60,18 @@ class Centres:
 
 
 def calinski_harabasz_score(X: ArrayLike, labels: ArrayLike) -> Derivation:
-    """The variance between the clusters, divided by the variance within them."""
+    """The Calinski–Harabasz index: the variance between the clusters over the variance within them.
+
+    Args:
+        X: The points, with a column for each coordinate.
+        labels: The cluster of each point.
+
+    Returns: A `Derivation` whose `value` is 0 or more; higher is better.
+
+    Example:
+        >>> mc.calinski_harabasz_score([[0], [2], [8], [10]], ["A", "A", "B", "B"]).value
+        32.0
+    """
     found = Centres(X, labels)
     data, n, k = found.data, size_of(found.data.rows), size_of(found.data.clusters)
     reach = found.squared_reach.named(FROM_CENTRE)
@@ -74,13 +85,25 @@ def calinski_harabasz_score(X: ArrayLike, labels: ArrayLike) -> Derivation:
         yield found.step()
         yield Step("centres.within", Lines(reach), Lines(within))
         yield Step("centres.between", Lines(middle), Lines(offset), Lines(between))
-        yield Step("centres.ratio", Lines(score), *[Notice("no_scatter")] * score.is_undefined({}))
+        undefined = [Notice("no_scatter")] if score.is_undefined({}) else []
+        yield Step("centres.ratio", Lines(score), *undefined)
 
     return Derivation("calinski_harabasz_score", score, data.rows, explain, basis=found)
 
 
 def davies_bouldin_score(X: ArrayLike, labels: ArrayLike) -> Derivation:
-    """For each cluster, its worst overlap with another, averaged."""
+    """The Davies–Bouldin index: the mean of each cluster's worst ratio of scatter to separation.
+
+    Args:
+        X: The points, with a column for each coordinate.
+        labels: The cluster of each point.
+
+    Returns: A `Derivation` whose `value` is 0 or more; lower is better.
+
+    Example:
+        >>> mc.davies_bouldin_score([[0], [2], [8], [10]], ["A", "A", "B", "B"]).value
+        0.25
+    """
     found = Centres(X, labels)
     data, clusters, others = found.data, found.data.clusters, found.data.others
     this, that = [Data(np.arange(clusters.size), (axis,)) for axis in (clusters, others)]
@@ -96,14 +119,16 @@ def davies_bouldin_score(X: ArrayLike, labels: ArrayLike) -> Derivation:
 
     def later_pairs(quantity: Quantity) -> Each:
         return Each(
-            clusters, lambda k: [Lines(quantity, {clusters: k}, that.array > k)] * (k + 1 < clusters.size)
+            clusters,
+            lambda k: [Lines(quantity, {clusters: k}, that.array > k)] if k + 1 < clusters.size else [],
         )
 
     def explain() -> Iterator[Step]:
         yield found.step()
         yield Step("centres.scatter", Lines(radius), Lines(scatter))
         yield Step("centres.separation", later_pairs(separation))
-        coincide = [Notice("same_centre")] * bool((equal(separation, 0) * unequal(this, that)).values().any())
+        is_same = equal(separation, 0) * unequal(this, that)
+        coincide = [Notice("same_centre")] if is_same.values().any() else []
         yield Step("centres.likeness", later_pairs(likeness), *coincide)
         yield Step("centres.worst", Lines(worst), Lines(score))
 

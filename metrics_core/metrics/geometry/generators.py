@@ -17,12 +17,12 @@ def _silhouette(rng: SeededRandom, level: int) -> Example:
         return _on_a_line(rng, list(rng.one_of(("AABBC", "ABBCC", "AABCC"))))
     if level == 1:
         return _on_a_line(rng, list("AABB"))
-    points = [[rng.below(4) + 3 * (row > 1), rng.below(5)] for row in range(4)]
+    points = [[rng.below(4) + (3 if row > 1 else 0), rng.below(5)] for row in range(4)]
     return problem(list("AABB"), points, metric="manhattan")
 
 
 def _around_centres(rng: SeededRandom, level: int) -> Example:
-    """Points lie evenly about whole centres."""
+    """A problem whose points lie evenly about centres with whole coordinates."""
     if level != 2:
         labels, points, centre = [], [], rng.between(3, 9)
         for label in LETTERS[: 2 if level == 1 else 3]:

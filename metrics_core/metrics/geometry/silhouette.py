@@ -132,14 +132,40 @@ class Silhouettes:
 
 
 def silhouette_samples(X: ArrayLike, labels: ArrayLike, *, metric: str = "euclidean") -> Derivation:
-    """For each point, how much nearer it is to its own cluster than to the next, from −1 to 1."""
+    """The silhouette of each point, (b − a) / max(a, b).
+
+    a is its mean distance to the rest of its own cluster, and b to the nearest other cluster.
+
+    Args:
+        X: The points, with a column for each coordinate.
+        labels: The cluster of each point.
+        metric: "euclidean", "manhattan", "cosine", or "precomputed" if `X` is a table of distances.
+
+    Returns: A `Derivation` whose `value` is an array of numbers from −1 to 1.
+
+    Example:
+        >>> mc.silhouette_samples([[0], [2], [8], [10]], ["A", "A", "B", "B"]).value.round(4).tolist()
+        [0.7778, 0.7143, 0.7143, 0.7778]
+    """
     found = Silhouettes(X, labels, metric)
     result = Bundle([found.width], lambda widths: widths, lambda: arrays_table({"s": found.width}))
     return Derivation("silhouette_samples", result, found.data.rows, found.steps, basis=found)
 
 
 def silhouette_score(X: ArrayLike, labels: ArrayLike, *, metric: str = "euclidean") -> Derivation:
-    """The mean of the points' silhouettes."""
+    """The silhouette coefficient: the mean of `silhouette_samples`.
+
+    Args:
+        X: The points, with a column for each coordinate.
+        labels: The cluster of each point.
+        metric: "euclidean", "manhattan", "cosine", or "precomputed" if `X` is a table of distances.
+
+    Returns: A `Derivation` whose `value` is from −1 to 1; tight, separate clusters score high.
+
+    Example:
+        >>> round(mc.silhouette_score([[0], [2], [8], [10]], ["A", "A", "B", "B"]).value, 4)
+        0.746
+    """
     found = Silhouettes(X, labels, metric)
     score = mean(found.width, found.data.rows).named(SILHOUETTE)
 

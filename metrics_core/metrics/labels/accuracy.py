@@ -39,7 +39,22 @@ HAMMING = Symbol("hamming", "Hamming", is_ratio=True)
 def accuracy_score(
     y_true: ArrayLike, y_pred: ArrayLike, *, normalize: bool = True, sample_weight: ArrayLike = None
 ) -> Derivation:
-    """."""
+    """Accuracy: the share of rows that are predicted exactly right.
+
+    With several labels a row, the row counts only if all of them are right.
+
+    Args:
+        y_true, y_pred: The true and predicted classes, or tables of 0 and 1 with a column for each label.
+        normalize: False gives the number of right rows instead.
+        sample_weight: A weight for each row.
+
+    Returns: A `Derivation` whose `value` is from 0 to 1; higher is better.
+
+    Example:
+        >>> d = mc.accuracy_score(["cat", "dog", "dog", "cat"], ["cat", "dog", "cat", "cat"])
+        >>> d.value, d.exact
+        (0.75, Fraction(3, 4))
+    """
     require_flag(normalize, "normalize")
     data = read_classification_inputs(y_true, y_pred)
     weights = read_weights(sample_weight, data.rows, divides=normalize)
@@ -63,7 +78,19 @@ def accuracy_score(
 def zero_one_loss(
     y_true: ArrayLike, y_pred: ArrayLike, *, normalize: bool = True, sample_weight: ArrayLike = None
 ) -> Derivation:
-    """."""
+    """Zero-one loss: the share of rows with any mistake, which is 1 − accuracy.
+
+    Args:
+        y_true, y_pred: The true and predicted classes, or tables of 0 and 1 with a column for each label.
+        normalize: False gives the number of wrong rows instead.
+        sample_weight: A weight for each row.
+
+    Returns: A `Derivation` whose `value` is from 0 to 1; lower is better.
+
+    Example:
+        >>> mc.zero_one_loss([0, 1, 2, 2], [0, 1, 1, 2]).value
+        0.25
+    """
     require_flag(normalize, "normalize")
     data = read_classification_inputs(y_true, y_pred)
     weights = read_weights(sample_weight, data.rows, divides=normalize)
@@ -80,7 +107,18 @@ def zero_one_loss(
 
 
 def hamming_loss(y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: ArrayLike = None) -> Derivation:
-    """."""
+    """Hamming loss: the share of all the labels that are wrong.
+
+    Args:
+        y_true, y_pred: The true and predicted classes, or tables of 0 and 1 with a column for each label.
+        sample_weight: A weight for each row.
+
+    Returns: A `Derivation` whose `value` is from 0 to 1; lower is better.
+
+    Example:
+        >>> mc.hamming_loss([[1, 0, 1], [0, 1, 0]], [[1, 0, 1], [1, 1, 0]]).exact
+        Fraction(1, 6)
+    """
     data = read_classification_inputs(y_true, y_pred)
     weights = read_weights(sample_weight, data.rows)
 

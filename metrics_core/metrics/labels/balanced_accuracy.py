@@ -27,7 +27,19 @@ ADJUSTED = Symbol("adjusted_accuracy", "BA", suffix="adj", is_ratio=True)
 def balanced_accuracy_score(
     y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: ArrayLike = None, adjusted: bool = False
 ) -> Derivation:
-    """The mean recall of the classes in `y_true`; `adjusted` rescales it so that guessing scores 0."""
+    """Balanced accuracy: the mean of the true classes' recalls, so a rare class counts as much as any.
+
+    Args:
+        y_true, y_pred: The true and the predicted class of each row.
+        sample_weight: A weight for each row.
+        adjusted: True rescales it so that guessing scores 0.
+
+    Returns: A `Derivation` whose `value` is at most 1; higher is better.
+
+    Example:
+        >>> mc.balanced_accuracy_score([0, 0, 0, 1], [0, 0, 0, 0]).value
+        0.5
+    """
     require_flag(adjusted, "adjusted")
     data = read_classification_inputs(y_true, y_pred, allow_multilabel=False)
     rows, classes, true, predicted = data.rows, data.classes, data.true, data.predicted

@@ -57,7 +57,7 @@ NORMALIZATIONS = (None, "true", "pred", "all")
 
 
 class Confusion:
-    """`counts` runs `down` the true classes and `across` the predicted ones, of those that are wanted."""
+    """A confusion matrix: `counts` runs `down` the true classes and `across` the predicted ones."""
 
     def __init__(
         self, data: ClassificationInputs, wanted: list[Any] | None, weights: Quantity | None
@@ -145,7 +145,21 @@ def confusion_matrix(
     sample_weight: ArrayLike = None,
     normalize: str | None = None,
 ) -> Derivation:
-    """How often each true class, down the side, was predicted as each class along the top."""
+    """The confusion matrix: how often each true class was predicted as each class.
+
+    Args:
+        y_true, y_pred: The true and the predicted class of each row.
+        labels: The classes to keep, in order. By default all, sorted.
+        sample_weight: A weight for each row.
+        normalize: Divide by the total of each row ("true"), each column ("pred") or the table ("all").
+
+    Returns: A `Derivation` whose `value` is an array with the true classes down the side and the predicted
+        ones along the top.
+
+    Example:
+        >>> mc.confusion_matrix([1, 1, 1, 0, 0], [1, 0, 0, 1, 0]).value.tolist()
+        [[1, 1], [2, 1]]
+    """
     require_choice(normalize, "normalize", NORMALIZATIONS)
     data = read_classification_inputs(y_true, y_pred, allow_multilabel=False)
     wanted = data.wanted(labels)
@@ -179,7 +193,20 @@ def multilabel_confusion_matrix(
     labels: ArrayLike = None,
     samplewise: bool = False,
 ) -> Derivation:
-    """[[TN, FP], [FN, TP]] for each class or label; with `samplewise`, for each row."""
+    """A 2 × 2 confusion matrix for each class or label, against all the others.
+
+    Args:
+        y_true, y_pred: The true and predicted classes, or tables of 0 and 1 with a column for each label.
+        sample_weight: A weight for each row.
+        labels: The classes to count, in order. By default all, sorted.
+        samplewise: True gives a matrix for each row of multilabel data instead.
+
+    Returns: A `Derivation` whose `value` is an array of matrices, each [[TN, FP], [FN, TP]].
+
+    Example:
+        >>> mc.multilabel_confusion_matrix([[1, 0], [1, 1]], [[1, 1], [0, 1]]).value.tolist()
+        [[[0, 0], [1, 1]], [[0, 1], [0, 1]]]
+    """
     require_flag(samplewise, "samplewise")
     try:
         counting = Counting(y_true, y_pred, labels, 1, "samples" if samplewise else None, sample_weight)

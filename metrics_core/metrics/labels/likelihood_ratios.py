@@ -31,7 +31,22 @@ def class_likelihood_ratios(
     sample_weight: ArrayLike = None,
     replace_undefined_by: float | Mapping[str, float] = np.nan,
 ) -> Derivation:
-    """By what a positive result, and then a negative one, multiplies the odds of the positive class."""
+    """The likelihood ratios of a yes-or-no test: LR+ = TPR / FPR and LR− = FNR / TNR.
+
+    Each is the factor by which a positive or a negative result multiplies the odds of the positive class.
+
+    Args:
+        y_true, y_pred: The true and the predicted class of each row.
+        labels: The negative class and then the positive one. By default, in sorted order.
+        sample_weight: A weight for each row.
+        replace_undefined_by: The result of dividing by zero: NaN, 1, or a dictionary with "LR+" and "LR-".
+
+    Returns: A `Derivation` whose `value` is the pair (LR+, LR−).
+
+    Example:
+        >>> mc.class_likelihood_ratios([1, 1, 1, 0, 0, 0], [1, 1, 0, 1, 0, 0]).value
+        (2.0, 0.5)
+    """
     stand_ins = _stand_ins(replace_undefined_by)
     data = read_classification_inputs(y_true, y_pred, allow_multilabel=False)
     wanted = data.wanted(labels)

@@ -36,7 +36,23 @@ def precision_score(
     sample_weight: ArrayLike = None,
     zero_division: str | float = "warn",
 ) -> Derivation:
-    """."""
+    """Precision, TP / (TP + FP): of the rows predicted as a class, the share that belong to it.
+
+    Args:
+        y_true, y_pred: The true and predicted classes, or tables of 0 and 1 with a column for each label.
+        labels: The classes to score. By default, all that occur.
+        pos_label: The class whose precision is wanted, when `average="binary"`.
+        average: "binary", "micro", "macro", "weighted", "samples" or None, as in `f1_score`.
+        sample_weight: A weight for each row.
+        zero_division: The precision of a class that is never predicted: 0, 1 or NaN. "warn" is 0.
+
+    Returns: A `Derivation` whose `value` is from 0 to 1, best at 1; an array if `average` is None.
+
+    Example:
+        >>> d = mc.precision_score([1, 1, 1, 0, 0], [1, 0, 0, 1, 0])
+        >>> d.value, d.exact
+        (0.5, Fraction(1, 2))
+    """
     counting = Counting(y_true, y_pred, labels, pos_label, average, sample_weight)
     tp, fp, _ = counting.scored.counts
     precision = Divide(tp, tp + fp, on_zero=read_zero_division(zero_division, True)).named(PRECISION)
@@ -53,7 +69,22 @@ def recall_score(
     sample_weight: ArrayLike = None,
     zero_division: str | float = "warn",
 ) -> Derivation:
-    """."""
+    """Recall, TP / (TP + FN): of the rows that belong to a class, the share that were found.
+
+    Args:
+        y_true, y_pred: The true and predicted classes, or tables of 0 and 1 with a column for each label.
+        labels: The classes to score. By default, all that occur.
+        pos_label: The class whose recall is wanted, when `average="binary"`.
+        average: "binary", "micro", "macro", "weighted", "samples" or None, as in `f1_score`.
+        sample_weight: A weight for each row.
+        zero_division: The recall of a class that has no true rows: 0, 1 or NaN. "warn" is 0.
+
+    Returns: A `Derivation` whose `value` is from 0 to 1, best at 1; an array if `average` is None.
+
+    Example:
+        >>> mc.recall_score([1, 1, 1, 0, 0], [1, 0, 0, 1, 0]).exact
+        Fraction(1, 3)
+    """
     counting = Counting(y_true, y_pred, labels, pos_label, average, sample_weight)
     tp, _, fn = counting.scored.counts
     recall = Divide(tp, tp + fn, on_zero=read_zero_division(zero_division, True)).named(RECALL)
@@ -70,7 +101,30 @@ def f1_score(
     sample_weight: ArrayLike = None,
     zero_division: str | float = "warn",
 ) -> Derivation:
-    """."""
+    """F1, 2·TP / (2·TP + FP + FN): the harmonic mean of precision and recall.
+
+    It is high only if there are few false alarms (FP) and few misses (FN). True negatives play no part.
+
+    Args:
+        y_true, y_pred: The true and predicted classes, or tables of 0 and 1 with a column for each label.
+        labels: The classes to score. By default, all that occur.
+        pos_label: The class whose F1 is wanted, when `average="binary"`.
+        average: "binary" scores only `pos_label`, "micro" pools the counts, "macro" takes the mean over
+            classes, "weighted" weights it by their sizes, "samples" takes it over rows, and None keeps them
+            apart.
+        sample_weight: A weight for each row.
+        zero_division: The F1 of a class that is neither true nor predicted anywhere: 0, 1 or NaN. "warn" is
+            0.
+
+    Returns: A `Derivation` whose `value` is from 0 to 1, best at 1; an array if `average` is None.
+
+    Example:
+        >>> d = mc.f1_score([1, 1, 1, 0, 0], [1, 0, 0, 1, 0])
+        >>> d.value, d.exact
+        (0.4, Fraction(2, 5))
+        >>> mc.f1_score([0, 1, 2, 0, 1, 2], [0, 2, 1, 0, 0, 1], average="macro").exact
+        Fraction(4, 15)
+    """
     counting = Counting(y_true, y_pred, labels, pos_label, average, sample_weight)
     tp, fp, fn = counting.scored.counts
     f1 = Divide(2 * tp, 2 * tp + fp + fn, on_zero=read_zero_division(zero_division, True)).named(F1)
@@ -87,7 +141,22 @@ def jaccard_score(
     sample_weight: ArrayLike = None,
     zero_division: str | float = "warn",
 ) -> Derivation:
-    """."""
+    """The Jaccard index, TP / (TP + FP + FN): a class's true and predicted rows, overlap over union.
+
+    Args:
+        y_true, y_pred: The true and predicted classes, or tables of 0 and 1 with a column for each label.
+        labels: The classes to score. By default, all that occur.
+        pos_label: The class whose Jaccard index is wanted, when `average="binary"`.
+        average: "binary", "micro", "macro", "weighted", "samples" or None, as in `f1_score`.
+        sample_weight: A weight for each row.
+        zero_division: The index of a class whose union is empty: 0 or 1. "warn" is 0.
+
+    Returns: A `Derivation` whose `value` is from 0 to 1, best at 1; an array if `average` is None.
+
+    Example:
+        >>> mc.jaccard_score([1, 1, 1, 0, 0], [1, 0, 0, 1, 0]).value
+        0.25
+    """
     counting = Counting(y_true, y_pred, labels, pos_label, average, sample_weight)
     tp, fp, fn = counting.scored.counts
     on_zero = read_zero_division(zero_division, allow_nan=False)
@@ -106,7 +175,23 @@ def fbeta_score(
     sample_weight: ArrayLike = None,
     zero_division: str | float = "warn",
 ) -> Derivation:
-    """An F-score in which a miss costs `beta` squared times as much as a false alarm."""
+    """F-beta: an F-score in which a miss costs β² times as much as a false alarm.
+
+    Args:
+        y_true, y_pred: The true and predicted classes, or tables of 0 and 1 with a column for each label.
+        beta: Above 1 favours recall, and below 1 precision.
+        labels: The classes to score. By default, all that occur.
+        pos_label: The class whose F-beta is wanted, when `average="binary"`.
+        average: "binary", "micro", "macro", "weighted", "samples" or None, as in `f1_score`.
+        sample_weight: A weight for each row.
+        zero_division: The score when the formula gives 0/0: 0, 1 or NaN. "warn" is 0.
+
+    Returns: A `Derivation` whose `value` is from 0 to 1, best at 1; an array if `average` is None.
+
+    Example:
+        >>> mc.fbeta_score([1, 1, 1, 0, 0], [1, 0, 0, 1, 0], beta=2).exact
+        Fraction(5, 14)
+    """
     value = _read_beta(beta)
     counting = Counting(y_true, y_pred, labels, pos_label, average, sample_weight)
     score = f_beta(counting.scored, value, read_zero_division(zero_division, True))
@@ -126,7 +211,24 @@ def precision_recall_fscore_support(
     sample_weight: ArrayLike = None,
     zero_division: str | float = "warn",
 ) -> Derivation:
-    """Precision, recall and an F-score from one set of counts; unless they are averaged, support too."""
+    """Precision, recall, F-beta and support, from one set of counts.
+
+    Args:
+        y_true, y_pred: The true and predicted classes, or tables of 0 and 1 with a column for each label.
+        beta: The β of the F-score.
+        labels: The classes to score. By default, all that occur.
+        pos_label: The positive class, when `average="binary"`.
+        average: "binary", "micro", "macro", "weighted", "samples" or None, as in `f1_score`.
+        sample_weight: A weight for each row.
+        zero_division: What 0/0 counts as: 0, 1 or NaN. "warn" is 0.
+
+    Returns: A `Derivation` whose `value` is those four, each an array over the classes. With an `average`,
+        three numbers and None.
+
+    Example:
+        >>> mc.precision_recall_fscore_support([1, 1, 1, 0, 0], [1, 0, 0, 1, 0], average="binary").exact
+        (Fraction(1, 2), Fraction(1, 3), Fraction(2, 5))
+    """
     value = _read_beta(beta)
     counting = Counting(y_true, y_pred, labels, pos_label, average, sample_weight)
     on_zero = read_zero_division(zero_division, True)

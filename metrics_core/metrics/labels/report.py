@@ -96,7 +96,24 @@ def classification_report(
     output_dict: bool = False,
     zero_division: str | float = "warn",
 ) -> Derivation:
-    """Precision, recall, F1 and support of each class, and their averages, as text or a dictionary."""
+    """A table of precision, recall, F1 and support for each class, with their averages.
+
+    Args:
+        y_true, y_pred: The true and predicted classes, or tables of 0 and 1 with a column for each label.
+        labels: The classes to score. By default, all that occur.
+        target_names: The names to print for the classes, in their order.
+        sample_weight: A weight for each row.
+        digits: The decimals to print.
+        output_dict: True gives a dictionary of unrounded numbers.
+        zero_division: What 0/0 counts as: 0, 1 or NaN. "warn" is 0.
+
+    Returns: A `Derivation` whose `value` is the table, as text or as a dictionary.
+
+    Example:
+        >>> d = mc.classification_report([1, 1, 1, 0, 0], [1, 0, 0, 1, 0], output_dict=True)
+        >>> d.value["1"]["precision"], d.value["accuracy"]
+        (0.5, 0.4)
+    """
     require_count(digits, "digits", least=0)
     require_flag(output_dict, "output_dict")
     if digits > _MOST_DIGITS:

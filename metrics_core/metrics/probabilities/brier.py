@@ -120,9 +120,22 @@ def brier_score_loss(
     scale_by_half: bool | str = "auto",
     from_logits: bool = False,
 ) -> Derivation:
-    """The mean squared gap between the probabilities and what happened.
+    """The Brier score: the mean squared gap between the probabilities and what happened (1 or 0).
 
-    With `from_logits`, `y_proba` holds logits, which the softmax or the sigmoid turns into probabilities.
+    Args:
+        y_true: The true class of each row.
+        y_proba: The positive class's probability, or a column for each class in sorted order.
+        sample_weight: A weight for each row.
+        pos_label: The class that a single column belongs to. It must be given if the classes are text.
+        labels: All the classes, if some are missing from `y_true`.
+        scale_by_half: Whether to halve the sum over the classes. "auto" does for two classes.
+        from_logits: True if `y_proba` holds logits, to go through the sigmoid or the softmax.
+
+    Returns: A `Derivation` whose `value` is 0 or more; lower is better.
+
+    Example:
+        >>> mc.brier_score_loss([1, 0, 1, 0], [0.8, 0.3, 0.6, 0.1]).exact
+        Fraction(3, 40)
     """
     if not isinstance(scale_by_half, bool | np.bool_) and str(scale_by_half) != "auto":
         raise InputError("scale_by_half", "scale_by_half", value=shown(scale_by_half))
@@ -155,9 +168,21 @@ def d2_brier_score(
     labels: ArrayLike = None,
     from_logits: bool = False,
 ) -> Derivation:
-    """The share of the Brier score saved, against always predicting how common each class is.
+    """D² of the Brier score: the share of it saved, against always predicting how common each class is.
 
-    `from_logits` is as in `brier_score_loss`.
+    Args:
+        y_true: The true class of each row.
+        y_proba: The positive class's probability, or a column for each class in sorted order.
+        sample_weight: A weight for each row.
+        pos_label: As in `brier_score_loss`.
+        labels: All the classes, if some are missing from `y_true`.
+        from_logits: True if `y_proba` holds logits, to go through the sigmoid or the softmax.
+
+    Returns: A `Derivation` whose `value` is at most 1; 0 is no better than the baseline.
+
+    Example:
+        >>> mc.d2_brier_score([1, 0, 1, 0], [0.8, 0.3, 0.6, 0.1]).exact
+        Fraction(7, 10)
     """
     try:
         gaps = _Gaps(y_true, y_proba, sample_weight, pos_label, labels, from_logits)

@@ -8,11 +8,11 @@ from metrics_core.render.steps import Column, Notice, Step, Table, heading
 
 
 def positive_step(data: Scored) -> Step:
-    """For one column whose class `pos_label` names."""
+    """The step that names the positive class of a single column of scores."""
     is_absent = not (data.true.array == data.positive).any()
     return Step(
         "scores.positive",
-        *[Notice("no_positives")] * is_absent,
+        *([Notice("no_positives")] if is_absent else []),
         argument=Code(data.scores.argument),
         positive=data.classes.title(data.positive),
     )

@@ -31,7 +31,7 @@ def _log_loss(rng: SeededRandom, level: int) -> Example:
 
 
 def _forecasts(rng: SeededRandom, level: int) -> Example:
-    """Mostly on the right side, so that a skill score is worth working out."""
+    """A problem whose probabilities mostly favour the true class, so that it has some skill to score."""
     true, _ = some_classes(rng, LETTERS[:3] if level == 3 else (0, 1), 4 + (level == 2))
     if level == 3:
         spreads = [rng.one_of(([5, 3, 2], [6, 3, 1], [7, 2, 1], [3, 5, 2], [4, 5, 1])) for _ in true]

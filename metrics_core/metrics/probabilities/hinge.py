@@ -41,9 +41,20 @@ def hinge_loss(
     sample_weight: ArrayLike = None,
     pos_label: Any = None,
 ) -> Derivation:
-    """The mean distance by which a row's margin falls short of 1.
+    """Hinge loss: the mean of max(0, 1 − margin), which is how far each row's margin falls short of 1.
 
-    `pos_label` is the class that a lone column belongs to. By default it is the one that sorts last.
+    Args:
+        y_true: The true class of each row.
+        pred_decision: The positive class's decision value, or a column for each class in sorted order.
+        labels: All the classes, if some are missing from `y_true`.
+        sample_weight: A weight for each row.
+        pos_label: The class that a single column belongs to. By default, the one that sorts last.
+
+    Returns: A `Derivation` whose `value` is 0 or more; lower is better.
+
+    Example:
+        >>> mc.hinge_loss([-1, 1, 1], [-2.0, 0.5, -1.0]).exact
+        Fraction(5, 6)
     """
     given = read_scores(pred_decision, "pred_decision")
     truth = read_single_labels(y_true, "y_true")

@@ -118,10 +118,26 @@ def log_loss(
     pos_label: Any = None,
     from_logits: bool = False,
 ) -> Derivation:
-    """The mean of −ln(the probability given to the true class). `y_pred` is another name for `y_proba`.
+    """Log loss, or cross-entropy: the mean of −ln p, where p is the probability given to the true class.
 
-    `pos_label` is the class that a lone column belongs to. By default it is the one that sorts last.
-    With `from_logits`, `y_proba` holds logits, which the softmax or the sigmoid turns into probabilities.
+    A confident wrong answer costs far more than a hesitant one.
+
+    Args:
+        y_true: The true class of each row.
+        y_proba: The positive class's probability, or a column for each class in sorted order.
+        normalize: False gives the sum over the rows instead of the mean.
+        sample_weight: A weight for each row.
+        labels: All the classes, if some are missing from `y_true`.
+        eps: p is clipped to between `eps` and 1 − `eps`. "auto" is the precision of the floats.
+        y_pred: Another name for `y_proba`.
+        pos_label: The class that a single column belongs to. By default, the one that sorts last.
+        from_logits: True if `y_proba` holds logits, to go through the sigmoid or the softmax.
+
+    Returns: A `Derivation` whose `value` is 0 or more; lower is better.
+
+    Example:
+        >>> round(mc.log_loss([1, 0, 1, 0], [0.8, 0.3, 0.6, 0.1]).value, 4)
+        0.299
     """
     require_flag(normalize, "normalize")
     forecasts = _Forecasts(y_true, y_proba, y_pred, labels, eps, pos_label, from_logits)
@@ -148,9 +164,22 @@ def d2_log_loss_score(
     pos_label: Any = None,
     from_logits: bool = False,
 ) -> Derivation:
-    """The share of log loss saved, against always predicting how common each class is.
+    """D² of log loss: the share of it saved, against always predicting how common each class is.
 
-    `pos_label` and `from_logits` are as in `log_loss`.
+    Args:
+        y_true: The true class of each row.
+        y_proba: The positive class's probability, or a column for each class in sorted order.
+        sample_weight: A weight for each row.
+        labels: All the classes, if some are missing from `y_true`.
+        y_pred: Another name for `y_proba`.
+        pos_label: The class that a single column belongs to. By default, the one that sorts last.
+        from_logits: True if `y_proba` holds logits, to go through the sigmoid or the softmax.
+
+    Returns: A `Derivation` whose `value` is at most 1; 0 is no better than the baseline.
+
+    Example:
+        >>> round(mc.d2_log_loss_score([1, 0, 1, 0], [0.8, 0.3, 0.6, 0.1]).value, 4)
+        0.5686
     """
     try:
         forecasts = _Forecasts(y_true, y_proba, y_pred, labels, "auto", pos_label, from_logits)

@@ -21,7 +21,7 @@ _LARGE_LOGIT = 15
 
 
 class Probabilities:
-    """`q` has the shape of the scores. `dtype` is the precision that it was computed in."""
+    """The predicted probabilities `q`, shaped like the scores, and the `dtype` they were computed in."""
 
     def __init__(self, data: Scored, given: Array, from_logits: bool) -> None:
         self.data, self.are_from_logits = data, from_logits

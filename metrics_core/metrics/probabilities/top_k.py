@@ -70,9 +70,22 @@ def top_k_accuracy_score(
     labels: ArrayLike = None,
     pos_label: Any = None,
 ) -> Derivation:
-    """The share of rows whose true class is among the k with the highest scores.
+    """Top-k accuracy: the share of rows whose true class is among the k with the highest scores.
 
-    `pos_label` is the class that a lone column belongs to. By default it is the one that sorts last.
+    Args:
+        y_true: The true class of each row.
+        y_score: A column of scores for each class in sorted order; for two classes, a single column.
+        k: How many guesses each row gets.
+        normalize: False gives the number of hits instead.
+        sample_weight: A weight for each row.
+        labels: All the classes, sorted, if some are missing from `y_true`.
+        pos_label: The class that a single column belongs to. By default, the one that sorts last.
+
+    Returns: A `Derivation` whose `value` is from 0 to 1; higher is better.
+
+    Example:
+        >>> mc.top_k_accuracy_score([0, 1, 2], [[5, 3, 2], [5, 3, 2], [5, 3, 2]], k=2).exact
+        Fraction(2, 3)
     """
     require_count(k, "k")
     require_flag(normalize, "normalize")

@@ -121,7 +121,22 @@ def dcg_score(
     sample_weight: ArrayLike = None,
     ignore_ties: bool = False,
 ) -> Derivation:
-    """The relevance of each row's items, added up with less and less weight down the ranking."""
+    """Discounted cumulative gain (DCG): the sum of relevance / log(place + 1) down each query's ranking.
+
+    Args:
+        y_true: The relevance of each item, with a row for each query.
+        y_score: The scores that rank the items, in the same shape.
+        k: How many places count. By default, all.
+        log_base: The base of the logarithm in the discount.
+        sample_weight: A weight for each query.
+        ignore_ties: True breaks ties by column. False gives tied items their mean relevance.
+
+    Returns: A `Derivation` whose `value` is the mean over the queries; higher is better.
+
+    Example:
+        >>> round(mc.dcg_score([[3, 2, 0]], [[0.5, 0.9, 0.1]]).value, 4)
+        3.8928
+    """
     base = read_number(log_base, "log_base", lambda base: 1 < base < math.inf, usual=2)
     gains = Gains(read_ranked(y_true, y_score, sample_weight, is_graded=True), k, base, ignore_ties)
     return _over_rows(
@@ -137,7 +152,21 @@ def ndcg_score(
     sample_weight: ArrayLike = None,
     ignore_ties: bool = False,
 ) -> Derivation:
-    """Discounted cumulative gain, as a share of what the best order would earn."""
+    """Normalised DCG: `dcg_score` as a share of what the best order would earn.
+
+    Args:
+        y_true: The relevance of each item, with a row for each query.
+        y_score: The scores that rank the items, in the same shape.
+        k: How many places count. By default, all.
+        sample_weight: A weight for each query.
+        ignore_ties: True breaks ties by column. False gives tied items their mean relevance.
+
+    Returns: A `Derivation` whose `value` is the mean over the queries, from 0 to 1.
+
+    Example:
+        >>> round(mc.ndcg_score([[3, 2, 0]], [[0.5, 0.9, 0.1]]).value, 4)
+        0.9134
+    """
     data = read_ranked(y_true, y_score, sample_weight, is_graded=True)
     if data.true.array.min() < 0:
         raise error_at(data.true.array < 0, "negative_relevance", "y_true", data.true.array)

@@ -79,7 +79,19 @@ def _over_rows(
 
 
 def coverage_error(y_true: ArrayLike, y_score: ArrayLike, *, sample_weight: ArrayLike = None) -> Derivation:
-    """How far down a row's ranking one must go, on average, to have all of its true labels."""
+    """Coverage error: how far down a row's ranking one must go, on average, to have all its true labels.
+
+    Args:
+        y_true: A table of 0 and 1, with a column for each label.
+        y_score: The scores that rank each row's labels, in the same shape.
+        sample_weight: A weight for each row.
+
+    Returns: A `Derivation` whose `value` is a number of places; lower is better.
+
+    Example:
+        >>> mc.coverage_error([[1, 0, 1]], [[0.9, 0.6, 0.4]]).value
+        3.0
+    """
     data = read_ranked(y_true, y_score, sample_weight, is_graded=False)
     rank = CountWithinRow(data.scores, "≥").named(RANK)
     depth = Largest(rank, data.items, where=data.true).named(DEPTH)
@@ -94,7 +106,22 @@ def coverage_error(y_true: ArrayLike, y_score: ArrayLike, *, sample_weight: Arra
 def label_ranking_average_precision_score(
     y_true: ArrayLike, y_score: ArrayLike, *, sample_weight: ArrayLike = None
 ) -> Derivation:
-    """For each true label, the share of true labels among those ranked at least as high, averaged."""
+    """Label ranking average precision (LRAP).
+
+    For each true label, it takes the share of true labels among those ranked at least as high. It averages
+    these within each row, and then over the rows.
+
+    Args:
+        y_true: A table of 0 and 1, with a column for each label.
+        y_score: The scores that rank each row's labels, in the same shape.
+        sample_weight: A weight for each row.
+
+    Returns: A `Derivation` whose `value` is from 0 to 1; higher is better.
+
+    Example:
+        >>> mc.label_ranking_average_precision_score([[1, 0, 1]], [[0.9, 0.6, 0.4]]).exact
+        Fraction(5, 6)
+    """
     data = read_ranked(y_true, y_score, sample_weight, is_graded=False, allow_one_column=True)
     rank = CountWithinRow(data.scores, "≥").named(RANK)
     ahead = CountWithinRow(data.scores, "≥", among=data.true).named(TRUE_AHEAD)
@@ -112,7 +139,19 @@ def label_ranking_average_precision_score(
 def label_ranking_loss(
     y_true: ArrayLike, y_score: ArrayLike, *, sample_weight: ArrayLike = None
 ) -> Derivation:
-    """The share of (true, false) pairs of a row's labels that are in the wrong order, averaged."""
+    """Ranking loss: the share of a row's (true, false) pairs of labels that are out of order, averaged.
+
+    Args:
+        y_true: A table of 0 and 1, with a column for each label.
+        y_score: The scores that rank each row's labels, in the same shape.
+        sample_weight: A weight for each row.
+
+    Returns: A `Derivation` whose `value` is from 0 to 1; lower is better.
+
+    Example:
+        >>> mc.label_ranking_loss([[1, 0, 1]], [[0.9, 0.6, 0.4]]).value
+        0.5
+    """
     data = read_ranked(y_true, y_score, sample_weight, is_graded=False)
     labels, is_false = data.items, equal(data.true, 0)
     ahead = CountWithinRow(data.scores, "≥", among=is_false).named(FALSE_AHEAD)

@@ -40,7 +40,19 @@ def mean_absolute_error(
     sample_weight: ArrayLike = None,
     multioutput: ArrayLike = "uniform_average",
 ) -> Derivation:
-    """The mean distance between prediction and truth."""
+    """Mean absolute error (MAE): the mean of |y − ŷ|, in the units of y.
+
+    Args:
+        y_true, y_pred: The true and predicted values, with a column for each output if there are several.
+        sample_weight: A weight for each row.
+        multioutput: "uniform_average" of the outputs, "raw_values" for the MAE of each, or their weights.
+
+    Returns: A `Derivation` whose `value` is 0 or more; lower is better.
+
+    Example:
+        >>> mc.mean_absolute_error([3, 5, 2, 8], [2, 5, 4, 5]).value
+        1.5
+    """
     data = read_regression_inputs(y_true, y_pred, sample_weight, multioutput)
     error = absolute_errors(data)
     mae = mean(error, data.rows, data.weights).named(MAE)
@@ -53,7 +65,17 @@ def mean_absolute_error(
 
 
 def max_error(y_true: ArrayLike, y_pred: ArrayLike) -> Derivation:
-    """The largest distance between prediction and truth."""
+    """The largest absolute error, |y − ŷ|, of any row.
+
+    Args:
+        y_true, y_pred: The true and predicted values.
+
+    Returns: A `Derivation` whose `value` is 0 or more; lower is better.
+
+    Example:
+        >>> mc.max_error([3, 5, 2, 8], [2, 5, 4, 5]).value
+        3.0
+    """
     data = read_regression_inputs(y_true, y_pred)
     data.require_one_output()
     error = absolute_errors(data)
@@ -74,7 +96,21 @@ def mean_absolute_percentage_error(
     sample_weight: ArrayLike = None,
     multioutput: ArrayLike = "uniform_average",
 ) -> Derivation:
-    """The mean error relative to the truth, as a fraction: 0.1 is 10%."""
+    """Mean absolute percentage error (MAPE): the mean of |y − ŷ| / |y|.
+
+    A true value of 0 makes it enormous.
+
+    Args:
+        y_true, y_pred: The true and predicted values, with a column for each output if there are several.
+        sample_weight: A weight for each row.
+        multioutput: "uniform_average" of the outputs, "raw_values" for the MAPE of each, or their weights.
+
+    Returns: A `Derivation` whose `value` is a fraction, so 0.1 is 10%; lower is better.
+
+    Example:
+        >>> mc.mean_absolute_percentage_error([100, 50], [110, 40]).exact
+        Fraction(3, 20)
+    """
     data = read_regression_inputs(y_true, y_pred, sample_weight, multioutput)
     size, floor = abs(data.true), Constant(_MACHINE_EPSILON).named(FLOOR)
     relative = (abs(data.true - data.predicted) / Clip(size, floor)).named(RELATIVE_ERROR)

@@ -102,28 +102,77 @@ def _has_zeros(data: RegressionInputs, power: float) -> bool:
 def mean_tweedie_deviance(
     y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: ArrayLike = None, power: float = 0
 ) -> Derivation:
-    """The mean error, for values whose variance grows as their mean to the given `power`."""
+    """The mean Tweedie deviance: an error for values whose variance grows as a power of their mean.
+
+    Args:
+        y_true: The true values: at least 0 from a power of 1, and above 0 from a power of 2.
+        y_pred: The predicted values: above 0, unless the power is 0.
+        sample_weight: A weight for each row.
+        power: 0 is normal, 1 Poisson and 2 gamma. No value between 0 and 1 is allowed.
+
+    Returns: A `Derivation` whose `value` is 0 or more; lower is better.
+
+    Example:
+        >>> round(mc.mean_tweedie_deviance([1, 4], [4, 4], power=1.5).value, 4)
+        1.0
+    """
     return Deviances(y_true, y_pred, sample_weight, power).derivation("mean_tweedie_deviance")
 
 
 def mean_poisson_deviance(
     y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: ArrayLike = None
 ) -> Derivation:
-    """The mean error of predicted counts."""
+    """The mean Poisson deviance, 2(y·ln(y / ŷ) − y + ŷ): an error for predicted counts.
+
+    Args:
+        y_true: The true counts, 0 or more.
+        y_pred: The predicted counts, above 0.
+        sample_weight: A weight for each row.
+
+    Returns: A `Derivation` whose `value` is 0 or more; lower is better.
+
+    Example:
+        >>> mc.mean_poisson_deviance([0, 2], [1, 2]).value
+        1.0
+    """
     return Deviances(y_true, y_pred, sample_weight, 1).derivation("mean_poisson_deviance")
 
 
 def mean_gamma_deviance(
     y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: ArrayLike = None
 ) -> Derivation:
-    """The mean error of predicted positive amounts, judged by their ratio alone."""
+    """The mean gamma deviance, 2(y / ŷ − ln(y / ŷ) − 1): an error that depends only on the ratio.
+
+    Args:
+        y_true: The true amounts, above 0.
+        y_pred: The predicted amounts, above 0.
+        sample_weight: A weight for each row.
+
+    Returns: A `Derivation` whose `value` is 0 or more; lower is better.
+
+    Example:
+        >>> round(mc.mean_gamma_deviance([10, 100], [20, 200]).value, 4)
+        0.3863
+    """
     return Deviances(y_true, y_pred, sample_weight, 2).derivation("mean_gamma_deviance")
 
 
 def d2_tweedie_score(
     y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: ArrayLike = None, power: float = 0
 ) -> Derivation:
-    """The share of Tweedie deviance saved, against always predicting the mean."""
+    """D² of Tweedie deviance: the share of it saved, against always predicting the mean.
+
+    Args:
+        y_true, y_pred: The true and predicted values.
+        sample_weight: A weight for each row.
+        power: 0 is normal, 1 Poisson and 2 gamma. No value between 0 and 1 is allowed.
+
+    Returns: A `Derivation` whose `value` is at most 1; 0 is no better than the baseline.
+
+    Example:
+        >>> round(mc.d2_tweedie_score([2, 4, 6, 8], [3, 3, 7, 7], power=1).value, 4)
+        0.773
+    """
     deviances = Deviances(y_true, y_pred, sample_weight, power)
     data, centre = deviances.data, true_mean(deviances.data)
     each = deviances.of(centre)

@@ -62,7 +62,20 @@ def r2_score(
     multioutput: ArrayLike = "uniform_average",
     force_finite: bool = True,
 ) -> Derivation:
-    """The share of squared error saved, against always predicting the mean."""
+    """R², 1 − Σ(y − ŷ)² / Σ(y − ȳ)²: the share of squared error saved, against predicting the mean.
+
+    Args:
+        y_true, y_pred: The true and predicted values, with a column for each output if there are several.
+        sample_weight: A weight for each row.
+        multioutput: "uniform_average", "variance_weighted", "raw_values", or a weight for each output.
+        force_finite: For a constant truth, give 1 or 0 in place of NaN or −∞.
+
+    Returns: A `Derivation` whose `value` is at most 1, and negative if the mean would do better.
+
+    Example:
+        >>> mc.r2_score([2, 4, 6, 8], [3, 3, 7, 7]).value
+        0.8
+    """
     data = read_regression_inputs(y_true, y_pred, sample_weight, multioutput, choices=WITH_VARIANCE)
     centre = true_mean(data)
     error = square(data.true - data.predicted).named(SQUARED_ERROR)
@@ -93,7 +106,20 @@ def explained_variance_score(
     multioutput: ArrayLike = "uniform_average",
     force_finite: bool = True,
 ) -> Derivation:
-    """R², forgiving whatever error all the rows have in common."""
+    """Explained variance, 1 − Var(y − ŷ) / Var(y): like R², but a constant bias costs nothing.
+
+    Args:
+        y_true, y_pred: The true and predicted values, with a column for each output if there are several.
+        sample_weight: A weight for each row.
+        multioutput: "uniform_average", "variance_weighted", "raw_values", or a weight for each output.
+        force_finite: For a constant truth, give 1 or 0 in place of NaN or −∞.
+
+    Returns: A `Derivation` whose `value` is at most 1; higher is better.
+
+    Example:
+        >>> mc.explained_variance_score([1, 2, 3], [11, 12, 13]).value
+        1.0
+    """
     data = read_regression_inputs(y_true, y_pred, sample_weight, multioutput, choices=WITH_VARIANCE)
     rows, weights = data.rows, data.weights
     error = (data.true - data.predicted).named(RESIDUAL)

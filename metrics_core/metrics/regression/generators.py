@@ -68,7 +68,7 @@ def _log_errors(rng: SeededRandom, level: int) -> Example:
 
 
 def _near_a_round_mean(rng: SeededRandom, level: int) -> Example:
-    """The mean is a whole number. Level 2 is often worse than predicting it, and level 3 has weights."""
+    """A problem whose true mean is whole. Level 2 often does worse than the mean; level 3 has weights."""
     shares = weights(rng, 4)["sample_weight"] if level == 3 else [1] * 4
     while True:
         true = rng.several(range(1, 13), 4)
@@ -80,7 +80,7 @@ def _near_a_round_mean(rng: SeededRandom, level: int) -> Example:
 
 
 def _with_option(generator: ProblemGenerator, name: str, *choices: tuple[float, ...]) -> ProblemGenerator:
-    """`choices` has the option's values for each level."""
+    """A generator that also draws an option, from the `choices` for each level."""
 
     def make(rng: SeededRandom, level: int) -> Example:
         made = generator(rng, level)

@@ -24,7 +24,19 @@ def median_absolute_error(
     multioutput: ArrayLike = "uniform_average",
     sample_weight: ArrayLike = None,
 ) -> Derivation:
-    """The middle distance between prediction and truth."""
+    """The median of the absolute errors, |y − ŷ|, which a few outliers hardly move.
+
+    Args:
+        y_true, y_pred: The true and predicted values, with a column for each output if there are several.
+        multioutput: "uniform_average" of the outputs, "raw_values" for the median of each, or their weights.
+        sample_weight: A weight for each row.
+
+    Returns: A `Derivation` whose `value` is 0 or more; lower is better.
+
+    Example:
+        >>> mc.median_absolute_error([1, 2, 3], [2, 4, 90]).value
+        2.0
+    """
     data = read_regression_inputs(y_true, y_pred, sample_weight, multioutput, allow_negative_weights=False)
     data.require_finite()
     error = absolute_errors(data)

@@ -50,7 +50,7 @@ def _signs_kept(parts: Parts) -> Iterator[Change]:
 
 
 def _largest_signed(parts: Parts) -> Iterator[Change]:
-    """Of the two ways to subtract, one always gives the right answer, so only the other is a mistake."""
+    """The largest error without its absolute value, subtracting in the order that goes wrong."""
     error = parts.get("absolute_error")
     for signed in parts.true - parts.predicted, parts.predicted - parts.true:
         if Largest(signed, parts.rows).values() != parts.score.values():

@@ -49,7 +49,20 @@ def mean_pinball_loss(
     alpha: float = 0.5,
     multioutput: ArrayLike = "uniform_average",
 ) -> Derivation:
-    """The mean error, priced at `alpha` a unit when too low and at 1 − `alpha` when too high."""
+    """Pinball loss: the mean error, at α a unit for a prediction too low and 1 − α for one too high.
+
+    Args:
+        y_true, y_pred: The true and predicted values, with a column for each output if there are several.
+        sample_weight: A weight for each row.
+        alpha: The quantile that the predictions aim at, from 0 to 1.
+        multioutput: "uniform_average" of the outputs, "raw_values" for each, or a weight for each.
+
+    Returns: A `Derivation` whose `value` is 0 or more; lower is better.
+
+    Example:
+        >>> mc.mean_pinball_loss([10, 20], [12, 16], alpha=0.9).exact
+        Fraction(19, 10)
+    """
     share, data = _alpha(alpha), read_regression_inputs(y_true, y_pred, sample_weight, multioutput)
     loss = pinball(data.true, data.predicted, share).named(LOSS)
     average = mean(loss, data.rows, data.weights).named(PINBALL)
@@ -94,7 +107,20 @@ def d2_pinball_score(
     alpha: float = 0.5,
     multioutput: ArrayLike = "uniform_average",
 ) -> Derivation:
-    """The share of pinball loss saved, against always predicting the truth's `alpha` quantile."""
+    """D² of pinball loss: the share of it saved, against always predicting the truth's α quantile.
+
+    Args:
+        y_true, y_pred: The true and predicted values, with a column for each output if there are several.
+        sample_weight: A weight for each row.
+        alpha: The quantile that the predictions aim at, from 0 to 1.
+        multioutput: "uniform_average" of the outputs, "raw_values" for each, or a weight for each.
+
+    Returns: A `Derivation` whose `value` is at most 1; 0 is no better than the baseline.
+
+    Example:
+        >>> mc.d2_pinball_score([2, 4, 6, 8], [3, 5, 7, 9], alpha=0.75).exact
+        Fraction(2, 3)
+    """
     share = _alpha(alpha)
     data = read_regression_inputs(y_true, y_pred, sample_weight, multioutput, allow_negative_weights=False)
     loss = pinball(data.true, data.predicted, share).named(LOSS)
@@ -112,7 +138,19 @@ def d2_absolute_error_score(
     sample_weight: ArrayLike = None,
     multioutput: ArrayLike = "uniform_average",
 ) -> Derivation:
-    """The share of absolute error saved, against always predicting the median."""
+    """D² of absolute error: the share of it saved, against always predicting the median.
+
+    Args:
+        y_true, y_pred: The true and predicted values, with a column for each output if there are several.
+        sample_weight: A weight for each row.
+        multioutput: "uniform_average" of the outputs, "raw_values" for each, or a weight for each.
+
+    Returns: A `Derivation` whose `value` is at most 1; 0 is no better than the baseline.
+
+    Example:
+        >>> mc.d2_absolute_error_score([2, 4, 6, 8], [3, 3, 7, 7]).value
+        0.5
+    """
     data = read_regression_inputs(y_true, y_pred, sample_weight, multioutput, allow_negative_weights=False)
     error = absolute_errors(data)
     mae = mean(error, data.rows, data.weights).named(MAE)

@@ -29,7 +29,21 @@ def mean_squared_error(
     multioutput: ArrayLike = "uniform_average",
     squared: bool = True,
 ) -> Derivation:
-    """The mean of the squared errors; with `squared=False`, its root."""
+    """Mean squared error (MSE): the mean of (y − ŷ)², so that large errors count the most.
+
+    Args:
+        y_true, y_pred: The true and predicted values, with a column for each output if there are several.
+        sample_weight: A weight for each row.
+        multioutput: "uniform_average" of the outputs, "raw_values" for the MSE of each, or their weights.
+        squared: False takes the square root.
+
+    Returns: A `Derivation` whose `value` is 0 or more; lower is better.
+
+    Example:
+        >>> d = mc.mean_squared_error([3, 5, 2, 8], [2, 5, 4, 5])
+        >>> d.value, d.exact
+        (3.5, Fraction(7, 2))
+    """
     require_flag(squared, "squared")
     data = read_regression_inputs(y_true, y_pred, sample_weight, multioutput)
 
@@ -53,7 +67,19 @@ def root_mean_squared_error(
     sample_weight: ArrayLike = None,
     multioutput: ArrayLike = "uniform_average",
 ) -> Derivation:
-    """The root of the mean of the squared errors, taken for each output."""
+    """Root mean squared error (RMSE): the square root of each output's MSE, in the units of y.
+
+    Args:
+        y_true, y_pred: The true and predicted values, with a column for each output if there are several.
+        sample_weight: A weight for each row.
+        multioutput: "uniform_average" of the outputs, "raw_values" for the RMSE of each, or their weights.
+
+    Returns: A `Derivation` whose `value` is 0 or more; lower is better.
+
+    Example:
+        >>> round(mc.root_mean_squared_error([3, 5, 2, 8], [2, 5, 4, 5]).value, 4)
+        1.8708
+    """
     data = read_regression_inputs(y_true, y_pred, sample_weight, multioutput)
 
     error = square(data.true - data.predicted).named(SQUARED_ERROR)
@@ -75,7 +101,22 @@ def mean_squared_log_error(
     multioutput: ArrayLike = "uniform_average",
     squared: bool = True,
 ) -> Derivation:
-    """The mean squared error of ln(1 + value); with `squared=False`, its root."""
+    """Mean squared logarithmic error (MSLE): the mean of (ln(1 + y) − ln(1 + ŷ))².
+
+    Every value must be above −1.
+
+    Args:
+        y_true, y_pred: The true and predicted values, with a column for each output if there are several.
+        sample_weight: A weight for each row.
+        multioutput: "uniform_average" of the outputs, "raw_values" for the MSLE of each, or their weights.
+        squared: False takes the square root.
+
+    Returns: A `Derivation` whose `value` is 0 or more; lower is better.
+
+    Example:
+        >>> round(mc.mean_squared_log_error([1, 3, 7], [3, 3, 3]).value, 4)
+        0.3203
+    """
     require_flag(squared, "squared")
     data = read_regression_inputs(y_true, y_pred, sample_weight, multioutput)
 
@@ -100,7 +141,19 @@ def root_mean_squared_log_error(
     sample_weight: ArrayLike = None,
     multioutput: ArrayLike = "uniform_average",
 ) -> Derivation:
-    """The root of the mean squared error of ln(1 + value), taken for each output."""
+    """RMSLE: the square root of each output's `mean_squared_log_error`.
+
+    Args:
+        y_true, y_pred: The true and predicted values, with a column for each output if there are several.
+        sample_weight: A weight for each row.
+        multioutput: "uniform_average" of the outputs, "raw_values" for the RMSLE of each, or their weights.
+
+    Returns: A `Derivation` whose `value` is 0 or more; lower is better.
+
+    Example:
+        >>> round(mc.root_mean_squared_log_error([1, 3, 7], [3, 3, 3]).value, 4)
+        0.566
+    """
     data = read_regression_inputs(y_true, y_pred, sample_weight, multioutput)
 
     gap = log_gap(data.true, data.predicted).named(LOG_ERROR)

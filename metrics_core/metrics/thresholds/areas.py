@@ -22,7 +22,18 @@ def trapezoid(across: Quantity, left_height: Quantity, right_height: Quantity) -
 
 
 def auc(x: ArrayLike, y: ArrayLike) -> Derivation:
-    """The area under the straight lines that join the points, which must be in order of `x`."""
+    """The area under the straight lines that join some points, as a sum of trapezoids.
+
+    Args:
+        x: The points' x coordinates, in rising or falling order.
+        y: Their y coordinates.
+
+    Returns: A `Derivation` whose `value` is the area.
+
+    Example:
+        >>> mc.auc([0, 0.5, 1], [0, 1, 1]).value
+        0.75
+    """
     given = {"x": as_numbers(x, "x"), "y": as_numbers(y, "y")}
     across, up = given.values()
     require_rows(("x", len(across)), ("y", len(up)))
@@ -42,7 +53,7 @@ def auc(x: ArrayLike, y: ArrayLike) -> Derivation:
     area = Sum(strip, strips).named(AREA)
 
     def explain() -> Iterator[Step]:
-        yield Step("areas.strips", Lines(strip), *[Notice("falling_x")] * is_falling)
+        yield Step("areas.strips", Lines(strip), *([Notice("falling_x")] if is_falling else []))
         yield Step("areas.total", Lines(area))
 
     derivation = Derivation("auc", area, rows, explain, basis=corners)

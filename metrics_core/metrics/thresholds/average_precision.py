@@ -74,7 +74,7 @@ class Precisions:
         yield Step(
             "precisions.mean",
             Lines(self.score),
-            *[Notice("nothing_to_find")] * self.is_undefined,
+            *([Notice("nothing_to_find")] if self.is_undefined else []),
             weights=weighing,
         )
 
@@ -87,7 +87,21 @@ def average_precision_score(
     pos_label: Any = 1,
     sample_weight: ArrayLike = None,
 ) -> Derivation:
-    """The mean of the precision at each positive row, going down the scores."""
+    """Average precision: the mean of the precision at each positive row, going down the scores.
+
+    Args:
+        y_true: The true classes, or a table of 0 and 1 with a column for each label.
+        y_score: The positive class's score, or a column for each class or label.
+        average: How classes or labels combine: "macro", "weighted", "micro", "samples" or None for each.
+        pos_label: The class that a single column belongs to.
+        sample_weight: A weight for each row.
+
+    Returns: A `Derivation` whose `value` is from 0 to 1; higher is better.
+
+    Example:
+        >>> mc.average_precision_score([0, 0, 1, 1], [0.1, 0.6, 0.4, 0.9]).exact
+        Fraction(5, 6)
+    """
     require_choice(average, "average", AVERAGES)
     true, scores = read_labels(y_true, "y_true"), read_scores(y_score, "y_score")
     if isinstance(true, Encoded) and len(true.classes) <= 2 and scores.ndim == 1:

@@ -137,7 +137,7 @@ class Sweep:
         )
 
     def rates_step(self, id: str, *rates: Quantity, extra: tuple[Part, ...] = ()) -> Step:
-        """Every threshold in a table, and one from the middle in full."""
+        """The step that tabulates rates at every threshold, and works one from the middle in full."""
         middle = {self.axis: self.axis.size // 2}
         self.axis.landmarks = [middle[self.axis]]
         columns = [column(heading(rate.symbol.id), rate) for rate in rates if rate.symbol]

@@ -25,7 +25,7 @@ from metrics_core.metrics.thresholds.binary_problem import BinaryProblem, Sweep,
 from metrics_core.render.steps import Notice, Step, arrays_table
 
 
-def _swept(
+def _read_sweep(
     y_true: ArrayLike, y_score: ArrayLike, pos_label: Any, sample_weight: ArrayLike
 ) -> tuple[Scored, BinaryProblem, Sweep]:
     true = read_single_labels(y_true, "y_true")
@@ -44,8 +44,8 @@ def _points(quantity: Quantity, kept: Kept) -> Quantity:
     return Pick(quantity, quantity.axes[0], Data(kept, (axis,)))
 
 
-def _given_away(parts: Sequence[Node]) -> Iterator[Array]:
-    """A long curve is not held twice. It is worked out again if the working is read."""
+def _hand_over(parts: Sequence[Node]) -> Iterator[Array]:
+    """The curve's arrays, for the caller to keep. A long curve is recomputed if needed, not copied."""
     is_long = parts[0].operands[0].shape[0] > BLOCK_CELLS
     for done, part in enumerate(parts, start=1):
         yield part.values().astype(float, copy=not is_long)
@@ -53,21 +53,21 @@ def _given_away(parts: Sequence[Node]) -> Iterator[Array]:
             node.forget()
 
 
-def _returned(
+def _curve_derivation(
     metric: str,
     data: Scored,
     binary_problem: BinaryProblem,
     arrays: Mapping[str, tuple[Quantity, Kept]],
     steps: Callable[[], Iterator[Step]],
 ) -> Derivation:
-    """Each of `arrays` is a quantity, and the thresholds at which it is returned."""
+    """A curve's result. Each of `arrays` is a quantity, and the thresholds at which it is returned."""
     picked = {name: _points(quantity, kept) for name, (quantity, kept) in arrays.items()}
 
     def explain() -> Iterator[Step]:
         yield positive_step(data)
         yield from steps()
 
-    result = Bundle(list(picked.values()), table=lambda: arrays_table(picked), hand_over=_given_away)
+    result = Bundle(list(picked.values()), table=lambda: arrays_table(picked), hand_over=_hand_over)
     return Derivation(metric, result, data.rows, explain, basis=binary_problem)
 
 
@@ -92,14 +92,28 @@ def _ending(id: str, sweep: Sweep, kept: Kept, first: int = 0, last: int | None 
         is_dropped[first:last] = True
         is_dropped[kept] = False
     where = sweep.axis.listing(np.flatnonzero(is_dropped))
-    return Step(f"sweep.{id}", *[Notice("points_dropped", {"where": where})] * bool(where.total))
+    dropped = [Notice("points_dropped", {"where": where})] if where.total else []
+    return Step(f"sweep.{id}", *dropped)
 
 
 def confusion_matrix_at_thresholds(
     y_true: ArrayLike, y_score: ArrayLike, *, pos_label: Any = None, sample_weight: ArrayLike = None
 ) -> Derivation:
-    """TN, FP, FN and TP with each different score as the threshold, and those thresholds."""
-    data, binary_problem, sweep = _swept(y_true, y_score, pos_label, sample_weight)
+    """TN, FP, FN and TP with each distinct score as the threshold.
+
+    Args:
+        y_true, y_score: Each row's true class, and its score, which is higher for the positive class.
+        pos_label: The positive class. It may be left out for 0 and 1, or −1 and 1.
+        sample_weight: A weight for each row.
+
+    Returns: A `Derivation` whose `value` is five arrays: those counts and the falling thresholds.
+
+    Example:
+        >>> d = mc.confusion_matrix_at_thresholds([0, 1], [0.2, 0.7])
+        >>> [a.tolist() for a in d.value]
+        [[1.0, 0.0], [0.0, 1.0], [0.0, 0.0], [1.0, 1.0], [0.7, 0.2]]
+    """
+    data, binary_problem, sweep = _read_sweep(y_true, y_score, pos_label, sample_weight)
     counts = {
         "tns": sweep.tn,
         "fps": sweep.fp,
@@ -114,7 +128,7 @@ def confusion_matrix_at_thresholds(
         yield sweep.rates_step("unflagged", sweep.fn, sweep.tn)
 
     arrays = {name: (count, kept) for name, count in counts.items()}
-    return _returned("confusion_matrix_at_thresholds", data, binary_problem, arrays, steps)
+    return _curve_derivation("confusion_matrix_at_thresholds", data, binary_problem, arrays, steps)
 
 
 def roc_curve(
@@ -125,9 +139,24 @@ def roc_curve(
     sample_weight: ArrayLike = None,
     drop_intermediate: bool = True,
 ) -> Derivation:
-    """The false and true positive rates at each threshold, and those thresholds."""
+    """The ROC curve: the false and true positive rates as the threshold falls through the scores.
+
+    Args:
+        y_true, y_score: Each row's true class, and its score, which is higher for the positive class.
+        pos_label: The positive class. It may be left out for 0 and 1, or −1 and 1.
+        sample_weight: A weight for each row.
+        drop_intermediate: Leave out thresholds that do not change the curve's shape.
+
+    Returns: A `Derivation` whose `value` is three arrays: FPR, TPR and the thresholds, which start at
+        infinity.
+
+    Example:
+        >>> d = mc.roc_curve([0, 0, 1, 1], [0.1, 0.6, 0.4, 0.9])
+        >>> [a.tolist() for a in d.value]
+        [[0.0, 0.0, 0.5, 0.5, 1.0], [0.0, 0.5, 0.5, 1.0, 1.0], [inf, 0.9, 0.6, 0.4, 0.1]]
+    """
     require_flag(drop_intermediate, "drop_intermediate")
-    data, binary_problem, sweep = _swept(y_true, y_score, pos_label, sample_weight)
+    data, binary_problem, sweep = _read_sweep(y_true, y_score, pos_label, sample_weight)
     kept: Kept = range(sweep.axis.size)
     if drop_intermediate and sweep.axis.size > 3:
         kept = _turning(np.concatenate([[True], _bends(sweep.fp.values()) | _bends(sweep.tp.values())]))
@@ -138,7 +167,7 @@ def roc_curve(
         yield _ending("roc", sweep, kept)
 
     arrays = {"fpr": (sweep.fpr, kept), "tpr": (sweep.tpr, kept), "thresholds": (sweep.thresholds, kept)}
-    return _returned("roc_curve", data, binary_problem, arrays, steps)
+    return _curve_derivation("roc_curve", data, binary_problem, arrays, steps)
 
 
 def precision_recall_curve(
@@ -149,9 +178,24 @@ def precision_recall_curve(
     sample_weight: ArrayLike = None,
     drop_intermediate: bool = False,
 ) -> Derivation:
-    """Precision and recall at each threshold from the lowest up, then a last point that has none."""
+    """The precision-recall curve, as the threshold rises through the scores.
+
+    Args:
+        y_true, y_score: Each row's true class, and its score, which is higher for the positive class.
+        pos_label: The positive class. It may be left out for 0 and 1, or −1 and 1.
+        sample_weight: A weight for each row.
+        drop_intermediate: Leave out thresholds that do not change the curve's shape.
+
+    Returns: A `Derivation` whose `value` is three arrays: precision, recall and the thresholds. The last
+        point, (1, 0), has no threshold.
+
+    Example:
+        >>> d = mc.precision_recall_curve([0, 1], [0.2, 0.7])
+        >>> [a.tolist() for a in d.value]
+        [[0.5, 1.0, 1.0], [1.0, 1.0, 0.0], [0.2, 0.7]]
+    """
     require_flag(drop_intermediate, "drop_intermediate")
-    data, binary_problem, sweep = _swept(y_true, y_score, pos_label, sample_weight)
+    data, binary_problem, sweep = _read_sweep(y_true, y_score, pos_label, sample_weight)
     kept: Kept = range(sweep.axis.size - 1, -1, -1)
     if drop_intermediate:
         kept = np.append(_around_hits(sweep.tp.values(), first=1)[::-1], 0)
@@ -171,7 +215,7 @@ def precision_recall_curve(
         "recall": (sweep.recall, kept),
         "thresholds": (sweep.thresholds, kept[:-1]),
     }
-    return _returned("precision_recall_curve", data, binary_problem, arrays, steps)
+    return _curve_derivation("precision_recall_curve", data, binary_problem, arrays, steps)
 
 
 def det_curve(
@@ -181,9 +225,23 @@ def det_curve(
     sample_weight: ArrayLike = None,
     drop_intermediate: bool = False,
 ) -> Derivation:
-    """The false positive and false negative rates at each threshold that trades one for the other."""
+    """The detection error trade-off (DET) curve: false alarms against misses, at each threshold.
+
+    Args:
+        y_true, y_score: Each row's true class, and its score, which is higher for the positive class.
+        pos_label: The positive class. It may be left out for 0 and 1, or −1 and 1.
+        sample_weight: A weight for each row.
+        drop_intermediate: Leave out thresholds that do not change the curve's shape.
+
+    Returns: A `Derivation` whose `value` is three arrays: FPR, FNR and the rising thresholds.
+
+    Example:
+        >>> d = mc.det_curve([0, 0, 1, 1], [0.1, 0.6, 0.4, 0.9])
+        >>> [a.tolist() for a in d.value]
+        [[0.5, 0.5, 0.0], [0.0, 0.5, 0.5], [0.4, 0.6, 0.9]]
+    """
     require_flag(drop_intermediate, "drop_intermediate")
-    data, binary_problem, sweep = _swept(y_true, y_score, pos_label, sample_weight)
+    data, binary_problem, sweep = _read_sweep(y_true, y_score, pos_label, sample_weight)
     present = data.names[: int(data.true.array.max()) + 1]
     if len(present) != 2:
         raise InputError("two_classes", "y_true", count=len(present), classes=listed(present))
@@ -202,4 +260,4 @@ def det_curve(
         yield _ending("det", sweep, kept, first, last)
 
     arrays = {"fpr": (sweep.fpr, kept), "fnr": (sweep.fnr, kept), "thresholds": (sweep.thresholds, kept)}
-    return _returned("det_curve", data, binary_problem, arrays, steps)
+    return _curve_derivation("det_curve", data, binary_problem, arrays, steps)

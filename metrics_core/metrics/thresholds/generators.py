@@ -8,7 +8,7 @@ from metrics_core.seeded_random import SeededRandom
 
 
 def _ranked(rng: SeededRandom, level: int) -> Example:
-    """Positives tend to score higher. From level 2, some scores tie."""
+    """A problem whose positives tend to score higher. From level 2, some scores tie."""
     rows = 5 if level == 3 else rng.between(6, 7)
     true = rng.shuffled([1, 1, 0, 0, 0, *rng.several((0, 1), rows - 5)])
     pool = rng.shuffled(range(1, 10))[:rows] if level == 1 else rng.several((2, 4, 5, 6, 8), rows)

@@ -62,7 +62,7 @@ def _other_choice(parts: Parts, name: str, values: tuple[str, ...]) -> Iterator[
 
 
 def _has_many_pairs(parts: Parts) -> bool:
-    """One-against-one sets up a problem for each ordered pair of classes, and each reads every row."""
+    """Whether one-vs-one would be slow, since each ordered pair of classes reads every row."""
     if not isinstance(parts.true, Labels) or not parts.predicted.axes[1:]:
         return False
     pairs = parts.true.classes.size * (parts.true.classes.size - 1)

@@ -161,7 +161,10 @@ class OneVsOne:
             scorer(BinaryProblem(Line(data.scores, classes, a), is_in[a], is_in[b], None, name))
             for (a, b), name in zip(ordered_pairs, names, strict=True)
         ]
-        self.axis, axis = Axis.of_labels("bout", "c", names), Axis.of_labels("class_pair", "c", names[::2])
+        self.axis, axis = (
+            Axis.of_labels("ordered_pair", "c", names),
+            Axis.of_labels("class_pair", "c", names[::2]),
+        )
         self.each = Stack([each.score for each in self.results], self.axis).named(symbol)
         there, back = [
             Pick(self.each, self.axis, Data(np.arange(n, len(ordered_pairs), 2), (axis,))) for n in (0, 1)
@@ -179,7 +182,10 @@ class OneVsOne:
 
     def steps(self) -> Iterator[Step]:
         yield Step(
-            "contests.roc", _summary(self.axis, self.results), scope=Phrase("contests.scope.bout"), weights=""
+            "contests.roc",
+            _summary(self.axis, self.results),
+            scope=Phrase("contests.scope.ordered_pair"),
+            weights="",
         )
         yield Step("contests.roc_scores", Lines(self.each), outcome="")
         yield Step("contests.both_ways", Lines(self.means))

@@ -13,7 +13,7 @@ from metrics_core.metrics.thresholds.average_precision import average_precision_
 from metrics_core.metrics.thresholds.roc_auc import MULTI_CLASS, roc_auc_score
 
 _ANY_CLASSES = Inputs("y_true", "y_score", "scores", widens_by="class", fewest_named=3, scale="order")
-_AVERAGE = Option("average", "choice", ("macro", "weighted", "micro", None), words="contest_average")
+_AVERAGE = Option("average", "choice", ("macro", "weighted", "micro", None), words="threshold_average")
 _OPTIONS = SCORED_CLASS, Option("drop_intermediate", "flag")
 
 _EIGHT = Example("starter", [1, 1, 0, 1, 0, 0, 1, 0], [0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2])
