@@ -1,0 +1,1 @@
+"""The static site, which runs the app in the browser."""

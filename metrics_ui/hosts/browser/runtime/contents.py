@@ -1,0 +1,84 @@
+"""Which files of the standard library, the wheels and the app go to the browser."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from pathlib import Path, PurePosixPath
+
+import metrics_core
+import metrics_ui
+from metrics_ui.hosts.browser.runtime.downloads import PYTHON, Files, unzipped
+
+STANDARD_LIBRARY = f"lib/python{PYTHON}/"
+SITE_PACKAGES = f"{STANDARD_LIBRARY}site-packages/"
+
+# Modules that the app never reaches, with their submodules. tests/test_pyodide_bundle.py checks that.
+_UNUSED_STANDARD = """
+    __hello__ __phello__ _pydatetime _pyio _pyrepl _threading_local antigravity argparse bdb cProfile cmd
+    code compileall concurrent.futures.interpreter concurrent.futures.process concurrent.interpreters
+    configparser doctest filecmp fileinput ftplib getopt getpass http.cookiejar http.cookies http.server
+    imaplib importlib.metadata logging.config logging.handlers mailbox modulefinder multiprocessing netrc
+    optparse pdb pickletools plistlib poplib profile pstats pty py_compile pyclbr pydoc pyodide.console
+    rlcompleter runpy sched shelve smtplib socketserver sqlite3 symtable tabnanny tarfile this timeit trace
+    tracemalloc tty unittest urllib.robotparser wave wsgiref xml.dom xmlrpc zipapp
+"""
+_UNUSED_IN_WHEELS = """
+    numpy._configtool numpy._core._multiarray_tests numpy._core._operand_flag_tests
+    numpy._core._rational_tests numpy._core._reduction_loop_tests numpy._core._simd
+    numpy._core._struct_ufunc_tests numpy._core._umath_tests numpy._core.cversions numpy._pyinstaller
+    numpy.conftest numpy.core numpy.ctypeslib numpy.doc numpy.f2py numpy.fft numpy.linalg.lapack_lite
+    numpy.ma.testutils numpy.matlib numpy.polynomial numpy.random._examples numpy.testing
+    charset_normalizer.cli segno.cli
+"""
+_SERVER_OR_BUILD = "metrics_ui.cli metrics_ui.hosts metrics_ui.site metrics_ui.static"
+_BROWSER_HOST = ("hosts/__init__.py", "hosts/browser/__init__.py", "hosts/browser/host.py")
+_CODE = (".py", "-wasm32-emscripten.so")
+_APP_FILES = (".py", ".toml", ".html", ".css", ".json", ".woff2")
+
+
+def module_name(path: str) -> str:
+    """`numpy.fft` for `numpy/fft/__init__.py`."""
+    return path.partition(".")[0].removesuffix("/__init__").replace("/", ".")
+
+
+def _outside(paths: Iterable[str], modules: str) -> list[str]:
+    prefixes = tuple(f"{module}." for module in modules.split())
+    return [path for path in paths if not f"{module_name(path)}.".startswith(prefixes)]
+
+
+def _used_code(files: Files, unused: str, folder: str) -> Files:
+    return {
+        folder + path: files[path]
+        for path in _outside(files, unused)
+        if path.endswith(_CODE) and not {"tests", "__main__.py"} & set(path.split("/"))
+    }
+
+
+def standard_library(pyodide: Files) -> Files:
+    return _used_code(unzipped(pyodide["python_stdlib.zip"]), _UNUSED_STANDARD, STANDARD_LIBRARY)
+
+
+def packages(wheels: Iterable[Files]) -> Files:
+    files = {path: content for wheel in wheels for path, content in wheel.items()}
+    return _used_code(files, _UNUSED_IN_WHEELS, SITE_PACKAGES)
+
+
+def app() -> Files:
+    """The installed metrics_core and metrics_ui, without the server, the commands and the site's builder."""
+    found: dict[str, Path] = {}
+    for package in (metrics_core, metrics_ui):
+        folder = Path(package.__path__[0])
+        for path in folder.rglob("*"):
+            name = PurePosixPath(package.__name__, *path.relative_to(folder).parts)
+            if name.suffix in _APP_FILES and not any(part.startswith(".") for part in name.parts):
+                found[str(name)] = path
+    host = found.keys() & {f"metrics_ui/{path}" for path in _BROWSER_HOST}
+    return {
+        SITE_PACKAGES + name: _with_unix_line_ends(found[name])
+        for name in (*_outside(found, _SERVER_OR_BUILD), *host)
+    }
+
+
+def _with_unix_line_ends(path: Path) -> bytes:
+    """So that a checkout on Windows builds the same site."""
+    return path.read_bytes() if path.suffix == ".woff2" else path.read_text(encoding="utf-8").encode()
