@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 
@@ -24,7 +25,7 @@ def as_typed(value: float) -> Real:
         return Fraction(int(value))
     short = f"{value:.{TYPED_DIGITS}g}"
     if float(short) == value:
-        return Fraction(short)
+        return Fraction(*Decimal(short).as_integer_ratio())
     if abs(value) < _LARGEST_TYPED_DENOMINATOR:
         simple = Fraction(value).limit_denominator(_LARGEST_TYPED_DENOMINATOR)
         if float(simple) == value:
@@ -34,16 +35,16 @@ def as_typed(value: float) -> Real:
 
 def bounded(value: Real) -> Real:
     """Give up exactness before the denominators of a long sum make it slow."""
-    if isinstance(value, Fraction) and value.denominator.bit_length() > _LARGEST_DENOMINATOR_BITS:
+    if type(value) is Fraction and value.denominator.bit_length() > _LARGEST_DENOMINATOR_BITS:
         return float(value)
     return value
 
 
 def difference(left: Real, right: Real) -> Real:
     result = left - right
-    if isinstance(result, Fraction) or not math.isfinite(result):
+    if not isinstance(result, float) or not math.isfinite(result):
         return result
-    if isinstance(left, Fraction) or isinstance(right, Fraction):
+    if not isinstance(left, float) or not isinstance(right, float):
         # Rounding the exact side first would spoil a small difference.
         return float(Fraction(left) - Fraction(right))
     # Two rounded routes to one number leave a residue that would read as a real difference.

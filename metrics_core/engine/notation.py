@@ -1,8 +1,14 @@
-"""The display tree of an expression. Operations write it, and printers set it."""
+"""The display tree of an expression. Operations write it, and printers set it.
+
+A node works out its `contents`, `precedence` and `width` from its operands when it is made, so that no
+printer has to walk a tree to find them. Trees share nodes, so none is changed afterwards. The classes are
+not frozen only because that would triple the cost of making one.
+"""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 
@@ -10,26 +16,62 @@ from metrics_core.locales import Listing
 
 RELATION, SUM, PRODUCT, POWER, ATOM = range(5)
 PRECEDENCE = {"+": SUM, "−": SUM, "·": PRODUCT, "/": PRODUCT}
+_FORM_PRECEDENCE = {"minus": SUM, "sigma": SUM, "square": POWER, "power": POWER}
 
-_parsed = lru_cache(maxsize=4096)(Fraction)
+# The bits of `contents`. FRACTION is a numeral such as 4/15, and FUNCTION is one of `_FUNCTIONS`.
+ROUNDED, FRACTION, OVER, NAME, GAP, FUNCTION = [1 << bit for bit in range(6)]
+_FUNCTIONS = frozenset(("ln", "exp", "log", "power", "square", "abs", "choose"))
 
 
-@dataclass(frozen=True, slots=True)
-class Number:
+@lru_cache(maxsize=4096)
+def parse_numeral(text: str) -> Fraction:
+    return Fraction(text) if "/" in text else Fraction(*Decimal(text).as_integer_ratio())
+
+
+class Expression:
+    """What every node of the tree has, with the values of a plain leaf."""
+
+    operands: tuple[Math, ...] = ()
+    # What occurs anywhere in it, as bits.
+    contents = 0
+    precedence = ATOM
+    # Roughly how many characters wide it is when typeset.
+    width: float = 12
+
+    def _enclose(self, operands: tuple[Math, ...], contents: int = 0) -> None:
+        width: float = 0
+        for operand in operands:
+            contents |= operand.contents
+            width += operand.width + 2
+        self.operands, self.contents, self.width = operands, contents, width
+
+
+@dataclass(init=False)
+class Number(Expression):
     """A numeral such as `0.8`, `4/15` or `2.220e-16`. `cell` is the key of the quantity it came from."""
 
     text: str
-    is_exact: bool = True
-    cell: str = ""
-    tone: str = ""
+    is_exact: bool
+    cell: str
+    tone: str
+
+    def __init__(self, text: str, is_exact: bool = True, cell: str = "", tone: str = "") -> None:
+        self.text, self.is_exact, self.cell, self.tone = text, is_exact, cell, tone
+        self.width = len(text)
+        self.contents = (0 if is_exact else ROUNDED) | (FRACTION if "/" in text else 0)
+        self.precedence = SUM if text[0] == "-" else PRODUCT if "/" in text or "e" in text else ATOM
 
     @property
     def worth(self) -> Fraction:
-        return _parsed(self.text)
+        return parse_numeral(self.text)
+
+    def respelled(self, text: str, is_exact: bool) -> Number:
+        """The same quantity as another numeral."""
+        return Number(text, is_exact, self.cell, self.tone)
 
 
-@dataclass(frozen=True, slots=True)
-class Undefined:
+@dataclass
+class Undefined(Expression):
     """A value with no numeral: NaN, or an infinity."""
 
     cell: str = ""
@@ -46,58 +88,81 @@ class Letter(str):
     __slots__ = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Name:
+@dataclass(init=False)
+class Name(Expression):
     """A symbol. A subscript that is not a `Letter` names a position, and may be a user's text."""
 
     text: str
-    subscripts: tuple[str, ...] = ()
-    tone: str = ""
+    subscripts: tuple[str, ...]
+    tone: str
+    contents = NAME
+
+    def __init__(self, text: str, subscripts: tuple[str, ...] = (), tone: str = "") -> None:
+        self.text, self.subscripts, self.tone = text, subscripts, tone
+        self.width = 1.3 * len(text) + 0.7 * len(",".join(subscripts))
 
 
-@dataclass(frozen=True, slots=True)
-class Words:
+@dataclass(init=False)
+class Words(Expression):
     """A class label inside an expression."""
 
     text: str
-    cell: str = ""
+    cell: str
+
+    def __init__(self, text: str, cell: str = "") -> None:
+        self.text, self.cell, self.width = text, cell, len(text)
 
 
-@dataclass(frozen=True, slots=True)
-class Gap:
+@dataclass
+class Gap(Expression):
     """Terms left out of a long sum or list."""
 
     count: int
+    contents = GAP
 
 
-@dataclass(frozen=True, slots=True)
-class Counted:
+@dataclass
+class Counted(Expression):
     """The number of things listed."""
 
     members: Listing
 
 
-@dataclass(frozen=True, slots=True)
-class Infix:
+@dataclass(init=False)
+class Infix(Expression):
     operator: str
     operands: tuple[Math, ...]
 
+    def __init__(self, operator: str, operands: tuple[Math, ...]) -> None:
+        self.operator, self.precedence = operator, PRECEDENCE.get(operator, RELATION)
+        self._enclose(operands)
 
-@dataclass(frozen=True, slots=True)
-class Over:
+
+@dataclass(init=False)
+class Over(Expression):
     top: Math
     bottom: Math
+    precedence = PRODUCT
+
+    def __init__(self, top: Math, bottom: Math) -> None:
+        self.top, self.bottom = self.operands = top, bottom
+        self.contents, self.width = OVER | top.contents | bottom.contents, max(top.width, bottom.width)
 
     def on_one_line(self) -> Infix:
-        return Infix("/", (grouped(self.top, POWER, allow_product=True), grouped(self.bottom, POWER)))
+        is_product = isinstance(self.top, Infix) and self.top.operator == "·"
+        return Infix("/", (self.top if is_product else grouped(self.top, POWER), grouped(self.bottom, POWER)))
 
 
-@dataclass(frozen=True, slots=True)
-class Form:
+@dataclass(init=False)
+class Form(Expression):
     """A fixed arrangement: group, minus, abs, square, power, root, log, test, choose, sigma or a function."""
 
     kind: str
     operands: tuple[Math, ...]
+
+    def __init__(self, kind: str, operands: tuple[Math, ...]) -> None:
+        self.kind, self.precedence = kind, _FORM_PRECEDENCE.get(kind, ATOM)
+        self._enclose(operands, FUNCTION if kind in _FUNCTIONS else 0)
 
 
 Math = Number | Undefined | Name | Words | Gap | Counted | Infix | Over | Form
@@ -107,45 +172,21 @@ def is_fraction(node: Math) -> bool:
     return isinstance(node, Over) or (isinstance(node, Number) and "/" in node.text)
 
 
-def precedence(node: Math) -> int:
-    if isinstance(node, Infix):
-        return PRECEDENCE.get(node.operator, RELATION)
-    if isinstance(node, Number) and node.text[0] == "-":
-        return SUM
-    if is_fraction(node) or (isinstance(node, Number) and "e" in node.text):
-        return PRODUCT
-    if isinstance(node, Form):
-        return {"minus": SUM, "sigma": SUM, "square": POWER, "power": POWER}.get(node.kind, ATOM)
-    return ATOM
+def is_exact(node: Math) -> bool:
+    """Whether no numeral in it was rounded."""
+    return not node.contents & ROUNDED
 
 
-def grouped(node: Math, at_least: int, allow_product: bool = False) -> Math:
+def grouped(node: Math, at_least: int) -> Math:
     """The node, in brackets if it binds more loosely than its place requires."""
-    is_product = isinstance(node, Infix) and node.operator == "·"
-    if precedence(node) >= at_least or (allow_product and is_product):
-        return node
-    return Form("group", (node,))
+    return node if node.precedence >= at_least else Form("group", (node,))
 
 
-def infix(operator: str, *operands: Math) -> Math:
-    level = PRECEDENCE.get(operator, RELATION)
-    first, *rest = operands
+def infix(operator: str, first: Math, *rest: Math) -> Math:
     if not rest:
         return first
-    later = [grouped(operand, min(level + 1, PRODUCT)) for operand in rest]
-    return Infix(operator, (grouped(first, level), *later))
-
-
-def children(node: Math) -> tuple[Math, ...]:
-    if isinstance(node, Over):
-        return node.top, node.bottom
-    return node.operands if isinstance(node, Infix | Form) else ()
-
-
-def holds(node: Math, kind: type) -> bool:
-    return isinstance(node, kind) or any(holds(child, kind) for child in children(node))
-
-
-def holds_fraction(node: Math) -> bool:
-    """Whether some numeral in it is a fraction."""
-    return "/" in node.text if isinstance(node, Number) else any(map(holds_fraction, children(node)))
+    level = PRECEDENCE.get(operator, RELATION)
+    operands, later = [grouped(first, level)], SUM if level == RELATION else PRODUCT
+    for operand in rest:
+        operands.append(grouped(operand, later))
+    return Infix(operator, tuple(operands))

@@ -70,7 +70,7 @@ def _write_minus(operand: Math) -> Math:
 
 
 def _between(sign: str) -> Callable[..., Math]:
-    return lambda *operands: infix(sign, *operands)
+    return partial(infix, sign)
 
 
 def _form(kind: str, binds: int = 0) -> Callable[..., Math]:

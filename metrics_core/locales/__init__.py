@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -74,6 +74,7 @@ def _read(stem: str, lang: str) -> dict[str, Any]:
     return tomllib.loads(files(lang)[stem].read_text(encoding="utf-8"))
 
 
+@cache
 def lookup(key: str, lang: str) -> Any:
     """The template, list or table stored under a key."""
     stem, *path = key.split(".")
@@ -83,37 +84,63 @@ def lookup(key: str, lang: str) -> Any:
     return entry
 
 
+@dataclass(frozen=True, slots=True)
+class _Field:
+    """The place of a fact in a template."""
+
+    name: str
+
+
+def _piece(markup: str) -> object:
+    if markup[0] == "{":
+        return _Field(markup[1:-1])
+    if markup[0] == "`":
+        return Code(markup[1:-1])
+    return Variable(*markup[1:-1].split("_")) if markup[0] == "$" else markup
+
+
 @cache
-def _parsed(key: str, lang: str) -> list[str]:
-    return [piece for piece in _MARKUP.split(lookup(key, lang)) if piece]
+def _parsed(key: str, lang: str) -> list[object]:
+    return [_piece(markup) for markup in _MARKUP.split(lookup(key, lang)) if markup]
 
 
-def spans(item: object, lang: str) -> Iterator[object]:
+@cache
+def takes_facts(key: str, lang: str) -> bool:
+    """Whether a template has a place for any fact. One that has none always reads the same."""
+    return any(isinstance(piece, _Field) for piece in _parsed(key, lang))
+
+
+def spans(item: object, lang: str) -> list[object]:
     """Resolve phrases and listings to strings, leaving other facts for a printer to set."""
+    found: list[object] = []
+    _resolve(item, lang, found)
+    return found
+
+
+def _resolve(item: object, lang: str, found: list[object]) -> None:
     if isinstance(item, Phrase):
         for piece in _parsed(item.key, lang):
-            if piece[0] == "{":
-                yield from spans(item.facts[piece[1:-1]], lang)
-            elif piece[0] == "`":
-                yield Code(piece[1:-1])
-            elif piece[0] == "$":
-                yield Variable(*piece[1:-1].split("_"))
+            if type(piece) is _Field:
+                _resolve(item.facts[piece.name], lang, found)
             else:
-                yield piece
-    elif isinstance(item, Listing):
-        yield from spans(_listed(item, lang), lang)
+                found.append(piece)
     elif isinstance(item, tuple):
         for part in item:
-            yield from spans(part, lang)
+            if type(part) is str:
+                found.append(part)
+            else:
+                _resolve(part, lang, found)
+    elif isinstance(item, Listing):
+        _resolve(_listed(item, lang), lang, found)
     else:
-        yield str(item) if isinstance(item, int) else item
+        found.append(str(item) if isinstance(item, int) else item)
 
 
 def _listed(listing: Listing, lang: str) -> Phrase:
-    comma = lookup("words.comma", lang)
-    items = tuple(part for item in listing.items for part in (comma, item))[1:]
+    items = [lookup("words.comma", lang)] * (2 * len(listing.items) - 1)
+    items[::2] = listing.items
     form = "one" if listing.total == 1 else "many"
-    phrase = Phrase(f"words.list.{listing.kind}.{form}", items=items)
+    phrase = Phrase(f"words.list.{listing.kind}.{form}", items=tuple(items))
     if listing.total > len(listing.items):
         return Phrase("words.and_more", listed=phrase, total=listing.total)
     return phrase
@@ -121,7 +148,7 @@ def _listed(listing: Listing, lang: str) -> Phrase:
 
 def plain(item: object, lang: str) -> str:
     """A phrase as a bare string, for messages and attributes."""
-    return "".join(_bare(span, lang) for span in spans(item, lang))
+    return "".join([span if type(span) is str else _bare(span, lang) for span in spans(item, lang)])
 
 
 def _bare(span: object, lang: str) -> str:

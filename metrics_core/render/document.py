@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from metrics_core.engine import Array, Axis, Cell, Data, Node, Position
 from metrics_core.engine.notation import Gap, Letter, Name, Number
-from metrics_core.locales import Phrase, Variable, spans
+from metrics_core.locales import Phrase, Variable, spans, takes_facts
 from metrics_core.render.equations import Equation, equation
 from metrics_core.render.steps import (
     Across,
@@ -24,7 +25,7 @@ from metrics_core.render.steps import (
     ToPlaces,
     WithMembers,
 )
-from metrics_core.render.writer import RenderContext, Writer
+from metrics_core.render.writer import SHOWN_WHOLE, RenderContext, Writer
 
 # Strings, `Label`s, `Code` and notation.
 Prose = tuple[object, ...]
@@ -32,21 +33,28 @@ Prose = tuple[object, ...]
 _TONES = {"TP": "tp", "FP": "fp", "FN": "fn", "TN": "tn", "y": "true", "ŷ": "predicted", "w": "weight"}
 
 
-@dataclass(frozen=True, slots=True)
+class FixedProse(tuple[object, ...]):
+    """The prose of a phrase without facts. Each is made once, so a printer may cache it by identity."""
+
+    __slots__ = ()
+    __hash__ = object.__hash__
+
+
+@dataclass(slots=True)
 class Paragraph:
     text: Prose
     # The id of the notice that this is, if it is one.
     notice: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Equations:
     """A paragraph among the lines says what was left out."""
 
     lines: Sequence[Equation | Paragraph]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Entry:
     text: Prose
     note: Prose = ()
@@ -55,7 +63,7 @@ class Entry:
     is_result: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Grid:
     """`groups` are titles over runs of columns, each with the number of columns it spans."""
 
@@ -76,14 +84,14 @@ class Grid:
 Block = Paragraph | Equations | Grid
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Section:
     id: str
     title: Prose
     blocks: Sequence[Block]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Document:
     lang: str
     metric: str
@@ -102,11 +110,24 @@ def _left_out(gap: Gap) -> Phrase:
     return Phrase("words.left_out", count=gap.count)
 
 
+@cache
+def _symbol(text: str, subscript: str) -> Name:
+    """A symbol that the locale files mention."""
+    is_letter = len(subscript.split(",")[0]) == 1
+    below = (Letter(subscript) if is_letter else subscript,) if subscript else ()
+    return Name(text, below, _TONES.get(text, ""))
+
+
+@cache
+def _fixed_prose(key: str, lang: str) -> FixedProse:
+    return FixedProse(Composer(lang, RenderContext()).typeset(spans(Phrase(key), lang)))
+
+
 class Composer:
     """Turns steps into sections."""
 
     def __init__(self, lang: str, context: RenderContext) -> None:
-        self.lang, self.context = lang, context
+        self.lang, self.context, self._numerals = lang, context, Writer(context)
 
     def document(
         self, metric: str, answer: Sequence[Node] | Table, steps: Sequence[Step], given: Table | None = None
@@ -130,7 +151,7 @@ class Composer:
     def blocks(self, parts: Sequence[Part]) -> Iterator[Block]:
         for part in parts:
             if isinstance(part, Lines):
-                yield Equations(list(self._lines(part, part.at)))
+                yield Equations(self._lines(part, part.at))
             elif isinstance(part, Table):
                 yield self._grid(part)
             elif isinstance(part, Each):
@@ -144,37 +165,56 @@ class Composer:
                 yield Paragraph(self.prose(part))
 
     def prose(self, item: object) -> Prose:
-        return tuple(part for span in spans(item, self.lang) for part in self._set(span))
+        if isinstance(item, str):
+            return (item,)
+        if isinstance(item, Cell):
+            return self._number(item)
+        if isinstance(item, Phrase) and not takes_facts(item.key, self.lang):
+            return _fixed_prose(item.key, self.lang)
+        return self.typeset(spans(item, self.lang))
 
-    def _set(self, span: object) -> Prose:
-        if isinstance(span, Cell):
-            written = Writer(self.context).operand(span.quantity, span.at)
-            is_rounded = isinstance(written, Number) and not written.is_exact
-            return ("≈", written) if is_rounded else (written,)
-        if isinstance(span, ToPlaces):
-            written = Writer(self.context).operand(span.cell.quantity, span.cell.at)
-            return (replace(written, text=span.text) if isinstance(written, Number) else written,)
-        if isinstance(span, Variable):
-            is_letter = len(span.subscript.split(",")[0]) == 1
-            below = (Letter(span.subscript) if is_letter else span.subscript,) if span.subscript else ()
-            return (Name(span.text, below, _TONES.get(span.text, "")),)
-        return (span,)
+    def typeset(self, resolved: Sequence[object]) -> Prose:
+        """The spans of a phrase, with its numbers and symbols as notation."""
+        prose: list[object] = []
+        for span in resolved:
+            if isinstance(span, str):
+                prose.append(span)
+            elif isinstance(span, Cell):
+                prose += self._number(span)
+            elif isinstance(span, Variable):
+                prose.append(_symbol(span.text, span.subscript))
+            elif isinstance(span, ToPlaces):
+                number = self._numerals.operand(span.cell.quantity, span.cell.at)
+                prose.append(
+                    number.respelled(span.text, number.is_exact) if isinstance(number, Number) else number
+                )
+            else:
+                prose.append(span)
+        return tuple(prose)
 
-    def _shown(self, axis: Axis, only: Array | None = None) -> list[int | Gap]:
+    def _number(self, cell: Cell) -> Prose:
+        written = self._numerals.operand(cell.quantity, cell.at)
+        return ("≈", written) if isinstance(written, Number) and not written.is_exact else (written,)
+
+    def _shown(self, axis: Axis, only: Array | None = None) -> Sequence[int | Gap]:
+        if only is None and axis.size <= SHOWN_WHOLE:
+            return range(axis.size)
         return self.context.shown(axis, np.arange(axis.size) if only is None else np.flatnonzero(only))
 
-    def _lines(self, lines: Lines, at: Position, with_working: bool = True) -> Iterator[Equation | Paragraph]:
-        axis = next((axis for axis in lines.quantity.axes if axis not in at), None)
-        if axis is None:
-            line = equation(Cell(lines.quantity, at), self.context, with_working)
-            caption = lines.caption(at) if lines.caption else None
-            yield replace(line, caption=self.prose(caption)) if caption else line
-            return
-        for position in self._shown(axis, lines.only if at is lines.at else None):
-            if isinstance(position, Gap):
-                yield Paragraph(self.prose(_left_out(position)))
-            else:
-                yield from self._lines(lines, {**at, axis: position}, with_working)
+    def _lines(self, lines: Lines, at: Position, with_working: bool = True) -> list[Equation | Paragraph]:
+        for axis in lines.quantity.axes:
+            if axis not in at:
+                written: list[Equation | Paragraph] = []
+                for position in self._shown(axis, lines.only if at is lines.at else None):
+                    if isinstance(position, Gap):
+                        written.append(Paragraph(self.prose(_left_out(position))))
+                    else:
+                        written += self._lines(lines, {**at, axis: position}, with_working)
+                return written
+        line = equation(Cell(lines.quantity, at), self.context, with_working)
+        if lines.caption and (caption := lines.caption(at)):
+            line.caption = self.prose(caption)
+        return [line]
 
     def _grid(self, table: Table) -> Grid:
         columns: list[Column] = []
@@ -195,7 +235,8 @@ class Composer:
         if table.footer is not None:
             rows.append([self._entry("" if column.footer is None else column.footer) for column in columns])
         if table.heading is not None:
-            rows = [[replace(row[0], is_result=False), *row[1:]] for row in rows]
+            for row in rows:
+                row[0].is_result = False
         headings = [self.prose(column.heading) for column in columns]
         return Grid(groups, headings, rows, table.heading is not None, table.footer is not None)
 
@@ -204,13 +245,17 @@ class Composer:
         return [gap if isinstance(at, Gap) else across.column(at) for at in self._shown(across.axis)]
 
     def _gap_row(self, gap: Gap, width: int) -> list[Entry]:
-        return [Entry(self.prose(_left_out(gap))), *[Entry(("…",))] * (width - 1)]
+        return [Entry(self.prose(_left_out(gap))), *[Entry(("…",)) for _ in range(width - 1)]]
 
     def _entry(self, item: object) -> Entry:
+        if isinstance(item, Cell):
+            is_given = isinstance(item.quantity, Data) and item.quantity.argument
+            return Entry(self._number(item), (), "", not is_given)
         if isinstance(item, Marked):
-            return replace(self._entry(item.entry), mark=item.kind)
+            entry = self._entry(item.entry)
+            entry.mark = item.kind
+            return entry
         if isinstance(item, WithMembers):
             note = self.prose(item.members) if item.members.total else ()
             return Entry(self.prose(item.count), note, is_result=True)
-        is_given = isinstance(item, Cell) and isinstance(item.quantity, Data) and item.quantity.argument
-        return Entry(self.prose(item), is_result=not is_given and not isinstance(item, str))
+        return Entry(self.prose(item), is_result=not isinstance(item, str))

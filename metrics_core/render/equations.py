@@ -3,27 +3,29 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 
-from metrics_core.engine import Cell, Constant, Data, Divide, Node
+from metrics_core.engine import Cell, Constant, Data, Divide
 from metrics_core.engine.choices import Choice, unstacked
 from metrics_core.engine.exact import Real
 from metrics_core.engine.notation import (
-    Gap,
+    FRACTION,
+    GAP,
+    NAME,
+    OVER,
+    ROUNDED,
     Math,
-    Name,
     Number,
     Over,
     Undefined,
     Words,
-    children,
-    holds,
-    holds_fraction,
+    is_exact,
+    parse_numeral,
 )
 from metrics_core.render.numerals import exact_decimal, exact_fraction, last_place, numeral, rounded
-from metrics_core.render.rework import is_exact, rework
+from metrics_core.render.rework import rework
 from metrics_core.render.terms import with_terms_worked
 from metrics_core.render.writer import RenderContext, Writer
 
@@ -31,7 +33,7 @@ _MOST_EXTRA_DIGITS = 24
 _MOST_DIGITS_FOR_TERMS = 2
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Equation:
     """`relations[i]` stands between `sides[i]` and the next: =, ≈, or → for a value set by convention."""
 
@@ -41,32 +43,40 @@ class Equation:
     result_from: int
     # The sides before here pose the problem without giving its answer away.
     posed: int
-    cell: str
+    subject: Cell
     caption: tuple[object, ...] = ()
+
+    @property
+    def cell(self) -> str:
+        """The key of the number that the line works out."""
+        return self.subject.key
 
 
 def equation(cell: Cell, context: RenderContext, with_working: bool = True) -> Equation:
     cell = unstacked(cell)
     quantity, at = cell.quantity, cell.at
-    sides = [Writer(context, symbolic=True).operand(quantity, at)] if quantity.symbol else []
-    results = _results(cell, context)
-    is_convention = _divides_by_zero(cell)
+    symbols, numerals, value = Writer(context, symbolic=True), Writer(context), quantity.exact(at)
+    sides = [symbols.operand(quantity, at)] if quantity.symbol else []
+    results = _results(numerals.operand(quantity, at) if quantity.symbol else Number(*numeral(value)), value)
+    is_convention = with_working and _divides_by_zero(cell)
     posed = len(sides)
-    if with_working and not isinstance(quantity, Data | Constant):
-        formula = quantity.write(Writer(context, symbolic=True), at)
-        if holds(formula, Name) and not (sides and holds(formula, Gap)):
+    if with_working and not isinstance(quantity, (Data, Constant)):
+        formula = quantity.write(symbols, at)
+        if formula.contents & NAME and not (sides and formula.contents & GAP):
             sides.append(formula)
         posed = len(sides) + 1
-        sides += _substituted(cell, context, is_convention)
+        sides += _substituted(cell, value, numerals, is_convention)
         # A side that only restates the result gives way to it.
-        if not is_convention and len(sides) > 1 and _bare(sides[-1]) in [_bare(result) for result in results]:
+        if not is_convention and len(sides) > 1 and _bare(sides[-1]) in map(_bare, results):
             sides.pop()
     result_from = len(sides)
     sides += results
-    relations = ["=" if is_exact(left) and is_exact(right) else "≈" for left, right in pairwise(sides)]
-    if is_convention and with_working:
+    relations = [
+        "≈" if (left.contents | right.contents) & ROUNDED else "=" for left, right in pairwise(sides)
+    ]
+    if is_convention:
         relations[result_from - 1] = "→"
-    return Equation(tuple(sides), tuple(relations), result_from, min(posed, result_from), cell.key)
+    return Equation(tuple(sides), tuple(relations), result_from, min(posed, result_from), cell)
 
 
 def _divides_by_zero(cell: Cell) -> bool:
@@ -77,58 +87,56 @@ def _divides_by_zero(cell: Cell) -> bool:
     return isinstance(quantity, Divide) and quantity.is_undefined(cell.at)
 
 
-def _results(cell: Cell, context: RenderContext) -> list[Math]:
+def _results(written: Math, value: Real) -> list[Math]:
     """The value as a fraction where that helps, then as a decimal."""
-    value = cell.quantity.exact(cell.at)
-    written = (
-        Writer(context).operand(cell.quantity, cell.at) if cell.quantity.symbol else Number(*numeral(value))
-    )
-    if not isinstance(written, Number):
+    if not isinstance(written, Number) or not written.contents & FRACTION:
         return [written]
     decimal = exact_decimal(value)
-    as_decimal = replace(written, text=decimal or rounded(value), is_exact=decimal is not None)
-    return [written, as_decimal] if written.text == exact_fraction(value) else [as_decimal]
+    return [written, written.respelled(decimal or rounded(value), decimal is not None)]
 
 
-def _substituted(cell: Cell, context: RenderContext, is_convention: bool) -> list[Math]:
+def _substituted(cell: Cell, value: Real, writer: Writer, is_convention: bool) -> list[Math]:
     """The formula in numbers, with as many digits as it takes for a reader to reach the result."""
-    value = cell.quantity.exact(cell.at)
-    for extra_digits in range(_MOST_EXTRA_DIGITS + 1):
-        writer = Writer(context, extra_digits=extra_digits)
+    while True:
         numbers = cell.quantity.write(writer, cell.at)
-        sides = [numbers, *_reduced(cell, numbers, writer)]
-        if is_convention or all(is_exact(side) or _reaches(side, value) for side in sides):
+        reduced = _reduced(cell, numbers, writer)
+        is_reached = is_convention or (_reaches(numbers, value) and (not reduced or _reaches(reduced, value)))
+        if is_reached or writer.extra_digits == _MOST_EXTRA_DIGITS:
             break
-    return sides if is_convention else [numbers, *_term_by_term(numbers, value, extra_digits), *sides[1:]]
+        writer = Writer(writer.context, extra_digits=writer.extra_digits + 1)
+    terms = None if is_convention else _term_by_term(numbers, value, writer.extra_digits)
+    return list(filter(None, (numbers, terms, reduced)))
 
 
-def _term_by_term(numbers: Math, value: Real, extra_digits: int) -> list[Math]:
+def _term_by_term(numbers: Math, value: Real, extra_digits: int) -> Math | None:
     """A sum again, once each term has been worked out, if that takes no more than a few digits."""
     for digits in range(extra_digits, extra_digits + _MOST_DIGITS_FOR_TERMS + 1):
         side = with_terms_worked(numbers, digits)
-        if side is None or (isinstance(value, Fraction) and is_exact(numbers) and not is_exact(side)):
+        if side is None or (is_exact(numbers) and not is_exact(side) and isinstance(value, Fraction)):
             break
-        if is_exact(side) or _reaches(side, value):
-            return [side]
-    return []
+        if _reaches(side, value):
+            return side
+    return None
 
 
-def _reduced(cell: Cell, numbers: Math, writer: Writer) -> list[Math]:
+def _reduced(cell: Cell, numbers: Math, writer: Writer) -> Over | None:
     """A ratio again, once its top and bottom have been worked out."""
     quantity = cell.quantity
-    if not isinstance(quantity, Divide) or not isinstance(numbers, Over) or quantity.symbol is None:
-        return []
-    if not children(numbers.top) and not children(numbers.bottom):
-        return []
-    top, bottom = [_worked_out(operand, cell, writer) for operand in quantity.operands]
+    if not isinstance(numbers, Over) or not isinstance(quantity, Divide) or quantity.symbol is None:
+        return None
+    if not numbers.top.operands and not numbers.bottom.operands:
+        return None
+    top, bottom = _worked_out(cell, 0, writer), _worked_out(cell, 1, writer)
     if top is None or bottom is None:
-        return []
-    has_fractions = holds_fraction(numbers) or (quantity.symbol.is_ratio and holds(numbers.top, Over))
+        return None
+    has_fractions = numbers.contents & FRACTION or (quantity.symbol.is_ratio and numbers.top.contents & OVER)
     mixes_forms = "." in top.text + bottom.text and has_fractions
-    return [] if mixes_forms and not holds(numbers, Gap) else [Over(top, bottom)]
+    return None if mixes_forms and not numbers.contents & GAP else Over(top, bottom)
 
 
-def _worked_out(operand: Node, cell: Cell, writer: Writer) -> Number | None:
+def _worked_out(cell: Cell, place: int, writer: Writer) -> Number | None:
+    """The top or the bottom of a ratio as a decimal, unless it reads better as a fraction."""
+    operand = cell.quantity.operands[place]
     value = operand.exact(cell.at)
     if isinstance(value, float) and not math.isfinite(value):
         return None
@@ -137,26 +145,25 @@ def _worked_out(operand: Node, cell: Cell, writer: Writer) -> Number | None:
         return None
     # The top and the bottom have no name, but a reader can still ask where they came from.
     part = Cell(operand, cell.at)
-    key = part.key or (
-        "" if isinstance(operand, Constant) else f"{cell.key}/{cell.quantity.operands.index(operand)}"
-    )
+    key = part.key or ("" if isinstance(operand, Constant) else f"{cell.key}/{place}")
     if key:
         writer.context.cells.setdefault(key, part)
     return Number(decimal or rounded(value, writer.extra_digits), bool(decimal), key)
 
 
 def _reaches(side: Math, value: Real) -> bool:
-    redone = rework(side)
+    """Whether a reader who redoes the side gets the value, to the last place that is shown."""
+    redone = rework(side) if side.contents & ROUNDED else None
     if redone is None or (isinstance(value, float) and not math.isfinite(value)):
         return True
     if isinstance(redone, float) and not math.isfinite(redone):
         return False
-    result = Number(rounded(value))
-    return abs(Fraction(redone) - result.worth) <= last_place(result.text)
+    result = rounded(value)
+    return abs(Fraction(redone) - parse_numeral(result)) <= last_place(result)
 
 
 def _bare(node: Math) -> str | None:
     """The text of a lone numeral or a plain fraction."""
     if isinstance(node, Over) and isinstance(node.top, Number) and isinstance(node.bottom, Number):
         return f"{node.top.text}/{node.bottom.text}"
-    return node.text if isinstance(node, Number | Words | Undefined) else None
+    return node.text if isinstance(node, (Number, Words, Undefined)) else None

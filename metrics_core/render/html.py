@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from base64 import b64encode
 from functools import cache
 from html import escape
@@ -10,34 +9,68 @@ from pathlib import Path
 
 from metrics_core.engine.notation import Math, Number, Words
 from metrics_core.locales import Code, Label, Phrase, plain
-from metrics_core.render.document import Block, Document, Entry, Equations, Grid, Paragraph, Prose, Section
+from metrics_core.render.document import (
+    Block,
+    Document,
+    Entry,
+    Equations,
+    FixedProse,
+    Grid,
+    Paragraph,
+    Prose,
+    Section,
+)
 from metrics_core.render.equations import Equation
 from metrics_core.render.mathml import equation_html, marks, mathml
-from metrics_core.render.text import math_text, prose_text
+from metrics_core.render.text import prose_text
 
 ASSETS = Path(__file__).parent / "assets"
 LANGUAGE_TAGS = {"en": "en", "zh": "zh-Hans"}
 # A browser would break the line between a formula and its bracket or comma.
-_FORMULA = r"<math>(?:(?!</math>).)*</math>"
-_AMID_PUNCTUATION = re.compile(rf"[(（]{_FORMULA}[),.;:?），。；：、？]*|{_FORMULA}[),.;:?），。；：、？]+")
+_OPENING, _CLOSING = ("(", "（"), "),.;:?），。；：、？"
 _MARK_SIGNS = {"hit": "✓", "miss": "✗"}
 
 
 def prose_html(prose: Prose, lang: str) -> str:
-    return _AMID_PUNCTUATION.sub(
-        r'<span class="unbroken">\g<0></span>', "".join(_span(span, lang) for span in prose)
-    )
+    if isinstance(prose, FixedProse):
+        return _fixed_html(prose, lang)
+    if len(prose) == 1:
+        return _span(prose[0], lang)
+    return _joined(prose, lang)
+
+
+def _joined(prose: Prose, lang: str) -> str:
+    # Text and formulas in turn.
+    runs = [""]
+    for span in prose:
+        html = escape(span) if type(span) is str else _span(span, lang)
+        if html.startswith("<math>"):
+            runs += html, ""
+        else:
+            runs[-1] += html
+    for place in range(1, len(runs), 2):
+        before, formula, after = runs[place - 1 : place + 2]
+        opening, rest = before[-1] if before.endswith(_OPENING) else "", after.lstrip(_CLOSING)
+        if opening or rest != after:
+            unbroken = f'<span class="unbroken">{opening}{formula}{after.removesuffix(rest)}</span>'
+            runs[place - 1 : place + 2] = before.removesuffix(opening), unbroken, rest
+    return "".join(runs)
+
+
+_fixed_html = cache(_joined)
 
 
 def _span(span: object, lang: str) -> str:
+    if isinstance(span, Number) and "e" not in span.text:
+        return f"<span{marks(span.cell, span.tone)}>{span.text.replace('-', '−')}</span>"
+    if isinstance(span, str):
+        return escape(span)
     if isinstance(span, Label):
         return f'<bdi class="label">{escape(span.text)}</bdi>'
     if isinstance(span, Code):
         return f"<code>{escape(span.text)}</code>"
     if isinstance(span, Words):
         return f'<bdi class="label"{marks(span.cell)}>{escape(span.text)}</bdi>'
-    if isinstance(span, Number) and "e" not in span.text:
-        return f"<span{marks(span.cell, span.tone)}>{math_text(span, lang)}</span>"
     return f"<math>{mathml(span, lang)}</math>" if isinstance(span, Math) else escape(str(span))
 
 
@@ -53,19 +86,17 @@ def _entry(entry: Entry, lang: str, is_heading: bool) -> str:
 
 
 def _grid(grid: Grid, lang: str) -> str:
-    head = "".join(f'<th scope="col">{prose_html(heading, lang)}</th>' for heading in grid.headings)
+    head = "".join([f'<th scope="col">{prose_html(heading, lang)}</th>' for heading in grid.headings])
     if any(title for title, _ in grid.groups):
         titles = "".join(
             f'<th colspan="{span}" class="group">{prose_html(title, lang)}</th>' if title else "<td></td>"
             for title, span in grid.groups
         )
         head = f"{titles}</tr><tr>{head}"
-    rows = [
-        "<tr>"
-        + "".join(_entry(e, lang, grid.has_row_headings and not n) for n, e in enumerate(row))
-        + "</tr>"
-        for row in grid.rows
-    ]
+    rows = []
+    for first, *rest in grid.rows:
+        entries = "".join([_entry(entry, lang, False) for entry in rest])
+        rows.append(f"<tr>{_entry(first, lang, grid.has_row_headings)}{entries}</tr>")
     foot = f"<tfoot>{rows.pop()}</tfoot>" if grid.has_footer else ""
     table = f"<table><thead><tr>{head}</tr></thead><tbody>{''.join(rows)}</tbody>{foot}</table>"
     return f'<div class="table">{table}</div>'
@@ -80,7 +111,7 @@ def block_html(block: Block | Equation, lang: str) -> str:
             f'<p class="notice" data-notice="{block.notice}"><b>{lead}</b>{prose_html(block.text, lang)}</p>'
         )
     if isinstance(block, Equations):
-        return f'<div class="equations">{"".join(block_html(line, lang) for line in block.lines)}</div>'
+        return f'<div class="equations">{"".join([block_html(line, lang) for line in block.lines])}</div>'
     if isinstance(block, Equation):
         caption = f'<p class="caption">{prose_html(block.caption, lang)}</p>' if block.caption else ""
         return caption + equation_html(block, lang)
@@ -88,7 +119,7 @@ def block_html(block: Block | Equation, lang: str) -> str:
 
 
 def section_html(section: Section, number: int, lang: str) -> str:
-    blocks = "".join(block_html(block, lang) for block in section.blocks)
+    blocks = "".join([block_html(block, lang) for block in section.blocks])
     title = f'<span class="number">{number}</span> {prose_html(section.title, lang)}'
     return f'<section class="step" data-step="{section.id}"><h2>{title}</h2>{blocks}</section>'
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from metrics_core.engine.notation import Counted, Math, Name, Words, children
+from metrics_core.engine.notation import Counted, Math, Name, Words
 from metrics_core.locales import Code, Label, Phrase, plain
 from metrics_core.render.document import Block, Document, Entry, Equations, Grid, Paragraph, Prose
 from metrics_core.render.equations import Equation
@@ -24,7 +24,7 @@ def _has_only_plain_text(node: Math, lang: str) -> bool:
         return all(map(is_plain, node.subscripts))
     if isinstance(node, Words | Counted):
         return is_plain(math_text(node, lang))
-    return all(_has_only_plain_text(child, lang) for child in children(node))
+    return all(_has_only_plain_text(child, lang) for child in node.operands)
 
 
 def _prose(prose: Prose, lang: str, quote_labels: bool = True) -> str:

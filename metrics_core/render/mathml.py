@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from functools import cache, lru_cache
 from html import escape
 
 from metrics_core.engine.notation import (
-    Counted,
+    ATOM,
+    FRACTION,
+    OVER,
     Form,
-    Gap,
     Infix,
     Letter,
     Math,
@@ -16,8 +18,6 @@ from metrics_core.engine.notation import (
     Over,
     Undefined,
     Words,
-    children,
-    is_fraction,
 )
 from metrics_core.render.equations import Equation
 from metrics_core.render.line_breaks import pieces
@@ -36,6 +36,8 @@ def marks(cell: str = "", tone: str = "") -> str:
 
 def _number(node: Number) -> str:
     attributes = marks(node.cell, node.tone)
+    if node.precedence == ATOM:
+        return f"<mn{attributes}>{node.text}</mn>"
     sign = '<mo form="prefix">−</mo>' if node.text[0] == "-" else ""
     text = node.text.removeprefix("-")
     if "/" in text:
@@ -48,24 +50,25 @@ def _number(node: Number) -> str:
     return f"<mn{attributes}>{'−' if sign else ''}{digits}</mn>"
 
 
+@lru_cache(maxsize=1024)
+def _base(text: str) -> str:
+    """A symbol without its subscripts."""
+    if text in _ACCENTED:
+        letter, accent = _ACCENTED[text]
+        return f'<mover accent="true"><mi>{letter}</mi><mo stretchy="false">{accent}</mo></mover>'
+    return f"<msup><mi>{text[:-1]}</mi><mn>2</mn></msup>" if text.endswith("²") else f"<mi>{text}</mi>"
+
+
+def _subscript(part: str) -> str:
+    return f"<mi>{part}</mi>" if isinstance(part, Letter) else f"<mtext>{escape(part)}</mtext>"
+
+
 def _name(node: Name) -> str:
-    base = f"<mi>{node.text}</mi>"
-    if node.text in _ACCENTED:
-        letter, accent = _ACCENTED[node.text]
-        base = f'<mover accent="true"><mi>{letter}</mi><mo stretchy="false">{accent}</mo></mover>'
-    elif node.text.endswith("²"):
-        base = f"<msup><mi>{node.text[:-1]}</mi><mn>2</mn></msup>"
-    below = [
-        f"<mi>{part}</mi>" if isinstance(part, Letter) else f"<mtext>{escape(part)}</mtext>"
-        for part in node.subscripts
-    ]
-    if not below:
-        return f"<mrow{marks(tone=node.tone)}>{base}</mrow>"
-    return f"<msub{marks(tone=node.tone)}>{base}<mrow>{'<mtext>,</mtext>'.join(below)}</mrow></msub>"
-
-
-def _is_tall(node: Math) -> bool:
-    return is_fraction(node) or any(map(_is_tall, children(node)))
+    attributes, base = marks("", node.tone), _base(node.text)
+    if not node.subscripts:
+        return f"<mrow{attributes}>{base}</mrow>"
+    below = "<mtext>,</mtext>".join(map(_subscript, node.subscripts))
+    return f"<msub{attributes}>{base}<mrow>{below}</mrow></msub>"
 
 
 def _fenced(inner: str, fences: str, is_tall: bool) -> str:
@@ -90,30 +93,34 @@ def _form(node: Form, lang: str) -> str:
             return f'<mrow><msub><mo largeop="false">∑</mo>{operands[0]}</msub>{operands[1]}</mrow>'
         case "choose":
             return _fenced(f'<mfrac linethickness="0">{"".join(operands)}</mfrac>', "()", is_tall=True)
-    fenced = _fenced("<mo>,</mo>".join(operands), _FENCES.get(node.kind, "()"), _is_tall(node))
+    is_tall = bool(node.contents & (FRACTION | OVER))
+    fenced = _fenced("<mo>,</mo>".join(operands), _FENCES.get(node.kind, "()"), is_tall)
     return fenced if node.kind in _FENCES else f"<mrow><mi>{node.kind}</mi>{fenced}</mrow>"
 
 
 def mathml(node: Math, lang: str) -> str:
-    match node:
-        case Number():
-            return _number(node)
-        case Name():
-            return _name(node)
-        case Words() | Undefined():
-            return f"<mtext{marks(node.cell)}>{escape(math_text(node, lang))}</mtext>"
-        case Gap() | Counted():
-            return f'<mtext class="aside">{escape(math_text(node, lang))}</mtext>'
-        case Over():
-            return f"<mfrac>{mathml(node.top, lang)}{mathml(node.bottom, lang)}</mfrac>"
-        case Infix():
-            sign = f"<mo>{escape(node.operator)}</mo>"
-            return f"<mrow>{sign.join(mathml(operand, lang) for operand in node.operands)}</mrow>"
-        case Form():
-            return _form(node, lang)
+    if isinstance(node, Number):
+        return _number(node)
+    if isinstance(node, Name):
+        return _name(node)
+    if isinstance(node, Infix):
+        operands = [mathml(operand, lang) for operand in node.operands]
+        return f"<mrow>{_operator(node.operator).join(operands)}</mrow>"
+    if isinstance(node, Over):
+        return f"<mfrac>{mathml(node.top, lang)}{mathml(node.bottom, lang)}</mfrac>"
+    if isinstance(node, Form):
+        return _form(node, lang)
+    attributes = marks(node.cell) if isinstance(node, Words | Undefined) else ' class="aside"'
+    return f"<mtext{attributes}>{escape(math_text(node, lang))}</mtext>"
 
 
-def _sign(piece: str, is_first: bool) -> str:
+@cache
+def _operator(sign: str) -> str:
+    return f"<mo>{escape(sign)}</mo>"
+
+
+@cache
+def _sign(piece: str, is_first: bool = False) -> str:
     if piece in ("(", ")"):
         return f'<mo stretchy="false">{piece}</mo>'
     if piece.endswith("("):
@@ -125,23 +132,25 @@ def _sign(piece: str, is_first: bool) -> str:
 
 def _formulas(side: Math, lang: str, opening: str = "") -> str:
     """A run of small formulas, because browsers do not wrap inside one."""
+    if side.width <= _WIDEST_UNBROKEN:
+        return f'<math displaystyle="true">{opening}{mathml(side, lang)}</math>'
     runs, has_operand = [opening], False
     for piece in pieces(side, _WIDEST_UNBROKEN):
         if not isinstance(piece, str):
             runs[-1] += mathml(piece, lang)
             has_operand = True
         elif piece == ",":
-            runs[-1:] = [runs[-1] + _sign(piece, is_first=False), ""]
+            runs[-1:] = [runs[-1] + _sign(piece), ""]
         elif has_operand and piece in ("+", "−", "·", "/"):
-            runs.append(_sign(piece, is_first=False))
+            runs.append(_sign(piece))
         else:
-            runs[-1] += _sign(piece, is_first=not has_operand)
-    return "".join(f'<math displaystyle="true">{run}</math>' for run in runs)
+            runs[-1] += _sign(piece, not has_operand)
+    return "".join([f'<math displaystyle="true">{run}</math>' for run in runs])
 
 
 def _wide_fraction(side: Over, lang: str) -> str:
     """Stacked by the style sheet, so that it can wrap. The brackets are for screen readers."""
-    top, bottom = [f'<span class="tier">{_formulas(part, lang)}</span>' for part in children(side)]
+    top, bottom = [f'<span class="tier">{_formulas(part, lang)}</span>' for part in side.operands]
     opening, stroke, closing = [f'<span class="unseen">{signs}</span>' for signs in ("(", ")/(", ")")]
     stack = f'{opening}{top}<span class="stroke">{stroke}</span>{bottom}{closing}'
     return f'<span class="over"><span>{stack}</span></span>'
@@ -150,10 +159,10 @@ def _wide_fraction(side: Over, lang: str) -> str:
 def equation_html(line: Equation, lang: str) -> str:
     sides = []
     for place, (relation, side) in enumerate(zip(("", *line.relations), line.sides, strict=True)):
-        sign = _sign(relation, is_first=False) if relation else ""
-        if isinstance(side, Over) and len(pieces(side, _WIDEST_UNBROKEN)) > 1:
+        sign = _sign(relation) if relation else ""
+        if isinstance(side, Over) and side.width > _WIDEST_UNBROKEN:
             kind, formulas = " stacked", f"<math>{sign}</math>{_wide_fraction(side, lang)}"
         else:
-            kind, formulas = " result" * (place >= line.result_from), _formulas(side, lang, sign)
+            kind, formulas = " result" if place >= line.result_from else "", _formulas(side, lang, sign)
         sides.append(f'<span class="side{kind}">{formulas}</span>')
     return f'<div class="equation">{sides[0]}<span class="chain">{"".join(sides[1:])}</span></div>'

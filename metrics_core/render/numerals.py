@@ -21,9 +21,7 @@ _WIDE = Context(prec=60, rounding=ROUND_HALF_UP)
 
 
 def _as_decimal(value: Real) -> Decimal:
-    if isinstance(value, Fraction):
-        return _WIDE.divide(Decimal(value.numerator), Decimal(value.denominator))
-    return Decimal(value)
+    return Decimal(value) if isinstance(value, float) else _WIDE.divide(*value.as_integer_ratio())
 
 
 def _to_places(value: Real, places: int) -> Decimal:
@@ -38,38 +36,49 @@ def _scientific(number: Decimal) -> str:
     return f"{number:e}".replace("e+", "e")
 
 
+def _clear_of_a_tie(value: Real, places: int) -> str | None:
+    """A number of everyday size to so many decimals, if float formatting is sure to round it as we do."""
+    try:
+        number = float(value)
+    except OverflowError:
+        return None
+    if number.is_integer() or not 0 <= places < TYPED_DIGITS:
+        return None
+    units = abs(number) * 10**places
+    is_clear = abs(number) > 0.01 and units < 1e9 and abs(units % 1 - 0.5) > 0.001
+    return f"{number:z.{places}f}" if is_clear else None
+
+
 def exact_decimal(value: Real) -> str | None:
     """The value as a decimal that ends soon enough to read."""
-    if not isinstance(value, Fraction):
-        return None
-    if value.denominator == 1 and abs(value.numerator) < 10**TYPED_DIGITS:
-        return str(value.numerator)
-    if 10 ** value.denominator.bit_length() % value.denominator:
-        return None
-    return _ending_decimal(value.numerator, value.denominator)
+    return None if isinstance(value, float) else _ending_decimal(*value.as_integer_ratio())
 
 
 @lru_cache(maxsize=4096)
 def _ending_decimal(top: int, bottom: int) -> str | None:
-    value = Fraction(top, bottom)
-    number = _as_decimal(value).normalize(_WIDE)
-    if len(number.as_tuple().digits) > TYPED_DIGITS or Fraction(number) != value:
+    if bottom == 1 and abs(top) < 10**TYPED_DIGITS:
+        return str(top)
+    if 10 ** bottom.bit_length() % bottom:
+        return None
+    number = _WIDE.divide(top, bottom).normalize(_WIDE)
+    if len(number.as_tuple().digits) > TYPED_DIGITS or number.as_integer_ratio() != (top, bottom):
         return None
     return f"{number:f}" if -7 < number.adjusted() < TYPED_DIGITS else _scientific(number)
 
 
 def exact_fraction(value: Real) -> str | None:
     """The value as a fraction small enough to teach something."""
-    is_small = (
-        isinstance(value, Fraction)
-        and 1 < value.denominator <= _LARGEST_DENOMINATOR
-        and abs(value.numerator) <= _LARGEST_NUMERATOR
-    )
-    return str(value) if is_small else None
+    if isinstance(value, float):
+        return None
+    top, bottom = value.as_integer_ratio()
+    is_small = 1 < bottom <= _LARGEST_DENOMINATOR and abs(top) <= _LARGEST_NUMERATOR
+    return f"{top}/{bottom}" if is_small else None
 
 
 def rounded(value: Real, extra_digits: int = 0) -> str:
     """Four decimals, or four significant digits for the very small and five for the very large."""
+    if text := _clear_of_a_tie(value, PLACES + extra_digits):
+        return text
     if value == 0:
         return "0"
     size = _as_decimal(value).adjusted()
@@ -80,23 +89,31 @@ def rounded(value: Real, extra_digits: int = 0) -> str:
     return str(int(value)) if value == int(value) else f"{number:f}"
 
 
+@lru_cache(maxsize=64)
+def _power_of_ten(exponent: int) -> Fraction:
+    return Fraction(10) ** exponent
+
+
 def last_place(text: str) -> Fraction:
     """One unit in the last digit of a rounded numeral; a whole number is held to four decimals."""
     exponent = int(Decimal(text).as_tuple().exponent)
-    return Fraction(10) ** (exponent if "." in text or "e" in text else -PLACES)
+    return _power_of_ten(exponent if "." in text or "e" in text else -PLACES)
 
 
 def numeral(value: Real, is_ratio: bool = False, extra_digits: int = 0) -> tuple[str, bool]:
     """The best single way to write a value, and whether it is exact."""
-    decimal = exact_decimal(value)
-    if decimal is None or (is_ratio and Fraction(value).denominator <= _RATIO_DENOMINATOR):
+    if isinstance(value, float):
+        return rounded(value, extra_digits), False
+    top, bottom = value.as_integer_ratio()
+    decimal = _ending_decimal(top, bottom)
+    if decimal is None or (is_ratio and 1 < bottom <= _RATIO_DENOMINATOR):
         decimal = exact_fraction(value) or decimal
     return (decimal, True) if decimal else (rounded(value, extra_digits), False)
 
 
 def fixed(value: Real, places: int) -> str:
     """A finite value to so many decimals, rounded half up."""
-    return f"{_to_places(value, places):zf}"
+    return _clear_of_a_tie(value, places) or f"{_to_places(value, places):zf}"
 
 
 def score_text(value: Real) -> str:
@@ -105,6 +122,8 @@ def score_text(value: Real) -> str:
     The very small and the very large are written as the working writes them, since four decimals would
     hide the one and give the other digits that the working does not have.
     """
+    if text := _clear_of_a_tie(value, PLACES):
+        return text
     if isinstance(value, float):
         if not math.isfinite(value):
             return Undefined.of(value).text

@@ -10,7 +10,7 @@ from functools import reduce
 
 from metrics_core.engine import exact
 from metrics_core.engine.exact import Real
-from metrics_core.engine.notation import Form, Infix, Math, Number, Over, children
+from metrics_core.engine.notation import GAP, Form, Infix, Math, Number, Over
 
 _OPERATORS: dict[str, Callable[[Real, Real], Real]] = {
     "+": operator.add,
@@ -44,16 +44,16 @@ def rework(node: Math) -> Real | None:
     """None if the expression cannot be redone, as when terms are left out."""
     if isinstance(node, Number):
         return node.worth
-    values = [value for child in children(node) if (value := rework(child)) is not None]
-    if not values or len(values) < len(children(node)):
+    if not node.operands or node.contents & GAP:
         return None
+    values = []
+    for operand in node.operands:
+        if (value := rework(operand)) is None:
+            return None
+        values.append(value)
     if isinstance(node, Over):
         return values[0] / values[1] if values[1] else math.nan
     if isinstance(node, Infix):
         return reduce(_OPERATORS[node.operator], values)
     assert isinstance(node, Form)
     return _FORMS[node.kind](*values) if node.kind in _FORMS else None
-
-
-def is_exact(node: Math) -> bool:
-    return node.is_exact if isinstance(node, Number) else all(map(is_exact, children(node)))

@@ -38,7 +38,7 @@ def notice_where(id: str, flagged: Node, **facts: object) -> list[Notice]:
     return [Notice(id, {"where": axis.listing(positions), **facts}, rows)]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Lines:
     """An equation for each cell of a quantity, except along the axes that `at` fixes."""
 
@@ -49,7 +49,7 @@ class Lines:
     caption: Callable[[Position], Phrase | None] | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Marked:
     """A table entry set apart: `kind` is hit, miss or chosen."""
 
@@ -57,7 +57,7 @@ class Marked:
     kind: str = "chosen"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class ToPlaces:
     """A finite number to so many decimals, rounded half up."""
 
@@ -69,7 +69,7 @@ class ToPlaces:
         return fixed(self.cell.quantity.exact(self.cell.at), self.places)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class WithMembers:
     """A count, with the rows that it counted."""
 
@@ -84,7 +84,7 @@ def with_members(count: Node, at: Position) -> WithMembers:
     return WithMembers(Cell(count, at), fold.over.listing(fold.members(source.at)))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Column:
     heading: object
     entry: Callable[[int], object]
@@ -115,7 +115,7 @@ def verdict_column(heading: object, passed: Node) -> Column:
     return Column(heading, entry)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Across:
     """A column for each position of an axis, under one title."""
 
@@ -124,7 +124,7 @@ class Across:
     column: Callable[[int], Column]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Table:
     """A line for each position of `axis`. Without a `heading`, the positions' names are not shown."""
 
@@ -134,7 +134,7 @@ class Table:
     footer: object = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Each:
     """Parts repeated for each position of an axis."""
 

@@ -126,7 +126,7 @@ def _grid_lines(grid: Grid, lang: str) -> list[str]:
         ]
         spans.append(sum(widths[start : start + count]) + 2 * (count - 1))
         start += count
-    above = [_padded(titles, spans)] * any(titles)
+    above = [_padded(titles, spans)] if any(titles) else []
     return above + [_padded(row, widths) for row in (head, ["-" * width for width in widths], *body)]
 
 

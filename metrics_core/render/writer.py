@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from metrics_core.engine import Array, Axis, Cell, Labels, Node, Position
-from metrics_core.engine.choices import Stack, unstacked
+from metrics_core.engine.choices import Stack
+from metrics_core.engine.node import Symbol
 from metrics_core.engine.notation import Gap, Letter, Math, Name, Number, Undefined, Words
 from metrics_core.render.numerals import numeral
 
@@ -26,6 +27,8 @@ class RenderContext:
     # Every number written so far, by key, so that a reader can ask where it came from.
     cells: dict[str, Cell] = field(default_factory=dict)
     is_shortened: bool = False
+    # Each operand as it was first written: as a symbol under None, or by the extra digits of its numeral.
+    written: dict[int | None, dict[object, Math]] = field(default_factory=dict, init=False)
 
     def shown(self, axis: Axis, members: Array, keep: Sequence[int] = ()) -> list[int | Gap]:
         """All the sorted members if they are few; otherwise the first, the last and those in focus."""
@@ -49,29 +52,34 @@ class RenderContext:
         return shown
 
 
-@dataclass(frozen=True, slots=True)
 class Writer:
     """The `NotationWriter` that writes operands as symbols or numerals, recording them in `context`."""
 
-    context: RenderContext
-    symbolic: bool = False
-    extra_digits: int = 0
+    __slots__ = ("_written", "context", "extra_digits", "symbolic")
+
+    def __init__(self, context: RenderContext, symbolic: bool = False, extra_digits: int = 0) -> None:
+        self.context, self.symbolic, self.extra_digits = context, symbolic, extra_digits
+        self._written = context.written.setdefault(None if symbolic else extra_digits, {})
 
     def shown(self, axis: Axis, members: Array, keep: Sequence[int] = ()) -> list[int | Gap]:
         return self.context.shown(axis, members, keep)
 
     def operand(self, quantity: Node, at: Position) -> Math:
-        if quantity.symbol is None and not isinstance(quantity, Stack):
-            return quantity.write(self, at)
-        cell = unstacked(Cell(quantity, at))
-        quantity, at, symbol = cell.quantity, cell.at, cell.quantity.symbol
+        axes, symbol = quantity.axes, quantity.symbol
+        if isinstance(quantity, Stack) and axes[0] in at:
+            part = quantity.chosen(at)
+            quantity, at, axes, symbol = part.quantity, part.at, part.quantity.axes, part.quantity.symbol
         if symbol is None:
             return quantity.write(self, at)
-        if self.symbolic:
-            axes = [] if symbol.is_index else [axis for axis in quantity.axes if axis.letter]
-            names = [symbol.suffix] * bool(symbol.suffix) + [*symbol.owner]
-            names += [axis.name(at[axis]) if axis in at else Letter(axis.letter) for axis in axes]
-            return Name(symbol.text, tuple(names), symbol.tone)
+        key = (quantity, *map(at.get, axes)) if axes else quantity
+        written = self._written.get(key)
+        if written is None:
+            write = _name if self.symbolic else self._value
+            written = self._written[key] = write(quantity, at, symbol)
+        return written
+
+    def _value(self, quantity: Node, at: Position, symbol: Symbol) -> Math:
+        cell = Cell(quantity, at)
         key = cell.key
         self.context.cells.setdefault(key, cell)
         if isinstance(quantity, Labels):
@@ -79,4 +87,13 @@ class Writer:
         value = quantity.exact(at)
         if isinstance(value, float) and not math.isfinite(value):
             return Undefined.of(value, key)
-        return Number(*numeral(value, symbol.is_ratio, self.extra_digits), key, symbol.tone)
+        text, is_exact = numeral(value, symbol.is_ratio, self.extra_digits)
+        return Number(text, is_exact, key, symbol.tone)
+
+
+def _name(quantity: Node, at: Position, symbol: Symbol) -> Name:
+    subscripts = (symbol.suffix, *symbol.owner) if symbol.suffix else symbol.owner
+    for axis in () if symbol.is_index else quantity.axes:
+        if axis.letter:
+            subscripts += (axis.name(at[axis]) if axis in at else Letter(axis.letter),)
+    return Name(symbol.text, subscripts, symbol.tone)
