@@ -113,7 +113,11 @@ def numeral(value: Real, is_ratio: bool = False, extra_digits: int = 0) -> tuple
 
 def fixed(value: Real, places: int) -> str:
     """A finite value to so many decimals, rounded half up."""
-    return _clear_of_a_tie(value, places) or f"{_to_places(value, places):zf}"
+    if text := _clear_of_a_tie(value, places):
+        return text
+    number = _to_places(value, places)
+    # For a Decimal, the "z" format that drops the sign of a zero needs a module that Pyodide lacks.
+    return f"{number or number.copy_abs():f}"
 
 
 def score_text(value: Real) -> str:
