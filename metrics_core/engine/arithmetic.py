@@ -12,6 +12,7 @@ import numpy as np
 from metrics_core.engine import exact, rules
 from metrics_core.engine.axes import NARROW, Position, merged
 from metrics_core.engine.exact import Real
+from metrics_core.engine.integers import as_64_bit
 from metrics_core.engine.node import Array, Block, Node, NotationWriter
 from metrics_core.engine.notation import Math, Number, Undefined, infix
 from metrics_core.engine.rules import Rule
@@ -74,7 +75,7 @@ class Constant(Quantity):
     def __init__(self, value: float, because_of: tuple[Node, ...] = ()) -> None:
         Node.__init__(self, (), because_of)
         self.value = value
-        self.stored = np.asarray(value)
+        self.stored = as_64_bit(np.asarray(value))
 
     def work_exactly(self, at: Position) -> Real:
         return exact.as_typed(float(self.value))

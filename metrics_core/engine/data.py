@@ -9,6 +9,7 @@ import numpy as np
 from metrics_core.engine.arithmetic import Quantity
 from metrics_core.engine.axes import NARROW, Axes, Axis, Position
 from metrics_core.engine.exact import Real, as_typed
+from metrics_core.engine.integers import as_64_bit
 from metrics_core.engine.node import Array, Block, Node, NotationWriter, graph
 from metrics_core.engine.notation import Math, Number, Words
 
@@ -23,7 +24,7 @@ class Data(Quantity):
 
     def __init__(self, array: Array, axes: Axes, argument: str = "") -> None:
         Node.__init__(self, axes)
-        self.array = array
+        self.array = as_64_bit(array)
         self.argument = argument
 
     def kernel(self, block: Block | None) -> Array:

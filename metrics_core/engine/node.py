@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from metrics_core.engine.axes import BLOCK_CELLS, Axes, Axis, Position
 from metrics_core.engine.exact import Real
+from metrics_core.engine.integers import as_64_bit
 from metrics_core.engine.notation import Gap, Math
 
 Array = NDArray[Any]
@@ -102,13 +103,13 @@ class Node:
     def values(self, block: Block | None = None) -> Array:
         if not self.is_recipe:
             if self.stored is None:
-                self.stored = self.kernel(None)
+                self.stored = as_64_bit(self.kernel(None))
             return self.stored
         if block is None:
             return self._all_rows()
         values = block.worked.get(self)
         if values is None:
-            values = block.worked[self] = self.kernel(block)
+            values = block.worked[self] = as_64_bit(self.kernel(block))
         return values
 
     def forget(self) -> None:
