@@ -127,7 +127,7 @@ def distinct_integers(array: Array) -> tuple[Array, Array]:
     present = np.bincount(offsets[: 20 * span + 1000], minlength=span) > 0
     if not present.all():
         present = np.bincount(offsets, minlength=span) > 0
-    classes = np.flatnonzero(present) + lowest
+    classes = np.flatnonzero(present) + np.int64(lowest)
     return classes, offsets if len(classes) == span else _recoded(offsets, present.cumsum() - 1, len(classes))
 
 

@@ -87,7 +87,8 @@ class _Chance:
         kinds = self.kinds = Axis("kind", "a,b", len(down), lambda kind: f"{a[down[kind]]},{b[across[kind]]}")
         self.a = Pick(groupings.a, groupings.true.classes, Data(a_at[down], (kinds,)))
         self.b = Pick(groupings.b, groupings.predicted.classes, Data(b_at[across], (kinds,)))
-        self.cells = Data(a_repeats[down] * b_repeats[across], (kinds,)).named(ALIKE_CELLS)
+        alike = np.multiply(a_repeats[down], b_repeats[across], dtype=np.int64)
+        self.cells = Data(alike, (kinds,)).named(ALIKE_CELLS)
         n = groupings.n
         self.per_cell = ExpectedOverOverlap(
             lambda k, a, b: information(k, a, b, n).named(OVERLAP_INFORMATION), self.a, self.b, n

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from metrics_core.engine import Array
+from metrics_core.engine.integers import as_64_bit
 from metrics_core.tables.code.library import (
     FUNCTIONS,
     Function,
@@ -61,6 +62,8 @@ def call_function(lib: Library, function: str, positional: list[Any], keywords: 
         result = FUNCTIONS[function](lib, *positional, **options)
     else:
         raise TypeError
+    if isinstance(result, np.ndarray):
+        result = as_64_bit(result)
     if type(result) is np.ndarray and lib.name == "torch" and function not in ("same", "numpy"):
         return result.view(Tensor)
     return result

@@ -38,9 +38,10 @@ def astype(lib: Library, value: Any, dtype: Any) -> Array:
         lib.budget.spend(16 * array.size)
     if kind is int and array.dtype.kind != "U":
         bounds = np.iinfo(name if name[-1].isdigit() else "int64")
-        if not ((array >= bounds.min) & (array <= bounds.max)).all():
+        # Compared in Python, since in the browser NumPy would first fit the bounds into 32 bits.
+        if not (bounds.min <= array.min(initial=0).item() and array.max(initial=0).item() <= bounds.max):
             raise ValueError
-    return array.astype(kind, copy=False)
+    return array.astype(np.int64 if kind is int else kind, copy=False)
 
 
 @known

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from metrics_core.engine import Array
+from metrics_core.engine.integers import as_64_bit
 from metrics_core.inputs.errors import InputError
 from metrics_core.locales import Code
 from metrics_core.tables.limits import MOST_ROWS, refusal
@@ -122,7 +123,7 @@ class Budget:
         if isinstance(value, Frame):
             return self.array([needed(column) for column in value.values()]).T
         self.pay_for(value)
-        array = np.array(value)
+        array = as_64_bit(np.array(value))
         if array.dtype == object:
             self.spend(4 * array.size)
             if not all(cell is None or is_scalar(cell) for cell in array.flat):
