@@ -49,7 +49,7 @@ def _check(visitor, columns, threshold):
 
 async def _moves(visitor, columns):
     stops = tables.rng.permutation(np.arange(10, 90))[:_MOVES].tolist()
-    times = [await _timed(visitor.send("compare", do="threshold", text=str(n), typed=1)) for n in stops]
+    times = [await _timed(visitor.send(do="threshold", text=str(n), typed=1)) for n in stops]
     _check(visitor, columns, stops[-1] / 100)
     return times
 
@@ -58,14 +58,14 @@ async def _run(server, title, columns):
     visitor, data = Visitor(server.url, "compare"), tables.as_csv(columns).replace(b",0.", b",.")
     await visitor.open()
     loading = await _timed(visitor.upload({"models.csv": data}))
-    await visitor.send("importer", do="import", what="toggle")
+    await visitor.send(do="import", what="toggle")
     if "region" in columns:
         column = list(columns).index("region")
-        await visitor.send("importer", do="data", what="kind", column=column, text="group")
-        await visitor.send("compare", do="by", text=str(column))
+        await visitor.send(do="data", what="kind", column=column, text="group")
+        await visitor.send(do="by", text=str(column))
     times, returns = await _moves(visitor, columns), []
     for metric in "roc_auc_score", "log_loss", "f1_score":
-        await visitor.send("compare", do="open_working", metric=metric, contender=1)
+        await visitor.send(do="open_working", metric=metric, contender=1)
         assert visitor.page == metric and visitor.score
         returns.append(await _timed(visitor.go("compare")))
     times += await _moves(visitor, columns)

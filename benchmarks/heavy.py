@@ -70,14 +70,14 @@ class Bench:
             await self.time(title, visitor.upload(files))
             assert all(name in visitor.shown("source") + visitor.shown("importer") for name in files)
             assert 'class="problem' not in visitor.shown("importer") + visitor.shown("editor"), title
-            await visitor.send("importer", do="import", what="toggle")
+            await visitor.send(do="import", what="toggle")
         yield visitor
         visitor.close()
 
     async def change(self, title, visitor, key, **event):
         """An event that must change that part of the page."""
         before = visitor.shown(key)
-        await self.time(title, visitor.send(key, **event))
+        await self.time(title, visitor.send(**event))
         assert visitor.shown(key) != before, title
 
 
@@ -113,7 +113,7 @@ async def editing(bench):
         visitor.close()
         await bench.time("handing them back to a new session", visitor.open())
         assert visitor.score == score
-        await bench.time("Save as a file", visitor.send("heading", do="export", format="sheet"))
+        await bench.time("Save as a file", visitor.send(do="export", format="sheet"))
     async with bench.visitor("r2_score") as other:
         await bench.time(
             "opening that file", other.upload({"a.json": visitor.download["text"].encode()}, "saved")
@@ -125,12 +125,12 @@ async def _slide(bench, visitor, subject):
     await bench.change(f"opening the slider on {subject}", visitor, "slider", do="play")
     await bench.change("moving it", visitor, "slider", do="slide", text="3", typed=1)
     await bench.change("aiming it at another row", visitor, "slider", do="aim_row", text="9")
-    await visitor.send("slider", do="play")
+    await visitor.send(do="play")
 
 
 async def _export_all(visitor):
     for format in FORMATS:
-        await visitor.send("heading", do="export", format=format)
+        await visitor.send(do="export", format=format)
         assert visitor.download["text"]
 
 
@@ -158,7 +158,7 @@ async def classes(bench):
     ):
         files, page = {"table.csv": as_csv(tables.class_scores(count, rows))}, metric.__name__
         async with bench.visitor(page, f"{page} on {count:,} classes and {rows:,} rows", files) as visitor:
-            await visitor.send("check", do="check")
+            await visitor.send(do="check")
             key = re.search(r'"cell": "(.*?)"', visitor.shown("check"))[1]
             await bench.change("Check my answer", visitor, "check", do="blank", cell=key, text="0.123")
     text = as_csv(tables.class_scores(1_000, 1_000)).decode().partition("\n")[2].replace(",", "\t")
@@ -171,10 +171,10 @@ async def classes(bench):
 async def worksheets(bench):
     async with bench.visitor("worksheets") as visitor:
         for metric in "log_loss", "adjusted_mutual_info_score":
-            await visitor.send("worksheets", do="include", metric=metric, text="True")
+            await visitor.send(do="include", metric=metric, text="True")
         for name, text in ("level", "2"), ("variants", "200"):
-            await visitor.send("worksheets", do="setting", name=name, text=text)
-        await bench.time("a key of 1,000 problems", visitor.send("worksheets", do="worksheet", part="key"))
+            await visitor.send(do="setting", name=name, text=text)
+        await bench.time("a key of 1,000 problems", visitor.send(do="worksheet", part="key"))
         assert visitor.download["text"]
 
 

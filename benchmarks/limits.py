@@ -91,11 +91,10 @@ def _in_the_app(name):
     from metrics_core.locales import plain
     from metrics_ui.app.session import Session
 
-    session, (page, events) = Session("en"), APP_CASES[name]()
+    session, (page, events) = Session(), APP_CASES[name]()
+    session.go(page)
     for event in events:
-        session.turn_to(page)
-        session.handle(event, session.metric_page(page))
-    session.turn_to(page)
+        session.handle(event)
     problem = session.importer.complaint or session.question
     refusal = session.complaint or (problem or session.metric_page(page).editor.reading.problems[0]).phrase
     sys.exit(plain(refusal, "en"))

@@ -4,6 +4,7 @@ import asyncio
 import json
 import random
 import re
+import secrets
 import sys
 import time
 from copy import deepcopy
@@ -27,6 +28,7 @@ PAGES = [
 PATIENCE = 60
 _FIRST_PATIENCE = 10
 _LONGEST_BATCH = 3_000_000
+_FILE_PART = 2**20
 _SCORE = re.compile(r'data-testid="score"[^>]*>(.*?)</(?:output|table)>', re.DOTALL)
 
 
@@ -37,15 +39,15 @@ def plain_server():
     return Server([sys.executable, "-m", "streamlit", "run", page, *[f"--{flag}" for flag in flags.split()]])
 
 
-async def request(url, lines, body=b""):
+async def request(url, lines):
     """Several requests on one connection. A whole HTTP client would take the core that the server needs."""
     address, received = urlsplit(url), 0
     reader, writer = await asyncio.open_connection(address.hostname, address.port, limit=2**22)
     for line in lines:
-        headers = f"Host: {address.netloc}\r\nAccept-Encoding: gzip\r\nContent-Length: {len(body)}"
-        writer.write(f"{line} HTTP/1.1\r\n{headers}\r\n\r\n".encode() + body)
+        headers = f"Host: {address.netloc}\r\nAccept-Encoding: gzip"
+        writer.write(f"{line} HTTP/1.1\r\n{headers}\r\n\r\n".encode())
         head = (await reader.readuntil(b"\r\n\r\n")).lower()
-        assert head.split()[1] in (b"200", b"204", b"507"), (line, head)
+        assert head.split()[1] == b"200", (line, head)
         if b"content-length:" in head:
             received += len(await reader.readexactly(int(head.partition(b"content-length:")[2].split()[0])))
         while b"chunked" in head:
@@ -111,56 +113,49 @@ class Tab:
 
 
 class Visitor(Tab):
-    """A tab of the app. It keeps the protocol as assets/outbox.js and assets/storage.js do."""
+    """A tab of the app. It keeps the protocol as static/outbox.js and static/storage.js do."""
 
     def __init__(self, url, page, lang="en"):
         super().__init__(url, page, lang)
-        self.sent = self.errand = 0
+        self.sent = self.answered = 0
         self.waiting, self.texts, self.pieces, self.entries = [], {}, {}, {}
         self.contents = self.download = None
         # Seconds after which a request is sent again, on a new connection.
         self.patience = _FIRST_PATIENCE
 
-    def shown(self, key):
-        return self.texts[self.contents["parts"][self._part(key)]]
-
-    def _part(self, key):
-        return key if key in ("bar", "importer") else f"{self.page}/{key}"
-
-    async def _lay_out(self):
-        self.elements.clear()
-        await self.rerun()
-        self.courier = json.loads(self.all("bidi_component")[0].json)
-        self.page = self.courier["page"]
+    def shown(self, region):
+        return self.texts[self.contents["regions"][region]]
 
     async def open(self):
         """After a restart, this hands back what the tab holds."""
-        self.socket = await self.open_socket("_stcore/stream", subprotocols=["streamlit"])
-        await self._lay_out()
-        self.events = await self.open_socket(self.courier["socket"])
-        self.errand = 0
+        await super().open()
+        assert self.all("bidi_component")
+        self.address, self.answered = f"events/{secrets.token_hex(16)}", 0
+        self.events = await self.open_socket(self.address)
         for id, text in self.pieces.items():
-            self._queue("bar", {"do": "piece", "id": id, "text": text})
+            self._queue({"do": "piece", "id": id, "text": text})
         address, is_revisit = f"{self.url}/{self.page}?lang={self.lang}", self.contents is not None
-        await self.send("bar", do="arrive", address=address, visited=is_revisit, keepsakes=self.entries)
+        await self.send(do="arrive", address=address, visited=is_revisit, saved=self.entries)
 
     def close(self):
         super().close()
         self.events.transport.abort()
 
-    def _queue(self, key, event):
+    def _queue(self, event, file=None):
         self.sent += 1
-        self.waiting.append([self.sent, self._part(key), event])
+        self.waiting.append(([self.sent, self.page, event], file))
 
     async def _ask(self):
         room, batch = _LONGEST_BATCH, []
-        for entry in self.waiting:
-            if room > 0:
-                room -= len(entry[2].get("text", ""))
-                batch.append(entry)
-        has_more = len(batch) < len(self.waiting)
-        held = [*self.texts, *self.pieces]
-        await self.events.send(json.dumps({"events": batch, "held": held, "more": has_more}))
+        for entry, file in self.waiting:
+            room -= len(entry[2].get("text", ""))
+            batch.append(entry)
+            if file:
+                await self.events.send(file)
+            if file or room <= 0:
+                break
+        request = {"events": batch, "answered": self.answered, "held": [*self.texts, *self.pieces]}
+        await self.events.send(json.dumps({**request, "more": len(batch) < len(self.waiting)}))
         try:
             async with asyncio.timeout(self.patience):
                 answer = json.loads(await self.events.recv())
@@ -169,33 +164,30 @@ class Visitor(Tab):
                 raise
             self.patience *= 2
             self.events.transport.abort()
-            self.events = await self.open_socket(self.courier["socket"])
+            self.events = await self.open_socket(self.address)
             return False
         self.patience = _FIRST_PATIENCE
-        self.waiting = [entry for entry in self.waiting if entry[0] > answer["received"]]
+        self.answered = answer["received"]
+        self.waiting = [(entry, file) for entry, file in self.waiting if entry[0] > self.answered]
+        for command in answer["commands"]:
+            self.download = command.get("download", self.download)
         if answer["contents"]:
             self._keep(answer["contents"])
-        elif not has_more:
-            await self._lay_out()
         return answer["contents"] is not None
 
     def _keep(self, contents):
-        self.contents, saved = contents, contents["saved"]
+        self.contents, self.page, saved = contents, contents["page"], contents["saved"]
         known = self.texts | self.pieces | contents["fresh"]
-        digests = (contents["parts"] | contents["pictures"]).values()
+        digests = [contents["layout"], *contents["regions"].values(), *contents["charts"].values()]
         self.texts = {digest: known[digest] for digest in digests}
         self.entries |= saved["entries"]
         if saved["pieces"] is not None:
             self.pieces = {id: known[id] for id in saved["pieces"] if id in known}
-        number, errand = contents["tab"]["errand"]
-        if number > self.errand:
-            self.errand, self.download = number, errand.get("download")
-            self._queue("bar", {"do": "done", "errand": number})
 
-    async def send(self, key, **event):
+    async def send(self, **event):
         """Seconds until the page shows an answer. It returns once the server has nothing more to send."""
         start = time.perf_counter()
-        self._queue(key, event)
+        self._queue(event)
         while not await self._ask():
             pass
         taken = time.perf_counter() - start
@@ -207,12 +199,14 @@ class Visitor(Tab):
         """`files` gives each file's bytes by its name."""
         named = []
         for key, (name, data) in enumerate(files.items()):
-            await request(self.url, [f"PUT /{self.courier['upload']}&key={key}"], data)
+            for offset in range(0, len(data), _FILE_PART):
+                part = {"do": "file_part", "key": str(key), "size": len(data), "offset": offset}
+                self._queue(part, data[offset : offset + _FILE_PART])
             named.append({"key": str(key), "name": name, "size": len(data)})
-        await self.send("importer", do="uploaded", files=named, purpose=purpose)
+        await self.send(do="uploaded", files=named, purpose=purpose)
 
     async def go(self, page):
-        await self.send("bar", do="go", page=page)
+        await self.send(do="go", page=page)
 
     @property
     def score(self):
@@ -239,8 +233,8 @@ class Student(Visitor):
             column, value = np.size(self.true[0]), random.randrange(1, 100) / 100
             cells[0] = value
         stay = self.sent
-        taken = await self.send("editor", do="set", row=row, column=column, text=str(value), typed=stay)
-        assert json.loads(self.texts[self.contents["pictures"]["picture0"]])["marks"]["kind"]
+        taken = await self.send(do="set", row=row, column=column, text=str(value), typed=stay)
+        assert json.loads(self.texts[self.contents["charts"]["picture0"]])["marks"]["kind"]
         self.answers.append((deepcopy(self.predicted), self.score))
         return taken
 

@@ -21,11 +21,12 @@ NO_BROWSER = "No Chromium found. Run `.venv/bin/playwright install chromium`, or
 
 
 class Server:
-    def __init__(self, command=None, folder=None):
+    def __init__(self, command=None, folder=None, path=""):
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
             self.port = probe.getsockname()[1]
-        self.url = f"http://127.0.0.1:{self.port}"
+        self.origin = f"http://127.0.0.1:{self.port}"
+        self.url = self.origin + path
         launcher = Path(sys.executable).with_name("worked-metrics")
         self.command = [
             str(part).format(port=self.port)
@@ -112,7 +113,7 @@ def visit(browser, server):
         contexts.append(context)
         page = context.new_page()
         page.on("pageerror", faults.append)
-        page.on("request", lambda r: r.url.startswith((on.url, "blob:", "data:")) or faults.append(r.url))
+        page.on("request", lambda r: r.url.startswith((on.origin, "blob:", "data:")) or faults.append(r.url))
         page.goto(f"{on.url}/{path}")
         page.wait_for_selector(ready)
         return page

@@ -6,17 +6,10 @@ import pytest
 
 from metrics_core.locales import plain
 from metrics_ui.app.session import Session
-from metrics_ui.app.urls import SECTIONS
-from metrics_ui.charts.drawing import drawing
-from metrics_ui.hosts.server.blocks import MOST_PICTURES
-from metrics_ui.pages.compare.page import compare_heading_html, compare_html
-from metrics_ui.pages.metric.check_html import check_html
-from metrics_ui.pages.metric.editor_html import editor_html
-from metrics_ui.pages.metric.figures_html import caption_html, slider_html, threshold_html
-from metrics_ui.pages.metric.heading_html import heading_html
-from metrics_ui.pages.metric.results_html import lesson_html, score_html, working_html
-from metrics_ui.pages.metric.source_html import importer_html, source_html
-from metrics_ui.pages.metric.trace_html import trace_html
+from metrics_ui.pages.metric.page import MetricPage
+from metrics_ui.pages.metric.pictures import MOST_PICTURES
+from metrics_ui.pages.page import Context
+from metrics_ui.table.importer import Importer
 
 
 def metric_state(name, *events):
@@ -24,42 +17,32 @@ def metric_state(name, *events):
     return visited(name, *events).metric_page(name)
 
 
-def visited(address, *events):
-    session = Session("en")
-    session.turn_to(address)
-    for event in events:
-        send(session, event)
-    return session
+def visited(name, *events, host=None):
+    session = Session(host)
+    session.go(name)
+    return send(session, *events)
 
 
 def send(session, *events):
     """Events on the session's present page, each followed by the page that it leads to."""
     for event in events:
         drawn(session)
-        name = session.page
-        session.handle(event, getattr(session, name) if name in SECTIONS else session.metric_page(name))
-        settle(session)
+        session.handle(event)
+        finish(session)
     return session
 
 
-def settle(session):
-    destination, session.destination = session.destination, None
-    session.turn_to(session.page if destination is None else destination)
-    while session.work():
+def finish(session):
+    while session.current.work():
         pass
 
 
 def drawn(session):
-    """The HTML of a metric's page or of Compare."""
-    html, lang = importer_html(session.importer, session.question, session.lang), session.lang
-    if session.page == "compare":
-        settle(session)
-        views = compare_heading_html, compare_html
-        return html + "".join(view(session.compare, session.importer.is_open, lang) for view in views)
-    if session.page in SECTIONS:
-        return html
-    state = session.metric_page(session.page)
-    return html + source_html(state, session.importer.is_open) + page(state)
+    """The HTML of the page's regions. Its charts are drawn too."""
+    finish(session)
+    for draw in session.current.charts().values():
+        assert not (drawing := draw()) or json.loads(drawing)["marks"]["kind"]
+    return "".join(write() for name, write in session.regions().items() if name != "bar")
 
 
 def editor(session):
@@ -83,7 +66,8 @@ def upload(session, data, name="table.csv", *others, purpose=None):
     """`others` are further pairs of content and name."""
     files = []
     for key, (content, title) in enumerate([(data, name), *others]):
-        session.uploads[str(key)] = content = content.encode() if isinstance(content, str) else content
+        content = content.encode() if isinstance(content, str) else content
+        session.handle({"do": "file_part", "key": str(key), "size": len(content), "offset": 0}, file=content)
         files.append({"key": str(key), "name": title, "size": len(content)})
     return send(session, {"do": "uploaded", "files": files, "purpose": purpose})
 
@@ -101,20 +85,19 @@ def answer(session, text):
 
 def saved_by(session):
     """What the browser tab would be holding: its entries, and the pieces by id."""
-    session.origin = session.origin or "http://127.0.0.1/"
+    session.base = session.base or "http://127.0.0.1/"
     entries, writers = session.saved_state.entries(session)
     return json.loads(json.dumps(entries)), {id: write() for id, write in (writers or {}).items()}
 
 
-def resumed(page, entries, pieces, fragment="", visited=True, lang="en"):
+def resumed(page, entries, pieces, fragment="", visited=True, lang="en", host=None):
     """A new session, as after a reload or a restart."""
-    session = Session(lang)
-    session.turn_to(page)
+    session = Session(host)
     for id, text in pieces.items():
-        session.handle({"do": "piece", "id": id, "text": text}, None)
+        session.handle({"do": "piece", "id": id, "text": text})
     address = f"http://127.0.0.1/{page}?lang={lang}{fragment}"
-    session.handle({"do": "arrive", "address": address, "keepsakes": entries, "visited": visited}, None)
-    settle(session)
+    session.handle({"do": "arrive", "address": address, "saved": entries, "visited": visited})
+    finish(session)
     return session
 
 
@@ -152,16 +135,13 @@ def value(editor):
 
 
 def page(state, lang=None):
+    """The HTML of a metric's page, from its state alone."""
     state.lang = lang or state.lang
-    parts = [
-        view(state) for view in (editor_html, score_html, check_html, working_html, trace_html, lesson_html)
-    ]
-    parts.append(heading_html(state))
-    pictures = list(state.pictures)
-    assert len(pictures) <= MOST_PICTURES
-    parts += threshold_html(state), slider_html(state)
-    if slider := state.slider:
-        pictures.append(slider.picture(state.lang, "x"))
-    for picture in pictures:
-        assert json.loads(drawing(picture))["marks"]["kind"]
-    return "".join(parts + [caption_html(picture, state.lang) for picture in pictures])
+    importer = Importer(state.editor.data, lambda size: None)
+    context = Context(state.lang, importer, True, False, lambda is_embedded: "/", "data.privacy.device")
+    assert len(state.pictures) <= MOST_PICTURES
+    for draw in MetricPage.charts(state).values():
+        assert not (drawing := draw()) or json.loads(drawing)["marks"]["kind"]
+    return "".join(
+        write() for name, write in MetricPage.regions(state, context).items() if name != "importer"
+    )

@@ -16,7 +16,6 @@ import metrics_core as mc
 from metrics_core.inputs.typed import TypingError, last_digit, parse_label, parse_number
 from metrics_core.registry import METRICS, SCORES
 from metrics_ui.app.urls import address_of
-from metrics_ui.pages.metric.check_html import learn_heading_html, problem_html, worksheets_html
 from metrics_ui.table.links import to_file
 
 PIECES = [
@@ -73,13 +72,6 @@ def mutated_record(rng, record):
 
 def shown(visit):
     drawn(visit)
-    views = {
-        "practice": problem_html,
-        "learn": learn_heading_html,
-        "worksheets": worksheets_html,
-    }
-    if visit.page in views:
-        views[visit.page](getattr(visit, visit.page), visit.lang)
     return address_of(visit), saved_by(visit)
 
 
@@ -122,7 +114,7 @@ def links(rng):
     arrival = {
         "do": "arrive",
         "address": f"http://127.0.0.1/{path}#{fields}",
-        "keepsakes": mutated_record(rng, kept),
+        "saved": mutated_record(rng, kept),
     }
     return visited(path.partition("?")[0], arrival)
 
@@ -143,10 +135,7 @@ def answers(rng):
     with suppress(mc.InputError):
         mc.diagnose(working.derivation, text)
     for key in working.derivation.cells[0].key, *rng.sample(list(working.context.cells), 2):
-        visit.handle(
-            {"do": "blank", "cell": key, "text": rng.choice((text, short(rng)))},
-            visit.metric_page(visit.page),
-        )
+        visit.handle({"do": "blank", "cell": key, "text": rng.choice((text, short(rng)))})
     return visit
 
 

@@ -10,13 +10,9 @@ from html.parser import HTMLParser
 from itertools import count
 
 from metrics_ui.app.protocol import answer
-from metrics_ui.app.session import Layout, Session
-from metrics_ui.pages.compare.page import compare_heading_html, compare_html
-from metrics_ui.pages.metric.editor_html import editor_html
-from metrics_ui.pages.metric.heading_html import heading_html
-from metrics_ui.pages.metric.results_html import lesson_html, score_html
-from metrics_ui.pages.metric.source_html import importer_html, source_html
+from metrics_ui.app.session import Session
 
+_READ = ["heading", "importer", "source", "editor", "score", "lesson", "compare"]
 FIELDS = "input[data-place], input[data-count]"
 
 
@@ -87,7 +83,7 @@ class Screen(HTMLParser):
 
 
 class EventTab:
-    """It does what the scripts in metrics_ui/static/ do, and lays out what pages/ do, less the pictures."""
+    """It does what the scripts in metrics_ui/static/ do."""
 
     def __init__(self, address):
         self.entries, self.pieces, self.numbers = {}, {}, count(1)
@@ -105,7 +101,6 @@ class EventTab:
         if self.history[self.place][1] != self.history[self.place - by][1]:
             self.reload()
         else:
-            self._lay_out(self.history[self.place][0].partition("?")[0])
             self._send(self._arrival(is_visited=True))
 
     def reload(self):
@@ -118,46 +113,27 @@ class EventTab:
         return {"do": "arrive", "address": address, "visited": is_visited}
 
     def _begin_session(self, is_visited):
-        self.session = Session("en")
-        self._lay_out(self.history[self.place][0].partition("?")[0])
+        self.session = Session()
         pieces = [{"do": "piece", "id": id, "text": text} for id, text in self.pieces.items()]
-        self._send(*pieces, {**self._arrival(is_visited), "keepsakes": self.entries})
+        self._send(*pieces, {**self._arrival(is_visited), "saved": self.entries})
 
-    def _lay_out(self, page):
-        session, importer = self.session, self.session.importer
-        session.turn_to(page)
-        session.layout, session.destination = Layout(session.lang), None
-        shown = session.receivers["page"] = (
-            session.compare if page == "compare" else session.metric_page(page)
-        )
-
-        def html():
-            lang, is_open = session.lang, importer.is_open
-            if page == "compare":
-                parts = [view(shown, is_open, lang) for view in (compare_heading_html, compare_html)]
-            else:
-                parts = [view(shown, is_open) for view in (heading_html, source_html)]
-                parts += [view(shown) for view in (editor_html, score_html, lesson_html)]
-            return "".join(parts) + importer_html(importer, session.question, lang)
-
-        session.layout.parts["page"] = html
-
-    def _send(self, *events):
-        session, numbered = self.session, [[next(self.numbers), "page", event] for event in events]
-        request = json.dumps({"events": numbered, "held": list(self.pieces)})
-        contents = json.loads(answer(session, request))["contents"]
+    def _send(self, *events, file=None):
+        session = self.session
+        numbered = [[next(self.numbers), session.page, event] for event in events]
+        request = {"events": numbered, "answered": session.received, "held": list(self.pieces)}
+        answered = json.loads(answer(session, json.dumps(request), file))
         assert session.complaint is None
-        if contents is None:
-            if session.destination not in (None, session.page):
-                self.history[self.place + 1 :] = [["", self.history[self.place][1]]]
+        for command in answered["commands"]:
+            if "push" in command:
+                self.history[self.place + 1 :] = [[command["push"], self.history[self.place][1]]]
                 self.place += 1
-            self._lay_out(session.destination or session.page)
-            return self._send()
+        contents = answered["contents"]
         known, saved = self.pieces | contents["fresh"], contents["saved"]
         self.entries |= saved["entries"]
         self.pieces = {id: known[id] for id in saved["pieces"] if id in known}
         self.history[self.place][0] = contents["tab"]["address"]
-        self.screen = Screen(session.page, session.lang, known[contents["parts"]["page"]])
+        shown = [known[digest] for name, digest in contents["regions"].items() if name in _READ]
+        self.screen = Screen(session.page, session.lang, "".join(shown))
         return self._send() if contents["unfinished"] else None
 
     def go(self, page):
@@ -199,7 +175,7 @@ class EventTab:
         self._send({"do": "remove_row", "row": row})
 
     def upload(self, content):
-        self.session.uploads["1"] = content
+        self._send({"do": "file_part", "key": "1", "size": len(content), "offset": 0}, file=content)
         self._send({"do": "uploaded", "files": [{"key": "1", "name": "table.csv", "size": len(content)}]})
 
     def expect(self, check):
@@ -207,14 +183,14 @@ class EventTab:
 
 
 # What is typed in a field is no part of its HTML until it is copied there.
-_READ_PAGE = """() => [...document.querySelectorAll(".place:not([data-key=working])")].map((place) => {
-  const copy = place.cloneNode(true);
+_READ_PAGE = """(names) => [...document.querySelectorAll("[data-region]")]
+.filter((region) => names.includes(region.dataset.region)).map((region) => {
+  const copy = region.cloneNode(true);
   for (const field of copy.querySelectorAll("input[type=text]")) field.setAttribute("value", field.value);
   return copy.innerHTML;
 }).join("")"""
-_IMPORT_OUTBOX = "import('/assets/outbox.js').then((module) => { window.outbox = module.outbox; })"
-_IS_ANSWERED = """(old) => window.outbox?.component && outbox.component.data.socket !== old
-  && outbox.last.layout >= 0 && !outbox.events.length && !outbox.awaited && !outbox.following"""
+_IMPORT_OUTBOX = "import('/assets/server.js').then((module) => { window.outbox = module.outbox; })"
+_IS_ANSWERED = "(old) => window.outbox?.answered && outbox.transport.id !== old && !outbox.isBusy"
 
 
 class ChromiumTab:
@@ -231,7 +207,7 @@ class ChromiumTab:
     @property
     def screen(self):
         path, lang = self.page.evaluate("[location.pathname, document.documentElement.lang]")
-        return Screen(path[1:], lang[:2], self.page.evaluate(_READ_PAGE))
+        return Screen(path[1:], lang[:2], self.page.evaluate(_READ_PAGE, _READ))
 
     def open(self, address):
         self.page.goto(f"{self.server.url}/{address}")
@@ -243,11 +219,9 @@ class ChromiumTab:
         self.page.reload()
 
     def restart(self):
-        old_session = self.page.evaluate("outbox.component.data.socket")
+        old_session = self.page.evaluate("outbox.transport.id")
         self.server.__exit__()
         self.server.__enter__()
-        # A tab learns of it at its next event, so it is given one that changes nothing.
-        self.page.locator(".languages [aria-pressed=true]").click()
         self._settle(old_session)
 
     def _control(self, event):
@@ -296,7 +270,7 @@ class ChromiumTab:
         self._settle()
 
     def expect(self, check):
-        """Streamlit may still be laying the page out after the answer has come."""
+        """The address may be written a moment after the answer has come."""
         self._settle()
         deadline = time.monotonic() + 15
         while True:

@@ -56,13 +56,13 @@ def test_any_run_of_events(metric):
     rng, visit, solved = random.Random(metric.name), visited(metric.name), 0
     state = visit.metric_page(metric.name)
     for turn in range(160):
-        visit.handle(random_event(rng, state), state)
-        visit.turn_to(metric.name)
+        visit.handle(random_event(rng, state))
+        visit.go(metric.name)
         reading = state.editor.reading
         assert bool(reading.derivation) != bool(reading.problems)
         assert page(state, LANGUAGES[turn // 20 % 2])
         if visit.question:
-            visit.handle({"do": "undo"}, state)
+            visit.handle({"do": "undo"})
             continue
         reopened = visited(metric.name, {"do": "arrive", "address": f"/{metric.name}#data={state.token}"})
         again = editor(reopened)

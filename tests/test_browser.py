@@ -36,7 +36,7 @@ def test_every_page_shows_grid_score_and_the_start_of_the_working_on_a_laptop(vi
             expect(score(page)).to_have_text(", ".join(map(score_text, numbers)))
         else:
             expect(score(page).locator("[data-cell]").first).to_be_visible()
-        expect(page.locator(".st-key-pictures svg.marks:visible")).to_have_count(len(metric.pictures))
+        expect(page.locator(".pictures svg.marks:visible")).to_have_count(len(metric.pictures))
         # The threshold's slider comes before the steps.
         for part in ".grid", ".score", ":is(#cut, .step > :first-child) >> nth=0":
             expect(page.locator(part)).to_be_in_viewport(ratio=0.93)
@@ -222,7 +222,7 @@ def test_the_home_page_is_live_and_finds_a_metric_by_keyboard(visit):
 
 def test_nothing_spills_off_a_phone(visit):
     page = visit("", viewport={"width": 375, "height": 700}, color_scheme="dark")
-    spilled = """() => [...document.querySelectorAll('[data-testid=stMain], .surface, .equation')]
+    spilled = """() => [...document.querySelectorAll('html, [data-region], .equation')]
         .filter(box => box.scrollWidth > box.clientWidth + 1).map(box => box.textContent.slice(0, 80))"""
     for name in METRICS:
         go_to(page, name)

@@ -1,8 +1,6 @@
 """Uploading, pasting a snippet and comparing, in Chromium."""
 
 import re
-import urllib.error
-import urllib.request
 
 import pytest
 from browsing import cell, go_to, paste, press, score, upload
@@ -48,12 +46,6 @@ def test_a_file_past_the_limit_is_refused_and_nothing_is_lost(visit, tmp_path):
     upload(page, path)
     expect(page.get_by_test_id("importer")).to_contain_text("larger than 50 MB")
     expect(score(page)).to_have_text("2.0000")
-
-
-def test_an_upload_needs_a_visit(server):
-    request = urllib.request.Request(f"{server.url}/upload/nobody", b"y,pred", method="PUT")
-    with pytest.raises(urllib.error.HTTPError, match="404"):
-        urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request)
 
 
 def test_a_snippet_pasted_into_the_grid_opens_its_metric(visit):

@@ -37,11 +37,11 @@ def test_the_keyboard_traces_too(visit):
 
 def test_an_edit_marks_what_changed_and_moves_the_picture(visit):
     page = visit("mean_squared_error")
-    expect(page.locator(".st-key-pictures")).to_contain_text("MSE 3.5")
+    expect(page.locator(".pictures")).to_contain_text("MSE 3.5")
     cell(page, "y_pred, row 4").fill("8")
     expect(page.get_by_test_id("change")).to_contain_text("−2.2500")
     expect(page.locator('[data-changed][data-cell="squared_error:4"]').first).to_be_visible()
-    expect(page.locator(".st-key-pictures")).to_contain_text("MSE 1.25")
+    expect(page.locator(".pictures")).to_contain_text("MSE 1.25")
 
 
 def test_the_slider_moves_the_cell_and_the_score(visit):
@@ -55,7 +55,7 @@ def test_the_slider_moves_the_cell_and_the_score(visit):
         page.keyboard.press("ArrowLeft")
     expect(cell(page, "y_pred, row 3")).to_have_value("7")
     expect(score(page)).to_have_text("0.1667")
-    expect(page.locator(".st-key-play .mark-line path")).to_be_visible()
+    expect(page.locator(".play .mark-line path")).to_be_visible()
 
 
 def test_typed_counts(visit):
@@ -163,7 +163,7 @@ def test_labels_appear_as_typed_in_every_view_and_download(visit):
     paste(page, "y_true, row 1", "".join(f"{label}\t{label}\n" for label in labels))
     expect(score(page)).to_have_text("1.0000")
     for label in labels:
-        for view in "[data-testid=steps]", "[data-testid=sklearn-call]", ".st-key-pictures svg.marks":
+        for view in "[data-testid=steps]", "[data-testid=sklearn-call]", ".pictures svg.marks":
             expect(page.locator(view).first).to_contain_text(label)
     press(page, "Export")
     for name in "HTML", "LaTeX", "Markdown", "Text", "JSON":
@@ -172,7 +172,7 @@ def test_labels_appear_as_typed_in_every_view_and_download(visit):
 
 def scan(page):
     page.wait_for_timeout(500)
-    found = Axe().run(page, context=".surface").response["violations"]
+    found = Axe().run(page, context=".app").response["violations"]
     serious = [v for v in found if v["impact"] in ("serious", "critical")]
     assert [(v["id"], v["nodes"][0]["html"][:120]) for v in serious] == []
 
@@ -195,7 +195,7 @@ def test_the_threshold_moves_the_rows_the_counts_and_the_curve_together(visit):
     page = visit("roc_auc_score")
     counts = page.locator(".cut td b")
     expect(counts).to_have_text(["1", "3", "3", "1"])
-    rows, curve = [page.locator(".st-key-pictures svg.marks").nth(n) for n in (0, 1)]
+    rows, curve = [page.locator(".pictures svg.marks").nth(n) for n in (0, 1)]
     flagged = rows.locator(".mark-symbol path[fill='var(--hit)']")
     expect(flagged).to_have_count(3)
     point = curve.locator(".mark-symbol path[fill='var(--predicted)']")
@@ -240,7 +240,7 @@ def test_a_projected_picture_has_larger_text(visit):
 
 def test_on_a_phone_the_threshold_lies_between_its_pictures(visit):
     page = visit("roc_auc_score", ready="svg.marks", viewport={"width": 390, "height": 800})
-    rows, curve = [page.locator(f"[data-key=caption{n}]").bounding_box()["y"] for n in range(2)]
+    rows, curve = [page.locator(f"[data-region=caption{n}]").bounding_box()["y"] for n in range(2)]
     assert rows < page.locator(".cut").bounding_box()["y"] < curve
 
 

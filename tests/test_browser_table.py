@@ -137,6 +137,6 @@ def test_two_files_can_be_chosen_together(visit):
 
 def test_a_broken_upload_says_so(visit):
     page = visit("max_error")
-    page.route("**/upload/**", lambda route: route.abort())
+    page.evaluate("() => { Blob.prototype.arrayBuffer = () => Promise.reject(new Error('It was deleted')); }")
     upload(page, noisy_file(5))
     expect(page.get_by_test_id("importer")).to_contain_text("did not arrive")

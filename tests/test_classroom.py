@@ -1,6 +1,5 @@
 """Opening the app to a room, restarts, replicas, and what a visitor may cost. Servers stay on loopback."""
 
-import gc
 import os
 import re
 import shutil
@@ -8,25 +7,21 @@ import socket
 import sys
 import threading
 import urllib.request
-import weakref
 from types import SimpleNamespace
 from unittest import mock
 
 import pytest
 from browsing import Proxy, Server, cell, go_to, press, score
 from browsing import upload as upload_file
-from editing import option, pasted, resumed, saved_by, send, typed, upload, value, visited
+from editing import visited
 from playwright.sync_api import expect
 
-from metrics_core.locales import plain
-from metrics_ui.app.session import SESSIONS, Session
 from metrics_ui.app.urls import link_to
-from metrics_ui.hosts.server import budget, lan_address, memory, turns
+from metrics_ui.hosts.server import lan_address, memory, turns
 from metrics_ui.hosts.server import startup as server
-from metrics_ui.table.sizes import held_bytes
+from metrics_ui.hosts.server.host import ServerHost
 
 RECONNECTING = 30_000
-LONG = "y_true,y_pred\n" + "".join(f"{n % 7}.5,{n % 7 + 2}.5\n" for n in range(20_000))
 
 
 @pytest.fixture
@@ -40,7 +35,13 @@ def laptop(monkeypatch):
         "Wi-Fi": "192.168.1.23",
     }
     entries = {name: [SimpleNamespace(family=socket.AF_INET, address=at)] for name, at in adapters.items()}
-    options = {"server.address": "0.0.0.0", "server.port": 8501, "server.headless": True}
+    options = {
+        "server.address": "0.0.0.0",
+        "server.port": 8501,
+        "server.headless": True,
+        "server.sslCertFile": None,
+        "server.baseUrlPath": "",
+    }
     monkeypatch.setattr(lan_address.psutil, "net_if_addrs", lambda: entries)
     monkeypatch.setattr(
         lan_address.psutil, "net_if_stats", lambda: {n: SimpleNamespace(isup=n != "eth0") for n in adapters}
@@ -71,23 +72,60 @@ def test_opening_to_the_room_prints_what_students_type(laptop, capsys):
 )
 def test_links_use_the_address_that_the_room_can_reach(laptop, listening, opened, shared):
     laptop["server.address"] = listening
-    visit = visited(
-        "f1_score", {"do": "arrive", "address": f"{opened}/f1_score"}, {"do": "panel", "name": "share"}
-    )
+    visit = visited("f1_score", {"do": "arrive", "address": f"{opened}/f1_score"}, host=ServerHost())
     assert link_to(visit).startswith(f"{shared}/f1_score?lang=en#data=2.")
+
+
+def test_the_printed_address_has_the_scheme_and_folder_that_were_set(laptop, capsys):
+    laptop |= {"server.sslCertFile": "certificate.pem", "server.baseUrlPath": "/class/metrics"}
+    server._announce()
+    assert "Students open https://192.168.1.23:8501/class/metrics/\n" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    "given", ["https://example.org/metrics", "https://example.org/metrics/index.html?lang=zh"]
+)
+def test_links_lead_to_the_site_that_the_server_was_told_of(laptop, monkeypatch, given):
+    monkeypatch.setenv("WORKED_METRICS_SITE_URL", given)
+    session = visited("", {"do": "arrive", "address": "http://127.0.0.1:8501/f1_score"}, host=ServerHost())
+    assert link_to(session).startswith("https://example.org/metrics/f1_score/?lang=en#data=2.")
+
+
+def test_the_app_works_under_a_base_path(visit, monkeypatch):
+    monkeypatch.setenv("STREAMLIT_SERVER_BASE_URL_PATH", "class/learn")
+    with Server(path="/class/learn") as running:
+        page = visit("", on=running)
+        go_to(page, "max_error")
+        upload_file(page, b"y_true,y_pred\n1.5,8.5\n2.5,9.5\n")
+        expect(page.locator("svg.marks").first).to_be_visible()
+        page.reload()
+        expect(score(page)).to_have_text("7.0000")
+        assert page.url == f"{running.url}/max_error?lang=en"
+
+
+def test_a_stopped_server_is_reported_in_the_pages_language(visit):
+    with Server() as running:
+        page = visit("max_error?lang=zh", on=running)
+    expect(page.get_by_text("运行这个应用的电脑没有响应")).to_be_visible(timeout=RECONNECTING)
+    page.wait_for_timeout(3000)
+    assert "internet" not in page.locator("body").inner_text()
+    cell(page, "y_pred，第 3 行").fill("15")
+    with running:
+        expect(score(page)).to_have_text("2.0000", timeout=RECONNECTING)
+        expect(page.get_by_text("运行这个应用的电脑没有响应")).to_be_hidden()
 
 
 def test_the_teacher_sees_the_rooms_address_and_shares_it(visit):
     program = (
         "import sys; from metrics_ui import cli; from metrics_ui.hosts.server import lan_address;"
-        "lan_address.room_urls = lambda: ['http://192.0.2.7:8501'];"
+        "lan_address.lan_hosts = lambda: ['192.0.2.7'];"
         "cli.main(sys.argv[1:])"
     )
     with Server([sys.executable, "-c", program, "--no-browser", "--port={port}"]) as teacher:
         page = visit("f1_score", on=teacher)
-        expect(page.get_by_test_id("room")).to_have_text("Students open 192.0.2.7:8501")
+        expect(page.get_by_test_id("room")).to_have_text(f"Students open 192.0.2.7:{teacher.port}")
         press(page, "Share")
-        expect(page.get_by_test_id("share-link")).to_contain_text("http://192.0.2.7:8501/f1_score")
+        expect(page.get_by_test_id("share-link")).to_contain_text(f"http://192.0.2.7:{teacher.port}/f1_score")
 
 
 def test_a_restart_loses_no_table_option_answer_or_keystroke(visit):
@@ -130,56 +168,6 @@ def test_a_student_outlives_each_replica_behind_nginx(visit):
         asked = urllib.request.Request(f"{proxy.url}/{script}", headers={"Accept-Encoding": "gzip"})
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         assert [direct.open(asked).headers["X-Cache"] for _ in range(2)][1] == "HIT"
-
-
-def test_a_long_table_is_held_once_and_comes_back_with_its_edits_and_options():
-    visit = upload(visited("mean_pinball_loss"), LONG)
-    send(visit, option("alpha", "0.25"))
-    earlier = weakref.ref(visit.metric_page(visit.page).editor.reading.derivation)
-    send(visit, {"do": "go", "page": "max_error"})
-    send(visit, typed(0, 1, "10.5"))
-    for name in "r2_score", "mean_squared_error", "mean_pinball_loss":
-        send(visit, {"do": "go", "page": name})
-    gc.collect()
-    assert earlier() is None
-    assert visit.held_bytes() < 12 * len(LONG)
-    assert value(visit.metric_page(visit.page).editor) == 0.75 * (2 + 8 / 20_000)
-
-
-@pytest.fixture
-def small_server(monkeypatch):
-    """Room for one visitor with the long table, and not for a second to read it."""
-    gc.collect()
-    first = upload(visited("max_error"), LONG)
-    held = sum(session.held_bytes() for session in SESSIONS.values())
-    monkeypatch.setattr(budget, "MOST_HELD", held + 4 * len(LONG) - first.held_bytes() // 2)
-    return first
-
-
-@pytest.mark.parametrize("event", [{"do": "paste_table", "text": LONG}, pasted(LONG)], ids=["panel", "cell"])
-def test_a_full_server_refuses_a_long_paste_until_someone_has_gone(small_server, event, monkeypatch):
-    second = visited("max_error", event)
-    assert "as much" in plain(second.complaint or second.importer.complaint.phrase, "en")
-    assert not second.data.tables
-    monkeypatch.setattr(Session, "is_connected", property(lambda session: session is not small_server))
-    assert value(send(second, event).metric_page("max_error").editor) == 2
-    assert small_server.id not in SESSIONS and not small_server.data.tables
-
-
-def test_a_table_that_a_full_server_cannot_take_back_stays_in_the_tab(small_server, monkeypatch):
-    saved = saved_by(small_server)
-    monkeypatch.setattr(budget, "MOST_HELD", 0)
-    session = send(resumed("max_error", *saved), typed(0, 0, "9"))
-    assert "no room" in plain(session.question.phrase, "en") and not session.data.tables
-    assert saved_by(session) == ({}, {})
-
-
-def test_the_budget_counts_what_has_been_worked_out_too():
-    session = upload(visited("max_error"), LONG)
-    table = held_bytes(session.data)
-    assert len(LONG) < table < 8 * len(LONG)
-    session.received += 1
-    assert value(session.metric_page("max_error").editor) == 2 and session.held_bytes() > table
 
 
 def test_nobody_waits_for_a_long_turn():

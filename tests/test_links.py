@@ -9,7 +9,7 @@ from pathlib import Path
 from unittest.mock import ANY
 
 import pytest
-from editing import editor, go, metric_state, pasted, resumed, send, value
+from editing import editor, go, metric_state, pasted, resumed, send, value, visited
 
 from metrics_ui.app.session import Session
 from metrics_ui.app.urls import address_of
@@ -129,7 +129,7 @@ def test_a_version_1_file_opens():
 
 
 def test_an_address_restores_data_language_and_step():
-    first = Session("zh", page="f1_score")
+    first = visited("f1_score", {"do": "language", "lang": "zh"})
     for event in (
         pasted("猫\t狗\n狗\t狗"),
         {"do": "clear"},
@@ -138,14 +138,14 @@ def test_an_address_restores_data_language_and_step():
         {"do": "project"},
         {"do": "step", "step": 2},
     ):
-        first.handle(event, first.metric_page("f1_score"))
-    second = Session("en", page="f1_score")
+        first.handle(event)
+    second = Session()
     second.handle(
-        {"do": "arrive", "address": f"http://class.invalid:8501/{address_of(first, is_shared=True)}"}, None
+        {"do": "arrive", "address": f"http://class.invalid:8501/{address_of(first, is_shared=True)}"}
     )
     assert (
         address_of(second) == address_of(first, is_shared=True)
-        and second.origin == "http://class.invalid:8501/"
+        and second.base == "http://class.invalid:8501/"
     )
     assert (second.lang, second.metric_page("f1_score").place.step) == ("zh", 2)
     assert value(second.metric_page("f1_score").editor) == 1 / 3

@@ -20,7 +20,7 @@ from metrics_core.practice.questions import questions
 from metrics_core.practice.walkthroughs import challenges
 from metrics_core.registry import SCORES
 from metrics_ui.pages.metric.attempt import Attempt, Check
-from metrics_ui.pages.metric.check_html import problem_html
+from metrics_ui.pages.practice.page import problem_html
 from metrics_ui.pages.practice.state import PracticeState
 
 SPAM = mc.log_loss(["spam", "ham", "ham", "spam"], [[0.1, 0.9], [0.9, 0.1], [0.8, 0.2], [0.35, 0.65]])
@@ -129,7 +129,7 @@ def test_the_verdict_and_the_mark_agree_on_any_table(scorer):
 def opened_at(id, kept=None):
     page = PracticeState()
     page.resume(kept)
-    page.restore({"problem": id})
+    page.from_url({"problem": id})
     return page
 
 
@@ -157,10 +157,10 @@ def test_a_wrong_answer_that_starts_with_the_right_one_solves_nothing():
 def test_opened_working_stays_opened(leaving, restarts):
     page = opened_at("precision_score.1.3")
     page.handle({"do": "show_working"})
-    page.restore({"problem": leaving})
+    page.from_url({"problem": leaving})
     if restarts:
         page = opened_at(leaving, page.saved())
-    page.restore({"problem": "precision_score.1.3"})
+    page.from_url({"problem": "precision_score.1.3"})
     page.handle({"do": "blank", "cell": "precision:1", "text": "0.6"})
     assert page.is_done and not page.solved
 
@@ -178,7 +178,7 @@ def test_answers_survive_a_visit_to_another_problem_and_a_click_on_the_chosen_le
     page.handle({"do": "pose", "level": 1})
     assert page.problem.id == "precision_score.1.3"
     for id in "max_error.1.1", "precision_score.1.3":
-        page.restore({"problem": id})
+        page.from_url({"problem": id})
     assert page.attempt.typed == {"tp:1": "3"}
 
 

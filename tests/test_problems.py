@@ -14,13 +14,10 @@ from metrics_core.practice.problems import LEVELS, make_problem
 from metrics_core.practice.walkthroughs import challenges, guide, walkthroughs
 from metrics_core.registry import METRICS
 from metrics_core.render.numerals import score_text
-from metrics_ui.pages.metric.check_html import (
-    challenge_html,
-    learn_heading_html,
-    problem_html,
-    stop_html,
-    worksheets_html,
-)
+from metrics_ui.pages.learn.page import heading_html as learn_heading_html
+from metrics_ui.pages.learn.page import stop_html
+from metrics_ui.pages.practice.page import challenge_html, problem_html
+from metrics_ui.pages.worksheets.page import worksheets_html
 
 pytestmark = pytest.mark.filterwarnings("ignore:::sklearn", "ignore::UserWarning")
 

@@ -2,25 +2,30 @@
 
 import json
 import math
+import re
+import sys
+from pathlib import Path
 
 import pytest
 from browsing import Server, cell, go_to, press, score, upload
-from editing import typed, visited
+from editing import drawn, saved_by, typed, visited
 from playwright.sync_api import expect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
+from metrics_ui.app import data_events
 from metrics_ui.app.protocol import Malformed, answer
-from metrics_ui.charts.drawing import NO_PICTURE, drawing
+from metrics_ui.app.session import Session, UnknownEvent
+from metrics_ui.app.tab import PAGES
+from metrics_ui.charts.drawing import drawing
 from metrics_ui.charts.marks import Picture
-from metrics_ui.pages.metric.results_html import score_html
 
 # Lets a test reach the page's sockets, and lose an answer.
 WATCHING = """
 window.WebSocket = class extends WebSocket {
   constructor(address, ...more) {
     super(address, ...more);
-    if (!String(address).includes("/events/")) return void (window.stream = this);
+    if (!String(address).includes("/events/")) return;
     window.events = this;
     this.addEventListener("message", (event) => {
       if (!window.losing) return;
@@ -34,15 +39,19 @@ window.WebSocket = class extends WebSocket {
 
 
 @pytest.fixture
-def state():
-    state = visited("max_error")
-    study = state.receivers["editor"] = state.metric_page("max_error")
-    state.layout.parts |= {"score": lambda: score_html(study), "fixed": lambda: "<p>Always</p>"}
-    return state
+def session():
+    return visited("max_error")
 
 
-def asked(state, *events, held=()):
-    return json.loads(answer(state, json.dumps({"events": events, "held": list(held)})))
+def asked(session, *events, held=(), answered=0, file=None):
+    """Each event is a number, and either an event or the page that it was made on and an event."""
+    events = [[number, *(made if len(made) == 2 else [session.page, *made])] for number, *made in events]
+    request = {"events": events, "answered": answered, "held": list(held)}
+    return json.loads(answer(session, json.dumps(request), file))
+
+
+def shown(answered, region):
+    return answered["contents"]["fresh"][answered["contents"]["regions"][region]]
 
 
 def watched(visit, path, **settings):
@@ -53,38 +62,111 @@ def watched(visit, path, **settings):
     return page
 
 
-def test_a_resent_event_is_applied_once(state):
-    height = state.metric_page("max_error").editor.view.height
-    adding = [1, "editor", {"do": "add_row"}]
-    assert [asked(state, adding)["received"] for _ in range(2)] == [1, 1]
-    assert state.metric_page("max_error").editor.view.height == height + 1
+def test_a_resent_event_is_applied_once(session):
+    height = session.current.editor.view.height
+    assert [asked(session, [1, {"do": "add_row"}])["received"] for _ in range(2)] == [1, 1]
+    assert session.current.editor.view.height == height + 1
 
 
-def test_only_what_changed_is_sent(state):
-    first = asked(state)["contents"]
-    second = asked(state, [1, "editor", typed(0, 1, "1003")], held=first["fresh"])["contents"]
-    assert len(first["fresh"]) == 2 and list(second["fresh"]) == [second["parts"]["score"]]
+def test_only_what_changed_is_sent(session):
+    first = asked(session)["contents"]
+    second = asked(session, [1, {"do": "check"}], held=first["fresh"])["contents"]
+    assert set(second["fresh"]) == {second["regions"]["score"], second["regions"]["check"]}
 
 
-@pytest.mark.parametrize("event", [{"do": "go", "page": "log_loss"}, {"do": "language", "lang": "zh"}])
-def test_leaving_a_page_writes_none_of_it(state, event):
-    assert asked(state, [1, "editor", event])["contents"] is None
+def test_the_answer_to_a_link_holds_the_next_page(session):
+    answered = asked(session, [1, {"do": "go", "page": "log_loss"}])
+    assert answered["commands"] == [{"push": "log_loss?lang=en"}] and "0.2162" in shown(answered, "score")
 
 
-def test_a_faulty_part_or_event_leaves_the_rest_of_the_page(state):
-    state.layout.parts["faulty"] = state.layout.pictures["faulty"] = lambda: 1 / 0
-    contents = asked(state, [1, "editor", {}])["contents"]
-    assert "went wrong" in contents["fresh"][contents["parts"]["faulty"]]
-    assert contents["fresh"][contents["pictures"]["faulty"]] == NO_PICTURE
-    assert contents["fresh"][contents["parts"]["fixed"]] == "<p>Always</p>"
+def test_an_event_reaches_the_page_that_it_was_made_on(session):
+    asked(session, [1, {"do": "go", "page": "practice"}], [2, "max_error", typed(0, 1, "1003")])
+    assert "1000.0000" in shown(asked(session, [3, {"do": "go", "page": "max_error"}]), "score")
+
+
+def test_every_download_is_sent_until_the_browser_has_it(session):
+    exports = [
+        [n, {"do": "export", "format": name}] for n, name in enumerate(["html", "latex", "text"], start=1)
+    ]
+
+    def names(answered):
+        return [command["download"]["name"] for command in answered["commands"]]
+
+    assert names(asked(session, *exports[:2])) == ["max_error.html", "max_error.tex"]
+    assert names(asked(session, *exports[:2])) == ["max_error.html", "max_error.tex"]
+    assert names(asked(session, exports[2], answered=2)) == ["max_error.txt"]
+
+
+def test_a_new_session_takes_nothing_that_follows_on_from_an_old_one():
+    session = Session()
+    assert asked(session, [8, typed(0, 1, "9")], answered=7) == {"forgotten": True}
+    assert not session.data.tables
+
+
+@pytest.mark.parametrize("offsets", [(0, 8, 16), (0, 16), (8, 0, 16)], ids=["whole", "gap", "disordered"])
+def test_a_file_is_read_only_if_every_part_came(session, offsets):
+    content = b"y_true,y_pred\n1.5,8.5\n"
+    for number, offset in enumerate(offsets, start=1):
+        part = {"do": "file_part", "key": "1", "size": len(content), "offset": offset}
+        asked(session, [number, part], file=content[offset : offset + 8])
+    answered = asked(
+        session, [9, {"do": "uploaded", "files": [{"key": "1", "name": "a", "size": len(content)}]}]
+    )
+    is_whole = offsets == (0, 8, 16)
+    assert ("7.0000" in shown(answered, "score")) == is_whole
+    assert ("did not arrive" in shown(answered, "importer")) != is_whole
+
+
+def test_a_faulty_region_or_event_leaves_the_rest_of_the_page(session, monkeypatch):
+    monkeypatch.setattr("metrics_ui.pages.metric.page.working_html", lambda state: 1 / 0)
+    monkeypatch.setattr("metrics_ui.pages.metric.pictures.drawing", lambda *_: 1 / 0)
+    answered = asked(session, [1, {}])
+    contents = answered["contents"]
+    assert "went wrong" in shown(answered, "working") and "went wrong" in shown(answered, "bar")
+    assert contents["fresh"][contents["charts"]["picture0"]] == ""
+    assert "y_pred, row 1" in shown(answered, "editor")
+
+
+@pytest.mark.parametrize("page", ["", "f1_score", "learn", "practice", "compare", "worksheets"])
+def test_an_unknown_event_is_an_error(page):
+    with pytest.raises(UnknownEvent):
+        visited(page, {"do": "dance"})
+
+
+def test_every_event_in_the_source_is_taken_by_some_page():
+    root = Path(data_events.__file__).parents[1]
+    source = "".join(
+        p.read_text(encoding="utf-8") for p in root.rglob("*.*") if p.suffix in (".py", ".js", ".html")
+    )
+    own = re.findall(r'case \{"do": "(\w+)"', (root / "app/session.py").read_text(encoding="utf-8"))
+    taken = data_events.EVENTS.union(own, *[Session().page_named(name).events for name in PAGES])
+    assert set(re.findall(r'\bdo"?: "(\w+)"', source)) - taken == set()
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_a_layout_places_every_region_and_writing_it_changes_nothing(page):
+    session = visited(page)
+    before = drawn(session), saved_by(session)
+    contents = asked(session)["contents"]
+    placed = re.findall(r'data-(?:region|chart)="(\w+)"', contents["fresh"][contents["layout"]])
+    assert {*contents["regions"], *contents["charts"]} <= {"bar", *placed}
+    assert (drawn(session), saved_by(session)) == before
 
 
 @pytest.mark.parametrize(
-    "text", ["", "[]", "{}", '{"events": [1], "held": []}', '{"events": [], "held": [[]]}', "[" * 100_000]
+    "text",
+    [
+        "",
+        "[]",
+        "{}",
+        '{"events": [1], "answered": 0, "held": []}',
+        '{"events": [], "answered": 0, "held": [[]]}',
+        "[" * 100_000,
+    ],
 )
-def test_a_malformed_request_is_refused(state, text):
+def test_a_malformed_request_is_refused(session, text):
     with pytest.raises(Malformed):
-        answer(state, text)
+        answer(session, text)
 
 
 def test_a_mark_without_a_finite_place_is_left_out():
@@ -96,10 +178,10 @@ def test_a_mark_without_a_finite_place_is_left_out():
     assert (drawn["marks"]["kind"], drawn["x"]["span"], drawn["y"]["span"]) == (["rule"], [-1, 2], [3, 5])
 
 
-def test_the_socket_needs_a_visit_and_closes_on_nonsense(visit):
+def test_the_socket_is_for_the_apps_own_pages_and_closes_on_nonsense(visit):
     address = watched(visit, "max_error").evaluate("events.url")
     with pytest.raises(InvalidStatus):
-        connect(address.replace("/events/", "/events/x"), proxy=None)
+        connect(address, origin="http://stranger.invalid", proxy=None)
     with connect(address, proxy=None) as socket, pytest.raises(ConnectionClosed):
         socket.send("nonsense")
         socket.recv(timeout=30)
@@ -118,12 +200,20 @@ def test_typing_goes_on_after_the_socket_drops_or_an_answer_is_lost(visit):
     expect(page.locator("[data-trace-row]")).to_have_count(rows - 1)
 
 
-def test_a_file_brought_after_a_long_sleep_follows_to_the_next_page(visit, monkeypatch):
-    monkeypatch.setenv("STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL", "0")
-    with Server() as forgetful:
+def test_a_file_brought_after_a_long_sleep_follows_to_the_next_page(visit):
+    program = (
+        "import sys; from metrics_ui import cli; from metrics_ui.hosts.server import connections;"
+        "connections.SECONDS_AWAY = 0; cli.main(sys.argv[1:])"
+    )
+    with Server([sys.executable, "-c", program, "--no-browser", "--port={port}"]) as forgetful:
         page = watched(visit, "max_error", on=forgetful)
-        page.evaluate("window.lost = stream; events.close(); stream.close()")
-        page.wait_for_function("stream !== lost && stream.readyState === WebSocket.OPEN")
+        # The tab hears of the closing only when it wakes.
+        page.evaluate(
+            "window.wake = events.onclose; events.onclose = null; window.lost = events.url; events.close()"
+        )
+        page.wait_for_timeout(1000)
+        page.evaluate("wake()")
+        page.wait_for_function("events.url !== lost")
         upload(page, b"y_true,y_pred\n1.5,8.5\n2.5,5.5\n")
         expect(score(page)).to_have_text("7.0000")
         go_to(page, "mean_absolute_error")
@@ -146,7 +236,7 @@ def test_an_edit_gets_through_a_network_slower_than_the_first_wait(visit):
 
 def test_a_picture_takes_its_titles_and_size_from_each_page(visit):
     page = visit("roc_auc_score")
-    chart = page.locator(".st-key-pictures svg.marks").first
+    chart = page.locator(".pictures svg.marks").first
     expect(chart).to_contain_text("Score")
     expect(chart).to_have_attribute("height", "224")
     go_to(page, "mean_squared_error")

@@ -22,7 +22,7 @@ from metrics_ui.hosts.server import startup as server
 
 def test_the_settings_that_matter_apply_from_any_folder(tmp_path):
     program = (
-        "from streamlit import config; from metrics_ui.cli import app_script;"
+        "from streamlit import config; from metrics_ui.hosts.assets import app_script;"
         "config._main_script_path = str(app_script()); config.get_config_options(force_reparse=True);"
         "print([config.get_option(name) for name in ('server.address', 'browser.gatherUsageStats',"
         "'runner.postScriptGC', 'logger.hideWelcomeMessage', 'client.showErrorDetails')])"
@@ -74,21 +74,22 @@ def test_the_wheel_runs_the_same_themed_app_from_any_folder(visit, tmp_path):
         wheel.extractall(tmp_path / "installed")
     program = (
         "import sys; sys.path.insert(0, 'installed'); from metrics_ui import cli;"
-        "assert 'installed' in str(cli.app_script()); cli.main(sys.argv[1:])"
+        "from metrics_ui.hosts import assets;"
+        "assert 'installed' in str(assets.app_script()); cli.main(sys.argv[1:])"
     )
     with Server([sys.executable, "-c", program, "--no-browser", "--port={port}"], tmp_path) as installed:
         page = visit("f1_score", on=installed)
         expect(score(page)).to_have_text("0.2667")
-        expect(page.get_by_test_id("stApp")).to_have_css("background-color", "rgb(249, 249, 247)")
+        expect(page.locator("body")).to_have_css("background-color", "rgb(249, 249, 247)")
 
 
 def test_a_remembered_file_is_the_same_file_and_only_for_those_who_can_unpack_it():
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
     def fetched(encoding):
-        asked = urllib.request.Request(f"{running.url}/assets/app.css", headers={"Accept-Encoding": encoding})
+        asked = urllib.request.Request(f"{running.url}/assets/app.js", headers={"Accept-Encoding": encoding})
         return direct.open(asked).read()
 
     with Server() as running:
         bodies = [gzip.decompress(fetched("gzip")), gzip.decompress(fetched("gzip")), fetched("identity")]
-    assert bodies == [(ROOT / "metrics_ui/static/app.css").read_bytes()] * 3
+    assert bodies == [(ROOT / "metrics_ui/static/app.js").read_bytes()] * 3

@@ -12,9 +12,7 @@ from metrics_core.practice.problems import LEVELS
 from metrics_core.practice.worksheets import make_worksheet, student_sheets, worked_key
 from metrics_core.registry import SCORES
 from metrics_ui import cli
-from metrics_ui.pages.metric.check_html import (
-    worksheets_html,
-)
+from metrics_ui.pages.worksheets.page import worksheets_html
 from metrics_ui.pages.worksheets.state import WorksheetState
 
 
@@ -194,8 +192,8 @@ def test_a_bad_seed_is_named(seed, tmp_path, capsys):
 
 def test_the_worksheets_page_draws_one_seed_and_keeps_it():
     page, restarted = WorksheetState(), WorksheetState()
-    assert page.fields() != restarted.fields()
-    restarted.resume(page.fields())
+    assert page.to_url() != restarted.to_url()
+    restarted.resume(page.to_url())
     assert page.download("key", "en") == restarted.download("key", "en")
 
 

@@ -1,25 +1,25 @@
 """One edit from end to end: take the browser's events, and answer with what changed.
 
 The browser numbers its events and resends them until they are acknowledged, so none is lost when a
-connection drops, and none is applied twice.
+connection drops, and none is applied twice. static/outbox.js is the other half.
 """
 
 from __future__ import annotations
 
 import json
 import logging
-import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from metrics_core.locales import Phrase
-from metrics_core.registry import METRICS
+from metrics_core.locales import Phrase, lookup
 from metrics_core.render.html import LANGUAGE_TAGS
 from metrics_ui.app.session import Session
 from metrics_ui.app.urls import address_of
-from metrics_ui.charts.drawing import NO_PICTURE
-from metrics_ui.hosts.server.turns import turn
+from metrics_ui.pages.frame import empty_layout
 from metrics_ui.pages.markup import prose
+from metrics_ui.pages.metric.page import MetricPage
+from metrics_ui.pages.page import Writers
 from metrics_ui.table.problems import Event
 
 T = TypeVar("T")
@@ -36,90 +36,99 @@ class Malformed(ValueError):
     """No page of this app sends such a request."""
 
 
-def _read(request: str) -> tuple[list[tuple[int, str, Event]], set[str], bool]:
-    """The events, the parts and pieces that the browser holds, and whether more events are waiting."""
+@dataclass(frozen=True, slots=True)
+class Request:
+    # Each has its number and the page that it was made on.
+    events: list[tuple[int, str, Event]]
+    # The number of the last event that the browser has had an answer to.
+    answered: int
+    # The digests of the HTML and drawings, and the ids of the pieces of data, that the browser has.
+    held: set[str]
+    # Whether more events are waiting, so that the page need not be written yet.
+    has_more: bool
+
+
+def _read(text: str) -> Request:
     try:
-        fields = json.loads(request)
+        fields = json.loads(text)
         events: list[tuple[int, str, Event]]
-        events = [(int(n), str(name), dict(event)) for n, name, event in fields["events"]]
-        return events, set(fields["held"]), fields.get("more") is True
+        events = [(int(number), str(page), dict(event)) for number, page, event in fields["events"]]
+        return Request(events, int(fields["answered"]), set(fields["held"]), fields.get("more") is True)
     except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
         raise Malformed from error
 
 
-def _apply(state: Session, number: int, name: str, event: Event) -> None:
-    if number <= state.received:
-        return
-    state.received = number
-    if name in state.receivers:
-        try:
-            state.handle(event, state.receivers[name])
-        except Exception:
-            logging.getLogger(__name__).exception("An event failed")
-            state.complaint = _BROKEN
+def answer(session: Session, text: str, file: bytes | None = None) -> str:
+    """The JSON that answers a request. `file` is the part of an upload that one of its events names."""
+    request = _read(text)
+    if request.answered > session.received:
+        # The host has restarted or let the tab's session go. The browser will hand its work to a new one.
+        return json.dumps({"forgotten": True})
+    session.commands = [
+        (number, command) for number, command in session.commands if number > request.answered
+    ]
+    for number, page, event in request.events:
+        if number > session.received:
+            session.received = number
+            try:
+                session.handle(event, page, file)
+            except Exception:
+                logging.getLogger(__name__).exception("An event failed")
+                session.complaint = _BROKEN
+    contents = None if request.has_more else _contents(session, request)
+    session.measure_again()
+    commands = [command for _, command in session.commands]
+    return json.dumps({"received": session.received, "contents": contents, "commands": commands})
 
 
-def _written(write: Callable[[], T], instead: Callable[[], T]) -> T:
-    """A fault in one part must leave the learner able to undo, or to leave."""
+def _guarded(work: Callable[[], T], instead: Callable[[], T]) -> T:
+    """A fault in one region must leave the learner able to undo, or to leave."""
     try:
-        return write()
+        return work()
     except Exception:
         logging.getLogger(__name__).exception("A part of a page failed")
         return instead()
 
 
-def _tab(state: Session) -> dict[str, Any]:
-    """What the browser is to keep for the tab as a whole, or to do."""
-    return {
-        "lang": LANGUAGE_TAGS[state.lang],
-        "address": address_of(state),
-        "projecting": state.page in METRICS and state.metric_page(state.page).is_projecting,
-        "errand": state.errand,
-        "solved": state.practice.solved,
-    }
-
-
-def _contents(state: Session, held: set[str], is_edit: bool) -> dict[str, Any]:
+def _contents(session: Session, request: Request) -> dict[str, Any]:
+    """The page, as digests of its texts. `fresh` has the texts that the browser lacks."""
+    page, held = session.current, request.held
     fresh: dict[str, str] = {}
 
-    def digests(writers: Mapping[str, Callable[[], str]], instead: Callable[[], str]) -> dict[str, str]:
-        found = {}
-        for name, write in writers.items():
-            text = _written(write, instead)
-            found[name] = digest = f"{hash(text):x}"
-            if digest not in held:
-                fresh[digest] = text
+    def digest(text: str) -> str:
+        # The length is there because a hash has only 32 bits in the browser.
+        found = f"{hash(text):x}.{len(text):x}"
+        if found not in held:
+            fresh[found] = text
         return found
 
-    def apology() -> str:
-        return f'<p class="problem" role="alert">{prose(_BROKEN, state.lang)}</p>'
+    def digests(writers: Writers, instead: Callable[[], str]) -> dict[str, str]:
+        return {name: digest(_guarded(write, instead)) for name, write in writers.items()}
 
-    state.turn_to(state.page)
-    is_working = _written(state.work, lambda: False)
-    entries, pieces = state.saved_state.entries(state)
-    room = _PIECES_WITH_EDIT if is_edit else _PIECES_ALONE
+    def apology() -> str:
+        return f'<p class="problem" role="alert">{prose(_BROKEN, session.lang)}</p>'
+
+    is_working = _guarded(page.work, bool)
+    entries, pieces = session.saved_state.entries(session)
+    room = _PIECES_WITH_EDIT if request.events else _PIECES_ALONE
     for name, write in (pieces or {}).items():
         if name not in held and room > 0:
             fresh[name] = write()
             room -= len(fresh[name]) + _PIECE_OVERHEAD
     return {
-        "parts": digests(state.layout.parts, apology),
-        "pictures": digests(state.layout.pictures, lambda: NO_PICTURE),
+        "page": page.name,
+        "layout": digest(empty_layout(page.layout)),
+        "regions": digests(session.regions(), apology),
+        "charts": digests(page.charts(), str),
         "fresh": fresh,
-        "tab": _tab(state),
+        "tab": {
+            "lang": LANGUAGE_TAGS[session.lang],
+            "title": lookup(page.title, session.lang),
+            "address": address_of(session),
+            "projecting": isinstance(page, MetricPage) and page.is_projecting,
+            "solved": session.practice.solved,
+        },
         "saved": {"entries": entries, "pieces": None if pieces is None else list(pieces)},
         # The browser asks again at once, and its edits are taken in between.
         "unfinished": is_working or any(name not in held and name not in fresh for name in pieces or ()),
     }
-
-
-def answer(state: Session, request: str) -> str:
-    """It has no `contents` when the events call for another page, or more events are waiting."""
-    events, held, has_more = _read(request)
-    with state.lock, turn():
-        for event in events:
-            _apply(state, *event)
-        is_leaving = state.destination is not None or state.lang != state.layout.lang
-        contents = None if is_leaving or has_more else _contents(state, held, bool(events))
-        state.answered_at = time.monotonic()
-        return json.dumps({"received": state.received, "layout": state.layout.number, "contents": contents})

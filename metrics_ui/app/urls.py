@@ -1,87 +1,69 @@
-"""A page as an address, and back."""
+"""A page as an address, and back. docs/formats.md is the specification."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-from urllib.parse import parse_qs, urlencode, urlsplit
+import re
+from urllib.parse import parse_qsl, unquote, urlencode, urljoin, urlsplit
 
-from metrics_core.locales import LANGUAGES
+from metrics_core.locales import LANGUAGES, Label, Phrase
 from metrics_core.registry import METRICS
-from metrics_ui.hosts.server.lan_address import room_origin
-from metrics_ui.pages.metric.projector import Place
+from metrics_ui.app.tab import PAGES, Tab
 from metrics_ui.table.links import from_token
 
-if TYPE_CHECKING:
-    from metrics_ui.app.session import Session
-
-# The pages other than home and the metrics, and where their words are.
-SECTIONS = {
-    "learn": "learn",
-    "practice": "practice",
-    "compare": "compare",
-    "worksheets": "practice.worksheets",
-}
-
-
-def link_to(session: Session) -> str:
-    """The page's whole address as others can open it, while the panel that shows it is open."""
-    is_wanted = session.origin and session.metric_page(session.page).panel == "share"
-    return f"{session.room or session.origin}{address_of(session, is_shared=True)}" if is_wanted else ""
-
-
-def address_of(session: Session, is_shared: bool = False) -> str:
-    """The page as it stands, from `origin` on.
-
-    The browser's history outlives the tab, so a table is in the address only if a link has put it there.
-    """
-    fields = session.addressed[session.page].fields() if session.page in session.addressed else {}
-    parts = [urlencode(fields, safe=",")] * bool(fields)
-    if session.page in METRICS:
-        state = session.metric_page(session.page)
-        if state.place:
-            parts.append(f"step={state.place.step}")
-        if state.is_projecting:
-            parts.append(f"projector={state.place.revealed if state.place else 0}")
-        is_allowed = is_shared and (state.shares_upload or not state.is_private)
-        if token := state.token if is_allowed else state.opened_token:
-            parts.append(f"data={token}")
-    return f"{session.page}?lang={session.lang}" + ("#" + "&".join(parts) if parts else "")
-
-
-def arrive(session: Session, address: str, is_revisit: bool = False) -> None:
-    """The browser has come to an address by itself: a link, a reload, or back and forward.
-
-    A link's table is opened once. On a revisit the learner has it already, perhaps with edits.
-    """
-    parts = urlsplit(address)
-    folder, _, page = parts.path.rstrip("/").rpartition("/")
-    base = folder if page in METRICS or page in SECTIONS else parts.path.rstrip("/")
-    session.origin = f"{parts.scheme}://{parts.netloc}{base}/"
-    session.room = room_origin(session.origin)
-    session.lang = language_of(parse_qs(parts.query).get("lang", [""])[0]) or session.lang
-    fields = {name: values[0] for name, values in parse_qs(parts.fragment, keep_blank_values=True).items()}
-    if page in session.addressed:
-        session.addressed[page].restore(fields)
-    if page not in METRICS:
-        return
-    state = session.metric_page(page)
-    token, own = fields.get("data"), session.data.state
-    if token is not None and not (is_revisit and (own.tables or own.examples)):
-        state = session.open_saved(from_token(token))
-        state.opened_link = state.editor.dataset, token
-    elif token and token == state.token:
-        state.opened_link = state.editor.dataset, token
-    step, revealed = [_small_number(fields.get(name, "")) for name in ("step", "projector")]
-    state.is_projecting, state.place = "projector" in fields, Place(step, revealed) if step else None
-    if step and not state.is_projecting:
-        session.send(scroll=f".step:nth-of-type({step})")
-
-
-def _small_number(text: str) -> int:
-    return int(text) if text.isdecimal() and len(text) < 5 else 0
+# A static site has a folder for each page, with a file in it for each language.
+_PATH = re.compile(r"(?P<page>.*?)/?(?:(?P<file>\w+)\.html)?", re.DOTALL)
+_LONGEST_NAME = 60
 
 
 def language_of(tag: str | None) -> str | None:
     """The app's language for a tag such as zh-CN."""
     primary = (tag or "").lower().replace("_", "-").partition("-")[0]
     return primary if primary in LANGUAGES else None
+
+
+def _address(tab: Tab, suffix: str, is_shared: bool, is_embedded: bool) -> str:
+    path = tab.page + suffix if tab.page else ""
+    query = f"lang={tab.lang}&embed=1" if is_embedded else f"lang={tab.lang}"
+    fragment = urlencode(tab.current.to_url(is_shared), safe=",")
+    return f"{path}?{query}#{fragment}" if fragment else f"{path}?{query}"
+
+
+def address_of(tab: Tab, is_shared: bool = False) -> str:
+    """The page as it stands, from the home page's address on."""
+    return _address(tab, tab.host.page_suffix, is_shared, tab.is_embedded)
+
+
+def link_to(tab: Tab, is_embedded: bool = False) -> str:
+    """The page's whole address, with its table, as others can open it."""
+    if site := tab.host.site_url:
+        return site + _address(tab, "/", True, is_embedded)
+    return (tab.lan_url or tab.base or "") + _address(tab, tab.host.page_suffix, True, is_embedded)
+
+
+def arrive(tab: Tab, address: str, base: str = "/") -> dict[str, str]:
+    """Go to the page and language of an address. Gives the fields after its `#`."""
+    parts = urlsplit(address)
+    tab.base = urljoin(address, base)
+    tab.lan_url = tab.host.lan_url(tab.base)
+    path = _PATH.fullmatch(parts.path[len(urlsplit(tab.base).path) :])
+    assert path
+    query = dict(parse_qsl(parts.query))
+    tab.lang = language_of(query.get("lang")) or language_of(path["file"]) or tab.lang
+    tab.is_embedded = query.get("embed") == "1"
+    if path["page"] not in PAGES:
+        tab.complaint = Phrase("app.no_page", name=Label(unquote(path["page"])[:_LONGEST_NAME]))
+    tab.go(path["page"] if path["page"] in PAGES else "")
+    return dict(reversed(parse_qsl(parts.fragment, keep_blank_values=True)))
+
+
+def open_fields(tab: Tab, fields: dict[str, str], is_revisit: bool) -> None:
+    """A link's table is opened once. On a revisit the learner has it already, perhaps with edits."""
+    token, own = fields.get("data"), tab.data.state
+    if tab.page in METRICS and token is not None:
+        page = tab.metric_page(tab.page)
+        is_new = not (is_revisit and (own.tables or own.examples))
+        if is_new:
+            page = tab.open_saved(from_token(token))
+        if is_new or token == page.token:
+            page.opened_link = page.editor.dataset, token
+    tab.current.from_url(fields)

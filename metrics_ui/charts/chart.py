@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import json
 from functools import cache
 from typing import Any
 
 import altair as alt
 
-from metrics_ui.charts.drawing import FIELDS, NO_PICTURE
+from metrics_ui.charts.drawing import FIELDS, drawing
+from metrics_ui.charts.marks import Picture
 
 _IS_EXTREME = "abs(datum.value) >= 1e7 || (datum.value && abs(datum.value) < 1e-3)"
 _TICK_TEXT = f"format(datum.value, {_IS_EXTREME} ? '.3~e' : ',~f')"
@@ -93,7 +95,7 @@ def _any_chart() -> dict[str, Any]:
             autosize="none",
             padding=dict.fromkeys(("left", "right", "top", "bottom"), 0),
             background="transparent",
-            usermeta={"embedOptions": {"renderer": "svg", "actions": False}},
+            width=400,
         )
         .to_dict(validate=False)
     )
@@ -102,11 +104,10 @@ def _any_chart() -> dict[str, Any]:
     }
 
 
-def chart(name: str) -> dict[str, Any]:
-    """A Vega-Lite specification, bound to the page's drawing of that name; see assets/pictures.js.
+def chart() -> dict[str, Any]:
+    """A Vega-Lite specification whose parameter `picture` takes any drawing; see static/charts.js.
 
     Colours are CSS variables, so they follow the theme.
     """
-    derived = {"picture": f"(drawings && drawings.{name}) || {NO_PICTURE}", **_EDGES}
-    bound = {"name": "drawings", "bind": {"element": "html", "event": "drawings"}}
-    return _any_chart() | {"params": [bound, *[{"name": n, "expr": expr} for n, expr in derived.items()]]}
+    blank = {"name": "picture", "value": json.loads(drawing(Picture("")))}
+    return _any_chart() | {"params": [blank, *[{"name": n, "expr": expr} for n, expr in _EDGES.items()]]}

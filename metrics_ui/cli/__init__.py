@@ -7,20 +7,21 @@ import atexit
 import gc
 import os
 from collections.abc import Sequence
-from pathlib import Path
 
-
-def app_script() -> Path:
-    """An installed package carries the app inside it; a checkout has it at its root."""
-    package = Path(__file__).parent.parent
-    installed = package / "site" / "app.py"
-    return installed if installed.exists() else package.parent / "app.py"
+from metrics_ui.hosts.site_url import SITE_VARIABLE, checked_site_url
 
 
 def _port(text: str) -> int:
     if not text.isdecimal() or not 1 <= int(text) <= 65535:
         raise argparse.ArgumentTypeError(f"{text!r} is not a port; give a number from 1 to 65535")
     return int(text)
+
+
+def _site_url(text: str) -> str:
+    try:
+        return checked_site_url(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def _add_explain(parser: argparse.ArgumentParser) -> None:
@@ -75,6 +76,13 @@ def _parser() -> argparse.ArgumentParser:
         "--host", default="127.0.0.1", metavar="ADDRESS", help="default: 127.0.0.1, this computer only"
     )
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    parser.add_argument(
+        "--site-url",
+        type=_site_url,
+        default=os.environ.get(SITE_VARIABLE) or None,
+        metavar="URL",
+        help="a published site that shared links and QR codes lead to",
+    )
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     _add_explain(commands.add_parser("explain", help="print the working of a metric on a file"))
     _add_worksheet(commands.add_parser("worksheet", help="write problems for a class, with their key"))
@@ -84,9 +92,15 @@ def _parser() -> argparse.ArgumentParser:
 def _serve(options: argparse.Namespace) -> None:
     from streamlit.web import cli
 
+    from metrics_ui.hosts.assets import app_script
+
     flags = [f"--server.address={options.host}"]
-    flags += [f"--server.port={options.port}"] * bool(options.port)
-    flags += ["--server.headless=true"] * options.no_browser
+    if options.port:
+        flags.append(f"--server.port={options.port}")
+    if options.no_browser:
+        flags.append("--server.headless=true")
+    if options.site_url:
+        os.environ[SITE_VARIABLE] = options.site_url
     cli.main(["run", str(app_script()), *flags], prog_name="streamlit")
 
 

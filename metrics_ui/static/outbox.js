@@ -1,162 +1,110 @@
-// Events on their way to Python. They are numbered and resent until acknowledged; see protocol.py.
+// Events on their way to Python. They are numbered and resent until acknowledged; see app/protocol.py.
 
 const progress = Object.assign(document.createElement("progress"), { className: "busy" });
-let jobs = 0;
-
-// Shows a moving bar if the returned function is not called soon.
-export function working() {
-  jobs += 1;
-  const timer = setTimeout(() => document.body.append(progress), 400);
-  return () => {
-    clearTimeout(timer);
-    if (--jobs === 0) progress.remove();
-  };
-}
-
-const isInAddressBar = (page) => new URL(`./${page}`, location.href).pathname === location.pathname;
-
-const PATIENCE = 10_000;
-const FIRST_PAUSE = 1000;
 // In characters of text. A long table is handed back in many requests.
 const LONGEST_BATCH = 3_000_000;
-const NOT_REPLAYED = new Set(["arrive", "piece", "stored", "done"]);
+const NOT_REPLAYED = new Set(["arrive", "piece", "stored"]);
 
 // One request is out at a time, so keystrokes made meanwhile travel together.
-class Outbox {
+export class Outbox {
   sent = 0;
-  // Each is a number, the name of its part, the event, and any files that go with it.
-  events = [];
-  // Events that were answered, but whose result the tab does not yet hold.
+  answered = 0;
+  // Each has a number, an event, the region that it came from, and perhaps a part of a file.
+  entries = [];
+  // Entries that were answered, but whose result the tab does not yet hold.
   unsaved = [];
-  // The digests of the parts on show, which Python need not send again.
+  // The digests of the texts on show and the ids of the stored pieces, which Python need not send again.
   held = [];
-  // The layout that the last answer was for, and whether it called for another page.
-  last = {};
-  pause = FIRST_PAUSE;
-  patience = PATIENCE;
+  // What Python has told the browser to do once the page is shown.
+  commands = [];
+  isBusy = false;
+  mustAsk = false;
+  hasInput = false;
 
-  isWaiting(name) {
-    return this.events.some((entry) => entry[1] === name);
+  // `arrival` gives the events that begin a session. `show` gives whether the tab now holds all of the learner's work.
+  constructor(transport, arrival, show) {
+    Object.assign(this, { transport, arrival, show });
   }
 
-  send(name, event, files) {
-    this.events.push([++this.sent, name, event, files]);
+  get isUntouched() {
+    return !this.answered && !this.hasInput;
+  }
+
+  isWaitingFor(region) {
+    return this.entries.some((entry) => entry.region === region);
+  }
+
+  get isArriving() {
+    return this.entries.some(({ event }) => event.do === "arrive");
+  }
+
+  send(event, region, file) {
+    this.entries.push({ number: ++this.sent, event, region, file });
+    this.hasInput ||= Boolean(region);
+    // While Python is out of reach, the score on show is for the table as it was.
+    if (region && document.documentElement.dataset.connection) document.documentElement.classList.add("behind");
     this.flush();
   }
 
-  // Nothing is sent until an "answer" or a "page" comes or, after `delay`, the connection is started afresh.
-  waitFor(awaited, delay = this.patience) {
-    clearTimeout(this.retry);
-    this.awaited = awaited;
-    if (!awaited) return;
-    this.finished ??= working();
-    this.retry = setTimeout(() => {
-      // A long paste on a slow network must get through in the end.
-      if (awaited === "answer") this.patience *= 2;
-      this.hangUp();
-      this.flush();
-    }, delay);
+  // Asks even if there is nothing to say, to learn whether the session is still there.
+  poll() {
+    this.mustAsk = true;
+    this.flush();
   }
 
-  // On Back and Forward, Streamlit lays the page out by itself, and events wait for that.
-  followAddressBar() {
-    clearTimeout(this.following);
-    this.following = setTimeout(() => {
-      this.following = null;
-      this.flush();
-    }, PATIENCE);
+  // A new session hears of the tab's arrival first, and then of whatever has happened since.
+  begin() {
+    const pending = this.entries.filter(({ event }) => !["piece", "stored"].includes(event.do) && !event.saved);
+    const entries = [...this.arrival().map((event) => ({ event })), ...this.unsaved.splice(0), ...pending];
+    this.entries = entries.map((entry) => ({ ...entry, number: ++this.sent }));
+    this.answered = 0;
   }
 
-  askForPage(delay) {
-    this.last = {};
-    this.component.setStateValue("asked", Date.now());
-    this.waitFor("page", delay);
-  }
-
-  flush() {
-    const { page, layout, upload } = this.component.data;
-    if (this.following && isInAddressBar(page)) this.following = clearTimeout(this.following);
-    if (this.awaited || this.following || this.isUploading) return;
-    const isAnswered = this.last.layout >= layout;
-    if (isAnswered && this.last.isLeaving) this.askForPage();
-    else if (this.events.some(([, , , files]) => files && files.address !== upload)) this.upload(upload);
-    else if (!isAnswered || this.events.length || this.last.isUnfinished) this.request();
-    else this.finished = this.finished?.();
-  }
-
-  // A file goes by its own request: it is too large for an event, and is kept off the server's disk.
-  async upload(address) {
-    this.isUploading = true;
-    this.finished ??= working();
-    for (const [, , , files] of this.events.filter(([, , , files]) => files && files.address !== address)) {
-      for (const [key, body] of files.byKey) {
-        // If it fails, the event that names the file tells the learner so.
-        await fetch(new URL(`./${address}&key=${key}`, location.href), { method: "PUT", body }).catch(() => {});
-      }
-      files.address = address;
+  async flush() {
+    if (this.isBusy) return;
+    this.isBusy = true;
+    const timer = setTimeout(() => document.body.append(progress), 400);
+    try {
+      await this.transport.ready;
+      while (this.entries.length || this.mustAsk) await this.exchange();
+    } finally {
+      this.isBusy = false;
+      clearTimeout(timer);
+      progress.remove();
     }
-    this.isUploading = false;
-    this.flush();
   }
 
+  // A part of a file ends a batch.
   batch() {
     let room = LONGEST_BATCH;
-    const events = [];
-    for (const [number, name, event, files] of this.events) {
-      if (room <= 0 || (files && files.address !== this.component.data.upload)) break;
+    const last = this.entries.findIndex(({ event, file }) => {
       room -= event.text?.length ?? 0;
-      events.push([number, name, event]);
+      return file || room <= 0;
+    });
+    return this.entries.slice(0, last + 1 || undefined);
+  }
+
+  async exchange() {
+    const batch = this.batch();
+    const events = batch.map(({ number, event, region }) => [number, region?.page ?? "", event]);
+    const request = { events, answered: this.answered, held: this.held, more: batch.length < this.entries.length };
+    // If a file cannot be read, Python finds it short and tells the learner so.
+    const file = await batch
+      .at(-1)
+      ?.file?.arrayBuffer()
+      .catch(() => undefined);
+    this.mustAsk = false;
+    const { forgotten, received, contents, commands } = JSON.parse(await this.transport.ask(JSON.stringify(request), file));
+    if (forgotten) {
+      this.transport.renew();
+      return this.begin();
     }
-    this.hasMore = events.length < this.events.length;
-    return { events, held: this.held, more: this.hasMore };
-  }
-
-  request() {
-    this.waitFor("answer");
-    const post = () => this.socket.send(JSON.stringify(this.batch()));
-    if (this.socket) return post();
-    this.socket = new WebSocket(new URL(`./${this.component.data.socket}`, location.href.replace("http", "ws")));
-    this.socket.onopen = post;
-    this.socket.onmessage = ({ data }) => this.take(JSON.parse(data));
-    this.socket.onclose = () => {
-      this.socket = null;
-      if (this.awaited !== "answer") return;
-      // The server may have forgotten this session. Laying the page out begins another.
-      this.askForPage(this.pause);
-      this.pause = Math.min(2 * this.pause, PATIENCE);
-    };
-  }
-
-  hangUp() {
-    if (this.socket) Object.assign(this.socket, { onopen: null, onmessage: null, onclose: null }).close();
-    this.socket = null;
-    this.waitFor(null);
-  }
-
-  take({ received, layout, contents }) {
-    this.unsaved.push(...this.events.filter(([number, , event]) => number <= received && !NOT_REPLAYED.has(event.do)));
-    this.events = this.events.filter(([number]) => number > received);
-    this.last = { layout, isLeaving: !contents && !this.hasMore, isUnfinished: contents?.unfinished };
-    [this.pause, this.patience] = [FIRST_PAUSE, PATIENCE];
-    if (contents && this.show(contents)) this.unsaved = [];
-    this.waitFor(null);
-    this.flush();
-  }
-
-  // A restarted server is a new session. It hears `arrival` first, and then whatever has happened since.
-  // `show` gives whether the tab now holds all of the learner's work.
-  connect(component, arrival, show) {
-    const [before, { socket, layout }] = [this.component?.data, component.data];
-    [this.component, this.show] = [component, show];
-    if (socket !== before?.socket) {
-      this.hangUp();
-      this.last = {};
-      const pending = this.events.filter(([, , event]) => !["piece", "stored"].includes(event.do) && !event.keepsakes);
-      const entries = [...arrival().map((event) => [0, "bar", event]), ...this.unsaved.splice(0), ...pending];
-      this.events = entries.map(([, ...rest]) => [++this.sent, ...rest]);
-    } else if (layout !== before.layout && this.awaited === "page" && this.socket) this.waitFor(null);
-    this.flush();
+    this.unsaved.push(...batch.filter(({ event }) => !NOT_REPLAYED.has(event.do)));
+    this.entries = this.entries.filter(({ number }) => number > received);
+    this.commands.push(...commands);
+    this.answered = received;
+    if (!contents) return;
+    this.mustAsk ||= contents.unfinished;
+    if (this.show(contents, this.commands.splice(0))) this.unsaved = [];
   }
 }
-
-export const outbox = new Outbox();

@@ -1,8 +1,12 @@
-// The learner's work, which outlives the server's memory of it but not the tab. See saved_state.py and docs/formats.md.
+// The learner's work, which outlives Python's memory of it but not the tab. See saved_state.py and docs/formats.md.
 
-const ENTRIES = "worked-metrics.kept.2";
-const EARLIER_ENTRIES = "worked-metrics.kept.1";
-const PIECE = "worked-metrics.piece.";
+import { isEmbedded } from "./history.js";
+
+// Frames of one site in one page share their storage, so each embedded table has names of its own.
+const PREFIX = isEmbedded ? `worked-metrics.embed${location.pathname}${location.hash.slice(-24)}` : "worked-metrics";
+const ENTRIES = `${PREFIX}.kept.2`;
+const EARLIER_ENTRIES = `${PREFIX}.kept.1`;
+const PIECE = `${PREFIX}.piece.`;
 
 // The texts that Python has cut the tables into, by id.
 const pieces = new Map();
@@ -50,8 +54,12 @@ function store() {
   return false;
 }
 
-addEventListener("pagehide", store);
-document.addEventListener("visibilitychange", store);
+function storeIfAnswered() {
+  if (timer) store();
+}
+
+addEventListener("pagehide", storeIfAnswered);
+document.addEventListener("visibilitychange", storeIfAnswered);
 
 export const entries = () => latest.entries;
 export const heldPieces = () => [...pieces.keys()];

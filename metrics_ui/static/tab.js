@@ -1,10 +1,10 @@
-// What belongs to the browser tab as a whole: its address, progress, downloads and shortcut keys.
+// What belongs to the browser tab as a whole: progress, downloads, the theme and shortcut keys.
 
-import { outbox } from "./outbox.js";
-import { entries, handBack } from "./storage.js";
+import { entries } from "./storage.js";
 
-let known = {};
-let lastErrand = 0;
+const THEME = "worked-metrics.theme";
+const { classList, dataset } = document.documentElement;
+let solvedHere = [];
 let lastProgress;
 
 // Practice progress is in lists of ids, so two tabs can both add to it. See docs/formats.md.
@@ -20,72 +20,60 @@ function progress(key, additions = []) {
   }
 }
 
-const solved = () => progress("worked-metrics.solved.1", known.solved);
-const opened = () => progress("worked-metrics.opened.1", entries().practice?.opened);
+export const solved = () => progress("worked-metrics.solved.1", solvedHere);
+export const opened = () => progress("worked-metrics.opened.1", entries().practice?.opened);
 
-// The address bar may lag behind the last answer, which is what unanswered events follow on from.
-export function arrival() {
-  const wanted = known.address && new URL(`./${known.address}`, location.href);
-  const address = wanted?.pathname === location.pathname ? wanted.href : location.href;
-  lastErrand = 0;
-  const [pieces, kept] = handBack();
-  const keepsakes = { ...kept, practice: { ...kept.practice, opened: opened() } };
-  return [...pieces, { do: "arrive", address, visited: Boolean(known.address) || isVisited(), solved: solved(), keepsakes }];
-}
-
-// A link's table is opened when its entry in the history is new, and not on a reload or on Back.
-const isVisited = () => Boolean(history.state?.visited);
-
-function keepAddress() {
-  if (!known.address || outbox.isWaiting("bar")) return;
-  const wanted = new URL(`./${known.address}`, location.href);
-  if (wanted.pathname !== location.pathname || (wanted.href === location.href && isVisited())) return;
-  try {
-    history.replaceState({ ...history.state, visited: true }, "", wanted);
-  } catch {
-    // Browsers limit how often this may be done. The timer below catches up.
-  }
-}
-
-function download({ name, text }) {
+export function download({ name, text }) {
   const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-function scrollTo(selector, tries = 20) {
-  const target = document.querySelector(selector);
-  if (target) setTimeout(() => target.scrollIntoView(), 300);
-  else if (tries) setTimeout(() => scrollTo(selector, tries - 1), 100);
-}
-
 export function updateTab(tab) {
-  const newest = () => `${known.solved?.at(-1)} ${entries().practice?.opened?.at(-1)}`;
-  known = tab;
-  if (newest() !== lastProgress) {
-    lastProgress = newest();
+  solvedHere = tab.solved;
+  const newest = `${solvedHere.at(-1)} ${entries().practice?.opened?.at(-1)}`;
+  if (newest !== lastProgress) {
+    lastProgress = newest;
     solved();
     opened();
   }
   if (document.documentElement.lang !== tab.lang) document.documentElement.lang = tab.lang;
+  if (document.title !== tab.title) document.title = tab.title;
   // A class, because html:has() would restyle the whole page at every edit.
-  document.documentElement.classList.toggle("projecting", tab.projecting);
-  // Rewriting the address is slow, so during typing the score is painted first.
-  if (document.activeElement.matches("input")) setTimeout(keepAddress, 120);
-  else keepAddress();
-  const [number, errand] = tab.errand;
-  if (number <= lastErrand) return;
-  lastErrand = number;
-  outbox.send("bar", { do: "done", errand: number });
-  if (errand.download) download(errand.download);
-  if (errand.scroll) scrollTo(errand.scroll);
+  classList.toggle("projecting", tab.projecting);
 }
 
-setInterval(keepAddress, 500);
-addEventListener("popstate", () => {
-  if (!outbox.component) return;
-  outbox.followAddressBar();
-  outbox.send("bar", { do: "arrive", address: location.href, visited: isVisited(), solved: solved() });
+// "starting", "offline", "failed" or "". The words for each are in templates/bar.html.
+export function showConnection(state) {
+  if (dataset.connection !== state) dataset.connection = state;
+}
+
+// A choice that matches the system's is forgotten, so that the page follows the system again.
+function switchTheme() {
+  const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  const theme = (dataset.theme || system) === "dark" ? "light" : "dark";
+  dataset.theme = theme === system ? "" : theme;
+  localStorage.setItem(THEME, dataset.theme);
+}
+
+try {
+  dataset.theme = localStorage.getItem(THEME) ?? "";
+} catch {
+  // Without storage the page follows the system.
+}
+
+addEventListener("click", (event) => {
+  const jump = event.target.closest("[data-jump]")?.dataset.jump;
+  if (jump) {
+    event.preventDefault();
+    document.getElementById(jump).scrollIntoView();
+  }
+  if (event.target.closest("[data-theme-switch]")) switchTheme();
+  if (event.target.closest("[data-reload]")) location.reload();
+  // Browsers that have no popovers open and close the menu by this class.
+  if (!document.body.showPopover && !event.target.closest("[popover] summary")) {
+    classList.toggle("menu-open", Boolean(event.target.closest("[popovertarget]")) && !classList.contains("menu-open"));
+  }
 });
 
 // A button with data-keys is pressed by those keys. The last on the page wins, so a panel closes before a mode ends.
@@ -93,7 +81,7 @@ addEventListener("keydown", (event) => {
   const key = event.key === " " ? "Space" : event.key;
   const isForField = event.target.closest?.(key === "Space" ? "input, select, summary, button" : "input, select");
   if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (isForField && !key.startsWith("Page") && key !== "Escape") return;
+  if (isForField && !key?.startsWith("Page") && key !== "Escape") return;
   const button = [...document.querySelectorAll(`[data-keys~="${CSS.escape(key)}"]`)].at(-1);
   if (!button) return;
   event.preventDefault();

@@ -27,6 +27,13 @@ from metrics_ui.table.view import TableView
 
 PAGE_ROWS = 50
 PAGE_PARTS = 10
+# The events that choose what is shown, that change options, and that change cells.
+EVENTS = frozenset(
+    {"page", "columns", "focus", "show_call", "example", "undo", "redo", "own_data", "layout", "reset"}
+    | {"option", "options", "positive", "weights", "output_weight", "take_literally"}
+    | {"set", "slide", "paste", "respell", "add_row", "remove_row", "remove_unreadable_rows", "clear"}
+    | {"add_column", "remove_column", "name_class", "name_classes", "count", "transpose"}
+)
 
 
 def undo_group(event: Event) -> object:

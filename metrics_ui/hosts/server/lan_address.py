@@ -9,7 +9,8 @@ from urllib.parse import urlsplit
 import psutil
 import streamlit as st
 
-LOOPBACK = ("127.0.0.1", "localhost", "::1")
+from metrics_ui.pages.metric.heading_html import LOOPBACK
+
 EVERYWHERE = ("0.0.0.0", "::")
 # Adapters of containers, virtual machines and tunnels, which a phone on the same Wi-Fi cannot reach.
 _VIRTUAL = ("docker", "br-", "bridge", "veth", "virbr", "vmnet", "vmware", "virtualbox", "vbox")
@@ -29,17 +30,23 @@ def _interfaces() -> list[str]:
     return [address for _, address in sorted(found, key=lambda pair: pair[0])]
 
 
+def _origin(host: str) -> str:
+    scheme = "https" if st.get_option("server.sslCertFile") else "http"
+    return f"{scheme}://{f'[{host}]' if ':' in host else host}:{st.get_option('server.port')}"
+
+
 def url_of(host: str) -> str:
-    return f"http://{f'[{host}]' if ':' in host else host}:{st.get_option('server.port')}"
+    folder = st.get_option("server.baseUrlPath").strip("/")
+    return f"{_origin(host)}/{folder}/" if folder else _origin(host)
 
 
-def room_urls() -> list[str]:
+def lan_hosts() -> list[str]:
     """Empty unless the app listens on every interface. Read afresh, as a laptop may change network."""
-    return [url_of(host) for host in _interfaces()] if st.get_option("server.address") in EVERYWHERE else []
+    return _interfaces() if st.get_option("server.address") in EVERYWHERE else []
 
 
-def room_origin(origin: str) -> str | None:
-    """What others must open in place of `origin`, if that only works on this computer."""
-    parts = urlsplit(origin)
-    urls = room_urls() if parts.hostname in LOOPBACK + EVERYWHERE else []
-    return urls[0] + parts.path if urls else None
+def lan_url(base: str) -> str | None:
+    """What others must open in place of `base`, if that only works on this computer."""
+    parts = urlsplit(base)
+    hosts = lan_hosts() if parts.hostname in LOOPBACK + EVERYWHERE else []
+    return _origin(hosts[0]) + parts.path if hosts else None

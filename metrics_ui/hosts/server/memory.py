@@ -11,10 +11,10 @@ import time
 from dataclasses import dataclass
 
 import psutil
-import streamlit as st
 
-from metrics_ui.app.session import all_sessions
+from metrics_ui.app.host import SMALL
 from metrics_ui.hosts.server import budget
+from metrics_ui.hosts.server.connections import everyone, expire_absent
 
 _SLACK = 48 * 2**20
 _SECONDS_BETWEEN_LOOKS = 0.2
@@ -37,24 +37,6 @@ def _usage() -> Usage:
     return Usage(sys.getallocatedblocks(), psutil.Process().memory_info().rss)
 
 
-class Absences:
-    """Streamlit lets go of a closed tab's session only when some other tab comes or goes."""
-
-    def __init__(self) -> None:
-        self._since: dict[str, float] = {}
-
-    def expire(self, now: float) -> bool:
-        """Empty the sessions that Streamlit would no longer resume. Whether any held a long table."""
-        absent = [session for session in all_sessions() if not session.is_connected]
-        self._since = {session.id: self._since.get(session.id, now) for session in absent}
-        longest = st.get_option("server.disconnectedSessionTTL")
-        overdue = [session for session in absent if now - self._since[session.id] > longest]
-        held = sum(session.held_bytes() for session in overdue)
-        for session in overdue:
-            session.expire_if_disconnected()
-        return held > budget.SMALL
-
-
 def _collect() -> None:
     gc.collect()
     if platform.libc_ver()[0] == "glibc":
@@ -63,14 +45,14 @@ def _collect() -> None:
 
 
 def _watch() -> None:
-    settled, absences, collected_at, has_expired = _usage(), Absences(), 0.0, False
+    settled, collected_at, has_expired = _usage(), 0.0, False
     while True:
         time.sleep(_SECONDS_BETWEEN_LOOKS)
-        has_expired |= absences.expire(time.monotonic())
+        has_expired |= expire_absent(time.monotonic()) > SMALL
         now = _usage()
         if has_grown := now.has_outgrown(settled):
             # A table that was admitted on one page may hold far more on another.
-            budget.make_room(all_sessions())
+            budget.make_room(everyone())
         if (has_grown or has_expired) and time.monotonic() - collected_at > _SECONDS_BETWEEN_COLLECTIONS:
             _collect()
             settled, collected_at, has_expired = _usage(), time.monotonic(), False

@@ -1,4 +1,4 @@
-"""Two things that a whole class at once needs of the web server."""
+"""What the app needs of the web server that Streamlit has no setting for."""
 
 from __future__ import annotations
 
@@ -25,6 +25,24 @@ class TcpNoDelay:
         await self.app(scope, receive, send)
 
 
+class NoErrorDialogs:
+    """The app reports a lost server or a wrong address itself. Streamlit's dialog would lock the page."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_changed(message: Message) -> None:
+            if body := message.get("body"):
+                # The space keeps the length that the headers have given.
+                changed = body.replace(b'"blockErrorDialogs":false', b'"blockErrorDialogs": true')
+                message = {**message, "body": changed}
+            await send(message)
+
+        is_config = scope["type"] == "http" and scope["path"].endswith("/_stcore/host-config")
+        await self.app(scope, receive, send_changed if is_config else send)
+
+
 class GzipCache:
     """The files in `folders` never change, so each is compressed once and not for every student."""
 
@@ -34,11 +52,10 @@ class GzipCache:
         self.turn = asyncio.Lock()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        is_script = (
-            scope["type"] == "http" and scope["method"] == "GET" and scope["path"].startswith(self.folders)
-        )
+        is_get = scope["type"] == "http" and scope["method"] == "GET"
+        is_script = is_get and any(folder in scope["path"] for folder in self.folders)
         headers = Headers(scope=scope) if is_script else Headers()
-        if "gzip" not in headers.get("accept-encoding", "") or "range" in headers:
+        if "gzip" not in headers.get("accept-encoding", "") or {"range", "if-none-match"} & set(headers):
             await self.app(scope, receive, send)
             return
         for message in self.answers.get(scope["path"]) or await self._first(scope, receive):

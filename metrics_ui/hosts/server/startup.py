@@ -14,10 +14,11 @@ from starlette.middleware.gzip import GZipMiddleware
 from streamlit import net_util
 
 from metrics_ui.app.session import Session
+from metrics_ui.hosts.assets import chart_script
 from metrics_ui.hosts.server import memory
-from metrics_ui.hosts.server.lan_address import EVERYWHERE, room_urls, url_of
-from metrics_ui.hosts.server.middleware import GzipCache, TcpNoDelay
-from metrics_ui.hosts.server.surface import ASSETS_ROUTE
+from metrics_ui.hosts.server.lan_address import EVERYWHERE, lan_hosts, url_of
+from metrics_ui.hosts.server.middleware import GzipCache, NoErrorDialogs, TcpNoDelay
+from metrics_ui.hosts.server.routes import ASSETS_FOLDER, host
 
 _WANTED_FILE_LIMIT = 8192
 
@@ -38,13 +39,15 @@ def _raise_file_limit() -> None:
 
 
 def _announce() -> None:
-    host = st.get_option("server.address")
-    url = url_of("127.0.0.1" if host is None or host in EVERYWHERE else host)
+    address = st.get_option("server.address")
+    url = url_of("127.0.0.1" if address is None or address in EVERYWHERE else address)
     lines = [f"Worked Metrics is at {url} (Ctrl+C stops it)"]
-    if host in EVERYWHERE:
-        likeliest, *others = room_urls() or [""]
+    if address in EVERYWHERE:
+        likeliest, *others = list(map(url_of, lan_hosts())) or [""]
         lines += [f"Students open {likeliest}" if likeliest else "This computer is on no network yet."]
         lines += [f"  or, on another of this computer's networks, {other}" for other in others]
+    if site := host().site_url:
+        lines.append(f"Shared links and QR codes lead to {site}")
     print(*lines, sep="\n", flush=True)
     if not st.get_option("server.headless"):
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
@@ -52,15 +55,12 @@ def _announce() -> None:
 
 def _warm_up() -> None:
     """Load what the first page needs while the browser is still fetching Streamlit's scripts."""
-    from metrics_ui.charts.chart import chart
-    from metrics_ui.pages.metric.editor_html import editor_html
-    from metrics_ui.pages.metric.results_html import score_html, working_html
-
-    state = Session("en").metric_page("f1_score")
-    for view in editor_html, score_html, working_html:
-        view(state)
-    chart("picture0")
+    session = Session()
+    session.go("f1_score")
+    for write in session.regions().values():
+        write()
     memory.manage()
+    chart_script()
 
 
 def _stay_offline() -> None:
@@ -79,6 +79,7 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
 
 MIDDLEWARE = [
     Middleware(TcpNoDelay),
-    Middleware(GzipCache, ("/static/", f"{ASSETS_ROUTE}/")),
+    Middleware(GzipCache, ("/static/", f"/{ASSETS_FOLDER}/")),
     Middleware(GZipMiddleware, compresslevel=5),
+    Middleware(NoErrorDialogs),
 ]

@@ -1,6 +1,8 @@
-"""The Compare page."""
+"""Every metric that fits the data, for several models or groups side by side."""
 
 from __future__ import annotations
+
+from functools import partial
 
 from metrics_core.locales import LISTED_ITEMS, Listing, Phrase
 from metrics_core.registry import METRICS
@@ -8,9 +10,10 @@ from metrics_core.render.numerals import score_text
 from metrics_ui.charts.marks import short
 from metrics_ui.pages.compare.comparison import Lead
 from metrics_ui.pages.compare.examples import EXAMPLES
-from metrics_ui.pages.compare.state import CompareState
+from metrics_ui.pages.compare.state import PAGE, CompareState
 from metrics_ui.pages.markup import render
-from metrics_ui.pages.metric.source_html import table_title
+from metrics_ui.pages.metric.source_html import importer_html, table_title
+from metrics_ui.pages.page import Context, Page, Writers
 from metrics_ui.table.adjustments import VALUE_KINDS
 from metrics_ui.table.questions import may_be
 
@@ -55,3 +58,19 @@ def compare_html(page: CompareState, is_importing: bool, lang: str) -> str:
         stop=min(range(len(stops)), key=lambda n: abs(stops[n] - resting), default=0),
         leads=list(map(_listings, comparison.leads)) if comparison else [],
     )
+
+
+class ComparePage(CompareState, Page):
+    name = layout = PAGE
+    title, description = "compare.title", "compare.meaning"
+    events = frozenset(
+        {"example", "own_data", "undo", "redo", "by", "costed", "threshold"}
+        | {"take_literally", "respell", "remove_unreadable_rows"}
+    )
+
+    def regions(self, context: Context) -> Writers:
+        return {
+            "heading": partial(compare_heading_html, self, context.importer.is_open, context.lang),
+            "importer": lambda: importer_html(context, self.question),
+            "compare": partial(compare_html, self, context.importer.is_open, context.lang),
+        }

@@ -46,10 +46,10 @@ class LearnState:
             keys = [stop.key for stops in walkthroughs().values() for stop in stops]
             self.guesses = {key: kept[key][:LONGEST_CELL] for key in keys if isinstance(kept.get(key), str)}
 
-    def fields(self) -> dict[str, str]:
+    def to_url(self, is_shared: bool = False) -> dict[str, str]:
         return {"walk": self.walk, "stop": str(self.number)} if self.walk else {}
 
-    def restore(self, fields: Mapping[str, str]) -> None:
+    def from_url(self, fields: Mapping[str, str]) -> None:
         number = fields.get("stop", "")[:3]
         self._go(fields.get("walk", ""), int(number) if number.isdecimal() else 1)
 

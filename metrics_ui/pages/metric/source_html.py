@@ -9,10 +9,10 @@ from metrics_core.tables.reading import ENCODINGS
 from metrics_core.tables.roles.role import KINDS
 from metrics_ui.pages.markup import render
 from metrics_ui.pages.metric.state import MetricState
+from metrics_ui.pages.page import Context
 from metrics_ui.table.adjustments import VALUE_KINDS
 from metrics_ui.table.classes import scored_class
 from metrics_ui.table.dataset import Dataset
-from metrics_ui.table.importer import Importer
 from metrics_ui.table.kinds import description
 from metrics_ui.table.problems import Problem
 
@@ -35,7 +35,8 @@ def table_title(dataset: Dataset, lang: str) -> str:
     return plain(Phrase("data.titled.rows", origin=origin, rows=f"{rows:,}"), lang)
 
 
-def importer_html(importer: Importer, question: Problem | None, lang: str) -> str:
+def importer_html(context: Context, question: Problem | None) -> str:
+    importer = context.importer
     if not importer.is_open:
         return ""
     dataset = importer.data.latest
@@ -44,8 +45,9 @@ def importer_html(importer: Importer, question: Problem | None, lang: str) -> st
     heads = [dataset.table.columns[n].head(_PREVIEW_ROWS) for n in shown] if dataset else []
     return render(
         "importer",
-        lang,
+        context.lang,
         importer=importer,
+        privacy=context.privacy,
         problem=importer.complaint or question,
         dataset=dataset,
         table_title=table_title,

@@ -18,6 +18,7 @@ from metrics_ui.pages.metric.slider import Slider
 from metrics_ui.pages.metric.trace import Trace, trace_number, trace_row
 from metrics_ui.pages.metric.working import Working
 from metrics_ui.table.dataset import Dataset
+from metrics_ui.table.editor import EVENTS as TABLE_EVENTS
 from metrics_ui.table.editor import TableEditor
 from metrics_ui.table.examples import example_dataset
 from metrics_ui.table.kinds import view_of
@@ -27,6 +28,13 @@ from metrics_ui.table.user_data import State, UserData
 
 T = TypeVar("T")
 _DEEPEST_TRACE = 12
+_CHECK_EVENTS = {"check", "check_steps", "check_value", "blank", "hint"}
+EVENTS = (
+    TABLE_EVENTS
+    | _CHECK_EVENTS
+    | {"trace", "trace_row", "untrace", "choose", "threshold", "play", "aim", "aim_row", "aim_column"}
+    | {"panel", "share_upload", "project", "step", "move"}
+)
 
 
 class MetricState:
@@ -232,7 +240,7 @@ class MetricState:
                 self.editor.handle({**event, **slider.moved(int(text))})
                 slider.dataset = self.editor.dataset
                 slider.note_score(self.editor.reading.derivation)
-            case {"do": "check" | "check_steps" | "check_value" | "blank" | "hint"}:
+            case {"do": do} if do in _CHECK_EVENTS:
                 self.check.handle(event)
             case {"do": "panel", "name": str(name)}:
                 self.panel, self.shares_upload = "" if name == self.panel else name, False

@@ -64,13 +64,14 @@ class PracticeState:
         self.attempt = self._earlier_attempts.pop(problem.id, Attempt())
 
     @property
-    def _id(self) -> str:
+    def id(self) -> str:
+        """The problem or challenge in view."""
         return f"challenge.{self.challenge.id}" if self.challenge else self.problem.id
 
     @property
     def is_counted(self) -> bool:
         """Whether the problem or challenge in view is in the learner's progress."""
-        return self._id in self.remembered or self._id in self.solved
+        return self.id in self.remembered or self.id in self.solved
 
     @property
     def shows_working(self) -> bool:
@@ -134,10 +135,10 @@ class PracticeState:
         self.attempt.editing = editing if isinstance(editing, str) and editing in typed else None
         self._count_if_solved()
 
-    def fields(self) -> dict[str, str]:
+    def to_url(self, is_shared: bool = False) -> dict[str, str]:
         return {"challenge": self.challenge.id} if self.challenge else {"problem": self.problem.id}
 
-    def restore(self, fields: Mapping[str, str]) -> None:
+    def from_url(self, fields: Mapping[str, str]) -> None:
         if "problem" in fields and (self._problem is None or fields["problem"] != self._problem.id):
             problem = problem_named(fields["problem"])
             self.is_bad_link = problem is None
@@ -166,5 +167,5 @@ class PracticeState:
         self._count_if_solved()
 
     def _count_if_solved(self) -> None:
-        if not self.is_counted and self._id not in self.opened and self.is_done:
-            self.solved = [*self.solved, self._id][-_MOST_REMEMBERED:]
+        if not self.is_counted and self.id not in self.opened and self.is_done:
+            self.solved = [*self.solved, self.id][-_MOST_REMEMBERED:]

@@ -45,10 +45,10 @@ class WorksheetState:
         except InputError:
             return None
 
-    def fields(self) -> dict[str, str]:
+    def to_url(self, is_shared: bool = False) -> dict[str, str]:
         return {"metrics": ",".join(self.metrics), **self.settings}
 
-    def restore(self, fields: Mapping[str, str]) -> None:
+    def from_url(self, fields: Mapping[str, str]) -> None:
         if "metrics" in fields:
             self.metrics = [name for name in dict.fromkeys(fields["metrics"].split(",")) if name in SCORES]
         self.settings = {
@@ -56,9 +56,9 @@ class WorksheetState:
         }
 
     def resume(self, kept: object) -> None:
-        """Takes back `fields` from the tab, so that a key downloaded later still matches its sheets."""
+        """Takes back its settings from the tab, so that a key downloaded later still matches its sheets."""
         if isinstance(kept, dict):
-            self.restore({name: text for name, text in kept.items() if isinstance(text, str)})
+            self.from_url({name: text for name, text in kept.items() if isinstance(text, str)})
 
     def handle(self, event: Event) -> None:
         match event:

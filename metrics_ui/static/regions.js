@@ -1,22 +1,11 @@
-// Shows HTML from Python and carries events back. See surface.py and protocol.py for the other half.
+// A region of the page: it turns input and clicks into events, and shows the HTML that Python answers with.
 
-import { attachGrid, focusWanted } from "./grid.js";
+import { attachGrid } from "./grid.js";
 import { morph, syncFields } from "./morph.js";
-import { outbox } from "./outbox.js";
-import { showPictures } from "./pictures.js";
-import { heldPieces, keep } from "./storage.js";
-import { arrival, updateTab } from "./tab.js";
 import { attachTracing } from "./tracing.js";
 
-const styled = Promise.all(
-  ["working.css", "app.css", "metric.css", "data.css", "learning.css"].map(
-    (name) =>
-      new Promise((done) => {
-        const href = new URL(name, import.meta.url);
-        document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href, onload: done, onerror: done }));
-      }),
-  ),
-);
+// In bytes. A file goes in parts, so that a host with no room for it need not take it in.
+const FILE_PART = 1 << 20;
 
 function copy(button) {
   getSelection().selectAllChildren(document.getElementById(button.dataset.copy));
@@ -50,13 +39,17 @@ function afterClick(action) {
 // A page names, in data-marks, the fields that it marks on Enter or on leaving them.
 const isMarked = (field) => field.matches(document.querySelector("[data-marks]")?.dataset.marks ?? ":not(*)");
 
-class Surface {
+const wasChanged = (field) =>
+  field.tagName === "SELECT"
+    ? [...field.options].some((option) => option.defaultSelected && !option.selected)
+    : field.checked !== field.defaultChecked ||
+      (field.type === "file" ? field.files.length : field.hasAttribute("value") && field.value !== field.defaultValue);
+
+export class Region {
   isComposing = false;
 
-  constructor(root) {
-    [this.root, this.name] = [root, root.dataset.name];
-    root.classList.add("surface");
-    root.closest('[data-testid="stElementContainer"]').dataset.part = root.dataset.key;
+  constructor(root, page, outbox) {
+    Object.assign(this, { root, page, outbox });
     this.cellEvent = attachGrid(root, (event) => this.send(event));
     attachTracing(root, (event) => this.send(event));
     root.addEventListener("click", (event) => this.onClick(event));
@@ -80,15 +73,24 @@ class Surface {
     root.addEventListener("focusout", ({ target }) => target !== document.activeElement && isMarked(target) && afterClick(enter));
   }
 
-  send(event, files) {
-    outbox.send(this.name, event, files);
+  send(event, file) {
+    this.outbox.send(event, this, file);
+  }
+
+  // A page that came as HTML can be typed in before its scripts arrive.
+  sendEarlyInput() {
+    for (const field of this.root.querySelectorAll("input, select")) if (wasChanged(field)) this.onInput(field);
   }
 
   onFiles(field) {
-    const chosen = [...field.files].map((file) => [`${++uploads}`, file]);
-    const files = chosen.map(([key, { name, size }]) => ({ key, name, size }));
-    const byKey = chosen.filter(([, file]) => file.size <= Number(field.dataset.largest));
-    this.send({ do: "uploaded", files, purpose: field.dataset.purpose }, { byKey });
+    const files = [...field.files].map((file) => {
+      const [key, { name, size }] = [`${++uploads}`, file];
+      for (let offset = 0; offset < size && size <= Number(field.dataset.largest); offset += FILE_PART) {
+        this.send({ do: "file_part", key, size, offset }, file.slice(offset, offset + FILE_PART));
+      }
+      return { key, name, size };
+    });
+    this.send({ do: "uploaded", files, purpose: field.dataset.purpose });
     field.value = "";
   }
 
@@ -102,17 +104,19 @@ class Surface {
   onClick(event) {
     const source = event.target.closest("[data-send], [data-copy]");
     const opensElsewhere = source?.href && (event.ctrlKey || event.metaKey || event.shiftKey);
-    if (!source || opensElsewhere) return;
+    // Until Python has started, another page comes sooner as HTML.
+    if (!source || opensElsewhere || (source.href && this.outbox.isUntouched)) return;
     event.preventDefault();
-    source.closest("[popover]")?.hidePopover();
+    source.closest("[popover]")?.hidePopover?.();
     if (source.dataset.copy) copy(source);
     else this.send({ ...JSON.parse(source.dataset.send), ...textFrom(source.dataset.textFrom) });
   }
 
   update(html) {
     // HTML written before the newest keystroke would undo it. A fresh answer is on its way.
-    if (html === undefined || (outbox.isWaiting(this.name) && this.root.hasChildNodes()) || this.isComposing) return;
+    if ((this.outbox.isWaitingFor(this) && this.root.hasChildNodes()) || this.isComposing) return;
     const followed = this.root.querySelector("[data-follow]")?.dataset.follow;
+    const hadFocus = this.root.contains(document.activeElement);
     this.keepingCaret(() => {
       if (html !== this.html || this.root.querySelector("[data-sketched]")) {
         morph(this.root, Object.assign(document.createElement("template"), { innerHTML: html }).content);
@@ -120,6 +124,8 @@ class Surface {
       syncFields(this.root);
     });
     this.html = html;
+    // A keyboard user whose button has gone would otherwise start again from the top of the page.
+    if (hadFocus && document.activeElement === document.body) this.root.querySelector("button, a[href]")?.focus({ preventScroll: true });
     if (followed !== this.root.querySelector("[data-follow]")?.dataset.follow) {
       this.root.querySelector(".step > :last-child")?.scrollIntoView({ block: "nearest" });
       // Space would otherwise press again whichever button led here.
@@ -146,45 +152,3 @@ class Surface {
     if (heir && heir.value === value) heir.setSelectionRange(selectionStart, selectionEnd);
   }
 }
-
-const surfaces = new Map();
-// The digests of the page's parts by name, and their text by digest.
-let parts = {};
-let texts = new Map();
-const BOXES = ["stElementContainer", "stLayoutWrapper", "stColumn"].map((id) => `[data-testid="${id}"]`).join();
-
-const places = document.getElementsByClassName("place");
-
-function paint() {
-  for (const place of surfaces.keys()) if (!place.isConnected) surfaces.delete(place);
-  for (const place of places) if (!surfaces.has(place)) surfaces.set(place, new Surface(place));
-  for (const surface of surfaces.values()) surface.update(texts.get(parts[surface.name]));
-  for (const box of document.querySelectorAll(BOXES)) {
-    const inside = [...surfaces.values()].filter(({ root }) => box.contains(root));
-    box.toggleAttribute("hidden", inside.length > 0 && !inside.some(({ root }) => root.hasChildNodes()));
-    if (box.dataset.part && !inside.length) delete box.dataset.part;
-  }
-  focusWanted();
-}
-
-// Streamlit may lay a page out after its contents have been delivered.
-styled.then(() =>
-  new MutationObserver(() => [...places].every((place) => surfaces.has(place)) || paint()).observe(document.body, {
-    childList: true,
-    subtree: true,
-  }),
-);
-
-function show({ fresh, pictures, tab, saved, ...contents }) {
-  parts = contents.parts;
-  const digests = Object.values({ ...parts, ...pictures });
-  texts = new Map(digests.map((digest) => [digest, fresh[digest] ?? texts.get(digest)]));
-  const isKept = keep(saved, fresh, (whole) => outbox.send("bar", { do: "stored", whole }));
-  outbox.held = [...digests, ...heldPieces()];
-  updateTab(tab);
-  showPictures(pictures, texts);
-  styled.then(paint);
-  return isKept;
-}
-
-export const connect = (component) => outbox.connect(component, arrival, show);

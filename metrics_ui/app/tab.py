@@ -1,0 +1,119 @@
+"""The state of one browser tab: the learner's data, the pages, and which of them is in view."""
+
+from __future__ import annotations
+
+from metrics_core.locales import Phrase
+from metrics_core.registry import METRICS
+from metrics_ui.app.host import SMALL, Host
+from metrics_ui.pages.compare.page import ComparePage
+from metrics_ui.pages.frame import SECTIONS
+from metrics_ui.pages.home.page import HOME_METRIC, HomePage
+from metrics_ui.pages.learn.page import LearnPage
+from metrics_ui.pages.metric.page import MetricPage
+from metrics_ui.pages.metric.state import MetricState
+from metrics_ui.pages.page import Page
+from metrics_ui.pages.practice.page import PracticePage
+from metrics_ui.pages.worksheets.page import WorksheetPage
+from metrics_ui.table.importer import Importer
+from metrics_ui.table.links import Saved
+from metrics_ui.table.problems import Problem
+from metrics_ui.table.sizes import held_bytes
+from metrics_ui.table.user_data import UserData
+
+PAGES = ("", *SECTIONS, *METRICS)
+
+
+class Tab:
+    def __init__(self, host: Host, lang: str) -> None:
+        self.host, self.lang, self.page = host, lang, ""
+        # The home page's address, once the browser has reported it, and the room's address for the same.
+        self.base: str | None = None
+        self.lan_url: str | None = None
+        self.is_embedded = False
+        self.complaint: Phrase | None = None
+        self.data = UserData()
+        self.importer = Importer(self.data, self.require_room)
+        self.learn, self.practice, self.worksheets = LearnPage(), PracticePage(), WorksheetPage()
+        self.compare = ComparePage(self.data)
+        sections: list[Page] = [self.learn, self.practice, self.worksheets, self.compare]
+        self._pages = {page.name: page for page in sections}
+        # Files on their way in, or why there was no room for them.
+        self.uploads: dict[str, bytearray | Phrase] = {}
+        # The bytes set aside for the event in hand, and the last measure of all that is held.
+        self.reserved = 0
+        self._measured: tuple[object, int] | None = None
+
+    def page_named(self, name: str) -> Page:
+        return self._pages[name] if name in SECTIONS else self.metric_page(name)
+
+    def metric_page(self, name: str) -> MetricPage:
+        """A metric's page, or the home page."""
+        if name not in self._pages:
+            self._pages[name] = MetricPage(METRICS[name], self.data) if name else HomePage(self.data)
+        page = self._pages[name]
+        assert isinstance(page, MetricPage)
+        page.lang = self.lang
+        return page
+
+    @property
+    def current(self) -> Page:
+        return self.page_named(self.page)
+
+    @property
+    def data_page(self) -> str:
+        """The page's name as the learner's data knows it. The home page shows a metric's table."""
+        return self.page or HOME_METRIC
+
+    @property
+    def question(self) -> Problem | None:
+        return self.current.question
+
+    @property
+    def table_in_view(self) -> tuple[str, MetricState | None]:
+        """The table on the page, under a name of its own."""
+        if self.page == "learn" and (stop := self.learn.stop):
+            return f"learn/{stop.key}", self.learn.table
+        if self.page == "practice" and (challenge := self.practice.challenge):
+            return f"practice/{challenge.id}", self.practice.table
+        return self.page, None if self.page in SECTIONS else self.metric_page(self.page)
+
+    def go(self, name: str) -> None:
+        """Put a page in view. The others hold nothing of the learner's data."""
+        if name != self.page:
+            for other in self._pages.keys() - {name}:
+                self._pages[other].rest()
+        self.page = self.importer.page = name
+
+    def open_saved(self, saved: Saved) -> MetricPage:
+        """Open a link's or a saved file's table on its metric's page. The learner's other tables stay."""
+        self.go(saved.metric.name)
+        page = self.metric_page(self.page)
+        page.open_saved(saved)
+        return page
+
+    def held_bytes(self) -> int:
+        """The tables, their history and whatever has been worked out from them, unless all are short."""
+        data, measured = self.data, self._measured
+        stamp = id(data.state), len(data.past), len(self.uploads)
+        if measured is None or measured[0] != stamp:
+            is_long = data.has_long_table or self.importer.held or self.uploads or self.base is None
+            measured = self._measured = stamp, held_bytes(self, {id(self.host)}) if is_long else 0
+        return measured[1] + self.reserved
+
+    def measure_again(self) -> None:
+        self._measured = None
+
+    def require_room(self, size: int, is_measured: bool = False) -> None:
+        """Raise `ProblemError` unless the host can hold so much more."""
+        if size > SMALL or is_measured:
+            self.host.reserve(self, size)
+
+    def drop_history(self) -> None:
+        self.data.shorten_history(SMALL, fewest_steps=0)
+        self.data.future.clear()
+        self.measure_again()
+
+    def drop_workings(self) -> None:
+        for page in self._pages.values():
+            page.rest()
+        self.measure_again()

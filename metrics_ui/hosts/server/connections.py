@@ -1,0 +1,91 @@
+"""The sessions that this process holds. Each lasts while its tab is connected, and a little longer."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from metrics_ui.app import protocol
+from metrics_ui.app.host import Host
+from metrics_ui.app.session import Session
+from metrics_ui.hosts.server.turns import turn
+
+# docs/serving.md states these.
+SECONDS_AWAY = 120
+_MOST_AWAY = 1_000
+_HEAVY_CELLS = 200_000
+# By an id that only the tab knows.
+CONNECTIONS: dict[str, Connection] = {}
+_registering = threading.Lock()
+
+
+class Connection:
+    """A session, and what the server needs in order to share itself among many."""
+
+    def __init__(self, id: str, session: Session) -> None:
+        self.id, self.session = id, session
+        # A tab that reconnects may do so before its last socket has closed.
+        self.sockets = 0
+        self.answered_at = self.left_at = time.monotonic()
+        self.lock = threading.Lock()
+
+    def answer(self, request: str, file: bytes | None) -> str:
+        with self.lock, turn():
+            text = protocol.answer(self.session, request, file)
+        self.answered_at = time.monotonic()
+        return text
+
+    @property
+    def is_heavy(self) -> bool:
+        """Whether its next answer may have a great many cells to read or to score."""
+        cells = sum(len(table.table) * len(table.roles) for table in self.session.data.tables)
+        uploaded = sum(len(u) for u in list(self.session.uploads.values()) if isinstance(u, bytearray))
+        return cells + uploaded // 5 > _HEAVY_CELLS
+
+    def held_bytes(self) -> int:
+        return self.session.held_bytes() if CONNECTIONS.get(self.id) is self else 0
+
+    def drop_workings(self) -> None:
+        """It is left alone while an answer is being written."""
+        if self.lock.acquire(blocking=False):
+            try:
+                self.session.drop_workings()
+            finally:
+                self.lock.release()
+
+    def expire_if_away(self) -> None:
+        """If its tab returns, it will hand its data to a new session."""
+        with _registering:
+            if not self.sockets and CONNECTIONS.get(self.id) is self:
+                del CONNECTIONS[self.id]
+
+
+def everyone() -> list[Connection]:
+    return list(CONNECTIONS.values())
+
+
+@contextmanager
+def connected(id: str, host: Host) -> Iterator[Connection]:
+    """The session with this id, or a new one, for as long as a socket is open."""
+    with _registering:
+        connection = CONNECTIONS[id] = CONNECTIONS.get(id) or Connection(id, Session(host))
+        connection.sockets += 1
+    try:
+        yield connection
+    finally:
+        connection.left_at = time.monotonic()
+        connection.sockets -= 1
+        if not connection.session.received:
+            connection.expire_if_away()
+
+
+def expire_absent(now: float) -> int:
+    """Let go of the sessions whose tabs have been away too long. Gives the bytes that they held."""
+    away = sorted((c for c in everyone() if not c.sockets), key=lambda c: c.left_at, reverse=True)
+    overdue = [c for n, c in enumerate(away) if n >= _MOST_AWAY or now - c.left_at > SECONDS_AWAY]
+    held = sum(connection.held_bytes() for connection in overdue)
+    for connection in overdue:
+        connection.expire_if_away()
+    return held

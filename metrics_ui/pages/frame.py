@@ -1,0 +1,46 @@
+"""What surrounds a page's regions: the top bar, and the layout that places them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cache, lru_cache
+
+from markupsafe import Markup
+
+from metrics_core.locales import Phrase
+from metrics_core.registry import FAMILIES
+from metrics_ui.pages.markup import render
+
+# The pages other than home and the metrics, and where their words are.
+SECTIONS = {
+    "learn": "learn",
+    "practice": "practice",
+    "compare": "compare",
+    "worksheets": "practice.worksheets",
+}
+
+
+@lru_cache(maxsize=256)
+def bar_html(page: str, lang: str, complaint: Phrase | None = None, lan_url: str | None = None) -> str:
+    return render(
+        "bar", lang, families=FAMILIES, sections=SECTIONS, page=page, complaint=complaint, lan_url=lan_url
+    )
+
+
+def filled_layout(layout: str, contents: Mapping[str, str]) -> str:
+    """`contents` is the HTML of regions and the SVG of charts, by name. A layout has no words of its own."""
+
+    def region(name: str) -> Markup:
+        return Markup('<div data-region="{}">{}</div>').format(name, Markup(contents.get(name, "")))
+
+    def chart(name: str) -> Markup:
+        # The caption and the working say in words what the picture shows.
+        box = Markup('<div data-chart="{}" aria-hidden="true">{}</div>')
+        return box.format(name, Markup(contents.get(name, "")))
+
+    return render(f"layouts/{layout}", "en", region=region, chart=chart)
+
+
+@cache
+def empty_layout(layout: str) -> str:
+    return filled_layout(layout, {})

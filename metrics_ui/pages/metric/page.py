@@ -1,0 +1,71 @@
+"""The page of any metric in the catalogue."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import partial
+
+from metrics_core.registry import Metric
+from metrics_ui.pages.metric import pictures
+from metrics_ui.pages.metric.check_html import check_html
+from metrics_ui.pages.metric.editor_html import editor_html
+from metrics_ui.pages.metric.figures_html import slider_html
+from metrics_ui.pages.metric.heading_html import heading_html
+from metrics_ui.pages.metric.projector import Place
+from metrics_ui.pages.metric.results_html import lesson_html, score_html, working_html
+from metrics_ui.pages.metric.source_html import importer_html, source_html
+from metrics_ui.pages.metric.state import EVENTS, MetricState
+from metrics_ui.pages.metric.trace_html import trace_html
+from metrics_ui.pages.page import Context, Page, Writers
+from metrics_ui.table.problems import Problem
+from metrics_ui.table.user_data import UserData
+
+
+def _small_number(text: str) -> int:
+    return int(text) if text.isdecimal() and len(text) < 5 else 0
+
+
+class MetricPage(MetricState, Page):
+    layout, events = "metric", EVENTS
+
+    def __init__(self, metric: Metric, data: UserData) -> None:
+        super().__init__(metric, data)
+        self.name = metric.name
+        self.title, self.description = f"{metric.name}.title", f"{metric.name}.meaning"
+
+    @property
+    def question(self) -> Problem | None:
+        return self.editor.shown.question
+
+    def regions(self, context: Context) -> Writers:
+        is_importing = context.importer.is_open
+        return {
+            "heading": partial(heading_html, self, context),
+            "importer": lambda: importer_html(context, self.question),
+            "source": partial(source_html, self, is_importing, context.survives_reload),
+            "editor": partial(editor_html, self),
+            "score": partial(score_html, self),
+            "check": partial(check_html, self),
+            **pictures.regions(self),
+            "slider": partial(slider_html, self),
+            "working": partial(working_html, self),
+            "trace": partial(trace_html, self),
+            "lesson": lambda: "" if self.is_projecting else lesson_html(self),
+        }
+
+    def charts(self) -> Writers:
+        return {**pictures.charts(self), "play": partial(pictures.slider_drawing, self)}
+
+    def to_url(self, is_shared: bool = False) -> dict[str, str]:
+        """The browser's history outlives the tab, so it holds a table only if a link has put it there."""
+        fields = {"step": str(self.place.step)} if self.place else {}
+        if self.is_projecting:
+            fields["projector"] = str(self.place.revealed if self.place else 0)
+        is_allowed = is_shared and (self.shares_upload or not self.is_private)
+        if token := self.token if is_allowed else self.opened_token:
+            fields["data"] = token
+        return fields
+
+    def from_url(self, fields: Mapping[str, str]) -> None:
+        step, revealed = [_small_number(fields.get(name, "")) for name in ("step", "projector")]
+        self.is_projecting, self.place = "projector" in fields, Place(step, revealed) if step else None

@@ -1,0 +1,92 @@
+// The app in the browser, on either host. An edit goes from regions.js by outbox.js to app/protocol.py, and back to `show`.
+
+import { showCharts } from "./charts.js";
+import { focusWanted } from "./grid.js";
+import { address, base, isEmbedded, isVisited, onTravel, pushAddress, replaceAddress, savedScroll } from "./history.js";
+import { Outbox } from "./outbox.js";
+import { Region } from "./regions.js";
+import { handBack, heldPieces, keep } from "./storage.js";
+import { download, opened, solved, updateTab } from "./tab.js";
+
+const afterPaint = (work) => requestAnimationFrame(() => setTimeout(work));
+const arrived = () => ({ do: "arrive", address: address(), base: base.pathname, visited: isVisited(), solved: solved() });
+
+function arrival() {
+  const [pieces, kept] = handBack();
+  const saved = { ...kept, practice: { ...kept.practice, opened: opened() } };
+  // A frame's address never changes, so only its storage can tell a reload from a first visit.
+  const visited = isVisited() || (isEmbedded && pieces.length > 0);
+  return [...pieces, { ...arrived(), visited, locale: navigator.language, saved }];
+}
+
+class App {
+  // The HTML and drawings on show, by digest.
+  texts = new Map();
+  hasTravelled = false;
+
+  constructor(root, transport) {
+    [this.root, this.main] = [root, root.querySelector("main")];
+    this.outbox = new Outbox(transport, arrival, (contents, commands) => this.show(contents, commands));
+    this.bar = new Region(root.querySelector("[data-region=bar]"), "", this.outbox);
+    this.attach(root.dataset.page);
+    onTravel(() => {
+      this.hasTravelled = true;
+      this.outbox.send(arrived());
+    });
+  }
+
+  attach(page) {
+    this.page = page;
+    this.regions = [...this.main.querySelectorAll("[data-region]")].map((root) => new Region(root, page, this.outbox));
+  }
+
+  // Gives whether the tab now holds all of the learner's work.
+  show({ page, layout, regions, charts, fresh, tab, saved }, commands) {
+    const digests = [layout, ...Object.values(regions), ...Object.values(charts)];
+    const texts = new Map(digests.map((digest) => [digest, fresh[digest] ?? this.texts.get(digest)]));
+    const isKept = keep(saved, fresh, (whole) => this.outbox.send({ do: "stored", whole }));
+    [this.texts, this.outbox.held] = [texts, [...digests, ...heldPieces()]];
+    for (const command of commands) if (command.download) download(command.download);
+    // The learner has gone Back or Forward since this was written.
+    if (this.outbox.isArriving) return isKept;
+
+    const pushed = commands.filter((command) => command.push);
+    for (const { push } of pushed) pushAddress(push);
+    replaceAddress(tab.address);
+    updateTab(tab);
+    if (page !== this.page) this.layOut(page, texts.get(layout));
+    for (const region of [this.bar, ...this.regions]) region.update(texts.get(regions[region.root.dataset.region]) ?? "");
+    document.documentElement.classList.remove("pending", "behind");
+
+    this.draw = () => showCharts(this.main, (name) => texts.get(charts[name]) ?? "", this.outbox.hasInput);
+    const target = commands.findLast((command) => command.scroll)?.scroll;
+    if (pushed.length || this.hasTravelled || target) {
+      this.draw();
+      if (this.hasTravelled || !target) scrollTo(0, pushed.length ? 0 : savedScroll());
+      if (target && !scrollY) this.main.querySelector(target)?.scrollIntoView();
+      this.hasTravelled = false;
+    } else afterPaint(() => this.draw());
+    focusWanted();
+    return isKept;
+  }
+
+  layOut(page, layout) {
+    const isFirst = this.page === undefined;
+    this.main.innerHTML = layout;
+    this.root.dataset.page = page;
+    this.attach(page);
+    // As after any link, the keyboard goes on from the top of the new page.
+    if (!isFirst) this.main.focus({ preventScroll: true });
+  }
+}
+
+// `root` holds the bar's region and a <main>, which may already show the page named in its data-page.
+// `transport.ask(request, file)` gives Python's answer, once `transport.ready` has settled.
+export function start(root, transport) {
+  const { outbox, regions } = new App(root, transport);
+  document.documentElement.classList.toggle("embedded", isEmbedded);
+  outbox.begin();
+  for (const region of regions) region.sendEarlyInput();
+  outbox.flush();
+  return outbox;
+}
