@@ -101,7 +101,7 @@ def _encode_array(array: Array, argument: str) -> Encoded:
 
 
 def _encode_few_strings(array: Array) -> Encoded | None:
-    """Match rows by a hash to the classes in a sample, then confirm it. None if a class was missed."""
+    """Encode strings by hashing them against a sample's classes. None if the sample missed a class."""
     classes = np.unique(array[:: 1 + len(array) // 2000])
     known, rows = [np.ascontiguousarray(a).view(np.uint32).reshape(len(a), -1) for a in (classes, array)]
     mixers = np.full(known.shape[1], 1_000_003, np.uint32).cumprod(dtype=np.uint32)
@@ -156,7 +156,7 @@ def _encode_objects(values: Sequence[Any], argument: str) -> Encoded:
 
 
 def _encode_column(column: Any, argument: str) -> Encoded:
-    """A pandas column of text or categories finds its own distinct values fastest."""
+    """Encode a pandas column of text or categories by its own methods, which is fastest."""
     try:
         codes, distinct = column.factorize()
         encoded = _encode_objects(distinct.tolist(), argument)

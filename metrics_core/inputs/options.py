@@ -32,7 +32,7 @@ def require_count(value: object, argument: str, least: int = 1) -> None:
 
 
 def read_number(value: object, argument: str, is_allowed: Callable[[float], bool], usual: float) -> float:
-    """The message under `errors.range` says what `is_allowed`, and `usual` is offered in its place."""
+    """A numeric option. If it is not allowed, the error under `errors.range` offers `usual`."""
     if isinstance(value, Real) and is_allowed(number := _as_float(value)):
         return number
     raise InputError(f"range.{argument}", argument, value=shown(value), fixes=[{argument: usual}])
@@ -42,7 +42,7 @@ def _as_float(value: Any) -> float:
     return math.inf if value > 1e300 else -math.inf if value < -1e300 else float(value)
 
 
-def read_zero_division(value: object, allow_nan: bool) -> float:
+def read_zero_division(value: object, allow_nan: bool = True) -> float:
     """What a ratio of 0/0 counts as."""
     if isinstance(value, str) and value == "warn":
         return 0.0

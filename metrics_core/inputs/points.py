@@ -21,7 +21,7 @@ _LARGEST_COORDINATE = 1e140
 
 @dataclass(slots=True)
 class Clustered:
-    """`points` runs over the rows and their coordinates, or the other rows. `others` twins `clusters`."""
+    """Points, or their distances, with a cluster for each. `others` is a second axis of the clusters."""
 
     rows: Axis
     clusters: Axis

@@ -33,7 +33,7 @@ def read_ranked(
     is_graded: bool,
     allow_one_column: bool = False,
 ) -> Ranked:
-    """Graded relevance is any number for each item. Otherwise each label applies or does not.
+    """The inputs of a ranking metric. Relevance is any number if `is_graded`, and otherwise 0 or 1.
 
     A flat list is never taken for one column, since it is more likely meant as one row.
     """

@@ -24,7 +24,7 @@ LOGIT = Symbol("logit", "z", tone="predicted")
 
 @dataclass(slots=True)
 class Scored:
-    """`scores` has a column for each of the sorted `names`, or one column for the `positive` one.
+    """True classes with `scores`: a column for each of the sorted `names`, or one for `positive`.
 
     `pos_label` is the class that the caller named, if any.
     """
@@ -55,7 +55,8 @@ def read_sole_column(true: Encoded, scores: Array, argument: str, symbol: Symbol
         pos_label = 1
     if not isinstance(pos_label, str | Real | np.bool_):
         raise InputError("pos_label", "pos_label", value=shown(pos_label), classes=listed(names))
-    names += [pos_label] * (pos_label not in names)
+    if pos_label not in names:
+        names.append(pos_label)
     rows, classes = Axis.of_rows(len(true)), Axis.of_labels("class", "c", names)
     truth = Labels(true.codes, rows, classes, "y_true").named(TRUE)
     measured = Measurements(scores, (rows,), argument).named(symbol)

@@ -85,7 +85,9 @@ def last_digit(text: str) -> float:
     match = _NUMBER.fullmatch(_without_commas(plain, text) if "," in plain else plain)
     if match is None or match[2]:
         return 0
-    return float(Decimal(1).scaleb(min(int(Decimal(match[1]).as_tuple().exponent), 100) - 2 * bool(match[3])))
+    exponent = min(int(Decimal(match[1]).as_tuple().exponent), 100)
+    is_percentage = bool(match[3])
+    return float(Decimal(1).scaleb(exponent - 2 if is_percentage else exponent))
 
 
 def _without_commas(plain: str, text: str) -> str:

@@ -42,6 +42,6 @@ def are_whole(given: ArrayLike) -> bool:
 
 
 def as_counts(values: Array, is_whole: bool) -> Array:
-    """Integers if they are whole, unless so large that a float no longer holds them exactly."""
+    """Counts as integers if they are whole, unless too large for a float to hold exactly."""
     fits = values.dtype.kind != "f" or np.abs(values).max() < 2**53
     return values.astype(np.int64 if is_whole and fits else float, copy=False)

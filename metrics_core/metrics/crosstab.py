@@ -12,7 +12,7 @@ CELL_COUNT = Symbol("cell_count", "n")
 
 
 class Crosstab:
-    """`counts` runs along `cells`; `true_of` and `predicted_of` give each cell's place in the table."""
+    """A sparse contingency table. `true_of` and `predicted_of` give the place of each of its `counts`."""
 
     def __init__(self, true: Labels, predicted: Labels, weights: Quantity | None = None) -> None:
         self.true, self.predicted = true, predicted
@@ -40,7 +40,7 @@ class Crosstab:
         return Cell(self.counts, {self.cells: cell}) if is_found else None
 
     def table(self, row_totals: Column, column_totals: Quantity | None = None) -> Table:
-        """When both sides share their classes, the diagonal is marked."""
+        """The counts as a table to print. If both sides share their classes, the diagonal is marked."""
         down, across = self.true.classes, self.predicted.classes
 
         def entry(true: int, predicted: int) -> object:

@@ -25,7 +25,7 @@ Tiles = Callable[[slice, slice], Array]
 
 
 def _cosine(a: Quantity, b: Quantity, over: Axis) -> Quantity:
-    """A point at the origin has no direction, and is taken to be at a right angle to all."""
+    """The cosine distance. A point at the origin is taken to be at a right angle to all others."""
     if not (a.values().any() and b.values().any()):
         return 1 - Sum(a * b, over)
     return 1 - Sum(a * b, over) / sqrt(Sum(square(a), over) * Sum(square(b), over))
@@ -39,7 +39,7 @@ FORMULAS: dict[str, Callable[[Quantity, Quantity, Axis], Quantity]] = {
 
 
 class Distance(Quantity):
-    """From each row of `points` to each of `others`, a twin of the rows. Cells are worked one by one."""
+    """The distance from each row of `points` to each of `others`, a twin of the rows, a cell at a time."""
 
     __slots__ = ("_formulas", "kind", "points")
 
@@ -121,7 +121,7 @@ def _squared_tiles(points: Array) -> Tiles:
 
 
 class DistanceTotal(Tally):
-    """From each row to all the other rows of each cluster. `distances` may be a typed table of them."""
+    """The sum of each row's distances to the rows of each cluster. `distances` may be precomputed."""
 
     __slots__ = ("_whole", "labels")
 

@@ -42,7 +42,7 @@ def _decimal(value: Fraction) -> Decimal:
 
 
 def _precise_value(node: Node, at: Position, sizes: list[Fraction]) -> Fraction:
-    """`sizes` gathers the powers, whose size bounds their rounding."""
+    """A cell's value as a long decimal. `sizes` gathers the powers, whose size bounds their rounding."""
     if isinstance(node, Choice) and node.symbol is None:
         cell = node.chosen(at)
         return _precise_value(cell.quantity, cell.at, sizes)

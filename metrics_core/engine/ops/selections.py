@@ -45,7 +45,7 @@ class Selection(Fold):
 
 
 class Largest(Selection):
-    """Of the members that pass `where`; 0 if none does."""
+    """The maximum of the members that pass `where`; 0 if none does."""
 
     __slots__ = ()
     _better: ClassVar[np.ufunc] = np.maximum

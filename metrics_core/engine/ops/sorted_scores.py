@@ -17,7 +17,7 @@ from metrics_core.engine.node import Array, Block, Cell, Node, narrowed
 from metrics_core.engine.sums import Tally
 from metrics_core.lazy import cached_property
 
-Side = Literal["≥", "<", "="]
+Relation = Literal["≥", "<", "="]
 _LONGEST_NAME = 6
 # From here on, merging two sorted runs beats searching one for each value of the other.
 _MERGED = 2_000
@@ -162,7 +162,7 @@ class CountVsThreshold(Tally):
     __slots__ = ("levels", "side", "sorted_scores")
 
     def __init__(
-        self, sorted_scores: SortedScores, side: Side, levels: Quantity, amounts: Quantity | None = None
+        self, sorted_scores: SortedScores, side: Relation, levels: Quantity, amounts: Quantity | None = None
     ) -> None:
         super().__init__(levels.axes, sorted_scores.axes[0], amounts, sorted_scores, levels)
         self.sorted_scores, self.side, self.levels = sorted_scores, side, levels

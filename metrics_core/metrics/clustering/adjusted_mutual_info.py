@@ -37,7 +37,18 @@ AMI = Symbol("ami", "AMI")
 def adjusted_mutual_info_score(
     labels_true: ArrayLike, labels_pred: ArrayLike, *, average_method: str = "arithmetic"
 ) -> Derivation:
-    """The information that two groupings share beyond chance, as a part of the most they could."""
+    """Adjusted mutual information (AMI): the information shared beyond chance, over the most possible.
+
+    Args:
+        labels_true, labels_pred: The true group and the cluster of each row. Their names do not matter.
+        average_method: Which mean of the two entropies: "arithmetic", "geometric", "min" or "max".
+
+    Returns: A `Derivation` whose `value` is at most 1; random clusters score about 0.
+
+    Example:
+        >>> round(mc.adjusted_mutual_info_score([0, 0, 1, 1, 2, 2], [0, 0, 1, 2, 2, 2]).value, 4)
+        0.5024
+    """
     require_choice(average_method, "average_method", tuple(NORMALISERS))
     groupings = read_groupings(labels_true, labels_pred)
     if groupings is None:

@@ -17,7 +17,7 @@ PREDICTED_SIZE = Symbol("predicted_size", "b", tone="predicted")
 
 
 class Groupings:
-    """Only who is grouped with whom matters, not the groups' names."""
+    """Two groupings of the same rows, with their contingency table and its margins."""
 
     def __init__(self, true: Encoded, predicted: Encoded) -> None:
         rows = self.rows = Axis.of_rows(len(true))
@@ -36,7 +36,7 @@ class Groupings:
 
 
 def read_groupings(labels_true: ArrayLike, labels_pred: ArrayLike) -> Groupings | None:
-    """None if there are no rows."""
+    """The two groupings, validated; None if there are no rows."""
     true = read_single_labels(labels_true, "labels_true", allow_fractions=True)
     predicted = read_single_labels(labels_pred, "labels_pred", allow_fractions=True)
     require_rows(("labels_true", len(true)), ("labels_pred", len(predicted)), allow_empty=True)

@@ -21,7 +21,17 @@ V_MEASURE = Symbol("v_measure", "V")
 
 
 def mutual_info_score(labels_true: ArrayLike, labels_pred: ArrayLike) -> Derivation:
-    """How much a row's group on one side tells about its group on the other, in nats."""
+    """Mutual information: how much a row's cluster tells about its true group.
+
+    Args:
+        labels_true, labels_pred: The true group and the cluster of each row. Their names do not matter.
+
+    Returns: A `Derivation` whose `value` is 0 or more, in nats; higher is better.
+
+    Example:
+        >>> round(mc.mutual_info_score([0, 0, 1, 1], [1, 1, 0, 0]).value, 4)
+        0.6931
+    """
     groupings = read_groupings(labels_true, labels_pred)
     if groupings is None:
         return without_rows("mutual_info_score", {MUTUAL_INFORMATION: 0})
@@ -32,7 +42,18 @@ def mutual_info_score(labels_true: ArrayLike, labels_pred: ArrayLike) -> Derivat
 def normalized_mutual_info_score(
     labels_true: ArrayLike, labels_pred: ArrayLike, *, average_method: str = "arithmetic"
 ) -> Derivation:
-    """Mutual information as a share of an average of the two entropies."""
+    """Normalised mutual information (NMI): mutual information over a mean of the two entropies.
+
+    Args:
+        labels_true, labels_pred: The true group and the cluster of each row. Their names do not matter.
+        average_method: Which mean of the two entropies: "arithmetic", "geometric", "min" or "max".
+
+    Returns: A `Derivation` whose `value` is from 0 to 1; higher is better.
+
+    Example:
+        >>> round(mc.normalized_mutual_info_score([0, 0, 1, 1, 2, 2], [0, 0, 1, 2, 2, 2]).value, 4)
+        0.7397
+    """
     require_choice(average_method, "average_method", tuple(NORMALISERS))
     metric, groupings = "normalized_mutual_info_score", read_groupings(labels_true, labels_pred)
     if groupings is None:
@@ -44,7 +65,8 @@ def normalized_mutual_info_score(
     def explain() -> Iterator[Step]:
         yield from shared.steps(shared.true_entropy, shared.predicted_entropy)
         yield shared.ceiling_step(ceiling, average_method)
-        undefined = [Notice("ami_one_group_each" if are_single else "ami_one_group")] * score.is_undefined({})
+        cause = "ami_one_group_each" if are_single else "ami_one_group"
+        undefined = [Notice(cause)] if score.is_undefined({}) else []
         yield Step("clustering.normalise", Lines(score), *undefined)
 
     return Derivation(
@@ -55,7 +77,7 @@ def normalized_mutual_info_score(
 def _purity(
     metric: str, labels_true: ArrayLike, labels_pred: ArrayLike, beta: object, *returned: Symbol
 ) -> Derivation:
-    """Whichever of homogeneity, completeness and V are `returned`."""
+    """The derivation of homogeneity, completeness or the V-measure, as `returned` lists them."""
     balance = read_number(beta, "beta", lambda beta: 0 <= beta <= LARGEST_BETA, usual=1)
     groupings = read_groupings(labels_true, labels_pred)
     if groupings is None:
@@ -74,7 +96,7 @@ def _purity(
     def explain() -> Iterator[Step]:
         yield from shared.steps(*[score.bottom for score in worked.values() if score is not v])
         for symbol, score in worked.items():
-            undefined = [Notice(f"{symbol.id}_undefined")] * score.is_undefined({})
+            undefined = [Notice(f"{symbol.id}_undefined")] if score.is_undefined({}) else []
             tilt = "" if balance == 1 else Phrase("clustering.v_measure.tilted")
             yield Step(f"clustering.{symbol.id}", Lines(score), *undefined, tilt=tilt)
 
@@ -85,23 +107,66 @@ def _purity(
 
 
 def homogeneity_score(labels_true: ArrayLike, labels_pred: ArrayLike) -> Derivation:
-    """How nearly each cluster holds rows of only one true group."""
+    """Homogeneity: how nearly each cluster holds rows of only one true group.
+
+    Args:
+        labels_true, labels_pred: The true group and the cluster of each row. Their names do not matter.
+
+    Returns: A `Derivation` whose `value` is from 0 to 1; higher is better.
+
+    Example:
+        >>> round(mc.homogeneity_score([0, 0, 1, 1], [0, 1, 2, 3]).value, 4)
+        1.0
+    """
     return _purity("homogeneity_score", labels_true, labels_pred, 1, HOMOGENEITY)
 
 
 def completeness_score(labels_true: ArrayLike, labels_pred: ArrayLike) -> Derivation:
-    """How nearly each true group lies within one cluster."""
+    """Completeness: how nearly each true group lies within one cluster.
+
+    Args:
+        labels_true, labels_pred: The true group and the cluster of each row. Their names do not matter.
+
+    Returns: A `Derivation` whose `value` is from 0 to 1; higher is better.
+
+    Example:
+        >>> round(mc.completeness_score([0, 0, 1, 1], [0, 1, 2, 3]).value, 4)
+        0.5
+    """
     return _purity("completeness_score", labels_true, labels_pred, 1, COMPLETENESS)
 
 
 def v_measure_score(labels_true: ArrayLike, labels_pred: ArrayLike, *, beta: float = 1.0) -> Derivation:
-    """The harmonic mean of homogeneity and completeness. A `beta` above 1 favours completeness."""
+    """The V-measure: the harmonic mean of homogeneity and completeness.
+
+    Args:
+        labels_true, labels_pred: The true group and the cluster of each row. Their names do not matter.
+        beta: Above 1 favours completeness, and below 1 homogeneity.
+
+    Returns: A `Derivation` whose `value` is from 0 to 1; higher is better.
+
+    Example:
+        >>> round(mc.v_measure_score([0, 0, 1, 1], [0, 1, 2, 3]).value, 4)
+        0.6667
+    """
     return _purity("v_measure_score", labels_true, labels_pred, beta, V_MEASURE)
 
 
 def homogeneity_completeness_v_measure(
     labels_true: ArrayLike, labels_pred: ArrayLike, *, beta: float = 1.0
 ) -> Derivation:
-    """Homogeneity, completeness and their harmonic mean, from one table."""
+    """Homogeneity, completeness and the V-measure, from one contingency table.
+
+    Args:
+        labels_true, labels_pred: The true group and the cluster of each row. Their names do not matter.
+        beta: Above 1 favours completeness, and below 1 homogeneity.
+
+    Returns: A `Derivation` whose `value` is those three numbers, each from 0 to 1.
+
+    Example:
+        >>> d = mc.homogeneity_completeness_v_measure([0, 0, 1, 1], [0, 1, 2, 3])
+        >>> [round(score, 4) for score in d.value]
+        [1.0, 0.5, 0.6667]
+    """
     metric = "homogeneity_completeness_v_measure"
     return _purity(metric, labels_true, labels_pred, beta, HOMOGENEITY, COMPLETENESS, V_MEASURE)

@@ -68,7 +68,17 @@ class Pairs:
 
 
 def rand_score(labels_true: ArrayLike, labels_pred: ArrayLike) -> Derivation:
-    """The share of pairs of rows that both groupings treat alike: together in both, or apart in both."""
+    """The Rand index: the share of pairs of rows that are together in both groupings, or apart in both.
+
+    Args:
+        labels_true, labels_pred: The true group and the cluster of each row. Their names do not matter.
+
+    Returns: A `Derivation` whose `value` is from 0 to 1; higher is better.
+
+    Example:
+        >>> mc.rand_score([0, 0, 1, 1, 2, 2], [0, 0, 1, 2, 2, 2]).exact
+        Fraction(4, 5)
+    """
     if (groupings := read_groupings(labels_true, labels_pred)) is None:
         return without_rows("rand_score", {RAND: 1})
     pairs = Pairs(groupings)
@@ -76,13 +86,24 @@ def rand_score(labels_true: ArrayLike, labels_pred: ArrayLike) -> Derivation:
 
     def steps() -> Iterator[Step]:
         yield pairs.outcomes_step()
-        yield Step("pairs.rand", Lines(score), *[Notice("no_pair")] * score.is_undefined({}))
+        undefined = [Notice("no_pair")] if score.is_undefined({}) else []
+        yield Step("pairs.rand", Lines(score), *undefined)
 
     return pairs.derivation("rand_score", score, steps)
 
 
 def adjusted_rand_score(labels_true: ArrayLike, labels_pred: ArrayLike) -> Derivation:
-    """The pairs kept together beyond chance, as a share of the most there could be."""
+    """The adjusted Rand index (ARI): the pairs kept together beyond chance, over the most possible.
+
+    Args:
+        labels_true, labels_pred: The true group and the cluster of each row. Their names do not matter.
+
+    Returns: A `Derivation` whose `value` is from −0.5 to 1; random clusters score about 0.
+
+    Example:
+        >>> mc.adjusted_rand_score([0, 0, 1, 1, 2, 2], [0, 0, 1, 2, 2, 2]).exact
+        Fraction(4, 9)
+    """
     if (groupings := read_groupings(labels_true, labels_pred)) is None:
         return without_rows("adjusted_rand_score", {ARI: 1})
     pairs = Pairs(groupings)
@@ -92,28 +113,49 @@ def adjusted_rand_score(labels_true: ArrayLike, labels_pred: ArrayLike) -> Deriv
 
     def steps() -> Iterator[Step]:
         yield Step("pairs.chance", Lines(pairs.all), Lines(chance))
-        yield Step(
-            "pairs.adjust", Lines(most), Lines(score), *[Notice("ari_trivial")] * score.is_undefined({})
-        )
+        undefined = [Notice("ari_trivial")] if score.is_undefined({}) else []
+        yield Step("pairs.adjust", Lines(most), Lines(score), *undefined)
 
     return pairs.derivation("adjusted_rand_score", score, steps)
 
 
 def fowlkes_mallows_score(labels_true: ArrayLike, labels_pred: ArrayLike) -> Derivation:
-    """The geometric mean of precision and recall, over pairs of rows."""
+    """The Fowlkes–Mallows index: the geometric mean of precision and recall over pairs of rows.
+
+    Args:
+        labels_true, labels_pred: The true group and the cluster of each row. Their names do not matter.
+
+    Returns: A `Derivation` whose `value` is from 0 to 1; higher is better.
+
+    Example:
+        >>> round(mc.fowlkes_mallows_score([0, 0, 1, 1, 2, 2], [0, 0, 1, 2, 2, 2]).value, 4)
+        0.5774
+    """
     if (groupings := read_groupings(labels_true, labels_pred)) is None:
         return without_rows("fowlkes_mallows_score", {FMI: 0})
     pairs = Pairs(groupings)
     score = Divide(pairs.both, sqrt(product(pairs.true, pairs.predicted)), on_zero=0).named(FMI)
 
     def steps() -> Iterator[Step]:
-        yield Step("pairs.geometric", Lines(score), *[Notice("nothing_together")] * score.is_undefined({}))
+        undefined = [Notice("nothing_together")] if score.is_undefined({}) else []
+        yield Step("pairs.geometric", Lines(score), *undefined)
 
     return pairs.derivation("fowlkes_mallows_score", score, steps)
 
 
 def pair_confusion_matrix(labels_true: ArrayLike, labels_pred: ArrayLike) -> Derivation:
-    """Ordered pairs of rows, by whether the truth and the prediction put them together."""
+    """The ordered pairs of rows, counted by whether the truth and the clusters put them together.
+
+    Args:
+        labels_true, labels_pred: The true group and the cluster of each row. Their names do not matter.
+
+    Returns: A `Derivation` whose `value` is [[apart in both, together only in the clusters], [together only
+        in the truth, together in both]].
+
+    Example:
+        >>> mc.pair_confusion_matrix([0, 0, 1, 1, 2, 2], [0, 0, 1, 2, 2, 2]).value.tolist()
+        [[20, 4], [2, 4]]
+    """
     groupings = read_groupings(labels_true, labels_pred)
     pairs = Pairs(groupings) if groupings else None
     counts = [pairs.neither, pairs.joined, pairs.split, pairs.both] if pairs else [Constant(0)] * 4

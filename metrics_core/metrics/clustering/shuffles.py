@@ -22,7 +22,7 @@ _MOST_OUTCOMES = 12
 
 @dataclass(frozen=True, slots=True)
 class Shuffles:
-    """Along `outcomes`: each mutual information that a shuffle can have, and how many have it."""
+    """The distribution of mutual information over all shuffles, along the axis `outcomes`."""
 
     outcomes: Axis
     counts: Quantity
@@ -78,7 +78,7 @@ def sampled_information(groupings: Groupings, shuffles: int) -> Array:
 
 
 def all_shuffles(groupings: Groupings) -> Shuffles | None:
-    """None unless the outcomes are few enough to check by hand."""
+    """The mutual information of every shuffle; None unless they are few enough to check by hand."""
     if groupings.rows.size > _MOST_ROWS:
         return None
     a, b = tuple(groupings.a.values().tolist()), tuple(groupings.b.values().tolist())

@@ -61,7 +61,18 @@ Steps = Callable[[], Iterator[Step]]
 
 
 def matthews_corrcoef(y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: ArrayLike = None) -> Derivation:
-    """The correlation between the true classes and the predicted ones."""
+    """The Matthews correlation coefficient (MCC) between the true and the predicted classes.
+
+    Args:
+        y_true, y_pred: The true and the predicted class of each row.
+        sample_weight: A weight for each row.
+
+    Returns: A `Derivation` whose `value` is from −1 to 1; guessing scores about 0.
+
+    Example:
+        >>> round(mc.matthews_corrcoef([1, 1, 0, 0], [1, 0, 0, 0]).value, 4)
+        0.5774
+    """
     data = read_classification_inputs(y_true, y_pred, allow_multilabel=False)
     weights = read_weights(sample_weight, data.rows, divides=False)
     top, bottom, steps = (_of_two if data.classes.size == 2 else _of_any)(data, weights)
@@ -115,7 +126,22 @@ def cohen_kappa_score(
     sample_weight: ArrayLike = None,
     replace_undefined_by: float = np.nan,
 ) -> Derivation:
-    """How far two raters agree beyond chance. `weights` makes a near miss cost less than a far one."""
+    """Cohen's kappa: how far two raters agree beyond chance, (observed − chance) / (1 − chance).
+
+    Args:
+        y1: The first rater's class for each row.
+        y2: The second rater's class for each row.
+        labels: The classes to keep, in order. By default all, sorted.
+        weights: "linear" or "quadratic" makes a near miss cost less than a far one.
+        sample_weight: A weight for each row.
+        replace_undefined_by: The result when the formula divides by zero.
+
+    Returns: A `Derivation` whose `value` is from −1 to 1; chance agreement scores 0.
+
+    Example:
+        >>> mc.cohen_kappa_score([1, 1, 0, 0], [1, 0, 0, 0]).value
+        0.5
+    """
     require_choice(weights, "weights", tuple(PENALTIES))
     stand_in = read_number(replace_undefined_by, "replace_undefined_by", lambda v: not abs(v) > 1, usual=0)
     data = read_classification_inputs(y1, y2, allow_multilabel=False, arguments=("y1", "y2"))

@@ -90,7 +90,7 @@ class Ratios:
     ) -> None:
         """`notices` are about the last of the ratios."""
         self.outcomes, self.weights = outcomes, weights
-        self.zero_division, self.on_zero = zero_division, read_zero_division(zero_division, True)
+        self.zero_division, self.on_zero = zero_division, read_zero_division(zero_division)
         self.notices = notices
         self.symbols = [ratio.symbol for ratio in ratios if ratio.symbol]
         self.each = [outcomes.subscripted(ratio) for ratio in ratios]

@@ -55,7 +55,7 @@ def precision_score(
     """
     counting = Counting(y_true, y_pred, labels, pos_label, average, sample_weight)
     tp, fp, _ = counting.scored.counts
-    precision = Divide(tp, tp + fp, on_zero=read_zero_division(zero_division, True)).named(PRECISION)
+    precision = Divide(tp, tp + fp, on_zero=read_zero_division(zero_division)).named(PRECISION)
     return average_ratio("precision_score", precision, counting, zero_division)
 
 
@@ -87,7 +87,7 @@ def recall_score(
     """
     counting = Counting(y_true, y_pred, labels, pos_label, average, sample_weight)
     tp, _, fn = counting.scored.counts
-    recall = Divide(tp, tp + fn, on_zero=read_zero_division(zero_division, True)).named(RECALL)
+    recall = Divide(tp, tp + fn, on_zero=read_zero_division(zero_division)).named(RECALL)
     return average_ratio("recall_score", recall, counting, zero_division)
 
 
@@ -127,7 +127,7 @@ def f1_score(
     """
     counting = Counting(y_true, y_pred, labels, pos_label, average, sample_weight)
     tp, fp, fn = counting.scored.counts
-    f1 = Divide(2 * tp, 2 * tp + fp + fn, on_zero=read_zero_division(zero_division, True)).named(F1)
+    f1 = Divide(2 * tp, 2 * tp + fp + fn, on_zero=read_zero_division(zero_division)).named(F1)
     return average_ratio("f1_score", f1, counting, zero_division, then=_harmonic_mean_steps)
 
 
@@ -194,7 +194,7 @@ def fbeta_score(
     """
     value = _read_beta(beta)
     counting = Counting(y_true, y_pred, labels, pos_label, average, sample_weight)
-    score = f_beta(counting.scored, value, read_zero_division(zero_division, True))
+    score = f_beta(counting.scored, value, read_zero_division(zero_division))
     return average_ratio(
         "fbeta_score", score, counting, zero_division, notices=_beta_notices(value), beta=beta
     )
@@ -231,7 +231,7 @@ def precision_recall_fscore_support(
     """
     value = _read_beta(beta)
     counting = Counting(y_true, y_pred, labels, pos_label, average, sample_weight)
-    on_zero = read_zero_division(zero_division, True)
+    on_zero = read_zero_division(zero_division)
     precision, recall, f = precision_recall_f1(counting.scored, on_zero)
     if beta != 1:
         f = f_beta(counting.scored, value, on_zero)

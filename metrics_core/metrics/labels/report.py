@@ -37,7 +37,7 @@ class _Summary:
 def _ratios(
     outcomes: Outcomes, weights: Quantity | None, zero_division: str | float, is_as_printed: bool = False
 ) -> Ratios:
-    on_zero = read_zero_division(zero_division, True)
+    on_zero = read_zero_division(zero_division)
     precision, recall, f1 = precision_recall_f1(outcomes, on_zero)
     if is_as_printed:
         f1 = Divide(2 * outcomes.tp, recall.bottom + precision.bottom, on_zero).named(F1)
