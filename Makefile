@@ -1,10 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench
+.PHONY: run site test lint bench
 
 run: .venv/app
 	$(BIN)/worked-metrics $(ARGS)
+
+site: .venv/app
+	$(BIN)/worked-metrics site --out site $(ARGS)
 
 test: .venv/dev
 	$(BIN)/pytest -q -n auto --maxprocesses 4 $(ARGS)

@@ -1,4 +1,4 @@
-"""A real server on loopback, and Chromium to visit it. The benchmarks use these too."""
+"""Both hosts on loopback, and Chromium to visit them. The benchmarks use these too."""
 
 import os
 import re
@@ -7,13 +7,18 @@ import socket
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 import urllib.request
 from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import sync_playwright
+
+from metrics_ui.hosts.browser.site import write_site
 
 ROOT = Path(__file__).parent.parent
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
@@ -77,6 +82,44 @@ class Proxy(Server):
         self.scratch.cleanup()
 
 
+class _PlainFiles(SimpleHTTPRequestHandler):
+    """It knows the types of HTML, CSS and .js alone, and sets no header of its own."""
+
+    def guess_type(self, path):
+        types = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
+        return types.get(Path(path).suffix, "application/octet-stream")
+
+    def log_message(self, *_):
+        pass
+
+
+class Site:
+    """A plain file server for a folder that has the static site in its subfolder `PATH`."""
+
+    PATH = "course/metrics"
+
+    def __init__(self, root):
+        self.root, self.port = Path(root), 0
+        self.folder = self.root / self.PATH
+
+    def build(self):
+        write_site(self.folder, lambda line: None)
+        return self
+
+    def __enter__(self):
+        self.server = ThreadingHTTPServer(("127.0.0.1", self.port), partial(_PlainFiles, directory=self.root))
+        self.server.handle_error = lambda *_: None
+        self.port = self.server.server_port
+        self.origin = f"http://127.0.0.1:{self.port}"
+        self.url = f"{self.origin}/{self.PATH}"
+        threading.Thread(target=self.server.serve_forever, args=(0.05,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self.server.shutdown()
+        self.server.server_close()
+
+
 @contextmanager
 def chromium():
     """A browser, or None if there is none."""
@@ -101,20 +144,48 @@ def server(browser):
         yield running
 
 
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    if not shutil.which("npm"):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(
+            "Building the static site needs Node.js and npm."
+        )
+    with Site(tmp_path_factory.mktemp("www")).build() as serving:
+        yield serving
+
+
 @pytest.fixture
-def visit(browser, server):
+def host():
+    """The name of the fixture that `visit` goes to."""
+    return os.environ.get("TEST_HOST", "server")
+
+
+on_both_hosts = pytest.mark.parametrize("host", ["server", "site"])
+
+
+def wait_until_started(page):
+    page.wait_for_selector("html[data-connection='']", state="attached", timeout=90_000)
+
+
+@pytest.fixture
+def visit(browser, host, request):
     """Open an address in a fresh profile. The test fails if the page errs or asks any other host."""
     contexts, faults = [], []
 
-    def open_page(path, on=server, ready="[data-testid=score]", **settings):
+    def open_page(path, on=None, ready="[data-testid=score]", started=True, **settings):
+        on = on or request.getfixturevalue(host)
         context = browser.new_context(
             **{"viewport": {"width": 1366, "height": 768}, "locale": "en-US", **settings}
         )
         contexts.append(context)
         page = context.new_page()
         page.on("pageerror", faults.append)
-        page.on("request", lambda r: r.url.startswith((on.origin, "blob:", "data:")) or faults.append(r.url))
+        context.on(
+            "request", lambda r: r.url.startswith((on.origin, "blob:", "data:")) or faults.append(r.url)
+        )
         page.goto(f"{on.url}/{path}")
+        if started:
+            wait_until_started(page)
         page.wait_for_selector(ready)
         return page
 

@@ -12,11 +12,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from metrics_core.locales import Phrase, lookup
+from metrics_core.locales import Phrase
 from metrics_core.render.html import LANGUAGE_TAGS
 from metrics_ui.app.session import Session
 from metrics_ui.app.urls import address_of
-from metrics_ui.pages.frame import empty_layout
+from metrics_ui.pages.frame import empty_layout, window_title
 from metrics_ui.pages.markup import prose
 from metrics_ui.pages.metric.page import MetricPage
 from metrics_ui.pages.page import Writers
@@ -123,7 +123,7 @@ def _contents(session: Session, request: Request) -> dict[str, Any]:
         "fresh": fresh,
         "tab": {
             "lang": LANGUAGE_TAGS[session.lang],
-            "title": lookup(page.title, session.lang),
+            "title": window_title(page.title, session.lang),
             "address": address_of(session),
             "projecting": isinstance(page, MetricPage) and page.is_projecting,
             "solved": session.practice.solved,

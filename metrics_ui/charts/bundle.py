@@ -17,6 +17,21 @@ def _vega() -> dict[str, Any]:
     return vl_convert.vegalite_to_vega(chart())
 
 
+@cache
+def fingerprint() -> str:
+    """It changes whenever the same drawing might come out differently."""
+    return f"{vl_convert.__version__} {json.dumps(chart())}"  # type: ignore[attr-defined]
+
+
+def packages() -> list[str]:
+    """The npm packages that `script` is made of."""
+    return [
+        f"vega@{vl_convert.get_vega_version()}",
+        f"vega-embed@{vl_convert.get_vega_embed_version()}",
+        f"vega-lite@{vl_convert.get_vegalite_versions()[-1]}",
+    ]
+
+
 def script() -> str:
     """A JavaScript module that exports Vega-Embed and the chart's specification."""
     library = vl_convert.javascript_bundle("const embed = vegaEmbed; export { embed };")

@@ -86,6 +86,8 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     _add_explain(commands.add_parser("explain", help="print the working of a metric on a file"))
     _add_worksheet(commands.add_parser("worksheet", help="write problems for a class, with their key"))
+    site = commands.add_parser("site", help="write the whole app as a static site, which needs no server")
+    site.add_argument("--out", required=True, metavar="FOLDER", help="new, empty, or holding an earlier site")
     return parser
 
 
@@ -121,5 +123,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         from metrics_ui.cli.worksheet import write_worksheet
 
         return write_worksheet(options)
+    if options.command == "site":
+        from metrics_ui.cli.site import build_site
+
+        return build_site(options)
     _serve(options)
     return 0

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 
 from markupsafe import Markup
 
-from metrics_core.locales import Phrase
+from metrics_core.locales import Phrase, lookup
 from metrics_core.registry import FAMILIES
 from metrics_ui.pages.markup import render
 
@@ -25,6 +25,11 @@ def bar_html(page: str, lang: str, complaint: Phrase | None = None, lan_url: str
     return render(
         "bar", lang, families=FAMILIES, sections=SECTIONS, page=page, complaint=complaint, lan_url=lan_url
     )
+
+
+def window_title(key: str, lang: str) -> str:
+    title, name = lookup(key, lang), lookup("app.name", lang)
+    return str(name) if title == name else f"{title} · {name}"
 
 
 def filled_layout(layout: str, contents: Mapping[str, str]) -> str:

@@ -69,7 +69,6 @@ addEventListener("click", (event) => {
     document.getElementById(jump).scrollIntoView();
   }
   if (event.target.closest("[data-theme-switch]")) switchTheme();
-  if (event.target.closest("[data-reload]")) location.reload();
   // Browsers that have no popovers open and close the menu by this class.
   if (!document.body.showPopover && !event.target.closest("[popover] summary")) {
     classList.toggle("menu-open", Boolean(event.target.closest("[popovertarget]")) && !classList.contains("menu-open"));

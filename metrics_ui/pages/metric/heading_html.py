@@ -17,7 +17,9 @@ from metrics_ui.pages.page import Context
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 # A denser code cannot be scanned from the back of a room.
 _LONGEST_QR = 1_000
-_IFRAME = Markup('<iframe src="{}" width="700" height="450" title="{}" style="max-width: 100%"></iframe>')
+_IFRAME = Markup(
+    '<iframe src="{}" width="700" height="450" title="{}" loading="lazy" style="max-width: 100%"></iframe>'
+)
 
 
 def _qr_code(link: str) -> str:

@@ -30,7 +30,7 @@ _UNUSED_IN_WHEELS = """
     numpy.ma.testutils numpy.matlib numpy.polynomial numpy.random._examples numpy.testing
     charset_normalizer.cli segno.cli
 """
-_SERVER_OR_BUILD = "metrics_ui.cli metrics_ui.hosts metrics_ui.site metrics_ui.static"
+_SERVER_OR_BUILD = "metrics_ui.cli metrics_ui.hosts metrics_ui.static metrics_ui.streamlit_app"
 _BROWSER_HOST = ("hosts/__init__.py", "hosts/browser/__init__.py", "hosts/browser/host.py")
 _CODE = (".py", "-wasm32-emscripten.so")
 _APP_FILES = (".py", ".toml", ".html", ".css", ".json", ".woff2")
