@@ -159,7 +159,9 @@ def beyond_chance(scene: Scene) -> Picture | None:
     else:
         return None
     drawn = [(scene.say(name), float(scene.quantity(name).values().sum()), tone) for name, tone in bars]
-    return lying_bars(Picture(id), drawn + [(scene.say("perfect"), 1, "accent")] * (id == "beyond_chance"))
+    if id == "beyond_chance":
+        drawn.append((scene.say("perfect"), 1, "accent"))
+    return lying_bars(Picture(id), drawn)
 
 
 def odds(scene: Scene) -> Picture:

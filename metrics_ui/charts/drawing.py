@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import json
+import math
+from operator import itemgetter
+from typing import Any
 
 from metrics_ui.charts.marks import Picture
 
@@ -10,28 +13,57 @@ _HEIGHT = 168
 _TALLER = 56
 _ROOM_FOR_LONG_TICKS = 78
 FIELDS = ("kind", "x", "y", "x2", "y2", "colour", "opacity", "size", "text", "align", "dx", "dy")
+# The chart has a layer for each kind, so their order is free. This one ends most columns soonest.
+_KINDS = ("text", "dot", "rule", "box", "square", "shade", "curve")
+# A coordinate keeps this many digits of its axis's span, which is finer than a pixel.
+_DIGITS = 5
+_to_json = json.JSONEncoder(allow_nan=False, check_circular=False, separators=(",", ":")).encode
 
 
-def _span(values: list[float | None]) -> tuple[float, float]:
-    given = [value for value in values if value is not None]
-    return min(given, default=0), max(given, default=0)
+def _columns(picture: Picture) -> dict[str, list[Any]]:
+    """Each field's values. The chart reads null past the end of a short column."""
+    by_kind: dict[str, list[dict[str, Any]]] = {kind: [] for kind in _KINDS}
+    for mark in picture.marks:
+        by_kind[mark["kind"]].append(mark)
+    columns: dict[str, list[Any]] = {name: [] for name in FIELDS}
+    start = 0
+    for marks in filter(None, by_kind.values()):
+        # Marks of one kind have the same fields.
+        for name in marks[0]:
+            column = columns[name]
+            if len(column) < start:
+                column += [None] * (start - len(column))
+            column += map(itemgetter(name), marks)
+        start += len(marks)
+    return columns
+
+
+def _round_axis(columns: dict[str, list[Any]], *names: str) -> tuple[float, float]:
+    """Round the coordinates along one axis, and return their span."""
+    given = [value for name in names for value in columns[name] if value is not None]
+    low, high = (min(given), max(given)) if given else (0, 0)
+    if 1e-9 < high - low < 10**_DIGITS:
+        scale = 10 ** (_DIGITS - math.ceil(math.log10(high - low)))
+        for name in names:
+            columns[name] = [value and round(value * scale) / scale for value in columns[name]]
+    return low, high
 
 
 def drawing(picture: Picture, zoom: float = 1) -> str:
     """The chart's parameter, as JSON. `zoom` enlarges its height, text and margins."""
-    marks = {name: [mark.get(name) for mark in picture.marks] for name in FIELDS}
-    up = _span(marks["y"] + marks["y2"])
+    marks = _columns(picture)
+    across, up = _round_axis(marks, "x", "x2"), _round_axis(marks, "y", "y2")
     has_long_ticks = picture.y_title is not None and not 0.1 <= max(map(abs, up)) < 1000
     fields = {
         "marks": marks,
-        "x": {"title": picture.x_title, "span": _span(marks["x"] + marks["x2"])},
+        "x": {"title": picture.x_title, "span": across},
         "y": {"title": picture.y_title, "span": up},
-        "left": max(picture.left_margin, _ROOM_FOR_LONG_TICKS * has_long_ticks),
+        "left": max(picture.left_margin, _ROOM_FOR_LONG_TICKS if has_long_ticks else 0),
         "aspect": picture.aspect,
-        "height": _HEIGHT + _TALLER * picture.is_tall,
+        "height": _HEIGHT + _TALLER if picture.is_tall else _HEIGHT,
         "zoom": zoom,
     }
-    return json.dumps(fields, allow_nan=False, separators=(",", ":"))
+    return _to_json(fields)
 
 
 NO_PICTURE = drawing(Picture(""), zoom=0)

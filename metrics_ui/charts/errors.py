@@ -53,7 +53,7 @@ def _residuals(scene: Scene, id: str, centre: float | None = None) -> Picture:
     for row, (y, guess) in enumerate(zip(true.tolist(), predicted.tolist(), strict=True)):
         strength = scene.strength(row)
         if has_squares:
-            picture.add("square", row, y, tone, 0.25 * strength, y2=guess)
+            picture.square(row, (y, guess), tone, 0.25 * strength)
         picture.rule((row, row), (y, guess), tone, strength)
         picture.dot(row, y, "true", strength)
         if centre is None:
@@ -76,9 +76,11 @@ def _density(scene: Scene, true: Array, predicted: Array) -> Picture:
         np.minimum((side - low) / size, _DENSITY_BINS - 1).astype(int) for side in (true, predicted)
     ]
     counts = np.bincount(across * _DENSITY_BINS + up)
-    for cell in np.flatnonzero(counts).tolist():
-        x, y = [low + size * index for index in divmod(cell, _DENSITY_BINS)]
-        picture.box((x, x + size), (y, y + size), "error", 0.15 + 0.8 * (counts[cell] / counts.max()) ** 0.5)
+    cells = np.flatnonzero(counts)
+    xs, ys = [(low + size * index).tolist() for index in np.divmod(cells, _DENSITY_BINS)]
+    fills = (0.15 + 0.8 * np.sqrt(counts[cells] / counts.max())).round(3).tolist()
+    for x, y, fill in zip(xs, ys, fills, strict=True):
+        picture.box((x, x + size), (y, y + size), "error", fill)
     picture.rule((low, high), (low, high), "muted", dash=4)
     return _offer_outputs(picture, scene)
 

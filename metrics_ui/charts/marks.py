@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
+from math import isfinite
 from typing import Any, TypeVar
 
 import numpy as np
@@ -99,44 +100,51 @@ class Picture:
     aspect: float | None = None
     marks: list[dict[str, Any]] = field(default_factory=list)
 
-    def add(self, kind: str, x: float, y: float, tone: str, opacity: float = 1, **more: Any) -> None:
-        """A mark that has no finite place is left out."""
-        mark = {"kind": kind, "x": float(x), "y": float(y), "colour": f"var(--{tone})", "opacity": opacity}
-        mark |= more
-        if all(math.isfinite(value) for value in mark.values() if isinstance(value, float)):
+    def add(self, kind: str, x: float, y: float, tone: str, opacity: float, mark: dict[str, Any]) -> None:
+        """`mark` has the fields particular to its kind. One that has no finite place is left out."""
+        if isfinite(x) and isfinite(y) and isfinite(opacity):
+            mark["kind"], mark["x"], mark["y"] = kind, float(x), float(y)
+            mark["colour"], mark["opacity"] = f"var(--{tone})", opacity
             self.marks.append(mark)
 
     def extent(self, x: tuple[float, float], y: tuple[float, float]) -> None:
         """Make room, whether or not a mark reaches there."""
         for corner in zip(x, y, strict=True):
-            self.add("dot", *corner, "muted", opacity=0, size=0)
+            self.dot(*corner, "muted", opacity=0, size=0)
 
     def box(self, x: tuple[float, float], y: tuple[float, float], tone: str, opacity: float = 1) -> None:
-        self.add("box", x[0], y[0], tone, opacity, x2=float(x[1]), y2=float(y[1]))
+        if isfinite(x[1]) and isfinite(y[1]):
+            self.add("box", x[0], y[0], tone, opacity, {"x2": float(x[1]), "y2": float(y[1])})
+
+    def square(self, x: float, y: tuple[float, float], tone: str, opacity: float) -> None:
+        """As wide on the screen as it is tall."""
+        if isfinite(y[1]):
+            self.add("square", x, y[0], tone, opacity, {"y2": float(y[1])})
 
     def rule(
         self, x: tuple[float, float], y: tuple[float, float], tone: str, opacity: float = 1, dash: int = 0
     ) -> None:
-        self.add("rule", x[0], y[0], tone, opacity, x2=float(x[1]), y2=float(y[1]), size=dash)
+        if isfinite(x[1]) and isfinite(y[1]):
+            self.add("rule", x[0], y[0], tone, opacity, {"x2": float(x[1]), "y2": float(y[1]), "size": dash})
 
     def dot(
         self, x: float, y: float, tone: str, opacity: float = 1, shape: str = "circle", size: float = 70
     ) -> None:
-        self.add("dot", x, y, tone, opacity, text=shape, size=size)
+        self.add("dot", x, y, tone, opacity, {"text": shape, "size": size})
 
     def path(self, xs: Array, ys: Array, tone: str, opacity: float = 1) -> None:
         """Straight lines from each point to the next, in whatever direction."""
-        for n in np.flatnonzero(np.isfinite(xs[1:] + xs[:-1] + ys[1:] + ys[:-1])).tolist():
-            self.rule((xs[n], xs[n + 1]), (ys[n], ys[n + 1]), tone, opacity)
+        for x, y in zip(pairwise(xs.tolist()), pairwise(ys.tolist()), strict=True):
+            self.rule(x, y, tone, opacity)
 
     def shade(self, xs: Array, ys: Array, tone: str, opacity: float = 0.18) -> None:
         """Fill between 0 and a line that runs from left to right."""
         for x, y in zip(xs.tolist(), ys.tolist(), strict=True):
-            self.add("shade", x, y, tone, opacity, y2=0.0)
+            self.add("shade", x, y, tone, opacity, {"y2": 0.0})
 
     def curve(self, xs: Array, ys: Array, tone: str) -> None:
         for x, y in zip(xs.tolist(), ys.tolist(), strict=True):
-            self.add("curve", x, y, tone)
+            self.add("curve", x, y, tone, 1, {})
 
     def text(
         self,
@@ -149,7 +157,7 @@ class Picture:
         dx: float = 0,
         dy: float = 0,
     ) -> None:
-        self.add("text", x, y, tone, opacity, text=text, align=align, dx=dx, dy=dy)
+        self.add("text", x, y, tone, opacity, {"text": text, "align": align, "dx": dx, "dy": dy})
 
     def ticks(self, names: Sequence[str], y: float, title: str = "") -> None:
         """Names under marks that stand at 0, 1, 2 and so on."""
@@ -161,7 +169,7 @@ class Picture:
 
     def level(self, x: tuple[float, float], y: float, text: str) -> None:
         """A dashed line across, for an average."""
-        if np.isfinite(y):
+        if isfinite(y):
             self.rule(x, (y, y), "accent", dash=5)
             self.text(x[1], y, f"{text} {short(y)}", "accent", align="right", dy=-8)
 
@@ -170,12 +178,12 @@ class Picture:
     ) -> None:
         """A labelled bar for each value, with room on the right for a level's text."""
         for x, (value, strength) in enumerate(zip(values.tolist(), strengths, strict=True)):
-            height = value if np.isfinite(value) else 0
+            height = value if isfinite(value) else 0
             self.box((x - 0.36, x + 0.36), (0, height), tone, 0.8 * strength)
             if len(values) <= 10:
                 self.text(x, height, short(value, 3).replace("nan", "NaN"), dy=-8, opacity=max(strength, 0.6))
         self.rule((-0.5, len(values) - 0.5), (0, 0), "muted", 0.5)
-        self.ticks(names, float(np.nanmin([0, *values])), title)
+        self.ticks(names, min([0, *[value for value in values.tolist() if value < 0]]), title)
 
     def histogram(self, values: Array, tone: str, weights: Array | None = None) -> float:
         """Draw counts by value, and return the tallest."""
@@ -189,7 +197,7 @@ class Picture:
 
     def upright(self, x: float, top: float, text: str, tone: str = "accent", align: str = "left") -> None:
         """A dashed line upwards, marking one value of a distribution."""
-        if np.isfinite(x):
+        if isfinite(x):
             self.rule((x, x), (0, top), tone, dash=5)
             self.text(x, top, f"{text} {short(x)}", tone, align=align, dx=4 if align == "left" else -4, dy=4)
 
@@ -200,15 +208,17 @@ def aggregated(key: str, **facts: object) -> Phrase:
 
 def thinned(count: int, most: int) -> Array:
     """Evenly spaced positions, the first and last among them."""
-    return np.asarray(np.linspace(0, count - 1, min(count, most)).round().astype(int))
+    if count <= most:
+        return np.arange(count)
+    return np.asarray(np.linspace(0, count - 1, most).round().astype(int))
 
 
 def lying_bars(picture: Picture, bars: Sequence[tuple[str, float, str]]) -> Picture:
     """A few (name, value, tone) to compare by length."""
-    values = [value for _, value, _ in bars if np.isfinite(value)]
+    values = [value for _, value, _ in bars if isfinite(value)]
     low, high = min([0, *values]), max([0, *values]) or 1
     for line, (name, value, tone) in enumerate(bars):
-        length = value if np.isfinite(value) else 0
+        length = value if isfinite(value) else 0
         picture.box((0, length), (-line - 0.35, -line + 0.1), tone, 0.7)
         picture.text(low, -line + 0.1, f"{name} {short(value).replace('nan', 'NaN')}", align="left", dy=-8)
     picture.extent((low, high), (0.5 - len(bars), 0.5))

@@ -34,7 +34,7 @@ def ranking(scene: Scene) -> Picture:
         picture = Picture("places", notes=[aggregated("rows", rows=len(places))], left_margin=12)
         last = min(classes.size, max(10, min(k + 1, MOST_MARKS)))
         counts = np.bincount(np.minimum(places, last) - 1, minlength=last)
-        names = [f"{place}{'+' * (place == last < classes.size)}" for place in range(1, last + 1)]
+        names = [f"{place}+" if place == last < classes.size else str(place) for place in range(1, last + 1)]
         picture.bars(
             counts, names, "hit", [1 if place < k else 0.3 for place in range(last)], scene.say("place")
         )

@@ -39,13 +39,14 @@ def _draw(
     height, width = map(len, names)
     cells, inputs = down * width + across, scene.derivation.inputs
     weights = inputs[2].values() if len(inputs) > 2 else None
-    counts = np.bincount(cells, weights, height * width).reshape(height, width)
+    counts = np.bincount(cells, weights, height * width).astype(float)
     traced = None if scene.lit is None else set(np.unique(cells[scene.lit]).tolist())
     is_rated = inputs[0].argument == "y1"
     fullest = float(np.abs(counts).max()) or 1
-    for (u, v), count in np.ndenumerate(counts.astype(float)):
+    for cell, count in enumerate(counts.tolist()):
+        u, v = divmod(cell, width)
         tone, tag = style(u, v)
-        strength = 1 if traced is None or u * width + v in traced else DIMMED
+        strength = 1 if traced is None or cell in traced else DIMMED
         fill = (0.16 + 0.3 * abs(count) / fullest if count else 0.07) * strength
         picture.box((v - 0.48, v + 0.48), (-u - 0.46, -u + 0.46), tone, fill)
         is_tagged = tag and width <= (2 if tag == "TN" else 5)
@@ -130,7 +131,7 @@ def _label_cells(scene: Scene) -> Picture:
             "wrong_labels" if is_whole else "label_counts", notes=[aggregated("rows", rows=len(wrong))]
         )
         counts = np.bincount(np.minimum(wrong.sum(axis=1), 9))
-        names = [f"{n}{'+' * (n == 9)}" for n in range(len(counts))]
+        names = ["9+" if n == 9 else str(n) for n in range(len(counts))]
         picture.bars(counts, names, "error", [1] * len(counts), scene.say("wrong_labels"))
         return picture
     picture = Picture("label_cells" if is_whole else "single_labels")

@@ -2,17 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import MutableMapping
+import re
+from collections.abc import Hashable, Mapping, MutableMapping
 from functools import cache, lru_cache
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from metrics_core.locales import Phrase, plain
 from metrics_core.render.document import Composer
 from metrics_core.render.html import prose_html
 from metrics_core.render.writer import RenderContext
+
+# Users' text cannot match this, because its angle brackets are escaped.
+_SLOT = re.compile(r"<slot (\w+)>")
+_MOST_FRAMES = 1024
+_LONGEST_FRAME = 8_000
+# Templates as they were rendered for a context: HTML and the names of slots, in turn.
+_frames: dict[Hashable, list[str]] = {}
 
 
 def prose(item: object, lang: str) -> Markup:
@@ -56,3 +64,26 @@ def _environment(lang: str) -> Environment:
 
 def render(template: str, lang: str, /, **context: Any) -> str:
     return _environment(lang).get_template(f"{template}.html").render(context)
+
+
+def render_cached(template: str, lang: str, slots: Mapping[str, str], /, **context: Hashable) -> str:
+    """As `render`, for a template that reads much the same from one edit to the next.
+
+    It is rendered once for each `context`, which must be immutable. What changes with every edit goes in
+    `slots`. A template can only print a slot, or test whether it is empty.
+    """
+    key = template, lang, *context, *context.values(), *slots, *map(bool, slots.values())
+    frame = _frames.get(key)
+    if frame is None:
+        holes = {name: Markup(f"<slot {name}>" if text else "") for name, text in slots.items()}
+        html = render(template, lang, **context, **holes)
+        frame = _SLOT.split(html)
+        if len(_frames) >= _MOST_FRAMES:
+            _frames.clear()
+        if len(html) <= _LONGEST_FRAME:
+            _frames[key] = frame
+    parts = frame.copy()
+    for place in range(1, len(parts), 2):
+        text = slots[parts[place]]
+        parts[place] = text if isinstance(text, Markup) else escape(text)
+    return "".join(parts)

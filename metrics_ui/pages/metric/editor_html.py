@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Collection
 from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
+from markupsafe import Markup
 
 from metrics_core.engine import Array
 from metrics_core.locales import lookup
 from metrics_core.registry import Option
 from metrics_core.tables.limits import LONGEST_PASTE
-from metrics_ui.pages.markup import render
+from metrics_ui.pages.markup import render, render_cached
+from metrics_ui.pages.metric.rows_html import Light, rows_html
 from metrics_ui.pages.metric.state import MetricState
-from metrics_ui.table.editor import PAGE_PARTS, PAGE_ROWS
-from metrics_ui.table.kinds import kind_of
+from metrics_ui.table.editor import PAGE_PARTS, PAGE_ROWS, TableEditor
 from metrics_ui.table.matrix import Matrix
 from metrics_ui.table.options import OWN_WEIGHTS, applies, option_text
-from metrics_ui.table.problems import LONGEST_CELL
 from metrics_ui.table.spelling import class_name, class_names
 from metrics_ui.table.view import TableView
 
@@ -26,11 +26,13 @@ _PROBLEMS_SHOWN = 3
 _CLASSES_OFFERED = 50
 
 
-@dataclass(frozen=True, slots=True)
-class Control:
-    option: Option
+class Control(NamedTuple):
+    """An option as its field or menu shows it."""
+
+    name: str
+    kind: str
     text: str
-    choices: list[str]
+    choices: tuple[str, ...]
     applies: bool
     help: str
     placeholder: str
@@ -49,7 +51,9 @@ def _control(option: Option, view: TableView) -> Control:
         text = ", ".join(class_names(view.classes))
     offered = choices if text in choices else [text, *choices]
     placeholder = view.implied.get(option.name, "") if option.kind == "classes" else ""
-    return Control(option, text, offered, is_used, _help(option, text, is_used), placeholder)
+    return Control(
+        option.name, option.kind, text, tuple(offered), is_used, _help(option, text, is_used), placeholder
+    )
 
 
 def _help(option: Option, text: str, is_used: bool) -> str:
@@ -72,7 +76,7 @@ def _lit_counts(state: MetricState, matrix: Matrix, lit: Array) -> set[tuple[int
     }
 
 
-def _light(state: MetricState) -> Callable[[int, int], str]:
+def _light(state: MetricState) -> Light:
     """Whether a cell is behind the traced number, in a row that is, or neither."""
     trace, editor = state.trace, state.editor
     if trace is None or (lit := trace.lit) is None:
@@ -95,41 +99,72 @@ def _row_ranges(state: MetricState) -> list[range]:
     return [range(start, end) for start, end in zip([0, *ends], ends, strict=False)]
 
 
+def _options_html(editor: TableEditor, faulty: Collection[object], is_matrix: bool) -> str:
+    metric, view = editor.metric, editor.view
+    return render_cached(
+        "options",
+        editor.lang,
+        {},
+        controls=tuple([_control(option, view) for option in metric.options]),
+        output_weights=view.output_weights if OWN_WEIGHTS in view.options.values() else (),
+        faulty=frozenset([at for at in faulty if isinstance(at, str)]),
+        takes_weights=metric.takes_weights,
+        is_weighted=view.is_weighted,
+        is_matrix=is_matrix,
+    )
+
+
+def _problems_html(editor: TableEditor) -> str:
+    reading = editor.reading
+    problems = [editor.refusal, *reading.problems] if editor.refusal else reading.problems
+    if not problems and not reading.hints:
+        return ""
+    return render(
+        "problems",
+        editor.lang,
+        problems=problems[:_PROBLEMS_SHOWN],
+        more_problems=max(0, len(problems) - _PROBLEMS_SHOWN),
+        hints=reading.hints,
+    )
+
+
 def editor_html(state: MetricState, with_options: bool = True, is_locked: bool = False) -> str:
     editor = state.editor
     if editor.shown.question:
         return ""
-    metric, view, reading, matrix = editor.metric, editor.view, editor.reading, editor.matrix
-    parts, split, titles = editor.visible_parts, len(view.true_sources), view.titles
-    places = [*(parts if split > 1 else [0]), *[split + part for part in parts]]
-    places = [] if matrix else [*places, len(view.sources) - 1] if view.is_weighted else places
-    problems = [editor.refusal, *reading.problems] if editor.refusal else reading.problems
-    return render(
+    lang, view, matrix, layout = state.lang, editor.view, editor.matrix, editor.layout
+    light, faulty = _light(state), {problem.at for problem in editor.reading.problems}
+    if matrix:
+        ranges = _row_ranges(state)
+        grid = render(
+            "counts", lang, matrix=matrix, layout=layout, light=light, faulty=faulty, row_ranges=ranges
+        )
+        notes = render("counts_notes", lang, matrix=matrix, layout=layout, view=view, dataset=view.dataset)
+    else:
+        grid, notes = rows_html(editor, light, faulty, is_locked), ""
+    return render_cached(
         "editor",
-        state.lang,
-        light=_light(state),
-        editor=editor,
-        metric=metric,
-        view=view,
-        dataset=view.dataset,
-        matrix=matrix,
-        layout=editor.layout,
-        row_ranges=_row_ranges(state),
-        cells={place: view.columns[place].window(editor.visible_rows) for place in places},
-        parts=parts,
-        page_parts=PAGE_PARTS,
-        can_remove=view.width > kind_of(metric).fewest_columns,
-        titles=titles,
-        names={place: " ".join(titles[place]).strip() for place in places},
+        lang,
+        {
+            "grid": Markup(grid),
+            "notes": Markup(notes),
+            "problems": Markup(_problems_html(editor)),
+            "options": Markup(_options_html(editor, faulty, bool(matrix)) if with_options else ""),
+        },
+        inputs=editor.metric.inputs,
+        layout=layout,
+        height=view.height,
+        width=view.width,
         rows=editor.visible_rows,
+        parts=editor.visible_parts,
         page_rows=PAGE_ROWS,
-        longest=LONGEST_CELL,
+        page_parts=PAGE_PARTS,
         longest_paste=LONGEST_PASTE,
-        problems=problems[:_PROBLEMS_SHOWN],
-        more_problems=max(0, len(problems) - _PROBLEMS_SHOWN),
-        faulty={problem.at for problem in reading.problems},
-        hints=reading.hints,
-        controls=[_control(option, view) for option in metric.options],
+        can_undo=bool(editor.data.past),
+        can_redo=bool(editor.data.future),
+        is_imported=view.dataset.origin == "imported",
+        is_matrix=bool(matrix),
+        is_merged=bool(matrix and matrix.against_rest is not None),
         with_options=with_options,
         is_locked=is_locked,
     )

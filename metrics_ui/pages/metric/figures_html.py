@@ -11,7 +11,7 @@ from metrics_core.render.html import prose_html
 from metrics_core.render.mathml import equation_html
 from metrics_ui.charts.cut import RATES
 from metrics_ui.charts.marks import Picture, short
-from metrics_ui.pages.markup import render
+from metrics_ui.pages.markup import prose, render, render_cached
 from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.pages.metric.working import traceable
 from metrics_ui.table.options import cell_text
@@ -26,13 +26,12 @@ def caption_html(picture: Picture, lang: str) -> str:
         chosen = axis.name(position)
         names = [axis.name(p) for p in sorted({*range(min(axis.size, _MOST_OFFERED)), position})]
     title, text = [Phrase(f"pictures.{picture.id}.{part}", **picture.facts) for part in ("title", "text")]
-    return render(
+    notes = "".join([f" <i>{prose(note, lang)}</i>" for note in picture.notes])
+    return render_cached(
         "caption",
         lang,
-        title=title,
-        text=text,
-        notes=picture.notes,
-        names=names,
+        {"title": prose(title, lang), "text": prose(text, lang), "notes": Markup(notes)},
+        names=tuple(names),
         chosen=chosen,
         is_row=bool(picture.choice and picture.choice[0].kind == "row"),
     )
@@ -60,20 +59,13 @@ def threshold_html(state: MetricState) -> str:
     if not working or not cut:
         return ""
     sweep, keys = cut.sweep, state.trace.keys if state.trace else ()
-
-    def number(name: str) -> Markup:
-        prose = working.composer.prose(Cell(getattr(sweep, name), cut.at))
-        return Markup(traceable(prose_html(prose, state.lang), keys))
-
+    slots: dict[str, str] = {"level": short(sweep.thresholds.number(cut.at), 6), "stop": str(cut.stop)}
+    for name in "tp", "fp", "fn", "tn":
+        count = working.composer.prose(Cell(getattr(sweep, name), cut.at))
+        slots[name] = Markup(traceable(prose_html(count, state.lang), keys))
     rates = [
-        equation(Cell(getattr(sweep, name), cut.at), working.context)
+        equation_html(equation(Cell(getattr(sweep, name), cut.at), working.context), state.lang)
         for name in RATES[state.metric.pictures[-1]]
     ]
-    return render(
-        "threshold",
-        state.lang,
-        cut=cut,
-        number=number,
-        level=short(sweep.thresholds.number(cut.at), 6),
-        lines=[Markup(traceable(equation_html(line, state.lang), keys)) for line in rates],
-    )
+    slots["rates"] = Markup(traceable("".join(rates), keys))
+    return render_cached("threshold", state.lang, slots, last_stop=len(cut.stops) - 1)

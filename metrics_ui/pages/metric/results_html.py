@@ -8,52 +8,71 @@ from markupsafe import Markup
 
 from metrics_core import Derivation
 from metrics_core.engine.exact import Real
-from metrics_core.render.document import Block, Equations, Grid
-from metrics_core.render.equations import Equation
+from metrics_core.locales import Phrase
+from metrics_core.render.document import Grid
 from metrics_core.render.html import block_html, section_html
 from metrics_core.render.numerals import score_text
 from metrics_core.render.writer import SHOWN_WHOLE
 from metrics_core.snippet import bare_call, sklearn_call
-from metrics_ui.pages.markup import render
+from metrics_ui.pages.markup import prose, render_cached
 from metrics_ui.pages.metric.projector import Place, results, up_to
 from metrics_ui.pages.metric.state import MetricState
-from metrics_ui.pages.metric.working import traceable
+from metrics_ui.pages.metric.working import Working, traceable
 
 _MOST_EXACT = 3
+_LONG_SCORE = 14
 _LONG_CALL_CELLS = 1_000
 _LONGEST_CALL_CELLS = 100_000
 
 
 def score_html(state: MetricState, can_check: bool = True) -> str:
-    working = state.working if state.is_solved and not state.hides_score else None
-    values = working.derivation.worked_values if working else []
-    result = working.document.result if working else None
-    lines = result.lines if isinstance(result, Equations) and len(values) <= _MOST_EXACT else []
-    keys = state.trace.keys if state.trace else ()
-
-    def shown(*blocks: Block | Equation) -> Markup:
-        return Markup(
-            traceable("".join(block_html(block, state.lang) for block in blocks), keys, state.changed)
-        )
-
-    return render(
+    metric, is_solved = state.metric, state.is_solved
+    is_hidden = is_solved and state.hides_score
+    slots = dict.fromkeys(("score", "names", "exact", "table", "amount", "comparison"), "")
+    change = ""
+    if is_solved and not is_hidden and (working := state.working):
+        slots |= _result(state, working)
+        if found := _change(state, working.derivation):
+            change, slots["amount"], before = found
+            slots["comparison"] = prose(Phrase(f"page.change.{change}", before=before), state.lang)
+    return render_cached(
         "score",
         state.lang,
-        metric=state.metric,
-        can_check=can_check and state.metric.is_score,
+        slots,
+        metric=metric.name,
+        is_score=metric.is_score,
+        higher_is_better=metric.higher_is_better,
+        can_check=can_check and metric.is_score,
         is_checking=state.check.is_open,
-        is_hidden=state.is_solved and state.hides_score,
-        score=", ".join([*map(score_text, values[:SHOWN_WHOLE]), *["…"] * (len(values) > SHOWN_WHOLE)]),
-        names=[axis.listing(range(axis.size)) for axis in working.derivation.score.axes]
-        if working and values
-        else [],
-        exact=shown(*lines) if len(values) == 1 or not state.metric.is_score else "",
-        table=shown(result) if isinstance(result, Grid) else "",
-        change=_change(state, working.derivation) if working else None,
+        is_hidden=is_hidden,
+        is_long=len(slots["score"]) > _LONG_SCORE,
+        change=change,
     )
 
 
-def _change(state: MetricState, now: Derivation) -> dict[str, object] | None:
+def _result(state: MetricState, working: Working) -> dict[str, str]:
+    """The score with the names of its classes or outputs, and the exact value or the returned table."""
+    values, result = working.derivation.worked_values, working.document.result
+    texts = list(map(score_text, values[:SHOWN_WHOLE]))
+    if len(values) > SHOWN_WHOLE:
+        texts.append("…")
+    axes = working.derivation.score.axes if values else ()
+    names = "".join([f" · {prose(axis.listing(range(axis.size)), state.lang)}" for axis in axes])
+    slots = {"score": ", ".join(texts), "names": Markup(names)}
+    if isinstance(result, Grid):
+        slots["table"] = _marked(block_html(result, state.lang), state)
+    elif len(values) <= (1 if state.metric.is_score else _MOST_EXACT):
+        slots["exact"] = _marked("".join([block_html(line, state.lang) for line in result.lines]), state)
+    return slots
+
+
+def _marked(html: str, state: MetricState) -> Markup:
+    trace = state.trace
+    return Markup(traceable(html, trace.keys if trace else (), state.changed))
+
+
+def _change(state: MetricState, now: Derivation) -> tuple[str, str, str] | None:
+    """What the latest edit did to the score: the verdict, the difference and the score before it."""
     before = state.editor.before
     if not before or not isinstance(before.value, float) or not isinstance(now.value, float):
         return None
@@ -61,14 +80,15 @@ def _change(state: MetricState, now: Derivation) -> dict[str, object] | None:
         return None
     (old,), (new,) = before.worked_values, now.worked_values
     amount: Real = new - old
-    is_same = math.isclose(new, old, rel_tol=1e-12, abs_tol=1e-15)
-    direction = state.metric.higher_is_better
-    verdict = "moved" if direction is None else "better" if (amount > 0) == direction else "worse"
-    return {
-        "kind": "same" if is_same else verdict,
-        "amount": f"{'▲ +' if amount > 0 else '▼ −'}{score_text(max(amount, -amount))}",
-        "before": score_text(old),
-    }
+    has_risen, direction = amount > 0, state.metric.higher_is_better
+    verdict = "moved" if direction is None else "better" if has_risen == direction else "worse"
+    if math.isclose(new, old, rel_tol=1e-12, abs_tol=1e-15):
+        verdict = "same"
+    return (
+        verdict,
+        f"{'▲ +' if has_risen else '▼ −'}{score_text(amount if has_risen else -amount)}",
+        score_text(old),
+    )
 
 
 def _step_button(html: str, number: int, is_current: bool) -> str:
@@ -85,24 +105,29 @@ def working_html(state: MetricState) -> str:
     if working is None:
         return ""
     sections = list(working.document.sections)
-    place = (state.place or Place()).within(sections)
+    place = (state.place or Place()).within(sections) if state.place or state.is_projecting else Place(0)
+    is_hiding = False
     if state.is_projecting:
-        steps = section_html(up_to(sections[place.step - 1], place.revealed), place.step, state.lang)
+        section = sections[place.step - 1]
+        steps = section_html(up_to(section, place.revealed), place.step, state.lang)
+        is_hiding = place.revealed < len(results(section))
     else:
-        current = place.step if state.place else 0
         steps = "".join(
-            _step_button(html, n, n == current) for n, html in enumerate(working.sections, start=1)
+            [_step_button(html, n, n == place.step) for n, html in enumerate(working.sections, start=1)]
         )
-    return render(
+    rows = working.derivation.rows.size
+    return render_cached(
         "working",
         state.lang,
-        state=state,
-        steps=Markup(traceable(steps, state.trace.keys if state.trace else (), state.changed)),
-        is_shortened=working.context.is_shortened and working.derivation.rows.size > 1,
-        rows=working.derivation.rows.size,
-        place=place,
+        {"steps": _marked(steps, state), "focus_text": state.editor.focus_text},
+        is_solved=state.is_solved,
+        is_shortened=working.context.is_shortened and rows > 1,
+        rows=rows,
+        is_projecting=state.is_projecting,
+        current=place.step,
+        revealed=place.revealed,
         step_count=len(sections),
-        is_hiding=place.revealed < len(results(sections[place.step - 1])),
+        is_hiding=is_hiding,
     )
 
 
@@ -117,11 +142,12 @@ def lesson_html(state: MetricState) -> str:
         classes = getattr(reading.true, "classes", ())
         call = bare_call(state.metric, reading.options, editor.view.width == 1, classes=classes)
     can_grow = not is_whole and cells <= _LONGEST_CALL_CELLS
-    return render(
+    return render_cached(
         "lesson",
         state.lang,
-        metric=state.metric,
-        call=call,
+        {"call": call},
+        metric=state.metric.name,
+        practised_as=state.metric.practised_as,
         is_whole=is_whole,
         can_grow=can_grow,
         can_compare=state.is_solved,

@@ -40,19 +40,23 @@ class Working:
 
 
 def _differ(first: Real, second: Real) -> bool:
+    if first is second:
+        return False
+    first, second = float(first), float(second)
     return not (math.isclose(first, second, rel_tol=1e-12) or (math.isnan(first) and math.isnan(second)))
 
 
 def traceable(html: str, traced: Collection[str] = (), changed: Collection[str] = ()) -> str:
     """Make each number a tab stop, and mark those that are traced or have changed."""
-
-    def marked(match: re.Match[str]) -> str:
-        key = unescape(match[1])
-        return (
-            f'{match[0]} tabindex="0"{" data-traced" * (key in traced)}{" data-changed" * (key in changed)}'
+    parts = _CELL.split(html)
+    for place in range(1, len(parts), 2):
+        escaped = parts[place]
+        key = unescape(escaped) if "&" in escaped else escaped
+        parts[place] = (
+            f' data-cell="{escaped}" tabindex="0"'
+            f"{' data-traced' if key in traced else ''}{' data-changed' if key in changed else ''}"
         )
-
-    return _CELL.sub(marked, html)
+    return "".join(parts)
 
 
 def untraceable(html: str) -> str:

@@ -1,0 +1,106 @@
+"""The grid of rows. Its cells are written here, since a template takes several times as long over each."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable
+from functools import cache, lru_cache
+
+from markupsafe import Markup, escape
+
+from metrics_core.locales import Phrase, plain
+from metrics_ui.pages.markup import render_cached
+from metrics_ui.table.editor import TableEditor
+from metrics_ui.table.kinds import kind_of
+from metrics_ui.table.problems import LONGEST_CELL
+
+_INVALID = ' aria-invalid="true" aria-describedby="problems"'
+_LONGEST_PART_NAME = 20
+# In characters. A text up to the first fits any cell, and a cell grows with its text up to the second.
+_NARROWEST, _WIDEST = 4, 24
+
+# The class of the cell at a row and a column: lit, dim or none.
+Light = Callable[[int, int], str]
+
+
+def rows_html(editor: TableEditor, light: Light, faulty: Collection[object], is_locked: bool) -> str:
+    view, parts = editor.view, editor.visible_parts
+    split, titles = len(view.true_sources), view.titles
+    places = [*(parts if split > 1 else [0]), *[split + part for part in parts]]
+    if view.is_weighted:
+        places.append(len(view.sources) - 1)
+    lang, rows = editor.lang, editor.visible_rows
+    columns = []
+    for place in places:
+        name, texts = " ".join(titles[place]).strip(), view.columns[place].window(rows)
+        divide = "divide " if place == split + parts.start else ""
+        fields = _fields(name, place, zip(rows, texts, strict=True), faulty, is_locked, lang)
+        columns.append(
+            [
+                f'<td class="{divide}{light(row, place)}">{field}</td>'
+                for row, field in zip(rows, fields, strict=True)
+            ]
+        )
+    # No text lies between rows, so one that the browser has sketched keeps its element.
+    body = ["".join(cells).join(_row_ends(row + 1, lang)) for row, *cells in zip(rows, *columns, strict=True)]
+    part_names = view.part_names if split > 1 else []
+    return render_cached(
+        "rows",
+        lang,
+        {"body": Markup("".join(body))},
+        inputs=editor.metric.inputs,
+        split=split,
+        parts=parts,
+        titles=tuple([(place, *titles[place]) for place in places]) if view.width > 1 else (),
+        part_names=tuple([name[:_LONGEST_PART_NAME] for name in part_names[parts.start : parts.stop]]),
+        scored_class=view.scored_class,
+        has_classes=bool(view.classes),
+        are_logits=view.options.get("from_logits") == "True",
+        are_distances=view.options.get("metric") == "precomputed",
+        is_weighted=view.is_weighted,
+        can_remove=view.width > kind_of(editor.metric).fewest_columns,
+        faulty=frozenset([at for at in faulty if isinstance(at, str)]),
+    )
+
+
+def _fields(
+    name: str,
+    place: int,
+    texts: Iterable[tuple[int, str]],
+    faulty: Collection[object],
+    is_locked: bool,
+    lang: str,
+) -> list[str]:
+    """The `<input>` for each row and its text, down one column."""
+    column = str(escape(name))
+    before, after = [part.format(column=column) for part in _cell_label(lang).split("{row}")]
+    identity = f'{after}" data-column="{column}" data-place="{place}"'
+    settings = f' maxlength="{LONGEST_CELL}" autocomplete="off" autocapitalize="off" spellcheck="false"'
+    if is_locked:
+        settings = f" readonly{settings}"
+    fields = []
+    for row, text in texts:
+        style = f' style="min-width: {min(len(text), _WIDEST) + 1}ch"' if len(text) > _NARROWEST else ""
+        fault = _INVALID if (row, place) in faulty else ""
+        fields.append(
+            f'<input type="text" value="{escape(text)}" aria-label="{before}{row + 1}{identity}'
+            f"{style}{settings}{fault}>"
+        )
+    return fields
+
+
+@cache
+def _cell_label(lang: str) -> str:
+    return str(escape(plain(Phrase("sheet.cell_label", column="{column}", row="{row}"), lang)))
+
+
+@lru_cache(maxsize=1024)
+def _row_ends(number: int, lang: str) -> tuple[str, str]:
+    """The HTML before a row's cells, and after them."""
+    title = escape(plain(Phrase("page.row_title", row=number), lang))
+    remove = escape(plain(Phrase("sheet.remove.row", row=number), lang))
+    return (
+        '<tr><th scope="row" class="row-number">'
+        f'<button type="button" tabindex="-1" data-trace-row aria-label="{title}">{number}</button></th>',
+        '<td class="row-action"><button type="button" class="remove" tabindex="-1" data-remove-row '
+        f'aria-label="{remove}">×</button></td></tr>',
+    )
