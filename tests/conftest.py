@@ -2,7 +2,7 @@ import pytest
 
 from metrics_core.registry import METRICS, SCORES
 
-pytest_plugins = ["browsing"]
+pytest_plugins = ["browsing", "in_pyodide"]
 
 
 @pytest.fixture(params=METRICS)
