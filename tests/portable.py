@@ -123,7 +123,10 @@ def link_to(name, content):
 
 
 def opened(token):
-    saved = links.from_token(token)
+    try:
+        saved = links.from_token(token)
+    except links.Unreadable as error:
+        return plain(error.phrase, "en")
     return links.record_of(view_of(saved.dataset, saved.metric), saved.example.id)
 
 
@@ -145,7 +148,7 @@ def importers_of(missing, folder):
 
     def search(code, module, package):
         if any(name.rpartition(".")[2] in last_names for name in code.co_names):
-            steps = list(dis.get_instructions(code))
+            steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
             for level, members, step in zip(steps, steps[1:], steps[2:], strict=False):
                 if step.opname == "IMPORT_NAME":
                     name = importlib.util.resolve_name("." * level.argval + step.argval, package)

@@ -8,7 +8,7 @@ import openpyxl
 import portable
 import pytest
 import sklearn.metrics
-from test_links import PINNED, PINNED_2
+from test_links import PINNED, PINNED_2, packed
 
 MAE = "mean_absolute_error"
 TRUE, PREDICTED = [3_000_000_000, 2, 7], [1_000_000_000, 4, 6]
@@ -51,7 +51,7 @@ SAME_DATA = {
     "r": lambda: f"y_true <- c{tuple(TRUE)}\ny_pred <- c{tuple(PREDICTED)}",
     "product": lambda: f"y_true = np.array([50000, 1, 7]) * [60000, 2, 1]\ny_pred = {PREDICTED}",
     "cast": lambda: f"y_true = np.array([3e9, 2, 7]).astype(int)\ny_pred = {PREDICTED}",
-    "range": lambda: f"n = np.arange(3)\ny_true = n[::-1] * [1500000000, 2, 0] + [0, 0, 7]\ny_pred = {PREDICTED}",
+    "range": lambda: f"y_true = np.arange(2, -1, -1) * [1500000000, 2, 0] + [0, 0, 7]\ny_pred = {PREDICTED}",
 }
 
 
@@ -90,6 +90,12 @@ def test_input_too_deep_or_long_is_refused_and_python_lives(pyodide, text):
     assert isinstance(pyodide.call(portable.brought, MAE, text), str)
 
 
+def test_brackets_in_labels_and_long_flat_code_are_not_too_deep(pyodide):
+    intervals = json.dumps({"y_true": ["[0, 5)"] * 2000, "y_pred": ["[0, 5)", "[5, 9)"] * 1000})
+    code = f"y_true = {' + '.join(['[-1] * 20'] * 50)}\ny_pred = {[-1, 1] * 500}"
+    assert [pyodide.call(portable.brought, "accuracy_score", t)[0] for t in (intervals, code)] == [0.5, 0.5]
+
+
 @pytest.fixture(scope="module")
 def long_table():
     rng = np.random.default_rng(0)
@@ -121,7 +127,12 @@ def test_tab_storage_opens_on_the_other_platform(pyodide, long_table):
 
 @pytest.mark.parametrize("token", [*PINNED, *PINNED_2], ids=lambda token: token[:12])
 def test_released_links_open_the_same(pyodide, token):
-    assert pyodide.call(portable.opened, token) == portable.opened(token)
+    record = pyodide.call(portable.opened, token)
+    assert isinstance(record, dict) and record == portable.opened(token)
+
+
+def test_a_link_that_nests_too_deeply_is_called_damaged(pyodide):
+    assert pyodide.call(portable.opened, packed(b"[" * 50_000)) == portable.opened("2.broken")
 
 
 def test_a_link_opens_on_the_other_platform(pyodide):

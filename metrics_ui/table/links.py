@@ -14,6 +14,7 @@ from metrics_core.registry import METRICS, Example, Metric
 from metrics_core.tables.cells.column import Column
 from metrics_core.tables.limits import LARGEST_FILE
 from metrics_core.tables.limits import MOST_CLASSES as MOST_ORDERED
+from metrics_core.tables.nesting import require_shallow_json
 from metrics_core.tables.parsed import Counts
 from metrics_core.tables.roles.role import Role
 from metrics_ui.table.classes import positive_index, with_positive
@@ -107,6 +108,7 @@ def from_token(token: str) -> Saved:
         if unpacker.unconsumed_tail:
             raise Unreadable("long_link")
         require(unpacker.eof)
+        require_shallow_json(text)
         return _restored(json.loads(text), int(version))
     except DAMAGE as error:
         raise error if isinstance(error, Unreadable) else Unreadable("damaged_link") from None
@@ -116,6 +118,7 @@ def from_file(text: bytes) -> Saved:
     if len(text) > LARGEST_FILE:
         raise Unreadable("long_file")
     try:
+        require_shallow_json(text)
         record = json.loads(text)
         require(record["format"] == "worked-metrics")
         if record["version"] not in (1, 2):

@@ -13,6 +13,7 @@ from itertools import accumulate
 
 from metrics_core.tables.code.values import MOST_STATEMENTS
 from metrics_core.tables.limits import LONGEST_CODE, refusal
+from metrics_core.tables.nesting import require_shallow_python
 from metrics_core.tables.roles.names import role_in
 
 _STRING = r""""{3}(?s:.*?)(?:"{3}|\Z)|'{3}(?s:.*?)(?:'{3}|\Z)|"(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])*+'?"""
@@ -67,6 +68,7 @@ def statements(text: str) -> list[Statement]:
 
 def parsed(source: str) -> list[ast.stmt] | None:
     try:
+        require_shallow_python(masked(source))
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(source).body
     except (SyntaxError, ValueError, RecursionError, MemoryError):

@@ -10,6 +10,7 @@ from typing import Any
 
 from metrics_core.tables.formats.records import Records
 from metrics_core.tables.limits import MOST_COLUMNS, refusal, require_shape
+from metrics_core.tables.nesting import require_shallow_json
 
 _WINDOW = 2**18
 _DEEPEST = 6
@@ -57,6 +58,7 @@ def _lines(text: str, at: int) -> Records:
 
 
 def _decoded(text: str) -> Any:
+    require_shallow_json(text)
     try:
         return _DECODER.decode(text)
     except json.JSONDecodeError:
@@ -67,8 +69,9 @@ def _value(text: str, at: int, depth: int) -> tuple[Any, int]:
     if text[at : at + 1] not in ("[", "{"):
         return _DECODER.raw_decode(text, at)
     for size in 2**9, 2**13, _WINDOW:
+        require_shallow_json(window := text[at : at + size])
         try:
-            value, length = _DECODER.raw_decode(text[at : at + size])
+            value, length = _DECODER.raw_decode(window)
         except json.JSONDecodeError as error:
             # A value cut off by the window fails at its very end, or where its last string starts.
             if at + size >= len(text) or (error.pos < size - 20 and "Unterminated" not in error.msg):
