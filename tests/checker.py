@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from decimal import Context, Decimal
 from fractions import Fraction
 from itertools import pairwise
@@ -217,8 +218,8 @@ def _linear(node):
             )
         case "msub":
             return "Σ" if "∑" in parts[0] else f"{parts[0]}[{parts[1]}]"
-        case "mover":
-            return "ŷ" if parts[1] == "ˆ" else {"y": "ȳ", "e": "ē"}[parts[0]]
+        case "mi" if len(letter := unicodedata.normalize("NFKC", text)) == 1 and len(text) == 2:
+            return letter
         case "msup":
             return f"{parts[0]}^({parts[1]})" if node[1].tag == "mrow" else f"{parts[0]}²"
         case "msqrt":

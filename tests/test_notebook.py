@@ -1,6 +1,7 @@
 """What a notebook shows is true arithmetic, whether or not it is trusted."""
 
 import re
+import unicodedata
 from html.parser import HTMLParser
 
 import pytest
@@ -34,7 +35,8 @@ def equations(html):
 
 def in_checkers_notation(line):
     line = re.sub(r"×10\^\(−(\d+)\)", r"e-\1", line).replace("×10^", "e")
-    for shown, read in ("∑", "Σ"), ("yˆ", "ŷ"), ("y¯", "ȳ"), ("e¯", "ē"), ("R^2", "R²"), ("D^2", "D²"):
+    line = re.sub("[𝑦𝑒].", lambda accented: unicodedata.normalize("NFKC", accented[0]), line)
+    for shown, read in ("∑", "Σ"), ("R^2", "R²"), ("D^2", "D²"):
         line = line.replace(shown, read)
     return re.sub(r"\^2(?![\d.])", "²", line)
 

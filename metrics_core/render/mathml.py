@@ -25,7 +25,8 @@ from metrics_core.render.text import math_text
 
 # What fits across a phone.
 _WIDEST_UNBROKEN = 32
-_ACCENTED = {"ŷ": ("y", "ˆ"), "ȳ": ("y", "¯"), "ē": ("e", "¯")}
+# The font places these accents. With <mover>, WebKit sets them far above the letter and Chromium on it.
+_ACCENTED = {"ŷ": "𝑦\u0302", "ȳ": "𝑦\u0304", "ē": "𝑒\u0304"}
 _FENCES = {"group": "()", "abs": "||", "test": "[]"}
 
 
@@ -54,8 +55,7 @@ def _number(node: Number) -> str:
 def _base(text: str) -> str:
     """A symbol without its subscripts."""
     if text in _ACCENTED:
-        letter, accent = _ACCENTED[text]
-        return f'<mover accent="true"><mi>{letter}</mi><mo stretchy="false">{accent}</mo></mover>'
+        return f"<mi>{_ACCENTED[text]}</mi>"
     return f"<msup><mi>{text[:-1]}</mi><mn>2</mn></msup>" if text.endswith("²") else f"<mi>{text}</mi>"
 
 
@@ -161,7 +161,8 @@ def equation_html(line: Equation, lang: str) -> str:
     for place, (relation, side) in enumerate(zip(("", *line.relations), line.sides, strict=True)):
         sign = _sign(relation) if relation else ""
         if isinstance(side, Over) and side.width > _WIDEST_UNBROKEN:
-            kind, formulas = " stacked", f"<math>{sign}</math>{_wide_fraction(side, lang)}"
+            # Firefox gives no space to an operator that stands alone, so it has an empty operand.
+            kind, formulas = " stacked", f"<math>{sign}<mi></mi></math>{_wide_fraction(side, lang)}"
         else:
             kind, formulas = " result" if place >= line.result_from else "", _formulas(side, lang, sign)
         sides.append(f'<span class="side{kind}">{formulas}</span>')
