@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Hashable, Mapping, MutableMapping
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, ModuleLoader, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from metrics_core.locales import Phrase, plain
@@ -15,6 +16,8 @@ from metrics_core.render.document import Composer
 from metrics_core.render.html import prose_html
 from metrics_core.render.writer import RenderContext
 
+# Only the static site has this folder, since compiling the templates there would delay the first answer.
+COMPILED_TEMPLATES = Path(__file__).parent.parent / "compiled_templates"
 # Users' text cannot match this, because its angle brackets are escaped.
 _SLOT = re.compile(r"<slot (\w+)>")
 _MOST_FRAMES = 1024
@@ -46,7 +49,9 @@ def _plain(key: str, lang: str, **facts: str | int) -> str:
 @cache
 def _environment(lang: str) -> Environment:
     environment = _Environment(
-        loader=PackageLoader("metrics_ui"),
+        loader=ModuleLoader(COMPILED_TEMPLATES)
+        if COMPILED_TEMPLATES.is_dir()
+        else PackageLoader("metrics_ui"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -60,6 +65,18 @@ def _environment(lang: str) -> Environment:
         "plain": lambda key, **facts: _plain(key, lang, **facts),
     }
     return environment
+
+
+def compiled_templates() -> dict[str, str]:
+    """The Python source of each template, by the name that its file has in `COMPILED_TEMPLATES`."""
+    environment, loader = _environment("en"), PackageLoader("metrics_ui")
+    return {
+        ModuleLoader.get_module_filename(name): environment.compile(
+            loader.get_source(environment, name)[0], name, raw=True, defer_init=True
+        )
+        for name in loader.list_templates()
+        if name.endswith(".html")
+    }
 
 
 def render(template: str, lang: str, /, **context: Any) -> str:
