@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 import metrics_core
 import metrics_ui
 from metrics_ui.hosts.browser.runtime.downloads import PYTHON, Files, unzipped
+from metrics_ui.pages.markup import COMPILED_TEMPLATES, compiled_templates
 
 STANDARD_LIBRARY = f"lib/python{PYTHON}/"
 SITE_PACKAGES = f"{STANDARD_LIBRARY}site-packages/"
@@ -17,10 +18,10 @@ _UNUSED_STANDARD = """
     __hello__ __phello__ _pydatetime _pyio _pyrepl _threading_local antigravity argparse bdb cProfile cmd
     code compileall concurrent.futures.interpreter concurrent.futures.process concurrent.interpreters
     configparser doctest filecmp fileinput ftplib getopt getpass http.cookiejar http.cookies http.server
-    imaplib importlib.metadata logging.config logging.handlers mailbox modulefinder multiprocessing netrc
-    optparse pdb pickletools plistlib poplib profile pstats pty py_compile pyclbr pydoc pyodide.console
-    rlcompleter runpy sched shelve smtplib socketserver sqlite3 symtable tabnanny tarfile this timeit trace
-    tracemalloc tty unittest urllib.robotparser wave wsgiref xml.dom xmlrpc zipapp
+    imaplib importlib.metadata json.tool logging.config logging.handlers mailbox modulefinder
+    multiprocessing netrc optparse pdb pickletools plistlib poplib profile pstats pty py_compile pyclbr pydoc
+    pyodide.console rlcompleter runpy sched shelve smtplib socketserver sqlite3 symtable tabnanny tarfile
+    this timeit trace tracemalloc tty unittest urllib.robotparser wave wsgiref xml.dom xmlrpc zipapp
 """
 _UNUSED_IN_WHEELS = """
     numpy._configtool numpy._core._multiarray_tests numpy._core._operand_flag_tests
@@ -30,10 +31,13 @@ _UNUSED_IN_WHEELS = """
     numpy.ma.testutils numpy.matlib numpy.polynomial numpy.random._examples numpy.testing
     charset_normalizer.cli segno.cli
 """
-_SERVER_OR_BUILD = "metrics_ui.cli metrics_ui.hosts metrics_ui.static metrics_ui.streamlit_app"
+_SERVER_OR_BUILD = """
+    metrics_ui.charts.bundle metrics_ui.charts.chart metrics_ui.cli metrics_ui.hosts metrics_ui.static
+    metrics_ui.streamlit_app metrics_ui.templates
+"""
 _BROWSER_HOST = ("hosts/__init__.py", "hosts/browser/__init__.py", "hosts/browser/host.py")
 _CODE = (".py", "-wasm32-emscripten.so")
-_APP_FILES = (".py", ".toml", ".html", ".css", ".json", ".woff2")
+_APP_FILES = (".py", ".toml", ".css", ".json", ".woff2")
 
 
 def module_name(path: str) -> str:
@@ -73,10 +77,10 @@ def app() -> Files:
             if name.suffix in _APP_FILES and not any(part.startswith(".") for part in name.parts):
                 found[str(name)] = path
     host = found.keys() & {f"metrics_ui/{path}" for path in _BROWSER_HOST}
-    return {
-        SITE_PACKAGES + name: _with_unix_line_ends(found[name])
-        for name in (*_outside(found, _SERVER_OR_BUILD), *host)
-    }
+    files = {name: _with_unix_line_ends(found[name]) for name in (*_outside(found, _SERVER_OR_BUILD), *host)}
+    for name, source in compiled_templates().items():
+        files[f"metrics_ui/{COMPILED_TEMPLATES.name}/{name}"] = source.encode()
+    return {SITE_PACKAGES + name: content for name, content in files.items()}
 
 
 def _with_unix_line_ends(path: Path) -> bytes:
