@@ -8,6 +8,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import portable
 import pytest
 
 from metrics_ui.hosts.browser.runtime import write_runtime
@@ -75,7 +76,7 @@ def pyodide(built_runtime):
     folder, runtime = built_runtime
     with Worker(folder / runtime.worker) as worker:
         # A request with a file makes the worker install the file readers.
-        assert "answer" in worker.post(json.dumps({"events": [], "answered": 0, "held": []}), b"")
+        assert "answer" in worker.post(portable.request(), b"")
         source = (HERE / "portable.py").read_bytes()
         worker.run("__import__('shutil').copy('/tmp/given', 'portable.py')\nimport portable", source)
         yield worker

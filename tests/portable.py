@@ -3,6 +3,7 @@
 import base64
 import dis
 import importlib
+import json
 import marshal
 import pickle
 import pkgutil
@@ -19,6 +20,8 @@ from metrics_core.locales import LANGUAGES, plain
 from metrics_core.practice.problems import LEVELS
 from metrics_core.practice.worksheets import make_worksheet, worked_key
 from metrics_core.registry import METRICS
+from metrics_ui.app import protocol
+from metrics_ui.app.session import Session
 from metrics_ui.table import links, storage
 from metrics_ui.table.editor import TableEditor
 from metrics_ui.table.importer import Importer, Source
@@ -128,6 +131,27 @@ def opened(token):
     except links.Unreadable as error:
         return plain(error.phrase, "en")
     return links.record_of(view_of(saved.dataset, saved.metric), saved.example.id)
+
+
+def request(*events):
+    return json.dumps({"events": [[n, "", e] for n, e in enumerate(events, 1)], "answered": 0, "held": []})
+
+
+def arrival(page):
+    return {"do": "arrive", "address": f"https://school.example/{page}", "base": "/", "locale": "en"}
+
+
+def shown(page):
+    """The HTML of each region of a page, and the names of its charts."""
+    session, contents = Session(), {"unfinished": True}
+    while contents["unfinished"]:
+        contents = json.loads(protocol.answer(session, request(arrival(page))))["contents"]
+    regions = {name: contents["fresh"][digest] for name, digest in contents["regions"].items()}
+    return regions, [name for name, digest in contents["charts"].items() if contents["fresh"][digest]]
+
+
+def qr_code(link):
+    return importlib.import_module("segno").make_qr(link).svg_data_uri()
 
 
 def unresolved(names):
