@@ -7,6 +7,7 @@ import json
 import marshal
 import pickle
 import pkgutil
+import re
 import traceback
 import warnings
 from pathlib import Path
@@ -26,6 +27,9 @@ from metrics_ui.table import links, storage
 from metrics_ui.table.editor import TableEditor
 from metrics_ui.table.importer import Importer, Source
 from metrics_ui.table.kinds import view_of
+
+# Each table's id is random.
+_TABLE_ID = re.compile(r'"table": "[\w-]+"')
 
 
 def serve(path):
@@ -146,7 +150,7 @@ def shown(page):
     session, contents = Session(), {"unfinished": True}
     while contents["unfinished"]:
         contents = json.loads(protocol.answer(session, request(arrival(page))))["contents"]
-    regions = {name: contents["fresh"][digest] for name, digest in contents["regions"].items()}
+    regions = {name: _TABLE_ID.sub("", contents["fresh"][id]) for name, id in contents["regions"].items()}
     return regions, [name for name, digest in contents["charts"].items() if contents["fresh"][digest]]
 
 

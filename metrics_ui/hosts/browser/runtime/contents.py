@@ -78,8 +78,8 @@ def app() -> Files:
                 found[str(name)] = path
     host = found.keys() & {f"metrics_ui/{path}" for path in _BROWSER_HOST}
     files = {name: _with_unix_line_ends(found[name]) for name in (*_outside(found, _SERVER_OR_BUILD), *host)}
-    for name, source in compiled_templates().items():
-        files[f"metrics_ui/{COMPILED_TEMPLATES.name}/{name}"] = source.encode()
+    for module, source in compiled_templates().items():
+        files[f"metrics_ui/{COMPILED_TEMPLATES.name}/{module}"] = source.encode()
     return {SITE_PACKAGES + name: content for name, content in files.items()}
 
 
