@@ -111,6 +111,10 @@ class Derivation(Printable):
         with np.errstate(all="ignore"):
             return take_ownership(*self.results)
 
+    @cached_property
+    def _graph(self) -> list[Node]:
+        return graph(*self.results)
+
     def require_intact_inputs(self) -> None:
         """Copy any large input that was borrowed, and raise `InputError` if it has changed since the call.
 
@@ -245,13 +249,13 @@ class Derivation(Printable):
             return next((node for node in nodes if node.symbol and node.symbol.id == id), None)
 
         # Most are behind the result, and can be had without working the steps out.
-        return first(graph(*self.results)) or first(self.quantities)
+        return first(self._graph) or first(self.quantities)
 
-    @property
+    @cached_property
     def inputs(self) -> list[Data]:
         """The arguments that have a value for each row: the truth, the prediction, any weights."""
         self.require_intact_inputs()
-        found = [node for node in graph(*self.results) if isinstance(node, Data) and node.argument]
+        found = [node for node in self._graph if isinstance(node, Data) and node.argument]
         return sorted(
             (data for data in found if data.axes[0] is self.rows),
             key=lambda data: ("true", "predicted", "weight").index(data.symbol.tone if data.symbol else ""),
