@@ -148,7 +148,14 @@ def _listed(listing: Listing, lang: str) -> Phrase:
 
 def plain(item: object, lang: str) -> str:
     """A phrase as a bare string, for messages and attributes."""
+    if isinstance(item, Phrase) and not takes_facts(item.key, lang):
+        return _fixed_plain(item.key, lang)
     return "".join([span if type(span) is str else _bare(span, lang) for span in spans(item, lang)])
+
+
+@cache
+def _fixed_plain(key: str, lang: str) -> str:
+    return "".join([_bare(span, lang) for span in _parsed(key, lang)])
 
 
 def _bare(span: object, lang: str) -> str:

@@ -22,9 +22,8 @@ from metrics_core.engine.notation import (
     Undefined,
     Words,
     is_exact,
-    parse_numeral,
 )
-from metrics_core.render.numerals import exact_decimal, exact_fraction, last_place, numeral, rounded
+from metrics_core.render.numerals import exact_decimal, exact_fraction, is_within_last_place, numeral, rounded
 from metrics_core.render.rework import rework
 from metrics_core.render.terms import with_terms_worked
 from metrics_core.render.writer import RenderContext, Writer
@@ -158,8 +157,7 @@ def _reaches(side: Math, value: Real) -> bool:
         return True
     if isinstance(redone, float) and not math.isfinite(redone):
         return False
-    result = rounded(value)
-    return abs(Fraction(redone) - parse_numeral(result)) <= last_place(result)
+    return is_within_last_place(redone, rounded(value))
 
 
 def _bare(node: Math) -> str | None:

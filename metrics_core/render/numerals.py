@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from metrics_core.engine.exact import TYPED_DIGITS, Real, as_typed
-from metrics_core.engine.notation import Undefined
+from metrics_core.engine.notation import Undefined, parse_numeral
 
 PLACES = 4
 _LARGEST_DENOMINATOR = 999
@@ -89,15 +89,21 @@ def rounded(value: Real, extra_digits: int = 0) -> str:
     return str(int(value)) if value == int(value) else f"{number:f}"
 
 
-@lru_cache(maxsize=64)
-def _power_of_ten(exponent: int) -> Fraction:
-    return Fraction(10) ** exponent
-
-
 def last_place(text: str) -> Fraction:
     """One unit in the last digit of a rounded numeral; a whole number is held to four decimals."""
     exponent = int(Decimal(text).as_tuple().exponent)
-    return _power_of_ten(exponent if "." in text or "e" in text else -PLACES)
+    return Fraction(10) ** (exponent if "." in text or "e" in text else -PLACES)
+
+
+def is_within_last_place(value: Real, text: str) -> bool:
+    """Whether a finite value is at most one `last_place` from a numeral that `rounded` wrote."""
+    # Floats settle it unless the value is at the very edge.
+    decimals = text.partition(".")[2]
+    if len(decimals) == PLACES and decimals.isdigit() and abs(value) < 10**6:
+        gap = abs(float(value) - float(text)) * 10**PLACES
+        if abs(gap - 1) > 0.001:
+            return gap < 1
+    return abs(Fraction(value) - parse_numeral(text)) <= last_place(text)
 
 
 def numeral(value: Real, is_ratio: bool = False, extra_digits: int = 0) -> tuple[str, bool]:

@@ -36,7 +36,9 @@ class Cut:
     def stops(self) -> Array:
         """The slider's positions, from the lowest threshold up."""
         last = self.sweep.axis.size - 1
-        return np.asarray(np.linspace(last, 0, min(last, _MOST_STOPS) + 1).round().astype(int))
+        if last <= _MOST_STOPS:
+            return np.arange(last, -1, -1)
+        return np.asarray(np.linspace(last, 0, _MOST_STOPS + 1).round().astype(int))
 
     @property
     def stop(self) -> int:

@@ -24,6 +24,8 @@ _RANKING_TERMS = ("dcg", "depth", "row_precision", "disorder")
 _SUMMARIES = ("log_loss", "unscaled_brier", "pinball", "mse", "msle", "mape", "mae", "max_error", "median")
 _DENSITY_BINS = 24
 _QUANTILES = 100
+# Closer together at the low end, where a penalty curves most.
+_PENALTY_STEPS = np.linspace(0, 1, 60) ** 1.5
 
 
 def _offer_outputs(picture: Picture, scene: Scene) -> Picture:
@@ -46,7 +48,8 @@ def _residuals(scene: Scene, id: str, centre: float | None = None) -> Picture:
     true, predicted = _sides(scene)
     if len(true) > MOST_MARKS:
         return _density(scene, true, predicted)
-    low, high = min(true.min(), predicted.min()), max(true.max(), predicted.max())
+    values = true.tolist() + predicted.tolist()
+    low, high = min(values), max(values)
     tone, has_squares = "error" if centre is None else "true", id.endswith("squares")
     predicted = predicted if centre is None else np.full(len(true), centre)
     picture = Picture(id, y_title=scene.say("value"))
@@ -185,7 +188,7 @@ def penalty(scene: Scene) -> Picture:
         low, high = truth - spread, truth + spread
     elif id == "deviance":
         low, high = 0.8 * min(guess, truth / 3 if truth > 0 else guess / 4), max(high, 2 * guess)
-    guesses = np.append(low + (high - low) * np.linspace(0, 1, 60) ** 1.5, [guess, max(truth, low)])
+    guesses = np.append(low + (high - low) * _PENALTY_STEPS, [guess, max(truth, low)])
     guesses = np.unique(guesses)
     shaping = {name: value for name, value in scene.options.items() if name in ("alpha", "power")}
     try:

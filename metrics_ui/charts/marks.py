@@ -64,13 +64,16 @@ class Scene:
         """Some classes in the order of a typed matrix or of `labels`, and then the rest."""
         listed = self.options.get("labels")
         named = dict.fromkeys([*self.order, *map(str, () if listed is None else listed)])
+        if not named:
+            return list(positions)
         places = {name: place for place, name in enumerate(named)}
         return sorted(positions, key=lambda position: places.get(classes.name(position), len(places)))
 
     def column(self, quantity: Node) -> Array:
         """A quantity's values for the output in view."""
-        outputs = [axis for axis in quantity.axes if axis.kind == "output"]
-        return quantity.section({axis: self.position(axis) for axis in outputs})
+        return quantity.section(
+            {axis: self.position(axis) for axis in quantity.axes if axis.kind == "output"}
+        )
 
     def find(self, *ids: str) -> Node | None:
         return next(filter(None, map(self.derivation.quantity, ids)), None)

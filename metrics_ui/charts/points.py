@@ -29,26 +29,29 @@ _SHAPES = ("circle", "square", "triangle-up", "diamond", "cross")
 
 def _flat(points: Array) -> Array:
     """The first two coordinates. Points on a line lie at height 0."""
-    return np.pad(points[:, :2].astype(float), ((0, 0), (0, max(0, 2 - points.shape[1]))))
+    flat = np.zeros((len(points), 2))
+    flat[:, : points.shape[1]] = points[:, :2]
+    return flat
 
 
 def _scatter(scene: Scene, id: str, data: Clustered, also: list[int]) -> Picture:
     """Drawn to one scale both ways, so that distances are what they seem."""
     points, size = data.points.values(), data.rows.size
     picture = Picture(id, "x₁", "x₂" if points.shape[1] > 1 else None, is_tall=True, aspect=_ASPECT)
-    rows = np.union1d(thinned(size, _MOST_DOTS), also).astype(int)
+    rows = sorted({*thinned(size, _MOST_DOTS).tolist(), *also})
     if size > _MOST_DOTS:
         picture.notes.append(aggregated("points", shown=len(rows), count=size))
     if points.shape[1] > 2:
         picture.notes.append(aggregated("coordinates", count=points.shape[1]))
     places = _flat(points[rows])
-    for row, (x, y) in zip(rows.tolist(), places.tolist(), strict=True):
+    for row, (x, y) in zip(rows, places.tolist(), strict=True):
         cluster, strength = int(data.labels.array[row]), scene.strength(row)
         area = 90 if size <= MOST_MARKS else 22
         picture.dot(x, y, _TONES[cluster % len(_TONES)], strength, _SHAPES[cluster % len(_SHAPES)], area)
         if size <= MOST_MARKS:
             picture.text(x, y, str(row + 1), "ink", max(strength, 0.45), dx=9, dy=-9)
-    middle, spans = (places.max(axis=0) + places.min(axis=0)) / 2, np.ptp(places, axis=0)
+    low, high = places.min(axis=0), places.max(axis=0)
+    middle, spans = ((high + low) / 2).tolist(), (high - low).tolist()
     reach = 0.6 * max(spans[0] / _ASPECT, spans[1]) or 1
     picture.extent(
         (middle[0] - reach * _ASPECT, middle[0] + reach * _ASPECT), (middle[1] - reach, middle[1] + reach)
@@ -72,10 +75,10 @@ def neighbours(scene: Scene) -> Picture:
         np.flatnonzero(clusters == cluster) for cluster in (clusters[row], found.nearest.selected(at)[0])
     ]
     own, nearest = [group[thinned(len(group), _MOST_RAYS)] for group in groups]
-    picture = _scatter(scene, "neighbours", data, [row, *own, *nearest])
+    picture = _scatter(scene, "neighbours", data, [row, *own.tolist(), *nearest.tolist()])
     picture.facts, picture.choice = facts, (data.rows, row)
     points = data.points.values()
-    ((x, y),) = _flat(points[[row]])
+    ((x, y),) = _flat(points[[row]]).tolist()
     for side, (group, tone) in enumerate(((own[own != row], "hit"), (nearest, "predicted"))):
         for other_x, other_y in _flat(points[group]).tolist():
             strength = 0.8 if data.rows.size <= MOST_MARKS else 0.3

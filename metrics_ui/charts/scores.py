@@ -121,8 +121,10 @@ def _dots_on_curve(picture: Picture, scene: Scene, xs: Array, costs: Array) -> P
                 across[index] / count, up[index] / count, "error", 0.7, size=20 + 300 * count / counts.max()
             )
         return picture
-    for x in np.unique(xs.round(6)):
-        rows = np.flatnonzero(xs.round(6) == x).tolist()
+    rows_at: dict[float, list[int]] = {}
+    for row, x in enumerate(xs.round(6).tolist()):
+        rows_at.setdefault(x, []).append(row)
+    for x, rows in sorted(rows_at.items()):
         strength, names = max(map(scene.strength, rows)), ",".join(str(row + 1) for row in rows)
         picture.dot(x, costs[rows[0]], "error", strength)
         picture.text(x, costs[rows[0]], clipped(names, 9), "ink", strength, dx=4, dy=-12)

@@ -12,7 +12,13 @@ from metrics_core.metrics.labels.confusion import Confusion
 from metrics_ui.charts.marks import DIMMED, MOST_MARKS, Picture, Scene, aggregated, clipped, short
 
 _MOST_CLASSES = 7
-_OUTCOME_TONES = {"TP": "hit", "FP": "predicted", "FN": "true"}
+# A cell's tone and tag, by whether its true class and its predicted class are the chosen one.
+_OUTCOMES = {
+    (True, True): ("hit", "TP"),
+    (False, True): ("predicted", "FP"),
+    (True, False): ("true", "FN"),
+    (False, False): ("muted", "TN"),
+}
 
 Style = Callable[[int, int], tuple[str, str]]
 
@@ -22,7 +28,7 @@ def _grouped(scene: Scene, sides: Sequence[Labels], keep: int = -1) -> tuple[Arr
     classes = sides[0].classes
     if classes.size <= _MOST_CLASSES:
         ordered = scene.in_order(classes, range(classes.size))
-        return np.argsort(ordered), list(map(classes.name, ordered))
+        return np.array(ordered).argsort(), list(map(classes.name, ordered))
     sizes = sum(np.bincount(side.array, minlength=classes.size) for side in sides) + np.zeros(classes.size)
     if keep >= 0:
         sizes[keep] = np.inf
@@ -71,19 +77,17 @@ def _confusion(
     rest = len(names) - 1 if len(names) < true.classes.size else -1
     if rest >= 0:
         picture.notes.append(aggregated("classes", shown=rest, classes=true.classes.size))
+    chosen_line = int(lines[chosen])
 
     def styled(u: int, v: int) -> tuple[str, str]:
-        return ("muted", "") if u == v == rest else style(u, v, int(lines[chosen]))
+        return ("muted", "") if u == v == rest else style(u, v, chosen_line)
 
     _draw(picture, scene, lines[true.array], lines[predicted.array], (names, names), styled)
     return picture
 
 
 def _outcome(true: int, predicted: int, chosen: int) -> tuple[str, str]:
-    tag = {(True, True): "TP", (False, True): "FP", (True, False): "FN"}.get(
-        (true == chosen, predicted == chosen), "TN"
-    )
-    return _OUTCOME_TONES.get(tag, "muted"), tag
+    return _OUTCOMES[true == chosen, predicted == chosen]
 
 
 def matrix(scene: Scene) -> Picture:

@@ -44,11 +44,12 @@ def samples(scene: Scene) -> Picture:
             for part, tone in (side.scores.rising >= level, flagged), (side.scores.rising < level, passed):
                 _hill(picture, side.scores.rising, part, (low - margin / 9, high + margin / 9), y - 0.4, tone)
             continue
-        axis, scores = side.scores.axes[0], side.scores.values()
-        for place, score in enumerate(scores.tolist()):
-            tied = np.flatnonzero(scores == score)
-            at = y + (place - tied.mean()) * min(0.22, 0.6 / len(tied))
-            strength = scene.strength(int(axis.rows()[place])) if axis.rows else 1
+        axis, scores = side.scores.axes[0], side.scores.values().tolist()
+        rows = axis.rows().tolist() if axis.rows else None
+        for place, score in enumerate(scores):
+            tied = [other for other, its_score in enumerate(scores) if its_score == score]
+            at = y + (place - sum(tied) / len(tied)) * min(0.22, 0.6 / len(tied))
+            strength = scene.strength(rows[place]) if rows else 1
             picture.dot(score, at, flagged if score >= level else passed, strength, shape, size=130)
             if axis.kind == "ranked":
                 is_alone = len(tied) == 1
@@ -94,8 +95,7 @@ def _curve(scene: Scene, id: str, across: str, up: str) -> tuple[Picture, Array,
     cut = _cut(scene)
     picture = Picture(id, scene.say(across), scene.say(up), is_tall=True, aspect=1.25)
     xs, ys = getattr(cut.sweep, across).values(), getattr(cut.sweep, up).values()
-    if np.isfinite(xs[cut.position] + ys[cut.position]):
-        picture.dot(xs[cut.position], ys[cut.position], "predicted", size=170)
+    picture.dot(xs[cut.position], ys[cut.position], "predicted", size=170)
     if len(xs) > _MOST_POINTS:
         picture.notes.append(aggregated("points", shown=_MOST_POINTS, count=len(xs)))
     kept = thinned(len(xs), _MOST_POINTS)
@@ -105,8 +105,7 @@ def _curve(scene: Scene, id: str, across: str, up: str) -> tuple[Picture, Array,
 
 def _with_points(picture: Picture, xs: Array, ys: Array) -> Picture:
     for x, y in zip(xs.tolist(), ys.tolist(), strict=True) if len(xs) <= MOST_MARKS + 1 else ():
-        if np.isfinite(x + y):
-            picture.dot(x, y, "accent", size=24)
+        picture.dot(x, y, "accent", size=24)
     return picture
 
 

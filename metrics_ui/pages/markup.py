@@ -11,7 +11,7 @@ from typing import Any
 from jinja2 import Environment, ModuleLoader, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from metrics_core.locales import Phrase, plain
+from metrics_core.locales import Phrase, plain, takes_facts
 from metrics_core.render.document import Composer
 from metrics_core.render.html import prose_html
 from metrics_core.render.writer import RenderContext
@@ -27,12 +27,18 @@ _frames: dict[Hashable, list[str]] = {}
 
 
 def prose(item: object, lang: str) -> Markup:
+    if isinstance(item, Phrase) and not takes_facts(item.key, lang):
+        return _fixed(item.key, lang)
+    return _written(item, lang)
+
+
+def _written(item: object, lang: str) -> Markup:
     return Markup(prose_html(Composer(lang, RenderContext()).prose(item), lang))
 
 
 @lru_cache(maxsize=4096)
 def _fixed(key: str, lang: str) -> Markup:
-    return prose(Phrase(key), lang)
+    return _written(Phrase(key), lang)
 
 
 class _Environment(Environment):
