@@ -9,6 +9,7 @@ SUITES = (
     "limits",
     "practice",
     "start",
+    "edit",
     "browser",
     "classroom",
     "compare",
