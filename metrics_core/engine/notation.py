@@ -37,6 +37,8 @@ class Expression:
     precedence = ATOM
     # Roughly how many characters wide it is when typeset.
     width: float = 12
+    # The printer keeps the markup of a numeral or a symbol here, since most are used in several lines.
+    mathml = ""
 
     def _enclose(self, operands: tuple[Math, ...], contents: int = 0) -> None:
         width: float = 0

@@ -125,7 +125,8 @@ def _reduced(cell: Cell, numbers: Math, writer: Writer) -> Over | None:
         return None
     if not numbers.top.operands and not numbers.bottom.operands:
         return None
-    top, bottom = _worked_out(cell, 0, writer), _worked_out(cell, 1, writer)
+    key = cell.key
+    top, bottom = _worked_out(cell, 0, key, writer), _worked_out(cell, 1, key, writer)
     if top is None or bottom is None:
         return None
     has_fractions = numbers.contents & FRACTION or (quantity.symbol.is_ratio and numbers.top.contents & OVER)
@@ -133,7 +134,7 @@ def _reduced(cell: Cell, numbers: Math, writer: Writer) -> Over | None:
     return None if mixes_forms and not numbers.contents & GAP else Over(top, bottom)
 
 
-def _worked_out(cell: Cell, place: int, writer: Writer) -> Number | None:
+def _worked_out(cell: Cell, place: int, ratio_key: str, writer: Writer) -> Number | None:
     """The top or the bottom of a ratio as a decimal, unless it reads better as a fraction."""
     operand = cell.quantity.operands[place]
     value = operand.exact(cell.at)
@@ -144,7 +145,7 @@ def _worked_out(cell: Cell, place: int, writer: Writer) -> Number | None:
         return None
     # The top and the bottom have no name, but a reader can still ask where they came from.
     part = Cell(operand, cell.at)
-    key = part.key or ("" if isinstance(operand, Constant) else f"{cell.key}/{place}")
+    key = part.key or ("" if isinstance(operand, Constant) else f"{ratio_key}/{place}")
     if key:
         writer.context.cells.setdefault(key, part)
     return Number(decimal or rounded(value, writer.extra_digits), bool(decimal), key)

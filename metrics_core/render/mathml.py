@@ -100,9 +100,11 @@ def _form(node: Form, lang: str) -> str:
 
 def mathml(node: Math, lang: str) -> str:
     if isinstance(node, Number):
-        return _number(node)
+        node.mathml = node.mathml or _number(node)
+        return node.mathml
     if isinstance(node, Name):
-        return _name(node)
+        node.mathml = node.mathml or _name(node)
+        return node.mathml
     if isinstance(node, Infix):
         operands = [mathml(operand, lang) for operand in node.operands]
         return f"<mrow>{_operator(node.operator).join(operands)}</mrow>"
@@ -157,13 +159,15 @@ def _wide_fraction(side: Over, lang: str) -> str:
 
 
 def equation_html(line: Equation, lang: str) -> str:
-    sides = []
-    for place, (relation, side) in enumerate(zip(("", *line.relations), line.sides, strict=True)):
-        sign = _sign(relation) if relation else ""
-        if isinstance(side, Over) and side.width > _WIDEST_UNBROKEN:
+    sides, sign = [], ""
+    for place, side in enumerate(line.sides):
+        if place:
+            sign = _sign(line.relations[place - 1])
+        if side.width > _WIDEST_UNBROKEN and isinstance(side, Over):
             # Firefox gives no space to an operator that stands alone, so it has an empty operand.
-            kind, formulas = " stacked", f"<math>{sign}<mi></mi></math>{_wide_fraction(side, lang)}"
+            formulas = f"<math>{sign}<mi></mi></math>{_wide_fraction(side, lang)}"
+            sides.append(f'<span class="side stacked">{formulas}</span>')
         else:
-            kind, formulas = " result" if place >= line.result_from else "", _formulas(side, lang, sign)
-        sides.append(f'<span class="side{kind}">{formulas}</span>')
+            kind = "side result" if place >= line.result_from else "side"
+            sides.append(f'<span class="{kind}">{_formulas(side, lang, sign)}</span>')
     return f'<div class="equation">{sides[0]}<span class="chain">{"".join(sides[1:])}</span></div>'

@@ -99,8 +99,8 @@ def is_within_last_place(value: Real, text: str) -> bool:
     """Whether a finite value is at most one `last_place` from a numeral that `rounded` wrote."""
     # Floats settle it unless the value is at the very edge.
     decimals = text.partition(".")[2]
-    if len(decimals) == PLACES and decimals.isdigit() and abs(value) < 10**6:
-        gap = abs(float(value) - float(text)) * 10**PLACES
+    if len(decimals) == PLACES and decimals.isdigit() and -(10**6) < value < 10**6:
+        gap: float = abs(float(value) - float(text)) * 10**PLACES
         if abs(gap - 1) > 0.001:
             return gap < 1
     return abs(Fraction(value) - parse_numeral(text)) <= last_place(text)

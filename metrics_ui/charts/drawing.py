@@ -4,17 +4,14 @@ from __future__ import annotations
 
 import json
 import math
-from operator import itemgetter
 from typing import Any
 
-from metrics_ui.charts.marks import Picture
+from metrics_ui.charts.marks import COMMON_FIELDS, KINDS, Picture
 
 _HEIGHT = 168
 _TALLER = 56
 _ROOM_FOR_LONG_TICKS = 78
 FIELDS = ("kind", "x", "y", "x2", "y2", "colour", "opacity", "size", "text", "align", "dx", "dy")
-# The chart has a layer for each kind, so their order is free. This one ends most columns soonest.
-_KINDS = ("text", "dot", "rule", "box", "square", "shade", "curve")
 # A coordinate keeps this many digits of its axis's span, which is finer than a pixel.
 _DIGITS = 5
 _to_json = json.JSONEncoder(allow_nan=False, check_circular=False, separators=(",", ":")).encode
@@ -22,30 +19,27 @@ _to_json = json.JSONEncoder(allow_nan=False, check_circular=False, separators=("
 
 def _columns(picture: Picture) -> dict[str, list[Any]]:
     """Each field's values. The chart reads null past the end of a short column."""
-    by_kind: dict[str, list[dict[str, Any]]] = {kind: [] for kind in _KINDS}
-    for mark in picture.marks:
-        by_kind[mark["kind"]].append(mark)
     columns: dict[str, list[Any]] = {name: [] for name in FIELDS}
-    start = 0
-    for marks in filter(None, by_kind.values()):
-        # Marks of one kind have the same fields.
-        for name in marks[0]:
-            column = columns[name]
-            if len(column) < start:
-                column += [None] * (start - len(column))
-            column += map(itemgetter(name), marks)
-        start += len(marks)
+    kinds = columns["kind"]
+    for kind, fields in KINDS.items():
+        if marks := picture.layers.get(kind):
+            for name, values in zip(COMMON_FIELDS + fields, zip(*marks, strict=True), strict=True):
+                column = columns[name]
+                column += [None] * (len(kinds) - len(column))
+                column += values
+            kinds += [kind] * len(marks)
     return columns
 
 
-def _round_axis(columns: dict[str, list[Any]], *names: str) -> tuple[float, float]:
+def _round_axis(columns: dict[str, list[Any]], start: str, end: str) -> tuple[float, float]:
     """Round the coordinates along one axis, and return their span."""
-    given = [value for name in names for value in columns[name] if value is not None]
+    given = {*columns[start], *columns[end]} - {None}
     low, high = (min(given), max(given)) if given else (0, 0)
     if 1e-9 < high - low < 10**_DIGITS:
         scale = 10 ** (_DIGITS - math.ceil(math.log10(high - low)))
-        for name in names:
-            columns[name] = [value and round(value * scale) / scale for value in columns[name]]
+        rounded = {value: round(value * scale) / scale for value in given}
+        for name in start, end:
+            columns[name] = list(map(rounded.get, columns[name]))
     return low, high
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -19,6 +20,19 @@ from metrics_ui.charts.cut import Cut
 # With more rows than this, a picture shows totals in place of a mark for each.
 MOST_MARKS = 24
 DIMMED = 0.22
+
+# The fields of each kind of mark, after its x, y, colour and opacity. The chart has a layer for each kind,
+# so their order is free, and this one leaves the fewest gaps in a drawing's columns.
+KINDS = {
+    "text": ("text", "align", "dx", "dy"),
+    "dot": ("text", "size"),
+    "rule": ("x2", "y2", "size"),
+    "box": ("x2", "y2"),
+    "square": ("y2",),
+    "shade": ("y2",),
+    "curve": (),
+}
+COMMON_FIELDS = ("x", "y", "colour", "opacity")
 
 T = TypeVar("T")
 
@@ -101,14 +115,22 @@ class Picture:
     is_tall: bool = False
     # How many times as wide as tall it must be drawn, if its shape matters.
     aspect: float | None = None
-    marks: list[dict[str, Any]] = field(default_factory=list)
+    # The marks of each kind, as tuples of their fields.
+    layers: defaultdict[str, list[tuple[Any, ...]]] = field(default_factory=lambda: defaultdict(list))
 
-    def add(self, kind: str, x: float, y: float, tone: str, opacity: float, mark: dict[str, Any]) -> None:
-        """`mark` has the fields particular to its kind. One that has no finite place is left out."""
+    @property
+    def marks(self) -> list[dict[str, Any]]:
+        """Every mark, with its fields by name."""
+        return [
+            dict(zip(("kind", *COMMON_FIELDS, *KINDS[kind]), (kind, *mark), strict=True))
+            for kind, marks in self.layers.items()
+            for mark in marks
+        ]
+
+    def _add(self, kind: str, x: float, y: float, tone: str, opacity: float, *more: object) -> None:
+        """A mark that has no finite place is left out."""
         if isfinite(x) and isfinite(y) and isfinite(opacity):
-            mark["kind"], mark["x"], mark["y"] = kind, float(x), float(y)
-            mark["colour"], mark["opacity"] = f"var(--{tone})", opacity
-            self.marks.append(mark)
+            self.layers[kind].append((float(x), float(y), f"var(--{tone})", opacity, *more))
 
     def extent(self, x: tuple[float, float], y: tuple[float, float]) -> None:
         """Make room, whether or not a mark reaches there."""
@@ -117,23 +139,23 @@ class Picture:
 
     def box(self, x: tuple[float, float], y: tuple[float, float], tone: str, opacity: float = 1) -> None:
         if isfinite(x[1]) and isfinite(y[1]):
-            self.add("box", x[0], y[0], tone, opacity, {"x2": float(x[1]), "y2": float(y[1])})
+            self._add("box", x[0], y[0], tone, opacity, float(x[1]), float(y[1]))
 
     def square(self, x: float, y: tuple[float, float], tone: str, opacity: float) -> None:
         """As wide on the screen as it is tall."""
         if isfinite(y[1]):
-            self.add("square", x, y[0], tone, opacity, {"y2": float(y[1])})
+            self._add("square", x, y[0], tone, opacity, float(y[1]))
 
     def rule(
         self, x: tuple[float, float], y: tuple[float, float], tone: str, opacity: float = 1, dash: int = 0
     ) -> None:
         if isfinite(x[1]) and isfinite(y[1]):
-            self.add("rule", x[0], y[0], tone, opacity, {"x2": float(x[1]), "y2": float(y[1]), "size": dash})
+            self._add("rule", x[0], y[0], tone, opacity, float(x[1]), float(y[1]), dash)
 
     def dot(
         self, x: float, y: float, tone: str, opacity: float = 1, shape: str = "circle", size: float = 70
     ) -> None:
-        self.add("dot", x, y, tone, opacity, {"text": shape, "size": size})
+        self._add("dot", x, y, tone, opacity, shape, size)
 
     def path(self, xs: Array, ys: Array, tone: str, opacity: float = 1) -> None:
         """Straight lines from each point to the next, in whatever direction."""
@@ -143,11 +165,11 @@ class Picture:
     def shade(self, xs: Array, ys: Array, tone: str, opacity: float = 0.18) -> None:
         """Fill between 0 and a line that runs from left to right."""
         for x, y in zip(xs.tolist(), ys.tolist(), strict=True):
-            self.add("shade", x, y, tone, opacity, {"y2": 0.0})
+            self._add("shade", x, y, tone, opacity, 0.0)
 
     def curve(self, xs: Array, ys: Array, tone: str) -> None:
         for x, y in zip(xs.tolist(), ys.tolist(), strict=True):
-            self.add("curve", x, y, tone, 1, {})
+            self._add("curve", x, y, tone, 1)
 
     def text(
         self,
@@ -160,7 +182,7 @@ class Picture:
         dx: float = 0,
         dy: float = 0,
     ) -> None:
-        self.add("text", x, y, tone, opacity, {"text": text, "align": align, "dx": dx, "dy": dy})
+        self._add("text", x, y, tone, opacity, text, align, dx, dy)
 
     def ticks(self, names: Sequence[str], y: float, title: str = "") -> None:
         """Names under marks that stand at 0, 1, 2 and so on."""

@@ -36,12 +36,11 @@ class Working:
 
     def changed_since(self, before: dict[str, Real]) -> set[str]:
         """The keys of the numbers that both show, with different values."""
-        return {key for key, value in self.values.items() if key in before and _differ(value, before[key])}
+        shared = [(key, value, before.get(key, value)) for key, value in self.values.items()]
+        return {key for key, value, earlier in shared if value is not earlier and _differ(value, earlier)}
 
 
 def _differ(first: Real, second: Real) -> bool:
-    if first is second:
-        return False
     first, second = float(first), float(second)
     return not (math.isclose(first, second, rel_tol=1e-12) or (math.isnan(first) and math.isnan(second)))
 
