@@ -11,6 +11,7 @@ SUITES = (
     "start",
     "edit",
     "browser",
+    "site",
     "classroom",
     "compare",
     "memory",

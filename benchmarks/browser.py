@@ -1,13 +1,14 @@
-"""Edits, trace clicks and exports, in Chromium against a real server."""
+"""Edits, trace clicks and exports, in Chromium against both hosts."""
 
 import random
 import sys
+import tempfile
 import time
 from functools import partial
 
 from benchmarks.students import plain_server
 from benchmarks.timing import duration, percentile, row, table
-from tests.browsing import NO_BROWSER, Server, cell, chromium, paste, press
+from tests.browsing import NO_BROWSER, Server, Site, cell, chromium, paste, press, wait_until_started
 
 EDITS = 60
 FORMATS = ("HTML", "LaTeX", "Markdown", "Text", "JSON")
@@ -56,7 +57,7 @@ def pages():
 def opened(browser, server, metric, rows):
     page = browser.new_page(viewport={"width": 1366, "height": 768})
     page.goto(f"{server.url}/{metric}")
-    page.get_by_test_id("score").wait_for()
+    wait_until_started(page)
     if rows:
         paste(page, "y_true, row 1", rows)
     page.wait_for_timeout(1500)
@@ -106,11 +107,25 @@ def _plain_edits(browser):
         return times
 
 
+def _measured(page, label, texts, peer):
+    edits = _edits(page, label, texts)
+    cells = [
+        *_spread(edits),
+        f"{percentile(peer, 0.95) / percentile(edits, 0.95):.1f}x",
+        *_spread(_traces(page)),
+    ]
+    press(page, "Export")
+    slowest = max(percentile([_export(page, name) for _ in range(3)], 0.5) for name in FORMATS)
+    page.close()
+    return [*cells, duration(slowest)]
+
+
 def main(only=()):
-    with chromium() as browser, Server() as server:
+    with chromium() as browser, tempfile.TemporaryDirectory() as folder:
         if not browser:
             raise SystemExit(NO_BROWSER)
         headings = (
+            "host",
             "page",
             "rows",
             "edit p50",
@@ -122,18 +137,13 @@ def main(only=()):
         )
         table("In the browser, with pictures on", *headings)
         peer = _plain_edits(browser)
-        row("the plain page", "starter", *_spread(peer), "", "", "", "")
-        for metric, rows, label, texts in pages():
-            if only and metric not in only:
-                continue
-            page = opened(browser, server, metric, rows)
-            edits = _edits(page, label, texts)
-            cells = [*_spread(edits), f"{percentile(peer, 0.95) / percentile(edits, 0.95):.1f}x"]
-            cells += _spread(_traces(page))
-            press(page, "Export")
-            slowest = max(percentile([_export(page, name) for _ in range(3)], 0.5) for name in FORMATS)
-            row(metric, rows.count("\n") or "starter", *cells, duration(slowest))
-            page.close()
+        row("", "the plain page", "starter", *_spread(peer), "", "", "", "")
+        for name, host in ("server", Server()), ("site", Site(folder).build()):
+            with host:
+                for metric, rows, label, texts in pages():
+                    if not only or metric in only:
+                        cells = _measured(opened(browser, host, metric, rows), label, texts, peer)
+                        row(name, metric, rows.count("\n") or "starter", *cells)
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from benchmarks.students import PATIENCE, PlainStudent, Student, plain_server, r
 from benchmarks.timing import duration, percentile, row, table
 from tests.browsing import NO_BROWSER, Proxy, Server, chromium
 
-STUDENTS = 200
+STUDENTS = 400
 OPENING_SECONDS = 10
 SOAK_SECONDS = 600
 HEADINGS = "work", "answered", "unanswered", "wrong", "p50", "p95", "slowest", "server CPU", "MB"
@@ -135,13 +135,13 @@ def main(soak=SOAK_SECONDS, parts=("one", "sizes", "peer", "replicas")):
             asyncio.run(_ours(server, files, soak))
     if "sizes" in parts:
         table("Fewer and more students on one process", *HEADINGS)
-        for count in 100, 300:
+        for count in 200, 600:
             with Server() as server:
                 students = [Student(server.url) for _ in range(count)]
                 asyncio.run(_briefly([server], students, files, OPENING_SECONDS))
     if "peer" in parts:
         table("The plain page", *HEADINGS)
-        for count in 20, STUDENTS:
+        for count in 20, 200:
             with plain_server() as server:
                 students = [PlainStudent(server.url) for _ in range(count)]
                 asyncio.run(_briefly([server], students, [], OPENING_SECONDS))

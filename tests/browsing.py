@@ -98,8 +98,13 @@ class Site:
 
     PATH = "course/metrics"
 
-    def __init__(self, root):
+    def __init__(self, root, copy=shutil.copyfileobj, is_plain=True):
+        """`copy` sends a file's bytes. A server that is not plain knows every type of file."""
         self.root, self.port = Path(root), 0
+        changes = {"copyfile": staticmethod(copy)}
+        if not is_plain:
+            changes["guess_type"] = SimpleHTTPRequestHandler.guess_type
+        self.handler = type("Handler", (_PlainFiles,), changes)
         self.folder = self.root / self.PATH
 
     def build(self):
@@ -107,7 +112,9 @@ class Site:
         return self
 
     def __enter__(self):
-        self.server = ThreadingHTTPServer(("127.0.0.1", self.port), partial(_PlainFiles, directory=self.root))
+        self.server = ThreadingHTTPServer(
+            ("127.0.0.1", self.port), partial(self.handler, directory=self.root)
+        )
         self.server.handle_error = lambda *_: None
         self.port = self.server.server_port
         self.origin = f"http://127.0.0.1:{self.port}"
@@ -228,7 +235,7 @@ def upload(page, content):
 
 def go_to(page, metric):
     page.locator("[popovertarget=all-metrics]").click()
-    link = f"a[href^='./{metric}?']"
+    link = f"a:has(code:text-is('{metric}'))"
     for folded in page.locator(f"#all-metrics details:not([open]):has({link}) summary").all():
         folded.click()
     page.locator(f"#all-metrics {link}").click()

@@ -25,7 +25,7 @@ def test_links_lead_to_files():
     targets = [
         page.parent / target
         for page in PAGES
-        for target in re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8"))
+        for target in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text(encoding="utf-8"))
     ]
     assert targets and [target for target in targets if not target.exists()] == []
 
@@ -51,10 +51,10 @@ def test_commands_run(command, tmp_path, monkeypatch, capsys):
     (tmp_path / "predictions.csv").write_text("y_true,y_pred\n0,0\n1,2\n2,1\n0,0\n1,0\n2,1\n")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(cli, "_serve", lambda options: print("serving"))
+    monkeypatch.setattr("metrics_ui.hosts.browser.site.build", lambda report: {"index.html": b""})
     assert cli.main(command[1:]) == 0
-    assert (
-        "4/15" if "explain" in command else "key.html" if "worksheet" in command else "serving"
-    ) in "".join(capsys.readouterr())
+    said = {"explain": "4/15", "worksheet": "key.html", "site": "The site is in"}.get(command[1], "serving")
+    assert said in "".join(capsys.readouterr())
 
 
 def test_the_pasted_snippet_opens_its_metric():

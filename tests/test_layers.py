@@ -10,6 +10,21 @@ ROOT = Path(__file__).parent.parent
 LAYERS = [
     "app",
     "pages",
+    "metrics_ui.cli",
+    "metrics_ui.hosts.server",
+    "metrics_ui.hosts.browser",
+    "metrics_ui.hosts",
+    "metrics_ui.app",
+    "metrics_ui.pages.home",
+    "metrics_ui.pages.learn",
+    "metrics_ui.pages.worksheets",
+    "metrics_ui.pages.practice",
+    "metrics_ui.pages.compare",
+    "metrics_ui.pages.metric",
+    "metrics_ui.pages",
+    "metrics_ui.charts",
+    "metrics_ui.table",
+    "metrics_ui.formats",
     "metrics_ui",
     "metrics_core.__init__",
     "metrics_core.practice",
@@ -38,7 +53,12 @@ def imports():
         module = ".".join(path.relative_to(ROOT).with_suffix("").parts)
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.ImportFrom):
-                yield module, node.module
+                # `from package import module` imports that module.
+                names = [f"{node.module}.{alias.name}" for alias in node.names]
+                is_module = [(ROOT / f"{name.replace('.', '/')}.py").exists() for name in names]
+                yield from {
+                    (module, n if found else node.module) for n, found in zip(names, is_module, strict=True)
+                }
             elif isinstance(node, ast.Import):
                 yield from ((module, alias.name) for alias in node.names)
 
@@ -54,11 +74,10 @@ def test_the_engines_kernel_imports_no_specialised_operation():
     assert importers == {"metrics_core.engine.__init__", "metrics_core.engine.tracing"}
 
 
-def test_the_core_has_no_import_cycle():
+def test_there_is_no_import_cycle():
     needs = {}
     for module, imported in imports():
-        if module.startswith("metrics_core"):
-            needs.setdefault(module.removesuffix(".__init__"), set()).add(imported)
+        needs.setdefault(module.removesuffix(".__init__"), set()).add(imported)
     # Importing a submodule from its package reads here as importing the package.
     for module, imported in needs.items():
         imported -= {package for package in imported if module.startswith(f"{package}.") or package == module}
@@ -76,9 +95,26 @@ def test_scikit_learn_is_never_imported():
     assert [module for module, imported in imports() if imported.startswith(("sklearn", "scipy"))] == []
 
 
-def test_the_learners_table_imports_nothing_else_of_the_app():
-    own = [(a, b) for a, b in imports() if a.startswith("metrics_ui.table") and b.startswith("metrics_ui")]
-    assert own and [(a, b) for a, b in own if not b.startswith("metrics_ui.table")] == []
+def test_only_the_server_host_and_its_entry_points_know_of_streamlit():
+    frameworks = "streamlit", "starlette", "psutil"
+    knowing = {module for module, imported in imports() if imported.startswith(frameworks)}
+    allowed = "app", "pages.", "metrics_ui.hosts.server.", "metrics_ui.cli.__init__"
+    assert knowing and [module for module in knowing if not module.startswith(allowed)] == []
+
+
+def test_a_session_answers_with_no_framework():
+    program = """
+import json, sys
+sys.modules.update(dict.fromkeys("streamlit starlette altair vl_convert pandas pyarrow psutil".split()))
+from metrics_ui.app import protocol, session, tab
+own, edit = session.Session(), {"do": "set", "row": 0, "column": 1, "text": "1003"}
+for number, page in enumerate([*tab.PAGES, "max_error"], start=1):
+    events = [[2 * number, "", {"do": "go", "page": page}], [2 * number + 1, "max_error", edit]]
+    answer = protocol.answer(own, json.dumps({"events": events, "answered": 0, "held": []}))
+    assert "on our side" not in answer
+print("1000.0000" in answer)
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True).strip() == "True"
 
 
 def test_a_typed_or_pasted_table_needs_only_numpy():

@@ -35,10 +35,10 @@ def reserve(tab: Measured, size: int, room: int = MOST_HELD_EACH) -> None:
 class Host:
     """One that has a single tab to look after."""
 
+    # The table of app.toml that has the sentences about it.
+    name = "browser"
     # What follows a page's name in its address.
     page_suffix = ""
-    # The key of the sentence that says where an upload is held.
-    privacy = "data.privacy.device"
     # The address of a static site that shared links lead to, in place of this host.
     site_url: str | None = None
 

@@ -111,7 +111,7 @@ class Session(Tab):
             self.saved_state.survives_reload,
             self.is_embedded,
             partial(urls.link_to, self),
-            self.host.privacy,
+            self.host.name,
         )
         bar = partial(bar_html, self.page, self.lang, self.complaint, self.lan_url)
         return {"bar": bar, **self.current.regions(context)}

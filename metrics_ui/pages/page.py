@@ -23,8 +23,8 @@ class Context:
     is_embedded: bool
     # The page's whole address as others can open it, either by itself or for an iframe.
     link: Callable[[bool], str]
-    # The key of the sentence that says where an upload is held.
-    privacy: str
+    # "server" or "browser".
+    host: str
 
 
 class Page(ABC):

@@ -57,6 +57,9 @@
     }
   };
 
+  // Until Python answers, the score on show is the example's.
+  addEventListener("input", () => html.dataset.connection && html.classList.add("behind"), true);
+
   // A script that does not load, or that this browser cannot read.
   const fail = ({ target }) => {
     if (html.dataset.connection === "starting" && (target === window || target.tagName === "SCRIPT")) html.dataset.connection = "failed";

@@ -10,7 +10,7 @@ from metrics_ui.hosts.site_url import SITE_VARIABLE, checked_site_url
 
 
 class ServerHost(Host):
-    privacy = "data.privacy.server"
+    name = "server"
 
     def __init__(self) -> None:
         given = os.environ.get(SITE_VARIABLE)

@@ -38,6 +38,7 @@ def _sharing(state: MetricState, context: Context) -> dict[str, object] | None:
         "link": link,
         "qr_code": _qr_code(link) if len(link) <= _LONGEST_QR else "",
         "iframe": str(_IFRAME.format(context.link(True), lookup(f"{state.metric.name}.title", state.lang))),
+        "host": context.host,
         "is_local": urlsplit(link).hostname in LOOPBACK,
     }
 

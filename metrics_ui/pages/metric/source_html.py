@@ -47,7 +47,7 @@ def importer_html(context: Context, question: Problem | None) -> str:
         "importer",
         context.lang,
         importer=importer,
-        privacy=context.privacy,
+        host=context.host,
         problem=importer.complaint or question,
         dataset=dataset,
         table_title=table_title,

@@ -60,7 +60,7 @@ def pyodide_files(report: Report) -> Files:
         return {name.removeprefix("package/"): stream.read() for name, stream in streams if stream}
 
 
-def wheel_files(pin: Pin, report: Report) -> Files:
+def wheel(pin: Pin, report: Report) -> bytes:
     def command() -> list[str]:
         return [
             *programs.pip(),
@@ -68,7 +68,11 @@ def wheel_files(pin: Pin, report: Report) -> Files:
             *(f"--platform={pin.platform}", f"--python-version={PYTHON}", f"{pin.name}=={pin.version}"),
         ]
 
-    return unzipped(_download(pin, "pip", command, report))
+    return _download(pin, "pip", command, report)
+
+
+def wheel_files(pin: Pin, report: Report) -> Files:
+    return unzipped(wheel(pin, report))
 
 
 def unzipped(content: bytes) -> Files:

@@ -55,6 +55,18 @@ class WorkerTransport {
 const transport = new WorkerTransport();
 export const outbox = start(root, transport);
 
+// Until Python has started, the other language comes sooner as HTML.
+function switchLanguageEarly(event) {
+  const button = event.target.closest(".languages button");
+  if (!button || !outbox.isUntouched) return;
+  event.stopPropagation();
+  const address = new URL(location.href.replace(/\w+\.html(?=[?#]|$)/, ""));
+  address.searchParams.set("lang", JSON.parse(button.dataset.send).lang);
+  location.replace(address);
+}
+
+root.addEventListener("click", switchLanguageEarly, true);
+
 // If Python never started, a reload would lose what has been typed meanwhile.
 root.addEventListener("click", (event) => {
   if (!event.target.closest("[data-reload]") || transport.hasAnswered || !outbox.hasInput) return;
