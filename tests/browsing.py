@@ -174,6 +174,11 @@ def wait_until_started(page):
     page.wait_for_selector("html[data-connection='']", state="attached", timeout=90_000)
 
 
+def reload(page):
+    page.reload()
+    wait_until_started(page)
+
+
 @pytest.fixture
 def visit(browser, host, request):
     """Open an address in a fresh profile. The test fails if the page errs or asks any other host."""

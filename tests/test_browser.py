@@ -4,7 +4,7 @@ import re
 import sys
 
 import pytest
-from browsing import ROOT, Server, cell, go_to, paste, press, score
+from browsing import ROOT, Server, cell, go_to, on_both_hosts, paste, press, score
 from playwright.sync_api import expect
 
 from metrics_core.registry import METRICS
@@ -43,6 +43,7 @@ def test_every_page_shows_grid_score_and_the_start_of_the_working_on_a_laptop(vi
     assert page.evaluate("document.fonts.check('1em \"Worked Math\"')")
 
 
+@on_both_hosts
 def test_an_edit_changes_the_score_and_the_working(visit):
     page = visit("mean_absolute_error")
     cell(page, "y_pred, row 2").fill("１/2")
@@ -53,6 +54,7 @@ def test_an_edit_changes_the_score_and_the_working(visit):
     expect(score(page)).to_have_text("0.5000")
 
 
+@on_both_hosts
 def test_fast_typing_loses_nothing(visit):
     page = visit("mean_absolute_error")
     press(page, "Clear")
@@ -134,6 +136,7 @@ def test_typing_ahead_onto_another_page_of_rows(visit):
     expect(score(page)).to_have_text("90.0000")
 
 
+@on_both_hosts
 def test_a_paste_from_a_spreadsheet(visit):
     page = visit("mean_absolute_error")
     paste(page, "y_true, row 1", "1\t0,5\r\n2\t2\r\n3\t1e-3\r\n4\t4\r\n")
@@ -165,13 +168,14 @@ def test_an_option_that_does_not_fit_offers_the_fix(visit):
     expect(cell(page, "average")).to_have_value("micro")
 
 
+@on_both_hosts
 def test_edits_survive_a_change_of_option_language_and_page(visit):
     page = visit("accuracy_score")
     cell(page, "y_pred, row 2").fill("1")
     cell(page, "normalize").uncheck()
     press(page, "中文")
     go_to(page, "max_error")
-    expect(page).to_have_url(re.compile(r"/max_error\?lang=zh"))
+    expect(page).to_have_url(re.compile(r"/max_error/?\?lang=zh"))
     page.go_back()
     expect(cell(page, "y_pred，第 2 行")).to_have_value("1")
     expect(score(page)).to_have_text("3.0000")
@@ -209,6 +213,7 @@ def test_the_language_comes_from_the_browser(visit):
     expect(page.locator("html")).to_have_attribute("lang", "zh-Hans")
 
 
+@on_both_hosts
 def test_the_home_page_is_live_and_finds_a_metric_by_keyboard(visit):
     page = visit("")
     cell(page, "y_pred, row 1").fill("0.5")

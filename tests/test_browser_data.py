@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from browsing import cell, go_to, paste, press, score, upload
+from browsing import cell, go_to, on_both_hosts, paste, press, score, upload
 from playwright.sync_api import expect
 from test_browser_metric_page import scan
 from test_files import EUROPEAN, ROWS, workbook
@@ -12,6 +12,7 @@ from test_own_data import MODELS
 from metrics_core.tables.limits import LARGEST_FILE
 
 
+@on_both_hosts
 def test_an_upload_is_previewed_follows_its_owner_and_stays_private(visit):
     page = visit("accuracy_score")
     upload(page, MODELS.encode("utf-16"))
@@ -48,6 +49,7 @@ def test_a_file_past_the_limit_is_refused_and_nothing_is_lost(visit, tmp_path):
     expect(score(page)).to_have_text("2.0000")
 
 
+@on_both_hosts
 def test_a_snippet_pasted_into_the_grid_opens_its_metric(visit):
     page = visit("max_error")
     snippet = (
@@ -59,6 +61,7 @@ def test_a_snippet_pasted_into_the_grid_opens_its_metric(visit):
     expect(cell(page, "average")).to_have_value("weighted")
 
 
+@on_both_hosts
 def test_the_compare_page_teaches_without_an_upload(visit):
     page = visit("compare", ready="[data-testid=comparison]")
     expect(page.get_by_test_id("disagreement")).to_contain_text("the lead comes down to row 4")

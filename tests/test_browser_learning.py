@@ -2,7 +2,7 @@
 
 import re
 
-from browsing import Server, cell, press, score
+from browsing import Server, cell, on_both_hosts, press, reload, score
 from playwright.sync_api import expect
 from test_browser_metric_page import downloaded, scan
 
@@ -54,7 +54,7 @@ def test_a_problem_from_its_link_to_progress_that_outlives_the_server(visit):
         press(page, "New problem")
         expect(page).not_to_have_url(re.compile(re.escape(problem.id) + "$"))
     with server:
-        page.reload()
+        reload(page)
         expect(page.get_by_test_id("progress").locator("summary")).to_contain_text("1 solved")
 
 
@@ -68,6 +68,7 @@ def test_a_challenge_is_checked_live(visit):
     expect(page.get_by_test_id("challenge")).to_contain_text("Done!")
 
 
+@on_both_hosts
 def test_a_walkthrough_from_the_home_page_to_its_end(visit):
     page = visit("")
     page.get_by_role("link", name="Start with a walkthrough").click()
@@ -85,6 +86,7 @@ def test_a_walkthrough_from_the_home_page_to_its_end(visit):
     expect(page.get_by_role("heading", name="What to remember")).to_be_visible()
 
 
+@on_both_hosts
 def test_a_worksheet_prints_each_variant_on_its_own_page(visit, tmp_path):
     page = visit("worksheets#metrics=f1_score&variants=3&seed=9", ready="[data-testid=preview]")
     scan(page)
@@ -98,12 +100,13 @@ def solved_ids(page):
     return page.evaluate("JSON.parse(localStorage.getItem('worked-metrics.solved.1')) ?? []")
 
 
+@on_both_hosts
 def test_an_answer_is_marked_only_when_it_is_finished(visit):
     page = visit("practice#problem=precision_score.1.3", ready=".blanks")
     answer = page.locator(".blank input").last
     answer.press_sequentially("0.6", delay=150)
     expect(answer).to_have_attribute("value", "0.6")
-    page.reload()
+    reload(page)
     expect(answer).to_have_value("0.6")
     expect(page.locator(".blank").last).to_have_attribute("data-mark", "")
     answer.press("End")
@@ -148,7 +151,7 @@ def test_a_solve_and_a_worksheets_seed_outlive_a_restart(visit):
     with Server() as running:
         page = visit("worksheets", on=running, ready="[data-testid=preview]")
         seed = cell(page, "Seed").input_value()
-        page.reload()
+        reload(page)
         expect(cell(page, "Seed")).to_have_value(seed)
         assert seed not in downloaded(page, "Student sheets").read_text(encoding="utf-8")
         page.goto(f"{running.url}/practice#problem=precision_score.1.3")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from browsing import Server, cell, go_to, paste, press, score
+from browsing import Server, cell, go_to, on_both_hosts, paste, press, reload, score
 from playwright.sync_api import expect
 from test_exports import LABELS
 
@@ -66,6 +66,7 @@ def test_typed_counts(visit):
     expect(score(page)).to_have_text("0.9000")
 
 
+@on_both_hosts
 def test_projector_keys(visit):
     page = visit("max_error")
     press(page, "Projector")
@@ -79,7 +80,7 @@ def test_projector_keys(visit):
     for key in "ArrowDown", "ArrowRight":
         page.keyboard.press(key)
     expect(page.locator(".step h2")).to_contain_text("Take the largest")
-    page.reload()
+    reload(page)
     expect(page.locator(".step h2")).to_contain_text("Take the largest")
     expect(score(page)).to_have_text("?")
     page.keyboard.press("ArrowRight")
@@ -108,19 +109,20 @@ def test_a_link_and_an_open_page_both_outlive_the_server(visit):
         expect(score(page)).to_have_text("0.6667", timeout=30_000)
 
 
+@on_both_hosts
 def test_back_never_replaces_a_newer_table_but_a_pasted_link_does(visit):
     page = visit("max_error")
     cell(page, "y_pred, row 3").fill("15")
     press(page, "Share")
     link = page.get_by_test_id("share-link").inner_text()
-    page = visit(link.partition("//")[2].partition("/")[2])
+    page = visit(re.search(r"\w+/?\?.*", link)[0])
     go_to(page, "r2_score")
     go_to(page, "max_error")
     cell(page, "y_pred, row 3").fill("12")
     expect(score(page)).to_have_text("5.0000")
     page.go_back()
     page.get_by_role("heading", name="R²").first.wait_for()
-    page.reload()
+    reload(page)
     score(page).wait_for()
     page.go_back()
     expect(score(page)).to_have_text("5.0000")
@@ -146,6 +148,7 @@ def downloaded(page, button):
     return Path(download.value.path())
 
 
+@on_both_hosts
 def test_a_table_is_saved_and_opened_as_a_file(visit):
     page = visit("max_error")
     paste(page, "y_true, row 1", "".join(f"{n}\t{n + n % 97}\n" for n in range(10_000)))
@@ -158,6 +161,7 @@ def test_a_table_is_saved_and_opened_as_a_file(visit):
     expect(score(other)).to_have_text("96.0000")
 
 
+@on_both_hosts
 def test_labels_appear_as_typed_in_every_view_and_download(visit):
     page, labels = visit("f1_score"), LABELS[:7]
     paste(page, "y_true, row 1", "".join(f"{label}\t{label}\n" for label in labels))
@@ -191,6 +195,7 @@ def test_no_serious_accessibility_fault_in_our_markup(visit, scheme, lang):
         scan(page)
 
 
+@on_both_hosts
 def test_the_threshold_moves_the_rows_the_counts_and_the_curve_together(visit):
     page = visit("roc_auc_score")
     counts = page.locator(".cut td b")

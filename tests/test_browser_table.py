@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from browsing import Server, cell, go_to, paste, press, score, upload
+from browsing import Server, cell, go_to, on_both_hosts, paste, press, reload, score, upload
 from playwright.sync_api import expect
 from test_browser_metric_page import scan
 
@@ -36,6 +36,7 @@ def test_coming_back_to_a_cell_starts_another_undo_step(visit):
     expect(score(page)).to_have_text("10.5000")
 
 
+@on_both_hosts
 def test_the_matrix_takes_clicks_keys_and_a_pasted_block(visit):
     page = visit("accuracy_score")
     press(page, "TP, FP, FN, TN")
@@ -100,12 +101,13 @@ def test_an_upload_outlives_a_restart_at_any_moment(visit, rows):
             expect(page.locator("progress.busy")).to_have_count(0, timeout=RECONNECTING)
 
 
+@on_both_hosts
 def test_a_reload_keeps_an_upload_and_no_other_tab_has_it(visit):
     page = visit("max_error")
     upload(page, noisy_file(500))
     cell(page, "y_pred, row 1").fill("9.5")
     expect(score(page)).to_have_text("9.0000")
-    page.reload()
+    reload(page)
     expect(score(page)).to_have_text("9.0000")
     other = page.context.new_page()
     other.goto(page.url)
@@ -120,7 +122,7 @@ def test_a_table_too_large_for_the_tab_is_announced_before_and_after_a_reload(vi
     go_to(page, "max_error")
     upload(page, noisy_file(300_000))
     expect(page.get_by_test_id("source")).to_contain_text("a reload would lose it", timeout=RECONNECTING)
-    page.reload()
+    reload(page)
     expect(page.get_by_test_id("source")).to_contain_text("table.csv could not be restored")
     expect(page.locator("input[data-column]")).to_have_count(0)
     press(page, "Go on without it")

@@ -145,6 +145,9 @@ def test_a_restart_loses_no_table_option_answer_or_keystroke(visit):
         cell(page, "y_pred, row 1").fill("3.5")
         running.__enter__()
         expect(score(page)).to_have_text("1.8333", timeout=RECONNECTING)
+        # Streamlit has reconnected too by then, and has run the script of the page that was first opened.
+        page.wait_for_timeout(2500)
+        assert page.title().startswith("Mean absolute error") and "/mean_absolute_error?" in page.url
         go_to(page, "accuracy_score")
         expect(score(page)).to_have_text("3.0000")
         page.reload()

@@ -6,6 +6,7 @@ const THEME = "worked-metrics.theme";
 const { classList, dataset } = document.documentElement;
 let solvedHere = [];
 let lastProgress;
+let title;
 
 // Practice progress is in lists of ids, so two tabs can both add to it. See docs/formats.md.
 function progress(key, additions = []) {
@@ -29,6 +30,10 @@ export function download({ name, text }) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+export function restoreTitle() {
+  if (title && document.title !== title) document.title = title;
+}
+
 export function updateTab(tab) {
   solvedHere = tab.solved;
   const newest = `${solvedHere.at(-1)} ${entries().practice?.opened?.at(-1)}`;
@@ -38,7 +43,8 @@ export function updateTab(tab) {
     opened();
   }
   if (document.documentElement.lang !== tab.lang) document.documentElement.lang = tab.lang;
-  if (document.title !== tab.title) document.title = tab.title;
+  title = tab.title;
+  restoreTitle();
   // A class, because html:has() would restyle the whole page at every edit.
   classList.toggle("projecting", tab.projecting);
 }
