@@ -32,7 +32,7 @@ class State:
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class UndoStep:
     """The state on the other side of one action, and the page where that was done."""
 
     state: State
@@ -48,8 +48,8 @@ class UserData:
 
     def __init__(self) -> None:
         self.state = State()
-        self.past: deque[Step] = deque(maxlen=UNDO_STEPS)
-        self.future: deque[Step] = deque(maxlen=UNDO_STEPS)
+        self.past: deque[UndoStep] = deque(maxlen=UNDO_STEPS)
+        self.future: deque[UndoStep] = deque(maxlen=UNDO_STEPS)
         # Why some of what the tab had could not be restored. Nothing is edited until this is dismissed.
         self.loss: Phrase | None = None
         self._group: object = None
@@ -130,7 +130,7 @@ class UserData:
 
     def _commit(self, state: State, page: str, group: object) -> None:
         if not self.continues(group):
-            self.past.append(Step(self.state, page))
+            self.past.append(UndoStep(self.state, page))
         self.future.clear()
         self.state, self._group = state, group
 
@@ -139,7 +139,7 @@ class UserData:
         source, trail = (self.past, self.future) if direction == "undo" else (self.future, self.past)
         if source:
             step = source.pop()
-            trail.append(Step(self.state, step.page))
+            trail.append(UndoStep(self.state, step.page))
             self.state, self._group = step.state, None
 
     @property

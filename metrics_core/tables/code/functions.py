@@ -11,6 +11,7 @@ import numpy as np
 
 from metrics_core.engine import Array
 from metrics_core.engine.integers import as_64_bit
+from metrics_core.tables.code.constructors import astype
 from metrics_core.tables.code.library import (
     FUNCTIONS,
     Function,
@@ -21,7 +22,6 @@ from metrics_core.tables.code.library import (
     sigmoid,
     softmax,
 )
-from metrics_core.tables.code.makers import astype
 from metrics_core.tables.code.values import Frame, Reference, Tensor, is_scalar
 
 _ELEMENTWISE = ("abs", "exp", "log", "log1p", "log2", "log10", "expm1", "sqrt", "square", "floor", "ceil")

@@ -40,7 +40,7 @@ def _layout(head: list[str]) -> tuple[str, int]:
         if any(delimiter in line for line in head) and (delimiter != " " or best[0] < 0.3):
             widths = [len(row) for row in _rows("\n".join(line.strip(" ") for line in head), delimiter)]
             usual, count = Counter([w for w in widths if w > 1] or [1]).most_common(1)[0]
-            share = count / len(widths) * (usual > 1)
+            share = count / len(widths) if usual > 1 else 0
             if share > best[0] * 1.25:
                 best = share, delimiter, usual
     return best[1], best[2]

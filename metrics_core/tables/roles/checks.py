@@ -53,7 +53,7 @@ def without_extras(clues: Clues, roles: list[Role]) -> list[Role]:
     return [Role() if n in extra and n not in clues.taken else role for n, role in enumerate(roles)]
 
 
-def with_doubts(clues: Clues, roles: list[Role], classes: Sequence[str]) -> list[Role]:
+def with_guesses_marked(clues: Clues, roles: list[Role], classes: Sequence[str]) -> list[Role]:
     """Marks as a guess whatever the values contradict."""
     scores = columns_of(roles, "score")
     lone = [n for n in scores if roles[n].label is None]

@@ -11,7 +11,7 @@ import numpy as np
 from metrics_core.inputs.typed import are_numbers, looks_numeric
 from metrics_core.lazy import cached_property
 from metrics_core.tables.reshaping.confidence import with_confidences
-from metrics_core.tables.roles.checks import with_doubts, without_extras
+from metrics_core.tables.roles.checks import with_guesses_marked, without_extras
 from metrics_core.tables.roles.class_names import ClassNames
 from metrics_core.tables.roles.clues import RANK, Clues
 from metrics_core.tables.roles.names import has_word, kinds, names_model, own_words, words
@@ -43,7 +43,7 @@ def proposed_roles(
     if len(truth) > 1:
         return without_stray_scores(proposal.paired(roles))
     roles = proposal.with_siblings(proposal.by_model(without_extras(clues, roles)))
-    roles = with_doubts(clues, roles, proposal.classes)
+    roles = with_guesses_marked(clues, roles, proposal.classes)
     roles = with_unnamed_predictions(clues, roles) if truth else roles
     return with_distinct_models(table, with_confidences(clues, roles, proposal.classes))
 

@@ -143,7 +143,9 @@ def _side_by_side(
             return f"y_{prefix}" if len(values) == 1 else f"y_{prefix} {values.index(n)}"
         if table.names[n].casefold() not in clashes:
             return table.names[n]
-        return f"{prefix}_{table.names[n]}" if n in values else table.names[n] + "′" * (table is given)
+        if n in values:
+            return f"{prefix}_{table.names[n]}"
+        return f"{table.names[n]}′" if table is given else table.names[n]
 
     names = [name(true, n, truth, "true") for n in range(len(true.names))]
     names += [name(given, n, outputs, "pred") for n in rest]

@@ -177,7 +177,7 @@ class Slider:
         defined = np.isfinite(scores)
         low, high = (scores[defined].min(), scores[defined].max()) if defined.any() else (0, 1)
         margin = (high - low) * 0.1 or max(abs(high) * 0.1, 0.1)
-        side = 0.5 * self.is_classes
+        side = 0.5 if self.is_classes else 0
         picture.extent((xs[0] - side, xs[-1] + side), (low - margin, high + margin))
         if self.is_classes:
             picture.ticks([str(stop.value) for stop in self.stops], low - margin, title)
