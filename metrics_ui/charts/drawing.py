@@ -58,6 +58,3 @@ def drawing(picture: Picture, zoom: float = 1) -> str:
         "zoom": zoom,
     }
     return _to_json(fields)
-
-
-NO_PICTURE = drawing(Picture(""), zoom=0)

@@ -6,11 +6,11 @@ import numpy as np
 
 from metrics_core.engine import Array, Labels
 from metrics_core.metrics.clustering.information import Information
-from metrics_core.metrics.clustering.shuffles import all_shuffles, sampled_information
+from metrics_core.metrics.clustering.shuffles import SHUFFLED_INFORMATION, SHUFFLES, sampled_information
 from metrics_ui.charts.marks import MOST_MARKS, Picture, Scene, aggregated, clipped, short
 
 _RANKED_ROWS, _RANKED_PLACES = 12, 6
-_SHUFFLES = 300
+_SAMPLED_SHUFFLES = 300
 _MOST_SHUFFLED_CELLS = 400
 
 
@@ -86,13 +86,17 @@ def shuffled(scene: Scene) -> Picture | None:
         scene.quantity(id).number({}) for id in ("mutual_information", "expected_information", "normaliser")
     ]
     picture, top = Picture("shuffled", "MI", scene.say("shuffles")), 1.0
-    if every := all_shuffles(groupings):
-        top = float(every.counts.values().max())
-        for value, count in zip(every.information.values(), every.counts.values(), strict=True):
+    # The working lists every shuffle's outcome if they are few.
+    if tally := scene.find(SHUFFLES.id):
+        outcomes, tallies = scene.quantity(SHUFFLED_INFORMATION.id).values(), tally.values()
+        top = float(tallies.max())
+        for value, count in zip(outcomes.tolist(), tallies.tolist(), strict=True):
             picture.box((value - ceiling / 60, value + ceiling / 60), (0, count), "muted", 0.55)
     elif groupings.a.shape[0] * groupings.b.shape[0] <= _MOST_SHUFFLED_CELLS:
-        picture.notes.append(aggregated("sampled", shuffles=_SHUFFLES))
-        counts, edges = np.histogram(sampled_information(groupings, _SHUFFLES), 50, (0, ceiling * 1.0001))
+        picture.notes.append(aggregated("sampled", shuffles=_SAMPLED_SHUFFLES))
+        counts, edges = np.histogram(
+            sampled_information(groupings, _SAMPLED_SHUFFLES), 50, (0, ceiling * 1.0001)
+        )
         top = float(counts.max())
         for index in np.flatnonzero(counts):
             picture.box((edges[index], edges[index + 1]), (0, counts[index]), "muted", 0.55)
