@@ -34,7 +34,7 @@ def as_typed(value: float) -> Real:
 
 
 def bounded(value: Real) -> Real:
-    """Give up exactness before the denominators of a long sum make it slow."""
+    """The value, as a float if its denominator has grown large enough to slow a long sum."""
     if type(value) is Fraction and value.denominator.bit_length() > _LARGEST_DENOMINATOR_BITS:
         return float(value)
     return value

@@ -49,7 +49,7 @@ class Paragraph:
 
 @dataclass(slots=True)
 class Equations:
-    """A paragraph among the lines says what was left out."""
+    """A run of equations. A paragraph among them says what was left out."""
 
     lines: Sequence[Equation | Paragraph]
 
@@ -65,7 +65,7 @@ class Entry:
 
 @dataclass(slots=True)
 class Grid:
-    """`groups` are titles over runs of columns, each with the number of columns it spans."""
+    """A table. `groups` are titles over runs of columns, each with the number of columns it spans."""
 
     groups: Sequence[tuple[Prose, int]]
     headings: Sequence[Prose]

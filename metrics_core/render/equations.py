@@ -34,7 +34,7 @@ _MOST_DIGITS_FOR_TERMS = 2
 
 @dataclass(slots=True)
 class Equation:
-    """`relations[i]` stands between `sides[i]` and the next: =, ≈, or → for a value set by convention."""
+    """A chain of sides. Between each and the next stands =, ≈, or → for a value set by convention."""
 
     sides: tuple[Math, ...]
     relations: tuple[str, ...]
@@ -108,7 +108,7 @@ def _substituted(cell: Cell, value: Real, writer: Writer, is_convention: bool) -
 
 
 def _term_by_term(numbers: Math, value: Real, extra_digits: int) -> Math | None:
-    """A sum again, once each term has been worked out, if that takes no more than a few digits."""
+    """The sum with each term worked out, if that takes no more than a few extra digits."""
     for digits in range(extra_digits, extra_digits + _MOST_DIGITS_FOR_TERMS + 1):
         side = with_terms_worked(numbers, digits)
         if side is None or (is_exact(numbers) and not is_exact(side) and isinstance(value, Fraction)):
@@ -119,7 +119,7 @@ def _term_by_term(numbers: Math, value: Real, extra_digits: int) -> Math | None:
 
 
 def _reduced(cell: Cell, numbers: Math, writer: Writer) -> Over | None:
-    """A ratio again, once its top and bottom have been worked out."""
+    """The ratio with its top and bottom worked out."""
     quantity = cell.quantity
     if not isinstance(numbers, Over) or not isinstance(quantity, Divide) or quantity.symbol is None:
         return None

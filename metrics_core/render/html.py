@@ -140,7 +140,7 @@ def _embedded_font() -> str:
 
 
 def styled(body: str, lang: str, extra_style: str = "") -> str:
-    """Working with its own styles and font, to sit inside another page."""
+    """The HTML of a working with its own styles and font, to sit inside another page."""
     style = f"<style>{_embedded_font()}{stylesheet()}{extra_style}</style>"
     return f'{style}<div class="working" lang="{LANGUAGE_TAGS[lang]}">{body}</div>'
 

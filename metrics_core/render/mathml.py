@@ -133,7 +133,7 @@ def _sign(piece: str, is_first: bool = False) -> str:
 
 
 def _formulas(side: Math, lang: str, opening: str = "") -> str:
-    """A run of small formulas, because browsers do not wrap inside one."""
+    """A side as a run of small formulas, because browsers do not wrap inside one."""
     if side.width <= _WIDEST_UNBROKEN:
         return f'<math displaystyle="true">{opening}{mathml(side, lang)}</math>'
     runs, has_operand = [opening], False
@@ -151,7 +151,7 @@ def _formulas(side: Math, lang: str, opening: str = "") -> str:
 
 
 def _wide_fraction(side: Over, lang: str) -> str:
-    """Stacked by the style sheet, so that it can wrap. The brackets are for screen readers."""
+    """A fraction that the style sheet stacks, so that it can wrap. The brackets are for screen readers."""
     top, bottom = [f'<span class="tier">{_formulas(part, lang)}</span>' for part in side.operands]
     opening, stroke, closing = [f'<span class="unseen">{signs}</span>' for signs in ("(", ")/(", ")")]
     stack = f'{opening}{top}<span class="stroke">{stroke}</span>{bottom}{closing}'

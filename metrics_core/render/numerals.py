@@ -37,7 +37,7 @@ def _scientific(number: Decimal) -> str:
 
 
 def _clear_of_a_tie(value: Real, places: int) -> str | None:
-    """A number of everyday size to so many decimals, if float formatting is sure to round it as we do."""
+    """The value to so many decimals by float formatting, or None where that might not round half up."""
     try:
         number = float(value)
     except OverflowError:
@@ -76,7 +76,7 @@ def exact_fraction(value: Real) -> str | None:
 
 
 def rounded(value: Real, extra_digits: int = 0) -> str:
-    """Four decimals, or four significant digits for the very small and five for the very large."""
+    """The value to four decimals; to four significant digits if very small, and five if very large."""
     if text := _clear_of_a_tie(value, PLACES + extra_digits):
         return text
     if value == 0:

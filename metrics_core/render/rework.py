@@ -41,7 +41,7 @@ _FORMS: dict[str, Callable[..., Real]] = {
 
 
 def rework(node: Math) -> Real | None:
-    """None if the expression cannot be redone, as when terms are left out."""
+    """The value of an expression's numerals, or None if it has none, as when terms are left out."""
     if isinstance(node, Number):
         return node.worth
     if not node.operands or node.contents & GAP:

@@ -25,7 +25,10 @@ _AROUND_A_SUM = ("group", "minus", "root", "square")
 
 
 def with_terms_worked(node: Math, extra_digits: int, is_in_ratio: bool = False) -> Math | None:
-    """None if the terms are plain already. In a ratio, a reader can do the products in their head."""
+    """The expression with each term of its sum worked out, or None if the terms are plain already.
+
+    In a ratio, a reader can do the products in their head.
+    """
     if isinstance(node, Infix) and node.precedence == SUM:
         is_worth_it = node.contents & FUNCTION or (not is_in_ratio and _has_product(node))
         return _worked(node, extra_digits) if is_worth_it and not node.contents & GAP else None

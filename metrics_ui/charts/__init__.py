@@ -1,4 +1,4 @@
-"""A picture or two for each metric, drawn from the same graph as its working. No Streamlit here."""
+"""A picture or two for each metric, drawn from the same graph as its working."""
 
 from __future__ import annotations
 

@@ -18,7 +18,7 @@ _OUTCOMES = (("tp", "TP", "hit"), ("fp", "FP", "predicted"), ("fn", "FN", "true"
 
 
 def _stacks(picture: Picture, scene: Scene, axis: Axis, parts: Sequence[tuple[str, str, Array]]) -> Picture:
-    """A lying bar for each of the largest classes, made of (tag, tone, amounts) parts."""
+    """A horizontal bar for each of the largest classes, made of (tag, tone, amounts) parts."""
     totals = np.sum([np.abs(amounts) for _, _, amounts in parts], axis=0)
     kept = scene.in_order(axis, sorted(np.argsort(-totals, kind="stable")[:_MOST_STACKS].tolist()))
     if len(kept) < axis.size:
@@ -115,7 +115,7 @@ def three_ratios(scene: Scene) -> Picture:
 
 
 def beta_curve(scene: Scene) -> Picture:
-    """The same counts under every beta, by the metric's own ratio."""
+    """The F-beta score of the same counts, as beta varies."""
     found, beta = scene.basis(Ratios), min(float(scene.options["beta"]), 1e3)
     betas = np.unique([*np.linspace(0, 1, 9), *np.geomspace(1, max(4, 1.2 * beta), 14), beta])
 

@@ -18,7 +18,7 @@ _MOST_STOPS = 200
 
 @dataclass(frozen=True, slots=True)
 class Cut:
-    """`position` is along the sweep. Of several binary problems, `choice` is the axis and the one shown."""
+    """A threshold, at `position` along the sweep. Of several problems, `choice` names the one shown."""
 
     binary_problem: BinaryProblem
     position: int

@@ -44,7 +44,7 @@ def _name(quantity: Node) -> str:
 
 
 def _residuals(scene: Scene, id: str, centre: float | None = None) -> Picture:
-    """With a `centre`, the errors of predicting that for every row, on the same scale."""
+    """Each row's error. With a `centre`, the errors of predicting that instead, on the same scale."""
     true, predicted = _sides(scene)
     if len(true) > MOST_MARKS:
         return _density(scene, true, predicted)
@@ -175,7 +175,7 @@ def sorted_errors(scene: Scene) -> Picture:
 
 
 def penalty(scene: Scene) -> Picture:
-    """What every possible prediction would cost in one row, by the metric itself."""
+    """One row's loss as a function of its prediction, computed by the metric itself."""
     truth, guess = [float(side[scene.row]) for side in _sides(scene)]
     term = scene.quantity(*ROW_TERMS)
     id = term.symbol.id if term.symbol else ""

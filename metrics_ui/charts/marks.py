@@ -1,4 +1,4 @@
-"""What a picture is made of: plain marks on two number lines, and what it needs to know to place them."""
+"""A picture, which is plain marks on two axes, and the scene that it is drawn from."""
 
 from __future__ import annotations
 
@@ -52,7 +52,10 @@ def clipped(name: str, room: int) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Scene:
-    """`chosen` names the class or output in view, `row` counts from 0, and `lit` marks the traced rows."""
+    """What a picture is drawn from.
+
+    `chosen` names the class or output in view, `row` counts from 0, and `lit` marks the traced rows.
+    """
 
     metric: Metric
     derivation: Derivation
@@ -102,7 +105,7 @@ class Scene:
 
 @dataclass(slots=True)
 class Picture:
-    """`id` is the key of its title and caption. An axis without a title is not drawn."""
+    """Marks on two axes. `id` is the key of its title and caption. An axis without a title is not drawn."""
 
     id: str
     x_title: str | None = None
@@ -128,12 +131,12 @@ class Picture:
         ]
 
     def _add(self, kind: str, x: float, y: float, tone: str, opacity: float, *more: object) -> None:
-        """A mark that has no finite place is left out."""
+        """Add a mark, unless it has no finite place."""
         if isfinite(x) and isfinite(y) and isfinite(opacity):
             self.layers[kind].append((float(x), float(y), f"var(--{tone})", opacity, *more))
 
     def extent(self, x: tuple[float, float], y: tuple[float, float]) -> None:
-        """Make room, whether or not a mark reaches there."""
+        """Stretch the axes to these limits, whether or not a mark reaches them."""
         for corner in zip(x, y, strict=True):
             self.dot(*corner, "muted", opacity=0, size=0)
 
@@ -142,7 +145,7 @@ class Picture:
             self._add("box", x[0], y[0], tone, opacity, float(x[1]), float(y[1]))
 
     def square(self, x: float, y: tuple[float, float], tone: str, opacity: float) -> None:
-        """As wide on the screen as it is tall."""
+        """A box that is as wide on the screen as it is tall."""
         if isfinite(y[1]):
             self._add("square", x, y[0], tone, opacity, float(y[1]))
 
@@ -239,7 +242,7 @@ def thinned(count: int, most: int) -> Array:
 
 
 def lying_bars(picture: Picture, bars: Sequence[tuple[str, float, str]]) -> Picture:
-    """A few (name, value, tone) to compare by length."""
+    """A horizontal bar for each (name, value, tone)."""
     values = [value for _, value, _ in bars if isfinite(value)]
     low, high = min([0, *values]), max([0, *values]) or 1
     for line, (name, value, tone) in enumerate(bars):

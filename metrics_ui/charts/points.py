@@ -35,7 +35,7 @@ def _flat(points: Array) -> Array:
 
 
 def _scatter(scene: Scene, id: str, data: Clustered, also: list[int]) -> Picture:
-    """Drawn to one scale both ways, so that distances are what they seem."""
+    """A scatter plot of the points, to one scale both ways so that distances are true."""
     points, size = data.points.values(), data.rows.size
     picture = Picture(id, "x₁", "x₂" if points.shape[1] > 1 else None, is_tall=True, aspect=_ASPECT)
     rows = sorted({*thinned(size, _MOST_DOTS).tolist(), *also})
@@ -83,7 +83,7 @@ def neighbours(scene: Scene) -> Picture:
         for other_x, other_y in _flat(points[group]).tolist():
             strength = 0.8 if data.rows.size <= MOST_MARKS else 0.3
             if points.shape[1] > 1:
-                picture.rule((x, other_x), (y, other_y), tone, strength, dash=4 * side)
+                picture.rule((x, other_x), (y, other_y), tone, strength, dash=4 if side else 0)
             else:
                 # On a line they would hide one another, so each arches.
                 turn = np.linspace(0, np.pi, 9)

@@ -41,7 +41,7 @@ def _grouped(scene: Scene, sides: Sequence[Labels], keep: int = -1) -> tuple[Arr
 def _draw(
     picture: Picture, scene: Scene, down: Array, across: Array, names: Sequence[list[str]], style: Style
 ) -> None:
-    """`down` and `across` give each row's cell."""
+    """Draw a table of counts. `down` and `across` give each row's cell."""
     height, width = map(len, names)
     cells, inputs = down * width + across, scene.derivation.inputs
     weights = inputs[2].values() if len(inputs) > 2 else None
@@ -126,7 +126,7 @@ def outcome_matrix(scene: Scene) -> Picture:
 
 
 def _label_cells(scene: Scene) -> Picture:
-    """Several labels a row. Unless they are scored singly, one wrong label loses the whole row."""
+    """A grid of right and wrong labels. Unless they are scored singly, one wrong label loses its row."""
     true, predicted = scene.derivation.inputs[:2]
     wrong = true.array != predicted.array
     is_whole = scene.find("wrong_share") is None

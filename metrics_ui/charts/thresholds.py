@@ -115,8 +115,9 @@ def roc(scene: Scene) -> Picture:
     if scene.metric.is_score:
         limit = scene.options.get("max_fpr") or 1
         within = xs <= limit
-        edge = [np.interp(limit, xs, ys)] if limit < 1 else []
-        picture.shade(np.append(xs[within], [limit] * len(edge)), np.append(ys[within], edge), "accent")
+        picture.shade(xs[within], ys[within], "accent")
+        if limit < 1:
+            picture.shade(np.array([limit]), np.interp([limit], xs, ys), "accent")
         wide, tall = [
             len(side.scores.rising) for side in (binary_problem.negatives, binary_problem.positives)
         ]

@@ -77,7 +77,7 @@ def _lit_counts(state: MetricState, matrix: Matrix, lit: Array) -> set[tuple[int
 
 
 def _light(state: MetricState) -> Light:
-    """Whether a cell is behind the traced number, in a row that is, or neither."""
+    """A function for each cell's class: lit if the traced number depends on it, dim if not on its row."""
     trace, editor = state.trace, state.editor
     if trace is None or (lit := trace.lit) is None:
         return lambda row, column: ""

@@ -22,7 +22,7 @@ _CLASSES_OFFERED = 100
 
 
 def table_title(dataset: Dataset, lang: str) -> str:
-    """Enough to tell one of the learner's tables from another."""
+    """A title that tells one of the learner's tables from another."""
     origin: object = dataset.name or Phrase("data.pasted")
     if dataset.origin != "imported":
         page = Phrase(f"{dataset.edited_on}.title") if dataset.edited_on in METRICS else None

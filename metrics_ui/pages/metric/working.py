@@ -35,7 +35,7 @@ class Working:
         return {key: cell.quantity.exact(cell.at) for key, cell in self.context.cells.items()}
 
     def changed_since(self, before: dict[str, Real]) -> set[str]:
-        """The keys of the numbers that both show, with different values."""
+        """The keys of the numbers whose values differ from those in `before`."""
         shared = [(key, value, before.get(key, value)) for key, value in self.values.items()]
         return {key for key, value, earlier in shared if value is not earlier and _differ(value, earlier)}
 
@@ -59,5 +59,5 @@ def traceable(html: str, traced: Collection[str] = (), changed: Collection[str] 
 
 
 def untraceable(html: str) -> str:
-    """For working that is shown away from its table, where a click could lead nowhere."""
+    """The HTML without its cell keys, for working that is shown away from its table."""
     return _CELL.sub(" data-number", html)
