@@ -223,6 +223,10 @@ def test_the_home_page_is_live_and_finds_a_metric_by_keyboard(visit):
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     expect(page.locator("h1")).to_have_text("Recall")
+    page.go_back()
+    page.get_by_role("search").get_by_role("textbox").fill("cohens kapa")
+    page.keyboard.press("Enter")
+    expect(page.locator(".heading .title code")).to_have_text("cohen_kappa_score")
 
 
 def test_nothing_spills_off_a_phone(visit):

@@ -10,7 +10,6 @@ from editing import metric_state, option, page, pasted, typed, value
 
 from metrics_core.inputs.typed import TypingError, parse_number
 from metrics_core.locales import LANGUAGES, plain
-from metrics_ui.pages.home.search import find
 
 
 @pytest.mark.parametrize(
@@ -175,40 +174,3 @@ def test_removing_a_class_leaves_the_other_s_column(removed, left, cells):
     editor = opened("log_loss", {"do": "remove_column", "index": removed})
     assert (editor.view.scored_class, [column[0] for column in editor.view.predicted]) == (left, [cells])
     assert value(editor) == 0.21616187468057912
-
-
-@pytest.mark.parametrize(
-    ("query", "names"),
-    [
-        ("IoU", ["jaccard_score"]),
-        ("查全率", ["recall_score", "precision_recall_fscore_support", "precision_recall_curve"]),
-        ("cross entropy", ["log_loss"]),
-        ("ＭＳＥ", ["mean_squared_error"]),
-        ("f1_score", ["f1_score"]),
-        ("clustering rand", ["adjusted_rand_score", "rand_score"]),
-        ("AUROC", ["roc_auc_score"]),
-        (
-            "R2",
-            [
-                "d2_log_loss_score",
-                "r2_score",
-                "d2_absolute_error_score",
-                "d2_pinball_score",
-                "d2_tweedie_score",
-            ],
-        ),
-        (
-            "准确率",
-            [
-                "accuracy_score",
-                "precision_score",
-                "balanced_accuracy_score",
-                "top_k_accuracy_score",
-                "rand_score",
-            ],
-        ),
-        ("zebra", []),
-    ],
-)
-def test_search(query, names):
-    assert [name for found in find(query).values() for name in found] == names

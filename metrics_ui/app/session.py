@@ -12,6 +12,8 @@ from metrics_ui.app.host import Host
 from metrics_ui.app.saved_state import SavedState
 from metrics_ui.app.tab import PAGES, Tab
 from metrics_ui.pages.frame import bar_html
+from metrics_ui.pages.home.page import HomePage
+from metrics_ui.pages.home.search import best_match
 from metrics_ui.pages.metric.exports import export
 from metrics_ui.pages.metric.page import MetricPage
 from metrics_ui.pages.page import Context, Page, Writers
@@ -59,6 +61,8 @@ class Session(Tab):
                 self.saved_state.survives_reload = is_whole
             case {"do": "go", "page": name} if name in PAGES:
                 self.go(name)
+            case {"do": "open_found"} if isinstance(page, HomePage):
+                self.go(best_match(page.query) or self.page)
             case {"do": "language", "lang": lang} if lang in LANGUAGES:
                 self.lang = lang
             case {"do": "practise", "metric": str(metric)} if metric in SCORES:

@@ -63,7 +63,10 @@ export class Region {
     const enter = () => this.send({ do: "blank", entered: true });
     // Safari reports the Enter that confirms pinyin only by its keyCode.
     root.addEventListener("keydown", ({ key, keyCode, target }) => {
-      if (key !== "Enter" || keyCode === 229 || !isMarked(target)) return;
+      if (key !== "Enter" || keyCode === 229) return;
+      const submitted = target.closest("[data-enter]")?.dataset.enter;
+      if (submitted) this.send(JSON.parse(submitted));
+      if (!isMarked(target)) return;
       const blanks = [...root.querySelectorAll(".blank input")];
       const next = blanks.includes(target) && target.value && blanks[blanks.indexOf(target) + 1];
       // Leaving a blank marks it.

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from functools import lru_cache, partial
 
 from metrics_core.registry import METRICS
-from metrics_ui.pages.home.search import find
+from metrics_ui.pages.home.search import best_match, find
 from metrics_ui.pages.markup import render
 from metrics_ui.pages.metric.editor_html import editor_html
 from metrics_ui.pages.metric.page import MetricPage
@@ -24,7 +24,7 @@ _LONGEST_QUERY = 100
 @lru_cache(maxsize=64)
 def finder_html(query: str, lang: str) -> str:
     common = {name for name, metric in METRICS.items() if metric.is_common}
-    return render("finder", lang, query=query, found=find(query), common=common)
+    return render("finder", lang, query=query, found=find(query), best=best_match(query), common=common)
 
 
 class HomePage(MetricPage):
