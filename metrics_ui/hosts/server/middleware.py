@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import socket
 
-from starlette.datastructures import Headers
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 _REMEMBERED_BYTES = 16 * 2**20
@@ -41,6 +41,37 @@ class NoErrorDialogs:
 
         is_config = scope["type"] == "http" and scope["path"].endswith("/_stcore/host-config")
         await self.app(scope, receive, send_changed if is_config else send)
+
+
+class OldBrowsers:
+    """Streamlit's script fails before Safari 18.4, Chrome 122 and Firefox 131. The app then starts alone."""
+
+    def __init__(self, app: ASGIApp, script: str) -> None:
+        self.app = app
+        start = f'() => import("{script}").then((host) => host.mount({{ bar: "" }}))'
+        self.addition = f'<script>addEventListener("error", {start}, {{ once: true }})</script>'.encode()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http" or "text/html" not in Headers(scope=scope).get("accept", ""):
+            await self.app(scope, receive, send)
+            return
+        addition = b""
+
+        async def send_changed(message: Message) -> None:
+            nonlocal addition
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                if message["status"] == 200 and headers.get("content-type", "").startswith("text/html"):
+                    addition = self.addition
+                    del headers["content-length"]
+            elif not message.get("more_body"):
+                # Streamlit's script is a module, so it runs after this one at the page's end.
+                message = {**message, "body": message.get("body", b"") + addition}
+            await send(message)
+
+        # The page has to come whole and uncompressed.
+        kept = [pair for pair in scope["headers"] if not pair[0].startswith((b"accept-encoding", b"if-"))]
+        await self.app({**scope, "headers": kept}, receive, send_changed)
 
 
 class GzipCache:

@@ -17,7 +17,7 @@ from metrics_ui.app.session import Session
 from metrics_ui.hosts.assets import chart_script
 from metrics_ui.hosts.server import memory
 from metrics_ui.hosts.server.lan_address import EVERYWHERE, lan_hosts, url_of
-from metrics_ui.hosts.server.middleware import GzipCache, NoErrorDialogs, TcpNoDelay
+from metrics_ui.hosts.server.middleware import GzipCache, NoErrorDialogs, OldBrowsers, TcpNoDelay
 from metrics_ui.hosts.server.routes import ASSETS_FOLDER, host
 
 _WANTED_FILE_LIMIT = 8192
@@ -82,4 +82,5 @@ MIDDLEWARE = [
     Middleware(GzipCache, ("/static/", f"/{ASSETS_FOLDER}/")),
     Middleware(GZipMiddleware, compresslevel=5),
     Middleware(NoErrorDialogs),
+    Middleware(OldBrowsers, f"./{ASSETS_FOLDER}/server.js"),
 ]
