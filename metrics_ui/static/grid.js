@@ -66,16 +66,21 @@ export function attachGrid(root, send) {
       const number = figure("first") + line.sectionRowIndex + 1;
       line.cells[0].firstChild.textContent = number;
       for (const cell of line.querySelectorAll("input")) {
-        cell.ariaLabel = grid()
-          .dataset.cellLabel.replace("{row}", number)
-          .replace("{column}", () => cell.dataset.column);
+        const label = grid().dataset.cellLabel.replace("{row}", number);
+        cell.setAttribute(
+          "aria-label",
+          label.replace("{column}", () => cell.dataset.column),
+        );
       }
     }
   }
 
   function sketchRow(row) {
     const [body, line] = [rows()[0].parentElement, rows()[0].cloneNode(true)];
-    for (const cell of line.querySelectorAll("input")) [cell.value, cell.ariaInvalid] = ["", null];
+    for (const cell of line.querySelectorAll("input")) {
+      cell.value = "";
+      cell.removeAttribute("aria-invalid");
+    }
     if (row === figure("first") + rows().length) body.append(line);
     else {
       row === figure("first") - 1 ? body.prepend(line) : body.replaceChildren(line);

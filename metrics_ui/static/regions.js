@@ -39,6 +39,8 @@ function afterClick(action) {
 // A page names, in data-marks, the fields that it marks on Enter or on leaving them.
 const isMarked = (field) => field.matches(document.querySelector("[data-marks]")?.dataset.marks ?? ":not(*)");
 
+const labelOf = (field) => field.getAttribute("aria-label");
+
 const wasChanged = (field) =>
   field.tagName === "SELECT"
     ? [...field.options].some((option) => option.defaultSelected && !option.selected)
@@ -140,15 +142,15 @@ export class Region {
   // A change of page or shape can remove the focused field, or give its element to another.
   keepingCaret(change) {
     const field = document.activeElement;
-    const { ariaLabel: label, value, selectionStart, selectionEnd } = field;
+    const [label, { value, selectionStart, selectionEnd }] = [labelOf(field), field];
     const { count } = field.dataset;
     const isHere = this.root.contains(field);
     change();
     // A count stays where it is when another class becomes positive and its label changes.
     if (!isHere || !label || (field.isConnected && field.dataset.count && field.dataset.count === count)) return;
     // A sketched cell is blank until its text arrives.
-    if (document.activeElement.ariaLabel === label) return value === "" && field.value && field.select();
-    const heir = [...this.root.querySelectorAll("input[type=text]")].find((other) => other.ariaLabel === label);
+    if (labelOf(document.activeElement) === label) return value === "" && field.value && field.select();
+    const heir = [...this.root.querySelectorAll("input[type=text]")].find((other) => labelOf(other) === label);
     if (heir) heir.focus();
     else if (document.activeElement === document.body) [...this.root.querySelectorAll("input[data-column]")].at(-1)?.focus();
     // Focus selects a whole cell, which the next keystroke would replace.
