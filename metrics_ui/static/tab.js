@@ -85,7 +85,9 @@ addEventListener("click", (event) => {
 addEventListener("keydown", (event) => {
   const key = event.key === " " ? "Space" : event.key;
   const isForField = event.target.closest?.(key === "Space" ? "input, select, summary, button" : "input, select");
-  if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+  // A key with the code 229 is for an input method, as when Escape cancels pinyin.
+  if (event.defaultPrevented || event.keyCode === 229 || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (key === "Escape" && classList.contains("menu-open")) return classList.remove("menu-open");
   if (isForField && !key?.startsWith("Page") && key !== "Escape") return;
   const button = [...document.querySelectorAll(`[data-keys~="${CSS.escape(key)}"]`)].at(-1);
   if (!button) return;
