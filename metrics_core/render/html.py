@@ -157,7 +157,7 @@ def page(title: str, body: str, lang: str) -> str:
     return (
         f'<!doctype html>\n<html lang="{LANGUAGE_TAGS[lang]}"><head><meta charset="utf-8">'
         f'<meta name="viewport" content="width=device-width, initial-scale=1"><title>{escape(title)}</title>'
-        "<style>:root{color-scheme:light dark}@page{margin:18mm}"
+        "<style>@supports (color:light-dark(#000,#fff)){:root{color-scheme:light dark}}@page{margin:18mm}"
         "body{max-width:48rem;margin:2rem auto;padding:0 1rem;font-family:system-ui,sans-serif}"
         "@media print{:root{color-scheme:light}body{margin:0;padding:0;font-size:10.5pt}}</style>"
         f"</head><body><main>{body}</main></body></html>\n"
