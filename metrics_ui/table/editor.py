@@ -135,8 +135,9 @@ class TableEditor:
 
     def focus_row(self, rows: int) -> int | None:
         """The row, from 1, that shortened working should include."""
+        text = self.focus_text
         try:
-            row = int(parse_label(self.focus_text, as_number=True))
+            row = int(text if text.isdecimal() else parse_label(text, as_number=True))
         except TypingError:
             return None
         return row if 1 <= row <= rows else None

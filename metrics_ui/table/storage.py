@@ -6,7 +6,7 @@ import hashlib
 import json
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
@@ -28,6 +28,7 @@ from metrics_ui.table.user_data import MOST_TABLES, State
 Writers = dict[str, Callable[[], str]]
 
 _TEXTS = ("id", "kind", "origin", "name", "example", "edited_on", "layout")
+_ROLE_FIELDS = [field.name for field in fields(Role)]
 _FLAGS = ("is_private", "is_weighted", "are_logits", "is_padded", "is_literal", "are_rows_confirmed")
 
 
@@ -94,7 +95,7 @@ class Packer:
         return record | {
             "names": table.names,
             "columns": list(map(column, table.columns)),
-            "roles": list(map(asdict, dataset.roles)),
+            "roles": [{name: getattr(role, name) for name in _ROLE_FIELDS} for role in dataset.roles],
             "lines": column(self._line_steps(table.lines)) if dataset.origin == "imported" else None,
             "has_header": table.has_header,
             "title": table.title,

@@ -63,5 +63,6 @@ def _watch() -> None:
 def manage() -> None:
     """A full collection stops everyone, so it comes only when memory has grown."""
     gc.freeze()
-    gc.set_threshold(1_000, 10, 2**30)
+    # An edit holds a few thousand new objects until it frees the last working.
+    gc.set_threshold(20_000, 10, 2**30)
     threading.Thread(target=_watch, daemon=True).start()

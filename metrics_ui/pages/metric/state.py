@@ -113,13 +113,14 @@ class MetricState:
     @property
     def working(self) -> Working | None:
         """The newest working there is, which is stale unless `is_solved`."""
-        derivation = self.editor.reading.derivation or self.editor.last_solved
-        if derivation is None or self.editor.shown.question:
+        editor = self.editor
+        derivation = editor.reading.derivation or editor.last_solved
+        if derivation is None or editor.shown.question:
             return None
         shown: Working | None = self._kept.get("working", (None, None))[1]
-        if shown and shown.derivation is self.editor.before:
+        if shown and shown.derivation is editor.before:
             self._earlier = shown.derivation, shown.values
-        view = derivation, self.lang, self.editor.focus_row(derivation.rows.size)
+        view = derivation, editor.lang, editor.focus_row(derivation.rows.size)
         return self._keep("working", view, lambda: Working(*view))
 
     @property
@@ -131,8 +132,8 @@ class MetricState:
 
     @property
     def trace(self) -> Trace | None:
-        working, row = self.working, self.traced_row
-        if not working or not self.is_solved or (row is None and not self.path):
+        row = self.traced_row
+        if (row is None and not self.path) or not self.is_solved or not (working := self.working):
             return None
         return self._keep(
             "trace",
@@ -146,8 +147,7 @@ class MetricState:
 
     @property
     def hides_score(self) -> bool:
-        working = self.working
-        if not self.is_projecting or not working:
+        if not self.is_projecting or not (working := self.working):
             return False
         last = "".join(cell.key for cell in working.derivation.cells[-1:])
         return not (self.place or Place()).has_seen(list(working.document.sections), last)
@@ -167,21 +167,13 @@ class MetricState:
         positive = matrix.positive_name if matrix and order else ""
         chosen = (trace and trace.subject) or self.chosen or positive
         row = min(self.target[0], derivation.rows.size - 1)
-        scene = Scene(
-            self.metric,
-            derivation,
-            reading.options,
-            self.lang,
-            chosen,
-            row,
-            trace.lit if trace else None,
-            order,
-            self.cut,
-        )
+        lit = trace.lit if trace else None
         return self._keep(
             "pictures",
             (derivation, self.lang, chosen, row, self.path, self.traced_row, self.level, order),
-            lambda: draw(scene),
+            lambda: draw(
+                Scene(self.metric, derivation, reading.options, self.lang, chosen, row, lit, order, self.cut)
+            ),
         )
 
     @property
