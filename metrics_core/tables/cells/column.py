@@ -24,6 +24,7 @@ MOST_PATCHES = 4_096
 _FEW_PATCHES = 32
 MOST_FAULTS = 200
 _FIRST_ROWS = 1_024
+_FEW_ROWS = 32
 _FEW_CODES = 8
 
 
@@ -177,6 +178,11 @@ class Column:
 
     def distinct(self) -> tuple[list[str], Array]:
         """The different texts in order of first appearance, and each row's position among them, as int32."""
+        if len(self) <= _FEW_ROWS:
+            # On a typed table, NumPy's overhead would be most of the work.
+            seen: dict[str, int] = {}
+            places = [seen.setdefault(text, len(seen)) for text in self.head(_FEW_ROWS)]
+            return list(seen), np.array(places, np.int32)
         coded = self.stored.coded()
         texts, codes = list(coded.texts.cells), coded.codes.astype(np.int32)
         has_new_rows = self.index is not None and self.index.rows.min(initial=0) < 0
