@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, Protocol, Self
 from urllib.parse import quote
 
@@ -17,6 +18,9 @@ from metrics_core.engine.integers import as_64_bit
 from metrics_core.engine.notation import Gap, Math
 
 Array = NDArray[Any]
+
+# The same few counts come up again and again, and a Fraction is slow to make.
+_whole = lru_cache(maxsize=1024)(Fraction)
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +86,7 @@ class Node:
     def work_exactly(self, at: Position) -> Real:
         """Compute one cell in fractions, as far as the operation allows."""
         value = self.number(at)
-        return value if isinstance(value, float) else Fraction(value)
+        return value if isinstance(value, float) else _whole(value)
 
     def write(self, writer: NotationWriter, at: Position) -> Math:
         """The notation of one cell in terms of its operands."""
@@ -151,11 +155,14 @@ class Node:
 
     def number(self, at: Position) -> float:
         """One cell as the kernel computed it: a float, an int or a bool."""
-        value: float = self.section(at).item()
+        if self.is_recipe:
+            value: float = self.section(at).item()
+        else:
+            value = self.values().item(*map(at.__getitem__, self.axes))
         return value
 
     def exact(self, at: Position) -> Real:
-        index = tuple([at[axis] for axis in self.axes])
+        index = tuple(map(at.__getitem__, self.axes)) if self.axes else ()
         value = self._exact.get(index)
         if value is None:
             value = self._exact[index] = self.work_exactly(at)
@@ -176,7 +183,7 @@ def _quoted(name: str) -> str:
     return name if name.isascii() and name.isalnum() else quote(name, safe=",=")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Cell:
     """One number of the working."""
 
@@ -189,8 +196,12 @@ class Cell:
         symbol = self.quantity.symbol
         if symbol is None:
             return ""
-        names = [*symbol.owner, *[axis.name(self.at[axis]) for axis in self.quantity.axes]]
-        return ":".join((symbol.id + symbol.suffix, *map(_quoted, names)))
+        key = symbol.id + symbol.suffix
+        for name in symbol.owner:
+            key += f":{_quoted(name)}"
+        for axis in self.quantity.axes:
+            key += f":{_quoted(axis.name(self.at[axis]))}"
+        return key
 
 
 def graph(*results: Node) -> list[Node]:

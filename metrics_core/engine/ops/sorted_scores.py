@@ -44,6 +44,8 @@ class _Sorted:
         return self.order // self.scores.shape[1] if self.scores.axes[1:] else self.order
 
     def place(self, position: int) -> Position:
+        if len(self.scores.axes) == 1:
+            return {self.scores.axes[0]: self.order.item(position)}
         index = np.unravel_index(self.order[position], self.scores.shape)
         return dict(zip(self.scores.axes, map(int, index), strict=True))
 
@@ -187,7 +189,9 @@ class CountVsThreshold(Tally):
             self.sorted_scores.cuts.clear()
 
     def members(self, at: Position) -> Array:
-        start, stop = [np.broadcast_to(bound, self.shape)[at[self.axes[0]]] for bound in self._bounds()]
+        start, stop = [
+            bound if isinstance(bound, int) else bound[at[self.axes[0]]] for bound in self._bounds()
+        ]
         return np.asarray(np.arange(start, stop))
 
     def reads(self, wanted: Array) -> Iterable[tuple[Node, Array]]:
