@@ -24,7 +24,7 @@ from metrics_core.locales import Code, Label
 from metrics_core.printable import Printable
 from metrics_core.render.document import Composer, Document
 from metrics_core.render.numerals import score_text
-from metrics_core.render.steps import Lines, Notice, Step, Table, given_table
+from metrics_core.render.steps import Lines, Notice, Step, StepTable, given_table
 from metrics_core.render.writer import RenderContext
 
 _QUICKLY_REWORKED_ROWS = 200
@@ -48,7 +48,7 @@ class Bundle:
 
     parts: Sequence[Node]
     arrange: Callable[..., Any] = lambda *values: values
-    table: Callable[[], Table] | None = None
+    table: Callable[[], StepTable] | None = None
     hand_over: Callable[[Sequence[Node]], Iterable[Any]] = _copies
 
 
@@ -289,7 +289,7 @@ class Derivation(Printable):
         return Composer(lang, RenderContext(places_of(self.rows, row - 1, self.quantities)))
 
     @property
-    def answer(self) -> Sequence[Node] | Table:
+    def answer(self) -> Sequence[Node] | StepTable:
         """The result as a working opens with it."""
         return self._bundle.table() if self._bundle and self._bundle.table else self.results
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from metrics_core.engine import Array, Axis, Cell, Data, Labels, Quantity, Symbol, tally
 from metrics_core.inputs.labels import distinct_integers
-from metrics_core.render.steps import Across, Column, Marked, Table, heading
+from metrics_core.render.steps import Across, Marked, StepColumn, StepTable, heading
 
 CELL_COUNT = Symbol("cell_count", "n")
 
@@ -39,7 +39,7 @@ class Crosstab:
         is_found = cell < self.cells.size and self._occurring[cell] == pair
         return Cell(self.counts, {self.cells: cell}) if is_found else None
 
-    def table(self, row_totals: Column, column_totals: Quantity | None = None) -> Table:
+    def table(self, row_totals: StepColumn, column_totals: Quantity | None = None) -> StepTable:
         """The counts as a table to print. If both sides share their classes, the diagonal is marked."""
         down, across = self.true.classes, self.predicted.classes
 
@@ -47,11 +47,11 @@ class Crosstab:
             count = self.find(true, predicted) or 0
             return Marked(count) if down is across and true == predicted else count
 
-        def predicted_column(predicted: int) -> Column:
+        def predicted_column(predicted: int) -> StepColumn:
             footer = None if column_totals is None else Cell(column_totals, {across: predicted})
-            return Column(across.title(predicted), lambda true: entry(true, predicted), footer)
+            return StepColumn(across.title(predicted), lambda true: entry(true, predicted), footer)
 
-        return Table(
+        return StepTable(
             down,
             heading(f"true_{down.kind}"),
             [Across(across, heading(f"predicted_{across.kind}"), predicted_column), row_totals],

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from metrics_core.engine import Axis, Divide, Quantity, mean, total
 from metrics_core.locales import Phrase
-from metrics_core.render.steps import Column, Lines, Notice, Part, Step, column, heading, notice_where
+from metrics_core.render.steps import Lines, Notice, Part, Step, StepColumn, column, heading, notice_where
 
 
 def mean_or_total(term: Quantity, rows: Axis, weights: Quantity | None, normalize: bool) -> Quantity:
@@ -15,7 +15,7 @@ def weight_notices(weights: Quantity | None) -> list[Notice]:
     return [] if weights is None else notice_where("negative_weight", weights < 0)
 
 
-def weight_column(weights: Quantity | None) -> list[Column]:
+def weight_column(weights: Quantity | None) -> list[StepColumn]:
     return [] if weights is None else [column(heading("weight"), weights)]
 
 

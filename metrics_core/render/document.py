@@ -14,14 +14,14 @@ from metrics_core.locales import Phrase, Variable, spans, takes_facts
 from metrics_core.render.equations import Equation, equation
 from metrics_core.render.steps import (
     Across,
-    Column,
     Each,
     Lines,
     Marked,
     Notice,
     Part,
     Step,
-    Table,
+    StepColumn,
+    StepTable,
     ToPlaces,
     WithMembers,
 )
@@ -130,11 +130,15 @@ class Composer:
         self.lang, self.context, self._numerals = lang, context, Writer(context)
 
     def document(
-        self, metric: str, answer: Sequence[Node] | Table, steps: Sequence[Step], given: Table | None = None
+        self,
+        metric: str,
+        answer: Sequence[Node] | StepTable,
+        steps: Sequence[Step],
+        given: StepTable | None = None,
     ) -> Document:
         result = (
             self._grid(answer)
-            if isinstance(answer, Table)
+            if isinstance(answer, StepTable)
             else Equations(
                 [line for node in answer for line in self._lines(Lines(node), {}, with_working=False)]
             )
@@ -152,7 +156,7 @@ class Composer:
         for part in parts:
             if isinstance(part, Lines):
                 yield Equations(self._lines(part, part.at))
-            elif isinstance(part, Table):
+            elif isinstance(part, StepTable):
                 yield self._grid(part)
             elif isinstance(part, Each):
                 for position in self._shown(part.axis):
@@ -216,11 +220,11 @@ class Composer:
             line.caption = self.prose(caption)
         return [line]
 
-    def _grid(self, table: Table) -> Grid:
-        columns: list[Column] = []
+    def _grid(self, table: StepTable) -> Grid:
+        columns: list[StepColumn] = []
         groups: list[tuple[Prose, int]] = []
         if table.heading is not None:
-            columns.append(Column(table.heading, table.axis.title, table.footer))
+            columns.append(StepColumn(table.heading, table.axis.title, table.footer))
             groups.append(((), 1))
         for given in table.columns:
             run = self._across(given) if isinstance(given, Across) else [given]
@@ -240,8 +244,8 @@ class Composer:
         headings = [self.prose(column.heading) for column in columns]
         return Grid(groups, headings, rows, table.heading is not None, table.footer is not None)
 
-    def _across(self, across: Across) -> list[Column]:
-        gap = Column("…", lambda _: "…", "…")
+    def _across(self, across: Across) -> list[StepColumn]:
+        gap = StepColumn("…", lambda _: "…", "…")
         return [gap if isinstance(at, Gap) else across.column(at) for at in self._shown(across.axis)]
 
     def _gap_row(self, gap: Gap, width: int) -> list[Entry]:

@@ -85,21 +85,21 @@ def with_members(count: Node, at: Position) -> WithMembers:
 
 
 @dataclass(slots=True)
-class Column:
+class StepColumn:
     heading: object
     entry: Callable[[int], object]
     footer: object = None
 
 
-def column(heading: object, quantity: Node, at: Position | None = None) -> Column:
+def column(heading: object, quantity: Node, at: Position | None = None) -> StepColumn:
     """The cells of a quantity down the one axis that `at` leaves free."""
     held = at or {}
     (axis,) = [axis for axis in quantity.axes if axis not in held]
-    return Column(heading, lambda position: Cell(quantity, {**held, axis: position}))
+    return StepColumn(heading, lambda position: Cell(quantity, {**held, axis: position}))
 
 
-def count_column(heading: object, count: Node) -> Column:
-    return Column(heading, lambda position: with_members(count, {count.axes[0]: position}))
+def count_column(heading: object, count: Node) -> StepColumn:
+    return StepColumn(heading, lambda position: with_members(count, {count.axes[0]: position}))
 
 
 def across(title: object, quantity: Node, axis: Axis) -> Across:
@@ -107,12 +107,12 @@ def across(title: object, quantity: Node, axis: Axis) -> Across:
     return Across(axis, title, lambda at: column(axis.title(at), quantity, {axis: at}))
 
 
-def verdict_column(heading: object, passed: Node) -> Column:
+def verdict_column(heading: object, passed: Node) -> StepColumn:
     def entry(position: int) -> Marked:
         at = {passed.axes[0]: position}
         return Marked(Cell(passed, at), "hit" if passed.number(at) else "miss")
 
-    return Column(heading, entry)
+    return StepColumn(heading, entry)
 
 
 @dataclass(slots=True)
@@ -121,16 +121,16 @@ class Across:
 
     axis: Axis
     title: object
-    column: Callable[[int], Column]
+    column: Callable[[int], StepColumn]
 
 
 @dataclass(slots=True)
-class Table:
+class StepTable:
     """A line for each position of `axis`. Without a `heading`, the positions' names are not shown."""
 
     axis: Axis
     heading: object
-    columns: Sequence[Column | Across]
+    columns: Sequence[StepColumn | Across]
     footer: object = None
 
 
@@ -142,33 +142,33 @@ class Each:
     parts: Callable[[int], Sequence[Part]]
 
 
-def arrays_table(arrays: Mapping[str, Node]) -> Table:
+def arrays_table(arrays: Mapping[str, Node]) -> StepTable:
     """The arrays that a function returns, one under another. The first is the longest."""
     names, nodes = list(arrays), list(arrays.values())
     points = nodes[0].axes[0]
 
-    def point(at: int) -> Column:
+    def point(at: int) -> StepColumn:
         def entry(line: int) -> object:
             axis = nodes[line].axes[0]
             return Cell(nodes[line], {axis: at}) if at < axis.size else ""
 
-        return Column(points.title(at), entry)
+        return StepColumn(points.title(at), entry)
 
-    names_column = Column(heading(points.kind), lambda line: Code(names[line]))
-    return Table(Axis("array", "", len(names)), None, [names_column, Across(points, "", point)])
+    names_column = StepColumn(heading(points.kind), lambda line: Code(names[line]))
+    return StepTable(Axis("array", "", len(names)), None, [names_column, Across(points, "", point)])
 
 
-def given_table(inputs: Sequence[Data]) -> Table:
+def given_table(inputs: Sequence[Data]) -> StepTable:
     """The arguments, side by side."""
 
-    def columns(data: Data) -> Column | Across:
+    def columns(data: Data) -> StepColumn | Across:
         title = Code(data.argument)
         return across(title, data, data.axes[1]) if data.axes[1:] else column(title, data)
 
-    return Table(inputs[0].axes[0], heading("row"), [columns(data) for data in inputs])
+    return StepTable(inputs[0].axes[0], heading("row"), [columns(data) for data in inputs])
 
 
-Part = Lines | Table | Each | Phrase | Notice
+Part = Lines | StepTable | Each | Phrase | Notice
 
 
 class Step:

@@ -24,7 +24,7 @@ from metrics_core.locales import Phrase
 from metrics_core.metrics.clustering.groupings import Groupings, by_convention, read_groupings
 from metrics_core.metrics.clustering.information import NORMALISERS, Information, information
 from metrics_core.metrics.clustering.shuffles import all_shuffles
-from metrics_core.render.steps import Lines, Notice, Step, Table, column, heading
+from metrics_core.render.steps import Lines, Notice, Step, StepTable, column, heading
 
 METRIC = "adjusted_mutual_info_score"
 OVERLAP_INFORMATION = Symbol("overlap_information", "I")
@@ -114,7 +114,7 @@ class _Chance:
             column(heading("alike_cells"), self.cells),
             column(heading("expected_cell"), self.per_cell),
         ]
-        yield Step("clustering.expected", Table(self.kinds, None, columns), Lines(self.expected))
+        yield Step("clustering.expected", StepTable(self.kinds, None, columns), Lines(self.expected))
         if shuffles := all_shuffles(self.groupings):
             listed = [
                 column(heading("shuffled_information"), shuffles.information),
@@ -122,7 +122,7 @@ class _Chance:
             ]
             yield Step(
                 "clustering.shuffles",
-                Table(shuffles.outcomes, heading("outcome"), listed),
+                StepTable(shuffles.outcomes, heading("outcome"), listed),
                 Lines(mean(shuffles.information, shuffles.outcomes, shuffles.counts).named(EXPECTED)),
                 shuffles=int(shuffles.counts.values().sum()),
             )

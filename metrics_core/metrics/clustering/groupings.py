@@ -10,7 +10,7 @@ from metrics_core.inputs.arrays import ArrayLike, require_rows
 from metrics_core.inputs.classification import PREDICTED, TRUE
 from metrics_core.inputs.labels import Encoded, read_single_labels
 from metrics_core.metrics.crosstab import Crosstab
-from metrics_core.render.steps import Column, Lines, Notice, Step, heading
+from metrics_core.render.steps import Lines, Notice, Step, StepColumn, heading
 
 TRUE_SIZE = Symbol("true_size", "a", tone="true")
 PREDICTED_SIZE = Symbol("predicted_size", "b", tone="predicted")
@@ -31,7 +31,7 @@ class Groupings:
         self.b = Count(rows, by=self.predicted).named(PREDICTED_SIZE)
 
     def table_step(self) -> Step:
-        totals = Column(heading("row_total"), lambda u: Cell(self.a, {self.down: u}), Cell(self.n, {}))
+        totals = StepColumn(heading("row_total"), lambda u: Cell(self.a, {self.down: u}), Cell(self.n, {}))
         return Step("clustering.table", self.table.table(totals, self.b))
 
 

@@ -21,7 +21,7 @@ from metrics_core.engine import (
 )
 from metrics_core.inputs.arrays import ArrayLike
 from metrics_core.metrics.clustering.groupings import Groupings, read_groupings, without_rows
-from metrics_core.render.steps import Across, Column, Lines, Notice, Step, Table, heading
+from metrics_core.render.steps import Across, Lines, Notice, Step, StepColumn, StepTable, heading
 
 ALL_PAIRS = Symbol("all_pairs", "N")
 TRUE_PAIRS = Symbol("true_pairs", "A", tone="true")
@@ -161,12 +161,14 @@ def pair_confusion_matrix(labels_true: ArrayLike, labels_pred: ArrayLike) -> Der
     counts = [pairs.neither, pairs.joined, pairs.split, pairs.both] if pairs else [Constant(0)] * 4
     cells = [(2 * count).named(symbol) for count, symbol in zip(counts, _ORDERED, strict=True)]
 
-    def table() -> Table:
+    def table() -> StepTable:
         kinds, titles = Axis("kind", "", 2), (heading("apart"), heading("together"))
         columns = Across(
-            kinds, heading("in_prediction"), lambda v: Column(titles[v], lambda u: Cell(cells[2 * u + v], {}))
+            kinds,
+            heading("in_prediction"),
+            lambda v: StepColumn(titles[v], lambda u: Cell(cells[2 * u + v], {})),
         )
-        return Table(kinds, None, [Column(heading("in_truth"), titles.__getitem__), columns])
+        return StepTable(kinds, None, [StepColumn(heading("in_truth"), titles.__getitem__), columns])
 
     def steps() -> Iterator[Step]:
         yield from [pairs.outcomes_step()] if pairs else []

@@ -26,7 +26,7 @@ from metrics_core.engine import (
 )
 from metrics_core.inputs.arrays import ArrayLike
 from metrics_core.inputs.points import read_clustered
-from metrics_core.render.steps import Each, Lines, Notice, Step, Table, count_column, heading
+from metrics_core.render.steps import Each, Lines, Notice, Step, StepTable, count_column, heading
 
 CENTRE = Symbol("centre", "c", tone="true")
 GRAND_CENTRE = Symbol("grand_centre", "g")
@@ -55,7 +55,7 @@ class Centres:
 
     def step(self) -> Step:
         data = self.data
-        members = Table(data.clusters, heading("cluster"), [count_column(heading("points"), data.sizes)])
+        members = StepTable(data.clusters, heading("cluster"), [count_column(heading("points"), data.sizes)])
         return Step("centres.centres", members, Lines(self.centre))
 
 

@@ -30,11 +30,11 @@ from metrics_core.inputs.points import read_clustered
 from metrics_core.locales import Phrase
 from metrics_core.render.steps import (
     Across,
-    Column,
     Lines,
     Marked,
     Step,
-    Table,
+    StepColumn,
+    StepTable,
     arrays_table,
     column,
     heading,
@@ -92,11 +92,11 @@ class Silhouettes:
         stacked = notice_where("all_coincide", equal(self.ratio.bottom, 0) * unequal(self.is_alone, 1))
         yield Step("silhouette.width", Lines(self.width), *alone, *stacked)
 
-    def _distances(self) -> Table:
+    def _distances(self) -> StepTable:
         rows, others = self.distance.axes
         labels = self.data.labels
 
-        def to(other: int) -> Column:
+        def to(other: int) -> StepColumn:
             def entry(row: int) -> object:
                 cell = Cell(self.distance, {rows: row, others: other})
                 return (
@@ -107,18 +107,18 @@ class Silhouettes:
                     else cell
                 )
 
-            return Column(other + 1, entry)
+            return StepColumn(other + 1, entry)
 
-        return Table(
+        return StepTable(
             rows,
             heading("row"),
             [column(heading("cluster"), labels), Across(others, heading("distance_to"), to)],
         )
 
-    def _to_clusters(self) -> Table:
+    def _to_clusters(self) -> StepTable:
         rows, clusters, labels = self.data.rows, self.data.clusters, self.data.labels
 
-        def to(cluster: int) -> Column:
+        def to(cluster: int) -> StepColumn:
             def entry(row: int) -> object:
                 return (
                     "–"
@@ -126,9 +126,9 @@ class Silhouettes:
                     else Cell(self.to_cluster, {rows: row, clusters: cluster})
                 )
 
-            return Column(clusters.title(cluster), entry)
+            return StepColumn(clusters.title(cluster), entry)
 
-        return Table(rows, heading("row"), [Across(clusters, heading("mean_distance_to"), to)])
+        return StepTable(rows, heading("row"), [Across(clusters, heading("mean_distance_to"), to)])
 
 
 def silhouette_samples(X: ArrayLike, labels: ArrayLike, *, metric: str = "euclidean") -> Derivation:

@@ -14,10 +14,10 @@ from metrics_core.locales import Phrase
 from metrics_core.metrics.row_means import mean_or_total, row_mean_step, weight_column
 from metrics_core.render.steps import (
     Across,
-    Column,
     Lines,
     Step,
-    Table,
+    StepColumn,
+    StepTable,
     across,
     column,
     count_column,
@@ -149,10 +149,14 @@ def _wrong_labels(data: ClassificationInputs) -> Quantity | None:
 
 
 def _comparison_step(
-    id: str, data: ClassificationInputs, wrong: Quantity | None, weights: Quantity | None, *verdicts: Column
+    id: str,
+    data: ClassificationInputs,
+    wrong: Quantity | None,
+    weights: Quantity | None,
+    *verdicts: StepColumn,
 ) -> Step:
     """The table that sets each row's truth beside its prediction."""
-    given: list[Column | Across]
+    given: list[StepColumn | Across]
     if wrong is None:
         given = [column(heading("true"), data.true), column(heading("predicted"), data.predicted)]
     else:
@@ -162,4 +166,4 @@ def _comparison_step(
             across(heading("predicted_labels"), data.predicted, data.classes),
             count_column(heading("wrong_labels"), wrong),
         ]
-    return Step(id, Table(data.rows, heading("row"), [*given, *verdicts, *weight_column(weights)]))
+    return Step(id, StepTable(data.rows, heading("row"), [*given, *verdicts, *weight_column(weights)]))

@@ -36,7 +36,7 @@ from metrics_core.metrics.labels.confusion import (
     Confusion,
 )
 from metrics_core.metrics.row_means import weight_notices
-from metrics_core.render.steps import Lines, Notice, Step, Table, count_column, heading
+from metrics_core.render.steps import Lines, Notice, Step, StepTable, count_column, heading
 
 MCC = Symbol("mcc", "MCC")
 RIGHT = Symbol("right", "r", tone="tp")
@@ -109,7 +109,7 @@ def _of_any(data: ClassificationInputs, weights: Quantity | None) -> tuple[Quant
 
     def steps() -> Iterator[Step]:
         totals = [count_column(heading("true_total"), t), count_column(heading("predicted_total"), p)]
-        table = Table(classes, heading("class"), totals)
+        table = StepTable(classes, heading("class"), totals)
         yield Step("agreement.totals", table, Lines(n), Lines(right), *weight_notices(weights))
         yield Step("agreement.covariance", Lines(covariance))
         yield Step("agreement.spreads", Lines(true_spread), Lines(predicted_spread))

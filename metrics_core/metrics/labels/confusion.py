@@ -36,13 +36,13 @@ from metrics_core.metrics.labels.outcomes import FN, FP, TN, TP
 from metrics_core.metrics.row_means import weight_notices
 from metrics_core.render.steps import (
     Across,
-    Column,
     Lines,
     Marked,
     Notice,
     Part,
     Step,
-    Table,
+    StepColumn,
+    StepTable,
     column,
     heading,
     with_members,
@@ -96,23 +96,25 @@ class Confusion:
 
     def table(
         self, cells: Quantity, has_totals: bool = False, has_rows: bool = False, sides: str = "class"
-    ) -> Table:
+    ) -> StepTable:
         down, across = self.down, self.across
 
-        def predicted_column(v: int) -> Column:
+        def predicted_column(v: int) -> StepColumn:
             def entry(u: int) -> object:
                 at = {down: u, across: v}
                 shown = with_members(cells, at) if has_rows else Cell(cells, at)
                 return Marked(shown) if u == v else shown
 
-            return Column(across.title(v), entry, Cell(self.predicted_totals, {across: v}))
+            return StepColumn(across.title(v), entry, Cell(self.predicted_totals, {across: v}))
 
-        columns: list[Column | Across] = [Across(across, heading(f"predicted_{sides}"), predicted_column)]
+        columns: list[StepColumn | Across] = [Across(across, heading(f"predicted_{sides}"), predicted_column)]
         if has_totals:
             columns.append(
                 replace(column(heading("row_total"), self.true_totals), footer=Cell(self.total, {}))
             )
-        return Table(down, heading(f"true_{sides}"), columns, heading("column_total") if has_totals else None)
+        return StepTable(
+            down, heading(f"true_{sides}"), columns, heading("column_total") if has_totals else None
+        )
 
     def outcomes_step(self, outcomes: list[Quantity]) -> Step:
         lines = map(Lines, reversed(outcomes))
@@ -240,9 +242,9 @@ def multilabel_confusion_matrix(
     def arrange(*values: Array) -> Array:
         return as_counts(np.stack(values, axis=1).reshape(-1, 2, 2), sample_weight is None)
 
-    def table() -> Table:
+    def table() -> StepTable:
         axis, titles = tn.axes[0], ("tn", "fp", "fn", "tp")
         columns = [column(heading(title), count) for title, count in zip(titles, cells, strict=True)]
-        return Table(axis, heading(axis.kind), columns)
+        return StepTable(axis, heading(axis.kind), columns)
 
     return Derivation("multilabel_confusion_matrix", Bundle(cells, arrange, table), data.rows, explain)

@@ -24,7 +24,7 @@ from metrics_core.engine.node import graph
 from metrics_core.inputs.classification import ClassificationInputs
 from metrics_core.locales import Phrase
 from metrics_core.metrics.row_means import weight_column, weight_notices
-from metrics_core.render.steps import Lines, Part, Step, Table, count_column, heading, with_members
+from metrics_core.render.steps import Lines, Part, Step, StepTable, count_column, heading, with_members
 
 TP = Symbol("tp", "TP", tone="tp")
 FP = Symbol("fp", "FP", tone="fp")
@@ -120,8 +120,8 @@ def counting_step(
         for title, count in zip(("tp", "fp", "fn"), outcomes.counts, strict=True)
     ]
     if axis.kind == "row":
-        return Step(id, Table(axis, heading("row"), columns + weight_column(weights)), *extra, **facts)
-    parts: list[Part] = [Table(axis, heading(axis.kind), columns)]
+        return Step(id, StepTable(axis, heading("row"), columns + weight_column(weights)), *extra, **facts)
+    parts: list[Part] = [StepTable(axis, heading(axis.kind), columns)]
     if weights is not None:
         parts += [Phrase("outcomes.weighted"), *map(Lines, outcomes.counts), *weight_notices(weights)]
     return Step(id, *parts, *extra, **facts)

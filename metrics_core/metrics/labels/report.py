@@ -19,7 +19,7 @@ from metrics_core.metrics.labels.accuracy import ACCURACY
 from metrics_core.metrics.labels.averaging import Counting, Ratios
 from metrics_core.metrics.labels.outcomes import Outcomes, counting_step, per_row
 from metrics_core.metrics.labels.ratios import F1, precision_recall_f1
-from metrics_core.render.steps import Column, Lines, Notice, Step, Table, ToPlaces
+from metrics_core.render.steps import Lines, Notice, Step, StepColumn, StepTable, ToPlaces
 
 TOTAL_SUPPORT = Symbol("total_support", "n", suffix="total")
 _HEADINGS = ("precision", "recall", "f1-score", "support")
@@ -232,7 +232,7 @@ def _as_text(lines: Sequence[tuple[Any, ...]], foot: Sequence[tuple[Any, ...]], 
     return "\n".join([spaced("", *_HEADINGS), *blocks])
 
 
-def _table(names: list[str], report: _Report, digits: int) -> Table:
+def _table(names: list[str], report: _Report, digits: int) -> StepTable:
     columns, summaries, total = report.columns, report.summaries, report.total
     lines = Axis("line", "", len(names) + len(summaries))
     lines.landmarks = range(len(names), lines.size)
@@ -240,7 +240,7 @@ def _table(names: list[str], report: _Report, digits: int) -> Table:
     def title(line: int) -> object:
         return Label(names[line]) if line < len(names) else Code(summaries[line - len(names)].name)
 
-    def filled(place: int) -> Column:
+    def filled(place: int) -> StepColumn:
         def entry(line: int) -> object:
             if line < len(names):
                 cell = Cell(columns[place], {columns[place].axes[0]: line})
@@ -250,6 +250,6 @@ def _table(names: list[str], report: _Report, digits: int) -> Table:
                 cell = Cell(cells[place - 4], {})
             return cell if place == 3 else ToPlaces(cell, digits)
 
-        return Column(Code(_HEADINGS[place]), entry)
+        return StepColumn(Code(_HEADINGS[place]), entry)
 
-    return Table(lines, None, [Column("", title), *map(filled, range(4))])
+    return StepTable(lines, None, [StepColumn("", title), *map(filled, range(4))])

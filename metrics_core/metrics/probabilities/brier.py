@@ -38,7 +38,7 @@ from metrics_core.metrics.probabilities.columns import columns_step, positive_st
 from metrics_core.metrics.probabilities.logits import Probabilities
 from metrics_core.metrics.probabilities.shares import SHARE, class_shares
 from metrics_core.metrics.row_means import row_mean_step
-from metrics_core.render.steps import Lines, Step, Table, across, column, heading
+from metrics_core.render.steps import Lines, Step, StepTable, across, column, heading
 
 OUTCOME = Symbol("outcome", "o", tone="true")
 GAP = Symbol("squared_gap", "b", tone="error")
@@ -95,7 +95,7 @@ class _Gaps:
             ]
             yield Step(
                 "brier.outcome",
-                Table(data.rows, heading("row"), columns),
+                StepTable(data.rows, heading("row"), columns),
                 positive=data.classes.title(data.positive),
             )
             yield Step("brier.gap", Lines(self.gap))
@@ -105,7 +105,7 @@ class _Gaps:
                 across(heading(title), cells, data.classes)
                 for title, cells in (("outcome_flag", self.outcome), ("probability", q))
             ]
-            table = Table(data.rows, heading("row"), [*truth, *sides])
+            table = StepTable(data.rows, heading("row"), [*truth, *sides])
             yield Step("brier.outcomes", table, *self.probabilities.row_sum_notices())
             yield Step("brier.gaps", Lines(self.gap))
 

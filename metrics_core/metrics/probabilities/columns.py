@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from metrics_core.inputs.scores import Scored
 from metrics_core.locales import Code, Label
-from metrics_core.render.steps import Column, Notice, Step, Table, heading
+from metrics_core.render.steps import Notice, Step, StepColumn, StepTable, heading
 
 
 def positive_step(data: Scored) -> Step:
@@ -28,9 +28,9 @@ def columns_step(data: Scored) -> Step:
     if data.is_one_column:
         negative, positive = [Label(str(name)) for name in data.names]
         return Step("scores.one_column", *notices, argument=argument, negative=negative, positive=positive)
-    places = Column(heading("column", argument=argument), lambda place: place + 1)
+    places = StepColumn(heading("column", argument=argument), lambda place: place + 1)
     return Step(
-        "scores.columns", Table(data.classes, heading("class"), [places]), *notices, argument=argument
+        "scores.columns", StepTable(data.classes, heading("class"), [places]), *notices, argument=argument
     )
 
 

@@ -25,7 +25,7 @@ from metrics_core.inputs.scores import SCORE, match_columns, read_scores, requir
 from metrics_core.inputs.weights import read_weights
 from metrics_core.metrics.probabilities.columns import columns_step
 from metrics_core.metrics.row_means import row_mean_step
-from metrics_core.render.steps import Lines, Step, Table, column, heading
+from metrics_core.render.steps import Lines, Step, StepTable, column, heading
 
 SIGN = Symbol("sign", "t", tone="true")
 MARGIN = Symbol("margin", "m")
@@ -78,7 +78,7 @@ def hinge_loss(
         if sign is None:
             yield Step("hinge.lead", Lines(margin))
         else:
-            table = Table(
+            table = StepTable(
                 rows, heading("row"), [column(heading("true"), true), column(heading("sign"), sign)]
             )
             yield Step(

@@ -36,12 +36,12 @@ from metrics_core.metrics.probabilities.shares import class_shares
 from metrics_core.metrics.row_means import row_mean_step
 from metrics_core.render.steps import (
     Across,
-    Column,
     Lines,
     Marked,
     Notice,
     Step,
-    Table,
+    StepColumn,
+    StepTable,
     column,
     heading,
     notice_where,
@@ -221,11 +221,11 @@ def _probability_step(data: Scored, p: Quantity, probabilities: Probabilities) -
         return Marked(Cell(q, at)) if is_true else Cell(q, at)
 
     matrix = Across(
-        classes, heading("probabilities"), lambda c: Column(classes.title(c), lambda r: entry(r, c))
+        classes, heading("probabilities"), lambda c: StepColumn(classes.title(c), lambda r: entry(r, c))
     )
     off = probabilities.row_sum_notices()
     if not isinstance(true, Labels):
         several = notice_where("not_one_hot", unequal(Count(classes, true), 1))
-        return Step("scores.marked", Table(rows, heading("row"), [matrix]), *off, *several)
+        return Step("scores.marked", StepTable(rows, heading("row"), [matrix]), *off, *several)
     columns = column(heading("true"), true), matrix, column(heading("true_probability"), p)
-    return Step("scores.pick", Table(rows, heading("row"), columns), *off)
+    return Step("scores.pick", StepTable(rows, heading("row"), columns), *off)

@@ -10,7 +10,7 @@ from metrics_core.engine import Array, Constant, Largest, Quantity, Sum, Symbol,
 from metrics_core.inputs.options import read_eps
 from metrics_core.inputs.scores import Scored
 from metrics_core.locales import Code, Phrase
-from metrics_core.render.steps import Lines, Notice, Part, Step, Table, across, heading, notice_where
+from metrics_core.render.steps import Lines, Notice, Part, Step, StepTable, across, heading, notice_where
 
 SIGMOID = Symbol("sigmoid", "q", tone="predicted")
 SOFTMAX = Symbol("softmax", "q", tone="predicted")
@@ -59,7 +59,7 @@ class Probabilities:
             Lines(self.total),
             Phrase("logits.softmax.first_row"),
             Lines(self.q, {data.rows: 0}),
-            Table(data.rows, heading("row"), sides),
+            StepTable(data.rows, heading("row"), sides),
             argument=argument,
         )
 

@@ -37,12 +37,12 @@ from metrics_core.metrics.probabilities.columns import columns_step
 from metrics_core.metrics.row_means import mean_or_total, row_mean_step, weight_column
 from metrics_core.render.steps import (
     Across,
-    Column,
     Lines,
     Marked,
     Notice,
     Step,
-    Table,
+    StepColumn,
+    StepTable,
     column,
     heading,
     notice_where,
@@ -121,7 +121,7 @@ def top_k_accuracy_score(
             *weight_column(weights),
         ]
         always = [Notice("k_covers_all", {"k": k, "classes": classes.size})] if k >= classes.size else []
-        yield Step("scores.hits", Table(rows, heading("row"), verdicts), *always, k=int(k))
+        yield Step("scores.hits", StepTable(rows, heading("row"), verdicts), *always, k=int(k))
         yield row_mean_step("scores.hit_share" if normalize else "scores.hit_count", score, weights)
 
     return Derivation("top_k_accuracy_score", score, rows, explain)
@@ -135,7 +135,7 @@ def _read(y_true: ArrayLike, y_score: ArrayLike, labels: ArrayLike, pos_label: A
     return data
 
 
-def _ranking_table(data: Scored) -> Table:
+def _ranking_table(data: Scored) -> StepTable:
     rows, classes = data.rows, data.classes
 
     def entry(row: int, place: int) -> object:
@@ -145,18 +145,18 @@ def _ranking_table(data: Scored) -> Table:
         return Marked(text) if ranked == data.true.number({rows: row}) else text
 
     places = Axis("place", "r", classes.size)
-    ranking = Across(places, heading("ranking"), lambda p: Column(p + 1, lambda row: entry(row, p)))
-    return Table(rows, heading("row"), [column(heading("true"), data.true), ranking])
+    ranking = Across(places, heading("ranking"), lambda p: StepColumn(p + 1, lambda row: entry(row, p)))
+    return StepTable(rows, heading("row"), [column(heading("true"), data.true), ranking])
 
 
 def _threshold_step(data: Scored, threshold: Quantity, leader: Quantity, place: Quantity) -> Step:
     rows, classes = data.rows, data.classes
-    first = Column(heading("ranked_first"), lambda row: classes.title(int(leader.number({rows: row}))))
+    first = StepColumn(heading("ranked_first"), lambda row: classes.title(int(leader.number({rows: row}))))
     columns = [column(heading("true"), data.true), column(heading("score"), data.scores), first]
     reason = "probabilities" if threshold.values() else "margins"
     return Step(
         "scores.threshold",
-        Table(rows, heading("row"), [*columns, column(heading("place"), place)]),
+        StepTable(rows, heading("row"), [*columns, column(heading("place"), place)]),
         *notice_where("on_threshold", equal(data.scores, threshold), negative=classes.title(0)),
         reason=Phrase(f"scores.threshold.{reason}"),
         threshold=Cell(threshold, {}),

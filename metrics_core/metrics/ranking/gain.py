@@ -31,7 +31,7 @@ from metrics_core.inputs.options import read_number, require_count, require_flag
 from metrics_core.inputs.relevance import Ranked, read_ranked
 from metrics_core.locales import Phrase
 from metrics_core.metrics.row_means import row_mean_step
-from metrics_core.render.steps import Across, Column, Lines, Step, Table, heading, notice_where
+from metrics_core.render.steps import Across, Lines, Step, StepColumn, StepTable, heading, notice_where
 
 PLACE = Symbol("list_place", "r", is_index=True)
 DISCOUNT = Symbol("discount", "D")
@@ -69,17 +69,17 @@ class Gains:
     def discounted(self, gain: Quantity) -> Quantity:
         return Sum(gain * self.discount, self.places)
 
-    def table(self, order: Quantity, gain: Quantity) -> Table:
+    def table(self, order: Quantity, gain: Quantity) -> StepTable:
         rows, items, places = self.data.rows, self.data.items, self.places
 
-        def placed(place: int) -> Column:
+        def placed(place: int) -> StepColumn:
             def entry(row: int) -> Phrase:
                 at = {rows: row, places: place}
                 return Phrase("gain.entry", item=items.title(int(order.number(at))), gain=Cell(gain, at))
 
-            return Column(place + 1, entry)
+            return StepColumn(place + 1, entry)
 
-        return Table(rows, heading("row"), [Across(places, heading("gains"), placed)])
+        return StepTable(rows, heading("row"), [Across(places, heading("gains"), placed)])
 
     def steps(self) -> Iterator[Step]:
         is_tied = Pick(self.level, self.data.items, self.order) > 1

@@ -22,12 +22,12 @@ from metrics_core.inputs.relevance import Ranked, read_ranked
 from metrics_core.metrics.row_means import row_mean_step
 from metrics_core.render.steps import (
     Across,
-    Column,
     Lines,
     Marked,
     Notice,
     Step,
-    Table,
+    StepColumn,
+    StepTable,
     heading,
     notice_where,
 )
@@ -45,17 +45,17 @@ LRAP = Symbol("lrap", "LRAP", is_ratio=True)
 RANKING_LOSS = Symbol("ranking_loss", "Loss", is_ratio=True)
 
 
-def _table(data: Ranked, title: str, cells: Quantity, only_true: bool = True) -> Table:
+def _table(data: Ranked, title: str, cells: Quantity, only_true: bool = True) -> StepTable:
     rows, labels = data.rows, data.items
 
-    def of_label(label: int) -> Column:
+    def of_label(label: int) -> StepColumn:
         def entry(row: int) -> object:
             at = {rows: row, labels: label}
             return Marked(Cell(cells, at)) if data.true.number(at) else "" if only_true else Cell(cells, at)
 
-        return Column(labels.title(label), entry)
+        return StepColumn(labels.title(label), entry)
 
-    return Table(rows, heading("row"), [Across(labels, heading(title), of_label)])
+    return StepTable(rows, heading("row"), [Across(labels, heading(title), of_label)])
 
 
 def _ties(data: Ranked) -> list[Notice]:

@@ -11,7 +11,7 @@ from metrics_core.inputs.regression import RegressionInputs, read_regression_inp
 from metrics_core.locales import Phrase
 from metrics_core.metrics.regression.absolute import absolute_errors, error_step
 from metrics_core.metrics.regression.outputs import combine_outputs, each_output
-from metrics_core.render.steps import Column, Each, Lines, Marked, Part, Step, Table, column, heading
+from metrics_core.render.steps import Each, Lines, Marked, Part, Step, StepColumn, StepTable, column, heading
 
 MEDIAN = Symbol("median", "MedAE")
 HALF_WEIGHT = Symbol("half_weight", "H", tone="weight")
@@ -75,7 +75,7 @@ def median_absolute_error(
     return combine_outputs("median_absolute_error", data, median, explain)
 
 
-def _sorted_table(data: RegressionInputs, error: Quantity, median: Quantile, at: Position) -> Table:
+def _sorted_table(data: RegressionInputs, error: Quantity, median: Quantile, at: Position) -> StepTable:
     order = median.order(at)
     places = Axis("place", "r", data.rows.size)
     places.landmarks = middle = median.middle(order)
@@ -84,10 +84,13 @@ def _sorted_table(data: RegressionInputs, error: Quantity, median: Quantile, at:
         cell = Cell(error, {**at, data.rows: int(order[place])})
         return Marked(cell) if place in middle else cell
 
-    columns = [Column(heading("row"), lambda place: int(order[place]) + 1), Column(heading("error"), entry)]
+    columns = [
+        StepColumn(heading("row"), lambda place: int(order[place]) + 1),
+        StepColumn(heading("error"), entry),
+    ]
     if data.weights is not None:
         weight = Pick(data.weights, data.rows, Data(order, (places,)))
         output = "".join(axis.name(position) for axis, position in at.items())
         running = RunningSum(weight).named(Symbol("running_weight", "W", suffix=output, tone="weight"))
         columns += [column(heading("weight"), weight), column(heading("running_weight"), running)]
-    return Table(places, heading("sorted_place"), columns)
+    return StepTable(places, heading("sorted_place"), columns)

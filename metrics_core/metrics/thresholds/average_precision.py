@@ -27,7 +27,7 @@ from metrics_core.metrics.row_means import weight_notices
 from metrics_core.metrics.thresholds.binary_problem import BinaryProblem, own_inputs, single_binary_problem
 from metrics_core.metrics.thresholds.multiclass import OneVsRest, opening_steps, pooled
 from metrics_core.metrics.thresholds.roc_auc import AVERAGES
-from metrics_core.render.steps import Lines, Notice, Step, Table, column, count_column, heading
+from metrics_core.render.steps import Lines, Notice, Step, StepTable, column, count_column, heading
 
 AP = Symbol("average_precision", "AP", is_ratio=True)
 HITS = Symbol("hits_so_far", "TP", tone="tp")
@@ -61,7 +61,7 @@ class Precisions:
             count_column(heading("tp"), self.hits),
             count_column(heading("fp"), self.alarms),
         ]
-        table = Table(self.axis, heading(f"positive_{self.axis.kind}"), columns)
+        table = StepTable(self.axis, heading(f"positive_{self.axis.kind}"), columns)
         if self.axis.size:
             yield Step(
                 "precisions.stops",

@@ -24,7 +24,17 @@ from metrics_core.locales import Phrase
 from metrics_core.metrics.labels.outcomes import FN, FNR, FP, FPR, TN, TP, TPR
 from metrics_core.metrics.labels.ratios import PRECISION, RECALL
 from metrics_core.metrics.row_means import weight_notices
-from metrics_core.render.steps import Column, Lines, Notice, Part, Step, Table, column, count_column, heading
+from metrics_core.render.steps import (
+    Lines,
+    Notice,
+    Part,
+    Step,
+    StepColumn,
+    StepTable,
+    column,
+    count_column,
+    heading,
+)
 
 POSITIVES = Symbol("positives", "n", suffix="pos", tone="tp")
 NEGATIVES = Symbol("negatives", "n", suffix="neg", tone="fp")
@@ -151,5 +161,5 @@ class Sweep:
             negatives=Cell(self.negatives.total, {}),
         )
 
-    def _table(self, columns: list[Column]) -> Table:
-        return Table(self.axis, None, [column(heading("threshold"), self.thresholds), *columns])
+    def _table(self, columns: list[StepColumn]) -> StepTable:
+        return StepTable(self.axis, None, [column(heading("threshold"), self.thresholds), *columns])

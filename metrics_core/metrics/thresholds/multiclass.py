@@ -32,7 +32,7 @@ from metrics_core.locales import Phrase
 from metrics_core.metrics.probabilities.columns import columns_step
 from metrics_core.metrics.row_means import row_mean_step, weight_notices
 from metrics_core.metrics.thresholds.binary_problem import POSITIVES, BinaryProblem
-from metrics_core.render.steps import Lines, Part, Step, Table, column, heading, notice_where
+from metrics_core.render.steps import Lines, Part, Step, StepTable, column, heading, notice_where
 
 PAIR_MEAN = Symbol("pair_mean", "AUC", suffix="pair", is_ratio=True)
 PAIR_ROWS = Symbol("pair_rows", "n")
@@ -85,10 +85,10 @@ def opening_steps(data: Scored, average: str | None) -> Iterator[Step]:
         yield Step("contests.pool")
 
 
-def _summary(axis: Axis, results: Sequence[BinaryResult]) -> Table:
+def _summary(axis: Axis, results: Sequence[BinaryResult]) -> StepTable:
     facts = [each.facts() for each in results]
     columns = [column(heading(title), Stack([each[title] for each in facts], axis)) for title in facts[0]]
-    return Table(axis, heading(axis.kind), columns)
+    return StepTable(axis, heading(axis.kind), columns)
 
 
 class OneVsRest:

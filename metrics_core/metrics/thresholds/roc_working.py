@@ -25,7 +25,7 @@ from metrics_core.locales import Phrase
 from metrics_core.metrics.row_means import weight_column, weight_notices
 from metrics_core.metrics.thresholds.areas import AREA, STRIP, trapezoid
 from metrics_core.metrics.thresholds.binary_problem import BinaryProblem
-from metrics_core.render.steps import Lines, Notice, Part, Step, Table, column, count_column, heading
+from metrics_core.render.steps import Lines, Notice, Part, Step, StepTable, column, count_column, heading
 
 AUC = Symbol("auc", "AUC", is_ratio=True)
 BEATEN = Symbol("beaten", "b")
@@ -109,7 +109,7 @@ class PairCounts:
         columns += weight_column(positives.weights)
         yield Step(
             "roc.pairs",
-            Table(self.axis, heading(f"positive_{self.axis.kind}"), columns),
+            StepTable(self.axis, heading(f"positive_{self.axis.kind}"), columns),
             Lines(self.ordered),
             *ties,
             *weight_notices(binary_problem.weights),
