@@ -3,7 +3,18 @@
 import random
 
 import pytest
-from browsing import Server, cell, go_to, on_both_hosts, paste, press, reload, score, upload
+from browsing import (
+    Server,
+    cell,
+    go_to,
+    on_both_hosts,
+    paste,
+    press,
+    reload,
+    score,
+    upload,
+    wait_until_started,
+)
 from playwright.sync_api import expect
 from test_browser_metric_page import scan
 
@@ -111,6 +122,7 @@ def test_a_reload_keeps_an_upload_and_no_other_tab_has_it(visit):
     expect(score(page)).to_have_text("9.0000")
     other = page.context.new_page()
     other.goto(page.url)
+    wait_until_started(other)
     expect(score(other)).to_have_text("10.0000")
     assert "worked-metrics" not in other.evaluate("JSON.stringify(localStorage)")
     assert other.evaluate("indexedDB.databases()") == []

@@ -1,6 +1,7 @@
 """What the server lets go of when its memory is short, or a tab has closed."""
 
 import gc
+import json
 import weakref
 from contextlib import ExitStack
 
@@ -140,3 +141,17 @@ def test_an_edit_of_a_short_table_measures_nothing(open_tab, monkeypatch):
         monkeypatch.setattr(f"metrics_ui.{module}.held_bytes", lambda *_: pytest.fail("It was measured"))
     assert editor(send(tab.session, typed(0, 1, "1003"))).view.predicted[0][0] == "1003"
     assert tab.held_bytes() == 0
+
+
+def test_only_a_keystroke_on_a_short_table_is_answered_without_a_thread(open_tab, monkeypatch):
+    monkeypatch.setattr(connections, "_QUICK_SECONDS", 60)
+    short, long = open_tab("max_error"), open_tab("max_error", LONG)
+
+    def request(*events):
+        return json.dumps({"events": [[2, "max_error", e] for e in events], "answered": 1, "held": []})
+
+    for tab in short, long:
+        tab.answer(request(), None)
+    assert long.answer_if_quick(request(typed(0, 1, "1003"))) is None
+    assert short.answer_if_quick(request({"do": "worksheet", "part": "key"})) is None
+    assert "1000.0000" in short.answer_if_quick(request(typed(0, 1, "1003")))

@@ -30,6 +30,7 @@ _PIECES_WITH_EDIT = 100_000
 _PIECES_ALONE = 3_000_000
 # Even a piece that compresses to nothing takes time to write.
 _PIECE_OVERHEAD = 1_000
+_LONGEST_TYPING = 8_000
 
 
 class Malformed(ValueError):
@@ -56,6 +57,12 @@ def _read(text: str) -> Request:
         return Request(events, int(fields["answered"]), set(fields["held"]), fields.get("more") is True)
     except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
         raise Malformed from error
+
+
+def is_typing(text: str) -> bool:
+    """Whether a request holds nothing but a few keystrokes in a table."""
+    events = _read(text).events if len(text) <= _LONGEST_TYPING else []
+    return bool(events) and all(event.get("do") in ("set", "count") for _, _, event in events)
 
 
 def answer(session: Session, text: str, file: bytes | None = None) -> str:

@@ -148,8 +148,9 @@ export class Region {
     change();
     // A count stays where it is when another class becomes positive and its label changes.
     if (!isHere || !label || (field.isConnected && field.dataset.count && field.dataset.count === count)) return;
-    // A sketched cell is blank until its text arrives.
-    if (labelOf(document.activeElement) === label) return value === "" && field.value && field.select();
+    // Typing is to replace a cell that was selected, or sketched blank, even if other text has just arrived in it.
+    const wasAllSelected = selectionEnd - selectionStart === value?.length;
+    if (labelOf(document.activeElement) === label) return wasAllSelected && field.value !== value && field.select();
     const heir = [...this.root.querySelectorAll("input[type=text]")].find((other) => labelOf(other) === label);
     if (heir) heir.focus();
     else if (document.activeElement === document.body) [...this.root.querySelectorAll("input[data-column]")].at(-1)?.focus();

@@ -16,6 +16,8 @@ from metrics_ui.hosts.server.turns import turn
 SECONDS_AWAY = 120
 _MOST_AWAY = 1_000
 _HEAVY_CELLS = 200_000
+_FEW_CELLS = 2_000
+_QUICK_SECONDS = 0.02
 # By an id that only the tab knows.
 CONNECTIONS: dict[str, Connection] = {}
 _registering = threading.Lock()
@@ -30,19 +32,38 @@ class Connection:
         self.sockets = 0
         self.answered_at = self.left_at = time.monotonic()
         self.lock = threading.Lock()
+        self._was_quick = False
 
     def answer(self, request: str, file: bytes | None) -> str:
         with self.lock, turn():
-            text = protocol.answer(self.session, request, file)
+            return self._answer(request, file)
+
+    def answer_if_quick(self, request: str) -> str | None:
+        """Passing a keystroke on a short table to another thread would add a fifth to its cost."""
+        is_quick = self._was_quick and self._cells <= _FEW_CELLS and protocol.is_typing(request)
+        if not is_quick or not self.lock.acquire(blocking=False):
+            return None
+        try:
+            return self._answer(request, None)
+        finally:
+            self.lock.release()
+
+    def _answer(self, request: str, file: bytes | None) -> str:
+        start = time.monotonic()
+        text = protocol.answer(self.session, request, file)
         self.answered_at = time.monotonic()
+        self._was_quick = self.answered_at - start < _QUICK_SECONDS
         return text
+
+    @property
+    def _cells(self) -> int:
+        return sum(len(table.table) * len(table.roles) for table in self.session.data.tables)
 
     @property
     def is_heavy(self) -> bool:
         """Whether its next answer may have a great many cells to read or to score."""
-        cells = sum(len(table.table) * len(table.roles) for table in self.session.data.tables)
         uploaded = sum(len(u) for u in list(self.session.uploads.values()) if isinstance(u, bytearray))
-        return cells + uploaded // 5 > _HEAVY_CELLS
+        return self._cells + uploaded // 5 > _HEAVY_CELLS
 
     def held_bytes(self) -> int:
         return self.session.held_bytes() if CONNECTIONS.get(self.id) is self else 0

@@ -63,8 +63,10 @@ async def _exchange(socket: WebSocket, connection: Connection) -> None:
         message = await socket.receive()
     if message.get("text") is None:
         raise WebSocketDisconnect
-    async with _heavy_answers if connection.is_heavy else nullcontext():
-        answer = await run_in_threadpool(connection.answer, message["text"], file)
+    answer = connection.answer_if_quick(message["text"])
+    if answer is None:
+        async with _heavy_answers if connection.is_heavy else nullcontext():
+            answer = await run_in_threadpool(connection.answer, message["text"], file)
     await socket.send_text(answer)
 
 
