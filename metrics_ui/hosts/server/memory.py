@@ -30,7 +30,7 @@ class Usage:
 
     def has_outgrown(self, settled: Usage) -> bool:
         more_objects, more_bytes = self.objects - settled.objects, self.resident - settled.resident
-        return more_objects > settled.objects // 10 or more_bytes > max(_SLACK, settled.resident // 8)
+        return more_objects > settled.objects // 6 or more_bytes > max(_SLACK, settled.resident // 8)
 
 
 def _usage() -> Usage:
