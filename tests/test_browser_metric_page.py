@@ -255,3 +255,17 @@ def test_a_wide_fraction_stays_stacked_and_on_the_page(visit, width):
     top, bottom = [tier.bounding_box() for tier in page.locator(".over").first.locator(".tier").all()]
     assert top["y"] + top["height"] <= bottom["y"] + 1
     assert bottom["x"] + bottom["width"] <= width
+
+
+def test_on_a_phone_the_score_stays_in_view_while_a_cell_is_edited(visit):
+    page = visit("mean_absolute_error", viewport={"width": 390, "height": 420})
+    field = cell(page, "y_pred, row 2")
+    field.click()
+    place = field.bounding_box()
+    field.fill("0.5")
+    expect(score(page)).to_have_text("1.0000")
+    expect(score(page)).not_to_be_in_viewport()
+    shown = page.locator(".score").evaluate(
+        "card => ['position', 'content'].map((name) => getComputedStyle(card, '::after')[name]).join()"
+    )
+    assert shown.startswith("fixed") and "1.0000  ▲ +0.5000" in shown and field.bounding_box() == place
