@@ -24,7 +24,7 @@ from selenium.webdriver.remote.remote_connection import RemoteConnection
 from selenium.webdriver.webkitgtk.options import Options as WebKitOptions
 
 # In seconds. Python starts slowly in a browser on a busy machine.
-PATIENCE = 40
+PATIENCE = 60
 # Under Marionette, Firefox itself turns off updates and telemetry. These are its remaining calls home.
 FIREFOX_PREFERENCES = {
     "app.normandy.enabled": False,

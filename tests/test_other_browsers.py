@@ -31,6 +31,7 @@ def cell(label):
 
 def go_to(window, path):
     window.click("[popovertarget=all-metrics]")
+    assert window.run("return document.querySelector('#all-metrics').offsetHeight < innerHeight - 100")
     window.click(f"#all-metrics a[href^='./{path}']")
     window.expect("#all-metrics")
 
@@ -44,11 +45,17 @@ def test_editing_a_table_and_moving_between_pages(window, home):
     window.expect_score("3.6000")
     window.expect_words(".pictures svg.marks", "MSE 3.6")
 
+    window.press("Slide a prediction")
+    window.expect_words(".play", "The score as this prediction moves")
+    window.press("Slide a prediction")
+    window.expect(".play")
+
     window.fill("y_pred, row 4", "seven")
     window.expect("[aria-invalid=true]", "seven")
     window.expect_words("#problems", "Row 4 of y_pred is seven, which is not a number")
     window.shortcut("z")
     window.expect_score("3.6000")
+    window.expect_words(".pictures svg.marks", "MSE 3.6")
 
     window.click('.equation [data-cell="squared_error:5"]')
     window.expect("td.lit input", "1", "4")
