@@ -138,7 +138,7 @@ def page(state, lang=None):
     """The HTML of a metric's page, from its state alone."""
     state.lang = lang or state.lang
     importer = Importer(state.editor.data, lambda size: None)
-    context = Context(state.lang, importer, True, False, lambda is_embedded: "/", "browser")
+    context = Context(state.lang, importer, "", False, lambda is_embedded: "/", "browser")
     assert len(state.pictures) <= MOST_PICTURES
     for draw in MetricPage.charts(state).values():
         assert not (drawing := draw()) or json.loads(drawing)["marks"]["kind"]

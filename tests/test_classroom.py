@@ -83,7 +83,12 @@ def test_the_printed_address_has_the_scheme_and_folder_that_were_set(laptop, cap
 
 
 @pytest.mark.parametrize(
-    "given", ["https://example.org/metrics", "https://example.org/metrics/index.html?lang=zh"]
+    "given",
+    [
+        "https://example.org/metrics",
+        "https://example.org/metrics/index.html?lang=zh",
+        "https://example.org/metrics/auc/#step=1",
+    ],
 )
 def test_links_lead_to_the_site_that_the_server_was_told_of(laptop, monkeypatch, given):
     monkeypatch.setenv("WORKED_METRICS_SITE_URL", given)

@@ -4,8 +4,12 @@ import random
 import re
 from html import unescape
 
-from browsing import cell, go_to, on_both_hosts, press, score, wait_until_started
+import pytest
+from browsing import cell, go_to, on_both_hosts, press, reload, score, wait_until_started
+from editing import typed, visited
 from playwright.sync_api import expect
+
+from metrics_ui.app.urls import address_of
 
 
 @on_both_hosts
@@ -118,3 +122,66 @@ def test_two_embedded_tables_fit_their_frames_and_keep_apart(visit):
     page.goto(whole)
     expect(page.locator(".bar")).to_be_visible(timeout=60_000)
     expect(score(page)).to_have_text("7.0000", timeout=60_000)
+
+
+def link(text):
+    return address_of(visited("max_error", typed(0, 1, text)), is_shared=True)
+
+
+def test_back_returns_to_an_earlier_link_unless_that_would_put_work_aside(visit, server):
+    page = visit(link("103"), on=server)
+    page.goto(f"{server.url}/{link('203')}")
+    expect(score(page)).to_have_text("200.0000")
+    for travel, shown in [(page.go_back, "100"), (page.go_forward, "200")] * 2:
+        travel()
+        expect(score(page)).to_have_text(f"{shown}.0000")
+    expect(page.locator("select.earlier option")).to_have_count(2)
+    cell(page, "y_pred, row 1").fill("303")
+    expect(score(page)).to_have_text("300.0000")
+    page.go_back()
+    reload(page)
+    expect(score(page)).to_have_text("300.0000")
+
+
+def test_a_page_woken_by_back_does_not_write_over_later_work(visit):
+    page = visit("max_error")
+    cell(page, "y_pred, row 1").fill("103")
+    expect(score(page)).to_have_text("100.0000")
+    earlier = page.evaluate("dispatchEvent(new Event('pagehide')), { ...sessionStorage }")
+    cell(page, "y_pred, row 1").fill("203")
+    expect(score(page)).to_have_text("200.0000")
+    # The page sleeps, and another page of the tab leaves a different table in the storage.
+    with page.expect_navigation():
+        page.evaluate(
+            """(other) => {
+              dispatchEvent(new Event("pagehide"));
+              sessionStorage.clear();
+              Object.assign(sessionStorage, other);
+              dispatchEvent(new PageTransitionEvent("pageshow", { persisted: true }));
+            }""",
+            earlier,
+        )
+    wait_until_started(page)
+    expect(score(page)).to_have_text("100.0000")
+
+
+@pytest.mark.parametrize(("query", "is_warned"), [("", True), ("?embed=1", False)])
+def test_denied_storage_is_not_blamed_on_the_size_of_the_table(visit, query, is_warned):
+    page = visit(f"max_error{query}")
+    page.add_init_script(
+        """for (const name of ["sessionStorage", "localStorage"]) {
+          Object.defineProperty(window, name, { get() { throw new DOMException("Denied"); } });
+        }"""
+    )
+    reload(page)
+    cell(page, "y_pred, row 1").fill("103")
+    expect(score(page)).to_have_text("100.0000")
+    page.wait_for_timeout(1500)
+    expect(page.get_by_text("does not let the page store")).to_have_count(int(is_warned))
+    expect(page.get_by_text("too large")).to_have_count(0)
+
+
+def test_check_my_answer_is_ready_to_be_typed_in(visit):
+    page = visit("max_error")
+    press(page, "Check my answer")
+    expect(page.locator(".check input")).to_be_focused()

@@ -6,7 +6,7 @@ import shutil
 from contextlib import contextmanager
 
 import pytest
-from browsing import Site, cell, go_to, press, score, upload, wait_until_started
+from browsing import Site, cell, go_to, paste, press, score, upload, wait_until_started
 from editing import typed, visited
 from playwright.sync_api import expect
 from tabs import Screen
@@ -123,7 +123,7 @@ def test_what_is_typed_while_python_starts_is_applied(blank, site, late):
         blank.goto(f"{site.url}/accuracy_score?lang=zh", wait_until="commit")
         cell(blank, "y_pred，第 2 行").fill("1")
         cell(blank, "normalize").uncheck()
-        expect(blank.get_by_text("正在准备计算")).to_be_visible()
+        expect(blank.get_by_text("你可以先阅读或输入")).to_be_visible()
         expect(blank.locator("[data-region=score]")).to_have_css("opacity", "0.35")
     expect(score(blank)).to_have_text("3.0000")
     expect(blank.locator("[data-region=score]")).to_have_css("opacity", "1")
@@ -220,3 +220,30 @@ def test_nothing_of_the_learners_data_is_sent(visit, site):
     go_to(page, "r2_score")
     for request in requests:
         assert request.method == "GET" and (site.folder / request.url.removeprefix(f"{site.url}/")).is_file()
+
+
+def test_after_a_paste_the_table_takes_no_typing_until_it_is_shown(blank, site):
+    with held_back(blank):
+        blank.goto(f"{site.url}/max_error/")
+        paste(blank, "y_true, row 1", "1\t2\n" * 6)
+        expect(blank.get_by_text("Your last action will take effect")).to_be_visible()
+        blank.keyboard.press("Enter")
+        blank.keyboard.type("99")
+        expect(cell(blank, "y_true, row 2")).to_have_value("2")
+    expect(score(blank)).to_have_text("1.0000")
+    expect(cell(blank, "y_true, row 1")).to_be_focused()
+    cell(blank, "y_pred, row 6").fill("8")
+    expect(score(blank)).to_have_text("7.0000")
+
+
+@pytest.mark.parametrize(
+    ("then", "shown"), [("max_error/", "60.0000"), (LINK, "100.0000")], ids=["same", "link"]
+)
+def test_what_is_typed_while_python_starts_outlives_the_page(blank, site, then, shown):
+    blank.context.route("**/python/*", lambda route: None, times=1)
+    blank.goto(f"{site.url}/max_error/")
+    cell(blank, "y_pred, row 3").fill("77")
+    blank.goto(f"{site.url}/{then}")
+    wait_until_started(blank)
+    expect(score(blank)).to_have_text(shown)
+    expect(blank.locator("select.earlier")).to_have_count(1 if then == LINK else 0)

@@ -26,8 +26,8 @@ class SavedState:
         self._refusal: Phrase | None = None
         # The tables of walkthroughs and challenges, until they are opened.
         self._tokens: dict[str, str] = {}
-        # False once the tab has said that its storage cannot hold it all.
-        self.survives_reload = True
+        # Why a reload would lose some of it: the tab's storage is "full" or "blocked".
+        self.obstacle = ""
 
     def entries(self, tab: Tab) -> tuple[dict[str, object], Writers | None]:
         """What has changed with the page in view, and the pieces of the learner's data.

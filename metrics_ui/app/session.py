@@ -57,8 +57,8 @@ class Session(Tab):
                 self._arrive(address, event)
             case {"do": "piece", "id": str(id), "text": str(text)}:
                 self.saved_state.take_piece(self, id, text)
-            case {"do": "stored", "whole": bool(is_whole)}:
-                self.saved_state.survives_reload = is_whole
+            case {"do": "stored", "obstacle": "" | "full" | "blocked" as obstacle}:
+                self.saved_state.obstacle = obstacle
             case {"do": "go", "page": name} if name in PAGES:
                 self.go(name)
             case {"do": "open_found"} if isinstance(page, HomePage):
@@ -108,11 +108,18 @@ class Session(Tab):
     def _command(self, **command: object) -> None:
         self.commands.append((self.received, command))
 
+    @property
+    def _storage_warning(self) -> str:
+        """Frames are often denied storage. Their link to the full page carries the table."""
+        if self.saved_state.obstacle == "blocked":
+            return "data.storage_blocked" if self.data.tables and not self.is_embedded else ""
+        return "data.not_stored" if self.saved_state.obstacle else ""
+
     def regions(self) -> Writers:
         context = Context(
             self.lang,
             self.importer,
-            self.saved_state.survives_reload,
+            self._storage_warning,
             self.is_embedded,
             partial(urls.link_to, self),
             self.host.name,

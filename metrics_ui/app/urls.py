@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from urllib.parse import parse_qsl, unquote, urlencode, urljoin, urlsplit
 
 from metrics_core.locales import LANGUAGES, Label, Phrase
@@ -57,13 +58,14 @@ def arrive(tab: Tab, address: str, base: str = "/") -> dict[str, str]:
 
 
 def open_fields(tab: Tab, fields: dict[str, str], is_revisit: bool) -> None:
-    """A link's table is opened once. On a revisit the learner has it already, perhaps with edits."""
+    """On a revisit, a link's table may take the place of another link's, but never of the learner's work."""
     token, own = fields.get("data"), tab.data.state
     if tab.page in METRICS and token is not None:
         page = tab.metric_page(tab.page)
-        is_new = not (is_revisit and (own.tables or own.examples))
-        if is_new:
-            page = tab.open_saved(from_token(token))
+        has_work = bool(own.tables or own.examples) and not page.editor.dataset.is_from_link
+        if is_new := not (is_revisit and has_work):
+            saved = from_token(token)
+            page = tab.open_saved(replace(saved, dataset=replace(saved.dataset, is_from_link=True)))
         if is_new or token == page.token:
             page.opened_link = page.editor.dataset, token
     tab.current.from_url(fields)

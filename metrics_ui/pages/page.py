@@ -19,7 +19,8 @@ class Context:
 
     lang: str
     importer: Importer
-    survives_reload: bool
+    # The key of the sentence that says why a reload would lose some data, if it would.
+    storage_warning: str
     is_embedded: bool
     # The page's whole address as others can open it, either by itself or for an iframe.
     link: Callable[[bool], str]

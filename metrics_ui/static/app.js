@@ -5,8 +5,9 @@ import { focusWanted } from "./grid.js";
 import { address, base, isEmbedded, isVisited, onTravel, pushAddress, replaceAddress, savedScroll } from "./history.js";
 import { Outbox } from "./outbox.js";
 import { Region } from "./regions.js";
-import { handBack, heldPieces, keep } from "./storage.js";
+import { handBack, heldPieces, keep, takeUnsent } from "./storage.js";
 import { download, opened, solved, updateTab } from "./tab.js";
+import { showWaiting } from "./waiting.js";
 
 const afterPaint = (work) => requestAnimationFrame(() => setTimeout(work));
 const arrived = () => ({ do: "arrive", address: address(), base: base.pathname, visited: isVisited(), solved: solved() });
@@ -26,7 +27,9 @@ class App {
 
   constructor(root, transport) {
     [this.root, this.main] = [root, root.querySelector("main")];
-    this.outbox = new Outbox(transport, arrival, (contents, commands) => this.show(contents, commands));
+    const onChange = () => showWaiting(this.main, this.outbox);
+    this.outbox = new Outbox(transport, { arrival, onChange, show: (contents, commands) => this.show(contents, commands) });
+    addEventListener("connectionchange", onChange);
     this.bar = new Region(root.querySelector("[data-region=bar]"), "", this.outbox);
     this.attach(root.dataset.page);
     onTravel(() => {
@@ -44,7 +47,7 @@ class App {
   show({ page, layout, regions, charts, fresh, tab, saved }, commands) {
     const digests = [layout, ...Object.values(regions), ...Object.values(charts)];
     const texts = new Map(digests.map((digest) => [digest, fresh[digest] ?? this.texts.get(digest)]));
-    const isKept = keep(saved, fresh, (whole) => this.outbox.send({ do: "stored", whole }));
+    const isKept = keep(saved, fresh, (obstacle) => this.outbox.send({ do: "stored", obstacle }));
     [this.texts, this.outbox.held] = [texts, [...digests, ...heldPieces()]];
     for (const command of commands) if (command.download) download(command.download);
     // The learner has gone Back or Forward since this was written.
@@ -80,12 +83,28 @@ class App {
   }
 }
 
+// What was typed while Python was out of reach outlives a reload. It is applied at the address where it was typed.
+function resumeUnsent(outbox) {
+  const left = takeUnsent(() => {
+    const { address, visited } = outbox.entries.find(({ event }) => event.saved)?.event ?? arrived();
+    const events = outbox.storable.map(({ event, region }) => [region?.page ?? null, event]);
+    return events.some(([page]) => page !== null) && { address, visited, events };
+  });
+  if (!left) return;
+  const first = outbox.entries.at(-1).event;
+  const here = { ...arrived(), visited: first.visited || left.address === first.address };
+  Object.assign(first, { address: left.address, visited: left.visited });
+  for (const [page, event] of left.events) outbox.send(event, page === null ? undefined : { page });
+  outbox.send(here);
+}
+
 // `root` holds the bar's region and a <main>, which may already show the page named in its data-page.
 // `transport.ask(request, file)` gives Python's answer, once `transport.ready` has settled.
 export function start(root, transport) {
   const { outbox, regions } = new App(root, transport);
   document.documentElement.classList.toggle("embedded", isEmbedded);
   outbox.begin();
+  resumeUnsent(outbox);
   for (const region of regions) region.sendEarlyInput();
   outbox.flush();
   return outbox;

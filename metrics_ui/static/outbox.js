@@ -3,6 +3,8 @@
 const progress = Object.assign(document.createElement("progress"), { className: "busy" });
 // In characters of text. A long table is handed back in many requests.
 const LONGEST_BATCH = 3_000_000;
+// In milliseconds.
+const SLOW = 400;
 const NOT_REPLAYED = new Set(["arrive", "piece", "stored"]);
 
 // One request is out at a time, so keystrokes made meanwhile travel together.
@@ -18,12 +20,14 @@ export class Outbox {
   // What Python has told the browser to do once the page is shown.
   commands = [];
   isBusy = false;
+  isSlow = false;
   mustAsk = false;
   hasInput = false;
 
   // `arrival` gives the events that begin a session. `show` gives whether the tab now holds all of the learner's work.
-  constructor(transport, arrival, show) {
-    Object.assign(this, { transport, arrival, show });
+  // `onChange` hears when an event is queued or answered, and when an answer becomes slow.
+  constructor(transport, { arrival, show, onChange }) {
+    Object.assign(this, { transport, arrival, show, onChange });
   }
 
   get isUntouched() {
@@ -38,11 +42,17 @@ export class Outbox {
     return this.entries.some(({ event }) => event.do === "arrive");
   }
 
+  // The learner's events that have had no answer, as far as they can be stored. A download is not worth repeating.
+  get storable() {
+    const firstFile = this.entries.findIndex(({ file }) => file);
+    const entries = this.entries.slice(0, firstFile < 0 ? undefined : firstFile);
+    return entries.filter(({ event }) => !event.saved && !["piece", "stored", "export", "worksheet"].includes(event.do));
+  }
+
   send(event, region, file) {
     this.entries.push({ number: ++this.sent, event, region, file });
     this.hasInput ||= Boolean(region);
-    // While Python is out of reach, the score on show is for the table as it was.
-    if (region && document.documentElement.dataset.connection) document.documentElement.classList.add("behind");
+    this.onChange();
     this.flush();
   }
 
@@ -63,12 +73,16 @@ export class Outbox {
   async flush() {
     if (this.isBusy) return;
     this.isBusy = true;
-    const timer = setTimeout(() => document.body.append(progress), 400);
+    const timer = setTimeout(() => {
+      this.isSlow = true;
+      document.body.append(progress);
+      this.onChange();
+    }, SLOW);
     try {
       await this.transport.ready;
       while (this.entries.length || this.mustAsk) await this.exchange();
     } finally {
-      this.isBusy = false;
+      this.isBusy = this.isSlow = false;
       clearTimeout(timer);
       progress.remove();
     }
@@ -103,6 +117,7 @@ export class Outbox {
     this.entries = this.entries.filter(({ number }) => number > received);
     this.commands.push(...commands);
     this.answered = received;
+    this.onChange();
     if (!contents) return;
     this.mustAsk ||= contents.unfinished;
     if (this.show(contents, this.commands.splice(0))) this.unsaved = [];

@@ -121,6 +121,7 @@ export class Region {
     // HTML written before the newest keystroke would undo it. A fresh answer is on its way.
     if ((this.outbox.isWaitingFor(this) && this.root.hasChildNodes()) || this.isComposing) return;
     const followed = this.root.querySelector("[data-follow]")?.dataset.follow;
+    const wasEmpty = !this.root.hasChildNodes();
     const hadFocus = this.root.contains(document.activeElement);
     this.keepingCaret(() => {
       if (html !== this.html || this.root.querySelector("[data-sketched]")) {
@@ -129,6 +130,8 @@ export class Region {
       syncFields(this.root);
     });
     this.html = html;
+    const wanted = wasEmpty && this.root.querySelector("[data-focus]");
+    if (wanted) wanted.querySelector(wanted.dataset.focus).focus();
     // A keyboard user whose button has gone would otherwise start again from the top of the page.
     if (hadFocus && document.activeElement === document.body) this.root.querySelector("button, a[href]")?.focus({ preventScroll: true });
     if (followed !== this.root.querySelector("[data-follow]")?.dataset.follow) {

@@ -6,6 +6,7 @@ import { isEmbedded } from "./history.js";
 const PREFIX = isEmbedded ? `worked-metrics.embed${location.pathname}${location.hash.slice(-24)}` : "worked-metrics";
 const ENTRIES = `${PREFIX}.kept.2`;
 const EARLIER_ENTRIES = `${PREFIX}.kept.1`;
+const UNSENT = `${PREFIX}.unsent.1`;
 const PIECE = `${PREFIX}.piece.`;
 
 // The texts that Python has cut the tables into, by id.
@@ -15,6 +16,13 @@ let latest = { entries: {}, ids: [] };
 let whole = latest;
 let isStored = true;
 let timer;
+let isAllowed = true;
+// What an earlier page of this tab had not yet had an answer to, and the function that gives this page's.
+let leftUnsent = null;
+let unsent = () => null;
+// The storage as this page left it, and whether another page of the tab has written there since.
+let leftAs;
+let isOutdated = false;
 
 const storedIds = () =>
   Object.keys(sessionStorage)
@@ -25,8 +33,10 @@ try {
   for (const id of storedIds()) pieces.set(id, sessionStorage.getItem(PIECE + id));
   const entries = JSON.parse(sessionStorage.getItem(ENTRIES) ?? sessionStorage.getItem(EARLIER_ENTRIES));
   whole = latest = { entries: entries ?? {}, ids: [...pieces.keys()] };
-} catch {
+  leftUnsent = JSON.parse(sessionStorage.getItem(UNSENT));
+} catch (error) {
   // Without storage the work still outlives a restart, though not a reload.
+  isAllowed = error instanceof SyntaxError;
 }
 
 function write() {
@@ -42,29 +52,50 @@ function write() {
 
 // Gives whether all of it fitted.
 function store() {
+  if (isOutdated || !isAllowed) return false;
+  const waiting = unsent();
+  sessionStorage.removeItem(UNSENT);
   for (const isFromScratch of [false, true]) {
     try {
-      if (isFromScratch) for (const id of storedIds()) sessionStorage.removeItem(PIECE + id);
-      write();
-      return true;
+      if (isFromScratch && timer) for (const id of storedIds()) sessionStorage.removeItem(PIECE + id);
+      // Until the first answer there is nothing newer than what is stored.
+      if (timer) write();
+      break;
     } catch {
-      // The storage is full, or the browser allows none.
+      if (isFromScratch) return false;
     }
   }
-  return false;
+  try {
+    if (waiting) sessionStorage.setItem(UNSENT, JSON.stringify(waiting));
+  } catch {
+    // A long paste may not fit.
+  }
+  return true;
 }
 
-function storeIfAnswered() {
-  if (timer) store();
-}
+const snapshot = () => isAllowed && `${sessionStorage.getItem(ENTRIES)} ${sessionStorage.getItem(UNSENT)}`;
 
-addEventListener("pagehide", storeIfAnswered);
-document.addEventListener("visibilitychange", storeIfAnswered);
+document.addEventListener("visibilitychange", () => document.hidden && store());
+addEventListener("pagehide", () => {
+  store();
+  leftAs = snapshot();
+});
+// Back can wake this page as it was, and it would then write over whatever has been done since.
+addEventListener("pageshow", ({ persisted }) => {
+  isOutdated = persisted && snapshot() !== leftAs;
+  if (isOutdated) location.reload();
+});
+
+// Gives what an earlier page left unsent. From now on `current` says what this one would leave.
+export function takeUnsent(current) {
+  unsent = current;
+  return leftUnsent;
+}
 
 export const entries = () => latest.entries;
 export const heldPieces = () => [...pieces.keys()];
 
-// Gives whether the tab could now hand back everything up to this answer. `report` hears if a reload would lose some.
+// Gives whether the tab could now hand back everything up to this answer. `report` hears why a reload would lose some.
 export function keep(saved, fresh, report) {
   latest = { entries: { ...latest.entries, ...saved.entries }, ids: saved.pieces ?? latest.ids };
   for (const id of latest.ids) if (id in fresh) pieces.set(id, fresh[id]);
@@ -74,7 +105,7 @@ export function keep(saved, fresh, report) {
   clearTimeout(timer);
   timer = setTimeout(() => {
     const fits = store() || !latest.ids.length;
-    if (fits !== isStored) report(fits);
+    if (fits !== isStored) report(fits ? "" : isAllowed ? "full" : "blocked");
     isStored = fits;
   }, 1000);
   return whole === latest;

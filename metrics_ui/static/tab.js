@@ -51,7 +51,9 @@ export function updateTab(tab) {
 
 // "starting", "offline", "failed" or "". The words for each are in templates/bar.html.
 export function showConnection(state) {
-  if (dataset.connection !== state) dataset.connection = state;
+  if (dataset.connection === state) return;
+  dataset.connection = state;
+  dispatchEvent(new Event("connectionchange"));
 }
 
 // A choice that matches the system's is forgotten, so that the page follows the system again.

@@ -87,6 +87,8 @@ class Dataset:
     is_literal: bool = False
     # No row is to be asked about as a total or a repeated header.
     are_rows_confirmed: bool = False
+    # It came in a link and has not been changed, so it holds no work of the learner's.
+    is_from_link: bool = field(default=False, compare=False)
     # An imported dataset as it was before its first edit.
     original: Dataset | None = field(default=None, compare=False)
     id: str = field(default_factory=new_id)

@@ -29,7 +29,15 @@ Writers = dict[str, Callable[[], str]]
 
 _TEXTS = ("id", "kind", "origin", "name", "example", "edited_on", "layout")
 _ROLE_FIELDS = [field.name for field in fields(Role)]
-_FLAGS = ("is_private", "is_weighted", "are_logits", "is_padded", "is_literal", "are_rows_confirmed")
+_FLAGS = (
+    "is_private",
+    "is_weighted",
+    "are_logits",
+    "is_padded",
+    "is_literal",
+    "are_rows_confirmed",
+    "is_from_link",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -174,7 +182,7 @@ def _dataset(record: dict[str, Any], unpacker: Unpacker) -> Dataset:
     texts_in([text for chosen in options.values() for text in chosen.values()])
     return Dataset(
         **dict(zip(_TEXTS, texts_in([record[name] for name in _TEXTS]), strict=True)),  # type: ignore[arg-type]
-        **{name: record[name] is True for name in _FLAGS},  # type: ignore[arg-type]
+        **{name: record.get(name) is True for name in _FLAGS},  # type: ignore[arg-type]
         **content,  # type: ignore[arg-type]
         selection=Selection(model, tuple(map(tuple, where)), None if threshold is None else float(threshold)),
         positive=positive,

@@ -85,7 +85,7 @@ class UserData:
             named = zip(old.roles, with_scores_named(old).roles, strict=True)
             roles = {n: new for n, (role, new) in enumerate(named) if new != role == edited.roles[n]}
             edited = replace(edited.with_roles(roles), are_rows_confirmed=True, original=old)
-        self.put_first(edited, page, group)
+        self.put_first(replace(edited, is_from_link=False), page, group)
 
     def put_first(
         self, dataset: Dataset, page: str, group: object = None, instead_of: Collection[str] = ()
@@ -104,7 +104,7 @@ class UserData:
 
     def update(self, dataset: Dataset, page: str, group: object = None) -> None:
         """Change a table, or the example on a page, where it stands."""
-        self._commit(self._updated(dataset, page), page, group)
+        self._commit(self._updated(replace(dataset, is_from_link=False), page), page, group)
 
     def amend(self, dataset: Dataset, page: str) -> None:
         """Like `update`, for a change in how the data is shown, which is no step."""

@@ -23,7 +23,7 @@
     Object.keys(sessionStorage).some(
       (key) =>
         key.startsWith(`${prefix}piece.`) ||
-        key === `${prefix}kept.1` ||
+        [`${prefix}kept.1`, `${prefix}unsent.1`].includes(key) ||
         (key.startsWith(`${prefix}kept.`) && page in JSON.parse(sessionStorage[key])),
     ),
   );
@@ -37,7 +37,10 @@
   const offered = languages.split(" ");
   const tags = [query.get("lang"), navigator.language].map((tag) => tag?.toLowerCase().split(/[-_]/)[0]);
   const lang = tags.find((tag) => offered.includes(tag)) ?? offered[0];
-  Object.assign(html.dataset, { connection: "starting", theme: stored(() => localStorage.getItem("worked-metrics.theme")) ?? "" });
+  Object.assign(html.dataset, {
+    connection: location.protocol === "file:" ? "file" : "starting",
+    theme: stored(() => localStorage.getItem("worked-metrics.theme")) ?? "",
+  });
   html.classList.toggle("embedded", isEmbedded);
   html.classList.toggle("pending", Boolean(isPending));
   html.classList.toggle("translating", lang !== offered[0]);

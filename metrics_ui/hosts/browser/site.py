@@ -71,6 +71,9 @@ def write_site(folder: Path, report: Callable[[str], None]) -> int:
     """Gives the site's size in bytes. Raises `BuildError`, and then leaves any earlier build working."""
     try:
         earlier, files = _earlier_files(folder), build(report)
+    except OSError as error:
+        raise BuildError(f"Cannot read {error.filename}: {error.strerror}.") from error
+    try:
         folder.mkdir(parents=True, exist_ok=True)
         (folder / MANIFEST).write_text(json.dumps({"files": sorted({*earlier, *files})}), encoding="utf-8")
         # In this order, a page is never there before the files that it names.

@@ -47,7 +47,7 @@ class HomePage(MetricPage):
         return {
             "welcome": partial(render, "welcome", self.lang),
             "importer": lambda: importer_html(context, self.question),
-            "source": partial(source_html, self, is_importing, context.survives_reload, is_home=True),
+            "source": partial(source_html, self, is_importing, context.storage_warning, is_home=True),
             "editor": partial(editor_html, self, with_options=False),
             "score": partial(score_html, self, can_check=False),
             "working": partial(working_html, self),

@@ -42,7 +42,7 @@ class MetricPage(MetricState, Page):
         return {
             "heading": partial(heading_html, self, context),
             "importer": lambda: importer_html(context, self.question),
-            "source": partial(source_html, self, is_importing, context.survives_reload),
+            "source": partial(source_html, self, is_importing, context.storage_warning),
             "editor": partial(editor_html, self),
             "score": partial(score_html, self),
             "check": partial(check_html, self),

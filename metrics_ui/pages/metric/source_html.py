@@ -65,7 +65,7 @@ def importer_html(context: Context, question: Problem | None) -> str:
 
 
 def source_html(
-    state: MetricState, is_importing: bool = False, survives_reload: bool = True, is_home: bool = False
+    state: MetricState, is_importing: bool = False, storage_warning: str = "", is_home: bool = False
 ) -> str:
     """The line above a metric's page that says how it is using the learner's data, or why it is not."""
     shown = state.editor.shown
@@ -77,7 +77,7 @@ def source_html(
     question = None if is_importing else shown.question
     if state.is_projecting and not question:
         return ""
-    if not (said or unfit or question) and survives_reload and len(dataset.models) < 2:
+    if not (said or unfit or question) and not storage_warning and len(dataset.models) < 2:
         return ""
     return render(
         "source",
@@ -92,5 +92,5 @@ def source_html(
         is_shown=not shown.question,
         model=shown.view.model,
         table_title=table_title,
-        survives_reload=survives_reload,
+        storage_warning=storage_warning,
     )

@@ -25,6 +25,7 @@ from metrics_ui.table.kinds import view_of
 from metrics_ui.table.links import Saved, record_of, to_token
 from metrics_ui.table.problems import Event
 from metrics_ui.table.user_data import State, UserData
+from metrics_ui.table.view import TableView
 
 T = TypeVar("T")
 _DEEPEST_TRACE = 12
@@ -92,9 +93,15 @@ class MetricState:
             data.show_example(saved.dataset, name)
             return
         view = view_of(saved.dataset, self.metric)
-        is_open = editor.dataset.origin != "example" and editor.view.size == view.size
-        if not is_open or record_of(editor.view, "") != record_of(view, ""):
-            data.put_first(replace(saved.dataset, edited_on=name), name)
+
+        def is_same(other: TableView) -> bool:
+            return other.size == view.size and record_of(other, "") == record_of(view, "")
+
+        if editor.dataset.origin == "example" or not is_same(editor.view):
+            # Going back and forth between links adds no copies.
+            linked = [table for table in data.tables if table.is_from_link and table.edited_on == name]
+            copies = [table.id for table in linked if is_same(view_of(table, self.metric))]
+            data.put_first(replace(saved.dataset, edited_on=name), name, instead_of=copies)
             if saved.example is not editor.example:
                 data.amend(example_dataset(self.metric, saved.example), name)
         editor.before = None
