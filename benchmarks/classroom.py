@@ -109,6 +109,8 @@ async def _million(hall, url):
 
 
 async def _ours(server, files, soak):
+    # As the teacher's own visit would, this waits for the server to make the chart's script.
+    await request(server.url, [f"GET {path}" for path in files])
     hall = Hall([server], [Student(server.url) for _ in range(STUDENTS)])
     await hall.open(files)
     await hall.burst()
@@ -119,6 +121,8 @@ async def _ours(server, files, soak):
 
 
 async def _briefly(servers, students, files, opening):
+    for server in servers:
+        await request(server.url, [f"GET {path}" for path in files])
     hall = Hall(servers, students)
     await hall.open(files, opening)
     await hall.lesson("editing for 40 s", 40)

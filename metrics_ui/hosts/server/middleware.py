@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import socket
+from weakref import WeakValueDictionary
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -80,7 +81,8 @@ class GzipCache:
     def __init__(self, app: ASGIApp, folders: tuple[str, ...]) -> None:
         self.app, self.folders, self.room = app, folders, _REMEMBERED_BYTES
         self.answers: dict[str, list[Message]] = {}
-        self.turn = asyncio.Lock()
+        # One for each file that is being made, so that a slow one holds up no other.
+        self.locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         is_get = scope["type"] == "http" and scope["method"] == "GET"
@@ -98,7 +100,8 @@ class GzipCache:
         async def gather(message: Message) -> None:
             answer.append(message)
 
-        async with self.turn:
+        lock = self.locks.setdefault(scope["path"], asyncio.Lock())
+        async with lock:
             if scope["path"] in self.answers:
                 return self.answers[scope["path"]]
             await self.app(scope, receive, gather)

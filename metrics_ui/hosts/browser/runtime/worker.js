@@ -18,6 +18,8 @@ def import_app():
     gc.disable()
     from metrics_ui.hosts.browser.host import respond
     gc.freeze()
+    # An edit holds a few thousand new objects, and leaves no cycles.
+    gc.set_threshold(50_000)
     gc.enable()
 
 def answer(request, file=None):

@@ -7,7 +7,7 @@ import { showConnection } from "./tab.js";
 
 const root = document.querySelector(".app");
 
-// Neither is needed for the first answer, so they wait for it. A page on plain HTTP has no service worker.
+// Neither is needed for the first answer, so they wait until it is painted. A page on plain HTTP has no service worker.
 function loadTheRest() {
   loadVega();
   navigator.serviceWorker?.register(new URL("service-worker.js", base)).catch(() => {});
@@ -37,7 +37,7 @@ class WorkerTransport {
       showConnection("failed");
     }
     if (!answer) return;
-    if (!this.hasAnswered) setTimeout(loadTheRest);
+    if (!this.hasAnswered) setTimeout(loadTheRest, 100);
     [this.hasAnswered, this.asked] = [true, undefined];
     showConnection("");
     this.resolve(answer);
