@@ -3,7 +3,6 @@
 import json
 import math
 import re
-import sys
 from pathlib import Path
 
 import pytest
@@ -200,12 +199,9 @@ def test_typing_goes_on_after_the_socket_drops_or_an_answer_is_lost(visit):
     expect(page.locator("[data-trace-row]")).to_have_count(rows - 1)
 
 
-def test_a_file_brought_after_a_long_sleep_follows_to_the_next_page(visit):
-    program = (
-        "import sys; from metrics_ui import cli; from metrics_ui.hosts.server import connections;"
-        "connections.SECONDS_AWAY = 0; cli.main(sys.argv[1:])"
-    )
-    with Server([sys.executable, "-c", program, "--no-browser", "--port={port}"]) as forgetful:
+def test_a_file_brought_after_a_long_sleep_follows_to_the_next_page(visit, monkeypatch):
+    monkeypatch.setenv("STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL", "0")
+    with Server() as forgetful:
         page = watched(visit, "max_error", on=forgetful)
         # The tab hears of the closing only when it wakes.
         page.evaluate(

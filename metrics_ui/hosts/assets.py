@@ -65,4 +65,7 @@ def chart_script() -> bytes:
 def _chart_script() -> bytes:
     """Another process makes it, which spares a server 200 MB and two seconds of holding everyone up."""
     command = [sys.executable, "-m", "metrics_ui.charts.bundle"]
-    return subprocess.run(command, cwd=_PACKAGE.parent, stdout=subprocess.PIPE, check=True).stdout
+    made = subprocess.run(command, cwd=_PACKAGE.parent, capture_output=True)
+    if made.returncode:
+        raise RuntimeError(f"The chart's script could not be made:\n{made.stderr.decode(errors='replace')}")
+    return made.stdout

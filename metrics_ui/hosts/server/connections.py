@@ -7,13 +7,14 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import streamlit as st
+
 from metrics_ui.app import protocol
 from metrics_ui.app.host import Host
 from metrics_ui.app.session import Session
 from metrics_ui.hosts.server.turns import turn
 
-# docs/serving.md states these.
-SECONDS_AWAY = 120
+# docs/serving.md states this.
 _MOST_AWAY = 1_000
 _HEAVY_CELLS = 200_000
 _FEW_CELLS = 2_000
@@ -104,8 +105,9 @@ def connected(id: str, host: Host) -> Iterator[Connection]:
 
 def expire_absent(now: float) -> int:
     """Let go of the sessions whose tabs have been away too long. Gives the bytes that they held."""
+    longest = st.get_option("server.disconnectedSessionTTL")
     away = sorted((c for c in everyone() if not c.sockets), key=lambda c: c.left_at, reverse=True)
-    overdue = [c for n, c in enumerate(away) if n >= _MOST_AWAY or now - c.left_at > SECONDS_AWAY]
+    overdue = [c for n, c in enumerate(away) if n >= _MOST_AWAY or now - c.left_at > longest]
     held = sum(connection.held_bytes() for connection in overdue)
     for connection in overdue:
         connection.expire_if_away()

@@ -7,6 +7,8 @@ import { showConnection } from "./tab.js";
 const PATIENCE = 10_000;
 const FIRST_PAUSE = 250;
 const LONGEST_PAUSE = 4000;
+// In bytes a millisecond.
+const SLOWEST_LINK = 100;
 
 export class SocketTransport {
   // Hears of a socket that closed with no request out.
@@ -28,7 +30,7 @@ export class SocketTransport {
   }
 
   async ask(request, file) {
-    let [patience, pause] = [PATIENCE, FIRST_PAUSE];
+    let [patience, pause] = [PATIENCE + (file?.byteLength ?? 0) / SLOWEST_LINK, FIRST_PAUSE];
     for (;;) {
       const { answer, isLate } = await this.attempt(request, file, patience);
       if (answer) {
