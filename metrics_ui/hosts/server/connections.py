@@ -40,7 +40,7 @@ class Connection:
             return self._answer(request, file)
 
     def answer_if_quick(self, request: str) -> str | None:
-        """Passing a keystroke on a short table to another thread would add a fifth to its cost."""
+        """Passing a keystroke on a short table to another thread would add a tenth to its cost."""
         is_quick = self._was_quick and self._cells <= _FEW_CELLS and protocol.is_typing(request)
         if not is_quick or not self.lock.acquire(blocking=False):
             return None
