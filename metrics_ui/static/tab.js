@@ -3,9 +3,11 @@
 import { entries } from "./storage.js";
 
 const THEME = "worked-metrics.theme";
+const MISTAKES = "worked-metrics.mistakes.1";
 const { classList, dataset } = document.documentElement;
 let solvedHere = [];
 let lastProgress;
+let mistakesHere = {};
 let title;
 
 // Practice progress is in lists of ids, so two tabs can both add to it. See docs/formats.md.
@@ -23,6 +25,21 @@ function progress(key, additions = []) {
 
 export const solved = () => progress("worked-metrics.solved.1", solvedHere);
 export const opened = () => progress("worked-metrics.opened.1", entries().practice?.opened);
+export const mistakes = () => progress(MISTAKES);
+
+// The list of mistakes also shrinks, so a tab applies each of its changes only once.
+function changeMistakes(changes) {
+  const fresh = Object.entries(changes).filter(([id, isListed]) => mistakesHere[id] !== isListed);
+  mistakesHere = changes;
+  if (!fresh.length) return;
+  const listed = new Set(mistakes());
+  for (const [id, isListed] of fresh) listed[isListed ? "add" : "delete"](id);
+  try {
+    localStorage.setItem(MISTAKES, JSON.stringify([...listed]));
+  } catch {
+    // Without storage the list lasts as long as the session.
+  }
+}
 
 export function download({ name, text }) {
   const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
@@ -36,6 +53,7 @@ export function restoreTitle() {
 
 export function updateTab(tab) {
   solvedHere = tab.solved;
+  changeMistakes(tab.mistakes ?? {});
   const newest = `${solvedHere.at(-1)} ${entries().practice?.opened?.at(-1)}`;
   if (newest !== lastProgress) {
     lastProgress = newest;

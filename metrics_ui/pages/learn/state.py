@@ -7,11 +7,14 @@ from collections.abc import Mapping
 from metrics_core.practice.walkthroughs import WalkthroughStep, walkthroughs
 from metrics_ui.pages.metric.gauges import live_table
 from metrics_ui.pages.metric.state import MetricState
+from metrics_ui.pages.progress import Progress
 from metrics_ui.table.problems import LONGEST_CELL, Event
 
 
 class LearnState:
-    def __init__(self) -> None:
+    def __init__(self, progress: Progress | None = None) -> None:
+        self.progress, self.lang = progress or Progress(), "en"
+        self.is_projecting = False
         self.walk = ""
         # From 1; one past the last stop is the closing words.
         self.number = 1

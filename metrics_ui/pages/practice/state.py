@@ -13,6 +13,7 @@ from metrics_core.registry import SCORES
 from metrics_ui.pages.metric.attempt import Attempt
 from metrics_ui.pages.metric.gauges import live_table, reading_of
 from metrics_ui.pages.metric.state import MetricState
+from metrics_ui.pages.progress import Progress
 from metrics_ui.table.problems import Event
 
 _MOST_REMEMBERED = 5_000
@@ -32,7 +33,8 @@ def _ids(stored: object) -> list[str]:
 
 
 class PracticeState:
-    def __init__(self) -> None:
+    def __init__(self, record: Progress | None = None) -> None:
+        self.record, self.lang = record or Progress(), "en"
         self._problem: PracticeProblem | None = None
         self.attempt = Attempt()
         self._earlier_attempts: dict[str, Attempt] = {}
@@ -41,9 +43,6 @@ class PracticeState:
         self._is_editing_table = False
         self.challenge: Challenge | None = None
         self._tables: dict[str, MetricState] = {}
-        # The ids of solved problems and challenges: those that the browser had, and those it is to add.
-        self.remembered: set[str] = set()
-        self.solved: list[str] = []
         # The ids of the problems whose working was opened before they were solved. They never count.
         self.opened: list[str] = []
 
@@ -71,7 +70,11 @@ class PracticeState:
     @property
     def is_counted(self) -> bool:
         """Whether the problem or challenge in view is in the learner's progress."""
-        return self.id in self.remembered or self.id in self.solved
+        return self.id in self.record
+
+    @property
+    def solved(self) -> list[str]:
+        return self.record.solved
 
     @property
     def shows_working(self) -> bool:
@@ -106,10 +109,10 @@ class PracticeState:
 
     def progress(self) -> Counter[str]:
         """How many are solved under each `metric.level` or `challenge.id`."""
-        return Counter(".".join(id.split(".")[:2]) for id in self.remembered.union(self.solved))
+        return self.record.counts()
 
     def remember(self, ids: object) -> None:
-        self.remembered = set(_ids(ids))
+        self.record.remember(ids, [])
 
     def saved(self) -> dict[str, object]:
         return {
@@ -168,4 +171,4 @@ class PracticeState:
 
     def _count_if_solved(self) -> None:
         if not self.is_counted and self.id not in self.opened and self.is_done:
-            self.solved = [*self.solved, self.id][-_MOST_REMEMBERED:]
+            self.record.add(self.id)
