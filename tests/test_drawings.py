@@ -6,8 +6,8 @@ from itertools import zip_longest
 import numpy as np
 import pytest
 
-from metrics_ui.charts.drawing import drawing
-from metrics_ui.charts.marks import Picture
+from metrics_core.charts.drawing import drawing
+from metrics_core.charts.marks import Picture
 
 
 def read(picture):

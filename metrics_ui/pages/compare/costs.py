@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from metrics_core import Derivation, InputError
+from metrics_core.charts.errors import ROW_TERMS
 from metrics_core.engine import Array
 from metrics_core.inputs.labels import Encoded
 from metrics_core.registry import Metric
-from metrics_ui.charts.errors import ROW_TERMS
 from metrics_ui.table.reading import Reading
 
 _MOST_MISTAKES = 400

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from functools import partial
 
+from metrics_core.charts.marks import short
 from metrics_core.locales import LISTED_ITEMS, Listing, Phrase
 from metrics_core.registry import METRICS
 from metrics_core.render.numerals import score_text
-from metrics_ui.charts.marks import short
 from metrics_ui.pages.compare.comparison import Lead
 from metrics_ui.pages.compare.examples import EXAMPLES
 from metrics_ui.pages.compare.state import PAGE, CompareState

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from markupsafe import Markup
 
+from metrics_core.charts.cut import RATES
+from metrics_core.charts.marks import Picture, short
 from metrics_core.engine import Cell
 from metrics_core.locales import Phrase
 from metrics_core.render.equations import equation
 from metrics_core.render.html import prose_html
 from metrics_core.render.mathml import equation_html
-from metrics_ui.charts.cut import RATES
-from metrics_ui.charts.marks import Picture, short
 from metrics_ui.pages.markup import prose, render, render_cached
 from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.pages.metric.working import traceable

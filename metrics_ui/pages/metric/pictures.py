@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from functools import partial
 
-from metrics_ui.charts.drawing import drawing
-from metrics_ui.charts.marks import Picture
+from metrics_core.charts.drawing import drawing
+from metrics_core.charts.marks import Picture
 from metrics_ui.pages.metric.figures_html import caption_html, threshold_html
 from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.pages.page import Writers

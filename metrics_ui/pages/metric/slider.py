@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from metrics_core import Derivation, InputError
+from metrics_core.charts.marks import Picture
 from metrics_core.locales import Phrase, plain
-from metrics_ui.charts.marks import Picture
 from metrics_ui.table.editor import TableEditor
 from metrics_ui.table.kinds import kind_of
 from metrics_ui.table.options import cell_text

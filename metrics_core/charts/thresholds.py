@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
+from metrics_core.charts.cut import Cut, cut_of
+from metrics_core.charts.marks import MOST_MARKS, Picture, Scene, aggregated, short, thinned
 from metrics_core.engine import Array
 from metrics_core.metrics.thresholds.binary_problem import ClassScores
-from metrics_ui.charts.cut import Cut, cut_of
-from metrics_ui.charts.marks import MOST_MARKS, Picture, Scene, aggregated, short, thinned
 
 _MOST_POINTS = 160
 _MOST_GRID_LINES = 12

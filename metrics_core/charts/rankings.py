@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
+from metrics_core.charts.marks import Picture, Scene, aggregated, short
 from metrics_core.engine import Node, Pick
 from metrics_core.inputs.relevance import Ranked
 from metrics_core.metrics.ranking.gain import Gains
-from metrics_ui.charts.marks import Picture, Scene, aggregated, short
 
 _MOST_PLACES = 12
 

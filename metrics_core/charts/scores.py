@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
+from metrics_core.charts.marks import MOST_MARKS, Picture, Scene, aggregated, clipped, short
 from metrics_core.engine import Array, Labels
 from metrics_core.metrics.clustering.information import Information
 from metrics_core.metrics.clustering.shuffles import SHUFFLED_INFORMATION, SHUFFLES, sampled_information
-from metrics_ui.charts.marks import MOST_MARKS, Picture, Scene, aggregated, clipped, short
 
 _RANKED_ROWS, _RANKED_PLACES = 12, 6
 _SAMPLED_SHUFFLES = 300

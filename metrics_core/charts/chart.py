@@ -8,8 +8,8 @@ from typing import Any
 
 import altair as alt
 
-from metrics_ui.charts.drawing import FIELDS, drawing
-from metrics_ui.charts.marks import Picture
+from metrics_core.charts.drawing import FIELDS, drawing
+from metrics_core.charts.marks import Picture
 
 _IS_EXTREME = "abs(datum.value) >= 1e7 || (datum.value && abs(datum.value) < 1e-3)"
 _TICK_TEXT = f"format(datum.value, {_IS_EXTREME} ? '.3~e' : ',~f')"

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from metrics_core.charts.marks import MOST_MARKS, Picture, Scene, aggregated, clipped, lying_bars, short
 from metrics_core.engine import Array, Axis, Labels
 from metrics_core.engine.node import graph
 from metrics_core.metrics.labels.averaging import Ratios
 from metrics_core.metrics.labels.ratios import f_beta
-from metrics_ui.charts.marks import MOST_MARKS, Picture, Scene, aggregated, clipped, lying_bars, short
 
 _MOST_STACKS = 6
 _MOST_RESCORED = 5_000

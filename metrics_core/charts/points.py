@@ -4,11 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from metrics_core.engine import Array, Largest
-from metrics_core.inputs.points import Clustered
-from metrics_core.metrics.geometry.centres import Centres
-from metrics_core.metrics.geometry.silhouette import Silhouettes
-from metrics_ui.charts.marks import (
+from metrics_core.charts.marks import (
     MOST_MARKS,
     Picture,
     Scene,
@@ -18,6 +14,10 @@ from metrics_ui.charts.marks import (
     short,
     thinned,
 )
+from metrics_core.engine import Array, Largest
+from metrics_core.inputs.points import Clustered
+from metrics_core.metrics.geometry.centres import Centres
+from metrics_core.metrics.geometry.silhouette import Silhouettes
 
 _MOST_DOTS = 250
 _MOST_RAYS = 30

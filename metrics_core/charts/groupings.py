@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from itertools import combinations
 
+from metrics_core.charts.marks import Picture, Scene, aggregated, lying_bars, short
 from metrics_core.metrics.clustering.information import Information
 from metrics_core.metrics.clustering.pairs import Pairs
-from metrics_ui.charts.marks import Picture, Scene, aggregated, lying_bars, short
 
 _MOST_PAIRED_ROWS = 12
 # By whether the truth, and the prediction, put a pair together.

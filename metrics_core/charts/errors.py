@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from metrics_core import InputError
+from metrics_core.charts.marks import MOST_MARKS, Picture, Scene, aggregated, lying_bars, short
 from metrics_core.engine import Array, Node, Quantile, Skill
-from metrics_ui.charts.marks import MOST_MARKS, Picture, Scene, aggregated, lying_bars, short
+from metrics_core.inputs.errors import InputError
 
 # What each row is charged. A metric has one of these, or several of which the first is nearest its score.
 ROW_TERMS = (

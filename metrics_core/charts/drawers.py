@@ -1,0 +1,57 @@
+"""The function that draws each picture that a record can name."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from metrics_core.charts import classes, errors, groupings, points, rankings, scores, tables, thresholds
+from metrics_core.charts.marks import Picture, Scene
+
+_DRAWERS: dict[str, Callable[[Scene], Picture | None]] = {
+    drawer.__name__: drawer
+    for drawer in (
+        tables.matrix,
+        tables.outcome_matrix,
+        tables.contingency,
+        classes.class_sizes,
+        classes.ratios,
+        scores.surprise,
+        scores.ranking,
+        scores.shuffled,
+        errors.segments,
+        errors.squares,
+        errors.row_terms,
+        errors.sorted_errors,
+        errors.penalty,
+        classes.three_ratios,
+        classes.beta_curve,
+        classes.beyond_chance,
+        classes.odds,
+        scores.squared_gaps,
+        scores.margins,
+        errors.model_squares,
+        errors.mean_squares,
+        errors.against_baseline,
+        thresholds.samples,
+        thresholds.roc,
+        thresholds.pr,
+        thresholds.det,
+        thresholds.mistakes,
+        thresholds.strips,
+        rankings.gains,
+        rankings.ideal_gains,
+        rankings.ranked_labels,
+        groupings.pair_grid,
+        groupings.entropies,
+        points.neighbours,
+        points.widths,
+        points.spokes,
+        points.spreads,
+        points.worst_ratios,
+    )
+}
+
+
+def draw(scene: Scene) -> list[Picture]:
+    """The pictures that the metric's record names, less any that this data has nothing to show in."""
+    return [picture for name in scene.metric.pictures if (picture := _DRAWERS[name](scene))]
