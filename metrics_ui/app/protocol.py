@@ -17,6 +17,7 @@ from metrics_core.render.html import LANGUAGE_TAGS
 from metrics_ui.app.session import Session
 from metrics_ui.app.urls import address_of
 from metrics_ui.pages.frame import empty_layout, window_title
+from metrics_ui.pages.learn.page import LearnPage
 from metrics_ui.pages.markup import prose
 from metrics_ui.pages.metric.page import MetricPage
 from metrics_ui.pages.page import Writers
@@ -132,8 +133,9 @@ def _contents(session: Session, request: Request) -> dict[str, Any]:
             "lang": LANGUAGE_TAGS[session.lang],
             "title": window_title(page.title, session.lang),
             "address": address_of(session),
-            "projecting": isinstance(page, MetricPage) and page.is_projecting,
-            "solved": session.practice.solved,
+            "projecting": isinstance(page, MetricPage | LearnPage) and page.is_projecting,
+            "solved": session.progress.solved,
+            "mistakes": session.progress.mistake_changes,
         },
         "saved": {"entries": entries, "pieces": None if pieces is None else list(pieces)},
         # The browser asks again at once, and its edits are taken in between.

@@ -87,7 +87,7 @@ class Session(Tab):
         if is_first:
             self.lang = urls.language_of(event.get("locale")) or self.lang
         fields = urls.arrive(self, address, event.get("base", "/"))
-        self.practice.remember(event.get("solved"))
+        self.progress.remember(event.get("solved"), event.get("mistakes"))
         if is_first:
             self.saved_state.resume(self, event.get("saved"))
         self._settle()
@@ -99,6 +99,7 @@ class Session(Tab):
         """The learner arrives on a page at their own data, if it fits."""
         if self.data.state.example_page != self.data_page:
             self.data.leave_example()
+        self.learn.lang = self.practice.lang = self.lang
         name, table = self.table_in_view
         if table:
             table.lang = self.lang

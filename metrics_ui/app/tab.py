@@ -13,6 +13,7 @@ from metrics_ui.pages.metric.page import MetricPage
 from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.pages.page import Page
 from metrics_ui.pages.practice.page import PracticePage
+from metrics_ui.pages.progress import Progress
 from metrics_ui.pages.worksheets.page import WorksheetPage
 from metrics_ui.table.importer import Importer
 from metrics_ui.table.links import Saved
@@ -33,7 +34,9 @@ class Tab:
         self.complaint: Phrase | None = None
         self.data = UserData()
         self.importer = Importer(self.data, self.require_room)
-        self.learn, self.practice, self.worksheets = LearnPage(), PracticePage(), WorksheetPage()
+        self.progress = Progress()
+        self.learn, self.practice = LearnPage(self.progress), PracticePage(self.progress)
+        self.worksheets = WorksheetPage()
         self.compare = ComparePage(self.data)
         sections: list[Page] = [self.learn, self.practice, self.worksheets, self.compare]
         self._pages = {page.name: page for page in sections}

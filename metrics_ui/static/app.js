@@ -6,11 +6,12 @@ import { address, base, isEmbedded, isVisited, onTravel, pushAddress, replaceAdd
 import { Outbox } from "./outbox.js";
 import { Region } from "./regions.js";
 import { handBack, heldPieces, keep, takeUnsent } from "./storage.js";
-import { download, opened, solved, updateTab } from "./tab.js";
+import { download, mistakes, opened, solved, updateTab } from "./tab.js";
 import { showWaiting } from "./waiting.js";
 
 const afterPaint = (work) => requestAnimationFrame(() => setTimeout(work));
-const arrived = () => ({ do: "arrive", address: address(), base: base.pathname, visited: isVisited(), solved: solved() });
+const progress = () => ({ solved: solved(), mistakes: mistakes() });
+const arrived = () => ({ do: "arrive", address: address(), base: base.pathname, visited: isVisited(), ...progress() });
 
 function arrival() {
   const [pieces, kept] = handBack();
