@@ -9,9 +9,9 @@ from cases import EXAMPLE_IDS, EXAMPLES, SCORED_EXAMPLES, solved_calls
 from editing import metric_state, option, page, pasted, value
 from test_oracle import oracle
 
+from metrics_core.charts.drawers import draw
+from metrics_core.charts.marks import Scene
 from metrics_core.locales import LANGUAGES, plain
-from metrics_ui.charts import draw
-from metrics_ui.charts.marks import Scene
 from metrics_ui.pages.metric.figures_html import caption_html
 from metrics_ui.pages.metric.results_html import score_html, working_html
 

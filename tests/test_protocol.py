@@ -12,12 +12,12 @@ from playwright.sync_api import expect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
+from metrics_core.charts.drawing import drawing
+from metrics_core.charts.marks import Picture
 from metrics_ui.app import data_events
 from metrics_ui.app.protocol import Malformed, answer
 from metrics_ui.app.session import Session, UnknownEvent
 from metrics_ui.app.tab import PAGES
-from metrics_ui.charts.drawing import drawing
-from metrics_ui.charts.marks import Picture
 
 # Lets a test reach the page's sockets, and lose an answer.
 WATCHING = """

@@ -64,7 +64,7 @@ def chart_script() -> bytes:
 @cache
 def _chart_script() -> bytes:
     """Another process makes it, which spares a server 200 MB and two seconds of holding everyone up."""
-    command = [sys.executable, "-m", "metrics_ui.charts.bundle"]
+    command = [sys.executable, "-m", "metrics_core.charts.bundle"]
     made = subprocess.run(command, cwd=_PACKAGE.parent, capture_output=True)
     if made.returncode:
         raise RuntimeError(f"The chart's script could not be made:\n{made.stderr.decode(errors='replace')}")

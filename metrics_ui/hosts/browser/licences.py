@@ -7,8 +7,8 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+from metrics_core.charts.bundle import packages
 from metrics_core.render import html
-from metrics_ui.charts.bundle import packages
 from metrics_ui.hosts.assets import STATIC
 from metrics_ui.hosts.browser.runtime import Runtime, programs
 from metrics_ui.hosts.browser.runtime.cache import cached

@@ -12,10 +12,10 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
+from metrics_core.charts import bundle
 from metrics_core.locales import LANGUAGES, Phrase, plain
 from metrics_core.render.html import LANGUAGE_TAGS
 from metrics_ui.app.session import Session
-from metrics_ui.charts import bundle
 from metrics_ui.hosts.assets import ICON
 from metrics_ui.hosts.browser.host import BrowserHost
 from metrics_ui.hosts.browser.runtime.cache import cached

@@ -7,11 +7,11 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from metrics_core import Derivation
+from metrics_core.charts.cut import Cut, cut_of
+from metrics_core.charts.drawers import draw
+from metrics_core.charts.marks import Picture, Scene
 from metrics_core.engine.exact import Real
 from metrics_core.registry import Example, Metric
-from metrics_ui.charts import draw
-from metrics_ui.charts.cut import Cut, cut_of
-from metrics_ui.charts.marks import Picture, Scene
 from metrics_ui.pages.metric.attempt import Check
 from metrics_ui.pages.metric.projector import Place
 from metrics_ui.pages.metric.slider import Slider
