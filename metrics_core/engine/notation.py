@@ -15,7 +15,9 @@ from functools import lru_cache
 from metrics_core.locales import Listing
 
 RELATION, SUM, PRODUCT, POWER, ATOM = range(5)
-PRECEDENCE = {"+": SUM, "−": SUM, "·": PRODUCT, "/": PRODUCT}
+# Unicode's invisible operator between a function and its argument, as in max over i of (…).
+APPLIED = "\u2061"
+PRECEDENCE = {"+": SUM, "−": SUM, "·": PRODUCT, "/": PRODUCT, APPLIED: ATOM}
 _FORM_PRECEDENCE = {"minus": SUM, "sigma": SUM, "square": POWER, "power": POWER}
 
 # The bits of `contents`. FRACTION is a numeral such as 4/15, and FUNCTION is one of `_FUNCTIONS`.
@@ -88,6 +90,12 @@ class Letter(str):
     """A subscript that stands for any position."""
 
     __slots__ = ()
+
+
+class Computed(Letter):
+    """A subscript that is an expression, such as i + 1 or the class of sample i. It reads as its plain text."""
+
+    math: Math
 
 
 @dataclass(init=False)

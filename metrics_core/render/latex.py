@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from metrics_core.engine.notation import (
+    APPLIED,
+    Computed,
     Counted,
     Form,
     Gap,
@@ -24,6 +26,7 @@ from metrics_core.render.text import math_text, one_line
 _WIDEST_UNBROKEN = 56
 _SIGNS = {
     "−": "-",
+    APPLIED: "",
     "Fβ": r"\mathrm{F}\beta",
     "·": r"\cdot",
     "≈": r"\approx",
@@ -110,6 +113,12 @@ def _number(text: str) -> str:
     return rf"{digits}\times 10^{{{exponent}}}" if exponent else digits
 
 
+def _subscript(part: str, lang: str) -> str:
+    if isinstance(part, Computed):
+        return math_latex(part.math, lang)
+    return part if isinstance(part, Letter) else _words(part)
+
+
 def math_latex(node: Math, lang: str) -> str:
     match node:
         case Number():
@@ -124,7 +133,7 @@ def math_latex(node: Math, lang: str) -> str:
             return _words(node.text)
         case Name():
             base = _SIGNS.get(node.text) or (node.text if len(node.text) == 1 else rf"\mathrm{{{node.text}}}")
-            below = ",".join([part if isinstance(part, Letter) else _words(part) for part in node.subscripts])
+            below = ",".join([_subscript(part, lang) for part in node.subscripts])
             return f"{base}_{{{below}}}" if below else base + " "
         case Over():
             return rf"\frac{{{math_latex(node.top, lang)}}}{{{math_latex(node.bottom, lang)}}}"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from metrics_core.engine.notation import Form, Infix, Math, Over
+from metrics_core.engine.notation import APPLIED, Form, Infix, Math, Over
 
 
 def pieces(side: Math, wide: int) -> list[Math | str]:
@@ -11,7 +11,7 @@ def pieces(side: Math, wide: int) -> list[Math | str]:
         return [side]
     if isinstance(side, Over):
         return pieces(side.on_one_line(), wide)
-    if isinstance(side, Infix):
+    if isinstance(side, Infix) and side.operator != APPLIED:
         return _joined(side.operands, side.operator, wide)
     if isinstance(side, Form) and side.kind in ("group", "max", "min"):
         return ["(" if side.kind == "group" else f"{side.kind}(", *_joined(side.operands, ",", wide), ")"]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from metrics_core.engine.notation import Counted, Math, Name, Words
+from metrics_core.engine.notation import Counted, Letter, Math, Name, Words
 from metrics_core.locales import Code, Label, Phrase, plain
 from metrics_core.render.document import Block, Document, Entry, Equations, Grid, Paragraph, Prose
 from metrics_core.render.equations import Equation
@@ -21,7 +21,7 @@ def escape(text: str) -> str:
 
 def _has_only_plain_text(node: Math, lang: str) -> bool:
     if isinstance(node, Name):
-        return all(map(is_plain, node.subscripts))
+        return all(isinstance(part, Letter) or is_plain(part) for part in node.subscripts)
     if isinstance(node, Words | Counted):
         return is_plain(math_text(node, lang))
     return all(_has_only_plain_text(child, lang) for child in node.operands)

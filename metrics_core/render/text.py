@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 
 from metrics_core.engine.notation import (
+    APPLIED,
     Counted,
     Form,
     Gap,
@@ -66,6 +67,8 @@ def math_text(node: Math, lang: str) -> str:
             factors = [Form("group", (f,)) if is_fraction(f) else f for f in node.operands]
             return "·".join(math_text(factor, lang) for factor in factors)
         case Infix():
+            if node.operator == APPLIED:
+                return "".join(math_text(operand, lang) for operand in node.operands)
             return f" {node.operator} ".join(math_text(operand, lang) for operand in node.operands)
         case Form():
             operands = [math_text(operand, lang) for operand in node.operands]
