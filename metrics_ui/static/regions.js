@@ -2,6 +2,7 @@
 
 import { attachGrid } from "./grid.js";
 import { morph, syncFields } from "./morph.js";
+import { follow } from "./projector.js";
 import { attachTracing } from "./tracing.js";
 
 // In bytes. A file goes in parts, so that a host with no room for it need not take it in.
@@ -134,12 +135,7 @@ export class Region {
     if (wanted) wanted.querySelector(wanted.dataset.focus).focus();
     // A keyboard user whose button has gone would otherwise start again from the top of the page.
     if (hadFocus && document.activeElement === document.body) this.root.querySelector("button, a[href]")?.focus({ preventScroll: true });
-    if (followed !== this.root.querySelector("[data-follow]")?.dataset.follow) {
-      this.root.querySelector(".step > :last-child")?.scrollIntoView({ block: "nearest" });
-      // Space would otherwise press again whichever button led here.
-      if (document.activeElement.matches("button:not(.remote [data-keys])"))
-        this.root.querySelector(".remote .primary")?.focus({ preventScroll: true });
-    }
+    if (followed !== this.root.querySelector("[data-follow]")?.dataset.follow) follow(this.root);
   }
 
   // A change of page or shape can remove the focused field, or give its element to another.

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from metrics_core.engine.notation import Name
+from metrics_core.engine.notation import Expression, Name
 from metrics_core.render.document import Block, Entry, Equations, Grid, Paragraph, Section
 from metrics_core.render.equations import Equation
 
 _HIDDEN = Name("?", tone="hidden")
+# A table with more results than these is revealed a row at a time.
+_MOST_AT_ONCE = 4
 
 Piece = Paragraph | Grid | Equation
 
@@ -19,35 +21,62 @@ def _pieces(section: Section) -> Iterator[Piece]:
         yield from block.lines if isinstance(block, Equations) else [block]
 
 
-def _has_result(piece: Piece) -> bool:
-    if isinstance(piece, Grid):
-        return any(entry.is_result or entry.mark for row in piece.rows for entry in row)
-    return isinstance(piece, Equation)
+def _first_rows(grid: Grid) -> list[int]:
+    """For each press that a table takes, the first row that it reveals."""
+    counts = [sum(bool(entry.is_result or entry.mark) for entry in row) for row in grid.rows]
+    rows = [number for number, count in enumerate(counts) if count]
+    return rows if sum(counts) > _MOST_AT_ONCE else rows[:1]
 
 
-def results(section: Section) -> list[Piece]:
-    return list(filter(_has_result, _pieces(section)))
+def _presses(piece: Piece) -> int:
+    return len(_first_rows(piece)) if isinstance(piece, Grid) else int(isinstance(piece, Equation))
 
 
-def as_question(piece: Piece) -> Piece:
+def presses(section: Section) -> int:
+    """How many presses it takes to reveal the whole section."""
+    return sum(map(_presses, _pieces(section)))
+
+
+def as_question(piece: Piece, revealed: int = 0) -> Piece:
+    """An equation without its result, or a table with only the results of so many presses."""
     if isinstance(piece, Equation):
         sides, relations = (*piece.sides[: piece.posed], _HIDDEN), (*piece.relations[: piece.posed - 1], "=")
         return replace(piece, sides=sides, relations=relations, result_from=piece.posed)
     assert isinstance(piece, Grid)
-    rows = [[Entry((_HIDDEN,)) if e.is_result else replace(e, mark="") for e in row] for row in piece.rows]
-    return replace(piece, rows=rows)
+    first = _first_rows(piece)[revealed]
+    hidden = [
+        [Entry((_HIDDEN,)) if entry.is_result else replace(entry, mark="") for entry in row]
+        for row in piece.rows[first:]
+    ]
+    return replace(piece, rows=[*piece.rows[:first], *hidden])
 
 
 def up_to(section: Section, revealed: int) -> Section:
     """The section with so many results shown, the next as a question, and nothing after it."""
     blocks: list[Block] = []
     for piece in _pieces(section):
-        is_question = _has_result(piece) and (revealed := revealed - 1) < 0
-        shown = as_question(piece) if is_question else piece
+        is_question = revealed < _presses(piece)
+        shown = as_question(piece, revealed) if is_question else piece
         blocks.append(Equations([shown]) if isinstance(shown, Equation) else shown)
         if is_question:
             break
+        revealed -= _presses(piece)
     return replace(section, blocks=blocks)
+
+
+def _keys(spans: Iterable[object]) -> Iterator[str]:
+    for span in spans:
+        if isinstance(span, Expression):
+            yield getattr(span, "cell", "")
+            yield from _keys(span.operands)
+
+
+def _keys_shown(section: Section) -> Iterator[str]:
+    for piece in _pieces(section):
+        if isinstance(piece, Grid):
+            yield from _keys(span for row in piece.rows for entry in row for span in entry.text)
+        else:
+            yield from _keys(piece.sides if isinstance(piece, Equation) else piece.text)
 
 
 @dataclass(slots=True)
@@ -57,26 +86,26 @@ class Place:
     step: int = 1
     revealed: int = 0
 
-    def within(self, sections: list[Section]) -> Place:
+    def within(self, sections: Sequence[Section]) -> Place:
         step = min(max(self.step, 1), len(sections))
-        return Place(step, min(max(self.revealed, 0), len(results(sections[step - 1]))))
+        return Place(step, min(max(self.revealed, 0), presses(sections[step - 1])))
 
-    def moved(self, sections: list[Section], move: str) -> Place:
+    def moved(self, sections: Sequence[Section], move: str) -> Place:
         here = self.within(sections)
-        step, revealed, count = here.step, here.revealed, len(results(sections[here.step - 1]))
+        step, revealed, count = here.step, here.revealed, presses(sections[here.step - 1])
         if move == "back":
             if revealed or step == 1:
                 return Place(step, max(0, revealed - 1))
-            return Place(step - 1, len(results(sections[step - 2])))
+            return Place(step - 1, presses(sections[step - 2]))
         if revealed < count:
             return Place(step, count if move == "all" else revealed + 1)
         return Place(step + 1) if step < len(sections) else here
 
-    def has_seen(self, sections: list[Section], key: str) -> bool:
-        """Whether the line that works out a cell has been revealed. If none does, whether all have."""
+    def is_last(self, sections: Sequence[Section]) -> bool:
+        return self.within(sections) == self.moved(sections, "next")
+
+    def keys_seen(self, sections: Sequence[Section]) -> set[str]:
+        """The keys of all the numbers that have been on screen up to here."""
         here = self.within(sections)
-        for step, section in enumerate(sections, start=1):
-            for count, piece in enumerate(results(section), start=1):
-                if isinstance(piece, Equation) and piece.cell == key:
-                    return (here.step, here.revealed) >= (step, count)
-        return here == here.moved(sections, "next")
+        seen = *sections[: here.step - 1], up_to(sections[here.step - 1], here.revealed)
+        return {key for section in seen for key in _keys_shown(section) if key}

@@ -15,7 +15,7 @@ from metrics_core.render.numerals import score_text
 from metrics_core.render.writer import SHOWN_WHOLE
 from metrics_core.snippet import bare_call, sklearn_call
 from metrics_ui.pages.markup import prose, render_cached
-from metrics_ui.pages.metric.projector import Place, results, up_to
+from metrics_ui.pages.metric.projector import Place, presses, up_to
 from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.pages.metric.working import Working, traceable
 
@@ -50,15 +50,30 @@ def score_html(state: MetricState, can_check: bool = True) -> str:
     )
 
 
+def summary_html(state: MetricState) -> str:
+    """The score in one line, which a narrow screen keeps in view above the table."""
+    derivation = state.editor.reading.derivation
+    if not state.metric.is_score or state.editor.shown.question:
+        return ""
+    slots = {"score": "?" if derivation else "—", "amount": ""}
+    if derivation and not state.hides_score:
+        slots["score"] = _score_text(derivation)
+        if (found := _change(state, derivation)) and found[0] != "same":
+            slots["amount"] = found[1]
+    return render_cached("summary", state.lang, slots, metric=state.metric.name)
+
+
+def _score_text(derivation: Derivation) -> str:
+    values = derivation.worked_values
+    return ", ".join(map(score_text, values[:SHOWN_WHOLE])) + (", …" if len(values) > SHOWN_WHOLE else "")
+
+
 def _result(state: MetricState, working: Working) -> dict[str, str]:
     """The score with the names of its classes or outputs, and the exact value or the returned table."""
     values, result = working.derivation.worked_values, working.document.result
-    texts = list(map(score_text, values[:SHOWN_WHOLE]))
-    if len(values) > SHOWN_WHOLE:
-        texts.append("…")
     axes = working.derivation.score.axes if values else ()
     names = "".join([f" · {prose(axis.listing(range(axis.size)), state.lang)}" for axis in axes])
-    slots = {"score": ", ".join(texts), "names": Markup(names)}
+    slots = {"score": _score_text(working.derivation), "names": Markup(names)}
     if isinstance(result, Grid):
         slots["table"] = _marked(block_html(result, state.lang), state)
     elif len(values) <= (1 if state.metric.is_score else _MOST_EXACT):
@@ -73,7 +88,7 @@ def _marked(html: str, state: MetricState) -> Markup:
 
 def _change(state: MetricState, now: Derivation) -> tuple[str, str, str] | None:
     """What the latest edit did to the score: the verdict, the difference and the score before it."""
-    before = state.editor.before
+    before = state.before
     if not before or not isinstance(before.value, float) or not isinstance(now.value, float):
         return None
     if not math.isfinite(now.value - before.value):
@@ -110,7 +125,7 @@ def working_html(state: MetricState) -> str:
     if state.is_projecting:
         section = sections[place.step - 1]
         steps = section_html(up_to(section, place.revealed), place.step, state.lang)
-        is_hiding = place.revealed < len(results(section))
+        is_hiding = place.revealed < presses(section)
     else:
         steps = "".join(
             [_step_button(html, n, n == place.step) for n, html in enumerate(working.sections, start=1)]

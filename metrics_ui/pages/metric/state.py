@@ -10,6 +10,7 @@ from metrics_core import Derivation
 from metrics_core.charts.cut import Cut, cut_of
 from metrics_core.charts.drawers import draw
 from metrics_core.charts.marks import Picture, Scene
+from metrics_core.engine import Data
 from metrics_core.engine.exact import Real
 from metrics_core.registry import Example, Metric
 from metrics_ui.pages.metric.attempt import Check
@@ -29,6 +30,7 @@ from metrics_ui.table.view import TableView
 
 T = TypeVar("T")
 _DEEPEST_TRACE = 12
+_REPLACING = {"paste", "clear", "reset", "remove_unreadable_rows"}
 _CHECK_EVENTS = {"check", "check_steps", "check_value", "blank", "hint"}
 EVENTS = (
     TABLE_EVENTS
@@ -64,6 +66,9 @@ class MetricState:
         self._kept: dict[str, tuple[object, Any]] = {}
         # The derivation before the latest change, and the numbers that it showed.
         self._earlier: tuple[Derivation, dict[str, Real]] | None = None
+        # The table as the latest edit left it, and whether it is a new one that has had no score yet.
+        self._edited: Dataset | None = None
+        self._is_new_table = False
 
     def _keep(self, name: str, depends_on: object, make: Callable[[], T]) -> T:
         """Most events change one thing, so the rest is not worked out again."""
@@ -83,7 +88,7 @@ class MetricState:
     def rest(self) -> None:
         """Out of view, a page holds nothing of the learner's data."""
         self._kept.clear()
-        self._slider = self._earlier = self.opened_link = None
+        self._slider = self._earlier = self._edited = self.opened_link = None
         self.check.rest()
         self.editor.rest()
 
@@ -131,9 +136,18 @@ class MetricState:
         return self._keep("working", view, lambda: Working(*view))
 
     @property
+    def before(self) -> Derivation | None:
+        """The working before the latest edit, if that was a small one, made here."""
+        editor = self.editor
+        before, now = editor.before, editor.reading.derivation
+        if before is None or now is None or editor.dataset is not self._edited:
+            return None
+        return before if editor.dataset.counts or abs(before.rows.size - now.rows.size) <= 1 else None
+
+    @property
     def changed(self) -> set[str]:
         working, earlier = self.working, self._earlier
-        if not working or not earlier or earlier[0] is not self.editor.before:
+        if not working or not earlier or earlier[0] is not self.before:
             return set()
         return self._keep("changed", (working, earlier[0]), lambda: working.changed_since(earlier[1]))
 
@@ -157,7 +171,24 @@ class MetricState:
         if not self.is_projecting or not (working := self.working):
             return False
         last = "".join(cell.key for cell in working.derivation.cells[-1:])
-        return not (self.place or Place()).has_seen(list(working.document.sections), last)
+        return last not in self._keys_seen(working) and not self._place.is_last(working.document.sections)
+
+    @property
+    def _place(self) -> Place:
+        return self.place or Place()
+
+    def _keys_seen(self, working: Working) -> set[str]:
+        place = self._place
+        return self._keep("seen", (working, place), lambda: place.keys_seen(working.document.sections))
+
+    def is_revealed(self, key: str) -> bool:
+        """Whether the class may see a number. One that the working never shows waits for the score."""
+        if not self.is_projecting or not (working := self.working):
+            return True
+        if (cell := working.context.cells.get(key)) is None:
+            return not self.hides_score
+        is_given = isinstance(cell.quantity, Data) and bool(cell.quantity.argument)
+        return is_given or key in self._keys_seen(working) or self._place.is_last(working.document.sections)
 
     @property
     def cut(self) -> Cut | None:
@@ -236,7 +267,7 @@ class MetricState:
             case {"do": "aim_column", "text": str(text)} if text.isdecimal():
                 self._aim(self.target[0], int(text))
             case {"do": "slide", "text": str(text)} if slider := self.slider:
-                self.editor.handle({**event, **slider.moved(int(text))})
+                self._apply({**event, **slider.moved(int(text))})
                 slider.dataset = self.editor.dataset
                 slider.note_score(self.editor.reading.derivation)
             case {"do": do} if do in _CHECK_EVENTS:
@@ -256,10 +287,9 @@ class MetricState:
             case {"do": "step", "step": int(step)}:
                 self.place, self.path = Place(step), ()
             case {"do": "move", "move": str(move)} if working := self.working:
-                self.place, self.path = (
-                    (self.place or Place()).moved(list(working.document.sections), move),
-                    (),
-                )
+                self.place, self.path = self._place.moved(working.document.sections, move), ()
+            case {"do": "example", "text": str(id)}:
+                self._edit({"do": "example", "id": id})
             case _:
                 self._edit(event)
 
@@ -267,8 +297,18 @@ class MetricState:
         self.target = max(row, 0), column
         self.editor.focus_text = str(row + 1)
 
+    def _apply(self, event: Event) -> None:
+        """Hand an event to the table. A table that replaces another is not compared with it."""
+        editor = self.editor
+        editor.handle(event)
+        if self._is_new_table or (event["do"] in _REPLACING and not editor.refusal):
+            editor.before, self._is_new_table = None, not self.is_solved
+        self._edited = editor.dataset
+
     def _edit(self, event: Event) -> None:
-        self.editor.handle(event)
+        self._apply(event)
+        if event["do"] == "example":
+            self.place = None
         if event["do"] == "set":
             self.target = event["row"], event["column"]
         elif event["do"] in (

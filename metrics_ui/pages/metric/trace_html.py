@@ -45,6 +45,7 @@ def trace_html(state: MetricState) -> str:
         lines=[
             (text, Markup(traceable(equation_html(line, state.lang), keys)))
             for (text, line), keys in zip(trace.lines, opened, strict=True)
+            if trace.row is None or state.is_revealed(line.cell)
         ],
         rows=None if trace.lit is None else working.derivation.rows.listing(np.flatnonzero(trace.lit)),
         typed=typed,

@@ -1,0 +1,82 @@
+"""The controls of a metric's options. Those that change nothing here are folded away."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from metrics_core.locales import lookup
+from metrics_core.registry import Option
+from metrics_ui.pages.markup import render_cached
+from metrics_ui.table.editor import TableEditor
+from metrics_ui.table.options import OWN_WEIGHTS, applies, option_text
+from metrics_ui.table.spelling import class_names
+
+_CLASSES_OFFERED = 50
+
+
+class Control(NamedTuple):
+    """An option as its field or menu shows it."""
+
+    name: str
+    kind: str
+    text: str
+    choices: tuple[str, ...]
+    applies: bool
+    is_folded: bool
+    # The keys of its title and of the sentence beside it.
+    title: str
+    help: str
+    placeholder: str
+
+
+def _is_needed(option: Option, editor: TableEditor) -> bool:
+    """Whether the table has what the option is about."""
+    if option.kind == "outputs":
+        return editor.view.width > 1
+    if option.name != "zero_division":
+        return True
+    derivation = editor.reading.derivation or editor.last_solved
+    return derivation is not None and any(notice.id == "zero_division" for notice in derivation.notices)
+
+
+def _control(option: Option, editor: TableEditor, faulty: Collection[object]) -> Control:
+    view = editor.view
+    text, choices = view.options[option.name], [option_text(choice) for choice in option.choices]
+    is_used = applies(option, view)
+    if option.kind == "outputs":
+        choices.append(OWN_WEIGHTS)
+    elif option.kind == "class":
+        choices = view.class_names[:_CLASSES_OFFERED]
+        is_unanswered = "pos_label" not in view.implied and text not in choices
+        text = "" if is_unanswered else text
+    elif option.kind == "classes" and view.classes:
+        text = ", ".join(class_names(view.classes))
+    words = f"options.{option.words or option.name}"
+    has_own_help = option.choices and text in lookup(words, "en")
+    return Control(
+        option.name,
+        option.kind,
+        text,
+        tuple(choices if text in choices else [text, *choices]),
+        is_used,
+        is_folded=option.name not in faulty and not (is_used and _is_needed(option, editor)),
+        title=f"{words}.title",
+        help=f"{words}.{'idle' if not is_used else text if has_own_help else 'help'}",
+        placeholder=view.implied.get(option.name, "") if option.kind == "classes" else "",
+    )
+
+
+def options_html(editor: TableEditor, faulty: Collection[object], is_matrix: bool) -> str:
+    metric, view = editor.metric, editor.view
+    return render_cached(
+        "options",
+        editor.lang,
+        {},
+        controls=tuple([_control(option, editor, faulty) for option in metric.options]),
+        output_weights=view.output_weights if OWN_WEIGHTS in view.options.values() else (),
+        faulty=frozenset([at for at in faulty if isinstance(at, str)]),
+        takes_weights=metric.takes_weights,
+        is_weighted=view.is_weighted,
+        is_matrix=is_matrix,
+    )
