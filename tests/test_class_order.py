@@ -7,10 +7,10 @@ from checker import check_text
 from test_oracle import run
 
 import metrics_core as mc
+from metrics_core.charts.drawers import draw
+from metrics_core.charts.marks import Scene
 from metrics_core.registry import METRICS
 from metrics_core.snippet import sklearn_call
-from metrics_ui.charts import draw
-from metrics_ui.charts.marks import Scene
 
 GRADES = ["low", "medium", "high"]
 COUNTS = [25, 5, 2, 3, 32, 4, 1, 0, 15]

@@ -20,6 +20,15 @@ class Counts:
     # Nothing said which axis is the truth, so the rows were taken for it.
     is_orientation_assumed: bool = False
     notes: Sequence[Phrase] = field(default=(), compare=False)
+    # The names of the columns of a contingency table, which are not those of its rows.
+    clusters: tuple[str, ...] = ()
+    # Where the true classes stood in the text that was read: "rows" or "columns".
+    printed_axis: str = field(default="rows", compare=False)
+
+    @property
+    def predicted(self) -> tuple[str, ...]:
+        """The names of the columns."""
+        return self.clusters or self.classes
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -21,7 +21,7 @@ from metrics_core.tables.roles.questions import role_question
 from metrics_core.tables.table import Table
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.importing import imported
-from metrics_ui.table.matrix import transposed
+from metrics_ui.table.matrix_edits import with_axes_swapped
 from metrics_ui.table.options import listed as split_list
 
 
@@ -120,7 +120,7 @@ def dataset_named(parsed: Parsed, given: Namespace, metric: Metric, labels: str)
     if given.transpose:
         if not dataset.counts:
             raise command_error("not_counts")
-        dataset = replace(dataset, counts=transposed(dataset.counts))
+        dataset = with_axes_swapped(dataset)
     if dataset.kind in ("classes", "groups", "numbers") and kind in (
         "classes",
         "groups",

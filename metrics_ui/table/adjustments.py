@@ -59,6 +59,6 @@ def _with_roles(dataset: Dataset, parsed: Parsed, wanted: str) -> Dataset:
 def _without_suspects(dataset: Dataset, rows: Sequence[int], wanted: str) -> Dataset:
     table = dataset.table
     lines = table.lines[rows].tolist()
-    note = Phrase("data.note.dropped", rows=Listing("row", lines[:8], len(lines)))
+    note = Phrase("data.note.dropped", rows=Listing("table_row", lines[:8], len(lines)))
     kept = replace(table.taken(np.delete(np.arange(len(table)), rows)), notes=[*table.notes, note])
     return replace(dataset, table=kept, are_rows_confirmed=True) if len(kept) else dataset

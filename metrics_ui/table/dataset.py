@@ -20,6 +20,7 @@ from metrics_ui.table.spelling import Texts, class_names
 
 MOST_GROUPS = 100
 LAYOUTS = ("rows", "matrix", "outcomes")
+TRUTH_AXES = ("rows", "columns")
 NO_TABLE = Table([], [], np.zeros(0, np.int32))
 
 
@@ -56,7 +57,7 @@ class Dataset:
 
     table: Table = NO_TABLE
     roles: Sequence[Role] = ()
-    # A confusion matrix, in place of the table.
+    # A confusion matrix or a contingency table, in place of the table.
     counts: Counts | None = None
     # What the true values are: "classes", "groups", "numbers", "relevance", "points" or "curve".
     kind: str = "classes"
@@ -80,6 +81,10 @@ class Dataset:
     # A column of weights is kept while it is switched off.
     is_weighted: bool = False
     layout: str = "rows"
+    # Where the true classes stand in a table of counts on screen. It changes no score.
+    truth_axis: str = "rows"
+    # The sensitivity, specificity, prevalence and population as typed, if the counts come from those.
+    screening: Texts = ()
     are_logits: bool = False
     is_padded: bool = False
 
@@ -247,6 +252,7 @@ class Dataset:
             options=self.options,
             output_weights=self.output_weights,
             layout=self.layout,
+            truth_axis=self.truth_axis,
             is_literal=self.is_literal,
         )
         return replace(fresh, counts=content) if isinstance(content, Counts) else with_rows(fresh, content)

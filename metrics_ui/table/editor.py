@@ -10,14 +10,14 @@ import numpy as np
 from metrics_core import Derivation, InputError
 from metrics_core.inputs.typed import TypingError, parse_label
 from metrics_core.registry import Example, Metric
-from metrics_ui.table import cells, matrix
+from metrics_ui.table import cells, contingency, matrix_edits
 from metrics_ui.table.cell_errors import unreadable_rows
 from metrics_ui.table.choosing import Shown, choose
 from metrics_ui.table.classes import with_positive
-from metrics_ui.table.dataset import LAYOUTS, Dataset
+from metrics_ui.table.dataset import LAYOUTS, TRUTH_AXES, Dataset
 from metrics_ui.table.examples import example_dataset
 from metrics_ui.table.kinds import kind_of
-from metrics_ui.table.matrix import Matrix, matrix_of
+from metrics_ui.table.matrix import COUNTED_KINDS, Matrix, matrix_of
 from metrics_ui.table.options import with_option
 from metrics_ui.table.paste import pasted, pasted_counts
 from metrics_ui.table.problems import LONGEST_CELL, Event, Problem, ProblemError, Refusal
@@ -30,6 +30,7 @@ PAGE_PARTS = 10
 # The events that choose what is shown, that change options, and that change cells.
 EVENTS = frozenset(
     {"page", "columns", "focus", "show_call", "example", "undo", "redo", "own_data", "layout", "reset"}
+    | {"truth_axis"}
     | {"option", "options", "positive", "weights", "output_weight", "take_literally"}
     | {"set", "slide", "paste", "respell", "add_row", "remove_row", "remove_unreadable_rows", "clear"}
     | {"add_column", "remove_column", "name_class", "name_classes", "count", "transpose"}
@@ -98,13 +99,14 @@ class TableEditor:
     @property
     def layout(self) -> str:
         """Rows that have stopped being countable are shown as rows."""
-        return self.dataset.layout if self.matrix else "rows"
+        layout = self.dataset.layout if self.matrix else "rows"
+        return "matrix" if layout == "outcomes" and self.metric.inputs.kind == "groups" else layout
 
     @property
     def matrix(self) -> Matrix | None:
         """The counts on screen, unless rows are."""
         dataset = self.dataset
-        if not dataset.counts and (dataset.layout == "rows" or self.metric.inputs.kind != "classes"):
+        if not dataset.counts and (dataset.layout == "rows" or self.metric.inputs.kind not in COUNTED_KINDS):
             return None
         try:
             return matrix_of(self.view, dataset.layout, self.lang)
@@ -197,6 +199,8 @@ class TableEditor:
                 if layout != "rows":
                     matrix_of(self.view, layout, self.lang)
                 self.data.amend(replace(dataset, layout=layout), name)
+            case {"do": "truth_axis", "axis": str(axis)} if axis in TRUTH_AXES:
+                self.data.amend(replace(dataset, truth_axis=axis), name)
             case {"do": "reset"} if dataset.origin != "imported":
                 self._show_example(self.example, instead_of=dataset)
             case _ if (configured := self._configured(event)) is not None:
@@ -209,7 +213,9 @@ class TableEditor:
 
     def _kept_as_rows(self, edited: Dataset) -> Dataset:
         """Rows that stand in for a matrix must not turn into one at the key that makes them countable."""
-        stands_in = self.metric.inputs.kind == "classes" and self.dataset.layout != self.layout
+        stands_in = (
+            self.metric.inputs.kind in COUNTED_KINDS and self.dataset.layout != "rows" and not self.matrix
+        )
         return replace(edited, layout="rows") if stands_in and edited is not self.dataset else edited
 
     def _follow(self, event: Event) -> None:
@@ -255,7 +261,7 @@ class TableEditor:
             if event["do"] == "paste":
                 return pasted_counts(view, counts, event)
             if event["do"] != "clear" or self.dataset.layout != "rows":
-                return matrix.edited(view, counts, event)
+                return (contingency if counts.counts.clusters else matrix_edits).edited(view, counts, event)
         match event:
             case {"do": "set", "row": int(row), "column": int(column), "text": str(text)}:
                 if column < len(view.sources):

@@ -44,8 +44,9 @@ def with_content(dataset: Dataset, arranged: Parsed, wanted: str) -> Dataset:
             table=table,
             roles=(),
             counts=content,
-            kind="classes",
+            kind="groups" if content.clusters else "classes",
             layout="matrix",
+            truth_axis=content.printed_axis,
             selection=Selection(),
         )
     is_reshaped = content.names != dataset.table.names

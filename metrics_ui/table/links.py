@@ -18,7 +18,7 @@ from metrics_core.tables.nesting import require_shallow_json
 from metrics_core.tables.parsed import Counts
 from metrics_core.tables.roles.role import Role
 from metrics_ui.table.classes import positive_index, with_positive
-from metrics_ui.table.dataset import LAYOUTS, Dataset, with_rows
+from metrics_ui.table.dataset import LAYOUTS, TRUTH_AXES, Dataset, with_rows
 from metrics_ui.table.examples import example_dataset
 from metrics_ui.table.kinds import kind_of, view_of
 from metrics_ui.table.matrix import MOST_CLASSES, matrix_of
@@ -66,6 +66,9 @@ def record_of(view: TableView, example: str) -> dict[str, Any]:
         "output_weights": view.output_weights if set(view.output_weights) != {"1"} else (),
         "counts": counts and counts.cells,
         "count_names": counts and counts.classes,
+        "clusters": counts and counts.clusters,
+        "truth_axis": dataset.truth_axis if dataset.truth_axis != "rows" else "",
+        "screening": dataset.screening,
         "layout": dataset.layout if dataset.layout != "rows" else "",
         "positive": positive,
         "order": dataset.order if set(dataset.classes) <= set(dataset.order) and dataset.classes else (),
@@ -152,6 +155,19 @@ def texts_in(given: Any, length: int | None = None) -> Texts:
     return tuple(given)
 
 
+def counts_in(classes: Any, clusters: Any, cells: Any) -> Counts:
+    down, across = texts_in(classes, len(cells)), texts_in(clusters)
+    require(all(2 <= len(side) <= MOST_CLASSES for side in (down, across or down)))
+    return Counts(down, tuple(texts_in(line, len(across or down)) for line in cells), clusters=across)
+
+
+def matrix_choices_in(record: dict[str, Any]) -> dict[str, Any]:
+    """The fields of a dataset that say how its counts are laid out, and where they came from."""
+    axis, screening = record.get("truth_axis", "rows"), texts_in(record.get("screening", []))
+    require(axis in TRUTH_AXES and len(screening) in (0, 4))
+    return {"truth_axis": axis, "screening": screening}
+
+
 def _restored(record: dict[str, Any], version: int) -> Saved:
     if record["metric"] not in METRICS:
         raise Unreadable("newer")
@@ -161,7 +177,7 @@ def _restored(record: dict[str, Any], version: int) -> Saved:
     require(layout in LAYOUTS)
     dataset = _counts(record, metric) if "count_names" in record else _rows(record, metric)
     dataset = replace(dataset, layout=layout, is_literal=record.get("literal") is True)
-    dataset = replace(dataset, order=texts_in(record.get("order", [])))
+    dataset = replace(dataset, order=texts_in(record.get("order", [])), **matrix_choices_in(record))
     require(len(dataset.order) <= MOST_ORDERED)
     if positive:
         dataset = with_positive(dataset, positive, is_scored_class=True)
@@ -186,10 +202,9 @@ def _with_options(dataset: Dataset, metric: Metric, given: dict[str, str]) -> Da
 
 
 def _counts(record: dict[str, Any], metric: Metric) -> Dataset:
-    names = texts_in(record["count_names"])
-    require(metric.inputs.kind in ("classes", "groups") and 2 <= len(names) <= MOST_CLASSES)
-    require(len(record["counts"]) == len(names))
-    return Dataset(counts=Counts(names, tuple(texts_in(line, len(names)) for line in record["counts"])))
+    require(metric.inputs.kind in ("classes", "groups"))
+    counts = counts_in(record["count_names"], record.get("clusters", []), record["counts"])
+    return Dataset(counts=counts, kind="groups" if counts.clusters else "classes")
 
 
 def _rows(record: dict[str, Any], metric: Metric) -> Dataset:

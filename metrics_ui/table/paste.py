@@ -15,10 +15,11 @@ from metrics_core.tables.limits import LONGEST_PASTE
 from metrics_core.tables.parsed import Counts
 from metrics_core.tables.reading import parse_block, parse_text, recognise
 from metrics_core.tables.roles.names import role_in
+from metrics_ui.table import contingency, matrix_edits
 from metrics_ui.table.cells import with_block, without_rows
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.kinds import kind_of, view_of
-from metrics_ui.table.matrix import Matrix, with_counts
+from metrics_ui.table.matrix import MOST_CLASSES, Matrix
 from metrics_ui.table.problems import LONGEST_CELL, Event, Fix, Refusal, require_size
 from metrics_ui.table.view import TableView
 
@@ -138,17 +139,29 @@ def _with_room(view: TableView, column: int, across: int) -> TableView:
     return view
 
 
+def _are_samples(block: list[list[str]], matrix: Matrix) -> bool:
+    """Whether the lines are more likely pairs of classes than lines of counts."""
+    if not matrix.counts.clusters:
+        return len(block) > len(matrix.order) and len(block) != len(block[0])
+    return len(block) > MOST_CLASSES or (len(block[0]) == 2 and len(set(map(tuple, block))) < len(block) - 1)
+
+
 def pasted_counts(view: TableView, matrix: Matrix, event: Event) -> Dataset:
     """Bare numbers fill the matrix from the cell on. Anything with names is read as a table of its own."""
     text = _text_of(event)
     if len(text) > _LONGEST_MATRIX:
         raise WholeTable
     separator = "\t" if "\t" in text else r"\s*[,，;]\s*|\s+"
-    block = parse_block(text) or [
-        re.split(separator, line.strip(" ")) for line in text.strip("\r\n").splitlines()
-    ]
-    block = _rectangle(block)
-    is_rows = len(block) > len(matrix.order) and len(block) != len(block[0])
-    if is_rows or not all(looks_numeric(cell) or not cell.strip() for line in block for cell in line):
+    # On one line, as in `5 1 / 2 4`, slashes or semicolons part the rows.
+    lines = text.strip("\r\n").splitlines()
+    if len(lines) == 1 and all(len(row.split()) > 1 for row in re.split(r" / |;", text)):
+        lines = re.split(r" / |;", lines[0])
+    block = _rectangle(parse_block(text) or [re.split(separator, line.strip(" ")) for line in lines])
+    if not block:
+        return view.dataset
+    are_counts = all(looks_numeric(cell) or not cell.strip() for line in block for cell in line)
+    if _are_samples(block, matrix) or not are_counts:
         raise WholeTable
-    return with_counts(view, matrix, event["row"], event["column"], block) if block else view.dataset
+    corner = matrix.turned(event["row"], event["column"])
+    edits = contingency if matrix.counts.clusters else matrix_edits
+    return edits.with_counts(view, matrix, *corner, matrix.true_by_predicted(block))

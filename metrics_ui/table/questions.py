@@ -65,7 +65,7 @@ def require_rows(dataset: Dataset, used: Sequence[int] = ()) -> None:
     lines = [int(dataset.table.lines[suspect.row]) for suspect in found]
     phrase, form = found[0].phrase, "one" if len(found) == 1 else "many"
     if len(found) > 1:
-        phrase = Phrase("data.ask.rows", first=phrase, rows=Listing("row", lines[1:9], len(lines) - 1))
+        phrase = Phrase("data.ask.rows", first=phrase, rows=Listing("table_row", lines[1:9], len(lines) - 1))
     rows = [suspect.row for suspect in found]
     fixes = [
         Fix(

@@ -258,10 +258,11 @@ class _Reader:
             self._offer_to_leave_out()
 
     def _read_counts(self, counts: Counts) -> None:
-        result, texts = self.result, counts.classes
-        names = self._class_names(texts)
-        for (u, true), (v, predicted) in product(enumerate(names), repeat=2):
-            place = Phrase("sheet.place.count", true=Label(texts[u]), predicted=Label(texts[v]))
+        result, names = self.result, self._class_names(counts.classes)
+        across = self._class_names(counts.clusters, "cluster") if counts.clusters else names
+        key = "sheet.place.cluster_count" if self.metric.inputs.kind == "groups" else "sheet.place.count"
+        for (u, true), (v, predicted) in product(enumerate(names), enumerate(across)):
+            place = Phrase(key, true=Label(counts.classes[u]), predicted=Label(counts.predicted[v]))
             count = _attempt(self.result, counts.cells[u][v], parse_count, f"count:{u}:{v}", place)
             result.tallies.append((true, predicted, count))
         if self.problems:
@@ -272,18 +273,16 @@ class _Reader:
         else:
             self.problems.append(Problem(Phrase("sheet.problem.total", most=f"{MOST_COUNTED:,}")))
 
-    def _class_names(self, texts: Texts) -> list[Any]:
-        """The classes that head the columns; None for a text that names none."""
+    def _class_names(self, texts: Texts, noun: str = "class") -> list[Any]:
+        """The classes or clusters that head the columns; None for a text that names none."""
         names: list[Any] = []
+        parse = partial(parse_label, as_number=self.as_numbers if noun == "class" else are_numbers(texts))
         for index, text in enumerate(texts):
-            control, place = f"class:{index}", Phrase("sheet.place.class", number=index + 1)
-            name = _attempt(
-                self.result, text, lambda text: parse_label(text, self.as_numbers), control, place
-            )
+            control, place = f"{noun}:{index}", Phrase(f"sheet.place.{noun}", number=index + 1)
+            name = _attempt(self.result, text, parse, control, place)
             if name is not None and name in names:
-                self.problems.append(
-                    Problem(Phrase("sheet.problem.same_class", name=Label(str(name))), control)
-                )
+                phrase = Phrase(f"sheet.problem.same_{noun}", name=Label(str(name)))
+                self.problems.append(Problem(phrase, control))
             names.append(name)
         return names
 

@@ -44,13 +44,13 @@ def class_names(*columns: Column | Texts) -> list[str]:
     return [str(label) for label in sorted(set(labels_by_text(*columns).values()))]
 
 
-def unused_names(taken: Texts) -> Iterator[str]:
-    form = "{}" if are_numbers(taken) else "class{}"
+def unused_names(taken: Texts, form: str = "class{}") -> Iterator[str]:
+    form = "{}" if are_numbers(taken) else form
     return (name for number in count(len(taken)) if (name := form.format(number)) not in taken)
 
 
-def unused_name(taken: Texts) -> str:
-    return next(unused_names(taken))
+def unused_name(taken: Texts, form: str = "class{}") -> str:
+    return next(unused_names(taken, form))
 
 
 def _gist(label: str) -> str:

@@ -17,12 +17,10 @@ from metrics_core.registry import METRICS
 from metrics_core.tables.cells.column import Column
 from metrics_core.tables.cells.packing import Unpacker, pack
 from metrics_core.tables.limits import MOST_COLUMNS
-from metrics_core.tables.parsed import Counts
 from metrics_core.tables.roles.role import KINDS, Role
 from metrics_core.tables.table import Table
 from metrics_ui.table.dataset import LAYOUTS, Dataset, Selection
-from metrics_ui.table.links import DAMAGE, require, texts_in
-from metrics_ui.table.matrix import MOST_CLASSES
+from metrics_ui.table.links import DAMAGE, counts_in, matrix_choices_in, require, texts_in
 from metrics_ui.table.user_data import MOST_TABLES, State
 
 Writers = dict[str, Callable[[], str]]
@@ -93,13 +91,16 @@ class Packer:
             "selection": [selection.model, selection.where, selection.threshold],
             "positive": [dataset.positive, dataset.positive_index],
             "order": dataset.order,
+            "truth_axis": dataset.truth_axis,
+            "screening": dataset.screening,
             "options": dataset.options,
             "output_weights": dataset.output_weights,
             "notes": list(map(_fact_record, counts.notes if counts else table.notes)),
             "original": dataset.original and self._record(dataset.original, writers),
         }
         if counts:
-            return record | {"counts": [counts.classes, counts.cells, counts.is_orientation_assumed]}
+            held = [counts.classes, counts.cells, counts.is_orientation_assumed]
+            return record | {"counts": held, "clusters": counts.clusters}
         return record | {
             "names": table.names,
             "columns": list(map(column, table.columns)),
@@ -170,9 +171,10 @@ def _dataset(record: dict[str, Any], unpacker: Unpacker) -> Dataset:
     (model, where, threshold), (positive, index) = record["selection"], record["positive"]
     if "counts" in record:
         names, cells, is_assumed = record["counts"]
-        require(2 <= len(names) == len(cells) <= MOST_CLASSES and index in (None, *range(len(names))))
-        lines = tuple(texts_in(line, len(names)) for line in cells)
-        content = {"counts": Counts(texts_in(names), lines, bool(is_assumed), _notes(record["notes"]))}
+        require(index in (None, *range(len(names))))
+        counts = counts_in(names, record.get("clusters", []), cells)
+        counts = replace(counts, is_orientation_assumed=bool(is_assumed), notes=_notes(record["notes"]))
+        content = {"counts": counts}
     else:
         content = _table(record, unpacker)
         require(index is None)
@@ -188,6 +190,7 @@ def _dataset(record: dict[str, Any], unpacker: Unpacker) -> Dataset:
         positive=positive,
         positive_index=index,
         order=texts_in(record.get("order", [])),
+        **matrix_choices_in(record),
         options=options,
         output_weights=texts_in(record["output_weights"]),
         original=record["original"] and _dataset(record["original"], unpacker),

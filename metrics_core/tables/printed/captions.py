@@ -32,7 +32,7 @@ _TORCHMETRICS = re.compile(r"torchmetrics|\btensor\(|\btask *=")
 
 def with_caption(counts: Counts, text: str) -> Counts:
     """Only for a matrix that does not name its own axes."""
-    if not counts.is_orientation_assumed:
+    if not counts.is_orientation_assumed or counts.clusters:
         return counts
     if counts.classes == tuple(map(str, range(len(counts.classes)))):
         counts = with_classes(counts, _label_lists(text))
@@ -40,7 +40,8 @@ def with_caption(counts: Counts, text: str) -> Counts:
         return counts
     cells = counts.cells if axis == "truth" else tuple(zip(*counts.cells, strict=True))
     notes = (*counts.notes, Phrase(f"reading.note.rows_are_{axis}"))
-    return replace(counts, cells=cells, is_orientation_assumed=False, notes=notes)
+    printed = "rows" if axis == "truth" else "columns"
+    return replace(counts, cells=cells, is_orientation_assumed=False, notes=notes, printed_axis=printed)
 
 
 def row_axis(text: str) -> str:

@@ -273,8 +273,10 @@ def _counts(matrix: _Matrix) -> Counts | None:
         for column, cell in zip(plain.columns, line, strict=True)
     }
     sides = [plain.rows, plain.columns]
-    if plain.row_axis == "prediction" or plain.column_axis == "truth":
+    is_turned = plain.row_axis == "prediction" or plain.column_axis == "truth"
+    if is_turned:
         cells, sides = {(b, a): count for (a, b), count in cells.items()}, sides[::-1]
     classes = {class_key(name): name for name in max(sides, key=len)}
     rows = [[cells.get((true, predicted), 0) for predicted in classes] for true in classes]
-    return counts_of(list(classes.values()), rows, not (plain.row_axis or plain.column_axis), notes)
+    counts = counts_of(list(classes.values()), rows, not (plain.row_axis or plain.column_axis), notes)
+    return replace(counts, printed_axis="columns") if is_turned else counts

@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from metrics_core.inputs.errors import InputError
 from metrics_core.tables.cells.column import Column
 from metrics_core.tables.formats.recognition import REPORT_HEADER
-from metrics_core.tables.formats.wanted import takes_counts
+from metrics_core.tables.formats.wanted import takes_counts, wanted_kind
 from metrics_core.tables.parsed import Parsed
+from metrics_core.tables.printed.contingency import contingency_counts
 from metrics_core.tables.printed.counts import outcome_counts
 from metrics_core.tables.printed.matrices import labelled_counts, stated_positive, unlabelled_counts
 from metrics_core.tables.printed.pairs import pair_counts
@@ -25,6 +26,8 @@ def parsed_printout(text: str, format: str, wanted: str, may_be_bare: bool) -> P
         return Parsed(report_counts(text), kind="classes")
     if text.count("\n") > _MOST_LINES:
         return None
+    if wanted_kind(wanted) == "groups" and (counts := contingency_counts(text, may_be_bare)):
+        return Parsed(counts, kind="groups")
     if counts := pair_counts(text) or labelled_counts(text, takes_counts(wanted)):
         return Parsed(counts, kind="classes", positive=stated_positive(text, counts))
     if counts := outcome_counts(text):

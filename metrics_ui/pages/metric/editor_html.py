@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +16,7 @@ from metrics_ui.pages.markup import render, render_cached
 from metrics_ui.pages.metric.rows_html import Light, rows_html
 from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.table.editor import PAGE_PARTS, PAGE_ROWS, TableEditor
-from metrics_ui.table.matrix import Matrix
+from metrics_ui.table.matrix import Matrix, positive_choice
 from metrics_ui.table.options import OWN_WEIGHTS, applies, option_text
 from metrics_ui.table.spelling import class_name, class_names
 from metrics_ui.table.view import TableView
@@ -93,10 +92,22 @@ def _light(state: MetricState) -> Light:
     return light
 
 
-def _row_ranges(state: MetricState) -> list[range]:
-    """For each cell of a confusion matrix, the rows that the steps give its cases."""
-    ends = list(accumulate(count or 0 for _, _, count in state.editor.reading.tallies))
-    return [range(start, end) for start, end in zip([0, *ends], ends, strict=False)]
+def _notes_html(editor: TableEditor, matrix: Matrix) -> str:
+    counts, typed = matrix.counts, editor.dataset.counts
+    offered, positive = positive_choice(editor.view, matrix)
+    return render_cached(
+        "counts_notes",
+        editor.lang,
+        {},
+        layout=editor.layout,
+        truth_axis=matrix.truth_axis,
+        offered=offered,
+        positive=positive,
+        is_merged=matrix.against_rest is not None,
+        is_typed=bool(typed),
+        is_assumed=counts.is_orientation_assumed,
+        is_contingency=bool(counts.clusters),
+    )
 
 
 def _options_html(editor: TableEditor, faulty: Collection[object], is_matrix: bool) -> str:
@@ -135,11 +146,8 @@ def editor_html(state: MetricState, with_options: bool = True, is_locked: bool =
     lang, view, matrix, layout = state.lang, editor.view, editor.matrix, editor.layout
     light, faulty = _light(state), {problem.at for problem in editor.reading.problems}
     if matrix:
-        ranges = _row_ranges(state)
-        grid = render(
-            "counts", lang, matrix=matrix, layout=layout, light=light, faulty=faulty, row_ranges=ranges
-        )
-        notes = render("counts_notes", lang, matrix=matrix, layout=layout, view=view, dataset=view.dataset)
+        grid = render("counts", lang, matrix=matrix, layout=layout, light=light, faulty=faulty)
+        notes = _notes_html(editor, matrix)
     else:
         grid, notes = rows_html(editor, light, faulty, is_locked), ""
     return render_cached(

@@ -27,8 +27,9 @@ def table_title(dataset: Dataset, lang: str) -> str:
     if dataset.origin != "imported":
         page = Phrase(f"{dataset.edited_on}.title") if dataset.edited_on in METRICS else None
         origin = Phrase("data.typed_on", page=page) if page else Phrase("data.yours")
-    if dataset.counts:
-        return plain(Phrase("data.titled.matrix", origin=origin, size=len(dataset.counts.classes)), lang)
+    if counts := dataset.counts:
+        shape = {"rows": len(counts.classes), "columns": len(counts.predicted)}
+        return plain(Phrase("data.titled.matrix", origin=origin, **shape), lang)
     rows = len(dataset.table)
     if dataset.origin == "typed":
         rows -= int(dataset.table.columns[0].blanks().sum())

@@ -183,7 +183,7 @@ class Clusters(Labels):
 
 
 class ConfusionCounts(Labels):
-    """A confusion matrix, for any metric of classes or clusters."""
+    """A confusion matrix, for any metric of classes or clusters, or a contingency table."""
 
     def require_answers(self, dataset: Dataset, metric: Metric) -> None:
         """A matrix has no roles or rows to ask about."""
@@ -191,6 +191,9 @@ class ConfusionCounts(Labels):
     def columns(self, dataset: Dataset, metric: Metric) -> TableView:
         if metric.inputs.kind not in ("classes", "groups"):
             raise Unfit("counts")
+        assert dataset.counts
+        if dataset.counts.clusters and metric.inputs.kind != "groups":
+            raise Unfit("contingency")
         return TableView(dataset, metric)
 
     def _has_empty_class(self, view: TableView) -> bool:
