@@ -59,7 +59,7 @@ def _headed(grid: list[list[str]], is_titled: bool) -> Counts | None:
     if not rows or width < 2 or {*map(len, rows)} != {width} or len(header) - width not in (0, 1):
         return None
     corner, across = "".join(header[:-width]), header[-width:]
-    if len(set(down)) < len(down) or len(set(across)) < width or set(down) == set(across) and not beside:
+    if len(set(down)) < len(down) or len(set(across)) < width or (set(down) == set(across) and not beside):
         return None
     side, top = (beside, corner) if beside else (corner, "")
     is_named = bool(is_titled or beside or all(map(_CLUSTER.search, down[:2])))

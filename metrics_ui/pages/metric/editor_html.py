@@ -2,64 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
-from typing import NamedTuple
-
 import numpy as np
 from markupsafe import Markup
 
 from metrics_core.engine import Array
-from metrics_core.locales import lookup
-from metrics_core.registry import Option
 from metrics_core.tables.limits import LONGEST_PASTE
 from metrics_ui.pages.markup import render, render_cached
+from metrics_ui.pages.metric.options_html import options_html
 from metrics_ui.pages.metric.rows_html import Light, rows_html
 from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.table.editor import PAGE_PARTS, PAGE_ROWS, TableEditor
 from metrics_ui.table.matrix import Matrix, positive_choice
-from metrics_ui.table.options import OWN_WEIGHTS, applies, option_text
-from metrics_ui.table.spelling import class_name, class_names
-from metrics_ui.table.view import TableView
+from metrics_ui.table.spelling import class_name
 
 _PROBLEMS_SHOWN = 3
-_CLASSES_OFFERED = 50
-
-
-class Control(NamedTuple):
-    """An option as its field or menu shows it."""
-
-    name: str
-    kind: str
-    text: str
-    choices: tuple[str, ...]
-    applies: bool
-    help: str
-    placeholder: str
-
-
-def _control(option: Option, view: TableView) -> Control:
-    text, choices = view.options[option.name], [option_text(choice) for choice in option.choices]
-    is_used = applies(option, view)
-    if option.kind == "outputs":
-        choices.append(OWN_WEIGHTS)
-    elif option.kind == "class":
-        choices = view.class_names[:_CLASSES_OFFERED]
-        is_unanswered = "pos_label" not in view.implied and text not in choices
-        text = "" if is_unanswered else text
-    elif option.kind == "classes" and view.classes:
-        text = ", ".join(class_names(view.classes))
-    offered = choices if text in choices else [text, *choices]
-    placeholder = view.implied.get(option.name, "") if option.kind == "classes" else ""
-    return Control(
-        option.name, option.kind, text, tuple(offered), is_used, _help(option, text, is_used), placeholder
-    )
-
-
-def _help(option: Option, text: str, is_used: bool) -> str:
-    """The key of the sentence beside a control: about its present choice, where there is one."""
-    words = f"options.{option.words or option.name}"
-    has_own = option.choices and text in lookup(words, "en")
-    return f"{words}.{'idle' if not is_used else text if has_own else 'help'}"
 
 
 def _lit_counts(state: MetricState, matrix: Matrix, lit: Array) -> set[tuple[int, int]]:
@@ -110,21 +66,6 @@ def _notes_html(editor: TableEditor, matrix: Matrix) -> str:
     )
 
 
-def _options_html(editor: TableEditor, faulty: Collection[object], is_matrix: bool) -> str:
-    metric, view = editor.metric, editor.view
-    return render_cached(
-        "options",
-        editor.lang,
-        {},
-        controls=tuple([_control(option, view) for option in metric.options]),
-        output_weights=view.output_weights if OWN_WEIGHTS in view.options.values() else (),
-        faulty=frozenset([at for at in faulty if isinstance(at, str)]),
-        takes_weights=metric.takes_weights,
-        is_weighted=view.is_weighted,
-        is_matrix=is_matrix,
-    )
-
-
 def _problems_html(editor: TableEditor) -> str:
     reading = editor.reading
     problems = [editor.refusal, *reading.problems] if editor.refusal else reading.problems
@@ -157,7 +98,7 @@ def editor_html(state: MetricState, with_options: bool = True, is_locked: bool =
             "grid": Markup(grid),
             "notes": Markup(notes),
             "problems": Markup(_problems_html(editor)),
-            "options": Markup(_options_html(editor, faulty, bool(matrix)) if with_options else ""),
+            "options": Markup(options_html(editor, faulty, bool(matrix)) if with_options else ""),
         },
         inputs=editor.metric.inputs,
         layout=layout,
