@@ -22,7 +22,8 @@ from metrics_core.inputs.errors import InputError, shown
 from metrics_core.lazy import cached_property
 from metrics_core.locales import Code, Label
 from metrics_core.printable import Printable
-from metrics_core.render.document import Composer, Document
+from metrics_core.render.definition import definition_of
+from metrics_core.render.document import Composer, Definition, Document
 from metrics_core.render.numerals import score_text
 from metrics_core.render.steps import Lines, Notice, Step, StepTable, given_table
 from metrics_core.render.writer import RenderContext
@@ -293,6 +294,19 @@ class Derivation(Printable):
         """The result as a working opens with it."""
         return self._bundle.table() if self._bundle and self._bundle.table else self.results
 
+    def definition(self, lang: str = "en") -> Definition:
+        """The general formula for the chosen options, read from the graph, and what each symbol means.
+
+        Args:
+            lang: As in `to_text`.
+
+        Example:
+            >>> d = mc.mean_absolute_error([3, 5], [2, 8])
+            >>> [name.text for name, meaning in d.definition().symbols]
+            ['MAE', 'y', 'ŷ', 'n', 'i']
+        """
+        return definition_of(self.results, lang)
+
     def document(self, lang: str = "en", row: int | None = None) -> Document:
         """The whole working as a display tree, which each printer sets in its own format.
 
@@ -305,7 +319,9 @@ class Derivation(Printable):
             2
         """
         given = given_table(self.inputs) if self.inputs else None
-        return self.composer(lang, row).document(self.metric, self.answer, self.steps, given)
+        document = self.composer(lang, row).document(self.metric, self.answer, self.steps, given)
+        document.definition = self.definition(lang)
+        return document
 
     def to_dict(self, lang: str = "en", row: int | None = None) -> dict[str, Any]:
         """The result and its working, as a dictionary that JSON can hold.
@@ -313,7 +329,8 @@ class Derivation(Printable):
         Args:
             lang, row: As in `to_text`.
 
-        Returns: `metric`, `value`, `exact`, `lang`, `notices`, `data` and `steps`. NaN and ±∞ become None.
+        Returns: `metric`, `value`, `exact`, `lang`, `notices`, `definition`, `data` and `steps`.
+            NaN and ±∞ become None.
 
         Example:
             >>> mc.recall_score([1, 1], [1, 0]).to_dict()["exact"]
@@ -329,6 +346,7 @@ class Derivation(Printable):
             "exact": (exact or None) if self._is_array or self._bundle else exact[0],
             "lang": lang,
             "notices": [{"id": notice.id, "rows": list(notice.rows)} for notice in self.notices],
+            "definition": data.definition_data(self.definition(lang), lang),
             "data": document.given and data.table_data(document.given, lang),
             "steps": data.steps_data(document),
         }

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from metrics_core.render.document import Block, Document, Equations, Grid, Paragraph
-from metrics_core.render.equations import Equation
-from metrics_core.render.latex import equation_latex
-from metrics_core.render.text import entry_text, equation_text, prose_text
+from metrics_core.render.document import Block, Definition, Document, Equations, Grid, Paragraph
+from metrics_core.render.equations import Chain, Equation
+from metrics_core.render.latex import equation_latex, math_latex
+from metrics_core.render.text import entry_text, equation_text, math_text, prose_text
 
 
 def jsonable(value: Any) -> Any:
@@ -25,6 +25,25 @@ def jsonable(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
+def _chain_data(line: Chain, lang: str) -> dict[str, str]:
+    return {"text": equation_text(line, lang), "latex": equation_latex(line, lang)}
+
+
+def definition_data(definition: Definition, lang: str) -> dict[str, Any]:
+    return {
+        "formulas": [_chain_data(line, lang) for line in (*definition.leading, *definition.supporting)],
+        "symbols": [
+            {
+                "text": math_text(name, lang),
+                "latex": math_latex(name, lang).strip(),
+                "meaning": prose_text(meaning, lang),
+            }
+            for name, meaning in definition.symbols
+        ],
+        "notes": [prose_text(note, lang) for note in definition.notes],
+    }
+
+
 def _items(block: Block | Equation, lang: str) -> list[dict[str, Any]]:
     if isinstance(block, Paragraph):
         kind = {"type": "notice", "id": block.notice} if block.notice else {"type": "text"}
@@ -33,10 +52,7 @@ def _items(block: Block | Equation, lang: str) -> list[dict[str, Any]]:
         return [item for line in block.lines for item in _items(line, lang)]
     if isinstance(block, Equation):
         caption = _items(Paragraph(block.caption), lang) if block.caption else []
-        return [
-            *caption,
-            {"type": "equation", "text": equation_text(block, lang), "latex": equation_latex(block, lang)},
-        ]
+        return [*caption, {"type": "equation", **_chain_data(block, lang)}]
     return [{"type": "table", **table_data(block, lang)}]
 
 

@@ -13,35 +13,26 @@ from metrics_core.engine.node import graph
 from metrics_core.engine.notation import Form, Math, Name
 from metrics_core.engine.sums import Sum, Tally
 from metrics_core.locales import Phrase, lookup
+from metrics_core.render.document import Composer, Definition
+from metrics_core.render.equations import Chain
 from metrics_core.render.general import GeneralWriter, NoFormulaError, particulars
 from metrics_core.render.steps import meaning_of
+from metrics_core.render.writer import RenderContext
 
 # A term that would make its formula wider than this keeps its own line.
 _WIDEST_INLINED = 64
 _MOST_KEPT = 1024
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Definition:
-    """The results' formulas come first, `leading` of them. It holds no data, and is shared between calls."""
-
-    formulas: Sequence[tuple[Name, Math]]
-    leading: int
-    symbols: Sequence[tuple[Name, Phrase]]
-    notes: Sequence[Phrase]
-
-
 _known: dict[Hashable, Definition] = {}
 
 
-def definition_of(results: Sequence[Node]) -> Definition:
+def definition_of(results: Sequence[Node], lang: str) -> Definition:
     """The definition of some results. Graphs of the same shape give the very same object."""
-    key = _shape(results)
+    key = lang, _shape(results)
     definition = _known.get(key)
     if definition is None:
         if len(_known) >= _MOST_KEPT:
             _known.clear()
-        definition = _known[key] = read_definition(results)
+        definition = _known[key] = read_definition(results, lang)
     return definition
 
 
@@ -107,7 +98,12 @@ def _line(node: Node, writer: GeneralWriter) -> _Line:
 
 def _is_total_of_counts(node: Node, formula: Math, mentioned: Sequence[Node]) -> bool:
     """Whether a quantity only adds up partial counts, and so is itself a count."""
-    return isinstance(node, Sum) and isinstance(formula, Form) and any(isinstance(n, Tally) for n in mentioned) and node.over.kind not in ("class", "label", "row")
+    return (
+        isinstance(node, Sum)
+        and isinstance(formula, Form)
+        and any(isinstance(n, Tally) for n in mentioned)
+        and node.over.kind not in ("class", "label", "row")
+    )
 
 
 def _lines(results: Sequence[Node], writer: GeneralWriter) -> list[_Line]:
@@ -129,8 +125,13 @@ def _terms(lines: Sequence[_Line], results: Collection[Node]) -> list[Node]:
     return [
         node
         for line in lines
-        if line.formula is not None and (node := line.quantity) not in results and node.axes and uses[node] == 1
-        if node.symbol and len(node.symbol.text) == 1 and not (node.symbol.is_ratio and node.symbol.text.isupper())
+        if line.formula is not None
+        and (node := line.quantity) not in results
+        and node.axes
+        and uses[node] == 1
+        if node.symbol
+        and len(node.symbol.text) == 1
+        and not (node.symbol.is_ratio and node.symbol.text.isupper())
     ]
 
 
@@ -138,7 +139,7 @@ def _widest(lines: Sequence[_Line]) -> float:
     return max([line.formula.width for line in lines if line.formula is not None], default=0)
 
 
-def read_definition(results: Sequence[Node]) -> Definition:
+def read_definition(results: Sequence[Node], lang: str) -> Definition:
     """The definition of some results, read afresh."""
     nodes, named = graph(*results), set(map(_behind, results))
     stacked = next((node.axes[0] for node in nodes if isinstance(node, Stack)), None)
@@ -152,9 +153,11 @@ def read_definition(results: Sequence[Node]) -> Definition:
             lines = shorter
         else:
             inlined.remove(term)
-    formulas = [(line.name, line.formula) for line in lines if line.formula is not None]
+    formulas = [Chain((line.name, line.formula), ("=",), 2) for line in lines if line.formula is not None]
     leading = sum(line.formula is not None and line.quantity in named for line in lines)
-    return Definition(formulas, leading, _symbols(lines, writer), _notes(lines, nodes))
+    prose = Composer(lang, RenderContext()).prose
+    symbols = [(name, prose(meaning)) for name, meaning in _symbols(lines, writer)]
+    return Definition(formulas[:leading], formulas[leading:], symbols, list(map(prose, _notes(lines, nodes))))
 
 
 def _symbols(lines: Sequence[_Line], writer: GeneralWriter) -> list[tuple[Name, Phrase]]:

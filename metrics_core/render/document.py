@@ -10,8 +10,8 @@ import numpy as np
 
 from metrics_core.engine import Array, Axis, Cell, Data, Node, Position
 from metrics_core.engine.notation import Gap, Letter, Name, Number
-from metrics_core.locales import Phrase, Variable, spans, takes_facts
-from metrics_core.render.equations import Equation, equation
+from metrics_core.locales import Phrase, Variable, plain, spans, takes_facts
+from metrics_core.render.equations import Chain, Equation, equation
 from metrics_core.render.steps import (
     Across,
     Each,
@@ -30,6 +30,7 @@ from metrics_core.render.writer import SHOWN_WHOLE, RenderContext, Writer
 # Strings, `Label`s, `Code` and notation.
 Prose = tuple[object, ...]
 
+_FEWEST_MAPPED = 4
 _TONES = {"TP": "tp", "FP": "fp", "FN": "fn", "TN": "tn", "y": "true", "ŷ": "predicted", "w": "weight"}
 
 
@@ -91,6 +92,17 @@ class Section:
     blocks: Sequence[Block]
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class Definition:
+    """A metric in general. It holds no data and is shared between calls, so a printer may cache it."""
+
+    # The formulas of the results, and then those of the symbols that they use.
+    leading: Sequence[Chain]
+    supporting: Sequence[Chain]
+    symbols: Sequence[tuple[Name, Prose]]
+    notes: Sequence[Prose]
+
+
 @dataclass(slots=True)
 class Document:
     lang: str
@@ -100,10 +112,22 @@ class Document:
     sections: Sequence[Section]
     # The inputs, for a reader who does not have them on screen.
     given: Grid | None = None
+    definition: Definition | None = None
+
+    def caption(self, part: str) -> str:
+        """The heading of a part that is not a step."""
+        return plain(Phrase(f"definition.{part}"), self.lang)
 
     @property
-    def opening(self) -> list[Block]:
-        return [self.result] if self.given is None else [self.result, self.given]
+    def outline(self) -> list[Prose]:
+        """The titles of the steps, if there are enough of them to need a map."""
+        return [section.title for section in self.sections] if len(self.sections) >= _FEWEST_MAPPED else []
+
+    @property
+    def opening(self) -> list[tuple[str, Sequence[Block]]]:
+        """The headed parts between the definition and the working."""
+        parts: list[tuple[str, Sequence[Block]]] = [(self.caption("result"), [self.result])]
+        return [*parts, (self.caption("input"), [self.given])] if self.given else parts
 
 
 def _left_out(gap: Gap) -> Phrase:
@@ -119,7 +143,7 @@ def _symbol(text: str, subscript: str) -> Name:
 
 
 @cache
-def _fixed_prose(key: str, lang: str) -> FixedProse:
+def fixed_prose(key: str, lang: str) -> FixedProse:
     return FixedProse(Composer(lang, RenderContext()).typeset(spans(Phrase(key), lang)))
 
 
@@ -174,7 +198,7 @@ class Composer:
         if isinstance(item, Cell):
             return self._number(item)
         if isinstance(item, Phrase) and not takes_facts(item.key, self.lang):
-            return _fixed_prose(item.key, self.lang)
+            return fixed_prose(item.key, self.lang)
         return self.typeset(spans(item, self.lang))
 
     def typeset(self, resolved: Sequence[object]) -> Prose:

@@ -33,13 +33,19 @@ _MOST_DIGITS_FOR_TERMS = 2
 
 
 @dataclass(slots=True)
-class Equation:
+class Chain:
     """A chain of sides. Between each and the next stands =, ≈, or → for a value set by convention."""
 
     sides: tuple[Math, ...]
     relations: tuple[str, ...]
     # The sides from here on state the result.
     result_from: int
+
+
+@dataclass(slots=True)
+class Equation(Chain):
+    """A chain that works out one number."""
+
     # The sides before here pose the problem without giving its answer away.
     posed: int
     subject: Cell

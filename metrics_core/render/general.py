@@ -49,7 +49,7 @@ def _is_guard(bound: Node) -> bool:
 
 
 def particulars(node: Node) -> object:
-    """What `GeneralWriter` reads of a node other than an `Apply`, besides its type, symbol, axes and operands."""
+    """What `GeneralWriter` reads of a node, besides its type, rule, symbol, axes and operands."""
     if isinstance(node, Constant):
         return node.value if node.symbol is None else _is_guard(node)
     if isinstance(node, Fold):
@@ -81,7 +81,9 @@ def _is_sigma(math: Math) -> bool:
 
 
 def _ends_in_sigma(math: Math) -> bool:
-    return _is_sigma(math) or (isinstance(math, Infix) and math.operator == "·" and _is_sigma(math.operands[-1]))
+    return _is_sigma(math) or (
+        isinstance(math, Infix) and math.operator == "·" and _is_sigma(math.operands[-1])
+    )
 
 
 def _drops_only_zeros(node: Fold) -> bool:
@@ -114,7 +116,12 @@ class GeneralWriter:
         if axis in self.silent:
             return ()
         letters = axis.letter
-        if self.stacked and axis.rows is None and self.stacked.letter == letters and axis.kind != self.stacked.kind:
+        if (
+            self.stacked
+            and axis.rows is None
+            and self.stacked.letter == letters
+            and axis.kind != self.stacked.kind
+        ):
             letters = _SPARE_LETTERS[0]
         return tuple([Letter(letter) for letter in letters.split(",") if letter])
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from base64 import b64encode
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, lru_cache
 from html import escape
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from metrics_core.engine.notation import Math, Number, Words
 from metrics_core.locales import Code, Label, Phrase, plain
 from metrics_core.render.document import (
     Block,
+    Definition,
     Document,
     Entry,
     Equations,
@@ -20,7 +22,7 @@ from metrics_core.render.document import (
     Prose,
     Section,
 )
-from metrics_core.render.equations import Equation
+from metrics_core.render.equations import Chain, Equation
 from metrics_core.render.mathml import equation_html, marks, mathml
 from metrics_core.render.text import prose_text
 
@@ -128,6 +130,43 @@ def sections_html(document: Document) -> str:
     return "".join(section_html(s, n, document.lang) for n, s in enumerate(document.sections, start=1))
 
 
+@lru_cache(maxsize=512)
+def formulas_html(definition: Definition, lang: str, with_supporting: bool = True) -> str:
+    """The general formulas, without the meanings of their symbols."""
+
+    def group(name: str, lines: Sequence[Chain]) -> str:
+        html = "".join([equation_html(line, lang, "equation general") for line in lines])
+        return html and f'<div class="{name}">{html}</div>'
+
+    return group("leading", definition.leading) + group(
+        "supporting", definition.supporting if with_supporting else ()
+    )
+
+
+@lru_cache(maxsize=512)
+def symbols_html(definition: Definition, lang: str) -> str:
+    """What each symbol of the general formulas means."""
+    symbols = "".join(
+        f"<dt><math>{mathml(name, lang)}</math></dt><dd>{prose_html(meaning, lang)}</dd>"
+        for name, meaning in definition.symbols
+    )
+    notes = "".join([f'<p class="reading">{prose_html(note, lang)}</p>' for note in definition.notes])
+    return f'<dl class="symbols">{symbols}</dl>{notes}'
+
+
+def definition_html(definition: Definition, lang: str) -> str:
+    return f'<div class="definition">{formulas_html(definition, lang)}{symbols_html(definition, lang)}</div>'
+
+
+def outline_html(document: Document, link: str) -> str:
+    """The map of a long working. `link` is the markup of one step, with `{number}` and `{title}` in it."""
+    items = "".join(
+        f"<li>{link.format(number=number, title=prose_html(title, document.lang))}</li>"
+        for number, title in enumerate(document.outline, start=1)
+    )
+    return items and f'<nav class="outline" aria-label="{document.caption("map")}"><ol>{items}</ol></nav>'
+
+
 @cache
 def stylesheet() -> str:
     return (ASSETS / "working.css").read_text(encoding="utf-8")
@@ -145,12 +184,22 @@ def styled(body: str, lang: str, extra_style: str = "") -> str:
     return f'{style}<div class="working" lang="{LANGUAGE_TAGS[lang]}">{body}</div>'
 
 
-def to_fragment(document: Document) -> str:
+def _part(caption: str, content: str) -> str:
+    return content and f'<h2 class="part">{caption}</h2>{content}'
+
+
+def to_fragment(document: Document, link: str = "{title}") -> str:
     lang = document.lang
     title = f"<h1>{prose_html(document.title, lang)} <code>{document.metric}</code></h1>"
-    answer = f'<div class="answer">{block_html(document.result, lang)}</div>'
-    given = block_html(document.given, lang) if document.given else ""
-    return styled(title + answer + given + sections_html(document), lang)
+    parts = {
+        "title": definition_html(document.definition, lang) if document.definition else "",
+        "result": f'<div class="answer">{block_html(document.result, lang)}</div>',
+        "input": block_html(document.given, lang) if document.given else "",
+        "working": outline_html(document, link) + sections_html(document),
+    }
+    return styled(
+        title + "".join([_part(document.caption(name), html) for name, html in parts.items()]), lang
+    )
 
 
 def page(title: str, body: str, lang: str) -> str:

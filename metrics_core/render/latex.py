@@ -18,8 +18,8 @@ from metrics_core.engine.notation import (
     Words,
 )
 from metrics_core.locales import Code, Label, Phrase, plain
-from metrics_core.render.document import Block, Document, Entry, Equations, Grid, Paragraph, Prose
-from metrics_core.render.equations import Equation
+from metrics_core.render.document import Block, Definition, Document, Entry, Equations, Grid, Paragraph, Prose
+from metrics_core.render.equations import Chain, Equation
 from metrics_core.render.line_breaks import pieces
 from metrics_core.render.text import math_text, one_line
 
@@ -147,7 +147,7 @@ def math_latex(node: Math, lang: str) -> str:
             return rf"\{node.kind}\left({', '.join(operands)}\right)"
 
 
-def equation_latex(line: Equation, lang: str, comma: str = ",") -> str:
+def equation_latex(line: Chain, lang: str, comma: str = ",") -> str:
     signs = {**_SIGNS, ",": comma}
     return " ".join(
         signs.get(piece, piece) if isinstance(piece, str) else math_latex(piece, lang)
@@ -193,9 +193,24 @@ def _block(block: Block | Equation, lang: str) -> str:
     if isinstance(block, Equations):
         return "\n\n".join(_block(line, lang) for line in block.lines)
     if isinstance(block, Equation):
-        math = equation_latex(block, lang, comma=r",\allowbreak")
-        return (_prose(block.caption, lang) + "\n\n" if block.caption else "") + rf"\worked{{{math}}}"
+        return (_prose(block.caption, lang) + "\n\n" if block.caption else "") + _chain(block, lang)
     return _grid(block, lang)
+
+
+def _chain(line: Chain, lang: str) -> str:
+    math = equation_latex(line, lang, comma=r",\allowbreak")
+    return rf"\worked{{{math}}}"
+
+
+def _definition(definition: Definition, lang: str) -> list[str]:
+    symbols = [
+        rf"\({math_latex(name, lang)}\) & {_prose(text, lang)} \\" for name, text in definition.symbols
+    ]
+    return [
+        *[_chain(line, lang) for line in (*definition.leading, *definition.supporting)],
+        "\n".join([r"\begin{tabular}{lp{0.78\linewidth}}", *symbols, r"\end{tabular}"]),
+        *[_prose(note, lang) for note in definition.notes],
+    ]
 
 
 _PREAMBLE = r"""\usepackage[a4paper,margin=25mm]{geometry}
@@ -211,10 +226,14 @@ _PREAMBLE = r"""\usepackage[a4paper,margin=25mm]{geometry}
 
 def to_latex(document: Document) -> str:
     lang = document.lang
-    parts = [
-        rf"\section*{{{_prose(document.title, lang)} (\texttt{{{escape(document.metric)}}})}}",
-        *[_block(block, lang) for block in document.opening],
-    ]
+    parts = [rf"\section*{{{_prose(document.title, lang)} (\texttt{{{escape(document.metric)}}})}}"]
+    if document.definition:
+        parts += [rf"\subsection*{{{document.caption('title')}}}", *_definition(document.definition, lang)]
+    for caption, blocks in document.opening:
+        parts += [rf"\subsection*{{{caption}}}", *[_block(block, lang) for block in blocks]]
+    if outline := document.outline:
+        titles = [f"{n}. {_prose(title, lang)}" for n, title in enumerate(outline, start=1)]
+        parts += [rf"\subsection*{{{document.caption('map')}}}", "\\\\\n".join(titles)]
     for number, section in enumerate(document.sections, start=1):
         parts.append(rf"\subsection*{{{number}. {_prose(section.title, lang)}}}")
         parts += [_block(block, lang) for block in section.blocks]

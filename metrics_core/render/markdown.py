@@ -6,9 +6,9 @@ import re
 
 from metrics_core.engine.notation import Counted, Letter, Math, Name, Words
 from metrics_core.locales import Code, Label, Phrase, plain
-from metrics_core.render.document import Block, Document, Entry, Equations, Grid, Paragraph, Prose
-from metrics_core.render.equations import Equation
-from metrics_core.render.latex import equation_latex, is_plain
+from metrics_core.render.document import Block, Definition, Document, Entry, Equations, Grid, Paragraph, Prose
+from metrics_core.render.equations import Chain, Equation
+from metrics_core.render.latex import equation_latex, is_plain, math_latex
 from metrics_core.render.text import MARKS, equation_text, math_text, one_line
 
 
@@ -50,7 +50,7 @@ def _grid(grid: Grid, lang: str) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
-def _equation(line: Equation, lang: str) -> str:
+def _equation(line: Chain, lang: str) -> str:
     if all(_has_only_plain_text(side, lang) for side in line.sides):
         return f"$$\n{equation_latex(line, lang)}\n$$"
     # Renderers disagree on how to escape text inside mathematics; they agree on code blocks.
@@ -67,12 +67,27 @@ def _block(block: Block | Equation, lang: str) -> str:
     return _grid(block, lang)
 
 
+def _definition(definition: Definition, lang: str) -> list[str]:
+    symbols = [
+        f"- ${math_latex(name, lang).strip()}$ – {_prose(text, lang)}" for name, text in definition.symbols
+    ]
+    return [
+        *[_equation(line, lang) for line in (*definition.leading, *definition.supporting)],
+        "\n".join(symbols),
+        *[_prose(note, lang) for note in definition.notes],
+    ]
+
+
 def to_markdown(document: Document) -> str:
     lang = document.lang
-    parts = [
-        f"# {_prose(document.title, lang)} (`{document.metric}`)",
-        *[_block(block, lang) for block in document.opening],
-    ]
+    parts = [f"# {_prose(document.title, lang)} (`{document.metric}`)"]
+    if document.definition:
+        parts += [f"## {document.caption('title')}", *_definition(document.definition, lang)]
+    for caption, blocks in document.opening:
+        parts += [f"## {caption}", *[_block(block, lang) for block in blocks]]
+    if outline := document.outline:
+        titles = [f"{n}. {_prose(title, lang)}" for n, title in enumerate(outline, start=1)]
+        parts += [f"## {document.caption('map')}", "\n".join(titles)]
     for number, section in enumerate(document.sections, start=1):
         parts.append(f"## {number}. {_prose(section.title, lang)}")
         parts += [_block(block, lang) for block in section.blocks]

@@ -9,6 +9,7 @@ from metrics_core.engine.notation import (
     ATOM,
     FRACTION,
     OVER,
+    Computed,
     Form,
     Infix,
     Letter,
@@ -19,7 +20,7 @@ from metrics_core.engine.notation import (
     Undefined,
     Words,
 )
-from metrics_core.render.equations import Equation
+from metrics_core.render.equations import Chain
 from metrics_core.render.line_breaks import pieces
 from metrics_core.render.text import math_text
 
@@ -60,6 +61,8 @@ def _base(text: str) -> str:
 
 
 def _subscript(part: str) -> str:
+    if isinstance(part, Computed):
+        return mathml(part.math, "en")
     return f"<mi>{part}</mi>" if isinstance(part, Letter) else f"<mtext>{escape(part)}</mtext>"
 
 
@@ -158,7 +161,7 @@ def _wide_fraction(side: Over, lang: str) -> str:
     return f'<span class="over"><span>{stack}</span></span>'
 
 
-def equation_html(line: Equation, lang: str) -> str:
+def equation_html(line: Chain, lang: str, style: str = "equation") -> str:
     sides, sign = [], ""
     for place, side in enumerate(line.sides):
         if place:
@@ -170,4 +173,4 @@ def equation_html(line: Equation, lang: str) -> str:
         else:
             kind = "side result" if place >= line.result_from else "side"
             sides.append(f'<span class="{kind}">{_formulas(side, lang, sign)}</span>')
-    return f'<div class="equation">{sides[0]}<span class="chain">{"".join(sides[1:])}</span></div>'
+    return f'<div class="{style}">{sides[0]}<span class="chain">{"".join(sides[1:])}</span></div>'

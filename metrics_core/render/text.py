@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from metrics_core.engine.notation import (
     APPLIED,
@@ -21,8 +22,8 @@ from metrics_core.engine.notation import (
     is_fraction,
 )
 from metrics_core.locales import Code, Label, Phrase, plain
-from metrics_core.render.document import Block, Document, Entry, Equations, Grid, Paragraph, Prose
-from metrics_core.render.equations import Equation
+from metrics_core.render.document import Block, Definition, Document, Entry, Equations, Grid, Paragraph, Prose
+from metrics_core.render.equations import Chain
 
 _FORMS = {
     "group": "({})",
@@ -69,7 +70,8 @@ def math_text(node: Math, lang: str) -> str:
         case Infix():
             if node.operator == APPLIED:
                 return "".join(math_text(operand, lang) for operand in node.operands)
-            return f" {node.operator} ".join(math_text(operand, lang) for operand in node.operands)
+            sign = ", " if node.operator == "," else f" {node.operator} "
+            return sign.join(math_text(operand, lang) for operand in node.operands)
         case Form():
             operands = [math_text(operand, lang) for operand in node.operands]
             if node.kind == "sigma":
@@ -81,7 +83,7 @@ def math_text(node: Math, lang: str) -> str:
             return _FORMS.get(node.kind, node.kind + "({})").format(", ".join(operands))
 
 
-def equation_text(line: Equation, lang: str) -> str:
+def equation_text(line: Chain, lang: str) -> str:
     first, *rest = [math_text(side, lang) for side in line.sides]
     return first + "".join(f" {sign} {side}" for sign, side in zip(line.relations, rest, strict=True))
 
@@ -149,11 +151,28 @@ def block_lines(block: Block, lang: str) -> Iterable[str]:
         yield from ("  " + line for line in _grid_lines(block, lang))
 
 
+@lru_cache(maxsize=256)
+def _definition_lines(definition: Definition, lang: str) -> list[str]:
+    names = [math_text(name, lang) for name, _ in definition.symbols]
+    widths = max(map(_width, names)), 0
+    lines = [equation_text(line, lang) for line in (*definition.leading, *definition.supporting)]
+    lines += [""] if lines else []
+    for name, (_, meaning) in zip(names, definition.symbols, strict=True):
+        lines.append(_padded((name, prose_text(meaning, lang)), widths))
+    lines += [prose_text(note, lang) for note in definition.notes]
+    return [line and "    " + line for line in lines]
+
+
 def to_text(document: Document) -> str:
     lang = document.lang
-    lines = [f"{prose_text(document.title, lang)} ({document.metric})", *block_lines(document.result, lang)]
-    if document.given:
-        lines += ["", *block_lines(document.given, lang)]
+    lines = [f"{prose_text(document.title, lang)} ({document.metric})"]
+    if document.definition:
+        lines += ["", document.caption("title"), *_definition_lines(document.definition, lang)]
+    for caption, blocks in document.opening:
+        lines += ["", caption, *[line for block in blocks for line in block_lines(block, lang)]]
+    if outline := document.outline:
+        lines += ["", document.caption("map")]
+        lines += [f"    {n}. {prose_text(title, lang)}" for n, title in enumerate(outline, start=1)]
     for number, section in enumerate(document.sections, start=1):
         lines += ["", f"{number}. {prose_text(section.title, lang)}"]
         lines += ["   " + line for block in section.blocks for line in block_lines(block, lang)]
