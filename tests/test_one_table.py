@@ -140,7 +140,7 @@ def test_compare_names_the_cell_in_the_file_and_leads_to_it():
 
 def test_data_that_does_not_fit_waits_with_the_reason():
     session = go(visited("accuracy_score", CLEAR, pasted("cat\tdog\ndog\tdog")), "max_error")
-    assert "Your true values are classes" in drawn(session) and score(session) == 10
+    assert "Your actual values are classes" in drawn(session) and score(session) == 10
     go(send(session, typed(0, 1, "103")), "hamming_loss")
     assert "an earlier table" in drawn(session) and score(session) == 0.5
 
