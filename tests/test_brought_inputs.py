@@ -45,7 +45,7 @@ def test_the_column_that_pandas_calls_0_is_not_the_score_of_class_0(explain, met
     text, right = pd.DataFrame({"y_test": TRUE, 0: values}).to_csv(), getattr(metrics, metric)(TRUE, values)
     (flags,) = offered(explain(metric, text))
     assert explain(metric, text, flags=flags) == right
-    assert score(answer(upload(visited(metric), text), "is the prediction")) == right
+    assert score(answer(upload(visited(metric), text), "has the predictions")) == right
 
 
 def test_numbered_columns_are_classes_only_if_they_hold_scores(explain):

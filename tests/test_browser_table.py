@@ -58,7 +58,7 @@ def test_the_matrix_takes_clicks_keys_and_a_pasted_block(visit):
     scan(page)
     paste(page, "TP", "25\t5\t2\n3\t32\t4\n1\t0\t15\n")
     expect(score(page)).to_have_text("0.8276")
-    press(page, "Rows")
+    press(page, "Samples")
     expect(page.locator(".grid tbody tr")).to_have_count(9)
     scan(page)
     page.keyboard.press("ControlOrMeta+z")

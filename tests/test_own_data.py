@@ -155,7 +155,7 @@ def test_roles_are_proposed_and_can_be_changed():
     send(visit, data("choose_model", text="knn"))
     assert score(visit) == 2 / 3
     send(visit, data("kind", column=2, text="ignore"))
-    assert "true values" in plain(visit.question.phrase, "en")
+    assert "actual values" in plain(visit.question.phrase, "en")
     send(visit, data("kind", column=3, text="truth"))
     assert score(visit) == 1
 

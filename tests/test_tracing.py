@@ -115,7 +115,7 @@ def test_an_edit_marks_what_changed_and_by_how_much():
 def test_a_trace_lights_the_cells_of_a_typed_matrix():
     layout, click = {"do": "layout", "layout": "matrix"}, {"do": "trace", "cell": "fp:0", "depth": 0}
     html = page(metric_state("f1_score", option("average", "macro"), layout, click))
-    assert re.findall(r'<td class="lit">\s*<input[^>]*aria-label="(.*?)"', html) == ["true 1, predicted 0"]
+    assert re.findall(r'<td class="lit">\s*<input[^>]*aria-label="(.*?)"', html) == ["actual 1, predicted 0"]
 
 
 def test_an_average_is_not_described_as_one_class_s_ratio():
