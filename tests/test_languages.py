@@ -24,7 +24,11 @@ def flattened(table, prefix):
 
 def entries(lang):
     tables = {stem: tomllib.loads(path.read_text(encoding="utf-8")) for stem, path in files(lang).items()}
-    return dict(entry for stem, table in tables.items() for entry in flattened(table, stem))
+    found = dict(entry for stem, table in tables.items() for entry in flattened(table, stem))
+    # A term may have other names, or words to avoid, in only one language.
+    return {
+        key: text for key, text in found.items() if not re.match(r"glossary\.terms\.\w+\.(also|avoid)", key)
+    }
 
 
 ENGLISH, IN_CHINESE = entries("en"), entries("zh")
@@ -51,6 +55,8 @@ def test_nothing_is_left_untranslated():
         "LaTeX",
         "Markdown",
         "JSON",
+        "AUC",
+        "NDCG",
         "scikit-learn",
     }
     assert [key for key, text in ENGLISH.items() if CHINESE.search(str(text))] == []

@@ -1,0 +1,132 @@
+"""The terms that all prose uses. Their words are in `locales/*/glossary.toml`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cache
+
+from metrics_core.locales import Phrase, lookup
+
+# By group and in teaching order, each term with the metric whose page shows it at work, if one does.
+GROUPS: dict[str, dict[str, str]] = {
+    "basics": {
+        "sample": "",
+        "actual_class": "confusion_matrix",
+        "predicted_class": "confusion_matrix",
+        "actual_value": "mean_absolute_error",
+        "positive_class": "precision_score",
+        "negative_class": "precision_score",
+        "score": "roc_auc_score",
+        "threshold": "roc_curve",
+        "predicted_positive": "precision_score",
+        "proportion": "",
+        "sample_weight": "accuracy_score",
+        "baseline": "r2_score",
+        "chance": "cohen_kappa_score",
+        "maximum": "",
+        "loss": "log_loss",
+        "cost": "fbeta_score",
+        "class_imbalance": "balanced_accuracy_score",
+        "multilabel": "hamming_loss",
+    },
+    "labels": {
+        "confusion_matrix": "confusion_matrix",
+        "true_positive": "confusion_matrix",
+        "false_positive": "confusion_matrix",
+        "false_negative": "confusion_matrix",
+        "true_negative": "confusion_matrix",
+        "type_i_error": "false_positive_rate",
+        "type_ii_error": "false_negative_rate",
+        "accuracy": "accuracy_score",
+        "error_rate": "zero_one_loss",
+        "precision": "precision_score",
+        "recall": "recall_score",
+        "sensitivity": "recall_score",
+        "true_positive_rate": "roc_curve",
+        "specificity": "specificity_score",
+        "false_positive_rate": "false_positive_rate",
+        "false_negative_rate": "false_negative_rate",
+        "npv": "negative_predictive_value",
+        "prevalence": "confusion_matrix",
+        "f1": "f1_score",
+        "harmonic_mean": "f1_score",
+        "balanced_accuracy": "balanced_accuracy_score",
+        "jaccard": "jaccard_score",
+        "kappa": "cohen_kappa_score",
+        "likelihood_ratio": "class_likelihood_ratios",
+        "support": "classification_report",
+        "macro": "f1_score",
+        "micro": "f1_score",
+        "weighted": "f1_score",
+    },
+    "thresholds": {
+        "roc_curve": "roc_curve",
+        "auc": "roc_auc_score",
+        "pr_curve": "precision_recall_curve",
+        "break_even": "precision_recall_curve",
+        "average_precision": "average_precision_score",
+        "one_vs_rest": "roc_auc_score",
+    },
+    "probabilities": {
+        "log_loss": "log_loss",
+        "natural_logarithm": "log_loss",
+        "logit": "log_loss",
+        "brier": "brier_score_loss",
+        "margin": "hinge_loss",
+        "machine_precision": "log_loss",
+    },
+    "regression": {
+        "residual": "r2_score",
+        "absolute_error": "mean_absolute_error",
+        "squared_error": "mean_squared_error",
+        "mae": "mean_absolute_error",
+        "mse": "mean_squared_error",
+        "rmse": "root_mean_squared_error",
+        "r2": "r2_score",
+        "variance": "explained_variance_score",
+        "median": "median_absolute_error",
+        "quantile": "mean_pinball_loss",
+        "outlier": "median_absolute_error",
+        "deviance": "mean_tweedie_deviance",
+    },
+    "clustering": {
+        "cluster": "rand_score",
+        "contingency_table": "mutual_info_score",
+        "entropy": "normalized_mutual_info_score",
+        "mutual_information": "mutual_info_score",
+        "rand_index": "rand_score",
+        "homogeneity": "homogeneity_score",
+        "completeness": "completeness_score",
+        "centroid": "calinski_harabasz_score",
+        "silhouette": "silhouette_score",
+    },
+    "ranking": {
+        "rank": "dcg_score",
+        "relevance": "dcg_score",
+        "dcg": "dcg_score",
+        "ndcg": "ndcg_score",
+    },
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    id: str
+    group: str
+    metric: str
+    name: str
+    other_names: tuple[str, ...]
+
+    @property
+    def meaning(self) -> Phrase:
+        return Phrase(f"glossary.terms.{self.id}.meaning")
+
+
+@cache
+def terms(lang: str) -> dict[str, Term]:
+    words = lookup("glossary.terms", lang)
+    return {
+        id: Term(id, group, metric, words[id]["name"], tuple(words[id].get("also", ())))
+        for group, members in GROUPS.items()
+        for id, metric in members.items()
+    }
