@@ -26,7 +26,7 @@ ORDINARY = {
     "满分": r"考试|试卷|测验|成绩",
     "比赛": r"球|队|竞赛|Kaggle",
     **dict.fromkeys(
-        ("[每各这那该哪]一?行", r"第 ?\S+ ?行", "行数"), rf"{_ABOUT_A_TABLE}|{_TYPING}|算式|代码"
+        ("[每各这那该哪]一?行", r"第 ?[\d、一二三]+ ?行", "行数"), rf"{_ABOUT_A_TABLE}|{_TYPING}|算式|代码"
     ),
 }
 # Search takes whatever a learner may type, and the glossary has to name what it replaces.
@@ -52,6 +52,7 @@ def departures(key, text, lang):
             is_known = any(word in name or name in word for name in term.get("also", ()))
             if not (len(found) == 1 and is_known and term["name"].lower() in before):
                 yield word, term["name"]
+                break
 
 
 def report(lang):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from base64 import b64encode
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -30,6 +31,8 @@ ASSETS = Path(__file__).parent / "assets"
 LANGUAGE_TAGS = {"en": "en", "zh": "zh-Hans"}
 # A browser would break the line between a formula and its bracket or comma.
 _OPENING, _CLOSING = ("(", "（"), "),.;:?），。；：、？"
+# Only a page of its own gives its steps ids, since a notebook or a worksheet holds many workings.
+_STEP = re.compile(r'(<section class="step"[^>]*><h2)(><span class="number">(\d+))')
 _MARK_SIGNS = {"hit": "✓", "miss": "✗"}
 
 
@@ -188,13 +191,15 @@ def _part(caption: str, content: str) -> str:
     return content and f'<h2 class="part">{caption}</h2>{content}'
 
 
-def to_fragment(document: Document, link: str = "{title}") -> str:
+def to_fragment(document: Document, figures: str = "", link: str = "{title}") -> str:
+    """`figures` is the HTML of any pictures."""
     lang = document.lang
     title = f"<h1>{prose_html(document.title, lang)} <code>{document.metric}</code></h1>"
     parts = {
         "title": definition_html(document.definition, lang) if document.definition else "",
         "result": f'<div class="answer">{block_html(document.result, lang)}</div>',
         "input": block_html(document.given, lang) if document.given else "",
+        "pictures": figures,
         "working": outline_html(document, link) + sections_html(document),
     }
     return styled(
@@ -213,5 +218,7 @@ def page(title: str, body: str, lang: str) -> str:
     )
 
 
-def to_html(document: Document) -> str:
-    return page(prose_text(document.title, document.lang), to_fragment(document), document.lang)
+def to_html(document: Document, figures: str = "") -> str:
+    body = to_fragment(document, figures, '<a href="#step-{number}">{title}</a>')
+    body = _STEP.sub(r'\1 id="step-\3"\2', body)
+    return page(prose_text(document.title, document.lang), body, document.lang)
