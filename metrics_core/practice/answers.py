@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import math
+import re
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Integral, Real
 
 from metrics_core.inputs.errors import InputError, shown
-from metrics_core.inputs.typed import TypingError, last_digit, parse_number
+from metrics_core.inputs.typed import TypingError, last_digit, looks_numeric, parse_number
+from metrics_core.practice.expressions import evaluate
 
 _FLOAT_NOISE = 1e-9
 PLACES_ASKED = 3
+_FRACTION = re.compile(r"(\d+)\s*[/／]\s*(\d+)")
 
 
 def finest_unit(value: float) -> float:
@@ -22,10 +25,14 @@ def finest_unit(value: float) -> float:
 
 @dataclass(frozen=True, slots=True)
 class Answer:
-    """A typed number. `unit` is one in its last digit, or 0 for a fraction, which claims to be exact."""
+    """A typed number. `unit` is one in its last digit, or 0 for a fraction or a root, which claim to be exact.
+
+    `terms` are the top and bottom of a fraction that was left unreduced, which show what was divided.
+    """
 
     value: float
     unit: float
+    terms: tuple[int, int] | None = None
 
     def _is_within(self, value: float, reach: float) -> bool:
         return math.isfinite(value) and abs(value - self.value) <= reach + _FLOAT_NOISE * max(
@@ -35,6 +42,16 @@ class Answer:
     @property
     def _is_specific(self) -> bool:
         return self.unit < 1 and abs(self.value) >= 9.99 * self.unit
+
+    @property
+    def has_three_digits(self) -> bool:
+        """Whether it has so many significant digits, or is a fraction that few workings would give."""
+        if self.unit:
+            return abs(self.value) >= 99.9 * self.unit
+        return not any(math.isclose(self.value * n, round(self.value * n)) for n in (3, 4, 5))
+
+    def equals(self, value: float) -> bool:
+        return self._is_within(value, 0)
 
     def is_rounding_of(self, value: float, finest: float = math.inf) -> bool:
         """Whether this is `value` rounded, to at least the unit `finest`.
@@ -84,8 +101,14 @@ class Answer:
 
 
 def typed_answer(text: str) -> Answer:
-    """The answer in some typed text. Raises `TypingError` if it is not a number."""
-    return Answer(float(parse_number(text)), last_digit(text))
+    """The answer in some typed text. Raises `TypingError` if it is neither a number nor arithmetic."""
+    text = text.strip().lstrip("=＝≈").strip() or text
+    if not looks_numeric(text):
+        return Answer(evaluate(text), 0)
+    value, fraction = parse_number(text), _FRACTION.fullmatch(text)
+    is_unreduced = fraction and int(fraction[2]) != value.denominator
+    terms = (int(fraction[1]), int(fraction[2])) if fraction and is_unreduced else None
+    return Answer(float(value), last_digit(text), terms)
 
 
 def read_answer(given: object) -> Answer:

@@ -54,6 +54,16 @@ class Finding:
     right: Derivation = field(repr=False)
     wrong: Cell = field(repr=False)
 
+    @property
+    def title(self) -> Phrase:
+        """What was done, in one sentence."""
+        return Phrase(f"mistakes.{self.id}.title")
+
+    @property
+    def text(self) -> Phrase:
+        """Why that differs, and what to do."""
+        return Phrase(f"mistakes.{self.id}.text")
+
     def describe(self, lang: str = "en") -> str:
         """Explain the mistake to a learner.
 
@@ -158,6 +168,16 @@ def variations(derivation: Derivation, position: int = 0) -> Iterator[Finding]:
     parts = Parts(derivation)
     for mistake in MISTAKES[derivation.metric]:
         yield from _findings(parts, mistake, position)
+
+
+def screening_findings(derivation: Derivation) -> Iterator[Finding]:
+    """The mistakes that a problem's answer must be told from. They decide which problem a seed gives."""
+    return variations(derivation)
+
+
+def findings_on_paper(derivation: Derivation) -> list[Finding]:
+    """The wrong answers that a teacher's key lists, the likeliest first."""
+    return list(variations(derivation))
 
 
 def _findings(parts: Parts, mistake: Mistake, position: int) -> list[Finding]:
