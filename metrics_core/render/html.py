@@ -150,11 +150,11 @@ def formulas_html(definition: Definition, lang: str, with_supporting: bool = Tru
 def symbols_html(definition: Definition, lang: str) -> str:
     """What each symbol of the general formulas means."""
     symbols = "".join(
-        f"<dt><math>{mathml(name, lang)}</math></dt><dd>{prose_html(meaning, lang)}</dd>"
+        f"<div><dt><math>{mathml(name, lang)}</math></dt><dd>{prose_html(meaning, lang)}</dd></div>"
         for name, meaning in definition.symbols
     )
     notes = "".join([f'<p class="reading">{prose_html(note, lang)}</p>' for note in definition.notes])
-    return f'<dl class="symbols">{symbols}</dl>{notes}'
+    return (symbols and f'<dl class="symbols">{symbols}</dl>') + notes
 
 
 def definition_html(definition: Definition, lang: str) -> str:

@@ -1,0 +1,5 @@
+"""The terms, in both languages."""
+
+from metrics_ui.hosts.server.mount import show
+
+show("glossary")
