@@ -8,21 +8,24 @@ from typing import Any
 
 import altair as alt
 
-from metrics_core.charts.drawing import FIELDS, drawing
+from metrics_core.charts.drawing import BOTTOM, FIELDS, RIGHT, TOP, drawing
 from metrics_core.charts.marks import Picture
 
 _IS_EXTREME = "abs(datum.value) >= 1e7 || (datum.value && abs(datum.value) < 1e-3)"
-_TICK_TEXT = f"format(datum.value, {_IS_EXTREME} ? '.3~e' : ',~f')"
+TICK_TEXT = f"format(datum.value, {_IS_EXTREME} ? '.8~e' : ',.12~r')"
 _SIDE = "abs(scale('y', datum.y) - scale('y', datum.y2))"
+_ROOM = "abs(scale('x', datum.x + datum.room) - scale('x', datum.x))"
 # The edges of the plot, in pixels. `picture.aspect` may leave part of that room unused.
 _EDGES = {
     "zoom": "picture.zoom",
     "height": "picture.height * zoom",
-    "left": "picture.left * zoom",
-    "bottom": "height - 36 * zoom",
-    "wide": "width - 10 * zoom - left",
-    "tall": "min(bottom - 16 * zoom, picture.aspect ? wide / picture.aspect : height)",
-    "right": "left + (picture.aspect ? tall * picture.aspect : wide)",
+    "across": f"width - (picture.left + {RIGHT}) * zoom",
+    "up": f"height - {TOP + BOTTOM} * zoom",
+    "tall": "picture.aspect ? min(up, across / picture.aspect) : up",
+    "wide": "picture.aspect ? tall * picture.aspect : across",
+    "left": "picture.left * zoom + (across - wide) / 2",
+    "right": "left + wide",
+    "bottom": f"height - {BOTTOM} * zoom - (up - tall) / 2",
 }
 
 
@@ -33,15 +36,15 @@ def _scale(name: str, *ends: str) -> alt.Scale:
 
 def _axis(title: str, offset: str, **more: Any) -> alt.Axis:
     """Without a title it draws nothing."""
-    text_size = alt.ExprRef("12 * zoom")
+    text_size = alt.ExprRef("13 * zoom")
     axis = alt.Axis(
         domainOpacity=alt.ExprRef(f"isValid({title}) ? 1 : 0"),
         offset=alt.ExprRef(offset),
         tickCount=5,
-        labelExpr=_TICK_TEXT,
+        labelExpr=TICK_TEXT,
         labelFontSize=text_size,
         titleFontSize=text_size,
-        titlePadding=3,
+        titlePadding=5,
         titleFontWeight="normal",
         labelColor="var(--muted)",
         titleColor="var(--muted)",
@@ -55,27 +58,55 @@ def _axis(title: str, offset: str, **more: Any) -> alt.Axis:
     return axis
 
 
-def _layers() -> list[alt.Chart]:
+def layers(paper: str = "var(--card)") -> list[alt.Chart]:
+    """A layer for each kind of mark, from the back to the front. They need a parameter `zoom`."""
     faded = alt.Chart().encode(opacity=alt.Opacity("opacity:Q", scale=None))
-    dashes = alt.ExprRef("[datum.size, datum.size]")
-    layers = {
-        "shade": faded.mark_area(order=False).encode(y2="y2:Q"),
-        "box": faded.mark_rect().encode(x2="x2:Q", y2="y2:Q"),
-        # As wide in pixels as it is tall, whatever the width of the screen.
-        "square": faded.mark_rect(width=alt.ExprRef(_SIDE)).encode(y2="y2:Q"),
-        "rule": faded.mark_rule(strokeWidth=2, strokeDash=dashes).encode(x2="x2:Q", y2="y2:Q"),
-        "curve": alt.Chart().mark_line(strokeWidth=2),
-        "dot": faded.mark_point(filled=True).encode(
-            shape=alt.Shape("text:N", scale=None), size=alt.Size("size:Q", scale=None)
-        ),
-        "text": faded.mark_text(
-            fontSize=alt.ExprRef("13 * zoom"),
-            align=alt.ExprRef("datum.align"),
-            dx=alt.ExprRef("datum.dx * zoom"),
-            dy=alt.ExprRef("datum.dy * zoom"),
-        ).encode(text="text:N"),
+    dashes = alt.ExprRef("[datum.size * zoom, datum.size * zoom]")
+    lettering: dict[str, Any] = {
+        "align": alt.ExprRef("datum.align"),
+        **{name: alt.ExprRef(f"datum.{name} * zoom") for name in ("dx", "dy")},
+        "fontSize": alt.ExprRef("datum.size * zoom"),
     }
-    return [layer.transform_filter(f"datum.kind == '{kind}'") for kind, layer in layers.items()]
+    bold = lettering | {"fontWeight": 600}
+    kinds = [
+        ("shade", faded.mark_area(order=False).encode(y2="y2:Q")),
+        ("box", faded.mark_rect(cornerRadius=2).encode(x2="x2:Q", y2="y2:Q")),
+        # As wide in pixels as it is tall, whatever the width of the screen.
+        ("square", faded.mark_rect(width=alt.ExprRef(_SIDE)).encode(y2="y2:Q")),
+        (
+            "rule",
+            faded.mark_rule(strokeWidth=alt.ExprRef("2 * zoom"), strokeDash=dashes).encode(
+                x2="x2:Q", y2="y2:Q"
+            ),
+        ),
+        (
+            "curve",
+            alt.Chart()
+            .mark_line(
+                order=False,
+                strokeJoin="round",
+                strokeWidth=alt.ExprRef("3 * zoom"),
+                strokeDash=dashes,
+                opacity=alt.ExprRef("datum.opacity"),
+            )
+            .encode(detail="text:N"),
+        ),
+        (
+            "tag",
+            faded.mark_text(
+                **bold, stroke=paper, strokeWidth=alt.ExprRef("6 * zoom"), strokeJoin="round"
+            ).encode(text="text:N"),
+        ),
+        (
+            "dot",
+            faded.mark_point(
+                filled=True, size=alt.ExprRef("datum.size * zoom * zoom"), stroke=paper, strokeWidth=1
+            ).encode(shape=alt.Shape("text:N", scale=None)),
+        ),
+        ("text", faded.mark_text(**lettering, limit=alt.ExprRef(_ROOM)).encode(text="text:N")),
+        ("tag", faded.mark_text(**bold).encode(text="text:N")),
+    ]
+    return [layer.transform_filter(f"datum.kind == '{kind}'") for kind, layer in kinds]
 
 
 @cache
@@ -83,7 +114,7 @@ def _any_chart() -> dict[str, Any]:
     across, up = _scale("x", "left", "right"), _scale("y", "bottom", "bottom - tall")
     grid = alt.ExprRef("picture.aspect ? 0 : 1")
     spec: dict[str, Any] = (
-        alt.layer(*_layers(), data=alt.SequenceGenerator(alt.SequenceParams(start=0, stop=1)))
+        alt.layer(*layers(), data=alt.SequenceGenerator(alt.SequenceParams(start=0, stop=1)))
         .transform_calculate(**{name: f"picture.marks.{name}" for name in FIELDS})
         .transform_flatten(list(FIELDS))
         .encode(

@@ -8,10 +8,12 @@ from typing import Any
 
 from metrics_core.charts.marks import COMMON_FIELDS, KINDS, Picture
 
-_HEIGHT = 168
-_TALLER = 56
-_ROOM_FOR_LONG_TICKS = 78
-FIELDS = ("kind", "x", "y", "x2", "y2", "colour", "opacity", "size", "text", "align", "dx", "dy")
+_HEIGHT = 260
+_TALLER = 60
+_ROOM_FOR_LONG_TICKS = 88
+# In pixels, around the plot.
+TOP, RIGHT, BOTTOM = 24, 14, 42
+FIELDS = ("kind", "x", "y", "x2", "y2", "colour", "opacity", "size", "text", "align", "dx", "dy", "room")
 # A coordinate keeps this many digits of its axis's span, which is finer than a pixel.
 _DIGITS = 5
 _to_json = json.JSONEncoder(allow_nan=False, check_circular=False, separators=(",", ":")).encode
@@ -43,18 +45,21 @@ def _round_axis(columns: dict[str, list[Any]], start: str, end: str) -> tuple[fl
     return low, high
 
 
-def drawing(picture: Picture, zoom: float = 1) -> str:
-    """The chart's parameter, as JSON. `zoom` enlarges its height, text and margins."""
+def layout(picture: Picture) -> dict[str, Any]:
+    """The marks, with the span of each axis and the room around them."""
     marks = _columns(picture)
     across, up = _round_axis(marks, "x", "x2"), _round_axis(marks, "y", "y2")
     has_long_ticks = picture.y_title is not None and not 0.1 <= max(map(abs, up)) < 1000
-    fields = {
+    return {
         "marks": marks,
         "x": {"title": picture.x_title, "span": across},
         "y": {"title": picture.y_title, "span": up},
         "left": max(picture.left_margin, _ROOM_FOR_LONG_TICKS if has_long_ticks else 0),
         "aspect": picture.aspect,
         "height": _HEIGHT + _TALLER if picture.is_tall else _HEIGHT,
-        "zoom": zoom,
     }
-    return _to_json(fields)
+
+
+def drawing(picture: Picture, zoom: float = 1) -> str:
+    """The chart's parameter, as JSON. `zoom` enlarges its height, text and margins."""
+    return _to_json(layout(picture) | {"zoom": zoom, "targets": picture.targets})

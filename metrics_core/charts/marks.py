@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
-from math import isfinite
-from typing import Any, TypeVar
+from functools import lru_cache
+from math import isfinite, nan
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from metrics_core.charts.cut import Cut
 from metrics_core.derivation import Derivation
-from metrics_core.engine import Array, Axis, Node
+from metrics_core.engine import Array, Axis, Cell, Labels, Node
 from metrics_core.locales import Phrase, plain
 from metrics_core.registry import Metric
 
@@ -24,17 +24,23 @@ DIMMED = 0.22
 # The fields of each kind of mark, after its x, y, colour and opacity. The chart has a layer for each kind,
 # so their order is free, and this one leaves the fewest gaps in a drawing's columns.
 KINDS = {
-    "text": ("text", "align", "dx", "dy"),
+    "text": ("text", "size", "align", "dx", "dy", "room"),
+    "tag": ("text", "size", "align", "dx", "dy"),
     "dot": ("text", "size"),
+    "curve": ("text", "size"),
     "rule": ("x2", "y2", "size"),
     "box": ("x2", "y2"),
     "square": ("y2",),
     "shade": ("y2",),
-    "curve": (),
 }
 COMMON_FIELDS = ("x", "y", "colour", "opacity")
 
+TEXT_SIZE = 14
+_WIDEST_NAME = 116
+_LONGEST_TIP = 60
+
 T = TypeVar("T")
+Event = dict[str, Any]
 
 
 def short(value: float, digits: int = 4) -> str:
@@ -48,6 +54,45 @@ def short(value: float, digits: int = 4) -> str:
 
 def clipped(name: str, room: int) -> str:
     return name if len(name) <= room else name[: max(1, room - 1)] + "…"
+
+
+def text_width(text: str, size: float = TEXT_SIZE) -> float:
+    """An estimate in pixels. A Chinese character is as wide as it is tall."""
+    return size * sum(1 if letter > "\u2e7f" else 0.5 for letter in text)
+
+
+def fitted(text: str, width: float, size: float = TEXT_SIZE) -> str:
+    """The text, cut short if it is wider than so many pixels."""
+    if text_width(text, size) <= width:
+        return text
+    text = text[: int(2 * width / size)]
+    while len(text) > 1 and text_width(f"{text}…", size) > width:
+        text = text[:-1]
+    return f"{text}…"
+
+
+@lru_cache(maxsize=2048)
+def word(key: str, lang: str, **facts: object) -> str:
+    """Facts are cached, so they must not be a user's text."""
+    return plain(Phrase(f"pictures.words.{key}", **facts), lang)
+
+
+def traced(cell: Cell) -> Event:
+    """What a click sends to trace a number of the working."""
+    return {"do": "trace", "cell": cell.key, "depth": 0}
+
+
+class Target(NamedTuple):
+    """A point, or a box if it has a second corner, that answers to the pointer. See static/pointing.js."""
+
+    x: float
+    y: float
+    x2: float | None
+    y2: float | None
+    tip: str
+    # The event of a click, and that of a drag. A drag names its `axis`, and gains the pointer's `x` and `y`.
+    send: Event | None
+    drag: Event | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,9 +112,55 @@ class Scene:
     # The order of the classes in a typed confusion matrix, which its picture keeps.
     order: Sequence[str] = ()
     cut: Cut | None = None
+    # On the projector: whether the class has seen the number with a key.
+    is_revealed: Callable[[str], bool] | None = None
+    _tips: dict[int, str] = field(default_factory=dict)
 
-    def say(self, key: str, **facts: object) -> str:
-        return plain(Phrase(f"pictures.words.{key}", **facts), self.lang)
+    def say(self, key: str) -> str:
+        return word(key, self.lang)
+
+    def shows(self, quantity: Node, *positions: int) -> bool:
+        """Whether a number may be seen. Axes past `positions` are at the output in view, or at their end."""
+        if self.is_revealed is None:
+            return True
+        at = {axis: self.position(axis) if axis.kind == "output" else axis.size - 1 for axis in quantity.axes}
+        return self.is_revealed(Cell(quantity, at | dict(zip(quantity.axes, positions, strict=False))).key)
+
+    @property
+    def shows_result(self) -> bool:
+        return self.shows(self.derivation.results[-1])
+
+    def sample_tip(self, row: int) -> str:
+        """A sample's number, with what was given for it."""
+        if row not in self._tips:
+            lines = [word("nth_row", self.lang, row=row + 1)]
+            kind = self.metric.inputs.kind
+            names = {"scores": ("true", "score"), "points": ("cluster", ""), "curve": ("x", "y")}
+            for name, side in zip(
+                names.get(kind, ("true", "predicted")), self.derivation.inputs, strict=False
+            ):
+                if isinstance(side, Labels):
+                    lines.append(self.line(name, side.classes.name(side.array.item(row))))
+                elif name and side.array.ndim == 1:
+                    lines.append(self.line(name, short(side.array.item(row), 12)))
+                elif side.axes[-1].kind == "output":
+                    lines.append(
+                        self.line(name, short(side.array.item(row, self.position(side.axes[1])), 12))
+                    )
+            self._tips[row] = "\n".join(lines)
+        return self._tips[row]
+
+    def samples_tip(self, mask: Array) -> str:
+        """The numbers of some samples. Typed counts have no samples to name."""
+        rows = np.flatnonzero(mask)
+        if self.derivation.rows.kind != "row" or not len(rows):
+            return ""
+        text = plain(self.derivation.rows.listing(rows), self.lang)
+        return text[0].upper() + text[1:]
+
+    def line(self, name: str, value: str) -> str:
+        """A line of a tip."""
+        return f"{self.say(name)}{self.say('colon')}{clipped(value, _LONGEST_TIP)}"
 
     def quantity(self, *ids: str) -> Node:
         return next(node for id in ids if (node := self.derivation.quantity(id)))
@@ -114,12 +205,23 @@ class Picture:
     notes: list[Phrase] = field(default_factory=list)
     # The axis that the reader can choose along, and the position in view.
     choice: tuple[Axis, int] | None = None
-    left_margin: int = 44
+    left_margin: int = 52
     is_tall: bool = False
     # How many times as wide as tall it must be drawn, if its shape matters.
     aspect: float | None = None
     # The marks of each kind, as tuples of their fields.
     layers: defaultdict[str, list[tuple[Any, ...]]] = field(default_factory=lambda: defaultdict(list))
+    targets: list[Target] = field(default_factory=list)
+    # Each entry's sign, tone and name.
+    legend: list[tuple[str, str, str]] = field(default_factory=list)
+
+    @property
+    def title(self) -> Phrase:
+        return Phrase(f"pictures.{self.id}.title", **self.facts)
+
+    @property
+    def caption(self) -> Phrase:
+        return Phrase(f"pictures.{self.id}.text", **self.facts)
 
     @property
     def marks(self) -> list[dict[str, Any]]:
@@ -156,23 +258,25 @@ class Picture:
             self._add("rule", x[0], y[0], tone, opacity, float(x[1]), float(y[1]), dash)
 
     def dot(
-        self, x: float, y: float, tone: str, opacity: float = 1, shape: str = "circle", size: float = 70
+        self, x: float, y: float, tone: str, opacity: float = 1, shape: str = "circle", size: float = 130
     ) -> None:
         self._add("dot", x, y, tone, opacity, shape, size)
-
-    def path(self, xs: Array, ys: Array, tone: str, opacity: float = 1) -> None:
-        """Straight lines from each point to the next, in whatever direction."""
-        for x, y in zip(pairwise(xs.tolist()), pairwise(ys.tolist()), strict=True):
-            self.rule(x, y, tone, opacity)
 
     def shade(self, xs: Array, ys: Array, tone: str, opacity: float = 0.18) -> None:
         """Fill between 0 and a line that runs from left to right."""
         for x, y in zip(xs.tolist(), ys.tolist(), strict=True):
             self._add("shade", x, y, tone, opacity, 0.0)
 
-    def curve(self, xs: Array, ys: Array, tone: str) -> None:
-        for x, y in zip(xs.tolist(), ys.tolist(), strict=True):
-            self._add("curve", x, y, tone, 1)
+    def curve(self, xs: Array, ys: Array, tone: str, opacity: float = 1, dash: int = 0) -> None:
+        """Straight lines from each point to the next, in whatever direction."""
+        marks, colour = self.layers["curve"], f"var(--{tone})"
+        # The chart joins the points that share a name.
+        name = str(len(marks))
+        marks += [
+            (x, y, colour, opacity, name, dash)
+            for x, y in zip(xs.tolist(), ys.tolist(), strict=True)
+            if isfinite(x) and isfinite(y)
+        ]
 
     def text(
         self,
@@ -184,34 +288,96 @@ class Picture:
         align: str = "center",
         dx: float = 0,
         dy: float = 0,
+        size: float = TEXT_SIZE,
+        room: float = 0,
     ) -> None:
-        self._add("text", x, y, tone, opacity, text, align, dx, dy)
+        """Text that is wider than `room`, in the units of x, is cut short."""
+        self._add("text", x, y, tone, opacity, text, size, align, dx, dy, room)
+
+    def tag(
+        self,
+        x: float,
+        y: float,
+        text: str,
+        tone: str = "ink",
+        opacity: float = 1,
+        align: str = "center",
+        dx: float = 0,
+        dy: float = 0,
+    ) -> None:
+        """Bold text that clears its own background, so that no line strikes through it."""
+        self._add("tag", x, y, tone, opacity, text, TEXT_SIZE, align, dx, dy)
+
+    def target(
+        self,
+        x: float | tuple[float, float],
+        y: float | tuple[float, float],
+        tip: str,
+        send: Event | None = None,
+        drag: Event | None = None,
+    ) -> None:
+        (x1, x2), (y1, y2) = [ends if isinstance(ends, tuple) else (ends, None) for ends in (x, y)]
+        if isfinite(x1 + y1 + (x2 or 0) + (y2 or 0)):
+            self.targets.append(Target(x1, y1, x2, y2, tip, send, drag))
+
+    def sample(
+        self,
+        x: float | tuple[float, float],
+        y: float | tuple[float, float],
+        scene: Scene,
+        row: int,
+        more: str = "",
+        drag: Event | None = None,
+    ) -> None:
+        """A target that names a sample, and traces it on a click."""
+        tip = f"{scene.sample_tip(row)}\n{more}" if more else scene.sample_tip(row)
+        self.target(x, y, tip, {"do": "trace_row", "row": row}, drag)
 
     def ticks(self, names: Sequence[str], y: float, title: str = "") -> None:
         """Names under marks that stand at 0, 1, 2 and so on."""
         every = 1 + len(names) // 16
         for x, name in list(enumerate(names))[::every]:
-            self.text(x, y, clipped(name, max(3, 48 // len(names))), "muted", dy=11)
+            self.text(x, y, clipped(name, _LONGEST_TIP), "muted", dy=13, room=every * (len(name) > 2))
         if title:
-            self.text((len(names) - 1) / 2, y, title, "muted", dy=26)
+            self.text((len(names) - 1) / 2, y, title, "muted", dy=31)
+
+    def side_names(self, names: Sequence[tuple[float, str]], x: float = -0.5) -> None:
+        """A name at each height, left of `x`, with a margin that holds the longest."""
+        shown = [(y, fitted(name, _WIDEST_NAME)) for y, name in names]
+        for y, name in shown:
+            self.text(x, y, name, "muted", align="right", dx=-6)
+        self.left_margin = max([self.left_margin, *[int(text_width(name)) + 12 for _, name in shown]])
 
     def level(self, x: tuple[float, float], y: float, text: str) -> None:
         """A dashed line across, for an average."""
         if isfinite(y):
             self.rule(x, (y, y), "accent", dash=5)
-            self.text(x[1], y, f"{text} {short(y)}", "accent", align="right", dy=-8)
+            self.tag(x[1], y, f"{text} {short(y)}", "accent", align="right", dy=-11)
 
     def bars(
-        self, values: Array, names: Sequence[str], tone: str, strengths: Sequence[float], title: str
+        self,
+        values: Array,
+        names: Sequence[str],
+        tone: str,
+        strengths: Sequence[float],
+        title: str,
+        level: float = nan,
     ) -> None:
-        """A labelled bar for each value, with room on the right for a level's text."""
-        for x, (value, strength) in enumerate(zip(values.tolist(), strengths, strict=True)):
-            height = value if isfinite(value) else 0
+        """A labelled bar for each value, unless its strength is 0. Labels keep clear of a `level`."""
+        heights = [value if isfinite(value) else 0 for value in values.tolist()]
+        low, high = min([0, *heights]), max([0, *heights])
+        for x, (value, height, strength) in enumerate(zip(values.tolist(), heights, strengths, strict=True)):
+            if not strength:
+                self.text(x, 0, "?", "muted", dy=-11)
+                continue
             self.box((x - 0.36, x + 0.36), (0, height), tone, 0.8 * strength)
             if len(values) <= 10:
-                self.text(x, height, short(value, 3).replace("nan", "NaN"), dy=-8, opacity=max(strength, 0.6))
+                top = max(height, 0)
+                top = level if 0 < level - top < (high - low) * 0.14 else top
+                self.tag(x, top, short(value, 3).replace("nan", "NaN"), dy=-11, opacity=max(strength, 0.6))
         self.rule((-0.5, len(values) - 0.5), (0, 0), "muted", 0.5)
-        self.ticks(names, min([0, *[value for value in values.tolist() if value < 0]]), title)
+        self.extent((0, 0), (low, high))
+        self.ticks(names, low, title)
 
     def histogram(self, values: Array, tone: str, weights: Array | None = None) -> float:
         """Draw counts by value, and return the tallest."""
@@ -227,7 +393,7 @@ class Picture:
         """A dashed line upwards, marking one value of a distribution."""
         if isfinite(x):
             self.rule((x, x), (0, top), tone, dash=5)
-            self.text(x, top, f"{text} {short(x)}", tone, align=align, dx=4 if align == "left" else -4, dy=4)
+            self.tag(x, top, f"{text} {short(x)}", tone, align=align, dx=6 if align == "left" else -6, dy=6)
 
 
 def aggregated(key: str, **facts: object) -> Phrase:
@@ -241,14 +407,18 @@ def thinned(count: int, most: int) -> Array:
     return np.asarray(np.linspace(0, count - 1, most).round().astype(int))
 
 
-def lying_bars(picture: Picture, bars: Sequence[tuple[str, float, str]]) -> Picture:
-    """A horizontal bar for each (name, value, tone)."""
+def lying_bars(
+    picture: Picture, bars: Sequence[tuple[str, float, str]], shown: Sequence[bool] = ()
+) -> Picture:
+    """A horizontal bar for each (name, value, tone), or a question mark where it is not yet `shown`."""
     values = [value for _, value, _ in bars if isfinite(value)]
     low, high = min([0, *values]), max([0, *values]) or 1
     for line, (name, value, tone) in enumerate(bars):
-        length = value if isfinite(value) else 0
-        picture.box((0, length), (-line - 0.35, -line + 0.1), tone, 0.7)
-        picture.text(low, -line + 0.1, f"{name} {short(value).replace('nan', 'NaN')}", align="left", dy=-8)
+        text = "?"
+        if not shown or shown[line]:
+            text = short(value).replace("nan", "NaN")
+            picture.box((0, value if isfinite(value) else 0), (-line - 0.35, -line + 0.1), tone, 0.75)
+        picture.tag(low, -line + 0.1, f"{name}  {text}", tone, align="left", dy=-11)
     picture.extent((low, high), (0.5 - len(bars), 0.5))
     picture.left_margin = 12
     return picture

@@ -88,7 +88,7 @@ def neighbours(scene: Scene) -> Picture:
                 # On a line they would hide one another, so each arches.
                 turn = np.linspace(0, np.pi, 9)
                 half = (other_x - x) / 2
-                picture.path(
+                picture.curve(
                     x + half * (1 - np.cos(turn)),
                     (2 * side - 1) * abs(half) * 0.5 * np.sin(turn),
                     tone,

@@ -130,7 +130,7 @@ def roc(scene: Scene) -> Picture:
         for n in range(1, tall + 1) if has_grid else ():
             picture.rule((0, 1), (n / tall, n / tall), "muted", 0.15)
     picture.rule((0, 1), (0, 1), "muted", 0.6, dash=4)
-    picture.path(xs, ys, "accent")
+    picture.curve(xs, ys, "accent")
     return _with_points(picture, xs, ys)
 
 
@@ -141,14 +141,14 @@ def pr(scene: Scene) -> Picture:
     if scene.metric.is_score:
         picture.shade(*stairs, "accent")
     picture.rule((0, 1), (ys[-1], ys[-1]), "muted", 0.6, dash=4)
-    picture.path(*stairs, "accent")
+    picture.curve(*stairs, "accent")
     return _with_points(picture, xs, ys)
 
 
 def det(scene: Scene) -> Picture:
     picture, xs, ys = _curve(scene, "det", "fpr", "fnr")
     picture.rule((0, 1), (0, 1), "muted", 0.6, dash=4)
-    picture.path(xs, ys, "accent")
+    picture.curve(xs, ys, "accent")
     return _with_points(picture, xs, ys)
 
 
@@ -159,7 +159,7 @@ def mistakes(scene: Scene) -> Picture:
     levels = cut.sweep.thresholds.values()
     for name, tone, end in ("fp", "predicted", -1), ("fn", "true", 0):
         counts = getattr(cut.sweep, name).values()
-        picture.path(levels[kept].repeat(2)[:-1], counts[kept].repeat(2)[1:], tone)
+        picture.curve(levels[kept].repeat(2)[:-1], counts[kept].repeat(2)[1:], tone)
         picture.text(
             levels[kept[end]],
             counts[kept[end]],
@@ -179,7 +179,7 @@ def strips(scene: Scene) -> Picture:
     picture, kept = Picture("strips", "x", "y", is_tall=True), thinned(len(xs), _MOST_POINTS)
     rising = kept if xs[0] <= xs[-1] else kept[::-1]
     picture.shade(xs[rising], ys[rising], "accent")
-    picture.path(xs[kept], ys[kept], "accent")
+    picture.curve(xs[kept], ys[kept], "accent")
     if len(xs) > MOST_MARKS:
         picture.notes.append(aggregated("points", shown=len(kept), count=len(xs)))
         return picture

@@ -4,6 +4,7 @@ import { entries } from "./storage.js";
 
 const THEME = "worked-metrics.theme";
 const MISTAKES = "worked-metrics.mistakes.1";
+const PNG_SCALE = 3;
 const { classList, dataset } = document.documentElement;
 let solvedHere = [];
 let lastProgress;
@@ -41,8 +42,18 @@ function changeMistakes(changes) {
   }
 }
 
-export function download({ name, text }) {
-  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+async function rasterised(svg) {
+  const image = Object.assign(new Image(), { src: `data:image/svg+xml,${encodeURIComponent(svg)}` });
+  await image.decode();
+  const canvas = Object.assign(document.createElement("canvas"), { width: image.width * PNG_SCALE, height: image.height * PNG_SCALE });
+  canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
+  return new Promise((resolve) => canvas.toBlob(resolve));
+}
+
+// Python sends a PNG as the SVG to draw it from.
+export async function download({ name, text }) {
+  const file = name.endsWith(".png") ? await rasterised(text) : new Blob([text], { type: "application/octet-stream" });
+  const href = URL.createObjectURL(file);
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

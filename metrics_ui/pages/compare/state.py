@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from metrics_core.charts.marks import Picture
 from metrics_core.locales import Label, Phrase
 from metrics_core.locales import labels as listed
 from metrics_ui.pages.compare.comparison import Comparison
@@ -105,6 +106,10 @@ class CompareState:
             fixes = [Fix(Label(c), questions.answer(dataset, "positive", text=c)) for c in dataset.classes]
             return Problem(Phrase("sheet.problem.positive", names=listed(dataset.classes)), fixes=fixes)
         return None
+
+    @property
+    def pictures(self) -> list[Picture]:
+        return []
 
     def work(self) -> bool:
         """Take the comparison a little further. Whether there is more to do."""

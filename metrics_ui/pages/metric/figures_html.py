@@ -5,9 +5,9 @@ from __future__ import annotations
 from markupsafe import Markup
 
 from metrics_core.charts.cut import RATES
+from metrics_core.charts.figures import legend_html
 from metrics_core.charts.marks import Picture, short
 from metrics_core.engine import Cell
-from metrics_core.locales import Phrase
 from metrics_core.render.equations import equation
 from metrics_core.render.html import prose_html
 from metrics_core.render.mathml import equation_html
@@ -19,18 +19,23 @@ from metrics_ui.table.options import cell_text
 _MOST_OFFERED = 200
 
 
-def caption_html(picture: Picture, lang: str) -> str:
+def caption_html(picture: Picture, lang: str, number: int = 0) -> str:
     names, chosen = [], ""
     if picture.choice:
         axis, position = picture.choice
         chosen = axis.name(position)
         names = [axis.name(p) for p in sorted({*range(min(axis.size, _MOST_OFFERED)), position})]
-    title, text = [Phrase(f"pictures.{picture.id}.{part}", **picture.facts) for part in ("title", "text")]
     notes = "".join([f" <i>{prose(note, lang)}</i>" for note in picture.notes])
     return render_cached(
         "caption",
         lang,
-        {"title": prose(title, lang), "text": prose(text, lang), "notes": Markup(notes)},
+        {
+            "title": prose(picture.title, lang),
+            "text": prose(picture.caption, lang),
+            "notes": Markup(notes),
+            "legend": Markup(legend_html(picture)),
+        },
+        number=number,
         names=tuple(names),
         chosen=chosen,
         is_row=bool(picture.choice and picture.choice[0].kind == "row"),

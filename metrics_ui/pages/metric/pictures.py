@@ -2,10 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
+
+from markupsafe import escape
 
 from metrics_core.charts.drawing import drawing
 from metrics_core.charts.marks import Picture
+from metrics_core.charts.svg import svg_file
+from metrics_core.locales import Phrase, plain
+from metrics_core.render.numerals import score_text
 from metrics_ui.pages.metric.figures_html import caption_html, threshold_html
 from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.pages.page import Writers
@@ -26,7 +32,7 @@ def _caption(state: MetricState, number: int) -> str:
     if not _is_shown(state):
         return ""
     if number < len(pictures := state.pictures):
-        return caption_html(pictures[number], state.lang)
+        return caption_html(pictures[number], state.lang, number)
     # Their space is kept while the table has a problem, so that the steps do not jump.
     return "" if number else '<div class="caption"></div>'
 
@@ -36,13 +42,33 @@ def _drawing(state: MetricState, number: int) -> str:
     return _zoomed(pictures[number], state) if number < len(pictures) else ""
 
 
+def _score(state: MetricState) -> str:
+    """An enlarged picture covers the page, so it repeats the score."""
+    derivation = state.editor.reading.derivation
+    if derivation is None or not derivation.is_score or len(derivation.cells) > 1 or state.hides_score:
+        return ""
+    title = plain(Phrase(f"{state.metric.name}.title"), state.lang)
+    return str(escape(f"{title} {score_text(derivation.worked_values[0])}"))
+
+
 def regions(state: MetricState) -> Writers:
     captions: Writers = {f"caption{n}": partial(_caption, state, n) for n in range(MOST_PICTURES)}
-    return {**captions, "threshold": lambda: threshold_html(state) if _is_shown(state) else ""}
+    return {
+        **captions,
+        "picture_score": partial(_score, state),
+        "threshold": lambda: threshold_html(state) if _is_shown(state) else "",
+    }
 
 
 def charts(state: MetricState) -> Writers:
     return {f"picture{n}": partial(_drawing, state, n) for n in range(MOST_PICTURES)}
+
+
+def picture_file(pictures: Sequence[Picture], number: int, format: str, lang: str) -> dict[str, str] | None:
+    """A file's name and its SVG, which the browser turns into a PNG if the name asks for one."""
+    if not 0 <= number < len(pictures):
+        return None
+    return {"name": f"{pictures[number].id}.{format}", "text": svg_file(pictures[number], lang)}
 
 
 def slider_drawing(state: MetricState) -> str:

@@ -12,6 +12,7 @@ import numpy as np
 from metrics_core import Derivation, InputError
 from metrics_core.charts.marks import Picture
 from metrics_core.locales import Phrase, plain
+from metrics_core.registry import Metric
 from metrics_ui.table.editor import TableEditor
 from metrics_ui.table.kinds import kind_of
 from metrics_ui.table.options import cell_text
@@ -48,7 +49,7 @@ def _steps_around(low: float, high: float) -> list[float]:
     return round_steps(low - margin, high + margin)
 
 
-def _rebalanced(row: list[float], index: int, value: float) -> list[float]:
+def rebalanced(row: list[float], index: int, value: float) -> list[float]:
     """Probabilities with one of them moved, and the others scaled to make up the rest."""
     others = [n for n in range(len(row)) if n != index]
     total, moved = sum(row[n] for n in others), [value] * len(row)
@@ -57,6 +58,17 @@ def _rebalanced(row: list[float], index: int, value: float) -> list[float]:
     largest = max(others, key=moved.__getitem__)
     moved[largest] = max(0, round(moved[largest] + 1 - sum(moved), 12))
     return moved
+
+
+def is_in_domain(metric: Metric, reading: Reading, row: int, value: float) -> bool:
+    """Whether a metric of numbers takes a prediction, tried on two copies of a row."""
+    true = np.asarray(reading.true)[[row] * 2]
+    options = {name: given for name, given in reading.options.items() if name != "sample_weight"}
+    try:
+        metric.call(true, np.full(true.shape, value), **options)
+    except InputError:
+        return False
+    return True
 
 
 def _coarse_to_fine(count: int) -> list[int]:
@@ -90,7 +102,7 @@ class Slider:
         self.is_rebalanced = len(start) > 1 and needs_sum and not editor.dataset.are_logits
         self.is_partial, self.position = False, values.index(start[index])
         rows = [
-            _rebalanced(start, index, value)
+            rebalanced(start, index, value)
             if self.is_rebalanced and value != start[index]
             else [value if n == index else old for n, old in enumerate(start)]
             for value in values
@@ -108,16 +120,6 @@ class Slider:
             return self._one_value(self.metric.call(true, predicted, **options))
         except InputError:
             return math.nan
-
-    def _takes(self, reading: Reading, value: float) -> bool:
-        """Whether a prediction is in the metric's domain, tried on two rows."""
-        true = np.asarray(reading.true)[[self.row] * 2]
-        options = {name: given for name, given in reading.options.items() if name != "sample_weight"}
-        try:
-            self.metric.call(true, np.full(true.shape, value), **options)
-        except InputError:
-            return False
-        return True
 
     def _classes(self, true: Any, cells: Any, current: Any) -> list[Any]:
         if cells.shape[1] > 1:
@@ -140,8 +142,8 @@ class Slider:
         truths = np.reshape(reading.true, cells.shape)[:, index]
         truth, largest = float(truths[self.row]), float(np.abs(truths - cells[:, index]).max())
         steps = [truth, *_steps_around(truth - largest, truth + largest)]
-        if not self._takes(reading, -2):
-            takes_zero = self._takes(reading, 0)
+        if not is_in_domain(self.metric, reading, self.row, -2):
+            takes_zero = is_in_domain(self.metric, reading, self.row, 0)
             steps = [step for step in steps if step > 0 or (step == 0 and takes_zero)]
         return sorted({current, *steps})
 

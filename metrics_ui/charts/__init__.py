@@ -1,3 +1,0 @@
-from metrics_core.charts.drawers import draw
-
-__all__ = ["draw"]

@@ -1,1 +1,0 @@
-from metrics_core.charts.cut import *  # noqa: F403

@@ -1,1 +1,0 @@
-from metrics_core.charts.drawing import *  # noqa: F403

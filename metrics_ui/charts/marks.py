@@ -1,1 +1,0 @@
-from metrics_core.charts.marks import *  # noqa: F403
