@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 from typing import Any
+from urllib.parse import parse_qsl
 
 from metrics_core.locales import LANGUAGES
 from metrics_core.registry import SCORES
@@ -61,6 +62,9 @@ class Session(Tab):
                 self.saved_state.obstacle = obstacle
             case {"do": "go", "page": name} if name in PAGES:
                 self.go(name)
+            case {"do": "open", "page": name, "fragment": str(fragment)} if name in PAGES:
+                self.go(name)
+                self.current.from_url(dict(parse_qsl(fragment)))
             case {"do": "open_found"} if isinstance(page, HomePage):
                 self.go(best_match(page.query) or self.page)
             case {"do": "language", "lang": lang} if lang in LANGUAGES:
