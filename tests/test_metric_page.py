@@ -19,7 +19,7 @@ PLAY, PROJECT, NEXT = {"do": "play"}, {"do": "project"}, {"do": "move", "move": 
 
 
 def texts(picture):
-    return [mark["text"] for mark in picture.marks if mark["kind"] == "text"]
+    return [mark["text"] for mark in picture.marks if mark["kind"] in ("text", "tag")]
 
 
 @pytest.mark.parametrize("rows", [None, 5_000])

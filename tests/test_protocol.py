@@ -234,10 +234,10 @@ def test_a_picture_takes_its_titles_and_size_from_each_page(visit):
     page = visit("roc_auc_score")
     chart = page.locator(".pictures svg.marks").first
     expect(chart).to_contain_text("Score")
-    expect(chart).to_have_attribute("height", "224")
+    expect(chart).to_have_attribute("height", "320")
     go_to(page, "mean_squared_error")
     expect(chart).to_contain_text("Value")
     expect(chart).not_to_contain_text("Score")
-    expect(chart).to_have_attribute("height", "168")
+    expect(chart).to_have_attribute("height", "260")
     cell(page, "y_pred, row 1").fill("x")
     expect(chart).to_be_hidden()

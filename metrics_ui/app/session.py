@@ -17,6 +17,7 @@ from metrics_ui.pages.home.page import HomePage
 from metrics_ui.pages.home.search import best_match
 from metrics_ui.pages.metric.exports import export
 from metrics_ui.pages.metric.page import MetricPage
+from metrics_ui.pages.metric.pictures import picture_file
 from metrics_ui.pages.page import Context, Page, Writers
 from metrics_ui.table.links import Unreadable
 from metrics_ui.table.problems import Event, ProblemError
@@ -74,6 +75,9 @@ class Session(Tab):
                 self.go("practice")
             case {"do": "worksheet", "part": str(part)}:
                 self._command(download=self.worksheets.download(part, self.lang))
+            case {"do": "export", "picture": int(number), "format": "svg" | "png" as format}:
+                shown = self.compare if page is self.compare else self.table_in_view[1]
+                self._command(download=shown and picture_file(shown.pictures, number, format, self.lang))
             case {"do": "export", "format": str(format)} if isinstance(page, MetricPage):
                 self._command(download=export(page, format))
             case {"do": "dismiss"}:

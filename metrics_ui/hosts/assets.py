@@ -18,7 +18,16 @@ ICON = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><rect width="16" height="16" rx="4" '
     'fill="#4338ca"/><path d="M4 6h8M4 10h8" stroke="#fff" stroke-width="2"/></svg>'
 )
-_STYLES = ("frame.css", "app.css", "metric.css", "projector.css", "data.css", "learning.css", "embed.css")
+_STYLES = (
+    "frame.css",
+    "app.css",
+    "metric.css",
+    "pictures.css",
+    "projector.css",
+    "data.css",
+    "learning.css",
+    "embed.css",
+)
 # The CSS variable for each of the theme's settings.
 _COLOURS = {
     "accent": "primaryColor",

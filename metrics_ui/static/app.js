@@ -62,7 +62,8 @@ class App {
     for (const region of [this.bar, ...this.regions]) region.update(texts.get(regions[region.root.dataset.region]) ?? "");
     document.documentElement.classList.remove("pending", "behind");
 
-    this.draw = () => showCharts(this.main, (name) => texts.get(charts[name]) ?? "", this.outbox.hasInput);
+    const send = (event) => this.outbox.send(event, { page });
+    this.draw = () => showCharts(this.main, (name) => texts.get(charts[name]) ?? "", this.outbox.hasInput, send);
     const target = commands.findLast((command) => command.scroll)?.scroll;
     if (pushed.length || this.hasTravelled || target) {
       this.draw();

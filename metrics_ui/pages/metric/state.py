@@ -7,13 +7,15 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from metrics_core import Derivation
-from metrics_core.charts.cut import Cut, cut_of
-from metrics_core.charts.drawers import draw
-from metrics_core.charts.marks import Picture, Scene
+from metrics_core.charts.cut import Cut
+from metrics_core.charts.marks import Picture
 from metrics_core.engine import Data
 from metrics_core.engine.exact import Real
 from metrics_core.registry import Example, Metric
 from metrics_ui.pages.metric.attempt import Check
+from metrics_ui.pages.metric.dragging import dragged
+from metrics_ui.pages.metric.picture_state import EVENTS as PICTURE_EVENTS
+from metrics_ui.pages.metric.picture_state import PictureState
 from metrics_ui.pages.metric.projector import Place
 from metrics_ui.pages.metric.slider import Slider
 from metrics_ui.pages.metric.trace import Trace, trace_number, trace_row
@@ -35,7 +37,8 @@ _CHECK_EVENTS = {"check", "check_steps", "check_value", "blank", "hint"}
 EVENTS = (
     TABLE_EVENTS
     | _CHECK_EVENTS
-    | {"trace", "trace_row", "untrace", "choose", "threshold", "play", "aim", "aim_row", "aim_column"}
+    | PICTURE_EVENTS
+    | {"trace", "trace_row", "untrace", "drag", "play", "aim", "aim_row", "aim_column"}
     | {"panel", "share_upload", "project", "step", "move"}
 )
 
@@ -52,9 +55,7 @@ class MetricState:
         self.shares_upload = False
         self.path: tuple[str, ...] = ()
         self.traced_row: int | None = None
-        self.chosen = ""
-        # None until the threshold has been dragged.
-        self.level: float | None = None
+        self.figures = PictureState(self.editor)
         # The prediction last touched, as (row, column).
         self.target = (0, 0)
         self.is_playing = False
@@ -90,6 +91,7 @@ class MetricState:
         self._kept.clear()
         self._slider = self._earlier = self._edited = self.opened_link = None
         self.check.rest()
+        self.figures.rest()
         self.editor.rest()
 
     def open_saved(self, saved: Saved) -> None:
@@ -192,27 +194,12 @@ class MetricState:
 
     @property
     def cut(self) -> Cut | None:
-        derivation = self.editor.reading.derivation
-        return cut_of(derivation, self.chosen, self.level) if derivation else None
+        return self.figures.cut
 
     @property
     def pictures(self) -> list[Picture]:
-        reading, trace = self.editor.reading, self.trace
-        if (derivation := reading.derivation) is None or not derivation.inputs:
-            return []
-        matrix = self.editor.matrix
-        order = matrix.names if matrix and matrix.against_rest is None else []
-        positive = matrix.positive_name if matrix and order else ""
-        chosen = (trace and trace.subject) or self.chosen or positive
-        row = min(self.target[0], derivation.rows.size - 1)
-        lit = trace.lit if trace else None
-        return self._keep(
-            "pictures",
-            (derivation, self.lang, chosen, row, self.path, self.traced_row, self.level, order),
-            lambda: draw(
-                Scene(self.metric, derivation, reading.options, self.lang, chosen, row, lit, order, self.cut)
-            ),
-        )
+        is_revealed = self.is_revealed if self.is_projecting else None
+        return self.figures.pictures(self.trace, self.target[0], is_revealed, self.place)
 
     @property
     def slider(self) -> Slider | None:
@@ -254,10 +241,13 @@ class MetricState:
                 self._aim(row, self.target[1])
             case {"do": "untrace"}:
                 self.path, self.traced_row = (), None
-            case {"do": "choose", "text": str(name)}:
-                self.chosen, self.path = name, ()
-            case {"do": "threshold", "text": str(text)} if cut := self.cut:
-                self.level = cut.level_at(int(text))
+            case {"do": do} if do in PICTURE_EVENTS:
+                self.figures.handle(event)
+                self.path, self.traced_row = (), None
+            case {"do": "drag"}:
+                if edit := dragged(self.editor, event):
+                    self._apply(edit)
+                    self._aim(edit["row"], edit["column"])
             case {"do": "play"}:
                 self.is_playing = not self.is_playing
             case {"do": "aim", "row": int(row), "column": int(column)}:
@@ -321,4 +311,5 @@ class MetricState:
             "remove_unreadable_rows",
         ):
             self.path, self.traced_row = (), None
-            self.level = None if event["do"] == "example" else self.level
+            if event["do"] in ("example", "own_data", "clear"):
+                self.figures.start_afresh()

@@ -32,7 +32,8 @@ _UNUSED_IN_WHEELS = """
     charset_normalizer.cli segno.cli
 """
 _SERVER_OR_BUILD = """
-    metrics_core.charts.bundle metrics_core.charts.chart metrics_ui.cli metrics_ui.hosts metrics_ui.static
+    metrics_core.charts.bundle metrics_core.charts.chart metrics_core.charts.notebook
+    metrics_ui.cli metrics_ui.hosts metrics_ui.static
     metrics_ui.streamlit_app metrics_ui.templates
 """
 _BROWSER_HOST = ("hosts/__init__.py", "hosts/browser/__init__.py", "hosts/browser/host.py")
