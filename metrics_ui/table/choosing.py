@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from metrics_core.locales import Phrase
@@ -37,15 +37,21 @@ def loss_question(data: UserData) -> Problem | None:
     return Problem(data.loss, fixes=[go_on]) if data.loss else None
 
 
-def choose(data: UserData, metric: Metric, examples: Sequence[Dataset], known: TableView | None) -> Shown:
+def choose(
+    data: UserData,
+    page: str,
+    fit: Callable[[Dataset], TableView],
+    examples: Sequence[Dataset],
+    known: TableView | None,
+) -> Shown:
     """The first table that fits, or else of `examples`. `known` is used again if it can be."""
     unfit, question = None, loss_question(data)
-    tables = () if data.state.example_page == metric.name else data.tables
+    tables = () if data.state.example_page == page else data.tables
     for dataset in (*tables, *examples):
         if question and dataset.origin != "example":
             continue
         try:
-            view = known if known and known.dataset is dataset else fitting_view(dataset, metric)
+            view = known if known and known.dataset is dataset else fit(dataset)
         except OpenQuestion as error:
             question = error.problem if dataset is data.latest else question
         except ProblemError as error:

@@ -147,7 +147,11 @@ def with_positive(dataset: Dataset, name: str | None, is_scored_class: bool = Fa
         )
     names = _matrix_names(dataset)
     index = names.index(name) if name is not None and name in names else None
-    return replace(dataset.without_options("pos_label"), positive=name, positive_index=index)
+    # A test's figures are those of the class that was positive.
+    screening = dataset.screening if dataset.positive_index in (None, index) else ()
+    return replace(
+        dataset.without_options("pos_label"), positive=name, positive_index=index, screening=screening
+    )
 
 
 def class_order(dataset: Dataset, names: Sequence[str]) -> list[str]:

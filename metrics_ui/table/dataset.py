@@ -190,7 +190,7 @@ class Dataset:
     @property
     def is_blank(self) -> bool:
         if self.counts:
-            return not any(text.strip() for line in self.counts.cells for text in line)
+            return not any(text.strip() for line in (*self.counts.cells, self.screening) for text in line)
         cells = zip(self.table.columns, self.roles, strict=True)
         return self.origin == "typed" and all(c.blanks().all() for c, role in cells if role.kind != "weight")
 

@@ -12,7 +12,7 @@ from metrics_core.inputs.typed import TypingError, parse_label
 from metrics_core.registry import Example, Metric
 from metrics_ui.table import cells, contingency, matrix_edits
 from metrics_ui.table.cell_errors import unreadable_rows
-from metrics_ui.table.choosing import Shown, choose
+from metrics_ui.table.choosing import Shown, choose, fitting_view
 from metrics_ui.table.classes import with_positive
 from metrics_ui.table.dataset import LAYOUTS, TRUTH_AXES, Dataset
 from metrics_ui.table.examples import example_dataset
@@ -35,6 +35,8 @@ EVENTS = frozenset(
     | {"set", "slide", "paste", "respell", "add_row", "remove_row", "remove_unreadable_rows", "clear"}
     | {"add_column", "remove_column", "name_class", "name_classes", "count", "transpose"}
 )
+# The buttons under a problem, which mend the samples even while they are shown counted.
+_MENDING_EVENTS = {"respell", "remove_unreadable_rows"}
 
 
 def undo_group(event: Event) -> object:
@@ -58,7 +60,8 @@ class TableEditor:
         self.last_solved: Derivation | None = None
         # The working as it stood before the latest change.
         self.before: Derivation | None = None
-        self._shown: tuple[object, object, Shown] | None = None
+        self._shown: tuple[object, object, Shown, str] | None = None
+        self._counted: tuple[TableView, str, Matrix | None] | None = None
         self._read: tuple[object, Reading] | None = None
 
     @property
@@ -70,13 +73,22 @@ class TableEditor:
     @property
     def shown(self) -> Shown:
         data, known = self.data, self._shown
-        if known is None or known[0] is not data.state or known[1] is not data.loss:
-            examples = [example_dataset(self.metric, self.examples[0])]
+        if known is None or known[0] is not data.state or known[1] is not data.loss or known[3] != self.lang:
+            examples = [self._example_dataset(self.examples[0])]
             if chosen := data.state.examples.get(self.metric.name):
-                examples.insert(0, chosen)
-            known = data.state, data.loss, choose(data, self.metric, examples, known and known[2].view)
-            self._shown = known
+                examples.insert(0, self._translated(chosen))
+            shown = choose(data, self.metric.name, self._fitting_view, examples, known and known[2].view)
+            known = self._shown = data.state, data.loss, shown, self.lang
         return known[2]
+
+    def _example_dataset(self, example: Example) -> Dataset:
+        return example_dataset(self.metric, example)
+
+    def _translated(self, chosen: Dataset) -> Dataset:
+        return chosen
+
+    def _fitting_view(self, dataset: Dataset) -> TableView:
+        return fitting_view(dataset, self.metric)
 
     @property
     def view(self) -> TableView:
@@ -92,9 +104,12 @@ class TableEditor:
         if shown.question:
             return Reading(problems=[shown.question])
         if known is None or known[0] is not shown.view:
-            known = self._read = shown.view, read(shown.view)
+            known = self._read = shown.view, self._reading_of(shown.view)
             self.last_solved = known[1].derivation or self.last_solved
         return known[1]
+
+    def _reading_of(self, view: TableView) -> Reading:
+        return read(view)
 
     @property
     def layout(self) -> str:
@@ -105,22 +120,28 @@ class TableEditor:
     @property
     def matrix(self) -> Matrix | None:
         """The counts on screen, unless rows are."""
-        dataset = self.dataset
+        view, known = self.view, self._counted
+        if known is None or known[0] is not view or known[1] != self.lang:
+            known = self._counted = view, self.lang, self._matrix_of(view)
+        return known[2]
+
+    def _matrix_of(self, view: TableView) -> Matrix | None:
+        dataset = view.dataset
         if not dataset.counts and (dataset.layout == "rows" or self.metric.inputs.kind not in COUNTED_KINDS):
             return None
         try:
-            return matrix_of(self.view, dataset.layout, self.lang)
+            return matrix_of(view, dataset.layout, self.lang)
         except Refusal:
-            return matrix_of(self.view, "matrix", self.lang) if dataset.counts else None
+            return matrix_of(view, "matrix", self.lang) if dataset.counts else None
 
     @property
     def is_edited(self) -> bool:
         """Whether anything on screen is the learner's and not the example's."""
-        return self.dataset != example_dataset(self.metric, self.example)
+        return self.dataset != self._example_dataset(self.example)
 
     def rest(self) -> None:
         """Let go of what can be worked out again."""
-        self._shown = self._read = self.before = self.last_solved = self.refusal = None
+        self._shown = self._read = self._counted = self.before = self.last_solved = self.refusal = None
 
     @property
     def visible_rows(self) -> range:
@@ -187,7 +208,7 @@ class TableEditor:
         self.page, self.first_column, self.before = 0, 0, None
 
     def _show_example(self, example: Example, instead_of: Dataset | None = None) -> None:
-        dataset = example_dataset(self.metric, example)
+        dataset = self._example_dataset(example)
         if not self.dataset.is_same_example(dataset) or self.shown.question:
             self.data.show_example(dataset, self.metric.name, instead_of)
         self._start_afresh()
@@ -257,10 +278,10 @@ class TableEditor:
 
     def _edited(self, event: Event) -> Dataset:
         view, kind = self.view, kind_of(self.metric)
-        if counts := self.matrix:
+        if (counts := self.matrix) and (self.dataset.counts or event["do"] not in _MENDING_EVENTS):
             if event["do"] == "paste":
                 return pasted_counts(view, counts, event)
-            if event["do"] != "clear" or self.dataset.layout != "rows":
+            if event["do"] != "clear" or self.layout != "rows":
                 return (contingency if counts.counts.clusters else matrix_edits).edited(view, counts, event)
         match event:
             case {"do": "set", "row": int(row), "column": int(column), "text": str(text)}:

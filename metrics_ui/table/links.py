@@ -195,7 +195,7 @@ def _with_options(dataset: Dataset, metric: Metric, given: dict[str, str]) -> Da
     texts_in(list(options.values()))
     dataset = replace(dataset, are_logits=options.pop("from_logits", "") == "True")
     view, positive = view_of(dataset, metric), options.pop("pos_label", "None")
-    if positive != view.options.get("pos_label") and class_name(positive, view.class_names):
+    if positive != view.options.get("pos_label", positive) and class_name(positive, view.class_names):
         dataset = with_positive(dataset, positive, is_scored_class=True)
     chosen = {name: text for name, text in options.items() if text != view.options[name]}
     return dataset.with_options(metric.name, chosen)

@@ -28,7 +28,7 @@ def with_axes_swapped(dataset: Dataset) -> Dataset:
     return replace(dataset, counts=swapped, truth_axis=axis, screening=())
 
 
-def _holding(dataset: Dataset, matrix: Matrix) -> Dataset:
+def holding(dataset: Dataset, matrix: Matrix) -> Dataset:
     """A dataset of the counts on screen. Rows, or a larger matrix, stay among the learner's tables."""
     if not dataset.counts or matrix.against_rest is not None:
         dataset = dataset.continued_as(matrix.counts)
@@ -51,7 +51,7 @@ def with_counts(
 ) -> Dataset:
     """Write a block, true by predicted, from a cell as shown. A square one at the top left sets the size."""
     names, cells = list(matrix.counts.classes), [list(line) for line in matrix.counts.cells]
-    dataset, order, size = _holding(view.dataset, matrix), matrix.order, len(block)
+    dataset, order, size = holding(view.dataset, matrix), matrix.order, len(block)
     if row == column == 0 and size > 1 and size == len(block[0]) != len(names):
         if size > MOST_CLASSES:
             raise Refusal("matrix_size", classes=MOST_CLASSES)
@@ -86,7 +86,7 @@ def _with_matrix(
 def edited(view: TableView, matrix: Matrix, event: Event) -> Dataset:
     """Events give positions as they are shown."""
     names, cells = list(matrix.counts.classes), [list(line) for line in matrix.counts.cells]
-    dataset, size = _holding(view.dataset, matrix), len(names)
+    dataset, size = holding(view.dataset, matrix), len(names)
     match event:
         case {"do": "count", "true": int(u), "predicted": int(v), "text": str(text)} if max(u, v) < size:
             return with_counts(view, matrix, u, v, [[text]])
