@@ -114,6 +114,8 @@ export class Region {
     if (!source || opensElsewhere || (source.href && this.outbox.isUntouched)) return;
     event.preventDefault();
     source.closest("[popover]")?.hidePopover?.();
+    const outline = [...(source.closest(".outline")?.querySelectorAll("button") ?? [])];
+    this.root.querySelectorAll(".step")[outline.indexOf(source)]?.scrollIntoView();
     if (source.dataset.copy) copy(source);
     else this.send({ ...JSON.parse(source.dataset.send), ...textFrom(source.dataset.textFrom) });
   }

@@ -12,7 +12,13 @@ from metrics_ui.pages.metric.editor_html import editor_html
 from metrics_ui.pages.metric.figures_html import slider_html
 from metrics_ui.pages.metric.heading_html import heading_html
 from metrics_ui.pages.metric.projector import Place
-from metrics_ui.pages.metric.results_html import lesson_html, score_html, summary_html, working_html
+from metrics_ui.pages.metric.results_html import (
+    definition_html,
+    lesson_html,
+    score_html,
+    summary_html,
+    working_html,
+)
 from metrics_ui.pages.metric.source_html import importer_html, source_html
 from metrics_ui.pages.metric.state import EVENTS, MetricState
 from metrics_ui.pages.metric.trace_html import trace_html
@@ -43,6 +49,7 @@ class MetricPage(MetricState, Page):
             "heading": partial(heading_html, self, context),
             "importer": lambda: importer_html(context, self.question),
             "source": partial(source_html, self, is_importing, context.storage_warning),
+            "definition": partial(definition_html, self),
             "summary": partial(summary_html, self),
             "editor": partial(editor_html, self),
             "score": partial(score_html, self),

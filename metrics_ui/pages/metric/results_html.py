@@ -1,4 +1,4 @@
-"""The score, the steps and the lesson."""
+"""The definition, the score, the steps and the lesson."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ from metrics_core.render.html import block_html, section_html
 from metrics_core.render.numerals import score_text
 from metrics_core.render.writer import SHOWN_WHOLE
 from metrics_core.snippet import bare_call, sklearn_call
+from metrics_ui.pages.definition_html import definition_parts, headline_html, outline_html
 from metrics_ui.pages.markup import prose, render_cached
 from metrics_ui.pages.metric.projector import Place, presses, up_to
 from metrics_ui.pages.metric.state import MetricState
@@ -25,10 +26,20 @@ _LONG_CALL_CELLS = 1_000
 _LONGEST_CALL_CELLS = 100_000
 
 
+def definition_html(state: MetricState) -> str:
+    """The general formula and its symbols. The projector has room for the formula alone, beside the score."""
+    if state.is_projecting or not (working := state.working):
+        return ""
+    formulas, symbols = definition_parts(working.derivation, state.lang)
+    return render_cached("definition", state.lang, {"formulas": formulas, "symbols": symbols})
+
+
 def score_html(state: MetricState, can_check: bool = True) -> str:
     metric, is_solved = state.metric, state.is_solved
     is_hidden = is_solved and state.hides_score
     slots = dict.fromkeys(("score", "names", "exact", "table", "amount", "comparison"), "")
+    if is_hidden and (working := state.working):
+        slots["exact"] = headline_html(working.derivation, state.lang)
     change = ""
     if is_solved and not is_hidden and (working := state.working):
         slots |= _result(state, working)
@@ -134,7 +145,11 @@ def working_html(state: MetricState) -> str:
     return render_cached(
         "working",
         state.lang,
-        {"steps": _marked(steps, state), "focus_text": state.editor.focus_text},
+        {
+            "steps": _marked(steps, state),
+            "focus_text": state.editor.focus_text,
+            "outline": "" if state.is_projecting else outline_html(working.document),
+        },
         is_solved=state.is_solved,
         is_shortened=working.context.is_shortened and rows > 1,
         rows=rows,
