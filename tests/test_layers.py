@@ -16,6 +16,7 @@ LAYERS = [
     "metrics_ui.hosts",
     "metrics_ui.app",
     "metrics_ui.pages.home",
+    "metrics_ui.pages.reference",
     "metrics_ui.pages.learn",
     "metrics_ui.pages.worksheets",
     "metrics_ui.pages.practice",

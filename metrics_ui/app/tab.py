@@ -14,6 +14,8 @@ from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.pages.page import Page
 from metrics_ui.pages.practice.page import PracticePage
 from metrics_ui.pages.progress import Progress
+from metrics_ui.pages.reference.formulas import FormulasPage
+from metrics_ui.pages.reference.glossary import GlossaryPage
 from metrics_ui.pages.worksheets.page import WorksheetPage
 from metrics_ui.table.importer import Importer
 from metrics_ui.table.links import Saved
@@ -39,6 +41,7 @@ class Tab:
         self.worksheets = WorksheetPage()
         self.compare = ComparePage(self.data)
         sections: list[Page] = [self.learn, self.practice, self.worksheets, self.compare]
+        sections += GlossaryPage(), FormulasPage()
         self._pages = {page.name: page for page in sections}
         # Files on their way in, or why there was no room for them.
         self.uploads: dict[str, bytearray | Phrase] = {}

@@ -26,6 +26,7 @@ _STYLES = (
     "projector.css",
     "data.css",
     "learning.css",
+    "reference.css",
     "embed.css",
 )
 # The CSS variable for each of the theme's settings.

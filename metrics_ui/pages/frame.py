@@ -17,6 +17,8 @@ SECTIONS = {
     "practice": "practice",
     "compare": "compare",
     "worksheets": "practice.worksheets",
+    "glossary": "glossary",
+    "formulas": "formulas",
 }
 
 

@@ -108,6 +108,7 @@ export class Region {
   }
 
   onClick(event) {
+    if (event.target.closest("[data-print]")) return print();
     const source = event.target.closest("[data-send], [data-copy]");
     const opensElsewhere = source?.href && (event.ctrlKey || event.metaKey || event.shiftKey);
     // Until Python has started, another page comes sooner as HTML.

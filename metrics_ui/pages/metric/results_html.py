@@ -19,6 +19,7 @@ from metrics_ui.pages.markup import prose, render_cached
 from metrics_ui.pages.metric.projector import Place, presses, up_to
 from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.pages.metric.working import Working, traceable
+from metrics_ui.pages.term_links import with_term_links
 
 _MOST_EXACT = 3
 _LONG_SCORE = 14
@@ -141,6 +142,7 @@ def working_html(state: MetricState) -> str:
         steps = "".join(
             [_step_button(html, n, n == place.step) for n, html in enumerate(working.sections, start=1)]
         )
+        steps = with_term_links(steps, state.lang)
     rows = working.derivation.rows.size
     return render_cached(
         "working",
@@ -172,7 +174,7 @@ def lesson_html(state: MetricState) -> str:
         classes = getattr(reading.true, "classes", ())
         call = bare_call(state.metric, reading.options, editor.view.width == 1, classes=classes)
     can_grow = not is_whole and cells <= _LONGEST_CALL_CELLS
-    return render_cached(
+    html = render_cached(
         "lesson",
         state.lang,
         {"call": call},
@@ -182,3 +184,4 @@ def lesson_html(state: MetricState) -> str:
         can_grow=can_grow,
         can_compare=state.is_solved,
     )
+    return with_term_links(html, state.lang)
