@@ -41,7 +41,7 @@ def pages():
     numbers = "".join(f"{random.uniform(1, 99):.2f}\t{random.uniform(1, 99):.2f}\n" for _ in range(10_000))
     classes = "0\t0\n" + "".join(f"{random.randrange(5)}\t{random.randrange(5)}\n" for _ in range(999))
     return [
-        ("f1_score", "", "y_pred, row 1", ("1", "0")),
+        ("f1_score", "", "y_pred, row 1", ("normal", "spam")),
         ("log_loss", "", "y_proba spam, row 1", ("0.7", "0.9")),
         ("adjusted_mutual_info_score", "", "labels_pred, row 1", ("1", "0")),
         ("mean_squared_error", "", "y_pred, row 1", ("7", "2")),

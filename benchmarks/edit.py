@@ -11,6 +11,7 @@ from benchmarks.timing import duration, percentile, row, table
 from metrics_core.registry import METRICS
 from metrics_ui.app.protocol import answer
 from metrics_ui.app.session import Session
+from metrics_ui.table.examples import named_example
 
 TABS, EDITS = 20, 6
 COMMON = [
@@ -36,7 +37,7 @@ class Tab:
     def __init__(self, page, rows, lang):
         self.session, self.metric, self.sent, self.held = Session(lang=lang), METRICS[page], 0, set()
         self.send(do="arrive", address=f"http://127.0.0.1/{page}?lang={lang}")
-        example = self.metric.examples[0]
+        example = named_example(self.metric, self.metric.examples[0], lang)
         self.true, self.predicted = example.true, list(example.predicted)
         if rows:
             is_number = self.metric.inputs.kind == "numbers"

@@ -69,7 +69,7 @@ def _visit(context, url, link, types=True):
     page.goto(url, wait_until="commit")
     page.wait_for_function("painted.length > 0", polling=50)
     if types:
-        cell(page, "y_pred, row 2").fill("1")
+        cell(page, "y_pred, row 2").fill("normal")
         page.wait_for_function("painted.length > 1", polling=100, timeout=120_000)
     painted = page.evaluate("painted")
     if types:

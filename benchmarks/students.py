@@ -18,6 +18,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
 from metrics_core.registry import METRICS
+from metrics_ui.table.examples import named_example
 from tests.browsing import Server
 
 PAGES = [
@@ -218,6 +219,10 @@ class Student(Visitor):
         super().__init__(url, page or random.choice(PAGES), random.choice(("en", "zh")))
         self.metric = METRICS[self.page]
         example = self.metric.examples[0]
+        named = named_example(self.metric, example, self.lang).true
+        self.names = (
+            dict(zip(example.true, named, strict=True)) if self.metric.inputs.kind == "classes" else {}
+        )
         self.true, self.options = example.true, dict(example.options)
         self.predicted = np.array(example.predicted, dtype=object).tolist()
 
@@ -233,7 +238,9 @@ class Student(Visitor):
             column, value = np.size(self.true[0]), random.randrange(1, 100) / 100
             cells[0] = value
         stay = self.sent
-        taken = await self.send(do="set", row=row, column=column, text=str(value), typed=stay)
+        taken = await self.send(
+            do="set", row=row, column=column, text=str(self.names.get(value, value)), typed=stay
+        )
         assert json.loads(self.texts[self.contents["charts"]["picture0"]])["marks"]["kind"]
         self.answers.append((deepcopy(self.predicted), self.score))
         return taken

@@ -215,6 +215,11 @@ def cell(page, label):
     return page.get_by_label(label, exact=True)
 
 
+def pick_example(page, id):
+    page.locator(f""".examples [data-send*='"id": "{id}"']""").click()
+    page.locator(f""".examples [aria-pressed=true][data-send*='"id": "{id}"']""").wait_for()
+
+
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 

@@ -20,6 +20,7 @@ from plain_tables import (
     order_shown,
     positive_class,
     second_column,
+    translated,
 )
 
 
@@ -63,7 +64,11 @@ class Learner:
 
     @property
     def example(self):
-        return self.data.picked.get(self.page) or next(iter(examples(self.page).values()))
+        return translated(self.data.picked.get(self.page) or self.first_example, self.page, self.lang)
+
+    @property
+    def first_example(self):
+        return next(iter(examples(self.page, self.lang).values()))
 
     @property
     def table(self):
@@ -212,15 +217,15 @@ class Learner:
         if not is_open or (page in AVERAGED and average(shown, page) != average(table, page)):
             self.put_first(replace(table, edited_on=page))
             # A link also names the example that Reset leads to.
-            if self.example.id != next(iter(examples(page))):
-                self.data = self._with_shown(next(iter(examples(page).values())))
+            if self.example.id != self.first_example.id:
+                self.data = self._with_shown(self.first_example)
 
     def choose(self, **choices):
         if (chosen := replace(self.table, **choices)) != self.table:
             self._step(self._with_shown(chosen))
 
     def pick_example(self, id, instead_of=None):
-        example = examples(self.page)[id]
+        example = examples(self.page, self.lang)[id]
         if example != self.table:
             tables = tuple(table for table in self.data.tables if table is not instead_of)
             aside = [table for table in self.data.tables if table is instead_of and not table.is_blank]
@@ -257,5 +262,5 @@ class Learner:
         if page in AVERAGED:
             options = average(table, page), positive_class(table, classes(table, page)) or "1"
         elif page in OF_SCORES:
-            options = table.positive or "1"
+            options = table.positive or table.sides[1]
         return table.is_example and table.id, self.cells, grid, options, table.counts

@@ -10,6 +10,7 @@ from itertools import product
 
 from sklearn import metrics
 
+from metrics_core.locales import lookup
 from metrics_core.registry import METRICS
 
 AVERAGED = ("precision_score", "recall_score", "f1_score")
@@ -19,8 +20,8 @@ OF_SCORES = ("roc_auc_score", "brier_score_loss")
 OF_NUMBERS = ("mean_absolute_error", "max_error")
 SCORED = (*OF_LABELS, *OF_CLUSTERS, *OF_SCORES, *OF_NUMBERS)
 COMPARE = "compare"
-POSITIVE = {"1", "spam", "ill", "阳性", "positive", "正类"}
-NEGATIVE = {"0", "ham", "well", "阴性", "negative", "负类"}
+POSITIVE = {"1", "spam", "ill", "阳性", "positive", "正类", "sick", "患病", "垃圾邮件"}
+NEGATIVE = {"0", "ham", "well", "阴性", "negative", "负类", "healthy", "健康", "normal", "正常邮件"}
 # What one class and the rest are called, if that class is a word and if it is a number.
 MERGED = {
     "en": [("{name}", "not {name}"), ("positive", "negative")],
@@ -44,6 +45,8 @@ class Table:
     is_imported: bool = False
     original: "Table | None" = None
     edited_on: str = ""
+    # In a table of scores, the other class and then the one that the scores are for.
+    sides: tuple = ("0", "1")
 
     @property
     def is_example(self):
@@ -62,19 +65,38 @@ def second_column(page):
     return "scores" if page in OF_SCORES else "predicted"
 
 
+def _example(page, example, lang):
+    is_predicted = page in OF_LABELS
+    given = sorted({*example.true, *(example.predicted if is_predicted else ())})
+    words = lookup(f"example_names.{example.names}", lang) if example.names else map(str, given)
+    names = dict(zip(given, words, strict=False))
+    second = [names[value] if is_predicted else str(value) for value in example.predicted]
+    return Table(
+        kind_typed_on(page),
+        {"true": [names[value] for value in example.true], second_column(page): second},
+        positive=names.get(example.options.get("pos_label")),
+        averages={page: example.options["average"]} if "average" in example.options else {},
+        id=example.id,
+        sides=tuple(names.values()) if page in OF_SCORES else Table.sides,
+    )
+
+
+def translated(example, page, lang):
+    """An example with the choices made about it, in whichever language it was picked."""
+    if page == COMPARE:
+        return example
+    fresh = examples(page, lang)[example.id]
+    names = dict(zip(example.columns["true"], fresh.columns["true"], strict=True))
+    return replace(example, columns=fresh.columns, sides=fresh.sides, positive=names.get(example.positive))
+
+
 @cache
-def examples(page):
+def examples(page, lang):
     """Those that this model can hold: two columns, no weights, and scores only for 1 against 0."""
     if page == COMPARE:
         return {id: Table(COMPARE, id=id) for id in ("classes", "numbers")}
     return {
-        e.id: Table(
-            kind_typed_on(page),
-            {"true": list(map(str, e.true)), second_column(page): list(map(str, e.predicted))},
-            positive=e.options.get("pos_label"),
-            averages={page: e.options["average"]} if "average" in e.options else {},
-            id=e.id,
-        )
+        e.id: _example(page, e, lang)
         for e in METRICS[page].examples
         if not isinstance(e.predicted[0], list)
         and e.options.keys() <= {"average", "pos_label"}
@@ -100,16 +122,21 @@ def has_scored_class(table):
     return any(table.columns["true"]) or table.is_imported or table.positive is not None
 
 
+def is_flipped(table):
+    """Whether the positive class is not the one that the scores are for."""
+    return table.positive == table.sides[0]
+
+
 def columns_on(table, page):
-    """The two columns of a page's grid. Scores are always those of class 1."""
+    """The two columns of a page's grid."""
     true, scores = table.columns["true"], table.columns.get("scores")
     if page not in OF_SCORES and "predicted" in table.columns:
         return true, table.columns["predicted"]
-    if table.positive == "0":
+    if is_flipped(table):
         scores = [score and f"{1 - float(score):g}" for score in scores]
     if page in OF_SCORES:
         return true, scores
-    below, above = "10" if table.positive == "0" else "01"
+    below, above = table.sides[::-1] if is_flipped(table) else table.sides
     is_known = has_scored_class(table)
     return true, [(above if float(s) >= 0.5 else below) if s and is_known else "" for s in scores]
 
@@ -122,6 +149,8 @@ def positive_class(table, names):
     """The chosen class, else the evident one, else None."""
     if table.positive in names or (set(names) <= {"0", "1"} and table.positive in ("0", "1")):
         return table.positive
+    if set(names) == set(table.sides):
+        return table.sides[1]
     found = POSITIVE.intersection(names)
     if len(found) == 1 and len(names) <= 2 and set(names) - found <= NEGATIVE:
         return found.pop()
@@ -156,7 +185,7 @@ def score(table, page):
         if options["pos_label"] is None:
             return None
     if page in OF_SCORES:
-        rows = [(true == (table.positive or "1"), predicted) for true, predicted in rows]
+        rows = [(true == (table.positive or table.sides[1]), predicted) for true, predicted in rows]
     return _scikit_learns(page, tuple(rows), **options)
 
 

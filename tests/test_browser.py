@@ -4,7 +4,7 @@ import re
 import sys
 
 import pytest
-from browsing import ROOT, Server, cell, go_to, on_both_hosts, paste, press, score
+from browsing import ROOT, Server, cell, go_to, on_both_hosts, paste, pick_example, press, score
 from playwright.sync_api import expect
 
 from metrics_core.registry import METRICS
@@ -162,6 +162,7 @@ def test_a_bad_cell_is_marked_and_explained(visit):
 
 def test_an_option_that_does_not_fit_offers_the_fix(visit):
     page = visit("f1_score")
+    pick_example(page, "starter")
     cell(page, "average").select_option("binary")
     press(page, 'average="micro"')
     expect(score(page)).to_have_text("0.3333")
@@ -171,13 +172,13 @@ def test_an_option_that_does_not_fit_offers_the_fix(visit):
 @on_both_hosts
 def test_edits_survive_a_change_of_option_language_and_page(visit):
     page = visit("accuracy_score")
-    cell(page, "y_pred, row 2").fill("1")
+    cell(page, "y_pred, row 2").fill("dog")
     cell(page, "normalize").uncheck()
     press(page, "中文")
     go_to(page, "max_error")
     expect(page).to_have_url(re.compile(r"/max_error/?\?lang=zh"))
     page.go_back()
-    expect(cell(page, "y_pred，第 2 行")).to_have_value("1")
+    expect(cell(page, "y_pred，第 2 行")).to_have_value("dog")
     expect(score(page)).to_have_text("3.0000")
 
 
@@ -201,9 +202,9 @@ def test_rows_and_classes_can_be_added_and_removed(visit):
     press(page, "Remove row 4")
     expect(score(page)).to_have_text("1.0000")
     press(page, "+ Add class")
-    cell(page, "y_score 3, row 3").fill("0.9")
+    cell(page, "y_score class3, row 3").fill("0.9")
     expect(score(page)).to_have_text("0.6667")
-    press(page, "Remove class 3")
+    press(page, "Remove class class3")
     expect(score(page)).to_have_text("1.0000")
 
 

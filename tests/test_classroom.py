@@ -136,7 +136,7 @@ def test_the_teacher_sees_the_rooms_address_and_shares_it(visit):
 def test_a_restart_loses_no_table_option_answer_or_keystroke(visit):
     with Server() as running:
         page = visit("accuracy_score", on=running)
-        cell(page, "y_pred, row 2").fill("1")
+        cell(page, "y_pred, row 2").fill("dog")
         cell(page, "normalize").uncheck()
         expect(score(page)).to_have_text("3.0000")
         page.get_by_role("link", name="Practice").click()

@@ -43,7 +43,8 @@ RARE = {
         ("pick_example", 1), ("reload",), ("pick_example", 1), ("visit_compare",), ("pick_example", 0)
     ],
     "mending rows under the matrix tab": [
-        ("add_row",), ("switch_tab", "matrix"), ("go", "rand_score"), ("type_in_cell", 0, 7),
+        ("pick_example", 1), ("add_row",), ("switch_tab", "matrix"), ("go", "rand_score"),
+        ("type_in_cell", 0, 7),
         ("go", "f1_score"), ("type_in_cell", 0, 5),
     ],
     "two pasted rows that look like counts": [("paste_cells", 4, [(2, 1), (0, 2)])],

@@ -79,7 +79,7 @@ def test_the_wheel_runs_the_same_themed_app_from_any_folder(visit, tmp_path):
     )
     with Server([sys.executable, "-c", program, "--no-browser", "--port={port}"], tmp_path) as installed:
         page = visit("f1_score", on=installed)
-        expect(score(page)).to_have_text("0.2667")
+        expect(score(page)).to_have_text("0.5714")
         expect(page.locator("body")).to_have_css("background-color", "rgb(249, 249, 247)")
 
 

@@ -57,7 +57,7 @@ def test_the_threshold_moves_the_rows_the_matrix_and_the_point_together():
     for stop in range(len(state.cut.stops)):
         state.handle({"do": "threshold", "text": str(stop)})
         levels.append(state.level)
-        (tn, fp), (fn, tp) = sk.confusion_matrix(true, scores >= state.level)
+        (tn, fp), (fn, tp) = sk.confusion_matrix(true == "sick", scores >= state.level)
         shown = re.findall(r"(\w\w) <b><span[^>]*>(\d+)<", threshold_html(state))
         assert shown == [("FN", str(fn)), ("TP", str(tp)), ("TN", str(tn)), ("FP", str(fp))]
         rows, curve = state.pictures
@@ -79,7 +79,7 @@ def test_a_threshold_keeps_its_place_through_an_edit():
         ("confusion_matrix", "starter", "cell_count:fox:dog", [9]),
         ("roc_curve", "starter", "fp:0.5", [3, 5]),
         ("roc_auc_score", "starter", "beaten:4", [4, 5, 6, 8]),
-        ("roc_auc_score", "pairs", "auc:B%20%2F%20C", [4, 5, 6]),
+        ("roc_auc_score", "pairs", "auc:dog%20%2F%20fox", [4, 5, 6]),
         ("average_precision_score", "starter", "precision_so_far:4", [1, 2, 3, 4]),
         ("auc", "starter", "strip:2", [2, 3]),
         ("silhouette_score", "starter", "within:4", [4, 5]),

@@ -121,7 +121,7 @@ def blank(visit, site):
 def test_what_is_typed_while_python_starts_is_applied(blank, site, late):
     with held_back(blank, late):
         blank.goto(f"{site.url}/accuracy_score?lang=zh", wait_until="commit")
-        cell(blank, "y_pred，第 2 行").fill("1")
+        cell(blank, "y_pred，第 2 行").fill("小狗")
         cell(blank, "normalize").uncheck()
         expect(blank.get_by_text("你可以先阅读或输入")).to_be_visible()
         expect(blank.locator("[data-region=score]")).to_have_css("opacity", "0.35")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from metrics_core.derivation import Derivation
@@ -55,10 +55,17 @@ class Option:
 
 @dataclass(frozen=True, slots=True)
 class Example:
+    """A small call. Links and saved files hold its `id`, so an id keeps its meaning."""
+
     id: str
     true: list[Any]
     predicted: list[Any]
     options: Mapping[str, Any] = field(default_factory=dict)
+    # A list in `example_names.toml`: what a page calls the classes or, if the truth has several, the columns.
+    names: str = ""
+
+    def named(self, names: str) -> Example:
+        return replace(self, names=names)
 
 
 @dataclass(frozen=True)

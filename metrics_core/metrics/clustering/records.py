@@ -14,14 +14,14 @@ _CEILING = (Option("average_method", "choice", tuple(NORMALISERS)),)
 _BALANCE = (Option("beta", "number", words="purity_beta"),)
 _BY_PAIRS, _BY_INFORMATION = ("pair_grid", "contingency"), ("contingency", "entropies")
 
-_STARTER = Example("starter", [0, 0, 1, 1, 2, 2], [0, 0, 1, 2, 2, 2])
-_RENAMED = Example("renamed", [0, 0, 1, 1, 2, 2], ["C", "C", "A", "A", "B", "B"])
-_UNRELATED = Example("unrelated", [0, 0, 1, 1], [0, 1, 0, 1])
-_SPLINTERS = Example("splinters", [0, 0, 0, 1, 1, 1], [0, 1, 2, 3, 4, 5])
-_SPLIT = Example("split", [0, 0, 0, 0, 1, 1], [0, 0, 1, 1, 2, 2])
-_MERGED = Example("merged", [0, 0, 1, 1, 2, 2], [0, 0, 0, 0, 1, 1])
-_LUMP = Example("lump", [0, 0, 1, 1, 2, 2], [0] * 6)
-_NO_PAIR_RIGHT = Example("scattered", [0, 0, 1, 1, 2, 2, 3, 3], [0, 1, 1, 2, 2, 3, 3, 0])
+_STARTER = Example("starter", [0, 0, 1, 1, 2, 2], [0, 0, 1, 2, 2, 2], names="animals")
+_RENAMED = Example("renamed", [0, 0, 1, 1, 2, 2], ["C", "C", "A", "A", "B", "B"], names="animals")
+_UNRELATED = Example("unrelated", [0, 0, 1, 1], [0, 1, 0, 1], names="animals")
+_SPLINTERS = Example("splinters", [0, 0, 0, 1, 1, 1], [0, 1, 2, 3, 4, 5], names="animals")
+_SPLIT = Example("split", [0, 0, 0, 0, 1, 1], [0, 0, 1, 1, 2, 2], names="animals")
+_MERGED = Example("merged", [0, 0, 1, 1, 2, 2], [0, 0, 0, 0, 1, 1], names="animals")
+_LUMP = Example("lump", [0, 0, 1, 1, 2, 2], [0] * 6, names="animals")
+_NO_PAIR_RIGHT = Example("scattered", [0, 0, 1, 1, 2, 2, 3, 3], [0, 1, 1, 2, 2, 3, 3, 0], names="animals")
 
 METRICS = (
     Metric(

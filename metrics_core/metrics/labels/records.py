@@ -33,10 +33,11 @@ _ZERO_DIVISION = Option("zero_division", "choice", ("warn", 0, 1, math.nan))
 _RATIO_OPTIONS = *_AVERAGING, _ZERO_DIVISION
 _ORDER = Option("labels", "classes", words="ordered_labels")
 
-_THREE_CLASSES = Example("starter", [0, 1, 2, 0, 1, 2], [0, 2, 1, 0, 0, 1], {"average": "macro"})
-_UNEVEN = Example("uneven", [0, 0, 0, 0, 1, 1, 2], [0, 0, 1, 1, 1, 2, 2], {"average": "macro"})
+_THREE_CLASSES = Example("starter", [0, 1, 2, 0, 1, 2], [0, 2, 1, 0, 0, 1], {"average": "macro"}, "animals")
+_UNEVEN = Example("uneven", [0, 0, 0, 0, 1, 1, 2], [0, 0, 1, 1, 1, 2, 2], {"average": "macro"}, "animals")
 _SCREENING = Example("binary", [1, 1, 1, 1, 0, 0, 0, 0, 0, 0], [1, 1, 0, 0, 1, 0, 0, 0, 0, 0])
-_RARE_CLASS = Example("rare", [0, 0, 0, 0, 0, 0, 0, 0, 0, 1], [0] * 10)
+_SPAM, _PATIENTS = _SCREENING.named("email"), _SCREENING.named("patients")
+_RARE_CLASS = Example("rare", [0, 0, 0, 0, 0, 0, 0, 0, 0, 1], [0] * 10, names="patients")
 _TAGS = [[1, 0, 1], [0, 1, 0]], [[1, 0, 1], [1, 1, 0]]
 _MORE_TAGS = [[1, 0, 1], [0, 1, 0], [1, 1, 1]], [[1, 0, 1], [1, 1, 0], [0, 0, 1]]
 _ANIMALS = (
@@ -46,7 +47,7 @@ _ANIMALS = (
 
 
 def _beta(id: str, beta: float) -> Example:
-    return Example(id, _SCREENING.true, _SCREENING.predicted, {"beta": beta})
+    return Example(id, _SCREENING.true, _SCREENING.predicted, {"beta": beta}, "patients")
 
 
 METRICS = (
@@ -55,10 +56,17 @@ METRICS = (
         _ANY_LABELS,
         (NORMALIZE,),
         (
-            Example("starter", [0, 1, 2, 3], [0, 2, 1, 3]),
+            Example("starter", [0, 1, 2, 3], [0, 2, 1, 3], names="animals"),
+            _SPAM,
             _RARE_CLASS,
-            Example("multilabel", *_TAGS),
-            Example("weights", ["cat", "dog", "dog"], ["cat", "dog", "cat"], {"sample_weight": [1, 1, 3]}),
+            Example("multilabel", *_TAGS, names="genres"),
+            Example(
+                "weights",
+                ["cat", "dog", "dog"],
+                ["cat", "dog", "cat"],
+                {"sample_weight": [1, 1, 3]},
+                "animals",
+            ),
         ),
         pictures=("matrix", "class_sizes"),
         is_common=True,
@@ -68,10 +76,10 @@ METRICS = (
         _ONE_CLASS,
         (Option("normalize", "choice", NORMALIZATIONS, words="matrix_shares"), _ORDER),
         (
-            Example("starter", *_ANIMALS),
-            _SCREENING,
-            Example("textbook", _SCREENING.true, _SCREENING.predicted, {"labels": [1, 0]}),
-            Example("shares", [0] * 8 + [1, 1], [0] * 7 + [1, 1, 0], {"normalize": "true"}),
+            _PATIENTS,
+            Example("starter", *_ANIMALS, names="animals"),
+            Example("textbook", _SCREENING.true, _SCREENING.predicted, {"labels": [1, 0]}, "patients"),
+            Example("shares", [0] * 8 + [1, 1], [0] * 7 + [1, 1, 0], {"normalize": "true"}, "patients"),
         ),
         pictures=("outcome_matrix", "class_sizes"),
         higher_is_better=None,
@@ -83,10 +91,11 @@ METRICS = (
         _ANY_LABELS,
         _RATIO_OPTIONS,
         (
+            _SPAM,
             _THREE_CLASSES,
-            _SCREENING,
-            Example("timid", [1, 1, 1, 1, 0, 0], [1, 0, 0, 0, 0, 0]),
-            Example("never_predicted", [0, 1, 2], [0, 1, 1], {"average": "macro"}),
+            _UNEVEN,
+            Example("timid", [1, 1, 1, 1, 0, 0], [1, 0, 0, 0, 0, 0], names="email"),
+            Example("never_predicted", [0, 1, 2], [0, 1, 1], {"average": "macro"}, "animals"),
         ),
         pictures=("outcome_matrix", "ratios"),
         is_common=True,
@@ -96,14 +105,16 @@ METRICS = (
         _ANY_LABELS,
         _RATIO_OPTIONS,
         (
+            _SPAM,
             _THREE_CLASSES,
-            _SCREENING,
-            Example("eager", [1, 1, 0, 0, 0, 0], [1] * 6),
+            _UNEVEN,
+            Example("eager", [1, 1, 0, 0, 0, 0], [1] * 6, names="email"),
             Example(
                 "positive",
                 ["ill", "ill", "well", "well", "well", "well"],
                 ["ill", "well", "well", "well", "well", "well"],
                 {"pos_label": "ill"},
+                "ill_or_well",
             ),
         ),
         pictures=("outcome_matrix", "ratios"),
@@ -114,10 +125,10 @@ METRICS = (
         _ANY_LABELS,
         _RATIO_OPTIONS,
         (
+            _SPAM,
             _THREE_CLASSES,
             _UNEVEN,
-            _SCREENING,
-            Example("multilabel", *_MORE_TAGS, {"average": "samples"}),
+            Example("multilabel", *_MORE_TAGS, {"average": "samples"}, "genres"),
         ),
         pictures=("outcome_matrix", "ratios"),
         is_common=True,
@@ -133,10 +144,10 @@ METRICS = (
             _ZERO_DIVISION,
         ),
         (
-            Example("starter", *_ANIMALS),
+            Example("starter", *_ANIMALS, names="animals"),
             _RARE_CLASS,
-            Example("subset", *_ANIMALS, {"labels": ["dog", "fox"]}),
-            Example("multilabel", *_MORE_TAGS),
+            Example("subset", *_ANIMALS, {"labels": ["dog", "fox"]}, "animals"),
+            Example("multilabel", *_MORE_TAGS, names="genres"),
         ),
         pictures=("outcome_matrix", "three_ratios"),
         is_common=True,
@@ -147,10 +158,10 @@ METRICS = (
         _ONE_CLASS,
         (Option("adjusted", "flag"),),
         (
-            Example("starter", [0, 1, 0, 0, 1, 0], [0, 1, 0, 0, 0, 1]),
+            Example("starter", [0, 1, 0, 0, 1, 0], [0, 1, 0, 0, 0, 1], names="patients"),
             _RARE_CLASS,
-            Example("adjusted", [0, 0, 1, 1, 2, 2], [0, 1, 1, 2, 0, 1], {"adjusted": True}),
-            Example("predicted_only", [0, 0, 1, 1], [0, 2, 1, 1]),
+            Example("adjusted", [0, 0, 1, 1, 2, 2], [0, 1, 1, 2, 0, 1], {"adjusted": True}, "animals"),
+            Example("predicted_only", [0, 0, 1, 1], [0, 2, 1, 1], names="animals"),
         ),
         pictures=("matrix", "ratios"),
     ),
@@ -160,9 +171,11 @@ METRICS = (
         (*_AVERAGING, Option("zero_division", "choice", ("warn", 0, 1))),
         (
             _THREE_CLASSES,
-            _SCREENING,
-            Example("multilabel", *_TAGS, {"average": "samples"}),
-            Example("empty", [0, 0, 0], [0, 0, 0]),
+            _SPAM,
+            Example("multilabel", *_TAGS, {"average": "samples"}, "genres"),
+            Example(
+                "empty", [[1, 0, 1], [0, 0, 0]], [[1, 0, 1], [0, 0, 0]], {"average": "samples"}, "genres"
+            ),
         ),
         pictures=("outcome_matrix", "ratios"),
     ),
@@ -173,8 +186,8 @@ METRICS = (
         (
             _beta("starter", 2),
             _beta("half", 0.5),
-            Example("eager", [1, 1, 0, 0, 0, 0], [1] * 6, {"beta": 3}),
-            Example("classes", _UNEVEN.true, _UNEVEN.predicted, {"beta": 2, "average": "macro"}),
+            Example("eager", [1, 1, 0, 0, 0, 0], [1] * 6, {"beta": 3}, "patients"),
+            Example("classes", _UNEVEN.true, _UNEVEN.predicted, {"beta": 2, "average": "macro"}, "animals"),
         ),
         pictures=("outcome_matrix", "beta_curve"),
         is_compared=False,
@@ -184,10 +197,10 @@ METRICS = (
         _ONE_CLASS,
         (),
         (
-            Example("starter", _SCREENING.true, _SCREENING.predicted),
-            Example("flattered", [1] * 8 + [0, 0], [1] * 7 + [0, 1, 1]),
-            Example("inverted", [1, 1, 0, 0, 0], [0, 0, 1, 1, 1]),
-            Example("classes", *_ANIMALS),
+            Example("starter", _SCREENING.true, _SCREENING.predicted, names="email"),
+            Example("flattered", [1] * 8 + [0, 0], [1] * 7 + [0, 1, 1], names="email"),
+            Example("inverted", [1, 1, 0, 0, 0], [0, 0, 1, 1, 1], names="email"),
+            Example("classes", *_ANIMALS, names="animals"),
         ),
         pictures=("matrix", "class_sizes"),
     ),
@@ -200,9 +213,20 @@ METRICS = (
             Option("replace_undefined_by", "choice", (math.nan, 0, 1)),
         ),
         (
-            Example("starter", ["pass"] * 5 + ["fail"] * 5, ["pass"] * 4 + ["fail"] * 4 + ["pass"] * 2),
-            Example("lenient", ["pass"] * 9 + ["fail"], ["pass"] * 8 + ["fail", "pass"]),
-            Example("grades", [1, 1, 2, 2, 3, 3], [1, 2, 2, 3, 3, 3], {"weights": "quadratic"}),
+            Example(
+                "starter",
+                ["pass"] * 5 + ["fail"] * 5,
+                ["pass"] * 4 + ["fail"] * 4 + ["pass"] * 2,
+                names="marks",
+            ),
+            Example("lenient", ["pass"] * 9 + ["fail"], ["pass"] * 8 + ["fail", "pass"], names="marks"),
+            Example(
+                "grades",
+                [1, 1, 2, 2, 3, 3],
+                [1, 2, 2, 3, 3, 3],
+                {"weights": "quadratic", "labels": [1, 2, 3]},
+                "levels",
+            ),
         ),
         pictures=("matrix", "beyond_chance"),
     ),
@@ -211,9 +235,9 @@ METRICS = (
         _ANY_LABELS,
         (Option("beta", "number"), *_RATIO_OPTIONS),
         (
-            Example("starter", _UNEVEN.true, _UNEVEN.predicted),
-            Example("macro", _UNEVEN.true, _UNEVEN.predicted, {"average": "macro"}),
-            Example("micro", _UNEVEN.true, _UNEVEN.predicted, {"average": "micro"}),
+            Example("starter", _UNEVEN.true, _UNEVEN.predicted, names="animals"),
+            Example("macro", _UNEVEN.true, _UNEVEN.predicted, {"average": "macro"}, "animals"),
+            Example("micro", _UNEVEN.true, _UNEVEN.predicted, {"average": "micro"}, "animals"),
         ),
         pictures=("outcome_matrix", "three_ratios"),
         practised_as="f1_score",
@@ -223,9 +247,9 @@ METRICS = (
         _ANY_LABELS,
         (Option("samplewise", "flag"), LABELS),
         (
-            Example("starter", *_MORE_TAGS),
-            Example("classes", *_ANIMALS),
-            Example("samplewise", *_MORE_TAGS, {"samplewise": True}),
+            Example("starter", *_MORE_TAGS, names="genres"),
+            Example("classes", *_ANIMALS, names="animals"),
+            Example("samplewise", *_MORE_TAGS, {"samplewise": True}, "genres"),
         ),
         pictures=("outcome_matrix",),
         higher_is_better=None,
@@ -236,9 +260,9 @@ METRICS = (
         _ANY_LABELS,
         (),
         (
-            Example("starter", *_MORE_TAGS),
-            Example("sparse", [[1, 0, 0, 0, 0], [0, 0, 1, 0, 0]], [[0] * 5] * 2),
-            Example("single", [0, 1, 2, 3], [0, 2, 2, 3]),
+            Example("starter", *_MORE_TAGS, names="genres"),
+            Example("sparse", [[1, 0, 0, 0, 0], [0, 0, 1, 0, 0]], [[0] * 5] * 2, names="genres"),
+            Example("single", [0, 1, 2, 3], [0, 2, 2, 3], names="animals"),
         ),
         pictures=("matrix",),
         higher_is_better=False,
@@ -248,9 +272,14 @@ METRICS = (
         _ANY_LABELS,
         (NORMALIZE,),
         (
-            Example("starter", ["cat", "dog", "dog", "fox", "cat"], ["cat", "dog", "cat", "fox", "cat"]),
-            Example("multilabel", *_MORE_TAGS),
-            Example("count", [1, 2, 3, 4, 5], [1, 2, 3, 5, 1], {"normalize": False}),
+            Example(
+                "starter",
+                ["cat", "dog", "dog", "fox", "cat"],
+                ["cat", "dog", "cat", "fox", "cat"],
+                names="animals",
+            ),
+            Example("multilabel", *_MORE_TAGS, names="genres"),
+            Example("count", [1, 2, 3, 4, 5], [1, 2, 3, 5, 1], {"normalize": False}, "fruit"),
         ),
         pictures=("matrix", "class_sizes"),
         higher_is_better=False,
@@ -261,10 +290,10 @@ METRICS = (
         _ONE_CLASS,
         (_ORDER, Option("replace_undefined_by", "choice", (math.nan, 1))),
         (
-            Example("starter", [1] * 4 + [0] * 4, [1, 1, 1, 0, 1, 0, 0, 0]),
-            Example("rarer", [1] * 4 + [0] * 8, [1, 1, 1, 0, 1, 1] + [0] * 6),
-            Example("useless", [1, 1, 0, 0, 0, 0], [1, 0, 1, 1, 0, 0]),
-            Example("no_alarm", [1, 1, 0, 0], [1, 0, 0, 0]),
+            Example("starter", [1] * 4 + [0] * 4, [1, 1, 1, 0, 1, 0, 0, 0], names="patients"),
+            Example("rarer", [1] * 4 + [0] * 8, [1, 1, 1, 0, 1, 1] + [0] * 6, names="patients"),
+            Example("useless", [1, 1, 0, 0, 0, 0], [1, 0, 1, 1, 0, 0], names="patients"),
+            Example("no_alarm", [1, 1, 0, 0], [1, 0, 0, 0], names="patients"),
         ),
         pictures=("outcome_matrix", "odds"),
         higher_is_better=None,

@@ -11,9 +11,9 @@ from metrics_core.metrics.records import NORMALIZE, SCORED_CLASS, Example, Input
 _PROBABILITIES = Inputs("y_true", "y_proba", "scores", widens_by="class")
 _BOTH_CLASSES = Option("labels", "classes", words="scored_labels")
 _FROM_LOGITS = Option("from_logits", "flag")
-_FORECASTS = Example("starter", [1, 0, 1, 0], [0.8, 0.3, 0.6, 0.1])
-_SURE_AND_WRONG = Example("confident", [1, 1, 0, 0], [0.9, 0.9, 0.1, 0.99])
-_KNOWS_NOTHING = Example("baseline", [1, 0, 0, 0, 0], [0.2] * 5)
+_FORECASTS = Example("starter", [1, 0, 1, 0], [0.8, 0.3, 0.6, 0.1], names="rain")
+_SURE_AND_WRONG = Example("confident", [1, 1, 0, 0], [0.9, 0.9, 0.1, 0.99], names="rain")
+_KNOWS_NOTHING = Example("baseline", [1, 0, 0, 0, 0], [0.2] * 5, names="rain")
 _RANKED = [0, 1, 2, 2], [[0.5, 0.2, 0.2], [0.3, 0.4, 0.2], [0.2, 0.4, 0.3], [0.7, 0.2, 0.1]]
 
 METRICS = (
@@ -29,11 +29,14 @@ METRICS = (
         ),
         (
             Example(
-                "starter", ["spam", "ham", "ham", "spam"], [[0.1, 0.9], [0.9, 0.1], [0.8, 0.2], [0.35, 0.65]]
+                "starter",
+                ["spam", "ham", "ham", "spam"],
+                [[0.1, 0.9], [0.9, 0.1], [0.8, 0.2], [0.35, 0.65]],
+                names="ham_or_spam",
             ),
             _SURE_AND_WRONG,
-            Example("guessing", [0, 1, 2], [[1 / 3] * 3] * 3),
-            Example("clipping", [0, 1, 1], [0, 1, 0]),
+            Example("guessing", [0, 1, 2], [[1 / 3] * 3] * 3, names="animals"),
+            Example("clipping", [0, 1, 1], [0, 1, 0], names="rain"),
         ),
         pictures=("surprise", "row_terms"),
         higher_is_better=False,
@@ -45,9 +48,14 @@ METRICS = (
         (SCORED_CLASS, _FROM_LOGITS, Option("scale_by_half", "choice", ("auto", True, False))),
         (
             _FORECASTS,
-            Example("hedging", [1, 0, 1, 0], [0.5] * 4),
+            Example("hedging", [1, 0, 1, 0], [0.5] * 4, names="rain"),
             _SURE_AND_WRONG,
-            Example("classes", ["rain", "snow", "sun"], [[0.7, 0.1, 0.2], [0.3, 0.5, 0.2], [0.5, 0.1, 0.4]]),
+            Example(
+                "classes",
+                ["rain", "snow", "sun"],
+                [[0.7, 0.1, 0.2], [0.3, 0.5, 0.2], [0.5, 0.1, 0.4]],
+                names="weather",
+            ),
         ),
         pictures=("squared_gaps", "row_terms"),
         higher_is_better=False,
@@ -58,10 +66,10 @@ METRICS = (
         Inputs("y_true", "y_score", "scores", widens_by="class", fewest_named=3),
         (Option("k", "number"), SCORED_CLASS, NORMALIZE, _BOTH_CLASSES),
         (
-            Example("starter", *_RANKED),
-            Example("top_one", *_RANKED, {"k": 1}),
-            Example("ties", [0, 1, 2], [[0.5, 0.2, 0.2]] * 3),
-            Example("binary", [0, 0, 1, 1], [0.9, 0.2, 0.1, 0.7]),
+            Example("starter", *_RANKED, names="animals"),
+            Example("top_one", *_RANKED, {"k": 1}, "animals"),
+            Example("ties", [0, 1, 2], [[0.5, 0.2, 0.2]] * 3, names="animals"),
+            Example("binary", [0, 0, 1, 1], [0.9, 0.2, 0.1, 0.7], names="rain"),
         ),
         pictures=("ranking",),
     ),
@@ -70,9 +78,9 @@ METRICS = (
         Inputs("y_true", "pred_decision", "scores", widens_by="class", fewest_named=3, scale="margin"),
         (SCORED_CLASS, _BOTH_CLASSES),
         (
-            Example("starter", [1, 1, -1, -1], [1.5, 0.4, -2, 0.5]),
-            Example("timid", [1, 1, -1, -1], [0.2, 0.3, -0.1, -0.2]),
-            Example("classes", [0, 1, 2], [[2, 0.5, -1], [1, 1.5, 0], [1, 0.5, 0]]),
+            Example("starter", [1, 1, -1, -1], [1.5, 0.4, -2, 0.5], names="patients"),
+            Example("timid", [1, 1, -1, -1], [0.2, 0.3, -0.1, -0.2], names="patients"),
+            Example("classes", [0, 1, 2], [[2, 0.5, -1], [1, 1.5, 0], [1, 0.5, 0]], names="animals"),
         ),
         pictures=("margins", "row_terms"),
         higher_is_better=False,
@@ -89,7 +97,7 @@ METRICS = (
         d2_brier_score,
         _PROBABILITIES,
         (SCORED_CLASS, _FROM_LOGITS),
-        (_FORECASTS, _KNOWS_NOTHING, Example("never", [1] + [0] * 9, [0] * 10)),
+        (_FORECASTS, _KNOWS_NOTHING, Example("never", [1] + [0] * 9, [0] * 10, names="rain")),
         pictures=("squared_gaps", "against_baseline"),
     ),
 )

@@ -10,8 +10,10 @@ _LABELS = Inputs("y_true", "y_score", "relevance", widens_by="label")
 _DEPTH, _TIES = Option("k", "number", words="depth"), Option("ignore_ties", "flag")
 
 _QUERY = Example("starter", [[3, 2, 0, 1]], [[0.6, 0.9, 0.7, 0.2]])
-_TAGS = Example("starter", [[1, 0, 1, 0], [0, 1, 0, 0]], [[0.9, 0.6, 0.4, 0.1], [0.3, 0.5, 0.8, 0.2]])
-_TIED_TAGS = Example("ties", [[1, 0, 0]], [[0.5, 0.5, 0.1]])
+_TAGS = Example(
+    "starter", [[1, 0, 1, 0], [0, 1, 0, 0]], [[0.9, 0.6, 0.4, 0.1], [0.3, 0.5, 0.8, 0.2]], names="genres"
+)
+_TIED_TAGS = Example("ties", [[1, 0, 0]], [[0.5, 0.5, 0.1]], names="genres")
 
 METRICS = (
     Metric(
@@ -45,7 +47,12 @@ METRICS = (
         (),
         (
             _TAGS,
-            Example("perfect", [[1, 1, 1, 0], [1, 0, 0, 0]], [[0.9, 0.8, 0.7, 0.1], [0.9, 0.3, 0.2, 0.1]]),
+            Example(
+                "perfect",
+                [[1, 1, 1, 0], [1, 0, 0, 0]],
+                [[0.9, 0.8, 0.7, 0.1], [0.9, 0.3, 0.2, 0.1]],
+                names="genres",
+            ),
             _TIED_TAGS,
         ),
         pictures=("ranked_labels", "row_terms"),
@@ -57,8 +64,8 @@ METRICS = (
         (),
         (
             _TAGS,
-            Example("reciprocal", [[1, 0, 0], [0, 1, 0], [0, 0, 1]], [[0.7, 0.2, 0.1]] * 3),
-            Example("empty", [[0, 0, 0], [0, 0, 1]], [[0.7, 0.2, 0.1]] * 2),
+            Example("reciprocal", [[1, 0, 0], [0, 1, 0], [0, 0, 1]], [[0.7, 0.2, 0.1]] * 3, names="genres"),
+            Example("empty", [[0, 0, 0], [0, 0, 1]], [[0.7, 0.2, 0.1]] * 2, names="genres"),
         ),
         pictures=("ranked_labels", "row_terms"),
     ),
@@ -66,7 +73,7 @@ METRICS = (
         label_ranks.label_ranking_loss,
         _LABELS,
         (),
-        (_TAGS, Example("reversed", [[1, 1, 0, 0]], [[0.1, 0.2, 0.7, 0.9]]), _TIED_TAGS),
+        (_TAGS, Example("reversed", [[1, 1, 0, 0]], [[0.1, 0.2, 0.7, 0.9]], names="genres"), _TIED_TAGS),
         pictures=("ranked_labels", "row_terms"),
         higher_is_better=False,
     ),

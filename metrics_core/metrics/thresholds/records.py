@@ -16,10 +16,17 @@ _ANY_CLASSES = Inputs("y_true", "y_score", "scores", widens_by="class", fewest_n
 _AVERAGE = Option("average", "choice", ("macro", "weighted", "micro", None), words="threshold_average")
 _OPTIONS = SCORED_CLASS, Option("drop_intermediate", "flag")
 
-_EIGHT = Example("starter", [1, 1, 0, 1, 0, 0, 1, 0], [0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2])
-_TIES = Example("ties", [1, 1, 0, 1, 0, 0], [0.9, 0.6, 0.6, 0.6, 0.3, 0.3])
-_SEPARATED = Example("perfect", [1, 1, 1, 0, 0, 0], [0.9, 0.8, 0.7, 0.4, 0.3, 0.1])
-_RARE = Example("rare", [0, 0, 1, 0, 0, 0, 0, 0, 0, 0], [0.95, 0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1])
+_EIGHT = Example(
+    "starter", [1, 1, 0, 1, 0, 0, 1, 0], [0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2], names="patients"
+)
+_TIES = Example("ties", [1, 1, 0, 1, 0, 0], [0.9, 0.6, 0.6, 0.6, 0.3, 0.3], names="patients")
+_SEPARATED = Example("perfect", [1, 1, 1, 0, 0, 0], [0.9, 0.8, 0.7, 0.4, 0.3, 0.1], names="patients")
+_RARE = Example(
+    "rare",
+    [0, 0, 1, 0, 0, 0, 0, 0, 0, 0],
+    [0.95, 0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1],
+    names="patients",
+)
 _THREE = (
     ["A", "A", "A", "B", "B", "C"],
     [[0.7, 0.2, 0.1], [0.5, 0.1, 0.4], [0.3, 0.5, 0.2], [0.4, 0.4, 0.2], [0.1, 0.6, 0.3], [0.35, 0.3, 0.35]],
@@ -46,11 +53,13 @@ METRICS = (
         (SCORED_CLASS, Option("multi_class", "choice", MULTI_CLASS), _AVERAGE, Option("max_fpr", "number")),
         (
             _EIGHT,
-            Example("squeezed", _EIGHT.true, [0.09, 0.08, 0.07, 0.06, 0.05, 0.04, 0.03, 0.02]),
-            Example("labels", _SEPARATED.true, [1, 1, 1, 1, 0, 0]),
-            Example("reversed", ["ill", "ill", "well", "well"], [0.9, 0.7, 0.4, 0.2]),
-            Example("rest", *_THREE, {"multi_class": "ovr"}),
-            Example("pairs", *_THREE, {"multi_class": "ovo"}),
+            Example(
+                "squeezed", _EIGHT.true, [0.09, 0.08, 0.07, 0.06, 0.05, 0.04, 0.03, 0.02], names="patients"
+            ),
+            Example("labels", _SEPARATED.true, [1, 1, 1, 1, 0, 0], names="patients"),
+            Example("reversed", ["ill", "ill", "well", "well"], [0.9, 0.7, 0.4, 0.2], names="ill_or_well"),
+            Example("rest", *_THREE, {"multi_class": "ovr"}, "animals"),
+            Example("pairs", *_THREE, {"multi_class": "ovo"}, "animals"),
         ),
         pictures=("samples", "roc"),
         is_common=True,
@@ -61,14 +70,25 @@ METRICS = (
         replace(_EIGHT, options={"drop_intermediate": False}),
         _SEPARATED,
         _TIES,
-        Example("positive", ["ill", "well", "ill", "well"], [0.9, 0.6, 0.5, 0.2], {"pos_label": "ill"}),
+        Example(
+            "positive",
+            ["ill", "well", "ill", "well"],
+            [0.9, 0.6, 0.5, 0.2],
+            {"pos_label": "ill"},
+            "ill_or_well",
+        ),
     ),
     _curve(curves.precision_recall_curve, "pr", _EIGHT, _RARE, _SEPARATED),
     Metric(
         average_precision_score,
         _ANY_CLASSES,
         (SCORED_CLASS, _AVERAGE),
-        (_EIGHT, Example("stairs", [1, 0, 1], [0.9, 0.6, 0.3]), _RARE, Example("classes", *_THREE)),
+        (
+            _EIGHT,
+            Example("stairs", [1, 0, 1], [0.9, 0.6, 0.3], names="patients"),
+            _RARE,
+            Example("classes", *_THREE, names="animals"),
+        ),
         pictures=("samples", "pr"),
         is_common=True,
     ),
@@ -91,7 +111,7 @@ METRICS = (
         "mistakes",
         _EIGHT,
         _TIES,
-        Example("weights", [1, 0, 1, 0], [0.8, 0.6, 0.4, 0.2], {"sample_weight": [1, 10, 1, 10]}),
+        Example("weights", [1, 0, 1, 0], [0.8, 0.6, 0.4, 0.2], {"sample_weight": [1, 10, 1, 10]}, "patients"),
         options=(SCORED_CLASS,),
     ),
 )
