@@ -248,7 +248,7 @@ class Composer:
         columns: list[StepColumn] = []
         groups: list[tuple[Prose, int]] = []
         if table.heading is not None:
-            columns.append(StepColumn(table.heading, table.axis.title, table.footer))
+            columns.append(StepColumn(table.heading, table.axis.title, table.footer, is_given=True))
             groups.append(((), 1))
         for given in table.columns:
             run = self._across(given) if isinstance(given, Across) else [given]
@@ -262,9 +262,9 @@ class Composer:
         ]
         if table.footer is not None:
             rows.append([self._entry("" if column.footer is None else column.footer) for column in columns])
-        if table.heading is not None:
-            for row in rows:
-                row[0].is_result = False
+        for place, column in enumerate(columns):
+            for row in rows if column.is_given else ():
+                row[place].is_result = False
         headings = [self.prose(column.heading) for column in columns]
         return Grid(groups, headings, rows, table.heading is not None, table.footer is not None)
 

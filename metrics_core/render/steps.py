@@ -89,6 +89,8 @@ class StepColumn:
     heading: object
     entry: Callable[[int], object]
     footer: object = None
+    # Whether it only restates the input, so that the projector never hides it.
+    is_given: bool = False
 
 
 def column(heading: object, quantity: Node, at: Position | None = None) -> StepColumn:
