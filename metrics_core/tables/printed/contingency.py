@@ -15,6 +15,7 @@ from metrics_core.tables.roles.names import role_in
 
 _TITLE = re.compile(r"(?i)contingency|列联")
 _CLUSTER = re.compile(r"(?i)cluster|k-?means|簇|聚类")
+_ONE_CLUSTER = re.compile(r"(?i)(?:cluster|簇|聚类)[ _]?(?:\d+|[a-z])")
 _NUMBERED = re.compile(r"(?i)\b(cluster|class|簇|类别?) (\d+)")
 _BRACKETS = re.compile(r"array\(|[\[\]]|\)\s*$")
 
@@ -74,11 +75,12 @@ def _headed(grid: list[list[str]], is_titled: bool) -> Counts | None:
 def _may_be_samples(corner: str, down: Sequence[str], across: Sequence[str]) -> bool:
     """Whether each line may be a sample with its id, under headings such as `true` and `cluster`."""
     named = [name for name in across if not TOTAL.fullmatch(name)]
-    if all(map(_CLUSTER.search, named)) and role_in(corner) in ("truth", "answer"):
+    if all(map(_ONE_CLUSTER.fullmatch, named)) and (not corner or role_in(corner) != "id"):
         return False
     is_numbered = down[0].isdecimal() and not _CLUSTER.search(corner)
     roles = {role_in(name) for name in named}
-    return is_numbered or role_in(corner) == "id" or bool(roles & {"truth", "answer"}) or len(roles) > 1
+    is_column = bool(corner) and role_in(corner) in ("id", "truth", "answer")
+    return is_numbered or is_column or bool(roles & {"truth", "answer"}) or len(roles) > 1
 
 
 def _table(down: list[str], across: list[str], rows: list[list[int]], truth_axis: str) -> Counts | None:
