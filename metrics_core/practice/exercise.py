@@ -35,6 +35,7 @@ _NOT_ASKED = frozenset(
         "tied_later",
         "wrong_side",
         "outcome",
+        "positive_probability",
         "sign",
         "cut",
         "class_place",

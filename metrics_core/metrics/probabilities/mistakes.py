@@ -122,7 +122,9 @@ def _negative_term_dropped(parts: Parts) -> Iterator[Change]:
 
 def _columns_reversed(parts: Parts) -> Iterator[Change]:
     q, true = parts.probabilities, parts.true
-    if isinstance(true, Labels):
+    if outcome := parts.find("outcome"):
+        yield {outcome: 1 - unnamed(outcome)}
+    elif isinstance(true, Labels):
         mirrored = Data(true.classes.size - 1 - true.array.astype(int), true.axes)
         yield {
             parts.get("true_probability"): Pick(q, true.classes, mirrored)
