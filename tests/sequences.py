@@ -110,7 +110,12 @@ def has_rows(learner):
 
 def has_own_rows(learner):
     """Not where the grid shows scores that were worked out for the other class."""
-    return has_rows(learner) and not (learner.page in model.OF_SCORES and learner.table.positive == "0")
+    return has_rows(learner) and not (learner.page in model.OF_SCORES and model.is_flipped(learner.table))
+
+
+def has_fixed_truth(learner):
+    """Scores are followed only while they have both classes, unless those are 0 and 1."""
+    return "scores" in learner.table.columns and learner.table.sides != Table.sides
 
 
 def can_move(learner, by):
@@ -181,12 +186,16 @@ class Sequences(RuleBasedStateMachine):
 
     # Entering data
 
+    def _place(self, cell):
+        row, column = divmod(cell % len(self.learner.cells), 2)
+        return row, 1 if has_fixed_truth(self.learner) else column
+
     def _values(self, column):
         table = self.learner.table
         if table.kind == "numbers":
             return NUMBERS
         if "scores" in table.columns:
-            return SCORES if column and self.learner.page in model.OF_SCORES else ("0", "1")
+            return SCORES if column and self.learner.page in model.OF_SCORES else table.sides
         return *model.classes(table, self.learner.page)[:3], "1", "0", "cat", "spam"
 
     def _type(self, cell, text, write):
@@ -200,7 +209,7 @@ class Sequences(RuleBasedStateMachine):
 
     @action(has_own_rows, weight=4, cell=PLACES, value=PLACES)
     def type_in_cell(self, cell, value):
-        row, column = divmod(cell % len(self.learner.cells), 2)
+        row, column = self._place(cell)
         text = at([*self._values(column), ""], value)
         self._type(2 * row + column, text, lambda typed: self.learner.write(row, column, [[typed]]))
 
@@ -216,7 +225,7 @@ class Sequences(RuleBasedStateMachine):
         values=st.lists(st.tuples(PLACES, PLACES), min_size=2, max_size=3),
     )
     def paste_cells(self, cell, values):
-        row, column = divmod(cell % len(self.learner.cells), 2)
+        row, column = self._place(cell)
         block = [[at(self._values(n), line[n]) for n in range(column, 2)] for line in values]
         if row == column == 0 and self.learner.table.is_example:
             # There, two rows of two numbers may be meant as a confusion matrix.
@@ -249,7 +258,7 @@ class Sequences(RuleBasedStateMachine):
         self.tab.add_row()
         self.learner.add_row()
 
-    @action(has_rows, row=PLACES)
+    @action(lambda learner: has_rows(learner) and not has_fixed_truth(learner), row=PLACES)
     def remove_row(self, row):
         row %= len(self.learner.cells) // 2
         self.tab.remove_row(row)
@@ -275,7 +284,7 @@ class Sequences(RuleBasedStateMachine):
 
     @action(place=PLACES)
     def pick_example(self, place):
-        id = at(list(model.examples(self.learner.page)), place)
+        id = at(list(model.examples(self.learner.page, self.learner.lang)), place)
         self.tab.press(do="example", id=id)
         self.learner.pick_example(id)
 

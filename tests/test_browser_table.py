@@ -72,7 +72,6 @@ def test_tab_follows_a_matrix_with_or_without_its_names(visit):
     type_across(page, "40", "10", "5", "945")
     expect(score(page)).to_have_text("0.9850")
     page = visit("recall_score")
-    press(page, "Yes or no")
     press(page, "Confusion matrix")
     cell(page, "The name of class 1").click()
     type_across(page, "sick", "30", "10", "")
@@ -130,7 +129,7 @@ def test_a_reload_keeps_an_upload_and_no_other_tab_has_it(visit):
 
 def test_a_table_too_large_for_the_tab_is_announced_before_and_after_a_reload(visit):
     page = visit("accuracy_score")
-    cell(page, "y_pred, row 2").fill("1")
+    cell(page, "y_pred, row 2").fill("dog")
     go_to(page, "max_error")
     upload(page, noisy_file(300_000))
     expect(page.get_by_test_id("source")).to_contain_text("a reload would lose it", timeout=RECONNECTING)

@@ -108,11 +108,12 @@ def test_every_table_that_a_version_1_tab_kept_is_there():
     session = resumed("recall_score", json.loads((STORED / "tab_version_1.json").read_text()), {})
     assert value(editor(session)) == 0.25
     expected = {"f1_score": 1 / 6, "roc_auc_score": 0.75, "max_error": 100, "recall_score": 0.25}
+    # An example whose classes had no names is kept as a table, with its options.
+    expected["precision_score"] = 1 / 3
     assert sorted(table.edited_on for table in session.data.tables) == sorted(expected)
     for table in session.data.tables[::-1]:
         send(go(session, table.edited_on), {"do": "import", "what": "earlier", "text": table.id})
         assert value(editor(session)) == expected[table.edited_on]
-    assert session.data.state.examples["precision_score"].options["precision_score"]["average"] == "micro"
 
 
 def test_what_a_version_2_tab_kept_is_there():

@@ -172,7 +172,7 @@ def test_the_data_follows_the_learner_with_its_edits():
     assert "shows an example" in drawn(visit)
     assert go(visit, "f1_score").metric_page("f1_score").editor.view.options["average"] == "macro"
     send(visit, {"do": "import", "what": "forget"})
-    assert score(visit) == 4 / 15 and not visit.data.tables
+    assert score(visit) == 4 / 7 and not visit.data.tables
 
 
 def test_an_unnamed_probability_is_asked_about():

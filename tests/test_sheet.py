@@ -10,6 +10,7 @@ from editing import metric_state, option, page, pasted, typed, value
 
 from metrics_core.inputs.typed import TypingError, parse_number
 from metrics_core.locales import LANGUAGES, plain
+from metrics_ui.table.examples import named_example
 
 
 @pytest.mark.parametrize(
@@ -62,12 +63,11 @@ def opened(name, *events):
 def test_each_example_opens_solved(metric, example):
     state = metric_state(metric.name, {"do": "example", "id": example.id})
     editor = state.editor
-    expected = metric.solve(example)
+    called = named_example(metric, example, "en")
+    # The page always names the positive class.
+    positive = {name: value for name, value in editor.reading.options.items() if name == "pos_label"}
+    expected = metric.call(called.true, called.predicted, **{**called.options, **positive})
     assert_same(editor.reading.derivation.value, expected.value)
-    # The page always names the class of a lone column of scores.
-    if "pos_label" in editor.reading.options and editor.view.scored_class:
-        named = {**example.options, "pos_label": editor.reading.options["pos_label"]}
-        expected = metric.call(example.true, example.predicted, **named)
     assert editor.reading.derivation.to_text() == expected.to_text()
     for lang in LANGUAGES:
         shown = re.search(r'data-testid="score".*?>(.*?)</(output|table)>', page(state, lang))[1]
@@ -98,14 +98,14 @@ def test_scores_stay_with_the_class_named_above_them():
 
 
 def test_a_class_may_lose_its_last_row():
-    editor = opened("top_k_accuracy_score", typed(0, 0, "1"))
-    assert value(editor) == 0.5 and editor.reading.options["labels"] == [0, 1, 2]
+    editor = opened("top_k_accuracy_score", typed(0, 0, "dog"))
+    assert value(editor) == 0.5 and editor.reading.options["labels"] == ["cat", "dog", "fox"]
 
 
 @pytest.mark.parametrize(
     ("name", "events"),
     [
-        ("f1_score", [option("average", "binary")]),
+        ("f1_score", [{"do": "example", "id": "starter"}, option("average", "binary")]),
         ("f1_score", [option("average", "samples")]),
         ("f1_score", [{"do": "clear"}, pasted("猫\t狗\n狗\t狗"), option("average", "binary")]),
         ("log_loss", [typed(0, 0, "eggs")]),
@@ -124,7 +124,8 @@ def test_every_offered_fix_works(name, events):
 def test_labels_are_the_same_however_they_are_typed():
     assert value(opened("accuracy_score", {"do": "clear"}, pasted("1\t1.0\n２\t 2 \n10\t1e1"))) == 1
     assert value(opened("accuracy_score", {"do": "clear"}, pasted("e\u0301\t\u00e9\nNA\tNA "))) == 1
-    assert opened("accuracy_score", typed(0, 1, "0,5")).reading.problems[0].at == (0, 1)
+    digits = {"do": "clear"}, pasted("0\t0\n1\t2\n2\t1")
+    assert opened("accuracy_score", *digits, typed(0, 1, "0,5")).reading.problems[0].at == (0, 1)
 
 
 def test_a_paste_grows_the_table_and_is_undone_in_one_step():

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from cases import EXAMPLE_IDS, EXAMPLES, solved_calls
 from checker import check_line
-from editing import metric_state, option, page, pasted, typed
+from editing import metric_state, page, pasted, typed
 
 import metrics_core as mc
 from metrics_core.engine import Data, Labels
@@ -17,6 +17,8 @@ from metrics_core.render.steps import meaning_of
 from metrics_core.render.text import equation_text
 from metrics_ui.pages.metric.working import Working
 
+THREE_CLASSES = {"do": "example", "id": "starter"}
+
 
 def traced(name, example, *path):
     steps = [{"do": "trace", "cell": key, "depth": depth} for depth, key in enumerate(path)]
@@ -26,21 +28,21 @@ def traced(name, example, *path):
 @pytest.mark.parametrize(
     ("name", "example", "key", "rows"),
     [
-        ("f1_score", "starter", "fp:0", [5]),
-        ("f1_score", "starter", "tp:0", [1, 4]),
-        ("f1_score", "starter", "fn:1", [2, 5]),
-        ("f1_score", "starter", "f1:0", [1, 4, 5]),
-        ("f1_score", "starter", "f1:0/0", [1, 4]),
-        ("f1_score", "starter", "fn:0", []),
-        ("f1_score", "binary", "f1:1", [1, 2, 3, 4, 5]),
+        ("f1_score", "starter", "fp:cat", [5]),
+        ("f1_score", "starter", "tp:cat", [1, 4]),
+        ("f1_score", "starter", "fn:dog", [2, 5]),
+        ("f1_score", "starter", "f1:cat", [1, 4, 5]),
+        ("f1_score", "starter", "f1:cat/0", [1, 4]),
+        ("f1_score", "starter", "fn:cat", []),
+        ("f1_score", "binary", "f1:spam", [1, 2, 3, 4, 5]),
         ("f1_score", "multilabel", "fp:2", [2]),
-        ("precision_score", "binary", "precision:1", [1, 2, 5]),
-        ("recall_score", "binary", "recall:1", [1, 2, 3, 4]),
-        ("balanced_accuracy_score", "starter", "cell_count:0,1", [6]),
+        ("precision_score", "binary", "precision:spam", [1, 2, 5]),
+        ("recall_score", "binary", "recall:spam", [1, 2, 3, 4]),
+        ("balanced_accuracy_score", "starter", "cell_count:healthy,sick", [6]),
         ("accuracy_score", "starter", "rows", []),
         ("top_k_accuracy_score", "starter", "place:1", [1]),
         ("log_loss", "starter", "loss:4", [4]),
-        ("adjusted_mutual_info_score", "starter", "cell_count:1,2", [4]),
+        ("adjusted_mutual_info_score", "starter", "cell_count:dog,2", [4]),
         ("adjusted_mutual_info_score", "starter", "predicted_size:2", [4, 5, 6]),
         ("max_error", "starter", "max_error", [3]),
         ("median_absolute_error", "even", "median", [1, 4]),
@@ -92,8 +94,8 @@ def test_every_number_opens_a_true_line_whatever_the_options(metric):
 
 
 def test_a_choice_of_row_shows_its_counts_and_its_effect():
-    trace = metric_state("f1_score", {"do": "trace_row", "row": 4}).trace
-    assert {line.cell for _, line in trace.lines} == {"fp:0", "fn:1"}
+    trace = metric_state("f1_score", THREE_CLASSES, {"do": "trace_row", "row": 4}).trace
+    assert {line.cell for _, line in trace.lines} == {"fp:cat", "fn:dog"}
     assert trace.without_row == pytest.approx(1 / 3)
 
 
@@ -113,9 +115,11 @@ def test_an_edit_marks_what_changed_and_by_how_much():
 
 
 def test_a_trace_lights_the_cells_of_a_typed_matrix():
-    layout, click = {"do": "layout", "layout": "matrix"}, {"do": "trace", "cell": "fp:0", "depth": 0}
-    html = page(metric_state("f1_score", option("average", "macro"), layout, click))
-    assert re.findall(r'<td class="lit">\s*<input[^>]*aria-label="(.*?)"', html) == ["actual 1, predicted 0"]
+    layout, click = {"do": "layout", "layout": "matrix"}, {"do": "trace", "cell": "fp:cat", "depth": 0}
+    html = page(metric_state("f1_score", THREE_CLASSES, layout, click))
+    assert re.findall(r'<td class="lit">\s*<input[^>]*aria-label="(.*?)"', html) == [
+        "actual dog, predicted cat"
+    ]
 
 
 def test_an_average_is_not_described_as_one_class_s_ratio():

@@ -15,7 +15,7 @@ from metrics_ui.table.cell_errors import unreadable_rows
 from metrics_ui.table.choosing import Shown, choose, fitting_view
 from metrics_ui.table.classes import with_positive
 from metrics_ui.table.dataset import LAYOUTS, TRUTH_AXES, Dataset
-from metrics_ui.table.examples import example_dataset
+from metrics_ui.table.examples import example_dataset, translated
 from metrics_ui.table.kinds import kind_of
 from metrics_ui.table.matrix import COUNTED_KINDS, Matrix, matrix_of
 from metrics_ui.table.options import with_option
@@ -82,10 +82,10 @@ class TableEditor:
         return known[2]
 
     def _example_dataset(self, example: Example) -> Dataset:
-        return example_dataset(self.metric, example)
+        return example_dataset(self.metric, example, self.lang)
 
     def _translated(self, chosen: Dataset) -> Dataset:
-        return chosen
+        return translated(chosen, self.metric, self.example, self.lang)
 
     def _fitting_view(self, dataset: Dataset) -> TableView:
         return fitting_view(dataset, self.metric)

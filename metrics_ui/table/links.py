@@ -19,7 +19,7 @@ from metrics_core.tables.parsed import Counts
 from metrics_core.tables.roles.role import Role
 from metrics_ui.table.classes import positive_index, with_positive
 from metrics_ui.table.dataset import LAYOUTS, TRUTH_AXES, Dataset, with_rows
-from metrics_ui.table.examples import example_dataset
+from metrics_ui.table.examples import language_of
 from metrics_ui.table.kinds import kind_of, view_of
 from metrics_ui.table.matrix import MOST_CLASSES, matrix_of
 from metrics_ui.table.options import option_texts
@@ -182,8 +182,7 @@ def _restored(record: dict[str, Any], version: int) -> Saved:
     if positive:
         dataset = with_positive(dataset, positive, is_scored_class=True)
     example = next((e for e in metric.examples if e.id == record.get("example")), metric.examples[0])
-    pristine = example_dataset(metric, example)
-    if dataset.table.columns == pristine.table.columns and dataset.roles == pristine.roles:
+    if not dataset.counts and language_of(dataset, metric, example):
         dataset = replace(dataset, origin="example", example=example.id)
     return Saved(metric, example, _with_options(dataset, metric, record["options"]))
 
