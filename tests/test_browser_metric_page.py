@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from browsing import Server, cell, go_to, on_both_hosts, paste, press, reload, score
+from browsing import Server, cell, go_to, on_both_hosts, paste, pick_example, press, reload, score
 from playwright.sync_api import expect
 from test_exports import LABELS
 
@@ -16,10 +16,11 @@ def lit_cells(page):
 
 def test_a_click_traces_a_number_down_to_the_typed_cells(visit):
     page = visit("f1_score")
-    page.locator('.equation [data-cell="f1:0"]').first.click()
+    pick_example(page, "starter")
+    page.locator('.equation [data-cell="f1:cat"]').first.click()
     expect(lit_cells(page)).to_have_count(6)
-    page.locator('.trace [data-cell="fp:0"]').click()
-    expect(page.get_by_test_id("trace")).to_contain_text("count(row 5)")
+    page.locator('.trace [data-cell="fp:cat"]').click()
+    expect(page.get_by_test_id("trace")).to_contain_text("count(sample 5)")
     expect(lit_cells(page).last).to_have_accessible_name("y_pred, row 5")
     expect(page.locator("td.dim")).to_have_count(10)
     page.keyboard.press("Escape")
@@ -93,7 +94,8 @@ def test_a_link_and_an_open_page_both_outlive_the_server(visit):
     server = Server()
     with server:
         page = visit("f1_score", on=server)
-        cell(page, "y_pred, row 2").fill("1")
+        pick_example(page, "starter")
+        cell(page, "y_pred, row 2").fill("dog")
         cell(page, "average").select_option("micro")
         press(page, "2")
         press(page, "中文")
@@ -105,7 +107,7 @@ def test_a_link_and_an_open_page_both_outlive_the_server(visit):
         expect(score(opened)).to_have_text("0.5000")
         expect(cell(opened, "average")).to_have_value("micro")
         expect(opened.locator(".number[aria-pressed=true]")).to_have_text("2")
-        cell(page, "y_pred，第 3 行").fill("2")
+        cell(page, "y_pred，第 3 行").fill("fox")
         expect(score(page)).to_have_text("0.6667", timeout=30_000)
 
 
@@ -164,6 +166,7 @@ def test_a_table_is_saved_and_opened_as_a_file(visit):
 @on_both_hosts
 def test_labels_appear_as_typed_in_every_view_and_download(visit):
     page, labels = visit("f1_score"), LABELS[:7]
+    pick_example(page, "starter")
     paste(page, "y_true, row 1", "".join(f"{label}\t{label}\n" for label in labels))
     expect(score(page)).to_have_text("1.0000")
     for label in labels:

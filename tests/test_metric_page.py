@@ -16,6 +16,7 @@ from metrics_ui.pages.metric.figures_html import caption_html
 from metrics_ui.pages.metric.results_html import score_html, working_html
 
 PLAY, PROJECT, NEXT = {"do": "play"}, {"do": "project"}, {"do": "move", "move": "next"}
+THREE_CLASSES = {"do": "example", "id": "starter"}
 
 
 def texts(picture):
@@ -38,16 +39,14 @@ def test_any_data_has_a_picture_of_bounded_size_that_says_if_it_aggregates(metri
 
 
 def test_the_matrix_lights_the_chosen_class():
-    matrix, bars = metric_state("f1_score", {"do": "choose", "text": "1"}).pictures
+    matrix, bars = metric_state("f1_score", THREE_CLASSES, {"do": "choose", "text": "dog"}).pictures
     assert texts(matrix)[:9] == ["2", "FP 0", "0", "FN 1", "TP 0", "FN 1", "0", "FP 2", "0"]
     assert {"0.8", "macro 0.2667"} <= set(texts(bars))
 
 
 def test_a_trace_turns_the_picture_to_its_class():
-    assert (
-        metric_state("f1_score", {"do": "trace", "cell": "fn:2", "depth": 0}).pictures[0].facts["name"].text
-        == "2"
-    )
+    state = metric_state("f1_score", THREE_CLASSES, {"do": "trace", "cell": "fn:fox", "depth": 0})
+    assert state.pictures[0].facts["name"].text == "fox"
 
 
 def test_many_classes_are_merged_and_nothing_is_lost():
@@ -94,7 +93,7 @@ def counted(name, *counts):
     cells = [
         {"do": "count", "true": n // 2, "predicted": n % 2, "text": str(c)} for n, c in enumerate(counts)
     ]
-    return metric_state(name, {"do": "layout", "layout": "outcomes"}, *cells)
+    return metric_state(name, THREE_CLASSES, {"do": "layout", "layout": "outcomes"}, *cells)
 
 
 @pytest.mark.parametrize(
@@ -119,7 +118,7 @@ def test_counts_may_be_large_and_bad_ones_are_named():
 
 def test_the_tags_follow_the_positive_class():
     state = counted("precision_score", 2, 2, 1, 5)
-    state.handle(option("pos_label", "negative"))
+    state.handle(option("pos_label", "not cat"))
     assert re.search(r'value="5" aria-label="TP"', page(state)) and value(state.editor) == 5 / 7
 
 

@@ -23,7 +23,7 @@ from metrics_ui.pages.metric.working import Working
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.editor import EVENTS as TABLE_EVENTS
 from metrics_ui.table.editor import TableEditor
-from metrics_ui.table.examples import example_dataset
+from metrics_ui.table.examples import example_dataset, for_reader
 from metrics_ui.table.kinds import view_of
 from metrics_ui.table.links import Saved, record_of, to_token
 from metrics_ui.table.problems import Event
@@ -96,6 +96,7 @@ class MetricState:
 
     def open_saved(self, saved: Saved) -> None:
         editor, data, name = self.editor, self.editor.data, self.metric.name
+        saved = replace(saved, dataset=for_reader(saved.dataset, self.metric, saved.example, self.lang))
         if saved.dataset.origin == "example":
             data.show_example(saved.dataset, name)
             return
