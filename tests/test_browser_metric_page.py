@@ -19,7 +19,11 @@ def test_a_click_traces_a_number_down_to_the_typed_cells(visit):
     pick_example(page, "starter")
     page.locator('.equation [data-cell="f1:cat"]').first.click()
     expect(lit_cells(page)).to_have_count(6)
+<<<<<<< Updated upstream
     page.locator('.trace [data-cell="fp:cat"]').click()
+=======
+    page.locator('.trace [data-cell="fp:0"]').click()
+>>>>>>> Stashed changes
     expect(page.get_by_test_id("trace")).to_contain_text("count(sample 5)")
     expect(lit_cells(page).last).to_have_accessible_name("y_pred, row 5")
     expect(page.locator("td.dim")).to_have_count(10)
@@ -31,9 +35,9 @@ def test_the_keyboard_traces_too(visit):
     page = visit("mean_absolute_error")
     press(page, "1")
     page.keyboard.press("Tab")
-    expect(page.get_by_test_id("trace")).to_contain_text("The truth, as typed")
+    expect(page.get_by_test_id("trace")).to_contain_text("The actual class or value")
     cell(page, "y_pred, row 3").press("Alt+Enter")
-    expect(page.get_by_test_id("trace")).to_contain_text("Without this row, the score would be 0.2500")
+    expect(page.get_by_test_id("trace")).to_contain_text("Without this sample, the score would be 0.2500")
 
 
 def test_an_edit_marks_what_changed_and_moves_the_picture(visit):
@@ -268,7 +272,6 @@ def test_on_a_phone_the_score_stays_in_view_while_a_cell_is_edited(visit):
     field.fill("0.5")
     expect(score(page)).to_have_text("1.0000")
     expect(score(page)).not_to_be_in_viewport()
-    shown = page.locator(".score").evaluate(
-        "card => ['position', 'content'].map((name) => getComputedStyle(card, '::after')[name]).join()"
-    )
-    assert shown.startswith("fixed") and "1.0000  ▲ +0.5000" in shown and field.bounding_box() == place
+    summary = page.locator(".summary")
+    expect(summary).to_be_in_viewport(ratio=0.99)
+    assert "1.0000  ▲ +0.5000" in summary.get_attribute("data-summary") and field.bounding_box() == place
