@@ -19,11 +19,7 @@ def test_a_click_traces_a_number_down_to_the_typed_cells(visit):
     pick_example(page, "starter")
     page.locator('.equation [data-cell="f1:cat"]').first.click()
     expect(lit_cells(page)).to_have_count(6)
-<<<<<<< Updated upstream
     page.locator('.trace [data-cell="fp:cat"]').click()
-=======
-    page.locator('.trace [data-cell="fp:0"]').click()
->>>>>>> Stashed changes
     expect(page.get_by_test_id("trace")).to_contain_text("count(sample 5)")
     expect(lit_cells(page).last).to_have_accessible_name("y_pred, row 5")
     expect(page.locator("td.dim")).to_have_count(10)
