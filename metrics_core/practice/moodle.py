@@ -61,9 +61,9 @@ def _question(quiz: Element, problem: PracticeProblem, name: str, lang: str) -> 
     _answer(question, f"{float(problem.derivation):.6f}", 100, _paragraph("practice.verdict.right", lang))
     for early in problem.exercise.early_rounded_answers():
         _answer(question, f"{early:.3f}", 100, _paragraph("practice.verdict.early", lang))
-    for value, ids in distinct_mistakes(problem).items():
-        keys = [f"mistakes.{id}.{part}" for id in ids for part in ("title", "text")]
-        _answer(question, value, 0, "".join(_paragraph(key, lang) for key in keys))
+    for value, findings in distinct_mistakes(problem).items():
+        said = [plain(part, lang) for finding in findings for part in (finding.title, finding.text)]
+        _answer(question, value, 0, "".join(f"<p>{escape(text)}</p>" for text in said))
     _answer(question, "*", 0, _paragraph("practice.sheet.unknown", lang))
 
 

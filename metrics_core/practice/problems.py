@@ -10,7 +10,7 @@ from metrics_core.lazy import cached_property
 from metrics_core.locales import Code, Listing, Phrase
 from metrics_core.practice.answers import finest_unit
 from metrics_core.practice.conventions import conventions
-from metrics_core.practice.diagnosis import Finding, variations
+from metrics_core.practice.diagnosis import Finding, findings_on_paper, screening_findings
 from metrics_core.practice.exercise import GIVEN_PLACES, Exercise
 from metrics_core.practice.generators import GENERATORS
 from metrics_core.practice.questions import paragraph
@@ -25,18 +25,22 @@ LARGEST_SEED = 999_999_999
 
 @dataclass(frozen=True)
 class PracticeProblem:
-    """A seeded problem and its solution. `findings` holds what each known mistake would give."""
+    """A seeded problem and its solution."""
 
     metric: Metric
     level: int
     seed: int
     data: Example
     derivation: Derivation
-    findings: list[Finding]
 
     @property
     def id(self) -> str:
         return f"{self.metric.name}.{self.level}.{self.seed}"
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """What each known mistake would give."""
+        return findings_on_paper(self.derivation)
 
     @cached_property
     def exercise(self) -> Exercise:
@@ -60,18 +64,18 @@ class PracticeProblem:
         return [task, paragraph(rules), table] if rules else [task, table]
 
 
-def _telling_findings(derivation: Derivation) -> list[Finding]:
-    """What each known mistake gives; nothing if the answer is trivial, or a mistake could pass for it."""
-    value, findings = float(derivation), []
+def _is_telling(derivation: Derivation) -> bool:
+    """Whether the answer is not trivial, and there are known mistakes but none that could pass for it."""
+    value, has_mistakes = float(derivation), False
     if not math.isfinite(value) or abs(value) < 0.05 or math.isclose(value, 1):
-        return []
+        return False
     # Not a round multiple, so that no simple fraction falls on the boundary.
     apart = 3.21 * finest_unit(round(value, 9))
-    for finding in variations(derivation):
-        if finding.screens and abs(finding.value - value) < apart:
-            return []
-        findings.append(finding)
-    return findings
+    for finding in screening_findings(derivation):
+        if abs(finding.value - value) < apart:
+            return False
+        has_mistakes = True
+    return has_mistakes
 
 
 def make_problem(metric: str, level: int, seed: int) -> PracticeProblem:
@@ -79,8 +83,8 @@ def make_problem(metric: str, level: int, seed: int) -> PracticeProblem:
     while True:
         data = GENERATORS[metric](rng, level)
         derivation = record.solve(data)
-        if findings := _telling_findings(derivation):
-            return PracticeProblem(record, level, seed, data, derivation, findings)
+        if _is_telling(derivation):
+            return PracticeProblem(record, level, seed, data, derivation)
 
 
 def problem_named(id: str) -> PracticeProblem | None:

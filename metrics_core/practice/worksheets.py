@@ -14,6 +14,7 @@ from metrics_core.inputs.errors import InputError, shown
 from metrics_core.inputs.typed import TypingError, parse_label
 from metrics_core.locales import Code, Phrase, labels, plain
 from metrics_core.practice.answers import PLACES_ASKED
+from metrics_core.practice.diagnosis import Finding
 from metrics_core.practice.problems import LARGEST_SEED, LEVELS, PracticeProblem, make_problem
 from metrics_core.practice.questions import questions
 from metrics_core.practice.rounding import half_up
@@ -138,15 +139,15 @@ def _blanks_html(problem: PracticeProblem, lang: str) -> str:
     return "".join(lines)
 
 
-def distinct_mistakes(problem: PracticeProblem) -> dict[str, list[str]]:
-    """The ids of the known mistakes, under each wrong answer that they give to the places asked."""
-    by_value: dict[str, list[str]] = {}
+def distinct_mistakes(problem: PracticeProblem) -> dict[str, list[Finding]]:
+    """The known mistakes, under each wrong answer that they give to the places asked."""
+    by_value: dict[str, list[Finding]] = {}
     right = _as_answer(float(problem.derivation))
     for finding in problem.findings:
         if math.isfinite(finding.value) and (text := _as_answer(finding.value)) != right:
-            ids = by_value.setdefault(text, [])
-            if finding.id not in ids:
-                ids.append(finding.id)
+            listed = by_value.setdefault(text, [])
+            if all(finding.id != other.id for other in listed):
+                listed.append(finding)
     return by_value
 
 
@@ -159,8 +160,8 @@ def _key_html(problem: PracticeProblem, lang: str) -> str:
     # The statement has the data already.
     document = derivation.composer(lang).document(derivation.metric, derivation.answer, derivation.steps)
     titles = {
-        value: "; ".join(_say(f"mistakes.{id}.title", lang) for id in ids)
-        for value, ids in distinct_mistakes(problem).items()
+        value: " ".join(plain(finding.title, lang) for finding in findings)
+        for value, findings in distinct_mistakes(problem).items()
     }
     accepted = _say("practice.sheet.early", lang)
     titles |= {_as_answer(value): accepted for value in problem.exercise.early_rounded_answers()}
