@@ -2,7 +2,7 @@
 
 import re
 
-from browsing import Server, cell, on_both_hosts, press, reload, score
+from browsing import Server, cell, on_both_hosts, pick_example, press, reload, score
 from playwright.sync_api import expect
 from test_browser_metric_page import downloaded, scan
 
@@ -18,7 +18,7 @@ def enter(page, label, text):
 
 def test_a_diagnosis(visit):
     page = visit("f1_score")
-    press(page, "The averages disagree")
+    pick_example(page, "uneven")
     expect(score(page)).to_have_text("0.5778")
     press(page, "Check my answer")
     diagnosis = page.get_by_test_id("diagnosis")
