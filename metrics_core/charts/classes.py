@@ -6,9 +6,19 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from metrics_core.charts.marks import MOST_MARKS, Picture, Scene, aggregated, clipped, lying_bars, short
-from metrics_core.engine import Array, Axis, Labels
+from metrics_core.charts.marks import (
+    MOST_MARKS,
+    Picture,
+    Scene,
+    aggregated,
+    clipped,
+    lying_bars,
+    short,
+    traced,
+)
+from metrics_core.engine import Array, Axis, Cell, Labels
 from metrics_core.engine.node import graph
+from metrics_core.locales import Phrase
 from metrics_core.metrics.labels.averaging import Ratios
 from metrics_core.metrics.labels.ratios import f_beta
 
@@ -17,26 +27,37 @@ _MOST_RESCORED = 5_000
 _OUTCOMES = (("tp", "TP", "hit"), ("fp", "FP", "predicted"), ("fn", "FN", "true"))
 
 
-def _stacks(picture: Picture, scene: Scene, axis: Axis, parts: Sequence[tuple[str, str, Array]]) -> Picture:
-    """A horizontal bar for each of the largest classes, made of (tag, tone, amounts) parts."""
-    totals = np.sum([np.abs(amounts) for _, _, amounts in parts], axis=0)
+def _stacks(
+    picture: Picture, scene: Scene, axis: Axis, parts: Sequence[tuple[str, str, str, Array]]
+) -> Picture:
+    """A horizontal bar for each of the largest classes, made of (name, tag, tone, amounts) parts."""
+    totals = np.sum([np.abs(amounts) for *_, amounts in parts], axis=0)
     kept = scene.in_order(axis, sorted(np.argsort(-totals, kind="stable")[:_MOST_STACKS].tolist()))
     if len(kept) < axis.size:
         picture.notes.append(aggregated("largest", shown=len(kept), classes=axis.size))
     longest = float(totals.max()) or 1
+    # The counts that the working names can be traced, and wait for their step on the projector.
+    counts = [scene.find(name) if name in ("tp", "fp", "fn") else None for name, *_ in parts]
     for line, position in enumerate(kept):
-        start = 0.0
-        for tag, tone, amounts in parts:
-            if length := abs(float(amounts[position])):
-                picture.box((start, start + length), (-line - 0.38, -line + 0.38), tone, 0.4)
-                picture.rule((start, start), (-line - 0.38, -line + 0.38), tone)
-                if length > longest / 11:
-                    picture.text(start + length / 2, -line, f"{tag} {short(amounts[position])}")
+        start, height = 0.0, (-line - 0.38, -line + 0.38)
+        for (name, tag, tone, amounts), count in zip(parts, counts, strict=True):
+            length = abs(float(amounts[position]))
+            if length and (not count or scene.shows(count, position)):
+                picture.box((start, start + length), height, tone, 0.4)
+                picture.rule((start, start), height, tone)
+                amount = short(amounts[position])
+                if length > longest / 8:
+                    picture.text(start + length / 2, -line, f"{tag} {amount}", size=16)
+                tip = f"{clipped(axis.name(position), 60)}\n{scene.line(name, amount)}"
+                picture.target(
+                    (start, start + length), height, tip, count and traced(Cell(count, {axis: position}))
+                )
             start += length
-        picture.text(0, -line, clipped(axis.name(position), 8), "muted", align="right", dx=-6)
+    picture.left_margin = 12
+    picture.side_names([(-line, axis.name(position)) for line, position in enumerate(kept)], 0)
+    picture.legend = [("■", tone, scene.say(name)) for name, _, tone, _ in parts]
     spare = max(0, 3 - len(kept)) / 2
     picture.extent((0, longest), (0.5 - len(kept) - spare, 0.5 + spare))
-    picture.left_margin = 64
     return picture
 
 
@@ -48,7 +69,10 @@ def class_sizes(scene: Scene) -> Picture | None:
     right, wrong = [
         np.bincount(true.array, kept * weight, true.classes.size) for kept in (is_right, ~is_right)
     ]
-    return _stacks(Picture("class_sizes"), scene, true.classes, [("✓", "hit", right), ("✗", "error", wrong)])
+    parts = [("correct", "✓", "hit", right), ("wrong", "✗", "error", wrong)]
+    if not scene.shows_result:
+        parts = [("count", "", "muted", right + wrong)]
+    return _stacks(Picture("class_sizes"), scene, true.classes, parts)
 
 
 def ratios(scene: Scene) -> Picture:
@@ -56,17 +80,20 @@ def ratios(scene: Scene) -> Picture:
     score = scene.derivation.score
     if scene.options.get("average") in ("binary", "micro"):
         used = {node.symbol.id for node in graph(score) if node.symbol}
-        parts = [(tag, tone, scene.quantity(id).values()) for id, tag, tone in _OUTCOMES if id in used]
+        parts = [(id, tag, tone, scene.quantity(id).values()) for id, tag, tone in _OUTCOMES if id in used]
         return _stacks(Picture("fraction"), scene, scene.quantity("tp").axes[0], parts)
-    each = next(n for n in graph(score) if n.symbol and n.symbol.is_ratio and n.axes)
+    candidates = [n for n in graph(score) if n.symbol and n.symbol.is_ratio and n.axes]
+    # F1 is made of precision and recall, so the ratio nearest the score is the one that is averaged.
+    each = candidates[-1]
     axis, values = each.axes[0], each.values()
     average = None if score.axes else scene.derivation.quantity("balanced_accuracy") or score
     name = average.symbol.suffix or average.symbol.text if average and average.symbol else ""
     facts: dict[str, object] = {
-        "kind": scene.say(axis.kind),
+        "kind": Phrase(f"pictures.each.{axis.kind}"),
         "average": scene.say("averaged" if average else "unaveraged"),
     }
     defined = values[np.isfinite(values)]
+    level = average.number({}) if average and scene.shows(average) else np.nan
     if axis.size > MOST_MARKS and len(defined):
         picture = Picture(
             "ratio_spread",
@@ -77,36 +104,43 @@ def ratios(scene: Scene) -> Picture:
         )
         top = picture.histogram(defined, "accent")
         picture.extent((0, 1), (0, top * 1.15))
-        if average:
-            picture.upright(
-                average.number({}), top * 1.15, name, align="left" if average.number({}) < 0.6 else "right"
-            )
+        picture.upright(level, top * 1.15, name, align="left" if level < 0.6 else "right")
         return picture
-    picture, shown = Picture("ratios", facts=facts, left_margin=12), range(min(axis.size, MOST_MARKS))
-    strengths = [scene.strength(p) if axis.kind == "row" else 1 for p in shown]
+    picture = Picture("ratios", facts=facts, left_margin=12)
+    shown = scene.in_order(axis, range(min(axis.size, MOST_MARKS)))
+    strengths = [(scene.strength(p) if axis.kind == "row" else 1) * scene.shows(each, p) for p in shown]
     picture.bars(
-        values[:MOST_MARKS], [axis.name(p) for p in shown], "accent", strengths, scene.say(axis.kind)
+        values[shown], [axis.name(p) for p in shown], "accent", strengths, scene.say(axis.kind), level
     )
-    right = len(shown) * 1.4 - 0.5
+    for x, position in enumerate(shown):
+        if strengths[x] and each.symbol:
+            name_line = scene.line(axis.kind, axis.name(position))
+            tip = f"{name_line}\n{each.symbol.text} = {short(values[position])}"
+            picture.target((x - 0.42, x + 0.42), (0, 1), tip, traced(Cell(each, {axis: position})))
+    right = len(shown) * (1.45 if average else 1) - 0.5
     picture.extent((-0.5, right), (0, 1))
-    if average:
-        picture.level((-0.5, right), average.number({}), name)
+    picture.level((-0.5, right), level, name)
     return picture
 
 
 def three_ratios(scene: Scene) -> Picture:
-    """Precision, recall and F side by side, for the first few classes or rows."""
+    """Precision, recall and F side by side, for the first few classes or samples."""
     each = scene.basis(Ratios).each
     axis = each[0].axes[0] if each[0].axes else None
     count = min(axis.size, _MOST_STACKS) if axis else 1
     picture = Picture("three_ratios", y_title=scene.say("score"))
     if axis and count < axis.size:
         picture.notes.append(aggregated("first", shown=count, count=axis.size))
-    for place, (ratio, tone) in enumerate(zip(each, ("predicted", "true", "accent"), strict=True)):
-        for x, value in enumerate(np.nan_to_num(np.ravel(ratio.values())[:count]).tolist()):
-            middle = x + 0.27 * (place - 1)
-            picture.box((middle - 0.12, middle + 0.12), (0, value), tone, 0.75)
-            picture.text(middle, value, "PRF"[place], tone, dy=-8)
+    kinds = ("precision", "predicted"), ("recall", "true"), ("f_score", "accent")
+    for place, (ratio, (name, tone)) in enumerate(zip(each, kinds, strict=True)):
+        picture.legend.append(("■", tone, scene.say(name)))
+        for x, value in enumerate(np.ravel(ratio.values())[:count].tolist()):
+            span = x + 0.27 * (place - 1) - 0.12, x + 0.27 * (place - 1) + 0.12
+            if scene.shows(ratio, x):
+                picture.box(span, (0, value), tone, 0.75)
+                picture.tag(sum(span) / 2, value, "PRF"[place], tone, dy=-11)
+                click = traced(Cell(ratio, {axis: x} if axis else {}))
+                picture.target(span, (0, 1), scene.line(name, short(value)), click)
     picture.ticks(
         [axis.name(p) for p in range(count)] if axis else ["micro"], 0, scene.say(axis.kind) if axis else ""
     )
@@ -129,25 +163,28 @@ def beta_curve(scene: Scene) -> Picture:
         return ratios(scene)
     scores = np.array([score(b) for b in betas.tolist()])
     picture = Picture("beta_curve", "β", scene.say("score"))
-    picture.curve(betas, scores, "accent")
     picture.extent((0, float(betas[-1])), (0, 1))
+    if not scene.shows_result:
+        return picture
+    picture.curve(betas, scores, "accent")
     for value, name, tone, side in (
         (scores[0], "precision", "predicted", 0),
         (score(np.inf), "recall", "true", -1),
     ):
         if np.isfinite(value):
             picture.rule((0, betas[-1]), (value, value), tone, 0.6, dash=4)
-            picture.text(
+            picture.tag(
                 betas[side],
                 value,
                 scene.say(name),
                 tone,
                 align="right" if side else "left",
                 dx=0 if side else 4,
-                dy=-8 if value >= np.nanmean(scores) else 10,
+                dy=-12 if value >= np.nanmean(scores) else 13,
             )
     if np.isfinite(own := score(beta)):
-        picture.dot(beta, own, "accent", size=130)
+        picture.dot(beta, own, "accent", size=260)
+        picture.target(beta, own, f"β = {short(beta)}\n{scene.line('score', short(own))}")
     return picture
 
 
@@ -161,24 +198,25 @@ def beyond_chance(scene: Scene) -> Picture | None:
     drawn = [(scene.say(name), float(scene.quantity(name).values().sum()), tone) for name, tone in bars]
     if id == "beyond_chance":
         drawn.append((scene.say("perfect"), 1, "accent"))
-    return lying_bars(Picture(id), drawn)
+    return lying_bars(Picture(id), drawn, [*[scene.shows(scene.quantity(name)) for name, _ in bars], True])
 
 
 def odds(scene: Scene) -> Picture:
     picture, before = Picture("odds", scene.say("before"), scene.say("after")), np.linspace(0, 1, 41)
     picture.rule((0, 1), (0, 1), "muted", dash=4)
-    for ratio, name, tone in zip(
-        scene.derivation.numbers, ("LR+", "LR−"), ("predicted", "true"), strict=True
+    for result, name, tone in zip(
+        scene.derivation.results, ("LR+", "LR−"), ("predicted", "true"), strict=True
     ):
-        if 0 <= ratio < np.inf:
+        ratio = result.values().item()
+        if 0 <= ratio < np.inf and scene.shows(result):
             after = ratio * before[:-1] / (ratio * before[:-1] + 1 - before[:-1])
             picture.curve(before, np.append(after, ratio > 0), tone)
-            picture.text(
+            picture.tag(
                 0.5,
                 after[20],
                 f"{name} {short(ratio)}",
                 tone,
-                dx=-26 if name == "LR+" else 26,
+                dx=-34 if name == "LR+" else 34,
                 dy=-10 if name == "LR+" else 10,
             )
     return picture

@@ -1,4 +1,4 @@
-"""The threshold that a learner drags through the scores of one binary problem."""
+"""The threshold that a learner moves through the scores of one binary problem."""
 
 from __future__ import annotations
 
@@ -6,21 +6,27 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from metrics_core.charts.operating_point import BreakEven, OperatingPoint, break_even
 from metrics_core.derivation import Derivation
-from metrics_core.engine import Array, Axis, Position
+from metrics_core.engine import Array, Axis
+from metrics_core.lazy import cached_property
 from metrics_core.metrics.thresholds.binary_problem import BinaryProblem, Sweep
 from metrics_core.metrics.thresholds.multiclass import OneVsOne, OneVsRest
 
-# The rates that each kind of curve plots, up and then across.
-RATES = {"roc": ("tpr", "fpr"), "pr": ("precision", "recall"), "det": ("fnr", "fpr"), "mistakes": ()}
+# The rates that each kind of curve plots, across and then up.
+RATES = {"roc": ("fpr", "tpr"), "pr": ("recall", "precision"), "det": ("fpr", "fnr")}
 _MOST_STOPS = 200
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Cut:
-    """A threshold, at `position` along the sweep. Of several problems, `choice` names the one shown."""
+    """A threshold at `level`. The one at `position` along the sweep makes the same predictions.
+
+    Of several problems, `choice` names the one shown.
+    """
 
     binary_problem: BinaryProblem
+    level: float
     position: int
     choice: tuple[Axis, int] | None
 
@@ -28,9 +34,13 @@ class Cut:
     def sweep(self) -> Sweep:
         return self.binary_problem.sweep
 
-    @property
-    def at(self) -> Position:
-        return {self.sweep.axis: self.position}
+    @cached_property
+    def point(self) -> OperatingPoint:
+        return OperatingPoint(self.binary_problem, self.level)
+
+    @cached_property
+    def break_even(self) -> BreakEven | None:
+        return break_even(self.binary_problem)
 
     @property
     def stops(self) -> Array:
@@ -44,13 +54,22 @@ class Cut:
     def stop(self) -> int:
         return int(np.abs(self.stops - self.position).argmin())
 
+    def level_of(self, position: int) -> float:
+        levels = self.sweep.thresholds.values()
+        return float(levels[min(max(position, 0), len(levels) - 1)])
+
     def level_at(self, stop: int) -> float:
         stops = self.stops
-        return self.sweep.thresholds.number({self.sweep.axis: int(stops[min(max(stop, 0), len(stops) - 1)])})
+        return self.level_of(int(stops[min(max(stop, 0), len(stops) - 1)]))
+
+    def level_near(self, curve: str, x: float, y: float) -> float:
+        """The threshold of the point of a curve that is nearest to (x, y)."""
+        xs, ys = [np.nan_to_num(getattr(self.sweep, rate).values()) for rate in RATES[curve]]
+        return self.level_of(int(np.hypot(xs - x, ys - y).argmin()))
 
 
 def cut_of(derivation: Derivation, chosen: str = "", level: float | None = None) -> Cut | None:
-    """The threshold of binary problem `chosen` that flags the same rows as `level`, or the middle one."""
+    """Binary problem `chosen` at `level`, or else at its middle score."""
     basis, choice = derivation.basis, None
     if isinstance(basis, OneVsRest | OneVsOne):
         choice = basis.axis, next((p for p in range(basis.axis.size) if basis.axis.name(p) == chosen), 0)
@@ -58,6 +77,6 @@ def cut_of(derivation: Derivation, chosen: str = "", level: float | None = None)
     binary_problem = getattr(basis, "binary_problem", basis)
     if not isinstance(binary_problem, BinaryProblem):
         return None
-    rising = binary_problem.sweep.thresholds.values()[::-1]
-    position = len(rising) // 2 if level is None else len(rising) - 1 - int(rising.searchsorted(level))
-    return Cut(binary_problem, position, choice)
+    levels = binary_problem.sweep.thresholds.values()
+    level = float(levels[len(levels) // 2]) if level is None else level
+    return Cut(binary_problem, level, len(levels) - 1 - int(levels[::-1].searchsorted(level)), choice)

@@ -4,7 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from metrics_core.charts import classes, errors, groupings, points, rankings, scores, tables, thresholds
+from metrics_core.charts import (
+    classes,
+    errors,
+    groupings,
+    lanes,
+    points,
+    rankings,
+    scores,
+    tables,
+    thresholds,
+)
 from metrics_core.charts.marks import Picture, Scene
 
 _DRAWERS: dict[str, Callable[[Scene], Picture | None]] = {
@@ -32,7 +42,7 @@ _DRAWERS: dict[str, Callable[[Scene], Picture | None]] = {
         errors.model_squares,
         errors.mean_squares,
         errors.against_baseline,
-        thresholds.samples,
+        lanes.samples,
         thresholds.roc,
         thresholds.pr,
         thresholds.det,

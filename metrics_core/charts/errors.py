@@ -1,14 +1,17 @@
-"""Pictures of the errors of predicted numbers, and of any metric's terms row by row."""
+"""Pictures of the errors of predicted numbers, and of any metric's terms sample by sample."""
 
 from __future__ import annotations
 
+from math import nan
+
 import numpy as np
 
+from metrics_core.charts import handles
 from metrics_core.charts.marks import MOST_MARKS, Picture, Scene, aggregated, lying_bars, short
-from metrics_core.engine import Array, Node, Quantile, Skill
+from metrics_core.engine import Array, Node, Quantile, Skill, Sum
 from metrics_core.inputs.errors import InputError
 
-# What each row is charged. A metric has one of these, or several of which the first is nearest its score.
+# What each sample costs. A metric has one of these, or several of which the first is nearest its score.
 ROW_TERMS = (
     "loss",
     "squared_gap",
@@ -43,35 +46,50 @@ def _name(quantity: Node) -> str:
     return quantity.symbol.text if quantity.symbol else ""
 
 
-def _residuals(scene: Scene, id: str, centre: float | None = None) -> Picture:
-    """Each row's error. With a `centre`, the errors of predicting that instead, on the same scale."""
+def _residuals(scene: Scene, id: str, centre: Node | None = None) -> Picture:
+    """Each sample's error. With a `centre`, the errors of predicting that instead, on the same scale."""
     true, predicted = _sides(scene)
     if len(true) > MOST_MARKS:
         return _density(scene, true, predicted)
     values = true.tolist() + predicted.tolist()
     low, high = min(values), max(values)
+    margin = (high - low) * 0.12 or abs(high) / 2 or 1
     tone, has_squares = "error" if centre is None else "true", id.endswith("squares")
-    predicted = predicted if centre is None else np.full(len(true), centre)
-    picture = Picture(id, y_title=scene.say("value"))
+    picture = _offer_outputs(Picture(id, y_title=scene.say("value")), scene)
+    picture.legend = [("●", "true", scene.say("true_value"))]
+    if centre is None:
+        picture.legend.append(("◆", "predicted", scene.say("predicted_value")))
+    else:
+        predicted = np.full(len(true), float(scene.column(centre)))
+    # Only the projector needs to know when each error is worked out.
+    term = scene.is_revealed and scene.find(*(("squared_deviation",) if centre else ROW_TERMS))
+    output, size = picture.choice[1] if picture.choice else 0, 1 if len(true) <= 12 else 0.5
     for row, (y, guess) in enumerate(zip(true.tolist(), predicted.tolist(), strict=True)):
         strength = scene.strength(row)
-        if has_squares:
-            picture.square(row, (y, guess), tone, 0.25 * strength)
-        picture.rule((row, row), (y, guess), tone, strength)
-        picture.dot(row, y, "true", strength)
+        if scene.shows(term, row) if term else not centre or scene.shows(centre):
+            if has_squares:
+                picture.square(row, (y, guess), tone, 0.25 * strength)
+            picture.rule((row, row), (y, guess), tone, strength)
+        picture.dot(row, y, "true", strength, size=170 * size)
+        picture.sample(row, y, scene, row)
         if centre is None:
-            picture.dot(row, guess, "predicted", strength, shape="diamond")
-    margin, side = (high - low) * 0.06 or 1, max(0.5, len(true) * (0.22 if has_squares else 0))
+            picture.dot(row, guess, "predicted", strength, "diamond", 300 * size)
+            drag = handles.prediction("y", row, output, high - low + 2 * margin)
+            picture.sample(row, guess, scene, row, drag=drag)
+    side = max(0.5, len(true) * (0.24 if has_squares else 0))
     picture.extent((-side, len(true) - 1 + side), (low - margin, high + margin))
-    if centre is not None:
-        picture.level((-side, len(true) - 1 + side), centre, "ȳ")
+    if centre and scene.shows(centre):
+        picture.level((-side, len(true) - 1 + side), predicted[0], scene.say("mean"))
     picture.ticks([str(row + 1) for row in range(len(true))], low - margin, scene.say("row"))
-    return _offer_outputs(picture, scene)
+    return picture
 
 
 def _density(scene: Scene, true: Array, predicted: Array) -> Picture:
     picture = Picture(
-        "density", scene.say("true"), scene.say("predicted"), notes=[aggregated("cells", rows=len(true))]
+        "density",
+        scene.say("true_value"),
+        scene.say("predicted_value"),
+        notes=[aggregated("cells", rows=len(true))],
     )
     low, high = float(min(true.min(), predicted.min())), float(max(true.max(), predicted.max()))
     size = (high - low) / _DENSITY_BINS or 1
@@ -97,7 +115,8 @@ def squares(scene: Scene) -> Picture:
 
 
 def _with_total(picture: Picture, scene: Scene, id: str) -> Picture:
-    picture.facts["total"] = short(float(scene.column(scene.quantity(id))))
+    total = scene.quantity(id)
+    picture.facts["total"] = short(float(scene.column(total))) if scene.shows(total) else "?"
     return picture
 
 
@@ -110,7 +129,7 @@ def model_squares(scene: Scene) -> Picture:
 def mean_squares(scene: Scene) -> Picture | None:
     if not 2 <= scene.derivation.rows.size <= MOST_MARKS:
         return against_baseline(scene)
-    centre = float(scene.column(scene.quantity("true_mean")))
+    centre = scene.quantity("true_mean")
     picture = _with_total(_residuals(scene, "mean_squares", centre), scene, "total_sum")
     picture.choice = None
     return picture
@@ -122,34 +141,54 @@ def against_baseline(scene: Scene) -> Picture | None:
         return None
     loss, baseline = [float(scene.column(operand)) for operand in skill.operands]
     bars = [(scene.say("baseline"), baseline, "true"), (scene.say("model"), loss, "error")]
-    return lying_bars(Picture("against_baseline"), bars)
+    return lying_bars(Picture("against_baseline"), bars, [*map(scene.shows, skill.operands[::-1])])
+
+
+def sample_bars(
+    picture: Picture,
+    scene: Scene,
+    term: Node,
+    rows: list[int],
+    tone: str,
+    summary: Node | None,
+    strengths: list[float] | None = None,
+) -> Picture:
+    """A bar for the term of each of `rows`, and a dashed line for their `summary`."""
+    values, right = scene.column(term)[rows], len(rows) * 1.35 - 0.5
+    level = float(scene.column(summary)) if summary and scene.shows(summary) else nan
+    strengths = [
+        strength * scene.strength(row) * scene.shows(term, row)
+        for row, strength in zip(rows, strengths or [1] * len(rows), strict=True)
+    ]
+    picture.bars(values, [str(row + 1) for row in rows], tone, strengths, scene.say("row"), level)
+    top = float(values.max()) or 1
+    picture.extent((-0.5, right if summary else 0), (0, top))
+    for x, (row, value) in enumerate(zip(rows, values.tolist(), strict=True)):
+        more = f"{_name(term)} = {short(value)}" if strengths[x] else ""
+        picture.sample((x - 0.42, x + 0.42), (min(value, 0), top), scene, row, more)
+    if summary:
+        picture.level((-0.5, right), level, _name(summary))
+    picture.left_margin = 12
+    return picture
 
 
 def row_terms(scene: Scene) -> Picture:
-    term, summary = (
-        scene.quantity(*ROW_TERMS, *_RANKING_TERMS),
-        scene.find(*_SUMMARIES) or scene.derivation.score,
-    )
+    term = scene.quantity(*ROW_TERMS, *_RANKING_TERMS)
+    summary = scene.find(*_SUMMARIES) or scene.derivation.score
     tone = "accent" if scene.metric.higher_is_better else "error"
+    # A sum would lie far above its terms.
+    is_drawn = not isinstance(summary, Sum)
+    title, count = scene.say(term.symbol.id if term.symbol else ""), scene.derivation.rows.size
+    if count <= MOST_MARKS:
+        picture = Picture("row_terms", facts={"term": title})
+        return sample_bars(picture, scene, term, list(range(count)), tone, summary if is_drawn else None)
+    picture = Picture("term_spread", title, scene.say("count"), notes=[aggregated("bins", count=count)])
     values, level = scene.column(term), float(scene.column(summary))
-    is_drawn = scene.options.get("normalize", True)
-    title = scene.say(term.symbol.id if term.symbol else "")
-    if len(values) > MOST_MARKS:
-        picture = Picture(
-            "term_spread", title, scene.say("count"), notes=[aggregated("bins", count=len(values))]
+    top = picture.histogram(values, tone)
+    if is_drawn and scene.shows(summary):
+        picture.upright(
+            level, top * 1.15, _name(summary), align="left" if level < 0.6 * values.max() else "right"
         )
-        top = picture.histogram(values, tone)
-        if is_drawn:
-            picture.upright(
-                level, top * 1.15, _name(summary), align="left" if level < 0.6 * values.max() else "right"
-            )
-        return picture
-    picture, rows = Picture("row_terms", facts={"term": title}, left_margin=12), range(len(values))
-    picture.bars(values, [str(row + 1) for row in rows], tone, [*map(scene.strength, rows)], scene.say("row"))
-    right = len(values) * 1.4 - 0.5
-    picture.extent((-0.5, right), (0, float(values.max()) or 1))
-    if is_drawn:
-        picture.level((-0.5, right), level, _name(summary))
     return picture
 
 
@@ -163,19 +202,17 @@ def sorted_errors(scene: Scene) -> Picture:
         picture.notes.append(aggregated("quantiles", rows=len(errors)))
         shares = np.linspace(0, 1, _QUANTILES + 1)
         picture.curve(100 * shares, errors[order[(shares * (len(order) - 1)).round().astype(int)]], "error")
-        picture.level((0, 100), level, _name(median))
+        picture.level((0, 100), level if scene.shows(median) else nan, _name(median))
         return picture
-    picture, middle = Picture("sorted_errors", left_margin=12), median.selected(at)
-    strengths = [(1 if row in middle else 0.4) * scene.strength(row) for row in order.tolist()]
-    picture.bars(errors[order], [str(row + 1) for row in order], "error", strengths, scene.say("row"))
-    right = len(errors) * 1.4 - 0.5
-    picture.extent((-0.5, right), (0, float(errors.max()) or 1))
-    picture.level((-0.5, right), level, _name(median))
-    return picture
+    term, middle = scene.quantity("absolute_error"), median.selected(at)
+    # Their order would tell of the errors that are still hidden.
+    rows = order.tolist() if scene.shows(term) else list(range(len(errors)))
+    strengths = [1 if row in middle or not scene.shows(median) else 0.4 for row in rows]
+    return sample_bars(Picture("sorted_errors"), scene, term, rows, "error", median, strengths)
 
 
 def penalty(scene: Scene) -> Picture:
-    """One row's loss as a function of its prediction, computed by the metric itself."""
+    """One sample's loss as a function of its prediction, computed by the metric itself."""
     truth, guess = [float(side[scene.row]) for side in _sides(scene)]
     term = scene.quantity(*ROW_TERMS)
     id = term.symbol.id if term.symbol else ""
@@ -197,8 +234,13 @@ def penalty(scene: Scene) -> Picture:
         return _residuals(scene, "segments")
     assert costs is not None
     facts: dict[str, object] = {"row": scene.row + 1}
-    picture = Picture(f"penalty_{id}", scene.say("predicted"), scene.say(id), facts)
+    picture = Picture(f"penalty_{id}", scene.say("predicted_value"), scene.say(id), facts)
     picture.curve(guesses, costs.values(), "error")
     picture.upright(truth, float(costs.values().max()), scene.say("true"), "true")
-    picture.dot(guess, float(scene.column(term)[scene.row]), "predicted", shape="diamond", size=130)
-    return _offer_outputs(picture, scene)
+    picture = _offer_outputs(picture, scene)
+    cost = float(scene.column(term)[scene.row]) if scene.shows(term, scene.row) else 0
+    picture.dot(guess, cost, "predicted", shape="diamond", size=340)
+    drag = handles.prediction("x", scene.row, picture.choice[1] if picture.choice else 0, high - low)
+    picture.sample(guess, cost, scene, scene.row, drag=drag)
+    picture.legend = [("◆", "predicted", scene.say("predicted_value"))]
+    return picture

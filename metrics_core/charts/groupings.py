@@ -1,10 +1,10 @@
-"""Pictures of two groupings: every pair of rows, and the information that they share."""
+"""Pictures of two groupings: every pair of samples, and the information that they share."""
 
 from __future__ import annotations
 
 from itertools import combinations
 
-from metrics_core.charts.marks import Picture, Scene, aggregated, lying_bars, short
+from metrics_core.charts.marks import Picture, Scene, aggregated, lying_bars, short, word
 from metrics_core.metrics.clustering.information import Information
 from metrics_core.metrics.clustering.pairs import Pairs
 
@@ -22,22 +22,32 @@ def pair_grid(scene: Scene) -> Picture:
     pairs = scene.basis(Pairs)
     true, predicted = pairs.groupings.true.array, pairs.groupings.predicted.array
     counts = [(tag, getattr(pairs, name).number({}), tone) for tag, tone, name in _KINDS.values()]
+    is_shown = [scene.shows(getattr(pairs, name)) for _, _, name in _KINDS.values()]
+    if scene.derivation.rows.kind != "row":
+        return lying_bars(Picture("pair_counts", is_tall=True), counts, is_shown)
     if not 2 <= len(true) <= _MOST_PAIRED_ROWS:
         notes = [aggregated("rows", rows=len(true))]
-        return lying_bars(Picture("pair_counts", notes=notes, is_tall=True), counts)
+        return lying_bars(Picture("pair_counts", notes=notes, is_tall=True), counts, is_shown)
     picture, last = Picture("pair_grid", left_margin=24, is_tall=True), len(true) - 1
     for first, second in combinations(range(len(true)), 2):
-        tag, tone, _ = _KINDS[true[first] == true[second], predicted[first] == predicted[second]]
+        tag, tone, name = _KINDS[true[first] == true[second], predicted[first] == predicted[second]]
+        place = (first - 0.46, first + 0.46), (-second - 0.44, -second + 0.44)
+        if not is_shown[0]:
+            picture.box(*place, "muted", 0.1)
+            continue
+        pair = word("pair", scene.lang, first=first + 1, second=second + 1)
+        picture.target(*place, f"{pair}\n{scene.say(name)}")
         strength = max(scene.strength(first), scene.strength(second))
         fill = (0.1 if tag == "TN" else 0.45) * strength
-        picture.box((first - 0.46, first + 0.46), (-second - 0.44, -second + 0.44), tone, fill)
+        picture.box(*place, tone, fill)
         if tag != "TN" and last < 9:
             picture.text(first, -second, tag, opacity=max(strength, 0.45))
     for row in range(1, len(true)):
         picture.text(-0.5, -row, str(row + 1), "muted", align="right", dx=-5)
     picture.ticks([str(row + 1) for row in range(last)], -last - 0.5, scene.say("row"))
     for line, (tag, count, tone) in enumerate(counts):
-        picture.text(max(last, 4) - 0.5, -0.5, f"{tag} {count}", tone, align="right", dy=15 * line)
+        text = f"{tag} {count if is_shown[line] else '?'}"
+        picture.tag(max(last, 4) - 0.5, -0.5, text, tone, align="right", dy=18 * line)
     return picture
 
 
@@ -48,26 +58,23 @@ def entropies(scene: Scene) -> Picture:
         abs(part.number({})) for part in (shared.true_entropy, shared.predicted_entropy, shared.mutual)
     ]
     picture, start = Picture("entropies", left_margin=12), true - mutual
-    picture.box((start, true), (-1.35, 0.1), "accent", 0.2)
-    for line, (left, size, name, tone) in enumerate(
-        ((0, true, "true_groups", "true"), (start, predicted, "clusters", "predicted"))
-    ):
-        picture.box((left, left + size), (-line - 0.35, -line + 0.1), tone, 0.6)
-        text = f"{scene.say(name)} H {short(size)}"
-        picture.text(
-            start + predicted if line and size else 0,
-            -line + 0.1,
-            text,
-            align="right" if line and size else "left",
-            dy=-8,
+    # Where the second bar starts would give the mutual information away.
+    offset = start if scene.shows(shared.mutual) else 0
+    if scene.shows(shared.mutual):
+        picture.box((start, true), (-1.35, 0.1), "accent", 0.2)
+        align = "center" if mutual else "left"
+        picture.tag(start + mutual / 2, -1.35, f"MI {short(mutual)}", "accent", align=align, dy=14)
+    for line, (entropy, left, size, name, tone) in enumerate(
+        (
+            (shared.true_entropy, 0, true, "true_groups", "true"),
+            (shared.predicted_entropy, offset, predicted, "clusters", "predicted"),
         )
-    picture.text(
-        start + mutual / 2,
-        -1.35,
-        f"MI {short(mutual)}",
-        "accent",
-        align="center" if mutual else "left",
-        dy=12,
-    )
+    ):
+        if is_shown := scene.shows(entropy):
+            picture.box((left, left + size), (-line - 0.35, -line + 0.1), tone, 0.6)
+        text, is_right = f"{scene.say(name)} {short(size) if is_shown else '?'}", bool(left and size)
+        picture.tag(
+            left + size if is_right else 0, 0.1 - line, text, tone, 1, "right" if is_right else "left", dy=-11
+        )
     picture.extent((0, start + predicted or 1), (-1.35, 0.4))
     return picture

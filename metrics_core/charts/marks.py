@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from metrics_core.charts.cut import Cut
+from metrics_core.charts.cut import Cut, cut_of
 from metrics_core.derivation import Derivation
 from metrics_core.engine import Array, Axis, Cell, Labels, Node
 from metrics_core.locales import Phrase, plain
@@ -125,6 +125,12 @@ class Scene:
             return True
         at = {axis: self.position(axis) if axis.kind == "output" else axis.size - 1 for axis in quantity.axes}
         return self.is_revealed(Cell(quantity, at | dict(zip(quantity.axes, positions, strict=False))).key)
+
+    @property
+    def threshold(self) -> Cut:
+        cut = self.cut or cut_of(self.derivation, self.chosen)
+        assert cut is not None
+        return cut
 
     @property
     def shows_result(self) -> bool:

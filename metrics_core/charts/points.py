@@ -22,9 +22,10 @@ from metrics_core.metrics.geometry.silhouette import Silhouettes
 _MOST_DOTS = 250
 _MOST_RAYS = 30
 _MOST_BARS = 120
-_ASPECT = 1.7
+_ASPECT = 1.2
 _TONES = ("true", "error", "accent", "muted")
 _SHAPES = ("circle", "square", "triangle-up", "diamond", "cross")
+_SIGNS = "●■▲◆✚"
 
 
 def _flat(points: Array) -> Array:
@@ -46,10 +47,14 @@ def _scatter(scene: Scene, id: str, data: Clustered, also: list[int]) -> Picture
     places = _flat(points[rows])
     for row, (x, y) in zip(rows, places.tolist(), strict=True):
         cluster, strength = int(data.labels.array[row]), scene.strength(row)
-        area = 90 if size <= MOST_MARKS else 22
+        area = 190 if size <= MOST_MARKS else 36
         picture.dot(x, y, _TONES[cluster % len(_TONES)], strength, _SHAPES[cluster % len(_SHAPES)], area)
         if size <= MOST_MARKS:
-            picture.text(x, y, str(row + 1), "ink", max(strength, 0.45), dx=9, dy=-9)
+            picture.tag(x, y, str(row + 1), "ink", max(strength, 0.45), dx=12, dy=-12)
+        picture.sample(x, y, scene, row)
+    for cluster in range(data.clusters.size if data.clusters.size <= len(_SHAPES) else 0):
+        name = f"{scene.say('cluster')} {clipped(data.clusters.name(cluster), 24)}"
+        picture.legend.append((_SIGNS[cluster], _TONES[cluster % len(_TONES)], name))
     low, high = places.min(axis=0), places.max(axis=0)
     middle, spans = ((high + low) / 2).tolist(), (high - low).tolist()
     reach = 0.6 * max(spans[0] / _ASPECT, spans[1]) or 1
@@ -64,10 +69,15 @@ def neighbours(scene: Scene) -> Picture:
     data, row = found.data, scene.row
     at, clusters = {data.rows: row}, data.labels.array
     a, b = found.within.number(at), found.nearest.number(at)
-    facts: dict[str, object] = {"row": row + 1, "a": short(a).replace("nan", "–"), "b": short(b)}
+    is_shown = [scene.shows(found.within, row), scene.shows(found.nearest, row)]
+    facts: dict[str, object] = {"row": row + 1}
+    for name, value, shown in zip("ab", (a, b), is_shown, strict=True):
+        facts[name] = short(value).replace("nan", "–") if shown else "?"
     if found.kind == "precomputed":
         picture = lying_bars(
-            Picture("two_distances", facts=facts, is_tall=True), [("a", a, "hit"), ("b", b, "predicted")]
+            Picture("two_distances", facts=facts, is_tall=True),
+            [("a", a, "hit"), ("b", b, "predicted")],
+            is_shown,
         )
         picture.choice = data.rows, row
         return picture
@@ -80,7 +90,7 @@ def neighbours(scene: Scene) -> Picture:
     points = data.points.values()
     ((x, y),) = _flat(points[[row]]).tolist()
     for side, (group, tone) in enumerate(((own[own != row], "hit"), (nearest, "predicted"))):
-        for other_x, other_y in _flat(points[group]).tolist():
+        for other_x, other_y in _flat(points[group]).tolist() if is_shown[side] or not side else ():
             strength = 0.8 if data.rows.size <= MOST_MARKS else 0.3
             if points.shape[1] > 1:
                 picture.rule((x, other_x), (y, other_y), tone, strength, dash=4 if side else 0)
@@ -94,7 +104,7 @@ def neighbours(scene: Scene) -> Picture:
                     tone,
                     strength,
                 )
-    picture.dot(x, y, "ink", 0.18, size=420)
+    picture.dot(x, y, "ink", 0.15, size=900)
     return picture
 
 
@@ -104,27 +114,29 @@ def widths(scene: Scene) -> Picture:
     values, clusters = found.width.values(), found.data.labels.array
     order = np.lexsort((-values, clusters))[thinned(len(values), _MOST_BARS)].tolist()
     picture = Picture("widths", scene.say("width"), left_margin=24, is_tall=True)
+    if not scene.shows(found.width):
+        # Their order would tell of the values that are still hidden.
+        order.sort(key=lambda row: (clusters[row], row))
+    names = []
     if len(order) < len(values):
         picture.notes.append(aggregated("points", shown=len(order), count=len(values)))
     for line, row in enumerate(order):
         tone, strength = _TONES[clusters[row] % len(_TONES)], scene.strength(row)
-        picture.box(
-            (0, values[row]),
-            (-line - 0.42, -line + 0.42),
-            tone,
-            (0.9 if row == scene.row else 0.55) * strength,
-        )
-        if len(order) <= MOST_MARKS // 2:
-            is_negative = values[row] < 0
-            name = f"{row + 1} ({clipped(found.data.clusters.name(clusters[row]), 6)})"
-            picture.text(
-                0, -line, name, "muted", align="left" if is_negative else "right", dx=5 if is_negative else -5
+        value, height = values.item(row), (-line - 0.42, -line + 0.42)
+        if scene.shows(found.width, row):
+            picture.box((0, value), height, tone, (0.9 if row == scene.row else 0.55) * strength)
+            picture.sample(
+                (min(value, 0), max(value, 0.05)), height, scene, row, scene.line("width", short(value))
             )
+        if len(order) <= MOST_MARKS // 2:
+            names.append((-line, f"{row + 1} ({found.data.clusters.name(clusters[row])})"))
+    left = min(-0.1, float(values.min()))
+    picture.side_names(names, left)
     picture.rule((0, 0), (0.5 - len(order), 0.5), "muted", 0.5)
-    if scene.metric.is_score:
+    if scene.metric.is_score and scene.shows_result:
         picture.rule((scene.derivation.value,) * 2, (0.5 - len(order), 0.5), "accent", dash=5)
-        picture.text(scene.derivation.value, 0.5, f"S {short(scene.derivation.value)}", "accent", dy=-7)
-    picture.extent((min(-0.25, float(values.min())), 1), (0.5 - len(order), 0.5))
+        picture.tag(scene.derivation.value, 0.5, f"S {short(scene.derivation.value)}", "accent", dy=-10)
+    picture.extent((left, 1), (0.5 - len(order), 0.5))
     return picture
 
 
@@ -133,12 +145,16 @@ def spokes(scene: Scene) -> Picture:
     data, centres = found.data, _flat(found.centre.values())
     shown = thinned(data.clusters.size, MOST_MARKS)
     picture = _scatter(scene, "spokes", data, [])
+    if not scene.shows(found.centre):
+        return picture
+    picture.legend.append(("✚", "ink", scene.say("centre")))
     for row, (x, y) in enumerate(
         _flat(data.points.values()).tolist() if data.rows.size <= MOST_MARKS else ()
     ):
         to_x, to_y = centres[data.labels.array[row]]
         picture.rule((x, to_x), (y, to_y), "error", 0.6 * scene.strength(row))
     middle = scene.find("grand_centre")
+    is_joined = scene.shows(middle or scene.quantity("worst_likeness"))
     for cluster in shown.tolist():
         if middle:
             ((to_x, to_y),) = _flat(middle.values()[None])
@@ -147,8 +163,9 @@ def spokes(scene: Scene) -> Picture:
             assert isinstance(worst, Largest)
             to_x, to_y = centres[worst.selected({data.clusters: cluster})[0]]
         x, y = centres[cluster]
-        picture.rule((x, to_x), (y, to_y), "accent", 0.7, dash=4)
-        picture.dot(x, y, "ink", shape="cross", size=70)
+        if is_joined:
+            picture.rule((x, to_x), (y, to_y), "accent", 0.7, dash=4)
+        picture.dot(x, y, "ink", shape="cross", size=150)
     return picture
 
 
@@ -157,12 +174,14 @@ def spreads(scene: Scene) -> Picture:
         (scene.say(id), scene.quantity(id).number({}), tone)
         for id, tone in (("between_sum", "accent"), ("within_sum", "error"))
     ]
-    return lying_bars(Picture("spreads"), bars)
+    return lying_bars(
+        Picture("spreads"), bars, [scene.shows(scene.quantity(id)) for id in ("between_sum", "within_sum")]
+    )
 
 
 def worst_ratios(scene: Scene) -> Picture:
     worst = scene.quantity("worst_likeness")
-    count = min(worst.shape[0], MOST_MARKS)
+    count, level = min(worst.shape[0], MOST_MARKS), scene.derivation.value if scene.shows_result else np.nan
     picture = Picture("worst_ratios", left_margin=12, is_tall=True)
     if count < worst.shape[0]:
         picture.notes.append(aggregated("first", shown=count, count=worst.shape[0]))
@@ -170,9 +189,10 @@ def worst_ratios(scene: Scene) -> Picture:
         worst.values()[:count],
         list(map(worst.axes[0].name, range(count))),
         "error",
-        [1] * count,
+        [float(scene.shows(worst, n)) for n in range(count)],
         scene.say("cluster"),
+        level,
     )
-    picture.level((-0.5, count * 1.4 - 0.5), scene.derivation.value, "DB")
+    picture.level((-0.5, count * 1.4 - 0.5), level, "DB")
     picture.extent((-0.5, count * 1.4 - 0.5), (0, 1))
     return picture

@@ -1,4 +1,4 @@
-"""Pictures of one row's items, in the order of their scores."""
+"""Pictures of one sample's items, in the order of their scores."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ def _of_row(scene: Scene, id: str, places: int) -> Picture:
     return picture
 
 
-def _discounted(scene: Scene, id: str, gain: Node, tone: str) -> Picture:
+def _discounted(scene: Scene, id: str, gain: Node, total: Node, tone: str) -> Picture:
     found = scene.basis(Gains)
     assert isinstance(gain, Pick)
     picture, row = _of_row(scene, id, found.places.size), {found.data.rows: scene.row}
@@ -29,11 +29,18 @@ def _discounted(scene: Scene, id: str, gain: Node, tone: str) -> Picture:
     earned = worth * found.discount.values()[:_MOST_PLACES]
     for place, whole in enumerate(worth.tolist()):
         picture.box((place - 0.36, place + 0.36), (0, whole), tone, 0.18)
+        name = found.data.items.name(items.item(place))
+        lines = (
+            scene.line("item", name),
+            scene.line("rank", str(place + 1)),
+            scene.line("relevance", short(whole)),
+        )
+        picture.target((place - 0.36, place + 0.36), (0, whole), "\n".join(lines))
     picture.bars(
         earned,
         [found.data.items.name(item) for item in items.tolist()],
         tone,
-        [1] * len(items),
+        [float(scene.shows(total, scene.row))] * len(items),
         scene.say("item"),
     )
     top = float(found.data.true.section(row).max()) * max(1, float(found.discount.values()[0]))
@@ -42,11 +49,11 @@ def _discounted(scene: Scene, id: str, gain: Node, tone: str) -> Picture:
 
 
 def gains(scene: Scene) -> Picture:
-    return _discounted(scene, "gains", scene.quantity("gain"), "accent")
+    return _discounted(scene, "gains", scene.quantity("gain"), scene.quantity("dcg"), "accent")
 
 
 def ideal_gains(scene: Scene) -> Picture:
-    return _discounted(scene, "ideal_gains", scene.quantity("ideal_gain"), "hit")
+    return _discounted(scene, "ideal_gains", scene.quantity("ideal_gain"), scene.quantity("idcg"), "hit")
 
 
 def ranked_labels(scene: Scene) -> Picture:
@@ -62,7 +69,7 @@ def ranked_labels(scene: Scene) -> Picture:
             "hit" if true[label] else "muted",
             0.35 if true[label] else 0.1,
         )
-        picture.text(place, 0.66, "✓" if true[label] else "✗")
+        picture.text(place, 0.66, "✓" if true[label] else "✗", size=24)
         picture.text(place, 0.3, short(scores[label], 3) if len(order) <= 8 else "")
     picture.ticks([data.items.name(label) for label in order], 0, scene.say("label"))
     return picture

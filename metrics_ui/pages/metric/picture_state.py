@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 
-from metrics_core.charts.cut import Cut, cut_of
+from metrics_core.charts.cut import RATES, Cut, cut_of
 from metrics_core.charts.drawers import draw
 from metrics_core.charts.marks import Picture, Scene
 from metrics_ui.pages.metric.trace import Trace
+from metrics_ui.pages.metric.typed_level import TypedLevel, typed_level
 from metrics_ui.table.editor import TableEditor
 from metrics_ui.table.problems import Event
 
-EVENTS = frozenset({"choose", "threshold"})
+EVENTS = frozenset({"choose", "threshold", "type_threshold", "break_even"})
 
 
 class PictureState:
@@ -20,19 +22,25 @@ class PictureState:
         self.chosen = ""
         # None until the threshold has been moved.
         self.level: float | None = None
+        self.typed = TypedLevel()
+        self.shows_break_even = False
+        self._cut: tuple[object, Cut | None] | None = None
         self._drawn: tuple[object, list[Picture]] | None = None
 
     def rest(self) -> None:
-        self._drawn = None
+        self._cut = self._drawn = None
 
     def start_afresh(self) -> None:
         """Another table's scores need another threshold."""
-        self.level = None
+        self.level, self.typed = None, TypedLevel()
 
     @property
     def cut(self) -> Cut | None:
         derivation = self.editor.reading.derivation
-        return cut_of(derivation, self.chosen, self.level) if derivation else None
+        view = derivation, self.chosen, self.level
+        if self._cut is None or self._cut[0] != view:
+            self._cut = view, derivation and cut_of(derivation, self.chosen, self.level)
+        return self._cut[1]
 
     def pictures(
         self, trace: Trace | None, row: int, is_revealed: Callable[[str], bool] | None, place: object
@@ -68,5 +76,24 @@ class PictureState:
         match event:
             case {"do": "choose", "text": str(name)}:
                 self.chosen = name
-            case {"do": "threshold", "text": str(text)} if cut := self.cut:
-                self.level = cut.level_at(int(text))
+            case {"do": "type_threshold", "text": str(text)}:
+                self.typed = typed_level(text)
+                self.level = self.level if self.typed.level is None else self.typed.level
+            case {"do": "threshold"} if cut := self.cut:
+                self.level, self.typed = _moved(cut, event), TypedLevel()
+            case {"do": "break_even"}:
+                self.shows_break_even = not self.shows_break_even
+
+
+def _moved(cut: Cut, event: Event) -> float:
+    """The threshold after a move of its slider, or a click or a drag in a picture."""
+    match event:
+        case {"text": str(stop)}:
+            return cut.level_at(int(stop))
+        case {"position": int(position)}:
+            return cut.level_of(position)
+        case {"curve": str(curve), "x": x, "y": y} if curve in RATES:
+            return cut.level_near(curve, float(x), float(y))
+        case {"x": x, "digits": int(digits)} if math.isfinite(x):
+            return round(float(x), digits)
+    return cut.level

@@ -12,8 +12,9 @@ from metrics_core.charts.marks import Picture
 from metrics_core.charts.svg import svg_file
 from metrics_core.locales import Phrase, plain
 from metrics_core.render.numerals import score_text
-from metrics_ui.pages.metric.figures_html import caption_html, threshold_html
+from metrics_ui.pages.metric.figures_html import caption_html
 from metrics_ui.pages.metric.state import MetricState
+from metrics_ui.pages.metric.threshold_html import threshold_html
 from metrics_ui.pages.page import Writers
 
 MOST_PICTURES = 2
@@ -21,7 +22,7 @@ _PROJECTED_ZOOM = 1.45
 
 
 def _is_shown(state: MetricState) -> bool:
-    return not state.hides_score and not state.editor.shown.question
+    return not state.editor.shown.question
 
 
 def _zoomed(picture: Picture, state: MetricState) -> str:
