@@ -26,6 +26,7 @@ from metrics_core.render.definition import definition_of
 from metrics_core.render.document import Composer, Definition, Document
 from metrics_core.render.numerals import score_text
 from metrics_core.render.steps import Lines, Notice, Step, StepTable, given_table
+from metrics_core.render.whole_input import whole_input
 from metrics_core.render.writer import RenderContext
 
 _QUICKLY_REWORKED_ROWS = 200
@@ -307,11 +308,12 @@ class Derivation(Printable):
         """
         return definition_of(self.results, lang)
 
-    def document(self, lang: str = "en", row: int | None = None) -> Document:
+    def document(self, lang: str = "en", row: int | None = None, with_appendix: bool = True) -> Document:
         """The whole working as a display tree, which each printer sets in its own format.
 
         Args:
             lang, row: As in `to_text`.
+            with_appendix: Whether a long input is listed in full at the end.
 
         Example:
             >>> d = mc.mean_absolute_error([3, 5], [2, 8])
@@ -321,6 +323,8 @@ class Derivation(Printable):
         given = given_table(self.inputs) if self.inputs else None
         document = self.composer(lang, row).document(self.metric, self.answer, self.steps, given)
         document.definition = self.definition(lang)
+        if given and with_appendix:
+            document.appendix = whole_input(given, lang)
         return document
 
     def to_dict(self, lang: str = "en", row: int | None = None) -> dict[str, Any]:
@@ -329,7 +333,7 @@ class Derivation(Printable):
         Args:
             lang, row: As in `to_text`.
 
-        Returns: `metric`, `value`, `exact`, `lang`, `notices`, `definition`, `data` and `steps`.
+        Returns: `metric`, `value`, `exact`, `lang`, `notices`, `definition`, `inputs`, `data` and `steps`.
             NaN and ±∞ become None.
 
         Example:
@@ -347,6 +351,29 @@ class Derivation(Printable):
             "lang": lang,
             "notices": [{"id": notice.id, "rows": list(notice.rows)} for notice in self.notices],
             "definition": data.definition_data(self.definition(lang), lang),
-            "data": document.given and data.table_data(document.given, lang),
+            "inputs": {node.argument: data.input_data(node) for node in self.inputs},
+            "data": data.given_data(document),
             "steps": data.steps_data(document),
         }
+
+    def to_frames(self, lang: str = "en") -> dict[str, Any]:
+        """The tables of the working as pandas DataFrames, with every sample and no rounding.
+
+        Args:
+            lang: The language of the headings.
+
+        Returns: By step id, after `input` and, for a matrix, curve or report, `result`. A step's second table
+            is under `ID.2`. A step that has a line for each sample or class gives them as a table.
+
+        Example:
+            >>> d = mc.mean_absolute_error([3, 5], [2, 8])
+            >>> d.to_frames()["regression.absolute_error"].iloc[:, -1].tolist()
+            [1.0, 3.0]
+        """
+        from metrics_core.render.frames import to_frames
+
+        given, answer = [given_table(self.inputs)] if self.inputs else [], self.answer
+        result = [answer] if isinstance(answer, StepTable) else []
+        steps = [(step.id, step.parts) for step in self.steps]
+        with np.errstate(all="ignore"):
+            return to_frames([("input", given), ("result", result), *steps], lang)

@@ -10,7 +10,7 @@ from metrics_core.render.document import Document
 
 class Printable(ABC):
     @abstractmethod
-    def document(self, lang: str = "en", row: int | None = None) -> Document: ...
+    def document(self, lang: str = "en", row: int | None = None, with_appendix: bool = True) -> Document: ...
 
     def to_text(self, lang: str = "en", row: int | None = None) -> str:
         """The working, as plain text.
@@ -76,4 +76,4 @@ class Printable(ABC):
     def _repr_html_(self) -> str:
         from metrics_core.render import notebook
 
-        return notebook.to_notebook(self.document())
+        return notebook.to_notebook(self.document(with_appendix=False))

@@ -218,6 +218,8 @@ def _linear(node):
             )
         case "msub":
             return "Σ" if "∑" in parts[0] else f"{parts[0]}[{parts[1]}]"
+        case "mrow" if len(node) == 2 and node[0].text in ("F1", "Fβ") and node[1].tag == "mrow":
+            return f"{parts[0]}[{parts[1][1:-1]}]"
         case "mi" if len(letter := unicodedata.normalize("NFKC", text)) == 1 and len(text) == 2:
             return letter
         case "msup":
@@ -240,10 +242,11 @@ def mathml_lines(html):
 
 _LATEX = [
     (r"\\underbrace\{\\cdots\}_\{\d+\}", "…"),
+    (r"\\mathrm\{F(1\}|\}\\beta)\(((?:\\text\{[^{}]*\}|[\w,])*)\)", r"F[\2]"),
     (r"\\hat\{y\}", "ŷ"),
     (r"\\varepsilon", "ε"),
     (r"\\ell", "ℓ"),
-    (r"\\(?:alpha|beta|kappa)|\\bar\{.\}|\{[RD]\^\{2\}\}", "g"),
+    (r"\\(?:alpha|beta|kappa|mu)|\\bar\{.\}|\{[RD]\^\{2\}\}", "g"),
     (r"\\infty", "∞"),
     (r"\\surd", "√"),
     (r"\\sum_", "Σ"),

@@ -15,6 +15,7 @@ from test_oracle import run
 import metrics_core as mc
 from metrics_core.locales import LANGUAGES
 from metrics_core.registry import METRICS
+from metrics_core.render.paper import bands
 from metrics_core.snippet import sklearn_call
 
 LABELS = [
@@ -115,3 +116,66 @@ def test_labels_appear_as_typed_in_the_compiled_latex(lang, tmp_path):
     for derivation in labelled():
         text = compile_latex(derivation.to_latex(lang), tmp_path)
         assert [label for label in LABELS if label not in text] == []
+
+
+@needs_tex
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_no_script_is_lost_in_the_compiled_latex(lang, tmp_path):
+    names = ["кошка", "γάτα", "고양이", "貓", "ねこ", "Łódź", "\U00010400"]
+    text = compile_latex(mc.recall_score(names, names, average="macro").to_latex(lang), tmp_path)
+    assert [name for name in names[:-1] if name not in text] == []
+    assert names[-1] in text or "U+10400" in text
+
+
+def test_only_rare_characters_need_a_spare_font():
+    assert "anyfont" not in mc.recall_score(["猫", "狗"], ["猫", "猫"], average="macro").to_latex("zh")
+    source = mc.recall_score(["кот", "貓"], ["кот", "кот"], average="macro").to_latex()
+    assert r"\anyfont{кот}{043A,043E,0442}" in source and r"\anyfont{貓}{8C93}" in source
+
+
+@pytest.mark.parametrize("printer", ["to_text", "to_markdown", "to_latex", "to_html"])
+def test_an_export_lists_every_sample_as_it_was_given(printer):
+    true = [n + 0.123456789 for n in range(100)]
+    printed = getattr(mc.mean_absolute_error(true, [0] * 100), printer)()
+    assert [value for value in true if repr(value) not in printed] == []
+
+
+def test_json_holds_the_input_however_long():
+    short = mc.accuracy_score(["a", "b"] * 20, ["a", "a"] * 20, sample_weight=range(40)).to_dict()
+    assert len(short["data"]["rows"]) == 40 and short["data"]["rows"][21] == ["22", "b", "a", "21"]
+    assert short["inputs"] == {"y_true": ["a", "b"] * 20, "y_pred": ["a"] * 40, "sample_weight": [*range(40)]}
+    true = [n / 7 for n in range(50_000)]
+    long = mc.max_error(true, true[::-1])
+    assert json.loads(json.dumps(long.to_dict()))["inputs"] == {"y_true": true, "y_pred": true[::-1]}
+    assert "too long to print" in long.to_text() and "too long" not in long._repr_html_()
+
+
+def test_a_wide_table_is_cut_into_bands_that_keep_every_cell():
+    names = [f"category {n:02}" for n in range(14)]
+    grid = mc.confusion_matrix(names * 2, names + names[::-1]).document().result
+    parts = bands(grid, "en")
+    assert len(parts) > 2 and all(
+        sum(span for _, span in part.groups) == len(part.headings) for part in parts
+    )
+    for place, row in enumerate(grid.rows):
+        assert [entry for part in parts for entry in part.rows[place][1:]] == row[1:]
+        assert all(part.rows[place][0] is row[0] for part in parts)
+
+
+def test_frames_hold_the_numbers_of_every_table(metric):
+    for example in metric.examples:
+        derivation = metric.solve(example)
+        frames, printed = derivation.to_frames(), derivation.to_dict()["steps"]
+        assert len(frames["input"]) == len(example.true)
+        with_tables = {step["id"] for step in printed if any(i["type"] == "table" for i in step["content"])}
+        assert with_tables <= frames.keys() and not any(frame.empty for frame in frames.values())
+
+
+def test_frames_are_whole_and_unrounded():
+    true = [n / 7 for n in range(100)]
+    frames = mc.mean_absolute_error(true, [0] * 100).to_frames()
+    assert (
+        frames["input"]["y_true"].tolist() == frames["regression.absolute_error"].iloc[:, -1].tolist() == true
+    )
+    matrix = mc.confusion_matrix(["cat", "dog", "dog"], ["cat", "cat", "dog"]).to_frames("zh")["result"]
+    assert matrix.index.tolist() == ["cat", "dog"] and matrix.to_numpy().tolist() == [[1, 0], [1, 1]]

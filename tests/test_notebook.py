@@ -36,6 +36,7 @@ def equations(html):
 def in_checkers_notation(line):
     line = re.sub(r"×10\^\(−(\d+)\)", r"e-\1", line).replace("×10^", "e")
     line = re.sub("[𝑦𝑒].", lambda accented: unicodedata.normalize("NFKC", accented[0]), line)
+    line = re.sub(r"(F[1β])\(([^()]*)\)", r"\1[\2]", line)
     for shown, read in ("∑", "Σ"), ("R^2", "R²"), ("D^2", "D²"):
         line = line.replace(shown, read)
     return re.sub(r"\^2(?![\d.])", "²", line)
@@ -57,7 +58,7 @@ def check_stripped(derivation):
 
 def test_a_fraction_keeps_its_stroke():
     derivation = mc.f1_score([0, 1, 2, 0, 1, 2], [0, 2, 1, 0, 0, 1], average="macro")
-    assert equations(derivation._repr_html_())[0] == "F1[macro] = 4/15 ≈ 0.2667"
+    assert equations(derivation._repr_html_())[0] == "F1(macro) = 4/15 ≈ 0.2667"
 
 
 def test_a_power_of_ten_in_a_sentence_keeps_its_sign():

@@ -18,7 +18,7 @@ RELATION, SUM, PRODUCT, POWER, ATOM = range(5)
 # Unicode's invisible operator between a function and its argument, as in max over i of (…).
 APPLIED = "\u2061"
 PRECEDENCE = {"+": SUM, "−": SUM, "·": PRODUCT, "/": PRODUCT, APPLIED: ATOM}
-_FORM_PRECEDENCE = {"minus": SUM, "sigma": SUM, "square": POWER, "power": POWER}
+_FORM_PRECEDENCE = {"minus": SUM, "sigma": SUM, "sum": SUM, "square": POWER, "power": POWER}
 
 # The bits of `contents`. FRACTION is a numeral such as 4/15, and FUNCTION is one of `_FUNCTIONS`.
 ROUNDED, FRACTION, OVER, NAME, GAP, FUNCTION = [1 << bit for bit in range(6)]
@@ -111,6 +111,11 @@ class Name(Expression):
         self.text, self.subscripts, self.tone = text, subscripts, tone
         self.width = 1.3 * len(text) + 0.7 * len(",".join(subscripts))
 
+    @property
+    def is_called(self) -> bool:
+        """Whether it is typeset as F1(cat). With a subscript of 0 or 2 it would be read as an F-beta."""
+        return self.text in ("F1", "Fβ")
+
 
 @dataclass(init=False)
 class Words(Expression):
@@ -165,7 +170,10 @@ class Over(Expression):
 
 @dataclass(init=False)
 class Form(Expression):
-    """A fixed arrangement: group, minus, abs, square, power, root, log, test, choose, sigma or a function."""
+    """A fixed arrangement: group, minus, abs, square, power, root, log, test, choose, sigma or a function.
+
+    A sum is a sigma set large with its index beneath, as in a definition.
+    """
 
     kind: str
     operands: tuple[Math, ...]

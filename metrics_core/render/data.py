@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from metrics_core.engine import Data, Labels
 from metrics_core.render.document import Block, Definition, Document, Equations, Grid, Paragraph
 from metrics_core.render.equations import Chain, Equation
 from metrics_core.render.latex import equation_latex, math_latex
@@ -61,6 +62,21 @@ def table_data(grid: Grid, lang: str) -> dict[str, Any]:
         "headings": [prose_text(heading, lang, quote_labels=False) for heading in grid.flat_headings()],
         "rows": [[entry_text(entry, lang) for entry in row] for row in grid.rows],
     }
+
+
+def given_data(document: Document) -> dict[str, Any] | None:
+    """The fullest table of the inputs that the document has."""
+    tables = [block for block in (*document.appendix, document.given) if isinstance(block, Grid)]
+    return table_data(tables[0], document.lang) if tables else None
+
+
+def input_data(node: Data) -> Any:
+    """Every value of an argument, unrounded. Classes are given by name."""
+    values = node.values()
+    if isinstance(node, Labels):
+        names = [node.classes.name(position) for position in range(node.classes.size)]
+        return np.array(names, dtype=object)[values.astype(np.intp)].tolist()
+    return (values.astype(np.int8) if values.dtype == bool else values).tolist()
 
 
 def steps_data(document: Document) -> list[dict[str, Any]]:

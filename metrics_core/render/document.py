@@ -113,6 +113,8 @@ class Document:
     # The inputs, for a reader who does not have them on screen.
     given: Grid | None = None
     definition: Definition | None = None
+    # All of the inputs, where `given` leaves some out.
+    appendix: Sequence[Block] = ()
 
     def caption(self, part: str) -> str:
         """The heading of a part that is not a step."""

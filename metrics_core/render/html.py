@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from base64 import b64encode
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache, lru_cache
 from html import escape
 from pathlib import Path
@@ -25,6 +26,7 @@ from metrics_core.render.document import (
 )
 from metrics_core.render.equations import Chain, Equation
 from metrics_core.render.mathml import equation_html, marks, mathml
+from metrics_core.render.paper import bands
 from metrics_core.render.text import prose_text
 
 ASSETS = Path(__file__).parent / "assets"
@@ -187,6 +189,10 @@ def styled(body: str, lang: str, extra_style: str = "") -> str:
     return f'{style}<div class="working" lang="{LANGUAGE_TAGS[lang]}">{body}</div>'
 
 
+def _on_paper(blocks: Sequence[Block], lang: str) -> list[Block]:
+    return [part for block in blocks for part in (bands(block, lang) if isinstance(block, Grid) else [block])]
+
+
 def _part(caption: str, content: str) -> str:
     return content and f'<h2 class="part">{caption}</h2>{content}'
 
@@ -195,12 +201,18 @@ def to_fragment(document: Document, figures: str = "", link: str = "{title}") ->
     """`figures` is the HTML of any pictures."""
     lang = document.lang
     title = f"<h1>{prose_html(document.title, lang)} <code>{document.metric}</code></h1>"
+
+    def written(blocks: Sequence[Block]) -> str:
+        return "".join([block_html(block, lang) for block in _on_paper(blocks, lang)])
+
+    sections = [replace(section, blocks=_on_paper(section.blocks, lang)) for section in document.sections]
     parts = {
         "title": definition_html(document.definition, lang) if document.definition else "",
-        "result": f'<div class="answer">{block_html(document.result, lang)}</div>',
-        "input": block_html(document.given, lang) if document.given else "",
+        "result": f'<div class="answer">{written([document.result])}</div>',
+        "input": written([document.given]) if document.given else "",
         "pictures": figures,
-        "working": outline_html(document, link) + sections_html(document),
+        "working": outline_html(document, link) + sections_html(replace(document, sections=sections)),
+        "appendix": written(document.appendix),
     }
     return styled(
         title + "".join([_part(document.caption(name), html) for name, html in parts.items()]), lang

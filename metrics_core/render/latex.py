@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import re
+from dataclasses import replace
+
 from metrics_core.engine.notation import (
     APPLIED,
     Computed,
@@ -20,10 +23,15 @@ from metrics_core.engine.notation import (
 from metrics_core.locales import Code, Label, Phrase, plain
 from metrics_core.render.document import Block, Definition, Document, Entry, Equations, Grid, Paragraph, Prose
 from metrics_core.render.equations import Chain, Equation
+from metrics_core.render.latex_fonts import with_fonts
 from metrics_core.render.line_breaks import pieces
+from metrics_core.render.paper import bands
 from metrics_core.render.text import math_text, one_line
 
 _WIDEST_UNBROKEN = 56
+_ROWS_TO_A_PAGE = 40
+# A Greek word is text, where a lone letter is a symbol.
+_GREEK_WORD = re.compile("([\u0386-\u03ce]{2,})")
 _SIGNS = {
     "−": "-",
     APPLIED: "",
@@ -38,6 +46,7 @@ _SIGNS = {
     "α": r"\alpha",
     "β": r"\beta",
     "κ": r"\kappa",
+    "μ": r"\mu",
     "ȳ": r"\bar{y}",
     "ē": r"\bar{e}",
     "R²": "{R^{2}}",
@@ -86,12 +95,15 @@ _FORMS = {
     "test": r"\left[{}\right]",
     "choose": r"\binom{{{}}}{{{}}}",
     "sigma": r"\sum_{{{}}} {}",
+    "sum": r"\sum_{{{}}} {}",
 }
 _MARKS = {"hit": r" $\checkmark$", "miss": r" $\times$", "chosen": r" $\blacktriangleleft$", "": ""}
 
 
 def escape(text: str) -> str:
-    return one_line(text).translate(_TEXT_ESCAPES)
+    parts = _GREEK_WORD.split(one_line(text))
+    parts[::2] = [part.translate(_TEXT_ESCAPES) for part in parts[::2]]
+    return "".join(parts)
 
 
 def _words(text: str) -> str:
@@ -134,6 +146,8 @@ def math_latex(node: Math, lang: str) -> str:
         case Name():
             base = _SIGNS.get(node.text) or (node.text if len(node.text) == 1 else rf"\mathrm{{{node.text}}}")
             below = ",".join([_subscript(part, lang) for part in node.subscripts])
+            if below and node.is_called:
+                return f"{base}({below})"
             return f"{base}_{{{below}}}" if below else base + " "
         case Over():
             return rf"\frac{{{math_latex(node.top, lang)}}}{{{math_latex(node.bottom, lang)}}}"
@@ -194,7 +208,11 @@ def _block(block: Block | Equation, lang: str) -> str:
         return "\n\n".join(_block(line, lang) for line in block.lines)
     if isinstance(block, Equation):
         return (_prose(block.caption, lang) + "\n\n" if block.caption else "") + _chain(block, lang)
-    return _grid(block, lang)
+    return "\n\n".join(
+        _grid(replace(band, rows=band.rows[start : start + _ROWS_TO_A_PAGE]), lang)
+        for band in bands(block, lang)
+        for start in range(0, len(band.rows), _ROWS_TO_A_PAGE)
+    )
 
 
 def _chain(line: Chain, lang: str) -> str:
@@ -237,9 +255,8 @@ def to_latex(document: Document) -> str:
     for number, section in enumerate(document.sections, start=1):
         parts.append(rf"\subsection*{{{number}. {_prose(section.title, lang)}}}")
         parts += [_block(block, lang) for block in section.blocks]
-    body = "\n\n".join(parts)
-    if all(ord(character) < 0x100 or character in "“”’…–" for character in body):
-        opening = "\\documentclass{article}\n\\usepackage[T1]{fontenc}\n\\usepackage{lmodern}\n"
-    else:
-        opening = "% !TeX program = xelatex\n\\documentclass{article}\n\\usepackage{xeCJK}\n"
+    if document.appendix:
+        parts.append(rf"\subsection*{{{document.caption('appendix')}}}")
+        parts += [_block(block, lang) for block in document.appendix]
+    opening, body = with_fonts("\n\n".join(parts))
     return f"{opening}{_PREAMBLE}\\begin{{document}}\n\n{body}\n\n\\end{{document}}\n"

@@ -91,4 +91,6 @@ def to_markdown(document: Document) -> str:
     for number, section in enumerate(document.sections, start=1):
         parts.append(f"## {number}. {_prose(section.title, lang)}")
         parts += [_block(block, lang) for block in section.blocks]
+    if document.appendix:
+        parts += [f"## {document.caption('appendix')}", *[_block(block, lang) for block in document.appendix]]
     return "\n\n".join(parts) + "\n"

@@ -71,6 +71,8 @@ def _name(node: Name) -> str:
     if not node.subscripts:
         return f"<mrow{attributes}>{base}</mrow>"
     below = "<mtext>,</mtext>".join(map(_subscript, node.subscripts))
+    if node.is_called:
+        return f"<mrow{attributes}>{base}{_fenced(below, '()', is_tall=False)}</mrow>"
     return f"<msub{attributes}>{base}<mrow>{below}</mrow></msub>"
 
 
@@ -94,6 +96,8 @@ def _form(node: Form, lang: str) -> str:
             return f"<msqrt>{operands[0]}</msqrt>"
         case "sigma":
             return f'<mrow><msub><mo largeop="false">∑</mo>{operands[0]}</msub>{operands[1]}</mrow>'
+        case "sum":
+            return f'<mrow><munder><mo lspace="0.1em">∑</mo>{operands[0]}</munder>{operands[1]}</mrow>'
         case "choose":
             return _fenced(f'<mfrac linethickness="0">{"".join(operands)}</mfrac>', "()", is_tall=True)
     is_tall = bool(node.contents & (FRACTION | OVER))

@@ -75,7 +75,7 @@ def _written(element: _Element, is_factor: bool = False) -> str:
         case "mfrac", [top, bottom]:
             opening, closing = ("(", ")") if is_factor else ("", "")
             inner = _operand(opening, top) + _operand("/", bottom, closing)
-        case "msub", [base, subscript]:
+        case "msub" | "munder", [base, subscript]:
             inner = _written(base) + _between("[", subscript, "] " if base.text == "∑" else "]")
         case "msup", [base, exponent]:
             inner = _written(base) + _operand("^", exponent)

@@ -74,7 +74,7 @@ def math_text(node: Math, lang: str) -> str:
             return sign.join(math_text(operand, lang) for operand in node.operands)
         case Form():
             operands = [math_text(operand, lang) for operand in node.operands]
-            if node.kind == "sigma":
+            if node.kind in ("sigma", "sum"):
                 return f"Σ[{operands[0]}] {operands[1]}"
             if node.kind == "log":
                 return f"log[{operands[0]}]({operands[1]})"
@@ -105,7 +105,9 @@ def entry_text(entry: Entry, lang: str) -> str:
     return prose_text(entry.text, lang, quote_labels=False) + note + MARKS[entry.mark]
 
 
-def _width(text: str) -> int:
+def text_width(text: str) -> int:
+    if text.isascii():
+        return len(text)
     return sum(
         0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text
     )
@@ -113,19 +115,19 @@ def _width(text: str) -> int:
 
 def _padded(texts: Sequence[str], widths: Sequence[int]) -> str:
     return "  ".join(
-        text + " " * (width - _width(text)) for text, width in zip(texts, widths, strict=True)
+        text + " " * (width - text_width(text)) for text, width in zip(texts, widths, strict=True)
     ).rstrip()
 
 
 def _grid_lines(grid: Grid, lang: str) -> list[str]:
     head = [prose_text(heading, lang, quote_labels=False) for heading in grid.headings]
     body = [[entry_text(entry, lang) for entry in row] for row in grid.rows]
-    widths = [max(map(_width, column)) for column in zip(head, *body, strict=True)]
+    widths = [max(map(text_width, column)) for column in zip(head, *body, strict=True)]
     titles, spans, start = [], [], 0
     for title, count in grid.groups:
         titles.append(prose_text(title, lang, quote_labels=False))
         # A title that is wider than its columns widens them all alike.
-        lacking = _width(titles[-1]) - sum(widths[start : start + count]) - 2 * (count - 1)
+        lacking = text_width(titles[-1]) - sum(widths[start : start + count]) - 2 * (count - 1)
         widths[start : start + count] = [
             w + max(0, math.ceil(lacking / count)) for w in widths[start : start + count]
         ]
@@ -154,7 +156,7 @@ def block_lines(block: Block, lang: str) -> Iterable[str]:
 @lru_cache(maxsize=256)
 def _definition_lines(definition: Definition, lang: str) -> list[str]:
     names = [math_text(name, lang) for name, _ in definition.symbols]
-    widths = max(map(_width, names)), 0
+    widths = max(map(text_width, names)), 0
     lines = [equation_text(line, lang) for line in (*definition.leading, *definition.supporting)]
     lines += [""] if lines else []
     for name, (_, meaning) in zip(names, definition.symbols, strict=True):
@@ -176,4 +178,10 @@ def to_text(document: Document) -> str:
     for number, section in enumerate(document.sections, start=1):
         lines += ["", f"{number}. {prose_text(section.title, lang)}"]
         lines += ["   " + line for block in section.blocks for line in block_lines(block, lang)]
+    if document.appendix:
+        lines += [
+            "",
+            document.caption("appendix"),
+            *[line for block in document.appendix for line in block_lines(block, lang)],
+        ]
     return "\n".join(lines) + "\n"

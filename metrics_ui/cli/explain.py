@@ -13,7 +13,7 @@ from metrics_core import InputError
 from metrics_core.locales import Code, Label, Listing, Phrase, plain
 from metrics_core.locales import labels as listed
 from metrics_core.registry import METRICS, Metric
-from metrics_core.render.text import one_line
+from metrics_core.render.text import one_line, to_text
 from metrics_ui.cli.explain_input import CommandError, column_names, command_error, dataset_named, read_file
 from metrics_ui.formats import FORMATS
 from metrics_ui.table import cells
@@ -79,6 +79,9 @@ def _run(given: Namespace) -> tuple[list[Phrase], str]:
     notes += [*dataset.table.notes, *description(view), *reading.hints]
     if any(hint.key == "sheet.hint.order" for hint in reading.hints):
         notes.append(Phrase("command.order"))
+    if given.format == "text" and sys.stdout.isatty():
+        # A long list of the samples would push the working off the screen.
+        return notes, to_text(reading.derivation.document(given.lang, given.row, with_appendix=False))
     return notes, FORMATS[given.format][1](reading.derivation, given.lang, given.row)
 
 
