@@ -33,7 +33,7 @@ def against_baseline(metric: str, rows: Axis, loss: Quantity, baseline: Quantity
     def explain() -> Iterator[Step]:
         yield from steps()
         undefined = [Notice("perfect_baseline")] if score.is_undefined({}) else []
-        yield Step("baselines.saved", Lines(score), *undefined, outputs="")
+        yield Step("baselines.d2", Lines(score), *undefined, outputs="")
 
     return Derivation(metric, score, rows, explain)
 

@@ -18,7 +18,9 @@ from metrics_core.engine.sums import Tally
 from metrics_core.lazy import cached_property
 
 Relation = Literal["≥", "<", "="]
-_LONGEST_NAME = 6
+_LONGEST_NAME = 8
+_FEWEST_DIGITS = 4
+_LARGEST_IN_FULL = 1e9
 # From here on, merging two sorted runs beats searching one for each value of the other.
 _MERGED = 2_000
 
@@ -83,6 +85,14 @@ class SortedScores(Choice):
         read.flat[self._sorted.order[wanted]] = True
         return [(operand, narrowed(read, scores.axes, operand.axes)) for operand in self.operands]
 
+    def equal_to(self, level: float) -> range:
+        """The positions of the members whose score is `level`."""
+        rising = self.rising
+        return range(
+            len(rising) - int(rising.searchsorted(level, "right")),
+            len(rising) - int(rising.searchsorted(level)),
+        )
+
     def weighed(self, weights: Quantity | None) -> Quantity | None:
         """Each member's weight, from that of its row."""
         axis = self.axes[0]
@@ -123,6 +133,20 @@ def _levels(score_lists: Sequence[SortedScores]) -> Array:
     return (rising if is_new.all() else rising[np.append(True, is_new)])[::-1]
 
 
+def level_text(levels: Array, position: int) -> str:
+    """One of some distinct, sorted levels, with the digits that tell it from its neighbours and from 1."""
+    level = float(levels[position])
+    near = [*levels[max(position - 1, 0) : position + 2].tolist(), 1.0]
+    room = min([abs(other - level) for other in near if other != level], default=math.inf) / 2
+    text = repr(level).removesuffix(".0")
+    if len(text) > _LONGEST_NAME:
+        whole_digits = len(str(int(abs(level)))) if abs(level) < _LARGEST_IN_FULL else 0
+        rounded = (f"{level:.{digits}g}" for digits in range(max(_FEWEST_DIGITS, whole_digits + 1), 17))
+        text = next((short for short in rounded if abs(float(short) - level) < room), text)
+    digits, _, exponent = text.partition("e")
+    return f"{digits}e{int(exponent)}" if exponent else digits
+
+
 class Thresholds(Choice):
     """The decision thresholds: infinity, then each distinct score in `score_lists`, highest first."""
 
@@ -134,8 +158,7 @@ class Thresholds(Choice):
         recall = cache(partial(_levels, score_lists))
 
         def name(position: int) -> str:
-            text = repr(float(recall()[position])).removesuffix(".0").replace("inf", "∞").replace("-", "−")
-            return text if len(text) <= _LONGEST_NAME else f"#{position}"
+            return level_text(recall(), position).replace("inf", "∞").replace("-", "−")
 
         Node.__init__(self, (Axis("threshold", "t", len(levels), name),), (*score_lists, Constant(math.inf)))
         self.score_lists, self.stored, self.recall = score_lists, levels, recall
@@ -143,12 +166,17 @@ class Thresholds(Choice):
     def kernel(self, block: Block | None) -> Array:
         return self.recall()
 
+    def text(self, level: float) -> str:
+        """A threshold as a numeral that no other shares. Any other number is written in full."""
+        levels = self.values()
+        position = len(levels) - 1 - int(levels[::-1].searchsorted(level))
+        return level_text(levels, position) if levels[position] == level else repr(level)
+
     def chosen(self, at: Position) -> Cell:
         level = self.number(at)
         for sorted_scores in self.score_lists:
-            place = len(sorted_scores.rising) - int(sorted_scores.rising.searchsorted(level, "right"))
-            if place < len(sorted_scores.rising) and sorted_scores.values()[place] == level:
-                return Cell(sorted_scores, {sorted_scores.axes[0]: place})
+            if places := sorted_scores.equal_to(level):
+                return Cell(sorted_scores, {sorted_scores.axes[0]: places[0]})
         return Cell(self.operands[-1], {})
 
     def reads(self, wanted: Array) -> Iterable[tuple[Node, Array]]:

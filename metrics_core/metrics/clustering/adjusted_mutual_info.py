@@ -59,13 +59,13 @@ def adjusted_mutual_info_score(
         return by_convention(METRIC, {AMI: convention[1]}, convention[0], groupings)
 
     shared, chance = Information(groupings), _Chance(groupings)
-    ceiling = shared.normaliser(average_method)
-    score = ((shared.mutual - chance.expected) / (ceiling - chance.expected)).named(AMI)
+    normaliser = shared.normaliser(average_method)
+    score = ((shared.mutual - chance.expected) / (normaliser - chance.expected)).named(AMI)
 
     def explain() -> Iterator[Step]:
         yield from shared.steps(shared.true_entropy, shared.predicted_entropy)
         yield from chance.steps()
-        yield shared.ceiling_step(ceiling, average_method)
+        yield shared.normaliser_step(normaliser, average_method)
         yield Step("clustering.adjust", Lines(score))
 
     options = {"average_method": average_method}
@@ -121,7 +121,7 @@ class _Chance:
                 column(heading("shuffles"), shuffles.counts),
             ]
             yield Step(
-                "clustering.shuffles",
+                "clustering.permutations",
                 StepTable(shuffles.outcomes, heading("outcome"), listed),
                 Lines(mean(shuffles.information, shuffles.outcomes, shuffles.counts).named(EXPECTED)),
                 shuffles=int(shuffles.counts.values().sum()),

@@ -57,9 +57,13 @@ class Information:
             )
         yield Step("clustering.mutual", Lines(self.of_cells), Lines(self.mutual))
 
-    def ceiling_step(self, ceiling: Quantity, method: str) -> Step:
+    def normaliser_step(self, chosen: Quantity, method: str) -> Step:
         others = [Lines(self.normaliser(other)) for other in NORMALISERS if other != method]
         option = Code(f'average_method="{method}"')
         return Step(
-            "clustering.ceiling", Lines(ceiling), Phrase("clustering.ceiling.others"), *others, option=option
+            "clustering.normaliser",
+            Lines(chosen),
+            Phrase("clustering.normaliser.others"),
+            *others,
+            option=option,
         )

@@ -59,12 +59,12 @@ def normalized_mutual_info_score(
     if groupings is None:
         return without_rows(metric, {NMI: 1})
     shared, are_single = Information(groupings), groupings.down.size == groupings.across.size == 1
-    ceiling = shared.normaliser(average_method)
-    score = Divide(shared.mutual, ceiling, on_zero=float(are_single)).named(NMI)
+    normaliser = shared.normaliser(average_method)
+    score = Divide(shared.mutual, normaliser, on_zero=float(are_single)).named(NMI)
 
     def explain() -> Iterator[Step]:
         yield from shared.steps(shared.true_entropy, shared.predicted_entropy)
-        yield shared.ceiling_step(ceiling, average_method)
+        yield shared.normaliser_step(normaliser, average_method)
         cause = "ami_one_group_each" if are_single else "ami_one_group"
         undefined = [Notice(cause)] if score.is_undefined({}) else []
         yield Step("clustering.normalise", Lines(score), *undefined)

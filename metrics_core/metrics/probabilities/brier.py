@@ -1,4 +1,4 @@
-"""The Brier score, and the share of it that a model saves."""
+"""The Brier score, and its D² score."""
 
 from __future__ import annotations
 
@@ -14,10 +14,7 @@ from metrics_core.engine import (
     Quantity,
     Sum,
     Symbol,
-    each_class,
-    equal,
     mean,
-    one_class,
     square,
 )
 from metrics_core.inputs.arrays import ArrayLike
@@ -34,20 +31,21 @@ from metrics_core.inputs.scores import (
 from metrics_core.inputs.weights import read_weights
 from metrics_core.locales import Phrase
 from metrics_core.metrics.baselines import BASELINE, against_baseline, unless_one_row
+from metrics_core.metrics.probabilities.bias import bias_steps
+from metrics_core.metrics.probabilities.binary import BinaryForecast, one_hot
 from metrics_core.metrics.probabilities.columns import columns_step, positive_step
 from metrics_core.metrics.probabilities.logits import Probabilities
 from metrics_core.metrics.probabilities.shares import SHARE, class_shares
 from metrics_core.metrics.row_means import row_mean_step
 from metrics_core.render.steps import Lines, Step, StepTable, across, column, heading
 
-OUTCOME = Symbol("outcome", "o", tone="true")
-GAP = Symbol("squared_gap", "b", tone="error")
+SQUARED_ERROR = Symbol("squared_gap", "b", tone="error")
 BRIER = Symbol("brier", "Brier")
 UNSCALED = Symbol("unscaled_brier", "B")
 
 
-class _Gaps:
-    """The squared gap between each row's probabilities and what happened."""
+class _SquaredErrors:
+    """The squared error of each sample's probabilities, against its actual class written as 1 and 0."""
 
     def __init__(
         self,
@@ -67,47 +65,34 @@ class _Gaps:
             if pos_label is None and not true.is_text and true.classes not in ([], [0], [-1]):
                 pos_label = true.classes[-1]
             data = read_sole_column(true, given, "y_proba", symbol, pos_label)
-            self.outcome: Quantity = equal(data.true, one_class(data.classes, data.positive)).named(OUTCOME)
         else:
             data = match_columns(read_labels(y_true, "y_true"), given, "y_proba", symbol, labels)
-            is_named = isinstance(data.true, Labels)
-            self.outcome = (
-                equal(data.true, each_class(data.classes)).named(OUTCOME) if is_named else data.true
-            )
         self.data, self.probabilities = data, Probabilities(data, given, from_logits)
-        squares = square(self.probabilities.q - self.outcome)
-        self.gap = (squares if data.is_one_column else Sum(squares, data.classes)).named(GAP)
+        self.binary = BinaryForecast(data, self.probabilities) if data.is_one_column else None
+        self.y = self.binary.y if self.binary else one_hot(data)
+        squares = square(self.probabilities.p - self.y)
+        self.each = (squares if self.binary else Sum(squares, data.classes)).named(SQUARED_ERROR)
         self.weights = read_weights(sample_weight, data.rows)
 
     def mean(self, symbol: Symbol) -> Quantity:
-        return mean(self.gap, self.data.rows, self.weights).named(symbol)
+        return mean(self.each, self.data.rows, self.weights).named(symbol)
 
     def steps(self) -> Iterator[Step]:
-        data, q = self.data, self.probabilities.q
+        data = self.data
+        yield positive_step(data) if self.binary else columns_step(data)
         yield from self.probabilities.steps()
-        truth = [column(heading("true"), data.true)] if isinstance(data.true, Labels) else []
-        if data.is_one_column:
-            yield positive_step(data)
-            columns = [
-                *truth,
-                column(heading("outcome_flag"), self.outcome),
-                column(heading("probability"), q),
-            ]
-            yield Step(
-                "brier.outcome",
-                StepTable(data.rows, heading("row"), columns),
-                positive=data.classes.title(data.positive),
-            )
-            yield Step("brier.gap", Lines(self.gap))
-        else:
-            yield columns_step(data)
-            sides = [
-                across(heading(title), cells, data.classes)
-                for title, cells in (("outcome_flag", self.outcome), ("probability", q))
-            ]
-            table = StepTable(data.rows, heading("row"), [*truth, *sides])
-            yield Step("brier.outcomes", table, *self.probabilities.row_sum_notices())
-            yield Step("brier.gaps", Lines(self.gap))
+        if self.binary:
+            yield from self.binary.steps()
+            yield Step("brier.binary", Lines(self.each), positive=self.binary.positive)
+            return
+        actual = [column(heading("true_class"), data.true)] if isinstance(data.true, Labels) else []
+        sides = [
+            across(Phrase(f"scores.heading.{title}"), cells, data.classes)
+            for title, cells in (("one_hot", self.y), ("probability", self.probabilities.p))
+        ]
+        table = StepTable(data.rows, heading("row"), [*actual, *sides])
+        yield Step("brier.one_hot", table, *self.probabilities.row_sum_notices())
+        yield Step("brier.multiclass", Lines(self.each))
 
 
 def brier_score_loss(
@@ -120,7 +105,7 @@ def brier_score_loss(
     scale_by_half: bool | str = "auto",
     from_logits: bool = False,
 ) -> Derivation:
-    """The Brier score: the mean squared gap between the probabilities and what happened (1 or 0).
+    """The Brier score: the mean of (p − y)², where y is 1 for the positive class and 0 otherwise.
 
     Args:
         y_true: The true class of each row.
@@ -139,22 +124,23 @@ def brier_score_loss(
     """
     if not isinstance(scale_by_half, bool | np.bool_) and str(scale_by_half) != "auto":
         raise InputError("scale_by_half", "scale_by_half", value=shown(scale_by_half))
-    gaps = _Gaps(y_true, y_proba, sample_weight, pos_label, labels, from_logits)
-    data = gaps.data
+    errors = _SquaredErrors(y_true, y_proba, sample_weight, pos_label, labels, from_logits)
+    data = errors.data
     is_halved = (
         data.is_one_column or data.classes.size == 2 if isinstance(scale_by_half, str) else scale_by_half
     )
-    # One column holds one of two equal gaps, so it is the halved score as it stands.
+    # One column holds one of two equal errors, so it is the halved score as it stands.
     is_rescaled = is_halved != data.is_one_column
-    score = average = gaps.mean(UNSCALED if is_rescaled else BRIER)
+    score = average = errors.mean(UNSCALED if is_rescaled else BRIER)
     if is_rescaled:
         score = (average / 2 if is_halved else 2 * average).named(BRIER)
 
     def explain() -> Iterator[Step]:
-        yield from gaps.steps()
-        yield row_mean_step("brier.mean", average, gaps.weights)
+        yield from errors.steps()
+        yield row_mean_step("brier.unscaled" if is_rescaled else "brier.mean", average, errors.weights)
         if is_rescaled:
             yield Step("brier.halve" if is_halved else "brier.double", Lines(score))
+        yield from bias_steps(data, errors.probabilities, errors.binary, errors.weights)
 
     return Derivation("brier_score_loss", score, data.rows, explain)
 
@@ -185,21 +171,21 @@ def d2_brier_score(
         Fraction(7, 10)
     """
     try:
-        gaps = _Gaps(y_true, y_proba, sample_weight, pos_label, labels, from_logits)
+        errors = _SquaredErrors(y_true, y_proba, sample_weight, pos_label, labels, from_logits)
     except InputError as error:
         return unless_one_row("d2_brier_score", error, y_true)
-    data, loss = gaps.data, gaps.mean(UNSCALED)
+    data, loss = errors.data, errors.mean(UNSCALED)
     if data.is_one_column:
-        shares: Quantity = Centre(gaps.outcome, gaps.weights).named(SHARE)
+        shares: Quantity = Centre(errors.y, errors.weights).named(SHARE)
         baseline = (shares * (1 - shares)).named(BASELINE)
     else:
-        shares = class_shares(data, gaps.weights)
+        shares = class_shares(data, errors.weights)
         baseline = Sum(shares * (1 - shares), data.classes).named(BASELINE)
 
     def explain() -> Iterator[Step]:
-        yield from gaps.steps()
-        yield row_mean_step("brier.mean", loss, gaps.weights)
-        yield Step("scores.shares", Lines(shares))
+        yield from errors.steps()
+        yield row_mean_step("brier.mean", loss, errors.weights)
+        yield Step("baselines.proportions", Lines(shares))
         yield Step(
             "brier.baseline",
             Lines(baseline),

@@ -23,13 +23,15 @@ from metrics_core.inputs.arrays import ArrayLike
 from metrics_core.inputs.labels import read_single_labels
 from metrics_core.inputs.scores import SCORE, match_columns, read_scores, require_one_column_for_two
 from metrics_core.inputs.weights import read_weights
+from metrics_core.locales import Phrase
+from metrics_core.metrics.probabilities.binary import ACTUAL_CLASS
 from metrics_core.metrics.probabilities.columns import columns_step
 from metrics_core.metrics.row_means import row_mean_step
 from metrics_core.render.steps import Lines, Step, StepTable, column, heading
 
-SIGN = Symbol("sign", "t", tone="true")
+SIGN = Symbol("sign", "y", tone="true")
 MARGIN = Symbol("margin", "m")
-SHORTFALL = Symbol("shortfall", "ℓ", tone="error")
+LOSS = Symbol("shortfall", "ℓ", tone="error")
 HINGE = Symbol("hinge", "Hinge")
 
 
@@ -65,26 +67,26 @@ def hinge_loss(
 
     sign: Quantity | None = None
     if data.is_one_column:
+        true.named(ACTUAL_CLASS)
         sign = Pick(Data(np.array([-1, 1]), (classes,)), classes, true).named(SIGN)
         margin = (sign * scores).named(MARGIN)
     else:
         best_other = Largest(scores, classes, where=unequal(true, each_class(classes)))
         margin = (Pick(scores, classes, true) - best_other).named(MARGIN)
-    loss = maximum(0, 1 - margin).named(SHORTFALL)
+    loss = maximum(0, 1 - margin).named(LOSS)
     score = mean(loss, rows, weights).named(HINGE)
 
     def explain() -> Iterator[Step]:
         yield columns_step(data)
         if sign is None:
-            yield Step("hinge.lead", Lines(margin))
+            yield Step("hinge.multiclass_margin", Lines(margin))
         else:
-            table = StepTable(
-                rows, heading("row"), [column(heading("true"), true), column(heading("sign"), sign)]
-            )
-            yield Step(
-                "hinge.margin", table, Lines(margin), negative=classes.title(0), positive=classes.title(1)
-            )
-        yield Step("hinge.shortfall", Lines(loss))
-        yield row_mean_step("scores.mean_loss", score, weights)
+            if data.names != [-1, 1]:
+                columns = [column(heading("true_class"), true), column(Phrase("hinge.signs.heading"), sign)]
+                table = StepTable(rows, heading("row"), columns)
+                yield Step("hinge.signs", table, negative=classes.title(0), positive=classes.title(1))
+            yield Step("hinge.margin", Lines(margin))
+        yield Step("hinge.loss", Lines(loss))
+        yield row_mean_step("hinge.mean", score, weights)
 
     return Derivation("hinge_loss", score, rows, explain)

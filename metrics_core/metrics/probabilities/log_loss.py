@@ -1,8 +1,9 @@
-"""Log loss, and the share of it that a model saves."""
+"""Log loss, and its D² score."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from metrics_core.derivation import Derivation
@@ -22,6 +23,7 @@ from metrics_core.engine import (
     total,
     unequal,
 )
+from metrics_core.engine.ops.cross_entropy import BinaryCrossEntropy
 from metrics_core.inputs.arrays import ArrayLike
 from metrics_core.inputs.errors import InputError
 from metrics_core.inputs.labels import read_labels
@@ -30,6 +32,8 @@ from metrics_core.inputs.scores import LOGIT, PROBABILITY, Scored, match_columns
 from metrics_core.inputs.weights import read_weights
 from metrics_core.locales import Phrase
 from metrics_core.metrics.baselines import BASELINE, against_baseline, unless_one_row
+from metrics_core.metrics.probabilities.bias import bias_steps
+from metrics_core.metrics.probabilities.binary import BinaryForecast
 from metrics_core.metrics.probabilities.columns import columns_step
 from metrics_core.metrics.probabilities.logits import Probabilities
 from metrics_core.metrics.probabilities.shares import class_shares
@@ -39,6 +43,7 @@ from metrics_core.render.steps import (
     Lines,
     Marked,
     Notice,
+    Part,
     Step,
     StepColumn,
     StepTable,
@@ -47,17 +52,14 @@ from metrics_core.render.steps import (
     notice_where,
 )
 
-OF_TRUTH = Symbol("true_probability", "p", tone="true")
+OF_ACTUAL = Symbol("true_probability", "p", tone="true")
 EPSILON = Symbol("clip", "ε")
 LOSS = Symbol("loss", "ℓ", tone="error")
 LOG_LOSS = Symbol("log_loss", "LogLoss")
 
 
 class _Forecasts:
-    """The inputs of log loss: `p` is the probability of each row's true class, and `epsilon` its floor.
-
-    If the truth is a table of 0 and 1, `p` is the whole table of probabilities.
-    """
+    """The inputs of log loss, and each sample's `loss`, with its probabilities clipped at `epsilon`."""
 
     def __init__(
         self,
@@ -75,35 +77,61 @@ class _Forecasts:
         truth, symbol = read_labels(y_true, "y_true"), LOGIT if from_logits else PROBABILITY
         data = self.data = match_columns(truth, given, "y_proba", symbol, labels, pos_label)
         self.probabilities = Probabilities(data, given, from_logits)
-        classes, true, q = data.classes, data.true, self.probabilities.q
+        classes, true, p = data.classes, data.true, self.probabilities.p
         self.eps = eps
         self.epsilon = Constant(read_eps(eps, self.probabilities.dtype)).named(EPSILON)
-        self.p: Quantity = q
-        if isinstance(true, Labels):
-            is_lone = data.is_one_column
-            self.p = Where(true, q, self.probabilities.complement()) if is_lone else Pick(q, classes, true)
-            self.p.named(OF_TRUTH)
+        self.binary: BinaryForecast | None = None
+        # If the truth is a table of 0 and 1, this is the whole table of probabilities.
+        self.of_actual: Quantity = p
+        if not isinstance(true, Labels):
+            self.loss: Quantity = Sum(-ln(self.clipped(p)), classes, where=true)
+        elif classes.size == 2:
+            binary = self.binary = BinaryForecast(data, self.probabilities)
+            self.loss = BinaryCrossEntropy(binary.y, self.clipped(binary.p), self.clipped(binary.not_p))
+            self.of_actual = Where(binary.y, binary.p, binary.not_p).named(replace(OF_ACTUAL, suffix="true"))
+        else:
+            self.of_actual = Pick(p, classes, true).named(OF_ACTUAL)
+            self.loss = -ln(self.clipped(self.of_actual))
+        self.loss.named(LOSS)
 
-    def steps(self, loss: Quantity) -> Iterator[Step]:
-        data, p, epsilon = self.data, self.p, self.epsilon
-        yield from self.probabilities.steps()
+    def clipped(self, probability: Quantity) -> Quantity:
+        return Clip(probability, self.epsilon, 1 - self.epsilon)
+
+    def steps(self) -> Iterator[Step]:
+        data, binary = self.data, self.binary
         yield columns_step(data)
-        yield _probability_step(data, p, self.probabilities)
-        too_low, too_high = p < epsilon, p > 1 - epsilon
-        if not isinstance(data.true, Labels):
-            too_low, too_high = too_low * data.true, too_high * data.true
-        bound = Cell(epsilon, {})
-        clipped = notice_where("clipped_low", too_low, eps=bound)
-        if clipped and self.probabilities.are_from_logits:
-            clipped.append(Notice("logits_clipped"))
-        clipped += notice_where("clipped_high", too_high, eps=bound)
+        yield from self.probabilities.steps()
+        if binary is None:
+            yield _probability_step(data, self.of_actual, self.probabilities)
+            id = "cross_entropy.multiclass" if isinstance(data.true, Labels) else "cross_entropy.marked"
+            yield Step(id, Lines(self.loss), *self._clipping())
+            return
+        yield from binary.steps()
+        how = [Phrase("logits.sigmoid.complement")] if binary.avoids_subtraction else []
+        worst = int(self.of_actual.values().argmin())
         yield Step(
-            "scores.surprise",
-            Lines(loss),
-            *clipped,
-            *([] if clipped else [Phrase("scores.surprise.unclipped", eps=bound)]),
-            *([] if isinstance(self.eps, str) else [Notice("eps_removed")]),
+            "cross_entropy.binary",
+            *how,
+            Lines(self.loss),
+            *self._clipping(),
+            Phrase("cross_entropy.binary.largest", sample=worst + 1),
+            Lines(self.of_actual, {data.rows: worst}),
+            positive=binary.positive,
         )
+
+    def _clipping(self) -> list[Part]:
+        p, epsilon, true = self.of_actual, self.epsilon, self.data.true
+        too_low, too_high = p < epsilon, p > 1 - epsilon
+        if not isinstance(true, Labels):
+            too_low, too_high = too_low * true, too_high * true
+        bound = Cell(epsilon, {})
+        parts: list[Part] = [*notice_where("clipped_low", too_low, eps=bound)]
+        if parts and self.probabilities.are_from_logits:
+            parts.append(Notice("logits_clipped"))
+        parts += notice_where("clipped_high", too_high, eps=bound)
+        if isinstance(self.eps, str):
+            return parts
+        return [*(parts or [Phrase("cross_entropy.unclipped", eps=bound)]), Notice("eps_removed")]
 
 
 def log_loss(
@@ -118,9 +146,9 @@ def log_loss(
     pos_label: Any = None,
     from_logits: bool = False,
 ) -> Derivation:
-    """Log loss, or cross-entropy: the mean of −ln p, where p is the probability given to the true class.
+    """Log loss, or cross-entropy: the mean of −ln p, where p is the probability given to the actual class.
 
-    A confident wrong answer costs far more than a hesitant one.
+    With two classes that is −(y ln p + (1 − y) ln(1 − p)), where p is the positive class's probability.
 
     Args:
         y_true: The true class of each row.
@@ -141,15 +169,14 @@ def log_loss(
     """
     require_flag(normalize, "normalize")
     forecasts = _Forecasts(y_true, y_proba, y_pred, labels, eps, pos_label, from_logits)
-    data, p, epsilon = forecasts.data, forecasts.p, forecasts.epsilon
+    data = forecasts.data
     weights = read_weights(sample_weight, data.rows, divides=normalize)
-
-    loss = _per_row(-ln(Clip(p, epsilon, 1 - epsilon)), data).named(LOSS)
-    score = (mean if normalize else total)(loss, data.rows, weights).named(LOG_LOSS)
+    score = (mean if normalize else total)(forecasts.loss, data.rows, weights).named(LOG_LOSS)
 
     def explain() -> Iterator[Step]:
-        yield from forecasts.steps(loss)
-        yield row_mean_step("scores.mean_loss" if normalize else "scores.total_loss", score, weights)
+        yield from forecasts.steps()
+        yield row_mean_step("cross_entropy.mean" if normalize else "cross_entropy.total", score, weights)
+        yield from bias_steps(data, forecasts.probabilities, forecasts.binary, weights)
 
     return Derivation("log_loss", score, data.rows, explain)
 
@@ -185,40 +212,31 @@ def d2_log_loss_score(
         forecasts = _Forecasts(y_true, y_proba, y_pred, labels, "auto", pos_label, from_logits)
     except InputError as error:
         return unless_one_row("d2_log_loss_score", error, y_true)
-    data, p, epsilon = forecasts.data, forecasts.p, forecasts.epsilon
+    data = forecasts.data
     weights = read_weights(sample_weight, data.rows)
 
     shares = class_shares(data, weights)
-    model_term, baseline_term = [-ln(Clip(q, epsilon, 1 - epsilon)) for q in (p, shares)]
-    row_loss = _per_row(model_term, data).named(LOSS)
-    loss = mean(row_loss, data.rows, weights).named(LOG_LOSS)
+    baseline_term = -ln(forecasts.clipped(shares))
+    loss = mean(forecasts.loss, data.rows, weights).named(LOG_LOSS)
     baseline = Sum(shares * baseline_term, data.classes, where=unequal(shares, 0)).named(BASELINE)
 
     def explain() -> Iterator[Step]:
-        yield from forecasts.steps(row_loss)
-        yield row_mean_step("scores.mean_loss", loss, weights)
+        yield from forecasts.steps()
+        yield row_mean_step("cross_entropy.mean", loss, weights)
         lone = [Notice("baseline_clipped")] if (shares.values() == 1).any() else []
-        yield Step("scores.shares", Lines(shares))
-        yield Step("scores.baseline_surprise", Lines(baseline), *lone)
+        yield Step("baselines.proportions", Lines(shares))
+        yield Step("cross_entropy.baseline", Lines(baseline), *lone)
 
     return against_baseline("d2_log_loss_score", data.rows, loss, baseline, explain)
 
 
-def _per_row(term: Quantity, data: Scored) -> Quantity:
-    """Each row's term. If the truth is a table of 0 and 1, the sum of the terms that it marks."""
-    return term if isinstance(data.true, Labels) else Sum(term, data.classes, where=data.true)
-
-
-def _probability_step(data: Scored, p: Quantity, probabilities: Probabilities) -> Step:
-    rows, classes, true, q = data.rows, data.classes, data.true, probabilities.q
-    if data.is_one_column:
-        how = [Phrase("logits.sigmoid.complement")] if probabilities.has_large_logits else []
-        return Step("scores.complement", *how, Lines(p), negative=classes.title(0), positive=classes.title(1))
+def _probability_step(data: Scored, of_actual: Quantity, probabilities: Probabilities) -> Step:
+    rows, classes, true, p = data.rows, data.classes, data.true, probabilities.p
 
     def entry(row: int, of: int) -> object:
         at = {rows: row, classes: of}
         is_true = true.number(at) == of if isinstance(true, Labels) else true.number(at)
-        return Marked(Cell(q, at)) if is_true else Cell(q, at)
+        return Marked(Cell(p, at)) if is_true else Cell(p, at)
 
     matrix = Across(
         classes, heading("probabilities"), lambda c: StepColumn(classes.title(c), lambda r: entry(r, c))
@@ -226,6 +244,6 @@ def _probability_step(data: Scored, p: Quantity, probabilities: Probabilities) -
     off = probabilities.row_sum_notices()
     if not isinstance(true, Labels):
         several = notice_where("not_one_hot", unequal(Count(classes, true), 1))
-        return Step("scores.marked", StepTable(rows, heading("row"), [matrix]), *off, *several)
-    columns = column(heading("true"), true), matrix, column(heading("true_probability"), p)
-    return Step("scores.pick", StepTable(rows, heading("row"), columns), *off)
+        return Step("cross_entropy.pick_marked", StepTable(rows, heading("row"), [matrix]), *off, *several)
+    columns = column(heading("true_class"), true), matrix, column(heading("true_probability"), of_actual)
+    return Step("cross_entropy.pick", StepTable(rows, heading("row"), columns), *off)

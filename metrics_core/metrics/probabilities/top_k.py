@@ -53,11 +53,11 @@ HIGHER = Symbol("higher", "A")
 TIED_LATER = Symbol("tied_later", "T")
 WRONG_SIDE = Symbol("wrong_side", "A")
 THRESHOLD = Symbol("threshold", "t")
-PLACE = Symbol("place", "r")
+RANK = Symbol("place", "r")
 K = Symbol("k", "k")
-HIT = Symbol("hit", "h", tone="tp")
+IN_TOP_K = Symbol("hit", "h", tone="tp")
 TOP_K = Symbol("top_k", "Acc", suffix="top-k", is_ratio=True)
-HITS = Symbol("hits", "Hits")
+CORRECT = Symbol("hits", "Correct")
 
 
 def top_k_accuracy_score(
@@ -70,13 +70,13 @@ def top_k_accuracy_score(
     labels: ArrayLike = None,
     pos_label: Any = None,
 ) -> Derivation:
-    """Top-k accuracy: the share of rows whose true class is among the k with the highest scores.
+    """Top-k accuracy: the proportion of samples whose actual class is among the k with the highest scores.
 
     Args:
         y_true: The true class of each row.
         y_score: A column of scores for each class in sorted order; for two classes, a single column.
-        k: How many guesses each row gets.
-        normalize: False gives the number of hits instead.
+        k: How many of the top-ranked classes are accepted.
+        normalize: False gives their number instead.
         sample_weight: A weight for each row.
         labels: All the classes, sorted, if some are missing from `y_true`.
         pos_label: The class that a single column belongs to. By default, the one that sorts last.
@@ -97,32 +97,32 @@ def top_k_accuracy_score(
         are_probabilities = scores.array.min() >= 0 and scores.array.max() <= 1
         threshold = Constant(0.5 if are_probabilities else 0).named(THRESHOLD)
         leader = scores > threshold
-        place = (1 + unequal(leader, true).named(WRONG_SIDE)).named(PLACE)
+        place = (1 + unequal(leader, true).named(WRONG_SIDE)).named(RANK)
     else:
         own = Pick(scores, classes, true)
         is_later = Data(np.arange(classes.size), (classes,)) > true
         higher = Count(classes, scores > own).named(HIGHER)
         tied_later = Count(classes, equal(scores, own) * is_later).named(TIED_LATER)
-        place = (1 + higher + tied_later).named(PLACE)
-    hit = (place <= Constant(min(int(k), 2**53)).named(K)).named(HIT)
-    score = mean_or_total(hit, rows, weights, normalize).named(TOP_K if normalize else HITS)
+        place = (1 + higher + tied_later).named(RANK)
+    hit = (place <= Constant(min(int(k), 2**53)).named(K)).named(IN_TOP_K)
+    score = mean_or_total(hit, rows, weights, normalize).named(TOP_K if normalize else CORRECT)
 
     def explain() -> Iterator[Step]:
         yield columns_step(data)
         if data.is_one_column:
             yield _threshold_step(data, threshold, leader, place)
         else:
-            yield Step("scores.rank", _ranking_table(data))
+            yield Step("top_k.rank", _ranking_table(data))
             ties = notice_where("tie", Count(classes, equal(scores, own)) > 1)
-            yield Step("scores.place", Lines(place), *ties)
+            yield Step("top_k.actual_rank", Lines(place), *ties)
         verdicts = [
             column(heading("place"), place),
             verdict_column(heading("hit"), hit),
             *weight_column(weights),
         ]
         always = [Notice("k_covers_all", {"k": k, "classes": classes.size})] if k >= classes.size else []
-        yield Step("scores.hits", StepTable(rows, heading("row"), verdicts), *always, k=int(k))
-        yield row_mean_step("scores.hit_share" if normalize else "scores.hit_count", score, weights)
+        yield Step("top_k.check", StepTable(rows, heading("row"), verdicts), *always, k=int(k))
+        yield row_mean_step("top_k.proportion" if normalize else "top_k.count", score, weights)
 
     return Derivation("top_k_accuracy_score", score, rows, explain)
 
@@ -141,24 +141,24 @@ def _ranking_table(data: Scored) -> StepTable:
     def entry(row: int, place: int) -> object:
         ranked = int(data.scores.section({rows: row}).argsort(kind="stable")[::-1][place])
         score = Cell(data.scores, {rows: row, classes: ranked})
-        text = Phrase("scores.rank.entry", name=classes.title(ranked), score=score)
+        text = Phrase("top_k.rank.entry", name=classes.title(ranked), score=score)
         return Marked(text) if ranked == data.true.number({rows: row}) else text
 
     places = Axis("place", "r", classes.size)
     ranking = Across(places, heading("ranking"), lambda p: StepColumn(p + 1, lambda row: entry(row, p)))
-    return StepTable(rows, heading("row"), [column(heading("true"), data.true), ranking])
+    return StepTable(rows, heading("row"), [column(heading("true_class"), data.true), ranking])
 
 
 def _threshold_step(data: Scored, threshold: Quantity, leader: Quantity, place: Quantity) -> Step:
     rows, classes = data.rows, data.classes
     first = StepColumn(heading("ranked_first"), lambda row: classes.title(int(leader.number({rows: row}))))
-    columns = [column(heading("true"), data.true), column(heading("score"), data.scores), first]
+    columns = [column(heading("true_class"), data.true), column(heading("score"), data.scores), first]
     reason = "probabilities" if threshold.values() else "margins"
     return Step(
-        "scores.threshold",
+        "top_k.threshold",
         StepTable(rows, heading("row"), [*columns, column(heading("place"), place)]),
         *notice_where("on_threshold", equal(data.scores, threshold), negative=classes.title(0)),
-        reason=Phrase(f"scores.threshold.{reason}"),
+        reason=Phrase(f"top_k.threshold.{reason}"),
         threshold=Cell(threshold, {}),
         negative=classes.title(0),
         positive=classes.title(1),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -29,9 +30,18 @@ from metrics_core.inputs.arrays import ArrayLike, error_at
 from metrics_core.inputs.errors import InputError
 from metrics_core.inputs.options import read_number, require_count, require_flag
 from metrics_core.inputs.relevance import Ranked, read_ranked
-from metrics_core.locales import Phrase
-from metrics_core.metrics.row_means import row_mean_step
-from metrics_core.render.steps import Across, Lines, Step, StepColumn, StepTable, heading, notice_where
+from metrics_core.locales import Listing, Phrase
+from metrics_core.metrics.row_means import ending_in_mean
+from metrics_core.render.steps import (
+    Across,
+    Lines,
+    Notice,
+    Step,
+    StepColumn,
+    StepTable,
+    heading,
+    notice_where,
+)
 
 PLACE = Symbol("list_place", "r", is_index=True)
 DISCOUNT = Symbol("discount", "D")
@@ -42,6 +52,15 @@ IDEAL = Symbol("idcg", "IDCG")
 NDCG = Symbol("ndcg", "NDCG")
 MEAN_DCG = Symbol("dcg", "DCG", suffix="mean")
 MEAN_NDCG = Symbol("ndcg", "NDCG", suffix="mean")
+
+
+def _by_query(notices: list[Notice]) -> list[Notice]:
+    """The same notices, with their rows listed by number alone, since the text calls them queries."""
+    return [
+        replace(notice, facts={"where": replace(where, kind="plain")})
+        for notice in notices
+        if isinstance(where := notice.facts["where"], Listing)
+    ]
 
 
 class Gains:
@@ -79,11 +98,11 @@ class Gains:
 
             return StepColumn(place + 1, entry)
 
-        return StepTable(rows, heading("row"), [Across(places, heading("gains"), placed)])
+        return StepTable(rows, Phrase("gain.query"), [Across(places, heading("gains"), placed)])
 
     def steps(self) -> Iterator[Step]:
         is_tied = Pick(self.level, self.data.items, self.order) > 1
-        ties = notice_where("ties_ignored" if self.ignores_ties else "ties_shared", is_tied)
+        ties = _by_query(notice_where("ties_ignored" if self.ignores_ties else "ties_shared", is_tied))
         is_cut = self.places.size < self.data.items.size
         cut = Phrase("gain.order.cut", k=self.places.size) if is_cut else ""
         yield Step("gain.order", self.table(self.order, self.gain), *ties, cut=cut)
@@ -102,9 +121,8 @@ def _over_rows(
     data = gains.data
     score = mean(each, data.rows, data.weights).named(symbol)
 
-    def explain() -> Iterator[Step]:
-        yield from steps()
-        yield row_mean_step("gain.mean", score, data.weights)
+    def explain() -> list[Step]:
+        return ending_in_mean(steps(), "gain.mean", score, data.rows, data.weights)
 
     derivation = Derivation(metric, score, data.rows, explain, options=options, basis=gains)
     if not math.isfinite(derivation.value):
@@ -179,6 +197,8 @@ def ndcg_score(
     def steps() -> Iterator[Step]:
         yield from gains.steps()
         yield Step("gain.ideal", gains.table(best, ideal_gain), Lines(ideal))
-        yield Step("gain.normalise", Lines(each), *notice_where("nothing_relevant", equal(ideal, 0)))
+        yield Step(
+            "gain.normalise", Lines(each), *_by_query(notice_where("nothing_relevant", equal(ideal, 0)))
+        )
 
     return _over_rows("ndcg_score", gains, each, MEAN_NDCG, steps, k=k, ignore_ties=ignore_ties)

@@ -19,7 +19,7 @@ from metrics_core.engine import (
 )
 from metrics_core.inputs.arrays import ArrayLike
 from metrics_core.inputs.relevance import Ranked, read_ranked
-from metrics_core.metrics.row_means import row_mean_step
+from metrics_core.metrics.row_means import ending_in_mean
 from metrics_core.render.steps import (
     Across,
     Lines,
@@ -71,9 +71,8 @@ def _over_rows(
 ) -> Derivation:
     score = mean(each, data.rows, data.weights).named(symbol)
 
-    def explain() -> Iterator[Step]:
-        yield from steps()
-        yield row_mean_step("outcomes.samples", score, data.weights)
+    def explain() -> list[Step]:
+        return ending_in_mean(steps(), "label_ranks.mean", score, data.rows, data.weights)
 
     return Derivation(metric, score, data.rows, explain, basis=data)
 

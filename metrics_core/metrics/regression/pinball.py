@@ -94,7 +94,7 @@ def _against_quantile(
         weights = "" if data.weights is None else Phrase("words.weighted_total")
         yield Step(baseline_step, Lines(level), weights=weights, outputs=each_output(data))
         yield Step("baselines.its_loss", Lines(each), Lines(baseline))
-        yield saved_step("baselines.saved", data, score)
+        yield saved_step("baselines.d2", data, score)
 
     return combine_outputs(metric, data, score, explain)
 

@@ -53,7 +53,7 @@ def auc(x: ArrayLike, y: ArrayLike) -> Derivation:
     area = Sum(strip, strips).named(AREA)
 
     def explain() -> Iterator[Step]:
-        yield Step("areas.strips", Lines(strip), *([Notice("falling_x")] if is_falling else []))
+        yield Step("areas.trapezoids", Lines(strip), *([Notice("falling_x")] if is_falling else []))
         yield Step("areas.total", Lines(area))
 
     derivation = Derivation("auc", area, rows, explain, basis=corners)

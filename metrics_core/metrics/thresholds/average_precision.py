@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from metrics_core.derivation import Derivation
-from metrics_core.engine import Divide, Quantity, Symbol, total
+from metrics_core.engine import Axis, Data, Divide, Pick, Quantity, Sum, Symbol, total
 from metrics_core.inputs.arrays import ArrayLike
 from metrics_core.inputs.errors import InputError, shown
 from metrics_core.inputs.labels import Encoded, read_labels
@@ -22,17 +25,26 @@ from metrics_core.inputs.scores import (
 from metrics_core.inputs.weights import read_weights
 from metrics_core.locales import Phrase
 from metrics_core.locales import labels as listed
+from metrics_core.metrics.labels.ratios import PRECISION
 from metrics_core.metrics.probabilities.columns import positive_step
-from metrics_core.metrics.row_means import weight_notices
-from metrics_core.metrics.thresholds.binary_problem import BinaryProblem, own_inputs, single_binary_problem
+from metrics_core.metrics.row_means import weight_column, weight_notices
+from metrics_core.metrics.thresholds.binary_problem import (
+    BinaryProblem,
+    ThresholdCounts,
+    own_inputs,
+    single_binary_problem,
+)
 from metrics_core.metrics.thresholds.multiclass import OneVsRest, opening_steps, pooled
 from metrics_core.metrics.thresholds.roc_auc import AVERAGES
-from metrics_core.render.steps import Lines, Notice, Step, StepTable, column, count_column, heading
+from metrics_core.metrics.thresholds.tables import counting_step, rates_step, score_column
+from metrics_core.render.steps import Lines, Notice, Step, StepTable, column, heading
 
 AP = Symbol("average_precision", "AP", is_ratio=True)
-HITS = Symbol("hits_so_far", "TP", tone="tp")
-ALARMS = Symbol("alarms_so_far", "FP", tone="fp")
-PRECISION = Symbol("precision_so_far", "P", is_ratio=True)
+TP_SO_FAR = Symbol("hits_so_far", "TP", tone="tp")
+FP_SO_FAR = Symbol("alarms_so_far", "FP", tone="fp")
+PRECISION_SO_FAR = Symbol("precision_so_far", "P", is_ratio=True)
+RECTANGLE = Symbol("rectangle", "A", is_ratio=True)
+STEPWISE_AREA = Symbol("stepwise_area", "AP", is_ratio=True)
 
 
 class Precisions:
@@ -41,9 +53,9 @@ class Precisions:
     def __init__(self, binary_problem: BinaryProblem) -> None:
         self.binary_problem, owner, positives = binary_problem, binary_problem.owner, binary_problem.positives
         self.axis = positives.axis
-        self.hits = positives.reaching(positives.scores).named(HITS.of(*owner))
-        self.alarms = binary_problem.negatives.reaching(positives.scores).named(ALARMS.of(*owner))
-        self.precision = Divide(self.hits, self.hits + self.alarms, on_zero=0).named(PRECISION.of(*owner))
+        self.tp = positives.reaching(positives.scores).named(TP_SO_FAR.of(*owner))
+        self.fp = binary_problem.negatives.reaching(positives.scores).named(FP_SO_FAR.of(*owner))
+        self.precision = Divide(self.tp, self.tp + self.fp, on_zero=0).named(PRECISION_SO_FAR.of(*owner))
         summed = total(self.precision, self.axis, positives.weights)
         self.score: Quantity = Divide(summed, positives.total, on_zero=0).named(AP.of(*owner))
         self.is_undefined = not positives.total.values()
@@ -55,28 +67,39 @@ class Precisions:
         }
 
     def steps(self) -> Iterator[Step]:
-        binary_problem = self.binary_problem
+        binary_problem, weights = self.binary_problem, self.binary_problem.weights
+        if self.is_undefined:
+            notices = *weight_notices(weights), Notice("nothing_to_find")
+            yield Step("precisions.undefined", Lines(self.score), *notices)
+            return
+        counts = binary_problem.by_threshold
+        yield counting_step(counts, "tp", "fp")
+        yield from _curve_steps(counts)
         columns = [
-            column(heading("score"), binary_problem.positives.scores),
-            count_column(heading("tp"), self.hits),
-            count_column(heading("fp"), self.alarms),
+            score_column(counts, binary_problem.positives.scores),
+            column(heading("precision"), self.precision),
+            *[replace(each, is_given=True) for each in weight_column(binary_problem.positives.weights)],
         ]
-        table = StepTable(self.axis, heading(f"positive_{self.axis.kind}"), columns)
-        if self.axis.size:
-            yield Step(
-                "precisions.stops",
-                table,
-                *weight_notices(binary_problem.weights),
-                weights=binary_problem.weighing,
-            )
-            yield Step("precisions.each", Lines(self.precision))
-        weighing = "" if binary_problem.weights is None else Phrase("words.weighted_rows")
         yield Step(
             "precisions.mean",
+            StepTable(self.axis, heading(f"positive_{self.axis.kind}"), columns),
             Lines(self.score),
-            *([Notice("nothing_to_find")] if self.is_undefined else []),
-            weights=weighing,
+            weights="" if weights is None else Phrase("precisions.mean.weights"),
         )
+
+
+def _curve_steps(counts: ThresholdCounts) -> Iterator[Step]:
+    """Average precision as a sum over the precision-recall curve, of each rise in recall times precision."""
+    # Unlike the curve, the score counts a precision of 0/0 as 0. Only weights that cancel give one.
+    precision = Divide(counts.tp, counts.tp + counts.fp, on_zero=0).named(PRECISION)
+    yield rates_step(counts, "pr_rates", precision, counts.recall, blank_at_infinity=precision)
+    ends = np.flatnonzero(np.diff(counts.tp.values())) + 1
+    rises = Axis("strip", "j", len(ends))
+    before, after = Data(ends - 1, (rises,)), Data(ends, (rises,))
+    rise = Pick(counts.recall, counts.axis, after) - Pick(counts.recall, counts.axis, before)
+    rectangles = (rise * Pick(precision, counts.axis, after)).named(RECTANGLE)
+    summed = Sum(rectangles, rises).named(STEPWISE_AREA)
+    yield Step("precisions.sum", Lines(rectangles), Phrase("precisions.sum.total"), Lines(summed))
 
 
 def average_precision_score(
@@ -87,7 +110,9 @@ def average_precision_score(
     pos_label: Any = 1,
     sample_weight: ArrayLike = None,
 ) -> Derivation:
-    """Average precision: the mean of the precision at each positive row, going down the scores.
+    """Average precision: the sum over the thresholds of the rise in recall times the precision.
+
+    That equals the mean of the precision at each positive sample's score.
 
     Args:
         y_true: The true classes, or a table of 0 and 1 with a column for each label.

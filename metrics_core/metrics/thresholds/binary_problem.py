@@ -1,11 +1,10 @@
-"""A binary classification problem on one column of scores, and its sweep over thresholds."""
+"""A binary classification problem on one column of scores, and its counts at every threshold."""
 
 from __future__ import annotations
 
 import math
 
 from metrics_core.engine import (
-    Cell,
     CountVsThreshold,
     Divide,
     Measurements,
@@ -23,18 +22,7 @@ from metrics_core.lazy import cached_property
 from metrics_core.locales import Phrase
 from metrics_core.metrics.labels.outcomes import FN, FNR, FP, FPR, TN, TP, TPR
 from metrics_core.metrics.labels.ratios import PRECISION, RECALL
-from metrics_core.metrics.row_means import weight_notices
-from metrics_core.render.steps import (
-    Lines,
-    Notice,
-    Part,
-    Step,
-    StepColumn,
-    StepTable,
-    column,
-    count_column,
-    heading,
-)
+from metrics_core.render.steps import Notice
 
 POSITIVES = Symbol("positives", "n", suffix="pos", tone="tp")
 NEGATIVES = Symbol("negatives", "n", suffix="neg", tone="fp")
@@ -87,12 +75,16 @@ class BinaryProblem:
         self.negatives = ClassScores(scores, is_negative, weights, NEGATIVES.of(*owner))
 
     @cached_property
-    def sweep(self) -> Sweep:
-        return Sweep(self)
+    def by_threshold(self) -> ThresholdCounts:
+        return ThresholdCounts(self)
+
+    @property
+    def sweep(self) -> ThresholdCounts:
+        return self.by_threshold
 
     @property
     def weighing(self) -> object:
-        return "" if self.weights is None else Phrase("sweep.weighed")
+        return "" if self.weights is None else Phrase("thresholds.weighed")
 
     def notices(self) -> list[Notice]:
         sides = ("no_positives", self.positives), ("no_negatives", self.negatives)
@@ -112,20 +104,15 @@ def single_binary_problem(data: Scored, weights: Measurements | None) -> BinaryP
     return BinaryProblem(data.scores, equal(data.true, positive), unequal(data.true, positive), weights)
 
 
-class Sweep:
-    """The counts and rates at every threshold, from one that no row reaches down to the lowest score."""
+class ThresholdCounts:
+    """The counts and rates at every threshold, from one that no sample reaches down to the lowest score."""
 
     def __init__(self, binary_problem: BinaryProblem) -> None:
-        # The binary problem holds this sweep, so keeping it here would make a reference cycle.
-        self.weights, self.weighing, owner = (
-            binary_problem.weights,
-            binary_problem.weighing,
-            binary_problem.owner,
-        )
-        positives, negatives = self.positives, self.negatives = (
-            binary_problem.positives,
-            binary_problem.negatives,
-        )
+        # The binary problem holds these counts, so keeping it here would make a reference cycle.
+        self.weights, self.weighing = binary_problem.weights, binary_problem.weighing
+        positives = self.positives = binary_problem.positives
+        negatives = self.negatives = binary_problem.negatives
+        owner = binary_problem.owner
         levels = self.thresholds = Thresholds(positives.counted, negatives.counted).named(
             THRESHOLD.of(*owner)
         )
@@ -140,26 +127,5 @@ class Sweep:
         self.precision = Divide(self.tp, self.tp + self.fp, on_zero=1).named(PRECISION.of(*owner))
         self.recall: Quantity = Divide(self.tp, positives.total, on_zero=1).named(RECALL.of(*owner))
 
-    def counting_step(self, *counts: str) -> Step:
-        columns = [count_column(heading(name), getattr(self, name)) for name in counts]
-        return Step(
-            "sweep.counts", self._table(columns), *weight_notices(self.weights), weights=self.weighing
-        )
 
-    def rates_step(self, id: str, *rates: Quantity, extra: tuple[Part, ...] = ()) -> Step:
-        """The step that tabulates rates at every threshold, and works one from the middle in full."""
-        middle = {self.axis: self.axis.size // 2}
-        self.axis.landmarks = [middle[self.axis]]
-        columns = [column(heading(rate.symbol.id), rate) for rate in rates if rate.symbol]
-        return Step(
-            f"sweep.{id}",
-            Phrase("sweep.for_example", threshold=Cell(self.thresholds, middle)),
-            *[Lines(rate, middle) for rate in rates],
-            self._table(columns),
-            *extra,
-            positives=Cell(self.positives.total, {}),
-            negatives=Cell(self.negatives.total, {}),
-        )
-
-    def _table(self, columns: list[StepColumn]) -> StepTable:
-        return StepTable(self.axis, None, [column(heading("threshold"), self.thresholds), *columns])
+Sweep = ThresholdCounts

@@ -21,17 +21,22 @@ from metrics_core.inputs.weights import read_weights
 from metrics_core.locales import labels as listed
 from metrics_core.metrics.labels.ratios import RECALL
 from metrics_core.metrics.probabilities.columns import positive_step
-from metrics_core.metrics.thresholds.binary_problem import BinaryProblem, Sweep, single_binary_problem
+from metrics_core.metrics.thresholds.binary_problem import (
+    BinaryProblem,
+    ThresholdCounts,
+    single_binary_problem,
+)
+from metrics_core.metrics.thresholds.tables import counting_step, rates_step
 from metrics_core.render.steps import Notice, Step, arrays_table
 
 
-def _read_sweep(
+def _read_inputs(
     y_true: ArrayLike, y_score: ArrayLike, pos_label: Any, sample_weight: ArrayLike
-) -> tuple[Scored, BinaryProblem, Sweep]:
+) -> tuple[Scored, BinaryProblem, ThresholdCounts]:
     true = read_single_labels(y_true, "y_true")
     data = read_sole_column(true, read_scores(y_score, "y_score"), "y_score", SCORE, pos_label)
     binary_problem = single_binary_problem(data, read_weights(sample_weight, data.rows, divides=False))
-    return data, binary_problem, binary_problem.sweep
+    return data, binary_problem, binary_problem.by_threshold
 
 
 Kept = Array | range
@@ -81,19 +86,19 @@ def _bends(counts: Array) -> Array:
     return np.asarray(gains[1:] != gains[:-1])
 
 
-def _around_hits(hits: Array, first: int = 0) -> Array:
-    gains = hits[first + 1 :] != hits[first:-1]
+def _around_positives(tp: Array, first: int = 0) -> Array:
+    gains = tp[first + 1 :] != tp[first:-1]
     return _turning(gains[1:] | gains[:-1], first) if len(gains) else np.array([first])
 
 
-def _ending(id: str, sweep: Sweep, kept: Kept, first: int = 0, last: int | None = None) -> Step:
-    is_dropped = np.zeros(sweep.axis.size, dtype=bool)
+def _ending(id: str, counts: ThresholdCounts, kept: Kept, first: int = 0, last: int | None = None) -> Step:
+    is_dropped = np.zeros(counts.axis.size, dtype=bool)
     if not isinstance(kept, range):
         is_dropped[first:last] = True
         is_dropped[kept] = False
-    where = sweep.axis.listing(np.flatnonzero(is_dropped))
+    where = counts.axis.listing(np.flatnonzero(is_dropped))
     dropped = [Notice("points_dropped", {"where": where})] if where.total else []
-    return Step(f"sweep.{id}", *dropped)
+    return Step(f"thresholds.{id}", *dropped)
 
 
 def confusion_matrix_at_thresholds(
@@ -113,21 +118,21 @@ def confusion_matrix_at_thresholds(
         >>> [a.tolist() for a in d.value]
         [[1.0, 0.0], [0.0, 1.0], [0.0, 0.0], [1.0, 1.0], [0.7, 0.2]]
     """
-    data, binary_problem, sweep = _read_sweep(y_true, y_score, pos_label, sample_weight)
-    counts = {
-        "tns": sweep.tn,
-        "fps": sweep.fp,
-        "fns": sweep.fn,
-        "tps": sweep.tp,
-        "thresholds": sweep.thresholds,
+    data, binary_problem, counts = _read_inputs(y_true, y_score, pos_label, sample_weight)
+    returned = {
+        "tns": counts.tn,
+        "fps": counts.fp,
+        "fns": counts.fn,
+        "tps": counts.tp,
+        "thresholds": counts.thresholds,
     }
-    kept = range(1, sweep.axis.size)
+    kept = range(1, counts.axis.size)
 
     def steps() -> Iterator[Step]:
-        yield sweep.counting_step("tp", "fp")
-        yield sweep.rates_step("unflagged", sweep.fn, sweep.tn)
+        yield counting_step(counts, "tp", "fp")
+        yield rates_step(counts, "below", counts.fn, counts.tn)
 
-    arrays = {name: (count, kept) for name, count in counts.items()}
+    arrays = {name: (count, kept) for name, count in returned.items()}
     return _curve_derivation("confusion_matrix_at_thresholds", data, binary_problem, arrays, steps)
 
 
@@ -156,17 +161,17 @@ def roc_curve(
         [[0.0, 0.0, 0.5, 0.5, 1.0], [0.0, 0.5, 0.5, 1.0, 1.0], [inf, 0.9, 0.6, 0.4, 0.1]]
     """
     require_flag(drop_intermediate, "drop_intermediate")
-    data, binary_problem, sweep = _read_sweep(y_true, y_score, pos_label, sample_weight)
-    kept: Kept = range(sweep.axis.size)
-    if drop_intermediate and sweep.axis.size > 3:
-        kept = _turning(np.concatenate([[True], _bends(sweep.fp.values()) | _bends(sweep.tp.values())]))
+    data, binary_problem, counts = _read_inputs(y_true, y_score, pos_label, sample_weight)
+    kept: Kept = range(counts.axis.size)
+    if drop_intermediate and counts.axis.size > 3:
+        kept = _turning(np.concatenate([[True], _bends(counts.fp.values()) | _bends(counts.tp.values())]))
 
     def steps() -> Iterator[Step]:
-        yield sweep.counting_step("tp", "fp")
-        yield sweep.rates_step("roc_rates", sweep.tpr, sweep.fpr, extra=tuple(binary_problem.notices()))
-        yield _ending("roc", sweep, kept)
+        yield counting_step(counts, "tp", "fp")
+        yield rates_step(counts, "roc_rates", counts.tpr, counts.fpr, extra=tuple(binary_problem.notices()))
+        yield _ending("roc", counts, kept)
 
-    arrays = {"fpr": (sweep.fpr, kept), "tpr": (sweep.tpr, kept), "thresholds": (sweep.thresholds, kept)}
+    arrays = {"fpr": (counts.fpr, kept), "tpr": (counts.tpr, kept), "thresholds": (counts.thresholds, kept)}
     return _curve_derivation("roc_curve", data, binary_problem, arrays, steps)
 
 
@@ -195,25 +200,25 @@ def precision_recall_curve(
         [[0.5, 1.0, 1.0], [1.0, 1.0, 0.0], [0.2, 0.7]]
     """
     require_flag(drop_intermediate, "drop_intermediate")
-    data, binary_problem, sweep = _read_sweep(y_true, y_score, pos_label, sample_weight)
-    kept: Kept = range(sweep.axis.size - 1, -1, -1)
+    data, binary_problem, counts = _read_inputs(y_true, y_score, pos_label, sample_weight)
+    kept: Kept = range(counts.axis.size - 1, -1, -1)
     if drop_intermediate:
-        kept = np.append(_around_hits(sweep.tp.values(), first=1)[::-1], 0)
+        kept = np.append(_around_positives(counts.tp.values(), first=1)[::-1], 0)
     notices = [Notice("nothing_flagged")]
     if not binary_problem.positives.total.values():
-        is_start = Data(np.arange(sweep.axis.size) == 0, (sweep.axis,))
-        sweep.recall = Where(is_start, Constant(0), unnamed(sweep.recall)).named(RECALL)
+        is_start = Data(np.arange(counts.axis.size) == 0, (counts.axis,))
+        counts.recall = Where(is_start, Constant(0), unnamed(counts.recall)).named(RECALL)
         notices.append(Notice("recall_without_positives"))
 
     def steps() -> Iterator[Step]:
-        yield sweep.counting_step("tp", "fp")
-        yield sweep.rates_step("pr_rates", sweep.precision, sweep.recall, extra=tuple(notices))
-        yield _ending("pr", sweep, kept)
+        yield counting_step(counts, "tp", "fp")
+        yield rates_step(counts, "pr_rates", counts.precision, counts.recall, extra=tuple(notices))
+        yield _ending("pr", counts, kept)
 
     arrays = {
-        "precision": (sweep.precision, kept),
-        "recall": (sweep.recall, kept),
-        "thresholds": (sweep.thresholds, kept[:-1]),
+        "precision": (counts.precision, kept),
+        "recall": (counts.recall, kept),
+        "thresholds": (counts.thresholds, kept[:-1]),
     }
     return _curve_derivation("precision_recall_curve", data, binary_problem, arrays, steps)
 
@@ -225,7 +230,7 @@ def det_curve(
     sample_weight: ArrayLike = None,
     drop_intermediate: bool = False,
 ) -> Derivation:
-    """The detection error trade-off (DET) curve: false alarms against misses, at each threshold.
+    """The detection error trade-off (DET) curve: FPR against FNR, at each threshold.
 
     Args:
         y_true, y_score: Each row's true class, and its score, which is higher for the positive class.
@@ -241,23 +246,23 @@ def det_curve(
         [[0.5, 0.5, 0.0], [0.0, 0.5, 0.5], [0.4, 0.6, 0.9]]
     """
     require_flag(drop_intermediate, "drop_intermediate")
-    data, binary_problem, sweep = _read_sweep(y_true, y_score, pos_label, sample_weight)
+    data, binary_problem, counts = _read_inputs(y_true, y_score, pos_label, sample_weight)
     present = data.names[: int(data.true.array.max()) + 1]
     if len(present) != 2:
         raise InputError("two_classes", "y_true", count=len(present), classes=listed(present))
-    alarms, hits = sweep.fp.values(), sweep.tp.values()
-    first, last = max(int((alarms != 0).argmax()) - 1, 0), int((hits == hits[-1]).argmax()) + 1
-    first = first if alarms.any() else len(alarms) - 1
+    fp, tp = counts.fp.values(), counts.tp.values()
+    first, last = max(int((fp != 0).argmax()) - 1, 0), int((tp == tp[-1]).argmax()) + 1
+    first = first if fp.any() else len(fp) - 1
     kept: Kept = range(last - 1, first - 1, -1)
     if drop_intermediate:
-        turns = _around_hits(hits)
-        first = int(turns[alarms[turns] == 0][-1])
+        turns = _around_positives(tp)
+        first = int(turns[fp[turns] == 0][-1])
         kept = turns[(turns >= first) & (turns < last)][::-1]
 
     def steps() -> Iterator[Step]:
-        yield sweep.counting_step("fp", "fn")
-        yield sweep.rates_step("det_rates", sweep.fpr, sweep.fnr, extra=tuple(binary_problem.notices()))
-        yield _ending("det", sweep, kept, first, last)
+        yield counting_step(counts, "fp", "fn")
+        yield rates_step(counts, "det_rates", counts.fpr, counts.fnr, extra=tuple(binary_problem.notices()))
+        yield _ending("det", counts, kept, first, last)
 
-    arrays = {"fpr": (sweep.fpr, kept), "fnr": (sweep.fnr, kept), "thresholds": (sweep.thresholds, kept)}
+    arrays = {"fpr": (counts.fpr, kept), "fnr": (counts.fnr, kept), "thresholds": (counts.thresholds, kept)}
     return _curve_derivation("det_curve", data, binary_problem, arrays, steps)

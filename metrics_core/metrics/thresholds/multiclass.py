@@ -82,7 +82,7 @@ def opening_steps(data: Scored, average: str | None) -> Iterator[Step]:
     if isinstance(data.true, Labels):
         yield columns_step(data)
     if average == "micro" and not data.is_one_column:
-        yield Step("contests.pool")
+        yield Step("multiclass.pool")
 
 
 def _summary(axis: Axis, results: Sequence[BinaryResult]) -> StepTable:
@@ -129,22 +129,21 @@ class OneVsRest:
         axis, id = self.axis, self.words
         is_undefined = np.array([each.is_undefined for each in self.results])
         one_sided = notice_where(f"{self.symbol.id}_one_sided", Data(is_undefined, (axis,)))
-        scope = Phrase(f"contests.scope.{axis.kind}")
+        scope = Phrase(f"multiclass.scope.{axis.kind}")
         yield Step(
-            f"contests.{id}",
+            f"multiclass.{id}",
             _summary(axis, self.results),
             *weight_notices(None if self.average == "samples" else self.weights),
             scope=scope,
             weights=self.results[0].binary_problem.weighing,
         )
-        outcome = Phrase("outcomes.no_average") if self.average is None else ""
-        yield Step(f"contests.{id}_scores", Lines(self.each), *one_sided, outcome=outcome)
+        outcome = Phrase("multiclass.no_average") if self.average is None else ""
+        yield Step(f"multiclass.{id}_scores", Lines(self.each), *one_sided, outcome=outcome)
         if self.average == "samples":
-            yield row_mean_step("outcomes.samples", self.score, self.weights)
+            yield row_mean_step("multiclass.samples", self.score, self.weights)
         elif self.average is not None:
-            yield Step(
-                "outcomes.macro" if self.average == "macro" else "outcomes.by_support", Lines(self.score)
-            )
+            each = Phrase(f"multiclass.each.{axis.kind}")
+            yield Step(f"multiclass.{self.average}", Lines(self.score), each=each)
 
 
 class OneVsOne:
@@ -182,12 +181,12 @@ class OneVsOne:
 
     def steps(self) -> Iterator[Step]:
         yield Step(
-            "contests.roc",
+            "multiclass.roc",
             _summary(self.axis, self.results),
-            scope=Phrase("contests.scope.ordered_pair"),
+            scope=Phrase("multiclass.scope.ordered_pair"),
             weights="",
         )
-        yield Step("contests.roc_scores", Lines(self.each), outcome="")
-        yield Step("contests.both_ways", Lines(self.means))
+        yield Step("multiclass.roc_scores", Lines(self.each), outcome="")
+        yield Step("multiclass.both_ways", Lines(self.means))
         sizes: list[Part] = [] if self.sizes is None else [Lines(self.sizes)]
-        yield Step(f"contests.{self.average}_pairs", *sizes, Lines(self.score))
+        yield Step(f"multiclass.{self.average}_pairs", *sizes, Lines(self.score))

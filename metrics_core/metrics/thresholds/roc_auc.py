@@ -51,7 +51,7 @@ LIMIT = Symbol("max_fpr", "m")
 
 
 def binary_auc(problem: BinaryProblem) -> PairCounts:
-    """The share of (positive, negative) pairs that the scores put in order. A tie counts a half."""
+    """The proportion of (positive, negative) pairs that the scores put in order. A tie counts a half."""
     positives, negatives = problem.positives, problem.negatives
     beaten = negatives.below(positives.scores)
     level = negatives.level_with(positives.scores)
@@ -115,7 +115,7 @@ def roc_auc_score(
     elif multi_class == "ovo" and average and _has_two_true_classes(data):
         whole = OneVsOne(data, scorer, AUC, average)
     else:
-        whole = OneVsRest(data, weights, scorer, AUC, average, "roc" if limit == 1 else "part")
+        whole = OneVsRest(data, weights, scorer, AUC, average, "roc" if limit == 1 else "partial")
 
     def explain() -> Iterator[Step]:
         yield from [positive_step(data)] if has_one_class else opening_steps(data, average)

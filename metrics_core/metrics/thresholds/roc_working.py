@@ -1,4 +1,4 @@
-"""The working of ROC AUC for one binary problem: its pairs, and the whole or partial area under its curve."""
+"""The working of ROC AUC for one binary problem: the whole or partial area under its curve, and its pairs."""
 
 from __future__ import annotations
 
@@ -25,7 +25,8 @@ from metrics_core.locales import Phrase
 from metrics_core.metrics.row_means import weight_column, weight_notices
 from metrics_core.metrics.thresholds.areas import AREA, STRIP, trapezoid
 from metrics_core.metrics.thresholds.binary_problem import BinaryProblem
-from metrics_core.render.steps import Lines, Notice, Part, Step, StepTable, column, count_column, heading
+from metrics_core.metrics.thresholds.tables import counting_step, rates_step, score_column
+from metrics_core.render.steps import Lines, Notice, Part, Step, StepTable, count_column, heading
 
 AUC = Symbol("auc", "AUC", is_ratio=True)
 BEATEN = Symbol("beaten", "b")
@@ -39,14 +40,14 @@ class Area:
     """The area under a binary problem's ROC curve, up to a false positive rate of `limit` if given."""
 
     def __init__(self, binary_problem: BinaryProblem, limit: Quantity | None = None) -> None:
-        sweep, owner = binary_problem.sweep, binary_problem.owner
-        rates = sweep.fpr.values()
+        counts, owner = binary_problem.by_threshold, binary_problem.owner
+        rates = counts.fpr.values()
         is_wide = rates[1:] != rates[:-1]
         ends = np.flatnonzero(is_wide if limit is None else is_wide & (rates[:-1] < limit.values())) + 1
         strips = Axis("strip", "j", len(ends))
         before, after = Data(ends - 1, (strips,)), Data(ends, (strips,))
         left, right, low, high = [
-            Pick(rate, sweep.axis, at) for rate in (sweep.fpr, sweep.tpr) for at in (before, after)
+            Pick(rate, counts.axis, at) for rate in (counts.fpr, counts.tpr) for at in (before, after)
         ]
         self.edge: Lines | None = None
         end: Quantity = right
@@ -56,7 +57,8 @@ class Area:
             self.edge = Lines(edge, {strips: strips.size - 1})
             end, height = Where(right <= limit, right, limit), Where(right <= limit, high, edge)
         self.strips = trapezoid(end - left, low, height).named(replace(STRIP, is_ratio=True).of(*owner))
-        self.total = Sum(self.strips, strips).named(replace(AREA, is_ratio=True).of(*owner))
+        symbol = replace(AREA, text="AUC" if limit is None else AREA.text, is_ratio=True)
+        self.total = Sum(self.strips, strips).named(symbol.of(*owner))
 
 
 class PairCounts:
@@ -96,38 +98,36 @@ class PairCounts:
 
     def steps(self) -> Iterator[Step]:
         binary_problem, positives = self.binary_problem, self.binary_problem.positives
-        yield Step(
-            "roc.sides",
-            Lines(positives.total),
-            Lines(binary_problem.negatives.total),
-            weights=binary_problem.weighing,
-        )
-        columns = [column(heading("score"), positives.scores), count_column(heading("beaten"), self.beaten)]
+        if self.is_undefined:
+            totals = Lines(positives.total), Lines(binary_problem.negatives.total)
+            notices = *weight_notices(binary_problem.weights), Notice("auc_undefined")
+            yield Step("roc.undefined", *totals, Lines(self.score), *notices, weights=binary_problem.weighing)
+            return
+        yield from _curve_steps(binary_problem)
+        area = Area(binary_problem)
+        yield Step("roc.area", Lines(area.strips), Phrase("roc.area.total"), Lines(area.total))
+        scores = score_column(binary_problem.by_threshold, positives.scores)
+        columns = [scores, count_column(heading("beaten"), self.beaten)]
         ties = [Lines(self.tied)] if self.has_ties else []
         if ties:
             columns.append(count_column(heading("level"), self.level))
-        columns += weight_column(positives.weights)
+        columns += [replace(weights, is_given=True) for weights in weight_column(positives.weights)]
         yield Step(
             "roc.pairs",
             StepTable(self.axis, heading(f"positive_{self.axis.kind}"), columns),
             Lines(self.ordered),
             *ties,
-            *weight_notices(binary_problem.weights),
+            Phrase("roc.pairs.proportion"),
+            Lines(self.score),
             ties=Phrase("roc.pairs.ties") if ties else "",
             weights="" if binary_problem.weights is None else Phrase("roc.pairs.weights"),
         )
-        undefined = [Notice("auc_undefined")] if self.is_undefined else []
-        yield Step("roc.share", Lines(self.score), *undefined, ties=Phrase("roc.share.ties") if ties else "")
-        if not self.is_undefined:
-            yield from _curve_steps(binary_problem)
-            area = Area(binary_problem)
-            yield Step("roc.area", Lines(area.strips), Lines(area.total))
 
 
 def _curve_steps(binary_problem: BinaryProblem) -> Iterator[Step]:
-    sweep = binary_problem.sweep
-    yield sweep.counting_step("tp", "fp")
-    yield sweep.rates_step("roc_rates", sweep.tpr, sweep.fpr)
+    counts = binary_problem.by_threshold
+    yield counting_step(counts, "tp", "fp")
+    yield rates_step(counts, "roc_rates", counts.tpr, counts.fpr)
 
 
 class PartialAuc:
@@ -156,7 +156,9 @@ class PartialAuc:
     def steps(self) -> Iterator[Step]:
         yield from _curve_steps(self.binary_problem)
         if area := self.area:
-            edge: list[Part] = [Phrase("roc.part.edge"), area.edge] if area.edge else []
-            yield Step("roc.part", *edge, Lines(area.strips), Lines(area.total), limit=Cell(self.limit, {}))
+            edge: list[Part] = [Phrase("roc.partial.edge"), area.edge] if area.edge else []
+            yield Step(
+                "roc.partial", *edge, Lines(area.strips), Lines(area.total), limit=Cell(self.limit, {})
+            )
         undefined = [Notice("auc_undefined")] if self.is_undefined else []
         yield Step("roc.rescale", Lines(self.score), *undefined)

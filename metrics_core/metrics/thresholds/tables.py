@@ -1,0 +1,97 @@
+"""The steps that tabulate a binary problem's counts and rates at every threshold."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from metrics_core.engine import Cell, Quantity
+from metrics_core.locales import Phrase
+from metrics_core.metrics.row_means import weight_notices
+from metrics_core.metrics.thresholds.binary_problem import ThresholdCounts
+from metrics_core.render.numerals import numeral
+from metrics_core.render.steps import Lines, Part, Step, StepColumn, StepTable, ToPlaces, column, heading
+
+
+@dataclass(slots=True)
+class _Spelled(ToPlaces):
+    """A number whose digits have been chosen already."""
+
+    digits: str
+
+    @property
+    def text(self) -> str:
+        return self.digits
+
+
+def _score(counts: ThresholdCounts, cell: Cell) -> object:
+    """A score or threshold: exact if that is short, or else with the digits that tell it from the others."""
+    level = cell.quantity.number(cell.at)
+    if not np.isfinite(level) or numeral(cell.quantity.exact(cell.at))[1]:
+        return cell
+    return "≈", _Spelled(cell, 0, counts.thresholds.text(level))
+
+
+def score_column(counts: ThresholdCounts, scores: Quantity, title: str = "score") -> StepColumn:
+    axis = scores.axes[0]
+    return StepColumn(heading(title), lambda at: _score(counts, Cell(scores, {axis: at})), is_given=True)
+
+
+def _samples_column(counts: ThresholdCounts) -> StepColumn:
+    """The samples whose score is each threshold, and their actual classes."""
+
+    def entry(position: int) -> object:
+        found: list[object] = []
+        for name, side in (("positive", counts.positives), ("negative", counts.negatives)):
+            members = side.scores.equal_to(counts.thresholds.number({counts.axis: position}))
+            if members:
+                found += [Phrase("thresholds.and")] if found else []
+                found.append(Phrase(f"thresholds.{name}", samples=side.axis.listing(members)))
+        return tuple(found) or "–"
+
+    return StepColumn(Phrase("thresholds.with_score"), entry, is_given=True)
+
+
+def _table(counts: ThresholdCounts, columns: list[StepColumn]) -> StepTable:
+    return StepTable(counts.axis, None, [score_column(counts, counts.thresholds, "threshold"), *columns])
+
+
+def counting_step(counts: ThresholdCounts, *names: str) -> Step:
+    columns = [column(heading(name), getattr(counts, name)) for name in names]
+    return Step(
+        "thresholds.counts",
+        _table(counts, [_samples_column(counts), *columns]),
+        *weight_notices(counts.weights),
+        counted=Phrase(f"thresholds.counts.{'_'.join(names)}"),
+        weights=counts.weighing,
+    )
+
+
+def rates_step(
+    counts: ThresholdCounts,
+    id: str,
+    *rates: Quantity,
+    extra: tuple[Part, ...] = (),
+    blank_at_infinity: Quantity | None = None,
+) -> Step:
+    """The step that tabulates rates at every threshold, and works one from the middle in full."""
+    middle = {counts.axis: counts.axis.size // 2}
+    counts.axis.landmarks = [middle[counts.axis]]
+
+    def rate_column(rate: Quantity) -> StepColumn:
+        assert rate.symbol is not None
+        whole = column(heading(rate.symbol.id), rate)
+        if rate is not blank_at_infinity:
+            return whole
+        return replace(whole, entry=lambda position: whole.entry(position) if position else "–")
+
+    return Step(
+        f"thresholds.{id}",
+        Phrase("thresholds.for_example", threshold=_score(counts, Cell(counts.thresholds, middle))),
+        *[Lines(rate, middle) for rate in rates],
+        _table(counts, list(map(rate_column, rates))),
+        *extra,
+        positives=Cell(counts.positives.total, {}),
+        negatives=Cell(counts.negatives.total, {}),
+    )
