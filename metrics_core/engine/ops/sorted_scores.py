@@ -167,10 +167,10 @@ class Thresholds(Choice):
         return self.recall()
 
     def text(self, level: float) -> str:
-        """A threshold as a numeral that no other shares. Any other number is written in full."""
+        """A threshold as a numeral that no other shares. Any other number is only rounded."""
         levels = self.values()
         position = len(levels) - 1 - int(levels[::-1].searchsorted(level))
-        return level_text(levels, position) if levels[position] == level else repr(level)
+        return level_text(levels, position) if levels[position] == level else level_text(np.array([level]), 0)
 
     def chosen(self, at: Position) -> Cell:
         level = self.number(at)

@@ -109,8 +109,8 @@ class _Chance:
     def steps(self) -> Iterator[Step]:
         yield self._one_cell_step()
         columns = [
-            column(heading("row_total"), self.a),
-            column(heading("column_total"), self.b),
+            column(Phrase("clustering.expected.size"), self.a),
+            column(Phrase("clustering.expected.cluster_size"), self.b),
             column(heading("alike_cells"), self.cells),
             column(heading("expected_cell"), self.per_cell),
         ]

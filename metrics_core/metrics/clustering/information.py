@@ -52,9 +52,8 @@ class Information:
     def steps(self, *entropies: Quantity) -> Iterator[Step]:
         yield self.groupings.table_step()
         if entropies:
-            yield Step(
-                "clustering.entropy" if entropies[1:] else "clustering.one_entropy", *map(Lines, entropies)
-            )
+            side = "" if entropies[1:] else "true_" if entropies[0] is self.true_entropy else "predicted_"
+            yield Step(f"clustering.{side}entropy", *map(Lines, entropies))
         yield Step("clustering.mutual", Lines(self.of_cells), Lines(self.mutual))
 
     def normaliser_step(self, chosen: Quantity, method: str) -> Step:

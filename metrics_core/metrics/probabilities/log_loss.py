@@ -103,8 +103,7 @@ class _Forecasts:
         yield from self.probabilities.steps()
         if binary is None:
             yield _probability_step(data, self.of_actual, self.probabilities)
-            id = "cross_entropy.multiclass" if isinstance(data.true, Labels) else "cross_entropy.marked"
-            yield Step(id, Lines(self.loss), *self._clipping())
+            yield Step("cross_entropy.multiclass", Lines(self.loss), *self._clipping())
             return
         yield from binary.steps()
         how = [Phrase("logits.sigmoid.complement")] if binary.avoids_subtraction else []
