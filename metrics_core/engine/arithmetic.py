@@ -128,6 +128,10 @@ class Apply(Quantity):
     def write(self, writer: NotationWriter, at: Position) -> Math:
         return self.rule.notation(*[writer.operand(operand, at) for operand in self.operands])
 
+    def simplified(self, writer: NotationWriter, at: Position) -> Math | None:
+        """A shorter form that a cell's notation reduces to, if the operation has one."""
+        return None
+
 
 class Divide(Apply):
     """A ratio. With `on_zero`, that value stands in wherever the denominator is zero."""

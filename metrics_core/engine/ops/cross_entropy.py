@@ -9,7 +9,7 @@ from metrics_core.engine.arithmetic import Apply, Quantity
 from metrics_core.engine.axes import Position
 from metrics_core.engine.choices import Same
 from metrics_core.engine.exact import Real
-from metrics_core.engine.node import Array, Block, Cell, Node
+from metrics_core.engine.node import Array, Block, Cell, Node, NotationWriter
 from metrics_core.engine.notation import Form, Math, Number, infix
 
 _SAME_TO = 1e-12
@@ -44,6 +44,10 @@ class BinaryCrossEntropy(Apply):
     def __init__(self, y: Quantity, p: Quantity, not_p: Quantity) -> None:
         Node.__init__(self, y.axes, (y, p, not_p))
         self.rule = _RULE
+
+    def simplified(self, writer: NotationWriter, at: Position) -> Math:
+        y, p, not_p = self.operands
+        return rules.NEGATE.notation(Form("ln", (writer.operand(p if y.number(at) else not_p, at),)))
 
 
 class GivenComplement(Same):
