@@ -44,7 +44,7 @@ def _axis(title: str, offset: str, **more: Any) -> alt.Axis:
         labelExpr=TICK_TEXT,
         labelFontSize=text_size,
         titleFontSize=text_size,
-        titlePadding=5,
+        titlePadding=8,
         titleFontWeight="normal",
         labelColor="var(--muted)",
         titleColor="var(--muted)",

@@ -12,7 +12,7 @@ _HEIGHT = 260
 _TALLER = 60
 _ROOM_FOR_LONG_TICKS = 88
 # In pixels, around the plot.
-TOP, RIGHT, BOTTOM = 24, 14, 42
+TOP, RIGHT, BOTTOM = 24, 14, 44
 FIELDS = ("kind", "x", "y", "x2", "y2", "colour", "opacity", "size", "text", "align", "dx", "dy", "room")
 # A coordinate keeps this many digits of its axis's span, which is finer than a pixel.
 _DIGITS = 5

@@ -73,7 +73,7 @@ def entropies(scene: Scene) -> Picture:
         if is_shown := scene.shows(entropy):
             picture.box((left, left + size), (-line - 0.35, -line + 0.1), tone, 0.6)
         text, is_right = f"{scene.say(name)} {short(size) if is_shown else '?'}", bool(left and size)
-        picture.tag(
+        picture.text(
             left + size if is_right else 0, 0.1 - line, text, tone, 1, "right" if is_right else "left", dy=-11
         )
     picture.extent((0, start + predicted or 1), (-1.35, 0.4))

@@ -48,7 +48,7 @@ def samples(scene: Scene) -> Picture:
             _dots(picture, scene, cut, name, tones, (left, right))
         for outcome, x, align in ((below, left, "left"), (above, right, "right")) if is_counted else ():
             text, inward = f"{outcome.upper()} {short(cut.point.number(outcome))}", (left + right) / 2 - x
-            picture.tag(x, y - 0.41, text, _TONES[outcome], align=align, dx=0 if align == "left" else -4)
+            picture.text(x, y - 0.4, text, _TONES[outcome], align=align, dx=0 if align == "left" else -5, size=17)
             click = traced(cut.point.cell(outcome))
             picture.target((x, x + inward / 4), (y - 0.49, y - 0.33), scene.say(outcome), click)
     if count > MOST_MARKS:

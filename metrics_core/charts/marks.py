@@ -211,7 +211,7 @@ class Picture:
     notes: list[Phrase] = field(default_factory=list)
     # The axis that the reader can choose along, and the position in view.
     choice: tuple[Axis, int] | None = None
-    left_margin: int = 52
+    left_margin: int = 54
     is_tall: bool = False
     # How many times as wide as tall it must be drawn, if its shape matters.
     aspect: float | None = None
@@ -380,7 +380,8 @@ class Picture:
             if len(values) <= 10:
                 top = max(height, 0)
                 top = level if 0 < level - top < (high - low) * 0.14 else top
-                self.tag(x, top, short(value, 3).replace("nan", "NaN"), dy=-11, opacity=max(strength, 0.6))
+                write = self.tag if isfinite(level) else self.text
+                write(x, top, short(value, 3).replace("nan", "NaN"), dy=-11, opacity=max(strength, 0.6))
         self.rule((-0.5, len(values) - 0.5), (0, 0), "muted", 0.5)
         self.extent((0, 0), (low, high))
         self.ticks(names, low, title)

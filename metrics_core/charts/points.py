@@ -164,7 +164,9 @@ def spokes(scene: Scene) -> Picture:
             to_x, to_y = centres[worst.selected({data.clusters: cluster})[0]]
         x, y = centres[cluster]
         if is_joined:
-            picture.rule((x, to_x), (y, to_y), "accent", 0.7, dash=4)
+            # Two clusters may each be joined to the other, and their dashes must coincide.
+            start, end = sorted([(x, y), (to_x, to_y)])
+            picture.rule((start[0], end[0]), (start[1], end[1]), "accent", 0.7, dash=4)
         picture.dot(x, y, "ink", shape="cross", size=150)
     return picture
 

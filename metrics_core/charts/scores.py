@@ -144,6 +144,8 @@ def _dots_on_curve(
 ) -> Picture:
     """Each sample where it falls on the curve of its cost. Many samples are grouped."""
     costs = term.values()
+    # A dot without loss keeps clear of the axis's numbers.
+    picture.extent((0, 0), (-0.07 * max(point[1] for point in picture.layers["curve"]), 0))
     if len(xs) > MOST_MARKS:
         picture.notes.append(aggregated("dots", rows=len(xs)))
         bins = np.minimum((xs - xs.min()) / (np.ptp(xs) or 1) * 25, 24).astype(int)
