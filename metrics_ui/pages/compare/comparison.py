@@ -6,21 +6,26 @@ import math
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from itertools import combinations
 
 import numpy as np
 
+from metrics_core.inputs.typed import are_numbers
 from metrics_core.registry import METRICS, Metric
+from metrics_core.tables.roles.names import has_word
 from metrics_ui.pages.compare.contender import Contender, Memo, Result
 from metrics_ui.pages.compare.costs import costliest, has_costs
+from metrics_ui.pages.compare.curves import ROC, AtThreshold, Drawn, at_threshold, drawn, problem_of
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.reading import score_without
+from metrics_ui.table.spelling import class_names
 from metrics_ui.table.view import TableView
 
 MOST_CONTENDERS = 12
 _COSTED_FIRST = ("log_loss", "mean_squared_error", "f1_score")
 _MOST_RESCORED_ROWS = 100_000
+_CLUSTER_WORDS = ("cluster", "clusters", "kmeans", "dbscan", "聚类", "簇")
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,8 +75,10 @@ def _preference(metric: Metric, first: float, second: float) -> int:
 class Comparison:
     """It is worked out a little at a time, so that a large one shows its progress and can be left."""
 
-    def __init__(self, dataset: Dataset, by: int | None, costed: str, memo: Memo) -> None:
-        """`by` is a group column to set side by side, or None for the models."""
+    def __init__(
+        self, dataset: Dataset, by: int | None, costed: str, memo: Memo, level: float | None
+    ) -> None:
+        """`by` is a group column to set side by side, or None for the models. `level` is the threshold."""
         self.dataset, self.by, self._memo = dataset, by, memo
         selection, models = dataset.selection, list(dataset.models) or [""]
         if by is None:
@@ -86,10 +93,14 @@ class Comparison:
         # The first question about the data, with the metric and the contender that raised it.
         self.asked: tuple[Result, Metric, Contender] | None = None
         self.leads: list[Lead] = []
+        # By contender, for those that have scores.
+        self.curves: dict[int, tuple[Drawn, AtThreshold]] = {}
+        # The kind of metric that fits the table but does not answer its question, if there is one.
+        self.unranked = ""
         self.costed = costed
         self.costly: list[list[RowLine]] = []
         self.progress, self.is_finished = 0.0, False
-        self._steps = self._work()
+        self._steps = self._work(level)
 
     def advance(self, seconds: float = math.inf) -> None:
         deadline = time.monotonic() + seconds
@@ -98,7 +109,18 @@ class Comparison:
                 return
         self.is_finished = True
 
-    def _work(self) -> Iterator[None]:
+    def _draw(self, number: int, level: float) -> None:
+        contender = self.contenders[number]
+        (key, _), problem = contender.key(ROC), cache(partial(problem_of, contender))
+        curves = self._memo.get(("curves", key), None, lambda: drawn(problem()))
+        if curves and (at := self._memo.get(("point", key), level, lambda: at_threshold(problem(), level))):
+            self.curves[number] = curves, at
+
+    def _work(self, level: float | None) -> Iterator[None]:
+        if level is not None and self.dataset.is_binary:
+            for number in range(len(self.contenders)):
+                self._draw(number, level)
+                yield
         for done, metric in enumerate(self._metrics):
             row = []
             for contender in self.contenders:
@@ -109,6 +131,7 @@ class Comparison:
                 yield
             if any(result.fits for result in row):
                 self.results[metric.name] = row
+        self.unranked = self._beside_the_point()
         self.leads = self._leads()
         costable = self.costable
         self.costed = next(
@@ -123,12 +146,34 @@ class Comparison:
             )
             self.progress = 0.8 + 0.2 * len(self.costly) / len(self.contenders)
 
+    def _beside_the_point(self) -> str:
+        """Where the scores of classes and of clusters both fit, only one kind ranks the models.
+
+        They are classifiers if they use the classes' own names and, where those are mere numbers, agree with
+        them at least as often as chance would.
+        """
+        kappas, dataset = self.results.get("cohen_kappa_score"), self.dataset
+        if len(self.contenders) < 2 or not kappas or "rand_score" not in self.results:
+            return ""
+        columns = dataset.columns_for("prediction")
+        predicted = class_names(*[dataset.table.columns[n] for n in columns])
+        is_clustered = any(has_word(dataset.table.names[n], _CLUSTER_WORDS) for n in columns)
+        uses_names = set(predicted) <= set(dataset.classes) and not is_clustered
+        agrees = not are_numbers(dataset.classes) or not any(float(kappa) < 0 for kappa in kappas)
+        return "groups" if uses_names and agrees else "classes"
+
+    def is_ranked(self, name: str) -> bool:
+        return METRICS[name].inputs.kind != self.unranked
+
     @property
     def costable(self) -> list[str]:
         return [
             name
             for name, row in self.results.items()
-            if has_costs(METRICS[name]) and not self.dataset.counts and not all(map(math.isnan, row))
+            if has_costs(METRICS[name])
+            and self.is_ranked(name)
+            and not self.dataset.counts
+            and not all(map(math.isnan, row))
         ]
 
     @property
@@ -144,6 +189,8 @@ class Comparison:
         return [RowLine(row, *_cells(view, row), float(costs[row])) for row in costliest(costs)]
 
     def _edge(self, name: str, first: int, second: int) -> int:
+        if not self.is_ranked(name):
+            return 0
         return _preference(METRICS[name], float(self.results[name][first]), float(self.results[name][second]))
 
     def best(self, name: str) -> set[int]:

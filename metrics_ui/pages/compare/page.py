@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from functools import partial
 
+from metrics_core.charts.drawing import drawing
 from metrics_core.charts.marks import short
+from metrics_core.charts.models import CURVES, tone_of
+from metrics_core.charts.operating_point import level_text
 from metrics_core.locales import LISTED_ITEMS, Listing, Phrase
 from metrics_core.registry import METRICS
 from metrics_core.render.numerals import score_text
@@ -12,6 +15,7 @@ from metrics_ui.pages.compare.comparison import Lead
 from metrics_ui.pages.compare.examples import EXAMPLES
 from metrics_ui.pages.compare.state import PAGE, CompareState
 from metrics_ui.pages.markup import render
+from metrics_ui.pages.metric.figures_html import caption_html
 from metrics_ui.pages.metric.source_html import importer_html, table_title
 from metrics_ui.pages.page import Context, Page, Writers
 from metrics_ui.table.adjustments import VALUE_KINDS
@@ -25,37 +29,57 @@ def _listings(lead: Lead) -> tuple[Lead, Listing, Listing]:
 
 
 def compare_heading_html(page: CompareState, is_importing: bool, lang: str) -> str:
+    dataset = page.dataset
+    kinds = [kind for kind in VALUE_KINDS if kind == dataset.kind or may_be(dataset, kind)]
     return render(
         "compare_heading",
         lang,
+        page=page,
         data=page.data,
-        dataset=page.dataset,
+        dataset=dataset,
         is_importing=is_importing,
         examples=EXAMPLES,
         table_title=table_title,
+        # The importer shows it while it is open.
+        question=None if is_importing else page.question,
+        comparison=page.comparison,
+        value_kinds=[] if dataset.origin == "example" else kinds,
     )
 
 
-def compare_html(page: CompareState, is_importing: bool, lang: str) -> str:
-    dataset, comparison = page.dataset, page.comparison
-    stops, threshold = page.thresholds if comparison else [], dataset.selection.threshold
-    resting = (0.5 if stops[:1] == [0] else 0) if threshold is None else threshold
+def threshold_html(page: CompareState, lang: str) -> str:
+    stops, level, typed = page.thresholds if page.comparison else [], page.level, page.typed_level
+    if not stops or level is None:
+        return ""
+    return render(
+        "compare_threshold",
+        lang,
+        level=level_text(level) if typed.text is None else typed.text,
+        problem=typed.problem,
+        is_set=page.dataset.selection.threshold is not None,
+        stop=min(range(len(stops)), key=lambda n: abs(stops[n] - level)),
+        last_stop=len(stops) - 1,
+    )
+
+
+def models_html(page: CompareState, lang: str) -> str:
+    comparison = page.comparison
+    if not comparison or not comparison.curves:
+        return ""
+    models = [(page.name_of(n, lang), tone_of(n), *worked) for n, worked in comparison.curves.items()]
+    return render("compare_models", lang, models=models)
+
+
+def compare_html(page: CompareState, lang: str) -> str:
+    comparison = page.comparison
     return render(
         "compare",
         lang,
-        page=page,
-        dataset=dataset,
-        # The importer shows it while it is open.
-        question=None if is_importing else page.question,
+        dataset=page.dataset,
         comparison=comparison,
         metrics=METRICS,
-        value_kinds=[k for k in VALUE_KINDS if k == dataset.kind or may_be(dataset, k)]
-        if dataset.origin != "example"
-        else [],
         score_text=score_text,
         short=short,
-        stops=stops,
-        stop=min(range(len(stops)), key=lambda n: abs(stops[n] - resting), default=0),
         leads=list(map(_listings, comparison.leads)) if comparison else [],
     )
 
@@ -64,7 +88,7 @@ class ComparePage(CompareState, Page):
     name = layout = PAGE
     title, description = "compare.title", "compare.meaning"
     events = frozenset(
-        {"example", "own_data", "undo", "redo", "by", "costed", "threshold"}
+        {"example", "own_data", "undo", "redo", "by", "costed", "threshold", "type_threshold"}
         | {"take_literally", "respell", "remove_unreadable_rows"}
     )
 
@@ -72,5 +96,17 @@ class ComparePage(CompareState, Page):
         return {
             "heading": partial(compare_heading_html, self, context.importer.is_open, context.lang),
             "importer": lambda: importer_html(context, self.question),
-            "compare": partial(compare_html, self, context.importer.is_open, context.lang),
+            "threshold": partial(threshold_html, self, context.lang),
+            **{f"caption{n}": partial(self._caption, n) for n in range(len(CURVES))},
+            "models": partial(models_html, self, context.lang),
+            "compare": partial(compare_html, self, context.lang),
         }
+
+    def charts(self) -> Writers:
+        return {f"picture{n}": partial(self._drawing, n) for n in range(len(CURVES))}
+
+    def _caption(self, number: int) -> str:
+        return caption_html(self.pictures[number], self.lang, number) if self.pictures else ""
+
+    def _drawing(self, number: int) -> str:
+        return drawing(self.pictures[number]) if self.pictures else ""

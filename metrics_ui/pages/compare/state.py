@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 
 import numpy as np
 
 from metrics_core.charts.marks import Picture
-from metrics_core.locales import Label, Phrase
+from metrics_core.charts.models import CURVES, ModelCurves, models_picture
+from metrics_core.locales import Label, Phrase, plain
 from metrics_core.locales import labels as listed
+from metrics_core.render.numerals import score_text
 from metrics_ui.pages.compare.comparison import Comparison
 from metrics_ui.pages.compare.contender import Memo
 from metrics_ui.pages.compare.examples import EXAMPLES, example
 from metrics_ui.pages.metric.slider import round_steps
+from metrics_ui.pages.metric.typed_level import TypedLevel, typed_level
 from metrics_ui.table import cells, questions
 from metrics_ui.table.cell_errors import unreadable_rows
 from metrics_ui.table.choosing import loss_question
@@ -25,13 +29,28 @@ from metrics_ui.table.user_data import UserData
 PAGE = "compare"
 # How long one answer may work on a comparison before it shows what there is so far.
 _SECONDS_AN_ANSWER = 0.4
+# The metric that sums up each curve, and its short name.
+_AREAS = {"roc": ("roc_auc_score", "AUC"), "pr": ("average_precision_score", "AP")}
 _MENDS = ("data", "respell", "take_literally", "remove_unreadable_rows")
+
+
+def _areas(comparison: Comparison, contender: int) -> dict[str, str]:
+    found = {}
+    for curve, (metric, name) in _AREAS.items():
+        result = comparison.results[metric][contender] if metric in comparison.results else None
+        if result and result.value is not None and not math.isnan(result):
+            found[curve] = f"({name} {score_text(result.value)})"
+    return found
 
 
 class CompareState:
     def __init__(self, data: UserData) -> None:
         self.data = data
         self.by = self.costed = ""
+        self.lang = "en"
+        # The threshold's text, with the table and the threshold that it left.
+        self._typed: tuple[object, TypedLevel] | None = None
+        self._pictures: tuple[object, list[Picture]] | None = None
         self._memo: tuple[Dataset, Memo] | None = None
         self._compared: tuple[object, Comparison | Problem] | None = None
 
@@ -64,12 +83,15 @@ class CompareState:
         key = dataset, self.group_column, self.costed
         if self._compared is None or self._compared[0] != key:
             self._compared = None
-            self.memo.keep_only(dataset.selection.threshold)
             try:
                 if not dataset.counts:
                     questions.require_roles(dataset)
                     questions.require_rows(dataset)
-                self._compared = key, Comparison(dataset, self.group_column, self.costed, self.memo)
+                self.memo.keep_only(self.level)
+                self._compared = (
+                    key,
+                    Comparison(dataset, self.group_column, self.costed, self.memo, self.level),
+                )
             except OpenQuestion as error:
                 self._compared = key, error.problem
         return loss_question(self.data) or self._compared[1]
@@ -107,9 +129,25 @@ class CompareState:
             return Problem(Phrase("sheet.problem.positive", names=listed(dataset.classes)), fixes=fixes)
         return None
 
+    def name_of(self, number: int, lang: str) -> str:
+        assert self.comparison
+        return self.comparison.contenders[number].name or plain(Phrase("data.unnamed_model"), lang)
+
     @property
     def pictures(self) -> list[Picture]:
-        return []
+        """The ROC curves and the precision-recall curves, if any model has scores for two classes."""
+        if not (comparison := self.comparison) or not comparison.curves:
+            return []
+        view = comparison, comparison.progress, comparison.is_finished, self.lang
+        if self._pictures is None or self._pictures[0] != view:
+            models = [
+                ModelCurves(
+                    self.name_of(n, self.lang), n, drawn.curves, at.level, at.rates, _areas(comparison, n)
+                )
+                for n, (drawn, at) in comparison.curves.items()
+            ]
+            self._pictures = view, [models_picture(curve, models, self.lang) for curve in CURVES]
+        return self._pictures[1]
 
     def work(self) -> bool:
         """Take the comparison a little further. Whether there is more to do."""
@@ -118,26 +156,58 @@ class CompareState:
         return comparison is not None and not comparison.is_finished
 
     def rest(self) -> None:
-        self._compared = None
+        self._compared = self._pictures = self._typed = None
         if self._memo and self._memo[0].id != self.dataset.id:
             self._memo = None
 
     @property
-    def thresholds(self) -> list[float]:
-        """The slider's stops, if any model has scores for two classes."""
+    def _scale(self) -> tuple[list[float], float] | None:
         if not self.dataset.is_binary or self.positive is None:
-            return []
+            return None
         return self.memo.get("thresholds", None, self._stops)
 
-    def _stops(self) -> list[float]:
+    @property
+    def thresholds(self) -> list[float]:
+        """The slider's stops, if any model has scores for two classes."""
+        return self._scale[0] if self._scale else []
+
+    @property
+    def level(self) -> float | None:
+        """The threshold in view: the one that was set, or else the usual one for such scores."""
+        scale, chosen = self._scale, self.dataset.selection.threshold
+        return chosen if scale is None or chosen is not None else scale[1]
+
+    @property
+    def typed_level(self) -> TypedLevel:
+        is_current = self._typed and self._typed[0] == (self.dataset.id, self.dataset.selection.threshold)
+        return self._typed[1] if self._typed and is_current else TypedLevel()
+
+    def _stops(self) -> tuple[list[float], float] | None:
+        """The slider's stops, and where it rests."""
         dataset = self.dataset
         columns = [dataset.table.columns[n].numbers().values for n in dataset.columns_for("score")]
-        ends = [end.reduce(values) for values in columns for end in (np.fmin, np.fmax)]
+        ends = [float(end.reduce(values)) for values in columns if len(values) for end in (np.fmin, np.fmax)]
         if not ends or np.isnan(ends).any():
-            return []
+            return None
         if min(ends) >= 0 and max(ends) <= 1 and not dataset.are_logits:
-            return [n / 100 for n in range(101)]
-        return round_steps(min(*ends, -1), max(*ends, 1))
+            return [n / 100 for n in range(101)], 0.5
+        stops = round_steps(min(*ends, -1), max(*ends, 1))
+        return stops, 0 if dataset.are_logits or min(ends) < 0 < max(ends) else stops[len(stops) // 2]
+
+    def _moved(self, event: Event) -> float | None:
+        """The threshold after a move of its slider or a drag along a curve. Any other event clears it."""
+        match event:
+            case {"text": str(stop)}:
+                return self.thresholds[min(int(stop), len(self.thresholds) - 1)]
+            case {"curve": str(curve), "x": x, "y": y} if curve in CURVES and self.comparison:
+                near = [drawn.curves.nearest(curve, x, y) for drawn, _ in self.comparison.curves.values()]
+                return min(near)[1] if near else self.dataset.selection.threshold
+        return None
+
+    def _set_threshold(self, threshold: float | None, event: Event) -> None:
+        if threshold != self.dataset.selection.threshold:
+            group = undo_group({"do": event["do"], "typed": event.get("typed")})
+            self.data.update(self.dataset.selecting(threshold=threshold), PAGE, group)
 
     def handle(self, event: Event) -> None:
         dataset = self.dataset
@@ -155,9 +225,14 @@ class CompareState:
                 self.by = text
             case {"do": "costed", "text": str(text)}:
                 self.costed = text
-            case {"do": "threshold"} if stops := self.thresholds:
-                threshold = stops[min(int(event["text"]), len(stops) - 1)] if "text" in event else None
-                self.data.update(dataset.selecting(threshold=threshold), PAGE, undo_group(event))
+            case {"do": "threshold"} if self.thresholds:
+                self._typed = None
+                self._set_threshold(self._moved(event), event)
+            case {"do": "type_threshold", "text": str(text)} if self.thresholds:
+                typed = typed_level(text, may_be_infinite=False)
+                if typed.level is not None:
+                    self._set_threshold(typed.level, event)
+                self._typed = (self.dataset.id, self.dataset.selection.threshold), typed
             case {"do": "take_literally"}:
                 self.data.update(replace(dataset, is_literal=True), PAGE)
             case {"do": "respell" | "remove_unreadable_rows"} if self.comparison and self.comparison.asked:

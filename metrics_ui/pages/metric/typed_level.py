@@ -19,9 +19,9 @@ class TypedLevel:
     problem: Phrase | None = None
 
 
-def typed_level(text: str) -> TypedLevel:
+def typed_level(text: str, may_be_infinite: bool = True) -> TypedLevel:
     text = text[:LONGEST_CELL]
-    if text.strip() in ("∞", "inf"):
+    if may_be_infinite and text.strip() in ("∞", "inf"):
         return TypedLevel(text, math.inf)
     try:
         return TypedLevel(text, float(parse_number(text)))
