@@ -18,7 +18,7 @@ from metrics_core.locales import LISTED_ITEMS, Code, Label
 from metrics_core.locales import labels as listed
 
 SCORE = Symbol("score", "s", tone="predicted")
-PROBABILITY = Symbol("probability", "q", tone="predicted")
+PROBABILITY = Symbol("probability", "p", tone="predicted")
 LOGIT = Symbol("logit", "z", tone="predicted")
 
 
