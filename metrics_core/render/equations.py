@@ -8,6 +8,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from metrics_core.engine import Cell, Constant, Data, Divide
+from metrics_core.engine.arithmetic import Apply
 from metrics_core.engine.choices import Choice, unstacked
 from metrics_core.engine.exact import Real
 from metrics_core.engine.notation import (
@@ -109,7 +110,9 @@ def _substituted(cell: Cell, value: Real, writer: Writer, is_convention: bool) -
         if is_reached or writer.extra_digits == _MOST_EXTRA_DIGITS:
             break
         writer = Writer(writer.context, extra_digits=writer.extra_digits + 1)
-    terms = None if is_convention else _term_by_term(numbers, value, writer.extra_digits)
+    terms = cell.quantity.simplified(writer, cell.at) if isinstance(cell.quantity, Apply) else None
+    if terms is None and not is_convention:
+        terms = _term_by_term(numbers, value, writer.extra_digits)
     return list(filter(None, (numbers, terms, reduced)))
 
 
