@@ -364,6 +364,7 @@ class Derivation(Printable):
 
         Returns: By step id, after `input` and, for a matrix, curve or report, `result`. A step's second table
             is under `ID.2`. A step that has a line for each sample or class gives them as a table.
+            The table of distances between samples is left out if there are over 200.
 
         Example:
             >>> d = mc.mean_absolute_error([3, 5], [2, 8])

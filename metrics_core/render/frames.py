@@ -30,6 +30,14 @@ from metrics_core.render.text import prose_text
 from metrics_core.render.writer import RenderContext
 
 
+_MOST_PAIRED_SAMPLES = 200
+
+
+def _has_too_many_pairs(table: StepTable) -> bool:
+    runs = [given.axis for given in table.columns if isinstance(given, Across)]
+    return table.axis.size > _MOST_PAIRED_SAMPLES and any(axis.kind == "row" for axis in runs)
+
+
 def _tables(parts: Sequence[Part]) -> Iterator[StepTable]:
     for part in parts:
         if isinstance(part, StepTable):
@@ -100,6 +108,8 @@ def to_frames(groups: Iterable[tuple[str, Sequence[Part]]], lang: str) -> dict[s
     reader, frames, seen = _Reader(lang), {}, Counter[str]()
     for id, parts in groups:
         for table in list(_tables(parts)) or _lines_as_tables(parts):
+            if _has_too_many_pairs(table):
+                continue
             axis = table.axis
             index = pandas.Index(
                 [_name(axis, position) for position in range(axis.size)],

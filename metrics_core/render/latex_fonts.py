@@ -9,10 +9,10 @@ from itertools import groupby
 _PDFLATEX = "\\documentclass{article}\n\\usepackage[T1]{fontenc}\n\\usepackage{lmodern}\n"
 _XELATEX = "% !TeX program = xelatex\n\\documentclass{article}\n\\usepackage{xeCJK}\n"
 _BEYOND_LATIN = re.compile(r"[^\x00-\xff“”‘’…–—]+")
-# Those of TeX Live, Linux, macOS and Windows, in turn.
+# Those of TeX Live, Linux, macOS and Windows. For a missing name without a space, TeX would run METAFONT.
 _SPARE_FONTS = (
     "cmunrm.otf,Noto Serif,DejaVu Serif,Times New Roman,"
-    "Noto Serif CJK SC,Noto Sans CJK SC,Songti SC,AppleMyungjo,SimSun,Malgun Gothic,"
+    "Noto Serif CJK SC,Noto Sans CJK SC,Songti SC,Apple SD Gothic Neo,Microsoft YaHei,Malgun Gothic,"
     "bsmi00lp.ttf,UnBatang.ttf,ipaexm.ttf,FreeSerif.otf,DejaVu Sans,Arial Unicode MS,Segoe UI Symbol"
 )
 _SPARE_MACRO = r"""% \anyfont{text}{codes} uses the first installed font that has every character.
