@@ -107,7 +107,7 @@ class Session(Tab):
         """The learner arrives on a page at their own data, if it fits."""
         if self.data.state.example_page != self.data_page:
             self.data.leave_example()
-        self.learn.lang = self.practice.lang = self.lang
+        self.learn.lang = self.practice.lang = self.compare.lang = self.lang
         name, table = self.table_in_view
         if table:
             table.lang = self.lang
