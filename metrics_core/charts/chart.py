@@ -13,8 +13,6 @@ from metrics_core.charts.marks import Picture
 
 _IS_EXTREME = "abs(datum.value) >= 1e7 || (datum.value && abs(datum.value) < 1e-3)"
 TICK_TEXT = f"format(datum.value, {_IS_EXTREME} ? '.8~e' : ',.12~r')"
-_SIDE = "abs(scale('y', datum.y) - scale('y', datum.y2))"
-_ROOM = "abs(scale('x', datum.x + datum.room) - scale('x', datum.x))"
 # The edges of the plot, in pixels. `picture.aspect` may leave part of that room unused.
 _EDGES = {
     "zoom": "picture.zoom",
@@ -26,6 +24,8 @@ _EDGES = {
     "left": "picture.left * zoom + (across - wide) / 2",
     "right": "left + wide",
     "bottom": f"height - {BOTTOM} * zoom - (up - tall) / 2",
+    "x_unit": "wide / (span(picture.x.span) || 1)",
+    "y_unit": "tall / (span(picture.y.span) || 1)",
 }
 
 
@@ -58,24 +58,30 @@ def _axis(title: str, offset: str, **more: Any) -> alt.Axis:
     return axis
 
 
-def layers(paper: str = "var(--card)") -> list[alt.Chart]:
-    """A layer for each kind of mark, from the back to the front. They need a parameter `zoom`."""
+def layers(paper: str, zoom: object, x_unit: object, y_unit: object) -> list[alt.Chart]:
+    """A layer for each kind of mark, from the back to the front.
+
+    `zoom`, and the pixels in a unit of each axis, are numbers or expressions.
+    """
     faded = alt.Chart().encode(opacity=alt.Opacity("opacity:Q", scale=None))
-    dashes = alt.ExprRef("[datum.size * zoom, datum.size * zoom]")
+    dashes = alt.ExprRef(f"[datum.size * {zoom}, datum.size * {zoom}]")
     lettering: dict[str, Any] = {
         "align": alt.ExprRef("datum.align"),
-        **{name: alt.ExprRef(f"datum.{name} * zoom") for name in ("dx", "dy")},
-        "fontSize": alt.ExprRef("datum.size * zoom"),
+        **{name: alt.ExprRef(f"datum.{name} * {zoom}") for name in ("dx", "dy")},
+        "fontSize": alt.ExprRef(f"datum.size * {zoom}"),
     }
     bold = lettering | {"fontWeight": 600}
     kinds = [
         ("shade", faded.mark_area(order=False).encode(y2="y2:Q")),
         ("box", faded.mark_rect(cornerRadius=2).encode(x2="x2:Q", y2="y2:Q")),
         # As wide in pixels as it is tall, whatever the width of the screen.
-        ("square", faded.mark_rect(width=alt.ExprRef(_SIDE)).encode(y2="y2:Q")),
+        (
+            "square",
+            faded.mark_rect(width=alt.ExprRef(f"abs(datum.y2 - datum.y) * {y_unit}")).encode(y2="y2:Q"),
+        ),
         (
             "rule",
-            faded.mark_rule(strokeWidth=alt.ExprRef("2 * zoom"), strokeDash=dashes).encode(
+            faded.mark_rule(strokeWidth=alt.ExprRef(f"2 * {zoom}"), strokeDash=dashes).encode(
                 x2="x2:Q", y2="y2:Q"
             ),
         ),
@@ -85,7 +91,7 @@ def layers(paper: str = "var(--card)") -> list[alt.Chart]:
             .mark_line(
                 order=False,
                 strokeJoin="round",
-                strokeWidth=alt.ExprRef("3 * zoom"),
+                strokeWidth=alt.ExprRef(f"3 * {zoom}"),
                 strokeDash=dashes,
                 opacity=alt.ExprRef("datum.opacity"),
             )
@@ -94,16 +100,19 @@ def layers(paper: str = "var(--card)") -> list[alt.Chart]:
         (
             "tag",
             faded.mark_text(
-                **bold, stroke=paper, strokeWidth=alt.ExprRef("6 * zoom"), strokeJoin="round"
+                **bold, stroke=paper, strokeWidth=alt.ExprRef(f"6 * {zoom}"), strokeJoin="round"
             ).encode(text="text:N"),
         ),
         (
             "dot",
             faded.mark_point(
-                filled=True, size=alt.ExprRef("datum.size * zoom * zoom"), stroke=paper, strokeWidth=1
+                filled=True, size=alt.ExprRef(f"datum.size * {zoom} * {zoom}"), stroke=paper, strokeWidth=1
             ).encode(shape=alt.Shape("text:N", scale=None)),
         ),
-        ("text", faded.mark_text(**lettering, limit=alt.ExprRef(_ROOM)).encode(text="text:N")),
+        (
+            "text",
+            faded.mark_text(**lettering, limit=alt.ExprRef(f"datum.room * {x_unit}")).encode(text="text:N"),
+        ),
         ("tag", faded.mark_text(**bold).encode(text="text:N")),
     ]
     return [layer.transform_filter(f"datum.kind == '{kind}'") for kind, layer in kinds]
@@ -114,7 +123,10 @@ def _any_chart() -> dict[str, Any]:
     across, up = _scale("x", "left", "right"), _scale("y", "bottom", "bottom - tall")
     grid = alt.ExprRef("picture.aspect ? 0 : 1")
     spec: dict[str, Any] = (
-        alt.layer(*layers(), data=alt.SequenceGenerator(alt.SequenceParams(start=0, stop=1)))
+        alt.layer(
+            *layers("var(--card)", "zoom", "x_unit", "y_unit"),
+            data=alt.SequenceGenerator(alt.SequenceParams(start=0, stop=1)),
+        )
         .transform_calculate(**{name: f"picture.marks.{name}" for name in FIELDS})
         .transform_flatten(list(FIELDS))
         .encode(

@@ -10,7 +10,7 @@ from metrics_core.charts.operating_point import BreakEven, OperatingPoint, break
 from metrics_core.derivation import Derivation
 from metrics_core.engine import Array, Axis
 from metrics_core.lazy import cached_property
-from metrics_core.metrics.thresholds.binary_problem import BinaryProblem, Sweep
+from metrics_core.metrics.thresholds.binary_problem import BinaryProblem, ThresholdCounts
 from metrics_core.metrics.thresholds.multiclass import OneVsOne, OneVsRest
 
 # The rates that each kind of curve plots, across and then up.
@@ -20,7 +20,7 @@ _MOST_STOPS = 200
 
 @dataclass(frozen=True)
 class Cut:
-    """A threshold at `level`. The one at `position` along the sweep makes the same predictions.
+    """A threshold at `level`. The one at `position` among the scores makes the same predictions.
 
     Of several problems, `choice` names the one shown.
     """
@@ -31,8 +31,8 @@ class Cut:
     choice: tuple[Axis, int] | None
 
     @property
-    def sweep(self) -> Sweep:
-        return self.binary_problem.sweep
+    def counts(self) -> ThresholdCounts:
+        return self.binary_problem.by_threshold
 
     @cached_property
     def point(self) -> OperatingPoint:
@@ -45,7 +45,7 @@ class Cut:
     @property
     def stops(self) -> Array:
         """The slider's positions, from the lowest threshold up."""
-        last = self.sweep.axis.size - 1
+        last = self.counts.axis.size - 1
         if last <= _MOST_STOPS:
             return np.arange(last, -1, -1)
         return np.asarray(np.linspace(last, 0, _MOST_STOPS + 1).round().astype(int))
@@ -55,7 +55,7 @@ class Cut:
         return int(np.abs(self.stops - self.position).argmin())
 
     def level_of(self, position: int) -> float:
-        levels = self.sweep.thresholds.values()
+        levels = self.counts.thresholds.values()
         return float(levels[min(max(position, 0), len(levels) - 1)])
 
     def level_at(self, stop: int) -> float:
@@ -64,7 +64,7 @@ class Cut:
 
     def level_near(self, curve: str, x: float, y: float) -> float:
         """The threshold of the point of a curve that is nearest to (x, y)."""
-        xs, ys = [np.nan_to_num(getattr(self.sweep, rate).values()) for rate in RATES[curve]]
+        xs, ys = [np.nan_to_num(getattr(self.counts, rate).values()) for rate in RATES[curve]]
         return self.level_of(int(np.hypot(xs - x, ys - y).argmin()))
 
 
@@ -77,6 +77,6 @@ def cut_of(derivation: Derivation, chosen: str = "", level: float | None = None)
     binary_problem = getattr(basis, "binary_problem", basis)
     if not isinstance(binary_problem, BinaryProblem):
         return None
-    levels = binary_problem.sweep.thresholds.values()
+    levels = binary_problem.by_threshold.thresholds.values()
     level = float(levels[len(levels) // 2]) if level is None else level
     return Cut(binary_problem, level, len(levels) - 1 - int(levels[::-1].searchsorted(level)), choice)

@@ -30,7 +30,7 @@ def samples(scene: Scene) -> Picture:
     line = high + margin * 0.7 if cut.level == inf else cut.level
     left, right = min(low - margin, line - margin / 4), max(high + margin, line + margin / 4)
     picture = Picture("samples", scene.say("score"), choice=cut.choice, left_margin=12, is_tall=True)
-    is_counted = scene.shows(cut.sweep.tp, cut.position) or scene.shows(cut.sweep.fp, cut.position)
+    is_counted = scene.shows(cut.counts.tp, cut.position) or scene.shows(cut.counts.fp, cut.position)
     count = sum(side.axis.size for side in sides.values())
     drag = handles.threshold(right - left)
     picture.box((line, right), (_FLOOR, _CEILING), "accent", 0.09)
@@ -48,7 +48,9 @@ def samples(scene: Scene) -> Picture:
             _dots(picture, scene, cut, name, tones, (left, right))
         for outcome, x, align in ((below, left, "left"), (above, right, "right")) if is_counted else ():
             text, inward = f"{outcome.upper()} {short(cut.point.number(outcome))}", (left + right) / 2 - x
-            picture.text(x, y - 0.4, text, _TONES[outcome], align=align, dx=0 if align == "left" else -5, size=17)
+            picture.text(
+                x, y - 0.4, text, _TONES[outcome], align=align, dx=0 if align == "left" else -5, size=17
+            )
             click = traced(cut.point.cell(outcome))
             picture.target((x, x + inward / 4), (y - 0.49, y - 0.33), scene.say(outcome), click)
     if count > MOST_MARKS:
@@ -67,7 +69,7 @@ def samples(scene: Scene) -> Picture:
     align, dx = ("right", -11) if is_late else ("left", 11)
     picture.tag(line, _CEILING, f"{scene.say('threshold')} {cut.point.text}", "accent", 1, align, dx, -11)
     picture.target((line, line), (_FLOOR, _CEILING), "", drag=drag)
-    picture.target(line, _CEILING, scene.say("drag_threshold"), drag=drag)
+    picture.target(line, _CEILING, f"{scene.say('threshold')} {cut.point.text}", drag=drag)
     picture.extent((left, right), (_FLOOR, _CEILING))
     return picture
 
@@ -99,7 +101,7 @@ def _handle(scene: Scene, cut: Cut, span: float) -> Event | None:
     part = cut.choice[1] if cut.choice else 0
     if cut.binary_problem.scores is not scores and not (cut.choice and cut.choice[0].kind == "class"):
         return None
-    levels = cut.sweep.thresholds.values()
+    levels = cut.counts.thresholds.values()
     is_unit = levels[-1] >= 0 and levels[1] <= 1
     sums_to_one = isinstance(true, Labels) and "multi_class" in scene.metric.defaults
     return handles.prediction("x", 0, part, span, within=(0, 1) if is_unit else None, sums_to_one=sums_to_one)

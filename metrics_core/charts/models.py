@@ -14,7 +14,7 @@ from metrics_core.charts.marks import MOST_MARKS, Picture, aggregated, clipped, 
 from metrics_core.charts.operating_point import BreakEven, OperatingPoint
 from metrics_core.charts.thresholds import level_texts, point_tip, stairs, turning_points, unit_square
 from metrics_core.engine import Array
-from metrics_core.metrics.thresholds.binary_problem import Sweep
+from metrics_core.metrics.thresholds.binary_problem import ThresholdCounts
 
 CURVES = ("roc", "pr")
 _TONES = ("accent", "predicted", "hit", "error", "true", "muted")
@@ -34,9 +34,9 @@ class Curves:
     break_even: float
 
     @classmethod
-    def of(cls, sweep: Sweep, even: BreakEven | None) -> Curves:
-        kept, levels = turning_points(sweep), sweep.thresholds.values()
-        rates = {rate: getattr(sweep, rate).values()[kept] for rate in _RATES}
+    def of(cls, counts: ThresholdCounts, even: BreakEven | None) -> Curves:
+        kept, levels = turning_points(counts), counts.thresholds.values()
+        rates = {rate: getattr(counts, rate).values()[kept] for rate in _RATES}
         return cls(
             levels[kept], level_texts(levels, kept.tolist()), rates, len(levels), even.value if even else nan
         )

@@ -2,18 +2,49 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from typing import Any
+
 import altair as alt
 
 from metrics_core.charts.chart import TICK_TEXT, layers
-from metrics_core.charts.drawing import BOTTOM, TOP, layout
+from metrics_core.charts.drawing import layout
+from metrics_core.charts.figures import pictures_of
 from metrics_core.charts.marks import Picture
 from metrics_core.charts.palette import PAPER, colours
+from metrics_core.charts.svg import wrapped
+from metrics_core.derivation import Derivation
 from metrics_core.locales import plain
 
-_WIDTH = 440
+_WIDTH = 380
+# Altair adds the axes around the size that it is given.
+_MARGINS = 30
 
 
-def _tips() -> list[alt.Chart]:
+class Charts(list[alt.LayerChart]):
+    """A list that Jupyter shows as its charts, side by side."""
+
+    def _repr_mimebundle_(self, *_: Any, **__: Any) -> Any:
+        if not self:
+            return None
+        return alt.hconcat(*self).resolve_scale(stroke="independent")._repr_mimebundle_()
+
+
+def altair_charts(derivation: Derivation, lang: str, row: int | None) -> Charts:
+    return Charts(altair_chart(picture, lang) for picture in pictures_of(derivation, lang, row))
+
+
+def _tips(picture: Picture) -> Iterator[dict[str, Any]]:
+    """Unseen marks that have a tooltip."""
+    for x, y, x2, y2, tip, _, drag in picture.targets:
+        mark = {"x": float(x), "y": float(y), "colour": PAPER, "text": tip.replace("\n", " · ")}
+        if x2 is None or y2 is None:
+            yield mark | {"kind": "point"}
+        elif not drag:
+            yield mark | {"kind": "area", "x2": float(x2), "y2": float(y2)}
+
+
+def _tip_layers() -> list[alt.Chart]:
     unseen = alt.Chart().encode(tooltip="text:N")
     return [
         unseen.mark_rect(fillOpacity=0).encode(x2="x2:Q", y2="y2:Q").transform_filter("datum.kind == 'area'"),
@@ -21,48 +52,48 @@ def _tips() -> list[alt.Chart]:
     ]
 
 
+def _legend(picture: Picture) -> alt.Chart:
+    """The marks carry their own colours, so the legend has a scale of its own."""
+    names = [name for _, _, name in picture.legend]
+    scale = alt.Scale(domain=names, range=[colours()[f"var(--{tone})"] for _, tone, _ in picture.legend])
+    legend = alt.Legend(
+        title=None,
+        orient="bottom",
+        offset=12 if picture.x_title else 44,
+        symbolType="stroke",
+        symbolStrokeWidth=8,
+        symbolSize=80,
+    )
+    chart: alt.Chart = alt.Chart(alt.InlineData(values=[{"name": name} for name in names])).mark_point(size=0)
+    return chart.encode(stroke=alt.Stroke("name:N", scale=scale, legend=legend))
+
+
+def _along(axis: dict[str, Any], has_grid: bool) -> dict[str, Any]:
+    drawn = alt.Axis(title=axis["title"], grid=has_grid, tickCount=5, labelExpr=TICK_TEXT, labelFontSize=12)
+    scale = alt.Scale(domain=list(axis["span"]), zero=False, nice=False)
+    return {"scale": scale, "axis": None if axis["title"] is None else drawn}
+
+
 def altair_chart(picture: Picture, lang: str) -> alt.LayerChart:
     laid_out, palette = layout(picture), colours()
-    values = [mark | {"colour": palette[mark["colour"]]} for mark in picture.marks]
-    for x, y, x2, y2, tip, _, drag in picture.targets:
-        if tip and (x2 is None or not drag):
-            place = (
-                {"kind": "point"}
-                if x2 is None or y2 is None
-                else {"kind": "area", "x2": float(x2), "y2": float(y2)}
-            )
-            values.append(
-                {**place, "x": float(x), "y": float(y), "colour": PAPER, "text": tip.replace("\n", " · ")}
-            )
-
-    def along(name: str) -> dict[str, object]:
-        title, has_grid = laid_out[name]["title"], name == "y" and not picture.aspect
-        axis = alt.Axis(
-            title=title, grid=has_grid, tickCount=5, labelExpr=TICK_TEXT, labelFontSize=12, titleFontSize=13
-        )
-        scale = alt.Scale(domain=list(laid_out[name]["span"]), zero=False, nice=False)
-        return {"scale": scale, "axis": None if title is None else axis}
-
-    height = laid_out["height"] - TOP - BOTTOM + 40
-    subtitle = [plain(phrase, lang) for phrase in (picture.caption, *picture.notes)]
-    title = alt.Title(plain(picture.title, lang), subtitle=subtitle, anchor="start", offset=14)
-    # The marks carry their own colours, so the legend is a scale of its own.
-    key = [{"kind": "key", "name": name} for _, _, name in picture.legend]
-    tones = [palette[f"var(--{tone})"] for _, tone, _ in picture.legend]
-    scale = alt.Scale(domain=[entry["name"] for entry in key], range=tones)
-    legend = alt.Chart().mark_point(size=0).encode(stroke=alt.Stroke("name:N", scale=scale, title=None))
-    plot = alt.layer(*layers(PAPER), *_tips()).encode(
-        x=alt.X("x:Q", **along("x")), y=alt.Y("y:Q", **along("y")), color=alt.Color("colour:N", scale=None)
+    marks = [mark | {"colour": palette[mark["colour"]]} for mark in picture.marks]
+    height = laid_out["height"] - _MARGINS
+    width = round(height * picture.aspect) if picture.aspect else _WIDTH
+    spans = [laid_out[name]["span"] for name in "xy"]
+    units = [
+        min(size / (high - low or 1), 1e300) for size, (low, high) in zip((width, height), spans, strict=True)
+    ]
+    plot = alt.layer(*layers(PAPER, 1, *units), *_tip_layers()).encode(
+        x=alt.X("x:Q", **_along(laid_out["x"], False)),
+        y=alt.Y("y:Q", **_along(laid_out["y"], not picture.aspect)),
+        color=alt.Color("colour:N", scale=None),
     )
-    keyed = [legend.transform_filter("datum.kind == 'key'")] if key else []
-    chart = alt.layer(plot, *keyed, data=alt.InlineData(values=[*values, *key]))
-    return (
-        chart.properties(
-            title=title, width=round(height * picture.aspect) if picture.aspect else _WIDTH, height=height
-        )
-        .add_params(alt.param(name="zoom", value=1))
-        .configure_view(stroke=None)
-        .configure_legend(
-            orient="bottom", symbolType="stroke", symbolStrokeWidth=6, symbolSize=100, labelLimit=400
-        )
+    subtitle = wrapped(" ".join(plain(phrase, lang) for phrase in (picture.caption, *picture.notes)))
+    return alt.LayerChart(
+        layer=[plot, *([_legend(picture)] if picture.legend else [])],
+        data=alt.InlineData(values=[*marks, *_tips(picture)]),
+        title=alt.Title(plain(picture.title, lang), subtitle=subtitle, anchor="start", offset=14),
+        width=width,
+        height=height,
+        view=alt.ViewBackground(stroke=None),
     )

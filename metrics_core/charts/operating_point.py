@@ -41,7 +41,9 @@ class OperatingPoint:
             if place := int(side.scores.rising.searchsorted(level)):
                 below = max(below, side.scores.rising.item(place - 1))
         self.text = level_text(level, below)
-        axis = Axis.of_labels("threshold", "t" if is_indexed else "", [self.text])
+        # The working's thresholds have rounded names, which this one's keys must not share.
+        letter, name = ("t", self.text) if is_indexed else ("", f"={level!r}")
+        axis = Axis.of_labels("threshold", letter, [name])
         self.at, levels = {axis: 0}, Measurements(np.array([level]), (axis,)).named(THRESHOLD.of(*owner))
         tp = self.tp = positives.reaching(levels).named(TP.of(*owner))
         fp = self.fp = negatives.reaching(levels).named(FP.of(*owner))
@@ -85,12 +87,12 @@ class OperatingPoint:
 class BreakEven:
     """Precision equals recall where as many samples are predicted positive as are actually positive.
 
-    `position` is the first threshold of the sweep to predict that many. If tied scores or weights make it
+    `position` is the first of the thresholds to predict that many. If tied scores or weights make it
     predict more, the value is interpolated between `before`, the threshold above it, and `point`.
     """
 
     def __init__(self, problem: BinaryProblem, position: int, is_exact: bool) -> None:
-        levels, total = problem.sweep.thresholds.values(), problem.positives.total
+        levels, total = problem.by_threshold.thresholds.values(), problem.positives.total
         self.position, self.total = position, Cell(total, {})
         point = self.point = OperatingPoint(problem, levels.item(position), not is_exact)
         self.before = None if is_exact else OperatingPoint(problem, levels.item(position - 1), True)
@@ -108,10 +110,10 @@ class BreakEven:
 
 def break_even(problem: BinaryProblem) -> BreakEven | None:
     """None if there is no positive sample, and so no recall."""
-    sweep, total = problem.sweep, float(problem.positives.total.values())
+    counts, total = problem.by_threshold, float(problem.positives.total.values())
     if not total > 0:
         return None
-    predicted = sweep.tp.values() + sweep.fp.values()
+    predicted = counts.tp.values() + counts.fp.values()
     # Sums of weights are rounded.
     position = int((predicted >= total * (1 - 1e-12)).argmax())
     return (

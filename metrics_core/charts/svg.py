@@ -180,7 +180,7 @@ def inline_svg(picture: Picture, lang: str) -> str:
     return _element("svg", plot.drawn(), viewBox=f"0 0 {WIDTH} {plot.height}", role="img", aria_label=label)
 
 
-def _wrapped(text: str) -> list[str]:
+def wrapped(text: str) -> list[str]:
     letters = int(len(text) * (WIDTH - 2 * _MARGIN) / max(text_width(text), 1))
     return textwrap.wrap(text, max(letters, 1))
 
@@ -190,7 +190,7 @@ def svg_file(picture: Picture, lang: str) -> str:
     plot, y = _Plot(picture), _MARGIN + 8
     title = fitted(plain(picture.title, lang), WIDTH, 16)
     parts = [_text(_MARGIN, y, title, "var(--ink)", "left", font_size=16, font_weight=700)]
-    for line in _wrapped(" ".join(plain(phrase, lang) for phrase in (picture.caption, *picture.notes))):
+    for line in wrapped(" ".join(plain(phrase, lang) for phrase in (picture.caption, *picture.notes))):
         parts.append(_text(_MARGIN, y := y + _LINE, line, _MUTED, "left"))
     x = math.inf
     for sign, tone, name in picture.legend:

@@ -11,7 +11,7 @@ from metrics_core.charts.cut import RATES
 from metrics_core.charts.marks import MOST_MARKS, Picture, Scene, aggregated, short, thinned, word
 from metrics_core.charts.operating_point import level_text
 from metrics_core.engine import Array
-from metrics_core.metrics.thresholds.binary_problem import Sweep
+from metrics_core.metrics.thresholds.binary_problem import ThresholdCounts
 
 MOST_POINTS = 160
 _MOST_GRID_LINES = 12
@@ -26,14 +26,14 @@ def unit_square(id: str, curve: str, lang: str) -> Picture:
     return picture
 
 
-def turning_points(sweep: Sweep) -> Array:
+def turning_points(counts: ThresholdCounts) -> Array:
     """The thresholds to draw. Of many, they are evenly spaced along the ROC curve, so a rare class shows."""
-    if sweep.axis.size <= MOST_POINTS:
-        return np.arange(sweep.axis.size)
-    kept = [thinned(sweep.axis.size, MOST_POINTS // 2)]
-    counts = sweep.tp.values()
-    kept.append(counts.searchsorted(np.linspace(0, counts[-1], MOST_POINTS // 2).astype(counts.dtype)))
-    return np.unique(np.minimum(np.concatenate(kept), sweep.axis.size - 1))
+    if counts.axis.size <= MOST_POINTS:
+        return np.arange(counts.axis.size)
+    kept = [thinned(counts.axis.size, MOST_POINTS // 2)]
+    found = counts.tp.values()
+    kept.append(found.searchsorted(np.linspace(0, found[-1], MOST_POINTS // 2).astype(found.dtype)))
+    return np.unique(np.minimum(np.concatenate(kept), counts.axis.size - 1))
 
 
 def stairs(xs: Array, ys: Array) -> tuple[Array, Array]:
@@ -54,7 +54,7 @@ def level_texts(levels: Array, positions: Sequence[int]) -> list[str]:
 def _curve(scene: Scene, id: str, curve: str) -> tuple[Picture, Array, Array, bool]:
     """The curve with its points, as far as they have been worked out, and whether that is all of it."""
     cut, picture = scene.threshold, unit_square(id, curve, scene.lang)
-    rates, kept = [getattr(cut.sweep, rate) for rate in RATES[curve]], turning_points(cut.sweep)
+    rates, kept = [getattr(cut.counts, rate) for rate in RATES[curve]], turning_points(cut.counts)
     all_xs, all_ys = [rate.values() for rate in rates]
     xs, ys, positions = all_xs[kept], all_ys[kept], kept.tolist()
     is_known = [True] * len(kept)
@@ -66,7 +66,7 @@ def _curve(scene: Scene, id: str, curve: str) -> tuple[Picture, Array, Array, bo
     picture.curve(*(stairs if curve == "pr" else lambda *both: both)(xs[:known], ys[:known]), "accent")
     drag = handles.along_curve(curve)
     if len(kept) <= MOST_MARKS + 1:
-        texts = level_texts(cut.sweep.thresholds.values(), positions)
+        texts = level_texts(cut.counts.thresholds.values(), positions)
         for position, x, y, text in zip(positions, xs.tolist(), ys.tolist(), texts, strict=True):
             if is_known[position]:
                 picture.dot(x, y, "accent", size=70)
@@ -130,14 +130,14 @@ def pr(scene: Scene) -> Picture:
     if even := scene.threshold.break_even:
         value = even.value
         picture.dot(value, value, "hit", shape="diamond", size=170)
-        picture.tag(value, value, f"BEP {short(value)}", "hit", 1, *beside(value))
+        picture.tag(value, value, f"BEP {short(value)}", "hit", 1, *_beside(value))
         picture.legend.append(("◆", "hit", scene.say("break_even")))
     return picture
 
 
-def beside(value: float) -> tuple[str, float, float]:
+def _beside(value: float) -> tuple[str, float, float]:
     """The alignment and offsets of a label for a point on the diagonal, clear of a falling curve."""
-    return ("right", -12, 16) if value > 0.4 else ("left", 12, -16)
+    return ("right", -12, 18) if value > 0.85 else ("left", -8, -17)
 
 
 def det(scene: Scene) -> Picture:
@@ -149,15 +149,15 @@ def det(scene: Scene) -> Picture:
 def mistakes(scene: Scene) -> Picture:
     cut = scene.threshold
     picture = Picture("mistakes", scene.say("threshold"), scene.say("count"), is_tall=True)
-    kept = 1 + thinned(cut.sweep.axis.size - 1, MOST_POINTS)
-    levels = cut.sweep.thresholds.values()
+    kept = 1 + thinned(cut.counts.axis.size - 1, MOST_POINTS)
+    levels = cut.counts.thresholds.values()
     span = levels.item(-1), levels.item(min(1, len(levels) - 1))
     drag = handles.threshold(span[1] - span[0])
     for name, tone in ("fp", "predicted"), ("fn", "true"):
-        counts = getattr(cut.sweep, name).values()
+        counts = getattr(cut.counts, name).values()
         picture.extent(span, (0, counts.max()))
         picture.legend.append(("━", tone, scene.say(name)))
-        if scene.shows(getattr(cut.sweep, name)):
+        if scene.shows(getattr(cut.counts, name)):
             picture.curve(levels[kept].repeat(2)[1:], counts[kept].repeat(2)[:-1], tone)
             if span[0] <= cut.level <= span[1]:
                 count = counts.item(cut.position)

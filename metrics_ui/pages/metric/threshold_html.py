@@ -60,8 +60,8 @@ def threshold_html(state: MetricState) -> str:
     if not working or not cut:
         return ""
     curve, point, keys = state.metric.pictures[-1], cut.point, state.trace.keys if state.trace else ()
-    last = {cut.sweep.axis: cut.sweep.axis.size - 1}
-    awaited = [Cell(getattr(cut.sweep, name), last).key for name in ("fp", *_WORKED[curve][:2])]
+    last = {cut.counts.axis: cut.counts.axis.size - 1}
+    awaited = [Cell(getattr(cut.counts, name), last).key for name in ("fp", *_WORKED[curve][:2])]
     if state.is_projecting and (state.hides_score or not all(map(state.is_revealed, awaited))):
         return ""
     even = cut.break_even if curve in ("roc", "pr") else None
