@@ -21,6 +21,9 @@ def givens(metric, true, predicted, options):
     if metric.inputs.kind == "points":
         points = np.reshape(predicted, (len(true), -1))
         columns["x"], lengths["f"] = points, points.shape[1]
+    if metric.name == "coverage_error":
+        for row, scores in enumerate(np.asarray(predicted), start=1):
+            known |= {f"r[{row},{c}]": Fraction(int((scores >= s).sum())) for c, s in enumerate(scores)}
     known |= {f"Σ{letter}": [str(n + 1) for n in range(length)] for letter, length in lengths.items()}
     for symbol, values in columns.items():
         for index, value in np.ndenumerate(np.asarray([] if values is None else values, float)):

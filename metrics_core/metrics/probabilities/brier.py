@@ -184,7 +184,7 @@ def d2_brier_score(
 
     def explain() -> Iterator[Step]:
         yield from errors.steps()
-        yield row_mean_step("brier.mean", loss, errors.weights)
+        yield row_mean_step("brier.unscaled", loss, errors.weights)
         yield Step("baselines.proportions", Lines(shares))
         yield Step(
             "brier.baseline",

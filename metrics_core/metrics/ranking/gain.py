@@ -106,7 +106,7 @@ class Gains:
         is_cut = self.places.size < self.data.items.size
         cut = Phrase("gain.order.cut", k=self.places.size) if is_cut else ""
         yield Step("gain.order", self.table(self.order, self.gain), *ties, cut=cut)
-        yield Step("gain.discount", Lines(self.discount))
+        yield Step("gain.discount", Lines(self.discount), base=Cell(self.base, {}))
         yield Step("gain.add", Lines(self.dcg))
 
 
