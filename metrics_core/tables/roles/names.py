@@ -34,11 +34,14 @@ _SPSS = [
     (re.compile(r"^\$[A-Z]+C-"), "confidence "),
     (re.compile(r"^\$[A-Z]+-|^(?:PRE|PGR)_(?=\d)"), "pred "),
 ]
+# The attributes that a textbook's P(+|A,...,Z,M1) is conditional on.
+_CONDITIONS = re.compile(r"(?<=\|) ?\w ?,[ .…]+, ?\w ?,")
 _MODELS = re.compile(
     r"sv[mcr]|k?nn|rf|dt|nb|lr|logreg|logistic|regression|ridge|lasso|glm|gbm|gbdt|l(?:ight)?gbm?|xgb(?:oost)?"
     r"|(?:cat|ada)?boost(?:ing)?|bayes|forest|(?:decision_?)?tree|mlp|[cr]nn|lstm|(?:ro)?berta?|resnet\d*|bm25"
     r"|s?arimax?|prophet|gru|transformer"
     r"|baseline|ensemble|network|k?means|dbscan|model|模型|决策树|随机森林|逻辑回归|支持向量机|神经网络"
+    r"|m[1-9]|(?:分类器|学习器)[a-z1-9]?"
 )
 _MODEL_PARTS = re.compile(
     r"random|naive|linear|gradient|neural|classifier|regressor|ada|cat|light|xg|[a-z]|v?\d+"
@@ -60,6 +63,7 @@ LOGIT = frozenset({"logit", "logits"})
 
 @lru_cache(maxsize=4096)
 def _words(name: str) -> tuple[str, ...]:
+    name = _CONDITIONS.sub("", name)
     for pattern, word in _SPSS:
         name = pattern.sub(word, name)
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=\w)-", " ", unicodedata.normalize("NFKC", name))

@@ -171,7 +171,7 @@ class Labels(InputKind):
         positive = positive_class(dataset, all_classes(dataset, score_classes(dataset, model)))
         if threshold is None or positive is None:
             return Phrase("data.match.highest")
-        return Phrase("data.match.threshold", name=Label(positive), threshold=f"{threshold:g}")
+        return Phrase("data.match.threshold", name=Label(positive), threshold=f"{threshold:.15g}")
 
 
 class Clusters(Labels):
