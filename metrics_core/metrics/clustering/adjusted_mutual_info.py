@@ -40,7 +40,7 @@ def adjusted_mutual_info_score(
     """Adjusted mutual information (AMI): the information shared beyond chance, over the most possible.
 
     Args:
-        labels_true, labels_pred: The true group and the cluster of each row. Their names do not matter.
+        labels_true, labels_pred: The true class and the cluster of each sample. Their names do not matter.
         average_method: Which mean of the two entropies: "arithmetic", "geometric", "min" or "max".
 
     Returns: A `Derivation` whose `value` is at most 1; random clusters score about 0.

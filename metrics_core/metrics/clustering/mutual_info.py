@@ -21,10 +21,10 @@ V_MEASURE = Symbol("v_measure", "V")
 
 
 def mutual_info_score(labels_true: ArrayLike, labels_pred: ArrayLike) -> Derivation:
-    """Mutual information: how much a row's cluster tells about its true group.
+    """Mutual information: how much a sample's cluster tells about its true class.
 
     Args:
-        labels_true, labels_pred: The true group and the cluster of each row. Their names do not matter.
+        labels_true, labels_pred: The true class and the cluster of each sample. Their names do not matter.
 
     Returns: A `Derivation` whose `value` is 0 or more, in nats; higher is better.
 
@@ -45,7 +45,7 @@ def normalized_mutual_info_score(
     """Normalised mutual information (NMI): mutual information over a mean of the two entropies.
 
     Args:
-        labels_true, labels_pred: The true group and the cluster of each row. Their names do not matter.
+        labels_true, labels_pred: The true class and the cluster of each sample. Their names do not matter.
         average_method: Which mean of the two entropies: "arithmetic", "geometric", "min" or "max".
 
     Returns: A `Derivation` whose `value` is from 0 to 1; higher is better.
@@ -107,10 +107,10 @@ def _purity(
 
 
 def homogeneity_score(labels_true: ArrayLike, labels_pred: ArrayLike) -> Derivation:
-    """Homogeneity: how nearly each cluster holds rows of only one true group.
+    """Homogeneity: how nearly each cluster holds samples of only one true class.
 
     Args:
-        labels_true, labels_pred: The true group and the cluster of each row. Their names do not matter.
+        labels_true, labels_pred: The true class and the cluster of each sample. Their names do not matter.
 
     Returns: A `Derivation` whose `value` is from 0 to 1; higher is better.
 
@@ -122,10 +122,10 @@ def homogeneity_score(labels_true: ArrayLike, labels_pred: ArrayLike) -> Derivat
 
 
 def completeness_score(labels_true: ArrayLike, labels_pred: ArrayLike) -> Derivation:
-    """Completeness: how nearly each true group lies within one cluster.
+    """Completeness: how nearly each true class lies within one cluster.
 
     Args:
-        labels_true, labels_pred: The true group and the cluster of each row. Their names do not matter.
+        labels_true, labels_pred: The true class and the cluster of each sample. Their names do not matter.
 
     Returns: A `Derivation` whose `value` is from 0 to 1; higher is better.
 
@@ -140,7 +140,7 @@ def v_measure_score(labels_true: ArrayLike, labels_pred: ArrayLike, *, beta: flo
     """The V-measure: the harmonic mean of homogeneity and completeness.
 
     Args:
-        labels_true, labels_pred: The true group and the cluster of each row. Their names do not matter.
+        labels_true, labels_pred: The true class and the cluster of each sample. Their names do not matter.
         beta: Above 1 favours completeness, and below 1 homogeneity.
 
     Returns: A `Derivation` whose `value` is from 0 to 1; higher is better.
@@ -158,7 +158,7 @@ def homogeneity_completeness_v_measure(
     """Homogeneity, completeness and the V-measure, from one contingency table.
 
     Args:
-        labels_true, labels_pred: The true group and the cluster of each row. Their names do not matter.
+        labels_true, labels_pred: The true class and the cluster of each sample. Their names do not matter.
         beta: Above 1 favours completeness, and below 1 homogeneity.
 
     Returns: A `Derivation` whose `value` is those three numbers, each from 0 to 1.

@@ -1,1 +1,1 @@
-"""Metrics of how tight and how far apart clusters are, with no truth to compare them with."""
+"""Metrics of how tight and how far apart clusters are, with no true classes to compare them with."""

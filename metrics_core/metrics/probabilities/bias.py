@@ -9,7 +9,7 @@ from metrics_core.inputs.scores import Scored
 from metrics_core.locales import Phrase
 from metrics_core.metrics.probabilities.binary import BinaryForecast
 from metrics_core.metrics.probabilities.logits import Probabilities
-from metrics_core.metrics.probabilities.shares import class_shares
+from metrics_core.metrics.probabilities.proportions import class_proportions
 from metrics_core.render.steps import Lines, Step, StepTable, column, heading
 
 MEAN_PROBABILITY = Symbol("mean_probability", "p", suffix="avg", tone="predicted")
@@ -26,7 +26,7 @@ def bias_steps(
         return
     weighing = "" if weights is None else Phrase("words.weighted_rows")
     predicted = mean(binary.p if binary else probabilities.p, data.rows, weights).named(MEAN_PROBABILITY)
-    actual = mean(binary.y, data.rows, weights) if binary else class_shares(data, weights)
+    actual = mean(binary.y, data.rows, weights) if binary else class_proportions(data, weights)
     bias = (predicted - actual.named(MEAN_OUTCOME)).named(BIAS)
     if binary is None:
         columns = [

@@ -35,7 +35,7 @@ from metrics_core.metrics.probabilities.bias import bias_steps
 from metrics_core.metrics.probabilities.binary import BinaryForecast, one_hot
 from metrics_core.metrics.probabilities.columns import columns_step, positive_step
 from metrics_core.metrics.probabilities.logits import Probabilities
-from metrics_core.metrics.probabilities.shares import SHARE, class_shares
+from metrics_core.metrics.probabilities.proportions import PROPORTION, class_proportions
 from metrics_core.metrics.row_means import row_mean_step
 from metrics_core.render.steps import Lines, Step, StepTable, across, column, heading
 
@@ -108,9 +108,9 @@ def brier_score_loss(
     """The Brier score: the mean of (p − y)², where y is 1 for the positive class and 0 otherwise.
 
     Args:
-        y_true: The true class of each row.
+        y_true: The actual class of each sample.
         y_proba: The positive class's probability, or a column for each class in sorted order.
-        sample_weight: A weight for each row.
+        sample_weight: A weight for each sample.
         pos_label: The class that a single column belongs to. It must be given if the classes are text.
         labels: All the classes, if some are missing from `y_true`.
         scale_by_half: Whether to halve the sum over the classes. "auto" does for two classes.
@@ -154,12 +154,12 @@ def d2_brier_score(
     labels: ArrayLike = None,
     from_logits: bool = False,
 ) -> Derivation:
-    """D² of the Brier score: the share of it saved, against always predicting how common each class is.
+    """D² of the Brier score: 1 − its ratio to that of always predicting the class proportions.
 
     Args:
-        y_true: The true class of each row.
+        y_true: The actual class of each sample.
         y_proba: The positive class's probability, or a column for each class in sorted order.
-        sample_weight: A weight for each row.
+        sample_weight: A weight for each sample.
         pos_label: As in `brier_score_loss`.
         labels: All the classes, if some are missing from `y_true`.
         from_logits: True if `y_proba` holds logits, to go through the sigmoid or the softmax.
@@ -176,16 +176,16 @@ def d2_brier_score(
         return unless_one_row("d2_brier_score", error, y_true)
     data, loss = errors.data, errors.mean(UNSCALED)
     if data.is_one_column:
-        shares: Quantity = Centre(errors.y, errors.weights).named(SHARE)
-        baseline = (shares * (1 - shares)).named(BASELINE)
+        proportions: Quantity = Centre(errors.y, errors.weights).named(PROPORTION)
+        baseline = (proportions * (1 - proportions)).named(BASELINE)
     else:
-        shares = class_shares(data, errors.weights)
-        baseline = Sum(shares * (1 - shares), data.classes).named(BASELINE)
+        proportions = class_proportions(data, errors.weights)
+        baseline = Sum(proportions * (1 - proportions), data.classes).named(BASELINE)
 
     def explain() -> Iterator[Step]:
         yield from errors.steps()
         yield row_mean_step("brier.unscaled", loss, errors.weights)
-        yield Step("baselines.proportions", Lines(shares))
+        yield Step("baselines.proportions", Lines(proportions))
         yield Step(
             "brier.baseline",
             Lines(baseline),

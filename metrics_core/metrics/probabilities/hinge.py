@@ -43,13 +43,13 @@ def hinge_loss(
     sample_weight: ArrayLike = None,
     pos_label: Any = None,
 ) -> Derivation:
-    """Hinge loss: the mean of max(0, 1 − margin), which is how far each row's margin falls short of 1.
+    """Hinge loss: the mean of max(0, 1 − margin), which is how far each sample's margin is below 1.
 
     Args:
-        y_true: The true class of each row.
+        y_true: The actual class of each sample.
         pred_decision: The positive class's decision value, or a column for each class in sorted order.
         labels: All the classes, if some are missing from `y_true`.
-        sample_weight: A weight for each row.
+        sample_weight: A weight for each sample.
         pos_label: The class that a single column belongs to. By default, the one that sorts last.
 
     Returns: A `Derivation` whose `value` is 0 or more; lower is better.

@@ -36,7 +36,7 @@ from metrics_core.metrics.probabilities.bias import bias_steps
 from metrics_core.metrics.probabilities.binary import BinaryForecast
 from metrics_core.metrics.probabilities.columns import columns_step
 from metrics_core.metrics.probabilities.logits import Probabilities
-from metrics_core.metrics.probabilities.shares import class_shares
+from metrics_core.metrics.probabilities.proportions import class_proportions
 from metrics_core.metrics.row_means import row_mean_step
 from metrics_core.render.steps import (
     Across,
@@ -150,10 +150,10 @@ def log_loss(
     With two classes that is −(y ln p + (1 − y) ln(1 − p)), where p is the positive class's probability.
 
     Args:
-        y_true: The true class of each row.
+        y_true: The actual class of each sample.
         y_proba: The positive class's probability, or a column for each class in sorted order.
-        normalize: False gives the sum over the rows instead of the mean.
-        sample_weight: A weight for each row.
+        normalize: False gives the sum over the samples instead of the mean.
+        sample_weight: A weight for each sample.
         labels: All the classes, if some are missing from `y_true`.
         eps: p is clipped to between `eps` and 1 − `eps`. "auto" is the precision of the floats.
         y_pred: Another name for `y_proba`.
@@ -190,12 +190,12 @@ def d2_log_loss_score(
     pos_label: Any = None,
     from_logits: bool = False,
 ) -> Derivation:
-    """D² of log loss: the share of it saved, against always predicting how common each class is.
+    """D² of log loss: 1 − its ratio to that of always predicting the class proportions.
 
     Args:
-        y_true: The true class of each row.
+        y_true: The actual class of each sample.
         y_proba: The positive class's probability, or a column for each class in sorted order.
-        sample_weight: A weight for each row.
+        sample_weight: A weight for each sample.
         labels: All the classes, if some are missing from `y_true`.
         y_pred: Another name for `y_proba`.
         pos_label: The class that a single column belongs to. By default, the one that sorts last.
@@ -214,16 +214,16 @@ def d2_log_loss_score(
     data = forecasts.data
     weights = read_weights(sample_weight, data.rows)
 
-    shares = class_shares(data, weights)
-    baseline_term = -ln(forecasts.clipped(shares))
+    proportions = class_proportions(data, weights)
+    baseline_term = -ln(forecasts.clipped(proportions))
     loss = mean(forecasts.loss, data.rows, weights).named(LOG_LOSS)
-    baseline = Sum(shares * baseline_term, data.classes, where=unequal(shares, 0)).named(BASELINE)
+    baseline = Sum(proportions * baseline_term, data.classes, where=unequal(proportions, 0)).named(BASELINE)
 
     def explain() -> Iterator[Step]:
         yield from forecasts.steps()
         yield row_mean_step("cross_entropy.mean", loss, weights)
-        lone = [Notice("baseline_clipped")] if (shares.values() == 1).any() else []
-        yield Step("baselines.proportions", Lines(shares))
+        lone = [Notice("baseline_clipped")] if (proportions.values() == 1).any() else []
+        yield Step("baselines.proportions", Lines(proportions))
         yield Step("cross_entropy.baseline", Lines(baseline), *lone)
 
     return against_baseline("d2_log_loss_score", data.rows, loss, baseline, explain)

@@ -73,11 +73,11 @@ def top_k_accuracy_score(
     """Top-k accuracy: the proportion of samples whose actual class is among the k with the highest scores.
 
     Args:
-        y_true: The true class of each row.
+        y_true: The actual class of each sample.
         y_score: A column of scores for each class in sorted order; for two classes, a single column.
         k: How many of the top-ranked classes are accepted.
         normalize: False gives their number instead.
-        sample_weight: A weight for each row.
+        sample_weight: A weight for each sample.
         labels: All the classes, sorted, if some are missing from `y_true`.
         pos_label: The class that a single column belongs to. By default, the one that sorts last.
 

@@ -1,1 +1,1 @@
-"""Metrics of the order that scores put each row's items in."""
+"""Metrics of the order that scores put each sample's items in."""

@@ -64,7 +64,7 @@ def _by_query(notices: list[Notice]) -> list[Notice]:
 
 
 class Gains:
-    """Each row's items in the order of their scores, and what each place is worth."""
+    """Each query's items in the order of their scores, and the discount at each rank."""
 
     def __init__(self, data: Ranked, k: int | None, base: float, ignore_ties: bool) -> None:
         require_flag(ignore_ties, "ignore_ties")
@@ -139,12 +139,12 @@ def dcg_score(
     sample_weight: ArrayLike = None,
     ignore_ties: bool = False,
 ) -> Derivation:
-    """Discounted cumulative gain (DCG): the sum of relevance / log(place + 1) down each query's ranking.
+    """Discounted cumulative gain (DCG): the sum of relevance / log(rank + 1) down each query's ranking.
 
     Args:
         y_true: The relevance of each item, with a row for each query.
         y_score: The scores that rank the items, in the same shape.
-        k: How many places count. By default, all.
+        k: How many of the top ranks count. By default, all.
         log_base: The base of the logarithm in the discount.
         sample_weight: A weight for each query.
         ignore_ties: True breaks ties by column. False gives tied items their mean relevance.
@@ -170,12 +170,12 @@ def ndcg_score(
     sample_weight: ArrayLike = None,
     ignore_ties: bool = False,
 ) -> Derivation:
-    """Normalised DCG: `dcg_score` as a share of what the best order would earn.
+    """Normalised DCG: `dcg_score` divided by that of the ideal order.
 
     Args:
         y_true: The relevance of each item, with a row for each query.
         y_score: The scores that rank the items, in the same shape.
-        k: How many places count. By default, all.
+        k: How many of the top ranks count. By default, all.
         sample_weight: A weight for each query.
         ignore_ties: True breaks ties by column. False gives tied items their mean relevance.
 

@@ -1,4 +1,4 @@
-"""Where each row's true labels come when all its labels are ranked by score."""
+"""Where each sample's relevant labels come when all its labels are ranked by score."""
 
 from __future__ import annotations
 
@@ -78,14 +78,14 @@ def _over_rows(
 
 
 def coverage_error(y_true: ArrayLike, y_score: ArrayLike, *, sample_weight: ArrayLike = None) -> Derivation:
-    """Coverage error: how far down a row's ranking one must go, on average, to have all its true labels.
+    """Coverage error: how far down a sample's ranking one must go, on average, to cover its labels.
 
     Args:
         y_true: A table of 0 and 1, with a column for each label.
-        y_score: The scores that rank each row's labels, in the same shape.
-        sample_weight: A weight for each row.
+        y_score: The scores that rank each sample's labels, in the same shape.
+        sample_weight: A weight for each sample.
 
-    Returns: A `Derivation` whose `value` is a number of places; lower is better.
+    Returns: A `Derivation` whose `value` is a number of labels; lower is better.
 
     Example:
         >>> mc.coverage_error([[1, 0, 1]], [[0.9, 0.6, 0.4]]).value
@@ -107,13 +107,13 @@ def label_ranking_average_precision_score(
 ) -> Derivation:
     """Label ranking average precision (LRAP).
 
-    For each true label, it takes the share of true labels among those ranked at least as high. It averages
-    these within each row, and then over the rows.
+    For each relevant label, it takes the proportion of relevant labels among those ranked at least as high.
+    It averages these within each sample, and then over the samples.
 
     Args:
         y_true: A table of 0 and 1, with a column for each label.
-        y_score: The scores that rank each row's labels, in the same shape.
-        sample_weight: A weight for each row.
+        y_score: The scores that rank each sample's labels, in the same shape.
+        sample_weight: A weight for each sample.
 
     Returns: A `Derivation` whose `value` is from 0 to 1; higher is better.
 
@@ -138,12 +138,12 @@ def label_ranking_average_precision_score(
 def label_ranking_loss(
     y_true: ArrayLike, y_score: ArrayLike, *, sample_weight: ArrayLike = None
 ) -> Derivation:
-    """Ranking loss: the share of a row's (true, false) pairs of labels that are out of order, averaged.
+    """Ranking loss: the mean proportion of a sample's (relevant, irrelevant) label pairs in the wrong order.
 
     Args:
         y_true: A table of 0 and 1, with a column for each label.
-        y_score: The scores that rank each row's labels, in the same shape.
-        sample_weight: A weight for each row.
+        y_score: The scores that rank each sample's labels, in the same shape.
+        sample_weight: A weight for each sample.
 
     Returns: A `Derivation` whose `value` is from 0 to 1; lower is better.
 

@@ -1,4 +1,4 @@
-"""Metrics of the size of each error: its mean, its largest, and its size relative to the truth."""
+"""Metrics of the size of each error: its mean, its largest, and its size relative to the actual value."""
 
 from __future__ import annotations
 
@@ -44,7 +44,7 @@ def mean_absolute_error(
 
     Args:
         y_true, y_pred: The true and predicted values, with a column for each output if there are several.
-        sample_weight: A weight for each row.
+        sample_weight: A weight for each sample.
         multioutput: "uniform_average" of the outputs, "raw_values" for the MAE of each, or their weights.
 
     Returns: A `Derivation` whose `value` is 0 or more; lower is better.
@@ -65,7 +65,7 @@ def mean_absolute_error(
 
 
 def max_error(y_true: ArrayLike, y_pred: ArrayLike) -> Derivation:
-    """The largest absolute error, |y − ŷ|, of any row.
+    """The largest absolute error, |y − ŷ|, of any sample.
 
     Args:
         y_true, y_pred: The true and predicted values.
@@ -98,11 +98,11 @@ def mean_absolute_percentage_error(
 ) -> Derivation:
     """Mean absolute percentage error (MAPE): the mean of |y − ŷ| / |y|.
 
-    A true value of 0 makes it enormous.
+    An actual value of 0 makes it enormous.
 
     Args:
         y_true, y_pred: The true and predicted values, with a column for each output if there are several.
-        sample_weight: A weight for each row.
+        sample_weight: A weight for each sample.
         multioutput: "uniform_average" of the outputs, "raw_values" for the MAPE of each, or their weights.
 
     Returns: A `Derivation` whose `value` is a fraction, so 0.1 is 10%; lower is better.

@@ -1,4 +1,4 @@
-"""The Tweedie deviances, Poisson and gamma among them, and the share of one that a model saves."""
+"""The Tweedie deviances, Poisson and gamma among them, and their D² score."""
 
 from __future__ import annotations
 
@@ -105,9 +105,9 @@ def mean_tweedie_deviance(
     """The mean Tweedie deviance: an error for values whose variance grows as a power of their mean.
 
     Args:
-        y_true: The true values: at least 0 from a power of 1, and above 0 from a power of 2.
+        y_true: The actual values: at least 0 from a power of 1, and above 0 from a power of 2.
         y_pred: The predicted values: above 0, unless the power is 0.
-        sample_weight: A weight for each row.
+        sample_weight: A weight for each sample.
         power: 0 is normal, 1 Poisson and 2 gamma. No value between 0 and 1 is allowed.
 
     Returns: A `Derivation` whose `value` is 0 or more; lower is better.
@@ -127,7 +127,7 @@ def mean_poisson_deviance(
     Args:
         y_true: The true counts, 0 or more.
         y_pred: The predicted counts, above 0.
-        sample_weight: A weight for each row.
+        sample_weight: A weight for each sample.
 
     Returns: A `Derivation` whose `value` is 0 or more; lower is better.
 
@@ -146,7 +146,7 @@ def mean_gamma_deviance(
     Args:
         y_true: The true amounts, above 0.
         y_pred: The predicted amounts, above 0.
-        sample_weight: A weight for each row.
+        sample_weight: A weight for each sample.
 
     Returns: A `Derivation` whose `value` is 0 or more; lower is better.
 
@@ -160,11 +160,11 @@ def mean_gamma_deviance(
 def d2_tweedie_score(
     y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: ArrayLike = None, power: float = 0
 ) -> Derivation:
-    """D² of Tweedie deviance: the share of it saved, against always predicting the mean.
+    """D² of Tweedie deviance: 1 − its ratio to that of always predicting the mean.
 
     Args:
         y_true, y_pred: The true and predicted values.
-        sample_weight: A weight for each row.
+        sample_weight: A weight for each sample.
         power: 0 is normal, 1 Poisson and 2 gamma. No value between 0 and 1 is allowed.
 
     Returns: A `Derivation` whose `value` is at most 1; 0 is no better than the baseline.

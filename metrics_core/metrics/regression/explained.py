@@ -1,4 +1,4 @@
-"""R² and explained variance: the share of the truth's spread that the predictions account for."""
+"""R² and explained variance: the proportion of the variation in the actual values that is explained."""
 
 from __future__ import annotations
 
@@ -39,12 +39,12 @@ def mean_step(data: RegressionInputs, centre: Quantity) -> Step:
     return row_mean_step("baselines.mean", centre, data.weights, outputs=each_output(data))
 
 
-def saved(loss: Quantity, baseline: Quantity, force_finite: bool = True) -> Skill:
+def skill(loss: Quantity, baseline: Quantity, force_finite: bool = True) -> Skill:
     require_flag(force_finite, "force_finite")
     return Skill(loss, baseline, 0, 1) if force_finite else Skill(loss, baseline, -math.inf)
 
 
-def saved_step(id: str, data: RegressionInputs, score: Skill, force_finite: bool = True) -> Step:
+def skill_step(id: str, data: RegressionInputs, score: Skill, force_finite: bool = True) -> Step:
     flat = (
         []
         if score.bottom.values().all()
@@ -62,13 +62,13 @@ def r2_score(
     multioutput: ArrayLike = "uniform_average",
     force_finite: bool = True,
 ) -> Derivation:
-    """R², 1 − Σ(y − ŷ)² / Σ(y − ȳ)²: the share of squared error saved, against predicting the mean.
+    """R², 1 − Σ(y − ŷ)² / Σ(y − ȳ)²: the proportion of the variation in y that the model explains.
 
     Args:
         y_true, y_pred: The true and predicted values, with a column for each output if there are several.
-        sample_weight: A weight for each row.
+        sample_weight: A weight for each sample.
         multioutput: "uniform_average", "variance_weighted", "raw_values", or a weight for each output.
-        force_finite: For a constant truth, give 1 or 0 in place of NaN or −∞.
+        force_finite: If the actual values are all the same, give 1 or 0 in place of NaN or −∞.
 
     Returns: A `Derivation` whose `value` is at most 1, and negative if the mean would do better.
 
@@ -82,7 +82,7 @@ def r2_score(
     deviation = square(data.true - centre).named(DEVIATION)
     residual = total(error, data.rows, data.weights).named(RESIDUAL_SUM)
     spread = total(deviation, data.rows, data.weights).named(TOTAL_SUM)
-    score = saved(residual, spread, force_finite).named(R2)
+    score = skill(residual, spread, force_finite).named(R2)
     if data.rows.size < 2:
         data.require_finite()
         return too_few_rows("r2_score", R2, data.rows, residual)
@@ -93,7 +93,7 @@ def r2_score(
         yield Step("baselines.model_squares", Lines(error), Lines(residual), indices=indices, weights=weights)
         yield mean_step(data, centre)
         yield Step("baselines.mean_squares", Lines(deviation), Lines(spread))
-        yield saved_step("baselines.r2", data, score, force_finite)
+        yield skill_step("baselines.r2", data, score, force_finite)
 
     return combine_outputs("r2_score", data, score, explain)
 
@@ -110,9 +110,9 @@ def explained_variance_score(
 
     Args:
         y_true, y_pred: The true and predicted values, with a column for each output if there are several.
-        sample_weight: A weight for each row.
+        sample_weight: A weight for each sample.
         multioutput: "uniform_average", "variance_weighted", "raw_values", or a weight for each output.
-        force_finite: For a constant truth, give 1 or 0 in place of NaN or −∞.
+        force_finite: If the actual values are all the same, give 1 or 0 in place of NaN or −∞.
 
     Returns: A `Derivation` whose `value` is at most 1; higher is better.
 
@@ -126,7 +126,7 @@ def explained_variance_score(
     bias, centre = Centre(error, weights).named(MEAN_RESIDUAL), true_mean(data)
     scatter = mean(square(error - bias), rows, weights).named(ERROR_VARIANCE)
     spread = mean(square(data.true - centre), rows, weights).named(TRUE_VARIANCE)
-    score = saved(scatter, spread, force_finite).named(EXPLAINED)
+    score = skill(scatter, spread, force_finite).named(EXPLAINED)
 
     def explain() -> Iterator[Step]:
         yield error_step("signed_error", data, error)
@@ -134,6 +134,6 @@ def explained_variance_score(
             "baselines.error_variance", bias, weights, Lines(scatter), outputs=each_output(data)
         )
         yield Step("baselines.true_variance", Lines(centre), Lines(spread))
-        yield saved_step("baselines.explained", data, score, force_finite)
+        yield skill_step("baselines.explained", data, score, force_finite)
 
     return combine_outputs("explained_variance_score", data, score, explain)

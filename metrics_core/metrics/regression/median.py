@@ -29,7 +29,7 @@ def median_absolute_error(
     Args:
         y_true, y_pred: The true and predicted values, with a column for each output if there are several.
         multioutput: "uniform_average" of the outputs, "raw_values" for the median of each, or their weights.
-        sample_weight: A weight for each row.
+        sample_weight: A weight for each sample.
 
     Returns: A `Derivation` whose `value` is 0 or more; lower is better.
 

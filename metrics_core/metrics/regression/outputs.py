@@ -29,14 +29,14 @@ def combine_outputs(
     in_logs: bool = False,
 ) -> Derivation:
     score = per_output
-    shares: Quantity | None = data.output_weights
+    weighting: Quantity | None = data.output_weights
     # A convention may make a skill score infinite, so its two losses are what must be finite.
     losses = per_output.operands if isinstance(per_output, Skill) else ()
     if data.weighs_by_variance and isinstance(per_output, Skill):
         with np.errstate(all="ignore"):
-            shares = per_output.bottom if per_output.bottom.values().any() else None
+            weighting = per_output.bottom if per_output.bottom.values().any() else None
     if data.outputs is not None and not data.keeps_outputs and per_output.symbol:
-        score = mean(per_output, data.outputs, shares).named(per_output.symbol)
+        score = mean(per_output, data.outputs, weighting).named(per_output.symbol)
 
     def explain_all() -> Iterator[Step]:
         *earlier, last = explain()
@@ -48,7 +48,7 @@ def combine_outputs(
         if score is not per_output:
             id = (
                 "mean_output"
-                if shares is None
+                if weighting is None
                 else "by_variance"
                 if data.weighs_by_variance
                 else "weigh_outputs"

@@ -1,4 +1,4 @@
-"""Pinball loss, and the share of it, or of absolute error, that a model saves."""
+"""Pinball loss, and the D² scores of it and of absolute error."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from metrics_core.inputs.regression import RegressionInputs, read_regression_inp
 from metrics_core.locales import Phrase
 from metrics_core.metrics.baselines import BASELINE, D2, too_few_rows
 from metrics_core.metrics.regression.absolute import MAE, absolute_errors, error_step
-from metrics_core.metrics.regression.explained import saved, saved_step
+from metrics_core.metrics.regression.explained import skill, skill_step
 from metrics_core.metrics.regression.outputs import combine_outputs, each_output
 from metrics_core.metrics.row_means import row_mean_step
 from metrics_core.render.steps import Lines, Step
@@ -53,7 +53,7 @@ def mean_pinball_loss(
 
     Args:
         y_true, y_pred: The true and predicted values, with a column for each output if there are several.
-        sample_weight: A weight for each row.
+        sample_weight: A weight for each sample.
         alpha: The quantile that the predictions aim at, from 0 to 1.
         multioutput: "uniform_average" of the outputs, "raw_values" for each, or a weight for each.
 
@@ -87,14 +87,14 @@ def _against_quantile(
     level = Quantile(data.true, data.rows, data.weights, share).named(QUANTILE)
     each = term(level).named(BASELINE_TERM)
     baseline = mean(each, data.rows, data.weights).named(BASELINE)
-    score = saved(loss, baseline).named(D2)
+    score = skill(loss, baseline).named(D2)
 
     def explain() -> Iterator[Step]:
         yield from steps()
         weights = "" if data.weights is None else Phrase("words.weighted_total")
         yield Step(baseline_step, Lines(level), weights=weights, outputs=each_output(data))
         yield Step("baselines.its_loss", Lines(each), Lines(baseline))
-        yield saved_step("baselines.d2", data, score)
+        yield skill_step("baselines.d2", data, score)
 
     return combine_outputs(metric, data, score, explain)
 
@@ -107,11 +107,11 @@ def d2_pinball_score(
     alpha: float = 0.5,
     multioutput: ArrayLike = "uniform_average",
 ) -> Derivation:
-    """D² of pinball loss: the share of it saved, against always predicting the truth's α quantile.
+    """D² of pinball loss: 1 − its ratio to that of always predicting the α quantile.
 
     Args:
         y_true, y_pred: The true and predicted values, with a column for each output if there are several.
-        sample_weight: A weight for each row.
+        sample_weight: A weight for each sample.
         alpha: The quantile that the predictions aim at, from 0 to 1.
         multioutput: "uniform_average" of the outputs, "raw_values" for each, or a weight for each.
 
@@ -138,11 +138,11 @@ def d2_absolute_error_score(
     sample_weight: ArrayLike = None,
     multioutput: ArrayLike = "uniform_average",
 ) -> Derivation:
-    """D² of absolute error: the share of it saved, against always predicting the median.
+    """D² of absolute error: 1 − its ratio to that of always predicting the median.
 
     Args:
         y_true, y_pred: The true and predicted values, with a column for each output if there are several.
-        sample_weight: A weight for each row.
+        sample_weight: A weight for each sample.
         multioutput: "uniform_average" of the outputs, "raw_values" for each, or a weight for each.
 
     Returns: A `Derivation` whose `value` is at most 1; 0 is no better than the baseline.

@@ -33,7 +33,7 @@ def mean_squared_error(
 
     Args:
         y_true, y_pred: The true and predicted values, with a column for each output if there are several.
-        sample_weight: A weight for each row.
+        sample_weight: A weight for each sample.
         multioutput: "uniform_average" of the outputs, "raw_values" for the MSE of each, or their weights.
         squared: False takes the square root.
 
@@ -71,7 +71,7 @@ def root_mean_squared_error(
 
     Args:
         y_true, y_pred: The true and predicted values, with a column for each output if there are several.
-        sample_weight: A weight for each row.
+        sample_weight: A weight for each sample.
         multioutput: "uniform_average" of the outputs, "raw_values" for the RMSE of each, or their weights.
 
     Returns: A `Derivation` whose `value` is 0 or more; lower is better.
@@ -107,7 +107,7 @@ def mean_squared_log_error(
 
     Args:
         y_true, y_pred: The true and predicted values, with a column for each output if there are several.
-        sample_weight: A weight for each row.
+        sample_weight: A weight for each sample.
         multioutput: "uniform_average" of the outputs, "raw_values" for the MSLE of each, or their weights.
         squared: False takes the square root.
 
@@ -120,13 +120,13 @@ def mean_squared_log_error(
     require_flag(squared, "squared")
     data = read_regression_inputs(y_true, y_pred, sample_weight, multioutput)
 
-    gap = log_gap(data.true, data.predicted).named(LOG_ERROR)
-    error = square(gap).named(SQUARED_ERROR)
+    difference = log_gap(data.true, data.predicted).named(LOG_ERROR)
+    error = square(difference).named(SQUARED_ERROR)
     msle = mean(error, data.rows, data.weights).named(MSLE)
     score = msle if squared else sqrt(msle).named(RMSLE)
 
     def explain() -> Iterator[Step]:
-        yield from _msle_steps(data, gap, error, msle)
+        yield from _msle_steps(data, difference, error, msle)
         if not squared:
             today = Notice("squared_removed", {"call": Code("root_mean_squared_log_error")})
             yield Step("regression.rmsle", Lines(score), today, outputs=each_output(data))
@@ -145,7 +145,7 @@ def root_mean_squared_log_error(
 
     Args:
         y_true, y_pred: The true and predicted values, with a column for each output if there are several.
-        sample_weight: A weight for each row.
+        sample_weight: A weight for each sample.
         multioutput: "uniform_average" of the outputs, "raw_values" for the RMSLE of each, or their weights.
 
     Returns: A `Derivation` whose `value` is 0 or more; lower is better.
@@ -156,13 +156,13 @@ def root_mean_squared_log_error(
     """
     data = read_regression_inputs(y_true, y_pred, sample_weight, multioutput)
 
-    gap = log_gap(data.true, data.predicted).named(LOG_ERROR)
-    error = square(gap).named(SQUARED_ERROR)
+    difference = log_gap(data.true, data.predicted).named(LOG_ERROR)
+    error = square(difference).named(SQUARED_ERROR)
     msle = mean(error, data.rows, data.weights).named(MSLE)
     rmsle = sqrt(msle).named(RMSLE)
 
     def explain() -> Iterator[Step]:
-        yield from _msle_steps(data, gap, error, msle)
+        yield from _msle_steps(data, difference, error, msle)
         yield Step("regression.rmsle", Lines(rmsle), outputs=each_output(data))
 
     return combine_outputs("root_mean_squared_log_error", data, rmsle, explain, in_logs=True)
@@ -173,7 +173,9 @@ def _mse_steps(data: RegressionInputs, error: Quantity, mse: Quantity) -> Iterat
     yield row_mean_step("regression.mse", mse, data.weights, outputs=each_output(data))
 
 
-def _msle_steps(data: RegressionInputs, gap: Quantity, error: Quantity, msle: Quantity) -> Iterator[Step]:
-    yield error_step("log_error", data, gap)
+def _msle_steps(
+    data: RegressionInputs, difference: Quantity, error: Quantity, msle: Quantity
+) -> Iterator[Step]:
+    yield error_step("log_error", data, difference)
     yield Step("regression.squared_log_error", Lines(error))
     yield row_mean_step("regression.msle", msle, data.weights, outputs=each_output(data))

@@ -115,11 +115,11 @@ def average_precision_score(
     That equals the mean of the precision at each positive sample's score.
 
     Args:
-        y_true: The true classes, or a table of 0 and 1 with a column for each label.
+        y_true: The actual classes, or a table of 0 and 1 with a column for each label.
         y_score: The positive class's score, or a column for each class or label.
         average: How classes or labels combine: "macro", "weighted", "micro", "samples" or None for each.
         pos_label: The class that a single column belongs to.
-        sample_weight: A weight for each row.
+        sample_weight: A weight for each sample.
 
     Returns: A `Derivation` whose `value` is from 0 to 1; higher is better.
 

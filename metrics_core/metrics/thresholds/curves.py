@@ -107,9 +107,9 @@ def confusion_matrix_at_thresholds(
     """TN, FP, FN and TP with each distinct score as the threshold.
 
     Args:
-        y_true, y_score: Each row's true class, and its score, which is higher for the positive class.
+        y_true, y_score: Each sample's actual class, and its score, which is higher if positive.
         pos_label: The positive class. It may be left out for 0 and 1, or −1 and 1.
-        sample_weight: A weight for each row.
+        sample_weight: A weight for each sample.
 
     Returns: A `Derivation` whose `value` is five arrays: those counts and the falling thresholds.
 
@@ -147,9 +147,9 @@ def roc_curve(
     """The ROC curve: the false and true positive rates as the threshold falls through the scores.
 
     Args:
-        y_true, y_score: Each row's true class, and its score, which is higher for the positive class.
+        y_true, y_score: Each sample's actual class, and its score, which is higher if positive.
         pos_label: The positive class. It may be left out for 0 and 1, or −1 and 1.
-        sample_weight: A weight for each row.
+        sample_weight: A weight for each sample.
         drop_intermediate: Leave out thresholds that do not change the curve's shape.
 
     Returns: A `Derivation` whose `value` is three arrays: FPR, TPR and the thresholds, which start at
@@ -186,9 +186,9 @@ def precision_recall_curve(
     """The precision-recall curve, as the threshold rises through the scores.
 
     Args:
-        y_true, y_score: Each row's true class, and its score, which is higher for the positive class.
+        y_true, y_score: Each sample's actual class, and its score, which is higher if positive.
         pos_label: The positive class. It may be left out for 0 and 1, or −1 and 1.
-        sample_weight: A weight for each row.
+        sample_weight: A weight for each sample.
         drop_intermediate: Leave out thresholds that do not change the curve's shape.
 
     Returns: A `Derivation` whose `value` is three arrays: precision, recall and the thresholds. The last
@@ -233,9 +233,9 @@ def det_curve(
     """The detection error trade-off (DET) curve: FPR against FNR, at each threshold.
 
     Args:
-        y_true, y_score: Each row's true class, and its score, which is higher for the positive class.
+        y_true, y_score: Each sample's actual class, and its score, which is higher if positive.
         pos_label: The positive class. It may be left out for 0 and 1, or −1 and 1.
-        sample_weight: A weight for each row.
+        sample_weight: A weight for each sample.
         drop_intermediate: Leave out thresholds that do not change the curve's shape.
 
     Returns: A `Derivation` whose `value` is three arrays: FPR, FNR and the rising thresholds.

@@ -115,11 +115,11 @@ class OneVsRest:
             POSITIVES
         )
         self.score: Quantity = self.each
-        shares = weights if by_row else self.positives if average == "weighted" else None
-        if shares is not None:
+        weighting = weights if by_row else self.positives if average == "weighted" else None
+        if weighting is not None:
             # What has no weight is left out, even if its score is undefined.
-            counted = None if shares.values().all() else unequal(shares, 0)
-            self.score = Divide(total(self.each, axis, shares, counted), Sum(shares, axis), on_zero=0)
+            counted = None if weighting.values().all() else unequal(weighting, 0)
+            self.score = Divide(total(self.each, axis, weighting, counted), Sum(weighting, axis), on_zero=0)
         elif average is not None:
             self.score = mean(self.each, axis)
         if average is not None:

@@ -73,22 +73,22 @@ def roc_auc_score(
     labels: ArrayLike = None,
     pos_label: Any = None,
 ) -> Derivation:
-    """ROC AUC: the chance that a random positive row scores higher than a random negative one.
+    """ROC AUC: the probability that a random positive sample scores higher than a random negative one.
 
     AUC = (pairs in order + tied pairs / 2) / (positives × negatives), as `binary_auc` works it out. That
     equals the area under the ROC curve. With more classes it is an average over binary problems.
 
     Args:
-        y_true: The true classes, or a table of 0 and 1 with a column for each label.
+        y_true: The actual classes, or a table of 0 and 1 with a column for each label.
         y_score: The positive class's score, or a probability for each class in sorted order.
         average: How classes or labels combine: "macro", "weighted", "micro", "samples" or None for each.
-        sample_weight: A weight for each row.
-        max_fpr: Use the curve only up to this false positive rate, rescaled so that guessing scores 0.5.
+        sample_weight: A weight for each sample.
+        max_fpr: Use the curve only up to this false positive rate, rescaled so that random guessing scores 0.5.
         multi_class: "ovr" (one-vs-rest) or "ovo" (one-vs-one). Three or more classes need one of them.
         labels: The sorted classes of the columns, when there are three or more.
         pos_label: The class that a single column belongs to. By default, the one that sorts last.
 
-    Returns: A `Derivation` whose `value` is from 0 to 1; guessing scores 0.5.
+    Returns: A `Derivation` whose `value` is from 0 to 1; random guessing scores 0.5.
 
     Example:
         >>> d = mc.roc_auc_score([0, 0, 1, 1], [0.1, 0.6, 0.4, 0.9])
