@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from importlib import import_module
 from numbers import Integral
 from typing import Any
 
@@ -282,7 +283,7 @@ class Derivation(Printable):
         Example:
             >>> d = mc.mean_absolute_error([3, 5], [2, 8])
             >>> d.composer().section(d.steps[1]).title
-            ('Average the errors',)
+            ('Average the absolute errors',)
         """
         if row is None:
             return Composer(lang, RenderContext())
@@ -355,6 +356,28 @@ class Derivation(Printable):
             "data": data.given_data(document),
             "steps": data.steps_data(document),
         }
+
+    def _figures(self, lang: str, row: int | None) -> str:
+        # The pictures are drawn from the catalogue, which is built on this module.
+        figures = import_module("metrics_core.charts.figures")
+        return str(figures.figures_html(figures.pictures_of(self, lang, row), lang))
+
+    def charts(self, lang: str = "en", row: int | None = None) -> list[Any]:
+        """The pictures of the metric's page, as Altair charts. Jupyter displays the list, or any one of them.
+
+        Args:
+            lang: As in `to_text`.
+            row: The sample, counted from 1, for a picture that shows one at a time.
+
+        Example:
+            >>> d = mc.mean_absolute_error([3, 5], [2, 8])
+            >>> [chart.title.text for chart in d.charts()]
+            ['Errors as lengths', 'Absolute error of each sample']
+        """
+        # This refuses a sample that is not there.
+        self.composer(lang, row)
+        charts: list[Any] = import_module("metrics_core.charts.notebook").altair_charts(self, lang, row)
+        return charts
 
     def to_frames(self, lang: str = "en") -> dict[str, Any]:
         """The tables of the working as pandas DataFrames, with every sample and no rounding.

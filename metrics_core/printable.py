@@ -59,7 +59,7 @@ class Printable(ABC):
         return latex.to_latex(self.document(lang, row))
 
     def to_html(self, lang: str = "en", row: int | None = None) -> str:
-        """The working, as an HTML page with MathML formulas.
+        """The working, as an HTML page with MathML formulas and SVG pictures.
 
         Args:
             lang, row: As in `to_text`.
@@ -71,7 +71,11 @@ class Printable(ABC):
         """
         from metrics_core.render import html
 
-        return html.to_html(self.document(lang, row))
+        return html.to_html(self.document(lang, row), self._figures(lang, row))
+
+    def _figures(self, lang: str, row: int | None) -> str:
+        """The HTML of any pictures."""
+        return ""
 
     def _repr_html_(self) -> str:
         from metrics_core.render import notebook

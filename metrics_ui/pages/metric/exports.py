@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from metrics_core.charts.figures import figures_html
+from metrics_core.render.html import to_html
 from metrics_core.tables.limits import LARGEST_FILE
 from metrics_ui.formats import FORMATS
 from metrics_ui.pages.metric.state import MetricState
@@ -19,7 +21,10 @@ def export(state: MetricState, format: str) -> dict[str, str] | None:
     if not working or not state.is_solved:
         return None
     ending, printer = FORMATS[format]
-    return {
-        "name": f"{state.metric.name}.{ending}",
-        "text": printer(working.derivation, state.lang, working.row),
-    }
+    if format == "html":
+        # The pictures keep the threshold and the class that the page shows.
+        document = working.derivation.document(state.lang, working.row)
+        text = to_html(document, figures_html(state.pictures, state.lang))
+    else:
+        text = printer(working.derivation, state.lang, working.row)
+    return {"name": f"{state.metric.name}.{ending}", "text": text}
