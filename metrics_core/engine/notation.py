@@ -18,7 +18,7 @@ RELATION, SUM, PRODUCT, POWER, ATOM = range(5)
 # Unicode's invisible operator between a function and its argument, as in max over i of (…).
 APPLIED = "\u2061"
 PRECEDENCE = {"+": SUM, "−": SUM, "·": PRODUCT, "/": PRODUCT, APPLIED: ATOM}
-_FORM_PRECEDENCE = {"minus": SUM, "sigma": SUM, "sum": SUM, "square": POWER, "power": POWER}
+_FORM_PRECEDENCE = {"minus": SUM, "sigma": SUM, "sum": PRODUCT, "square": POWER, "power": POWER}
 
 # The bits of `contents`. FRACTION is a numeral such as 4/15, and FUNCTION is one of `_FUNCTIONS`.
 ROUNDED, FRACTION, OVER, NAME, GAP, FUNCTION = [1 << bit for bit in range(6)]

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
-from metrics_core.engine import Axis, Data, Node
+from metrics_core.engine import Axis, Data, Labels, Node
 from metrics_core.engine.arithmetic import Apply
 from metrics_core.engine.choices import Choice, Stack
-from metrics_core.engine.node import graph
+from metrics_core.engine.node import Symbol, graph
 from metrics_core.engine.notation import Form, Math, Name
-from metrics_core.engine.sums import Sum, Tally
 from metrics_core.locales import Phrase, lookup
 from metrics_core.render.document import Composer, Definition
 from metrics_core.render.equations import Chain
@@ -19,9 +18,21 @@ from metrics_core.render.general import GeneralWriter, NoFormulaError, particula
 from metrics_core.render.steps import meaning_of
 from metrics_core.render.writer import RenderContext
 
-# A term that would make its formula wider than this keeps its own line.
+# Textbooks define these quantities in words, and the working shows how they are found.
+_IN_WORDS = frozenset(
+    """support total_support grand_total true_total predicted_total true_size predicted_size cell_count place
+    pair_rows pairs_joined pairs_split pairs_neither expected_information within nearest centre grand_centre
+    ordered_pairs tied_pairs separation radius from_centre centre_offset""".split()  # noqa: SIM905
+)
+# These keep their own symbols, where other terms are written out inside the formula that uses them.
+_NAMED = frozenset(
+    ("true_mean", "mean_residual", "sigmoid", "softmax", "width", "scatter", "penalty", "chance_count")
+)
+# A term that would make its formula wider than this keeps its own line too.
 _WIDEST_INLINED = 64
+_MOST_RESULTS = 6
 _MOST_KEPT = 1024
+
 _known: dict[Hashable, Definition] = {}
 
 
@@ -68,71 +79,67 @@ def _behind(result: Node) -> Node:
     return _behind(result.operands[0]) if result.symbol is None and isinstance(result, Choice) else result
 
 
+def _subjects(results: Sequence[Node]) -> list[Node]:
+    """The results to define. A report averages all its columns alike, so one stands for them all."""
+    named = [(node, node.symbol) for node in map(_behind, results) if node.symbol]
+    if len(named) <= _MOST_RESULTS:
+        return [node for node, _ in named]
+    kept = {s.suffix or s.id: node for node, s in named if s.id not in _IN_WORDS}
+    return list(kept.values())
+
+
 @dataclass(slots=True)
 class _Line:
     quantity: Node
+    symbol: Symbol
     name: Name
     formula: Math | None
     mentioned: Sequence[Node]
     indexed: Sequence[Axis]
 
 
-def _identity(node: Node) -> Hashable:
+def _line(node: Node, writer: GeneralWriter) -> _Line:
     symbol = node.symbol
     assert symbol is not None
-    return symbol.id, symbol.text, symbol.suffix
-
-
-def _line(node: Node, writer: GeneralWriter) -> _Line:
     writer.mentioned, writer.indexed = [], []
     name = writer.name(node, {})
-    own = list(writer.indexed)
+    in_words = _Line(node, symbol, name, None, (), list(writer.indexed))
+    if symbol.id in _IN_WORDS:
+        return in_words
     try:
-        formula = writer.formula(node, {})
+        formula = writer.definition(node)
     except NoFormulaError:
-        return _Line(node, name, None, (), own)
-    if _is_total_of_counts(node, formula, writer.mentioned):
-        return _Line(node, name, None, (), own)
-    return _Line(node, name, formula, writer.mentioned, writer.indexed)
+        return in_words
+    return _Line(node, symbol, name, formula, writer.mentioned, writer.indexed)
 
 
-def _is_total_of_counts(node: Node, formula: Math, mentioned: Sequence[Node]) -> bool:
-    """Whether a quantity only adds up partial counts, and so is itself a count."""
-    return (
-        isinstance(node, Sum)
-        and isinstance(formula, Form)
-        and any(isinstance(n, Tally) for n in mentioned)
-        and node.over.kind not in ("class", "label", "row")
-    )
-
-
-def _lines(results: Sequence[Node], writer: GeneralWriter) -> list[_Line]:
-    """A line for each result, and then for each symbol that an earlier line mentions."""
+def _lines(subjects: Sequence[Node], writer: GeneralWriter) -> list[_Line]:
+    """A line for each subject, and then for each symbol that an earlier line mentions."""
     lines: dict[Hashable, _Line] = {}
-    waiting = [node for node in map(_behind, results) if node.symbol]
+    waiting = list(subjects)
     for node in waiting:
         line = _line(node, writer)
-        key = _identity(node), line.name.subscripts
+        key = line.symbol.id, line.symbol.text, line.symbol.suffix, len(line.name.subscripts)
         if key not in lines:
             lines[key] = line
             waiting += line.mentioned
     return list(lines.values())
 
 
-def _terms(lines: Sequence[_Line], results: Collection[Node]) -> list[Node]:
-    """The quantities that are named only for the working's tables, such as the squared error of a sample."""
+def _terms(lines: Sequence[_Line], subjects: Collection[Node]) -> Iterator[Node]:
+    """The quantities that are named only for the working's sake, such as the squared error of a sample."""
     uses = Counter(node for line in lines for node in line.mentioned)
-    return [
-        node
-        for line in lines
-        if line.formula is not None
-        and (node := line.quantity) not in results
-        and node.axes
-        and uses[node] == 1
-        if node.symbol
-        and len(node.symbol.text) == 1
-        and not (node.symbol.is_ratio and node.symbol.text.isupper())
-    ]
+    for line in lines:
+        node, symbol = line.quantity, line.symbol
+        if line.formula is None or node in subjects or symbol.id in _NAMED:
+            continue
+        is_rate = symbol.is_ratio and symbol.text.isupper() and not symbol.suffix
+        if (
+            symbol.suffix == "all"
+            or symbol.id == "chance_level"
+            or (node.axes and uses[node] == 1 and len(symbol.text) == 1 and not is_rate)
+        ):
+            yield node
 
 
 def _widest(lines: Sequence[_Line]) -> float:
@@ -141,56 +148,72 @@ def _widest(lines: Sequence[_Line]) -> float:
 
 def read_definition(results: Sequence[Node], lang: str) -> Definition:
     """The definition of some results, read afresh."""
-    nodes, named = graph(*results), set(map(_behind, results))
-    stacked = next((node.axes[0] for node in nodes if isinstance(node, Stack)), None)
+    subjects = _subjects(results)
+    stacked = next((node.axes[0] for node in graph(*results) if isinstance(node, Stack)), None)
     inlined: set[Node] = set()
     writer = GeneralWriter(_silent_axes(results), inlined, stacked)
-    lines = _lines(results, writer)
-    for term in _terms(lines, named):
+    lines = _lines(subjects, writer)
+    for term in list(_terms(lines, subjects)):
         inlined.add(term)
-        shorter = _lines(results, writer)
+        shorter = _lines(subjects, writer)
         if _widest(shorter) <= max(_widest(lines), _WIDEST_INLINED):
             lines = shorter
         else:
             inlined.remove(term)
-    formulas = [Chain((line.name, line.formula), ("=",), 2) for line in lines if line.formula is not None]
-    leading = sum(line.formula is not None and line.quantity in named for line in lines)
+    chains = {line.quantity: Chain((line.name, line.formula), ("=",), 2) for line in lines if line.formula}
     prose = Composer(lang, RenderContext()).prose
-    symbols = [(name, prose(meaning)) for name, meaning in _symbols(lines, writer)]
-    return Definition(formulas[:leading], formulas[leading:], symbols, list(map(prose, _notes(lines, nodes))))
+    return Definition(
+        [chain for node, chain in chains.items() if node in subjects],
+        [chain for node, chain in chains.items() if node not in subjects],
+        [(name, prose(meaning)) for name, meaning in _symbols(lines, writer)],
+        [prose(Phrase(f"definition.notes.{id}")) for id in _notes(lines)],
+    )
 
 
 def _symbols(lines: Sequence[_Line], writer: GeneralWriter) -> list[tuple[Name, Phrase]]:
+    axes = [axis for line in lines for axis in line.indexed]
+    kinds = {axis.kind for axis in axes}
+    setting = "queries" if "place" in kinds else "clusters" if kinds & {"cluster", "cell"} else ""
     symbols: dict[Hashable, tuple[Name, Phrase]] = {}
     for line in lines:
-        symbols.setdefault(_identity(line.quantity), (line.name, meaning_of(line.quantity)))
+        key = line.symbol.id, line.symbol.text, line.symbol.suffix
+        symbols.setdefault(key, (line.name, _meaning(line, setting)))
     own = {line.name.text for line in lines if not line.name.subscripts}
-    for axis in [axis for line in lines for axis in line.indexed]:
-        for letter in writer.letters(axis):
-            if letter not in own:
-                symbols.setdefault(letter, (Name(str(letter)), _index_meaning(axis, letter)))
+    for axis in axes:
+        for letter in [letter for letter in writer.letters(axis) if letter not in own]:
+            meaning = _first_of("index", f"{axis.kind}_{setting}", f"{axis.kind}_{letter}", axis.kind)
+            symbols.setdefault(letter, (Name(str(letter)), meaning or Phrase("definition.index.other")))
     return list(symbols.values())
 
 
-def _index_meaning(axis: Axis, letter: str) -> Phrase:
-    kinds = lookup("definition.index", "en")
-    kind = next((kind for kind in (f"{axis.kind}_{letter}", axis.kind) if kind in kinds), "other")
-    return Phrase(f"definition.index.{kind}")
+def _first_of(table: str, *names: str) -> Phrase | None:
+    known = lookup(f"definition.{table}", "en")
+    return next((Phrase(f"definition.{table}.{name}") for name in names if name in known), None)
 
 
-def _has_test(math: Math) -> bool:
-    return (isinstance(math, Form) and math.kind == "test") or any(map(_has_test, math.operands))
+def _meaning(line: _Line, setting: str) -> Phrase:
+    """A quantity's own sentence has to suit every metric. A definition knows enough to be more exact."""
+    node, id = line.quantity, line.symbol.id
+    is_flag = len(node.axes) == 2 and node.axes[1].kind == "label"
+    holds = "class" if isinstance(node, Labels) else "label" if is_flag else "value"
+    return _first_of("meanings", f"{id}_{setting}", f"{id}_{holds}") or meaning_of(node)
+
+
+def _uses(math: Math, kind: str) -> bool:
+    return (isinstance(math, Form) and math.kind == kind) or any(_uses(part, kind) for part in math.operands)
 
 
 def _is_weight(node: Node) -> bool:
     return isinstance(node, Data) and node.argument == "sample_weight"
 
 
-def _notes(lines: Sequence[_Line], nodes: Sequence[Node]) -> list[Phrase]:
-    notes = []
-    if any(line.formula is not None and _has_test(line.formula) for line in lines):
-        notes.append(Phrase("definition.brackets"))
+def _notes(lines: Sequence[_Line]) -> Iterator[str]:
+    for kind in ("sum", "test", "choose", "ln"):
+        if any(line.formula is not None and _uses(line.formula, kind) for line in lines):
+            yield kind
     in_words = [line.quantity for line in lines if line.formula is None and not _is_weight(line.quantity)]
     if any(map(_is_weight, graph(*in_words))):
-        notes.append(Phrase("definition.weighted"))
-    return notes
+        yield "weighted"
+    ids = {line.symbol.id for line in lines}
+    if "ordered_pairs" in ids and "tied_pairs" not in ids:
+        yield "no_ties"

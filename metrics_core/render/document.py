@@ -129,7 +129,14 @@ class Document:
     def opening(self) -> list[tuple[str, Sequence[Block]]]:
         """The headed parts between the definition and the working."""
         parts: list[tuple[str, Sequence[Block]]] = [(self.caption("result"), [self.result])]
-        return [*parts, (self.caption("input"), [self.given])] if self.given else parts
+        return [*parts, (self.caption("input"), self.input)] if self.given else parts
+
+    @property
+    def input(self) -> list[Block]:
+        """The table of inputs, and where to find any that it leaves out."""
+        is_listed = any(isinstance(block, Grid) for block in self.appendix)
+        pointer = [Paragraph((self.caption("see_appendix"),))] if is_listed else []
+        return [self.given, *pointer] if self.given else []
 
 
 def _left_out(gap: Gap) -> Phrase:

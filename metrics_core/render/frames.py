@@ -29,7 +29,6 @@ from metrics_core.render.steps import (
 from metrics_core.render.text import prose_text
 from metrics_core.render.writer import RenderContext
 
-
 _MOST_PAIRED_SAMPLES = 200
 
 

@@ -77,7 +77,11 @@ def _applied(function: str, index: Math, argument: Math) -> Math:
 
 
 def _is_sigma(math: Math) -> bool:
-    return isinstance(math, Form) and math.kind == "sigma"
+    return isinstance(math, Form) and math.kind == "sum"
+
+
+def _is_negated(math: Math) -> bool:
+    return isinstance(math, Form) and math.kind == "minus"
 
 
 def _ends_in_sigma(math: Math) -> bool:
@@ -92,11 +96,15 @@ def _drops_only_zeros(node: Fold) -> bool:
     if not (isinstance(term, Apply) and isinstance(test, Apply) and test.operands[0] in term.operands):
         return False
     bound = test.operands[1]
-    guards = (rules.MULTIPLY, rules.UNEQUAL, 0), (rules.PAIRS, rules.GREATER, 1)
+    guards = (
+        (rules.MULTIPLY, rules.UNEQUAL, 0),
+        (rules.MULTIPLY, rules.GREATER, 0),
+        (rules.PAIRS, rules.GREATER, 1),
+    )
     return isinstance(bound, Constant) and (term.rule, test.rule, bound.value) in guards
 
 
-def fullest_part(stack: Stack) -> Node:
+def _fullest_part(stack: Stack) -> Node:
     """The part whose formula covers the others', which may lack a term for ties or be undefined."""
     return max(stack.operands, key=lambda part: -1 if isinstance(part, Constant) else len(graph(part)))
 
@@ -147,6 +155,10 @@ class GeneralWriter:
         self.mentioned.append(node)
         return self.name(node, indices)
 
+    def definition(self, node: Node) -> Math:
+        """The formula of a named quantity, whose own indices no Σ inside it may take."""
+        return self.formula(node, {axis: self._at(axis, {}) for axis in node.axes})
+
     @singledispatchmethod
     def formula(self, node: Node, indices: Indices) -> Math:
         """A quantity in terms of its operands. Raises `NoFormulaError` if it has no formula."""
@@ -170,10 +182,17 @@ class GeneralWriter:
         first, last = operands[0], operands[-1]
         if isinstance(node, Skill):
             return infix("−", _ONE, Over(first, last))
-        if node.rule is rules.DIVIDE and _is_sigma(first) and isinstance(last, Name):
-            return Infix("·", (Over(_ONE, last), first))
+        if node.rule is rules.DIVIDE and isinstance(last, Name):
+            if _is_sigma(first):
+                return Infix("·", (Over(_ONE, last), first))
+            if _is_negated(first) and _is_sigma(first.operands[0]):
+                return Form("minus", (Infix("·", (Over(_ONE, last), first.operands[0])),))
+        if node.rule is rules.MULTIPLY and _is_negated(last) and not _ends_in_sigma(first):
+            return Form("minus", (node.rule.notation(first, last.operands[0]),))
         if node.rule is rules.MULTIPLY and isinstance(last, Over) and last.top == _ONE:
             return Over(first, last.bottom)
+        if node.rule is rules.MULTIPLY and _ends_in_sigma(first):
+            operands[0] = Form("group", (first,))
         return node.rule.notation(*operands)
 
     def _compared(self, node: Apply, operand: Node, indices: Indices) -> Math:
@@ -189,7 +208,7 @@ class GeneralWriter:
 
     @formula.register
     def _stack(self, node: Stack, indices: Indices) -> Math:
-        part = fullest_part(node)
+        part = _fullest_part(node)
         return self.formula(part, indices) if node.symbol else self.operand(part, indices)
 
     @formula.register
@@ -244,6 +263,7 @@ class GeneralWriter:
         if not letters:
             raise NoFormulaError
         taken = {letter for axis in node.axes for letter in self._at(axis, indices)}
+        taken.update(letter for bound in indices.values() for letter in bound)
         if taken.intersection(letters):
             letters = tuple([Letter(spare) for spare in _SPARE_LETTERS if spare not in taken][: len(letters)])
         inside, tests = {**indices, node.over: letters}, []
@@ -262,9 +282,9 @@ class GeneralWriter:
     def _sigma(self, node: Fold, indices: Indices, by: Labels | None) -> Math:
         index, inside = self._range(node, indices, by)
         term = self.operand(node.operands[0], inside)
-        if isinstance(term, Form) and term.kind == "minus":
-            return Form("minus", (Form("sigma", (index, term.operands[0])),))
-        return Form("sigma", (index, term if _ends_in_sigma(term) else grouped(term, PRODUCT)))
+        if _is_negated(term):
+            return Form("minus", (Form("sum", (index, term.operands[0])),))
+        return Form("sum", (index, grouped(term, PRODUCT)))
 
     @formula.register
     def _sum(self, node: Sum, indices: Indices) -> Math:

@@ -155,8 +155,8 @@ def symbols_html(definition: Definition, lang: str) -> str:
         f"<div><dt><math>{mathml(name, lang)}</math></dt><dd>{prose_html(meaning, lang)}</dd></div>"
         for name, meaning in definition.symbols
     )
-    notes = "".join([f'<p class="reading">{prose_html(note, lang)}</p>' for note in definition.notes])
-    return (symbols and f'<dl class="symbols">{symbols}</dl>') + notes
+    notes = " ".join([prose_html(note, lang) for note in definition.notes])
+    return (symbols and f'<dl class="symbols">{symbols}</dl>') + (notes and f'<p class="reading">{notes}</p>')
 
 
 def definition_html(definition: Definition, lang: str) -> str:
@@ -209,7 +209,7 @@ def to_fragment(document: Document, figures: str = "", link: str = "{title}") ->
     parts = {
         "title": definition_html(document.definition, lang) if document.definition else "",
         "result": f'<div class="answer">{written([document.result])}</div>',
-        "input": written([document.given]) if document.given else "",
+        "input": written(document.input),
         "pictures": figures,
         "working": outline_html(document, link) + sections_html(replace(document, sections=sections)),
         "appendix": written(document.appendix),

@@ -190,11 +190,14 @@ def _entry(entry: Entry, lang: str) -> str:
 
 
 def _grid(grid: Grid, lang: str) -> str:
-    head = [_prose(heading, lang, quote_labels=False) for heading in grid.flat_headings()]
+    head = [_prose(heading, lang, quote_labels=False) for heading in grid.headings]
     rows = [
         " & ".join(row) + r" \\" for row in (head, *[[_entry(e, lang) for e in row] for row in grid.rows])
     ]
     opening = rf"\fitted{{\begin{{tabular}}{{{'l' * len(head)}}}"
+    if any(title for title, _ in grid.groups):
+        titles = [rf"\multicolumn{{{span}}}{{c}}{{{_prose(title, lang)}}}" for title, span in grid.groups]
+        rows[0] = " & ".join(titles) + " \\\\\n" + rows[0]
     return "\n".join(
         [opening, r"\toprule", rows[0], r"\midrule", *rows[1:], r"\bottomrule", r"\end{tabular}}"]
     )
