@@ -6,6 +6,7 @@ The examples in each function's help assume `import metrics_core as mc`.
 from typing import TYPE_CHECKING
 
 from metrics_core.derivation import Derivation
+from metrics_core.inputs.counts import from_counts
 from metrics_core.inputs.errors import InputError
 from metrics_core.metrics.clustering.adjusted_mutual_info import adjusted_mutual_info_score
 from metrics_core.metrics.clustering.mutual_info import (
@@ -28,7 +29,14 @@ from metrics_core.metrics.labels.accuracy import accuracy_score, hamming_loss, z
 from metrics_core.metrics.labels.agreement import cohen_kappa_score, matthews_corrcoef
 from metrics_core.metrics.labels.balanced_accuracy import balanced_accuracy_score
 from metrics_core.metrics.labels.confusion import confusion_matrix, multilabel_confusion_matrix
+from metrics_core.metrics.labels.diagnostic import (
+    false_negative_rate,
+    false_positive_rate,
+    negative_predictive_value,
+    specificity_score,
+)
 from metrics_core.metrics.labels.likelihood_ratios import class_likelihood_ratios
+from metrics_core.metrics.labels.rates import confusion_rates, screening_rates
 from metrics_core.metrics.labels.ratios import (
     f1_score,
     fbeta_score,
@@ -116,6 +124,7 @@ __all__ = [
     "completeness_score",
     "confusion_matrix",
     "confusion_matrix_at_thresholds",
+    "confusion_rates",
     "coverage_error",
     "d2_absolute_error_score",
     "d2_brier_score",
@@ -128,8 +137,11 @@ __all__ = [
     "diagnose",
     "explained_variance_score",
     "f1_score",
+    "false_negative_rate",
+    "false_positive_rate",
     "fbeta_score",
     "fowlkes_mallows_score",
+    "from_counts",
     "hamming_loss",
     "hinge_loss",
     "homogeneity_completeness_v_measure",
@@ -152,6 +164,7 @@ __all__ = [
     "multilabel_confusion_matrix",
     "mutual_info_score",
     "ndcg_score",
+    "negative_predictive_value",
     "normalized_mutual_info_score",
     "pair_confusion_matrix",
     "precision_recall_curve",
@@ -164,8 +177,10 @@ __all__ = [
     "roc_curve",
     "root_mean_squared_error",
     "root_mean_squared_log_error",
+    "screening_rates",
     "silhouette_samples",
     "silhouette_score",
+    "specificity_score",
     "top_k_accuracy_score",
     "v_measure_score",
     "zero_one_loss",

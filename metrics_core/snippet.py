@@ -10,12 +10,23 @@ from itertools import compress
 from typing import Any
 
 from metrics_core.engine.exact import as_typed
+from metrics_core.inputs.counts import Counts
+from metrics_core.inputs.positive import is_unchosen, negative_then_positive
+from metrics_core.metrics.labels.formulas import LARGEST_BETA
 from metrics_core.registry import Metric
 from metrics_core.render.numerals import exact_decimal
 
 _LINE_WIDTH = 72
 # These have a `pos_label` here, and none in scikit-learn.
 _WITHOUT_POS_LABEL = ("roc_auc_score", "log_loss", "d2_log_loss_score", "hinge_loss", "top_k_accuracy_score")
+_RATES = {
+    "specificity_score": "tn / (tn + fp)",
+    "negative_predictive_value": "tn / (tn + fn)",
+    "false_positive_rate": "fp / (fp + tn)",
+    "false_negative_rate": "fn / (fn + tp)",
+}
+# More samples than this are given to scikit-learn as weights, where it takes any.
+_MOST_REPEATED = 10_000_000
 
 
 def literal(value: object) -> str:
@@ -87,6 +98,44 @@ def _logit_line(metric: Metric, is_one_column: bool) -> str:
     return f"{scores} = [[expit(-z), expit(z)] for z in {scores}]"
 
 
+def _call(function: str, names: Sequence[str], given: Mapping[str, Any]) -> str:
+    keywords = [f"{name}={'weights' if name == 'sample_weight' else literal(v)}" for name, v in given.items()]
+    return f"{function}({', '.join([*names, *keywords])})"
+
+
+def _rate_lines(metric: Metric, given: dict[str, Any]) -> list[str]:
+    """A rate that scikit-learn lacks, from its counts."""
+    average, positive = given.pop("average", "binary"), given.pop("pos_label", 1)
+    chosen = {"labels": [positive]} if average == "binary" else {}
+    unpacked = {"binary": "ravel()", "micro": "sum(axis=0).ravel()", "macro": "reshape(-1, 4).T"}[average]
+    rate = _RATES[metric.name]
+    return [
+        f"# scikit-learn has no {metric.name}, so it is worked out from the counts.",
+        f"matrices = {_call('multilabel_confusion_matrix', metric.inputs.arguments, {**chosen, **given})}",
+        f"tn, fp, fn, tp = matrices.{unpacked}",
+        f"score = np.nanmean({rate})" if average == "macro" else f"score = {rate}",
+    ]
+
+
+def _f_of_means_lines(metric: Metric, given: dict[str, Any]) -> list[str]:
+    beta, names = given.pop("beta", None), metric.inputs.arguments
+    if beta is None:
+        score = ["score = 2 * p * r / (p + r) if p + r else 0.0"]
+    elif beta > LARGEST_BETA:
+        score = ["score = r"]
+    else:
+        score = [
+            f"b2 = {literal(beta)} ** 2",
+            "score = (1 + b2) * p * r / (b2 * p + r) if b2 * p + r else 0.0",
+        ]
+    return [
+        "# scikit-learn has no option for the F-score of macro precision and macro recall.",
+        f"p = {_call('precision_score', names, {**given, 'average': 'macro'})}",
+        f"r = {_call('recall_score', names, {**given, 'average': 'macro'})}",
+        *score,
+    ]
+
+
 def bare_call(
     metric: Metric,
     options: Mapping[str, Any],
@@ -119,9 +168,18 @@ def bare_call(
     if function == "average_precision_score" and not is_one_column:
         # scikit-learn fails on a list of lists here.
         lines.append(f"{names[1]} = np.array({names[1]})")
-    keywords = [f"{name}={'weights' if name == 'sample_weight' else literal(v)}" for name, v in given.items()]
+    if isinstance(beta := given.get("beta"), int) and beta >= 2**63:
+        given["beta"] = float(beta)
     result = "score" if metric.is_score else "result"
-    lines += [f"{result} = {function}({', '.join([*names, *keywords])})", f"print({result})"]
+    if function in _RATES:
+        lines += _rate_lines(metric, given)
+        function = "multilabel_confusion_matrix"
+    elif given.get("average") == "macro_pr":
+        lines += _f_of_means_lines(metric, given)
+        function = "precision_score, recall_score"
+    else:
+        lines.append(f"{result} = {_call(function, names, given)}")
+    lines.append(f"print({result})")
     if any(re.search(r"= ?np\.", line) for line in lines):
         imports.insert(0, "import numpy as np")
     return "\n".join([*imports, f"from sklearn.metrics import {function}", "", *lines]) + "\n"
@@ -146,3 +204,37 @@ def sklearn_call(
     if is_one_column and metric.name in _WITHOUT_POS_LABEL:
         classes = set(compress(true, repeats) if repeats else true)
     return bare_call(metric, options, is_one_column, data, classes)
+
+
+def counts_call(metric: Metric, counts: Counts, options: Mapping[str, Any]) -> str:
+    """A whole program for a table of counts, which scikit-learn takes only as samples."""
+    table = counts.table
+    cells = [
+        (true, predicted, count)
+        for true, row in zip(table.true_labels, table.by_truth.tolist(), strict=True)
+        for predicted, count in zip(table.predicted_labels, row, strict=True)
+        if count
+    ]
+    true, predicted, repeats = map(list, zip(*cells, strict=True))
+    occurring = {*true, *predicted}
+    classes = [
+        name for name in dict.fromkeys([*table.true_labels, *table.predicted_labels]) if name in occurring
+    ]
+    options = {**options, **_implied_options(metric, {**metric.defaults, **options}, classes, table.positive)}
+    if table.total > _MOST_REPEATED and (metric.takes_weights or metric.name in _RATES):
+        return sklearn_call(metric, true, predicted, {**options, "sample_weight": repeats})
+    return sklearn_call(metric, true, predicted, options, repeats)
+
+
+def _implied_options(
+    metric: Metric, options: Mapping[str, Any], classes: list[Any], positive: Any
+) -> dict[str, Any]:
+    """What a table says and its samples do not: the positive class, and the order of the classes."""
+    if options.get("average") == "binary":
+        return {"pos_label": positive} if positive is not None and is_unchosen(options["pos_label"]) else {}
+    if options.get("labels", ()) is not None or options.get("average") is not None:
+        return {}
+    ordered = (
+        negative_then_positive(classes, positive) if metric.name == "class_likelihood_ratios" else classes
+    )
+    return {} if ordered == sorted(classes) else {"labels": ordered}

@@ -136,7 +136,8 @@ class Sum(Fold):
         if self.by is not None:
             codes, size = self.by.values(block).astype(np.intp, copy=False), self.by.classes.size
             if terms.ndim == 1:
-                return np.bincount(codes, terms, size)
+                sums = np.bincount(codes, terms, size)
+                return sums.astype(np.int64) if terms.dtype.kind == "i" else sums
             return np.array([np.bincount(codes, column, size) for column in terms.T]).T
         axis = self.inner.index(self.over)
         return _tally(terms, axis) if terms.dtype.kind == "b" else np.add.reduce(terms, axis=axis)
@@ -221,8 +222,9 @@ class RunningSum(Quantity):
         return [(self.operands[0], np.logical_or.accumulate(wanted[::-1])[::-1])]
 
 
+SAMPLES = Symbol("rows", "n")
 _SIZES = {
-    "row": Symbol("rows", "n"),
+    "row": SAMPLES,
     "class": Symbol("classes", "K"),
     "label": Symbol("labels", "K"),
     "output": Symbol("outputs", "m"),

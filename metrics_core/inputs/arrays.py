@@ -25,6 +25,8 @@ def as_table(given: ArrayLike, argument: str) -> Array:
             raise error_at(np.ma.getmaskarray(given), "missing", argument, given)
         try:
             array = np.asarray(given.toarray() if hasattr(given, "toarray") else given)
+        except InputError:
+            raise
         except ValueError:
             raise _ragged(given, argument) from None
     if array.ndim == 1:

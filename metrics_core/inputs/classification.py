@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 
 from metrics_core.engine import Array, Axis, Data, Labels, Symbol
+from metrics_core.engine.counts import CountTable, table_of
 from metrics_core.inputs.arrays import ArrayLike, require_rows, require_same_width
+from metrics_core.inputs.counts import cells_of, classes_in, read_table
 from metrics_core.inputs.errors import InputError, shown
 from metrics_core.inputs.labels import Encoded, read_labels, read_single_labels
 from metrics_core.locales import Code
@@ -22,7 +24,8 @@ class ClassificationInputs:
     """The true and predicted labels of a classification metric.
 
     `true` and `predicted` are `Labels`, or yes/no matrices over rows and `classes`.
-    `names` lists the classes, first those in the data and then any that were only asked for.
+    `names` lists the classes, first those in the data and then any that were only asked for. Those of
+    samples are sorted, and those of a table of counts keep its order.
     """
 
     rows: Axis
@@ -30,6 +33,17 @@ class ClassificationInputs:
     names: list[Any]
     true: Data
     predicted: Data
+    # The class that came with the data as its positive one, if any.
+    positive: Any = None
+
+    @property
+    def is_binary(self) -> bool:
+        return len(self.names) == 2 and not self.is_multilabel
+
+    @property
+    def table(self) -> CountTable | None:
+        """The counts that were given in place of samples, if any."""
+        return table_of(self.rows)
 
     @property
     def is_multilabel(self) -> bool:
@@ -66,13 +80,18 @@ def read_classification_inputs(
     y_pred: ArrayLike,
     allow_multilabel: bool = True,
     arguments: tuple[str, str] = ("y_true", "y_pred"),
+    keeps_empty: bool = False,
 ) -> ClassificationInputs:
+    """`keeps_empty`: a class of a table of counts is kept even if no sample has it on either side."""
     first, second = arguments
+    if table := read_table(y_true, y_pred, arguments):
+        cells, true_side, predicted_side = cells_of(table, shares_classes=True, keeps_empty=keeps_empty)
+        return _single_label(true_side, predicted_side, first, second, cells)
     read = read_labels if allow_multilabel else read_single_labels
     true, predicted = read(y_true, first), read(y_pred, second)
     require_rows((first, len(true)), (second, len(predicted)))
     if isinstance(true, Encoded) and isinstance(predicted, Encoded):
-        return _single_label(true, predicted, first, second)
+        return _single_label(true, predicted, first, second, Axis.of_rows(len(true)))
     if isinstance(true, Encoded) or isinstance(predicted, Encoded):
         raise InputError("mixed_forms", "y_pred")
     require_same_width(true, predicted)
@@ -87,7 +106,9 @@ def read_classification_inputs(
     )
 
 
-def _single_label(true: Encoded, predicted: Encoded, first: str, second: str) -> ClassificationInputs:
+def _single_label(
+    true: Encoded, predicted: Encoded, first: str, second: str, rows: Axis
+) -> ClassificationInputs:
     if true.is_text != predicted.is_text:
         raise InputError(
             "text_and_numbers",
@@ -96,7 +117,8 @@ def _single_label(true: Encoded, predicted: Encoded, first: str, second: str) ->
             value=shown(predicted.classes[0]),
             other=shown(true.classes[0]),
         )
-    rows, names = Axis.of_rows(len(true)), sorted({*true.classes, *predicted.classes})
+    table = table_of(rows)
+    names = classes_in(table) if table else sorted({*true.classes, *predicted.classes})
     classes = Axis.of_labels("class", "c", names)
     return ClassificationInputs(
         rows,
@@ -104,6 +126,7 @@ def _single_label(true: Encoded, predicted: Encoded, first: str, second: str) ->
         names,
         Labels(true.among(names), rows, classes, first).named(TRUE),
         Labels(predicted.among(names), rows, classes, second).named(PREDICTED),
+        true.positive,
     )
 
 

@@ -22,6 +22,8 @@ _PLAIN_TYPES = frozenset({int, str, bool})
 class Encoded:
     classes: list[Any]
     codes: Array
+    # On the truth: the class to call positive, in a metric that has no option for it.
+    positive: Any = None
 
     @classmethod
     def of(cls, classes: Axis, codes: Array) -> Encoded:

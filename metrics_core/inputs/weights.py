@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from metrics_core.engine import Array, Axis, Measurements, Symbol
+from metrics_core.engine.counts import CellAxis
 from metrics_core.inputs.arrays import ArrayLike, as_numbers, error_at, require_finite
 from metrics_core.inputs.errors import InputError
 
@@ -15,7 +16,14 @@ OUTPUT_WEIGHT = Symbol("output_weight", "v", tone="weight")
 def read_weights(
     given: ArrayLike, over: Axis, *, divides: bool = True, allow_negative: bool = True
 ) -> Measurements | None:
-    """The weights along an axis, or None if they change nothing. `divides`: their sum is a denominator."""
+    """The weights along an axis, or None if they change nothing. `divides`: their sum is a denominator.
+
+    The cells of a table weigh as much as their counts.
+    """
+    if isinstance(over, CellAxis):
+        if given is not None:
+            raise InputError("counts.weights", "sample_weight", fixes=[{"sample_weight": None}])
+        return over.counts
     if given is None:
         return None
     argument = "sample_weight" if over.kind == "row" else "multioutput"

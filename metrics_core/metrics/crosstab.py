@@ -1,14 +1,90 @@
-"""How often each true label meets each predicted one, holding only the pairs that occur."""
+"""How often each true label meets each predicted one, and the table that shows it."""
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
 import numpy as np
 
-from metrics_core.engine import Array, Axis, Cell, Data, Labels, Quantity, Symbol, tally
+from metrics_core.engine import Array, Axis, Cell, Data, Labels, Pick, Quantity, Sum, Symbol, tally
+from metrics_core.engine.counts import CELL_COUNT, CellAxis, table_of
 from metrics_core.inputs.labels import distinct_integers
+from metrics_core.locales import Phrase
 from metrics_core.render.steps import Across, Marked, StepColumn, StepTable, heading
 
-CELL_COUNT = Symbol("cell_count", "n")
+TRUE_TOTAL = Symbol("true_total", "a", tone="true")
+PREDICTED_TOTAL = Symbol("predicted_total", "b", tone="predicted")
+GRAND_TOTAL = Symbol("grand_total", "n")
+_TOTAL = Phrase("confusion.total")
+
+Entries = Mapping[tuple[int, ...], object]
+
+
+@dataclass(frozen=True, slots=True)
+class Margin:
+    """One side of a table: its classes, its title, and each class's total under `total_title`."""
+
+    classes: Axis
+    title: object
+    totals: Quantity | None = None
+    total_title: object = _TOTAL
+
+    def total(self, position: int) -> Cell | None:
+        return None if self.totals is None else Cell(self.totals, {self.classes: position})
+
+
+def _in_typed_order(classes: Axis, typed: Sequence[object]) -> tuple[Axis, list[int]]:
+    """The classes as they were typed, then any others, with the position of each on `classes`."""
+    places = {str(label): place for place, label in enumerate(typed)}
+    order = sorted(range(classes.size), key=lambda c: places.get(classes.name(c), len(places)))
+    return Axis(classes.kind, classes.letter, classes.size, lambda at: classes.name(order[at])), order
+
+
+def two_way_table(
+    rows: Axis,
+    true: Margin,
+    predicted: Margin,
+    entry: Callable[[int, int], object],
+    total: Quantity | None = None,
+    keeps_order: bool = False,
+) -> StepTable:
+    """A table of `entry(true, predicted)`, laid out like the counts if `rows` are typed counts.
+
+    `keeps_order`: only their orientation is followed, and not the order of their classes.
+    """
+    typed = table_of(rows)
+    is_turned = typed is not None and not typed.truth_in_rows
+    sides: list[tuple[Margin, Axis, Sequence[int]]] = [
+        (margin, margin.classes, range(margin.classes.size))
+        if typed is None or keeps_order
+        else (
+            margin,
+            *_in_typed_order(margin.classes, typed.true_labels if margin is true else typed.predicted_labels),
+        )
+        for margin in ((predicted, true) if is_turned else (true, predicted))
+    ]
+    (side, down, row_order), (top, across, column_order) = sides
+
+    def class_column(place: int) -> StepColumn:
+        v = column_order[place]
+        return StepColumn(
+            across.title(place),
+            lambda row: entry(v, row_order[row]) if is_turned else entry(row_order[row], v),
+            top.total(v),
+        )
+
+    columns: list[StepColumn | Across] = [Across(across, top.title, class_column)]
+    if side.totals is not None:
+        corner = None if total is None else Cell(total, {})
+        columns.append(StepColumn(side.total_title, lambda row: side.total(row_order[row]), corner))
+    return StepTable(down, side.title, columns, None if top.totals is None else top.total_title)
+
+
+def orientation(rows: Axis) -> Phrase:
+    """A sentence on which way a confusion matrix is laid out."""
+    typed = table_of(rows)
+    return Phrase(f"confusion.truth_in.{'rows' if typed is None or typed.truth_in_rows else 'columns'}")
 
 
 class Crosstab:
@@ -20,7 +96,12 @@ class Crosstab:
         pairs: Array = true.array.astype(np.int32 if true.classes.size * width < 2**31 else np.int64)
         pairs *= width
         pairs += predicted.array
-        occurring, codes = distinct_integers(pairs)
+        self._typed: dict[int, int] = {}
+        if isinstance(rows, CellAxis):
+            self._typed = {pair: cell for cell, pair in enumerate(pairs.tolist())}
+            occurring = np.sort(pairs[rows.counts.array > 0])
+        else:
+            occurring, codes = distinct_integers(pairs)
         self._occurring = occurring
         down, across = np.divmod(occurring, width)
         self.cells = Axis(
@@ -30,30 +111,44 @@ class Crosstab:
             lambda cell: f"{true.classes.name(down[cell])},{predicted.classes.name(across[cell])}",
         )
         self.true_of, self.predicted_of = Data(down, (self.cells,)), Data(across, (self.cells,))
-        cell_of_row = Labels(codes, rows, self.cells, sources=(true, predicted))
-        self.counts = tally(rows, by=cell_of_row, weights=weights).named(CELL_COUNT)
+        self.counts: Quantity
+        if isinstance(rows, CellAxis):
+            filled = Data(np.array([self._typed[pair] for pair in occurring.tolist()]), (self.cells,))
+            self.counts = Pick(rows.counts, rows, filled)
+        else:
+            cell_of_row = Labels(codes, rows, self.cells, sources=(true, predicted))
+            self.counts = tally(rows, by=cell_of_row, weights=weights).named(CELL_COUNT)
 
     def find(self, true: int, predicted: int) -> Cell | None:
-        pair = true * self.predicted.classes.size + predicted
+        """The count of a pair of classes: as it was typed, or else if any sample has it."""
+        pair, rows = true * self.predicted.classes.size + predicted, self.true.axes[0]
+        if isinstance(rows, CellAxis):
+            return Cell(rows.counts, {rows: self._typed[pair]}) if pair in self._typed else None
         cell = int(self._occurring.searchsorted(pair))
         is_found = cell < self.cells.size and self._occurring[cell] == pair
         return Cell(self.counts, {self.cells: cell}) if is_found else None
 
-    def table(self, row_totals: StepColumn, column_totals: Quantity | None = None) -> StepTable:
-        """The counts as a table to print. If both sides share their classes, the diagonal is marked."""
-        down, across = self.true.classes, self.predicted.classes
+    def table(
+        self, true: Margin, predicted: Margin, total: Quantity | None = None, entries: Entries | None = None
+    ) -> StepTable:
+        """The counts, or `entries` in their place. If the sides share classes, the diagonal is marked."""
 
-        def entry(true: int, predicted: int) -> object:
-            count = self.find(true, predicted) or 0
-            return Marked(count) if down is across and true == predicted else count
+        def entry(u: int, v: int) -> object:
+            count = (entries or {}).get((u, v)) or self.find(u, v) or 0
+            return Marked(count) if true.classes is predicted.classes and u == v else count
 
-        def predicted_column(predicted: int) -> StepColumn:
-            footer = None if column_totals is None else Cell(column_totals, {across: predicted})
-            return StepColumn(across.title(predicted), lambda true: entry(true, predicted), footer)
+        return two_way_table(self.true.axes[0], true, predicted, entry, total)
 
-        return StepTable(
-            down,
-            heading(f"true_{down.kind}"),
-            [Across(across, heading(f"predicted_{across.kind}"), predicted_column), row_totals],
-            footer=None if column_totals is None else heading("column_total"),
-        )
+
+def typed_matrix(
+    true: Labels, predicted: Labels, sides: str = "class", entries: Entries | None = None
+) -> StepTable:
+    """A typed confusion matrix, with its totals."""
+    rows = true.axes[0]
+    assert isinstance(rows, CellAxis)
+    margins = [
+        Margin(side.classes, heading(f"{name}_{sides}"), Sum(rows.counts, rows, by=side).named(symbol))
+        for side, name, symbol in ((true, "true", TRUE_TOTAL), (predicted, "predicted", PREDICTED_TOTAL))
+    ]
+    total = Sum(rows.counts, rows).named(GRAND_TOTAL)
+    return Crosstab(true, predicted).table(margins[0], margins[1], total, entries)

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from metrics_core.derivation import Bundle, Derivation
 from metrics_core.engine import (
+    Array,
     Axis,
     Cell,
     Constant,
@@ -19,8 +21,12 @@ from metrics_core.engine import (
     product,
     sqrt,
 )
+from metrics_core.engine.counts import settle_if_large
 from metrics_core.inputs.arrays import ArrayLike
+from metrics_core.locales import Phrase
 from metrics_core.metrics.clustering.groupings import Groupings, read_groupings, without_rows
+from metrics_core.metrics.labels.formulas import precision_recall_f
+from metrics_core.metrics.labels.outcomes import Outcomes
 from metrics_core.render.steps import Across, Lines, Notice, Step, StepColumn, StepTable, heading
 
 ALL_PAIRS = Symbol("all_pairs", "N")
@@ -29,12 +35,17 @@ PREDICTED_PAIRS = Symbol("predicted_pairs", "B", tone="predicted")
 BOTH = Symbol("pairs_both", "TP", tone="tp")
 JOINED = Symbol("pairs_joined", "FP", tone="fp")
 SPLIT = Symbol("pairs_split", "FN", tone="fn")
-NEITHER = Symbol("pairs_neither", "TN")
+NEITHER = Symbol("pairs_neither", "TN", tone="tn")
 BY_CHANCE = Symbol("chance_pairs", "E", is_ratio=True)
 MOST = Symbol("most_pairs", "M")
 RAND = Symbol("rand", "RI", is_ratio=True)
 ARI = Symbol("ari", "ARI", is_ratio=True)
 FMI = Symbol("fmi", "FMI", is_ratio=True)
+_PAIRWISE = (
+    Symbol("pair_precision", "P", is_ratio=True),
+    Symbol("pair_recall", "R", is_ratio=True),
+    Symbol("pair_f1", "F1", is_ratio=True),
+)
 _ORDERED = [Symbol("ordered_count", "C", suffix=place) for place in ("00", "01", "10", "11")]
 
 
@@ -61,17 +72,26 @@ class Pairs:
             yield Step("pairs.together", *map(Lines, (self.true, self.predicted, self.both)))
             yield from steps()
 
+        settle_if_large(self.groupings.rows, *(result.parts if isinstance(result, Bundle) else [result]))
         return Derivation(metric, result, self.groupings.rows, explain, basis=self)
 
     def outcomes_step(self) -> Step:
         return Step("pairs.outcomes", *map(Lines, (self.all, self.joined, self.split, self.neither)))
 
+    def precision_recall_step(self) -> Step:
+        """Precision, recall and F1, with pairs in place of samples."""
+        counts = Outcomes(None, self.both, self.joined, self.split)
+        ratios = precision_recall_f(counts, math.nan)
+        lines = [Lines(ratio.named(symbol)) for ratio, symbol in zip(ratios, _PAIRWISE, strict=True)]
+        is_defined = not any(ratio.is_undefined({}) for ratio in ratios)
+        return Step("pairs.pairwise", *lines, *([] if is_defined else [Phrase("pairs.pairwise.undefined")]))
+
 
 def rand_score(labels_true: ArrayLike, labels_pred: ArrayLike) -> Derivation:
-    """The Rand index: the share of pairs of rows that are together in both groupings, or apart in both.
+    """The Rand index: the proportion of sample pairs that are together in both groupings, or apart in both.
 
     Args:
-        labels_true, labels_pred: The true group and the cluster of each row. Their names do not matter.
+        labels_true, labels_pred: The true class and the cluster of each sample. Their names do not matter.
 
     Returns: A `Derivation` whose `value` is from 0 to 1; higher is better.
 
@@ -88,6 +108,7 @@ def rand_score(labels_true: ArrayLike, labels_pred: ArrayLike) -> Derivation:
         yield pairs.outcomes_step()
         undefined = [Notice("no_pair")] if score.is_undefined({}) else []
         yield Step("pairs.rand", Lines(score), *undefined)
+        yield pairs.precision_recall_step()
 
     return pairs.derivation("rand_score", score, steps)
 
@@ -96,7 +117,7 @@ def adjusted_rand_score(labels_true: ArrayLike, labels_pred: ArrayLike) -> Deriv
     """The adjusted Rand index (ARI): the pairs kept together beyond chance, over the most possible.
 
     Args:
-        labels_true, labels_pred: The true group and the cluster of each row. Their names do not matter.
+        labels_true, labels_pred: The true class and the cluster of each sample. Their names do not matter.
 
     Returns: A `Derivation` whose `value` is from −0.5 to 1; random clusters score about 0.
 
@@ -120,10 +141,10 @@ def adjusted_rand_score(labels_true: ArrayLike, labels_pred: ArrayLike) -> Deriv
 
 
 def fowlkes_mallows_score(labels_true: ArrayLike, labels_pred: ArrayLike) -> Derivation:
-    """The Fowlkes–Mallows index: the geometric mean of precision and recall over pairs of rows.
+    """The Fowlkes–Mallows index: the geometric mean of precision and recall over pairs of samples.
 
     Args:
-        labels_true, labels_pred: The true group and the cluster of each row. Their names do not matter.
+        labels_true, labels_pred: The true class and the cluster of each sample. Their names do not matter.
 
     Returns: A `Derivation` whose `value` is from 0 to 1; higher is better.
 
@@ -137,6 +158,8 @@ def fowlkes_mallows_score(labels_true: ArrayLike, labels_pred: ArrayLike) -> Der
     score = Divide(pairs.both, sqrt(product(pairs.true, pairs.predicted)), on_zero=0).named(FMI)
 
     def steps() -> Iterator[Step]:
+        yield pairs.outcomes_step()
+        yield pairs.precision_recall_step()
         undefined = [Notice("nothing_together")] if score.is_undefined({}) else []
         yield Step("pairs.geometric", Lines(score), *undefined)
 
@@ -144,10 +167,10 @@ def fowlkes_mallows_score(labels_true: ArrayLike, labels_pred: ArrayLike) -> Der
 
 
 def pair_confusion_matrix(labels_true: ArrayLike, labels_pred: ArrayLike) -> Derivation:
-    """The ordered pairs of rows, counted by whether the truth and the clusters put them together.
+    """The ordered pairs of samples, counted by whether the truth and the clusters put them together.
 
     Args:
-        labels_true, labels_pred: The true group and the cluster of each row. Their names do not matter.
+        labels_true, labels_pred: The true class and the cluster of each sample. Their names do not matter.
 
     Returns: A `Derivation` whose `value` is [[apart in both, together only in the clusters], [together only
         in the truth, together in both]].
@@ -173,8 +196,14 @@ def pair_confusion_matrix(labels_true: ArrayLike, labels_pred: ArrayLike) -> Der
     def steps() -> Iterator[Step]:
         yield from [pairs.outcomes_step()] if pairs else []
         yield Step("pairs.ordered", *map(Lines, cells))
+        yield from [pairs.precision_recall_step()] if pairs else []
 
-    result = Bundle(cells, lambda *values: np.array(values, np.int64).reshape(2, 2), table)
+    def arrange(*_: object) -> Array:
+        # Twice the pairs of some billions of samples are too many for a 64-bit integer.
+        counts = [int(cell.exact({})) for cell in cells]
+        return np.array(counts, np.int64 if max(counts) < 2**63 else object).reshape(2, 2)
+
+    result = Bundle(cells, arrange, table)
     if pairs is None:
         return Derivation("pair_confusion_matrix", result, Axis.of_rows(0), steps)
     return pairs.derivation("pair_confusion_matrix", result, steps)

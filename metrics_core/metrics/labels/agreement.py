@@ -24,19 +24,17 @@ from metrics_core.engine import (
     square,
     tally,
 )
+from metrics_core.engine.counts import settle_if_large
 from metrics_core.inputs.arrays import ArrayLike
 from metrics_core.inputs.classification import ClassificationInputs, read_classification_inputs
 from metrics_core.inputs.options import read_number, require_choice
 from metrics_core.inputs.weights import read_weights
 from metrics_core.locales import Phrase
-from metrics_core.metrics.labels.confusion import (
-    GRAND_TOTAL,
-    PREDICTED_TOTAL,
-    TRUE_TOTAL,
-    Confusion,
-)
+from metrics_core.metrics.crosstab import GRAND_TOTAL, PREDICTED_TOTAL, TRUE_TOTAL, typed_matrix
+from metrics_core.metrics.labels.confusion import Confusion
+from metrics_core.metrics.labels.outcomes import tallied_column
 from metrics_core.metrics.row_means import weight_notices
-from metrics_core.render.steps import Lines, Notice, Step, StepTable, count_column, heading
+from metrics_core.render.steps import Lines, Notice, Step, StepTable, heading
 
 MCC = Symbol("mcc", "MCC")
 RIGHT = Symbol("right", "r", tone="tp")
@@ -64,8 +62,8 @@ def matthews_corrcoef(y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: Ar
     """The Matthews correlation coefficient (MCC) between the true and the predicted classes.
 
     Args:
-        y_true, y_pred: The true and the predicted class of each row.
-        sample_weight: A weight for each row.
+        y_true, y_pred: The true and the predicted class of each sample.
+        sample_weight: A weight for each sample.
 
     Returns: A `Derivation` whose `value` is from −1 to 1; guessing scores about 0.
 
@@ -77,6 +75,7 @@ def matthews_corrcoef(y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: Ar
     weights = read_weights(sample_weight, data.rows, divides=False)
     top, bottom, steps = (_of_two if data.classes.size == 2 else _of_any)(data, weights)
     score = Divide(top, sqrt(bottom), on_zero=0).named(MCC)
+    settle_if_large(data.rows, score)
 
     def explain() -> Iterator[Step]:
         yield from steps()
@@ -88,10 +87,12 @@ def matthews_corrcoef(y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: Ar
 
 def _of_two(data: ClassificationInputs, weights: Quantity | None) -> tuple[Quantity, Quantity, Steps]:
     matrix = Confusion(data, None, weights)
-    outcomes = tn, fp, fn, tp = matrix.outcomes()
+    positive = matrix.positive
+    outcomes = matrix.outcomes(positive)
+    tp, fp, fn, tn = outcomes.by_name.values()
 
     def steps() -> Iterator[Step]:
-        yield matrix.outcomes_step(outcomes)
+        yield matrix.outcomes_step(outcomes, positive)
 
     return tp * tn - fp * fn, product(tp + fp, tp + fn, tn + fp, tn + fn), steps
 
@@ -108,9 +109,13 @@ def _of_any(data: ClassificationInputs, weights: Quantity | None) -> tuple[Quant
     predicted_spread = (square(n) - Sum(square(p), classes)).named(PREDICTED_SPREAD)
 
     def steps() -> Iterator[Step]:
-        totals = [count_column(heading("true_total"), t), count_column(heading("predicted_total"), p)]
-        table = StepTable(classes, heading("class"), totals)
-        yield Step("agreement.totals", table, Lines(n), Lines(right), *weight_notices(weights))
+        totals = [
+            tallied_column(data, heading("true_total"), t),
+            tallied_column(data, heading("predicted_total"), p),
+        ]
+        tables = [typed_matrix(true, predicted)] if data.table else []
+        tables.append(StepTable(classes, heading("class"), totals))
+        yield Step("agreement.totals", *tables, Lines(n), Lines(right), *weight_notices(weights))
         yield Step("agreement.covariance", Lines(covariance))
         yield Step("agreement.spreads", Lines(true_spread), Lines(predicted_spread))
 
@@ -129,11 +134,11 @@ def cohen_kappa_score(
     """Cohen's kappa: how far two raters agree beyond chance, (observed − chance) / (1 − chance).
 
     Args:
-        y1: The first rater's class for each row.
-        y2: The second rater's class for each row.
-        labels: The classes to keep, in order. By default all, sorted.
+        y1: The first rater's class for each sample.
+        y2: The second rater's class for each sample.
+        labels: The classes to keep, in order. By default all: sorted, or in the order of typed counts.
         weights: "linear" or "quadratic" makes a near miss cost less than a far one.
-        sample_weight: A weight for each row.
+        sample_weight: A weight for each sample.
         replace_undefined_by: The result when the formula divides by zero.
 
     Returns: A `Derivation` whose `value` is from −1 to 1; chance agreement scores 0.
@@ -153,9 +158,10 @@ def cohen_kappa_score(
         steps: Steps = partial(iter, [Step("agreement.nothing", Lines(score))])
     else:
         score, steps = _plain(matrix, stand_in) if penalty is None else _graded(matrix, penalty, stand_in)
+        settle_if_large(data.rows, score)
 
     def explain() -> Iterator[Step]:
-        table = matrix.table(matrix.counts, has_totals=True, sides="rater")
+        table = matrix.counts_table(sides="rater")
         yield Step("agreement.table", table, *matrix.notices(), weights=matrix.weighing)
         *earlier, last = steps()
         if isinstance(score, Divide) and score.is_undefined({}):

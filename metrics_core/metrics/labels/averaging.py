@@ -1,80 +1,28 @@
-"""From a ratio of TP, FP and FN to one score: binary, micro, macro, weighted, samples or none."""
+"""From a ratio of the counts to one score: binary, micro, macro, weighted, samples or none."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from metrics_core.derivation import Derivation
 from metrics_core.engine import Divide, Quantity, Symbol, equal, mean, unequal
-from metrics_core.inputs.arrays import ArrayLike
-from metrics_core.inputs.classification import ClassificationInputs, read_classification_inputs
-from metrics_core.inputs.errors import InputError, shown
-from metrics_core.inputs.options import read_zero_division, require_choice
-from metrics_core.inputs.weights import read_weights
+from metrics_core.engine.ops.restated import Restated
+from metrics_core.engine.substitution import unnamed
+from metrics_core.inputs.options import read_zero_division
 from metrics_core.lazy import cached_property
-from metrics_core.locales import Code, Label, Phrase
-from metrics_core.locales import labels as listed
-from metrics_core.metrics.labels.outcomes import SUPPORT, Outcomes, counting_step, per_class, per_row, story
+from metrics_core.locales import Code, Phrase
+from metrics_core.metrics.labels.counting import AVERAGES, Counting  # noqa: F401
+from metrics_core.metrics.labels.formulas import Ratio
+from metrics_core.metrics.labels.outcomes import SUPPORT, Outcomes, class_names
 from metrics_core.metrics.row_means import row_mean_step
 from metrics_core.render.steps import Lines, Notice, Part, Step, notice_where
 
-AVERAGES = ("binary", "micro", "macro", "weighted", "samples", None)
 _MEANS = ("macro", "weighted", "samples")
-
-
-class Counting:
-    """TP, FP and FN of the classes that a call asks for, or of each row.
-
-    `scored` holds the counts that go into a ratio: `outcomes`, or their sums for the micro average.
-    """
-
-    def __init__(
-        self,
-        y_true: ArrayLike,
-        y_pred: ArrayLike,
-        labels: ArrayLike,
-        pos_label: Any,
-        average: str | None,
-        sample_weight: ArrayLike,
-    ) -> None:
-        require_choice(average, "average", AVERAGES)
-        self.labels, self.pos_label, self.average = labels, pos_label, average
-        data = self.data = read_classification_inputs(y_true, y_pred)
-        self.weights = read_weights(sample_weight, data.rows, divides=average == "samples")
-        self.seen = list(data.names)
-        wanted = self.wanted = _wanted_classes(data, labels, pos_label, average)
-        self.outcomes = (
-            per_row(data, wanted) if average == "samples" else per_class(data, wanted, self.weights)
-        )
-        self.scored = self.outcomes.pooled() if average == "micro" else self.outcomes
-
-    @property
-    def options(self) -> dict[str, Any]:
-        wanted = self.wanted
-        chosen = {"pos_label": wanted[0]} if wanted and self.average == "binary" else {"labels": wanted}
-        return {"average": self.average, **chosen}
-
-    def step(self) -> Step:
-        outcomes, wanted, notices = self.outcomes, self.wanted, []
-        if unseen := [label for label in wanted or () if label not in self.seen]:
-            notices.append(Notice("unseen_class", {"classes": listed(unseen)}))
-        if wanted is not None and self.average == "binary":
-            notices += [] if self.labels is None else [Notice("labels_ignored")]
-            positive = Label(str(wanted[0]))
-            return counting_step("outcomes.positive", outcomes, self.weights, *notices, positive=positive)
-        if wanted is not None:
-            if skipped := sorted(set(self.seen).difference(wanted)):
-                notices.append(Notice("unscored_class", {"classes": listed(skipped)}))
-            if len(set(wanted)) < len(wanted):
-                notices.append(Notice("repeated_class"))
-        if isinstance(self.pos_label, str) or self.pos_label not in (1, None):
-            notices.append(Notice("pos_label_ignored"))
-        assert outcomes.axis is not None
-        return counting_step(f"outcomes.per_{outcomes.axis.kind}", outcomes, self.weights, *notices)
+# The ratios whose step also says what they mean in the names of the two classes.
+_TOLD_BY_NAME = frozenset({"precision", "recall", "specificity", "npv", "fpr", "fnr"})
 
 
 class Ratios:
@@ -82,29 +30,34 @@ class Ratios:
 
     def __init__(
         self,
-        ratios: Sequence[Divide],
+        ratios: Sequence[Ratio],
         outcomes: Outcomes,
         weights: Quantity | None,
-        zero_division: str | float,
+        zero_division: str | float | None,
         notices: Sequence[Notice] = (),
+        through: Sequence[Divide] = (),
     ) -> None:
-        """`notices` are about the last of the ratios."""
-        self.outcomes, self.weights = outcomes, weights
-        self.zero_division, self.on_zero = zero_division, read_zero_division(zero_division)
+        """`notices` are about the last of the ratios, and `through` are those that it is worked out from.
+
+        A metric that has no `zero_division` passes None, and its 0/0 is NaN.
+        """
+        self.outcomes, self.weights, self.zero_division = outcomes, weights, zero_division
+        self.on_zero = math.nan if zero_division is None else read_zero_division(zero_division)
         self.notices = notices
         self.symbols = [ratio.symbol for ratio in ratios if ratio.symbol]
         self.each = [outcomes.subscripted(ratio) for ratio in ratios]
+        self.through = [outcomes.subscripted(ratio) for ratio in through]
 
     @cached_property
     def support(self) -> Quantity:
         return (self.outcomes.tp + self.outcomes.fn).named(SUPPORT)
 
-    def _defined(self, each: Divide) -> Quantity | None:
+    def _defined(self, each: Ratio) -> Quantity | None:
         """A mask of the ratios that are not NaN; None if all can be averaged."""
         has_gaps = math.isnan(self.on_zero) and not each.bottom.values().all()
         return unequal(each.bottom, 0) if has_gaps else None
 
-    def _has_support(self, each: Divide) -> bool:
+    def _has_support(self, each: Ratio) -> bool:
         kept = self._defined(each)
         return bool(self.support.values().sum(where=True if kept is None else kept.values()))
 
@@ -122,21 +75,48 @@ class Ratios:
         return means
 
     def pooling_step(self) -> Step:
-        used = dict.fromkeys(name for each in self.each for name in self.outcomes.used_by(each))
-        return Step("outcomes.pool", *[Lines(getattr(self.outcomes, name)) for name in used])
+        used = {name for each in self.each for name in self.outcomes.used_by(each)}
+        counts = self.outcomes.by_name
+        return Step("outcomes.pool", *[Lines(count) for name, count in counts.items() if name in used])
 
-    def steps(self, scope: str, outcome: object = "") -> Iterator[Step]:
-        for symbol, each in zip(self.symbols, self.each, strict=True):
-            is_told = self.weights is None and len(self.each) == 1
-            caption = partial(story, self.outcomes, uses=self.outcomes.used_by(each)) if is_told else None
+    def steps(
+        self, scope: str, outcome: object = "", classes: Mapping[str, object] | None = None
+    ) -> Iterator[Step]:
+        """A step for each ratio. `classes` name the positive and the negative one, if there are two."""
+        for each in (*self.through, *self.each):
+            assert each.symbol is not None
+            id, is_last = each.symbol.id, each is self.each[-1]
+            if each in self.through:
+                remarks: list[Part] = [] if each.bottom.values().all() else [Phrase(f"outcomes.{id}.unused")]
+            else:
+                remarks = [*self._zero_notices(each.symbol, each.bottom), *(self.notices if is_last else ())]
             yield Step(
-                f"outcomes.{symbol.id}",
-                Lines(each, caption=caption),
-                *_zero_notices(symbol, each.bottom, self.zero_division, self.on_zero),
-                *(self.notices if each is self.each[-1] else ()),
+                f"outcomes.{id}",
+                Lines(each),
+                *(_by_counts(each) if isinstance(each, Restated) else ()),
+                *remarks,
                 scope=Phrase(f"outcomes.scope.{scope}"),
-                outcome=outcome,
+                here=Phrase(f"outcomes.{id}.here", **classes) if classes and id in _TOLD_BY_NAME else "",
+                outcome=outcome if is_last else "",
             )
+
+    def _zero_notices(self, symbol: Symbol, denominator: Quantity) -> list[Notice]:
+        if denominator.values().all():
+            return []
+        stand_in = "nan" if math.isnan(self.on_zero) else f"{self.on_zero:g}"
+        given = self.zero_division
+        rule = "undefined" if given is None else "default" if given == "warn" else "chosen"
+        facts = {
+            "reason": Phrase(f"outcomes.{symbol.id}.zero"),
+            "rule": Phrase(
+                f"outcomes.zero_{rule}",
+                option=Code(f"zero_division={stand_in}"),
+                value="NaN" if math.isnan(self.on_zero) else stand_in,
+            ),
+        }
+        if denominator.axes:
+            return notice_where("zero_division", equal(denominator, 0), **facts)
+        return [Notice("zero_division", {"where": Phrase("outcomes.the_pool"), **facts})]
 
     def averaging_step(self, average: str, means: Sequence[Quantity]) -> Step:
         parts: list[Part] = []
@@ -153,77 +133,52 @@ class Ratios:
         return Step("outcomes.macro", *parts) if average == "macro" else Step("outcomes.by_support", *parts)
 
 
+def _by_counts(score: Restated) -> list[Part]:
+    """Why some lines are worked from the counts; or, after a single score, that it could have been."""
+    assert score.symbol is not None
+    if not score.applies.values().all():
+        return [Phrase("outcomes.without_tp")]
+    if math.prod(score.shape) > 1:
+        return []
+    return [Phrase("outcomes.by_counts"), Lines(unnamed(score.general).named(score.symbol))]
+
+
 def average_ratio(
     metric: str,
-    ratio: Divide,
+    found: Ratios,
     counting: Counting,
-    zero_division: str | float,
-    notices: Sequence[Notice] = (),
-    then: Callable[[Ratios], Iterable[Step]] = lambda _: (),
+    then: Callable[[Quantity], Iterable[Step]] = lambda _: (),
     **options: Any,
 ) -> Derivation:
     """A metric's result: one ratio of `counting.scored`, under the call's average. `then` adds steps."""
-    found = Ratios([ratio], counting.scored, counting.weights, zero_division, notices)
     (score,) = found.averaged(counting.average)
 
     def explain() -> Iterator[Step]:
+        yield counting.step()
         yield from averaging_steps(counting, found, [score])
-        yield from then(found)
+        yield from then(score)
 
-    options = {**counting.options, "zero_division": zero_division, **options}
+    options = {**counting.options, "zero_division": found.zero_division, **options}
     return Derivation(metric, score, counting.data.rows, explain, counting.average is None, options, found)
+
+
+def ratio_steps(counting: Counting, found: Ratios, outcome: object = "") -> Iterator[Step]:
+    """The working from the counts to the ratios."""
+    average, axis = counting.average, counting.outcomes.axis
+    assert axis is not None
+    if average == "micro":
+        yield found.pooling_step()
+    classes = class_names(*counting.two_classes) if average == "binary" else {}
+    yield from found.steps(average if average in ("binary", "micro") else axis.kind, outcome, classes)
 
 
 def averaging_steps(counting: Counting, found: Ratios, scores: Sequence[Quantity]) -> Iterator[Step]:
     """The working from the counts, through the ratios, to their averaged `scores`."""
-    average, axis = counting.average, counting.outcomes.axis
-    assert axis is not None
-    yield counting.step()
-    if average == "micro":
-        yield found.pooling_step()
-    scope = average if average in ("binary", "micro") else axis.kind
+    average = counting.average
     outcome = Phrase("outcomes.no_average") if average is None and len(scores) == 1 else ""
-    yield from found.steps(scope, outcome)
+    yield from ratio_steps(counting, found, outcome)
     if average in _MEANS:
         step = found.averaging_step(average, scores)
         if average == "weighted":
             step.parts = (Lines(found.support), *step.parts)
         yield step
-
-
-def _wanted_classes(
-    data: ClassificationInputs, labels: ArrayLike, pos_label: Any, average: str | None
-) -> list[Any] | None:
-    others = [{"average": other} for other in ("macro", "micro", "weighted")]
-    if average == "samples" and not data.is_multilabel:
-        raise InputError("samples_needs_multilabel", "average", fixes=others)
-    if average != "binary":
-        return data.wanted(labels)
-    if data.is_multilabel:
-        raise InputError("binary_multilabel", "average", fixes=[{"average": "samples"}, *others])
-    classes = listed(data.names)
-    if len(data.names) > 2:
-        raise InputError("binary_multiclass", "average", count=len(data.names), classes=classes, fixes=others)
-    is_label = isinstance(pos_label, str | int | float) or getattr(pos_label, "ndim", None) == 0
-    if is_label and pos_label in data.names:
-        return [data.names[data.names.index(pos_label)]]
-    if len(data.names) == 2 or not is_label:
-        fixes = [{"pos_label": name} for name in data.names]
-        raise InputError("pos_label", "pos_label", value=shown(pos_label), classes=classes, fixes=fixes)
-    return [pos_label]
-
-
-def _zero_notices(symbol: Symbol, denominator: Quantity, given: str | float, on_zero: float) -> list[Notice]:
-    stand_in = "nan" if math.isnan(on_zero) else f"{on_zero:g}"
-    facts = {
-        "reason": Phrase(f"outcomes.{symbol.id}.zero"),
-        "rule": Phrase(
-            "outcomes.zero_default" if given == "warn" else "outcomes.zero_chosen",
-            option=Code(f"zero_division={stand_in}"),
-            value="NaN" if math.isnan(on_zero) else stand_in,
-        ),
-    }
-    if denominator.axes:
-        return notice_where("zero_division", equal(denominator, 0), **facts)
-    pooled = {"where": Phrase("outcomes.the_pool"), **facts}
-    return [] if denominator.values() else [Notice("zero_division", pooled)]

@@ -12,12 +12,12 @@ from metrics_core.inputs.classification import read_classification_inputs
 from metrics_core.inputs.options import require_flag
 from metrics_core.inputs.weights import read_weights
 from metrics_core.locales import Phrase
-from metrics_core.metrics.crosstab import Crosstab
+from metrics_core.metrics.crosstab import Crosstab, Margin, orientation
 from metrics_core.metrics.labels.accuracy import ACCURACY, MATCH
+from metrics_core.metrics.labels.formulas import RECALL
 from metrics_core.metrics.labels.outcomes import SUPPORT, TP
-from metrics_core.metrics.labels.ratios import RECALL
 from metrics_core.metrics.row_means import weight_notices
-from metrics_core.render.steps import Lines, Notice, Step, column, heading, notice_where
+from metrics_core.render.steps import Lines, Notice, Step, heading, notice_where
 
 BALANCED = Symbol("balanced_accuracy", "BA", is_ratio=True)
 CHANCE = Symbol("chance_level", "c", is_ratio=True)
@@ -30,8 +30,8 @@ def balanced_accuracy_score(
     """Balanced accuracy: the mean of the true classes' recalls, so a rare class counts as much as any.
 
     Args:
-        y_true, y_pred: The true and the predicted class of each row.
-        sample_weight: A weight for each row.
+        y_true, y_pred: The true and the predicted class of each sample.
+        sample_weight: A weight for each sample.
         adjusted: True rescales it so that guessing scores 0.
 
     Returns: A `Derivation` whose `value` is at most 1; higher is better.
@@ -57,13 +57,16 @@ def balanced_accuracy_score(
         score = Divide(balanced - chance, 1 - chance, on_zero=math.nan).named(ADJUSTED)
 
     def explain() -> Iterator[Step]:
-        matrix = Crosstab(true, predicted, weights).table(column(heading("support"), support))
-        if weights is None:
-            yield Step("labels.confusion", matrix)
+        matrix = Crosstab(true, predicted, weights).table(
+            Margin(classes, heading("true_class"), support, heading("support")),
+            Margin(classes, heading("predicted_class")),
+        )
+        if weights is None or data.table:
+            yield Step("labels.confusion", matrix, layout=orientation(rows), weights="")
         else:
-            yield Step(
-                "labels.weighted_confusion", matrix, Lines(found), Lines(support), *weight_notices(weights)
-            )
+            sums = Lines(found), Lines(support), *weight_notices(weights)
+            weighed = Phrase("confusion.weighed")
+            yield Step("labels.confusion", matrix, *sums, layout=orientation(rows), weights=weighed)
         yield Step("labels.recalls", Lines(recall), *notice_where("absent_class", equal(support, 0)))
         is_comparable = weights is None or weights.values().min() >= 0
         plain = Cell(mean(equal(true, predicted).named(MATCH), rows, weights).named(ACCURACY), {})

@@ -23,34 +23,47 @@ from metrics_core.engine import (
     size_of,
     tally,
 )
+from metrics_core.engine.counts import CELL_COUNT
 from metrics_core.inputs.arrays import ArrayLike
 from metrics_core.inputs.classification import ClassificationInputs, read_classification_inputs
 from metrics_core.inputs.errors import InputError
 from metrics_core.inputs.options import require_choice, require_flag
+from metrics_core.inputs.positive import positive_place
 from metrics_core.inputs.weights import are_whole, as_counts, read_weights
 from metrics_core.locales import Code, Phrase
 from metrics_core.locales import labels as listed
-from metrics_core.metrics.crosstab import CELL_COUNT
-from metrics_core.metrics.labels.averaging import Counting
-from metrics_core.metrics.labels.outcomes import FN, FP, TN, TP
+from metrics_core.metrics.crosstab import (
+    GRAND_TOTAL,
+    PREDICTED_TOTAL,
+    TRUE_TOTAL,
+    Margin,
+    orientation,
+    two_way_table,
+    typed_matrix,
+)
+from metrics_core.metrics.labels.counting import Counting
+from metrics_core.metrics.labels.outcomes import (
+    FN,
+    FP,
+    TN,
+    TP,
+    FourOutcomes,
+    two_class_step,
+    with_true_negatives,
+)
 from metrics_core.metrics.row_means import weight_notices
 from metrics_core.render.steps import (
-    Across,
     Lines,
     Marked,
     Notice,
     Part,
     Step,
-    StepColumn,
     StepTable,
     column,
     heading,
     with_members,
 )
 
-TRUE_TOTAL = Symbol("true_total", "a", tone="true")
-PREDICTED_TOTAL = Symbol("predicted_total", "b", tone="predicted")
-GRAND_TOTAL = Symbol("grand_total", "n")
 AGREED = Symbol("agreed", "c", tone="tp")
 CELL_SHARE = Symbol("cell_share", "r", is_ratio=True)
 NORMALIZATIONS = (None, "true", "pred", "all")
@@ -63,9 +76,10 @@ class Confusion:
         self, data: ClassificationInputs, wanted: list[Any] | None, weights: Quantity | None
     ) -> None:
         true, predicted = data.sides
+        self.data, self.names = data, wanted or data.names
         self.weights, self.unlisted = weights, sorted(set(data.names).difference(wanted or data.names))
         if wanted is not None:
-            _require_usable(wanted, data)
+            _require_usable(wanted, data, weights)
         kept = np.arange(len(data.names)) if wanted is None else data.positions(wanted, "labels")
         size = len(data.names)
         codes: Array = true.array.astype(np.min_scalar_type(size * size) if size < 256 else np.intp)
@@ -73,7 +87,7 @@ class Confusion:
         codes += predicted.array.astype(codes.dtype, copy=False)
         cells = Axis("cell", "", size * size)
         self._all = tally(data.rows, by=Labels(codes, data.rows, cells, sources=data.sides), weights=weights)
-        self.down = Axis.of_labels("class", "u", wanted or data.names)
+        self.down = Axis.of_labels("class", "u", self.names)
         self.across = self.down.twin("v")
         self._places = kept[:, None] * size + kept
         self.counts = self.at(self._places, (self.down, self.across)).named(CELL_COUNT)
@@ -87,54 +101,69 @@ class Confusion:
     def diagonal(self) -> Quantity:
         return self.at(self._places.diagonal(), (self.down,)).named(AGREED)
 
-    def outcomes(self) -> list[Quantity]:
-        """TN, FP, FN and TP of two classes, the second being the positive one."""
-        return [
-            self.at(np.asarray(place), ()).named(symbol)
-            for place, symbol in zip(self._places.flat, (TN, FP, FN, TP), strict=True)
+    @property
+    def positive(self) -> int:
+        """Which of two classes is called positive, unless a metric says."""
+        return positive_place(self.names, self.data.positive)
+
+    def outcomes(self, positive: int) -> FourOutcomes:
+        """The counts of two classes, of which the one at `positive` is the positive class."""
+        negative = 1 - positive
+        places = (positive, positive), (negative, positive), (positive, negative), (negative, negative)
+        tp, fp, fn, tn = [
+            self.at(np.asarray(self._places[place]), ()).named(symbol)
+            for place, symbol in zip(places, (TP, FP, FN, TN), strict=True)
         ]
+        return FourOutcomes(None, tp, fp, fn, tn=tn)
+
+    def outcomes_step(self, outcomes: FourOutcomes, positive: int, shows_matrix: bool = True) -> Step:
+        classes = self.names[positive], self.names[1 - positive]
+        notices = self._dropped() if shows_matrix else []
+        return two_class_step(self.data, outcomes, self.weights, classes, *notices, shows_matrix=shows_matrix)
 
     def table(
         self, cells: Quantity, has_totals: bool = False, has_rows: bool = False, sides: str = "class"
     ) -> StepTable:
-        down, across = self.down, self.across
+        def entry(u: int, v: int) -> object:
+            at = {self.down: u, self.across: v}
+            shown = with_members(cells, at) if has_rows and not self.data.table else Cell(cells, at)
+            return Marked(shown) if u == v else shown
 
-        def predicted_column(v: int) -> StepColumn:
-            def entry(u: int) -> object:
-                at = {down: u, across: v}
-                shown = with_members(cells, at) if has_rows else Cell(cells, at)
-                return Marked(shown) if u == v else shown
-
-            return StepColumn(across.title(v), entry, Cell(self.predicted_totals, {across: v}))
-
-        columns: list[StepColumn | Across] = [Across(across, heading(f"predicted_{sides}"), predicted_column)]
-        if has_totals:
-            columns.append(
-                replace(column(heading("row_total"), self.true_totals), footer=Cell(self.total, {}))
-            )
-        return StepTable(
-            down, heading(f"true_{sides}"), columns, heading("column_total") if has_totals else None
+        true = Margin(self.down, heading(f"true_{sides}"), self.true_totals if has_totals else None)
+        predicted = Margin(
+            self.across, heading(f"predicted_{sides}"), self.predicted_totals if has_totals else None
         )
+        return two_way_table(self.data.rows, true, predicted, entry, self.total, keeps_order=True)
 
-    def outcomes_step(self, outcomes: list[Quantity]) -> Step:
-        lines = map(Lines, reversed(outcomes))
-        return Step(
-            "confusion.four", *lines, *self.notices(), positive=self.down.title(1), weights=self.weighing
-        )
+    def counts_table(self, has_rows: bool = False, sides: str = "class") -> StepTable:
+        """The counts with their totals: as they were typed, unless `labels` has rearranged them."""
+        if self.data.table and self.names == self.data.names:
+            return typed_matrix(*self.data.sides, sides)
+        return self.table(self.counts, has_totals=True, has_rows=has_rows, sides=sides)
+
+    def _dropped(self) -> list[Notice]:
+        return [Notice("rows_dropped", {"classes": listed(self.unlisted)})] if self.unlisted else []
 
     def notices(self) -> list[Notice]:
-        dropped = [Notice("rows_dropped", {"classes": listed(self.unlisted)})] if self.unlisted else []
-        return dropped + weight_notices(self.weights)
+        return self._dropped() + weight_notices(self.weights)
 
     @property
     def weighing(self) -> object:
-        return "" if self.weights is None else Phrase("confusion.weighed")
+        return "" if self.weights is None or self.data.table else Phrase("confusion.weighed")
 
 
-def _require_usable(wanted: list[Any], data: ClassificationInputs) -> None:
+def number_of_samples(data: ClassificationInputs, weights: Quantity | None) -> Quantity:
+    """How many samples there are, or how much they weigh."""
+    if weights is None:
+        return size_of(data.rows)
+    return Sum(weights, data.rows).named(GRAND_TOTAL if data.table else replace(GRAND_TOTAL, text="W"))
+
+
+def _require_usable(wanted: list[Any], data: ClassificationInputs, weights: Quantity | None) -> None:
     if len(set(wanted)) < len(wanted):
         raise InputError("repeated_label", "labels", fixes=[{"labels": list(dict.fromkeys(wanted))}])
-    sizes = np.bincount(data.true.array, minlength=len(data.names))
+    counts = weights.values() if weights and data.table else None
+    sizes = np.bincount(data.true.array, counts, len(data.names))
     if set(wanted).isdisjoint(name for name, size in zip(data.names, sizes, strict=True) if size):
         raise InputError("labels_not_true", "labels", true=Code(data.true.argument), fixes=[{"labels": None}])
 
@@ -150,9 +179,9 @@ def confusion_matrix(
     """The confusion matrix: how often each true class was predicted as each class.
 
     Args:
-        y_true, y_pred: The true and the predicted class of each row.
-        labels: The classes to keep, in order. By default all, sorted.
-        sample_weight: A weight for each row.
+        y_true, y_pred: The true and the predicted class of each sample.
+        labels: The classes to keep, in order. By default all: sorted, or in the order of typed counts.
+        sample_weight: A weight for each sample.
         normalize: Divide by the total of each row ("true"), each column ("pred") or the table ("all").
 
     Returns: A `Derivation` whose `value` is an array with the true classes down the side and the predicted
@@ -172,13 +201,22 @@ def confusion_matrix(
     cells = matrix.counts if totals is None else Divide(matrix.counts, totals, on_zero=0).named(CELL_SHARE)
 
     def explain() -> Iterator[Step]:
-        table = matrix.table(matrix.counts, has_rows=True)
-        yield Step("confusion.tally", table, *matrix.notices(), weights=matrix.weighing)
+        yield Step(
+            "confusion.typed" if data.table else "confusion.tally",
+            matrix.counts_table(has_rows=True),
+            *matrix.notices(),
+            *([] if data.table is None or data.table.truth_in_rows else [Phrase("confusion.typed.turned")]),
+            weights=matrix.weighing,
+            layout=orientation(data.rows),
+        )
         if totals is not None:
             empty: list[Part] = [] if totals.values().all() else [Notice("empty_total")]
             yield Step(f"confusion.by_{normalize}", Lines(totals), Lines(cells), *empty)
-        elif matrix.down.size == 2 and (wanted is None or wanted == sorted(wanted)):
-            yield Step("confusion.outcomes", *map(Lines, matrix.outcomes()), positive=matrix.down.title(1))
+        elif matrix.down.size == 2:
+            positive = matrix.positive
+            step = matrix.outcomes_step(matrix.outcomes(positive), positive, shows_matrix=False)
+            step.parts += (Phrase(f"confusion.corner.{'tn' if positive else 'tp'}"),)
+            yield step
         else:
             yield Step("confusion.margins", Lines(matrix.true_totals), Lines(matrix.predicted_totals))
 
@@ -199,7 +237,7 @@ def multilabel_confusion_matrix(
 
     Args:
         y_true, y_pred: The true and predicted classes, or tables of 0 and 1 with a column for each label.
-        sample_weight: A weight for each row.
+        sample_weight: A weight for each sample.
         labels: The classes to count, in order. By default all, sorted.
         samplewise: True gives a matrix for each row of multilabel data instead.
 
@@ -216,16 +254,12 @@ def multilabel_confusion_matrix(
         if error.id == "samples_needs_multilabel":
             raise InputError("samplewise", "samplewise", fixes=[{"samplewise": False}]) from None
         raise
-    data, weights, (tp, fp, fn) = counting.data, counting.weights, counting.outcomes.counts
+    data, weights = counting.data, counting.weights
     if samplewise:
         cases = size_of(Axis("label", "c", len(counting.wanted or data.names)))
     else:
-        cases = (
-            size_of(data.rows)
-            if weights is None
-            else Sum(weights, data.rows).named(replace(GRAND_TOTAL, text="W"))
-        )
-    tn = (cases - tp - fp - fn).named(TN)
+        cases = number_of_samples(data, weights)
+    tp, fp, fn, tn = with_true_negatives(counting.outcomes, cases).by_name.values()
     counts = cells = [tn, fp, fn, tp]
     if samplewise and weights is not None:
         cells = [

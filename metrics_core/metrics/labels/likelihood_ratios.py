@@ -13,6 +13,7 @@ from metrics_core.engine import Divide, Symbol
 from metrics_core.inputs.arrays import ArrayLike
 from metrics_core.inputs.classification import read_classification_inputs
 from metrics_core.inputs.errors import InputError, shown
+from metrics_core.inputs.positive import negative_then_positive
 from metrics_core.inputs.weights import read_weights
 from metrics_core.locales import labels as listed
 from metrics_core.metrics.labels.confusion import Confusion
@@ -36,9 +37,9 @@ def class_likelihood_ratios(
     Each is the factor by which a positive or a negative result multiplies the odds of the positive class.
 
     Args:
-        y_true, y_pred: The true and the predicted class of each row.
+        y_true, y_pred: The true and the predicted class of each sample.
         labels: The negative class and then the positive one. By default, in sorted order.
-        sample_weight: A weight for each row.
+        sample_weight: A weight for each sample.
         replace_undefined_by: The result of dividing by zero: NaN, 1, or a dictionary with "LR+" and "LR-".
 
     Returns: A `Derivation` whose `value` is the pair (LR+, LR−).
@@ -50,20 +51,23 @@ def class_likelihood_ratios(
     stand_ins = _stand_ins(replace_undefined_by)
     data = read_classification_inputs(y_true, y_pred, allow_multilabel=False)
     wanted = data.wanted(labels)
+    if wanted is None and data.table and data.is_binary:
+        wanted = negative_then_positive(data.names, data.positive)
     names = wanted if wanted and len(data.names) <= 2 else data.names
     if len(names) != 2:
         fixes = [{"labels": [0, 1]}] if names in ([0], [1]) else []
         argument = "labels" if names is wanted else "y_true"
         raise InputError("two_classes", argument, count=len(names), classes=listed(names), fixes=fixes)
     matrix = Confusion(data, wanted, read_weights(sample_weight, data.rows, divides=False))
-    outcomes = tn, fp, fn, tp = matrix.outcomes()
+    outcomes = matrix.outcomes(positive=1)
+    tp, fp, fn, tn = outcomes.by_name.values()
     found, missed = [Divide(n, tp + fn, math.nan).named(symbol) for n, symbol in ((tp, TPR), (fn, FNR))]
     alarmed, cleared = [Divide(n, fp + tn, 0).named(symbol) for n, symbol in ((fp, FPR), (tn, TNR))]
     positive = Divide(found, alarmed, stand_ins[0]).named(POSITIVE_RATIO)
     negative = Divide(missed, cleared, stand_ins[1]).named(NEGATIVE_RATIO)
 
     def explain() -> Iterator[Step]:
-        yield matrix.outcomes_step(outcomes)
+        yield matrix.outcomes_step(outcomes, positive=1)
         lacking = [
             Notice(id)
             for id, rate in (("no_positives", found), ("no_negatives", alarmed))

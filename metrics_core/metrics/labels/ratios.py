@@ -2,28 +2,39 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from metrics_core.derivation import Bundle, Derivation
-from metrics_core.engine import Constant, Divide, Symbol, square
+from metrics_core.engine import Divide, Symbol
+from metrics_core.engine.ops.restated import Restated
 from metrics_core.inputs.arrays import ArrayLike
 from metrics_core.inputs.options import read_number, read_zero_division
+from metrics_core.inputs.positive import ONE
 from metrics_core.locales import Phrase
-from metrics_core.metrics.labels.averaging import Counting, Ratios, average_ratio, averaging_steps
+from metrics_core.metrics.labels.averaging import Ratios, average_ratio, averaging_steps, ratio_steps
+from metrics_core.metrics.labels.counting import F_AVERAGES, Counting
+from metrics_core.metrics.labels.formulas import (  # noqa: F401
+    BETA,
+    F1,
+    LARGEST_BETA,
+    PRECISION,
+    RECALL,
+    Ratio,
+    f_score,
+    precision,
+    precision_recall_f,
+    recall,
+)
+from metrics_core.metrics.labels.four_averages import comparison_steps, f_of_means
 from metrics_core.metrics.labels.outcomes import Outcomes
 from metrics_core.render.steps import Lines, Notice, Step, arrays_table
 
-PRECISION = Symbol("precision", "P", is_ratio=True)
-RECALL = Symbol("recall", "R", is_ratio=True)
-F1 = Symbol("f1", "F1", is_ratio=True)
 JACCARD = Symbol("jaccard", "J", is_ratio=True)
-F_BETA = Symbol("fbeta", "Fβ", is_ratio=True)
-BETA = Symbol("beta", "β")
-# Past this, its square would overflow, and a float cannot tell the result from the limit.
-LARGEST_BETA = 1e100
 
 
 def precision_score(
@@ -31,19 +42,19 @@ def precision_score(
     y_pred: ArrayLike,
     *,
     labels: ArrayLike = None,
-    pos_label: Any = 1,
+    pos_label: Any = ONE,
     average: str | None = "binary",
     sample_weight: ArrayLike = None,
     zero_division: str | float = "warn",
 ) -> Derivation:
-    """Precision, TP / (TP + FP): of the rows predicted as a class, the share that belong to it.
+    """Precision, TP / (TP + FP): the proportion of predicted positives that are actually positive.
 
     Args:
         y_true, y_pred: The true and predicted classes, or tables of 0 and 1 with a column for each label.
         labels: The classes to score. By default, all that occur.
         pos_label: The class whose precision is wanted, when `average="binary"`.
         average: "binary", "micro", "macro", "weighted", "samples" or None, as in `f1_score`.
-        sample_weight: A weight for each row.
+        sample_weight: A weight for each sample.
         zero_division: The precision of a class that is never predicted: 0, 1 or NaN. "warn" is 0.
 
     Returns: A `Derivation` whose `value` is from 0 to 1, best at 1; an array if `average` is None.
@@ -54,9 +65,11 @@ def precision_score(
         (0.5, Fraction(1, 2))
     """
     counting = Counting(y_true, y_pred, labels, pos_label, average, sample_weight)
-    tp, fp, _ = counting.scored.counts
-    precision = Divide(tp, tp + fp, on_zero=read_zero_division(zero_division)).named(PRECISION)
-    return average_ratio("precision_score", precision, counting, zero_division)
+    each = precision(counting.scored, read_zero_division(zero_division))
+    found = Ratios([each], counting.scored, counting.weights, zero_division)
+    return average_ratio(
+        "precision_score", found, counting, partial(comparison_steps, counting, zero_division)
+    )
 
 
 def recall_score(
@@ -64,20 +77,20 @@ def recall_score(
     y_pred: ArrayLike,
     *,
     labels: ArrayLike = None,
-    pos_label: Any = 1,
+    pos_label: Any = ONE,
     average: str | None = "binary",
     sample_weight: ArrayLike = None,
     zero_division: str | float = "warn",
 ) -> Derivation:
-    """Recall, TP / (TP + FN): of the rows that belong to a class, the share that were found.
+    """Recall, TP / (TP + FN): the proportion of actual positives that are predicted positive.
 
     Args:
         y_true, y_pred: The true and predicted classes, or tables of 0 and 1 with a column for each label.
         labels: The classes to score. By default, all that occur.
         pos_label: The class whose recall is wanted, when `average="binary"`.
         average: "binary", "micro", "macro", "weighted", "samples" or None, as in `f1_score`.
-        sample_weight: A weight for each row.
-        zero_division: The recall of a class that has no true rows: 0, 1 or NaN. "warn" is 0.
+        sample_weight: A weight for each sample.
+        zero_division: The recall of a class that no sample belongs to: 0, 1 or NaN. "warn" is 0.
 
     Returns: A `Derivation` whose `value` is from 0 to 1, best at 1; an array if `average` is None.
 
@@ -86,9 +99,9 @@ def recall_score(
         Fraction(1, 3)
     """
     counting = Counting(y_true, y_pred, labels, pos_label, average, sample_weight)
-    tp, _, fn = counting.scored.counts
-    recall = Divide(tp, tp + fn, on_zero=read_zero_division(zero_division)).named(RECALL)
-    return average_ratio("recall_score", recall, counting, zero_division)
+    each = recall(counting.scored, read_zero_division(zero_division))
+    found = Ratios([each], counting.scored, counting.weights, zero_division)
+    return average_ratio("recall_score", found, counting, partial(comparison_steps, counting, zero_division))
 
 
 def f1_score(
@@ -96,23 +109,23 @@ def f1_score(
     y_pred: ArrayLike,
     *,
     labels: ArrayLike = None,
-    pos_label: Any = 1,
+    pos_label: Any = ONE,
     average: str | None = "binary",
     sample_weight: ArrayLike = None,
     zero_division: str | float = "warn",
 ) -> Derivation:
-    """F1, 2·TP / (2·TP + FP + FN): the harmonic mean of precision and recall.
+    """F1, 2·P·R / (P + R): the harmonic mean of precision and recall.
 
-    It is high only if there are few false alarms (FP) and few misses (FN). True negatives play no part.
+    It equals 2·TP / (2·TP + FP + FN), which is used where TP is 0. True negatives play no part.
 
     Args:
         y_true, y_pred: The true and predicted classes, or tables of 0 and 1 with a column for each label.
         labels: The classes to score. By default, all that occur.
         pos_label: The class whose F1 is wanted, when `average="binary"`.
         average: "binary" scores only `pos_label`, "micro" pools the counts, "macro" takes the mean over
-            classes, "weighted" weights it by their sizes, "samples" takes it over rows, and None keeps them
-            apart.
-        sample_weight: A weight for each row.
+            classes, "weighted" weights it by their sizes, "samples" takes it over samples, and None keeps
+            them apart. "macro_pr", which scikit-learn lacks, is the F1 of macro precision and macro recall.
+        sample_weight: A weight for each sample.
         zero_division: The F1 of a class that is neither true nor predicted anywhere: 0, 1 or NaN. "warn" is
             0.
 
@@ -125,10 +138,8 @@ def f1_score(
         >>> mc.f1_score([0, 1, 2, 0, 1, 2], [0, 2, 1, 0, 0, 1], average="macro").exact
         Fraction(4, 15)
     """
-    counting = Counting(y_true, y_pred, labels, pos_label, average, sample_weight)
-    tp, fp, fn = counting.scored.counts
-    f1 = Divide(2 * tp, 2 * tp + fp + fn, on_zero=read_zero_division(zero_division)).named(F1)
-    return average_ratio("f1_score", f1, counting, zero_division, then=_harmonic_mean_steps)
+    counting = Counting(y_true, y_pred, labels, pos_label, average, sample_weight, F_AVERAGES)
+    return _f_score("f1_score", counting, zero_division, beta=None)
 
 
 def jaccard_score(
@@ -136,19 +147,19 @@ def jaccard_score(
     y_pred: ArrayLike,
     *,
     labels: ArrayLike = None,
-    pos_label: Any = 1,
+    pos_label: Any = ONE,
     average: str | None = "binary",
     sample_weight: ArrayLike = None,
     zero_division: str | float = "warn",
 ) -> Derivation:
-    """The Jaccard index, TP / (TP + FP + FN): a class's true and predicted rows, overlap over union.
+    """The Jaccard index, TP / (TP + FP + FN): actual and predicted positives, intersection over union.
 
     Args:
         y_true, y_pred: The true and predicted classes, or tables of 0 and 1 with a column for each label.
         labels: The classes to score. By default, all that occur.
         pos_label: The class whose Jaccard index is wanted, when `average="binary"`.
         average: "binary", "micro", "macro", "weighted", "samples" or None, as in `f1_score`.
-        sample_weight: A weight for each row.
+        sample_weight: A weight for each sample.
         zero_division: The index of a class whose union is empty: 0 or 1. "warn" is 0.
 
     Returns: A `Derivation` whose `value` is from 0 to 1, best at 1; an array if `average` is None.
@@ -161,7 +172,8 @@ def jaccard_score(
     tp, fp, fn = counting.scored.counts
     on_zero = read_zero_division(zero_division, allow_nan=False)
     jaccard = Divide(tp, tp + fp + fn, on_zero=on_zero).named(JACCARD)
-    return average_ratio("jaccard_score", jaccard, counting, zero_division)
+    found = Ratios([jaccard], counting.scored, counting.weights, zero_division)
+    return average_ratio("jaccard_score", found, counting)
 
 
 def fbeta_score(
@@ -170,20 +182,20 @@ def fbeta_score(
     *,
     beta: float,
     labels: ArrayLike = None,
-    pos_label: Any = 1,
+    pos_label: Any = ONE,
     average: str | None = "binary",
     sample_weight: ArrayLike = None,
     zero_division: str | float = "warn",
 ) -> Derivation:
-    """F-beta: an F-score in which a miss costs β² times as much as a false alarm.
+    """F-beta: the harmonic mean of precision and recall in which recall matters β times as much.
 
     Args:
         y_true, y_pred: The true and predicted classes, or tables of 0 and 1 with a column for each label.
         beta: Above 1 favours recall, and below 1 precision.
         labels: The classes to score. By default, all that occur.
         pos_label: The class whose F-beta is wanted, when `average="binary"`.
-        average: "binary", "micro", "macro", "weighted", "samples" or None, as in `f1_score`.
-        sample_weight: A weight for each row.
+        average: "binary", "micro", "macro", "weighted", "macro_pr", "samples" or None, as in `f1_score`.
+        sample_weight: A weight for each sample.
         zero_division: The score when the formula gives 0/0: 0, 1 or NaN. "warn" is 0.
 
     Returns: A `Derivation` whose `value` is from 0 to 1, best at 1; an array if `average` is None.
@@ -193,11 +205,8 @@ def fbeta_score(
         Fraction(5, 14)
     """
     value = _read_beta(beta)
-    counting = Counting(y_true, y_pred, labels, pos_label, average, sample_weight)
-    score = f_beta(counting.scored, value, read_zero_division(zero_division))
-    return average_ratio(
-        "fbeta_score", score, counting, zero_division, notices=_beta_notices(value), beta=beta
-    )
+    counting = Counting(y_true, y_pred, labels, pos_label, average, sample_weight, F_AVERAGES)
+    return _f_score("fbeta_score", counting, zero_division, value)
 
 
 def precision_recall_fscore_support(
@@ -206,7 +215,7 @@ def precision_recall_fscore_support(
     *,
     beta: float = 1.0,
     labels: ArrayLike = None,
-    pos_label: Any = 1,
+    pos_label: Any = ONE,
     average: str | None = None,
     sample_weight: ArrayLike = None,
     zero_division: str | float = "warn",
@@ -219,7 +228,7 @@ def precision_recall_fscore_support(
         labels: The classes to score. By default, all that occur.
         pos_label: The positive class, when `average="binary"`.
         average: "binary", "micro", "macro", "weighted", "samples" or None, as in `f1_score`.
-        sample_weight: A weight for each row.
+        sample_weight: A weight for each sample.
         zero_division: What 0/0 counts as: 0, 1 or NaN. "warn" is 0.
 
     Returns: A `Derivation` whose `value` is those four, each an array over the classes. With an `average`,
@@ -231,16 +240,14 @@ def precision_recall_fscore_support(
     """
     value = _read_beta(beta)
     counting = Counting(y_true, y_pred, labels, pos_label, average, sample_weight)
-    on_zero = read_zero_division(zero_division)
-    precision, recall, f = precision_recall_f1(counting.scored, on_zero)
-    if beta != 1:
-        f = f_beta(counting.scored, value, on_zero)
-    found = Ratios(
-        [precision, recall, f], counting.scored, counting.weights, zero_division, _beta_notices(value)
+    ratios = precision_recall_f(
+        counting.scored, read_zero_division(zero_division), None if value == 1 else value
     )
+    found = Ratios(ratios, counting.scored, counting.weights, zero_division, _beta_notices(value))
     scores = found.averaged(average)
 
     def explain() -> Iterator[Step]:
+        yield counting.step()
         yield from averaging_steps(counting, found, scores)
         if average is None:
             yield Step("outcomes.support", Lines(found.support))
@@ -255,42 +262,46 @@ def precision_recall_fscore_support(
     return Derivation("precision_recall_fscore_support", result, counting.data.rows, explain, basis=found)
 
 
-def precision_recall_f1(outcomes: Outcomes, on_zero: float) -> tuple[Divide, Divide, Divide]:
-    """Precision, recall and F1 of one set of counts, for a working that shows them together."""
-    tp, fp, fn = outcomes.counts
-    return (
-        Divide(tp, tp + fp, on_zero).named(PRECISION),
-        Divide(tp, tp + fn, on_zero).named(RECALL),
-        Divide(2 * tp, 2 * tp + fp + fn, on_zero).named(F1),
+def _f_score(metric: str, counting: Counting, zero_division: str | float, beta: float | None) -> Derivation:
+    """F1 or F-beta under the call's average, by way of precision and recall."""
+    counts, on_zero = counting.scored, read_zero_division(zero_division)
+    options = {} if beta is None else {"beta": beta}
+    compare = partial(comparison_steps, counting, zero_division, beta=beta)
+    if counting.average != "macro_pr":
+        # The F-score never reads a precision or recall that is 0/0, so nothing stands in for one.
+        p, r = precision(counts, math.nan), recall(counts, math.nan)
+        f = f_score(counts, p, r, on_zero, beta)
+        through = (p, r) if isinstance(f, Restated) else ()
+        found = Ratios([f], counts, counting.weights, zero_division, _beta_notices(beta), through)
+        return average_ratio(metric, found, counting, compare, **options)
+
+    both = Ratios(
+        [precision(counts, on_zero), recall(counts, on_zero)], counts, counting.weights, zero_division
     )
+    means = both.averaged("macro")
+    score = f_of_means(means[0], means[1], beta)
 
+    def explain() -> Iterator[Step]:
+        yield counting.step()
+        yield from ratio_steps(counting, both)
+        yield both.averaging_step("macro", means)
+        both_zero = (
+            [Phrase("outcomes.macro_pr.zero")] if isinstance(score, Divide) and score.is_undefined({}) else []
+        )
+        yield Step("outcomes.macro_pr", Lines(score), *both_zero, *_beta_notices(beta))
+        yield from compare(score)
 
-def f_beta(outcomes: Outcomes, beta: float, on_zero: float) -> Divide:
-    """The F-beta score of one set of counts. Its limit for a huge beta is recall."""
-    tp, fp, fn = outcomes.counts
-    if beta > LARGEST_BETA:
-        return Divide(tp, tp + fn, on_zero).named(F_BETA)
-    squared = square(Constant(beta).named(BETA))
-    return Divide((1 + squared) * tp, (1 + squared) * tp + squared * fn + fp, on_zero).named(F_BETA)
+    all_options = {**counting.options, "zero_division": zero_division, **options}
+    return Derivation(metric, score, counting.data.rows, explain, options=all_options, basis=both)
 
 
 def _read_beta(given: object) -> float:
     return read_number(given, "beta", lambda beta: beta >= 0, usual=1)
 
 
-def _beta_notices(beta: float) -> list[Notice]:
-    return [Notice("infinite_beta")] if beta > LARGEST_BETA else []
+def _beta_notices(beta: float | None) -> list[Notice]:
+    return [Notice("infinite_beta")] if beta is not None and beta > LARGEST_BETA else []
 
 
-def _harmonic_mean_steps(found: Ratios) -> Iterator[Step]:
-    """F1 again as 2PR / (P + R), for the classes where that does not run into 0/0."""
-    outcomes = found.outcomes
-    if outcomes.axis is not None and outcomes.axis.kind == "row":
-        return
-    precision, recall, _ = map(outcomes.subscripted, precision_recall_f1(outcomes, on_zero=0))
-    has_hits = (outcomes.tp.values() > 0) & (precision.values() > 0) & (recall.values() > 0)
-    if has_hits.any():
-        f1 = outcomes.subscripted(Divide(2 * precision * recall, precision + recall, on_zero=0).named(F1))
-        lines = [Lines(quantity, only=has_hits) for quantity in (precision, recall, f1)]
-        rest = [] if has_hits.all() else [Phrase("outcomes.harmonic.rest")]
-        yield Step("outcomes.harmonic", *lines, *rest)
+def f_beta(outcomes: Outcomes, beta: float, on_zero: float) -> Ratio:
+    return precision_recall_f(outcomes, on_zero, beta)[2]

@@ -16,9 +16,10 @@ from metrics_core.inputs.options import read_zero_division, require_count, requi
 from metrics_core.inputs.weights import are_whole, as_counts
 from metrics_core.locales import Code, Label
 from metrics_core.metrics.labels.accuracy import ACCURACY
-from metrics_core.metrics.labels.averaging import Counting, Ratios
+from metrics_core.metrics.labels.averaging import Ratios
+from metrics_core.metrics.labels.counting import Counting
+from metrics_core.metrics.labels.formulas import F1, precision_recall_f
 from metrics_core.metrics.labels.outcomes import Outcomes, counting_step, per_row
-from metrics_core.metrics.labels.ratios import F1, precision_recall_f1
 from metrics_core.render.steps import Lines, Notice, Step, StepColumn, StepTable, ToPlaces
 
 TOTAL_SUPPORT = Symbol("total_support", "n", suffix="total")
@@ -38,7 +39,7 @@ def _ratios(
     outcomes: Outcomes, weights: Quantity | None, zero_division: str | float, is_as_printed: bool = False
 ) -> Ratios:
     on_zero = read_zero_division(zero_division)
-    precision, recall, f1 = precision_recall_f1(outcomes, on_zero)
+    precision, recall, f1 = precision_recall_f(outcomes, on_zero)
     if is_as_printed:
         f1 = Divide(2 * outcomes.tp, recall.bottom + precision.bottom, on_zero).named(F1)
     return Ratios([precision, recall, f1], outcomes, weights, zero_division)
@@ -102,7 +103,7 @@ def classification_report(
         y_true, y_pred: The true and predicted classes, or tables of 0 and 1 with a column for each label.
         labels: The classes to score. By default, all that occur.
         target_names: The names to print for the classes, in their order.
-        sample_weight: A weight for each row.
+        sample_weight: A weight for each sample.
         digits: The decimals to print.
         output_dict: True gives a dictionary of unrounded numbers.
         zero_division: What 0/0 counts as: 0, 1 or NaN. "warn" is 0.
@@ -130,7 +131,10 @@ def classification_report(
     def arrange(*_: object) -> str | dict[str, Any]:
         values = [column.values() for column in printed.columns]
         # scikit-learn prints whole supports with a decimal point when nothing at all was right.
-        has_hits = data.is_multilabel or (data.true.array == data.predicted.array).any()
+        is_right = data.true.array == data.predicted.array
+        has_hits = (
+            data.is_multilabel or (is_right * weights.array if weights and data.table else is_right).any()
+        )
         support = as_counts(values.pop(), sample_weight is None and bool(has_hits))
         lines = list(zip(names, *[array.tolist() for array in (*values, support)], strict=False))
         foot = [
@@ -153,7 +157,7 @@ def classification_report(
         yield by_class.averaging_step("weighted", weighted.scores)
         if by_row is not None:
             parts = [part for each in by_row.steps("row") for part in each.parts]
-            yield counting_step("outcomes.per_row", by_row.outcomes, weights, *parts)
+            yield counting_step(data, by_row.outcomes, weights, *parts)
             yield by_row.averaging_step("samples", samples[0].scores)
 
     def explain() -> Iterator[Step]:
