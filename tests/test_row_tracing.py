@@ -61,10 +61,10 @@ def test_a_row_that_moves_the_result_has_a_line(metric, rows):
                     assert edited == pytest.approx(numbers_of(derivation), rel=1e-12, nan_ok=True)
 
 
-def test_a_negative_is_among_the_false_positives_of_the_positives_below_it():
+def test_a_negative_is_among_the_false_positives_at_every_threshold_that_it_reaches():
     derivation = mc.average_precision_score([1, 0, 1, 0], [0.9, 0.8, 0.7, 0.1])
-    assert lines_of_row(derivation, 1) == ["alarms_so_far:3"]
-    assert lines_of_row(derivation, 2)[:3] == ["hits_so_far:3", "alarms_so_far:3", "precision_so_far:3"]
+    assert lines_of_row(derivation, 1) == ["fp:0.8", "fp:0.7", "fp:0.1"]
+    assert lines_of_row(derivation, 2)== ["tp:0.7", "tp:0.1", "precision_so_far:3"]
 
 
 def test_a_point_is_in_the_strips_on_either_side_however_far_down():

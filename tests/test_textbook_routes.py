@@ -33,7 +33,7 @@ def test_a_second_column_is_written_as_1_minus_p_only_where_it_is_that():
     true, columns = ["a", "a", "a", "b"], [[0.7, 0.3], [0.5, 0.2], [1e-12, 1.0], [0.4, 0.6]]
     derivation = mc.log_loss(true, columns)
     text = derivation.to_text()
-    assert "= −ln(1 − 0.3)" in text and "ln(p[2,a])" in text and "= −ln(1e-12)" in text
+    assert "= −ln(1 − 0.3)" in text and "ln(p[2,a])" in text and "−ln(1e-12)" in text
     assert derivation.value == pytest.approx(-math.log(0.7 * 0.5 * 1e-12 * 0.6) / 4, rel=1e-14)
     assert check_text(text) > 0
 

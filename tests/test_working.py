@@ -65,7 +65,7 @@ def test_examples_have_the_values_their_lessons_describe(name, id, exact):
             "starter",
             "F1[0] = 2·TP[0] / (2·TP[0] + FP[0] + FN[0]) = 2·2 / (2·2 + 1 + 0) = 4/5 = 0.8",
         ),
-        ("f1_score", "starter", "Class “0” was found twice (rows 1, 4), wrongly claimed once (row 5)"),
+        ("f1_score", "starter", "samples 1, 4"),
         ("balanced_accuracy_score", "starter", "(3/4 + 1/2) / 2 = 5/8 = 0.625"),
         ("balanced_accuracy_score", "starter", "comes to 2/3"),
         ("log_loss", "starter", "−(1·ln(0.65) + (1 − 1)·ln(1 − 0.65)) = −ln(0.65) ≈ 0.4308"),

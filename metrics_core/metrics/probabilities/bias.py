@@ -1,4 +1,4 @@
-"""Prediction bias: the mean predicted probability of a class, less the proportion that has it."""
+"""Prediction bias: the mean predicted probability of a class, minus the proportion that has it."""
 
 from __future__ import annotations
 
@@ -33,7 +33,13 @@ def bias_steps(
             column(Phrase(f"bias.classes.{title}"), quantity)
             for title, quantity in (("predicted", predicted), ("actual", actual), ("bias", bias))
         ]
-        yield Step("bias.classes", StepTable(data.classes, heading("class"), columns), weights=weighing)
+        yield Step(
+            "bias.classes",
+            StepTable(data.classes, heading("class"), columns),
+            Phrase("bias.classes.for_example", name=data.classes.title(0)),
+            *[Lines(quantity, {data.classes: 0}) for quantity in (predicted, actual, bias)],
+            weights=weighing,
+        )
         return
     value = bias.exact({})
     reading = "none" if abs(value) < _NO_BIAS else "over" if value > 0 else "under"

@@ -83,7 +83,7 @@ def roc_auc_score(
         y_score: The positive class's score, or a probability for each class in sorted order.
         average: How classes or labels combine: "macro", "weighted", "micro", "samples" or None for each.
         sample_weight: A weight for each sample.
-        max_fpr: Use the curve only up to this false positive rate, rescaled so that random guessing scores 0.5.
+        max_fpr: Use the curve only up to this false positive rate, rescaled so that chance scores 0.5.
         multi_class: "ovr" (one-vs-rest) or "ovo" (one-vs-one). Three or more classes need one of them.
         labels: The sorted classes of the columns, when there are three or more.
         pos_label: The class that a single column belongs to. By default, the one that sorts last.
