@@ -148,9 +148,9 @@ def test_the_working_shows_the_matrix_as_it_was_typed(truth):
     d = mc.f1_score(*mc.from_counts(*PETS, truth=truth), average="macro")
     grid = table_data(d.document().sections[0].blocks[1], "en")
     assert grid["rows"] == [
-        ["dog", "5", "2", "0", "7"],
-        ["cat", "1", "7", "3", "11"],
-        ["fox", "0", "4", "8", "12"],
+        ["dog", "5 ◂", "2", "0", "7"],
+        ["cat", "1", "7 ◂", "3", "11"],
+        ["fox", "0", "4", "8 ◂", "12"],
         ["Total", "6", "13", "11", "30"],
     ]
     assert grid["headings"][0] == ("Actual class" if truth == "rows" else "Predicted class")
