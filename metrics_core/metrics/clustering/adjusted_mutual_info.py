@@ -18,7 +18,9 @@ from metrics_core.engine import (
     Symbol,
     mean,
 )
+from metrics_core.engine.counts import LARGEST_PLAIN_TOTAL, table_of
 from metrics_core.inputs.arrays import ArrayLike
+from metrics_core.inputs.errors import InputError
 from metrics_core.inputs.options import require_choice
 from metrics_core.locales import Phrase
 from metrics_core.metrics.clustering.groupings import Groupings, by_convention, read_groupings
@@ -54,10 +56,12 @@ def adjusted_mutual_info_score(
     if groupings is None:
         return by_convention(METRIC, {AMI: 1}, "ami_no_rows", None)
     if convention := _convention(
-        groupings.rows.size, groupings.down.size, groupings.across.size, average_method
+        groupings.size, groupings.down.size, groupings.across.size, average_method
     ):
         return by_convention(METRIC, {AMI: convention[1]}, convention[0], groupings)
 
+    if groupings.size > LARGEST_PLAIN_TOTAL and table_of(groupings.rows):
+        raise InputError("counts.too_many", "labels_true", most=f"{LARGEST_PLAIN_TOTAL:,}")
     shared, chance = Information(groupings), _Chance(groupings)
     normaliser = shared.normaliser(average_method)
     score = ((shared.mutual - chance.expected) / (normaliser - chance.expected)).named(AMI)

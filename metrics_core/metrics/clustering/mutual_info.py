@@ -11,7 +11,7 @@ from metrics_core.inputs.options import read_number, require_choice
 from metrics_core.locales import Phrase
 from metrics_core.metrics.clustering.groupings import read_groupings, without_rows
 from metrics_core.metrics.clustering.information import MUTUAL_INFORMATION, NORMALISERS, Information
-from metrics_core.metrics.labels.ratios import BETA, LARGEST_BETA
+from metrics_core.metrics.labels.formulas import BETA, LARGEST_BETA
 from metrics_core.render.steps import Lines, Notice, Step
 
 NMI = Symbol("nmi", "NMI")

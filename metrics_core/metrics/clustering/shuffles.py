@@ -79,7 +79,7 @@ def sampled_information(groupings: Groupings, shuffles: int) -> Array:
 
 def all_shuffles(groupings: Groupings) -> Shuffles | None:
     """The mutual information of every shuffle; None unless they are few enough to check by hand."""
-    if groupings.rows.size > _MOST_ROWS:
+    if groupings.size > _MOST_ROWS:
         return None
     a, b = tuple(groupings.a.values().tolist()), tuple(groupings.b.values().tolist())
     found = np.array(list(islice(_tables(a, b), _MOST_TABLES + 1)))
