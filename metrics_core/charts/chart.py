@@ -44,7 +44,7 @@ def _axis(title: str, offset: str, **more: Any) -> alt.Axis:
         labelExpr=TICK_TEXT,
         labelFontSize=text_size,
         titleFontSize=text_size,
-        titlePadding=8,
+        titlePadding=5,
         titleFontWeight="normal",
         labelColor="var(--muted)",
         titleColor="var(--muted)",
@@ -143,7 +143,12 @@ def _any_chart() -> dict[str, Any]:
         .to_dict(validate=False)
     )
     return spec | {
-        "config": {"view": {"stroke": None}, "aria": False, "font": "inherit", "mark": {"tooltip": None}}
+        "config": {
+            "view": {"stroke": None},
+            "aria": False,
+            "font": "'Worked Sans', sans-serif",
+            "mark": {"tooltip": None},
+        }
     }
 
 

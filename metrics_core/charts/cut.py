@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from itertools import takewhile
 
 import numpy as np
 
 from metrics_core.charts.operating_point import BreakEven, OperatingPoint, break_even
 from metrics_core.derivation import Derivation
-from metrics_core.engine import Array, Axis
+from metrics_core.engine import Array, Axis, Cell
 from metrics_core.lazy import cached_property
 from metrics_core.metrics.thresholds.binary_problem import BinaryProblem, ThresholdCounts
 from metrics_core.metrics.thresholds.multiclass import OneVsOne, OneVsRest
@@ -16,6 +18,7 @@ from metrics_core.metrics.thresholds.multiclass import OneVsOne, OneVsRest
 # The rates that each kind of curve plots, across and then up.
 RATES = {"roc": ("fpr", "tpr"), "pr": ("recall", "precision"), "det": ("fpr", "fnr")}
 _MOST_STOPS = 200
+_MOST_FOLLOWED = 25
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,15 @@ class Cut:
     def level_at(self, stop: int) -> float:
         stops = self.stops
         return self.level_of(int(stops[min(max(stop, 0), len(stops) - 1)]))
+
+    def following(self, is_revealed: Callable[[str], bool]) -> Cut:
+        """At the latest row of a table of thresholds that the projector is part of the way through."""
+        axis = self.counts.axis
+        for name in ("fp", "fpr", "recall") if axis.size <= _MOST_FOLLOWED else ():
+            keys = [Cell(getattr(self.counts, name), {axis: p}).key for p in range(axis.size)]
+            if 0 < (seen := len(list(takewhile(is_revealed, keys)))) < axis.size:
+                return replace(self, level=self.level_of(seen - 1), position=seen - 1)
+        return self
 
     def level_near(self, curve: str, x: float, y: float) -> float:
         """The threshold of the point of a curve that is nearest to (x, y)."""

@@ -57,6 +57,9 @@ class PictureState:
         marked = trace and (trace.keys, trace.row)
         view = derivation, editor.lang, chosen, row, marked, self.level, order, is_revealed and [place]
         if self._drawn is None or self._drawn[0] != view:
+            cut = self.cut
+            if cut and is_revealed and self.level is None:
+                cut = cut.following(is_revealed)
             scene = Scene(
                 editor.metric,
                 derivation,
@@ -66,7 +69,7 @@ class PictureState:
                 row,
                 lit,
                 order,
-                self.cut,
+                cut,
                 is_revealed,
             )
             self._drawn = view, draw(scene)
