@@ -24,6 +24,7 @@ from metrics_core.engine.notation import (
     Words,
     is_exact,
 )
+from metrics_core.engine.ops.restated import Restated
 from metrics_core.render.numerals import exact_decimal, exact_fraction, is_within_last_place, numeral, rounded
 from metrics_core.render.rework import rework
 from metrics_core.render.terms import with_terms_worked
@@ -129,16 +130,17 @@ def _term_by_term(numbers: Math, value: Real, extra_digits: int) -> Math | None:
 
 def _reduced(cell: Cell, numbers: Math, writer: Writer) -> Over | None:
     """The ratio with its top and bottom worked out."""
-    quantity = cell.quantity
-    if not isinstance(numbers, Over) or not isinstance(quantity, Divide) or quantity.symbol is None:
+    symbol = cell.quantity.symbol
+    ratio = cell.quantity.chosen(cell.at) if isinstance(cell.quantity, Restated) else cell
+    if not isinstance(numbers, Over) or not isinstance(ratio.quantity, Divide) or symbol is None:
         return None
     if not numbers.top.operands and not numbers.bottom.operands:
         return None
     key = cell.key
-    top, bottom = _worked_out(cell, 0, key, writer), _worked_out(cell, 1, key, writer)
+    top, bottom = _worked_out(ratio, 0, key, writer), _worked_out(ratio, 1, key, writer)
     if top is None or bottom is None:
         return None
-    has_fractions = numbers.contents & FRACTION or (quantity.symbol.is_ratio and numbers.top.contents & OVER)
+    has_fractions = numbers.contents & FRACTION or (symbol.is_ratio and numbers.top.contents & OVER)
     mixes_forms = "." in top.text + bottom.text and has_fractions
     return None if mixes_forms and not numbers.contents & GAP else Over(top, bottom)
 

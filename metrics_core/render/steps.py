@@ -9,6 +9,7 @@ import numpy as np
 
 from metrics_core.engine import Array, Axis, Cell, Data, Fold, Node, Pick, Position
 from metrics_core.engine.arithmetic import Apply
+from metrics_core.engine.counts import CellAxis
 from metrics_core.locales import Code, Listing, Phrase
 from metrics_core.render.numerals import fixed
 
@@ -160,8 +161,27 @@ def arrays_table(arrays: Mapping[str, Node]) -> StepTable:
     return StepTable(Axis("array", "", len(names)), None, [names_column, Across(points, "", point)])
 
 
+def _given_counts(cells: CellAxis, argument: str) -> StepTable:
+    table, kind = cells.table, {"labels_true": "cluster", "y1": "rater"}.get(argument, "class")
+    sides = [
+        (table.true_labels, heading(f"true_{kind}")),
+        (table.predicted_labels, heading(f"predicted_{kind}")),
+    ]
+    (down, side), (top, title) = sides if table.truth_in_rows else sides[::-1]
+    columns = Axis.of_labels("class", "", top)
+
+    def count(row: int, column: int) -> object:
+        cell = table.cell_at(row, column)
+        return "0" if cell is None else Cell(cells.counts, {cells: cell})
+
+    counts = Across(columns, title, lambda at: StepColumn(columns.title(at), lambda row: count(row, at)))
+    return StepTable(Axis.of_labels("class", "", down), side, [counts])
+
+
 def given_table(inputs: Sequence[Data]) -> StepTable:
-    """The arguments, side by side."""
+    """The arguments, side by side, or the table of counts that was given in their place."""
+    if isinstance(cells := inputs[0].axes[0], CellAxis):
+        return _given_counts(cells, inputs[0].argument)
 
     def columns(data: Data) -> StepColumn | Across:
         title = Code(data.argument)
