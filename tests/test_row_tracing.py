@@ -64,7 +64,7 @@ def test_a_row_that_moves_the_result_has_a_line(metric, rows):
 def test_a_negative_is_among_the_false_positives_at_every_threshold_that_it_reaches():
     derivation = mc.average_precision_score([1, 0, 1, 0], [0.9, 0.8, 0.7, 0.1])
     assert lines_of_row(derivation, 1) == ["fp:0.8", "fp:0.7", "fp:0.1"]
-    assert lines_of_row(derivation, 2)== ["tp:0.7", "tp:0.1", "precision_so_far:3"]
+    assert lines_of_row(derivation, 2) == ["tp:0.7", "tp:0.1", "positivespos", "precision_so_far:3"]
 
 
 def test_a_point_is_in_the_strips_on_either_side_however_far_down():

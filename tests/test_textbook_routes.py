@@ -153,7 +153,7 @@ def test_close_thresholds_have_the_digits_that_tell_them_apart(scores):
     ("function", "step", "hidden"),
     [
         (mc.roc_curve, "thresholds.counts", [False, False, True, True]),
-        (mc.det_curve, "thresholds.det_rates", [False, True, True]),
+        (mc.det_curve, "thresholds.det_rates", [False, False, False, True, True]),
         (mc.roc_auc_score, "roc.pairs", [False, False, True]),
         (mc.average_precision_score, "precisions.mean", [False, False, True]),
     ],
@@ -166,6 +166,8 @@ def test_thresholds_scores_and_classes_are_givens(function, step, hidden):
 def test_a_threshold_names_its_samples_and_their_classes():
     rows = grid(mc.roc_curve([1, 0, 1, 0], [0.5, 0.5, 0.5, 0.1]), "thresholds.counts").rows
     assert [entry_text(row[1], "en") for row in rows[1:]] == [
-        "samples 1, 3 (positive); sample 2 (negative)",
-        "sample 4 (negative)",
+        "samples 1, 3: positive; sample 2: negative",
+        "sample 4: negative",
     ]
+    text = mc.roc_auc_score(["ill", "well"], [0.9, 0.1], pos_label="ill").to_text()
+    assert "sample 2: well" in text and "(TP) if its actual class is “ill”" in text

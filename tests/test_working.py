@@ -67,7 +67,7 @@ def test_examples_have_the_values_their_lessons_describe(name, id, exact):
         ),
         ("f1_score", "starter", "samples 1, 4"),
         ("balanced_accuracy_score", "starter", "(3/4 + 1/2) / 2 = 5/8 = 0.625"),
-        ("balanced_accuracy_score", "starter", "comes to 2/3"),
+        ("balanced_accuracy_score", "starter", "and here it is 2/3"),
         ("log_loss", "starter", "−(1·ln(0.65) + (1 − 1)·ln(1 − 0.65)) = −ln(0.65) ≈ 0.4308"),
         ("log_loss", "guessing", "−ln(1/3) ≈ 1.0986"),
         ("adjusted_mutual_info_score", "starter", "(24·0.3183 + 24·0.5493 + 12·0.7804) / (24 + 24 + 12)"),

@@ -25,7 +25,7 @@ from metrics_core.inputs.scores import (
 from metrics_core.inputs.weights import read_weights
 from metrics_core.locales import Phrase
 from metrics_core.locales import labels as listed
-from metrics_core.metrics.labels.ratios import PRECISION
+from metrics_core.metrics.labels.formulas import PRECISION
 from metrics_core.metrics.probabilities.columns import positive_step
 from metrics_core.metrics.row_means import weight_column, weight_notices
 from metrics_core.metrics.thresholds.binary_problem import (

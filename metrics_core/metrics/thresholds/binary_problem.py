@@ -20,13 +20,14 @@ from metrics_core.engine import (
 from metrics_core.inputs.scores import Scored
 from metrics_core.lazy import cached_property
 from metrics_core.locales import Phrase
+from metrics_core.metrics.labels.formulas import PRECISION, RECALL
 from metrics_core.metrics.labels.outcomes import FN, FNR, FP, FPR, TN, TP, TPR
-from metrics_core.metrics.labels.ratios import PRECISION, RECALL
 from metrics_core.render.steps import Notice
 
 POSITIVES = Symbol("positives", "n", suffix="pos", tone="tp")
 NEGATIVES = Symbol("negatives", "n", suffix="neg", tone="fp")
 THRESHOLD = Symbol("cut", "t", is_index=True)
+_UNNAMED = Phrase("thresholds.positive"), Phrase("thresholds.negative")
 
 
 class ClassScores:
@@ -71,6 +72,8 @@ class BinaryProblem:
     ) -> None:
         self.scores, self.is_positive, self.is_negative = scores, is_positive, is_negative
         self.weights, self.owner = weights, owner
+        # What the working calls the positive and the negative class.
+        self.names: tuple[object, object] = _UNNAMED
         self.positives = ClassScores(scores, is_positive, weights, POSITIVES.of(*owner))
         self.negatives = ClassScores(scores, is_negative, weights, NEGATIVES.of(*owner))
 
@@ -101,7 +104,10 @@ def own_inputs(data: Scored, weights: Measurements | None) -> None:
 def single_binary_problem(data: Scored, weights: Measurements | None) -> BinaryProblem:
     own_inputs(data, weights)
     positive = one_class(data.classes, data.positive)
-    return BinaryProblem(data.scores, equal(data.true, positive), unequal(data.true, positive), weights)
+    problem = BinaryProblem(data.scores, equal(data.true, positive), unequal(data.true, positive), weights)
+    if data.classes.size == 2 and isinstance(data.names[0], str):
+        problem.names = data.classes.title(data.positive), data.classes.title(1 - data.positive)
+    return problem
 
 
 class ThresholdCounts:
@@ -112,7 +118,7 @@ class ThresholdCounts:
         self.weights, self.weighing = binary_problem.weights, binary_problem.weighing
         positives = self.positives = binary_problem.positives
         negatives = self.negatives = binary_problem.negatives
-        owner = binary_problem.owner
+        self.names, owner = binary_problem.names, binary_problem.owner
         levels = self.thresholds = Thresholds(positives.counted, negatives.counted).named(
             THRESHOLD.of(*owner)
         )

@@ -19,7 +19,7 @@ from metrics_core.inputs.options import require_flag
 from metrics_core.inputs.scores import SCORE, Scored, read_scores, read_sole_column
 from metrics_core.inputs.weights import read_weights
 from metrics_core.locales import labels as listed
-from metrics_core.metrics.labels.ratios import RECALL
+from metrics_core.metrics.labels.formulas import RECALL
 from metrics_core.metrics.probabilities.columns import positive_step
 from metrics_core.metrics.thresholds.binary_problem import (
     BinaryProblem,

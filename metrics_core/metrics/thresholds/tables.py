@@ -7,11 +7,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from metrics_core.engine import Cell, Quantity
-from metrics_core.locales import Phrase
+from metrics_core.locales import Phrase, Variable
 from metrics_core.metrics.row_means import weight_notices
 from metrics_core.metrics.thresholds.binary_problem import ThresholdCounts
 from metrics_core.render.numerals import numeral
 from metrics_core.render.steps import Lines, Part, Step, StepColumn, StepTable, ToPlaces, column, heading
+
+_COUNTS = {
+    "roc_rates": ("tp", "fp"),
+    "pr_rates": ("tp", "fp"),
+    "det_rates": ("fp", "fn"),
+    "below": ("tp", "fp"),
+}
 
 
 @dataclass(slots=True)
@@ -43,11 +50,11 @@ def _samples_column(counts: ThresholdCounts) -> StepColumn:
 
     def entry(position: int) -> object:
         found: list[object] = []
-        for name, side in (("positive", counts.positives), ("negative", counts.negatives)):
+        for name, side in zip(counts.names, (counts.positives, counts.negatives), strict=True):
             members = side.scores.equal_to(counts.thresholds.number({counts.axis: position}))
             if members:
                 found += [Phrase("thresholds.and")] if found else []
-                found.append(Phrase(f"thresholds.{name}", samples=side.axis.listing(members)))
+                found.append(Phrase("thresholds.in_class", samples=side.axis.listing(members), name=name))
         return tuple(found) or "–"
 
     return StepColumn(Phrase("thresholds.with_score"), entry, is_given=True)
@@ -63,7 +70,7 @@ def counting_step(counts: ThresholdCounts, *names: str) -> Step:
         "thresholds.counts",
         _table(counts, [_samples_column(counts), *columns]),
         *weight_notices(counts.weights),
-        counted=Phrase(f"thresholds.counts.{'_'.join(names)}"),
+        counted=Phrase(f"thresholds.counts.{'_'.join(names)}", positive=counts.names[0]),
         weights=counts.weighing,
     )
 
@@ -86,11 +93,15 @@ def rates_step(
             return whole
         return replace(whole, entry=lambda position: whole.entry(position) if position else "–")
 
+    # The counts that the rates are made from, so that the step can be read alone.
+    given = [
+        replace(column(Variable(name.upper()), getattr(counts, name)), is_given=True) for name in _COUNTS[id]
+    ]
     return Step(
         f"thresholds.{id}",
         Phrase("thresholds.for_example", threshold=_score(counts, Cell(counts.thresholds, middle))),
         *[Lines(rate, middle) for rate in rates],
-        _table(counts, list(map(rate_column, rates))),
+        _table(counts, [*given, *map(rate_column, rates)]),
         *extra,
         positives=Cell(counts.positives.total, {}),
         negatives=Cell(counts.negatives.total, {}),
