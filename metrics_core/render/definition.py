@@ -20,7 +20,8 @@ from metrics_core.render.writer import RenderContext
 
 # Textbooks define these quantities in words, and the working shows how they are found.
 _IN_WORDS = frozenset(
-    """support total_support grand_total true_total predicted_total true_size predicted_size cell_count place
+    """tp fp fn tn positives negatives hits_so_far alarms_so_far
+    support total_support grand_total true_total predicted_total true_size predicted_size cell_count place
     pair_rows pairs_joined pairs_split pairs_neither expected_information within nearest centre grand_centre
     ordered_pairs tied_pairs separation radius from_centre centre_offset""".split()  # noqa: SIM905
 )
