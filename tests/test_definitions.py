@@ -14,6 +14,7 @@ import metrics_core as mc
 from metrics_core.engine.node import graph
 from metrics_core.engine.notation import APPLIED, Computed, Form, Infix, Letter, Name, Number, Over
 from metrics_core.locales import LANGUAGES
+from metrics_core.registry import FAMILIES
 from metrics_core.render.definition import read_definition
 from metrics_core.render.text import equation_text, math_text, prose_text
 
@@ -78,12 +79,14 @@ class Reader:
             if node.symbol and not node.symbol.is_index:
                 self.arrays.setdefault((node.symbol.text, node.symbol.suffix), []).append(node)
         self.derivation = derivation
+        # The weights are then in the order of the samples, and the other arrays in the order of the scores.
+        self.is_sorted = any(axis.rows for node in graph(*derivation.results) for axis in node.axes)
 
     def array(self, name):
         text, suffix, count = key_of(name)
         found = []
         for node in self.arrays.get((text, suffix), ()):
-            if node.symbol.owner:
+            if node.symbol.owner or (text == "w" and self.is_sorted):
                 raise Unsupported
             if [axis.kind for axis in node.axes] == ["cell"]:
                 true, predicted = [data.values().astype(int) for data in self.derivation.inputs[:2]]
@@ -107,16 +110,13 @@ class Reader:
                 if key_of(name) not in self.formulas:
                     yield self.array(name).shape[place] - (index != letter)
                 else:
-                    left, right = self.formulas[key_of(name)]
+                    left, right, *_ = self.formulas[key_of(name)]
                     yield from self.extent(indices_of(left)[place], right)
 
     def terms(self, index, term, at):
         letters, test = index.operands if getattr(index, "operator", "") == ":" else (index, Number("1"))
         letters = [name.text for name in letters.operands or [letters]]
         sizes = [{*self.extent(letter, term), *self.extent(letter, test)} for letter in letters]
-        # One array has all the samples, and another only the positive ones.
-        if any(max(found) - min(found) > ("+1" in math_text(term, "en")) for found in sizes):
-            raise Unsupported
         for positions in product(*[range(min(found)) for found in sizes]):
             inside = {**at, **dict(zip(letters, positions, strict=True))}
             if self.value(test, inside):
@@ -129,8 +129,10 @@ class Reader:
         places = [int(self.value(i.math, at)) if isinstance(i, Computed) else at[i] for i in indices_of(name)]
         if key_of(name) not in self.formulas:
             return self.array(name)[tuple(places)]
-        left, right = self.formulas[key_of(name)]
-        return self.value(right, dict(zip(indices_of(left), places, strict=True)))
+        left, *forms = self.formulas[key_of(name)]
+        values = [self.value(form, dict(zip(indices_of(left), places, strict=True))) for form in forms]
+        assert np.isnan(values[0]) or values[0] == pytest.approx(values[-1])
+        return values[-1]
 
     def value(self, node, at):
         match node:
@@ -204,12 +206,20 @@ def test_a_remembered_definition_is_the_one_for_this_call(metric, lang):
         assert said(derivation.definition(lang)) == said(read_definition(derivation.results, lang))
 
 
+def test_a_typed_table_has_the_definition_of_its_samples():
+    for metric in FAMILIES["clustering"]:
+        samples = metric.call([0, 0, 0, 1, 1, 1], [0, 0, 1, 1, 1, 1])
+        assert written(metric.call(*mc.from_counts([[2, 1], [0, 3]]))) == written(samples)
+
+
 def test_an_edit_keeps_the_same_definition():
     assert mc.r2_score([1, 2, 4], [2, 2, 3]).definition() is mc.r2_score([1, 5], [0, 7]).definition()
 
 
 TWO, THREE, VALUES = ([0, 0, 1, 1], [0, 1, 1, 1]), ([0, 1, 2, 2], [0, 2, 1, 2]), ([1, 2, 4], [2, 2, 3])
 TEXTBOOK = [
+    ("accuracy_score", TWO, {}, "Acc = (TP + TN) / N"),
+    ("f1_score", TWO, {}, "F1 = 2·P·R / (P + R) = 2·TP / (2·TP + FP + FN)"),
     ("precision_score", TWO, {}, "P = TP / (TP + FP)"),
     ("recall_score", THREE, {"average": "macro"}, "R[macro] = (1/K)·Σ[c] R[c]"),
     ("recall_score", THREE, {"average": "micro"}, "R[micro] = (Σ[c] TP[c]) / (Σ[c] TP[c] + Σ[c] FN[c])"),

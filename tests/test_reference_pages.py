@@ -42,7 +42,7 @@ def test_the_glossary_gives_each_term_in_both_languages_with_its_page(lang):
     for id, term in terms(lang).items():
         names = [terms(other)[id].name for other in LANGUAGES]
         assert all(name in cards[id] for name in (*names, *term.other_names))
-        assert not term.metric or lookup(f"{term.metric}.title", lang) in cards[id]
+        assert not term.metric or lookup(f"{METRICS[term.metric].name}.title", lang) in cards[id]
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from metrics_core.engine.arithmetic import Apply
 from metrics_core.engine.choices import Choice, Stack
 from metrics_core.engine.node import Symbol, graph
 from metrics_core.engine.notation import Form, Math, Name
+from metrics_core.engine.ops.restated import Restated
 from metrics_core.locales import Phrase, lookup
 from metrics_core.render.document import Composer, Definition
 from metrics_core.render.equations import Chain
@@ -20,7 +21,7 @@ from metrics_core.render.writer import RenderContext
 
 # Textbooks define these quantities in words, and the working shows how they are found.
 _IN_WORDS = frozenset(
-    """tp fp fn tn positives negatives hits_so_far alarms_so_far
+    """rows tp fp fn tn positives negatives hits_so_far alarms_so_far
     support total_support grand_total true_total predicted_total true_size predicted_size cell_count place
     pair_rows pairs_joined pairs_split pairs_neither expected_information within nearest centre grand_centre
     ordered_pairs tied_pairs separation radius from_centre centre_offset""".split()  # noqa: SIM905
@@ -97,6 +98,11 @@ class _Line:
     formula: Math | None
     mentioned: Sequence[Node]
     indexed: Sequence[Axis]
+    other_forms: Sequence[Math] = ()
+
+    def chain(self, formula: Math) -> Chain:
+        sides = self.name, formula, *self.other_forms
+        return Chain(sides, ("=",) * (len(sides) - 1), len(sides))
 
 
 def _line(node: Node, writer: GeneralWriter) -> _Line:
@@ -105,13 +111,15 @@ def _line(node: Node, writer: GeneralWriter) -> _Line:
     writer.mentioned, writer.indexed = [], []
     name = writer.name(node, {})
     in_words = _Line(node, symbol, name, None, (), list(writer.indexed))
-    if symbol.id in _IN_WORDS:
+    if symbol.id in _IN_WORDS and symbol.suffix != "all":
         return in_words
     try:
         formula = writer.definition(node)
     except NoFormulaError:
         return in_words
-    return _Line(node, symbol, name, formula, writer.mentioned, writer.indexed)
+    # F1 is also given in counts, since that form holds where precision or recall is 0/0.
+    in_counts = [writer.formula(node.general, {})] if isinstance(node, Restated) and not symbol.suffix else []
+    return _Line(node, symbol, name, formula, writer.mentioned, writer.indexed, in_counts)
 
 
 def _lines(subjects: Sequence[Node], writer: GeneralWriter) -> list[_Line]:
@@ -161,7 +169,7 @@ def read_definition(results: Sequence[Node], lang: str) -> Definition:
             lines = shorter
         else:
             inlined.remove(term)
-    chains = {line.quantity: Chain((line.name, line.formula), ("=",), 2) for line in lines if line.formula}
+    chains = {line.quantity: line.chain(line.formula) for line in lines if line.formula}
     prose = Composer(lang, RenderContext()).prose
     return Definition(
         [chain for node, chain in chains.items() if node in subjects],
@@ -179,10 +187,13 @@ def _symbols(lines: Sequence[_Line], writer: GeneralWriter) -> list[tuple[Name, 
     for line in lines:
         key = line.symbol.id, line.symbol.text, line.symbol.suffix
         symbols.setdefault(key, (line.name, _meaning(line, setting)))
+    # Where u stands alone, it runs over the classes of both sides.
+    is_paired = {"u", "v"} <= {letter for axis in axes for letter in writer.letters(axis)} or setting
     own = {line.name.text for line in lines if not line.name.subscripts}
     for axis in axes:
         for letter in [letter for letter in writer.letters(axis) if letter not in own]:
-            meaning = _first_of("index", f"{axis.kind}_{setting}", f"{axis.kind}_{letter}", axis.kind)
+            side = letter if is_paired or letter not in ("u", "v") else ""
+            meaning = _first_of("index", f"{axis.kind}_{setting}", f"{axis.kind}_{side}", axis.kind)
             symbols.setdefault(letter, (Name(str(letter)), meaning or Phrase("definition.index.other")))
     return list(symbols.values())
 
@@ -197,7 +208,8 @@ def _meaning(line: _Line, setting: str) -> Phrase:
     node, id = line.quantity, line.symbol.id
     is_flag = len(node.axes) == 2 and node.axes[1].kind == "label"
     holds = "class" if isinstance(node, Labels) else "label" if is_flag else "value"
-    return _first_of("meanings", f"{id}_{setting}", f"{id}_{holds}") or meaning_of(node)
+    owner = node.axes[0].kind if len(node.axes) == 1 and line.name.subscripts else ""
+    return _first_of("meanings", f"{id}_{setting}", f"{id}_of_{owner}", f"{id}_{holds}") or meaning_of(node)
 
 
 def _uses(math: Math, kind: str) -> bool:

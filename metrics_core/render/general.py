@@ -242,7 +242,11 @@ class GeneralWriter:
         if type(index) is Data and len(index.axes) == 1:
             (axis,) = index.axes
             # The same classes or samples in another selection or order, or the row or column of a cell.
-            if axis.kind == along.kind or (axis.rows and along.kind == "row"):
+            if (
+                axis.kind == along.kind
+                or axis.letter == along.letter == "u,v"
+                or (axis.rows and along.kind == "row")
+            ):
                 return self._at(axis, indices)
             if axis.kind == "cell" and along.letter in axis.letter.split(","):
                 return self._at(along, {})

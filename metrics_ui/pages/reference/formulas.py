@@ -11,7 +11,7 @@ from markupsafe import Markup
 from metrics_core.registry import FAMILIES, Metric
 from metrics_core.render.document import Definition
 from metrics_core.render.html import formulas_html, symbols_html
-from metrics_core.render.text import equation_text, math_text
+from metrics_core.render.text import equation_text, prose_text
 from metrics_ui.pages.markup import render
 from metrics_ui.pages.page import Context, Page, Writers
 from metrics_ui.table.problems import Event
@@ -78,7 +78,7 @@ def _unseen(definition: Definition, seen: set[Hashable], lang: str) -> Definitio
         symbols=[
             (name, meaning)
             for name, meaning in definition.symbols
-            if is_new((math_text(name, lang), tuple(map(repr, meaning))))
+            if is_new((name.text, prose_text(meaning, lang)))
             if name not in results or len(results) > 1
         ],
         notes=list(filter(is_new, definition.notes)),
