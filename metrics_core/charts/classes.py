@@ -20,7 +20,8 @@ from metrics_core.engine import Array, Axis, Cell, Labels
 from metrics_core.engine.node import graph
 from metrics_core.locales import Phrase
 from metrics_core.metrics.labels.averaging import Ratios
-from metrics_core.metrics.labels.ratios import f_beta
+from metrics_core.metrics.labels.formulas import f_score, precision, recall
+from metrics_core.metrics.labels.four_averages import f_of_means
 
 _MOST_STACKS = 6
 _MOST_RESCORED = 5_000
@@ -78,6 +79,8 @@ def class_sizes(scene: Scene) -> Picture | None:
 def ratios(scene: Scene) -> Picture:
     """The classes' scores beside their average; where nothing is averaged, the counts in the fraction."""
     score = scene.derivation.score
+    if scene.options.get("average") == "macro_pr":
+        return three_ratios(scene)
     if scene.options.get("average") in ("binary", "micro"):
         used = {node.symbol.id for node in graph(score) if node.symbol}
         parts = [(id, tag, tone, scene.quantity(id).values()) for id, tag, tone in _OUTCOMES if id in used]
@@ -128,14 +131,15 @@ def three_ratios(scene: Scene) -> Picture:
     each = scene.basis(Ratios).each
     axis = each[0].axes[0] if each[0].axes else None
     count = min(axis.size, _MOST_STACKS) if axis else 1
-    picture = Picture("three_ratios", y_title=scene.say("score"))
+    picture = Picture("three_ratios" if len(each) == 3 else "two_ratios", y_title=scene.say("score"))
     if axis and count < axis.size:
         picture.notes.append(aggregated("first", shown=count, count=axis.size))
     kinds = ("precision", "predicted"), ("recall", "true"), ("f_score", "accent")
-    for place, (ratio, (name, tone)) in enumerate(zip(each, kinds, strict=True)):
+    for place, (ratio, (name, tone)) in enumerate(zip(each, kinds, strict=False)):
         picture.legend.append(("■", tone, scene.say(name)))
+        shift = 0.27 * (place - (len(each) - 1) / 2)
         for x, value in enumerate(np.ravel(ratio.values())[:count].tolist()):
-            span = x + 0.27 * (place - 1) - 0.12, x + 0.27 * (place - 1) + 0.12
+            span = x + shift - 0.12, x + shift + 0.12
             if scene.shows(ratio, x):
                 picture.box(span, (0, value), tone, 0.75)
                 picture.tag(sum(span) / 2, value, "PRF"[place], tone, dy=-11)
@@ -152,12 +156,17 @@ def beta_curve(scene: Scene) -> Picture:
     """The F-beta score of the same counts, as beta varies."""
     found, beta = scene.basis(Ratios), min(float(scene.options["beta"]), 1e3)
     betas = np.unique([*np.linspace(0, 1, 9), *np.geomspace(1, max(4, 1.2 * beta), 14), beta])
+    average = scene.options.get("average")
+    p, r = precision(found.outcomes, found.on_zero), recall(found.outcomes, found.on_zero)
+    means = found.averaged("macro") if average == "macro_pr" else ()
 
     def score(beta: float) -> float:
-        ratio = f_beta(found.outcomes, beta, found.on_zero)
-        again = Ratios([ratio], found.outcomes, found.weights, found.zero_division)
         with np.errstate(all="ignore"):
-            return float(np.ravel(again.averaged(scene.options.get("average"))[0].values())[0])
+            if average == "macro_pr":
+                return float(f_of_means(means[0], means[1], beta).values())
+            ratio = f_score(found.outcomes, p, r, found.on_zero, beta)
+            again = Ratios([ratio], found.outcomes, found.weights, found.zero_division)
+            return float(np.ravel(again.averaged(average)[0].values())[0])
 
     if found.outcomes.tp.values().size > _MOST_RESCORED:
         return ratios(scene)

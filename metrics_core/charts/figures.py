@@ -10,6 +10,9 @@ from metrics_core.charts.drawers import draw
 from metrics_core.charts.marks import Picture, Scene
 from metrics_core.charts.svg import inline_svg
 from metrics_core.derivation import Derivation
+from metrics_core.metrics.labels.averaging import Ratios
+from metrics_core.metrics.labels.confusion import Confusion
+from metrics_core.metrics.regression.deviance import Deviances
 from metrics_core.registry import METRICS
 from metrics_core.render.document import Composer
 from metrics_core.render.html import prose_html
@@ -26,11 +29,18 @@ _STYLE = (
 
 
 def _options(derivation: Derivation) -> dict[str, Any]:
-    """The options that shape a picture. Those that are numbers of the working are read from its graph."""
+    """The options that shape a picture. Most are read back from the graph."""
     options = dict(derivation.options)
-    for name in "alpha", "beta", "power":
+    for name in "alpha", "beta":
         if name not in options and (given := derivation.quantity(name)):
             options[name] = given.number({})
+    basis = derivation.basis
+    if isinstance(basis, Deviances) and "power" in METRICS[derivation.metric].defaults:
+        options["power"] = basis.power.value
+    elif isinstance(basis, Confusion):
+        options["labels"] = basis.names
+    elif isinstance(basis, Ratios) and (axis := basis.outcomes.axis) and "average" not in options:
+        options["labels"] = list(map(axis.name, range(axis.size))) if axis.kind == "class" else None
     return options
 
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from metrics_core.engine import Axis, Cell, Divide, Measurements, Quantity, Symbol
 from metrics_core.lazy import cached_property
-from metrics_core.metrics.labels.outcomes import FN, FNR, FP, FPR, TN, TP, TPR
-from metrics_core.metrics.labels.ratios import F1, PRECISION, RECALL
+from metrics_core.metrics.labels.formulas import precision_recall_f
+from metrics_core.metrics.labels.outcomes import FN, FNR, FP, FPR, TN, TP, TPR, Outcomes
 from metrics_core.metrics.thresholds.binary_problem import THRESHOLD, BinaryProblem
 
 BREAK_EVEN = Symbol("break_even", "BEP", is_ratio=True)
@@ -63,21 +63,21 @@ class OperatingPoint:
         return Divide(self.fn, self.tp + self.fn, math.nan).named(FNR.of(*self.problem.owner))
 
     @cached_property
+    def _ratios(self) -> list[Quantity]:
+        ratios = precision_recall_f(Outcomes(None, self.tp, self.fp, self.fn), math.nan)
+        return [ratio.named(ratio.symbol.of(*self.problem.owner)) for ratio in ratios if ratio.symbol]
+
+    @property
     def precision(self) -> Quantity:
-        return Divide(self.tp, self.tp + self.fp, math.nan).named(PRECISION.of(*self.problem.owner))
+        return self._ratios[0]
 
-    @cached_property
+    @property
     def recall(self) -> Quantity:
-        return Divide(self.tp, self.tp + self.fn, math.nan).named(RECALL.of(*self.problem.owner))
+        return self._ratios[1]
 
-    @cached_property
+    @property
     def f1(self) -> Quantity:
-        """Without a true positive the harmonic mean is 0/0, and F1 comes from the counts."""
-        if self.number("tp"):
-            score = Divide(2 * self.precision * self.recall, self.precision + self.recall, math.nan)
-        else:
-            score = Divide(2 * self.tp, 2 * self.tp + self.fp + self.fn, math.nan)
-        return score.named(F1.of(*self.problem.owner))
+        return self._ratios[2]
 
     @cached_property
     def predicted(self) -> Quantity:
