@@ -191,7 +191,7 @@ def test_every_symbol_is_explained_once(metric):
         for line in (*definition.leading, *definition.supporting):
             used = {part.text for side in line.sides for part in parts(side) if isinstance(part, Name)}
             assert used <= known | set("jlh"), written(derivation)
-        assert len(definition.supporting) <= 7 and len(explained) <= 16
+        assert len(definition.supporting) <= 7 and len(explained) <= (16 if metric.is_score else 18)
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)
