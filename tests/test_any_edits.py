@@ -7,7 +7,6 @@ from editing import editor, option, page, pasted, typed, visited
 from test_oracle import assert_agrees, run
 
 from metrics_core.locales import LANGUAGES
-from metrics_core.snippet import sklearn_call
 
 
 def random_event(rng, state):
@@ -75,6 +74,6 @@ def test_any_run_of_events(metric):
             assert_same(again.reading.derivation.value, reading.derivation.value)
         solved += bool(reading.derivation)
         if reading.derivation and solved % 5 == 0 and "sample_weight" not in reading.options:
-            call = sklearn_call(metric, *reading.as_lists())
+            call = reading.code(metric)
             assert_agrees(reading.derivation, run(call))
     assert solved > 10

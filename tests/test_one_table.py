@@ -26,10 +26,9 @@ from editing import (
 )
 from test_oracle import run
 
+from metrics_core.inputs.positive import evident_positive
 from metrics_core.locales import plain
-from metrics_core.snippet import sklearn_call
 from metrics_ui.app.urls import address_of
-from metrics_ui.table.classes import evident_positive
 
 UNDO, REDO, CLEAR, RESET = [{"do": name} for name in ("undo", "redo", "clear", "reset")]
 OWN, FORGET = {"do": "own_data"}, {"do": "import", "what": "forget"}
@@ -51,7 +50,7 @@ def matrix(session, names, block):
 
 
 def printed_call(session):
-    return run(sklearn_call(editor(session).metric, *editor(session).reading.as_lists()))
+    return run(editor(session).reading.code(editor(session).metric))
 
 
 def test_each_stay_in_a_cell_is_one_undo():

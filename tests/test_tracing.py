@@ -32,7 +32,7 @@ def traced(name, example, *path):
         ("f1_score", "starter", "tp:cat", [1, 4]),
         ("f1_score", "starter", "fn:dog", [2, 5]),
         ("f1_score", "starter", "f1:cat", [1, 4, 5]),
-        ("f1_score", "starter", "f1:cat/0", [1, 4]),
+        ("f1_score", "starter", "recall:cat", [1, 4]),
         ("f1_score", "starter", "fn:cat", []),
         ("f1_score", "binary", "f1:spam", [1, 2, 3, 4, 5]),
         ("f1_score", "multilabel", "fp:2", [2]),
@@ -118,10 +118,11 @@ def test_a_trace_lights_the_cells_of_a_typed_matrix():
     layout, click = {"do": "layout", "layout": "matrix"}, {"do": "trace", "cell": "fp:cat", "depth": 0}
     html = page(metric_state("f1_score", THREE_CLASSES, layout, click))
     assert re.findall(r'<td class="lit">\s*<input[^>]*aria-label="(.*?)"', html) == [
-        "actual dog, predicted cat"
+        "actual dog, predicted cat",
+        "actual fox, predicted cat",
     ]
 
 
 def test_an_average_is_not_described_as_one_class_s_ratio():
     score = mc.f1_score([0, 1, 2], [0, 1, 1], average="macro").score
-    assert plain(meaning_of(score), "en") == "The plain mean of the classes' scores."
+    assert plain(meaning_of(score), "en") == "The macro average: the unweighted mean of the scores of the classes."

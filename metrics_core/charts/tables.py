@@ -3,15 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
-from metrics_core.charts.marks import DIMMED, MOST_MARKS, Picture, Scene, aggregated, clipped, short
-from metrics_core.engine import Array, Axis, Data, Labels
+from metrics_core.charts.marks import (
+    DIMMED,
+    MOST_MARKS,
+    Picture,
+    Scene,
+    aggregated,
+    short,
+    text_width,
+    traced,
+)
+from metrics_core.engine import Array, Axis, Cell, Labels
+from metrics_core.engine.counts import table_of
 from metrics_core.locales import Label
 from metrics_core.metrics.labels.confusion import Confusion
 
 _MOST_CLASSES = 7
+_MOST_NAMED_SAMPLES = 1_000
+_MOST_CLICKABLE_CELLS = 100
+# In pixels: the table's width on a phone, and the sizes between which its counts are written.
+_NARROWEST, _SMALLEST_COUNT, _LARGEST_COUNT = 250, 10, 24
 # A cell's tone and tag, by whether its true class and its predicted class are the chosen one.
 _OUTCOMES = {
     (True, True): ("hit", "TP"),
@@ -20,85 +36,145 @@ _OUTCOMES = {
     (False, False): ("muted", "TN"),
 }
 
-Style = Callable[[int, int], tuple[str, str]]
+
+class _Side(NamedTuple):
+    """The true or the predicted classes: each sample's place among the `names`, and the key of a title."""
+
+    places: Array
+    names: list[str]
+    title: str
+    # The place that small classes share, or -1.
+    rest: int = -1
 
 
-def _grouped(scene: Scene, sides: Sequence[Labels], keep: int = -1) -> tuple[Array, list[str]]:
-    """Each class's line in the picture, and the lines' names. Past a few, small classes share the last."""
-    classes = sides[0].classes
-    if classes.size <= _MOST_CLASSES:
-        ordered = scene.in_order(classes, range(classes.size))
-        return np.array(ordered).argsort(), list(map(classes.name, ordered))
-    sizes = sum(np.bincount(side.array, minlength=classes.size) for side in sides) + np.zeros(classes.size)
-    if keep >= 0:
-        sizes[keep] = np.inf
-    kept = scene.in_order(classes, sorted(np.argsort(-sizes, kind="stable")[: _MOST_CLASSES - 1].tolist()))
-    lines = np.full(classes.size, len(kept))
-    lines[kept] = np.arange(len(kept))
-    return lines, [*map(classes.name, kept), scene.say("others")]
+class _Style(NamedTuple):
+    tone: str
+    tag: str = ""
+    # The number of the working that the cell is, or is a part of.
+    number: Cell | None = None
+
+
+def _places(
+    scene: Scene, sides: Sequence[Labels], typed: Sequence[object], keep: int = -1
+) -> tuple[Array, list[str]]:
+    """Each class's place in the picture, and the places' names. Past a few, small classes share the last."""
+    classes, given = sides[0].classes, {str(label): place for place, label in enumerate(typed)}
+    kept = list(range(classes.size))
+    if classes.size > _MOST_CLASSES:
+        sizes = sum(np.bincount(side.array, _weights(scene), classes.size) for side in sides) + np.zeros(
+            classes.size
+        )
+        if keep >= 0:
+            sizes[keep] = np.inf
+        kept = sorted(np.argsort(-sizes, kind="stable")[: _MOST_CLASSES - 1].tolist())
+    kept = sorted(kept, key=lambda c: given[classes.name(c)]) if given else scene.in_order(classes, kept)
+    places, names = np.full(classes.size, len(kept)), list(map(classes.name, kept))
+    places[kept] = np.arange(len(kept))
+    return places, names if len(kept) == classes.size else [*names, scene.say("others")]
+
+
+def _weights(scene: Scene) -> Array | None:
+    """The samples' weights, or the counts of a typed table."""
+    inputs = scene.derivation.inputs
+    return inputs[2].values() if len(inputs) > 2 else None
+
+
+def _side(picture: Picture, labels: Labels, places: Array, names: list[str], title: str) -> _Side:
+    size = labels.classes.size
+    rest = len(names) - 1 if len(names) < size else -1
+    if rest >= 0 and not picture.notes:
+        picture.notes.append(aggregated("classes", shown=rest, classes=size))
+    return _Side(places[labels.array], names, title, rest)
+
+
+def _is_shown(scene: Scene, number: Cell | None) -> bool:
+    """On the projector a count waits for its step, unless it was typed."""
+    if scene.is_revealed is None or table_of(scene.derivation.rows):
+        return True
+    return scene.is_revealed(number.key) if number else scene.shows_result
 
 
 def _draw(
-    picture: Picture, scene: Scene, down: Array, across: Array, names: Sequence[list[str]], style: Style
-) -> None:
-    """Draw a table of counts. `down` and `across` give each row's cell."""
-    height, width = map(len, names)
-    cells, inputs = down * width + across, scene.derivation.inputs
-    weights = inputs[2].values() if len(inputs) > 2 else None
-    counts = np.bincount(cells, weights, height * width).astype(float)
-    traced = None if scene.lit is None else set(np.unique(cells[scene.lit]).tolist())
-    is_rated = inputs[0].argument == "y1"
-    fullest = float(np.abs(counts).max()) or 1
-    for cell, count in enumerate(counts.tolist()):
-        u, v = divmod(cell, width)
-        tone, tag = style(u, v)
-        strength = 1 if traced is None or cell in traced else DIMMED
-        fill = (0.16 + 0.3 * abs(count) / fullest if count else 0.07) * strength
-        picture.box((v - 0.48, v + 0.48), (-u - 0.46, -u + 0.46), tone, fill)
-        is_tagged = tag and width <= (2 if tag == "TN" else 5)
-        text = f"{tag} {short(count)}" if is_tagged else short(count)
-        picture.text(v, -u, text, "ink" if count else "muted", max(strength, 0.45))
-    for u, name in enumerate(names[0]):
-        picture.text(-0.5, -u, clipped(name, 8), "muted", align="right", dx=-4)
-    picture.text(-0.5, 0.5, scene.say("rater1" if is_rated else "true"), "true", align="right", dx=-4, dy=-6)
-    picture.ticks(names[1], 0.5 - height)
-    picture.text(
-        (width - 1) / 2, 0.5 - height, scene.say("rater2" if is_rated else "predicted"), "predicted", dy=26
-    )
-    picture.left_margin = 64
-
-
-def _confusion(
-    picture: Picture, scene: Scene, chosen: int, style: Callable[[int, int, int], tuple[str, str]]
+    picture: Picture, scene: Scene, true: _Side, predicted: _Side, style: Callable[[int, int], _Style]
 ) -> Picture:
-    true, predicted = scene.derivation.inputs[:2]
-    assert isinstance(true, Labels) and isinstance(predicted, Labels)
-    lines, names = _grouped(scene, (true, predicted), chosen)
-    rest = len(names) - 1 if len(names) < true.classes.size else -1
-    if rest >= 0:
-        picture.notes.append(aggregated("classes", shown=rest, classes=true.classes.size))
-    chosen_line = int(lines[chosen])
-
-    def styled(u: int, v: int) -> tuple[str, str]:
-        return ("muted", "") if u == v == rest else style(u, v, chosen_line)
-
-    _draw(picture, scene, lines[true.array], lines[predicted.array], (names, names), styled)
+    """The true classes run down the side, unless they were typed across the top."""
+    typed = table_of(scene.derivation.rows)
+    is_turned = typed is not None and not typed.truth_in_rows
+    down, across = (predicted, true) if is_turned else (true, predicted)
+    height, width = len(down.names), len(across.names)
+    cells = down.places * width + across.places
+    counts = np.bincount(cells, _weights(scene), height * width).astype(float).tolist()
+    lit = None if scene.lit is None else set(np.unique(cells[scene.lit]).tolist())
+    texts, fullest = list(map(short, counts)), max(map(abs, counts)) or 1
+    size = min(_LARGEST_COUNT, 110 // height, round(1.8 * _NARROWEST / width / max(map(len, texts))))
+    for cell, (count, text) in enumerate(zip(counts, texts, strict=True)):
+        row, column = divmod(cell, width)
+        u, v = (column, row) if is_turned else (row, column)
+        tone, tag, number = style(u, v)
+        strength, is_shown = 1 if lit is None or cell in lit else DIMMED, _is_shown(scene, number)
+        fill = (0.16 + 0.3 * abs(count) / fullest if count and is_shown else 0.07) * strength
+        x, y, opacity = (column - 0.48, column + 0.48), (-row - 0.47, -row + 0.47), max(strength, 0.45)
+        picture.box(x, y, tone, fill)
+        is_tagged = bool(tag) and height <= (2 if tag == "TN" else 5)
+        ink = "ink" if count and is_shown else "muted"
+        picture.text(
+            column,
+            -row,
+            text if is_shown else "?",
+            ink,
+            opacity,
+            dy=7 * is_tagged,
+            size=max(size, _SMALLEST_COUNT),
+        )
+        if is_tagged:
+            picture.text(column, -row, tag, "ink", opacity, dy=-12, size=13)
+        tip = [scene.line(true.title, true.names[u]), scene.line(predicted.title, predicted.names[v])]
+        if is_shown and count and len(cells) <= _MOST_NAMED_SAMPLES and not typed:
+            tip.append(scene.samples_tip(cells == cell))
+        picture.target(x, y, "\n".join(tip), traced(number) if number else None)
+    picture.side_names([(-row, name) for row, name in enumerate(down.names)])
+    picture.ticks(across.names, 0.5 - height)
+    tones = ("predicted", "true") if is_turned else ("true", "predicted")
+    title = scene.say(down.title)
+    picture.left_margin = max(picture.left_margin, int(text_width(title)) + 12)
+    picture.text(-0.5, 0.5, title, tones[0], align="right", dx=-6, dy=-4)
+    picture.text((width - 1) / 2, 0.5 - height, scene.say(across.title), tones[1], dy=31)
     return picture
 
 
-def _outcome(true: int, predicted: int, chosen: int) -> tuple[str, str]:
-    return _OUTCOMES[true == chosen, predicted == chosen]
+def _numbers(scene: Scene, id: str) -> dict[str, Cell]:
+    """The cells of a quantity of the working, by the names of their classes."""
+    quantity = scene.find(id)
+    if quantity is None or np.prod(quantity.shape) > _MOST_CLICKABLE_CELLS:
+        return {}
+    places = (dict(zip(quantity.axes, at, strict=True)) for at in product(*map(range, quantity.shape)))
+    return {",".join([axis.name(n) for axis, n in at.items()]): Cell(quantity, at) for at in places}
+
+
+def _confusion(picture: Picture, scene: Scene, chosen: int = -1) -> tuple[_Side, _Side, int]:
+    """Both sides, and the place of the chosen class."""
+    true, predicted = scene.derivation.inputs[:2]
+    assert isinstance(true, Labels) and isinstance(predicted, Labels)
+    typed = table_of(scene.derivation.rows)
+    places, names = _places(scene, (true, predicted), typed.true_labels if typed else (), chosen)
+    first, second = ("rater1", "rater2") if true.argument == "y1" else ("true", "predicted")
+    sides = _side(picture, true, places, names, first), _side(picture, predicted, places, names, second)
+    return *sides, int(places[chosen])
 
 
 def matrix(scene: Scene) -> Picture:
     if not isinstance(scene.derivation.inputs[0], Labels):
         return _label_cells(scene)
-    return _confusion(
-        Picture("agreement" if scene.find("kappa") else "matrix"),
-        scene,
-        -1,
-        lambda u, v, _: ("hit", "✓") if u == v else ("error", ""),
-    )
+    picture = Picture("agreement" if scene.find("kappa") else "matrix")
+    (true, predicted, _), numbers = _confusion(picture, scene), _numbers(scene, "cell_count")
+
+    def style(u: int, v: int) -> _Style:
+        number = numbers.get(f"{true.names[u]},{true.names[v]}")
+        if u != v:
+            return _Style("error", "", number)
+        return _Style("muted") if u == true.rest else _Style("hit", "✓", number)
+
+    return _draw(picture, scene, true, predicted, style)
 
 
 def _first_in_view(scene: Scene, classes: Axis) -> int:
@@ -114,15 +190,22 @@ def _first_in_view(scene: Scene, classes: Axis) -> int:
 
 
 def outcome_matrix(scene: Scene) -> Picture:
-    true, predicted = scene.derivation.inputs[:2]
-    classes = true.classes if isinstance(true, Labels) else true.axes[1]
-    chosen = scene.position(classes, _first_in_view(scene, classes))
-    picture = Picture("outcome_matrix", facts={"name": Label(classes.name(chosen))}, choice=(classes, chosen))
-    if isinstance(true, Labels):
-        return _confusion(picture, scene, chosen, _outcome)
-    down, across = [1 - side.array[:, chosen] for side in (true, predicted)]
-    _draw(picture, scene, down, across, (["1", "0"], ["1", "0"]), lambda u, v: _outcome(u, v, 0))
-    return picture
+    first, second = scene.derivation.inputs[:2]
+    classes = first.classes if isinstance(first, Labels) else first.axes[1]
+    usual = _first_in_view(scene, classes)
+    chosen = scene.position(classes, usual)
+    name = classes.name(chosen)
+    picture = Picture("outcome_matrix", facts={"name": Label(name)}, choice=(classes, chosen))
+    if isinstance(first, Labels):
+        true, predicted, place = _confusion(picture, scene, chosen)
+    else:
+        true, place = _Side(1 - first.array[:, chosen], ["1", "0"], "true"), 0
+        predicted = _Side(1 - second.array[:, chosen], ["1", "0"], "predicted")
+    styles = {}
+    for key, (tone, tag) in _OUTCOMES.items():
+        numbers = _numbers(scene, tag.lower())
+        styles[key] = _Style(tone, tag, numbers.get(name) or (numbers.get("") if chosen == usual else None))
+    return _draw(picture, scene, true, predicted, lambda u, v: styles[u == place, v == place])
 
 
 def _label_cells(scene: Scene) -> Picture:
@@ -143,21 +226,22 @@ def _label_cells(scene: Scene) -> Picture:
         tone = "error" if is_wrong else "muted" if is_whole and wrong[row].any() else "hit"
         picture.box((row - 0.46, row + 0.46), (-label - 0.46, -label + 0.46), tone, 0.3 * scene.strength(row))
         picture.text(row, -label, "✗" if is_wrong else "✓", opacity=scene.strength(row))
-    for label in range(wrong.shape[1]):
-        picture.text(-0.5, -label, str(label), "muted", align="right", dx=-4)
+    for row in range(len(wrong)):
+        picture.sample((row - 0.5, row + 0.5), (0.5 - wrong.shape[1], 0.5), scene, row)
+    picture.side_names([(-label, str(label)) for label in range(wrong.shape[1])])
     picture.ticks([str(row + 1) for row in range(len(wrong))], 0.5 - wrong.shape[1], scene.say("row"))
     return picture
 
 
 def contingency(scene: Scene) -> Picture:
-    picture, lines, names = Picture("contingency"), [], []
-    sides: list[Data] = scene.derivation.inputs
-    for side in sides:
-        assert isinstance(side, Labels)
-        line_of, side_names = _grouped(scene, [side])
-        if len(side_names) < side.classes.size and not picture.notes:
-            picture.notes.append(aggregated("classes", shown=len(side_names) - 1, classes=side.classes.size))
-        lines.append(line_of[side.array])
-        names.append(side_names)
-    _draw(picture, scene, lines[0], lines[1], names, lambda u, v: ("accent", ""))
-    return picture
+    picture, typed, sides = Picture("contingency"), table_of(scene.derivation.rows), []
+    orders = (typed.true_labels, typed.predicted_labels) if typed else ((), ())
+    for labels, order, title in zip(scene.derivation.inputs, orders, ("class", "cluster"), strict=False):
+        assert isinstance(labels, Labels)
+        sides.append(_side(picture, labels, *_places(scene, [labels], order), title))
+    (true, predicted), numbers = sides, _numbers(scene, "cell_count")
+
+    def style(u: int, v: int) -> _Style:
+        return _Style("accent", "", numbers.get(f"{true.names[u]},{predicted.names[v]}"))
+
+    return _draw(picture, scene, true, predicted, style)

@@ -2,35 +2,16 @@
 
 from __future__ import annotations
 
-import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 
+from metrics_core.inputs.positive import evident_positive, folded, words
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.spelling import class_name, class_names, labels_by_text, lookalikes
 
-
-def _words(text: str) -> list[str]:
-    return [word.replace("_", " ") for word in text.split()]
-
-
-# Words that name the outcome being looked for, and words that name its absence.
-_POSITIVE = _words(
-    "1 + +1 +ve p pos positive y yes t true 正 正例 正类 正样本 阳 阳性 是 有 真 好瓜 "
-    "spam fraud fraudulent malignant cancer tumor tumour ill sick disease diseased infected abnormal "
-    "abnorm anomaly defect defective faulty churn churned default present relevant event case "
-    "垃圾 垃圾邮件 欺诈 恶性 患病 有病 异常 流失 违约 相关 次品"
-)
-_NEGATIVE = _words(
-    "0 - -1 -ve n neg negative no f false 负 反 负例 反例 负类 反类 负样本 阴 阴性 否 无 假 坏瓜 "
-    "ham legit legitimate genuine benign healthy well normal norm ok stay stayed retained absent "
-    "irrelevant control other rest 正常 正常邮件 良性 健康 无病 其他 合格"
-)
-_NEGATION = re.compile(r"(?:not?|non|un) ?(.+)|[非不未无](.+)")
 # Scales whose steps have an order that the alphabet does not give.
 _SCALES = [
-    _words(scale)
+    words(scale)
     for scale in (
         "none very_low low lo medium med mid moderate high hi very_high critical",
         "none normal minimal mild moderate severe critical",
@@ -51,31 +32,6 @@ _SCALES = [
         "一 二 三 四 五 六 七 八 九 十",
     )
 ]
-
-
-def _folded(name: str) -> str:
-    plain = unicodedata.normalize("NFKC", name).casefold().replace("−", "-").replace("–", "-")
-    return re.sub(r"(?<=\w)[\s_-]+(?=\w)", " ", plain)
-
-
-def _is_opposite(positive: str, negative: str) -> bool:
-    negated = _NEGATION.fullmatch(negative)
-    if negated and positive in negated.groups():
-        # Of healthy and not healthy, it is the second that is looked for.
-        return positive not in _NEGATIVE
-    return positive in _POSITIVE and negative in _NEGATIVE
-
-
-def evident_positive(names: Sequence[str]) -> str | None:
-    """The class that anyone would call positive, as with 1 and 0, + and −, or spam and not spam."""
-    if names and set(names) <= {"0", "1"}:
-        return "1"
-    if len(names) == 1:
-        return names[0] if _folded(names[0]) in _POSITIVE else None
-    if len(names) != 2:
-        return None
-    pairs = (names[0], names[1]), (names[1], names[0])
-    return next((one for one, other in pairs if _is_opposite(_folded(one), _folded(other))), None)
 
 
 def _matrix_names(dataset: Dataset) -> list[str | None]:
@@ -162,8 +118,8 @@ def class_order(dataset: Dataset, names: Sequence[str]) -> list[str]:
     given = list(dict.fromkeys(class_name(text, names) or text for text in dataset.order))
     if names and set(names) <= set(given):
         return given
-    folded = {name: _folded(name) for name in names}
+    plain = {name: folded(name) for name in names}
     for scale in _SCALES if len(names) > 2 else ():
-        if set(folded.values()) <= set(scale):
-            return sorted(names, key=lambda name: scale.index(folded[name]))
+        if set(plain.values()) <= set(scale):
+            return sorted(names, key=lambda name: scale.index(plain[name]))
     return list(names)

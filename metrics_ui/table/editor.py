@@ -109,7 +109,7 @@ class TableEditor:
         return known[1]
 
     def _reading_of(self, view: TableView) -> Reading:
-        return read(view)
+        return read(view, is_counted=self.matrix is not None)
 
     @property
     def layout(self) -> str:

@@ -13,6 +13,7 @@ from metrics_core.tables.reading import ENCODINGS, parse_file, parse_text
 from metrics_core.tables.roles.questions import role_question
 from metrics_core.tables.two_files.file_order import solution_first
 from metrics_core.tables.two_files.joining import join
+from metrics_ui.table.catalogue import RATES
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.importing import clearest_first, imported, is_clear
 from metrics_ui.table.problems import LONGEST_CELL, Event, Fix, Problem, ProblemError
@@ -72,7 +73,7 @@ class Importer:
 
     @property
     def _metric(self) -> Metric | None:
-        return METRICS.get(self.page)
+        return METRICS.get("confusion_matrix" if self.page == RATES.name else self.page)
 
     @property
     def _wanted(self) -> str:

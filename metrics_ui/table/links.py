@@ -10,13 +10,14 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from metrics_core.locales import Phrase
-from metrics_core.registry import METRICS, Example, Metric
+from metrics_core.registry import Example, Metric
 from metrics_core.tables.cells.column import Column
 from metrics_core.tables.limits import LARGEST_FILE
 from metrics_core.tables.limits import MOST_CLASSES as MOST_ORDERED
 from metrics_core.tables.nesting import require_shallow_json
 from metrics_core.tables.parsed import Counts
 from metrics_core.tables.roles.role import Role
+from metrics_ui.table.catalogue import TABLE_PAGES
 from metrics_ui.table.classes import positive_index, with_positive
 from metrics_ui.table.dataset import LAYOUTS, TRUTH_AXES, Dataset, with_rows
 from metrics_ui.table.examples import language_of
@@ -169,9 +170,9 @@ def matrix_choices_in(record: dict[str, Any]) -> dict[str, Any]:
 
 
 def _restored(record: dict[str, Any], version: int) -> Saved:
-    if record["metric"] not in METRICS:
+    if record["metric"] not in TABLE_PAGES:
         raise Unreadable("newer")
-    metric = METRICS[record["metric"]]
+    metric = TABLE_PAGES[record["metric"]]
     record = _from_version_1(record, metric) if version == 1 else record
     layout, (positive,) = record.get("layout", "rows"), texts_in([record.get("positive", "")])
     require(layout in LAYOUTS)
@@ -182,7 +183,7 @@ def _restored(record: dict[str, Any], version: int) -> Saved:
     if positive:
         dataset = with_positive(dataset, positive, is_scored_class=True)
     example = next((e for e in metric.examples if e.id == record.get("example")), metric.examples[0])
-    if not dataset.counts and language_of(dataset, metric, example):
+    if not dataset.counts and example.true and language_of(dataset, metric, example):
         dataset = replace(dataset, origin="example", example=example.id)
     return Saved(metric, example, _with_options(dataset, metric, record["options"]))
 

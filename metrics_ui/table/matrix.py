@@ -9,6 +9,7 @@ from typing import TypeVar
 import numpy as np
 
 from metrics_core.engine import Array
+from metrics_core.inputs.counts import LARGEST_COUNT
 from metrics_core.inputs.typed import TypingError, looks_numeric, parse_number, tidy
 from metrics_core.locales import Phrase, plain
 from metrics_core.tables.parsed import Counts
@@ -21,7 +22,7 @@ from metrics_ui.table.view import TableView
 T = TypeVar("T")
 
 # docs/your-data.md states these.
-MOST_COUNTED = 1_000_000
+MOST_COUNTED = LARGEST_COUNT
 MOST_CLASSES = MOST_MATRIX_CLASSES
 # The kinds of input that a table of counts can stand for.
 COUNTED_KINDS = ("classes", "groups")
@@ -129,34 +130,42 @@ def _against_rest(counts: Counts, index: int, lang: str) -> Counts:
     return Counts(names, count_texts(merged))
 
 
-def matrix_of(view: TableView, layout: str, lang: str) -> Matrix:
-    """Raises `Refusal` if the rows cannot be counted."""
+def whole_matrix(view: TableView, layout: str | None = None) -> Matrix:
+    """With all its classes, in the dataset's own layout by default. Raises `Refusal` if it has none."""
     dataset = view.dataset
     counts = dataset.counts or _counted(view)
     size = len(counts.classes)
     whole = Matrix(counts, range(size), None, truth_axis=dataset.truth_axis)
     if view.metric.inputs.kind == "groups":
         return replace(whole, counts=replace(counts, clusters=counts.predicted))
-    if size > 2 and layout != "outcomes":
-        return whole
     if size > 2:
-        chosen = dataset.positive and class_name(dataset.positive, counts.classes)
-        index = counts.classes.index(chosen) if chosen else 0
-        merged = _against_rest(counts, index, lang)
-        return Matrix(merged, range(2), 0, counts.classes[index], dataset.truth_axis)
+        return whole
     # The rows may have only one of the matrix's two classes.
     shown = view.options.get("pos_label") or positive_class(dataset, view.class_names)
     positive = positive_index(dataset, counts.classes, shown)
-    if layout != "outcomes":
+    if (layout or dataset.layout) != "outcomes":
         return replace(whole, positive=positive)
     return replace(whole, order=(1, 0) if positive else (0, 1), positive=positive or 0)
+
+
+def matrix_of(view: TableView, layout: str, lang: str) -> Matrix:
+    """As it is shown in a layout. Raises `Refusal` if the samples cannot be counted."""
+    whole, positive = whole_matrix(view, layout), view.dataset.positive
+    counts = whole.counts
+    if layout != "outcomes" or counts.clusters or len(counts.classes) == 2:
+        return whole
+    chosen = positive and class_name(positive, counts.classes)
+    index = next((n for n, name in enumerate(whole.names) if name == chosen), 0)
+    return Matrix(_against_rest(counts, index, lang), range(2), 0, counts.classes[index], whole.truth_axis)
 
 
 def positive_choice(view: TableView, matrix: Matrix) -> tuple[Texts, str | None]:
     """The classes that could be made positive, and the one that is, if any."""
     counts, whole = matrix.counts, view.dataset.counts
     if matrix.against_rest is not None:
-        return whole.classes if whole else tuple(view.class_names), matrix.against_rest
+        return (
+            whole.classes if whole else tuple(class_order(view.dataset, view.class_names))
+        ), matrix.against_rest
     if counts.clusters or len(counts.classes) > 2:
         return (), None
     return counts.classes, None if matrix.positive is None else counts.classes[matrix.positive]

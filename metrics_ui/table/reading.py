@@ -7,26 +7,28 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import product
 from typing import Any
 
 import numpy as np
 
-from metrics_core import Derivation, InputError
+from metrics_core import Derivation, InputError, from_counts
 from metrics_core.engine import Array
 from metrics_core.engine.exact import Real
+from metrics_core.inputs.counts import Counts as CountedSides
 from metrics_core.inputs.labels import Encoded
 from metrics_core.inputs.typed import TypingError, are_numbers, is_truth_value, looks_numeric, parse_label
 from metrics_core.locales import Code, Label, Phrase
 from metrics_core.registry import Metric
+from metrics_core.snippet import counts_call, sklearn_call
 from metrics_core.tables.cells.column import MOST_FAULTS
 from metrics_core.tables.limits import MOST_CLASSES
 from metrics_core.tables.parsed import Counts
 from metrics_ui.table import spelling
 from metrics_ui.table.cell_errors import place_of, problem_from, unreadable_rows
 from metrics_ui.table.class_checks import about_missing, about_spelling
+from metrics_ui.table.classes import positive_class
 from metrics_ui.table.kinds import kind_of
-from metrics_ui.table.matrix import MOST_COUNTED, parse_count
+from metrics_ui.table.matrix import MOST_COUNTED, Matrix, parse_count, whole_matrix
 from metrics_ui.table.options import applies, read_option
 from metrics_ui.table.problems import Fix, Problem
 from metrics_ui.table.questions import flag
@@ -36,31 +38,33 @@ from metrics_ui.table.view import TableView
 
 @dataclass(slots=True)
 class Reading:
-    """`true` and `predicted` are the metric's arguments: arrays, or classes already encoded."""
+    """`true` and `predicted` are the metric's arguments: arrays, encoded classes or counts."""
 
     true: Any = ()
     predicted: Any = ()
     options: dict[str, Any] = field(default_factory=dict)
-    # For a confusion matrix: each cell's true class, predicted class and count.
-    tallies: list[tuple[Any, Any, int]] = field(default_factory=list)
+    counts: CountedSides | None = None
     derivation: Derivation | None = None
     problems: list[Problem] = field(default_factory=list)
     hints: list[Phrase] = field(default_factory=list)
     # For each argument, the view's column behind each of its own.
     places: dict[str, Sequence[int]] = field(default_factory=dict)
 
-    def as_lists(self) -> tuple[list[Any], list[Any], dict[str, Any], list[int]]:
-        """The arguments, the options and each row's repeats, as a program would spell them."""
+    def as_lists(self) -> tuple[list[Any], list[Any], dict[str, Any]]:
+        """The samples and the options, as a program would spell them."""
         options = {name: v.tolist() if isinstance(v, np.ndarray) else v for name, v in self.options.items()}
-        if self.tallies:
-            true, predicted, repeats = map(list, zip(*self.tallies, strict=True))
-            return true, predicted, options, repeats
-        return np.asarray(self.true).tolist(), np.asarray(self.predicted).tolist(), options, []
+        return np.asarray(self.true).tolist(), np.asarray(self.predicted).tolist(), options
+
+    def code(self, metric: Metric) -> str:
+        """The program that gives the same result."""
+        if self.counts:
+            return counts_call(metric, self.counts, self.options)
+        return sklearn_call(metric, *self.as_lists())
 
 
-def read(view: TableView, is_scored: bool = True) -> Reading:
-    """Without `is_scored` it stops short of calling the metric."""
-    reading = _Reader(view).read()
+def read(view: TableView, is_scored: bool = True, is_counted: bool = False) -> Reading:
+    """Without `is_scored` it stops short of calling the metric. With `is_counted`, samples become counts."""
+    reading = _Reader(view).read(is_counted)
     if is_scored and not reading.problems:
         try:
             reading.derivation = view.metric.call(reading.true, reading.predicted, **reading.options)
@@ -117,13 +121,6 @@ def score_without(metric: Metric, reading: Reading, rows: Array | int) -> Real:
     return math.nan
 
 
-def _repeated(labels: list[Any], repeats: list[int]) -> Encoded:
-    """The metrics take a class for each sample, so counts are spread out for the call alone."""
-    classes = sorted({label for label, count in zip(labels, repeats, strict=True) if count})
-    codes = [classes.index(label) if count else 0 for label, count in zip(labels, repeats, strict=True)]
-    return Encoded(classes, np.repeat(np.array(codes, np.int32), repeats))
-
-
 class _Reader:
     def __init__(self, view: TableView) -> None:
         self.view, self.metric, self.result = view, view.metric, Reading()
@@ -136,10 +133,10 @@ class _Reader:
         # For each column of classes that was read, its place in the view.
         self.encoded: dict[int, Encoded] = {}
 
-    def read(self) -> Reading:
+    def read(self, is_counted: bool) -> Reading:
         result, view = self.result, self.view
-        if counts := view.dataset.counts:
-            self._read_counts(counts)
+        if view.dataset.counts:
+            self._read_counts(whole_matrix(view))
         elif not self.height:
             self.problems.append(Problem(Phrase("sheet.problem.empty")))
         elif reason := self.kind.too_costly(view):
@@ -150,6 +147,8 @@ class _Reader:
             self._read_truth_alone(view.obstacle)
         else:
             self._read_rows()
+            if is_counted and not self.problems:
+                self._read_counts(whole_matrix(view))
         _read_options(view, self.as_numbers, result)
         if not self.as_numbers and any(map(looks_numeric, self.spellings)):
             result.hints.append(Phrase("sheet.hint.mixed_labels"))
@@ -192,10 +191,19 @@ class _Reader:
             return
         for together in [list(self.encoded)] if self.kind.shares_classes else [[n] for n in self.encoded]:
             self._check_classes(together)
+        if inputs.kind == "classes" and view.width == 1:
+            self._name_positive()
         if view.classes and not self.problems:
             self._sort_score_columns()
         if inputs.widens_by == "coordinate":
             result.predicted = result.predicted.reshape(self.height, -1)
+
+    def _name_positive(self) -> None:
+        """A metric with no `pos_label`, such as accuracy, still calls one class positive in its working."""
+        view, true = self.view, self.result.true
+        if view.dataset.positive is not None and len(view.class_names) == 2:
+            name = positive_class(view.dataset, view.class_names)
+            self.result.true = Encoded(true.classes, true.codes, name and parse_label(name, self.as_numbers))
 
     def _offer_to_leave_out(self) -> None:
         count, first = int(unreadable_rows(self.view)[: self.height].sum()), self.problems[0]
@@ -257,26 +265,43 @@ class _Reader:
             self.problems.append(problem)
             self._offer_to_leave_out()
 
-    def _read_counts(self, counts: Counts) -> None:
-        result, names = self.result, self._class_names(counts.classes)
-        across = self._class_names(counts.clusters, "cluster") if counts.clusters else names
-        key = "sheet.place.cluster_count" if self.metric.inputs.kind == "groups" else "sheet.place.count"
-        for (u, true), (v, predicted) in product(enumerate(names), enumerate(across)):
-            place = Phrase(key, true=Label(counts.classes[u]), predicted=Label(counts.predicted[v]))
-            count = _attempt(self.result, counts.cells[u][v], parse_count, f"count:{u}:{v}", place)
-            result.tallies.append((true, predicted, count))
+    def _read_counts(self, matrix: Matrix) -> None:
+        """The working lays the counts out as they are on screen."""
+        result, counts = self.result, matrix.counts
+        names = self._class_names(counts.classes)
+        # A confusion matrix on a page of clusters has one set of names.
+        is_named_apart = counts.clusters and counts.clusters != counts.classes
+        across = self._class_names(counts.clusters, "cluster") if is_named_apart else names
+        cells = [[self._count(counts, u, v) for v in matrix.predicted_order] for u in matrix.order]
+        if not self.problems and not 0 < sum(map(sum, cells)) <= MOST_COUNTED:
+            self.problems.append(Problem(Phrase("sheet.problem.total", most=f"{MOST_COUNTED:,}")))
         if self.problems:
             return
-        true, predicted, _, repeats = result.as_lists()
-        if 0 < sum(repeats) <= MOST_COUNTED:
-            result.true, result.predicted = _repeated(true, repeats), _repeated(predicted, repeats)
-        else:
-            self.problems.append(Problem(Phrase("sheet.problem.total", most=f"{MOST_COUNTED:,}")))
+        result.true, result.predicted = result.counts = from_counts(
+            cells if matrix.truth_axis == "rows" else np.transpose(cells),
+            [names[u] for u in matrix.order],
+            [across[v] for v in matrix.predicted_order],
+            truth=matrix.truth_axis,
+            positive=None if matrix.positive is None else names[matrix.positive],
+        )
+        result.places = {}
+
+    def _count(self, counts: Counts, true: int, predicted: int) -> int:
+        try:
+            return parse_count(counts.cells[true][predicted])
+        except TypingError as error:
+            key = "sheet.place.cluster_count" if counts.clusters else "sheet.place.count"
+            place = Phrase(
+                key, true=Label(counts.classes[true]), predicted=Label(counts.predicted[predicted])
+            )
+            self.problems.append(Problem(error.phrase(place), f"count:{true}:{predicted}"))
+            return 0
 
     def _class_names(self, texts: Texts, noun: str = "class") -> list[Any]:
         """The classes or clusters that head the columns; None for a text that names none."""
         names: list[Any] = []
-        parse = partial(parse_label, as_number=self.as_numbers if noun == "class" else are_numbers(texts))
+        is_grouped = self.metric.inputs.kind == "groups"
+        parse = partial(parse_label, as_number=are_numbers(texts) if is_grouped else self.as_numbers)
         for index, text in enumerate(texts):
             control, place = f"{noun}:{index}", Phrase(f"sheet.place.{noun}", number=index + 1)
             name = _attempt(self.result, text, parse, control, place)

@@ -6,6 +6,7 @@ import numpy as np
 from markupsafe import Markup
 
 from metrics_core.engine import Array
+from metrics_core.engine.counts import table_of
 from metrics_core.tables.limits import LONGEST_PASTE
 from metrics_ui.pages.markup import render, render_cached
 from metrics_ui.pages.metric.options_html import options_html
@@ -13,22 +14,20 @@ from metrics_ui.pages.metric.rows_html import Light, rows_html
 from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.table.editor import PAGE_PARTS, PAGE_ROWS, TableEditor
 from metrics_ui.table.matrix import Matrix, positive_choice
-from metrics_ui.table.spelling import class_name
 
 _PROBLEMS_SHOWN = 3
 
 
-def _lit_counts(state: MetricState, matrix: Matrix, lit: Array) -> set[tuple[int, int]]:
-    """The cells, as they are shown, that hold a traced row."""
-    reading, names = state.editor.reading, matrix.names
-    true, predicted = [np.asarray(side)[lit].astype(str) for side in (reading.true, reading.predicted)]
-    places = {name: n for n, name in enumerate(names)} if matrix.against_rest is None else {}
-    if matrix.against_rest is not None:
-        places = {class_name(matrix.against_rest, state.editor.view.class_names) or "": 0}
-    return {
-        (places.get(u, 1), places.get(v, 1))
-        for u, v in set(zip(true.tolist(), predicted.tolist(), strict=True))
-    }
+def _lit_counts(editor: TableEditor, matrix: Matrix, lit: Array) -> set[tuple[int, int]]:
+    """The places, as they are shown, of the true and the predicted class of each traced count."""
+    assert editor.reading.derivation
+    table = table_of(editor.reading.derivation.rows)
+    assert table
+    cells = {table.classes_of(cell) for cell in np.flatnonzero(lit).tolist()}
+    if matrix.against_rest is None:
+        return cells
+    positive = positive_choice(editor.view, matrix)[0].index(matrix.against_rest)
+    return {(int(true != positive), int(predicted != positive)) for true, predicted in cells}
 
 
 def _light(state: MetricState) -> Light:
@@ -37,7 +36,7 @@ def _light(state: MetricState) -> Light:
     if trace is None or (lit := trace.lit) is None:
         return lambda row, column: ""
     if matrix := editor.matrix:
-        cells = _lit_counts(state, matrix, lit)
+        cells = _lit_counts(editor, matrix, lit)
         return lambda true, predicted: "lit" if (true, predicted) in cells else "dim"
 
     def light(row: int, column: int) -> str:
@@ -48,7 +47,7 @@ def _light(state: MetricState) -> Light:
     return light
 
 
-def _notes_html(editor: TableEditor, matrix: Matrix) -> str:
+def _notes_html(editor: TableEditor, matrix: Matrix, has_links: bool) -> str:
     counts, typed = matrix.counts, editor.dataset.counts
     offered, positive = positive_choice(editor.view, matrix)
     return render_cached(
@@ -58,6 +57,7 @@ def _notes_html(editor: TableEditor, matrix: Matrix) -> str:
         layout=editor.layout,
         truth_axis=matrix.truth_axis,
         offered=offered,
+        has_links=has_links,
         positive=positive,
         is_merged=matrix.against_rest is not None,
         is_typed=bool(typed),
@@ -88,7 +88,7 @@ def editor_html(state: MetricState, with_options: bool = True, is_locked: bool =
     light, faulty = _light(state), {problem.at for problem in editor.reading.problems}
     if matrix:
         grid = render("counts", lang, matrix=matrix, layout=layout, light=light, faulty=faulty)
-        notes = _notes_html(editor, matrix)
+        notes = _notes_html(editor, matrix, with_options and not state.is_projecting)
     else:
         grid, notes = rows_html(editor, light, faulty, is_locked), ""
     return render_cached(

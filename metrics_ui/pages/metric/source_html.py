@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from metrics_core.locales import Phrase, plain
-from metrics_core.registry import METRICS
 from metrics_core.tables.limits import LARGEST_FILE, LONGEST_PASTE, MOST_ROWS
 from metrics_core.tables.reading import ENCODINGS
 from metrics_core.tables.roles.role import KINDS
@@ -11,6 +10,7 @@ from metrics_ui.pages.markup import render
 from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.pages.page import Context
 from metrics_ui.table.adjustments import VALUE_KINDS
+from metrics_ui.table.catalogue import TABLE_PAGES
 from metrics_ui.table.classes import scored_class
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.kinds import description
@@ -25,7 +25,7 @@ def table_title(dataset: Dataset, lang: str) -> str:
     """A title that tells one of the learner's tables from another."""
     origin: object = dataset.name or Phrase("data.pasted")
     if dataset.origin != "imported":
-        page = Phrase(f"{dataset.edited_on}.title") if dataset.edited_on in METRICS else None
+        page = Phrase(f"{dataset.edited_on}.title") if dataset.edited_on in TABLE_PAGES else None
         origin = Phrase("data.typed_on", page=page) if page else Phrase("data.yours")
     if counts := dataset.counts:
         shape = {"rows": len(counts.classes), "columns": len(counts.predicted)}

@@ -1,0 +1,1 @@
+"""The page of a two-class confusion matrix, with every rate at once."""

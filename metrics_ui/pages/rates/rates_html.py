@@ -1,0 +1,112 @@
+"""Every rate at a glance, and the chosen one in words, as dots and as a working."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from markupsafe import Markup
+
+from metrics_core.locales import Phrase
+from metrics_core.render.html import block_html, section_html
+from metrics_ui.pages.markup import render, render_cached
+from metrics_ui.pages.metric.working import untraceable
+from metrics_ui.pages.rates.dots import Dots
+from metrics_ui.pages.rates.editor import RatesEditor
+from metrics_ui.pages.rates.matrix_html import outcomes_shown
+from metrics_ui.pages.rates.solution import GROUPS, OWN_PAGES, Solution, count_text, percentage
+
+_DOTS_WIDTH, _DOTS_HEIGHT, _WIDEST_PITCH = 300, 130, 30
+
+
+def _value_text(editor: RatesEditor, solution: Solution | None, rate: str) -> str:
+    if solution is None or editor.reading.derivation is None:
+        return "—"
+    value = solution.value(rate)
+    return "0/0" if value is None else percentage(value)[0]
+
+
+def summary_html(editor: RatesEditor, solution: Solution | None, rate: str) -> str:
+    """The chosen rate in one line, which a narrow screen keeps in view above the table."""
+    if editor.shown.question or not rate:
+        return ""
+    slots = {"score": _value_text(editor, solution, rate), "amount": ""}
+    return render_cached("summary", editor.lang, slots, metric=f"rates.rate.{rate}")
+
+
+def tiles_html(editor: RatesEditor, solution: Solution | None, rate: str, hidden: Collection[str]) -> str:
+    if editor.shown.question:
+        return ""
+    outcomes = [outcome for line in outcomes_shown(editor.counted) for outcome in line]
+    shapes = {
+        id: tuple(
+            [
+                (outcome, solution.part(id, outcome) if solution and id not in hidden else "")
+                for outcome in outcomes
+            ]
+        )
+        for id in OWN_PAGES
+    }
+    tiles = {
+        id: Markup(
+            render_cached(
+                "rate_tile",
+                editor.lang,
+                {"value": "?" if id in hidden else _value_text(editor, solution, id)},
+                id=id,
+                shape=shapes[id],
+                is_chosen=id == rate,
+            )
+        )
+        for id in OWN_PAGES
+    }
+    return render("rate_tiles", editor.lang, groups=GROUPS, tiles=tiles)
+
+
+def _sentence(solution: Solution, rate: str, is_screening: bool) -> Phrase:
+    rates, value = solution.rates, solution.value(rate)
+    names = {"positive": rates.positive, "negative": rates.negative}
+    if value is None:
+        return Phrase(f"rates.rate.{rate}.undefined", **names)
+    part, whole = [count_text(solution.total(cells)) for cells in rates.cells(rate)]
+    text, is_exact = percentage(value)
+    share = text if is_exact else Phrase("rates.about", value=text)
+    words = "people" if is_screening else "samples"
+    return Phrase(f"rates.rate.{rate}.{words}", part=part, whole=whole, value=share, **names)
+
+
+def chosen_html(editor: RatesEditor, solution: Solution | None, rate: str) -> str:
+    if solution is None or not rate:
+        return ""
+    lang, (_, denominator) = editor.lang, solution.rates.cells(rate)
+    section = solution.composer.section(solution.rates.step(rate))
+    # F1 is no proportion of any samples.
+    shown = sorted(
+        denominator if rate != "f1" else (), key=lambda name: solution.part(rate, name) != "numerator"
+    )
+    runs = [(f"tone-{name} {solution.part(rate, name)}", solution.counts[name]) for name in shown]
+    total = solution.total(tuple(shown))
+    dots = Dots.fitting(total, _DOTS_WIDTH, _DOTS_HEIGHT, _WIDEST_PITCH) if total else None
+    return render(
+        "rate_chosen",
+        lang,
+        rate=rate,
+        sentence=_sentence(solution, rate, bool(editor.dataset.screening)),
+        working=Markup(untraceable("".join([block_html(block, lang) for block in section.blocks]))),
+        dots=dots and dots.svg(runs),
+        unit=dots.unit if dots else 0,
+        legend=[(name, style, count_text(count)) for name, (style, count) in zip(shown, runs, strict=True)],
+        page=OWN_PAGES[rate],
+        is_solved=editor.reading.derivation is not None,
+    )
+
+
+def counting_html(editor: RatesEditor, solution: Solution | None) -> str:
+    """The steps that give the four counts."""
+    if solution is None:
+        return ""
+    sections = map(solution.composer.section, solution.rates.opening)
+    steps = "".join([section_html(section, n, editor.lang) for n, section in enumerate(sections, start=1)])
+    slots = {"steps": Markup(untraceable(steps))}
+    return render_cached(
+        "rates_counting", editor.lang, slots, is_solved=editor.reading.derivation is not None
+    )
