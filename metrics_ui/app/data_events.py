@@ -126,7 +126,10 @@ def _open_saved_file(tab: Tab, sources: list[Source] | Phrase, size: int) -> Non
         raise ProblemError(sources)
     assert isinstance(sources[0].content, bytes)
     tab.metric_page(tab.page).panel = ""
-    tab.open_saved(from_file(sources[0].content))
+    saved = from_file(sources[0].content)
+    # It may have been saved from an upload, whose rows go into a link only on request.
+    is_private = saved.dataset.origin != "example"
+    tab.open_saved(replace(saved, dataset=replace(saved.dataset, is_private=is_private)))
 
 
 def _compare(tab: Tab, dataset: Dataset) -> None:
