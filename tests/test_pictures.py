@@ -245,8 +245,10 @@ def test_charts_are_valid_altair_and_show_in_a_notebook():
 
 
 @pytest.mark.parametrize("average", ["macro", "weighted", "micro", "macro_pr"])
-def test_the_curve_over_beta_is_the_score_at_each_beta(average):
-    sides = [0, 0, 0, 0, 1, 1, 2], [0, 0, 1, 1, 1, 2, 2]
-    for point in marks(pictures_of(mc.fbeta_score(*sides, beta=2, average=average))[1], "curve"):
-        assert point["y"] == pytest.approx(mc.fbeta_score(*sides, beta=point["x"], average=average).value)
+@pytest.mark.parametrize("zero_division", [0, 1, np.nan])
+def test_the_curve_over_beta_is_the_score_at_each_beta(average, zero_division):
+    sides = [0, 0, 0, 0, 1, 1, 2, 3], [0, 0, 1, 1, 1, 2, 2, 4]
+    options = {"average": average, "zero_division": zero_division}
+    for point in marks(pictures_of(mc.fbeta_score(*sides, beta=2, **options))[1], "curve"):
+        assert point["y"] == pytest.approx(mc.fbeta_score(*sides, beta=point["x"], **options).value)
     assert len(pictures_of(mc.f1_score(*sides, average=average))) == 2

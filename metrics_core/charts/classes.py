@@ -16,12 +16,19 @@ from metrics_core.charts.marks import (
     short,
     traced,
 )
-from metrics_core.engine import Array, Axis, Cell, Labels
+from metrics_core.engine import Array, Axis, Cell, Labels, Measurements
 from metrics_core.engine.node import graph
 from metrics_core.locales import Phrase
 from metrics_core.metrics.labels.averaging import Ratios
-from metrics_core.metrics.labels.formulas import f_score, precision, recall
-from metrics_core.metrics.labels.four_averages import f_of_means
+from metrics_core.metrics.labels.formulas import (
+    F_BETA,
+    LARGEST_BETA,
+    Ratio,
+    f_score,
+    harmonic_mean,
+    precision,
+    recall,
+)
 
 _MOST_STACKS = 6
 _MOST_RESCORED = 5_000
@@ -152,25 +159,37 @@ def three_ratios(scene: Scene) -> Picture:
     return picture
 
 
+def _f_scores(found: Ratios, average: str | None, betas: Array) -> Array:
+    """The score of the same counts at each beta."""
+    counts, on_zero = found.outcomes, found.on_zero
+    p, r = precision(counts, on_zero), recall(counts, on_zero)
+    every_beta = Measurements(betas, (Axis("beta", "", len(betas)),))
+
+    def averaged(ratio: Ratio) -> Array:
+        return np.ravel(
+            Ratios([ratio], counts, found.weights, found.zero_division).averaged(average)[0].values()
+        )
+
+    if average == "macro_pr":
+        means = found.averaged("macro")
+        return harmonic_mean(means[0], means[1], every_beta).values()
+    # One graph serves every beta, unless a 0/0 has a value of its own or weights are negative.
+    is_plain = (counts.tp.values() > 0).all() or (on_zero == 0 and (counts.tp.values() >= 0).all())
+    if is_plain and not p.is_recipe:
+        return averaged(harmonic_mean(p, r, every_beta).named(F_BETA))[: len(betas)]
+    return np.array([averaged(f_score(counts, p, r, on_zero, beta))[0] for beta in betas.tolist()])
+
+
 def beta_curve(scene: Scene) -> Picture:
     """The F-beta score of the same counts, as beta varies."""
     found, beta = scene.basis(Ratios), min(float(scene.options["beta"]), 1e3)
-    betas = np.unique([*np.linspace(0, 1, 9), *np.geomspace(1, max(4, 1.2 * beta), 14), beta])
-    average = scene.options.get("average")
-    p, r = precision(found.outcomes, found.on_zero), recall(found.outcomes, found.on_zero)
-    means = found.averaged("macro") if average == "macro_pr" else ()
-
-    def score(beta: float) -> float:
-        with np.errstate(all="ignore"):
-            if average == "macro_pr":
-                return float(f_of_means(means[0], means[1], beta).values())
-            ratio = f_score(found.outcomes, p, r, found.on_zero, beta)
-            again = Ratios([ratio], found.outcomes, found.weights, found.zero_division)
-            return float(np.ravel(again.averaged(average)[0].values())[0])
-
     if found.outcomes.tp.values().size > _MOST_RESCORED:
         return ratios(scene)
-    scores = np.array([score(b) for b in betas.tolist()])
+    betas = np.unique([*np.linspace(0, 1, 9), *np.geomspace(1, max(4, 1.2 * beta), 14), beta])
+    with np.errstate(all="ignore"):
+        # At the largest beta, the score is the recall.
+        *finite, limit = _f_scores(found, scene.options.get("average"), np.append(betas, LARGEST_BETA))
+    scores = np.array(finite)
     picture = Picture("beta_curve", "β", scene.say("score"))
     picture.extent((0, float(betas[-1])), (0, 1))
     if not scene.shows_result:
@@ -178,7 +197,7 @@ def beta_curve(scene: Scene) -> Picture:
     picture.curve(betas, scores, "accent")
     for value, name, tone, side in (
         (scores[0], "precision", "predicted", 0),
-        (score(np.inf), "recall", "true", -1),
+        (limit, "recall", "true", -1),
     ):
         if np.isfinite(value):
             picture.rule((0, betas[-1]), (value, value), tone, 0.6, dash=4)
@@ -191,7 +210,7 @@ def beta_curve(scene: Scene) -> Picture:
                 dx=0 if side else 4,
                 dy=-12 if value >= np.nanmean(scores) else 13,
             )
-    if np.isfinite(own := score(beta)):
+    if np.isfinite(own := scores[betas.searchsorted(beta)]):
         picture.dot(beta, own, "accent", size=260)
         picture.target(beta, own, f"β = {short(beta)}\n{scene.line('score', short(own))}")
     return picture

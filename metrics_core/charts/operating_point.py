@@ -92,16 +92,26 @@ class BreakEven:
     """
 
     def __init__(self, problem: BinaryProblem, position: int, is_exact: bool) -> None:
-        levels, total = problem.by_threshold.thresholds.values(), problem.positives.total
-        self.position, self.total = position, Cell(total, {})
-        point = self.point = OperatingPoint(problem, levels.item(position), not is_exact)
-        self.before = None if is_exact else OperatingPoint(problem, levels.item(position - 1), True)
-        if before := self.before:
+        counts, total = problem.by_threshold, problem.positives.total
+        self.problem, self.level, self.total = (
+            problem,
+            counts.thresholds.values().item(position),
+            Cell(total, {}),
+        )
+        self.before = None
+        self.cell = Cell(counts.precision, {counts.axis: position})
+        if not is_exact:
+            before = self.before = OperatingPoint(
+                problem, counts.thresholds.values().item(position - 1), True
+            )
+            point = self.point
             part = (total - before.predicted) / (point.predicted - before.predicted)
             found = before.tp + part * (point.tp - before.tp)
             self.cell = Cell(Divide(found, total).named(BREAK_EVEN.of(*problem.owner)), before.at | point.at)
-        else:
-            self.cell = point.cell("precision")
+
+    @cached_property
+    def point(self) -> OperatingPoint:
+        return OperatingPoint(self.problem, self.level, is_indexed=self.before is not None)
 
     @property
     def value(self) -> float:
