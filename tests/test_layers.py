@@ -21,6 +21,7 @@ LAYERS = [
     "metrics_ui.pages.worksheets",
     "metrics_ui.pages.practice",
     "metrics_ui.pages.compare",
+    "metrics_ui.pages.rates",
     "metrics_ui.pages.metric",
     "metrics_ui.pages",
     "metrics_ui.table",

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from metrics_core import InputError
 from metrics_core.locales import Phrase
-from metrics_core.registry import METRICS
 from metrics_core.tables.limits import LARGEST_FILE
 from metrics_ui.app import uploads
 from metrics_ui.app.tab import Tab
@@ -14,7 +13,9 @@ from metrics_ui.pages.compare.state import PAGE as COMPARE
 from metrics_ui.pages.compare.state import CompareState
 from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.pages.page import Page
+from metrics_ui.pages.rates.page import RatesPage
 from metrics_ui.table.adjustments import adjusted
+from metrics_ui.table.catalogue import TABLE_PAGES
 from metrics_ui.table.dataset import NO_TABLE, Dataset
 from metrics_ui.table.editor import undo_group
 from metrics_ui.table.importer import Source
@@ -24,6 +25,7 @@ from metrics_ui.table.problems import Event, ProblemError
 
 EVENTS = frozenset(
     {"file_part", "uploaded", "paste_table", "import", "data", "accept_loss", "compare_table", "open_working"}
+    | {"take_table"}
 )
 
 
@@ -45,7 +47,11 @@ def handle(tab: Tab, event: Event, page: Page, file: bytes | None) -> None:
         case {"do": "undo" | "redo"} if isinstance(page, MetricState | CompareState):
             _travel(tab, event, page)
         case {"do": "compare_table"} if isinstance(page, MetricState):
-            _compare(tab, page.editor.dataset)
+            _take_table(tab, page.editor.dataset, COMPARE)
+        case {"do": "take_table", "page": str(name)} if name in TABLE_PAGES and isinstance(page, MetricState):
+            _take_table(
+                tab, page.table_for(name) if isinstance(page, RatesPage) else page.editor.dataset, name
+            )
         case {"do": "open_working", "metric": str(name), "contender": int(contender)}:
             _open_working(tab, name, contender, event.get("row"))
         case {"do": "paste", "text": str(text)}:
@@ -70,7 +76,7 @@ def _adjust(tab: Tab, event: Event) -> None:
     dataset = shown if shown and shown.id == id else tab.data.table(id) if id else tab.data.latest
     if dataset is None:
         return
-    metric = METRICS.get(tab.data_page)
+    metric = TABLE_PAGES.get(tab.data_page)
     try:
         changed = adjusted(dataset, event, metric.inputs.kind if metric else "")
     except InputError as error:
@@ -105,7 +111,7 @@ def _take_text(tab: Tab, text: str) -> None:
     called = tab.importer.take([Source("", text)])
     if called:
         tab.go(called)
-    elif tab.page not in METRICS:
+    elif tab.page not in TABLE_PAGES:
         tab.go(COMPARE)
 
 
@@ -132,13 +138,13 @@ def _open_saved_file(tab: Tab, sources: list[Source] | Phrase, size: int) -> Non
     tab.open_saved(replace(saved, dataset=replace(saved.dataset, is_private=is_private)))
 
 
-def _compare(tab: Tab, dataset: Dataset) -> None:
-    """An example is compared as an example, so the learner's own tables stay as they are."""
+def _take_table(tab: Tab, dataset: Dataset, page: str) -> None:
+    """An example goes to another page as an example, so the learner's own tables stay as they are."""
     if dataset.origin == "example":
-        tab.data.show_example(replace(dataset, example=""), COMPARE)
+        tab.data.show_example(replace(dataset, example=""), page)
     elif dataset is not tab.data.latest:
         tab.data.put_first(dataset, tab.data_page)
-    tab.go(COMPARE)
+    tab.go(page)
 
 
 def _open_working(tab: Tab, name: str, contender: int, row: int | None) -> None:

@@ -14,9 +14,11 @@ from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.pages.page import Page
 from metrics_ui.pages.practice.page import PracticePage
 from metrics_ui.pages.progress import Progress
+from metrics_ui.pages.rates.page import RatesPage
 from metrics_ui.pages.reference.formulas import FormulasPage
 from metrics_ui.pages.reference.glossary import GlossaryPage
 from metrics_ui.pages.worksheets.page import WorksheetPage
+from metrics_ui.table.catalogue import TABLE_PAGES
 from metrics_ui.table.importer import Importer
 from metrics_ui.table.links import Saved
 from metrics_ui.table.problems import Problem
@@ -24,6 +26,10 @@ from metrics_ui.table.sizes import held_bytes
 from metrics_ui.table.user_data import UserData
 
 PAGES = ("", *SECTIONS, *METRICS)
+
+
+def _has_table(page: str) -> bool:
+    return not page or page in TABLE_PAGES
 
 
 class Tab:
@@ -41,7 +47,7 @@ class Tab:
         self.worksheets = WorksheetPage()
         self.compare = ComparePage(self.data)
         sections: list[Page] = [self.learn, self.practice, self.worksheets, self.compare]
-        sections += GlossaryPage(), FormulasPage()
+        sections += RatesPage(self.data), GlossaryPage(), FormulasPage()
         self._pages = {page.name: page for page in sections}
         # Files on their way in, or why there was no room for them.
         self.uploads: dict[str, bytearray | Phrase] = {}
@@ -50,10 +56,10 @@ class Tab:
         self._measured: tuple[object, int] | None = None
 
     def page_named(self, name: str) -> Page:
-        return self._pages[name] if name in SECTIONS else self.metric_page(name)
+        return self.metric_page(name) if _has_table(name) else self._pages[name]
 
     def metric_page(self, name: str) -> MetricPage:
-        """A metric's page, or the home page."""
+        """A metric's page, the rates page or the home page."""
         if name not in self._pages:
             self._pages[name] = MetricPage(METRICS[name], self.data) if name else HomePage(self.data)
         page = self._pages[name]
@@ -81,7 +87,7 @@ class Tab:
             return f"learn/{stop.key}", self.learn.table
         if self.page == "practice" and (challenge := self.practice.challenge):
             return f"practice/{challenge.id}", self.practice.table
-        return self.page, None if self.page in SECTIONS else self.metric_page(self.page)
+        return self.page, self.metric_page(self.page) if _has_table(self.page) else None
 
     def go(self, name: str) -> None:
         """Put a page in view. The others hold nothing of the learner's data."""

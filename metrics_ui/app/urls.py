@@ -7,8 +7,8 @@ from dataclasses import replace
 from urllib.parse import parse_qsl, unquote, urlencode, urljoin, urlsplit
 
 from metrics_core.locales import LANGUAGES, Label, Phrase
-from metrics_core.registry import METRICS
 from metrics_ui.app.tab import PAGES, Tab
+from metrics_ui.table.catalogue import TABLE_PAGES
 from metrics_ui.table.links import from_token
 
 # A static site has a folder for each page, with a file in it for each language.
@@ -60,7 +60,7 @@ def arrive(tab: Tab, address: str, base: str = "/") -> dict[str, str]:
 def open_fields(tab: Tab, fields: dict[str, str], is_revisit: bool) -> None:
     """On a revisit, a link's table may take the place of another link's, but never of the learner's work."""
     token, own = fields.get("data"), tab.data.state
-    if tab.page in METRICS and token is not None:
+    if tab.page in TABLE_PAGES and token is not None:
         page = tab.metric_page(tab.page)
         has_work = bool(own.tables or own.examples) and not page.editor.dataset.is_from_link
         if is_new := not (is_revisit and has_work):

@@ -25,6 +25,7 @@ _STYLES = (
     "pictures.css",
     "projector.css",
     "data.css",
+    "rates.css",
     "learning.css",
     "reference.css",
     "embed.css",

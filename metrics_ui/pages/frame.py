@@ -13,6 +13,7 @@ from metrics_ui.pages.markup import render
 
 # The pages other than home and the metrics, and where their words are.
 SECTIONS = {
+    "rates": "rates",
     "learn": "learn",
     "practice": "practice",
     "compare": "compare",

@@ -13,7 +13,7 @@ from metrics_core.render.document import Grid
 from metrics_core.render.html import block_html, section_html
 from metrics_core.render.numerals import score_text
 from metrics_core.render.writer import SHOWN_WHOLE
-from metrics_core.snippet import bare_call, sklearn_call
+from metrics_core.snippet import bare_call
 from metrics_ui.pages.definition_html import definition_parts, headline_html, outline_html
 from metrics_ui.pages.markup import prose, render_cached
 from metrics_ui.pages.metric.projector import Place, presses, up_to
@@ -166,10 +166,12 @@ def working_html(state: MetricState) -> str:
 def lesson_html(state: MetricState) -> str:
     editor = state.editor
     reading, cells = editor.reading, editor.view.size
-    is_whole = cells <= (_LONGEST_CALL_CELLS if editor.shows_long_call else _LONG_CALL_CELLS)
+    is_whole = reading.counts is not None or cells <= (
+        _LONGEST_CALL_CELLS if editor.shows_long_call else _LONG_CALL_CELLS
+    )
     call = ""
     if state.is_solved and is_whole:
-        call = sklearn_call(state.metric, *reading.as_lists())
+        call = reading.code(state.metric)
     elif state.is_solved:
         classes = getattr(reading.true, "classes", ())
         call = bare_call(state.metric, reading.options, editor.view.width == 1, classes=classes)

@@ -44,10 +44,12 @@ EVENTS = (
 
 
 class MetricState:
+    editor_class = TableEditor
+
     def __init__(
         self, metric: Metric, data: UserData | None = None, examples: Sequence[Example] = ()
     ) -> None:
-        self.metric, self.editor = metric, TableEditor(metric, data, examples)
+        self.metric, self.editor = metric, self.editor_class(metric, data, examples)
         self.check = Check()
         # The table that a link opened, and the link's data.
         self.opened_link: tuple[Dataset, str] | None = None

@@ -48,7 +48,9 @@ def trace_number(working: Working, editor: TableEditor, path: Sequence[str]) -> 
         trace.subject = named[0].name(last.at[named[0]]) if named else trace.subject
     if last is None:
         return None
-    masks = {data: mask for data, mask in typed_cells(last).items() if data.axes[0].kind == "row"}
+    masks = {
+        data: mask for data, mask in typed_cells(last).items() if data.axes[0] is working.derivation.rows
+    }
     if masks:
         trace.lit = np.logical_or.reduce([mask.reshape(len(mask), -1).any(axis=1) for mask in masks.values()])
     for data, mask in masks.items():
@@ -59,7 +61,7 @@ def trace_number(working: Working, editor: TableEditor, path: Sequence[str]) -> 
 
 def trace_row(working: Working, editor: TableEditor, row: int) -> Trace | None:
     derivation = working.derivation
-    if row >= derivation.rows.size:
+    if row >= derivation.rows.size or editor.reading.counts:
         return None
     own = {key: cell for key, cell in working.context.cells.items() if takes_part(cell, derivation.rows, row)}
     context = replace(working.context, cells={})
