@@ -103,7 +103,7 @@ class Contender:
 
     def _shared(self, metric: Metric) -> _Labels | None:
         """The labels, read once for all the metrics that take them."""
-        labels = self._labels if metric.inputs.kind == "classes" else None
+        labels = self._labels if metric.inputs.kind == "classes" and not self.dataset.counts else None
         return labels if labels and (labels.view.width <= 1 or metric.inputs.widens_by) else None
 
     def view(self, metric: Metric) -> TableView:

@@ -58,10 +58,6 @@ class DistinctRows:
         if isinstance(true, Encoded):
             self.classes = sorted({*true.classes, *predicted.classes})
             true, predicted = true.among(self.classes), predicted.among(self.classes)
-        elif true.dtype.kind == "U":
-            # A confusion matrix gives its classes by name.
-            names = np.unique([tally[0] for tally in reading.tallies])
-            self.classes, true, predicted = names.tolist(), *map(names.searchsorted, (true, predicted))
         if self.classes and weights is None:
             keys = true.astype(np.int32, copy=False) * len(self.classes) + predicted
         else:
