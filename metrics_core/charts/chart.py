@@ -70,7 +70,7 @@ def layers(paper: str, zoom: object, x_unit: object, y_unit: object) -> list[alt
         **{name: alt.ExprRef(f"datum.{name} * {zoom}") for name in ("dx", "dy")},
         "fontSize": alt.ExprRef(f"datum.size * {zoom}"),
     }
-    bold = lettering | {"fontWeight": 600}
+    bold: dict[str, Any] = lettering | {"fontWeight": 600}
     kinds = [
         ("shade", faded.mark_area(order=False).encode(y2="y2:Q")),
         ("box", faded.mark_rect(cornerRadius=2).encode(x2="x2:Q", y2="y2:Q")),

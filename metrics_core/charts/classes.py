@@ -58,7 +58,10 @@ def _stacks(
                     picture.text(start + length / 2, -line, f"{tag} {amount}", size=16)
                 tip = f"{clipped(axis.name(position), 60)}\n{scene.line(name, amount)}"
                 picture.target(
-                    (start, start + length), height, tip, count and traced(Cell(count, {axis: position}))
+                    (start, start + length),
+                    height,
+                    tip,
+                    traced(Cell(count, {axis: position})) if count else None,
                 )
             start += length
     picture.left_margin = 12

@@ -63,7 +63,8 @@ def _curve(scene: Scene, id: str, curve: str) -> tuple[Picture, Array, Array, bo
     if len(kept) < len(all_xs):
         picture.notes.append(aggregated("points", shown=len(kept), count=len(all_xs)))
     known = is_known.index(False) if False in is_known else len(kept)
-    picture.curve(*(stairs if curve == "pr" else lambda *both: both)(xs[:known], ys[:known]), "accent")
+    across, up = stairs(xs[:known], ys[:known]) if curve == "pr" else (xs[:known], ys[:known])
+    picture.curve(across, up, "accent")
     drag = handles.along_curve(curve)
     if len(kept) <= MOST_MARKS + 1:
         texts = level_texts(cut.counts.thresholds.values(), positions)

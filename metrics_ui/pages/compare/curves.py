@@ -72,7 +72,7 @@ def drawn(problem: BinaryProblem | None) -> Drawn | None:
     with np.errstate(all="ignore"):
         even = break_even(problem)
         html = {lang: Markup(break_even_html(even, lang)) for lang in LANGUAGES} if even else {}
-        return Drawn(Curves.of(problem.by_threshold, even), even and break_even_summary(even), html)
+        return Drawn(Curves.of(problem.by_threshold, even), break_even_summary(even) if even else None, html)
 
 
 def at_threshold(problem: BinaryProblem | None, level: float) -> AtThreshold | None:

@@ -39,7 +39,7 @@ class PictureState:
         derivation = self.editor.reading.derivation
         view = derivation, self.chosen, self.level
         if self._cut is None or self._cut[0] != view:
-            self._cut = view, derivation and cut_of(derivation, self.chosen, self.level)
+            self._cut = view, cut_of(derivation, self.chosen, self.level) if derivation else None
         return self._cut[1]
 
     def pictures(
