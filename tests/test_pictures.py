@@ -14,8 +14,8 @@ from metrics_core.charts.cut import cut_of
 from metrics_core.charts.drawers import draw
 from metrics_core.charts.drawing import drawing
 from metrics_core.charts.figures import pictures_of
-from metrics_core.charts.marks import Scene
 from metrics_core.charts.operating_point import level_text
+from metrics_core.charts.scene import Scene
 from metrics_core.charts.svg import svg_file
 from metrics_ui.pages.metric.threshold_html import threshold_html
 

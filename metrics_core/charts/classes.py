@@ -6,16 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from metrics_core.charts.marks import (
-    MOST_MARKS,
-    Picture,
-    Scene,
-    aggregated,
-    clipped,
-    lying_bars,
-    short,
-    traced,
-)
+from metrics_core.charts.marks import MOST_MARKS, Picture, aggregated, clipped, lying_bars, short, traced
+from metrics_core.charts.scene import Scene
 from metrics_core.engine import Array, Axis, Cell, Labels, Measurements
 from metrics_core.engine.node import graph
 from metrics_core.locales import Phrase

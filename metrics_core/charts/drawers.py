@@ -15,7 +15,8 @@ from metrics_core.charts import (
     tables,
     thresholds,
 )
-from metrics_core.charts.marks import Picture, Scene
+from metrics_core.charts.marks import Picture
+from metrics_core.charts.scene import Scene
 
 _DRAWERS: dict[str, Callable[[Scene], Picture | None]] = {
     drawer.__name__: drawer

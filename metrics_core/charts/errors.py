@@ -7,7 +7,8 @@ from math import nan
 import numpy as np
 
 from metrics_core.charts import handles
-from metrics_core.charts.marks import MOST_MARKS, Picture, Scene, aggregated, lying_bars, short
+from metrics_core.charts.marks import MOST_MARKS, Picture, aggregated, lying_bars, short
+from metrics_core.charts.scene import Scene
 from metrics_core.engine import Array, Node, Quantile, Skill, Sum
 from metrics_core.inputs.errors import InputError
 

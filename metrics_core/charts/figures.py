@@ -7,7 +7,8 @@ from html import escape
 from typing import Any
 
 from metrics_core.charts.drawers import draw
-from metrics_core.charts.marks import Picture, Scene
+from metrics_core.charts.marks import Picture
+from metrics_core.charts.scene import Scene
 from metrics_core.charts.svg import inline_svg
 from metrics_core.derivation import Derivation
 from metrics_core.metrics.labels.averaging import Ratios

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from itertools import combinations
 
-from metrics_core.charts.marks import Picture, Scene, aggregated, lying_bars, short, word
+from metrics_core.charts.marks import Picture, aggregated, lying_bars, short, word
+from metrics_core.charts.scene import Scene
 from metrics_core.metrics.clustering.information import Information
 from metrics_core.metrics.clustering.pairs import Pairs
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from metrics_core.charts import handles
 from metrics_core.charts.cut import Cut
-from metrics_core.charts.marks import MOST_MARKS, Event, Picture, Scene, aggregated, fitted, short, traced
+from metrics_core.charts.marks import MOST_MARKS, Event, Picture, aggregated, fitted, short, traced
+from metrics_core.charts.scene import Scene
 from metrics_core.engine import Array, Labels
 from metrics_core.metrics.thresholds.binary_problem import ClassScores
 

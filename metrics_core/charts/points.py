@@ -4,16 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from metrics_core.charts.marks import (
-    MOST_MARKS,
-    Picture,
-    Scene,
-    aggregated,
-    clipped,
-    lying_bars,
-    short,
-    thinned,
-)
+from metrics_core.charts.marks import MOST_MARKS, Picture, aggregated, clipped, lying_bars, short, thinned
+from metrics_core.charts.scene import Scene
 from metrics_core.engine import Array, Largest
 from metrics_core.inputs.points import Clustered
 from metrics_core.metrics.geometry.centres import Centres

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from metrics_core.charts.marks import Picture, Scene, aggregated, short
+from metrics_core.charts.marks import Picture, aggregated, short
+from metrics_core.charts.scene import Scene
 from metrics_core.engine import Node, Pick
 from metrics_core.inputs.relevance import Ranked
 from metrics_core.metrics.ranking.gain import Gains

@@ -7,7 +7,8 @@ from collections.abc import Callable
 import numpy as np
 
 from metrics_core.charts import handles
-from metrics_core.charts.marks import MOST_MARKS, Event, Picture, Scene, aggregated, clipped, short
+from metrics_core.charts.marks import MOST_MARKS, Event, Picture, aggregated, clipped, short
+from metrics_core.charts.scene import Scene
 from metrics_core.engine import Array, Labels, Node
 from metrics_core.metrics.clustering.information import Information
 from metrics_core.metrics.clustering.shuffles import SHUFFLED_INFORMATION, SHUFFLES, sampled_information

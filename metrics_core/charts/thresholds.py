@@ -8,8 +8,9 @@ import numpy as np
 
 from metrics_core.charts import handles
 from metrics_core.charts.cut import RATES
-from metrics_core.charts.marks import MOST_MARKS, Picture, Scene, aggregated, short, thinned, word
+from metrics_core.charts.marks import MOST_MARKS, Picture, aggregated, short, thinned, word
 from metrics_core.charts.operating_point import level_text
+from metrics_core.charts.scene import Scene
 from metrics_core.engine import Array
 from metrics_core.metrics.thresholds.binary_problem import ThresholdCounts
 

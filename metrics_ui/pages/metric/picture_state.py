@@ -7,7 +7,8 @@ from collections.abc import Callable
 
 from metrics_core.charts.cut import RATES, Cut, cut_of
 from metrics_core.charts.drawers import draw
-from metrics_core.charts.marks import Picture, Scene
+from metrics_core.charts.marks import Picture
+from metrics_core.charts.scene import Scene
 from metrics_ui.pages.metric.trace import Trace
 from metrics_ui.pages.metric.typed_level import TypedLevel, typed_level
 from metrics_ui.table.editor import TableEditor
