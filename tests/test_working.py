@@ -63,7 +63,7 @@ def test_examples_have_the_values_their_lessons_describe(name, id, exact):
         (
             "f1_score",
             "starter",
-            "F1[0] = 2·TP[0] / (2·TP[0] + FP[0] + FN[0]) = 2·2 / (2·2 + 1 + 0) = 4/5 = 0.8",
+            "F1[0] = 2·P[0]·R[0] / (P[0] + R[0]) = 2·(2/3)·1 / (2/3 + 1) = 4/5 = 0.8",
         ),
         ("f1_score", "starter", "samples 1, 4"),
         ("balanced_accuracy_score", "starter", "(3/4 + 1/2) / 2 = 5/8 = 0.625"),

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from metrics_core.engine import exact, rules
@@ -44,6 +46,10 @@ class BinaryCrossEntropy(Apply):
     def __init__(self, y: Quantity, p: Quantity, not_p: Quantity) -> None:
         Node.__init__(self, y.axes, (y, p, not_p))
         self.rule = _RULE
+
+    def reads(self, wanted: Array) -> Iterable[tuple[Node, Array]]:
+        y, p, not_p = self.operands
+        return [(y, wanted), (p, wanted), (not_p, wanted & (y.values() == 0))]
 
     def simplified(self, writer: NotationWriter, at: Position) -> Math:
         y, p, not_p = self.operands
