@@ -218,7 +218,7 @@ def test_another_positive_class_keeps_the_counts_and_not_the_figures():
 
 def test_a_rate_with_no_denominator_is_not_given_a_value():
     session = visited("rates", counted(0, 0, "0"), counted(1, 0, ""))
-    assert tiles(session)["precision"] == "0/0" and "undefined" in in_words(session)
+    assert tiles(session)["precision"] == "0/0" and "undefined" in drawn(session) and not in_words(session)
     for id in OWN_PAGES:
         drawn(send(session, rate(id)))
 

@@ -58,7 +58,7 @@ def test_only_the_cells_that_were_read_are_lit():
     def lit(trace):
         return {(int(row), column) for column, mask in trace.cells.items() for row in np.flatnonzero(mask)}
 
-    assert lit(traced("log_loss", "starter", "loss:2")) == {(1, 0), (1, 1)}
+    assert lit(traced("log_loss", "guessing", "loss:2")) == {(1, 0), (1, 2)}
     assert lit(traced("mean_absolute_error", "outputs", "mae:2", "absolute_error:3:2")) == {(2, 1), (2, 3)}
 
 

@@ -15,7 +15,7 @@ from metrics_ui.pages.rates.editor import RatesEditor
 from metrics_ui.pages.rates.matrix_html import outcomes_shown
 from metrics_ui.pages.rates.solution import GROUPS, OWN_PAGES, Solution, count_text, percentage
 
-_DOTS_WIDTH, _DOTS_HEIGHT, _WIDEST_PITCH = 300, 130, 30
+_DOTS_WIDTH, _DOTS_HEIGHT, _WIDEST_PITCH = 300, 120, 30
 
 
 def _value_text(editor: RatesEditor, solution: Solution | None, rate: str) -> str:
@@ -62,23 +62,26 @@ def tiles_html(editor: RatesEditor, solution: Solution | None, rate: str, hidden
     return render("rate_tiles", editor.lang, groups=GROUPS, tiles=tiles)
 
 
-def _sentence(solution: Solution, rate: str, is_screening: bool) -> Phrase:
+def _sentence(solution: Solution, rate: str, is_screening: bool) -> Phrase | None:
     rates, value = solution.rates, solution.value(rate)
     names = {"positive": rates.positive, "negative": rates.negative}
     if value is None:
-        return Phrase(f"rates.rate.{rate}.undefined", **names)
+        return None
     part, whole = [count_text(solution.total(cells)) for cells in rates.cells(rate)]
     text, is_exact = percentage(value)
-    share = text if is_exact else Phrase("rates.about", value=text)
+    percent = Phrase("rates.exactly" if is_exact else "rates.about", value=text)
     words = "people" if is_screening else "samples"
-    return Phrase(f"rates.rate.{rate}.{words}", part=part, whole=whole, value=share, **names)
+    return Phrase(f"rates.rate.{rate}.{words}", part=part, whole=whole, value=percent, **names)
 
 
 def chosen_html(editor: RatesEditor, solution: Solution | None, rate: str) -> str:
     if solution is None or not rate:
         return ""
     lang, (_, denominator) = editor.lang, solution.rates.cells(rate)
-    section = solution.composer.section(solution.rates.step(rate))
+    question, *working = [
+        untraceable(block_html(block, lang))
+        for block in solution.composer.section(solution.rates.step(rate)).blocks
+    ]
     # F1 is no proportion of any samples.
     shown = sorted(
         denominator if rate != "f1" else (), key=lambda name: solution.part(rate, name) != "numerator"
@@ -91,7 +94,8 @@ def chosen_html(editor: RatesEditor, solution: Solution | None, rate: str) -> st
         lang,
         rate=rate,
         sentence=_sentence(solution, rate, bool(editor.dataset.screening)),
-        working=Markup(untraceable("".join([block_html(block, lang) for block in section.blocks]))),
+        question=Markup(question),
+        working=Markup("".join(working)),
         dots=dots and dots.svg(runs),
         unit=dots.unit if dots else 0,
         legend=[(name, style, count_text(count)) for name, (style, count) in zip(shown, runs, strict=True)],
