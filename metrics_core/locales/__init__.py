@@ -1,14 +1,15 @@
 """All prose, and the small template language that fills it in.
 
 A key is a file's stem and a dotted path inside it. In a template, `{name}` takes a fact, backticks mark
-code and `$e_i$` marks a symbol. Facts are never parsed, so a user's text stays text.
+code and `$e_i$` marks a symbol. Facts are never parsed, so a user's text stays text. Whatever a language
+lacks is taken from English.
 """
 
 from __future__ import annotations
 
 import re
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -27,6 +28,38 @@ class Phrase:
     def __init__(self, key: str, /, **facts: object) -> None:
         self.key = key
         self.facts = facts
+
+
+# One text for every language, or a text for each.
+Words = str | Mapping[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """Prose that is not in the files, such as the docstring of a user's metric. It has no markup."""
+
+    en: str
+    zh: str = ""
+
+    @classmethod
+    def of(cls, words: Words, default: str = "") -> Text:
+        given = {"en": words} if isinstance(words, str) else dict(words)
+        if not given.keys() <= {*LANGUAGES} or not all(isinstance(text, str) for text in given.values()):
+            raise ValueError(f"Give a text, or a text for each of {', '.join(LANGUAGES)}, not {words!r}.")
+        return cls(given.get("en") or default or given.get("zh", ""), given.get("zh", ""))
+
+    @classmethod
+    def at(cls, key: str, /, **facts: object) -> Text:
+        return cls(*[plain(Phrase(key, **facts), lang) for lang in LANGUAGES])
+
+    def in_language(self, lang: str) -> str:
+        return str(getattr(self, lang) or self.en)
+
+
+class _Verbatim(str):
+    """A `Text` in one language, which is never read as a template."""
+
+    __slots__ = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,8 +102,24 @@ def files(lang: str) -> dict[str, Path]:
     return {path.stem: path for path in (Path(__file__).parent / lang).rglob("*.toml")}
 
 
+_added: dict[str, Mapping[str, Any]] = {}
+
+
+def add_prose(stem: str, table: Mapping[str, Any]) -> None:
+    """Take a table of `Text`s as if it were a file of this name."""
+    _added[stem] = table
+
+
+def _in_language(entry: Any, lang: str) -> Any:
+    if isinstance(entry, Mapping):
+        return {key: _in_language(part, lang) for key, part in entry.items()}
+    return _Verbatim(entry.in_language(lang)) if isinstance(entry, Text) else entry
+
+
 @cache
-def _read(stem: str, lang: str) -> dict[str, Any]:
+def _read(stem: str, lang: str) -> Any:
+    if stem not in files(lang):
+        return _in_language(_added[stem], lang)
     return tomllib.loads(files(lang)[stem].read_text(encoding="utf-8"))
 
 
@@ -78,9 +127,14 @@ def _read(stem: str, lang: str) -> dict[str, Any]:
 def lookup(key: str, lang: str) -> Any:
     """The template, list or table stored under a key."""
     stem, *path = key.split(".")
-    entry: Any = _read(stem, lang)
-    for part in path:
-        entry = entry[part]
+    try:
+        entry = _read(stem, lang)
+        for part in path:
+            entry = entry[part]
+    except KeyError:
+        if lang == "en":
+            raise
+        return lookup(key, "en")
     return entry
 
 
@@ -101,7 +155,10 @@ def _piece(markup: str) -> object:
 
 @cache
 def _parsed(key: str, lang: str) -> list[object]:
-    return [_piece(markup) for markup in _MARKUP.split(lookup(key, lang)) if markup]
+    template = lookup(key, lang)
+    if isinstance(template, _Verbatim):
+        return ["".join(template)]
+    return [_piece(markup) for markup in _MARKUP.split(template) if markup]
 
 
 @cache
@@ -132,6 +189,8 @@ def _resolve(item: object, lang: str, found: list[object]) -> None:
                 _resolve(part, lang, found)
     elif isinstance(item, Listing):
         _resolve(_listed(item, lang), lang, found)
+    elif isinstance(item, Text):
+        found.append(item.in_language(lang))
     else:
         found.append(str(item) if isinstance(item, int) else item)
 
