@@ -190,7 +190,7 @@ def _symbols(lines: Sequence[_Line], writer: GeneralWriter) -> list[tuple[Name, 
     # Where u stands alone, it runs over the classes of both sides.
     is_paired = {"u", "v"} <= {letter for axis in axes for letter in writer.letters(axis)} or setting
     own = {line.name.text for line in lines if not line.name.subscripts}
-    for axis in axes:
+    for axis in axes if any(line.formula for line in lines) else ():
         for letter in [letter for letter in writer.letters(axis) if letter not in own]:
             side = letter if is_paired or letter not in ("u", "v") else ""
             meaning = _first_of("index", f"{axis.kind}_{setting}", f"{axis.kind}_{side}", axis.kind)
@@ -208,8 +208,9 @@ def _meaning(line: _Line, setting: str) -> Phrase:
     node, id = line.quantity, line.symbol.id
     is_flag = len(node.axes) == 2 and node.axes[1].kind == "label"
     holds = "class" if isinstance(node, Labels) else "label" if is_flag else "value"
-    owner = node.axes[0].kind if len(node.axes) == 1 and line.name.subscripts else ""
-    return _first_of("meanings", f"{id}_{setting}", f"{id}_of_{owner}", f"{id}_{holds}") or meaning_of(node)
+    owner = "_".join([axis.kind for axis in node.axes]) if line.name.subscripts else ""
+    details = line.symbol.suffix, setting, f"of_{owner}", holds
+    return _first_of("meanings", *[f"{id}_{detail}" for detail in details]) or meaning_of(node)
 
 
 def _uses(math: Math, kind: str) -> bool:

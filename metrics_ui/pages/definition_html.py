@@ -11,15 +11,11 @@ from metrics_core.render.document import Document
 _STEP_LINK = """<button type="button" data-send='{{"do":"step","step":{number}}}'>{title}</button>"""
 
 
-def definition_html(derivation: Derivation, lang: str) -> Markup:
-    """The general formulas and what each symbol means, in a box."""
-    return Markup(html.definition_html(derivation.definition(lang), lang))
-
-
 def definition_parts(derivation: Derivation, lang: str) -> tuple[Markup, Markup]:
-    """The formulas and the meanings of their symbols apart, for a page that folds the meanings away."""
+    """What is always on show, and what a page may fold away. A table of counts has only words to show."""
     definition = derivation.definition(lang)
-    return Markup(html.formulas_html(definition, lang)), Markup(html.symbols_html(definition, lang))
+    formulas, symbols = html.formulas_html(definition, lang), html.symbols_html(definition, lang)
+    return (Markup(formulas), Markup(symbols)) if formulas else (Markup(symbols), Markup())
 
 
 def headline_html(derivation: Derivation, lang: str) -> Markup:

@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from metrics_core.registry import FAMILIES, Metric
 from metrics_core.render.document import Definition
+from metrics_core.render.equations import Chain
 from metrics_core.render.html import formulas_html, symbols_html
 from metrics_core.render.text import equation_text, prose_text
 from metrics_ui.pages.markup import render
@@ -70,11 +71,15 @@ def _unseen(definition: Definition, seen: set[Hashable], lang: str) -> Definitio
         seen.add(fact)
         return not was_seen
 
+    def written(line: Chain) -> str:
+        # A formula for class c says no more than the same one for the positive class.
+        return equation_text(line, lang).replace("[c]", "")
+
     results = [line.sides[0] for line in definition.leading]
-    seen.update([equation_text(line, lang) for line in definition.leading])
+    seen.update(map(written, definition.leading))
     return replace(
         definition,
-        supporting=[line for line in definition.supporting if is_new(equation_text(line, lang))],
+        supporting=[line for line in definition.supporting if is_new(written(line))],
         symbols=[
             (name, meaning)
             for name, meaning in definition.symbols
