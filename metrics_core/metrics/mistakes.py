@@ -7,12 +7,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from metrics_core.derivation import Derivation
-from metrics_core.engine import Array, Data, Divide, Node, Quantity, Sum
+from metrics_core.engine import Array, Data, Divide, Node, Quantity, Sum, size_of
 from metrics_core.engine.node import graph
 from metrics_core.engine.substitution import unnamed
 
@@ -48,36 +48,89 @@ class Parts:
 
 @dataclass(frozen=True, slots=True)
 class Options:
-    """The same call with other options, or with something else passed as the truth or the prediction."""
+    """The same call with other options, or with something else passed as the truth or the prediction.
+
+    With a `metric`, that function is called, and gets only the weights and those of `changed` that it takes.
+    """
 
     changed: Mapping[str, Any]
     true: Array | None = None
     predicted: Array | None = None
+    metric: str = ""
 
 
 Change = Mapping[Node, Node] | Options
+Changes = Callable[[Parts], Iterable[Change]]
+# A convention is a definition that some book or library uses. `other` is a right answer to another question.
+Kind = Literal["slip", "convention", "other"]
 
 
 @dataclass(frozen=True, slots=True)
 class Mistake:
     """A known mistake. `changes` yields each way to make it, if the data gives occasion for it.
 
-    A problem is not set if a mistake that `screens` would give its right answer. That decides which
-    problem a seed gives, so a mistake added for a metric that already has problems must not screen.
+    A metric lists its mistakes with the likeliest first. A problem is not set if a mistake that `screens`
+    would give its right answer. That decides which problem a seed gives, so a mistake for a metric that
+    already has problems must be made by `extra`.
     """
 
     id: str
-    changes: Callable[[Parts], Iterable[Change]]
-    is_convention: bool = False
+    changes: Changes
+    kind: Kind = "slip"
     screens: bool = True
+    # The other metric that it gives, if any.
+    given: str = ""
+    # The key of its prose, if that is not its id.
+    words: str = ""
+    # It is so unusual that it is tried only when nothing else fits.
+    is_rare: bool = False
+    # Its score has a value for each class or output, and any of them may have been taken for the answer.
+    takes_any_part: bool = False
     # For a mistake that can cost far more than the score: whether it would keep a learner waiting.
     is_too_slow: Callable[[Parts], bool] = lambda _: False
+
+
+def extra(id: str, changes: Changes, kind: Kind = "slip", **fields: Any) -> Mistake:
+    """A mistake that plays no part in choosing problems."""
+    return Mistake(id, changes, kind, screens=False, **fields)
+
+
+# The calls of another metric, named by the second argument, that could be taken for the one asked.
+Calls = Callable[[Parts, str], Iterable[Options]]
+
+
+def neighbour(metric: str, calls: Calls, is_rare: bool = False) -> Mistake:
+    """Another metric, given in place of the one that was asked for."""
+    return extra(
+        f"{metric}_given", lambda parts: calls(parts, metric), "other", given=metric, is_rare=is_rare
+    )
+
+
+def with_rare_neighbours(
+    mistakes: Mapping[str, tuple[Mistake, ...]], family: Iterable[str], calls: Calls
+) -> dict[str, tuple[Mistake, ...]]:
+    """Each metric's mistakes, followed by every other metric of the `family` that they do not give."""
+
+    def rest(name: str) -> list[Mistake]:
+        covered = {name, *[mistake.given for mistake in mistakes[name]]}
+        return [neighbour(other, calls, is_rare=True) for other in family if other not in covered]
+
+    return {name: (*own, *rest(name)) for name, own in mistakes.items()}
+
+
+def same_options(parts: Parts, metric: str) -> Iterator[Options]:
+    yield Options(parts.options, metric=metric)
 
 
 def operand(node: Node, place: int = 0) -> Quantity:
     found = node.operands[place]
     assert isinstance(found, Quantity)
     return found
+
+
+def sample_count(parts: Parts) -> Quantity:
+    """The number of samples, or their total weight."""
+    return size_of(parts.rows) if parts.weights is None else Sum(parts.weights, parts.rows)
 
 
 def _unweighted(parts: Parts) -> Iterator[Change]:
@@ -95,6 +148,21 @@ def mean_over_rows(parts: Parts) -> Divide | None:
 def _not_divided(parts: Parts) -> Iterator[Change]:
     if (average := mean_over_rows(parts)) and parts.rows.size > 1:
         yield {average: operand(average)}
+
+
+def _weighted_over_n(parts: Parts) -> Iterator[Change]:
+    if parts.weights and (average := mean_over_rows(parts)):
+        yield {average: operand(average) / size_of(parts.rows)}
+
+
+def _one_part(parts: Parts) -> Iterator[Change]:
+    score = parts.score
+    assert score.symbol
+    for node in reversed(parts.named):
+        is_alike = node.symbol and node.symbol.id == score.symbol.id and len(node.axes) == 1
+        if is_alike and node.axes[0].kind in ("class", "label", "output") and node.shape[0] > 1:
+            yield {} if node is score else {score: node}
+            return
 
 
 def _swapped(parts: Parts) -> Iterator[Change]:
@@ -134,4 +202,7 @@ ROOT_DROPPED = Mistake("root_dropped", _root_dropped)
 WEIGHTS_IGNORED = Mistake("weights_ignored", _unweighted)
 NOT_DIVIDED = Mistake("not_divided", _not_divided)
 SWAPPED = Mistake("arguments_swapped", _swapped)
-PERCENTAGE = Mistake("percentage", _percentage, is_convention=True)
+PERCENTAGE = Mistake("percentage", _percentage, "convention")
+EXTRA_PERCENTAGE = replace(PERCENTAGE, screens=False)
+WEIGHTED_OVER_N = extra("weighted_over_n", _weighted_over_n, "convention")
+ONE_PART = extra("one_part", _one_part, "other", takes_any_part=True)

@@ -14,6 +14,7 @@ from metrics_core.inputs.typed import TypingError, last_digit, looks_numeric, pa
 from metrics_core.practice.expressions import evaluate
 
 _FLOAT_NOISE = 1e-9
+_FLOAT32_NOISE = 5e-6
 PLACES_ASKED = 3
 _FRACTION = re.compile(r"(\d+)\s*[/／]\s*(\d+)")
 
@@ -44,8 +45,8 @@ class Answer:
         return self.unit < 1 and abs(self.value) >= 9.99 * self.unit
 
     @property
-    def has_three_digits(self) -> bool:
-        """Whether it has so many significant digits, or is a fraction that few workings would give."""
+    def is_distinctive(self) -> bool:
+        """Whether it has three significant digits, or is a fraction that few workings would give."""
         if self.unit:
             return abs(self.value) >= 99.9 * self.unit
         return not any(math.isclose(self.value * n, round(self.value * n)) for n in (3, 4, 5))
@@ -89,6 +90,11 @@ class Answer:
             return False
         places = round(-math.log10(self.unit))
         return round(self.value / self.unit) % 2 == 1 and round(value, places) != self.value
+
+    def is_float32_of(self, value: float) -> bool:
+        """Whether this has many digits, and is `value` as a library with 32-bit floats would give it."""
+        reach = _FLOAT32_NOISE * abs(value)
+        return 0 < self.unit < reach and self._is_within(value, reach)
 
     def is_start_of(self, value: float) -> bool:
         """Whether this is `value` truncated, as 0.666 is of 2/3."""

@@ -14,13 +14,15 @@ def reconciled(answer: Answer, mark: Mark, verdict: Verdict, has_set_places: boo
 
     The verdict's kind may become `close` (right but for its later digits), `early` or `carried`.
     """
-    is_exact_mistake = any(answer.is_rounding_of(finding.value) for finding in verdict.findings)
+    is_exact_mistake = any(
+        answer.is_rounding_of(finding.value) and not finding.mistake.is_rare for finding in verdict.findings
+    )
     # A problem is chosen so that no known mistake comes near its answer. A learner's own table is not.
     if mark in ACCEPTED and (has_set_places or not is_exact_mistake):
         return mark, Verdict("early" if mark == "early" else "right" if verdict.kind == "right" else "close")
     if verdict.findings:
         return "carried" if mark == "carried" else "wrong", verdict
     if mark == "wrong":
-        return mark, replace(verdict, kind="unknown")
+        return mark, replace(verdict, kind="vague" if verdict.kind == "vague" else "unknown")
     # The answer has no blank if it is undefined, or one of very many values.
     return mark, Verdict(mark) if mark else verdict

@@ -18,7 +18,18 @@ from metrics_core.engine import (
 from metrics_core.engine.substitution import unnamed
 from metrics_core.metrics.geometry.centres import Centres
 from metrics_core.metrics.geometry.silhouette import Silhouettes
-from metrics_core.metrics.mistakes import Change, Mistake, Parts, operand
+from metrics_core.metrics.mistakes import (
+    Change,
+    Mistake,
+    Options,
+    Parts,
+    extra,
+    operand,
+    other_options,
+    with_rare_neighbours,
+)
+
+_MOST_PAIRED_ROWS = 1_000
 
 
 def _found(parts: Parts) -> Silhouettes:
@@ -83,12 +94,25 @@ def _worst_of_all(parts: Parts) -> Iterator[Change]:
         yield {parts.score: Largest(worst, worst.axes[0])}
 
 
-MISTAKES = {
+def _other_distance(parts: Parts) -> Iterator[Change]:
+    if parts.options["metric"] != "precomputed" and parts.rows.size <= _MOST_PAIRED_ROWS:
+        yield from other_options(parts, "metric", ("euclidean", "manhattan"))
+
+
+def _calls(parts: Parts, metric: str) -> Iterator[Options]:
+    # The silhouette reads every pair of samples.
+    is_quick = metric != "silhouette_score" or parts.rows.size <= _MOST_PAIRED_ROWS
+    if is_quick and parts.options.get("metric") != "precomputed":
+        yield Options({}, metric=metric)
+
+
+_OWN = {
     "silhouette_score": (
         Mistake("alone_as_one", _alone_as_one),
         Mistake("self_counted", _self_counted),
         Mistake("farthest_cluster", _farthest_cluster),
         Mistake("sign_reversed", _sign_reversed),
+        extra("other_distance", _other_distance, "other"),
     ),
     "calinski_harabasz_score": (
         Mistake("no_degrees", _no_degrees),
@@ -96,8 +120,9 @@ MISTAKES = {
         Mistake("upside_down", _upside_down),
     ),
     "davies_bouldin_score": (
-        Mistake("root_mean_square", _root_mean_square, is_convention=True),
+        Mistake("root_mean_square", _root_mean_square, kind="convention"),
         Mistake("scatter_summed", _scatter_summed),
         Mistake("worst_of_all", _worst_of_all),
     ),
 }
+MISTAKES = with_rare_neighbours(_OWN, _OWN, _calls)

@@ -9,22 +9,24 @@ from functools import partial
 
 from metrics_core.engine import (
     Divide,
-    Labels,
     Quantity,
     Sum,
     equal,
     mean,
     size_of,
     square,
-    tally,
     unequal,
 )
 from metrics_core.engine.substitution import unnamed
+from metrics_core.metrics.labels import conventions
 from metrics_core.metrics.labels.accuracy import MATCH
 from metrics_core.metrics.labels.agreement import PENALTIES
+from metrics_core.metrics.labels.conventions import against_rest, each_ratio, outcomes
+from metrics_core.metrics.labels.neighbours import FAMILY, calls, class_names
 from metrics_core.metrics.labels.ratios import PRECISION, RECALL
 from metrics_core.metrics.mistakes import (
     NOT_DIVIDED,
+    ONE_PART,
     PERCENTAGE,
     ROOT_DROPPED,
     SWAPPED,
@@ -33,12 +35,13 @@ from metrics_core.metrics.mistakes import (
     Mistake,
     Options,
     Parts,
+    extra,
+    neighbour,
     operand,
     other_options,
+    sample_count,
+    with_rare_neighbours,
 )
-
-_RATIOS = ("precision", "recall", "f1", "fbeta", "jaccard")
-_OVER_CLASSES = ("micro", "macro", "weighted")
 
 
 def _partial_credit(parts: Parts) -> Iterator[Change]:
@@ -48,8 +51,17 @@ def _partial_credit(parts: Parts) -> Iterator[Change]:
 
 
 def _error_rate(parts: Parts) -> Iterator[Change]:
-    match = parts.get("match")
-    yield {match: 1 - unnamed(match)}
+    yield Options({"normalize": parts.find("accuracy") is not None}, metric="zero_one_loss")
+
+
+def _correct_count(parts: Parts) -> Iterator[Change]:
+    if (accuracy := parts.find("accuracy")) and parts.rows.size > 1:
+        yield {accuracy: operand(accuracy)}
+
+
+def _of_two_classes(parts: Parts, metric: str) -> Iterator[Options]:
+    if len(class_names(parts)) == 2:
+        yield from calls(parts, metric)
 
 
 def _recalls_not_averaged(parts: Parts) -> Iterator[Change]:
@@ -68,11 +80,8 @@ def _predicted_only_kept(parts: Parts) -> Iterator[Change]:
 
 
 def _one_against_rest(parts: Parts) -> Iterator[Change]:
-    assert isinstance(parts.predicted, Labels)
-    everything = _everything(parts)
-    false_alarms = tally(parts.rows, unequal(parts.true, parts.predicted), parts.predicted, parts.weights)
-    misses = parts.get("support") - parts.get("tp")
-    yield {parts.get("recall"): (everything - false_alarms - misses) / everything}
+    tp, _, _, tn = against_rest(parts)
+    yield {parts.get("recall"): (tp + tn) / sample_count(parts)}
 
 
 def _plain_accuracy(parts: Parts) -> Iterator[Change]:
@@ -80,16 +89,10 @@ def _plain_accuracy(parts: Parts) -> Iterator[Change]:
     yield {parts.get("balanced_accuracy"): mean(matches, parts.rows, parts.weights)}
 
 
-def _everything(parts: Parts) -> Quantity:
-    return size_of(parts.rows) if parts.weights is None else Sum(parts.weights, parts.rows)
-
-
 def _other_positive(parts: Parts, only_first: bool = False) -> Iterator[Change]:
-    if parts.options["average"] == "binary" and isinstance(parts.true, Labels) and parts.true.classes.names:
-        classes = parts.true.classes
-        names = list(map(parts.true.classes.names, range(classes.size)))
+    if parts.options["average"] == "binary" and len(names := class_names(parts)) == 2:
         for name in names[:1] if only_first else names:
-            if name != parts.options["pos_label"] and len(names) == 2:
+            if name != parts.options["pos_label"]:
                 yield Options({"pos_label": name})
 
 
@@ -99,15 +102,45 @@ def _other_average(parts: Parts, average: str) -> Iterator[Change]:
         yield Options({"average": average})
 
 
+def _average_for_class(parts: Parts, average: str) -> Iterator[Change]:
+    """The cases that `_other_average` leaves."""
+    present = parts.options["average"]
+    if present is None or (present == "binary" and average != "macro"):
+        yield Options({"average": average})
+
+
+def _micro_as_accuracy(parts: Parts) -> Iterator[Change]:
+    if parts.options["average"] != "micro" and class_names(parts) and not parts.options.get("labels"):
+        yield Options({"average": "micro"})
+
+
+def _over_samples(parts: Parts) -> Iterator[Change]:
+    if parts.options["average"] != "samples" and not class_names(parts):
+        yield Options({"average": "samples"})
+
+
+def _each_class(parts: Parts) -> Iterator[Change]:
+    if parts.options["average"] != "binary":
+        yield Options({"average": None})
+
+
+def _divisor(parts: Parts) -> Quantity:
+    """A sum of counts that is 0 wherever the metric's ratio is 0/0."""
+    (tp, fp, fn), metric = outcomes(parts), parts.derivation.metric
+    if metric == "precision_score" or parts.options.get("beta") == 0:
+        return tp + fp
+    return tp + fn if metric == "recall_score" else tp + fp + fn
+
+
 def _has_zero_division(parts: Parts) -> bool:
-    return not operand(parts.get(*_RATIOS), 1).values().all()
+    return not _divisor(parts).values().all()
 
 
 def _zero_dropped(parts: Parts) -> Iterator[Change]:
-    each, average = parts.get(*_RATIOS), parts.options["average"]
+    each, average = each_ratio(parts), parts.options["average"]
     if _has_zero_division(parts) and average in ("macro", "weighted", "samples"):
         shares = parts.find("support") if average != "samples" else parts.weights
-        yield {parts.score: mean(each, each.axes[0], shares, unequal(operand(each, 1), 0))}
+        yield {parts.score: mean(each, each.axes[0], shares, unequal(_divisor(parts), 0))}
 
 
 def _zero_as_one(parts: Parts) -> Iterator[Change]:
@@ -115,12 +148,8 @@ def _zero_as_one(parts: Parts) -> Iterator[Change]:
         yield Options({"zero_division": 1})
 
 
-def _counts(parts: Parts) -> list[Quantity]:
-    return [parts.last(id) for id in ("tp", "fp", "fn")]
-
-
 def _precision_and_recall(parts: Parts) -> tuple[Quantity, Quantity]:
-    tp, fp, fn = _counts(parts)
+    tp, fp, fn = outcomes(parts)
     return Divide(tp, tp + fp, on_zero=0).named(PRECISION), Divide(tp, tp + fn, on_zero=0).named(RECALL)
 
 
@@ -143,22 +172,22 @@ def _cases(parts: Parts) -> Quantity:
     if counted is parts.rows:
         return size_of(parts.true.axes[1])
     return (
-        _everything(parts) * size_of(counted) if parts.options["average"] == "micro" else _everything(parts)
+        sample_count(parts) * size_of(counted) if parts.options["average"] == "micro" else sample_count(parts)
     )
 
 
 def _true_negatives_counted(parts: Parts) -> Iterator[Change]:
-    _, fp, fn = _counts(parts)
+    _, fp, fn = outcomes(parts)
     yield {parts.get("jaccard"): (_cases(parts) - fp - fn) / _cases(parts)}
 
 
 def _dice(parts: Parts) -> Iterator[Change]:
-    tp, fp, fn = _counts(parts)
+    tp, fp, fn = outcomes(parts)
     yield {parts.get("jaccard"): Divide(2 * tp, 2 * tp + fp + fn, on_zero=0)}
 
 
 def _over_all_rows(parts: Parts) -> Iterator[Change]:
-    yield {parts.get(*_RATIOS): parts.last("tp") / _cases(parts)}
+    yield {each_ratio(parts): parts.last("tp") / _cases(parts)}
 
 
 def _other_beta(parts: Parts, changed: Callable[[float], float]) -> Iterator[Change]:
@@ -186,23 +215,6 @@ def _share_right(parts: Parts) -> Iterator[Change]:
     yield {term: 1 - unnamed(term)}
 
 
-_SHARE_RIGHT = Mistake("share_right", _share_right)
-_AVERAGING = (
-    Mistake("wrong_positive", _other_positive),
-    *[Mistake(f"as_{average}", partial(_other_average, average=average)) for average in _OVER_CLASSES],
-    Mistake("zero_dropped", _zero_dropped),
-    Mistake("zero_as_one", _zero_as_one),
-    WEIGHTS_IGNORED,
-    PERCENTAGE,
-)
-_ONE_SIDED = (
-    Mistake("top_left_as_tp", partial(_other_positive, only_first=True)),
-    SWAPPED,
-    Mistake("over_all_rows", _over_all_rows),
-    *_AVERAGING,
-)
-
-
 def _agreement_given(parts: Parts) -> Iterator[Change]:
     yield {parts.score: mean(equal(parts.true, parts.predicted).named(MATCH), parts.rows, parts.weights)}
 
@@ -223,68 +235,126 @@ def _not_rescaled(parts: Parts) -> Iterator[Change]:
         yield {parts.score: operand(parts.score)}
 
 
-_AGREEMENT_GIVEN = Mistake("agreement_given", _agreement_given)
+def _other_penalties(parts: Parts) -> Iterator[Change]:
+    if parts.options["weights"]:
+        yield from other_options(parts, "weights", PENALTIES)
 
-MISTAKES = {
-    "accuracy_score": (
-        Mistake("partial_credit", _partial_credit),
-        Mistake("error_rate", _error_rate),
-        NOT_DIVIDED,
+
+def _near(*metrics: str) -> list[Mistake]:
+    return [neighbour(metric, calls) for metric in metrics]
+
+
+def _as_average(average: str) -> list[Mistake]:
+    """Another average in place of the one asked for, or in place of one class's score."""
+    over_classes = Mistake(f"as_{average}", partial(_other_average, average=average), "other")
+    return [
+        over_classes,
+        replace(over_classes, changes=partial(_average_for_class, average=average), screens=False),
+    ]
+
+
+def _of_ratio(*neighbours: Mistake, is_micro_accuracy: bool = True) -> list[Mistake]:
+    """What goes wrong in choosing a ratio's class or average. `neighbours` are a little less likely."""
+    return [
+        Mistake("wrong_positive", _other_positive, "other"),
+        conventions.FIRST_LEVEL,
+        *([_MICRO_AS_ACCURACY] if is_micro_accuracy else []),
+        *_as_average("micro"),
+        *_as_average("macro"),
+        *_as_average("weighted"),
+        *([conventions.DEFAULT_MICRO] if is_micro_accuracy else []),
+        conventions.DEFAULT_MACRO,
+        *neighbours,
+        Mistake("zero_dropped", _zero_dropped, "convention"),
+        Mistake("zero_as_one", _zero_as_one, "convention"),
         WEIGHTS_IGNORED,
         PERCENTAGE,
+        extra("as_samples", _over_samples, "other"),
+        *conventions.ABSENT_CLASSES,
+        replace(ONE_PART, changes=_each_class),
+    ]
+
+
+def _one_sided(opposite: str) -> tuple[Mistake, ...]:
+    """The mistakes of precision or recall, where `opposite` is the other."""
+    return (
+        *_near(opposite),
+        SWAPPED,
+        *_of_ratio(*_near("f1_score", "accuracy_score")),
+        Mistake("top_left_as_tp", partial(_other_positive, only_first=True)),
+        Mistake("over_all_rows", _over_all_rows),
+    )
+
+
+_MICRO_AS_ACCURACY = extra("as_micro", _micro_as_accuracy, "other", words="micro_is_accuracy")
+_SHARE_RIGHT = Mistake("share_right", _share_right)
+_AGREEMENT_GIVEN = Mistake("agreement_given", _agreement_given, "other", given="accuracy_score")
+
+_OWN: dict[str, tuple[Mistake, ...]] = {
+    "accuracy_score": (
+        Mistake("error_rate", _error_rate, "other", given="zero_one_loss"),
+        Mistake("not_divided", _correct_count),
+        PERCENTAGE,
+        Mistake("partial_credit", _partial_credit, "convention"),
+        WEIGHTS_IGNORED,
+        *conventions.OF_ACCURACY,
+        *_near("balanced_accuracy_score"),
+        *[neighbour(metric, _of_two_classes) for metric in ("precision_score", "recall_score", "f1_score")],
     ),
     "balanced_accuracy_score": (
+        Mistake("plain_accuracy", _plain_accuracy, "other", given="accuracy_score"),
         Mistake("recalls_not_averaged", _recalls_not_averaged),
-        Mistake("predicted_only_kept", _predicted_only_kept),
+        Mistake("predicted_only_kept", _predicted_only_kept, "convention"),
         Mistake("one_against_rest", _one_against_rest),
-        Mistake("plain_accuracy", _plain_accuracy),
         WEIGHTS_IGNORED,
         PERCENTAGE,
+        conventions.WITH_SPECIFICITY,
     ),
-    "precision_score": _ONE_SIDED,
-    "recall_score": _ONE_SIDED,
+    "precision_score": _one_sided("recall_score"),
+    "recall_score": _one_sided("precision_score"),
     "f1_score": (
+        Mistake("f1_of_means", _f1_of_means, "convention"),
         Mistake("arithmetic_mean", partial(_f1_as, combine=lambda p, r: (p + r) / 2)),
-        Mistake("f1_of_means", _f1_of_means, is_convention=True),
         Mistake("two_dropped", partial(_f1_as, combine=lambda p, r: Divide(p * r, p + r, on_zero=0))),
-        *_AVERAGING,
+        *_of_ratio(*_near("precision_score", "recall_score", "accuracy_score", "jaccard_score")),
+        conventions.UNDEFINED_DROPPED,
     ),
     "fbeta_score": (
+        Mistake("beta_ignored", partial(_other_beta, changed=lambda _: 1), "other", given="f1_score"),
         Mistake("beta_not_squared", partial(_other_beta, changed=math.sqrt)),
         Mistake("beta_inverted", partial(_other_beta, changed=lambda beta: 1 / beta)),
-        Mistake("beta_ignored", partial(_other_beta, changed=lambda _: 1)),
-        *_AVERAGING,
+        *_of_ratio(*_near("precision_score", "recall_score")),
+        conventions.UNDEFINED_DROPPED,
     ),
     "hamming_loss": (
-        Mistake("whole_rows", _whole_rows),
-        Mistake("labels_not_divided", _labels_not_divided),
         _SHARE_RIGHT,
+        Mistake("whole_rows", _whole_rows, "other", given="zero_one_loss"),
+        Mistake("labels_not_divided", _labels_not_divided),
         NOT_DIVIDED,
         WEIGHTS_IGNORED,
         PERCENTAGE,
+        conventions.MEAN_MISS_RATE,
     ),
     "zero_one_loss": (
-        Mistake("each_label", _each_label),
-        _SHARE_RIGHT,
+        replace(_SHARE_RIGHT, kind="other", given="accuracy_score"),
+        Mistake("each_label", _each_label, "other", given="hamming_loss"),
         NOT_DIVIDED,
         WEIGHTS_IGNORED,
         PERCENTAGE,
     ),
     "jaccard_score": (
         Mistake("true_negatives_counted", _true_negatives_counted),
-        Mistake("dice", _dice),
-        *_AVERAGING,
+        Mistake("dice", _dice, "other", given="f1_score"),
+        *_of_ratio(*_near("precision_score", "recall_score"), is_micro_accuracy=False),
     ),
-    "matthews_corrcoef": (ROOT_DROPPED, _AGREEMENT_GIVEN, WEIGHTS_IGNORED),
+    "matthews_corrcoef": (ROOT_DROPPED, _AGREEMENT_GIVEN, *_near("cohen_kappa_score"), WEIGHTS_IGNORED),
     "cohen_kappa_score": (
         _AGREEMENT_GIVEN,
         Mistake("not_rescaled", _not_rescaled),
-        Mistake("even_chance", _even_chance, is_convention=True),
-        Mistake("pooled_shares", _pooled_shares, is_convention=True),
-        Mistake(
-            "other_penalties",
-            lambda parts: other_options(parts, "weights", PENALTIES) if parts.options["weights"] else (),
-        ),
+        Mistake("even_chance", _even_chance, "convention"),
+        Mistake("pooled_shares", _pooled_shares, "convention"),
+        Mistake("other_penalties", _other_penalties, "other"),
         WEIGHTS_IGNORED,
     ),
 }
+MISTAKES = with_rare_neighbours(_OWN, FAMILY, calls)

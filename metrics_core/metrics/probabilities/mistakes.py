@@ -28,11 +28,17 @@ from metrics_core.metrics.mistakes import (
     NOT_DIVIDED,
     PERCENTAGE,
     RATIO_ONLY,
+    WEIGHTED_OVER_N,
     WEIGHTS_IGNORED,
     Change,
     Mistake,
     Parts,
+    extra,
+    neighbour,
+    with_rare_neighbours,
 )
+from metrics_core.metrics.probabilities import conventions
+from metrics_core.metrics.probabilities.neighbours import FAMILY, calls, rescored
 
 
 def _not_squared(parts: Parts) -> Iterator[Change]:
@@ -66,6 +72,11 @@ def _shortfall_as(parts: Parts, kind: str) -> Iterator[Change]:
     }
 
 
+def _signs_reversed(parts: Parts) -> Iterator[Change]:
+    if not parts.predicted.axes[1:]:
+        yield rescored(parts, "hinge_loss", -parts.predicted.array)
+
+
 def _every_rival(parts: Parts) -> Iterator[Change]:
     scores, true = parts.predicted, parts.true
     if scores.axes[1:]:
@@ -83,7 +94,8 @@ def _even_baseline(parts: Parts) -> Iterator[Change]:
             yield {baseline: 1 - 1 / classes if parts.predicted.axes[1:] else square(1 / Constant(2))}
 
 
-_SKILL = RATIO_ONLY, Mistake("even_baseline", _even_baseline), WEIGHTS_IGNORED
+def _skill(loss: str) -> tuple[Mistake, ...]:
+    return RATIO_ONLY, neighbour(loss, calls), Mistake("even_baseline", _even_baseline), WEIGHTS_IGNORED
 
 
 def _tie_to_lower(parts: Parts) -> Iterator[Change]:
@@ -138,40 +150,50 @@ def _sign_lost(parts: Parts) -> Iterator[Change]:
     yield {loss: -unnamed(loss)}
 
 
-MISTAKES = {
+_OWN = {
     "brier_score_loss": (
         Mistake("gaps_not_squared", _not_squared),
-        Mistake("other_scale", _other_scale, is_convention=True),
+        Mistake("other_scale", _other_scale, kind="convention"),
         Mistake("true_class_only", _true_class_only),
         Mistake("other_class", _other_class),
         NOT_DIVIDED,
         WEIGHTS_IGNORED,
+        conventions.MEAN_OVER_CELLS,
+        neighbour("log_loss", calls),
     ),
     "hinge_loss": (
         Mistake("no_margin", partial(_shortfall_as, kind="zero")),
         Mistake("not_floored", partial(_shortfall_as, kind="unfloored")),
-        Mistake("squared_hinge", partial(_shortfall_as, kind="squared"), is_convention=True),
-        Mistake("every_rival", _every_rival, is_convention=True),
+        Mistake("squared_hinge", partial(_shortfall_as, kind="squared"), kind="convention"),
+        Mistake("every_rival", _every_rival, kind="convention"),
         NOT_DIVIDED,
+        extra("wrong_positive", _signs_reversed, words="signs_reversed"),
         WEIGHTS_IGNORED,
+        WEIGHTED_OVER_N,
+        conventions.SQUASHED_MARGINS,
     ),
-    "d2_log_loss_score": _SKILL,
-    "d2_brier_score": _SKILL,
+    "d2_log_loss_score": _skill("log_loss"),
+    "d2_brier_score": _skill("brier_score_loss"),
     "top_k_accuracy_score": (
+        Mistake("first_guess_only", _first_guess_only, "other", given="accuracy_score"),
         Mistake("tie_to_lower", _tie_to_lower),
-        Mistake("first_guess_only", _first_guess_only),
         Mistake("exactly_kth", _exactly_kth),
         NOT_DIVIDED,
         WEIGHTS_IGNORED,
         PERCENTAGE,
+        conventions.TOP_K_BY_CLASS,
     ),
     "log_loss": (
-        Mistake("base_2", partial(_other_base, base=2), is_convention=True),
         Mistake("base_10", partial(_other_base, base=10)),
-        Mistake("negative_term_dropped", _negative_term_dropped),
+        Mistake("base_2", partial(_other_base, base=2), kind="convention"),
         NOT_DIVIDED,
-        Mistake("columns_reversed", _columns_reversed),
         Mistake("sign_lost", _sign_lost),
+        Mistake("negative_term_dropped", _negative_term_dropped),
+        Mistake("columns_reversed", _columns_reversed),
         WEIGHTS_IGNORED,
+        *conventions.OF_LOG_LOSS,
+        WEIGHTED_OVER_N,
+        neighbour("brier_score_loss", calls),
     ),
 }
+MISTAKES = with_rare_neighbours(_OWN, FAMILY, calls)

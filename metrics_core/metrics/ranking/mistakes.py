@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 
 from metrics_core.engine import (
+    Constant,
     Divide,
     Smallest,
     Sum,
@@ -26,7 +27,11 @@ from metrics_core.metrics.mistakes import (
     Options,
     Parts,
     complement,
+    extra,
+    neighbour,
     operand,
+    same_options,
+    with_rare_neighbours,
 )
 from metrics_core.metrics.ranking.gain import Gains
 
@@ -45,9 +50,21 @@ def _discount_as(parts: Parts, kind: str) -> Iterator[Change]:
     discounts = {
         "late": 1 / maximum(1, log(gains.base, gains.place)),
         "natural": 1 / ln(gains.place + 1),
+        "common": 1 / log(Constant(10), gains.place + 1),
         "place": 1 / gains.place,
     }
     yield {gains.discount: discounts[kind]}
+
+
+def _not_discounted(parts: Parts) -> Iterator[Change]:
+    gains = parts.derivation.basis
+    assert isinstance(gains, Gains)
+    yield {gains.dcg: Sum(gains.gain, gains.places)}
+
+
+def _k_ignored(parts: Parts) -> Iterator[Change]:
+    if (parts.options["k"] or np.inf) < parts.true.shape[1]:
+        yield Options({"k": None})
 
 
 def _dcg_given(parts: Parts) -> Iterator[Change]:
@@ -81,21 +98,30 @@ def _pairs_counted(parts: Parts) -> Iterator[Change]:
 
 
 _GAINS = (
-    Mistake("exponential_gain", _exponential_gain, is_convention=True),
-    Mistake("late_discount", partial(_discount_as, kind="late"), is_convention=True),
+    Mistake("exponential_gain", _exponential_gain, kind="convention"),
+    Mistake("late_discount", partial(_discount_as, kind="late"), kind="convention"),
     Mistake("divided_by_place", partial(_discount_as, kind="place")),
+    extra("k_ignored", _k_ignored),
 )
 
-MISTAKES = {
+_OWN = {
     "dcg_score": (
+        neighbour("ndcg_score", same_options),
         *_GAINS,
         Mistake("natural_discount", partial(_discount_as, kind="natural")),
+        extra("base_10", partial(_discount_as, kind="common"), words="base_10_discount"),
+        extra("not_discounted", _not_discounted),
         NOT_DIVIDED,
         WEIGHTS_IGNORED,
     ),
-    "ndcg_score": (*_GAINS, Mistake("dcg_given", _dcg_given), NOT_DIVIDED, WEIGHTS_IGNORED),
+    "ndcg_score": (
+        Mistake("dcg_given", _dcg_given, "other", given="dcg_score"),
+        *_GAINS,
+        NOT_DIVIDED,
+        WEIGHTS_IGNORED,
+    ),
     "coverage_error": (
-        Mistake("minus_one", _minus_one, is_convention=True),
+        Mistake("minus_one", _minus_one, kind="convention"),
         Mistake("first_true", _first_true),
         NOT_DIVIDED,
         WEIGHTS_IGNORED,
@@ -114,3 +140,4 @@ MISTAKES = {
         WEIGHTS_IGNORED,
     ),
 }
+MISTAKES = with_rare_neighbours(_OWN, _OWN, same_options)

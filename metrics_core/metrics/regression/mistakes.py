@@ -10,6 +10,7 @@ import numpy as np
 from metrics_core.engine import (
     Centre,
     Constant,
+    Divide,
     Largest,
     Node,
     Quantile,
@@ -26,21 +27,31 @@ from metrics_core.engine import (
 from metrics_core.engine.ops.selections import Selected
 from metrics_core.engine.substitution import unnamed
 from metrics_core.metrics.mistakes import (
+    EXTRA_PERCENTAGE,
     NOT_DIVIDED,
+    ONE_PART,
     PERCENTAGE,
     RATIO_ONLY,
     SWAPPED,
+    WEIGHTED_OVER_N,
     WEIGHTS_IGNORED,
     Change,
     Mistake,
+    Options,
     Parts,
+    extra,
+    neighbour,
     operand,
+    with_rare_neighbours,
 )
 from metrics_core.metrics.regression.deviance import Deviances
 from metrics_core.metrics.regression.explained import MEAN_RESIDUAL
 from metrics_core.metrics.regression.pinball import pinball
 
 _MEAN_SQUARES, _ROOTS = ("mse", "msle"), ("rmse", "rmsle")
+# What Keras and torchmetrics divide by in place of an actual value of 0.
+_LIBRARY_FLOORS = 1e-7, 1.17e-6
+_MOST_PREDICTORS = 3
 
 
 def _signs_kept(parts: Parts) -> Iterator[Change]:
@@ -95,10 +106,16 @@ def _root_taken(parts: Parts) -> Iterator[Change]:
         yield {average: sqrt(unnamed(average))}
 
 
-def _n_minus_one(parts: Parts) -> Iterator[Change]:
-    if parts.weights is None and parts.rows.size > 1:
+def _n_minus(parts: Parts, lost: int) -> Iterator[Change]:
+    if parts.weights is None and parts.rows.size > lost:
         average = parts.get(*_MEAN_SQUARES)
-        yield {average: operand(average) / (size_of(parts.rows) - 1)}
+        yield {average: operand(average) / (size_of(parts.rows) - lost)}
+
+
+def _halved(parts: Parts) -> Iterator[Change]:
+    if not parts.find(*_ROOTS):
+        average = parts.get("mse")
+        yield {average: operand(average) / (2 * operand(average, 1))}
 
 
 def _root_of_pooled(parts: Parts) -> Iterator[Change]:
@@ -141,18 +158,56 @@ def _ratio_of_totals(parts: Parts) -> Iterator[Change]:
     yield {parts.get("mape"): errors / truths}
 
 
+def _symmetric(parts: Parts) -> Iterator[Change]:
+    true, predicted = parts.true, parts.predicted
+    yield {
+        parts.get("relative_error"): Divide(2 * abs(true - predicted), abs(true) + abs(predicted), on_zero=0)
+    }
+
+
+def _other_floor(parts: Parts) -> Iterator[Change]:
+    if (floor := parts.find("floor")) and not parts.true.array.all():
+        yield from ({floor: Constant(value)} for value in _LIBRARY_FLOORS)
+
+
+def _calls(parts: Parts, metric: str) -> Iterator[Options]:
+    weights = parts.find("output_weight")
+    outputs = weights.values() if weights else "raw_values" if parts.score.axes else "uniform_average"
+    alpha = parts.find("alpha")
+    shape = {"alpha": alpha.number({}) if alpha else 0.5, "power": _power(parts)}
+    yield Options({"multioutput": outputs, **shape}, metric=metric)
+
+
+def _squares(mean_square: str, root: str, *likely: Mistake) -> tuple[Mistake, ...]:
+    """The mistakes of a mean square and its root, which are the names of two metrics."""
+    return (
+        Mistake("root_forgotten", _root_forgotten, "other", given=mean_square),
+        Mistake("root_taken", _root_taken, "other", given=root),
+        *likely,
+        NOT_DIVIDED,
+        Mistake("n_minus_one", partial(_n_minus, lost=1)),
+        Mistake("root_of_pooled", _root_of_pooled, "convention"),
+        Mistake("root_inside", _root_inside),
+        Mistake("squared_after", _squared_after),
+        WEIGHTS_IGNORED,
+        WEIGHTED_OVER_N,
+    )
+
+
+_MAE, _MSE, _RMSE = "mean_absolute_error", "mean_squared_error", "root_mean_squared_error"
 _SQUARES = (
-    Mistake("root_forgotten", _root_forgotten),
-    Mistake("root_taken", _root_taken),
-    Mistake("n_minus_one", _n_minus_one),
-    Mistake("root_of_pooled", _root_of_pooled),
-    Mistake("root_inside", _root_inside),
-    Mistake("squared_after", _squared_after),
-    NOT_DIVIDED,
-    WEIGHTS_IGNORED,
+    *_squares(_MSE, _RMSE, neighbour(_MAE, _calls)),
+    extra("halved", _halved, "convention"),
+    extra("n_minus_two", partial(_n_minus, lost=2), "convention"),
 )
-_LOG_SQUARES = (Mistake("one_dropped", _one_dropped), Mistake("base_10", _base_10), *_SQUARES)
-_SIGNS_KEPT, _MEAN_GIVEN = Mistake("signs_kept", _signs_kept), Mistake("mean_given", _mean_given)
+_LOG_SQUARES = _squares(
+    "mean_squared_log_error",
+    "root_mean_squared_log_error",
+    Mistake("one_dropped", _one_dropped),
+    Mistake("base_10", _base_10),
+)
+_SIGNS_KEPT = Mistake("signs_kept", _signs_kept)
+_MEAN_GIVEN = Mistake("mean_given", _mean_given, "other", given=_MAE)
 
 
 PREDICTED_MEAN = Symbol("predicted_mean", "m", tone="predicted")
@@ -162,12 +217,20 @@ def _summed(parts: Parts, term: Quantity) -> Quantity:
     return total(term, parts.rows, parts.weights)
 
 
-def _squared_correlation(parts: Parts) -> Iterator[Change]:
+def _correlation(parts: Parts, is_squared: bool) -> Iterator[Change]:
     if parts.find("total_sum"):
         true = parts.true - parts.get("true_mean")
         predicted = parts.predicted - Centre(parts.predicted, parts.weights).named(PREDICTED_MEAN)
         spreads = parts.get("total_sum") * _summed(parts, square(predicted))
-        yield {parts.get("r2"): square(_summed(parts, true * predicted)) / spreads}
+        products = _summed(parts, true * predicted)
+        yield {parts.get("r2"): square(products) / spreads if is_squared else products / sqrt(spreads)}
+
+
+def _adjusted(parts: Parts) -> Iterator[Change]:
+    if parts.find("total_sum") and parts.weights is None:
+        r2, n = parts.get("r2"), size_of(parts.rows)
+        for predictors in range(1, min(_MOST_PREDICTORS + 1, parts.rows.size - 1)):
+            yield {r2: 1 - (1 - unnamed(r2)) * (n - 1) / (n - predictors - 1)}
 
 
 def _explained_sum(parts: Parts) -> Iterator[Change]:
@@ -234,15 +297,22 @@ _DEVIANCE = (
     WEIGHTS_IGNORED,
 )
 
-MISTAKES = {
-    "mean_absolute_error": (_SIGNS_KEPT, Mistake("squared_errors", _squared), NOT_DIVIDED, WEIGHTS_IGNORED),
+_OWN = {
+    "mean_absolute_error": (
+        NOT_DIVIDED,
+        _SIGNS_KEPT,
+        Mistake("squared_errors", _squared, "other", given=_MSE),
+        neighbour(_RMSE, _calls),
+        WEIGHTS_IGNORED,
+        WEIGHTED_OVER_N,
+    ),
     "max_error": (Mistake("signs_kept", _largest_signed), _MEAN_GIVEN),
     "median_absolute_error": (
-        _SIGNS_KEPT,
+        _MEAN_GIVEN,
         Mistake("lower_middle", partial(_one_middle, side=0)),
         Mistake("upper_middle", partial(_one_middle, side=-1)),
         Mistake("unsorted", _unsorted),
-        _MEAN_GIVEN,
+        _SIGNS_KEPT,
         WEIGHTS_IGNORED,
     ),
     "mean_squared_error": _SQUARES,
@@ -253,26 +323,37 @@ MISTAKES = {
         PERCENTAGE,
         Mistake("divided_by_prediction", SWAPPED.changes),
         Mistake("zero_truths_dropped", _zero_truths_dropped),
-        Mistake("ratio_of_totals", _ratio_of_totals, is_convention=True),
+        Mistake("ratio_of_totals", _ratio_of_totals, kind="convention"),
         _SIGNS_KEPT,
         NOT_DIVIDED,
         WEIGHTS_IGNORED,
+        neighbour(_MAE, _calls),
+        extra("symmetric", _symmetric, "convention"),
+        extra("other_floor", _other_floor, "convention"),
     ),
     "r2_score": (
-        Mistake("squared_correlation", _squared_correlation, is_convention=True),
-        _SPREAD_OF_PREDICTIONS,
         RATIO_ONLY,
+        Mistake("squared_correlation", partial(_correlation, is_squared=True), "convention"),
+        _SPREAD_OF_PREDICTIONS,
         Mistake("explained_sum", _explained_sum),
-        Mistake("bias_forgiven", _bias_forgiven),
+        Mistake("bias_forgiven", _bias_forgiven, "other", given="explained_variance_score"),
         WEIGHTS_IGNORED,
+        EXTRA_PERCENTAGE,
+        extra("correlation", partial(_correlation, is_squared=False), "other"),
+        extra("adjusted_r2", _adjusted, "other", is_rare=True),
     ),
     "explained_variance_score": (
-        Mistake("bias_kept", _bias_kept),
+        Mistake("bias_kept", _bias_kept, "other", given="r2_score"),
         _SPREAD_OF_PREDICTIONS,
         RATIO_ONLY,
         WEIGHTS_IGNORED,
     ),
-    "mean_pinball_loss": (_PRICES_SWAPPED, Mistake("unpriced", _unpriced), NOT_DIVIDED, WEIGHTS_IGNORED),
+    "mean_pinball_loss": (
+        _PRICES_SWAPPED,
+        Mistake("unpriced", _unpriced, "other", given=_MAE),
+        NOT_DIVIDED,
+        WEIGHTS_IGNORED,
+    ),
     "mean_poisson_deviance": _DEVIANCE,
     "mean_gamma_deviance": _DEVIANCE,
     "mean_tweedie_deviance": _DEVIANCE,
@@ -280,3 +361,8 @@ MISTAKES = {
     "d2_pinball_score": (RATIO_ONLY, _MEAN_AS_BASELINE, _PRICES_SWAPPED, WEIGHTS_IGNORED),
     "d2_tweedie_score": (RATIO_ONLY, _SQUARES_INSTEAD, WEIGHTS_IGNORED),
 }
+# These take only one output.
+_OF_ONE_OUTPUT = {"max_error", "d2_tweedie_score", *[name for name in _OWN if name.endswith("deviance")]}
+MISTAKES = with_rare_neighbours(
+    {name: own if name in _OF_ONE_OUTPUT else (*own, ONE_PART) for name, own in _OWN.items()}, _OWN, _calls
+)

@@ -17,17 +17,24 @@ from metrics_core.engine import (
 )
 from metrics_core.engine.substitution import unnamed
 from metrics_core.metrics.mistakes import (
+    EXTRA_PERCENTAGE,
+    ONE_PART,
     SWAPPED,
     WEIGHTS_IGNORED,
     Change,
     Mistake,
     Options,
     Parts,
+    extra,
+    neighbour,
     operand,
     other_options,
+    with_rare_neighbours,
 )
+from metrics_core.metrics.probabilities.neighbours import FAMILY, calls, is_positive
 from metrics_core.metrics.thresholds.areas import STRIP, trapezoid
 from metrics_core.metrics.thresholds.average_precision import Precisions
+from metrics_core.metrics.thresholds.conventions import BINNED_PR, BINNED_ROC, FIRST_LEVEL
 from metrics_core.metrics.thresholds.roc_auc import binary_auc
 from metrics_core.metrics.thresholds.roc_working import PairCounts
 
@@ -46,6 +53,18 @@ def _hard_labels(parts: Parts) -> Iterator[Change]:
 def _other_column(parts: Parts) -> Iterator[Change]:
     if parts.predicted.array.ndim == 1:
         yield Options({}, predicted=-parts.predicted.array)
+
+
+def _other_positive(parts: Parts) -> Iterator[Change]:
+    """The other class as the positive one, with these scores and with the scores reversed."""
+    if isinstance(parts.true, Labels) and not parts.predicted.axes[1:] and parts.true.classes.size == 2:
+        is_negative = ~is_positive(parts)
+        for scores in -parts.predicted.array, parts.predicted.array:
+            yield Options({}, is_negative, scores, parts.derivation.metric)
+
+
+def _gini(parts: Parts) -> Iterator[Change]:
+    yield {parts.score: 2 * unnamed(parts.score) - 1}
 
 
 def _ties_as(parts: Parts, worth: int) -> Iterator[Change]:
@@ -105,31 +124,46 @@ def _strips_as(parts: Parts, kind: str) -> Iterator[Change]:
 
 
 _AVERAGES = [
-    Mistake(f"as_{average}", partial(_other_choice, name="average", values=(average,)))
+    Mistake(f"as_{average}", partial(_other_choice, name="average", values=(average,)), "other")
     for average in ("macro", "weighted", "micro")
 ]
 
-MISTAKES = {
+_OF_SCORES = {
     "roc_auc_score": (
-        Mistake("hard_labels", _hard_labels),
         Mistake("other_column", _other_column),
+        FIRST_LEVEL,
+        Mistake("hard_labels", _hard_labels),
         Mistake("ties_dropped", partial(_ties_as, worth=0)),
         Mistake("ties_in_full", partial(_ties_as, worth=1)),
         Mistake(
             "other_split",
             partial(_other_choice, name="multi_class", values=("ovr", "ovo")),
+            "convention",
             is_too_slow=_has_many_pairs,
         ),
         *_AVERAGES,
+        ONE_PART,
         WEIGHTS_IGNORED,
+        EXTRA_PERCENTAGE,
+        neighbour("average_precision_score", calls),
+        BINNED_ROC,
+        extra("gini", _gini, "other", is_rare=True),
     ),
     "average_precision_score": (
-        Mistake("trapezoids", _trapezoids),
+        Mistake("trapezoids", _trapezoids, "convention"),
         Mistake("every_threshold", _every_threshold),
-        Mistake("roc_given", _roc_given),
+        Mistake("roc_given", _roc_given, "other", given="roc_auc_score"),
+        extra("wrong_positive", _other_positive, words="other_class_ranked"),
         *_AVERAGES,
+        ONE_PART,
+        extra("hard_labels", _hard_labels),
         WEIGHTS_IGNORED,
+        EXTRA_PERCENTAGE,
+        BINNED_PR,
     ),
+}
+MISTAKES = {
+    **with_rare_neighbours(_OF_SCORES, FAMILY, calls),
     "auc": (
         Mistake("left_heights", partial(_strips_as, kind="left")),
         Mistake("right_heights", partial(_strips_as, kind="right")),

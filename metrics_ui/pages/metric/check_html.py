@@ -24,6 +24,7 @@ from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.pages.metric.working import untraceable
 
 SCORES_BY_FAMILY = {name: [m for m in metrics if m.is_score] for name, metrics in FAMILIES.items()}
+_MOST_FINDINGS = 5
 
 
 def _line(cell: Cell, lang: str) -> Markup:
@@ -85,7 +86,7 @@ def _finding(finding: Finding, lang: str) -> dict[str, object]:
 def diagnosis_context(verdict: Verdict | None, lang: str, shows_lines: bool = True) -> dict[str, object]:
     return {
         "verdict": verdict,
-        "findings": [_finding(f, lang) for f in verdict.findings] if verdict else [],
+        "findings": [_finding(f, lang) for f in verdict.findings[:_MOST_FINDINGS]] if verdict else [],
         "shows_lines": shows_lines,
     }
 

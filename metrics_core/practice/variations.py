@@ -1,0 +1,152 @@
+"""A derivation worked again with each of its metric's known mistakes."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+
+from metrics_core.derivation import Derivation
+from metrics_core.engine import Cell, Data, Labels, Node
+from metrics_core.engine.choices import Same
+from metrics_core.engine.substitution import substituted, unnamed
+from metrics_core.inputs.errors import InputError
+from metrics_core.inputs.labels import Encoded
+from metrics_core.lazy import cached_property
+from metrics_core.metrics.mistakes import Change, Mistake, Options, Parts
+from metrics_core.practice.answers import finest_unit
+from metrics_core.practice.findings import Finding
+from metrics_core.practice.mistakes import MISTAKES
+from metrics_core.registry import METRICS
+
+# Among more classes or outputs than this, one is likely to fit any answer by chance.
+_MOST_PARTS = 20
+
+
+class Reworker:
+    """Makes mistakes in one derivation. `position` picks the value, if it has several."""
+
+    def __init__(self, derivation: Derivation, position: int = 0) -> None:
+        self.derivation, self.parts, self.position = derivation, Parts(derivation), position
+        self._asked = Cell(derivation.score, dict.fromkeys(derivation.score.axes, position))
+        # Several mistakes make the same call, one after another.
+        self._last_call: tuple[object, Node] | None = None
+
+    def findings(self, mistake: Mistake) -> list[Finding]:
+        found = []
+        with np.errstate(all="ignore"):
+            for change in mistake.changes(self.parts):
+                try:
+                    score = self._changed_score(change)
+                except InputError:
+                    continue
+                average = change.changed.get("average") if isinstance(change, Options) else None
+                for cell in self._cells(score, mistake):
+                    value, is_convention = float(score.number(cell.at)), mistake.kind == "convention"
+                    found.append(
+                        Finding(
+                            mistake.id,
+                            value,
+                            is_convention,
+                            mistake,
+                            self.derivation,
+                            self._asked,
+                            cell,
+                            average,
+                        )
+                    )
+        return found
+
+    def _cells(self, score: Node, mistake: Mistake) -> list[Cell]:
+        size, asked = math.prod(score.shape), math.prod(self.derivation.score.shape)
+        positions: Iterable[int]
+        if mistake.takes_any_part:
+            own = self.position if size == asked else None
+            positions = (
+                [position for position in range(size) if position != own] if size <= _MOST_PARTS else []
+            )
+        else:
+            positions = [self.position] if size == asked else [0] if size == 1 else []
+        return [Cell(score, dict.fromkeys(score.axes, position)) for position in positions]
+
+    @cached_property
+    def _sides(self) -> list[Any]:
+        return [
+            Encoded.of(side.classes, side.array) if isinstance(side, Labels) else side.array
+            for side in (self.parts.true, self.parts.predicted)
+        ]
+
+    def _changed_score(self, change: Change) -> Node:
+        if not isinstance(change, Options):
+            return substituted(self.parts.score, {old: _standing_in(old, new) for old, new in change.items()})
+        if change.metric or change.true is not None or change.predicted is not None:
+            return self._called(change)
+        if self._last_call is None or self._last_call[0] != change.changed:
+            self._last_call = change.changed, self._called(change)
+        return self._last_call[1]
+
+    def _called(self, change: Options) -> Node:
+        parts, metric = self.parts, METRICS[change.metric or self.derivation.metric]
+        if change.metric:
+            options = {name: value for name, value in change.changed.items() if name in metric.defaults}
+        else:
+            options = {**parts.options, **change.changed}
+        if parts.weights and metric.takes_weights:
+            options["sample_weight"] = parts.weights.array
+        sides = [
+            self._sides[side] if given is None else given
+            for side, given in enumerate((change.true, change.predicted))
+        ]
+        return metric.call(*sides, **options).score
+
+
+def _standing_in(old: Node, new: Node) -> Node:
+    """The replacement under the old name, so that its line can stand beside the right one."""
+    if new.symbol and old.symbol and (isinstance(new, Data) or new.symbol.id == old.symbol.id):
+        return new
+    # A copy is renamed, since the replacement may be a part of the right working.
+    named = Same(new) if new.symbol else unnamed(new)
+    return named.named(old.symbol) if old.symbol else named
+
+
+def variations(
+    derivation: Derivation, position: int = 0, mistakes: Iterable[Mistake] | None = None
+) -> Iterator[Finding]:
+    """Every known mistake that this data gives occasion for, whether or not it changes the value."""
+    if derivation.is_score and derivation.inputs:
+        reworker = Reworker(derivation, position)
+        for mistake in MISTAKES[derivation.metric] if mistakes is None else mistakes:
+            yield from reworker.findings(mistake)
+
+
+def screening_findings(derivation: Derivation) -> Iterator[Finding]:
+    """The mistakes that a problem's answer must be told from. They decide which problem a seed gives."""
+    return variations(derivation, 0, [mistake for mistake in MISTAKES[derivation.metric] if mistake.screens])
+
+
+def findings_on_paper(derivation: Derivation) -> list[Finding]:
+    """The wrong answers that a teacher's key lists, the likeliest first. Libraries' habits are left out."""
+    mistakes = [
+        mistake
+        for mistake in MISTAKES[derivation.metric]
+        if mistake.screens or not (mistake.is_rare or mistake.takes_any_part or mistake.kind == "convention")
+    ]
+    right = float(derivation)
+    found = variations(derivation, 0, mistakes)
+    return distinct(finding for finding in found if not abs(finding.value - right) < least_distance(right))
+
+
+def least_distance(value: float) -> float:
+    """How far from a problem's answer a wrong one must be, to be told from it."""
+    # Not a round multiple, so that no simple fraction falls on the boundary.
+    return 3.21 * finest_unit(round(value, 9))
+
+
+def distinct(findings: Iterable[Finding]) -> list[Finding]:
+    """The findings without repeats, which arise where a mistake has two wordings."""
+    first: dict[tuple[str, float], Finding] = {}
+    for finding in findings:
+        first.setdefault((finding.id, finding.value), finding)
+    return list(first.values())
