@@ -13,9 +13,9 @@ from wrong_rankings import WRONG as WRONG_ORDERS
 
 import metrics_core as mc
 from metrics_core.locales import LANGUAGES
-from metrics_core.practice.diagnosis import variations
 from metrics_core.practice.generators import GENERATORS
 from metrics_core.practice.mistakes import MISTAKES
+from metrics_core.practice.variations import variations
 from metrics_core.registry import METRICS, SCORES
 from metrics_core.render.equations import equation
 from metrics_core.render.text import equation_text
@@ -83,11 +83,11 @@ def test_a_convention_is_named_as_one_and_shown_where_it_departs():
     (finding,) = mc.diagnose(mc.f1_score(*UNEVEN, average="macro"), 0.638)
     assert finding.is_convention and finding.value == pytest.approx(0.63768, abs=1e-5)
     assert (
-        finding.departure().step == 3 and "课" not in finding.describe() and "教材" in finding.describe("zh")
+        finding.departure().step == 5 and "课" not in finding.describe() and "教材" in finding.describe("zh")
     )
     (slip,) = mc.diagnose(SPAM, 0.094)
     wrong = equation_text(equation(slip.departure().wrong, RenderContext()), "en")
-    assert not slip.is_convention and wrong.endswith("= (−ln(0.9))/ln(10) ≈ 0.1054/2.3026 ≈ 0.0458")
+    assert not slip.is_convention and wrong.endswith("/ ln(10) ≈ 0.1054/2.3026 ≈ 0.0458")
 
 
 def test_a_diagnosis_leaves_the_right_working_as_it_was(scorer):
@@ -104,7 +104,8 @@ def test_an_unknown_answer_has_no_mistakes_and_an_unreadable_one_is_refused():
 
 def test_one_of_several_values_can_be_diagnosed():
     per_class = mc.precision_score(*UNEVEN, average=None)
-    assert [finding.id for finding in mc.diagnose(per_class, "1/2", position=1)] == ["arguments_swapped"]
+    found = [finding.id for finding in mc.diagnose(per_class, "1/2", position=1)]
+    assert found[:2] == ["recall_score_given", "arguments_swapped"]
 
 
 def test_a_right_answer_gets_no_mistakes(scorer):
@@ -177,5 +178,5 @@ def test_every_metric_has_mistakes_and_problems():
 
 def test_the_page_offers_steps_when_nothing_matches():
     events = {"do": "check"}, {"do": "blank", "cell": "mae", "text": "0.9"}
-    assert "No mistake that we know" in page(metric_state("mean_absolute_error", *events))
+    assert "no slip or convention that we know" in page(metric_state("mean_absolute_error", *events))
     assert 'aria-label="e[3]"' in page(metric_state("mean_absolute_error", *events, {"do": "check_steps"}))

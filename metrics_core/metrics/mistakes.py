@@ -13,6 +13,7 @@ import numpy as np
 
 from metrics_core.derivation import Derivation
 from metrics_core.engine import Array, Data, Divide, Node, Quantity, Sum, size_of
+from metrics_core.engine.counts import table_of
 from metrics_core.engine.node import graph
 from metrics_core.engine.substitution import unnamed
 
@@ -128,13 +129,8 @@ def operand(node: Node, place: int = 0) -> Quantity:
     return found
 
 
-def sample_count(parts: Parts) -> Quantity:
-    """The number of samples, or their total weight."""
-    return size_of(parts.rows) if parts.weights is None else Sum(parts.weights, parts.rows)
-
-
 def _unweighted(parts: Parts) -> Iterator[Change]:
-    if parts.weights:
+    if parts.weights and table_of(parts.rows) is None:
         yield {parts.weights: Data(np.ones(parts.rows.size), (parts.rows,))}
 
 

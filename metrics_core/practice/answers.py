@@ -26,7 +26,7 @@ def finest_unit(value: float) -> float:
 
 @dataclass(frozen=True, slots=True)
 class Answer:
-    """A typed number. `unit` is one in its last digit, or 0 for a fraction or a root, which claim to be exact.
+    """A typed number. `unit` is one in its last digit, or 0 for arithmetic, which claims to be exact.
 
     `terms` are the top and bottom of a fraction that was left unreduced, which show what was divided.
     """

@@ -1,4 +1,4 @@
-"""A known mistake made on some data: what it gives, what to say of it, and where it leaves the right working."""
+"""A known mistake made on some data: what it gives, what to say of it, and where it goes astray."""
 
 from __future__ import annotations
 
@@ -156,6 +156,6 @@ def _twin(cell: Cell, other: Node | None) -> Cell | None:
 
 
 def _differ(first: float, second: float) -> bool:
-    return not math.isclose(first, second, rel_tol=1e-9, abs_tol=1e-12) and not (
-        math.isnan(first) and math.isnan(second)
-    )
+    # A 0/0 that one working passes by, and the other gives a value, is no slip in itself.
+    is_defined = not math.isnan(first) and not math.isnan(second)
+    return is_defined and not math.isclose(first, second, rel_tol=1e-9, abs_tol=1e-12)

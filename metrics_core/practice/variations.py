@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,9 @@ import numpy as np
 from metrics_core.derivation import Derivation
 from metrics_core.engine import Cell, Data, Labels, Node
 from metrics_core.engine.choices import Same
+from metrics_core.engine.counts import table_of
 from metrics_core.engine.substitution import substituted, unnamed
+from metrics_core.inputs.counts import Counts, from_counts
 from metrics_core.inputs.errors import InputError
 from metrics_core.inputs.labels import Encoded
 from metrics_core.lazy import cached_property
@@ -23,6 +25,7 @@ from metrics_core.registry import METRICS
 
 # Among more classes or outputs than this, one is likely to fit any answer by chance.
 _MOST_PARTS = 20
+_FEWEST_TALLIED = 20_000
 
 
 class Reworker:
@@ -31,13 +34,15 @@ class Reworker:
     def __init__(self, derivation: Derivation, position: int = 0) -> None:
         self.derivation, self.parts, self.position = derivation, Parts(derivation), position
         self._asked = Cell(derivation.score, dict.fromkeys(derivation.score.axes, position))
+        weights = None if table_of(derivation.rows) else self.parts.weights
+        self._weights = weights.array if weights else None
         # Several mistakes make the same call, one after another.
         self._last_call: tuple[object, Node] | None = None
 
     def findings(self, mistake: Mistake) -> list[Finding]:
         found = []
         with np.errstate(all="ignore"):
-            for change in mistake.changes(self.parts):
+            for change in filter(self._is_possible, mistake.changes(self.parts)):
                 try:
                     score = self._changed_score(change)
                 except InputError:
@@ -59,6 +64,12 @@ class Reworker:
                     )
         return found
 
+    def _is_possible(self, change: Change) -> bool:
+        metric = change.metric if isinstance(change, Options) else ""
+        if metric and metric not in METRICS:
+            return False
+        return not metric or self._weights is None or METRICS[metric].takes_weights
+
     def _cells(self, score: Node, mistake: Mistake) -> list[Cell]:
         size, asked = math.prod(score.shape), math.prod(self.derivation.score.shape)
         positions: Iterable[int]
@@ -72,8 +83,11 @@ class Reworker:
         return [Cell(score, dict.fromkeys(score.axes, position)) for position in positions]
 
     @cached_property
-    def _sides(self) -> list[Any]:
-        return [
+    def _sides(self) -> Sequence[Any]:
+        """The first two arguments of another call."""
+        if table := table_of(self.parts.rows):
+            return Counts.of(table)
+        return _tallied(self.parts) or [
             Encoded.of(side.classes, side.array) if isinstance(side, Labels) else side.array
             for side in (self.parts.true, self.parts.predicted)
         ]
@@ -93,13 +107,26 @@ class Reworker:
             options = {name: value for name, value in change.changed.items() if name in metric.defaults}
         else:
             options = {**parts.options, **change.changed}
-        if parts.weights and metric.takes_weights:
-            options["sample_weight"] = parts.weights.array
+        if self._weights is not None:
+            options["sample_weight"] = self._weights
         sides = [
             self._sides[side] if given is None else given
             for side, given in enumerate((change.true, change.predicted))
         ]
         return metric.call(*sides, **options).score
+
+
+def _tallied(parts: Parts) -> Counts | None:
+    """A long table of classes as its counts, which every further call can then share."""
+    true, predicted = parts.true, parts.predicted
+    if parts.weights or not isinstance(true, Labels) or not isinstance(predicted, Labels):
+        return None
+    shape = true.classes.size, predicted.classes.size
+    if parts.rows.size < max(_FEWEST_TALLIED, 4 * math.prod(shape)):
+        return None
+    cells = true.array.astype(np.intp) * shape[1] + predicted.array
+    names = [[*map(side.classes.names or int, range(side.classes.size))] for side in (true, predicted)]
+    return from_counts(np.bincount(cells, minlength=math.prod(shape)).reshape(shape), *names)
 
 
 def _standing_in(old: Node, new: Node) -> Node:

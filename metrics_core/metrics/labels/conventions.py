@@ -6,28 +6,27 @@ from collections.abc import Iterator
 from functools import partial
 from numbers import Integral
 
-from metrics_core.engine import Constant, Divide, Labels, Quantity, Sum, equal, mean, tally, unequal
+from metrics_core.engine import Constant, Divide, Labels, Quantity, Sum, equal, mean, size_of, tally, unequal
 from metrics_core.metrics.labels.accuracy import ACCURACY
 from metrics_core.metrics.labels.averaging import Ratios
+from metrics_core.metrics.labels.formulas import RECALL
 from metrics_core.metrics.labels.neighbours import class_names
-from metrics_core.metrics.labels.outcomes import FN, FP, TN, TNR, TP
-from metrics_core.metrics.labels.ratios import RECALL
-from metrics_core.metrics.mistakes import Change, Options, Parts, extra, sample_count
+from metrics_core.metrics.labels.outcomes import FN, FP, TN, TNR, TOTAL, TP
+from metrics_core.metrics.mistakes import Change, Options, Parts, extra
 
 _MOST_ABSENT_CLASSES = 2
 
 
-def each_ratio(parts: Parts) -> Quantity:
-    """The metric's own ratio for each class or sample, before any average."""
-    assert parts.score.symbol
-    return parts.get(parts.score.symbol.id)
+def ratios(parts: Parts) -> Ratios:
+    """The metric's ratio for each class or sample, with the counts that it is taken from."""
+    found = parts.derivation.basis
+    assert isinstance(found, Ratios)
+    return found
 
 
-def outcomes(parts: Parts) -> tuple[Quantity, Quantity, Quantity]:
-    """The TP, FP and FN that the metric's ratio is taken from, whether or not it uses them all."""
-    ratios = parts.derivation.basis
-    assert isinstance(ratios, Ratios)
-    return ratios.outcomes.counts
+def sample_count(parts: Parts) -> Quantity:
+    """The number of samples, or their total weight."""
+    return (size_of(parts.rows) if parts.weights is None else Sum(parts.weights, parts.rows)).named(TOTAL)
 
 
 def against_rest(parts: Parts) -> tuple[Quantity, Quantity, Quantity, Quantity]:
@@ -55,7 +54,7 @@ def _first_level(parts: Parts) -> Iterator[Change]:
 
 def _absent_dropped(parts: Parts) -> Iterator[Change]:
     if parts.options["average"] == "macro":
-        each, (tp, fp, fn) = each_ratio(parts), outcomes(parts)
+        each, (tp, fp, fn) = ratios(parts).each[0], ratios(parts).outcomes.counts
         seen = tp + fp + fn
         if seen.values().any() and not seen.values().all():
             yield {parts.score: mean(each, each.axes[0], where=unequal(seen, 0))}
@@ -64,7 +63,7 @@ def _absent_dropped(parts: Parts) -> Iterator[Change]:
 def _absent_counted(parts: Parts) -> Iterator[Change]:
     if parts.options["average"] != "macro":
         return
-    each, names = each_ratio(parts), class_names(parts)
+    each, names = ratios(parts).each[0], class_names(parts)
     scored = each.shape[0]
     sizes = {scored + absent for absent in range(1, _MOST_ABSENT_CLASSES + 1)}
     # Classes that are numbered are usually taken to run from 0, or from 1.
@@ -76,7 +75,7 @@ def _absent_counted(parts: Parts) -> Iterator[Change]:
 
 def _undefined_dropped(parts: Parts) -> Iterator[Change]:
     if (average := parts.options["average"]) in ("macro", "weighted"):
-        each, (tp, fp, fn) = each_ratio(parts), outcomes(parts)
+        each, (tp, fp, fn) = ratios(parts).each[0], ratios(parts).outcomes.counts
         is_defined = unequal(tp + fp, 0) * unequal(tp + fn, 0)
         if is_defined.values().any() and not is_defined.values().all():
             weights = parts.find("support") if average == "weighted" else None

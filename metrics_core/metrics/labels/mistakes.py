@@ -21,11 +21,10 @@ from metrics_core.engine.substitution import unnamed
 from metrics_core.metrics.labels import conventions
 from metrics_core.metrics.labels.accuracy import MATCH
 from metrics_core.metrics.labels.agreement import PENALTIES
-from metrics_core.metrics.labels.conventions import against_rest, each_ratio, outcomes
+from metrics_core.metrics.labels.conventions import against_rest, ratios, sample_count
+from metrics_core.metrics.labels.formulas import RECALL, precision, recall
 from metrics_core.metrics.labels.neighbours import FAMILY, calls, class_names
-from metrics_core.metrics.labels.ratios import PRECISION, RECALL
 from metrics_core.metrics.mistakes import (
-    NOT_DIVIDED,
     ONE_PART,
     PERCENTAGE,
     ROOT_DROPPED,
@@ -39,7 +38,6 @@ from metrics_core.metrics.mistakes import (
     neighbour,
     operand,
     other_options,
-    sample_count,
     with_rare_neighbours,
 )
 
@@ -54,9 +52,9 @@ def _error_rate(parts: Parts) -> Iterator[Change]:
     yield Options({"normalize": parts.find("accuracy") is not None}, metric="zero_one_loss")
 
 
-def _correct_count(parts: Parts) -> Iterator[Change]:
-    if (accuracy := parts.find("accuracy")) and parts.rows.size > 1:
-        yield {accuracy: operand(accuracy)}
+def _not_divided(parts: Parts) -> Iterator[Change]:
+    if (proportion := parts.find("accuracy", "error_rate", "hamming")) and parts.rows.size > 1:
+        yield {proportion: operand(proportion)}
 
 
 def _of_two_classes(parts: Parts, metric: str) -> Iterator[Options]:
@@ -124,23 +122,27 @@ def _each_class(parts: Parts) -> Iterator[Change]:
         yield Options({"average": None})
 
 
-def _divisor(parts: Parts) -> Quantity:
-    """A sum of counts that is 0 wherever the metric's ratio is 0/0."""
-    (tp, fp, fn), metric = outcomes(parts), parts.derivation.metric
-    if metric == "precision_score" or parts.options.get("beta") == 0:
-        return tp + fp
-    return tp + fn if metric == "recall_score" else tp + fp + fn
+def _over_predictions(parts: Parts) -> Iterator[Change]:
+    """An error count divided by the predicted positives or negatives, and not by the actual ones."""
+    each, counts = ratios(parts).each[0], ratios(parts).outcomes.by_name
+    wrong = operand(each)
+    yield {each: Divide(wrong, wrong + counts["tp" if wrong is counts["fp"] else "tn"], on_zero=math.nan)}
+
+
+def _each_rate(parts: Parts) -> Iterator[Change]:
+    if parts.options["average"] == "macro":
+        yield {parts.score: ratios(parts).each[0]}
 
 
 def _has_zero_division(parts: Parts) -> bool:
-    return not _divisor(parts).values().all()
+    return not all(each.bottom.values().all() for each in ratios(parts).each)
 
 
 def _zero_dropped(parts: Parts) -> Iterator[Change]:
-    each, average = each_ratio(parts), parts.options["average"]
+    each, average = ratios(parts).each[0], parts.options["average"]
     if _has_zero_division(parts) and average in ("macro", "weighted", "samples"):
         shares = parts.find("support") if average != "samples" else parts.weights
-        yield {parts.score: mean(each, each.axes[0], shares, unequal(_divisor(parts), 0))}
+        yield {parts.score: mean(each, each.axes[0], shares, unequal(each.bottom, 0))}
 
 
 def _zero_as_one(parts: Parts) -> Iterator[Change]:
@@ -148,27 +150,22 @@ def _zero_as_one(parts: Parts) -> Iterator[Change]:
         yield Options({"zero_division": 1})
 
 
-def _precision_and_recall(parts: Parts) -> tuple[Quantity, Quantity]:
-    tp, fp, fn = outcomes(parts)
-    return Divide(tp, tp + fp, on_zero=0).named(PRECISION), Divide(tp, tp + fn, on_zero=0).named(RECALL)
-
-
 def _f1_as(parts: Parts, combine: Callable[[Quantity, Quantity], Quantity]) -> Iterator[Change]:
-    yield {parts.get("f1"): combine(*_precision_and_recall(parts))}
+    if f1 := parts.find("f1"):
+        counts = ratios(parts).outcomes
+        yield {f1: combine(*[counts.subscripted(ratio(counts, 0)) for ratio in (precision, recall)])}
+    else:
+        yield {parts.score: combine(parts.last("precision"), parts.last("recall"))}
 
 
-def _f1_of_means(parts: Parts) -> Iterator[Change]:
+def _f_of_means(parts: Parts) -> Iterator[Change]:
     if parts.options["average"] == "macro":
-        precision, recall = [
-            mean(each, each.axes[0]).named(replace(symbol, suffix="macro"))
-            for each, symbol in zip(_precision_and_recall(parts), (PRECISION, RECALL), strict=True)
-        ]
-        yield {parts.score: Divide(2 * precision * recall, precision + recall, on_zero=0)}
+        yield Options({"average": "macro_pr"})
 
 
 def _cases(parts: Parts) -> Quantity:
     """How many cases each TP, FP and FN is counted among."""
-    counted = parts.get("tp").axes[0]
+    counted = parts.get("tp", "fp", "fn", "tn").axes[0]
     if counted is parts.rows:
         return size_of(parts.true.axes[1])
     return (
@@ -177,17 +174,17 @@ def _cases(parts: Parts) -> Quantity:
 
 
 def _true_negatives_counted(parts: Parts) -> Iterator[Change]:
-    _, fp, fn = outcomes(parts)
+    _, fp, fn = ratios(parts).outcomes.counts
     yield {parts.get("jaccard"): (_cases(parts) - fp - fn) / _cases(parts)}
 
 
 def _dice(parts: Parts) -> Iterator[Change]:
-    tp, fp, fn = outcomes(parts)
+    tp, fp, fn = ratios(parts).outcomes.counts
     yield {parts.get("jaccard"): Divide(2 * tp, 2 * tp + fp + fn, on_zero=0)}
 
 
 def _over_all_rows(parts: Parts) -> Iterator[Change]:
-    yield {each_ratio(parts): parts.last("tp") / _cases(parts)}
+    yield {ratios(parts).each[0]: operand(ratios(parts).each[0]) / _cases(parts)}
 
 
 def _other_beta(parts: Parts, changed: Callable[[float], float]) -> Iterator[Change]:
@@ -211,8 +208,10 @@ def _each_label(parts: Parts) -> Iterator[Change]:
 
 
 def _share_right(parts: Parts) -> Iterator[Change]:
-    term = parts.get("wrong_share", "miss")
-    yield {term: 1 - unnamed(term)}
+    if term := parts.find("wrong_share", "miss", "error_rate", "hamming"):
+        yield {term: 1 - unnamed(term)}
+    else:
+        yield Options({"normalize": False}, metric="accuracy_score")
 
 
 def _agreement_given(parts: Parts) -> Iterator[Change]:
@@ -275,25 +274,43 @@ def _of_ratio(*neighbours: Mistake, is_micro_accuracy: bool = True) -> list[Mist
     ]
 
 
-def _one_sided(opposite: str) -> tuple[Mistake, ...]:
+def _of_rate(*likeliest: str, others: tuple[str, ...]) -> tuple[Mistake, ...]:
+    """The mistakes of specificity, NPV, FPR or FNR. A problem tells the `likeliest` metrics from it."""
+    return (
+        *[replace(mistake, screens=True) for mistake in _near(*likeliest)],
+        Mistake("over_all_rows", _over_all_rows),
+        extra("wrong_positive", _other_positive, "other"),
+        conventions.FIRST_LEVEL,
+        replace(SWAPPED, screens=False, words="rates_swapped"),
+        *[replace(mistake, screens=False) for mistake in (*_as_average("micro"), *_as_average("macro"))],
+        *_near(*others, "accuracy_score"),
+        PERCENTAGE,
+        replace(ONE_PART, changes=_each_rate),
+    )
+
+
+def _one_sided(opposite: str, *others: str) -> tuple[Mistake, ...]:
     """The mistakes of precision or recall, where `opposite` is the other."""
     return (
         *_near(opposite),
         SWAPPED,
-        *_of_ratio(*_near("f1_score", "accuracy_score")),
+        *_of_ratio(*_near("f1_score", "accuracy_score", *others)),
         Mistake("top_left_as_tp", partial(_other_positive, only_first=True)),
         Mistake("over_all_rows", _over_all_rows),
     )
 
 
+_SPECIFICITY, _NPV = "specificity_score", "negative_predictive_value"
+_FPR, _FNR = "false_positive_rate", "false_negative_rate"
 _MICRO_AS_ACCURACY = extra("as_micro", _micro_as_accuracy, "other", words="micro_is_accuracy")
+_NOT_DIVIDED = Mistake("not_divided", _not_divided)
 _SHARE_RIGHT = Mistake("share_right", _share_right)
 _AGREEMENT_GIVEN = Mistake("agreement_given", _agreement_given, "other", given="accuracy_score")
 
 _OWN: dict[str, tuple[Mistake, ...]] = {
     "accuracy_score": (
         Mistake("error_rate", _error_rate, "other", given="zero_one_loss"),
-        Mistake("not_divided", _correct_count),
+        _NOT_DIVIDED,
         PERCENTAGE,
         Mistake("partial_credit", _partial_credit, "convention"),
         WEIGHTS_IGNORED,
@@ -310,10 +327,20 @@ _OWN: dict[str, tuple[Mistake, ...]] = {
         PERCENTAGE,
         conventions.WITH_SPECIFICITY,
     ),
-    "precision_score": _one_sided("recall_score"),
-    "recall_score": _one_sided("precision_score"),
+    "precision_score": _one_sided("recall_score", _NPV),
+    "recall_score": _one_sided("precision_score", _SPECIFICITY, _FNR),
+    _SPECIFICITY: _of_rate("recall_score", _FPR, _NPV, others=("precision_score",)),
+    _NPV: _of_rate(_SPECIFICITY, "precision_score", others=("recall_score",)),
+    _FPR: (
+        Mistake("false_discovery", _over_predictions),
+        *_of_rate(_SPECIFICITY, _FNR, others=("recall_score",)),
+    ),
+    _FNR: (
+        Mistake("false_omission", _over_predictions),
+        *_of_rate("recall_score", _FPR, others=(_SPECIFICITY,)),
+    ),
     "f1_score": (
-        Mistake("f1_of_means", _f1_of_means, "convention"),
+        Mistake("f1_of_means", _f_of_means, "convention"),
         Mistake("arithmetic_mean", partial(_f1_as, combine=lambda p, r: (p + r) / 2)),
         Mistake("two_dropped", partial(_f1_as, combine=lambda p, r: Divide(p * r, p + r, on_zero=0))),
         *_of_ratio(*_near("precision_score", "recall_score", "accuracy_score", "jaccard_score")),
@@ -323,6 +350,7 @@ _OWN: dict[str, tuple[Mistake, ...]] = {
         Mistake("beta_ignored", partial(_other_beta, changed=lambda _: 1), "other", given="f1_score"),
         Mistake("beta_not_squared", partial(_other_beta, changed=math.sqrt)),
         Mistake("beta_inverted", partial(_other_beta, changed=lambda beta: 1 / beta)),
+        extra("f1_of_means", _f_of_means, "convention"),
         *_of_ratio(*_near("precision_score", "recall_score")),
         conventions.UNDEFINED_DROPPED,
     ),
@@ -330,7 +358,7 @@ _OWN: dict[str, tuple[Mistake, ...]] = {
         _SHARE_RIGHT,
         Mistake("whole_rows", _whole_rows, "other", given="zero_one_loss"),
         Mistake("labels_not_divided", _labels_not_divided),
-        NOT_DIVIDED,
+        _NOT_DIVIDED,
         WEIGHTS_IGNORED,
         PERCENTAGE,
         conventions.MEAN_MISS_RATE,
@@ -338,7 +366,7 @@ _OWN: dict[str, tuple[Mistake, ...]] = {
     "zero_one_loss": (
         replace(_SHARE_RIGHT, kind="other", given="accuracy_score"),
         Mistake("each_label", _each_label, "other", given="hamming_loss"),
-        NOT_DIVIDED,
+        _NOT_DIVIDED,
         WEIGHTS_IGNORED,
         PERCENTAGE,
     ),

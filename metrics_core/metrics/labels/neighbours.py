@@ -9,7 +9,16 @@ from metrics_core.engine import Labels
 from metrics_core.metrics.mistakes import Options, Parts
 
 # These score one class at a time, and so take a positive class or an average.
-_OF_A_CLASS = ("precision_score", "recall_score", "f1_score", "jaccard_score")
+_OF_A_CLASS = (
+    "precision_score",
+    "recall_score",
+    "f1_score",
+    "specificity_score",
+    "negative_predictive_value",
+    "false_positive_rate",
+    "false_negative_rate",
+    "jaccard_score",
+)
 FAMILY = (
     "accuracy_score",
     "zero_one_loss",
@@ -22,7 +31,7 @@ FAMILY = (
 
 
 def class_names(parts: Parts) -> list[Any]:
-    """The classes in sorted order; none if each sample has several labels."""
+    """The classes, sorted or in the order of a typed matrix; none if each sample has several labels."""
     true = parts.true
     if not isinstance(true, Labels) or true.classes.names is None:
         return []

@@ -42,14 +42,14 @@ def _binned_pr(parts: Parts) -> Iterator[Change]:
     rows, positive = (parts.rows,), is_positive(parts)
     scores = Measurements(_binned(parts.predicted.array), rows)
     problem = BinaryProblem(scores, Data(positive, rows), Data(~positive, rows), parts.weights)
-    sweep = problem.sweep
-    ends = np.flatnonzero(np.diff(sweep.tp.values())) + 1
+    counts = problem.by_threshold
+    ends = np.flatnonzero(np.diff(counts.tp.values())) + 1
     if not len(ends):
         return
     strips = Axis("strip", "j", len(ends))
     tp_before, tp, predicted_before, predicted = [
-        Pick(count, sweep.axis, Data(at, (strips,)))
-        for count in (sweep.tp, sweep.tp + sweep.fp)
+        Pick(count, counts.axis, Data(at, (strips,)))
+        for count in (counts.tp, counts.tp + counts.fp)
         for at in (ends - 1, ends)
     ]
     slope = (tp - tp_before) / (predicted - predicted_before)

@@ -93,12 +93,12 @@ def _has_many_pairs(parts: Parts) -> bool:
 def _trapezoids(parts: Parts) -> Iterator[Change]:
     found = parts.derivation.basis
     if isinstance(found, Precisions) and not found.is_undefined:
-        sweep = found.binary_problem.sweep
-        ends = np.flatnonzero(np.diff(sweep.tp.values())) + 1
+        counts = found.binary_problem.by_threshold
+        ends = np.flatnonzero(np.diff(counts.tp.values())) + 1
         strips = Axis("strip", "j", len(ends))
         left, right, *heights = [
-            Pick(rate, sweep.axis, Data(at, (strips,)))
-            for rate in (sweep.recall, sweep.precision)
+            Pick(rate, counts.axis, Data(at, (strips,)))
+            for rate in (counts.recall, counts.precision)
             for at in (ends - 1, ends)
         ]
         yield {parts.score: Sum(trapezoid(right - left, *heights).named(STRIP), strips)}
@@ -106,9 +106,9 @@ def _trapezoids(parts: Parts) -> Iterator[Change]:
 
 def _every_threshold(parts: Parts) -> Iterator[Change]:
     if isinstance(found := parts.derivation.basis, Precisions):
-        sweep = found.binary_problem.sweep
-        is_score = Data(np.arange(sweep.axis.size) > 0, (sweep.axis,))
-        yield {parts.score: Sum(sweep.precision, sweep.axis, is_score) / Constant(sweep.axis.size - 1)}
+        counts = found.binary_problem.by_threshold
+        is_score = Data(np.arange(counts.axis.size) > 0, (counts.axis,))
+        yield {parts.score: Sum(counts.precision, counts.axis, is_score) / Constant(counts.axis.size - 1)}
 
 
 def _roc_given(parts: Parts) -> Iterator[Change]:
