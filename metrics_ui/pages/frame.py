@@ -13,8 +13,8 @@ from metrics_ui.pages.markup import render
 
 # The pages other than home and the metrics, and where their words are.
 SECTIONS = {
-    "rates": "rates",
     "learn": "learn",
+    "rates": "rates",
     "practice": "practice",
     "compare": "compare",
     "worksheets": "practice.worksheets",
