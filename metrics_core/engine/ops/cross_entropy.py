@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 
 import numpy as np
@@ -70,4 +71,4 @@ class GivenComplement(Same):
     def chosen(self, at: Position) -> Cell:
         complement, given = self.operands
         value = given.exact(at)
-        return Cell(complement if abs(complement.exact(at) - value) <= _SAME_TO * value else given, at)
+        return Cell(complement if math.isclose(complement.exact(at), value, rel_tol=_SAME_TO) else given, at)

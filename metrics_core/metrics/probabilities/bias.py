@@ -41,7 +41,7 @@ def bias_steps(
             weights=weighing,
         )
         return
-    value = bias.exact({})
+    value = float(bias.exact({}))
     reading = "none" if abs(value) < _NO_BIAS else "over" if value > 0 else "under"
     yield Step(
         "bias.binary",
