@@ -9,6 +9,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from sklearn import metrics as sk
+from test_arithmetic import check_every_format
 
 import metrics_core as mc
 from metrics_core.engine import Cell
@@ -84,6 +85,8 @@ def test_a_confusion_matrix_scores_as_its_printed_call_does(name, options):
         counts = mc.from_counts(matrix, labels, truth=("rows", "columns")[trial % 2], positive=labels[0])
         d = getattr(mc, name)(*counts, **options)
         assert_same(d.value, printed(counts_call(METRICS[name], counts, options)))
+        if trial in (1, 5):
+            check_every_format(d, {})
         assert "sample 1" not in d.to_text().replace("(sample 1", "") and "weight w" not in d.to_text()
 
 
@@ -98,6 +101,7 @@ def test_a_contingency_table_scores_as_its_samples_do(name):
             d = getattr(mc, name)(*counts)
             assert_same(d.value, expected)
             assert d.to_text("zh")
+        check_every_format(d, {})
         assert_same(printed(counts_call(METRICS[name], counts, {})), expected)
 
 
@@ -138,6 +142,7 @@ def test_huge_counts_are_exact():
     for name in {*CLUSTERING, "matthews_corrcoef"} - {"adjusted_mutual_info_score"}:
         d = getattr(mc, name)(*counts)
         assert not d.notices, name
+        check_every_format(d, {})
         assert_same(tuple(d.numbers), tuple(map(float, d.worked_values)))
     weighted = printed(counts_call(METRICS["f1_score"], counts, {"average": "macro"}))
     assert_same(mc.f1_score(*counts, average="macro").value, weighted)

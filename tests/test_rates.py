@@ -8,6 +8,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from sklearn import metrics as sk
+from test_arithmetic import check_every_format
 
 import metrics_core as mc
 
@@ -68,7 +69,8 @@ def test_an_undefined_rate_is_nan_with_a_notice(cells):
             alone = FUNCTIONS[id](*counts)
             np.testing.assert_equal(alone.value, value)
             assert ("zero_division" in [notice.id for notice in alone.notices]) == is_undefined
-    assert d.to_text() and d.to_html("zh")
+    check_every_format(d, {})
+    assert d.to_html("zh")
 
 
 @pytest.mark.parametrize("label", [0, 1, "ill"])
@@ -87,6 +89,7 @@ def test_a_screening_test_is_worked_as_counts_of_people():
     }
     assert d.value["precision"] == 90 / 981 and d.value["recall"] == 0.9 and d.value["prevalence"] == 0.01
     assert {id: tuple(map(" ".join, d.basis.cells(id))) for id in d.value} == CELLS
+    check_every_format(d, {})
     few = mc.screening_rates(0.9, 0.91, 0.01, population=7, truth="columns")
     assert few.exact == d.exact and "need not be whole" in few.to_text()
     assert math.isnan(mc.screening_rates(1, 1, 0).value["precision"])

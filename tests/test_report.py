@@ -32,7 +32,7 @@ def test_the_table_rounds_a_tie_up_and_says_what_the_text_has():
     report = mc.classification_report([0] * 8 + [1], [0] * 5 + [1] * 4)
     assert report.value.splitlines()[2].split() == ["0", "1.00", "0.62", "0.77", "8"]
     assert ["0", "1.00", "0.63", "0.77", "8"] in map(str.split, report.to_text().splitlines())
-    assert "rounds it up to 0.63. scikit-learn's text has 0.62" in report.to_text()
+    assert "rounds it up to 0.63. scikit-learn prints 0.62" in report.to_text()
 
 
 def test_weighted_recall_is_accuracy_only_for_single_labels():

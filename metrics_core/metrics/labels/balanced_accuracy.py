@@ -17,7 +17,7 @@ from metrics_core.metrics.labels.accuracy import ACCURACY, MATCH
 from metrics_core.metrics.labels.formulas import RECALL
 from metrics_core.metrics.labels.outcomes import SUPPORT, TP
 from metrics_core.metrics.row_means import weight_notices
-from metrics_core.render.steps import Lines, Notice, Step, heading, notice_where
+from metrics_core.render.steps import Lines, Notice, Part, Step, heading, notice_where
 
 BALANCED = Symbol("balanced_accuracy", "BA", is_ratio=True)
 CHANCE = Symbol("chance_level", "c", is_ratio=True)
@@ -64,7 +64,7 @@ def balanced_accuracy_score(
         if weights is None or data.table:
             yield Step("labels.confusion", matrix, layout=orientation(rows), weights="")
         else:
-            sums = Lines(found), Lines(support), *weight_notices(weights)
+            sums: list[Part] = [Lines(found), Lines(support), *weight_notices(weights)]
             weighed = Phrase("confusion.weighed")
             yield Step("labels.confusion", matrix, *sums, layout=orientation(rows), weights=weighed)
         yield Step("labels.recalls", Lines(recall), *notice_where("absent_class", equal(support, 0)))

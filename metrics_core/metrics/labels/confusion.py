@@ -212,13 +212,13 @@ def confusion_matrix(
         if totals is not None:
             empty: list[Part] = [] if totals.values().all() else [Notice("empty_total")]
             yield Step(f"confusion.by_{normalize}", Lines(totals), Lines(cells), *empty)
-        elif matrix.down.size == 2:
+            return
+        if matrix.down.size == 2:
             positive = matrix.positive
             step = matrix.outcomes_step(matrix.outcomes(positive), positive, shows_matrix=False)
             step.parts += (Phrase(f"confusion.corner.{'tn' if positive else 'tp'}"),)
             yield step
-        else:
-            yield Step("confusion.margins", Lines(matrix.true_totals), Lines(matrix.predicted_totals))
+        yield Step("confusion.margins", Lines(matrix.true_totals), Lines(matrix.predicted_totals))
 
     is_whole = totals is None and are_whole(sample_weight)
     result = Bundle([cells], lambda counts: as_counts(counts, is_whole), lambda: matrix.table(cells))

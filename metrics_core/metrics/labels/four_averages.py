@@ -43,7 +43,7 @@ def comparison_steps(
         macro,
         by_class.averaged("weighted"),
         pooled.each,
-        [*macro[:2], f_of_means(*macro[:2], beta=beta)],
+        [*macro[:2], f_of_means(macro[0], macro[1], beta)],
     ]
 
     def scores(place: int, title: object) -> StepColumn:

@@ -91,7 +91,7 @@ class Outcomes:
         return ratio.named(symbol.of(*self.owner))
 
     def pooled(self) -> Outcomes:
-        return Outcomes(None, _pooled(self.tp), _pooled(self.fp), _pooled(self.fn))
+        return Outcomes(None, _pooled(self.tp, TP), _pooled(self.fp, FP), _pooled(self.fn, FN))
 
 
 @dataclass(slots=True)
@@ -108,12 +108,12 @@ class FourOutcomes(Outcomes):
         return (self.tp + self.fp + self.fn + self.tn).named(TOTAL)
 
     def pooled(self) -> FourOutcomes:
-        return FourOutcomes(None, _pooled(self.tp), _pooled(self.fp), _pooled(self.fn), tn=_pooled(self.tn))
+        tp, fp, fn = Outcomes.pooled(self).counts
+        return FourOutcomes(None, tp, fp, fn, tn=_pooled(self.tn, TN))
 
 
-def _pooled(count: Quantity) -> Quantity:
-    assert count.symbol is not None
-    return Sum(count, count.axes[0]).named(replace(count.symbol, suffix="all"))
+def _pooled(count: Quantity, symbol: Symbol) -> Quantity:
+    return Sum(count, count.axes[0]).named(replace(symbol, suffix="all"))
 
 
 def _named(axis: Axis, tp: Quantity, fp: Quantity, fn: Quantity, owner: tuple[str, ...] = ()) -> Outcomes:
@@ -151,13 +151,13 @@ def of_positive_class(data: ClassificationInputs, positive: Any, weights: Quanti
     chosen = _chosen(data, [positive], letter="")
     assert chosen is not None
     axis, counts = chosen.axes[0], _of_every_class(data, weights)
-    tp, fp, fn = _named(axis, *[Pick(count, data.classes, chosen) for count in counts]).counts
+    tp, fp, fn = [Pick(count, data.classes, chosen) for count in counts]
     if data.classes.size == 2:
         tn: Quantity = Pick(counts[0], data.classes, Data(1 - chosen.array, (axis,)))
     else:
         # Every sample is positive, so there are as few true negatives as false positives.
         tn = Pick(counts[1], data.classes, chosen)
-    return FourOutcomes(axis, tp, fp, fn, tn=tn.named(TN))
+    return FourOutcomes(axis, tp.named(TP), fp.named(FP), fn.named(FN), tn=tn.named(TN))
 
 
 def per_row(data: ClassificationInputs, wanted: list[Any] | None, *owner: str) -> Outcomes:

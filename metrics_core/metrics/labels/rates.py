@@ -62,7 +62,7 @@ _GIVEN = (
 _POPULATION = Symbol("population", "N")
 _POSITIVES = Symbol("positives", "N", suffix="+")
 _NEGATIVES = Symbol("negatives", "N", suffix="−")
-_POPULATIONS = [10**zeros for zeros in range(3, 10)]
+_POPULATIONS: list[int] = [10**zeros for zeros in range(3, 10)]
 
 
 class Rates:
