@@ -9,7 +9,7 @@ from metrics_ui.pages.markup import render, render_cached
 def caption(render_with, title="t", text="", names=("a", "b"), chosen="a"):
     slots, context = (
         {"title": title, "text": text, "notes": "", "legend": ""},
-        {"names": names, "chosen": chosen, "is_row": False, "number": 0, "can_drag": False},
+        {"names": names, "chosen": chosen, "is_row": False, "number": 0, "dragged": ""},
     )
     if render_with is render:
         return render("caption", "en", **slots, **context)

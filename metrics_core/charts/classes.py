@@ -93,6 +93,7 @@ def ratios(scene: Scene) -> Picture:
     axis, values = each.axes[0], each.values()
     average = None if score.axes else scene.derivation.quantity("balanced_accuracy") or score
     name = average.symbol.suffix or average.symbol.text if average and average.symbol else ""
+    name = scene.say(name) if name in ("macro", "weighted", "samples") else name
     facts: dict[str, object] = {
         "kind": Phrase(f"pictures.each.{axis.kind}"),
         "average": scene.say("averaged" if average else "unaveraged"),

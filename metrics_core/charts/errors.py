@@ -155,7 +155,9 @@ def sample_bars(
     strengths: list[float] | None = None,
 ) -> Picture:
     """A bar for the term of each of `rows`, and a dashed line for their `summary`."""
-    values, right = scene.column(term)[rows], len(rows) * 1.35 - 0.5
+    values = scene.column(term)[rows]
+    # The summary's label has room of its own, right of the bars.
+    right = len(rows) * (1.25 + 0.035 * min(len(_name(summary)) if summary else 0, 10)) - 0.5
     level = float(scene.column(summary)) if summary and scene.shows(summary) else nan
     strengths = [
         strength * scene.strength(row) * scene.shows(term, row)

@@ -19,6 +19,7 @@ def caption_html(picture: Picture, lang: str, number: int = 0) -> str:
         axis, position = picture.choice
         chosen = axis.name(position)
         names = [axis.name(p) for p in sorted({*range(min(axis.size, _MOST_OFFERED)), position})]
+    can_drag = any(target.drag and target.drag["do"] == "drag" for target in picture.targets)
     notes = "".join([f" <i>{prose(note, lang)}</i>" for note in picture.notes])
     return render_cached(
         "caption",
@@ -30,7 +31,7 @@ def caption_html(picture: Picture, lang: str, number: int = 0) -> str:
             "legend": Markup(legend_html(picture)),
         },
         number=number,
-        can_drag=any(target.drag and target.drag["do"] == "drag" for target in picture.targets),
+        dragged=("point" if picture.id == "strips" else "prediction") if can_drag else "",
         names=tuple(names),
         chosen=chosen,
         is_row=bool(picture.choice and picture.choice[0].kind == "row"),
