@@ -8,7 +8,7 @@ from test_oracle import run
 
 import metrics_core as mc
 from metrics_core.charts.drawers import draw
-from metrics_core.charts.marks import Scene
+from metrics_core.charts.scene import Scene
 from metrics_core.registry import METRICS
 from metrics_core.snippet import sklearn_call
 

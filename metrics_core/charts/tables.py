@@ -8,16 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from metrics_core.charts.marks import (
-    DIMMED,
-    MOST_MARKS,
-    Picture,
-    Scene,
-    aggregated,
-    short,
-    text_width,
-    traced,
-)
+from metrics_core.charts.marks import DIMMED, MOST_MARKS, Picture, aggregated, short, text_width, traced
+from metrics_core.charts.scene import Scene
 from metrics_core.engine import Array, Axis, Cell, Labels
 from metrics_core.engine.counts import table_of
 from metrics_core.locales import Label
