@@ -10,7 +10,7 @@ from editing import metric_state, option, page, pasted, value
 from test_oracle import oracle
 
 from metrics_core.charts.drawers import draw
-from metrics_core.charts.marks import Scene
+from metrics_core.charts.scene import Scene
 from metrics_core.locales import LANGUAGES, plain
 from metrics_ui.pages.metric.figures_html import caption_html
 from metrics_ui.pages.metric.results_html import score_html, working_html
