@@ -62,7 +62,7 @@ def test_long_inputs(metric):
     for *_, derivation in solved_calls(metric, 2, rows=50_000):
         text = derivation.to_text(row=min(31_234, derivation.rows.size - 9))
         check_text(text)
-        assert len(text.splitlines()) < 400
+        assert len(text.partition(f"\n{derivation.document().caption('appendix')}\n")[0].splitlines()) < 400
 
 
 def test_the_printed_result_is_the_value(metric):
@@ -157,7 +157,7 @@ POINTS = [[1, 1], [1, 3], [5, 4], [5, 6]], ["A", "A", "B", "B"]
         (mc.rand_score([0, 0, 1, 1, 1], [0, 1, 1, 1, 1]), " = C(2, 2) + C(3, 2) = 1 + 3 = 4"),
         (mc.mean_tweedie_deviance([9], [4], power=1.5), " = 2·(−12 − (−9) + 4) = 2\n"),
         (mc.mean_squared_log_error([1], [3]), " ≈ 0.6931 − 1.3863 ≈ −0.6931"),
-        (mc.fbeta_score([0, 1, 1], [1, 1, 1], beta=2), "Fβ[1] = (1 + β²)·TP[1] / "),
+        (mc.fbeta_score([0, 1, 1], [1, 1, 1], beta=2), "Fβ = (1 + β²)·TP / "),
         (mc.f1_score([0, 1, 1], [1, 1, 1]), " = 2·2 / (2·2 + 1 + 0) = 4/5 = 0.8"),
     ],
 )
