@@ -1,5 +1,6 @@
 """Typed confusion matrices and contingency tables: worked from their counts, either way round."""
 
+import json
 import re
 
 import numpy as np
@@ -177,3 +178,10 @@ def test_long_class_names_hide_no_count(names):
     picture = session.current.pictures[0]
     assert pictured(session) == THREE and picture.left_margin <= 130
     assert len(names[0]) == 100 or set(names) <= {mark.get("text") for mark in picture.marks}
+
+
+def test_the_switch_answers_which_way_a_bare_matrix_was_printed():
+    session = visited("balanced_accuracy_score", {"do": "paste_table", "text": text_of(THREE)})
+    event = re.search(r"data-send='([^']*)'>columns<", drawn(session))[1]
+    assert on_screen(send(session, json.loads(event))) == THREE
+    assert score(session) == metrics.balanced_accuracy_score(*samples(np.transpose(THREE)))

@@ -8,7 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from metrics_core.charts.marks import DIMMED, MOST_MARKS, Picture, aggregated, short, text_width, traced
+from metrics_core.charts.marks import (
+    DIMMED,
+    MOST_MARKS,
+    Picture,
+    aggregated,
+    clipped,
+    short,
+    text_width,
+    traced,
+)
 from metrics_core.charts.scene import Scene
 from metrics_core.engine import Array, Axis, Cell, Labels
 from metrics_core.engine.counts import table_of
@@ -124,14 +133,27 @@ def _draw(
         if is_shown and count and len(cells) <= _MOST_NAMED_SAMPLES and not typed:
             tip.append(scene.samples_tip(cells == cell))
         picture.target(x, y, "\n".join(tip), traced(number) if number else None)
+    _name_sides(picture, scene, down, across, ("predicted", "true") if is_turned else ("true", "predicted"))
+    return picture
+
+
+def _name_sides(picture: Picture, scene: Scene, down: _Side, across: _Side, tones: tuple[str, str]) -> None:
+    """Names too long for their columns take turns on two lines, which gives each twice the room."""
+    title, width, foot = scene.say(down.title), len(across.names), 0.5 - len(down.names)
     picture.side_names([(-row, name) for row, name in enumerate(down.names)])
-    picture.ticks(across.names, 0.5 - height)
-    tones = ("predicted", "true") if is_turned else ("true", "predicted")
-    title = scene.say(down.title)
     picture.left_margin = max(picture.left_margin, int(text_width(title)) + 12)
     picture.text(-0.5, 0.5, title, tones[0], align="right", dx=-6, dy=-4)
-    picture.text((width - 1) / 2, 0.5 - height, scene.say(across.title), tones[1], dy=31)
-    return picture
+    is_crowded = (
+        width > 2 and max(map(text_width, across.names)) > (_NARROWEST + 80 - picture.left_margin) / width
+    )
+    if not is_crowded:
+        picture.ticks(across.names, foot)
+        picture.text((width - 1) / 2, foot, scene.say(across.title), tones[1], dy=31)
+        return
+    picture.text((width - 1) / 2, 0.5, scene.say(across.title), tones[1], dy=-6)
+    for column, name in enumerate(across.names):
+        room = 1.4 if column == width - 1 else 1.9
+        picture.text(column, foot, clipped(name, 40), "muted", dy=13 + 17 * (column % 2), room=room)
 
 
 def _numbers(scene: Scene, id: str) -> dict[str, Cell]:

@@ -14,6 +14,7 @@ from metrics_ui.pages.rates.dots import Dots
 from metrics_ui.pages.rates.editor import RatesEditor
 from metrics_ui.pages.rates.matrix_html import outcomes_shown
 from metrics_ui.pages.rates.solution import GROUPS, OWN_PAGES, Solution, count_text, percentage
+from metrics_ui.pages.term_links import with_term_links
 
 _DOTS_WIDTH, _DOTS_HEIGHT, _WIDEST_PITCH = 300, 120, 30
 
@@ -89,7 +90,7 @@ def chosen_html(editor: RatesEditor, solution: Solution | None, rate: str) -> st
     runs = [(f"tone-{name} {solution.part(rate, name)}", solution.counts[name]) for name in shown]
     total = solution.total(tuple(shown))
     dots = Dots.fitting(total, _DOTS_WIDTH, _DOTS_HEIGHT, _WIDEST_PITCH) if total else None
-    return render(
+    html = render(
         "rate_chosen",
         lang,
         rate=rate,
@@ -102,6 +103,7 @@ def chosen_html(editor: RatesEditor, solution: Solution | None, rate: str) -> st
         page=OWN_PAGES[rate],
         is_solved=editor.reading.derivation is not None,
     )
+    return with_term_links(html, lang)
 
 
 def counting_html(editor: RatesEditor, solution: Solution | None) -> str:
@@ -110,7 +112,7 @@ def counting_html(editor: RatesEditor, solution: Solution | None) -> str:
         return ""
     sections = map(solution.composer.section, solution.rates.opening)
     steps = "".join([section_html(section, n, editor.lang) for n, section in enumerate(sections, start=1)])
-    slots = {"steps": Markup(untraceable(steps))}
+    slots = {"steps": Markup(with_term_links(untraceable(steps), editor.lang))}
     return render_cached(
         "rates_counting", editor.lang, slots, is_solved=editor.reading.derivation is not None
     )
