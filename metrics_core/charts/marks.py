@@ -36,8 +36,10 @@ KINDS = {
 COMMON_FIELDS = ("x", "y", "colour", "opacity")
 
 TEXT_SIZE = 14
-_WIDEST_NAME = 116
-_LONGEST_TIP = 60
+_SMALLEST_TEXT = 11
+# In pixels.
+_WIDEST_NAME, _NARROWEST_PLOT = 116, 230
+LONGEST_NAME = 60
 
 T = TypeVar("T")
 Event = dict[str, Any]
@@ -166,7 +168,7 @@ class Scene:
 
     def line(self, name: str, value: str) -> str:
         """A line of a tip."""
-        return f"{self.say(name)}{self.say('colon')}{clipped(value, _LONGEST_TIP)}"
+        return f"{self.say(name)}{self.say('colon')}{clipped(value, LONGEST_NAME)}"
 
     def quantity(self, *ids: str) -> Node:
         return next(node for id in ids if (node := self.derivation.quantity(id)))
@@ -342,9 +344,16 @@ class Picture:
     def ticks(self, names: Sequence[str], y: float, title: str = "") -> None:
         """Names under marks that stand at 0, 1, 2 and so on."""
         every = 1 + len(names) // 16
-        for x, name in list(enumerate(names))[::every]:
-            self.text(x, y, clipped(name, _LONGEST_TIP), "muted", dy=13, room=every * (len(name) > 2))
-        if title:
+        longest = max(names, key=len, default="")
+        fit = _NARROWEST_PLOT * every / len(names) / text_width(longest) if len(longest) > 2 else 1
+        # Long names take turns on two lines, in place of the title. Without that line, they shrink.
+        is_staggered = fit < 1 and bool(title) and len(names) > 1
+        size = TEXT_SIZE if is_staggered else max(_SMALLEST_TEXT, min(TEXT_SIZE, round(TEXT_SIZE * fit)))
+        for n, (x, name) in enumerate(list(enumerate(names))[::every]):
+            room = every * (len(name) > 2) * (1.5 if is_staggered else 1)
+            dy = 31 if is_staggered and n % 2 else 13
+            self.text(x, y, clipped(name, LONGEST_NAME), "muted", dy=dy, size=size, room=room)
+        if title and not is_staggered:
             self.text((len(names) - 1) / 2, y, title, "muted", dy=31)
 
     def side_names(self, names: Sequence[tuple[float, str]], x: float = -0.5) -> None:

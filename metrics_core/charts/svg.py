@@ -62,7 +62,11 @@ def _ticks(low: float, high: float) -> list[float]:
 
 
 def _tick_text(value: float) -> str:
-    return f"{value:z,.12g}".replace("-", "−")
+    """In the forms that the chart's axes use."""
+    if abs(value) < 1e7:
+        return f"{value:z,.12g}".replace("-", "−")
+    digits, _, exponent = f"{value:.8e}".partition("e")
+    return f"{digits.rstrip('0').rstrip('.')}e+{int(exponent)}".replace("-", "−")
 
 
 def _scale(span: tuple[float, float], start: float, end: float) -> Callable[[float], float]:
@@ -89,7 +93,7 @@ class _Plot:
         if (title := self.picture.x_title) is not None:
             yield _element("line", x1=left, x2=right, y1=bottom, y2=bottom, stroke=_RULE)
             ticks = _ticks(*self.spans[0])
-            is_crowded = sum(text_width(_tick_text(tick)) for tick in ticks) > right - left
+            is_crowded = sum(text_width(_tick_text(tick)) for tick in ticks) * 1.3 > right - left
             for tick in ticks[:: 1 + is_crowded]:
                 yield _text(self.x(tick), bottom + 13, _tick_text(tick), _MUTED, font_size=13)
             yield _text((left + right) / 2, bottom + 32, title, _MUTED, font_size=13)
@@ -182,7 +186,9 @@ def inline_svg(picture: Picture, lang: str) -> str:
 
 def wrapped(text: str) -> list[str]:
     letters = int(len(text) * (WIDTH - 2 * _MARGIN) / max(text_width(text), 1))
-    return textwrap.wrap(text, max(letters, 1))
+    # Chinese breaks anywhere, and its few spaces would leave short lines.
+    is_chinese = text_width(text) > 0.7 * TEXT_SIZE * len(text)
+    return textwrap.wrap(text.replace(" ", "\xa0") if is_chinese else text, max(letters, 1))
 
 
 def svg_file(picture: Picture, lang: str) -> str:
@@ -198,7 +204,7 @@ def svg_file(picture: Picture, lang: str) -> str:
         if x + text_width(entry) > WIDTH:
             x, y = _MARGIN, y + _LINE
         parts.append(_text(x, y, entry, f"var(--{tone})", "left"))
-        x += text_width(entry) + _LINE
+        x += 1.15 * text_width(entry) + _LINE
     width, height = WIDTH + 2 * _MARGIN, y + plot.height + 2 * _MARGIN
     parts.append(_element("g", plot.drawn(), transform=f"translate({_MARGIN} {y + _MARGIN})"))
     # A user's text cannot match this, because its quotation marks are escaped.
@@ -210,6 +216,6 @@ def svg_file(picture: Picture, lang: str) -> str:
         width=width,
         height=height,
         viewBox=f"0 0 {width} {height}",
-        font_family="'Source Sans 3', system-ui, sans-serif",
+        font_family="'Source Sans 3', Helvetica, Arial, sans-serif",
         font_size=TEXT_SIZE,
     )
