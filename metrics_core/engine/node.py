@@ -16,6 +16,7 @@ from metrics_core.engine.axes import BLOCK_CELLS, Axes, Axis, Position
 from metrics_core.engine.exact import Real
 from metrics_core.engine.integers import as_64_bit
 from metrics_core.engine.notation import Gap, Math
+from metrics_core.locales import Text
 
 Array = NDArray[Any]
 
@@ -37,6 +38,8 @@ class Symbol:
     is_index: bool = False
     # Further subscripts, for a quantity that belongs to one class or row. They may be a user's text.
     owner: tuple[str, ...] = ()
+    # Its description, if its author gave that with it.
+    meaning: Text | None = None
 
     def of(self, *owner: str) -> Symbol:
         return replace(self, owner=owner) if owner else self
