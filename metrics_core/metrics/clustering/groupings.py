@@ -57,7 +57,7 @@ def read_groupings(labels_true: ArrayLike, labels_pred: ArrayLike) -> Groupings 
 def by_convention(
     metric: str, values: Mapping[Symbol, float], notice: str, groupings: Groupings | None
 ) -> Derivation:
-    causes = (groupings.table.counts,) if groupings else ()
+    causes = (groupings.true, groupings.predicted, groupings.table.counts) if groupings else ()
     results = [Constant(value, causes).named(symbol) for symbol, value in values.items()]
 
     def explain() -> Iterator[Step]:
