@@ -21,6 +21,13 @@ function arrival() {
   return [...pieces, { ...arrived(), visited, locale: navigator.language, saved }];
 }
 
+// On a phone the definition is above the table, and Safari does not keep the table still when it grows.
+function holdField() {
+  const field = document.activeElement;
+  const { top } = field.getBoundingClientRect();
+  return field.matches(".grid input") && (() => field.isConnected && scrollBy(0, field.getBoundingClientRect().top - top));
+}
+
 class App {
   // The HTML and drawings on show, by digest.
   texts = new Map();
@@ -59,7 +66,10 @@ class App {
     replaceAddress(tab.address);
     updateTab(tab);
     if (page !== this.page) this.layOut(page, texts.get(layout));
+    const restoreField = regions.definition !== this.definition && holdField();
+    this.definition = regions.definition;
     for (const region of [this.bar, ...this.regions]) region.update(texts.get(regions[region.root.dataset.region]) ?? "");
+    if (restoreField) restoreField();
     document.documentElement.classList.remove("pending", "behind");
 
     const send = (event) => this.outbox.send(event, { page });

@@ -32,7 +32,8 @@ def definition_html(state: MetricState) -> str:
     if state.is_projecting or not (working := state.working):
         return ""
     formulas, symbols = definition_parts(working.derivation, state.lang)
-    return render_cached("definition", state.lang, {"formulas": formulas, "symbols": symbols})
+    slots = {"formulas": formulas, "symbols": symbols}
+    return render_cached("definition", state.lang, slots, is_score=state.metric.is_score)
 
 
 def score_html(state: MetricState, can_check: bool = True) -> str:
