@@ -200,7 +200,7 @@ def test_the_projector_starts_with_less_and_ends_with_the_whole_picture(metric):
     state = metric_state(metric.name)
     whole = [picture.marks for picture in state.pictures]
     state.handle({"do": "project"})
-    assert [picture.marks for picture in state.pictures] != whole or metric.inputs.kind == "relevance"
+    assert [picture.marks for picture in state.pictures] != whole
     assert all(map(drawing, state.pictures))
     for event in {"do": "step", "step": 99}, {"do": "move", "move": "all"}:
         state.handle(event)
