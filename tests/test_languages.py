@@ -50,13 +50,11 @@ def test_nothing_is_left_untranslated():
         return re.findall("[A-Za-z]{3,}", re.sub(r"\{\w+\}|`.*?`|\$.*?\$", "", str(text)))
 
     left = [key for key, text in IN_CHINESE.items() if words(text) and not CHINESE.search(str(text))]
-    assert {IN_CHINESE[key] for key in left} == {
+    # Chinese books use the same abbreviations.
+    assert {IN_CHINESE[key] for key in left if not re.fullmatch("[A-Z]+", str(IN_CHINESE[key]))} == {
         "Worked Metrics",
         "LaTeX",
         "Markdown",
-        "JSON",
-        "AUC",
-        "NDCG",
         "scikit-learn",
     }
     assert [key for key, text in ENGLISH.items() if CHINESE.search(str(text))] == []

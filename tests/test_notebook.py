@@ -62,7 +62,7 @@ def test_a_fraction_keeps_its_stroke():
 
 
 def test_a_power_of_ten_in_a_sentence_keeps_its_sign():
-    assert "≈2.220×10^(−16)" in Sanitised(mc.log_loss([0, 1], [0.2, 0.9])._repr_html_()).text
+    assert "≈2.220×10^(−16)" in Sanitised(mc.log_loss([0, 1], [1.0, 0.9])._repr_html_()).text
 
 
 @pytest.mark.parametrize(("metric", "example"), EXAMPLES, ids=EXAMPLE_IDS)

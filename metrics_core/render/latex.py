@@ -247,7 +247,9 @@ _PREAMBLE = r"""\usepackage[a4paper,margin=25mm]{geometry}
 
 def to_latex(document: Document) -> str:
     lang = document.lang
-    parts = [rf"\section*{{{_prose(document.title, lang)} (\texttt{{{escape(document.metric)}}})}}"]
+    parts = [
+        rf"\section*{{\raggedright {_prose(document.title, lang)} (\texttt{{{escape(document.metric)}}})}}"
+    ]
     if document.definition:
         parts += [rf"\subsection*{{{document.caption('title')}}}", *_definition(document.definition, lang)]
     for caption, blocks in document.opening:
