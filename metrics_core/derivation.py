@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from importlib import import_module
 from numbers import Integral
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -21,7 +21,7 @@ from metrics_core.engine.sums import EXACT_CELLS
 from metrics_core.engine.tracing import places_of
 from metrics_core.inputs.errors import InputError, shown
 from metrics_core.lazy import cached_property
-from metrics_core.locales import Code, Label
+from metrics_core.locales import Code, Label, Phrase
 from metrics_core.printable import Printable
 from metrics_core.render.definition import definition_of
 from metrics_core.render.document import Composer, Definition, Document
@@ -29,6 +29,9 @@ from metrics_core.render.numerals import score_text
 from metrics_core.render.steps import Lines, Notice, Step, StepTable, given_table
 from metrics_core.render.whole_input import whole_input
 from metrics_core.render.writer import RenderContext
+
+if TYPE_CHECKING:
+    from metrics_core.metrics.records import Metric
 
 _QUICKLY_REWORKED_ROWS = 200
 
@@ -80,13 +83,15 @@ class Derivation(Printable):
         as_array: bool = False,
         options: Mapping[str, Any] | None = None,
         basis: object = None,
+        record: Metric | None = None,
     ) -> None:
         """`options` are those that decide the graph's shape, which a diagnosis varies.
 
         `basis` is what built the graph, for a picture or a mistake that needs more of the same.
+        `record` describes a metric that need not be in the catalogue.
         """
         self.metric, self.rows, self.options, self.basis = metric, rows, options or {}, basis
-        self._explain, self._is_array = explain, as_array
+        self._explain, self._is_array, self.record = explain, as_array, record
         self._bundle = result if isinstance(result, Bundle) else None
         self.results = result.parts if isinstance(result, Bundle) else (result,)
         self.score = self.results[0]
@@ -97,6 +102,13 @@ class Derivation(Printable):
             else:
                 values = self.score.values()
                 self.value = np.array(values, float, ndmin=1) if as_array else float(values.item())
+
+    @property
+    def title(self) -> Phrase:
+        """The metric's name for a reader."""
+        if self.record and self.record.lesson:
+            return Phrase("custom.meaning", meaning=self.record.lesson["title"])
+        return Phrase(f"{self.metric}.title")
 
     @property
     def is_score(self) -> bool:
@@ -322,7 +334,7 @@ class Derivation(Printable):
             2
         """
         given = given_table(self.inputs) if self.inputs else None
-        document = self.composer(lang, row).document(self.metric, self.answer, self.steps, given)
+        document = self.composer(lang, row).document(self.metric, self.answer, self.steps, given, self.title)
         document.definition = self.definition(lang)
         if given and with_appendix:
             document.appendix = whole_input(given, lang)

@@ -58,7 +58,7 @@ def _shape(results: Sequence[Node]) -> Hashable:
         key.append(type(node))
         key.append(node.rule.notation if isinstance(node, Apply) else particulars(node))
         if symbol := node.symbol:
-            key += symbol.id, symbol.text, symbol.suffix, not symbol.owner
+            key += symbol.id, symbol.text, symbol.suffix, symbol.meaning, not symbol.owner
         for axis in node.axes:
             key += axis.kind, axis.letter
         for operand in node.operands:

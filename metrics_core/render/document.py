@@ -168,6 +168,7 @@ class Composer:
         answer: Sequence[Node] | StepTable,
         steps: Sequence[Step],
         given: StepTable | None = None,
+        title: object = None,
     ) -> Document:
         result = (
             self._grid(answer)
@@ -176,9 +177,9 @@ class Composer:
                 [line for node in answer for line in self._lines(Lines(node), {}, with_working=False)]
             )
         )
-        title = self.prose(Phrase(f"{metric}.title"))
+        named = self.prose(title or Phrase(f"{metric}.title"))
         sections = [self.section(step) for step in steps]
-        return Document(self.lang, metric, title, result, sections, self._grid(given) if given else None)
+        return Document(self.lang, metric, named, result, sections, self._grid(given) if given else None)
 
     def section(self, step: Step) -> Section:
         text = Paragraph(self.prose(Phrase(f"{step.id}.text", **step.facts)))

@@ -216,6 +216,8 @@ def heading(id: str, **facts: object) -> Phrase:
 def meaning_of(quantity: Node, is_beside_formula: bool = False) -> Phrase:
     """What a quantity stands for, in a sentence."""
     symbol = quantity.symbol
+    if symbol and symbol.meaning:
+        return Phrase("custom.meaning", meaning=symbol.meaning)
     meaning = Phrase(f"quantities.{symbol.id if symbol else 'part'}")
     if symbol and symbol.suffix in _COMBINED:
         return Phrase(f"quantities.combined.{_COMBINED[symbol.suffix]}", each=meaning)
