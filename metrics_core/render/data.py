@@ -19,7 +19,7 @@ def jsonable(value: Any) -> Any:
         return {key: jsonable(part) for key, part in value.items()}
     if isinstance(value, np.ndarray):
         cells = value.astype(object)
-        cells[~np.isfinite(value)] = None
+        cells[~np.isfinite(value.astype(float))] = None
         return cells.tolist()
     if isinstance(value, tuple):
         return list(map(jsonable, value))

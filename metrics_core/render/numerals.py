@@ -14,6 +14,8 @@ PLACES = 4
 _LARGEST_DENOMINATOR = 999
 _LARGEST_NUMERATOR = 9999
 _RATIO_DENOMINATOR = 100
+# A whole number is not rounded up to this size, so that a total of large counts stays exact.
+_LARGEST_WHOLE = 10**15
 # Between these powers of ten, a number is rounded to decimals and not to significant digits.
 _SMALL, _LARGE = -3, 9
 _TRUSTED = Context(prec=14)
@@ -61,7 +63,10 @@ def _ending_decimal(top: int, bottom: int) -> str | None:
     if 10 ** bottom.bit_length() % bottom:
         return None
     number = _WIDE.divide(top, bottom).normalize(_WIDE)
-    if len(number.as_tuple().digits) > TYPED_DIGITS or number.as_integer_ratio() != (top, bottom):
+    is_long = len(number.as_tuple().digits) > TYPED_DIGITS
+    if is_long and bottom == 1 and abs(top) <= _LARGEST_WHOLE:
+        return str(top)
+    if is_long or number.as_integer_ratio() != (top, bottom):
         return None
     return f"{number:f}" if -7 < number.adjusted() < TYPED_DIGITS else _scientific(number)
 
