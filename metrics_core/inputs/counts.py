@@ -164,9 +164,10 @@ def cells_of(
         [position for position, label in enumerate(labels) if label in wanted]
         for labels, wanted in zip(sides, occurring, strict=True)
     ]
+    names = [[labels[at] for at in kept] for labels, kept in zip(sides, (down, across), strict=True)]
     true, predicted = [
-        read_single_labels([labels[position] for position in kept], "labels", not shares_classes)
-        for labels, kept in zip(sides, (down, across), strict=True)
+        read_single_labels(side, "labels") if shares_classes else Encoded(side, np.arange(len(side)))
+        for side in names
     ]
     return (
         CellAxis(replace(table, true_kept=down, predicted_kept=across)),

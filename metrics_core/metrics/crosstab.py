@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from metrics_core.engine import Array, Axis, Cell, Data, Labels, Pick, Quantity, Sum, Symbol, tally
-from metrics_core.engine.counts import CELL_COUNT, CellAxis, table_of
+from metrics_core.engine.counts import CELL_COUNT, CellAxis
 from metrics_core.inputs.labels import distinct_integers
 from metrics_core.locales import Phrase
 from metrics_core.render.steps import Across, Marked, StepColumn, StepTable, heading
@@ -34,57 +34,37 @@ class Margin:
         return None if self.totals is None else Cell(self.totals, {self.classes: position})
 
 
-def _in_typed_order(classes: Axis, typed: Sequence[object]) -> tuple[Axis, list[int]]:
-    """The classes as they were typed, then any others, with the position of each on `classes`."""
-    places = {str(label): place for place, label in enumerate(typed)}
-    order = sorted(range(classes.size), key=lambda c: places.get(classes.name(c), len(places)))
-    return Axis(classes.kind, classes.letter, classes.size, lambda at: classes.name(order[at])), order
-
-
 def two_way_table(
     rows: Axis,
     true: Margin,
     predicted: Margin,
     entry: Callable[[int, int], object],
     total: Quantity | None = None,
-    keeps_order: bool = False,
 ) -> StepTable:
-    """A table of `entry(true, predicted)`, laid out like the counts if `rows` are typed counts.
+    """A table of `entry(true, predicted)`. The truth runs down it, unless typed counts have it across."""
+    is_turned = not _has_truth_in_rows(rows)
+    side, top = (predicted, true) if is_turned else (true, predicted)
 
-    `keeps_order`: only their orientation is followed, and not the order of their classes.
-    """
-    typed = table_of(rows)
-    is_turned = typed is not None and not typed.truth_in_rows
-    sides: list[tuple[Margin, Axis, Sequence[int]]] = [
-        (margin, margin.classes, range(margin.classes.size))
-        if typed is None or keeps_order
-        else (
-            margin,
-            *_in_typed_order(margin.classes, typed.true_labels if margin is true else typed.predicted_labels),
-        )
-        for margin in ((predicted, true) if is_turned else (true, predicted))
-    ]
-    (side, down, row_order), (top, across, column_order) = sides
-
-    def class_column(place: int) -> StepColumn:
-        v = column_order[place]
+    def class_column(column: int) -> StepColumn:
         return StepColumn(
-            across.title(place),
-            lambda row: entry(v, row_order[row]) if is_turned else entry(row_order[row], v),
-            top.total(v),
+            top.classes.title(column),
+            lambda row: entry(column, row) if is_turned else entry(row, column),
+            top.total(column),
         )
 
-    columns: list[StepColumn | Across] = [Across(across, top.title, class_column)]
+    columns: list[StepColumn | Across] = [Across(top.classes, top.title, class_column)]
     if side.totals is not None:
-        corner = None if total is None else Cell(total, {})
-        columns.append(StepColumn(side.total_title, lambda row: side.total(row_order[row]), corner))
-    return StepTable(down, side.title, columns, None if top.totals is None else top.total_title)
+        columns.append(StepColumn(side.total_title, side.total, None if total is None else Cell(total, {})))
+    return StepTable(side.classes, side.title, columns, None if top.totals is None else top.total_title)
+
+
+def _has_truth_in_rows(rows: Axis) -> bool:
+    return not isinstance(rows, CellAxis) or rows.table.truth_in_rows
 
 
 def orientation(rows: Axis) -> Phrase:
     """A sentence on which way a confusion matrix is laid out."""
-    typed = table_of(rows)
-    return Phrase(f"confusion.truth_in.{'rows' if typed is None or typed.truth_in_rows else 'columns'}")
+    return Phrase(f"confusion.truth_in.{'rows' if _has_truth_in_rows(rows) else 'columns'}")
 
 
 class Crosstab:

@@ -21,8 +21,8 @@ from metrics_core.metrics.row_means import row_mean_step
 from metrics_core.render.steps import Lines, Notice, Part, Step, notice_where
 
 _MEANS = ("macro", "weighted", "samples")
-# The ratios whose step also says what they mean in the names of the two classes.
-_TOLD_BY_NAME = frozenset({"precision", "recall", "specificity", "npv", "fpr", "fnr"})
+# The ratios that answer a plain question.
+_QUESTIONS = frozenset({"precision", "recall", "specificity", "npv", "fpr", "fnr"})
 
 
 class Ratios:
@@ -96,7 +96,7 @@ class Ratios:
                 *(_by_counts(each) if isinstance(each, Restated) else ()),
                 *remarks,
                 scope=Phrase(f"outcomes.scope.{scope}"),
-                here=Phrase(f"outcomes.{id}.here", **classes) if classes and id in _TOLD_BY_NAME else "",
+                here=_in_plain_words(id, scope, classes),
                 outcome=outcome if is_last else "",
             )
 
@@ -131,6 +131,13 @@ class Ratios:
         if average == "samples":
             return row_mean_step("outcomes.samples", means[0], self.weights, *parts[1:])
         return Step("outcomes.macro", *parts) if average == "macro" else Step("outcomes.by_support", *parts)
+
+
+def _in_plain_words(id: str, scope: str, classes: Mapping[str, object] | None) -> object:
+    """The question that a ratio answers, about the two `classes` or about any one of several."""
+    if id not in _QUESTIONS or not (classes or scope == "class"):
+        return ""
+    return Phrase(f"outcomes.{id}.here", **classes) if classes else Phrase(f"outcomes.{id}.each")
 
 
 def _by_counts(score: Restated) -> list[Part]:

@@ -133,7 +133,7 @@ class Confusion:
         predicted = Margin(
             self.across, heading(f"predicted_{sides}"), self.predicted_totals if has_totals else None
         )
-        return two_way_table(self.data.rows, true, predicted, entry, self.total, keeps_order=True)
+        return two_way_table(self.data.rows, true, predicted, entry, self.total)
 
     def counts_table(self, has_rows: bool = False, sides: str = "class") -> StepTable:
         """The counts with their totals: as they were typed, unless `labels` has rearranged them."""

@@ -18,20 +18,8 @@ from metrics_core.inputs.positive import ONE
 from metrics_core.locales import Phrase
 from metrics_core.metrics.labels.averaging import Ratios, average_ratio, averaging_steps, ratio_steps
 from metrics_core.metrics.labels.counting import F_AVERAGES, Counting
-from metrics_core.metrics.labels.formulas import (  # noqa: F401
-    BETA,
-    F1,
-    LARGEST_BETA,
-    PRECISION,
-    RECALL,
-    Ratio,
-    f_score,
-    precision,
-    precision_recall_f,
-    recall,
-)
+from metrics_core.metrics.labels.formulas import LARGEST_BETA, f_score, precision, precision_recall_f, recall
 from metrics_core.metrics.labels.four_averages import comparison_steps, f_of_means
-from metrics_core.metrics.labels.outcomes import Outcomes
 from metrics_core.render.steps import Lines, Notice, Step, arrays_table
 
 JACCARD = Symbol("jaccard", "J", is_ratio=True)
@@ -301,7 +289,3 @@ def _read_beta(given: object) -> float:
 
 def _beta_notices(beta: float | None) -> list[Notice]:
     return [Notice("infinite_beta")] if beta is not None and beta > LARGEST_BETA else []
-
-
-def f_beta(outcomes: Outcomes, beta: float, on_zero: float) -> Ratio:
-    return precision_recall_f(outcomes, on_zero, beta)[2]
