@@ -5,8 +5,9 @@ import { attachPointer } from "./pointing.js";
 const OPTIONS = { mode: "vega", renderer: "svg", actions: false, tooltip: false, hover: false, defaultStyle: false };
 // In milliseconds. A chart out of view waits for a pause in the typing.
 const OUT_OF_VIEW = 200;
-// In pixels: the room that a picture needs before its text grows. An enlarged one grows up to LARGEST times.
-const [NEEDED_WIDTH, NEEDED_HEIGHT, LARGEST] = [370, 250, 2];
+// The room that a picture needs before its text grows: a width in pixels, and a part of its usual height.
+const PROJECTED = { width: 320, height: 0.72 };
+const ENLARGED = { width: 370, height: 0.82, zoom: 2 };
 let loading;
 let failures = 0;
 // By name. A chart outlives its page, since making one takes longer than drawing in it.
@@ -61,8 +62,8 @@ class Chart {
     const [width, height] = [box.clientWidth, box.clientHeight];
     this.size = sizeOf(box);
     if (!vega || !picture || !width) return;
-    const largest = box.closest(".enlarged") ? LARGEST : picture.zoom;
-    const zoom = Math.max(1, Math.min(largest, width / NEEDED_WIDTH, height / NEEDED_HEIGHT));
+    const room = box.closest(".enlarged") ? ENLARGED : PROJECTED;
+    const zoom = Math.max(1, Math.min(room.zoom ?? picture.zoom, width / room.width, height / (room.height * picture.height)));
     this.embedded ??= vega.embed(this.element, vega.specification, OPTIONS);
     this.view = (await this.embedded).view;
     this.shown = { ...picture, ...this.held, zoom, height: height / zoom };
