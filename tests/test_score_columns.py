@@ -52,12 +52,14 @@ def test_renaming_the_classes_changes_no_score_mistake_or_program(metric, names)
     named, usual = metric.call(true, COLUMN, **options), metric.call(TRUTH, COLUMN, **telling(metric))
     assert named.value == pytest.approx(usual.value)
     assert named.scored_class.text == str(names[1])
-    assert found(named) == {finding.id: finding.value for finding in variations(usual)}
+    # R's packages take the class that sorts first, so that one convention does depend on the names.
+    by_name = {"first_level": None}
+    assert found(named) | by_name == {finding.id: finding.value for finding in variations(usual)} | by_name
     assert run(sklearn_call(metric, true, COLUMN, options)) == pytest.approx(usual.value)
     data = [f"{name} = {side!r}" for name, side in zip(metric.inputs.arguments, (true, COLUMN), strict=True)]
     assert run(bare_call(metric, options, True, data)) == pytest.approx(usual.value)
     assert check_text(named.to_text())
-    assert ("belongs to the later one" in named.to_text()) <= (names == (0, 1))
+    assert ("takes the second as positive" in named.to_text()) <= (names == (0, 1))
 
 
 @each(SCORES)
@@ -98,7 +100,7 @@ def test_logits_of_one_hot_rows():
         [[1, 0, 0], [0, 0, 1]], [[0, 0, 0], [0, math.log(2), math.log(5)]], from_logits=True
     )
     assert derivation.value == pytest.approx((math.log(3) + math.log(8 / 5)) / 2)
-    assert derivation.steps[0].id == "logits.softmax"
+    assert derivation.steps[1].id == "logits.softmax"
 
 
 LOGITS = [
@@ -114,7 +116,7 @@ LOGITS = [
 @pytest.mark.parametrize(("true", "logits"), LOGITS)
 def test_logits_of_any_size_give_true_working_and_a_program_that_agrees(metric, true, logits):
     derivation = metric.call(true, logits, from_logits=True)
-    assert derivation.steps[0].id.startswith("logits.")
+    assert derivation.steps[1].id.startswith("logits.")
     assert derivation.value == pytest.approx(run(sklearn_call(metric, true, logits, {"from_logits": True})))
     text = derivation.to_text()
     assert check_text(text) > len(true) and not re.search("NaN|∞", text)

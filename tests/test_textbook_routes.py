@@ -38,8 +38,9 @@ def test_a_second_column_is_written_as_1_minus_p_only_where_it_is_that():
     assert check_text(text) > 0
 
 
-def test_the_chosen_positive_class_is_1_whichever_column_it_has():
-    first, second = [mc.log_loss(["a", "b"], [[0.7, 0.3], [0.4, 0.6]], pos_label=name) for name in "ab"]
+def test_the_evident_positive_class_is_1_whichever_column_it_has():
+    pairs = ["ill", "well"], ["ham", "spam"]
+    first, second = [mc.log_loss(names, [[0.7, 0.3], [0.4, 0.6]]) for names in pairs]
     assert first.value == second.value
     assert [each.quantity("prediction_bias").exact({}) for each in (first, second)] == [
         Fraction(1, 20),

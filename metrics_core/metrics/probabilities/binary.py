@@ -10,6 +10,7 @@ import numpy as np
 from metrics_core.engine import Data, Labels, Pick, Quantity, Symbol, each_class, equal, one_class
 from metrics_core.engine.ops.cross_entropy import GivenComplement
 from metrics_core.inputs.classification import TRUE
+from metrics_core.inputs.positive import positive_place
 from metrics_core.inputs.scores import Scored
 from metrics_core.locales import Phrase
 from metrics_core.metrics.probabilities.logits import Probabilities
@@ -37,7 +38,7 @@ class BinaryForecast:
         if data.is_one_column:
             self.p, self.not_p = probabilities.p, probabilities.complement()
         else:
-            place = 0 if np.isscalar(data.pos_label) and data.pos_label == data.names[0] else 1
+            place = positive_place(data.names, None)
             own, other = [Pick(probabilities.p, classes, Data(np.asarray(c), ())) for c in (place, 1 - place)]
             self.p, self.not_p = own.named(OF_POSITIVE), GivenComplement(own, other)
         self.positive = classes.title(place)

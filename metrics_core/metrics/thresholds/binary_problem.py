@@ -82,10 +82,6 @@ class BinaryProblem:
         return ThresholdCounts(self)
 
     @property
-    def sweep(self) -> ThresholdCounts:
-        return self.by_threshold
-
-    @property
     def weighing(self) -> object:
         return "" if self.weights is None else Phrase("thresholds.weighed")
 
@@ -132,6 +128,3 @@ class ThresholdCounts:
         self.fnr = Divide(self.fn, positives.total, math.nan).named(FNR.of(*owner))
         self.precision = Divide(self.tp, self.tp + self.fp, on_zero=1).named(PRECISION.of(*owner))
         self.recall: Quantity = Divide(self.tp, positives.total, on_zero=1).named(RECALL.of(*owner))
-
-
-Sweep = ThresholdCounts

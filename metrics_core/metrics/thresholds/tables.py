@@ -60,12 +60,16 @@ def _samples_column(counts: ThresholdCounts) -> StepColumn:
     return StepColumn(Phrase("thresholds.with_score"), entry, is_given=True)
 
 
+def _count_column(counts: ThresholdCounts, name: str) -> StepColumn:
+    return column(Variable(name.upper()), getattr(counts, name))
+
+
 def _table(counts: ThresholdCounts, columns: list[StepColumn]) -> StepTable:
     return StepTable(counts.axis, None, [score_column(counts, counts.thresholds, "threshold"), *columns])
 
 
 def counting_step(counts: ThresholdCounts, *names: str) -> Step:
-    columns = [column(heading(name), getattr(counts, name)) for name in names]
+    columns = [_count_column(counts, name) for name in names]
     return Step(
         "thresholds.counts",
         _table(counts, [_samples_column(counts), *columns]),
@@ -88,15 +92,16 @@ def rates_step(
 
     def rate_column(rate: Quantity) -> StepColumn:
         assert rate.symbol is not None
-        whole = column(heading(rate.symbol.id), rate)
+        # The text has just defined an abbreviation, and a narrow table fits the projector.
+        whole = column(
+            Variable(rate.symbol.text) if len(rate.symbol.text) > 1 else heading(rate.symbol.id), rate
+        )
         if rate is not blank_at_infinity:
             return whole
         return replace(whole, entry=lambda position: whole.entry(position) if position else "–")
 
     # The counts that the rates are made from, so that the step can be read alone.
-    given = [
-        replace(column(Variable(name.upper()), getattr(counts, name)), is_given=True) for name in _COUNTS[id]
-    ]
+    given = [replace(_count_column(counts, name), is_given=True) for name in _COUNTS[id]]
     return Step(
         f"thresholds.{id}",
         Phrase("thresholds.for_example", threshold=_score(counts, Cell(counts.thresholds, middle))),
