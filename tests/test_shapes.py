@@ -13,7 +13,7 @@ from test_tracing import traced
 from metrics_core.locales import plain
 from metrics_core.snippet import sklearn_call
 from metrics_ui import cli
-from metrics_ui.pages.metric.figures_html import threshold_html
+from metrics_ui.pages.metric.threshold_html import threshold_html
 
 PETS = "truth,p_cat,p_dog\ncat,0.9,0.1\ndog,0.6,0.4\ncat,0.5,0.5\ndog,0.2,0.8\ndog,0.1,0.9\n"
 IS_CAT, CHANCES = [1, 0, 1, 0, 0], np.array([0.9, 0.6, 0.5, 0.2, 0.1])
@@ -56,19 +56,19 @@ def test_the_threshold_moves_the_rows_the_matrix_and_the_point_together():
     levels, (true, scores) = [], [np.array(side) for side in state.editor.reading.as_lists()[:2]]
     for stop in range(len(state.cut.stops)):
         state.handle({"do": "threshold", "text": str(stop)})
-        levels.append(state.level)
-        (tn, fp), (fn, tp) = sk.confusion_matrix(true == "sick", scores >= state.level)
+        levels.append(state.figures.level)
+        (tn, fp), (fn, tp) = sk.confusion_matrix(true == "sick", scores >= state.figures.level)
         shown = re.findall(r"(\w\w) <b><span[^>]*>(\d+)<", threshold_html(state))
         assert shown == [("FN", str(fn)), ("TP", str(tp)), ("TN", str(tn)), ("FP", str(fp))]
         rows, curve = state.pictures
         assert sum(mark["kind"] == "dot" and mark["colour"] == "var(--hit)" for mark in rows.marks) == tp
-        assert [(m["x"], m["y"]) for m in curve.marks if m.get("size") == 170] == [(fp / 4, tp / 4)]
+        assert [(m["x"], m["y"]) for m in curve.marks if m.get("size") == 300] == [(fp / 4, tp / 4)]
     assert levels == [*sorted(scores), np.inf]
 
 
 def test_a_threshold_keeps_its_place_through_an_edit():
     state = metric_state("roc_auc_score", {"do": "threshold", "text": "5"}, pasted("0.75", 7, 1))
-    assert state.level == 0.7 and state.cut.sweep.fp.number(state.cut.at) == 2
+    assert state.figures.level == 0.7 and state.cut.point.number("fp") == 2
 
 
 @pytest.mark.parametrize(
