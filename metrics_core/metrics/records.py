@@ -5,10 +5,14 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from metrics_core.derivation import Derivation
 from metrics_core.lazy import cached_property
+
+if TYPE_CHECKING:
+    from metrics_core.metrics.generators import ProblemGenerator
+    from metrics_core.metrics.mistakes import Mistake
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +88,10 @@ class Metric:
     practised_as: str = ""
     # False if it would only repeat another metric, or needs an option chosen first.
     is_compared: bool = True
+    # A metric that is written as a formula carries its lesson, mistakes and problems with it.
+    lesson: Mapping[str, Any] | None = field(default=None, hash=False)
+    mistakes: tuple[Mistake, ...] = ()
+    generator: ProblemGenerator | None = None
 
     @property
     def name(self) -> str:
