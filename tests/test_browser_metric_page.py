@@ -236,7 +236,7 @@ def test_long_tick_labels_leave_room_for_the_axis_title(visit):
 
 
 def test_a_projected_picture_has_larger_text(visit):
-    page = visit("max_error", ready=".role-mark.mark-text text")
+    page = visit("max_error", ready=".role-mark.mark-text text", viewport={"width": 1920, "height": 1080})
     label = page.locator(".role-mark.mark-text text").first
     usual = label.bounding_box()["height"]
     press(page, "Projector")
