@@ -6,8 +6,6 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from importlib import import_module
-from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -18,17 +16,12 @@ from metrics_core.engine.exact import Real
 from metrics_core.engine.node import graph
 from metrics_core.engine.ops.precision import relative_error
 from metrics_core.engine.sums import EXACT_CELLS
-from metrics_core.engine.tracing import places_of
-from metrics_core.inputs.errors import InputError, shown
+from metrics_core.inputs.errors import InputError
 from metrics_core.lazy import cached_property
 from metrics_core.locales import Code, Label, Phrase
 from metrics_core.printable import Printable
-from metrics_core.render.definition import definition_of
-from metrics_core.render.document import Composer, Definition, Document
 from metrics_core.render.numerals import score_text
-from metrics_core.render.steps import Lines, Notice, Step, StepTable, given_table
-from metrics_core.render.whole_input import whole_input
-from metrics_core.render.writer import RenderContext
+from metrics_core.render.steps import Lines, Notice, Step, StepTable
 
 if TYPE_CHECKING:
     from metrics_core.metrics.records import Metric
@@ -284,132 +277,12 @@ class Derivation(Printable):
         )
         return positive if isinstance(positive, Label) else None
 
-    def composer(self, lang: str = "en", row: int | None = None) -> Composer:
-        """A writer of steps, for printing the working a part at a time.
-
-        Args:
-            lang, row: As in `to_text`.
-
-        Returns: A `Composer`, whose shortened working includes the row and the classes it falls in.
-
-        Example:
-            >>> d = mc.mean_absolute_error([3, 5], [2, 8])
-            >>> d.composer().section(d.steps[1]).title
-            ('Average the absolute errors',)
-        """
-        if row is None:
-            return Composer(lang, RenderContext())
-        if not isinstance(row, Integral) or not 1 <= row <= self.rows.size:
-            raise InputError("no_such_row", "row", value=shown(row), rows=self.rows.size)
-        return Composer(lang, RenderContext(places_of(self.rows, row - 1, self.quantities)))
-
     @property
     def answer(self) -> Sequence[Node] | StepTable:
         """The result as a working opens with it."""
         return self._bundle.table() if self._bundle and self._bundle.table else self.results
 
-    def definition(self, lang: str = "en") -> Definition:
-        """The general formula for the chosen options, read from the graph, and what each symbol means.
-
-        Args:
-            lang: As in `to_text`.
-
-        Example:
-            >>> d = mc.mean_absolute_error([3, 5], [2, 8])
-            >>> [name.text for name, meaning in d.definition().symbols]
-            ['MAE', 'y', 'ŷ', 'n', 'i']
-        """
-        return definition_of(self.results, lang)
-
-    def document(self, lang: str = "en", row: int | None = None, with_appendix: bool = True) -> Document:
-        """The whole working as a display tree, which each printer sets in its own format.
-
-        Args:
-            lang, row: As in `to_text`.
-            with_appendix: Whether a long input is listed in full at the end.
-
-        Example:
-            >>> d = mc.mean_absolute_error([3, 5], [2, 8])
-            >>> len(d.document().sections)
-            2
-        """
-        given = given_table(self.inputs) if self.inputs else None
-        document = self.composer(lang, row).document(self.metric, self.answer, self.steps, given, self.title)
-        document.definition = self.definition(lang)
-        if given and with_appendix:
-            document.appendix = whole_input(given, lang)
-        return document
-
-    def to_dict(self, lang: str = "en", row: int | None = None) -> dict[str, Any]:
-        """The result and its working, as a dictionary that JSON can hold.
-
-        Args:
-            lang, row: As in `to_text`.
-
-        Returns: `metric`, `value`, `exact`, `lang`, `notices`, `definition`, `inputs`, `data` and `steps`.
-            NaN and ±∞ become None.
-
-        Example:
-            >>> mc.recall_score([1, 1], [1, 0]).to_dict()["exact"]
-            '1/2'
-        """
-        from metrics_core.render import data
-
+    @property
+    def _exact_as_text(self) -> str | list[str | None] | None:
         exact = [str(value) if isinstance(value, Fraction) else None for value in self._exact_values]
-        document = self.document(lang, row)
-        return {
-            "metric": self.metric,
-            "value": data.jsonable(self.value),
-            "exact": (exact or None) if self._is_array or self._bundle else exact[0],
-            "lang": lang,
-            "notices": [{"id": notice.id, "rows": list(notice.rows)} for notice in self.notices],
-            "definition": data.definition_data(self.definition(lang), lang),
-            "inputs": {node.argument: data.input_data(node) for node in self.inputs},
-            "data": data.given_data(document),
-            "steps": data.steps_data(document),
-        }
-
-    def _figures(self, lang: str, row: int | None) -> str:
-        # The pictures are drawn from the catalogue, which is built on this module.
-        figures = import_module("metrics_core.charts.figures")
-        return str(figures.figures_html(figures.pictures_of(self, lang, row), lang))
-
-    def charts(self, lang: str = "en", row: int | None = None) -> list[Any]:
-        """The pictures of the metric's page, as Altair charts. Jupyter displays the list, or any one of them.
-
-        Args:
-            lang: As in `to_text`.
-            row: The sample, counted from 1, for a picture that shows one at a time.
-
-        Example:
-            >>> d = mc.mean_absolute_error([3, 5], [2, 8])
-            >>> [chart.title.text for chart in d.charts()]
-            ['Errors as lengths', 'Absolute error of each sample']
-        """
-        # This refuses a sample that is not there.
-        self.composer(lang, row)
-        charts: list[Any] = import_module("metrics_core.charts.notebook").altair_charts(self, lang, row)
-        return charts
-
-    def to_frames(self, lang: str = "en") -> dict[str, Any]:
-        """The tables of the working as pandas DataFrames, with every sample and no rounding.
-
-        Args:
-            lang: The language of the headings.
-
-        Returns: By step id, after `input` and, for a matrix, curve or report, `result`. A step's second table
-            is under `ID.2`. A step that has a line for each sample or class gives them as a table.
-            The table of distances between samples is left out if there are over 200.
-
-        Example:
-            >>> d = mc.mean_absolute_error([3, 5], [2, 8])
-            >>> d.to_frames()["regression.absolute_error"].iloc[:, -1].tolist()
-            [1.0, 3.0]
-        """
-        from metrics_core.render.frames import to_frames
-
-        given, answer = [given_table(self.inputs)] if self.inputs else [], self.answer
-        result = [answer] if isinstance(answer, StepTable) else []
-        steps = [(step.id, step.parts) for step in self.steps]
-        with np.errstate(all="ignore"):
-            return to_frames([("input", given), ("result", result), *steps], lang)
+        return (exact or None) if self._is_array or self._bundle else exact[0]

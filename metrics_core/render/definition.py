@@ -111,7 +111,7 @@ def _line(node: Node, writer: GeneralWriter) -> _Line:
     writer.mentioned, writer.indexed = [], []
     name = writer.name(node, {})
     in_words = _Line(node, symbol, name, None, (), list(writer.indexed))
-    if symbol.id in _IN_WORDS and symbol.suffix != "all":
+    if symbol.id in _IN_WORDS and symbol.suffix != "all" and not symbol.meaning:
         return in_words
     try:
         formula = writer.definition(node)
@@ -206,6 +206,8 @@ def _first_of(table: str, *names: str) -> Phrase | None:
 def _meaning(line: _Line, setting: str) -> Phrase:
     """A quantity's own sentence has to suit every metric. A definition knows enough to be more exact."""
     node, id = line.quantity, line.symbol.id
+    if line.symbol.meaning:
+        return meaning_of(node)
     is_flag = len(node.axes) == 2 and node.axes[1].kind == "label"
     holds = "class" if isinstance(node, Labels) else "label" if is_flag else "value"
     owner = "_".join([axis.kind for axis in node.axes]) if line.name.subscripts else ""
