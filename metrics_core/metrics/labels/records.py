@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
+from dataclasses import replace
 
+from metrics_core.derivation import Derivation
+from metrics_core.metrics.labels import diagnostic
 from metrics_core.metrics.labels.accuracy import accuracy_score, hamming_loss, zero_one_loss
 from metrics_core.metrics.labels.agreement import PENALTIES, cohen_kappa_score, matthews_corrcoef
-from metrics_core.metrics.labels.averaging import AVERAGES
 from metrics_core.metrics.labels.balanced_accuracy import balanced_accuracy_score
 from metrics_core.metrics.labels.confusion import (
     NORMALIZATIONS,
     confusion_matrix,
     multilabel_confusion_matrix,
 )
+from metrics_core.metrics.labels.counting import AVERAGES, F_AVERAGES
 from metrics_core.metrics.labels.likelihood_ratios import class_likelihood_ratios
 from metrics_core.metrics.labels.ratios import (
     f1_score,
@@ -31,6 +35,7 @@ _ANY_LABELS = Inputs("y_true", "y_pred", "classes", widens_by="label")
 _AVERAGING = Option("average", "choice", AVERAGES), POS_LABEL, LABELS
 _ZERO_DIVISION = Option("zero_division", "choice", ("warn", 0, 1, math.nan))
 _RATIO_OPTIONS = *_AVERAGING, _ZERO_DIVISION
+_F_OPTIONS = Option("average", "choice", F_AVERAGES), POS_LABEL, LABELS, _ZERO_DIVISION
 _ORDER = Option("labels", "classes", words="ordered_labels")
 
 _THREE_CLASSES = Example("starter", [0, 1, 2, 0, 1, 2], [0, 2, 1, 0, 0, 1], {"average": "macro"}, "animals")
@@ -48,6 +53,20 @@ _ANIMALS = (
 
 def _beta(id: str, beta: float) -> Example:
     return Example(id, _SCREENING.true, _SCREENING.predicted, {"beta": beta}, "patients")
+
+
+def _rate(function: Callable[..., Derivation], *examples: Example, higher_is_better: bool = True) -> Metric:
+    """The two error rates would only repeat specificity and recall in a comparison."""
+    return Metric(
+        function,
+        _ONE_CLASS,
+        (Option("average", "choice", diagnostic.RATE_AVERAGES), POS_LABEL),
+        (replace(_PATIENTS, id="starter"), *examples),
+        ("matrix",),
+        higher_is_better,
+        is_common=function is diagnostic.specificity_score,
+        is_compared=higher_is_better,
+    )
 
 
 METRICS = (
@@ -123,7 +142,7 @@ METRICS = (
     Metric(
         f1_score,
         _ANY_LABELS,
-        _RATIO_OPTIONS,
+        _F_OPTIONS,
         (
             _SPAM,
             _THREE_CLASSES,
@@ -132,6 +151,28 @@ METRICS = (
         ),
         pictures=("outcome_matrix", "ratios"),
         is_common=True,
+    ),
+    _rate(
+        diagnostic.specificity_score,
+        _RARE_CLASS,
+        Example("classes", *_ANIMALS, {"average": "macro"}, "animals"),
+    ),
+    _rate(
+        diagnostic.false_positive_rate,
+        Example("outnumbered", [1] + [0] * 10, [1, 1, 1] + [0] * 8, names="patients"),
+        _RARE_CLASS,
+        higher_is_better=False,
+    ),
+    _rate(
+        diagnostic.false_negative_rate,
+        _RARE_CLASS,
+        Example("eager", [1, 1, 0, 0, 0, 0], [1] * 6, names="patients"),
+        higher_is_better=False,
+    ),
+    _rate(
+        diagnostic.negative_predictive_value,
+        Example("common", [1] * 12 + [0] * 6, [1] * 6 + [0] * 6 + [1] + [0] * 5, names="patients"),
+        _RARE_CLASS,
     ),
     Metric(
         classification_report,
@@ -182,7 +223,7 @@ METRICS = (
     Metric(
         fbeta_score,
         _ANY_LABELS,
-        (Option("beta", "number", start=2), *_RATIO_OPTIONS),
+        (Option("beta", "number", start=2), *_F_OPTIONS),
         (
             _beta("starter", 2),
             _beta("half", 0.5),
