@@ -236,10 +236,14 @@ def _label_cells(scene: Scene) -> Picture:
         picture.bars(counts, names, "error", [1] * len(counts), scene.say("wrong_labels"))
         return picture
     picture = Picture("label_cells" if is_whole else "single_labels")
+    term = scene.find("wrong_share", "match", "miss") or scene.derivation.score
     for (row, label), is_wrong in np.ndenumerate(wrong):
         tone = "error" if is_wrong else "muted" if is_whole and wrong[row].any() else "hit"
+        sign = "✗" if is_wrong else "✓"
+        if not scene.shows(term, row):
+            tone, sign = "muted", "?"
         picture.box((row - 0.46, row + 0.46), (-label - 0.46, -label + 0.46), tone, 0.3 * scene.strength(row))
-        picture.text(row, -label, "✗" if is_wrong else "✓", opacity=scene.strength(row))
+        picture.text(row, -label, sign, opacity=scene.strength(row), size=20)
     for row in range(len(wrong)):
         picture.sample((row - 0.5, row + 0.5), (0.5 - wrong.shape[1], 0.5), scene, row)
     picture.side_names([(-label, str(label)) for label in range(wrong.shape[1])])
