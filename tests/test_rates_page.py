@@ -1,5 +1,6 @@
 """The page of a whole confusion matrix, driven through its events."""
 
+import random
 import re
 from fractions import Fraction
 
@@ -50,7 +51,7 @@ def renamed(*names):
 
 
 def tiles(session):
-    return dict(re.findall(r'data-rate="(\w+)".*?<b>(.*?)</b>', drawn(session), re.DOTALL))
+    return dict(re.findall(r'data-rate="(\w+)".*?<b[^>]*>(.*?)</b>', drawn(session), re.DOTALL))
 
 
 def cells(session):
@@ -293,3 +294,41 @@ def test_the_dots_fit_their_cell(samples):
     lines = re.findall(r"M[\d.]+ ([\d.]+)h([\d.]+)", dots.svg([("", Fraction(samples))]))
     assert sum(int(float(length) / dots.pitch) + 1 for _, length in lines) == round(samples / dots.unit)
     assert float(lines[-1][0]) < 42
+
+
+def any_event(rng):
+    count, name = (
+        rng.choice(["", "0", "3", "12", "x", "2.5", "1e12"]),
+        rng.choice(["", "0", "1", "no", "ill", "cat"]),
+    )
+    figure = rng.choice(["", "0", "1", "95", "0.3", "1/7", "12345/67891", "1e-6", "40%", "7"])
+    return rng.choice(
+        [
+            counted(rng.randrange(2), rng.randrange(2), count),
+            {"do": "name_class", "index": rng.randrange(2), "text": name},
+            rng.choice(figures(figure, figure, figure, figure)),
+            example(rng.choice(list(STORIES))),
+            rate(rng.choice(list(OWN_PAGES))),
+            {"do": "positive", "text": name},
+            pasted(
+                rng.choice(
+                    ["1 2\n3 4", "1 2 3\n4 5 6\n7 8 9", "y_true,y_pred\n1,1\n0,1", "true,pred\na,A\nb,c"]
+                )
+            ),
+            {"do": "language", "lang": rng.choice(LANGUAGES)},
+            {"do": rng.choice(["undo", "redo", "clear", "reset", "transpose", "own_data"])},
+            rng.choice([FIGURES, FIGURES, COUNTS, COLUMNS]),
+        ]
+    )
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_after_any_events_a_reload_a_link_and_recalls_own_page_agree(seed):
+    rng, session = random.Random(seed), visited("rates")
+    for _ in range(25):
+        send(go(session, "rates"), any_event(rng))
+        shown, derivation = tiles(go(session, "rates")), editor(session).reading.derivation
+        assert tiles(restarted(session)) == tiles(linked(session)) == shown
+        if derivation and shown["recall"] != "0/0":
+            send(other := restarted(session), {"do": "take_table", "page": "recall_score"})
+            assert score(other) == derivation.value["recall"]

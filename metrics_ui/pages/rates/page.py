@@ -15,6 +15,7 @@ from metrics_ui.pages.rates.matrix_html import matrix_html
 from metrics_ui.pages.rates.rates_html import chosen_html, counting_html, summary_html, tiles_html
 from metrics_ui.pages.rates.solution import OWN_PAGES, Solution
 from metrics_ui.table.catalogue import RATES
+from metrics_ui.table.classes import positive_class
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.links import Saved
 from metrics_ui.table.problems import Event
@@ -73,9 +74,10 @@ class RatesPage(MetricPage):
         super().open_saved(replace(saved, example=self.editor.example))
 
     def table_for(self, page: str) -> Dataset:
-        """The learner's own, unless its other classes or that page's options would give another value."""
+        """The learner's own, unless that page would read it otherwise: by its other classes or options."""
         dataset, matrix = self.editor.dataset, self.editor.counted
-        if matrix.against_rest is None and not dataset.options.get(page):
+        is_settled = positive_class(dataset, self.editor.view.class_names) == matrix.positive_name
+        if is_settled and matrix.against_rest is None and not dataset.options.get(page):
             return dataset
         counted = replace(dataset.continued_as(matrix.counts), origin="example", options={}, layout="matrix")
         return replace(counted, positive=matrix.positive_name or None, positive_index=matrix.positive)
