@@ -116,7 +116,7 @@ def test_an_answer_checked_on_a_metrics_page(derivation, text, outcome):
 
 
 def test_the_verdict_and_the_mark_agree_on_any_table(scorer):
-    agreeing = {"right": "right close", "wrong": "found unknown"}
+    agreeing = {"right": "right close", "wrong": "found percentage perhaps vague unknown"}
     for *_, derivation in solved_calls(scorer, 6, rows=5):
         value = derivation.numbers[0]
         if np.isfinite(value) and abs(value) < 1e9:
@@ -196,8 +196,8 @@ def words(id, lang="en"):
 @pytest.mark.parametrize(
     ("id", "said", "unsaid"),
     [
-        ("roc_auc_score.3.2", "The total weight of the positive rows", "probabilit"),
-        ("mean_squared_log_error.1.2", "ln(1 + truth) − ln(1 + prediction)", "gap"),
+        ("roc_auc_score.3.2", "The total weight of the positive samples", "probabilit"),
+        ("mean_squared_log_error.1.2", "ln(1 + actual value) − ln(1 + predicted value)", "gap"),
         ("log_loss.2.42", "natural logarithms", "together"),
         ("hinge_loss.1.2", "decision values", "column of probabilities"),
         ("precision_score.2.2", "0/0 counts as 0", "positive class is"),
@@ -218,7 +218,7 @@ def test_no_blank_is_asked_twice_and_no_weight_is_called_a_count(scorer, level):
         assert len(set(keys)) == len(keys)
         assert not re.search(r"[{}$`]", "".join(words(problem.id, lang) for lang in LANGUAGES))
         if "sample_weight" in problem.data.options:
-            assert not re.search(r"[Hh]ow many (rows|positives|negatives|pairs|are)", words(problem.id))
+            assert not re.search(r"[Hh]ow many (samples|positive|negative|pairs|are)", words(problem.id))
 
 
 def test_a_slow_search_stops_and_says_so():

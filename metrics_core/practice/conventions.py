@@ -7,8 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from metrics_core.derivation import Derivation
-from metrics_core.engine import Labels
-from metrics_core.locales import Label, Phrase
+from metrics_core.locales import Phrase
 from metrics_core.registry import Example, Metric
 
 # The metrics whose every problem states a rule.
@@ -40,16 +39,20 @@ def conventions(metric: Metric, data: Example, derivation: Derivation) -> list[P
     return [*_positive_class(metric, derivation), *[Phrase(f"blanks.rule.{rule}") for rule in rules]]
 
 
+def two_classes(derivation: Derivation) -> dict[str, object]:
+    """The `positive` and `negative` class of a working that counts the outcomes of two; else nothing."""
+    facts = next((step.facts for step in derivation.steps if step.id == "outcomes.positive"), None)
+    return {side: facts[side] for side in ("positive", "negative")} if facts else {}
+
+
 def _positive_class(metric: Metric, derivation: Derivation) -> Iterator[Phrase]:
-    true, predicted, *_ = derivation.inputs
+    predicted = derivation.inputs[1]
     if metric.inputs.kind == "scores" and (name := derivation.scored_class):
         is_probability = predicted.symbol is not None and predicted.symbol.id == "probability"
         rule = "decision" if metric.name == "hinge_loss" else "probability" if is_probability else "score"
         yield Phrase(f"blanks.rule.{rule}", name=name)
-    elif isinstance(true, Labels) and derivation.options.get("average") == "binary":
-        yield Phrase("blanks.rule.positive", name=Label(str(derivation.options["pos_label"])))
-    elif isinstance(true, Labels) and metric.name == "matthews_corrcoef" and true.classes.size == 2:
-        yield Phrase("blanks.rule.positive", name=Label(true.classes.name(1)))
+    elif classes := two_classes(derivation):
+        yield Phrase("blanks.rule.positive", name=classes["positive"])
 
 
 def _of_table(metric: Metric, data: Example) -> Iterator[str]:

@@ -283,6 +283,7 @@ def _of_rate(*likeliest: str, others: tuple[str, ...]) -> tuple[Mistake, ...]:
         conventions.FIRST_LEVEL,
         replace(SWAPPED, screens=False, words="rates_swapped"),
         *[replace(mistake, screens=False) for mistake in (*_as_average("micro"), *_as_average("macro"))],
+        conventions.DEFAULT_MICRO,
         *_near(*others, "accuracy_score"),
         PERCENTAGE,
         replace(ONE_PART, changes=_each_rate),

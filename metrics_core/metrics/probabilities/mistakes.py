@@ -122,14 +122,10 @@ def _other_base(parts: Parts, base: int) -> Iterator[Change]:
     yield {loss: unnamed(loss) / ln(Constant(base))}
 
 
-def _is_binary(parts: Parts) -> bool:
-    return isinstance(parts.true, Labels) and parts.true.classes.size == 2
-
-
 def _negative_term_dropped(parts: Parts) -> Iterator[Change]:
-    if _is_binary(parts):
+    if outcome := parts.find("outcome"):
         loss = parts.get("loss")
-        yield {loss: Where(parts.true, unnamed(loss), Constant(0))}
+        yield {loss: Where(outcome, unnamed(loss), Constant(0))}
 
 
 def _columns_reversed(parts: Parts) -> Iterator[Change]:
@@ -138,11 +134,7 @@ def _columns_reversed(parts: Parts) -> Iterator[Change]:
         yield {outcome: 1 - unnamed(outcome)}
     elif isinstance(true, Labels):
         mirrored = Data(true.classes.size - 1 - true.array.astype(int), true.axes)
-        yield {
-            parts.get("true_probability"): Pick(q, true.classes, mirrored)
-            if q.axes[1:]
-            else Where(true, 1 - q, q)
-        }
+        yield {parts.get("true_probability"): Pick(q, true.classes, mirrored)}
 
 
 def _sign_lost(parts: Parts) -> Iterator[Change]:

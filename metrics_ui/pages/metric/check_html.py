@@ -5,10 +5,11 @@ from __future__ import annotations
 from markupsafe import Markup
 
 from metrics_core import Finding
-from metrics_core.engine import Cell
+from metrics_core.engine import Cell, Fold
 from metrics_core.engine.arithmetic import Apply
+from metrics_core.engine.choices import Choice
 from metrics_core.engine.notation import Math
-from metrics_core.locales import Phrase, plain
+from metrics_core.locales import Phrase, lookup, plain
 from metrics_core.practice.diagnosis import Verdict
 from metrics_core.practice.questions import questions
 from metrics_core.registry import FAMILIES
@@ -60,14 +61,30 @@ def blank_groups(
 
 def _hint(cell: Cell, lang: str) -> Markup:
     """The first blank's line, up to its result."""
-    line = as_question(equation(cell, RenderContext()))
+    whole = equation(cell, RenderContext())
+    line = as_question(whole)
     assert isinstance(line, Equation)
+    # A count of nothing, or a value set by convention, has only a name and a result.
+    if whole.result_from <= 1:
+        if words := _words_in_place_of_line(cell):
+            return Markup('<p class="hint">{}</p>').format(plain(words, lang))
+        line = whole
     html = Markup(untraceable(equation_html(line, lang)))
     if isinstance(cell.quantity, Apply) and cell.quantity.rule.on_fractions is None:
         return html + Markup('<p class="hint">{}</p>').format(
             plain(Phrase("quantities.combined.brackets", each=""), lang)
         )
     return html
+
+
+def _words_in_place_of_line(cell: Cell) -> Phrase | None:
+    symbol = cell.quantity.symbol
+    if symbol and symbol.id in lookup("blanks.hint", "en"):
+        return Phrase(f"blanks.hint.{symbol.id}")
+    while isinstance(cell.quantity, Choice):
+        cell = cell.quantity.chosen(cell.at)
+    is_empty_count = isinstance(cell.quantity, Fold) and not cell.quantity.number(cell.at)
+    return Phrase("blanks.hint.count") if is_empty_count else None
 
 
 def _finding(finding: Finding, lang: str) -> dict[str, object]:
