@@ -136,10 +136,10 @@ def _levels(score_lists: Sequence[SortedScores]) -> Array:
 def level_text(levels: Array, position: int) -> str:
     """One of some distinct, sorted levels, with the digits that tell it from its neighbours and from 1."""
     level = float(levels[position])
-    near = [*levels[max(position - 1, 0) : position + 2].tolist(), 1.0]
-    room = min([abs(other - level) for other in near if other != level], default=math.inf) / 2
     text = repr(level).removesuffix(".0")
     if len(text) > _LONGEST_NAME:
+        near = [*levels[max(position - 1, 0) : position + 2].tolist(), 1.0]
+        room = min(abs(other - level) for other in near if other != level) / 2
         whole_digits = len(str(int(abs(level)))) if abs(level) < _LARGEST_IN_FULL else 0
         rounded = (f"{level:.{digits}g}" for digits in range(max(_FEWEST_DIGITS, whole_digits + 1), 17))
         text = next((short for short in rounded if abs(float(short) - level) < room), text)
@@ -157,8 +157,13 @@ class Thresholds(Choice):
         # A curve gives the first array away. The working reads a second, which it shares with the axis.
         recall = cache(partial(_levels, score_lists))
 
+        names: dict[int, str] = {}
+
         def name(position: int) -> str:
-            return level_text(recall(), position).replace("inf", "∞").replace("-", "−")
+            # Every number of a table's row asks for it.
+            if position not in names:
+                names[position] = level_text(recall(), position).replace("inf", "∞").replace("-", "−")
+            return names[position]
 
         Node.__init__(self, (Axis("threshold", "t", len(levels), name),), (*score_lists, Constant(math.inf)))
         self.score_lists, self.stored, self.recall = score_lists, levels, recall

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
-
-import numpy as np
 
 from metrics_core.engine import Cell, Quantity
 from metrics_core.locales import Phrase, Variable
@@ -35,7 +34,7 @@ class _Spelled(ToPlaces):
 def _score(counts: ThresholdCounts, cell: Cell) -> object:
     """A score or threshold: exact if that is short, or else with the digits that tell it from the others."""
     level = cell.quantity.number(cell.at)
-    if not np.isfinite(level) or numeral(cell.quantity.exact(cell.at))[1]:
+    if not math.isfinite(level) or numeral(cell.quantity.exact(cell.at))[1]:
         return cell
     return "≈", _Spelled(cell, 0, counts.thresholds.text(level))
 
