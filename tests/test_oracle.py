@@ -10,6 +10,7 @@ import pytest
 import scipy.special
 import sklearn.metrics
 from cases import EXAMPLE_IDS, EXAMPLES, assert_same, random_call, solved_calls
+from plain_rates import RATES, f_of_means, rate
 
 import metrics_core as mc
 from metrics_core.registry import METRICS
@@ -21,6 +22,10 @@ pytestmark = pytest.mark.filterwarnings("ignore:::sklearn", "ignore::UserWarning
 def oracle(name, true, predicted, options):
     # It recognises only NumPy's own NaN.
     options = {key: np.nan if value is math.nan else value for key, value in options.items()}
+    if name in RATES:
+        return rate(name, true, predicted, **options)
+    if options.get("average") == "macro_pr":
+        return f_of_means(true, predicted, **options)
     if not options.pop("squared", True):
         name = f"root_{name}"
     if options.pop("from_logits", False):
@@ -113,8 +118,12 @@ def test_every_input_form_gives_the_same_value(metric, form):
 
 
 def test_signatures_follow_scikit_learn(metric):
-    theirs = inspect.signature(getattr(sklearn.metrics, metric.name)).parameters
     ours = inspect.signature(metric.function).parameters
+    if metric.name in RATES:
+        recall = inspect.signature(sklearn.metrics.recall_score).parameters
+        theirs = {name: recall[name] for name in ("y_true", "y_pred", "pos_label", "average")}
+    else:
+        theirs = dict(inspect.signature(getattr(sklearn.metrics, metric.name)).parameters)
     assert set(ours) - set(theirs) <= {"eps", "squared", "pos_label", "from_logits"}
     for name in theirs.keys() - {"warn_for", "contingency", "sample_size", "random_state", "kwds"}:
         parameter = theirs[name]
@@ -130,8 +139,8 @@ def test_every_option_has_a_control(metric):
 
 
 def test_the_catalogue_holds_every_public_metric():
-    assert set(METRICS) == {name for name in mc.__all__ if hasattr(sklearn.metrics, name)}
-    assert len(METRICS) == 66
+    assert set(METRICS) == {name for name in mc.__all__ if hasattr(sklearn.metrics, name)} | set(RATES)
+    assert len(METRICS) == 70
 
 
 def run(call):
