@@ -20,7 +20,7 @@ from metrics_core.practice.questions import questions
 from metrics_core.practice.walkthroughs import challenges
 from metrics_core.registry import SCORES
 from metrics_ui.pages.metric.attempt import Attempt, Check
-from metrics_ui.pages.practice.page import problem_html
+from metrics_ui.pages.practice.problem_html import problem_html
 from metrics_ui.pages.practice.state import PracticeState
 
 SPAM = mc.log_loss(["spam", "ham", "ham", "spam"], [[0.1, 0.9], [0.9, 0.1], [0.8, 0.2], [0.35, 0.65]])
@@ -143,13 +143,13 @@ def test_a_wrong_answer_that_starts_with_the_right_one_solves_nothing():
     page = opened_at("precision_score.1.3")
     type_in(page, "0.6")
     page = opened_at("precision_score.1.3", page.saved())
-    assert page.attempt.typed == {"precision:1": "0.6"} and not page.is_done
+    assert page.saved()["typed"] == {"precision:1": "0.6"} and not page.is_done
     type_in(page, "0.667")
     page.handle(ENTER)
-    assert not page.solved
+    assert not page.progress.solved
     type_in(page, "0.6")
     page.handle(ENTER)
-    assert page.solved == ["precision_score.1.3"]
+    assert page.progress.solved == ["precision_score.1.3"]
 
 
 @pytest.mark.parametrize("restarts", [False, True])
@@ -162,14 +162,14 @@ def test_opened_working_stays_opened(leaving, restarts):
         page = opened_at(leaving, page.saved())
     page.from_url({"problem": "precision_score.1.3"})
     page.handle({"do": "blank", "cell": "precision:1", "text": "0.6"})
-    assert page.is_done and not page.solved
+    assert page.is_done and not page.progress.solved
 
 
 @pytest.mark.parametrize(("shown", "solved"), [(True, []), (False, ["precision_score.1.3"])])
 def test_what_the_first_release_kept_in_a_tab_still_opens(shown, solved):
     kept = {"problem": "precision_score.1.3", "typed": {"tp:1": "3", "precision:1": "3/5"}, "shown": shown}
     page = opened_at("precision_score.1.3", kept)
-    assert (page.attempt.typed, page.shows_working, page.solved) == (kept["typed"], shown, solved)
+    assert (page.saved()["typed"], page.shows_working, page.progress.solved) == (kept["typed"], shown, solved)
 
 
 def test_answers_survive_a_visit_to_another_problem_and_a_click_on_the_chosen_level():
@@ -179,7 +179,7 @@ def test_answers_survive_a_visit_to_another_problem_and_a_click_on_the_chosen_le
     assert page.problem.id == "precision_score.1.3"
     for id in "max_error.1.1", "precision_score.1.3":
         page.from_url({"problem": id})
-    assert page.attempt.typed == {"tp:1": "3"}
+    assert page.saved()["typed"] == {"tp:1": "3"}
 
 
 def test_a_log_loss_worse_than_a_coins_meets_its_challenge():
