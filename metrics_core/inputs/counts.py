@@ -166,8 +166,7 @@ def cells_of(
     ]
     names = [[labels[at] for at in kept] for labels, kept in zip(sides, (down, across), strict=True)]
     true, predicted = [
-        read_single_labels(side, "labels") if shares_classes else Encoded(side, np.arange(len(side)))
-        for side in names
+        read_single_labels(side, "labels") if shares_classes else Encoded.in_order(side) for side in names
     ]
     return (
         CellAxis(replace(table, true_kept=down, predicted_kept=across)),

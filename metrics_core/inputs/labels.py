@@ -34,6 +34,11 @@ class Encoded:
             [classes.names(c) for c in np.flatnonzero(present).tolist()], (present.cumsum() - 1).take(codes)
         )
 
+    @classmethod
+    def in_order(cls, classes: list[Any]) -> Encoded:
+        """Each class once, unsorted."""
+        return cls(classes, np.arange(len(classes), dtype=_code_type(len(classes))))
+
     def __len__(self) -> int:
         return len(self.codes)
 

@@ -14,7 +14,7 @@ from metrics_core.engine.substitution import unnamed
 from metrics_core.inputs.options import read_zero_division
 from metrics_core.lazy import cached_property
 from metrics_core.locales import Code, Phrase
-from metrics_core.metrics.labels.counting import AVERAGES, Counting  # noqa: F401
+from metrics_core.metrics.labels.counting import Counting
 from metrics_core.metrics.labels.formulas import Ratio
 from metrics_core.metrics.labels.outcomes import SUPPORT, Outcomes, class_names
 from metrics_core.metrics.row_means import row_mean_step
