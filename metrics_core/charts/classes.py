@@ -10,7 +10,7 @@ from metrics_core.charts.marks import MOST_MARKS, Picture, aggregated, clipped, 
 from metrics_core.charts.scene import Scene
 from metrics_core.engine import Array, Axis, Cell, Labels, Measurements
 from metrics_core.engine.node import graph
-from metrics_core.locales import Phrase
+from metrics_core.locales import Phrase, Variable
 from metrics_core.metrics.labels.averaging import Ratios
 from metrics_core.metrics.labels.formulas import (
     F_BETA,
@@ -24,7 +24,13 @@ from metrics_core.metrics.labels.formulas import (
 
 _MOST_STACKS = 6
 _MOST_RESCORED = 5_000
-_OUTCOMES = (("tp", "TP", "hit"), ("fp", "FP", "predicted"), ("fn", "FN", "true"))
+_OUTCOMES = (("tp", "TP", "hit"), ("fp", "FP", "predicted"), ("fn", "FN", "true"), ("tn", "TN", "muted"))
+_NUMERATORS = {
+    "specificity_score": "tn",
+    "negative_predictive_value": "tn",
+    "false_positive_rate": "fp",
+    "false_negative_rate": "fn",
+}
 
 
 def _stacks(
@@ -86,7 +92,11 @@ def ratios(scene: Scene) -> Picture:
     if scene.options.get("average") in ("binary", "micro"):
         used = {node.symbol.id for node in graph(score) if node.symbol}
         parts = [(id, tag, tone, scene.quantity(id).values()) for id, tag, tone in _OUTCOMES if id in used]
-        return _stacks(Picture("fraction"), scene, scene.quantity("tp").axes[0], parts)
+        # The bar starts with the count that is in the numerator.
+        top = _NUMERATORS.get(scene.metric.name, "tp")
+        parts.sort(key=lambda part: part[0] != top)
+        picture = Picture("fraction", facts={"top": Variable(top.upper())})
+        return _stacks(picture, scene, scene.quantity(top).axes[0], parts)
     candidates = [n for n in graph(score) if n.symbol and n.symbol.is_ratio and n.axes]
     # F1 is made of precision and recall, so the ratio nearest the score is the one that is averaged.
     each = candidates[-1]
