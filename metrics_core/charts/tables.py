@@ -198,7 +198,7 @@ def _first_in_view(scene: Scene, classes: Axis) -> int:
         has_sides = basis.down.size == 2 and scene.metric.name != "confusion_matrix"
         first = classes.name(1) if classes.size == 2 else basis.down.name(0)
         name = basis.down.name(1) if has_sides else first
-    elif (counted := scene.quantity("tp").axes[0]).names:
+    elif (counted := scene.quantity("tp", "fp", "fn").axes[0]).names:
         name = counted.name(0)
     return next((c for c in range(classes.size) if classes.name(c) == name), 0)
 
