@@ -7,8 +7,10 @@ import pytest
 from cases import solved_calls
 from checker import check_line
 from editing import metric_state, page
+from test_conventions import LIBRARIES
 from wrong_calculations import WRONG
 from wrong_comparisons import WRONG as WRONG_COMPARISONS
+from wrong_neighbours import NEIGHBOURS
 from wrong_rankings import WRONG as WRONG_ORDERS
 
 import metrics_core as mc
@@ -148,19 +150,19 @@ def random_data(metric, seed):
 
 def test_each_mistake_agrees_with_the_same_slip_made_by_hand(scorer):
     metric, met = scorer, set()
+    by_hand = WRONG | WRONG_ORDERS | WRONG_COMPARISONS | NEIGHBOURS
+    # Whole metrics are checked in `test_tutor`, and libraries against their own output.
+    elsewhere = {f"{name}_given" for name in SCORES} | {
+        id for cases in LIBRARIES.values() for *_, id in cases
+    }
+    mistakes = [mistake for mistake in MISTAKES[metric.name] if mistake.id not in elsewhere - by_hand.keys()]
     for seed in range(45):
         y, p, w, options = random_data(metric, seed)
         derivation = metric.call(y, p, **options, **({} if w is None else {"sample_weight": w}))
-        for finding in variations(derivation):
+        for finding in variations(derivation, 0, mistakes):
             if np.isfinite(finding.value) and (finding.id != "signs_kept" or y.all()):
-                expected = np.ravel(
-                    (WRONG | WRONG_ORDERS | WRONG_COMPARISONS)[finding.id](metric.name, y, p, w, options)
-                )
-                assert np.isclose(finding.value, expected, rtol=1e-9, atol=1e-9).any(), (
-                    finding,
-                    expected,
-                    seed,
-                )
+                expected = np.ravel(by_hand[finding.id](metric.name, y, p, w, options))
+                assert np.isclose(finding.value, expected, rtol=1e-9, atol=1e-9).any(), (finding, seed)
                 met.add(finding.id)
     # A mistake shared by a family has no occasion in some of its members.
     inapplicable = (
@@ -168,7 +170,7 @@ def test_each_mistake_agrees_with_the_same_slip_made_by_hand(scorer):
         if "root" in metric.name
         else {"root_forgotten", "root_of_pooled", "root_inside"}
     )
-    assert {mistake.id for mistake in MISTAKES[metric.name]} - met <= inapplicable and len(met) >= 2
+    assert {mistake.id for mistake in mistakes if mistake.screens} - met <= inapplicable and len(met) >= 2
 
 
 def test_every_metric_has_mistakes_and_problems():

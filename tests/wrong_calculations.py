@@ -19,7 +19,17 @@ def outputs(values, o):
     return float(np.average(np.atleast_1d(values), weights=weights if isinstance(weights, list) else None))
 
 
+RATES = {
+    "specificity_score": lambda tp, fp, fn, tn: tn / (tn + fp),
+    "negative_predictive_value": lambda tp, fp, fn, tn: tn / (tn + fn),
+    "false_positive_rate": lambda tp, fp, fn, tn: fp / (fp + tn),
+    "false_negative_rate": lambda tp, fp, fn, tn: fn / (fn + tp),
+}
+
+
 def right(name, y, p, w, o, **changed):
+    if name in RATES:
+        return counted(y, p, w, {**o, **changed}, RATES[name])
     options = {**o, **changed} | ({} if w is None else {"sample_weight": w})
     return getattr(sk, name)(*((p, y) if re.match("silh|calinski|davies", name) else (y, p)), **options)
 
@@ -55,8 +65,19 @@ def other_class(y, p, o):
 
 
 def f1_of_means(name, y, p, w, o):
-    precision, recall = [right(metric, y, p, w, o) for metric in ("precision_score", "recall_score")]
-    return ratio(2 * precision * recall, precision + recall)
+    shared, weight = {key: o[key] for key in o.keys() - {"beta"}}, o.get("beta", 1) ** 2
+    precision, recall = [right(metric, y, p, w, shared) for metric in ("precision_score", "recall_score")]
+    return ratio((1 + weight) * precision * recall, weight * precision + recall)
+
+
+def over_all_rows(name, y, p, w, o):
+    top = {
+        "specificity_score": 3,
+        "negative_predictive_value": 3,
+        "false_positive_rate": 1,
+        "false_negative_rate": 2,
+    }
+    return counted(y, p, w, o, lambda *counts: counts[top.get(name, 0)] / sum(counts))
 
 
 def zero_dropped(name, y, p, w, o):
@@ -145,10 +166,10 @@ WRONG = {
     "plain_accuracy": lambda name, y, p, w, o: rescaled(rows(y == p, w), y, o),
     "wrong_positive": lambda name, y, p, w, o: right(name, y, p, w, o, pos_label=other_class(y, p, o)),
     "top_left_as_tp": lambda name, y, p, w, o: right(name, y, p, w, o, pos_label=min({*y, *p})),
-    "over_all_rows": lambda name, y, p, w, o: counted(y, p, w, o, lambda *counts: counts[0] / sum(counts)),
+    "over_all_rows": over_all_rows,
     **{
         f"as_{average}": lambda name, y, p, w, o, average=average: right(name, y, p, w, o, average=average)
-        for average in ("micro", "macro", "weighted")
+        for average in ("micro", "macro", "weighted", "samples")
     },
     "zero_dropped": zero_dropped,
     "zero_as_one": lambda name, y, p, w, o: right(name, y, p, w, o, zero_division=1),

@@ -66,8 +66,6 @@ class Reworker:
 
     def _is_possible(self, change: Change) -> bool:
         metric = change.metric if isinstance(change, Options) else ""
-        if metric and metric not in METRICS:
-            return False
         return not metric or self._weights is None or METRICS[metric].takes_weights
 
     def _cells(self, score: Node, mistake: Mistake) -> list[Cell]:

@@ -302,6 +302,7 @@ def _one_sided(opposite: str, *others: str) -> tuple[Mistake, ...]:
 
 
 _SPECIFICITY, _NPV = "specificity_score", "negative_predictive_value"
+_REPORTED = "precision_score", "recall_score", "f1_score"
 _FPR, _FNR = "false_positive_rate", "false_negative_rate"
 _MICRO_AS_ACCURACY = extra("as_micro", _micro_as_accuracy, "other", words="micro_is_accuracy")
 _NOT_DIVIDED = Mistake("not_divided", _not_divided)
@@ -317,7 +318,8 @@ _OWN: dict[str, tuple[Mistake, ...]] = {
         WEIGHTS_IGNORED,
         *conventions.OF_ACCURACY,
         *_near("balanced_accuracy_score"),
-        *[neighbour(metric, _of_two_classes) for metric in ("precision_score", "recall_score", "f1_score")],
+        *[neighbour(metric, _of_two_classes) for metric in _REPORTED],
+        *[neighbour(metric, calls, is_rare=True) for metric in _REPORTED],
     ),
     "balanced_accuracy_score": (
         Mistake("plain_accuracy", _plain_accuracy, "other", given="accuracy_score"),
