@@ -282,7 +282,8 @@ class TableEditor:
             if event["do"] == "paste":
                 return pasted_counts(view, counts, event)
             if event["do"] != "clear" or self.layout != "rows":
-                return (contingency if counts.counts.clusters else matrix_edits).edited(view, counts, event)
+                edit = contingency.edited if counts.counts.clusters else matrix_edits.edited
+                return edit(view, counts, event)
         match event:
             case {"do": "set", "row": int(row), "column": int(column), "text": str(text)}:
                 if column < len(view.sources):

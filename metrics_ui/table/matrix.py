@@ -74,8 +74,8 @@ class Matrix:
         """A (true, predicted) pair as (down, across) on screen, or the other way about."""
         return (first, second) if self.truth_axis == "rows" else (second, first)
 
-    def true_by_predicted(self, block: Sequence[Sequence[str]]) -> Sequence[Sequence[str]]:
-        """A block of cells as it lies on screen, with a line for each true class."""
+    def turned_block(self, block: Sequence[Sequence[T]]) -> Sequence[Sequence[T]]:
+        """A block with a line for each true class as it lies on screen, or the other way about."""
         return block if self.truth_axis == "rows" else list(zip(*block, strict=True))
 
 

@@ -163,5 +163,5 @@ def pasted_counts(view: TableView, matrix: Matrix, event: Event) -> Dataset:
     if _are_samples(block, matrix) or not are_counts:
         raise WholeTable
     corner = matrix.turned(event["row"], event["column"])
-    edits = contingency if matrix.counts.clusters else matrix_edits
-    return edits.with_counts(view, matrix, *corner, matrix.true_by_predicted(block))
+    write = contingency.with_counts if matrix.counts.clusters else matrix_edits.with_counts
+    return write(view, matrix, *corner, matrix.turned_block(block))

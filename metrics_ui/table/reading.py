@@ -278,7 +278,7 @@ class _Reader:
         if self.problems:
             return
         result.true, result.predicted = result.counts = from_counts(
-            cells if matrix.truth_axis == "rows" else np.transpose(cells),
+            matrix.turned_block(cells),
             [names[u] for u in matrix.order],
             [across[v] for v in matrix.predicted_order],
             truth=matrix.truth_axis,

@@ -100,7 +100,7 @@ class RatesEditor(TableEditor):
             labels = positive, names[1 - names.index(positive)]
             return screened(dataset.screening, labels, matrix.truth_axis)
         cells = [[parse_count(matrix.counts.cells[u][v]) for v in matrix.order] for u in matrix.order]
-        counts = from_counts(matrix.true_by_predicted(cells), names, truth=matrix.truth_axis)
+        counts = from_counts(matrix.turned_block(cells), names, truth=matrix.truth_axis)
         return confusion_rates(*counts, pos_label=positive)
 
     def _change(self, event: Event) -> None:

@@ -83,17 +83,17 @@ class RatesPage(MetricPage):
         return replace(counted, positive=matrix.positive_name or None, positive_index=matrix.positive)
 
     def regions(self, context: Context) -> Writers:
-        editor, solution = self.editor, lambda: self.solution
+        editor = self.editor
         hidden = OWN_PAGES.keys() - self._revealed if self.is_projecting else set()
         return {
             "heading": partial(heading_html, self, context),
             "importer": lambda: importer_html(context, self.question),
             "source": partial(source_html, self, context.importer.is_open, context.storage_warning),
-            "summary": lambda: summary_html(editor, solution(), self.rate),
-            "editor": lambda: matrix_html(editor, solution(), self.rate),
-            "rates": lambda: tiles_html(editor, solution(), self.rate, hidden),
-            "chosen": lambda: chosen_html(editor, solution(), self.rate),
-            "counting": lambda: "" if self.is_projecting else counting_html(editor, solution()),
+            "summary": lambda: summary_html(editor, self.solution, self.rate),
+            "editor": lambda: matrix_html(editor, self.solution, self.rate),
+            "rates": lambda: tiles_html(editor, self.solution, self.rate, hidden),
+            "chosen": lambda: chosen_html(editor, self.solution, self.rate),
+            "counting": lambda: "" if self.is_projecting else counting_html(editor, self.solution),
         }
 
     def charts(self) -> Writers:
