@@ -8,6 +8,8 @@ import pytest
 import sklearn.metrics as sk
 from editing import drawn, go, send, visited
 
+from metrics_core.registry import METRICS
+
 TRUE = list("++−−++−−+−")
 SCORES = {
     "M1": [0.81, 0.66, 0.42, 0.58, 0.72, 0.46, 0.07, 0.19, 0.43, 0.33],
@@ -103,3 +105,14 @@ def test_only_one_kind_of_score_ranks_classifiers_or_clusterings(names, predicti
     comparison = session.compare.comparison
     assert comparison.best(ranked) == {0} and not comparison.best(unranked)
     assert not comparison.leads and "have no ★" in words(session, "compare")
+
+
+def test_specificity_is_the_recall_of_the_negative_class():
+    session = exercise()
+    drawn(session)
+    for contender, scores in zip(session.compare.comparison.contenders, SCORES.values(), strict=True):
+        is_predicted = np.array(scores) >= 0.5
+        expected = sk.recall_score(~IS_POSITIVE, ~is_predicted)
+        assert float(contender.result(METRICS["specificity_score"])) == pytest.approx(expected)
+        gains = contender.costs(METRICS["specificity_score"])
+        assert gains == pytest.approx((is_predicted & ~IS_POSITIVE) / 5)

@@ -120,6 +120,10 @@ class Contender:
             # Top-k says nothing when k covers every class.
             return Result()
         labels = self._shared(metric)
+        is_of_counts = metric.inputs.kind == "classes" and not metric.takes_weights
+        if is_of_counts and (self.dataset.is_weighted or view.width > 1 or not self.dataset.is_binary):
+            # Such a rate is for two classes, and beside weighted scores it would count other things.
+            return Result()
         reading = read_options(view) if labels else read(view, is_scored=False)
         if problems := [*(labels.problems if labels else ()), *reading.problems]:
             return Result(True, None, _setting(view), problems[0] if problems[0].fixes else None)

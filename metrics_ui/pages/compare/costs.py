@@ -10,6 +10,7 @@ import numpy as np
 from metrics_core import Derivation, InputError
 from metrics_core.charts.errors import ROW_TERMS
 from metrics_core.engine import Array
+from metrics_core.inputs.counts import Counts, from_counts
 from metrics_core.inputs.labels import Encoded
 from metrics_core.registry import Metric
 from metrics_ui.table.reading import Reading
@@ -79,6 +80,12 @@ class DistinctRows:
             [self.classes[n] for n in np.flatnonzero(is_used)], (is_used.cumsum() - 1).take(values)
         )
 
+    def _counted(self, true: Array, predicted: Array, counts: Array) -> Counts:
+        assert self.classes is not None
+        matrix = np.zeros((len(self.classes),) * 2, np.int64)
+        np.add.at(matrix, (true, predicted), counts)
+        return from_counts(matrix, self.classes)
+
     def score(self, metric: Metric, options: dict[str, Any], mended: int | None = None) -> Derivation:
         """With one of the rows merged at `mended` predicted rightly, if that is given."""
         true, predicted, weights = self.true, self.predicted, self.weights * self.counts
@@ -88,6 +95,8 @@ class DistinctRows:
             weights[mended] -= self.weights[mended]
             if self.counts[mended] == 1:
                 true, predicted, weights = [np.delete(a, mended, axis=0) for a in (true, predicted, weights)]
+        if not metric.takes_weights:
+            return metric.call(*self._counted(true, predicted, weights), **options)
         return metric.call(self._side(true), self._side(predicted), **options | {"sample_weight": weights})
 
     def gains(self, metric: Metric, options: dict[str, Any]) -> Array:
