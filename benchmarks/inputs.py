@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import sklearn.metrics
 
-from benchmarks.scores import call_for, contestants
+from benchmarks.scores import WITH_PEER, call_for, contestants
 from benchmarks.timing import race, row, table
 from metrics_core.registry import METRICS
 
@@ -46,7 +46,7 @@ def _ratio(metric, call):
     return f"{theirs / mine:.1f}x{' MISS' * (mine > theirs)}"
 
 
-def main(names=METRICS):
+def main(names=WITH_PEER):
     warnings.simplefilter("ignore")
     table(f"Other inputs, {ROWS:,} rows", "metric", *forms(METRICS["max_error"]))
     for metric in map(METRICS.get, names):

@@ -24,6 +24,9 @@ def largest(metric):
     )
 
 
+WITH_PEER = [name for name in METRICS if hasattr(sklearn.metrics, name)]
+
+
 def call_for(metric, rows, classes=5):
     """Fresh random data at every run: five classes, about two thirds of them predicted right."""
     rng, inputs, rows = np.random.default_rng(), metric.inputs, min(rows, largest(metric))
@@ -71,7 +74,7 @@ def peak(contestant):
     return most / 2**20
 
 
-def main(names=METRICS):
+def main(names=WITH_PEER):
     warnings.simplefilter("ignore")
     headings = [f"{rows:,} rows" for rows in SIZES]
     table("Score plus derivation", "metric", *headings, "Peak MB, ours / theirs", "With text, 10 rows / most")
@@ -92,4 +95,4 @@ def main(names=METRICS):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or METRICS)
+    main(sys.argv[1:] or WITH_PEER)

@@ -16,6 +16,7 @@ from types import CodeType
 import numpy as np
 
 from metrics_core.engine.node import graph
+from metrics_core.inputs.counts import from_counts
 from metrics_core.inputs.errors import InputError
 from metrics_core.locales import LANGUAGES, plain
 from metrics_core.practice.problems import LEVELS
@@ -62,6 +63,10 @@ def scored(name, calls):
 
 def working(name, true, predicted, options):
     return METRICS[name].call(true, predicted, **options).to_text()
+
+
+def counted_working(name, matrix, options):
+    return METRICS[name].call(*from_counts(matrix, truth="columns"), **options).to_html()
 
 
 def printed_examples(name):

@@ -117,6 +117,22 @@ def test_expected_information_counts_billions_of_alike_cells(pyodide):
     assert_same(pyodide.call(portable.scored, "adjusted_mutual_info_score", [call])[0][0], expected[0][0])
 
 
+@pytest.mark.parametrize("scale", [1, 10**6, 10**11])
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("f1_score", {"average": "weighted"}),
+        ("cohen_kappa_score", {"labels": [2, 0]}),
+        ("matthews_corrcoef", {}),
+        ("adjusted_rand_score", {}),
+        ("normalized_mutual_info_score", {}),
+    ],
+)
+def test_a_table_of_counts_prints_the_same_working(pyodide, name, options, scale):
+    call = name, [[5 * scale, 2, 0], [1, 7 * scale, 3 * scale], [0, 4, 8]], options
+    assert pyodide.call(portable.counted_working, *call) == portable.counted_working(*call)
+
+
 def test_the_examples_print_the_same_working(pyodide, metric):
     assert pyodide.call(portable.printed_examples, metric.name) == portable.printed_examples(metric.name)
 
