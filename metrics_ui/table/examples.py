@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from metrics_core.inputs.positive import evident_positive
 from metrics_core.locales import LANGUAGES, lookup
 from metrics_core.registry import Example, Metric
 from metrics_core.tables.cells.column import Column
 from metrics_core.tables.roles.role import Role
-from metrics_ui.table.classes import evident_positive
 from metrics_ui.table.dataset import Dataset, with_rows
 from metrics_ui.table.kinds import kind_of
 from metrics_ui.table.options import cell_text, listed, option_text, with_call
