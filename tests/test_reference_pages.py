@@ -76,6 +76,14 @@ def test_only_the_first_mention_is_linked_and_the_longest_name_wins():
     ]
 
 
+def test_a_word_inside_another_term_is_not_linked_by_itself():
+    assert [id for id, _ in linked("<p>协方差、预测偏差、机器精度</p>", "zh")] == [
+        "covariance",
+        "prediction_bias",
+        "machine_precision",
+    ]
+
+
 def test_a_users_text_and_code_are_never_linked():
     html = '<p><bdi class="label">recall</bdi> <code>recall</code> <span data-cell="tp:recall">1</span></p>'
     assert with_term_links(html, "en") == html

@@ -13,7 +13,7 @@ from metrics_core.locales.glossary import terms
 _PARAGRAPH = re.compile(r"<p>(.*?)</p>")
 _NOT_PROSE = r"<(math|code|bdi|a|button)\b.*?</\1>|<[^>]*>"
 # Everyday words, or words that the prose also uses in another sense.
-_UNLINKED = ("sample", "score", "proportion", "maximum", "loss", "predicted_positive")
+_UNLINKED = ("sample", "score", "proportion", "maximum", "loss", "predicted_positive", "deviance")
 _LONGEST_CACHED = 2_000
 
 

@@ -56,8 +56,7 @@ def _definitions(metric: Metric, lang: str) -> Iterable[tuple[str, Definition]]:
         options["power"] = 1.5
     yield "", metric.call(*call, **options).definition(lang)
     if metric.name == "f1_score":
-        (averages,) = [option.choices for option in metric.options if option.name == "average"]
-        for average in [name for name in ("macro", "macro_pr", "micro", "weighted") if name in averages]:
+        for average in ("macro", "macro_pr", "micro", "weighted"):
             yield average, metric.call(*call, average=average).definition(lang)
     if metric.name == "log_loss":
         yield "classes", metric.call(*_THREE_CLASSES).definition(lang)
