@@ -65,7 +65,7 @@ def _rate(function: Callable[..., Derivation], *examples: Example, higher_is_bet
         ("matrix",),
         higher_is_better,
         is_common=function is diagnostic.specificity_score,
-        is_compared=False,
+        is_compared=function is diagnostic.specificity_score,
     )
 
 
