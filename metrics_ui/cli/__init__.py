@@ -6,7 +6,9 @@ import argparse
 import atexit
 import gc
 import os
+import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 from metrics_ui.hosts.site_url import SITE_VARIABLE, checked_site_url
 
@@ -88,7 +90,27 @@ def _parser() -> argparse.ArgumentParser:
     _add_worksheet(commands.add_parser("worksheet", help="write problems for a class, with their key"))
     site = commands.add_parser("site", help="write the whole app as a static site, which needs no server")
     site.add_argument("--out", required=True, metavar="FOLDER", help="new, empty, or holding an earlier site")
+    for command in parser, *commands.choices.values():
+        command.add_argument(
+            "--metrics",
+            dest="metrics_file",
+            default=None if command is parser else argparse.SUPPRESS,
+            metavar="FILE",
+            help="a Python file of your own metrics, each made with @mc.metric",
+        )
     return parser
+
+
+def _has_loaded(file: str) -> bool:
+    from metrics_core.custom.loading import LoadError, load_metrics
+    from metrics_ui.pages.frame import SECTIONS
+
+    try:
+        load_metrics(Path(file), taken=[*SECTIONS, "assets", "events", "static", "python", "licences"])
+    except LoadError as error:
+        print(error, file=sys.stderr)
+        return False
+    return True
 
 
 def _serve(options: argparse.Namespace) -> None:
@@ -115,6 +137,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Each command imports only what it needs, since importing is most of a short run.
     options = _parser().parse_args(arguments)
+    if options.metrics_file and not _has_loaded(options.metrics_file):
+        return 2
     if options.command == "explain":
         from metrics_ui.cli.explain import explain
 

@@ -52,7 +52,7 @@ def _control(option: Option, editor: TableEditor, faulty: Collection[object]) ->
         text = "" if is_unanswered else text
     elif option.kind == "classes" and view.classes:
         text = ", ".join(class_names(view.classes))
-    words = f"options.{option.words or option.name}"
+    words = option.words if "." in option.words else f"options.{option.words or option.name}"
     has_own_help = option.choices and text in lookup(words, "en")
     return Control(
         option.name,

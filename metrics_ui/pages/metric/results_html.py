@@ -171,9 +171,11 @@ def lesson_html(state: MetricState) -> str:
         _LONGEST_CALL_CELLS if editor.shows_long_call else _LONG_CALL_CELLS
     )
     call = ""
-    if state.is_solved and is_whole:
+    # No library has a metric that a teacher wrote.
+    has_call = state.is_solved and state.metric.generator is None
+    if has_call and is_whole:
         call = reading.code(state.metric)
-    elif state.is_solved:
+    elif has_call:
         classes = getattr(reading.true, "classes", ())
         call = bare_call(state.metric, reading.options, editor.view.width == 1, classes=classes)
     can_grow = not is_whole and cells <= _LONGEST_CALL_CELLS

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import ast
+import sys
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
 import metrics_core
 import metrics_ui
+from metrics_core.custom.loading import LOADED
+from metrics_core.registry import OWN
 from metrics_ui.hosts.browser.runtime.downloads import PYTHON, Files, unzipped
+from metrics_ui.hosts.browser.runtime.errors import BuildError
 from metrics_ui.pages.markup import COMPILED_TEMPLATES, compiled_templates
 
 STANDARD_LIBRARY = f"lib/python{PYTHON}/"
@@ -33,7 +38,7 @@ _UNUSED_IN_WHEELS = """
 """
 _SERVER_OR_BUILD = """
     metrics_core.charts.bundle metrics_core.charts.chart metrics_core.charts.notebook
-    metrics_ui.cli metrics_ui.hosts metrics_ui.static
+    metrics_core.custom.loading metrics_ui.cli metrics_ui.hosts metrics_ui.static
     metrics_ui.streamlit_app metrics_ui.templates
 """
 _BROWSER_HOST = ("hosts/__init__.py", "hosts/browser/__init__.py", "hosts/browser/host.py")
@@ -79,9 +84,23 @@ def app() -> Files:
                 found[str(name)] = path
     host = found.keys() & {f"metrics_ui/{path}" for path in _BROWSER_HOST}
     files = {name: _with_unix_line_ends(found[name]) for name in (*_outside(found, _SERVER_OR_BUILD), *host)}
+    for number, path in enumerate(LOADED):
+        _require_available_imports(path)
+        files[f"metrics_core/metrics/{OWN}/__init__.py"] = b""
+        files[f"metrics_core/metrics/{OWN}/file{number}.py"] = _with_unix_line_ends(path)
     for module, source in compiled_templates().items():
         files[f"metrics_ui/{COMPILED_TEMPLATES.name}/{module}"] = source.encode()
     return {SITE_PACKAGES + name: content for name, content in files.items()}
+
+
+def _require_available_imports(path: Path) -> None:
+    """A teacher's file that failed in the browser would take the whole site with it."""
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
+        for name in [node.module or "."] if isinstance(node, ast.ImportFrom) else names:
+            is_shipped = name.partition(".")[0] in {*sys.stdlib_module_names, "numpy", "metrics_core"}
+            if not is_shipped or not _outside([name.replace(".", "/")], _UNUSED_STANDARD + _UNUSED_IN_WHEELS):
+                raise BuildError(f"{path} imports {name}, which the site does not have. It has NumPy.")
 
 
 def _with_unix_line_ends(path: Path) -> bytes:
