@@ -105,6 +105,22 @@ def test_a_contingency_table_scores_as_its_samples_do(name):
         assert_same(printed(counts_call(METRICS[name], counts, {})), expected)
 
 
+@pytest.mark.parametrize("truth", ["rows", "columns"])
+def test_a_class_may_be_only_predicted_or_only_asked_for(truth):
+    matrix = np.array([[1, 4, 2], [0, 1, 3]])
+    counts = mc.from_counts(matrix if truth == "rows" else matrix.T, ["b", "a"], ["c", "b", "a"], truth=truth)
+    d = mc.recall_score(*counts, labels=["a", "b", "c", "d"], average=None)
+    assert d.exact == (Fraction(3, 4), Fraction(4, 7), 0, 0)
+    check_every_format(d, {})
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_expected_information_is_true_where_its_terms_cancel_and_refused_where_it_would_be_slow():
+    check_every_format(mc.adjusted_mutual_info_score(*mc.from_counts([[50_000_000, 0], [0, 5]])), {})
+    with pytest.raises(mc.InputError, match="at most 67,108,864 samples"):
+        mc.adjusted_mutual_info_score(*mc.from_counts([[10**9, 1], [1, 10**9]]))
+
+
 def test_the_pairs_of_the_retrieval_textbook():
     counts = mc.from_counts([[5, 1, 0], [1, 4, 1], [2, 0, 3]], ["x", "o", "d"], [1, 2, 3], truth="columns")
     d = mc.rand_score(*counts)
