@@ -21,6 +21,8 @@ from metrics_core.engine.sums import Sum
 OVERLAP = Symbol("overlap", "k", is_index=True)
 PROBABILITY = Symbol("overlap_chance", "P", is_ratio=True)
 _EXACT_POPULATION = 500
+# Among more than this, a group that holds nearly everyone has a few terms that all but cancel.
+_CANCELLING_POPULATION, _FEW_OVERLAPS = 100_000, 64
 
 
 class HypergeometricPmf(Quantity):
@@ -113,7 +115,11 @@ class ExpectedOverOverlap(Quantity):
         return means
 
     def work_exactly(self, at: Position) -> Real:
-        return self.number(at)
+        pair = at[self.axes[0]]
+        if self.n.number({}) <= _CANCELLING_POPULATION or self.widths[pair] > _FEW_OVERLAPS:
+            return self.number(at)
+        found = self.distribution(pair)
+        return found.mean.exact({found.pairs: 0})
 
     def write(self, writer: NotationWriter, at: Position) -> Math:
         found = self.distribution(at[self.axes[0]])
