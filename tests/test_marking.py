@@ -7,6 +7,7 @@ from decimal import ROUND_DOWN, ROUND_HALF_UP, Decimal
 import numpy as np
 import pytest
 from cases import solved_calls
+from metrics_ui.pages.practice.problem_html import problem_html
 
 import metrics_core as mc
 from metrics_core.engine import Data
@@ -20,7 +21,6 @@ from metrics_core.practice.questions import questions
 from metrics_core.practice.walkthroughs import challenges
 from metrics_core.registry import SCORES
 from metrics_ui.pages.metric.attempt import Attempt, Check
-from metrics_ui.pages.practice.problem_html import problem_html
 from metrics_ui.pages.practice.state import PracticeState
 
 SPAM = mc.log_loss(["spam", "ham", "ham", "spam"], [[0.1, 0.9], [0.9, 0.1], [0.8, 0.2], [0.35, 0.65]])
@@ -116,7 +116,7 @@ def test_an_answer_checked_on_a_metrics_page(derivation, text, outcome):
 
 
 def test_the_verdict_and_the_mark_agree_on_any_table(scorer):
-    agreeing = {"right": "right close", "wrong": "found percentage perhaps vague unknown"}
+    agreeing = {"right": "right close", "wrong": "found roughly percentage perhaps vague unknown"}
     for *_, derivation in solved_calls(scorer, 6, rows=5):
         value = derivation.numbers[0]
         if np.isfinite(value) and abs(value) < 1e9:

@@ -177,6 +177,7 @@ def test_a_value_that_needs_no_rounding_comes_before_one_that_does():
         ("0.36", "vague", []),
         ("0.4", "perhaps", ["jaccard_score_given"]),
         ("0", "unknown", []),
+        ("0.6", "roughly", ["f1_score_given"]),
         ("57.1", "percentage", ["f1_score_given"]),
     ],
 )
@@ -231,6 +232,13 @@ def test_a_typed_matrix_has_the_mistakes_of_its_samples(metric, matrix):
 def test_a_long_table_has_the_mistakes_of_its_counts(name):
     matrix, metric = [[9_000, 2_000], [3_000, 11_000]], SCORES[name]
     assert by_id(metric.call(*samples_of(matrix))) == by_id(metric.call(*mc.from_counts(matrix)))
+
+
+def test_a_huge_table_of_scores_is_spared_the_rare_causes_and_says_so():
+    rng = np.random.default_rng(0)
+    derivation = mc.log_loss(rng.integers(2, size=300_000), rng.random(300_000))
+    assert ids(derivation, f"{derivation.value / math.log(2):.5f}") == ["base_2"]
+    assert judge_in_time(derivation, typed_answer("0.123456"), clock=lambda: 0).is_partial
 
 
 @pytest.mark.parametrize(

@@ -108,13 +108,21 @@ def neighbour(metric: str, calls: Calls, is_rare: bool = False) -> Mistake:
 
 
 def with_rare_neighbours(
-    mistakes: Mapping[str, tuple[Mistake, ...]], family: Iterable[str], calls: Calls
+    mistakes: Mapping[str, tuple[Mistake, ...]],
+    family: Iterable[str],
+    calls: Calls,
+    is_too_slow: Callable[[Parts, str], bool] = lambda *_: False,
 ) -> dict[str, tuple[Mistake, ...]]:
     """Each metric's mistakes, followed by every other metric of the `family` that they do not give."""
 
+    def rare(metric: str) -> Mistake:
+        return replace(
+            neighbour(metric, calls, is_rare=True), is_too_slow=lambda parts: is_too_slow(parts, metric)
+        )
+
     def rest(name: str) -> list[Mistake]:
         covered = {name, *[mistake.given for mistake in mistakes[name]]}
-        return [neighbour(other, calls, is_rare=True) for other in family if other not in covered]
+        return [rare(other) for other in family if other not in covered]
 
     return {name: (*own, *rest(name)) for name, own in mistakes.items()}
 

@@ -28,9 +28,10 @@ _SECONDS_ALLOWED = 1.0
 class Verdict:
     """The judgement of a final answer.
 
-    `kind` is right, close (to a 32-bit float), truncated, rough (too few digits to tell), found, unknown or
-    undefined. When only a rare mistake fits, it may be perhaps (a simple number, which fits much by chance)
-    or vague (too few digits to name it). It is percentage if the findings give a hundredth of the answer.
+    `kind` compares it with the right value: right, close (as a 32-bit float), truncated, rough (too few
+    digits), unknown or undefined. Or it says how well the `findings` fit: found, roughly (to one digit),
+    percentage (a hundredth of the answer) or perhaps (a rare mistake, and a number that fits much by chance).
+    It is vague if a rare mistake fits too few digits to be named.
     `is_partial` says that the table was too large to try every known mistake.
     """
 
@@ -55,7 +56,7 @@ def judge(right: float, findings: Sequence[Finding], answer: Answer) -> Verdict:
         if fit(right):
             return Verdict(kind)
         if found := [finding for finding in findings if fit(finding.value)]:
-            return Verdict("found", _likeliest_first(found, answer))
+            return Verdict("roughly" if kind == "rough" else "found", _likeliest_first(found, answer))
     return Verdict("unknown" if math.isfinite(right) else "undefined")
 
 
@@ -85,7 +86,7 @@ class _Search:
     """Tries mistakes in turn. With a `clock`, it starts none that is likely to end too late."""
 
     def __init__(self, derivation: Derivation, position: int, clock: Callable[[], float] | None) -> None:
-        self._reworker, self._clock = Reworker(derivation, position), clock
+        self._reworker, self._clock = Reworker(derivation, position), clock or time.monotonic
         self._deadline, self._slowest = clock() + _SECONDS_ALLOWED if clock else math.inf, 0.0
         self.is_partial = False
 
@@ -100,10 +101,10 @@ class _Search:
         ]
 
     def _tried(self, mistake: Mistake) -> list[Finding]:
-        if self._clock is None:
-            return self._reworker.findings(mistake)
         start = self._clock()
-        if start + self._slowest > self._deadline or mistake.is_too_slow(self._reworker.parts):
+        may_wait = self._deadline == math.inf and not mistake.is_rare
+        is_too_slow = not may_wait and mistake.is_too_slow(self._reworker.parts)
+        if is_too_slow or start + self._slowest > self._deadline:
             self.is_partial = True
             return []
         found = self._reworker.findings(mistake)
@@ -137,7 +138,7 @@ def judge_in_time(
     position: int = 0,
     clock: Callable[[], float] | None = time.monotonic,
 ) -> Verdict:
-    """The verdict for a learner who is waiting. Without a `clock`, every mistake is tried."""
+    """The verdict for a learner who is waiting. Without a `clock`, there is no time limit."""
     right = derivation.numbers[position]
     if answer.is_rounding_of(right) or not derivation.inputs:
         return judge(right, [], answer)

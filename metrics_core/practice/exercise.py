@@ -55,6 +55,7 @@ _NOT_ASKED = frozenset(
     ]
 )
 _GIVEN = frozenset({"expected_information"})
+_OUTCOMES = "tp", "fp", "fn", "tn"
 GIVEN_PLACES = 5
 _MOST_IN_A_GROUP = 16
 
@@ -75,6 +76,12 @@ class Group:
     cells: list[Cell]
 
 
+def _in_order_of_working(score: Node) -> list[Node]:
+    """The graph, operands first. The outcomes are all counted before any is used, as on paper."""
+    named = [(node.symbol.id, node) for node in graph(score) if node.symbol and not node.symbol.suffix]
+    return graph(*[node for count in _OUTCOMES for id, node in named if id == count], score)
+
+
 class Exercise:
     """A working with blanks. Entries need three decimals if `has_set_places`, else the digits typed."""
 
@@ -82,7 +89,7 @@ class Exercise:
         derivation.require_intact_inputs()
         self.derivation, self.has_set_places = derivation, has_set_places
         self.groups, self.given = list[Group](), list[Cell]()
-        nodes, asked = graph(derivation.score), set[str]()
+        nodes, asked = _in_order_of_working(derivation.score), set[str]()
         self._is_by_hand = (
             len(nodes) <= _MOST_OPERATIONS_BY_HAND
             and max(math.prod(node.shape) for node in nodes) <= _MOST_CELLS_BY_HAND

@@ -95,15 +95,17 @@ def _worst_of_all(parts: Parts) -> Iterator[Change]:
 
 
 def _other_distance(parts: Parts) -> Iterator[Change]:
-    if parts.options["metric"] != "precomputed" and parts.rows.size <= _MOST_PAIRED_ROWS:
+    if parts.options["metric"] != "precomputed" and not _reads_too_many_pairs(parts):
         yield from other_options(parts, "metric", ("euclidean", "manhattan"))
 
 
 def _calls(parts: Parts, metric: str) -> Iterator[Options]:
-    # The silhouette reads every pair of samples.
-    is_quick = metric != "silhouette_score" or parts.rows.size <= _MOST_PAIRED_ROWS
-    if is_quick and parts.options.get("metric") != "precomputed":
+    if parts.options.get("metric") != "precomputed":
         yield Options({}, metric=metric)
+
+
+def _reads_too_many_pairs(parts: Parts, metric: str = "silhouette_score") -> bool:
+    return metric == "silhouette_score" and parts.rows.size > _MOST_PAIRED_ROWS
 
 
 _OWN = {
@@ -125,4 +127,4 @@ _OWN = {
         Mistake("worst_of_all", _worst_of_all),
     ),
 }
-MISTAKES = with_rare_neighbours(_OWN, _OWN, _calls)
+MISTAKES = with_rare_neighbours(_OWN, _OWN, _calls, _reads_too_many_pairs)

@@ -38,7 +38,7 @@ from metrics_core.metrics.mistakes import (
     with_rare_neighbours,
 )
 from metrics_core.metrics.probabilities import conventions
-from metrics_core.metrics.probabilities.neighbours import FAMILY, calls, rescored
+from metrics_core.metrics.probabilities.neighbours import FAMILY, calls, is_too_large, rescored
 
 
 def _not_squared(parts: Parts) -> Iterator[Change]:
@@ -188,4 +188,4 @@ _OWN = {
         neighbour("brier_score_loss", calls),
     ),
 }
-MISTAKES = with_rare_neighbours(_OWN, FAMILY, calls)
+MISTAKES = with_rare_neighbours(_OWN, FAMILY, calls, is_too_large)

@@ -11,6 +11,7 @@ from metrics_core.engine import Array, Labels
 from metrics_core.metrics.mistakes import Options, Parts
 
 _OF_PREDICTED_CLASSES = ("accuracy_score", "zero_one_loss")
+_MOST_CELLS = 250_000
 FAMILY = (
     *_OF_PREDICTED_CLASSES,
     "roc_auc_score",
@@ -40,6 +41,11 @@ def rescored(parts: Parts, metric: str, scores: Array, **options: Any) -> Option
     true = is_positive(parts) if scores.ndim == 1 else parts.true.array
     labels = list(range(2 if scores.ndim == 1 else scores.shape[1]))
     return Options({"labels": labels, **options}, true.astype(np.int32), scores, metric)
+
+
+def is_too_large(parts: Parts, metric: str) -> bool:
+    """Whether trying the whole family, with its sorts, would keep a learner waiting."""
+    return parts.predicted.array.size > _MOST_CELLS
 
 
 def calls(parts: Parts, metric: str) -> Iterator[Options]:

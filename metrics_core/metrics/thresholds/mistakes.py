@@ -31,7 +31,7 @@ from metrics_core.metrics.mistakes import (
     other_options,
     with_rare_neighbours,
 )
-from metrics_core.metrics.probabilities.neighbours import FAMILY, calls, is_positive
+from metrics_core.metrics.probabilities.neighbours import FAMILY, calls, is_positive, is_too_large
 from metrics_core.metrics.thresholds.areas import STRIP, trapezoid
 from metrics_core.metrics.thresholds.average_precision import Precisions
 from metrics_core.metrics.thresholds.conventions import BINNED_PR, BINNED_ROC, FIRST_LEVEL
@@ -163,7 +163,7 @@ _OF_SCORES = {
     ),
 }
 MISTAKES = {
-    **with_rare_neighbours(_OF_SCORES, FAMILY, calls),
+    **with_rare_neighbours(_OF_SCORES, FAMILY, calls, is_too_large),
     "auc": (
         Mistake("left_heights", partial(_strips_as, kind="left")),
         Mistake("right_heights", partial(_strips_as, kind="right")),

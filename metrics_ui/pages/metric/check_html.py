@@ -25,7 +25,7 @@ from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.pages.metric.working import untraceable
 
 SCORES_BY_FAMILY = {name: [m for m in metrics if m.is_score] for name, metrics in FAMILIES.items()}
-_MOST_FINDINGS = 5
+_MOST_FINDINGS = 4
 
 
 def _line(cell: Cell, lang: str) -> Markup:
