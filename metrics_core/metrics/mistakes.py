@@ -16,6 +16,7 @@ from metrics_core.engine import Array, Data, Divide, Node, Quantity, Sum, size_o
 from metrics_core.engine.counts import table_of
 from metrics_core.engine.node import graph
 from metrics_core.engine.substitution import unnamed
+from metrics_core.locales import Text
 
 
 class Parts:
@@ -83,6 +84,8 @@ class Mistake:
     given: str = ""
     # The key of its prose, if that is not its id.
     words: str = ""
+    # Its prose itself, for a metric that is written as a formula.
+    told: Text | None = None
     # It is so unusual that it is tried only when nothing else fits.
     is_rare: bool = False
     # Its score has a value for each class or output, and any of them may have been taken for the answer.

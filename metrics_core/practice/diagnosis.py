@@ -15,7 +15,7 @@ from metrics_core.locales import Code
 from metrics_core.metrics.mistakes import Mistake
 from metrics_core.practice.answers import Answer, read_answer
 from metrics_core.practice.findings import Finding
-from metrics_core.practice.mistakes import MISTAKES
+from metrics_core.practice.mistakes import mistakes_of
 from metrics_core.practice.variations import Reworker, findings_on_paper, screening_findings, variations
 from metrics_core.registry import METRICS
 
@@ -143,7 +143,7 @@ def judge_in_time(
     if answer.is_rounding_of(right) or not derivation.inputs:
         return judge(right, [], answer)
     search = _Search(derivation, position, clock)
-    verdict = _verdict(search, MISTAKES[derivation.metric], right, answer)
+    verdict = _verdict(search, mistakes_of(derivation), right, answer)
     return replace(verdict, is_partial=search.is_partial)
 
 

@@ -58,10 +58,15 @@ class Finding:
 
     def _phrase(self, part: str) -> Phrase:
         words, metric, given = self.mistake.words or self.id, self.right.metric, self.mistake.given
-        name, average = _name(metric), self.right.options.get("average")
+        if told := self.mistake.told:
+            return Phrase("custom.meaning", meaning=told) if part == "title" else Phrase("custom.compare")
+        has_name = not self.right.record and metric in lookup("mistakes.metric", "en")
+        name, average = _name(metric) if has_name else self.right.title, self.right.options.get("average")
         facts: dict[str, object] = {
-            "asked": Phrase(f"mistakes.asked.{metric}") if metric in lookup("mistakes.asked", "en") else name,
-            "how": Phrase(f"mistakes.metric.{metric}.how"),
+            "asked": Phrase(f"mistakes.asked.{metric}")
+            if has_name and metric in lookup("mistakes.asked", "en")
+            else name,
+            "how": Phrase(f"mistakes.metric.{metric}.how" if has_name else "custom.compare"),
             "found": _of_part(name, self.wrong) or name,
             "wanted": _of_part(name, self.asked)
             or Phrase(f"mistakes.average.{average if average in _AVERAGES else 'outputs'}"),

@@ -20,7 +20,7 @@ from metrics_core.lazy import cached_property
 from metrics_core.metrics.mistakes import Change, Mistake, Options, Parts
 from metrics_core.practice.answers import finest_unit
 from metrics_core.practice.findings import Finding
-from metrics_core.practice.mistakes import MISTAKES
+from metrics_core.practice.mistakes import mistakes_of
 from metrics_core.registry import METRICS
 
 # Among more classes or outputs than this, one is likely to fit any answer by chance.
@@ -142,20 +142,20 @@ def variations(
     """Every known mistake that this data gives occasion for, whether or not it changes the value."""
     if derivation.is_score and derivation.inputs:
         reworker = Reworker(derivation, position)
-        for mistake in MISTAKES[derivation.metric] if mistakes is None else mistakes:
+        for mistake in mistakes_of(derivation) if mistakes is None else mistakes:
             yield from reworker.findings(mistake)
 
 
 def screening_findings(derivation: Derivation) -> Iterator[Finding]:
     """The mistakes that a problem's answer must be told from. They decide which problem a seed gives."""
-    return variations(derivation, 0, [mistake for mistake in MISTAKES[derivation.metric] if mistake.screens])
+    return variations(derivation, 0, [mistake for mistake in mistakes_of(derivation) if mistake.screens])
 
 
 def findings_on_paper(derivation: Derivation) -> list[Finding]:
     """The wrong answers that a teacher's key lists, the likeliest first. Libraries' habits are left out."""
     mistakes = [
         mistake
-        for mistake in MISTAKES[derivation.metric]
+        for mistake in mistakes_of(derivation)
         if mistake.screens or not (mistake.is_rare or mistake.takes_any_part or mistake.kind == "convention")
     ]
     right = float(derivation)
