@@ -68,7 +68,7 @@ def linked(html, lang="en"):
 
 
 def test_only_the_first_mention_is_linked_and_the_longest_name_wins():
-    html = "<p>False positives raise the false positive rate.</p><p>A false positive, and Cohen&#x27;s kappa.</p>"
+    html = "<p>False positives raise the false positive rate.</p><p>False positive, Cohen&#x27;s kappa.</p>"
     assert [id for id, _ in linked(html)] == ["false_positive", "false_positive_rate", "kappa"]
     assert linked("<p>假正例率不是假正例。</p>", "zh") == [
         ("false_positive_rate", "假正例率"),

@@ -8,6 +8,7 @@ from functools import cache, partial
 
 from markupsafe import Markup
 
+from metrics_core.engine.notation import Math, Name
 from metrics_core.registry import FAMILIES, Metric
 from metrics_core.render.document import Definition
 from metrics_core.render.equations import Chain
@@ -62,6 +63,13 @@ def _definitions(metric: Metric, lang: str) -> Iterable[tuple[str, Definition]]:
         yield "classes", metric.call(*_THREE_CLASSES).definition(lang)
 
 
+def _symbols_in(math: Math) -> Iterable[str]:
+    if isinstance(math, Name):
+        yield from (math.text, *math.subscripts)
+    for operand in math.operands:
+        yield from _symbols_in(operand)
+
+
 def _unseen(definition: Definition, seen: set[Hashable], lang: str) -> Definition:
     """A definition without what its family has already said. The result is named by the entry's title."""
 
@@ -76,12 +84,20 @@ def _unseen(definition: Definition, seen: set[Hashable], lang: str) -> Definitio
 
     results = [line.sides[0] for line in definition.leading]
     seen.update(map(written, definition.leading))
+    supporting = [line for line in definition.supporting if is_new(written(line))]
+    used = {
+        text
+        for line in (*definition.leading, *supporting)
+        for side in line.sides
+        for text in _symbols_in(side)
+    }
     return replace(
         definition,
-        supporting=[line for line in definition.supporting if is_new(written(line))],
+        supporting=supporting,
         symbols=[
             (name, meaning)
             for name, meaning in definition.symbols
+            if name.text in used or not used
             if is_new((name.text, prose_text(meaning, lang)))
             if name not in results or len(results) > 1
         ],
