@@ -119,7 +119,9 @@ class ExpectedOverOverlap(Quantity):
         if self.n.number({}) <= _CANCELLING_POPULATION or self.widths[pair] > _FEW_OVERLAPS:
             return self.number(at)
         found = self.distribution(pair)
-        return found.mean.exact({found.pairs: 0})
+        # An overlap of 0 takes ln 0, in a branch that is dropped.
+        with np.errstate(all="ignore"):
+            return found.mean.exact({found.pairs: 0})
 
     def write(self, writer: NotationWriter, at: Position) -> Math:
         found = self.distribution(at[self.axes[0]])
