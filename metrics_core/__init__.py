@@ -3,6 +3,8 @@
 The examples in each function's help assume `import metrics_core as mc`.
 """
 
+from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from metrics_core.derivation import Derivation
@@ -91,24 +93,48 @@ from metrics_core.metrics.thresholds.curves import (
 from metrics_core.metrics.thresholds.roc_auc import roc_auc_score
 
 if TYPE_CHECKING:
+    from metrics_core.custom.decorator import metric
+    from metrics_core.custom.functions import count as count
+    from metrics_core.custom.functions import exp as exp
+    from metrics_core.custom.functions import log as log
+    from metrics_core.custom.functions import max as max
+    from metrics_core.custom.functions import maximum as maximum
+    from metrics_core.custom.functions import mean as mean
+    from metrics_core.custom.functions import median as median
+    from metrics_core.custom.functions import min as min
+    from metrics_core.custom.functions import minimum as minimum
+    from metrics_core.custom.functions import sqrt as sqrt
+    from metrics_core.custom.functions import sum as sum
+    from metrics_core.custom.functions import where as where
+    from metrics_core.custom.value import FormulaError
     from metrics_core.practice.diagnosis import Finding, diagnose
 else:
+    # These are imported when they are first wanted, since a score has no need of them.
+    _LATER = {
+        "practice.diagnosis": "Finding diagnose",
+        "custom.decorator": "metric",
+        "custom.value": "FormulaError",
+        "custom.functions": "count exp log max maximum mean median min minimum sqrt sum where",
+    }
 
     def __getattr__(name: str) -> object:
-        """The mistakes are imported when they are first wanted, since a score has no need of them."""
-        if name not in ("Finding", "diagnose"):
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from metrics_core.practice import diagnosis
-
-        return getattr(diagnosis, name)
+        """A metric that is in the catalogue need not be listed here."""
+        for module, names in _LATER.items():
+            if name in names.split():
+                return getattr(import_module(f"{__name__}.{module}"), name)
+        may_be_metric = not name.startswith("_") and not find_spec(f"{__name__}.{name}")
+        if may_be_metric and (record := import_module(f"{__name__}.registry").METRICS.get(name)):
+            return record.function
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
     def __dir__() -> list[str]:
-        return sorted({*globals(), *__all__})
+        return sorted({*globals(), *__all__, *" ".join(_LATER.values()).split()})
 
 
 __all__ = [
     "Derivation",
     "Finding",
+    "FormulaError",
     "InputError",
     "accuracy_score",
     "adjusted_mutual_info_score",
@@ -161,6 +187,7 @@ __all__ = [
     "mean_squared_log_error",
     "mean_tweedie_deviance",
     "median_absolute_error",
+    "metric",
     "multilabel_confusion_matrix",
     "mutual_info_score",
     "ndcg_score",
