@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -22,9 +22,6 @@ from metrics_core.locales import Code, Label, Phrase
 from metrics_core.printable import Printable
 from metrics_core.render.numerals import score_text
 from metrics_core.render.steps import Lines, Notice, Step, StepTable
-
-if TYPE_CHECKING:
-    from metrics_core.metrics.records import Metric
 
 _QUICKLY_REWORKED_ROWS = 200
 
@@ -76,12 +73,12 @@ class Derivation(Printable):
         as_array: bool = False,
         options: Mapping[str, Any] | None = None,
         basis: object = None,
-        record: Metric | None = None,
+        record: Any = None,
     ) -> None:
         """`options` are those that decide the graph's shape, which a diagnosis varies.
 
         `basis` is what built the graph, for a picture or a mistake that needs more of the same.
-        `record` describes a metric that need not be in the catalogue.
+        `record` is the `Metric` of a formula, which need not be in the catalogue.
         """
         self.metric, self.rows, self.options, self.basis = metric, rows, options or {}, basis
         self._explain, self._is_array, self.record = explain, as_array, record
