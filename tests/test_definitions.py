@@ -251,6 +251,17 @@ def test_every_export_opens_with_the_definition_and_maps_a_long_working(printer)
     assert re.search(".*".join(map(re.escape, marks)), printed, re.DOTALL)
 
 
+def test_the_words_follow_the_options():
+    def said(derivation):
+        return derivation.to_text().partition("\nResult\n")[0]
+
+    scores, labels = ([0, 1, 0, 1], [0.1, 0.4, 0.5, 0.9]), ([[0, 1], [1, 0]], [[0.1, 0.4], [0.5, 0.9]])
+    assert "partial area" in said(mc.roc_auc_score(*scores, max_fpr=0.3))
+    assert "its own labels" in said(mc.roc_auc_score(*labels, average="samples"))
+    assert "as many times as its weight" in said(mc.recall_score(*TWO, sample_weight=[1, 2, 3, 4]))
+    assert not re.search("partial|own labels|weight", said(mc.roc_auc_score(*scores)))
+
+
 def test_json_has_the_definition():
     definition = mc.precision_score(*TWO).to_dict()["definition"]
     assert definition["formulas"][0]["text"] == "P = TP / (TP + FP)"

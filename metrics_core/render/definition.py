@@ -183,6 +183,8 @@ def _symbols(lines: Sequence[_Line], writer: GeneralWriter) -> list[tuple[Name, 
     axes = [axis for line in lines for axis in line.indexed]
     kinds = {axis.kind for axis in axes}
     setting = "queries" if "place" in kinds else "clusters" if kinds & {"cluster", "cell"} else ""
+    if any(line.symbol.id == "max_fpr" for line in lines):
+        setting = "partial"
     symbols: dict[Hashable, tuple[Name, Phrase]] = {}
     for line in lines:
         key = line.symbol.id, line.symbol.text, line.symbol.suffix
@@ -231,5 +233,7 @@ def _notes(lines: Sequence[_Line]) -> Iterator[str]:
     if any(map(_is_weight, graph(*in_words))):
         yield "weighted"
     ids = {line.symbol.id for line in lines}
+    if "positives" in ids and any(axis.kind == "row" for line in lines for axis in line.indexed):
+        yield "within_sample"
     if "ordered_pairs" in ids and "tied_pairs" not in ids:
         yield "no_ties"
