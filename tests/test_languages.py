@@ -1,7 +1,6 @@
 """English and Chinese say the same things."""
 
 import re
-import tomllib
 from pathlib import Path
 
 import pytest
@@ -23,7 +22,7 @@ def flattened(table, prefix):
 
 
 def entries(lang):
-    tables = {stem: tomllib.loads(path.read_text(encoding="utf-8")) for stem, path in files(lang).items()}
+    tables = {stem: lookup(stem, lang) for stem in files(lang)}
     found = dict(entry for stem, table in tables.items() for entry in flattened(table, stem))
     # A term may have other names, or words to avoid, in only one language.
     return {

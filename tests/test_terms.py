@@ -34,8 +34,8 @@ _NOT_PROSE = re.compile(r"\.(synonyms|also|avoid)$|^search\.")
 
 
 def prose(lang):
-    for stem, path in files(lang).items():
-        for key, value in flattened(tomllib.loads(path.read_text(encoding="utf-8")), stem):
+    for path in [path for paths in files(lang).values() for path in paths]:
+        for key, value in flattened(tomllib.loads(path.read_text(encoding="utf-8")), path.stem):
             if not _NOT_PROSE.search(key):
                 yield path, key, " ".join(map(str, value)) if isinstance(value, list) else str(value)
 

@@ -1,6 +1,7 @@
 """All prose, and the small template language that fills it in.
 
-A key is a file's stem and a dotted path inside it. In a template, `{name}` takes a fact, backticks mark
+A key is a file's stem and a dotted path inside it. Files of one name in different folders are read as one.
+In a template, `{name}` takes a fact, backticks mark
 code and `$e_i$` marks a symbol. Facts are never parsed, so a user's text stays text. Whatever a language
 lacks is taken from English.
 """
@@ -11,7 +12,7 @@ import re
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, reduce
 from pathlib import Path
 from typing import Any
 
@@ -96,10 +97,21 @@ def labels(values: Sequence[object], kind: str = "plain") -> Listing:
 
 
 @cache
-def files(lang: str) -> dict[str, Path]:
+def files(lang: str) -> dict[str, list[Path]]:
     if lang not in LANGUAGES:
         raise ValueError(f"lang must be one of {', '.join(LANGUAGES)}, not {lang!r}.")
-    return {path.stem: path for path in (Path(__file__).parent / lang).rglob("*.toml")}
+    found: dict[str, list[Path]] = {}
+    for path in sorted((Path(__file__).parent / lang).rglob("*.toml")):
+        found.setdefault(path.stem, []).append(path)
+    return found
+
+
+def _merge(table: dict[str, Any], more: Mapping[str, Any]) -> dict[str, Any]:
+    for key, entry in more.items():
+        if key in table and not isinstance(entry, dict):
+            raise ValueError(f"Two files of prose both have {key}.")
+        table[key] = _merge(table.get(key, {}), entry) if isinstance(entry, dict) else entry
+    return table
 
 
 _added: dict[str, Mapping[str, Any]] = {}
@@ -120,7 +132,7 @@ def _in_language(entry: Any, lang: str) -> Any:
 def _read(stem: str, lang: str) -> Any:
     if stem not in files(lang):
         return _in_language(_added[stem], lang)
-    return tomllib.loads(files(lang)[stem].read_text(encoding="utf-8"))
+    return reduce(_merge, [tomllib.loads(path.read_text(encoding="utf-8")) for path in files(lang)[stem]])
 
 
 @cache
