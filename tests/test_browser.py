@@ -220,7 +220,7 @@ def test_the_home_page_is_live_and_finds_a_metric_by_keyboard(visit):
     cell(page, "y_pred, row 1").fill("0.5")
     expect(score(page)).to_have_text("0.3333")
     page.get_by_role("search").get_by_role("textbox").press_sequentially("sensitivity")
-    expect(page.locator(".cards a")).to_have_count(3)
+    expect(page.get_by_test_id("found").locator("a").first).to_contain_text("recall_score")
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     expect(page.locator("h1")).to_have_text("Recall")

@@ -1,71 +1,81 @@
-"""Finding a metric from what people really type."""
+"""Finding a page from what people really type."""
 
 import pytest
+from editing import drawn, send, visited
 
 from metrics_core.locales import LANGUAGES, lookup
-from metrics_ui.pages.home.search import best_match, find
+from metrics_ui.pages.home.search import find
+
+
+def found(query):
+    return [f"#{entry.term}" if entry.term else entry.page for entry in find(query)]
 
 
 @pytest.mark.parametrize(
-    ("query", "names"),
+    ("page", "queries"),
     [
-        ("IoU", ["jaccard_score"]),
-        ("查全率", ["recall_score", "precision_recall_fscore_support", "precision_recall_curve"]),
-        ("cross entropy", ["log_loss"]),
-        ("ＭＳＥ", ["mean_squared_error"]),
-        ("f1_score", ["f1_score"]),
-        ("clustering rand", ["adjusted_rand_score", "rand_score"]),
-        ("AUROC", ["roc_auc_score"]),
         (
-            "R2",
-            [
-                "d2_log_loss_score",
-                "r2_score",
-                "d2_absolute_error_score",
-                "d2_pinball_score",
-                "d2_tweedie_score",
-            ],
+            "f1_score",
+            ["weighted F1", "f1score", "宏F1", "F-1", "sklearn.metrics.f1_score", "weightedf1score"],
         ),
-        (
-            "准确率",
-            [
-                "accuracy_score",
-                "precision_score",
-                "balanced_accuracy_score",
-                "top_k_accuracy_score",
-                "rand_score",
-            ],
-        ),
-        ("zebra", []),
+        ("cohen_kappa_score", ["cohens kappa", "Cohen’s kappa", "kapa", "kappa系数"]),
+        ("r2_score", ["r^2", "R²", "r squared", "R方"]),
+        ("false_positive_rate", ["false positive rate", "what is a type I error", "false alarms", "误报"]),
+        ("false_negative_rate", ["how many did it miss", "type 2 error", "type II errors", "第二类错误"]),
+        ("false_negative_rate", ["how many sick people did the test miss", "模型漏掉了多少病人"]),
+        ("precision_score", ["presicion", "percision", "pre", "PPV", "精确律"]),
+        ("recall_score", ["查全率", "how to calculate the recall", "召回率怎么算", "招回率", "sensitivity"]),
+        ("specificity_score", ["specifity", "TNR", "特异性"]),
+        ("roc_curve", ["roc", "ROC曲线"]),
+        ("roc_auc_score", ["auc", "AUROC", "auc-roc", "ＲＯＣ　ＡＵＣ"]),
+        ("confusion_matrix", ["confusion matirx", "混淆距阵", "false negative"]),
+        ("accuracy_score", ["accurracy", "准确率", "how accurate"]),
+        ("log_loss", ["logloss", "cross entropy", "交叉熵loss"]),
+        ("rand_score", ["clustering rand"]),
+        ("rates", ["2x2", "2×2", "sensitivity specificity prevalence", "四格表"]),
+        ("glossary", ["glossary", "术语"]),
+        ("formulas", ["formulas", "cheat sheet", "公式"]),
+        ("learn", ["which metric should I use", "入门"]),
+        ("#residual", ["residuals", "残差"]),
     ],
 )
-def test_search(query, names):
-    assert [name for found in find(query).values() for name in found] == names
+def test_what_was_meant_comes_first(page, queries):
+    assert {query: found(query)[:1] for query in queries} == {query: [page] for query in queries}
 
 
-@pytest.mark.parametrize(
-    ("name", "queries"),
-    [
-        ("f1_score", ["weighted F1", "f1score", "宏F1", "F-1", "sklearn.metrics.f1_score"]),
-        ("cohen_kappa_score", ["cohens kappa", "Cohen’s kappa", "kapa"]),
-        ("r2_score", ["r^2", "R²"]),
-        ("roc_curve", ["false positive rate", "ROC曲线"]),
-        ("roc_auc_score", ["auc"]),
-        ("recall_score", ["how to calculate the recall", "召回率怎么算"]),
-        ("confusion_matrix", ["confusion matirx", "混淆距阵"]),
-        ("accuracy_score", ["accurracy", "准确率"]),
-        (None, ["bleu", "", "!!!"]),
-    ],
-)
-def test_enter_opens_what_was_meant(name, queries):
-    assert [best_match(query) for query in queries] == [name] * len(queries)
+@pytest.mark.parametrize("query", ["zebra", "bleu", "bleu score", "", "!!!", "天气真好"])
+def test_nothing_is_found_for_what_is_not_here(query):
+    assert found(query) == []
+
+
+def test_other_meanings_follow_the_likeliest():
+    assert found("准确率")[:2] == ["accuracy_score", "precision_score"]
+    assert found("ＭＳＥ") == ["mean_squared_error"]
+    assert "#support" in found("what does support mean")
+    assert {"mean_absolute_error", "r2_score"} <= set(found("regression"))
 
 
 def test_every_metric_is_found_by_each_of_its_names(metric):
     for lang in LANGUAGES:
-        for query in (
-            metric.name,
-            lookup(f"{metric.name}.title", lang),
-            *lookup(f"{metric.name}.synonyms", lang),
-        ):
-            assert any(metric.name in names for names in find(query).values()), query
+        assert found(lookup(f"{metric.name}.title", lang))[0] == metric.name
+        for query in metric.name, *lookup(f"{metric.name}.synonyms", lang):
+            assert metric.name in found(query), query
+
+
+@pytest.mark.parametrize(
+    ("query", "page"), [("type 2 error", "false_negative_rate"), ("2x2", "rates"), ("zebra", "")]
+)
+def test_enter_opens_the_best_match(query, page):
+    assert visited("", {"do": "search", "text": query}, {"do": "open_found"}).page == page
+
+
+def test_enter_opens_a_term_at_its_place():
+    session = visited("", {"do": "search", "text": "residuals"}, {"do": "open_found"})
+    assert (session.page, session.current.to_url()) == ("glossary", {"term": "residual"})
+
+
+def test_matches_take_the_place_of_the_starting_points():
+    session = visited("")
+    assert "I am new to this" in drawn(session)
+    html = drawn(send(session, {"do": "search", "text": "<b>recall"}))
+    assert "Press Enter to open Recall" in html and "I am new" not in html and "<b>recall" not in html

@@ -62,7 +62,7 @@ def _rate(function: Callable[..., Derivation], *examples: Example, higher_is_bet
         _ONE_CLASS,
         (Option("average", "choice", diagnostic.RATE_AVERAGES), POS_LABEL),
         (replace(_PATIENTS, id="starter"), *examples),
-        ("matrix",),
+        ("outcome_matrix", "ratios"),
         higher_is_better,
         is_common=function is diagnostic.specificity_score,
         is_compared=function is diagnostic.specificity_score,

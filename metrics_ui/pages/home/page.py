@@ -1,13 +1,13 @@
-"""The home page: a live example, and a way to find any metric."""
+"""The home page: search, where to start, a live example and the catalogue."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 
-from metrics_core.registry import METRICS
-from metrics_ui.pages.home.search import best_match, find
-from metrics_ui.pages.markup import render
+from metrics_core.registry import FAMILIES, METRICS
+from metrics_ui.pages.home.search import find
+from metrics_ui.pages.markup import render, render_cached
 from metrics_ui.pages.metric.editor_html import editor_html
 from metrics_ui.pages.metric.page import MetricPage
 from metrics_ui.pages.metric.results_html import score_html, working_html
@@ -19,12 +19,17 @@ from metrics_ui.table.user_data import UserData
 
 HOME_METRIC = "mean_absolute_error"
 _LONGEST_QUERY = 100
+_STARTS = "learn", "rates", "practice", "compare"
 
 
 @lru_cache(maxsize=64)
 def finder_html(query: str, lang: str) -> str:
-    common = {name for name, metric in METRICS.items() if metric.is_common}
-    return render("finder", lang, query=query, found=find(query), best=best_match(query), common=common)
+    return render("finder", lang, query=query, found=find(query), starts=_STARTS)
+
+
+@cache
+def catalogue_html(lang: str) -> str:
+    return render("catalogue", lang, families=FAMILIES)
 
 
 class HomePage(MetricPage):
@@ -32,7 +37,7 @@ class HomePage(MetricPage):
 
     def __init__(self, data: UserData) -> None:
         super().__init__(METRICS[HOME_METRIC], data)
-        self.name, self.title, self.description = "", "app.name", "app.home.text"
+        self.name, self.title, self.description = "", "app.name", "home.text"
         self.query = ""
 
     def handle(self, event: Event) -> None:
@@ -44,15 +49,18 @@ class HomePage(MetricPage):
 
     def regions(self, context: Context) -> Writers:
         is_importing = context.importer.is_open
+        is_example = self.editor.dataset.example == self.metric.examples[0].id
         return {
-            "welcome": partial(render, "welcome", self.lang),
+            "welcome": partial(render_cached, "welcome", self.lang, {}),
+            "finder": partial(finder_html, self.query, self.lang),
+            "invitation": partial(render_cached, "invitation", self.lang, {}, is_example=is_example),
             "importer": lambda: importer_html(context, self.question),
             "source": partial(source_html, self, is_importing, context.storage_warning, is_home=True),
             "editor": partial(editor_html, self, with_options=False),
             "score": partial(score_html, self, can_check=False),
             "working": partial(working_html, self),
             "trace": partial(trace_html, self),
-            "finder": partial(finder_html, self.query, self.lang),
+            "catalogue": partial(catalogue_html, self.lang),
         }
 
     def charts(self) -> Writers:
