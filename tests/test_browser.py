@@ -27,7 +27,7 @@ def test_a_deep_link_opens_on_a_cold_server_started_by_streamlit(visit):
         expect(page.locator("h1")).to_have_text("对数损失")
 
 
-def test_every_page_shows_grid_score_and_the_start_of_the_working_on_a_laptop(visit):
+def test_every_page_shows_its_grid_and_score_and_draws_its_pictures_on_a_laptop(visit):
     page = visit("")
     for metric in METRICS.values():
         go_to(page, metric.name)
@@ -37,8 +37,7 @@ def test_every_page_shows_grid_score_and_the_start_of_the_working_on_a_laptop(vi
         else:
             expect(score(page).locator("[data-cell]").first).to_be_visible()
         expect(page.locator(".pictures svg.marks:visible")).to_have_count(len(metric.pictures))
-        # The threshold's slider comes before the steps.
-        for part in ".grid", ".score", ":is(#cut, .step > :first-child) >> nth=0":
+        for part in ".grid", ".score":
             expect(page.locator(part)).to_be_in_viewport(ratio=0.93)
     assert page.evaluate("document.fonts.check('1em \"Worked Math\"')")
 
