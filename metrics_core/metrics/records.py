@@ -72,6 +72,15 @@ class Example:
         return replace(self, names=names)
 
 
+@dataclass(frozen=True, slots=True)
+class Program:
+    """Python that sets `score`, or `result` if that is not one number, from variables named as the arguments."""
+
+    library: str
+    imports: tuple[str, ...]
+    lines: tuple[str, ...]
+
+
 @dataclass(frozen=True)
 class Metric:
     function: Callable[..., Derivation]
@@ -88,6 +97,8 @@ class Metric:
     practised_as: str = ""
     # False if it would only repeat another metric, or needs an option chosen first.
     is_compared: bool = True
+    # For a function that scikit-learn's metrics lack: how its usual library gives it, for all the options.
+    program: Callable[[Mapping[str, Any]], Program] | None = None
     # A metric that is written as a formula carries its lesson, mistakes and problems with it.
     lesson: Mapping[str, Any] | None = field(default=None, hash=False)
     mistakes: tuple[Mistake, ...] = ()
