@@ -241,7 +241,10 @@ def test_the_comparison_agrees_with_scikit_learn():
     comparison = upload(visited("compare"), MODELS).compare.comparison
     truth, predictions = [1, 0, 1, 0, 1, 0], ([1, 0, 0, 0, 1, 1], [1, 1, 1, 0, 1, 1])
     assert names(comparison) == ["lr", "knn"] and "max_error" not in comparison.results
-    for name in [name for name in comparison.results if METRICS[name].inputs.kind != "scores"]:
+    specificities = [sklearn.metrics.recall_score(truth, p, pos_label=0) for p in predictions]
+    assert values(comparison, "specificity_score") == pytest.approx(specificities)
+    others = [name for name in comparison.results if name != "specificity_score"]
+    for name in [name for name in others if METRICS[name].inputs.kind != "scores"]:
         assert values(comparison, name) == pytest.approx(
             [getattr(sklearn.metrics, name)(truth, p) for p in predictions]
         )
