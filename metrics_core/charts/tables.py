@@ -196,7 +196,7 @@ def _first_in_view(scene: Scene, classes: Axis) -> int:
     basis, name = scene.derivation.basis, ""
     if isinstance(basis, Confusion):
         has_sides = basis.down.size == 2 and scene.metric.name != "confusion_matrix"
-        first = classes.name(1) if classes.size == 2 else basis.down.name(0)
+        first = basis.down.name(basis.positive if basis.down.size == 2 else 0)
         name = basis.down.name(1) if has_sides else first
     elif (counted := scene.quantity("tp", "fp", "fn").axes[0]).names:
         name = counted.name(0)
