@@ -1,6 +1,6 @@
 """What another library prints is recognised, and named as a convention.
 
-The answers are the output of torchmetrics 1.9.0, Keras 3.15.1, yardstick 1.3.2 and caret 7.0.1 on the same data.
+The answers are what torchmetrics 1.9.0, Keras 3.15.1, yardstick 1.3.2 and caret 7.0.1 give on the same data.
 """
 
 import pytest
@@ -100,6 +100,11 @@ def test_a_librarys_output_is_named_as_its_convention(library, derivation, print
     finding = {finding.id: finding for finding in mc.diagnose(derivation, printed)}[id]
     assert finding.is_convention
     assert library in finding.describe() and library in finding.describe("zh")
+
+
+def test_clipping_is_shown_at_the_sample_that_it_matters_for():
+    (finding,) = mc.diagnose(mc.log_loss([0, 1], [0, 0]), "8.059")
+    assert finding.departure().right.key == "loss:2"
 
 
 def test_a_32_bit_float_of_the_right_value_is_no_mistake():

@@ -71,7 +71,9 @@ def headline(derivation, answer, lang="en", position=0):
             0.695,
             "That is the weighted average; you were asked for the precision of",
         ),
-        (mc.f1_score(*BINARY), 0.67, "That is the macro average;"),
+        (mc.f1_score(*BINARY), 0.67, "That is the precision;"),
+        (mc.f1_score(*BINARY), 0.6703, "That is the macro average;"),
+        (mc.log_loss(*SCORED), 0.2157, "That is the Brier score; you were asked for the log loss."),
         (
             mc.f1_score([0, 1, 4, 4], [0, 4, 4, 4], average="macro"),
             0.36,

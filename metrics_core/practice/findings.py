@@ -43,8 +43,6 @@ class Finding:
     right: Derivation = field(repr=False)
     asked: Cell = field(repr=False)
     wrong: Cell = field(repr=False)
-    # The `average` with which another metric was called, if it was.
-    average: str | None = field(default=None, repr=False)
 
     @property
     def title(self) -> Phrase:
@@ -81,9 +79,10 @@ class Finding:
         name = _name(self.mistake.given)
         if "average" in self.right.options or self.asked.at:
             return name
-        if self.average in _AVERAGES and not self.wrong.at:
+        symbol = self.wrong.quantity.symbol
+        if symbol and symbol.suffix in _AVERAGES:
             return Phrase(
-                "mistakes.part.averaged", name=name, average=Phrase(f"mistakes.average.{self.average}")
+                "mistakes.part.averaged", name=name, average=Phrase(f"mistakes.average.{symbol.suffix}")
             )
         return _of_part(name, self.wrong) or name
 
@@ -115,13 +114,15 @@ class Finding:
         # An answer to another question is compared as a whole, since its steps are not slips.
         compared = [] if self.mistake.kind == "other" else graph(self.wrong.quantity)
         twins = {_identity(node): node for node in compared if node.symbol}
+        # A difference that is tiny beside the score's own, as clipping makes, is not the cause of it.
+        noise = 1e-5 * min(1, abs(self.value - self.asked.quantity.number(self.asked.at))) + 1e-12
         composer, seen, last = self.right.composer(), 0, len(self.right.steps)
         for number, step in enumerate(self.right.steps, start=1):
             composer.section(step)
             cells = list(composer.context.cells.values())
             for cell in cells[seen:]:
                 twin = _twin(cell, twins.get(_identity(cell.quantity))) if cell.quantity.symbol else None
-                if twin and _differ(cell.quantity.number(cell.at), twin.quantity.number(twin.at)):
+                if twin and _differ(cell.quantity.number(cell.at), twin.quantity.number(twin.at), noise):
                     return Departure(number, cell, twin)
                 last = min(last, number) if cell.key == self.asked.key else last
             seen = len(cells)
@@ -160,7 +161,7 @@ def _twin(cell: Cell, other: Node | None) -> Cell | None:
     return Cell(other, {theirs: cell.at[ours] for ours, theirs in pairs})
 
 
-def _differ(first: float, second: float) -> bool:
+def _differ(first: float, second: float, noise: float) -> bool:
     # A 0/0 that one working passes by, and the other gives a value, is no slip in itself.
     is_defined = not math.isnan(first) and not math.isnan(second)
-    return is_defined and not math.isclose(first, second, rel_tol=1e-9, abs_tol=1e-12)
+    return is_defined and not math.isclose(first, second, rel_tol=1e-9, abs_tol=noise)

@@ -47,20 +47,10 @@ class Reworker:
                     score = self._changed_score(change)
                 except InputError:
                     continue
-                average = change.changed.get("average") if isinstance(change, Options) else None
                 for cell in self._cells(score, mistake):
                     value, is_convention = float(score.number(cell.at)), mistake.kind == "convention"
                     found.append(
-                        Finding(
-                            mistake.id,
-                            value,
-                            is_convention,
-                            mistake,
-                            self.derivation,
-                            self._asked,
-                            cell,
-                            average,
-                        )
+                        Finding(mistake.id, value, is_convention, mistake, self.derivation, self._asked, cell)
                     )
         return found
 

@@ -253,17 +253,17 @@ def _as_average(average: str) -> list[Mistake]:
 
 
 def _of_ratio(*neighbours: Mistake, is_micro_accuracy: bool = True) -> list[Mistake]:
-    """What goes wrong in choosing a ratio's class or average. `neighbours` are a little less likely."""
+    """What goes wrong in choosing a ratio's class or average. The `neighbours` rank among those."""
     return [
         Mistake("wrong_positive", _other_positive, "other"),
         conventions.FIRST_LEVEL,
         *([_MICRO_AS_ACCURACY] if is_micro_accuracy else []),
         *_as_average("micro"),
+        *neighbours,
         *_as_average("macro"),
         *_as_average("weighted"),
         *([conventions.DEFAULT_MICRO] if is_micro_accuracy else []),
         conventions.DEFAULT_MACRO,
-        *neighbours,
         Mistake("zero_dropped", _zero_dropped, "convention"),
         Mistake("zero_as_one", _zero_as_one, "convention"),
         WEIGHTS_IGNORED,
@@ -282,9 +282,9 @@ def _of_rate(*likeliest: str, others: tuple[str, ...]) -> tuple[Mistake, ...]:
         extra("wrong_positive", _other_positive, "other"),
         conventions.FIRST_LEVEL,
         replace(SWAPPED, screens=False, words="rates_swapped"),
+        *_near(*others, "accuracy_score"),
         *[replace(mistake, screens=False) for mistake in (*_as_average("micro"), *_as_average("macro"))],
         conventions.DEFAULT_MICRO,
-        *_near(*others, "accuracy_score"),
         PERCENTAGE,
         replace(ONE_PART, changes=_each_rate),
     )

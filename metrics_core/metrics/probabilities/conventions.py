@@ -7,8 +7,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from metrics_core.engine import Array, Divide, Labels, Sum, mean, size_of, tally, unequal
+from metrics_core.metrics.labels.outcomes import SUPPORT
 from metrics_core.metrics.mistakes import Change, Options, Parts, extra
 from metrics_core.metrics.probabilities.neighbours import rescored
+from metrics_core.metrics.probabilities.top_k import TOP_K
 
 _KERAS_EPSILON = 1e-7
 _CARET_EPSILON = 1e-15
@@ -79,8 +81,11 @@ def _squashed_margins(parts: Parts) -> Iterator[Change]:
 
 def _top_k_by_class(parts: Parts) -> Iterator[Change]:
     if isinstance(true := parts.true, Labels) and parts.weights is None:
-        support = tally(parts.rows, by=true)
-        each = Divide(Sum(parts.get("hit"), parts.rows, by=true), support, on_zero=0)
+        support, correct = (
+            tally(parts.rows, by=true).named(SUPPORT),
+            Sum(parts.get("hit"), parts.rows, by=true),
+        )
+        each = Divide(correct, support, on_zero=0).named(TOP_K)
         yield {parts.score: mean(each, true.classes, where=unequal(support, 0))}
 
 
