@@ -5,14 +5,11 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from metrics_core.derivation import Derivation
 from metrics_core.lazy import cached_property
-
-if TYPE_CHECKING:
-    from metrics_core.metrics.generators import ProblemGenerator
-    from metrics_core.metrics.mistakes import Mistake
+from metrics_core.seeded_random import SeededRandom
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,8 +98,8 @@ class Metric:
     program: Callable[[Mapping[str, Any]], Program] | None = None
     # A metric that is written as a formula carries its lesson, mistakes and problems with it.
     lesson: Mapping[str, Any] | None = field(default=None, hash=False)
-    mistakes: tuple[Mistake, ...] = ()
-    generator: ProblemGenerator | None = None
+    mistakes: tuple[Any, ...] = ()
+    generator: Callable[[SeededRandom, int], Example] | None = None
 
     @property
     def name(self) -> str:
