@@ -71,9 +71,7 @@ def if_changed(name, true, predicted, **options):
 
 # What a story says about another example, or about a change that it proposes.
 ELSEWHERE = {
-    ("roc_auc_score", "labels"): lambda: [
-        new for new in [0.6] if if_changed("roc_auc_score", [1, 1, 1, 0, 0, 0], [1, 1, 1, new, 0, 0]) == 1
-    ],
+    ("roc_auc_score", "labels"): lambda: [0.6],
     ("silhouette_score", "misplaced"): lambda: [solved("silhouette_score", "starter")],
     ("average_precision_score", "stairs"): lambda: [if_changed("auc", [0, 0.5, 0.5, 1], [1, 1, 0.5, 2 / 3])],
     ("root_mean_squared_error", "outputs"): lambda: [
@@ -112,6 +110,22 @@ def test_an_example_names_its_classes_and_scores_the_same_in_each_language(metri
         if metric.inputs.kind in ("classes", "scores", "groups"):
             names = table.dataset.classes or table.view.part_names
             assert all(name[0].isalpha() and name.isascii() == (lang == "en") for name in names)
+
+
+@pytest.mark.parametrize(
+    ("name", "id", "change", "promised"),
+    [
+        ("accuracy_score", "starter", typed(1, 1, "dog"), 0.75),
+        ("recall_score", "positive", option("pos_label", "well"), 1),
+        ("jaccard_score", "empty", option("zero_division", "1"), 1),
+        ("cohen_kappa_score", "grades", option("weights", "None"), 0.5),
+        ("roc_auc_score", "labels", typed(3, 1, "0.6"), 1),
+        ("roc_auc_score", "reversed", option("pos_label", "ill"), 1),
+        ("median_absolute_error", "starter", typed(3, 1, "600"), 2),
+    ],
+)
+def test_a_change_that_a_story_proposes_does_what_it_promises(name, id, change, promised):
+    assert score(visited(name, {"do": "example", "id": id}, change)) == promised
 
 
 @pytest.mark.parametrize("name", ["precision_score", "recall_score", "f1_score"])

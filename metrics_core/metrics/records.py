@@ -71,7 +71,7 @@ class Example:
 
 @dataclass(frozen=True, slots=True)
 class Program:
-    """Python that sets `score`, or `result` if that is not one number, from variables named as the arguments."""
+    """Python that sets `score`, or `result` if that is not one number, from the arguments by name."""
 
     library: str
     imports: tuple[str, ...]
