@@ -14,7 +14,7 @@ from metrics_ui.app.saved_state import SavedState
 from metrics_ui.app.tab import PAGES, Tab
 from metrics_ui.pages.frame import bar_html
 from metrics_ui.pages.home.page import HomePage
-from metrics_ui.pages.home.search import best_match
+from metrics_ui.pages.home.search import find
 from metrics_ui.pages.metric.exports import export
 from metrics_ui.pages.metric.page import MetricPage
 from metrics_ui.pages.metric.pictures import picture_file
@@ -67,7 +67,10 @@ class Session(Tab):
                 self.go(name)
                 self.current.from_url(dict(parse_qsl(fragment)))
             case {"do": "open_found"} if isinstance(page, HomePage):
-                self.go(best_match(page.query) or self.page)
+                if found := find(page.query):
+                    self.go(found[0].page)
+                    if found[0].fields:
+                        self.current.from_url(found[0].fields)
             case {"do": "language", "lang": lang} if lang in LANGUAGES:
                 self.lang = lang
             case {"do": "practise", "metric": str(metric)} if metric in SCORES:

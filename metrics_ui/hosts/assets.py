@@ -27,6 +27,7 @@ _STYLES = (
     "data.css",
     "rates.css",
     "learning.css",
+    "home.css",
     "reference.css",
     "embed.css",
 )
