@@ -6,7 +6,9 @@ from browsing import Server, cell, on_both_hosts, pick_example, press, reload, s
 from playwright.sync_api import expect
 from test_browser_metric_page import downloaded, scan
 
+from metrics_core.practice.concepts import RIGHT, Concept
 from metrics_core.practice.problems import make_problem
+from metrics_core.practice.quizzes import question_named, quiz
 
 RECONNECTING = 30_000
 
@@ -50,7 +52,7 @@ def test_a_problem_from_its_link_to_progress_that_outlives_the_server(visit):
         scan(page)
         enter(page, "MAE", f"{sum(errors)}/4")
         expect(page.get_by_text("Solved!")).to_be_visible()
-        expect(page.get_by_test_id("steps")).to_contain_text("Average the errors")
+        expect(page.get_by_test_id("steps")).to_contain_text("Average the absolute errors")
         press(page, "New problem")
         expect(page).not_to_have_url(re.compile(re.escape(problem.id) + "$"))
     with server:
@@ -61,7 +63,7 @@ def test_a_problem_from_its_link_to_progress_that_outlives_the_server(visit):
 def test_a_challenge_is_checked_live(visit):
     page = visit("practice#challenge=timid", ready="[data-testid=challenge]")
     for row in 2, 3, 5:
-        cell(page, f"y_pred, row {row}").fill("0")
+        cell(page, f"y_pred, row {row}").fill("normal")
     expect(page.locator(".gauge.met")).to_have_count(2)
     expect(page.get_by_test_id("challenge")).not_to_contain_text("Done!")
     page.keyboard.press("Tab")
@@ -72,18 +74,88 @@ def test_a_challenge_is_checked_live(visit):
 def test_a_walkthrough_from_the_home_page_to_its_end(visit):
     page = visit("")
     page.get_by_role("link", name="Start with a walkthrough").click()
-    page.get_by_role("link", name="Why accuracy misleads").click()
-    for number in range(1, 6):
+    page.get_by_role("link", name="Start: The confusion matrix").click()
+    for number in range(1, 7):
         expect(page).to_have_url(re.compile(f"stop={number}"))
-        expect(page.locator(".gauge")).to_have_count(0)
+        expect(page.locator(".choices .answer")).to_have_count(0)
         page.locator(".choices button").nth(1).click()
         expect(page.locator(".choices .answer")).to_be_visible()
         if number == 1:
-            cell(page, "y_pred, row 5").fill("A")
-            expect(page.locator(".gauge output")).to_have_text("0.9000")
+            cell(page, "y_pred, row 5").fill("healthy")
+            expect(page.get_by_test_id("outcomes").locator("td b")).to_have_text(["5", "1", "1", "3"])
             scan(page)
-        press(page, "Next →" if number < 5 else "Finish")
+        press(page, "Next →" if number < 6 else "Finish")
     expect(page.get_by_role("heading", name="What to remember")).to_be_visible()
+    address = page.url.partition("#")[0]
+    page.get_by_role("link", name="Work a problem").click()
+    expect(page).to_have_url(re.compile(r"problem=accuracy_score\.m1\.\d+"))
+    other = page.context.new_page()
+    other.goto(address)
+    expect(other.get_by_test_id("up-next")).to_contain_text(
+        "Next: Precision and recall", timeout=RECONNECTING
+    )
+    scan(other)
+
+
+def test_a_clicker_takes_a_class_through_a_walkthrough(visit):
+    page = visit("learn#walk=threshold&stop=1", ready="[data-testid=stop]")
+    page.set_viewport_size({"width": 1280, "height": 720})
+    press(page, "Projector")
+    expect(page.locator(".remote .primary")).to_have_text("Reveal →")
+    page.keyboard.press("PageDown")
+    expect(page.get_by_text("is called the break-even point")).to_be_in_viewport(ratio=1)
+    cell(page, "y_score, row 1").fill("0.95")
+    page.keyboard.press("PageDown")
+    expect(page.get_by_test_id("story")).to_contain_text("Raising the threshold")
+    expect(page.locator(".choices .answer")).to_have_count(0)
+    page.keyboard.press("Space")
+    expect(page.locator(".choices .answer")).to_have_text("Lower ✓")
+    page.keyboard.press("Escape")
+    expect(page.locator(".remote")).to_have_count(0)
+
+
+def test_a_phone_shows_the_next_story_and_the_next_problem(visit):
+    page = visit("learn#walk=matrix&stop=1", ready="[data-testid=stop]")
+    page.set_viewport_size({"width": 390, "height": 844})
+    page.locator(".choices button").first.click()
+    expect(page.locator(".choices .answer")).to_be_in_viewport()
+    press(page, "Next →")
+    expect(page.get_by_text("Every outcome has a name")).to_be_in_viewport(ratio=1)
+    page = visit("practice#problem=f1_score.2.1", ready=".blanks")
+    page.set_viewport_size({"width": 390, "height": 844})
+    press(page, "New problem")
+    expect(page).not_to_have_url(re.compile(r"f1_score\.2\.1$"))
+    expect(page.locator(".statement")).to_be_in_viewport(ratio=0.9)
+
+
+@on_both_hosts
+def test_a_quiz_and_its_mistakes_outlive_a_reload(visit):
+    page, ids = visit("practice#quiz=basics.3", ready="[data-testid=round]"), quiz("basics", 3)
+
+    def answer(id):
+        question = question_named(id)
+        if isinstance(question, Concept):
+            page.locator(".answers button").nth(question.choices.index(RIGHT)).click()
+        else:
+            enter(page, "Your answer", str(question.derivation.exact))
+
+    press(page, "I don't know")
+    for number, id in enumerate(ids[1:], start=2):
+        press(page, "Next question →")
+        expect(page.get_by_test_id("round")).to_contain_text(f"Question {number} of 10")
+        answer(id)
+        expect(page.locator(".verdict.right").first).to_be_visible()
+        if number == 5:
+            scan(page)
+            reload(page)
+    press(page, "See the result →")
+    expect(page.get_by_test_id("result")).to_contain_text("9 out of 10 correct")
+    reload(page)
+    page.get_by_test_id("result").get_by_role("button", name="Redo my mistakes").click()
+    expect(page.get_by_test_id("round")).to_contain_text("Question 1 of 1")
+    answer(ids[0])
+    expect(page.locator(".badge")).to_have_count(0)
+    assert page.evaluate("localStorage.getItem('worked-metrics.mistakes.1')") == "[]"
 
 
 @on_both_hosts

@@ -1,6 +1,4 @@
-"""Problems, challenges and walkthroughs."""
-
-import re
+"""Problems and challenges."""
 
 import numpy as np
 import pytest
@@ -8,15 +6,12 @@ from editing import pasted, send, visited
 from test_oracle import oracle
 
 import metrics_core as mc
-from metrics_core.locales import LANGUAGES, lookup
 from metrics_core.practice.exercise import Exercise
 from metrics_core.practice.problems import LEVELS, make_problem
-from metrics_core.practice.walkthroughs import challenges, guide, walkthroughs
-from metrics_core.registry import METRICS
+from metrics_core.practice.walkthroughs import challenges
 from metrics_core.render.numerals import score_text
-from metrics_ui.pages.learn.page import heading_html as learn_heading_html
-from metrics_ui.pages.learn.page import stop_html
-from metrics_ui.pages.practice.page import challenge_html, problem_html
+from metrics_ui.pages.practice.page import challenge_html
+from metrics_ui.pages.practice.problem_html import problem_html
 from metrics_ui.pages.worksheets.page import worksheets_html
 
 pytestmark = pytest.mark.filterwarnings("ignore:::sklearn", "ignore::UserWarning")
@@ -39,7 +34,7 @@ def test_200_seeds_give_solvable_problems_that_no_mistake_solves(scorer, level):
         assert not any(abs(finding.value - value) < 0.003 for finding in problem.findings)
         exercise = Exercise(problem.derivation)
         marks = exercise.mark(entries(exercise))
-        assert set(marks.values()) == {"right"} and 2 <= len(marks) <= 18 and len(data.true) <= 10
+        assert set(marks.values()) == {"right"} and 2 <= len(marks) <= 22 and len(data.true) <= 10
         assert all(
             round(number, 2) == number
             for number in np.ravel(data.predicted).tolist()
@@ -104,22 +99,22 @@ def test_a_problem_is_solved_on_the_page_and_counted_once(scorer, level):
             "text": score_text(page.problem.findings[0].value),
         },
     )
-    assert 'class="step"' not in problem_html(page, "zh") and not page.solved
+    assert 'class="step"' not in problem_html(page, "zh") and not page.progress.solved
     for key, text in [*entries(exercise, 4).items()] * 2:
         send(visit, {"do": "blank", "cell": key, "text": text})
-    assert "Solved!" in problem_html(page, "en") and page.progress() == {f"{metric.name}.{level}": 1}
+    assert "Solved!" in problem_html(page, "en") and page.progress.counts() == {f"{metric.name}.{level}": 1}
 
 
 def test_a_problem_whose_working_was_seen_is_not_counted():
     visit = visited("practice", {"do": "show_working"})
     send(visit, {"do": "blank", "cell": "accuracy", "text": str(visit.practice.problem.derivation.exact)})
-    assert visit.practice.is_done and not visit.practice.solved
+    assert visit.practice.is_done and not visit.progress.solved
 
 
 SOLUTIONS = {
-    "lazy": "0\t0\n" * 10 + "1\t0",
-    "timid": "1\t1\n" + "1\t0\n" * 3,
-    "overconfident": "1\t0.8\n1\t0.8\n0\t0.2\n0\t0.999",
+    "lazy": "healthy\thealthy\n" * 10 + "sick\thealthy",
+    "timid": "scam\tscam\n" + "scam\tnormal\n" * 3,
+    "overconfident": "rain\t0.8\nrain\t0.8\nno rain\t0.2\nno rain\t0.999",
     "lumped": "1\t1\n2\t2\n3\t3\n4\t12",
     "hidden": "1\t1\n2\t2\n3\t33",
 }
@@ -131,45 +126,9 @@ def test_each_challenge_starts_unmet_and_can_be_met(id):
     assert not visit.practice.is_done and challenge_html(visit.practice, "zh")
     for event in {"do": "clear"}, pasted(SOLUTIONS[id]):
         send(visit, event)
-    assert "Done!" in challenge_html(visit.practice, "en") and visit.practice.solved == [f"challenge.{id}"]
+    assert "Done!" in challenge_html(visit.practice, "en") and visit.progress.solved == [f"challenge.{id}"]
 
 
-# What the prose of each stop takes its answer to be.
-ANSWERS = {
-    "accuracy": "accuracy higher lower higher balanced",
-    "averages": "small lower higher same higher",
-    "roc": "auc same same lower auc",
-    "confidence": "same lower bad higher lower",
-    "chance": "ami lower expected higher same",
-    "outlier": "mae mae higher median same",
-    "relative": "higher higher same lower mape",
-}
-
-
-@pytest.mark.parametrize("lang", LANGUAGES)
-@pytest.mark.parametrize("id", walkthroughs())
-def test_a_walkthrough_computes_every_number_and_hides_it_until_asked(id, lang):
-    stops, visit = walkthroughs()[id], visited("learn")
-    assert " ".join(stop.answer for stop in stops) == ANSWERS[id]
-    for number, stop in enumerate(stops, start=1):
-        prose = lookup(stop.key, lang)
-        assert not re.search(r"(?<!F)\d", " ".join(prose.values()))
-        asked = stop.spec.get("pick") or stop.spec["compare"]
-        assert (
-            f"{{{asked[0]}}}" not in prose["text"] + prose["question"]
-            and f"{{{asked[0]}}}" in prose["reveal"]
-        )
-        assert "compare" in stop.spec or len({stop.value(choice) for choice in stop.choices}) == 3
-        send(visit, {"do": "walk", "id": id, "stop": number})
-        assert "<output" not in stop_html(visit.learn, lang)
-        send(visit, {"do": "guess", "choice": stop.choices[0]})
-        assert "—</output" not in stop_html(visit.learn, lang) and "<output" in stop_html(visit.learn, lang)
-    send(visit, {"do": "walk", "id": id, "stop": 99})
-    assert lookup("learn.remember", lang) in learn_heading_html(visit.learn, lang)
-
-
-def test_the_guide_names_real_metrics_and_the_worksheet_page_explains_bad_settings():
-    assert {metric for situations in guide().values() for metric in situations.values()} <= METRICS.keys()
-    assert "Which metric" in learn_heading_html(visited("learn").learn, "en")
+def test_the_worksheet_page_explains_bad_settings():
     visit = visited("worksheets", {"do": "setting", "name": "variants", "text": "many"})
     assert "1 to 200 variants" in worksheets_html(visit.worksheets, "en")

@@ -9,6 +9,7 @@ from metrics_core.metrics.clustering import generators as clustering
 from metrics_core.metrics.generators import ProblemGenerator
 from metrics_core.metrics.geometry import generators as geometry
 from metrics_core.metrics.labels import generators as labels
+from metrics_core.metrics.labels import matrix_generators as matrices
 from metrics_core.metrics.probabilities import generators as probabilities
 from metrics_core.metrics.ranking import generators as ranking
 from metrics_core.metrics.regression import generators as regression
@@ -19,3 +20,5 @@ GENERATORS: dict[str, ProblemGenerator] = {
     for family in (labels, thresholds, probabilities, regression, clustering, geometry, ranking)
     for name, generator in family.GENERATORS.items()
 }
+# Problems that start from a confusion matrix.
+MATRIX_GENERATORS = matrices.MATRIX_GENERATORS

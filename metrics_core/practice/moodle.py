@@ -75,6 +75,6 @@ def moodle_xml(worksheet: Worksheet, lang: str = "en") -> str:
         path = f"$course$/top/Worked Metrics {worksheet.level}-{code}/{title}"
         _text(SubElement(quiz, "question", type="category"), "category", path)
         for variant, problem in enumerate(worksheet.problems(place), start=1):
-            _question(quiz, problem, f"{title} ({variant})", lang)
+            _question(quiz, problem.named(lang), f"{title} ({variant})", lang)
     indent(quiz)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(quiz, encoding="unicode")}\n'

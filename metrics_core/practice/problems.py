@@ -3,24 +3,42 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from metrics_core.derivation import Derivation
 from metrics_core.lazy import cached_property
-from metrics_core.locales import Code, Listing, Phrase
 from metrics_core.practice.answers import finest_unit
-from metrics_core.practice.conventions import conventions
 from metrics_core.practice.diagnosis import Finding, findings_on_paper, screening_findings
-from metrics_core.practice.exercise import GIVEN_PLACES, Exercise
-from metrics_core.practice.generators import GENERATORS
-from metrics_core.practice.questions import paragraph
+from metrics_core.practice.exercise import Exercise
+from metrics_core.practice.generators import GENERATORS, MATRIX_GENERATORS
+from metrics_core.practice.statements import statement
+from metrics_core.practice.stories import Story, matrix_of, story_for
 from metrics_core.registry import SCORES, Example, Metric
-from metrics_core.render.steps import Part, given_table
+from metrics_core.render.steps import Part
 from metrics_core.seeded_random import SeededRandom
-from metrics_core.snippet import literal
 
 LEVELS = (1, 2, 3)
 LARGEST_SEED = 999_999_999
+
+
+class ProblemKind(NamedTuple):
+    """A metric and a level, worked from samples or from a confusion matrix."""
+
+    metric: str
+    level: int
+    is_matrix: bool = False
+
+    @property
+    def id(self) -> str:
+        return f"{self.metric}.{'m' if self.is_matrix else ''}{self.level}"
+
+
+KINDS = {
+    kind.id: kind
+    for is_matrix, generators in ((False, GENERATORS), (True, MATRIX_GENERATORS))
+    for kind in [ProblemKind(metric, level, is_matrix) for metric in generators for level in LEVELS]
+}
 
 
 @dataclass(frozen=True)
@@ -34,8 +52,12 @@ class PracticeProblem:
     derivation: Derivation
 
     @property
+    def kind(self) -> ProblemKind:
+        return ProblemKind(self.metric.name, self.level, matrix_of(self.data) is not None)
+
+    @property
     def id(self) -> str:
-        return f"{self.metric.name}.{self.level}.{self.seed}"
+        return f"{self.kind.id}.{self.seed}"
 
     @cached_property
     def findings(self) -> list[Finding]:
@@ -46,29 +68,26 @@ class PracticeProblem:
     def exercise(self) -> Exercise:
         return Exercise(self.derivation)
 
+    @cached_property
+    def story(self) -> Story:
+        return story_for(self.metric, self.data, self.id)
+
+    def named(self, lang: str) -> PracticeProblem:
+        """The problem with its story's classes. The numbers, and the order of the blanks, are the same."""
+        data = self.story.named(self.metric, self.data, lang)
+        return self if data is self.data else replace(self, data=data, derivation=self.metric.solve(data))
+
     def statement(self) -> list[Part]:
-        """The question, with all that is needed to answer it on paper."""
-        options = {name: value for name, value in self.data.options.items() if name != "sample_weight"}
-        listed = Listing("plain", [Code(f"{name}={literal(v)}") for name, v in options.items()], len(options))
-        task = Phrase(
-            "practice.task",
-            metric=Phrase(f"{self.metric.name}.title"),
-            call=Code(self.metric.name),
-            options=Phrase("practice.with_options", options=listed) if options else "",
-        )
-        rules = conventions(self.metric, self.data, self.derivation)
-        for cell in self.exercise.given:
-            value = Code(f"{cell.quantity.number(cell.at):.{GIVEN_PLACES}f}")
-            rules.append(Phrase("blanks.rule.expected_information", value=value))
-        table = given_table(self.derivation.inputs)
-        return [task, paragraph(rules), table] if rules else [task, table]
+        return statement(self.metric, self.data, self.story, self.exercise)
+
+
+def _is_trivial(value: float) -> bool:
+    return not math.isfinite(value) or abs(value) < 0.05 or math.isclose(value, 1)
 
 
 def _is_telling(derivation: Derivation) -> bool:
-    """Whether the answer is not trivial, and there are known mistakes but none that could pass for it."""
+    """Whether there are known mistakes, but none that could pass for the answer."""
     value, has_mistakes = float(derivation), False
-    if not math.isfinite(value) or abs(value) < 0.05 or math.isclose(value, 1):
-        return False
     # Not a round multiple, so that no simple fraction falls on the boundary.
     apart = 3.21 * finest_unit(round(value, 9))
     for finding in screening_findings(derivation):
@@ -78,23 +97,23 @@ def _is_telling(derivation: Derivation) -> bool:
     return has_mistakes
 
 
-def make_problem(metric: str, level: int, seed: int) -> PracticeProblem:
-    record, rng = SCORES[metric], SeededRandom("problem-1", metric, level, seed)
+def make_problem(metric: str, level: int, seed: int, is_matrix: bool = False) -> PracticeProblem:
+    record = SCORES[metric]
+    rng = SeededRandom("matrix-1" if is_matrix else "problem-1", metric, level, seed)
     while True:
-        data = GENERATORS[metric](rng, level)
+        data = (MATRIX_GENERATORS if is_matrix else GENERATORS)[metric](rng, level)
         derivation = record.solve(data)
-        if _is_telling(derivation):
+        # A matrix's counts all differ, which keeps the mistakes apart without trying them.
+        if not _is_trivial(float(derivation)) and (is_matrix or _is_telling(derivation)):
             return PracticeProblem(record, level, seed, data, derivation)
 
 
+def kind_named(id: str) -> ProblemKind | None:
+    """The kind of the problem with this `PracticeProblem.id`, if there is one."""
+    kind, _, seed = id.rpartition(".")
+    return KINDS.get(kind) if seed.isascii() and seed.isdecimal() and len(seed) < 10 else None
+
+
 def problem_named(id: str) -> PracticeProblem | None:
-    """The problem with this `PracticeProblem.id`, if there is one."""
-    metric, level, seed = [*id.split(".", 2), "", ""][:3]
-    is_known = (
-        metric in SCORES
-        and level in map(str, LEVELS)
-        and seed.isascii()
-        and seed.isdecimal()
-        and len(seed) < 10
-    )
-    return make_problem(metric, int(level), int(seed)) if is_known else None
+    kind = kind_named(id)
+    return kind and make_problem(kind.metric, kind.level, int(id.rpartition(".")[2]), kind.is_matrix)

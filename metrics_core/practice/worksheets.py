@@ -186,7 +186,7 @@ def _pages(worksheet: Worksheet, lang: str, is_key: bool) -> str:
             f"<h2>{_say('practice.sheet.problem', lang, number=place)}</h2>"
             f'<div class="posed">{statement_html(problem, lang)}</div>'
             f"{(_key_html if is_key else _blanks_html)(problem, lang)}</section>"
-            for place, problem in enumerate(problems, start=1)
+            for place, problem in enumerate([each.named(lang) for each in problems], start=1)
         )
         # The seed gives the key to anyone who has it.
         note = Phrase("practice.sheet.seed", seed=worksheet.seed) if is_key else Phrase("practice.precision")

@@ -45,6 +45,18 @@ def _fbeta(rng: SeededRandom, level: int) -> Example:
     return replace(made, options={**made.options, "beta": rng.one_of((2, 0.5, 3) if level > 1 else (2, 3))})
 
 
+def _rate(rng: SeededRandom, level: int) -> Example:
+    """With two classes, the four counts all differ, so that no other rate can pass for this one."""
+    if level > 1:
+        # Micro specificity always equals micro NPV, which would hide that mix-up.
+        return problem(*some_classes(rng, LETTERS[: level + 1], 4 + 2 * level), average="macro")
+    correct = rng.shuffled(rng.one_of(((3, 4), (2, 4))))
+    wrong = rng.shuffled([count for count in (1, 2, 3) if count not in correct])
+    pairs = [(1, 1)] * correct[0] + [(0, 0)] * correct[1] + [(1, 0)] * wrong[0] + [(0, 1)] * wrong[1]
+    true, predicted = zip(*rng.shuffled(pairs), strict=True)
+    return problem(list(true), list(predicted))
+
+
 def _hamming(rng: SeededRandom, level: int) -> Example:
     rows = 3 if level == 1 else 4
     return problem(*label_sets(rng, rows), **(weights(rng, rows) if level == 3 else {}))
@@ -74,6 +86,10 @@ GENERATORS: dict[str, ProblemGenerator] = {
     # Weighted recall always equals micro recall, which would hide that mix-up.
     "recall_score": lambda rng, level: _ratio(rng, level, hardest=("samples",)),
     "f1_score": _ratio,
+    "specificity_score": _rate,
+    "negative_predictive_value": _rate,
+    "false_positive_rate": _rate,
+    "false_negative_rate": _rate,
     "jaccard_score": _ratio,
     "fbeta_score": _fbeta,
     "zero_one_loss": _accuracy,

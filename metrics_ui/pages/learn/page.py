@@ -1,15 +1,18 @@
-"""Guided walkthroughs, and a guide to choosing a metric."""
+"""The path of walkthroughs, and a guide to choosing a metric."""
 
 from __future__ import annotations
 
 from functools import partial
+from itertools import groupby
 
-from metrics_core.practice.walkthroughs import guide, walkthroughs
+from markupsafe import Markup
+
+from metrics_core.practice.walkthroughs import OUTCOMES, WalkthroughStep, guide, walkthroughs
+from metrics_ui.pages.gauged_table import GaugedTable, decimal
 from metrics_ui.pages.learn.state import LearnState
 from metrics_ui.pages.markup import render
 from metrics_ui.pages.metric import pictures
 from metrics_ui.pages.metric.editor_html import editor_html
-from metrics_ui.pages.metric.gauges import decimal, gauge_texts
 from metrics_ui.pages.metric.results_html import working_html
 from metrics_ui.pages.metric.state import EVENTS
 from metrics_ui.pages.metric.trace_html import trace_html
@@ -17,9 +20,39 @@ from metrics_ui.pages.page import Context, Page, Writers
 
 
 def heading_html(page: LearnState, lang: str) -> str:
-    ids = list(walkthroughs())
-    following = ids[ids.index(page.walk) + 1 :][:1] if page.walk else []
-    return render("learn", lang, page=page, walkthroughs=ids, guide=guide(), following=following)
+    path = list(walkthroughs().values())
+    if (walkthrough := page.walkthrough) is None:
+        units = [(unit, list(members)) for unit, members in groupby(path, lambda each: each.unit)]
+        finished = sum(page.stops_done(each) == len(each.stops) for each in path)
+        return render("learn", lang, page=page, path=path, units=units, finished=finished, guide=guide())
+    following = path[path.index(walkthrough) + 1 :][:1]
+    return render("walkthrough", lang, page=page, walk=walkthrough, following=following)
+
+
+def _facts(stop: WalkthroughStep) -> dict[str, object]:
+    return {name: decimal(value) for name, value in stop.facts.items()}
+
+
+def story_html(page: LearnState, lang: str) -> str:
+    return render("story", lang, stop=page.stop, facts=_facts(page.stop)) if page.stop else ""
+
+
+def _matrix_html(stop: WalkthroughStep, table: GaugedTable, is_revealed: bool, lang: str) -> str:
+    style = stop.spec.get("matrix")
+    if not style or (style == "revealed" and not is_revealed) or (found := table.outcomes()) is None:
+        return ""
+    (names, counts), is_turned = found, style == "turned"
+    order = (1, 0) if is_turned else (0, 1)
+    cells = [[OUTCOMES[v][u] if is_turned else OUTCOMES[u][v] for v in order] for u in order]
+    return render(
+        "outcome_matrix",
+        lang,
+        sides=("predicted", "actual") if is_turned else ("actual", "predicted"),
+        names=[names[place] for place in order],
+        cells=cells,
+        counts=counts,
+        names_cells=is_revealed or not is_turned,
+    )
 
 
 def stop_html(page: LearnState, lang: str) -> str:
@@ -31,8 +64,9 @@ def stop_html(page: LearnState, lang: str) -> str:
         lang,
         page=page,
         stop=stop,
-        facts={name: decimal(stop.value(name)) for name in stop.facts},
-        gauges=gauge_texts(stop.gauges, table),
+        facts=_facts(stop),
+        matrix=Markup(_matrix_html(stop, table, page.is_revealed, lang)),
+        gauges=table.gauge_texts() if page.is_revealed else [],
         is_edited=table.editor.is_edited,
     )
 
@@ -40,23 +74,34 @@ def stop_html(page: LearnState, lang: str) -> str:
 class LearnPage(LearnState, Page):
     name = layout = "learn"
     title, description = "learn.title", "learn.meaning"
-    events = EVENTS | {"walk", "guess"}
+    events = EVENTS | {"walk", "guess", "again"}
 
     @property
     def history_key(self) -> str:
         return f"{self.walk}/{self.number}"
 
+    @property
+    def _pictured(self) -> GaugedTable | None:
+        """A stop with a confusion matrix of its own needs no other picture."""
+        return self.table if self.stop and self.is_revealed and "matrix" not in self.stop.spec else None
+
     def regions(self, context: Context) -> Writers:
         regions: Writers = {"heading": partial(heading_html, self, context.lang)}
         if table := self.table:
+            regions["story"] = partial(story_html, self, context.lang)
             regions["editor"] = partial(
                 editor_html, table, with_options=False, is_locked=not self.is_revealed
             )
             regions["stop"] = partial(stop_html, self, context.lang)
-        if table and self.is_revealed:
+        if table and self._pictured:
             regions |= pictures.regions(table)
-            regions |= {"working": partial(working_html, table), "trace": partial(trace_html, table)}
+        if table and self.is_revealed and not self.is_projecting:
+            regions |= {
+                "working_title": partial(render, "working_title", context.lang),
+                "working": partial(working_html, table),
+                "trace": partial(trace_html, table),
+            }
         return regions
 
     def charts(self) -> Writers:
-        return pictures.charts(table) if self.is_revealed and (table := self.table) else {}
+        return pictures.charts(table) if (table := self._pictured) else {}

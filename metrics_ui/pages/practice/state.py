@@ -3,172 +3,325 @@
 from __future__ import annotations
 
 import secrets
-from collections import Counter
 from collections.abc import Mapping
 
-from metrics_core.practice.exercise import ACCEPTED
-from metrics_core.practice.problems import LEVELS, PracticeProblem, make_problem, problem_named
+from metrics_core.practice.concepts import RIGHT, Concept, concepts, topics
+from metrics_core.practice.problems import (
+    KINDS,
+    LEVELS,
+    PracticeProblem,
+    ProblemKind,
+    make_problem,
+    problem_named,
+)
+from metrics_core.practice.quizzes import SCOPES, is_question, quiz
 from metrics_core.practice.walkthroughs import Challenge, challenges
 from metrics_core.registry import SCORES
-from metrics_ui.pages.metric.attempt import Attempt
-from metrics_ui.pages.metric.gauges import live_table, reading_of
-from metrics_ui.pages.metric.state import MetricState
+from metrics_ui.pages.gauged_table import GaugedTable
+from metrics_ui.pages.practice.rounds import EVENTS as ROUND_EVENTS
+from metrics_ui.pages.practice.rounds import Round, choice_at
+from metrics_ui.pages.practice.solving import Solving
 from metrics_ui.pages.progress import Progress
 from metrics_ui.table.problems import Event
 
-_MOST_REMEMBERED = 5_000
+SECTIONS = ("problems", "matrix", "concepts", "quiz", "challenges", "mistakes")
+# The name of the round that goes through the learner's mistakes. A quiz is named `SCOPE.SEED`.
+REDO = "mistakes"
+LONGEST_ROUND = 10
 _MOST_ATTEMPTS = 20
+_MOST_ROUNDS = 5
 # The browser adds these to a list of its own, so the older ones need not travel with every answer.
 _OPENED_SAVED = 100
 
 
-def _fresh(metric: str, level: int) -> PracticeProblem:
-    return make_problem(metric, level, secrets.randbelow(1_000_000))
+def _fresh_seed() -> int:
+    return secrets.randbelow(1_000_000)
 
 
-def _ids(stored: object) -> list[str]:
-    """The usable part of a list that the browser stored."""
-    items = stored[-_MOST_REMEMBERED:] if isinstance(stored, list) else []
-    return [id for id in items if isinstance(id, str) and len(id) < 80]
+def _number(text: str) -> int | None:
+    return int(text) if text.isascii() and text.isdecimal() and len(text) < 10 else None
 
 
 class PracticeState:
-    def __init__(self, record: Progress | None = None) -> None:
-        self.record, self.lang = record or Progress(), "en"
-        self._problem: PracticeProblem | None = None
-        self.attempt = Attempt()
-        self._earlier_attempts: dict[str, Attempt] = {}
+    def __init__(self, progress: Progress | None = None) -> None:
+        self.progress, self._lang = progress or Progress(), "en"
         self.is_bad_link = False
+        # What is in view: a problem, unless it is one of these or a section's list.
+        self.challenge: Challenge | None = None
+        self.concept: Concept | None = None
+        self.round_name = ""
+        self._listed = ""
+        # The latest problems and rounds, the newest last.
+        self._solvings: dict[str, Solving] = {}
+        self._rounds: dict[str, Round] = {}
+        # The choice made for each concept question.
+        self.chosen: dict[str, str] = {}
+        self._tables: dict[str, GaugedTable] = {}
         # Whether a cell of a challenge's table is half typed.
         self._is_editing_table = False
-        self.challenge: Challenge | None = None
-        self._tables: dict[str, MetricState] = {}
-        # The ids of the problems whose working was opened before they were solved. They never count.
-        self.opened: list[str] = []
+
+    @property
+    def lang(self) -> str:
+        return self._lang
+
+    @lang.setter
+    def lang(self, lang: str) -> None:
+        if lang != self._lang:
+            self._lang = lang
+            for solving in self._solvings.values():
+                solving.speak(lang)
+            for each in self._rounds.values():
+                each.speak(lang)
+
+    @property
+    def section(self) -> str:
+        if self.round_name:
+            return "mistakes" if self.round_name == REDO else "quiz"
+        if self.concept or self.challenge:
+            return "concepts" if self.concept else "challenges"
+        return self._listed or ("matrix" if self.problem.kind.is_matrix else "problems")
+
+    @property
+    def shows_problem(self) -> bool:
+        return not (self.round_name or self.concept or self.challenge or self._listed)
+
+    @property
+    def solving(self) -> Solving:
+        if not self._solvings:
+            self._keep(make_problem(next(iter(SCORES)), LEVELS[0], _fresh_seed()))
+        return next(reversed(self._solvings.values()))
 
     @property
     def problem(self) -> PracticeProblem:
-        self._problem = self._problem or _fresh(next(iter(SCORES)), LEVELS[0])
-        return self._problem
-
-    def pose(self, metric: str, level: int) -> None:
-        self._open(_fresh(metric, level))
-
-    def _open(self, problem: PracticeProblem) -> None:
-        if self._problem:
-            self.attempt.rest()
-            attempts = [*self._earlier_attempts.items(), (self._problem.id, self.attempt)]
-            self._earlier_attempts = dict(attempts[-_MOST_ATTEMPTS:])
-        self._problem, self.challenge = problem, None
-        self.attempt = self._earlier_attempts.pop(problem.id, Attempt())
+        return self.solving.problem
 
     @property
-    def id(self) -> str:
-        """The problem or challenge in view."""
-        return f"challenge.{self.challenge.id}" if self.challenge else self.problem.id
+    def round(self) -> Round | None:
+        return self._rounds.get(self.round_name)
 
     @property
-    def is_counted(self) -> bool:
-        """Whether the problem or challenge in view is in the learner's progress."""
-        return self.id in self.record
+    def unfinished_quiz(self) -> str | None:
+        begun = [name for name, each in self._rounds.items() if each.answers and not each.is_finished]
+        return next((name for name in reversed(begun) if name != REDO), None)
 
     @property
-    def solved(self) -> list[str]:
-        return self.record.solved
+    def mistakes(self) -> list[str]:
+        return list(filter(is_question, self.progress.mistakes))
 
     @property
     def shows_working(self) -> bool:
-        return self.problem.id in self.opened
-
-    def _add_opened(self, ids: list[str]) -> None:
-        self.opened = list(dict.fromkeys([*self.opened, *ids]))[-_MOST_REMEMBERED:]
+        return self.problem.id in self.progress.opened
 
     @property
-    def table(self) -> MetricState | None:
-        challenge = self.challenge
-        if challenge and challenge.id not in self._tables:
-            self._tables[challenge.id] = live_table(challenge.goals[0].gauge, challenge.start)
-        return self._tables[challenge.id] if challenge else None
+    def table(self) -> GaugedTable | None:
+        if (challenge := self.challenge) is None:
+            return None
+        if challenge.id not in self._tables:
+            self._tables[challenge.id] = GaugedTable(
+                [goal.gauge for goal in challenge.goals], challenge.start
+            )
+        return self._tables[challenge.id]
 
     @property
-    def readings(self) -> list[float]:
-        table = self.table
+    def goals_met(self) -> list[bool]:
+        challenge, table = self.challenge, self.table
         return (
-            [reading_of(goal.gauge, table) for goal in self.challenge.goals]
-            if self.challenge and table
+            [goal.is_met_by(table.value_of(goal.gauge)) for goal in challenge.goals]
+            if challenge and table
             else []
         )
 
     @property
     def is_done(self) -> bool:
+        """Whether the problem or challenge in view is solved."""
         if self.challenge:
-            goals = zip(self.challenge.goals, self.readings, strict=True)
-            return not self._is_editing_table and all(goal.is_met_by(value) for goal, value in goals)
-        derivation = self.problem.derivation
-        return self.attempt.review(derivation).marks[derivation.cells[0].key] in ACCEPTED
+            return not self._is_editing_table and all(self.goals_met)
+        return self.shows_problem and self.solving.is_right
 
-    def progress(self) -> Counter[str]:
-        """How many are solved under each `metric.level` or `challenge.id`."""
-        return self.record.counts()
+    def _leave(self) -> None:
+        self.challenge, self.concept, self.round_name, self._listed = None, None, "", ""
 
-    def remember(self, ids: object) -> None:
-        self.record.remember(ids, [])
+    def _keep(self, problem: PracticeProblem) -> None:
+        solving = self._solvings.pop(problem.id, None) or Solving(problem, self.lang)
+        for earlier in self._solvings.values():
+            earlier.attempt.rest()
+        self._solvings = dict([*self._solvings.items(), (problem.id, solving)][-_MOST_ATTEMPTS:])
+
+    def pose(self, metric: str, level: int, is_matrix: bool = False) -> None:
+        self._leave()
+        self._keep(make_problem(metric, level, _fresh_seed(), is_matrix))
+
+    def _open_section(self, section: str) -> None:
+        if section in ("problems", "matrix"):
+            self._open_latest(is_matrix=section == "matrix")
+        elif section == "challenges":
+            self.challenge = next(iter(challenges().values()))
+        elif section in SECTIONS:
+            self._listed = section
+
+    def _open_latest(self, is_matrix: bool) -> None:
+        """The last problem of that form, or else a new one, on the same metric if it has that form."""
+        kind = self.problem.kind._replace(is_matrix=is_matrix)
+        alike = [each.problem for each in self._solvings.values() if each.problem.kind.is_matrix == is_matrix]
+        if alike:
+            self._keep(alike[-1])
+        else:
+            self.pose(*(kind if kind.id in KINDS else ProblemKind("precision_score", LEVELS[0], is_matrix)))
+
+    def _keep_round(self, name: str, made: Round) -> None:
+        self._rounds.pop(name, None)
+        self._rounds = dict([*self._rounds.items(), (name, made)][-_MOST_ROUNDS:])
+
+    def _open_quiz(self, name: str) -> None:
+        """A scope without a seed starts a new quiz."""
+        scope, _, text = name.partition(".")
+        seed = _number(text) if text else _fresh_seed()
+        if scope not in SCOPES or seed is None:
+            self._listed, self.is_bad_link = "quiz", True
+            return
+        name = self.round_name = f"{scope}.{seed}"
+        self._keep_round(name, self._rounds.get(name) or Round(quiz(scope, seed), self.progress, self.lang))
+
+    def _redo(self) -> None:
+        self._leave()
+        if ids := self.mistakes[:LONGEST_ROUND]:
+            self._keep_round(REDO, Round(ids, self.progress, self.lang))
+            self.round_name = REDO
+        else:
+            self._listed = "mistakes"
+
+    def to_url(self, is_shared: bool = False) -> dict[str, str]:
+        if current := self.round:
+            where = {"section": "mistakes"} if self.round_name == REDO else {"quiz": self.round_name}
+            return where | {"question": str(current.number)}
+        if self.concept:
+            return {"concept": self.concept.name}
+        if self.challenge:
+            return {"challenge": self.challenge.id}
+        return {"section": self._listed} if self._listed else {"problem": self.problem.id}
+
+    def from_url(self, fields: Mapping[str, str]) -> None:
+        self._leave()
+        self.is_bad_link = False
+        match fields:
+            case {"challenge": id} if id in challenges():
+                self.challenge = challenges()[id]
+            case {"problem": id}:
+                problem = self._solvings[id].problem if id in self._solvings else problem_named(id)
+                self.is_bad_link = problem is None
+                self._keep(problem or self.problem)
+            case {"new": id} if id in KINDS:
+                self.pose(*KINDS[id])
+            case {"concept": name} if name in concepts():
+                self.concept = concepts()[name]
+            case {"topic": topic} if topic in topics():
+                members = topics()[topic]
+                self.concept = next((each for each in members if each.id not in self.progress), members[0])
+            case {"quiz": name}:
+                self._open_quiz(name)
+            case {"section": "mistakes", "question": _} if REDO in self._rounds:
+                self.round_name = REDO
+            case {"section": section}:
+                self._open_section(section)
+            case _:
+                self.is_bad_link = not fields.keys().isdisjoint(("challenge", "new", "concept", "topic"))
+        if current := self.round:
+            current.go(_number(fields.get("question", "")))
 
     def saved(self) -> dict[str, object]:
         return {
             "problem": self.problem.id,
-            "typed": self.attempt.typed,
-            "editing": self.attempt.editing,
+            **self.solving.saved(),
             "shown": self.shows_working,
-            "opened": self.opened[-_OPENED_SAVED:],
+            "opened": self.progress.opened[-_OPENED_SAVED:],
+            "chosen": self.chosen,
+            "rounds": {name: each.saved() for name, each in self._rounds.items()},
         }
 
     def resume(self, kept: object) -> None:
         if not isinstance(kept, dict):
             return
-        self._add_opened(_ids(kept.get("opened")))
-        id, typed, editing = kept.get("problem"), kept.get("typed"), kept.get("editing")
-        if not isinstance(id, str) or not isinstance(typed, dict) or not (problem := problem_named(id)):
-            return
-        self._open(problem)
-        if kept.get("shown"):
-            self._add_opened([problem.id])
-        for key, text in typed.items():
-            self.attempt.handle({"do": "blank", "cell": key, "text": text})
-        self.attempt.editing = editing if isinstance(editing, str) and editing in typed else None
-        self._count_if_solved()
+        self.progress.add_opened(kept.get("opened"))
+        if isinstance(chosen := kept.get("chosen"), dict):
+            self.chosen = {
+                name: chosen[name] for name, each in concepts().items() if chosen.get(name) in each.choices
+            }
+        if isinstance(rounds := kept.get("rounds"), dict):
+            for name, stored in list(rounds.items())[-_MOST_ROUNDS:]:
+                self._resume_round(name, stored)
+        id, typed = kept.get("problem"), kept.get("typed")
+        if isinstance(id, str) and isinstance(typed, dict) and (problem := problem_named(id)):
+            self._keep(problem)
+            if kept.get("shown"):
+                self.progress.add_opened([problem.id])
+            self.solving.resume(typed, kept.get("editing"))
+            self._count_if_solved()
 
-    def to_url(self, is_shared: bool = False) -> dict[str, str]:
-        return {"challenge": self.challenge.id} if self.challenge else {"problem": self.problem.id}
-
-    def from_url(self, fields: Mapping[str, str]) -> None:
-        if "problem" in fields and (self._problem is None or fields["problem"] != self._problem.id):
-            problem = problem_named(fields["problem"])
-            self.is_bad_link = problem is None
-            self._open(problem or self.problem)
-        self.challenge = challenges().get(fields.get("challenge", ""))
+    def _resume_round(self, name: str, stored: object) -> None:
+        match stored:
+            case {"ids": list(ids), "answers": answers, "draft": draft} if (
+                name == REDO or name.partition(".")[0] in SCOPES
+            ):
+                if 0 < len(ids) <= LONGEST_ROUND and all(
+                    isinstance(id, str) and is_question(id) for id in ids
+                ):
+                    self._rounds[name] = Round(ids, self.progress, self.lang)
+                    self._rounds[name].resume(answers, draft)
 
     def handle(self, event: Event) -> None:
         self.is_bad_link = False
         match event:
             case {"do": "pose"}:
-                metric = event.get("metric") or event.get("text") or self.problem.metric.name
-                level = event.get("level", self.problem.level)
-                is_same_level = "level" in event and "metric" not in event and level == self.problem.level
-                if metric in SCORES and level in LEVELS and not is_same_level:
-                    self.pose(metric, level)
+                self._pose_as_asked(event)
             case {"do": "challenge", "id": str(id)}:
+                self._leave()
                 self.challenge = challenges().get(id)
-            case {"do": "show_working"}:
-                if not self.is_done:
-                    self._add_opened([self.problem.id])
+            case {"do": "redo_mistakes"}:
+                self._redo()
+            case {"do": "forget_mistake", "id": str(id)}:
+                self.progress.set_mistake(id, False)
+            case _ if current := self.round:
+                current.handle(event)
+            case {"do": "pick"} if self.concept:
+                self._pick(self.concept, choice_at(self.concept, event.get("place")))
             case {"do": "blank"} if self.challenge:
                 self._is_editing_table = False
-            case _:
-                self._is_editing_table = bool(self.challenge and event.get("typed"))
-                (self.table or self.attempt).handle(event)
+            case {"do": do} if (table := self.table) and do not in ROUND_EVENTS | {"show_working"}:
+                self._is_editing_table = bool(event.get("typed"))
+                table.handle(event)
+            case _ if self.shows_problem:
+                self._work(event)
         self._count_if_solved()
 
+    def _pose_as_asked(self, event: Event) -> None:
+        now = self.problem.kind
+        metric, level = event.get("metric") or event.get("text") or now.metric, event.get("level", now.level)
+        is_same_level = "level" in event and "metric" not in event and level == now.level
+        if (kind := KINDS.get(ProblemKind(metric, level, now.is_matrix).id)) and not is_same_level:
+            self.pose(*kind)
+
+    def _pick(self, concept: Concept, choice: str | None) -> None:
+        if choice and concept.name not in self.chosen:
+            self.chosen[concept.name] = choice
+            self.progress.set_mistake(concept.id, choice != RIGHT)
+            if choice == RIGHT:
+                self.progress.add(concept.id)
+
+    def _work(self, event: Event) -> None:
+        """A wrong final answer, or giving up, puts the problem on the list of mistakes."""
+        solving, id = self.solving, self.problem.id
+        if event["do"] == "show_working":
+            if not solving.is_right:
+                self.progress.add_opened([id])
+                self.progress.set_mistake(id, True)
+            return
+        before = solving.answer
+        solving.handle(event)
+        if solving.answer != before and solving.is_wrong:
+            self.progress.set_mistake(id, True)
+
     def _count_if_solved(self) -> None:
-        if not self.is_counted and self.id not in self.opened and self.is_done:
-            self.record.add(self.id)
+        if self.challenge or self.shows_problem:
+            id = f"challenge.{self.challenge.id}" if self.challenge else self.problem.id
+            if id not in self.progress and id not in self.progress.opened and self.is_done:
+                self.progress.add(id)

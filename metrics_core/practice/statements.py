@@ -1,0 +1,90 @@
+"""A problem as it is asked: its story, its table, and all that is needed to answer it on paper."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from metrics_core.derivation import Derivation
+from metrics_core.engine import Axis, Data
+from metrics_core.engine.counts import CountTable
+from metrics_core.locales import Code, Label, Listing, Phrase, lookup
+from metrics_core.practice.conventions import conventions
+from metrics_core.practice.exercise import GIVEN_PLACES, Exercise
+from metrics_core.practice.questions import paragraph
+from metrics_core.practice.stories import Story, matrix_of
+from metrics_core.registry import Example, Metric
+from metrics_core.render.steps import Across, Part, StepColumn, StepTable, across, column
+from metrics_core.snippet import literal
+
+# The table and the rules say these already.
+_UNLISTED_OPTIONS = ("sample_weight", "pos_label")
+
+
+def statement(metric: Metric, data: Example, story: Story, exercise: Exercise) -> list[Part]:
+    derivation, setting = exercise.derivation, [story.text(metric, data)]
+    if counts := matrix_of(data):
+        setting.append(Phrase("practice.matrix.counts"))
+        table = _matrix(counts, story)
+        has_positive = counts.positive is not None and not story.words("true")
+        rules = [Phrase("blanks.rule.positive", name=Label(str(counts.positive)))] if has_positive else []
+    else:
+        table, rules = _samples(metric, derivation, story), conventions(metric, data, derivation)
+    for cell in exercise.given:
+        value = Code(f"{cell.quantity.number(cell.at):.{GIVEN_PLACES}f}")
+        rules.append(Phrase("blanks.rule.expected_information", value=value))
+    return [paragraph(setting), table, paragraph([_task(metric, data), *_options_in_words(data), *rules])]
+
+
+def _task(metric: Metric, data: Example) -> Phrase:
+    options = [f"{name}={literal(v)}" for name, v in data.options.items() if name not in _UNLISTED_OPTIONS]
+    call = [Code(text) for text in (metric.name, *options)]
+    return Phrase(
+        "practice.task", metric=Phrase(f"{metric.name}.title"), call=Listing("plain", call, len(call))
+    )
+
+
+def _options_in_words(data: Example) -> Iterator[Phrase]:
+    """For a reader who does not know scikit-learn. The conventions explain the other options."""
+    known = lookup("practice.option", "en")
+    for name, value in data.options.items():
+        if name in known:
+            yield Phrase(f"practice.option.{name}", value=str(value))
+        elif f"{name}_{value}" in known:
+            yield Phrase(f"practice.option.{name}_{value}")
+
+
+def _title(metric: Metric, derivation: Derivation, story: Story, given: Data) -> Phrase:
+    assert given.symbol
+    side, kind = given.symbol.tone, metric.inputs.kind
+    if side == "weight":
+        return Phrase("stories.heading.weight")
+    if own := story.words(side):
+        return own
+    if kind == "numbers":
+        return Phrase(f"stories.heading.{side}_value", unit=story.words("unit"))
+    if kind == "classes" or side == "true":
+        return Phrase(f"stories.heading.{side}_class")
+    one, each = ("probability", "probabilities") if given.symbol.id == "probability" else ("score", "scores")
+    if given.axes[1:]:
+        return Phrase(f"stories.heading.{each}")
+    return Phrase(f"stories.heading.{one}", name=derivation.scored_class)
+
+
+def _samples(metric: Metric, derivation: Derivation, story: Story) -> StepTable:
+    def columns(given: Data) -> StepColumn | Across:
+        words = _title(metric, derivation, story, given)
+        title = Phrase("stories.heading.with_argument", title=words, argument=Code(given.argument))
+        return across(title, given, given.axes[1]) if given.axes[1:] else column(title, given)
+
+    return StepTable(derivation.rows, story.words("sample"), list(map(columns, derivation.inputs)))
+
+
+def _matrix(counts: CountTable, story: Story) -> StepTable:
+    titles = [story.words(side) or Phrase(f"stories.heading.{side}_class") for side in ("true", "predicted")]
+    down, along = titles if counts.truth_in_rows else titles[::-1]
+    classes = Axis.of_labels("class", "c", counts.true_labels)
+
+    def counted(place: int) -> StepColumn:
+        return StepColumn(classes.title(place), lambda row: str(counts.array[row, place]))
+
+    return StepTable(classes, down, [Across(classes, along, counted)])

@@ -1,0 +1,51 @@
+"""A problem, its blanks and its working."""
+
+from __future__ import annotations
+
+from markupsafe import Markup
+
+from metrics_core.practice.problems import KINDS, LEVELS, ProblemKind
+from metrics_core.practice.worksheets import statement_html
+from metrics_core.render.html import sections_html
+from metrics_ui.pages.markup import render
+from metrics_ui.pages.metric.check_html import SCORES_BY_FAMILY, blank_groups, diagnosis_context
+from metrics_ui.pages.metric.working import untraceable
+from metrics_ui.pages.practice.solving import Solving
+from metrics_ui.pages.practice.state import PracticeState
+
+
+def solving_context(solving: Solving, is_open: bool, lang: str) -> dict[str, object]:
+    """The statement and any diagnosis, and the working if it `is_open`."""
+    problem, verdict = solving.shown, solving.review.verdict
+    return {
+        "statement": Markup(untraceable(statement_html(problem, lang))),
+        "steps": Markup(untraceable(sections_html(problem.derivation.document(lang)))) if is_open else "",
+        **diagnosis_context(
+            verdict if verdict and verdict.kind in ("found", "early") else None, lang, shows_lines=is_open
+        ),
+    }
+
+
+def _offered(is_matrix: bool) -> dict[str, list[str]]:
+    """The metrics of each family that have problems of this form."""
+    offered = {
+        family: [metric.name for metric in metrics if ProblemKind(metric.name, 1, is_matrix).id in KINDS]
+        for family, metrics in SCORES_BY_FAMILY.items()
+    }
+    return {family: names for family, names in offered.items() if names}
+
+
+def problem_html(page: PracticeState, lang: str) -> str:
+    solving, kind = page.solving, page.problem.kind
+    return render(
+        "problem",
+        lang,
+        page=page,
+        kind=kind,
+        is_done=solving.is_right,
+        families=_offered(kind.is_matrix),
+        levels=LEVELS,
+        counts=page.progress.counts(),
+        groups=blank_groups(solving.review, solving.attempt, lang, kind.is_matrix),
+        **solving_context(solving, page.shows_working or solving.is_right, lang),
+    )

@@ -1,0 +1,140 @@
+"""The path of walkthroughs: their numbers, progress, languages and the projector."""
+
+import re
+
+import pytest
+from editing import drawn, restarted, resumed, send, typed, visited
+
+from metrics_core.locales import LANGUAGES, lookup
+from metrics_core.practice.concepts import concepts, topics
+from metrics_core.practice.problems import KINDS
+from metrics_core.practice.walkthroughs import guide, walkthroughs
+from metrics_core.registry import METRICS, Example
+from metrics_ui.app.tab import PAGES
+from metrics_ui.pages.learn.page import heading_html, stop_html
+from metrics_ui.pages.metric.state import MetricState
+
+# What the prose of each stop takes its answer to be.
+ANSWERS = {
+    "matrix": "tp fp fn predicted accuracy fn",
+    "precision": "precision recall lower precision f1",
+    "threshold": "predicted lower lower higher level",
+    "accuracy": "accuracy higher lower higher balanced",
+    "roc": "auc same same lower auc",
+    "averages": "small lower higher same higher",
+    "confidence": "same lower bad higher lower",
+    "outlier": "mae mae higher median same",
+    "relative": "higher higher same lower mape",
+    "chance": "ami lower expected higher same",
+}
+NEXT, BACK = {"do": "move", "move": "next"}, {"do": "move", "move": "back"}
+
+
+def at(walk, stop, *events, lang="en"):
+    place = {"do": "walk", "id": walk, "stop": stop}
+    return visited("learn", {"do": "language", "lang": lang}, place, *events)
+
+
+def guess(choice="lower"):
+    return {"do": "guess", "choice": choice}
+
+
+def values(visit):
+    return [gauge.value for gauge in visit.learn.table.gauge_texts()]
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+@pytest.mark.parametrize("id", walkthroughs())
+def test_a_walkthrough_computes_every_number_and_hides_it_until_asked(id, lang):
+    stops, visit = walkthroughs()[id].stops, at(id, 1, lang=lang)
+    assert " ".join(stop.answer for stop in stops) == ANSWERS[id]
+    for number, stop in enumerate(stops, start=1):
+        prose = lookup(stop.key, lang)
+        assert not re.search(r"(?<![Ff])\d", " ".join(prose.values()))
+        if asked := stop.spec.get("pick") or stop.spec.get("compare"):
+            fact = f"{{{asked[0]}}}"
+            assert fact not in prose["text"] + prose["question"] and fact in prose["reveal"]
+        assert "pick" not in stop.spec or len({stop.facts[choice] for choice in stop.choices}) == 3
+        send(visit, {"do": "walk", "id": id, "stop": number})
+        assert not re.search('<output|class="(answer|equation)"', drawn(visit))
+        send(visit, guess(stop.choices[0]))
+        assert 'class="step"' in drawn(visit) and ('"outcomes"' in drawn(visit)) == ("matrix" in stop.spec)
+        # The named table gives the scores that the prose took from the numbered one.
+        for gauge in [gauge for gauge in stop.gauges if gauge.metric.is_score]:
+            unnamed = float(gauge.on(stop.data.true, stop.data.predicted))
+            assert visit.learn.table.value_of(gauge) == pytest.approx(unnamed)
+    send(visit, {"do": "walk", "id": id, "stop": 99})
+    assert lookup("learn.remember", lang) in heading_html(visit.learn, lang)
+
+
+def test_everything_that_the_path_links_to_exists():
+    assert list(walkthroughs()) == list(ANSWERS)
+    for each in walkthroughs().values():
+        assert each.page in PAGES and each.problem in KINDS and each.topic in topics()
+    assert {concept.page for concept in concepts().values()} <= set(PAGES)
+    assert {metric for situations in guide().values() for metric in situations.values()} <= METRICS.keys()
+
+
+def test_the_next_step_follows_the_learners_progress():
+    visit = visited("learn")
+    assert "Start: The confusion matrix" in drawn(visit)
+    send(visit, {"do": "walk", "id": "precision"}, guess(), {"do": "walk", "id": ""})
+    assert "Continue: Precision and recall" in drawn(visit) and "1 of 5 questions" in drawn(visit)
+    assert "walk=precision&amp;stop=2" in drawn(visit)
+    for stop in range(2, 6):
+        send(visit, {"do": "walk", "id": "precision", "stop": stop}, guess())
+    arrival = {"do": "arrive", "address": "http://x/learn", "solved": visit.progress.solved}
+    page = drawn(visited("learn", arrival))
+    assert "1 of 10 walkthroughs finished" in page and "Next: The confusion matrix" in page
+
+
+def test_doing_a_walkthrough_again_hides_its_answers_and_keeps_its_progress():
+    visit = at("matrix", 2, guess("fp"), {"do": "again"})
+    assert visit.learn.number == 1 and not visit.learn.guesses
+    assert visit.progress.solved == ["walk_matrix.false_positive"]
+
+
+def test_the_matrix_follows_the_table_and_may_be_turned():
+    def counts(visit):
+        return re.findall(r"<b>(\d+)</b>", stop_html(visit.learn, "en"))
+
+    assert counts(at("matrix", 1)) == [] and counts(at("matrix", 4)) == ["4", "2", "1", "3"]
+    assert counts(at("matrix", 4, guess(), typed(0, 1, "healthy"))) == ["4", "2", "2", "2"]
+    assert "just the story" in drawn(at("matrix", 4, guess(), typed(0, 1, "unsure")))
+    turned = at("matrix", 6)
+    assert counts(turned) == ["2", "1", "3", "4"] and "(FN)" not in stop_html(turned.learn, "en")
+
+
+def test_an_edited_table_keeps_its_names_and_its_scores_in_the_other_language():
+    visit = at("precision", 2, guess(), typed(3, 1, "scam"), {"do": "language", "lang": "zh"})
+    assert values(visit) == values(restarted_at(visit, "precision", 2)) == ["0.8000", "0.8000"]
+    assert "诈骗" in drawn(send(visit, {"do": "reset"})) and values(visit) == ["0.6000", "0.7500"]
+
+
+def restarted_at(visit, walk, stop):
+    return send(restarted(visit), {"do": "walk", "id": walk, "stop": stop})
+
+
+def test_a_released_tab_opens_with_its_guesses_and_its_lettered_table():
+    lettered = MetricState(METRICS["accuracy_score"], examples=[Example("stop", list("AABB"), list("AABA"))])
+    kept = {"guesses": {"walk_accuracy.useful": "same"}, "table:learn/walk_accuracy.useful": lettered.token}
+    visit = resumed("learn", kept, {}, "#walk=accuracy&stop=3")
+    assert values(visit) == ["0.7500", "0.5000"] and "walk_accuracy.useful" in visit.progress
+
+
+def test_the_projector_asks_then_reveals_whatever_the_teacher_answered_before():
+    visit = at("threshold", 1, guess("tp"), {"do": "project"})
+    page, seen = visit.learn, []
+    assert "break-even" not in drawn(visit) and not page.charts()
+    for event in NEXT, NEXT, NEXT, BACK, BACK, BACK, BACK:
+        send(visit, event)
+        seen.append((page.number, page.is_revealed))
+    assert seen == [(1, True), (2, False), (2, True), (2, False), (1, True), (1, False), (1, False)]
+    assert visit.progress.solved == ["walk_threshold.decide"] and page.guesses == {
+        "walk_threshold.decide": "tp"
+    }
+    send(visit, NEXT)
+    assert page.to_url() == {"walk": "threshold", "stop": "1", "projector": "1"}
+    linked = resumed("learn", {}, {}, "#walk=threshold&stop=1&projector=1")
+    assert "break-even" in drawn(linked) and all(draw() for draw in linked.learn.charts().values())
+    assert "What to remember" in drawn(send(visit, *[NEXT] * 12))
