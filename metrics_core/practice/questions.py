@@ -9,6 +9,7 @@ from metrics_core.engine import Data, Divide, Node
 from metrics_core.engine.node import graph
 from metrics_core.locales import Phrase, lookup
 from metrics_core.metrics.regression.deviance import Deviances
+from metrics_core.practice.conventions import two_classes
 from metrics_core.practice.exercise import Exercise
 from metrics_core.render.steps import meaning_of
 
@@ -33,14 +34,20 @@ def _has_words(table: str, key: str) -> bool:
 def _sentences(exercise: Exercise, step: Node, weights: Data | None) -> Phrase:
     assert step.symbol
     id, subscripts = step.symbol.id, "_".join(axis.kind for axis in step.axes)
-    if weights and weights in graph(step) and _has_words("weighted", id):
+    classes = two_classes(exercise.derivation) if _has_words("named", id) else {}
+    if classes and not weights:
+        sentences = [Phrase(f"blanks.named.{id}", **classes)]
+    elif weights and weights in graph(step) and _has_words("weighted", id):
         total = Phrase(f"blanks.weighted.{id}")
         sentences = [Phrase("quantities.combined.all", each=total) if step.symbol.suffix == "all" else total]
     else:
         sentences = [_meaning(exercise, step)]
         if weights and _reads(step, weights, exercise.steps) and step.symbol.suffix != "weighted":
             sentences.append(Phrase("blanks.by_weight"))
-    if id in ("tp", "fp", "fn") and subscripts == "class" and step.shape[0] > 1:
+    if classes and weights:
+        sentences.append(Phrase("blanks.rule.positive", name=classes["positive"]))
+    is_by_class = _has_words("named", id) and subscripts == "class" and step.shape[0] > 1
+    if is_by_class and exercise.derivation.metric != "balanced_accuracy_score":
         sentences.append(Phrase("blanks.each_class"))
     if _has_words("subscript", subscripts):
         sentences.append(Phrase(f"blanks.subscript.{subscripts}"))
@@ -66,13 +73,17 @@ def _meaning(exercise: Exercise, step: Node) -> Phrase:
         return Phrase(f"blanks.deviance.{_DEVIANCES.get(derivation.basis.power.value, 'tweedie')}")
     general = meaning_of(step)
     is_only_row = step.symbol.suffix == "mean" and derivation.rows.size == 1
+    if step.symbol.suffix == "mean" and not is_only_row and _has_words("ask", f"{id}_queries"):
+        return _own_meaning(f"{id}_queries")
     if general.key.startswith("quantities.combined") and not is_only_row:
         return Phrase(general.key, each=_own_meaning(id))
     columns = "columns" if derivation.inputs[1].axes[1:] else "column"
     shape = "row" if step.axes == (derivation.rows,) else "each" if step.axes else "whole"
+    behind = {node.symbol.id for node in graph(step) if node.symbol}
     cases = (
         derivation.metric,
         step.symbol.suffix,
+        "binary" if {"tn", "outcome"} & behind else "weighted" if "penalty" in behind else "",
         columns,
         shape,
         "mean" if isinstance(step, Divide) else "total",
