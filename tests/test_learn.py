@@ -7,7 +7,7 @@ from editing import drawn, restarted, resumed, send, typed, visited
 
 from metrics_core.locales import LANGUAGES, lookup
 from metrics_core.practice.concepts import concepts, topics
-from metrics_core.practice.problems import KINDS
+from metrics_core.practice.problems import problem_kind
 from metrics_core.practice.walkthroughs import guide, walkthroughs
 from metrics_core.registry import METRICS, Example
 from metrics_ui.app.tab import PAGES
@@ -70,7 +70,7 @@ def test_a_walkthrough_computes_every_number_and_hides_it_until_asked(id, lang):
 def test_everything_that_the_path_links_to_exists():
     assert list(walkthroughs()) == list(ANSWERS)
     for each in walkthroughs().values():
-        assert each.page in PAGES and each.problem in KINDS and each.topic in topics()
+        assert each.page in PAGES and problem_kind(each.problem) and each.topic in topics()
     assert {concept.page for concept in concepts().values()} <= set(PAGES)
     assert {metric for situations in guide().values() for metric in situations.values()} <= METRICS.keys()
 

@@ -77,6 +77,10 @@ PINNED = {
     "coverage_error": "b6199c3ae0d5",
     "label_ranking_average_precision_score": "a24d1821e856",
     "label_ranking_loss": "91b5ea170637",
+    "specificity_score": "d74994102b99",
+    "negative_predictive_value": "2c4304d770e6",
+    "false_positive_rate": "22e4a51e6a22",
+    "false_negative_rate": "cfb9648e6206",
 }
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
+from itertools import count
 from typing import NamedTuple
 
 from metrics_core.derivation import Derivation
@@ -20,6 +21,7 @@ from metrics_core.seeded_random import SeededRandom
 
 LEVELS = (1, 2, 3)
 LARGEST_SEED = 999_999_999
+_MOST_DRAWS = 200
 
 
 class ProblemKind(NamedTuple):
@@ -34,11 +36,12 @@ class ProblemKind(NamedTuple):
         return f"{self.metric}.{'m' if self.is_matrix else ''}{self.level}"
 
 
-KINDS = {
-    kind.id: kind
-    for is_matrix, generators in ((False, GENERATORS), (True, MATRIX_GENERATORS))
-    for kind in [ProblemKind(metric, level, is_matrix) for metric in generators for level in LEVELS]
-}
+def problem_kind(id: str) -> ProblemKind | None:
+    """The kind with this `ProblemKind.id`, if it has problems."""
+    metric, _, level = id.partition(".")
+    is_matrix, level = level.startswith("m"), level.removeprefix("m")
+    is_known = metric in (MATRIX_GENERATORS if is_matrix else SCORES) and level in map(str, LEVELS)
+    return ProblemKind(metric, int(level), is_matrix) if is_known else None
 
 
 @dataclass(frozen=True)
@@ -100,18 +103,22 @@ def _is_telling(derivation: Derivation) -> bool:
 def make_problem(metric: str, level: int, seed: int, is_matrix: bool = False) -> PracticeProblem:
     record = SCORES[metric]
     rng = SeededRandom("matrix-1" if is_matrix else "problem-1", metric, level, seed)
-    while True:
-        data = (MATRIX_GENERATORS if is_matrix else GENERATORS)[metric](rng, level)
+    draw = MATRIX_GENERATORS[metric] if is_matrix else record.generator or GENERATORS[metric]
+    for attempt in count():
+        data = draw(rng, level)
         derivation = record.solve(data)
         # A matrix's counts all differ, which keeps the mistakes apart without trying them.
-        if not _is_trivial(float(derivation)) and (is_matrix or _is_telling(derivation)):
-            return PracticeProblem(record, level, seed, data, derivation)
+        is_fit = not _is_trivial(float(derivation)) and (is_matrix or _is_telling(derivation))
+        # A teacher's metric may never give a telling answer.
+        if is_fit or (record.generator and attempt >= _MOST_DRAWS):
+            break
+    return PracticeProblem(record, level, seed, data, derivation)
 
 
 def kind_named(id: str) -> ProblemKind | None:
     """The kind of the problem with this `PracticeProblem.id`, if there is one."""
     kind, _, seed = id.rpartition(".")
-    return KINDS.get(kind) if seed.isascii() and seed.isdecimal() and len(seed) < 10 else None
+    return problem_kind(kind) if seed.isascii() and seed.isdecimal() and len(seed) < 10 else None
 
 
 def problem_named(id: str) -> PracticeProblem | None:

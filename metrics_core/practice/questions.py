@@ -7,10 +7,12 @@ from functools import reduce
 
 from metrics_core.engine import Data, Divide, Node
 from metrics_core.engine.node import graph
+from metrics_core.engine.notation import infix
 from metrics_core.locales import Phrase, lookup
 from metrics_core.metrics.regression.deviance import Deviances
 from metrics_core.practice.conventions import two_classes
 from metrics_core.practice.exercise import Exercise
+from metrics_core.render.general import GeneralWriter
 from metrics_core.render.steps import meaning_of
 
 _DEVIANCES: dict[float, str] = {0: "normal", 1: "poisson", 2: "gamma"}
@@ -65,6 +67,8 @@ def _reads(node: Node, source: Node, steps: Collection[Node]) -> bool:
 def _meaning(exercise: Exercise, step: Node) -> Phrase:
     assert step.symbol
     derivation, id = exercise.derivation, step.symbol.id
+    if step.symbol.meaning:
+        return _own_formula(step)
     parts = [part for part in exercise.steps if part.symbol and part.symbol.id == id and part is not step]
     if not step.axes and any(axis.kind == "output" for part in parts for axis in part.axes):
         has_weights = derivation.quantity("output_weight") is not None
@@ -89,6 +93,14 @@ def _meaning(exercise: Exercise, step: Node) -> Phrase:
         "mean" if isinstance(step, Divide) else "total",
     )
     return _own_meaning(next((f"{id}_{case}" for case in cases if _has_words("ask", f"{id}_{case}")), id))
+
+
+def _own_formula(step: Node) -> Phrase:
+    """No textbook defines the quantities of a teacher's metric, so the question does."""
+    assert step.symbol
+    writer = GeneralWriter([axis for axis in step.axes if axis.kind == "class"], (), None)
+    formula = infix("=", writer.name(step, {}), writer.formula(step, {}))
+    return Phrase("custom.blank", meaning=step.symbol.meaning, formula=formula)
 
 
 def _own_meaning(id: str) -> Phrase:

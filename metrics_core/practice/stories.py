@@ -48,6 +48,9 @@ def _numeric_settings(metric: Metric, data: Example) -> Sequence[str]:
 
 
 def _settings(metric: Metric, data: Example) -> Sequence[str]:
+    # A teacher's own problems keep their own classes and quantities.
+    if metric.generator:
+        return ["plain"]
     match metric.inputs.kind:
         case "numbers":
             return _numeric_settings(metric, data)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from markupsafe import Markup
 
-from metrics_core.practice.problems import KINDS, LEVELS, ProblemKind
+from metrics_core.practice.problems import LEVELS, ProblemKind, problem_kind
 from metrics_core.practice.worksheets import statement_html
 from metrics_core.render.html import sections_html
 from metrics_ui.pages.markup import render
@@ -29,7 +29,7 @@ def solving_context(solving: Solving, is_open: bool, lang: str) -> dict[str, obj
 def _offered(is_matrix: bool) -> dict[str, list[str]]:
     """The metrics of each family that have problems of this form."""
     offered = {
-        family: [metric.name for metric in metrics if ProblemKind(metric.name, 1, is_matrix).id in KINDS]
+        family: [metric.name for metric in metrics if problem_kind(ProblemKind(metric.name, 1, is_matrix).id)]
         for family, metrics in SCORES_BY_FAMILY.items()
     }
     return {family: names for family, names in offered.items() if names}

@@ -7,11 +7,11 @@ from collections.abc import Mapping
 
 from metrics_core.practice.concepts import RIGHT, Concept, concepts, topics
 from metrics_core.practice.problems import (
-    KINDS,
     LEVELS,
     PracticeProblem,
     ProblemKind,
     make_problem,
+    problem_kind,
     problem_named,
 )
 from metrics_core.practice.quizzes import SCOPES, is_question, quiz
@@ -166,7 +166,7 @@ class PracticeState:
         if alike:
             self._keep(alike[-1])
         else:
-            self.pose(*(kind if kind.id in KINDS else ProblemKind("precision_score", LEVELS[0], is_matrix)))
+            self.pose(*(problem_kind(kind.id) or ProblemKind("precision_score", LEVELS[0], is_matrix)))
 
     def _keep_round(self, name: str, made: Round) -> None:
         self._rounds.pop(name, None)
@@ -210,8 +210,8 @@ class PracticeState:
                 problem = self._solvings[id].problem if id in self._solvings else problem_named(id)
                 self.is_bad_link = problem is None
                 self._keep(problem or self.problem)
-            case {"new": id} if id in KINDS:
-                self.pose(*KINDS[id])
+            case {"new": id} if kind := problem_kind(id):
+                self.pose(*kind)
             case {"concept": name} if name in concepts():
                 self.concept = concepts()[name]
             case {"topic": topic} if topic in topics():
@@ -297,7 +297,7 @@ class PracticeState:
         now = self.problem.kind
         metric, level = event.get("metric") or event.get("text") or now.metric, event.get("level", now.level)
         is_same_level = "level" in event and "metric" not in event and level == now.level
-        if (kind := KINDS.get(ProblemKind(metric, level, now.is_matrix).id)) and not is_same_level:
+        if (kind := problem_kind(ProblemKind(metric, level, now.is_matrix).id)) and not is_same_level:
             self.pose(*kind)
 
     def _pick(self, concept: Concept, choice: str | None) -> None:
