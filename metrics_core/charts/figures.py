@@ -14,7 +14,7 @@ from metrics_core.derivation import Derivation
 from metrics_core.metrics.labels.averaging import Ratios
 from metrics_core.metrics.labels.confusion import Confusion
 from metrics_core.metrics.regression.deviance import Deviances
-from metrics_core.registry import METRICS
+from metrics_core.registry import METRICS, record_of
 from metrics_core.render.document import Composer
 from metrics_core.render.html import prose_html
 from metrics_core.render.writer import RenderContext
@@ -47,7 +47,7 @@ def _options(derivation: Derivation) -> dict[str, Any]:
 
 def pictures_of(derivation: Derivation, lang: str = "en", row: int | None = None) -> list[Picture]:
     """Nothing for a function that has no page. A picture of one sample shows `row`, counted from 1."""
-    metric = METRICS.get(derivation.metric)
+    metric = record_of(derivation)
     if metric is None or not derivation.inputs:
         return []
     return draw(Scene(metric, derivation, _options(derivation), lang, row=(row or 1) - 1))
