@@ -118,9 +118,9 @@ def ratios(scene: Scene) -> Picture:
             facts,
             notes=[aggregated("bins", count=axis.size)],
         )
-        top = picture.histogram(defined, "accent")
-        picture.extent((0, 1), (0, top * 1.15))
-        picture.upright(level, top * 1.15, name, align="left" if level < 0.6 else "right")
+        tallest = picture.histogram(defined, "accent")
+        picture.extent((0, 1), (0, tallest * 1.15))
+        picture.upright(level, tallest * 1.15, name, align="left" if level < 0.6 else "right")
         return picture
     picture = Picture("ratios", facts=facts, left_margin=12)
     shown = scene.in_order(axis, range(min(axis.size, MOST_MARKS)))
