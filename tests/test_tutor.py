@@ -275,6 +275,11 @@ def test_what_is_not_a_number_is_refused(text):
         typed_answer(text)
 
 
+def test_all_the_rates_at_once_have_no_one_answer():
+    with pytest.raises(mc.InputError, match="several numbers"):
+        mc.diagnose(mc.confusion_rates(*BINARY), 0.5)
+
+
 def test_a_root_is_marked_on_the_page():
     assert mc.diagnose(mc.root_mean_squared_error([0, 0], [1, 5]), "√13") == []
     assert ids(mc.mean_squared_error([0, 0], [1, 5]), "sqrt(13)") == ["root_taken"]

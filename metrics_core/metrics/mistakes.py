@@ -182,7 +182,9 @@ def _percentage(parts: Parts) -> Iterator[Change]:
 
 
 def _complement(parts: Parts) -> Iterator[Change]:
-    yield {parts.score: 1 - unnamed(parts.score)}
+    score = parts.score
+    if not isinstance(score, Divide) or not score.is_undefined({}):
+        yield {score: 1 - unnamed(score)}
 
 
 def _ratio_only(parts: Parts) -> Iterator[Change]:

@@ -167,9 +167,10 @@ def diagnose(derivation: Derivation, answer: object, position: int = 0) -> list[
         []
     """
     if not derivation.is_score:
-        raise InputError(
-            "not_a_score", derivation.metric, score=Code(METRICS[derivation.metric].practised_as)
-        )
+        # The rates of a 2 × 2 table are worked together, outside the catalogue.
+        record = METRICS.get(derivation.metric)
+        score = record.practised_as if record else "precision_score"
+        raise InputError("not_a_score", derivation.metric, score=Code(score))
     values = derivation.numbers
     if not isinstance(position, int) or not 0 <= position < len(values):
         raise InputError("no_such_value", "position", value=shown(position), last=len(values) - 1)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from metrics_core.engine import Labels
-from metrics_core.metrics.mistakes import Options, Parts
+from metrics_core.metrics.mistakes import Mistake, Options, Parts, neighbour
 
 # These score one class at a time, and so take a positive class or an average.
 _OF_A_CLASS = (
@@ -49,3 +49,8 @@ def calls(parts: Parts, metric: str) -> Iterator[Options]:
     else:
         averages = ("macro", "weighted") if names else ("micro", "macro", "samples")
         yield from (Options({"average": average}, metric=metric) for average in averages)
+
+
+def near(*metrics: str) -> list[Mistake]:
+    """The metrics that are often given in place of the one asked for."""
+    return [neighbour(metric, calls) for metric in metrics]
