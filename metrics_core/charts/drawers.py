@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cache
+from importlib import import_module
 
 from metrics_core.charts import (
     classes,
@@ -63,6 +65,15 @@ _DRAWERS: dict[str, Callable[[Scene], Picture | None]] = {
 }
 
 
+@cache
+def _drawer(name: str) -> Callable[[Scene], Picture | None]:
+    """A name such as `calibration.diagram` is a module of this package and a function in it."""
+    module, _, function = name.rpartition(".")
+    found: Callable[[Scene], Picture | None]
+    found = getattr(import_module(f"{__package__}.{module}"), function) if module else _DRAWERS[name]
+    return found
+
+
 def draw(scene: Scene) -> list[Picture]:
     """The pictures that the metric's record names, less any that this data has nothing to show in."""
-    return [picture for name in scene.metric.pictures if (picture := _DRAWERS[name](scene))]
+    return [picture for name in scene.metric.pictures if (picture := _drawer(name)(scene))]
