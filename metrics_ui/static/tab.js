@@ -100,11 +100,6 @@ try {
 }
 
 addEventListener("click", (event) => {
-  const jump = event.target.closest("[data-jump]")?.dataset.jump;
-  if (jump) {
-    event.preventDefault();
-    document.getElementById(jump).scrollIntoView();
-  }
   if (event.target.closest("[data-theme-switch]")) switchTheme();
   // Browsers that have no popovers open and close the menu by this class.
   if (!document.body.showPopover && !event.target.closest("[popover] summary")) {
