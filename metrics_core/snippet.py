@@ -148,6 +148,12 @@ def bare_call(
     `classes` are those in the truth. Without them, `pos_label` is always spelled out as 1 against 0.
     """
     function, names, lines = metric.name, metric.inputs.arguments, list(data)
+    result = "score" if metric.is_score else "result"
+    if metric.program:
+        program = metric.program({**metric.defaults, **options})
+        needs_numpy = any(re.search(r"= ?np\.", line) for line in lines)
+        imports = [*dict.fromkeys([*(["import numpy as np"] if needs_numpy else []), *program.imports])]
+        return "\n".join([*imports, "", *lines, *program.lines, f"print({result})"]) + "\n"
     given = {
         n: v for n, v in options.items() if n == "sample_weight" or not _is_default(v, metric.defaults[n])
     }
@@ -170,7 +176,6 @@ def bare_call(
         lines.append(f"{names[1]} = np.array({names[1]})")
     if isinstance(beta := given.get("beta"), int) and beta >= 2**63:
         given["beta"] = float(beta)
-    result = "score" if metric.is_score else "result"
     if function in _RATES:
         lines += _rate_lines(metric, given)
         function = "multilabel_confusion_matrix"

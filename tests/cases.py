@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 import pytest
+from course import RANDOM_CALLS
 
 from metrics_core.registry import METRICS
 
@@ -99,6 +100,8 @@ def random_call(metric, seed, rows=None):
     """(true, predicted, options). Now and then the options do not fit the data."""
     rng = generator(metric, seed)
     rows = rows or int(rng.choice([1, 2, 3, 5, 8, 13, 40, 300]))
+    if metric.name in RANDOM_CALLS:
+        return RANDOM_CALLS[metric.name](rng, rows)
     # Quadratic here, or a Python loop in scikit-learn.
     rows = min(
         rows, 700 if "silhouette" in metric.name else 9_000 if metric.inputs.kind == "relevance" else rows

@@ -10,6 +10,7 @@ import pytest
 import scipy.special
 import sklearn.metrics
 from cases import EXAMPLE_IDS, EXAMPLES, assert_same, random_call, solved_calls
+from course import ORACLES
 from plain_rates import RATES, f_of_means, rate
 
 import metrics_core as mc
@@ -22,6 +23,8 @@ pytestmark = pytest.mark.filterwarnings("ignore:::sklearn", "ignore::UserWarning
 def oracle(name, true, predicted, options):
     # It recognises only NumPy's own NaN.
     options = {key: np.nan if value is math.nan else value for key, value in options.items()}
+    if name in ORACLES:
+        return ORACLES[name](true, predicted, **options)
     if name in RATES:
         return rate(name, true, predicted, **options)
     if options.get("average") == "macro_pr":
@@ -117,6 +120,9 @@ def test_every_input_form_gives_the_same_value(metric, form):
         assert_same(again.value, derivation.value, rtol=1e-12, atol=1e-14)
 
 
+@pytest.mark.parametrize(
+    "metric", [m for m in METRICS.values() if m.name not in ORACLES], ids=lambda m: m.name
+)
 def test_signatures_follow_scikit_learn(metric):
     ours = inspect.signature(metric.function).parameters
     if metric.name in RATES:
@@ -139,8 +145,9 @@ def test_every_option_has_a_control(metric):
 
 
 def test_the_catalogue_holds_every_public_metric():
-    assert set(METRICS) == {name for name in mc.__all__ if hasattr(sklearn.metrics, name)} | set(RATES)
-    assert len(METRICS) == 70
+    from_scikit_learn = {name for name in mc.__all__ if hasattr(sklearn.metrics, name)}
+    assert len(from_scikit_learn) == 66 and set(METRICS) == {*from_scikit_learn, *RATES, *ORACLES}
+    assert all(getattr(mc, name) is metric.function for name, metric in METRICS.items())
 
 
 def run(call):
