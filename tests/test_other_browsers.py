@@ -46,7 +46,7 @@ def test_editing_a_table_and_moving_between_pages(window, home):
     window.expect_words(".pictures svg.marks", "MSE 3.6")
 
     window.press("Slide a prediction")
-    window.expect_words(".play", "The score as this prediction moves")
+    window.expect_words(".play", "The score as one prediction changes")
     window.press("Slide a prediction")
     window.expect(".play")
 

@@ -32,6 +32,8 @@ class Cut:
     level: float
     position: int
     choice: tuple[Axis, int] | None
+    # The positive class, if it has a name that says more than a 1 does.
+    positive: str = ""
 
     @property
     def counts(self) -> ThresholdCounts:
@@ -80,6 +82,13 @@ class Cut:
         return self.level_of(int(np.hypot(xs - x, ys - y).argmin()))
 
 
+def _positive_name(derivation: Derivation, choice: tuple[Axis, int] | None) -> str:
+    if choice:
+        return choice[0].name(choice[1]) if choice[0].kind in ("class", "label") else ""
+    label = derivation.scored_class
+    return label.text if label and label.text != "1" else ""
+
+
 def cut_of(derivation: Derivation, chosen: str = "", level: float | None = None) -> Cut | None:
     """Binary problem `chosen` at `level`, or else at its middle score."""
     basis, choice = derivation.basis, None
@@ -91,4 +100,5 @@ def cut_of(derivation: Derivation, chosen: str = "", level: float | None = None)
         return None
     levels = binary_problem.by_threshold.thresholds.values()
     level = float(levels[len(levels) // 2]) if level is None else level
-    return Cut(binary_problem, level, len(levels) - 1 - int(levels[::-1].searchsorted(level)), choice)
+    position = len(levels) - 1 - int(levels[::-1].searchsorted(level))
+    return Cut(binary_problem, level, position, choice, _positive_name(derivation, choice))

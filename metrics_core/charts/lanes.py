@@ -76,12 +76,7 @@ def samples(scene: Scene) -> Picture:
 
 
 def _lane_name(scene: Scene, cut: Cut, side: str) -> str:
-    """With the positive class's name, unless that is only a 1."""
-    name = ""
-    if side == "positives" and cut.choice and cut.choice[0].kind in ("class", "label"):
-        name = cut.choice[0].name(cut.choice[1])
-    elif side == "positives" and (label := scene.derivation.scored_class) and label.text != "1":
-        name = label.text
+    name = cut.positive if side == "positives" else ""
     return f"{scene.say(side)}{scene.say('colon')}{fitted(name, 150)}" if name else scene.say(side)
 
 

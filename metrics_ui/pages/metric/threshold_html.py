@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from metrics_core.charts.marks import short
+from metrics_core.charts.marks import fitted, short
 from metrics_core.charts.operating_point import BreakEven, OperatingPoint
 from metrics_core.engine import Cell
 from metrics_core.locales import Phrase
@@ -23,6 +23,7 @@ F1_RATES = ("precision", "recall", "f1")
 # The rates that are worked under each kind of curve.
 _WORKED = {"roc": ("tpr", "fpr"), "pr": F1_RATES, "det": ("fnr", "fpr"), "mistakes": ()}
 _LONG_LEVEL = 7
+_WIDEST_NAME = 100
 
 
 def lines_html(cells: Sequence[Cell], composer: Composer) -> str:
@@ -74,6 +75,7 @@ def threshold_html(state: MetricState) -> str:
     problem = figures.typed.problem
     slots: dict[str, str] = {name: Markup(traceable(text, keys)) for name, text in html.items()} | {
         "level": level,
+        "positive": fitted(cut.positive, _WIDEST_NAME),
         "stop": str(cut.stop),
         "problem": prose(problem, lang) if problem else "",
         "break_even": prose(break_even_summary(even), lang) if even else "",
