@@ -108,13 +108,13 @@ def test_practising_comparing_and_bringing_data(window, home, tmp_path):
     window.visit(home, "practice?lang=en#problem=precision_score.1.3")
     window.click(".blanks .group:last-child input")
     window.type("2/3", Keys.ENTER)
-    window.expect_words(".verdict", "how you may have got there")
+    window.expect_words(".verdict", "the likeliest reason")
     window.shortcut("a")
     window.type("3/5", Keys.ENTER)
     window.expect_words(".verdict", "Solved!")
 
     window.click(".bar > a[href^='./compare']")
-    window.expect_words("[data-testid=disagreement]", "the lead comes down to row 4")
+    window.expect_words("[data-testid=disagreement]", "the difference comes from sample 4")
     window.click("[data-metric=recall_score] td:last-child button")
     window.expect_score("0.5000")
 
