@@ -8,15 +8,16 @@ from itertools import groupby
 from markupsafe import Markup
 
 from metrics_core.practice.walkthroughs import OUTCOMES, WalkthroughStep, guide, walkthroughs
-from metrics_ui.pages.gauged_table import GaugedTable, decimal
 from metrics_ui.pages.learn.state import LearnState
 from metrics_ui.pages.markup import render
 from metrics_ui.pages.metric import pictures
 from metrics_ui.pages.metric.editor_html import editor_html
+from metrics_ui.pages.metric.gauged_table import GaugedTable, decimal
 from metrics_ui.pages.metric.results_html import working_html
 from metrics_ui.pages.metric.state import EVENTS
 from metrics_ui.pages.metric.trace_html import trace_html
 from metrics_ui.pages.page import Context, Page, Writers
+from metrics_ui.pages.term_links import with_term_links
 
 
 def heading_html(page: LearnState, lang: str) -> str:
@@ -34,7 +35,10 @@ def _facts(stop: WalkthroughStep) -> dict[str, object]:
 
 
 def story_html(page: LearnState, lang: str) -> str:
-    return render("story", lang, stop=page.stop, facts=_facts(page.stop)) if page.stop else ""
+    if (stop := page.stop) is None:
+        return ""
+    html = render("story", lang, stop=stop, facts=_facts(stop))
+    return html if page.is_projecting else with_term_links(html, lang)
 
 
 def _matrix_html(stop: WalkthroughStep, table: GaugedTable, is_revealed: bool, lang: str) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from metrics_core.practice.walkthroughs import Walkthrough, WalkthroughStep, walkthroughs
-from metrics_ui.pages.gauged_table import GaugedTable
+from metrics_ui.pages.metric.gauged_table import GaugedTable
 from metrics_ui.pages.progress import Progress
 from metrics_ui.table.problems import LONGEST_CELL, Event
 

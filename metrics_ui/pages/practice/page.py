@@ -5,10 +5,10 @@ from __future__ import annotations
 from functools import partial
 
 from metrics_core.practice.walkthroughs import challenges
-from metrics_ui.pages.gauged_table import decimal
 from metrics_ui.pages.markup import render
 from metrics_ui.pages.metric import pictures
 from metrics_ui.pages.metric.editor_html import editor_html
+from metrics_ui.pages.metric.gauged_table import decimal
 from metrics_ui.pages.metric.state import EVENTS
 from metrics_ui.pages.page import Context, Page, Writers
 from metrics_ui.pages.practice.problem_html import problem_html

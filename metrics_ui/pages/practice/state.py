@@ -17,7 +17,7 @@ from metrics_core.practice.problems import (
 from metrics_core.practice.quizzes import SCOPES, is_question, quiz
 from metrics_core.practice.walkthroughs import Challenge, challenges
 from metrics_core.registry import SCORES
-from metrics_ui.pages.gauged_table import GaugedTable
+from metrics_ui.pages.metric.gauged_table import GaugedTable
 from metrics_ui.pages.practice.rounds import EVENTS as ROUND_EVENTS
 from metrics_ui.pages.practice.rounds import Round, choice_at
 from metrics_ui.pages.practice.solving import Solving
