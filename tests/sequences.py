@@ -129,7 +129,7 @@ def positive_choices(learner):
     if page == COMPARE:
         names = [] if table.kind != "classes" else table.names or sorted(set(table.columns["true"]) - {""})
         return names if len(names) == 2 else []
-    if matrix and matrix.tab == "outcomes":
+    if matrix and matrix.tab == "outcomes" and page in model.OF_LABELS:
         return model.classes(table, page)
     is_binary = page in model.AVERAGED and model.average(table, page) == "binary"
     return model.classes(table, page) if is_binary else []
@@ -299,11 +299,13 @@ class Sequences(RuleBasedStateMachine):
         self.learner.put_first(at(self.learner.data.earlier, place))
 
     @action(
-        lambda learner: learner.page in model.OF_LABELS or learner.matrix,
+        lambda learner: learner.page in model.OF_LABELS + model.OF_CLUSTERS,
         weight=4,
         tab=st.sampled_from(["matrix", "outcomes", "rows"]),
     )
     def switch_tab(self, tab):
+        if tab == "outcomes" and self.learner.page in model.OF_CLUSTERS:
+            tab = "matrix"
         self.tab.press(do="layout", layout=tab)
         self.learner.switch_tab(tab)
 
