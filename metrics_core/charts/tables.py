@@ -59,7 +59,7 @@ def _places(
     scene: Scene, sides: Sequence[Labels], typed: Sequence[object], keep: int = -1
 ) -> tuple[Array, list[str]]:
     """Each class's place in the picture, and the places' names. Past a few, small classes share the last."""
-    classes, given = sides[0].classes, {str(label): place for place, label in enumerate(typed)}
+    classes = sides[0].classes
     kept = list(range(classes.size))
     if classes.size > _MOST_CLASSES:
         sizes = sum(np.bincount(side.array, _weights(scene), classes.size) for side in sides) + np.zeros(
@@ -68,7 +68,8 @@ def _places(
         if keep >= 0:
             sizes[keep] = np.inf
         kept = sorted(np.argsort(-sizes, kind="stable")[: _MOST_CLASSES - 1].tolist())
-    kept = sorted(kept, key=lambda c: given[classes.name(c)]) if given else scene.in_order(classes, kept)
+    # The classes of a typed table are already in its order.
+    kept = kept if typed else scene.in_order(classes, kept)
     places, names = np.full(classes.size, len(kept)), list(map(classes.name, kept))
     places[kept] = np.arange(len(kept))
     return places, names if len(kept) == classes.size else [*names, scene.say("others")]
