@@ -1,30 +1,32 @@
 """The projector and the first screen of a page, in Chromium."""
 
 import pytest
-from browsing import cell, go_to, press, score
+from browsing import cell, go_to, score
 from playwright.sync_api import expect
 
 from metrics_core.registry import METRICS
 
 SCREEN = {"width": 1280, "height": 720}
+PROJECTOR = """[data-send='{"do": "project"}']"""
 IS_CLIPPED = """() => [...document.querySelectorAll(".grid-scroll, [data-region=editor]")].some(
     (box) => box.scrollWidth > box.clientWidth + 1 || box.getBoundingClientRect().right > innerWidth
 ) || [...document.querySelectorAll(".grid input")].some(
-    (field) => field.getBoundingClientRect().bottom > innerHeight - 40
+    (cell) => cell.getBoundingClientRect().bottom > innerHeight - 40 || cell.scrollWidth > cell.clientWidth
 )"""
 
 
-def test_no_examples_table_is_clipped(visit):
-    page, clipped = visit("max_error", viewport=SCREEN), []
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_no_examples_table_is_clipped(visit, lang):
+    page, clipped = visit(f"max_error?lang={lang}", viewport=SCREEN), []
     for metric in METRICS.values():
         go_to(page, metric.name)
-        press(page, "Projector")
+        page.locator(PROJECTOR).click()
         for example in metric.examples:
             page.locator(".projector select").select_option(example.id)
             page.wait_for_selector(f".projector option[value='{example.id}'][selected]", state="attached")
             if page.evaluate(IS_CLIPPED):
                 clipped.append((metric.name, example.id))
-        press(page, "Leave projector")
+        page.locator(PROJECTOR).click()
     assert clipped == []
 
 

@@ -6,11 +6,10 @@ import operator
 
 import numpy as np
 
-from metrics_core import engine
 from metrics_core.custom import operations
 from metrics_core.custom.operations import Cases, is_test
 from metrics_core.custom.value import FormulaError, Value
-from metrics_core.engine import Largest, Quantile, Quantity, Smallest, rules
+from metrics_core.engine import Largest, Quantile, Quantity, Smallest, rules, total
 
 
 def _first_value(*given: object) -> Value:
@@ -52,7 +51,7 @@ def sum(values: Value) -> Value:
         10.0
     """
     term = _each_sample(values)
-    return values.made(engine.total(term, values.samples.rows, values.samples.weights))
+    return values.made(total(term, values.samples.rows, values.samples.weights))
 
 
 def mean(values: Value) -> Value:
