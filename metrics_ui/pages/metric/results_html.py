@@ -7,6 +7,7 @@ import math
 from markupsafe import Markup
 
 from metrics_core import Derivation
+from metrics_core.engine import Axis
 from metrics_core.engine.exact import Real
 from metrics_core.locales import Phrase
 from metrics_core.render.document import Grid
@@ -81,11 +82,18 @@ def _score_text(derivation: Derivation) -> str:
     return ", ".join(map(score_text, values[:SHOWN_WHOLE])) + (", …" if len(values) > SHOWN_WHOLE else "")
 
 
+def _scored(axis: Axis) -> object:
+    """The one class of a binary score is named as positive, since specificity is not measured on it."""
+    if axis.kind == "class" and not axis.letter:
+        return Phrase("page.positive_class", name=axis.title(0))
+    return axis.listing(range(axis.size))
+
+
 def _result(state: MetricState, working: Working) -> dict[str, str]:
     """The score with the names of its classes or outputs, and the exact value or the returned table."""
     values, result = working.derivation.worked_values, working.document.result
     axes = working.derivation.score.axes if values else ()
-    names = "".join([f" · {prose(axis.listing(range(axis.size)), state.lang)}" for axis in axes])
+    names = "".join([f" · {prose(_scored(axis), state.lang)}" for axis in axes])
     slots = {"score": _score_text(working.derivation), "names": Markup(names)}
     if isinstance(result, Grid):
         slots["table"] = _marked(block_html(result, state.lang), state)
