@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable
 from functools import cache, lru_cache
+from unicodedata import east_asian_width
 
 from markupsafe import Markup, escape
 
@@ -52,6 +53,9 @@ def rows_html(editor: TableEditor, light: Light, faulty: Collection[object], is_
         parts=parts,
         titles=tuple([(place, *titles[place]) for place in places]) if view.width > 1 else (),
         part_names=tuple([name[:_LONGEST_PART_NAME] for name in part_names[parts.start : parts.stop]]),
+        class_widths=tuple([min(_width(titles[place][1]), _WIDEST) for place in places])
+        if view.classes
+        else (),
         scored_class=view.scored_class,
         has_classes=bool(view.classes),
         are_logits=view.options.get("from_logits") == "True",
@@ -79,13 +83,19 @@ def _fields(
         settings = f" readonly{settings}"
     fields = []
     for row, text in texts:
-        style = f' style="min-width: {min(len(text), _WIDEST) + 1}ch"' if len(text) > _NARROWEST else ""
+        width = len(text) if text.isascii() else _width(text)
+        style = f' style="min-width: {min(width, _WIDEST) + 1}ch"' if width > _NARROWEST else ""
         fault = _INVALID if (row, place) in faulty else ""
         fields.append(
             f'<input type="text" value="{escape(text)}" aria-label="{before}{row + 1}{identity}'
             f"{style}{settings}{fault}>"
         )
     return fields
+
+
+def _width(text: str) -> int:
+    """In digits. A Chinese character is as wide as two."""
+    return len(text) + sum([east_asian_width(character) in "WF" for character in text[:_WIDEST]])
 
 
 @cache
