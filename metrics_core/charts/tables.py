@@ -55,9 +55,7 @@ class _Style(NamedTuple):
     number: Cell | None = None
 
 
-def _places(
-    scene: Scene, sides: Sequence[Labels], typed: Sequence[object], keep: int = -1
-) -> tuple[Array, list[str]]:
+def _places(scene: Scene, sides: Sequence[Labels], keep: int = -1) -> tuple[Array, list[str]]:
     """Each class's place in the picture, and the places' names. Past a few, small classes share the last."""
     classes = sides[0].classes
     kept = list(range(classes.size))
@@ -69,7 +67,7 @@ def _places(
             sizes[keep] = np.inf
         kept = sorted(np.argsort(-sizes, kind="stable")[: _MOST_CLASSES - 1].tolist())
     # The classes of a typed table are already in its order.
-    kept = kept if typed else scene.in_order(classes, kept)
+    kept = kept if table_of(scene.derivation.rows) else scene.in_order(classes, kept)
     places, names = np.full(classes.size, len(kept)), list(map(classes.name, kept))
     places[kept] = np.arange(len(kept))
     return places, names if len(kept) == classes.size else [*names, scene.say("others")]
@@ -170,8 +168,7 @@ def _confusion(picture: Picture, scene: Scene, chosen: int = -1) -> tuple[_Side,
     """Both sides, and the place of the chosen class."""
     true, predicted = scene.derivation.inputs[:2]
     assert isinstance(true, Labels) and isinstance(predicted, Labels)
-    typed = table_of(scene.derivation.rows)
-    places, names = _places(scene, (true, predicted), typed.true_labels if typed else (), chosen)
+    places, names = _places(scene, (true, predicted), chosen)
     first, second = ("rater1", "rater2") if true.argument == "y1" else ("true", "predicted")
     sides = _side(picture, true, places, names, first), _side(picture, predicted, places, names, second)
     return *sides, int(places[chosen])
@@ -253,11 +250,10 @@ def _label_cells(scene: Scene) -> Picture:
 
 
 def contingency(scene: Scene) -> Picture:
-    picture, typed, sides = Picture("contingency"), table_of(scene.derivation.rows), []
-    orders = (typed.true_labels, typed.predicted_labels) if typed else ((), ())
-    for labels, order, title in zip(scene.derivation.inputs, orders, ("class", "cluster"), strict=False):
+    picture, sides = Picture("contingency"), []
+    for labels, title in zip(scene.derivation.inputs, ("class", "cluster"), strict=False):
         assert isinstance(labels, Labels)
-        sides.append(_side(picture, labels, *_places(scene, [labels], order), title))
+        sides.append(_side(picture, labels, *_places(scene, [labels]), title))
     (true, predicted), numbers = sides, _numbers(scene, "cell_count")
 
     def style(u: int, v: int) -> _Style:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import ChainMap
+
 from metrics_core import confusion_rates
 from metrics_core.registry import METRICS, Example, Inputs, Metric
 from metrics_ui.table.stories import STORIES
@@ -23,4 +25,5 @@ RATES = _RatesRecord(
     higher_is_better=None,
     practised_as="precision_score",
 )
-TABLE_PAGES: dict[str, Metric] = {**METRICS, RATES.name: RATES}
+# A view, so that it has any metric that joins the catalogue later.
+TABLE_PAGES: ChainMap[str, Metric] = ChainMap({RATES.name: RATES}, METRICS)

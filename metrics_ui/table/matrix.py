@@ -30,7 +30,11 @@ COUNTED_KINDS = ("classes", "groups")
 
 def parse_count(text: str) -> int:
     """An empty cell counts nothing."""
-    count = parse_number(tidy(text) or "0")
+    try:
+        count = parse_number(tidy(text) or "0")
+    except TypingError as error:
+        # The usual message suggests 0.5, which is no count.
+        raise TypingError("not_a_count", text) if error.id == "not_a_number" else error from None
     if count < 0 or count.denominator != 1:
         raise TypingError("not_a_count", text)
     return int(count)

@@ -16,6 +16,7 @@ from metrics_ui.pages.rates.matrix_html import outcomes_shown
 from metrics_ui.pages.rates.solution import GROUPS, OWN_PAGES, Solution, count_text, percentage
 from metrics_ui.pages.term_links import with_term_links
 
+_LONG_VALUE = 6
 _DOTS_WIDTH, _DOTS_HEIGHT, _WIDEST_PITCH = 300, 120, 30
 
 
@@ -47,14 +48,16 @@ def tiles_html(editor: RatesEditor, solution: Solution | None, rate: str, hidden
         )
         for id in OWN_PAGES
     }
+    values = {id: "?" if id in hidden else _value_text(editor, solution, id) for id in OWN_PAGES}
     tiles = {
         id: Markup(
             render_cached(
                 "rate_tile",
                 editor.lang,
-                {"value": "?" if id in hidden else _value_text(editor, solution, id)},
+                {"value": values[id]},
                 id=id,
                 shape=shapes[id],
+                is_long=len(values[id]) > _LONG_VALUE,
                 is_chosen=id == rate,
             )
         )
