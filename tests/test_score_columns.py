@@ -12,7 +12,7 @@ from test_tracing import check_everything_opens
 import metrics_core as mc
 from metrics_core.engine import Cell
 from metrics_core.engine.tracing import typed_cells
-from metrics_core.practice.diagnosis import variations
+from metrics_core.practice.variations import variations
 from metrics_core.registry import METRICS
 from metrics_core.snippet import bare_call, sklearn_call
 

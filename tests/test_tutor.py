@@ -17,7 +17,7 @@ from metrics_core.practice.exercise import Exercise
 from metrics_core.practice.mistakes import MISTAKES
 from metrics_core.practice.variations import variations
 from metrics_core.registry import SCORES
-from metrics_ui.pages.metric.attempt import Attempt
+from metrics_ui.pages.metric.attempt import Attempt, Check
 from metrics_ui.pages.metric.check_html import blank_groups
 
 pytestmark = pytest.mark.filterwarnings("ignore:::sklearn", "ignore::UserWarning")
@@ -65,7 +65,7 @@ def headline(derivation, answer, lang="en", position=0):
             0.4,
             "That is the F1 score of class “1”; you were asked for the m",
         ),
-        (mc.f1_score(*BINARY), 0.7, "That is the micro average, which equals the accuracy;"),
+        (mc.f1_score(*BINARY), 0.7, "That is the accuracy, which is also the micro average;"),
         (
             mc.precision_score(*BINARY),
             0.695,
@@ -273,6 +273,14 @@ def test_an_answer_may_be_left_as_arithmetic(text, value):
 def test_what_is_not_a_number_is_refused(text):
     with pytest.raises(TypingError):
         typed_answer(text)
+
+
+def test_practice_leaves_out_the_libraries_that_the_metrics_page_mentions():
+    derivation, found = mc.precision_score(*BINARY), []
+    for attempt in Attempt(), Check():
+        attempt.typed[derivation.cells[0].key] = "5/7"
+        found.append([finding.id for finding in attempt.review(derivation).verdict.findings])
+    assert found[0][0] == "wrong_positive" and set(found[1]) - set(found[0]) == {"first_level"}
 
 
 def test_all_the_rates_at_once_have_no_one_answer():

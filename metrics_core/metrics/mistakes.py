@@ -93,6 +93,11 @@ class Mistake:
     # For a mistake that can cost far more than the score: whether it would keep a learner waiting.
     is_too_slow: Callable[[Parts], bool] = lambda _: False
 
+    @property
+    def is_of_a_library(self) -> bool:
+        """Whether it is a convention that nobody is expected to follow in a problem on paper."""
+        return self.kind == "convention" and not self.screens
+
 
 def extra(id: str, changes: Changes, kind: Kind = "slip", **fields: Any) -> Mistake:
     """A mistake that plays no part in choosing problems."""

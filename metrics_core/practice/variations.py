@@ -146,7 +146,7 @@ def findings_on_paper(derivation: Derivation) -> list[Finding]:
     mistakes = [
         mistake
         for mistake in mistakes_of(derivation)
-        if mistake.screens or not (mistake.is_rare or mistake.takes_any_part or mistake.kind == "convention")
+        if not (mistake.is_rare or mistake.takes_any_part or mistake.is_of_a_library)
     ]
     right = float(derivation)
     found = variations(derivation, 0, mistakes)
