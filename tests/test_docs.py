@@ -30,9 +30,9 @@ def test_links_lead_to_files():
     assert targets and [target for target in targets if not target.exists()] == []
 
 
-def test_the_reference_lists_every_metric():
-    reference = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
-    assert [name for name in METRICS if f"`{name}`" not in reference] == []
+def test_the_manual_names_every_metric():
+    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    assert [name for name in METRICS if not re.search(f"`{name}[`(]", manual)] == []
 
 
 def blocks(page, language):
@@ -44,9 +44,11 @@ def commands(*pages):
     return [shlex.split(line.rstrip("&\\"), comments=True) for line in lines]
 
 
-@pytest.mark.parametrize(
-    "command", sorted({tuple(c) for c in commands(*PAGES) if c[0] == "worked-metrics"}), ids=" ".join
-)
+# `--metrics` changes the catalogue, so test_own_metrics.py runs it in processes of its own.
+COMMANDS = {tuple(c) for c in commands(*PAGES) if c[0] == "worked-metrics" and "--metrics" not in c}
+
+
+@pytest.mark.parametrize("command", sorted(COMMANDS), ids=" ".join)
 def test_commands_run(command, tmp_path, monkeypatch, capsys):
     (tmp_path / "predictions.csv").write_text("y_true,y_pred\n0,0\n1,2\n2,1\n0,0\n1,0\n2,1\n")
     monkeypatch.chdir(tmp_path)

@@ -113,7 +113,7 @@ def test_practising_comparing_and_bringing_data(window, home, tmp_path):
     window.type("3/5", Keys.ENTER)
     window.expect_words(".verdict", "Solved!")
 
-    window.click(".bar > a[href^='./compare']")
+    window.click(".bar .pages > a[href^='./compare']")
     window.expect_words("[data-testid=disagreement]", "the difference comes from sample 4")
     window.click("[data-metric=recall_score] td:last-child button")
     window.expect_score("0.5000")
