@@ -51,6 +51,7 @@ def test_nothing_is_found_for_what_is_not_here(query):
 def test_other_meanings_follow_the_likeliest():
     assert found("准确率")[:2] == ["accuracy_score", "precision_score"]
     assert found("ＭＳＥ") == ["mean_squared_error"]
+    assert "#type_ii_error" in found("type 2 eror") and "#type_i_error" not in found("type 2 eror")
     assert "#support" in found("what does support mean")
     assert {"mean_absolute_error", "r2_score"} <= set(found("regression"))
 

@@ -28,6 +28,9 @@ _NEAR_THE_BEST = 0.55
 
 def _folded(text: str) -> str:
     folded = unicodedata.normalize("NFKC", text).casefold().replace("sklearn.metrics.", "")
+    # One word each, or the two kinds of error would differ only in a word that is ignored.
+    folded = re.sub(r"type[ -]?(?:ii|2|two)(?![a-z0-9])", "type2", folded)
+    folded = re.sub(r"type[ -]?(?:i|1|one)(?![a-z0-9])", "type1", folded)
     return re.sub(r"['’^]|(?<=\b[a-z])-(?=\d)", "", folded.replace("×", "x").replace("β", "beta"))
 
 
@@ -166,7 +169,3 @@ def find(query: str) -> tuple[Entry, ...]:
 def _handicap(name: _Name) -> float:
     """Where names fit about equally, a commonly taught metric is the likeliest to be meant."""
     return (0 if name.entry.is_common else 0.08 if name.entry.is_metric else 0.12) + 0.3 * (name.standing < 0)
-
-
-def best_match(query: str) -> str | None:
-    return next((entry.page for entry in find(query)), None)
