@@ -5,20 +5,10 @@ Teachers keep seeds, so what a generator draws must never change. `tests/test_wo
 
 from __future__ import annotations
 
-from metrics_core.metrics.clustering import generators as clustering
+from metrics_core.metrics.discovery import gathered
 from metrics_core.metrics.generators import ProblemGenerator
-from metrics_core.metrics.geometry import generators as geometry
-from metrics_core.metrics.labels import generators as labels
-from metrics_core.metrics.labels import matrix_generators as matrices
-from metrics_core.metrics.probabilities import generators as probabilities
-from metrics_core.metrics.ranking import generators as ranking
-from metrics_core.metrics.regression import generators as regression
-from metrics_core.metrics.thresholds import generators as thresholds
+from metrics_core.metrics.labels.matrix_generators import MATRIX_GENERATORS
 
-GENERATORS: dict[str, ProblemGenerator] = {
-    name: generator
-    for family in (labels, thresholds, probabilities, regression, clustering, geometry, ranking)
-    for name, generator in family.GENERATORS.items()
-}
-# Problems that start from a confusion matrix.
-MATRIX_GENERATORS = matrices.MATRIX_GENERATORS
+__all__ = ["GENERATORS", "MATRIX_GENERATORS"]
+
+GENERATORS: dict[str, ProblemGenerator] = gathered("generators")
