@@ -32,7 +32,7 @@ def test_a_diagnosis(visit):
     expect(diagnosis).to_have_text("That is right.")
     enter(page, "Your answer", "0.123")
     press(page, "Check it step by step")
-    enter(page, "TP[0]", "3")
+    enter(page, "TP[cat]", "3")
     expect(page.locator("[data-mark=wrong]").first).to_contain_text("Not this")
 
 

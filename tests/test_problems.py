@@ -50,6 +50,8 @@ def test_an_early_slip_is_carried_forward_and_not_punished_twice():
         "wrong",
         "right",
         "",
+        "",
+        "",
         "carried",
     ]
     assert exercise.mark({"tp:1": "3", "f1:1": "0.9"})["f1:1"] == "wrong"

@@ -58,9 +58,9 @@ def _question(quiz: Element, problem: PracticeProblem, name: str, lang: str) -> 
         question, "generalfeedback", f"<pre>{escape(problem.derivation.to_text(lang))}</pre>", format="html"
     )
     SubElement(question, "defaultgrade").text = "1"
-    _answer(question, f"{float(problem.derivation):.6f}", 100, _paragraph("practice.verdict.right", lang))
+    _answer(question, f"{float(problem.derivation):.6f}", 100, _paragraph("check.verdict.right", lang))
     for early in problem.exercise.early_rounded_answers():
-        _answer(question, f"{early:.3f}", 100, _paragraph("practice.verdict.early", lang))
+        _answer(question, f"{early:.3f}", 100, _paragraph("check.verdict.early", lang))
     for value, findings in distinct_mistakes(problem).items():
         said = [plain(part, lang) for finding in findings for part in (finding.title, finding.text)]
         _answer(question, value, 0, "".join(f"<p>{escape(text)}</p>" for text in said))

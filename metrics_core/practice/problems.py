@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from metrics_core.derivation import Derivation
 from metrics_core.lazy import cached_property
-from metrics_core.practice.answers import finest_unit
-from metrics_core.practice.diagnosis import Finding, findings_on_paper, screening_findings
 from metrics_core.practice.exercise import Exercise
+from metrics_core.practice.findings import Finding
 from metrics_core.practice.generators import GENERATORS, MATRIX_GENERATORS
 from metrics_core.practice.statements import statement
 from metrics_core.practice.stories import Story, matrix_of, story_for
+from metrics_core.practice.variations import findings_on_paper, least_distance, screening_findings
 from metrics_core.registry import SCORES, Example, Metric
 from metrics_core.render.steps import Part
 from metrics_core.seeded_random import SeededRandom
@@ -91,8 +91,7 @@ def _is_trivial(value: float) -> bool:
 def _is_telling(derivation: Derivation) -> bool:
     """Whether there are known mistakes, but none that could pass for the answer."""
     value, has_mistakes = float(derivation), False
-    # Not a round multiple, so that no simple fraction falls on the boundary.
-    apart = 3.21 * finest_unit(round(value, 9))
+    apart = least_distance(value)
     for finding in screening_findings(derivation):
         if abs(finding.value - value) < apart:
             return False

@@ -14,7 +14,7 @@ from metrics_core.inputs.errors import InputError, shown
 from metrics_core.inputs.typed import TypingError, parse_label
 from metrics_core.locales import Code, Phrase, labels, plain
 from metrics_core.practice.answers import PLACES_ASKED
-from metrics_core.practice.diagnosis import Finding
+from metrics_core.practice.findings import Finding
 from metrics_core.practice.problems import LARGEST_SEED, LEVELS, PracticeProblem, make_problem
 from metrics_core.practice.questions import questions
 from metrics_core.practice.rounding import half_up
