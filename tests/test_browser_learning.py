@@ -48,7 +48,7 @@ def test_a_problem_from_its_link_to_progress_that_outlives_the_server(visit):
         expect(page.locator("[data-mark=wrong]")).to_have_count(1)
         page.get_by_role("button", name="Hint").last.click()
         enter(page, "MAE", str(sum(errors)))
-        expect(page.get_by_test_id("diagnosis")).to_contain_text("The total, not the mean")
+        expect(page.get_by_test_id("diagnosis")).to_contain_text("did not divide")
         scan(page)
         enter(page, "MAE", f"{sum(errors)}/4")
         expect(page.get_by_text("Solved!")).to_be_visible()
@@ -73,7 +73,7 @@ def test_a_challenge_is_checked_live(visit):
 @on_both_hosts
 def test_a_walkthrough_from_the_home_page_to_its_end(visit):
     page = visit("")
-    page.get_by_role("link", name="Start with a walkthrough").click()
+    page.get_by_role("link", name="I am new to this").click()
     page.get_by_role("link", name="Start: The confusion matrix").click()
     for number in range(1, 7):
         expect(page).to_have_url(re.compile(f"stop={number}"))
