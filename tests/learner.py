@@ -86,7 +86,7 @@ class Learner:
     def cells(self):
         """The text of each field in the grid, in reading order."""
         if matrix := self.matrix:
-            return [matrix.counts[place] for place in order_shown(matrix)]
+            return [matrix.counts[place] for place in order_shown(matrix, self.page)]
         rows = [] if self.page == COMPARE else zip(*columns_on(self.table, self.page), strict=True)
         return [text for row in rows for text in row]
 
@@ -153,9 +153,8 @@ class Learner:
         self.put_first(replace(table, is_imported=is_same_import, original=original, edited_on=self.page))
 
     def _edit_rows(self, columns):
-        self._edit(
-            replace(self.table, columns=columns, tab="rows" if self.page in OF_LABELS else self.table.tab)
-        )
+        tab = "rows" if self.page in OF_LABELS + OF_CLUSTERS else self.table.tab
+        self._edit(replace(self.table, columns=columns, tab=tab))
 
     def write(self, row, column, block):
         """Overwrite cells from a corner on. Whether that changed any."""
@@ -176,7 +175,7 @@ class Learner:
     def write_count(self, cell, text):
         matrix = self.matrix
         counts = list(matrix.counts)
-        counts[order_shown(matrix)[cell]] = text
+        counts[order_shown(matrix, self.page)[cell]] = text
         if is_changed := tuple(counts) != matrix.counts:
             self._edit(replace(matrix, counts=tuple(counts)))
         return is_changed
@@ -189,7 +188,10 @@ class Learner:
         self._edit_rows({name: texts[:row] + texts[row + 1 :] or [""] for name, texts in columns})
 
     def clear(self):
-        if (matrix := self.matrix) and matrix.tab != "rows":
+        if (matrix := self.matrix) and matrix.tab != "rows" and self.page in OF_CLUSTERS:
+            clusters, blank = matrix.clusters or matrix.names, ("",) * len(matrix.counts)
+            self._edit(Table("clusters", names=matrix.names, counts=blank, clusters=clusters, tab=matrix.tab))
+        elif matrix and matrix.tab != "rows":
             positive = matrix.positive if matrix.tab == "outcomes" else None
             self._edit(
                 replace(matrix, counts=("",) * len(matrix.counts), averages={}, positive=positive, id=0)
@@ -258,6 +260,8 @@ class Learner:
         if page == COMPARE:
             return table
         grid = (matrix.names, matrix.tab, len(matrix.names) == 2 and matrix.positive) if matrix else None
+        if matrix and page in OF_CLUSTERS:
+            grid = matrix.names, matrix.clusters or matrix.names, matrix.tab == "rows"
         options = None
         if page in AVERAGED:
             options = average(table, page), positive_class(table, classes(table, page)) or "1"

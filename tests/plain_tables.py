@@ -37,6 +37,8 @@ class Table:
     columns: dict = field(default_factory=dict)
     names: tuple = ()
     counts: tuple = ()
+    # The columns of a contingency table.
+    clusters: tuple = ()
     positive: str | None = None
     averages: dict = field(default_factory=dict)
     tab: str = "rows"
@@ -107,6 +109,8 @@ def examples(page, lang):
 def fits(table, page):
     if (table.kind == "numbers") != (page in OF_NUMBERS):
         return False
+    if table.clusters:
+        return page in OF_CLUSTERS
     if page in OF_SCORES:
         return "scores" in table.columns
     if table.counts or page in (*OF_NUMBERS, table.edited_on):
@@ -164,7 +168,7 @@ def average(table, page):
 def pairs(table, page):
     """Each case's truth and prediction, or None while a row is incomplete."""
     if table.counts:
-        cells = zip(product(table.names, repeat=2), table.counts, strict=True)
+        cells = zip(product(table.names, table.clusters or table.names), table.counts, strict=True)
         return [pair for pair, count in cells for _ in range(int(count or 0))]
     rows = list(zip(*columns_on(table, page), strict=True))
     while rows and not any(rows[-1]):
@@ -200,8 +204,26 @@ def _scikit_learns(page, rows, **options):
         return None
 
 
+def _at_least_two(names):
+    if len(names) == 1:
+        names = [*names, ("2" if names == ["1"] else "1") if names[0].isdigit() else "class1"]
+    return tuple(names or ("0", "1"))
+
+
+def _contingency(table, page):
+    if table.counts:
+        return table
+    if table.tab == "rows" or (rows := pairs(table, page)) is None:
+        return None
+    names, clusters = [_at_least_two(sorted(set(column) - {""})) for column in columns_on(table, page)]
+    counts = tuple(str(rows.count(pair)) for pair in product(names, clusters))
+    return Table("clusters", names=names, counts=counts, clusters=clusters, tab="matrix")
+
+
 def counted(table, page, lang):
-    """The confusion matrix on screen as a table, or None if rows are on screen."""
+    """The counts on screen as a table, or None if rows are on screen."""
+    if page in OF_CLUSTERS:
+        return _contingency(table, page)
     positive = positive_class(table, classes(table, page))
     if not table.counts:
         rows = pairs(table, page)
@@ -225,7 +247,8 @@ def counted(table, page, lang):
     return table
 
 
-def order_shown(matrix):
+def order_shown(matrix, page):
     """The places in `counts` as they are read on screen. TP, FP, FN and TN begin with TP."""
     places = range(len(matrix.counts))
-    return places[::-1] if matrix.tab == "outcomes" and matrix.positive != matrix.names[0] else places
+    is_turned = page in OF_LABELS and matrix.tab == "outcomes" and matrix.positive != matrix.names[0]
+    return places[::-1] if is_turned else places
