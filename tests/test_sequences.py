@@ -34,6 +34,7 @@ def test_any_sequence_of_actions():
 DOGS = Table("classes", {"true": ["dog", "dog"], "predicted": ["dog", "dog"]})
 SPAM = Table("classes", {"true": ["spam", "spam"], "predicted": ["spam", "spam"]})
 MAIL = Table("classes", {"true": ["ham", "spam", "spam"], "predicted": ["spam", "spam", "ham"]})
+SCORED = Table("classes", {"true": ["0", "1", "0", "1"], "scores": ["0.1", "0.9", "0.75", "0.25"]})
 # Too rare to leave to chance. Each begins on Recall.
 RARE = {
     "a matrix of words on Compare": [
@@ -43,9 +44,12 @@ RARE = {
         ("pick_example", 1), ("reload",), ("pick_example", 1), ("visit_compare",), ("pick_example", 0)
     ],
     "mending rows under the matrix tab": [
-        ("pick_example", 1), ("add_row",), ("switch_tab", "matrix"), ("go", "rand_score"),
-        ("type_in_cell", 0, 7),
-        ("go", "f1_score"), ("type_in_cell", 0, 5),
+        ("upload", SCORED), ("switch_tab", "matrix"), ("go", "roc_auc_score"), ("type_in_cell", 0, 2),
+        ("go", "f1_score"), ("type_in_cell", 0, 1),
+    ],
+    "a contingency table of counted rows": [
+        ("upload", MAIL), ("go", "rand_score"), ("switch_tab", "matrix"), ("type_count", 1, "12"),
+        ("go", "f1_score"), ("back",), ("clear",), ("undo",),
     ],
     "two pasted rows that look like counts": [("paste_cells", 4, [(2, 1), (0, 2)])],
     "one class, not evidently positive": [
