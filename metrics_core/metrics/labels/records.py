@@ -171,7 +171,7 @@ METRICS = (
     ),
     _rate(
         diagnostic.negative_predictive_value,
-        Example("common", [1] * 12 + [0] * 6, [1] * 6 + [0] * 6 + [1] + [0] * 5, names="patients"),
+        Example("common", [1] * 6 + [0] * 6, [1] * 3 + [0] * 3 + [1] + [0] * 5, names="patients"),
         _RARE_CLASS,
     ),
     Metric(
