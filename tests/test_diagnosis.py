@@ -143,7 +143,7 @@ def random_data(metric, seed):
         y, p = np.array([0, 0, 0, 1, 1, 2]), np.random.default_rng(seed).dirichlet([1, 1, 1], 6)
         weights, options = None, {"average": rng.one_of(("macro", "weighted"))}
         options |= {"multi_class": "ovr"} if "multi_class" in metric.defaults else {}
-    elif options.get("average") == "macro" and seed % 2:
+    elif options.get("average") == "macro" and seed % 2 and "labels" in metric.defaults:
         options |= {"average": rng.one_of(("micro", "weighted", "macro")), "labels": ["A", "B", "C", "D"]}
     return y, p, None if weights is None else np.array(weights), options
 

@@ -16,10 +16,10 @@ from metrics_core.metrics.mistakes import Mistake
 from metrics_core.practice.answers import Answer, read_answer
 from metrics_core.practice.findings import Finding
 from metrics_core.practice.mistakes import mistakes_of
-from metrics_core.practice.variations import Reworker, findings_on_paper, screening_findings, variations
+from metrics_core.practice.variations import Reworker
 from metrics_core.registry import METRICS
 
-__all__ = ["Finding", "findings_on_paper", "screening_findings", "variations"]
+__all__ = ["Finding", "Verdict", "diagnose", "judge_in_time"]
 
 _SECONDS_ALLOWED = 1.0
 
