@@ -113,7 +113,7 @@ def test_the_silhouette_draws_a_and_b_of_the_chosen_point():
 def test_the_silhouette_states_its_limit():
     rows = "".join(f"{n % 2}\t{n}\t0\n" for n in range(5_001))
     (problem,) = metric_state("silhouette_score", pasted(rows)).editor.reading.problems
-    assert "up to 5,000 rows" in plain(problem.phrase, "en")
+    assert "up to 5,000 of them" in plain(problem.phrase, "en")
     assert metric_state("davies_bouldin_score", pasted(rows)).is_solved
 
 
