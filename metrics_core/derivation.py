@@ -6,13 +6,14 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 from metrics_core.engine import Axis, Cell, Data, Node
 from metrics_core.engine.data import take_ownership
-from metrics_core.engine.exact import Real
+from metrics_core.engine.exact import Real, as_float
 from metrics_core.engine.node import graph
 from metrics_core.engine.ops.precision import relative_error
 from metrics_core.engine.sums import EXACT_CELLS
@@ -27,7 +28,14 @@ _QUICKLY_REWORKED_ROWS = 200
 
 
 def _has_drifted(worked: Real, computed: float) -> bool:
-    return not math.isnan(computed) and not math.isclose(worked, computed, rel_tol=1e-7, abs_tol=1e-12)
+    return not math.isnan(computed) and not math.isclose(
+        as_float(worked), computed, rel_tol=1e-7, abs_tol=1e-12
+    )
+
+
+def _by_id(nodes: Sequence[Node]) -> dict[str, Node]:
+    """The first quantity with each id."""
+    return {node.symbol.id: node for node in reversed(nodes) if node.symbol}
 
 
 def _copies(parts: Sequence[Node]) -> Iterable[Any]:
@@ -113,6 +121,8 @@ class Derivation(Printable):
 
     @cached_property
     def _inputs_are_intact(self) -> bool:
+        if not any(node.is_recipe for node in self._graph):
+            return True
         with np.errstate(all="ignore"):
             return take_ownership(*self.results)
 
@@ -137,13 +147,15 @@ class Derivation(Printable):
         return [
             Cell(node, dict(zip(node.axes, at, strict=True)))
             for node in self.results
-            for at in np.ndindex(node.shape)
+            for at in product(*map(range, node.shape))
         ]
 
     @cached_property
     def numbers(self) -> list[float]:
         """The value of each of `cells`."""
-        return [float(v) for node in self.results for v in np.ravel(node.values())] if self.cells else []
+        return (
+            [float(v) for node in self.results for v in node.values().ravel().tolist()] if self.cells else []
+        )
 
     @cached_property
     def worked_values(self) -> list[Real]:
@@ -250,11 +262,16 @@ class Derivation(Printable):
         """
         self.require_intact_inputs()
 
-        def first(nodes: list[Node]) -> Node | None:
-            return next((node for node in nodes if node.symbol and node.symbol.id == id), None)
-
         # Most are behind the result, and can be had without working the steps out.
-        return first(self._graph) or first(self.quantities)
+        return self._behind_result.get(id) or self._in_working.get(id)
+
+    @cached_property
+    def _behind_result(self) -> dict[str, Node]:
+        return _by_id(self._graph)
+
+    @cached_property
+    def _in_working(self) -> dict[str, Node]:
+        return _by_id(self.quantities)
 
     @cached_property
     def inputs(self) -> list[Data]:

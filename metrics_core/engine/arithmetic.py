@@ -121,12 +121,18 @@ class Apply(Quantity):
         return values
 
     def work_exactly(self, at: Position) -> Real:
-        if self.rule.on_fractions is None:
+        work, operands = self.rule.on_fractions, self.operands
+        if work is None:
             return super().work_exactly(at)
-        return self.rule.on_fractions(*[operand.exact(at) for operand in self.operands])
+        if len(operands) == 2:
+            return work(operands[0].exact(at), operands[1].exact(at))
+        return work(*[operand.exact(at) for operand in operands])
 
     def write(self, writer: NotationWriter, at: Position) -> Math:
-        return self.rule.notation(*[writer.operand(operand, at) for operand in self.operands])
+        notation, operands = self.rule.notation, self.operands
+        if len(operands) == 2:
+            return notation(writer.operand(operands[0], at), writer.operand(operands[1], at))
+        return notation(*[writer.operand(operand, at) for operand in operands])
 
     def simplified(self, writer: NotationWriter, at: Position) -> Math | None:
         """A shorter form that a cell's notation reduces to, if the operation has one."""
@@ -159,7 +165,7 @@ class Divide(Apply):
         return bottom
 
     def is_undefined(self, at: Position) -> bool:
-        return self.operands[1].exact(at) == 0
+        return not self.operands[1].exact(at)
 
     def work_exactly(self, at: Position) -> Real:
         if self.is_undefined(at):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import count
 from typing import Any
+from urllib.parse import quote
 
 from numpy.typing import NDArray
 
@@ -17,13 +18,17 @@ NARROW = 24
 _creation_order = count()
 
 
+def quoted(name: str) -> str:
+    return name if name.isascii() and name.isalnum() else quote(name, safe=",=")
+
+
 class Axis:
     """Rows, classes, outputs and the like. Positions count from 1 unless they have `names`.
 
     `letter` stands for any position in a formula. An axis without one gives symbols no subscript.
     """
 
-    __slots__ = ("block_size", "kind", "landmarks", "letter", "names", "order", "rows", "size")
+    __slots__ = ("_keys", "block_size", "kind", "landmarks", "letter", "names", "order", "rows", "size")
 
     def __init__(self, kind: str, letter: str, size: int, names: Callable[[int], object] | None = None):
         self.kind = kind
@@ -36,6 +41,7 @@ class Axis:
         self.landmarks: Sequence[int] = ()
         # For rows taken in another order: gives the row at each position.
         self.rows: Callable[[], NDArray[Any]] | None = None
+        self._keys: dict[int, str] = {}
 
     @classmethod
     def of_rows(cls, size: int, width: int = 1) -> Axis:
@@ -56,6 +62,15 @@ class Axis:
 
     def name(self, position: int) -> str:
         return str(position + 1 if self.names is None else self.names(position))
+
+    def key(self, position: int) -> str:
+        """A position's part of the key of a cell."""
+        if self.names is None:
+            return f":{position + 1}"
+        key = self._keys.get(position)
+        if key is None:
+            key = self._keys[position] = f":{quoted(str(self.names(position)))}"
+        return key
 
     def title(self, position: int) -> Label | str:
         """A position as prose shows it."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
@@ -14,6 +15,9 @@ _LARGEST_TYPED_DENOMINATOR = 10_000
 _LARGEST_DENOMINATOR_BITS = 1024
 _LARGEST_EXACT_EXPONENT = 64
 _LARGEST_EXP = 700
+
+# The same few numbers come up again and again, and a Fraction is slow to make or to calculate with.
+fraction = lru_cache(maxsize=4096)(Fraction)
 
 
 @lru_cache(maxsize=4096)
@@ -33,14 +37,63 @@ def as_typed(value: float) -> Real:
     return value
 
 
-def bounded(value: Real) -> Real:
-    """The value, as a float if its denominator has grown large enough to slow a long sum."""
-    if type(value) is Fraction and value.denominator.bit_length() > _LARGEST_DENOMINATOR_BITS:
-        return float(value)
-    return value
+def as_float(value: Real) -> float:
+    """`float` takes a slow way round for a Fraction."""
+    if isinstance(value, float):
+        return value
+    top, bottom = value.as_integer_ratio()
+    return top / bottom
+
+
+def exact_run(terms: Iterator[Real]) -> Real:
+    """The sum of the terms, up to the first that makes it a float. Any later terms are left unread.
+
+    It also becomes a float when its denominator has grown large enough to slow a long sum.
+    """
+    top, bottom = 0, 1
+    for term in terms:
+        if isinstance(term, float):
+            return top / bottom + term
+        above, below = term.as_integer_ratio()
+        if below == bottom:
+            top += above
+            continue
+        top, bottom = top * below + above * bottom, bottom * below
+        common = math.gcd(top, bottom)
+        top, bottom = top // common, bottom // common
+        if bottom.bit_length() > _LARGEST_DENOMINATOR_BITS:
+            return top / bottom
+    return fraction(top, bottom)
+
+
+def add(left: Real, right: Real) -> Real:
+    if type(left) is not Fraction or type(right) is not Fraction:
+        return left + right
+    (a, b), (c, d) = left.as_integer_ratio(), right.as_integer_ratio()
+    return fraction(a * d + c * b, b * d)
+
+
+def multiply(left: Real, right: Real) -> Real:
+    """An exact zero makes the product exact."""
+    if type(left) is not Fraction or type(right) is not Fraction:
+        product = left * right
+        is_exact_zero = not product and any(type(part) is Fraction and not part for part in (left, right))
+        return fraction(0) if is_exact_zero else product
+    (a, b), (c, d) = left.as_integer_ratio(), right.as_integer_ratio()
+    return fraction(a * c, b * d)
+
+
+def divide(left: Real, right: Real) -> Real:
+    if type(left) is not Fraction or type(right) is not Fraction:
+        return left / right
+    (a, b), (c, d) = left.as_integer_ratio(), right.as_integer_ratio()
+    return fraction(a * d, b * c)
 
 
 def difference(left: Real, right: Real) -> Real:
+    if type(left) is Fraction and type(right) is Fraction:
+        (a, b), (c, d) = left.as_integer_ratio(), right.as_integer_ratio()
+        return fraction(a * d - c * b, b * d)
     result = left - right
     if not isinstance(result, float) or not math.isfinite(result):
         return result

@@ -4,24 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
-from functools import lru_cache
 from typing import Any, Protocol, Self
-from urllib.parse import quote
 
 import numpy as np
 from numpy.typing import NDArray
 
-from metrics_core.engine.axes import BLOCK_CELLS, Axes, Axis, Position
-from metrics_core.engine.exact import Real
+from metrics_core.engine.axes import BLOCK_CELLS, Axes, Axis, Position, quoted
+from metrics_core.engine.exact import Real, fraction
 from metrics_core.engine.integers import as_64_bit
 from metrics_core.engine.notation import Gap, Math
 from metrics_core.locales import Text
 
 Array = NDArray[Any]
-
-# The same few counts come up again and again, and a Fraction is slow to make.
-_whole = lru_cache(maxsize=1024)(Fraction)
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +74,7 @@ class Node:
         self.is_recipe = bool(axes and axes[0].block_size)
         self.symbol: Symbol | None = None
         self.stored: Array | None = None
-        self._exact: dict[tuple[int, ...], Real] = {}
+        self._exact: dict[int | tuple[int, ...], Real] = {}
 
     def kernel(self, block: Block | None) -> Array:
         """Compute the values in floating point, on one block of rows or on all."""
@@ -89,7 +83,7 @@ class Node:
     def work_exactly(self, at: Position) -> Real:
         """Compute one cell in fractions, as far as the operation allows."""
         value = self.number(at)
-        return value if isinstance(value, float) else _whole(value)
+        return value if isinstance(value, float) else fraction(value)
 
     def write(self, writer: NotationWriter, at: Position) -> Math:
         """The notation of one cell in terms of its operands."""
@@ -158,14 +152,18 @@ class Node:
 
     def number(self, at: Position) -> float:
         """One cell as the kernel computed it: a float, an int or a bool."""
+        axes = self.axes
         if self.is_recipe:
             value: float = self.section(at).item()
+        elif len(axes) == 1:
+            value = self.values().item(at[axes[0]])
         else:
-            value = self.values().item(*map(at.__getitem__, self.axes))
+            value = self.values().item(*map(at.__getitem__, axes))
         return value
 
     def exact(self, at: Position) -> Real:
-        index = tuple(map(at.__getitem__, self.axes)) if self.axes else ()
+        axes = self.axes
+        index = () if not axes else at[axes[0]] if len(axes) == 1 else tuple(map(at.__getitem__, axes))
         value = self._exact.get(index)
         if value is None:
             value = self._exact[index] = self.work_exactly(at)
@@ -180,10 +178,6 @@ def widened(values: Array, axes: Axes, target: Axes) -> Array:
 
 def narrowed(mask: Array, axes: Axes, target: Axes) -> Array:
     return np.asarray(mask.any(axis=tuple([n for n, axis in enumerate(axes) if axis not in target])))
-
-
-def _quoted(name: str) -> str:
-    return name if name.isascii() and name.isalnum() else quote(name, safe=",=")
 
 
 @dataclass(slots=True)
@@ -201,9 +195,9 @@ class Cell:
             return ""
         key = symbol.id + symbol.suffix
         for name in symbol.owner:
-            key += f":{_quoted(name)}"
+            key += f":{quoted(name)}"
         for axis in self.quantity.axes:
-            key += f":{_quoted(axis.name(self.at[axis]))}"
+            key += axis.key(self.at[axis])
         return key
 
 

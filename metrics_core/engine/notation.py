@@ -93,7 +93,7 @@ class Letter(str):
 
 
 class Computed(Letter):
-    """A subscript that is an expression, such as i + 1 or the class of sample i. It reads as its plain text."""
+    """A subscript that is an expression, such as i + 1 or the class of sample i. It reads as plain text."""
 
     math: Math
 
@@ -206,5 +206,5 @@ def infix(operator: str, first: Math, *rest: Math) -> Math:
     level = PRECEDENCE.get(operator, RELATION)
     operands, later = [grouped(first, level)], SUM if level == RELATION else PRODUCT
     for operand in rest:
-        operands.append(grouped(operand, later))
+        operands.append(operand if operand.precedence >= later else Form("group", (operand,)))
     return Infix(operator, tuple(operands))

@@ -6,7 +6,6 @@ import math
 import operator
 from collections.abc import Callable
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import partial
 from typing import Any
 
@@ -25,12 +24,6 @@ class Rule:
     on_arrays: Callable[..., Any]
     on_fractions: Callable[..., Real] | None
     notation: Callable[..., Math]
-
-
-def _times(left: Real, right: Real) -> Real:
-    product = left * right
-    is_exact_zero = product == 0 and any(isinstance(f, Fraction) and f == 0 for f in (left, right))
-    return Fraction(0) if is_exact_zero else product
 
 
 def _power(base: Array, exponent: Array) -> Array:
@@ -60,6 +53,13 @@ def _exact_log_gap(first: Real, second: Real) -> Real:
     return math.log1p(gap / (second + 1)) if gap > 0 else -math.log1p(-gap / (first + 1))
 
 
+def _exact_pairs(size: Real) -> Real:
+    if isinstance(size, float):
+        return size * (size - 1) / 2
+    top, bottom = size.as_integer_ratio()
+    return exact.fraction(top * (top - bottom), 2 * bottom * bottom)
+
+
 def _write_log_gap(*operands: Math) -> Math:
     return infix("−", *[Form("ln", (infix("+", Number("1"), operand),)) for operand in operands])
 
@@ -81,24 +81,22 @@ def _test(kernel: Callable[..., Any], sign: str) -> Rule:
     return Rule(kernel, None, lambda *operands: Form("test", (infix(sign, *operands),)))
 
 
-ADD = Rule(np.add, operator.add, _between("+"))
+ADD = Rule(np.add, exact.add, _between("+"))
 SUBTRACT = Rule(np.subtract, exact.difference, _between("−"))
 ADVANCE = Rule(_advance, exact.difference, _between("−"))
-MULTIPLY = Rule(np.multiply, _times, _between("·"))
-DIVIDE = Rule(np.divide, operator.truediv, Over)
+MULTIPLY = Rule(np.multiply, exact.multiply, _between("·"))
+DIVIDE = Rule(np.divide, exact.divide, Over)
 NEGATE = Rule(np.negative, operator.neg, _write_minus)
 ABSOLUTE = Rule(np.abs, abs, _form("abs"))
-SQUARE = Rule(np.square, lambda value: value * value, _form("square", ATOM))
+SQUARE = Rule(np.square, lambda value: exact.multiply(value, value), _form("square", ATOM))
 ROOT = Rule(np.sqrt, exact.sqrt, _form("root"))
 LN = Rule(np.log, exact.ln, _form("ln"))
 EXP = Rule(np.exp, exact.exp, _form("exp"))
 LOG_GAP = Rule(_log_gap, _exact_log_gap, _write_log_gap)
-WIDE_MULTIPLY = Rule(partial(np.multiply, dtype=float), _times, _between("·"))
+WIDE_MULTIPLY = Rule(partial(np.multiply, dtype=float), exact.multiply, _between("·"))
 POWER = Rule(_power, exact.power, lambda base, exponent: Form("power", (grouped(base, ATOM), exponent)))
 LOG = Rule(lambda base, value: np.log(value) / np.log(base), exact.log, _form("log"))
-PAIRS = Rule(
-    lambda n: n * (n - 1) // 2, lambda n: n * (n - 1) / 2, lambda n: Form("choose", (n, Number("2")))
-)
+PAIRS = Rule(lambda n: n * (n - 1) // 2, _exact_pairs, lambda n: Form("choose", (n, Number("2"))))
 LESSER = Rule(np.minimum, min, _form("min"))
 GREATER_OF = Rule(np.maximum, max, _form("max"))
 EQUAL = _test(np.equal, "=")

@@ -5,14 +5,13 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from fractions import Fraction
 
 import numpy as np
 
 from metrics_core.engine.arithmetic import Constant, Divide, Quantity
 from metrics_core.engine.axes import Axes, Axis, Position, merged, without
 from metrics_core.engine.data import Labels
-from metrics_core.engine.exact import Real, bounded
+from metrics_core.engine.exact import Real, exact_run, fraction
 from metrics_core.engine.long_sums import long_total
 from metrics_core.engine.node import Array, Block, Node, NotationWriter, Symbol, graph, narrowed, widened
 from metrics_core.engine.notation import PRODUCT, Counted, Form, Gap, Math, Name, Number, grouped, infix
@@ -61,7 +60,7 @@ class Fold(Quantity):
         if self.by is not None:
             in_class = self.by.array == at[self.by.classes]
             kept = in_class if kept is None else kept & in_class
-        return np.arange(self.over.size) if kept is None else np.flatnonzero(kept)
+        return np.arange(self.over.size) if kept is None else kept.ravel().nonzero()[0]
 
     def reads(self, wanted: Array) -> Iterable[tuple[Node, Array]]:
         read = widened(wanted, self.axes, self.inner) if self.by is None else wanted[self.by.array]
@@ -144,17 +143,18 @@ class Sum(Fold):
 
     def work_exactly(self, at: Position) -> Real:
         computed = super().work_exactly(at)
-        if isinstance(computed, Fraction):
+        if not isinstance(computed, float):
             return computed
         members = self.members(at)
         is_long = len(members) > _ALWAYS_REWORKED_TERMS
         if is_long and self._cost() > EXACT_CELLS:
             return computed
-        total: Real = Fraction(0)
-        for member in members.tolist():
-            total = bounded(total + self.operands[0].exact({**at, self.over: member}))
-            if is_long and isinstance(total, float):
-                return computed
+        terms = (self.operands[0].exact({**at, self.over: member}) for member in members.tolist())
+        total = exact_run(terms)
+        if is_long and isinstance(total, float):
+            return computed
+        for term in terms:
+            total += term
         return total
 
     def _cost(self) -> int:
@@ -211,7 +211,7 @@ class RunningSum(Quantity):
         if at[axis] > EXACT_CELLS:
             return super().work_exactly(at)
         terms = (self.operands[0].exact({axis: earlier}) for earlier in range(at[axis] + 1))
-        return sum(terms, Fraction(0))
+        return sum(terms, fraction(0))
 
     def write(self, writer: NotationWriter, at: Position) -> Math:
         axis = self.axes[0]

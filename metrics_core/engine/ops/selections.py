@@ -29,7 +29,7 @@ class Selection(Fold):
 
     def work_exactly(self, at: Position) -> Real:
         values = [self.operands[0].exact({**at, self.over: member}) for member in self.selected(at)]
-        return sum(values, Fraction(0)) / max(len(values), 1)
+        return values[0] if len(values) == 1 else sum(values, Fraction(0)) / max(len(values), 1)
 
     def reads(self, wanted: Array) -> Iterable[tuple[Node, Array]]:
         term = self.operands[0]
