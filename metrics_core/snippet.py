@@ -31,7 +31,7 @@ _MOST_REPEATED = 10_000_000
 
 def literal(value: object) -> str:
     """Python source for a value, written as a person would type it."""
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         return f"[{', '.join(map(literal, value))}]"
     if isinstance(value, str):
         quoted = repr(value)
@@ -40,13 +40,16 @@ def literal(value: object) -> str:
         return repr(value)
     if not math.isfinite(value):
         return "-np.inf" if value < 0 else f"np.{abs(value)}"
+    # Python spells a short decimal as a person does.
+    if len(text := repr(float(value))) < 8 and value and "e" not in text:
+        return text.removesuffix(".0")
     typed = as_typed(value)
     is_short = isinstance(typed, Fraction) and len(str(typed)) < 17
     return (exact_decimal(typed) or str(typed)) if is_short else repr(value)
 
 
 def _assignment(name: str, values: Sequence[object]) -> str:
-    items = [literal(value) for value in values]
+    items = list(map(literal, values))
     if len(line := f"{name} = [{', '.join(items)}]") <= _LINE_WIDTH:
         return line
     lines = [""]

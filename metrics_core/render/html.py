@@ -25,7 +25,7 @@ from metrics_core.render.document import (
     Section,
 )
 from metrics_core.render.equations import Chain, Equation
-from metrics_core.render.mathml import equation_html, marks, mathml
+from metrics_core.render.mathml import equation_html, escaped, marks, mathml
 from metrics_core.render.paper import bands
 from metrics_core.render.text import prose_text
 
@@ -39,7 +39,7 @@ _MARK_SIGNS = {"hit": "✓", "miss": "✗"}
 
 
 def prose_html(prose: Prose, lang: str) -> str:
-    if isinstance(prose, FixedProse):
+    if type(prose) is FixedProse:
         return _fixed_html(prose, lang)
     if len(prose) == 1:
         return _span(prose[0], lang)
@@ -50,11 +50,14 @@ def _joined(prose: Prose, lang: str) -> str:
     # Text and formulas in turn.
     runs = [""]
     for span in prose:
-        html = escape(span) if type(span) is str else _span(span, lang)
-        if html.startswith("<math>"):
+        if type(span) is str:
+            runs[-1] += escaped(span)
+        elif (html := _span(span, lang)).startswith("<math>"):
             runs += html, ""
         else:
             runs[-1] += html
+    if len(runs) == 1:
+        return runs[0]
     for place in range(1, len(runs), 2):
         before, formula, after = runs[place - 1 : place + 2]
         opening, rest = before[-1] if before.endswith(_OPENING) else "", after.lstrip(_CLOSING)
@@ -71,18 +74,19 @@ def _span(span: object, lang: str) -> str:
     if isinstance(span, Number) and "e" not in span.text:
         return f"<span{marks(span.cell, span.tone)}>{span.text.replace('-', '−')}</span>"
     if isinstance(span, str):
-        return escape(span)
+        return escaped(span)
     if isinstance(span, Label):
-        return f'<bdi class="label">{escape(span.text)}</bdi>'
+        return f'<bdi class="label">{escaped(span.text)}</bdi>'
     if isinstance(span, Code):
         return f"<code>{escape(span.text)}</code>"
     if isinstance(span, Words):
-        return f'<bdi class="label"{marks(span.cell)}>{escape(span.text)}</bdi>'
+        return f'<bdi class="label"{marks(span.cell)}>{escaped(span.text)}</bdi>'
     return f"<math>{mathml(span, lang)}</math>" if isinstance(span, Math) else escape(str(span))
 
 
 def _entry(entry: Entry, lang: str, is_heading: bool) -> str:
-    content = prose_html(entry.text, lang)
+    text = entry.text
+    content = _span(text[0], lang) if len(text) == 1 else prose_html(text, lang)
     if entry.mark in _MARK_SIGNS:
         content += f' <span class="sign">{_MARK_SIGNS[entry.mark]}</span>'
     if entry.note:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import cache, lru_cache
 from html import escape
 
@@ -29,11 +30,18 @@ _WIDEST_UNBROKEN = 32
 # The font places these accents. With <mover>, WebKit sets them far above the letter and Chromium on it.
 _ACCENTED = {"ŷ": "𝑦\u0302", "ȳ": "𝑦\u0304", "ē": "𝑒\u0304"}
 _FENCES = {"group": "()", "abs": "||", "test": "[]"}
+_has_markup = re.compile("[&<>\"']").search
+
+
+def escaped(text: str) -> str:
+    """Looking is quicker than replacing, and most text needs no escapes."""
+    return escape(text) if _has_markup(text) else text
 
 
 def marks(cell: str = "", tone: str = "") -> str:
     """The attributes that tie a number to its cell and its colour."""
-    return (f' data-cell="{escape(cell)}"' if cell else "") + (f' class="tone-{tone}"' if tone else "")
+    key = f' data-cell="{escaped(cell)}"' if cell else ""
+    return f'{key} class="tone-{tone}"' if tone else key
 
 
 def _number(node: Number) -> str:
@@ -63,7 +71,7 @@ def _base(text: str) -> str:
 def _subscript(part: str) -> str:
     if isinstance(part, Computed):
         return mathml(part.math, "en")
-    return f"<mi>{part}</mi>" if isinstance(part, Letter) else f"<mtext>{escape(part)}</mtext>"
+    return f"<mi>{part}</mi>" if isinstance(part, Letter) else f"<mtext>{escaped(part)}</mtext>"
 
 
 def _name(node: Name) -> str:
@@ -82,7 +90,7 @@ def _fenced(inner: str, fences: str, is_tall: bool) -> str:
 
 
 def _form(node: Form, lang: str) -> str:
-    operands = [mathml(operand, lang) for operand in node.operands]
+    operands = [operand.mathml or mathml(operand, lang) for operand in node.operands]
     match node.kind:
         case "minus":
             return f'<mrow><mo form="prefix">−</mo>{operands[0]}</mrow>'
@@ -106,14 +114,16 @@ def _form(node: Form, lang: str) -> str:
 
 
 def mathml(node: Math, lang: str) -> str:
+    if node.mathml:
+        return node.mathml
     if isinstance(node, Number):
-        node.mathml = node.mathml or _number(node)
+        node.mathml = _number(node)
         return node.mathml
     if isinstance(node, Name):
-        node.mathml = node.mathml or _name(node)
+        node.mathml = _name(node)
         return node.mathml
     if isinstance(node, Infix):
-        operands = [mathml(operand, lang) for operand in node.operands]
+        operands = [operand.mathml or mathml(operand, lang) for operand in node.operands]
         return f"<mrow>{_operator(node.operator).join(operands)}</mrow>"
     if isinstance(node, Over):
         return f"<mfrac>{mathml(node.top, lang)}{mathml(node.bottom, lang)}</mfrac>"
@@ -170,11 +180,14 @@ def equation_html(line: Chain, lang: str, style: str = "equation") -> str:
     for place, side in enumerate(line.sides):
         if place:
             sign = _sign(line.relations[place - 1])
-        if side.width > _WIDEST_UNBROKEN and isinstance(side, Over):
+        kind = "side result" if place >= line.result_from else "side"
+        if side.width <= _WIDEST_UNBROKEN:
+            formula = side.mathml or mathml(side, lang)
+            sides.append(f'<span class="{kind}"><math displaystyle="true">{sign}{formula}</math></span>')
+        elif isinstance(side, Over):
             # Firefox gives no space to an operator that stands alone, so it has an empty operand.
             formulas = f"<math>{sign}<mi></mi></math>{_wide_fraction(side, lang)}"
             sides.append(f'<span class="side stacked">{formulas}</span>')
         else:
-            kind = "side result" if place >= line.result_from else "side"
             sides.append(f'<span class="{kind}">{_formulas(side, lang, sign)}</span>')
     return f'<div class="{style}">{sides[0]}<span class="chain">{"".join(sides[1:])}</span></div>'

@@ -7,7 +7,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
 
-from metrics_core.engine.exact import TYPED_DIGITS, Real, as_typed
+from metrics_core.engine.exact import TYPED_DIGITS, Real, as_float, as_typed
 from metrics_core.engine.notation import Undefined, parse_numeral
 
 PLACES = 4
@@ -41,7 +41,7 @@ def _scientific(number: Decimal) -> str:
 def _clear_of_a_tie(value: Real, places: int) -> str | None:
     """The value to so many decimals by float formatting, or None where that might not round half up."""
     try:
-        number = float(value)
+        number = as_float(value)
     except OverflowError:
         return None
     if number.is_integer() or not 0 <= places < TYPED_DIGITS:
@@ -105,7 +105,7 @@ def is_within_last_place(value: Real, text: str) -> bool:
     # Floats settle it unless the value is at the very edge.
     decimals = text.partition(".")[2]
     if len(decimals) == PLACES and decimals.isdigit() and -(10**6) < value < 10**6:
-        gap: float = abs(float(value) - float(text)) * 10**PLACES
+        gap: float = abs(as_float(value) - float(text)) * 10**PLACES
         if abs(gap - 1) > 0.001:
             return gap < 1
     return abs(Fraction(value) - parse_numeral(text)) <= last_place(text)

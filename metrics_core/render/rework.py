@@ -13,7 +13,7 @@ from metrics_core.engine.exact import Real
 from metrics_core.engine.notation import GAP, Form, Infix, Math, Number, Over
 
 _OPERATORS: dict[str, Callable[[Real, Real], Real]] = {
-    "+": operator.add,
+    "+": exact.add,
     "−": operator.sub,
     "·": operator.mul,
     ">": operator.gt,
@@ -28,7 +28,7 @@ _FORMS: dict[str, Callable[..., Real]] = {
     "test": Fraction,
     "minus": operator.neg,
     "abs": abs,
-    "square": lambda value: value * value,
+    "square": lambda value: exact.multiply(value, value),
     "root": exact.sqrt,
     "ln": exact.ln,
     "exp": exact.exp,
@@ -52,7 +52,7 @@ def rework(node: Math) -> Real | None:
             return None
         values.append(value)
     if isinstance(node, Over):
-        return values[0] / values[1] if values[1] else math.nan
+        return exact.divide(*values) if values[1] else math.nan
     if isinstance(node, Infix):
         return reduce(_OPERATORS[node.operator], values)
     assert isinstance(node, Form)

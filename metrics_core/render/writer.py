@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import numpy as np
 
@@ -71,11 +72,13 @@ class Writer:
             quantity, at, axes, symbol = part.quantity, part.at, part.quantity.axes, part.quantity.symbol
         if symbol is None:
             return quantity.write(self, at)
-        key = (quantity, *map(at.get, axes)) if axes else quantity
+        key: object = quantity
+        if axes:
+            key = (quantity, at.get(axes[0])) if len(axes) == 1 else (quantity, *map(at.get, axes))
         written = self._written.get(key)
         if written is None:
-            write = _name if self.symbolic else self._value
-            written = self._written[key] = write(quantity, at, symbol)
+            written = _name(quantity, at, symbol) if self.symbolic else self._value(quantity, at, symbol)
+            self._written[key] = written
         return written
 
     def _value(self, quantity: Node, at: Position, symbol: Symbol) -> Math:
@@ -93,7 +96,19 @@ class Writer:
 
 def _name(quantity: Node, at: Position, symbol: Symbol) -> Name:
     subscripts = (symbol.suffix, *symbol.owner) if symbol.suffix else symbol.owner
+    is_shared = not symbol.owner
     for axis in () if symbol.is_index else quantity.axes:
-        if axis.letter:
-            subscripts += (axis.name(at[axis]) if axis in at else Letter(axis.letter),)
+        if axis.letter and axis in at:
+            subscripts += (axis.name(at[axis]),)
+            is_shared &= axis.names is None
+        elif axis.letter:
+            subscripts += (Letter(axis.letter),)
+    if is_shared:
+        return _shared_name(symbol.text, symbol.tone, *subscripts)
     return Name(symbol.text, subscripts, symbol.tone)
+
+
+@lru_cache(maxsize=2048, typed=True)
+def _shared_name(text: str, tone: str, *subscripts: str) -> Name:
+    """A symbol with no user's text in it serves every working, and so is typeset once."""
+    return Name(text, subscripts, tone)

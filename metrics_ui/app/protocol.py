@@ -32,6 +32,7 @@ _PIECES_ALONE = 3_000_000
 # Even a piece that compresses to nothing takes time to write.
 _PIECE_OVERHEAD = 1_000
 _LONGEST_TYPING = 8_000
+_to_json = json.JSONEncoder(check_circular=False).encode
 
 
 class Malformed(ValueError):
@@ -86,7 +87,7 @@ def answer(session: Session, text: str, file: bytes | None = None) -> str:
     contents = None if request.has_more else _contents(session, request)
     session.measure_again()
     commands = [command for _, command in session.commands]
-    return json.dumps({"received": session.received, "contents": contents, "commands": commands})
+    return _to_json({"received": session.received, "contents": contents, "commands": commands})
 
 
 def _guarded(work: Callable[[], T], instead: Callable[[], T]) -> T:

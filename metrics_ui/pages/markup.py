@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Mapping, MutableMapping
+from collections.abc import Callable, Hashable, Mapping, MutableMapping
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
@@ -89,18 +89,26 @@ def render(template: str, lang: str, /, **context: Any) -> str:
     return _environment(lang).get_template(f"{template}.html").render(context)
 
 
-def render_cached(template: str, lang: str, slots: Mapping[str, str], /, **context: Hashable) -> str:
+def render_cached(
+    template: str,
+    lang: str,
+    slots: Mapping[str, str],
+    finish: Callable[[str, str], str] | None = None,
+    /,
+    **context: Hashable,
+) -> str:
     """As `render`, for a template that reads much the same from one edit to the next.
 
     It is rendered once for each `context`, which must be immutable. What changes with every edit goes in
-    `slots`. A template can only print a slot, or test whether it is empty.
+    `slots`. A template can only print a slot, or test whether it is empty. `finish` is given the rest of
+    the HTML and the language, and what it makes of them is kept.
     """
-    key = template, lang, *context, *context.values(), *slots, *map(bool, slots.values())
+    key = template, lang, finish, *context, *context.values(), *slots, *map(bool, slots.values())
     frame = _frames.get(key)
     if frame is None:
         holes = {name: Markup(f"<slot {name}>" if text else "") for name, text in slots.items()}
         html = render(template, lang, **context, **holes)
-        frame = _SLOT.split(html)
+        frame = _SLOT.split(finish(html, lang) if finish else html)
         if len(_frames) >= _MOST_FRAMES:
             _frames.clear()
         if len(html) <= _LONGEST_FRAME:
@@ -108,5 +116,5 @@ def render_cached(template: str, lang: str, slots: Mapping[str, str], /, **conte
     parts = frame.copy()
     for place in range(1, len(parts), 2):
         text = slots[parts[place]]
-        parts[place] = text if isinstance(text, Markup) else escape(text)
+        parts[place] = escape(text) if text and not isinstance(text, Markup) else text
     return "".join(parts)

@@ -9,8 +9,7 @@ from html import escape
 from metrics_core.locales import plain
 from metrics_core.locales.glossary import terms
 
-# Users' text cannot match these, because its angle brackets are escaped.
-_PARAGRAPH = re.compile(r"<p>(.*?)</p>")
+# Users' text cannot match this, because its angle brackets are escaped.
 _NOT_PROSE = r"<(math|code|bdi|a|button)\b.*?</\1>|<[^>]*>"
 # Everyday words, or words that the prose also uses in another sense.
 _UNLINKED = ("sample", "score", "proportion", "maximum", "loss", "predicted_positive", "deviance")
@@ -52,8 +51,11 @@ def _linked(paragraph: str, seen: frozenset[str], lang: str) -> tuple[str, froze
 
 def with_term_links(html: str, lang: str) -> str:
     """HTML with the terms of its plain paragraphs linked. An edit leaves most of those as they were."""
-    parts, seen = _PARAGRAPH.split(html), frozenset[str]()
-    for place in range(1, len(parts), 2):
-        link = _linked if len(parts[place]) <= _LONGEST_CACHED else _linked.__wrapped__
-        parts[place], seen = link(parts[place], seen, lang)
+    first, *runs = html.split("<p>")
+    parts, seen = [first], frozenset[str]()
+    for run in runs:
+        paragraph, _, rest = run.partition("</p>")
+        link = _linked if len(paragraph) <= _LONGEST_CACHED else _linked.__wrapped__
+        linked, seen = link(paragraph, seen, lang)
+        parts += linked, rest
     return "".join(parts)

@@ -8,14 +8,14 @@ from markupsafe import Markup
 
 from metrics_core import Derivation
 from metrics_core.engine import Axis
-from metrics_core.engine.exact import Real
+from metrics_core.engine.exact import as_float
 from metrics_core.locales import Phrase
 from metrics_core.render.document import Grid
 from metrics_core.render.html import block_html, section_html
 from metrics_core.render.numerals import score_text
 from metrics_core.render.writer import SHOWN_WHOLE
 from metrics_core.snippet import bare_call
-from metrics_ui.pages.definition_html import definition_parts, headline_html, outline_html
+from metrics_ui.pages.definition_html import definition_parts, headline_html
 from metrics_ui.pages.markup import prose, render_cached
 from metrics_ui.pages.metric.projector import Place, presses, up_to
 from metrics_ui.pages.metric.state import MetricState
@@ -91,7 +91,7 @@ def _scored(axis: Axis) -> object:
 
 def _result(state: MetricState, working: Working) -> dict[str, str]:
     """The score with the names of its classes or outputs, and the exact value or the returned table."""
-    values, result = working.derivation.worked_values, working.document.result
+    values, result = working.derivation.worked_values, working.result
     axes = working.derivation.score.axes if values else ()
     names = "".join([f" · {prose(_scored(axis), state.lang)}" for axis in axes])
     slots = {"score": _score_text(working.derivation), "names": Markup(names)}
@@ -115,10 +115,10 @@ def _change(state: MetricState, now: Derivation) -> tuple[str, str, str] | None:
     if not math.isfinite(now.value - before.value):
         return None
     (old,), (new,) = before.worked_values, now.worked_values
-    amount: Real = new - old
+    amount = new - old
     has_risen, direction = amount > 0, state.metric.higher_is_better
     verdict = "moved" if direction is None else "better" if has_risen == direction else "worse"
-    if math.isclose(new, old, rel_tol=1e-12, abs_tol=1e-15):
+    if math.isclose(as_float(new), as_float(old), rel_tol=1e-12, abs_tol=1e-15):
         verdict = "same"
     return (
         verdict,
@@ -140,14 +140,15 @@ def working_html(state: MetricState) -> str:
     working = state.working
     if working is None:
         return ""
-    sections = list(working.document.sections)
-    place = (state.place or Place()).within(sections) if state.place or state.is_projecting else Place(0)
-    is_hiding = False
+    step_count, is_hiding = len(working.derivation.steps), False
     if state.is_projecting:
+        sections = working.document.sections
+        place = (state.place or Place()).within(sections)
         section = sections[place.step - 1]
         steps = section_html(up_to(section, place.revealed), place.step, state.lang)
         is_hiding = place.revealed < presses(section)
     else:
+        place = Place(min(max(state.place.step, 1), step_count) if state.place else 0)
         steps = "".join(
             [_step_button(html, n, n == place.step) for n, html in enumerate(working.sections, start=1)]
         )
@@ -159,7 +160,7 @@ def working_html(state: MetricState) -> str:
         {
             "steps": _marked(steps, state),
             "focus_text": state.editor.focus_text,
-            "outline": "" if state.is_projecting else outline_html(working.document),
+            "outline": "" if state.is_projecting else working.outline,
         },
         is_solved=state.is_solved,
         is_shortened=working.context.is_shortened and rows > 1,
@@ -167,7 +168,7 @@ def working_html(state: MetricState) -> str:
         is_projecting=state.is_projecting,
         current=place.step,
         revealed=place.revealed,
-        step_count=len(sections),
+        step_count=step_count,
         is_hiding=is_hiding,
     )
 
@@ -187,14 +188,14 @@ def lesson_html(state: MetricState) -> str:
         classes = getattr(reading.true, "classes", ())
         call = bare_call(state.metric, reading.options, editor.view.width == 1, classes=classes)
     can_grow = not is_whole and cells <= _LONGEST_CALL_CELLS
-    html = render_cached(
+    return render_cached(
         "lesson",
         state.lang,
         {"call": call},
+        with_term_links,
         metric=state.metric.name,
         practised_as=state.metric.practised_as,
         is_whole=is_whole,
         can_grow=can_grow,
         can_compare=state.is_solved,
     )
-    return with_term_links(html, state.lang)

@@ -8,9 +8,11 @@ from collections.abc import Collection
 from html import unescape
 
 from metrics_core import Derivation
-from metrics_core.engine.exact import Real
+from metrics_core.engine.exact import Real, as_float
 from metrics_core.lazy import cached_property
+from metrics_core.render.document import Document
 from metrics_core.render.html import section_html
+from metrics_ui.pages.definition_html import outline_html
 
 # Users' text cannot match this, because its quotation marks are escaped.
 _CELL = re.compile(r' data-cell="([^"]*)"')
@@ -21,13 +23,20 @@ class Working:
         self.derivation, self.lang, self.row = derivation, lang, row
         self.composer = derivation.composer(lang, row)
         self.context = self.composer.context
-        self.document = self.composer.document(derivation.metric, derivation.answer, derivation.steps)
+        self.result, self.outline = self.document.result, outline_html(self.document)
+
+    @cached_property
+    def document(self) -> Document:
+        derivation = self.derivation
+        return self.composer.document(derivation.metric, derivation.answer, derivation.steps)
 
     @cached_property
     def sections(self) -> list[str]:
-        return [
-            section_html(section, n, self.lang) for n, section in enumerate(self.document.sections, start=1)
-        ]
+        """The HTML of each step. The display tree is then let go, as only the projector reads it again."""
+        written = [section_html(section, n, self.lang) for n, section in enumerate(self.document.sections, 1)]
+        del self.document
+        self.context.written.clear()
+        return written
 
     @cached_property
     def values(self) -> dict[str, Real]:
@@ -36,12 +45,14 @@ class Working:
 
     def changed_since(self, before: dict[str, Real]) -> set[str]:
         """The keys of the numbers whose values differ from those in `before`."""
-        shared = [(key, value, before.get(key, value)) for key, value in self.values.items()]
-        return {key for key, value, earlier in shared if value is not earlier and _differ(value, earlier)}
+        values = self.values.items()
+        return {
+            key for key, now in values if (then := before.get(key, now)) is not now and _differ(now, then)
+        }
 
 
 def _differ(first: Real, second: Real) -> bool:
-    first, second = float(first), float(second)
+    first, second = as_float(first), as_float(second)
     return not (math.isclose(first, second, rel_tol=1e-12) or (math.isnan(first) and math.isnan(second)))
 
 
