@@ -46,6 +46,10 @@ def tidy(text: str) -> str:
 
 
 def looks_numeric(text: str) -> bool:
+    if text.isalpha() and text.isascii():
+        return False
+    if text.isdecimal() and text.isascii():
+        return len(text) <= _LONGEST_NUMBER
     plain = tidy(text).translate(_TO_ASCII)
     return len(plain) <= _LONGEST_NUMBER and bool(_NUMBER.fullmatch(plain) or _COMMA_NUMBER.fullmatch(plain))
 
@@ -69,8 +73,11 @@ def _number(text: str) -> Fraction:
     divisor = Fraction(Decimal(bottom)) if bottom else 100 if percent else 1
     if not divisor:
         raise TypingError("zero_divisor", text)
-    value = Fraction(Decimal(top)) / divisor
-    if value and not SMALLEST <= abs(value) <= LARGEST:
+    value = Fraction(*Decimal(top).as_integer_ratio())
+    if divisor != 1:
+        value /= divisor
+    # Comparing a fraction with a float is slow, and a short plain decimal is always in range.
+    if (bottom or "e" in top.lower()) and value and not SMALLEST <= abs(value) <= LARGEST:
         raise TypingError("out_of_range", text)
     return value
 

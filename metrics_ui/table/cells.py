@@ -21,7 +21,7 @@ from metrics_ui.table.view import Derived, TableView
 _SAMPLE = 200
 
 
-def _written(column: Column, rows: Array, texts: Sequence[str]) -> Column:
+def _written(column: Column, rows: Array | range, texts: Sequence[str]) -> Column:
     if rows[-1] - rows[0] + 1 == len(rows):
         return column.with_texts(int(rows[0]), texts)
     order = np.arange(len(column))
@@ -78,7 +78,8 @@ def with_block(view: TableView, row: int, column: int, block: Sequence[Sequence[
     """Write rows of equal length with their corner at one cell, adding rows as needed."""
     if any(len(text) > LONGEST_CELL for line in block for text in line):
         raise Refusal("long_cell", characters=LONGEST_CELL)
-    places, rows = range(column, column + len(block[0])), np.arange(row, row + len(block))
+    places = range(column, column + len(block[0]))
+    rows: Array | range = range(row, row + len(block))
     given = list(zip(*block, strict=True))
     if rows[-1] < view.height and all(
         tuple(view.columns[place].window(range(row, row + len(block)))) == texts
@@ -88,7 +89,7 @@ def with_block(view: TableView, row: int, column: int, block: Sequence[Sequence[
     view = _with_derived_stored(view, places)
     dataset, added = view.dataset, max(0, row + len(block) - view.height)
     if view.rows is not None:
-        rows = np.append(view.rows, len(dataset.table) + np.arange(added))[rows]
+        rows = np.append(view.rows, len(dataset.table) + np.arange(added))[row : row + len(block)]
     if added:
         dataset = with_new_rows(view, added)
     changes = {stored(view, place): texts for place, texts in zip(places, given, strict=True)}

@@ -249,7 +249,7 @@ class TableEditor:
         """Make an edit of the dataset on screen the learner's latest table. An example stays as it was."""
         if edited is not (old := self.dataset):
             self._note_change(group)
-            self.data.edit(old, replace(edited, edited_on=self.metric.name), self.metric.name, group)
+            self.data.edit(old, edited.changed(edited_on=self.metric.name), self.metric.name, group)
 
     def _configured(self, event: Event) -> Dataset | None:
         """The dataset after a change of options, or None if the event is something else."""

@@ -171,7 +171,7 @@ class _Reader:
 
     def _read_rows(self) -> None:
         result, view, inputs = self.result, self.view, self.metric.inputs
-        if self.is_blank.any():
+        if np.count_nonzero(self.is_blank):
             first = int(self.is_blank.argmax())
             self.problems.append(
                 Problem(Phrase("sheet.problem.blank_row", place=place_of(view, first, 0)), (first, 0))

@@ -25,6 +25,7 @@ from metrics_ui.table.user_data import MOST_TABLES, State
 
 Writers = dict[str, Callable[[], str]]
 
+_to_json = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
 _TEXTS = ("id", "kind", "origin", "name", "example", "edited_on", "layout")
 _ROLE_FIELDS = [field.name for field in fields(Role)]
 _FLAGS = (
@@ -68,7 +69,7 @@ class Packer:
 
     def _piece(self, dataset: Dataset) -> _Packed:
         writers: Writers = {}
-        text = json.dumps(self._record(dataset, writers), separators=(",", ":"))
+        text = _to_json(self._record(dataset, writers))
         name = hashlib.blake2b(text.encode(), digest_size=8).hexdigest()
         return _Packed(dataset, name, {name: lambda: text, **writers})
 

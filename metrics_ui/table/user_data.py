@@ -79,13 +79,13 @@ class UserData:
     def edit(self, old: Dataset, edited: Dataset, page: str, group: object = None) -> None:
         """Keep an edit of cells as the latest table. Editing an example makes a table of the learner's."""
         if edited.origin == "example":
-            edited = replace(edited, origin="typed", example="", id=new_id())
+            edited = edited.changed(origin="typed", example="", id=new_id())
         elif edited.origin == "imported" and edited.original is None:
             # Half-typed classes must not unsettle what the file's own classes had settled.
             named = zip(old.roles, with_scores_named(old).roles, strict=True)
             roles = {n: new for n, (role, new) in enumerate(named) if new != role == edited.roles[n]}
             edited = replace(edited.with_roles(roles), are_rows_confirmed=True, original=old)
-        self.put_first(replace(edited, is_from_link=False), page, group)
+        self.put_first(edited.changed(is_from_link=False), page, group)
 
     def put_first(
         self, dataset: Dataset, page: str, group: object = None, instead_of: Collection[str] = ()

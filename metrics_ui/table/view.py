@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from copy import copy
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -54,8 +53,8 @@ class TableView:
         self, metric: Metric, implied: Mapping[str, str], options: Mapping[str, str]
     ) -> TableView:
         """For a metric that takes the same columns. What has been worked out from them is kept."""
-        view = copy(self)
-        vars(view).update(metric=metric, implied=implied, options=options)
+        view = object.__new__(TableView)
+        vars(view).update(vars(self), metric=metric, implied=implied, options=options)
         return view
 
     @cached_property
@@ -108,17 +107,20 @@ class TableView:
     @cached_property
     def blank_rows(self) -> Array:
         """A mask of the rows with nothing but perhaps a weight."""
-        blank = np.ones(self.height, bool)
-        for column in self.true + self.predicted:
-            blank &= column.blanks()
-            if not blank.any():
+        columns = self.true + self.predicted
+        blank = columns[0].blanks() if columns else np.ones(self.height, bool)
+        for column in columns[1:]:
+            if not np.count_nonzero(blank):
                 break
+            blank &= column.blanks()
         return blank
 
     @cached_property
     def used_height(self) -> int:
         """Blank rows at the end are waiting to be filled, and are not data."""
         blank = self.blank_rows
+        if len(blank) and not blank[-1]:
+            return len(blank)
         return 0 if blank.all() else self.height - int(blank[::-1].argmin())
 
     @property

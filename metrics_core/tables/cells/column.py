@@ -138,7 +138,13 @@ class Column:
         return CellBytes.joined([cells, CellBytes.of_texts(self.patches.values())]).taken(rows)
 
     def window(self, rows: range) -> list[str]:
-        start, stop = min(rows.start, len(self)), min(rows.stop, len(self))
+        height = len(self)
+        if self.index is None and height <= _FEW_ROWS:
+            texts = self.stored.all_texts.copy()
+            for row, text in self.patches.items():
+                texts[row] = text
+            return texts[rows.start : rows.stop]
+        start, stop = min(rows.start, height), min(rows.stop, height)
         texts = self._unpatched_run(start, max(start, stop)).texts()
         return (
             [self.patches.get(row, text) for row, text in enumerate(texts, start)] if self.patches else texts
@@ -196,6 +202,8 @@ class Column:
 
     def first_distinct(self, most: int) -> list[str]:
         """The first so many of the different texts. A column of ids has them all in its first rows."""
+        if len(self) <= _FEW_ROWS:
+            return list(dict.fromkeys(self.head(_FEW_ROWS)))[:most]
         texts = list(dict.fromkeys(self.head(2 * most))) if len(self) > 16 * most else []
         return (texts if len(texts) >= most else self.distinct()[0])[:most]
 
@@ -224,7 +232,7 @@ class Column:
         for row, text in self.patches.items():
             values[row] = number_or_nan(text)
         faults = {}
-        for row in np.flatnonzero(np.isnan(values))[:MOST_FAULTS].tolist():
+        for row in np.isnan(values).nonzero()[0][:MOST_FAULTS].tolist():
             try:
                 parse_number(self[row])
             except TypingError as error:

@@ -10,6 +10,7 @@ import numpy as np
 
 from metrics_core.engine import Array
 from metrics_core.engine.cores import shared
+from metrics_core.engine.exact import as_float
 from metrics_core.inputs.typed import LARGEST, SMALLEST, TypingError, parse_number, tidy
 from metrics_core.lazy import cached_property
 from metrics_core.tables.cells.cell_bytes import BLOCK, WIDEST, CellBytes
@@ -30,7 +31,7 @@ _MANY = 2**18
 
 def number_or_nan(text: str) -> float:
     try:
-        return float(parse_number(text))
+        return as_float(parse_number(text))
     except TypingError:
         return np.nan
 
@@ -69,6 +70,11 @@ class Stored(ABC):
     @abstractmethod
     def taken(self, rows: Array) -> CellBytes:
         """The text of some rows; −1 stands for an empty cell."""
+
+    @cached_property
+    def all_texts(self) -> list[str]:
+        """For a short column, of which every edit reads the whole."""
+        return self.taken(np.arange(len(self))).texts()
 
     @abstractmethod
     def values(self) -> Array:
