@@ -17,15 +17,13 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
+from benchmarks.edit import COMMON
 from metrics_core.registry import METRICS
 from metrics_ui.table.examples import named_example
 from tests.browsing import Server
 
-PAGES = [
-    metric.name
-    for metric in METRICS.values()
-    if metric.is_common and (metric.is_score or metric.name in ("confusion_matrix", "classification_report"))
-]
+# Each answer is checked against scikit-learn's function of the same name.
+PAGES = [name for name in COMMON if hasattr(sklearn.metrics, name)]
 PATIENCE = 60
 _FIRST_PATIENCE = 10
 _LONGEST_BATCH = 3_000_000
