@@ -13,6 +13,17 @@ from metrics_core.seeded_random import SeededRandom
 
 
 @dataclass(frozen=True, slots=True)
+class ThirdColumn:
+    """A label for each sample, beside the truth and the prediction: its group, or a second model's class.
+
+    Like `sample_weight`, it is among the options of a call or an example, under `name`.
+    """
+
+    name: str
+    role: Literal["group", "prediction"]
+
+
+@dataclass(frozen=True, slots=True)
 class Inputs:
     """The two arguments of a metric, what their cells hold, and what a further column would be.
 
@@ -27,6 +38,7 @@ class Inputs:
     fewest_named: int = 2
     # Whether scores are read as margins about 0, or only for their order.
     scale: Literal["margin", "order"] | None = None
+    third: ThirdColumn | None = None
 
     @property
     def arguments(self) -> tuple[str, str]:
