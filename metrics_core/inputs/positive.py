@@ -29,9 +29,9 @@ def words(text: str) -> list[str]:
 # Words that name the outcome being looked for, and words that name its absence.
 _POSITIVE = words(
     "1 + +1 +ve p pos positive y yes t true 正 正例 正类 正样本 阳 阳性 是 有 真 好瓜 "
-    "spam fraud fraudulent malignant cancer tumor tumour ill sick disease diseased infected abnormal "
+    "spam scam fraud fraudulent malignant cancer tumor tumour ill sick disease diseased infected abnormal "
     "abnorm anomaly defect defective faulty churn churned default present relevant event case "
-    "垃圾 垃圾邮件 欺诈 恶性 患病 有病 异常 流失 违约 相关 次品"
+    "垃圾 垃圾邮件 诈骗 欺诈 恶性 患病 有病 异常 流失 违约 相关 次品"
 )
 _NEGATIVE = words(
     "0 - -1 -ve n neg negative no f false 负 反 负例 反例 负类 反类 负样本 阴 阴性 否 无 假 坏瓜 "
