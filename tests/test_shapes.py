@@ -6,7 +6,7 @@ import re
 import numpy as np
 import pytest
 import sklearn.metrics as sk
-from cases import EXAMPLE_IDS, EXAMPLES, assert_same
+from cases import EXAMPLES, assert_same
 from editing import is_own, metric_state, option, page, pasted, send, upload, visited
 from test_tracing import traced
 
@@ -44,7 +44,10 @@ def explained(tmp_path, capsysbinary):
     return run
 
 
-@pytest.mark.parametrize(("metric", "example"), EXAMPLES, ids=EXAMPLE_IDS)
+@pytest.mark.parametrize(
+    ("metric", "example"),
+    [pytest.param(m, e, id=f"{m.name}-{e.id}") for m, e in EXAMPLES if hasattr(sk, m.name)],
+)
 def test_the_call_shown_can_be_pasted_back(metric, example):
     call = sklearn_call(metric, example.true, example.predicted, example.options)
     visit = visited("accuracy_score", {"do": "paste_table", "text": call})
