@@ -12,7 +12,7 @@ from typing import Any, Literal
 import numpy as np
 
 from metrics_core.derivation import Derivation
-from metrics_core.engine import Array, Data, Divide, Node, Quantity, Sum, size_of
+from metrics_core.engine import Array, Data, Divide, Labels, Node, Quantity, Sum, size_of
 from metrics_core.engine.counts import table_of
 from metrics_core.engine.node import graph
 from metrics_core.engine.substitution import unnamed
@@ -25,8 +25,10 @@ class Parts:
     def __init__(self, derivation: Derivation) -> None:
         self.derivation, self.rows, self.options = derivation, derivation.rows, derivation.options
         self.named = [node for node in graph(derivation.score) if node.symbol and isinstance(node, Quantity)]
-        self.true, self.predicted, *weights = derivation.inputs
-        self.weights: Data | None = weights[0] if weights else None
+        self.true, self.predicted, *others = derivation.inputs
+        # Each sample's group, or a second model's prediction.
+        self.third = next((data for data in others if isinstance(data, Labels)), None)
+        self.weights: Data | None = next((data for data in others if data is not self.third), None)
         self.score = self.named[-1]
 
     def find(self, *ids: str) -> Quantity | None:

@@ -46,6 +46,16 @@ class Inputs:
         return (self.predicted, self.true) if self.kind == "points" else (self.true, self.predicted)
 
     @property
+    def second_prediction(self) -> str:
+        """The argument of a third column that shares the truth's classes, if there is one."""
+        return self.third.name if self.third and self.third.role == "prediction" else ""
+
+    @property
+    def is_countable(self) -> bool:
+        """Whether a table of counts can stand for the samples."""
+        return self.kind in ("classes", "groups") and self.third is None
+
+    @property
     def has_one_truth(self) -> bool:
         """Whether the truth stays one column of classes, however many the prediction has."""
         return self.kind in ("scores", "points")
@@ -75,6 +85,7 @@ class Example:
     predicted: list[Any]
     options: Mapping[str, Any] = field(default_factory=dict)
     # A list in `example_names.toml`: what a page calls the classes or, if the truth has several, the columns.
+    # A third column of groups takes its names from the list NAME_groups.
     names: str = ""
 
     def named(self, names: str) -> Example:
@@ -134,6 +145,11 @@ class Metric:
     @property
     def takes_weights(self) -> bool:
         return "sample_weight" in self.defaults
+
+    @property
+    def column_options(self) -> tuple[str, ...]:
+        """The options that have a value for each sample."""
+        return ("sample_weight", *([self.inputs.third.name] if self.inputs.third else []))
 
     def call(self, true: Any, predicted: Any, /, **options: Any) -> Derivation:
         sides = (predicted, true) if self.inputs.kind == "points" else (true, predicted)

@@ -36,7 +36,8 @@ def statement(metric: Metric, data: Example, story: Story, exercise: Exercise) -
 
 
 def _task(metric: Metric, data: Example) -> Phrase:
-    options = [f"{name}={literal(v)}" for name, v in data.options.items() if name not in _UNLISTED_OPTIONS]
+    unlisted = {*_UNLISTED_OPTIONS, *metric.column_options}
+    options = [f"{name}={literal(v)}" for name, v in data.options.items() if name not in unlisted]
     call = [Code(text) for text in (metric.name, *options)]
     return Phrase(
         "practice.task", metric=Phrase(f"{metric.name}.title"), call=Listing("plain", call, len(call))
@@ -58,8 +59,14 @@ def _title(metric: Metric, derivation: Derivation, story: Story, given: Data) ->
     side, kind = given.symbol.tone, metric.inputs.kind
     if side == "weight":
         return Phrase("stories.heading.weight")
+    if metric.inputs.second_prediction and side == "predicted":
+        return Phrase(
+            f"data.third.prediction.{'first' if given.argument == metric.inputs.predicted else 'title'}"
+        )
     if own := story.words(side):
         return own
+    if side == "group":
+        return Phrase("data.third.group.title")
     if kind == "numbers":
         return Phrase(f"stories.heading.{side}_value", unit=story.words("unit"))
     if kind == "classes" or side == "true":

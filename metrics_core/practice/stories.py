@@ -37,7 +37,8 @@ def matrix_of(data: Example) -> CountTable | None:
 def _classes(metric: Metric, data: Example) -> list[Any]:
     if table := matrix_of(data):
         return sorted(table.true_labels)
-    return sorted({*data.true, *(data.predicted if metric.inputs.kind == "classes" else ())})
+    second = data.options.get(metric.inputs.second_prediction, ())
+    return sorted({*data.true, *second, *(data.predicted if metric.inputs.kind == "classes" else ())})
 
 
 def _numeric_settings(metric: Metric, data: Example) -> Sequence[str]:
@@ -51,6 +52,8 @@ def _settings(metric: Metric, data: Example) -> Sequence[str]:
     # A teacher's own problems keep their own classes and quantities.
     if metric.generator:
         return ["plain"]
+    if metric.inputs.third and metric.inputs.third.role == "group":
+        return "loans", "admissions"
     match metric.inputs.kind:
         case "numbers":
             return _numeric_settings(metric, data)
@@ -97,6 +100,8 @@ class Story:
         names = dict(zip(classes, lookup(f"stories.{self.id}.classes", lang), strict=False))
         if "pos_label" in metric.defaults and len(classes) == 2:
             options["pos_label"] = names[classes[1]]
+        if second := metric.inputs.second_prediction:
+            options[second] = [names[label] for label in options[second]]
         if table := matrix_of(data):
             counted: tuple[Any, Any] = from_counts(
                 table.array,

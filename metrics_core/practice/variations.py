@@ -97,6 +97,8 @@ class Reworker:
             options = {**parts.options, **change.changed}
         if self._weights is not None:
             options["sample_weight"] = self._weights
+        if (third := parts.third) and third.argument in metric.defaults:
+            options.setdefault(third.argument, Encoded.of(third.classes, third.array))
         sides = [
             self._sides[side] if given is None else given
             for side, given in enumerate((change.true, change.predicted))
@@ -107,7 +109,7 @@ class Reworker:
 def _tallied(parts: Parts) -> Counts | None:
     """A long table of classes as its counts, which every further call can then share."""
     true, predicted = parts.true, parts.predicted
-    if parts.weights or not isinstance(true, Labels) or not isinstance(predicted, Labels):
+    if parts.weights or parts.third or not isinstance(true, Labels) or not isinstance(predicted, Labels):
         return None
     shape = true.classes.size, predicted.classes.size
     if parts.rows.size < max(_FEWEST_TALLIED, 4 * math.prod(shape)):

@@ -34,6 +34,8 @@ class Role:
     is_uncounted: bool = False
     # Pairs of a predicted class and the true class that it stands for.
     renames: Sequence[Sequence[str]] = ()
+    # It is the third column of a metric that takes one: the groups, or the second of two models.
+    is_third: bool = False
 
 
 def columns_of(roles: Sequence[Role], *kinds: str) -> list[int]:

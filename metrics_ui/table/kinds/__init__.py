@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from metrics_core.locales import Label, Phrase
 from metrics_core.registry import Metric
+from metrics_core.tables.roles.role import Role
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.kinds.base import InputKind
 from metrics_ui.table.kinds.labels import Clusters, ConfusionCounts, Labels
@@ -11,9 +14,10 @@ from metrics_ui.table.kinds.numbers import Curve, Numbers
 from metrics_ui.table.kinds.points import Points
 from metrics_ui.table.kinds.rankings import Rankings
 from metrics_ui.table.kinds.scores import Scores
+from metrics_ui.table.kinds.third import with_third_role
 from metrics_ui.table.view import Derived, TableView
 
-__all__ = ["InputKind", "description", "kind_of", "view_of"]
+__all__ = ["InputKind", "description", "kind_of", "typed_roles", "view_of"]
 
 _KINDS: dict[str, InputKind] = {
     "classes": Labels(),
@@ -29,6 +33,11 @@ _COUNTS = ConfusionCounts()
 
 def kind_of(metric: Metric, dataset: Dataset | None = None) -> InputKind:
     return _COUNTS if dataset and dataset.counts else _KINDS[metric.inputs.kind]
+
+
+def typed_roles(metric: Metric, true: int, predicted: int, names: Sequence[str] = ()) -> list[Role]:
+    """The roles of the columns that are typed on a metric's page, apart from weights."""
+    return with_third_role(metric, kind_of(metric).roles(true, predicted, names))
 
 
 def description(view: TableView) -> list[Phrase]:
