@@ -36,6 +36,7 @@ def _add_explain(parser: argparse.ArgumentParser) -> None:
     add("truth_file", nargs="?", metavar="TRUTH_FILE", help="the true values, if they are in a second file")
     add("--true", metavar="COLUMN", help="the true values, by name or by number from 1")
     add("--pred", metavar="COLUMN[,COLUMN...]", help="the predictions, or a score for each class")
+    add("--group", "--pred-b", dest="third", metavar="COLUMN", help="the groups, or a second model")
     add("--weight", metavar="COLUMN", help="the sample weights")
     add("--set", action="append", default=[], metavar="OPTION=VALUE", help="an option, such as average=macro")
     add("--where", action="append", default=[], metavar="COLUMN=VALUE", help="score only these rows")
