@@ -1,29 +1,34 @@
 // Brings the page in line with new HTML in place, so that focus, caret and scrolling survive.
 
 function syncAttributes(live, fresh) {
-  for (const { name } of [...live.attributes]) {
+  // Names are read because `attributes` makes a node of each one.
+  for (const name of live.getAttributeNames()) {
     // Whether a disclosure is open is the reader's business.
     if (!fresh.hasAttribute(name) && name !== "open") live.removeAttribute(name);
   }
-  for (const { name, value } of fresh.attributes) {
+  for (const name of fresh.getAttributeNames()) {
+    const value = fresh.getAttribute(name);
     if (live.getAttribute(name) !== value) live.setAttribute(name, value);
   }
 }
 
 export function morph(live, fresh) {
-  const wanted = [...fresh.childNodes];
-  wanted.forEach((node, index) => {
-    const present = live.childNodes[index];
+  let [present, node] = [live.firstChild, fresh.firstChild];
+  while (present || node) {
+    const following = [present?.nextSibling, node?.nextSibling];
     if (!present) live.append(node);
+    else if (!node) present.remove();
     else if (present.nodeName !== node.nodeName) present.replaceWith(node);
-    else if (present.isEqualNode(node)) return;
-    else if (node.nodeType !== Node.ELEMENT_NODE) present.nodeValue = node.nodeValue;
-    else {
-      syncAttributes(present, node);
-      morph(present, node);
-    }
-  });
-  while (live.childNodes.length > wanted.length) live.lastChild.remove();
+    else if (!present.isEqualNode(node)) update(present, node);
+    [present, node] = following;
+  }
+}
+
+function update(present, node) {
+  if (node.nodeType === Node.ELEMENT_NODE) {
+    syncAttributes(present, node);
+    morph(present, node);
+  } else present.nodeValue = node.nodeValue;
 }
 
 // What a field shows is not an attribute, so it has to be set apart from them.
