@@ -13,7 +13,7 @@ from tests.browsing import NO_BROWSER, Server, Site, cell, chromium, paste, pres
 EDITS = 60
 FORMATS = ("HTML", "LaTeX", "Markdown", "Text", "JSON")
 
-# Resolves in the task after the frame that shows the change.
+# Resolves in the task after the frame that shows the change. A timer would wait behind the page's own timers.
 UNTIL_PAINTED = """([trigger, watched]) => { window.painted = new Promise((done, fail) => {
     setTimeout(() => fail(new Error(`${watched} did not change`)), 60000);
     const text = () => document.querySelector(watched)?.textContent, before = text();
@@ -22,7 +22,9 @@ UNTIL_PAINTED = """([trigger, watched]) => { window.painted = new Promise((done,
     const watcher = new MutationObserver(() => {
         if (text() === before) return;
         watcher.disconnect();
-        requestAnimationFrame(() => setTimeout(() => done((performance.now() - start) / 1000)));
+        const { port1, port2 } = new MessageChannel();
+        port1.onmessage = () => done((performance.now() - start) / 1000);
+        requestAnimationFrame(() => port2.postMessage(null));
     });
     watcher.observe(document.body, { subtree: true, childList: true, characterData: true });
 }) }"""
