@@ -25,6 +25,7 @@ from metrics_core.render.numerals import score_text
 from metrics_core.render.steps import Lines, Notice, Step, StepTable
 
 _QUICKLY_REWORKED_ROWS = 200
+_INPUT_TONES = ("true", "predicted", "group", "weight")
 
 
 def _has_drifted(worked: Real, computed: float) -> bool:
@@ -275,12 +276,12 @@ class Derivation(Printable):
 
     @cached_property
     def inputs(self) -> list[Data]:
-        """The arguments that have a value for each row: the truth, the prediction, any weights."""
+        """The arguments that have a value for each row: the truth, the prediction, any others."""
         self.require_intact_inputs()
         found = [node for node in self._graph if isinstance(node, Data) and node.argument]
         return sorted(
             (data for data in found if data.axes[0] is self.rows),
-            key=lambda data: ("true", "predicted", "weight").index(data.symbol.tone if data.symbol else ""),
+            key=lambda data: _INPUT_TONES.index(data.symbol.tone if data.symbol else ""),
         )
 
     @property

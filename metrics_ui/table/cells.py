@@ -12,8 +12,9 @@ from metrics_core.inputs.typed import TypingError, parse_number, tidy
 from metrics_core.tables.cells.column import Column, taken_together
 from metrics_core.tables.roles.role import Role
 from metrics_ui.table.dataset import Dataset
-from metrics_ui.table.kinds import kind_of, view_of
+from metrics_ui.table.kinds import kind_of, typed_roles, view_of
 from metrics_ui.table.kinds.base import stored
+from metrics_ui.table.kinds.third import with_third_chosen
 from metrics_ui.table.options import cell_text
 from metrics_ui.table.problems import LONGEST_CELL, Refusal, require_size
 from metrics_ui.table.view import Derived, TableView
@@ -41,6 +42,15 @@ def _with_rows(dataset: Dataset, kept: Array, added: int = 0) -> Dataset:
     return replace(dataset, table=replace(table, columns=columns, lines=lines))
 
 
+def _with_third_kept(view: TableView, dataset: Dataset) -> Dataset:
+    """A column that was taken for the groups stays so, even if an edit leaves it a single value."""
+    third = view.metric.inputs.third
+    if third is None or third.role != "group":
+        return dataset
+    column = stored(view, view.third_places[0])
+    return dataset if dataset.roles[column].is_third else with_third_chosen(dataset, column, third.role)
+
+
 def with_new_rows(view: TableView, count: int) -> Dataset:
     height = len(view.dataset.table)
     require_size(height + count, view.width)
@@ -53,7 +63,7 @@ def without_rows(view: TableView, is_removed: Array) -> Dataset:
         return view.dataset
     removed = np.flatnonzero(is_removed) if view.rows is None else view.rows[is_removed]
     kept = np.delete(np.arange(len(view.dataset.table)), removed)
-    return _with_rows(view.dataset, kept, added=int(is_removed.all()))
+    return _with_rows(_with_third_kept(view, view.dataset), kept, added=int(is_removed.all()))
 
 
 def _with_derived_stored(view: TableView, places: range) -> TableView:
@@ -93,6 +103,7 @@ def with_block(view: TableView, row: int, column: int, block: Sequence[Sequence[
     if added:
         dataset = with_new_rows(view, added)
     changes = {stored(view, place): texts for place, texts in zip(places, given, strict=True)}
+    dataset = _with_third_kept(view, dataset)
     changes = {**_complements(view, changes), **changes}
     return dataset.with_columns({n: _written(dataset.table.columns[n], rows, t) for n, t in changes.items()})
 
@@ -127,7 +138,8 @@ def with_weights(view: TableView, is_on: bool) -> Dataset:
 def respelled(view: TableView, old: str, new: str) -> Dataset:
     """Every true or predicted cell that says `old` now says `new`, for all models alike."""
     dataset, changed = view.dataset, {}
-    for n in {*dataset.truth, *dataset.columns_for("prediction"), *view.true_sources}:
+    third = [source for source in view.third_sources if isinstance(source, int)]
+    for n in {*dataset.truth, *dataset.columns_for("prediction"), *view.true_sources, *third}:
         column = dataset.table.columns[n]
         if alike := {text: new for text in column.distinct()[0] if tidy(text) == old}:
             changed[n] = column.mapped(alike)
@@ -150,7 +162,7 @@ def with_class_names(view: TableView, names: dict[int, str]) -> Dataset:
 def blank_like(view: TableView) -> Dataset:
     """A new table with the view's columns and one empty row."""
     kind, true, width = kind_of(view.metric), max(len(view.true_sources), 1), max(view.width, 1)
-    columns = [(Column([""]), role) for role in kind.roles(true, width, view.classes)]
+    columns = [(Column([""]), role) for role in typed_roles(view.metric, true, width, view.classes)]
     blank = view.dataset.continued_as(columns).without_options("labels", "pos_label")
     blank = replace(blank, kind=kind.name, is_private=False, is_literal=False, positive=None, layout="rows")
     if width == 1:

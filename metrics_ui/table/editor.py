@@ -17,7 +17,7 @@ from metrics_ui.table.classes import with_positive
 from metrics_ui.table.dataset import LAYOUTS, TRUTH_AXES, Dataset
 from metrics_ui.table.examples import example_dataset, translated
 from metrics_ui.table.kinds import kind_of
-from metrics_ui.table.matrix import COUNTED_KINDS, Matrix, matrix_of
+from metrics_ui.table.matrix import Matrix, matrix_of
 from metrics_ui.table.options import with_option
 from metrics_ui.table.paste import pasted, pasted_counts
 from metrics_ui.table.problems import LONGEST_CELL, Event, Problem, ProblemError, Refusal
@@ -127,7 +127,7 @@ class TableEditor:
 
     def _matrix_of(self, view: TableView) -> Matrix | None:
         dataset = view.dataset
-        if not dataset.counts and (dataset.layout == "rows" or self.metric.inputs.kind not in COUNTED_KINDS):
+        if not dataset.counts and (dataset.layout == "rows" or not self.metric.inputs.is_countable):
             return None
         try:
             return matrix_of(view, dataset.layout, self.lang)
@@ -216,7 +216,7 @@ class TableEditor:
     def _change(self, event: Event) -> None:
         dataset, name, group = self.dataset, self.metric.name, undo_group(event)
         match event:
-            case {"do": "layout", "layout": str(layout)} if layout in LAYOUTS:
+            case {"do": "layout", "layout": str(layout)} if layout in LAYOUTS and not self.view.third_sources:
                 if layout != "rows":
                     matrix_of(self.view, layout, self.lang)
                 self.data.amend(replace(dataset, layout=layout), name)
@@ -234,9 +234,7 @@ class TableEditor:
 
     def _kept_as_rows(self, edited: Dataset) -> Dataset:
         """Rows that stand in for a matrix must not turn into one at the key that makes them countable."""
-        stands_in = (
-            self.metric.inputs.kind in COUNTED_KINDS and self.dataset.layout != "rows" and not self.matrix
-        )
+        stands_in = self.metric.inputs.is_countable and self.dataset.layout != "rows" and not self.matrix
         return replace(edited, layout="rows") if stands_in and edited is not self.dataset else edited
 
     def _follow(self, event: Event) -> None:

@@ -52,7 +52,10 @@ class Reading:
 
     def as_lists(self) -> tuple[list[Any], list[Any], dict[str, Any]]:
         """The samples and the options, as a program would spell them."""
-        options = {name: v.tolist() if isinstance(v, np.ndarray) else v for name, v in self.options.items()}
+        options = {
+            name: np.asarray(value).tolist() if isinstance(value, np.ndarray | Encoded) else value
+            for name, value in self.options.items()
+        }
         return np.asarray(self.true).tolist(), np.asarray(self.predicted).tolist(), options
 
     def code(self, metric: Metric) -> str:
@@ -110,7 +113,10 @@ def _is_lone_class_in_doubt(view: TableView) -> bool:
 
 def score_without(metric: Metric, reading: Reading, rows: Array | int) -> Real:
     """NaN if what is left cannot be scored."""
-    options = {n: np.delete(v, rows) if n == "sample_weight" else v for n, v in reading.options.items()}
+    options = {
+        n: np.delete(np.asarray(v), rows) if n in metric.column_options else v
+        for n, v in reading.options.items()
+    }
     if metric.inputs.kind == "scores" and "labels" in metric.defaults and not options.get("labels"):
         options["labels"] = reading.true.classes
     sides = [np.delete(np.asarray(side), rows, axis=0) for side in (reading.true, reading.predicted)]
@@ -184,12 +190,16 @@ class _Reader:
         }
         result.true = self._argument(inputs.true, self.kind.true_are_classes)
         result.predicted = self._argument(inputs.predicted, self.kind.predicted_are_classes)
+        if inputs.third:
+            result.places[inputs.third.name] = view.third_places
+            result.options[inputs.third.name] = self._argument(inputs.third.name, are_classes=True)
         if view.is_weighted:
             result.options["sample_weight"] = self._argument("sample_weight", are_classes=False)
         if self.problems:
             self._offer_to_leave_out()
             return
-        for together in [list(self.encoded)] if self.kind.shares_classes else [[n] for n in self.encoded]:
+        shared = [place for place in self.encoded if self._shares_classes(place)]
+        for together in filter(None, [shared, *[[place] for place in self.encoded if place not in shared]]):
             self._check_classes(together)
         if inputs.kind == "classes" and view.width == 1:
             self._name_positive()
@@ -197,6 +207,11 @@ class _Reader:
             self._sort_score_columns()
         if inputs.widens_by == "coordinate":
             result.predicted = result.predicted.reshape(self.height, -1)
+
+    def _shares_classes(self, place: int) -> bool:
+        """Whether a column's labels are the truth's classes. Groups and clusters have names of their own."""
+        is_groups = place in self.view.third_places and not self.metric.inputs.second_prediction
+        return self.kind.shares_classes and not is_groups
 
     def _name_positive(self) -> None:
         """A metric with no `pos_label`, such as accuracy, still calls one class positive in its working."""
@@ -236,7 +251,7 @@ class _Reader:
         texts, codes = self.columns[place].distinct()
         codes, is_too_many = codes[: self.height], len(texts) > spelling.MOST_SPELLINGS
         texts = texts[: spelling.MOST_SPELLINGS]
-        as_numbers = self.as_numbers if self.kind.shares_classes else are_numbers(texts)
+        as_numbers = self.as_numbers if self._shares_classes(place) else are_numbers(texts)
         found, errors = {}, {}
         for position, text in enumerate(texts):
             try:

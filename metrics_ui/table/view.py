@@ -48,6 +48,8 @@ class TableView:
     options: Mapping[str, str] = field(default_factory=dict)
     # Why the values, as they stand, cannot give this metric its columns.
     obstacle: Phrase | None = None
+    # The metric's third column, if it takes one.
+    third_sources: Sequence[Source] = ()
 
     def with_options(
         self, metric: Metric, implied: Mapping[str, str], options: Mapping[str, str]
@@ -67,7 +69,7 @@ class TableView:
         """One for each column on screen, left to right."""
         is_weighted = self.dataset.is_weighted and self.metric.takes_weights
         weights = self.dataset.columns_for("weight")[:1] if is_weighted else []
-        return [*self.true_sources, *self.predicted_sources, *weights]
+        return [*self.true_sources, *self.predicted_sources, *self.third_sources, *weights]
 
     @cached_property
     def columns(self) -> list[Column]:
@@ -84,8 +86,17 @@ class TableView:
         return self.columns[len(self.true_sources) :][: self.width]
 
     @property
+    def third_places(self) -> range:
+        first = len(self.true_sources) + self.width
+        return range(first, first + len(self.third_sources))
+
+    @property
+    def third(self) -> list[Column]:
+        return [self.columns[place] for place in self.third_places]
+
+    @property
     def is_weighted(self) -> bool:
-        return len(self.sources) > len(self.true_sources) + self.width
+        return len(self.sources) > self.third_places.stop
 
     @property
     def height(self) -> int:
@@ -107,7 +118,7 @@ class TableView:
     @cached_property
     def blank_rows(self) -> Array:
         """A mask of the rows with nothing but perhaps a weight."""
-        columns = self.true + self.predicted
+        columns = self.columns[: self.third_places.stop]
         blank = columns[0].blanks() if columns else np.ones(self.height, bool)
         for column in columns[1:]:
             if not np.count_nonzero(blank):
@@ -130,6 +141,8 @@ class TableView:
             return [counts.classes]
         if self.metric.inputs.has_one_truth:
             return [self.true[0], self.classes]
+        if self.metric.inputs.second_prediction:
+            return self.true + self.predicted + self.third
         return self.true + self.predicted if self.metric.inputs.kind == "classes" else []
 
     @cached_property
@@ -144,6 +157,7 @@ class TableView:
         parts = self.classes or [str(first + n) if self.width > 1 else "" for n in range(self.width)]
         true = parts if len(self.true_sources) > 1 else [""] * len(self.true_sources)
         titles = [(inputs.true, part) for part in true] + [(inputs.predicted, part) for part in parts]
+        titles += [(inputs.third.name, "")] if inputs.third else []
         return [*titles, ("sample_weight", "")][: len(self.sources)]
 
     @property
