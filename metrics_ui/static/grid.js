@@ -124,9 +124,10 @@ export function attachGrid(root, send) {
     if (event.altKey && (key === "Delete" || key === "Backspace") && event.shiftKey) removeRow(cell);
     else if (event.altKey && key === "Enter") send({ do: "trace_row", row });
     else if (isCommand || event.altKey) return;
-    else if (key === "Escape") root.querySelector("[data-add-row]").focus();
+    else if (key === "Escape") root.querySelector("[data-add-row], .tools button:enabled").focus();
     else if (key === "Enter" && event.shiftKey) moveTo(row - 1, column);
-    else if (key === "Enter") row + 1 < figure("height") ? moveTo(row + 1, column) : addRow();
+    else if (key === "Enter" && row + 1 < figure("height")) moveTo(row + 1, column);
+    else if (key === "Enter") root.querySelector("[data-add-row]") && addRow();
     else if (event.shiftKey) return;
     else if (key === "ArrowUp") moveTo(row - 1, column);
     else if (key === "ArrowDown") moveTo(row + 1, column);

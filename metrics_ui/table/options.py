@@ -85,6 +85,10 @@ def applies(option: Option, view: TableView) -> bool:
         if option.name in ("labels", "pos_label", "max_fpr"):
             return not view.classes
         return bool(view.classes) or option.name not in ("average", "multi_class")
+    if option.name == "correction":
+        return view.options["exact"].lower() != "true"
+    if option.name == "pos_label" and "metric" in view.options:
+        return view.options["metric"] != "accuracy_score"
     is_binary = view.options.get("average") == "binary"
     return {"labels": not is_binary, "pos_label": is_binary}.get(option.name, True)
 

@@ -10,6 +10,7 @@ from metrics_core.tables.reshaping.confidence import prediction_beside
 from metrics_core.tables.roles.names import role_in
 from metrics_core.tables.roles.proposal import proposed_roles, with_distinct_models
 from metrics_core.tables.roles.role import KINDS, Role, columns_of
+from metrics_core.tables.roles.shapes import SUMMARIES
 from metrics_core.tables.table import Table
 
 _OUTPUTS = ("prediction", "score")
@@ -66,7 +67,7 @@ def with_role(parsed: Parsed, column: int, kind: str) -> Parsed:
     if (old.kind, chosen) == ("weight", "ignore"):
         roles[column] = Role(is_uncounted=True)
     truth = columns_of(roles, "truth")
-    if parsed.kind in ("points", "curve") or not truth:
+    if parsed.kind in ("points", "curve", *SUMMARIES) or not truth:
         return replace(parsed, roles=roles)
     if "truth" in (chosen, old.kind):
         roles = _rematched(table, roles, column, parsed.kind)

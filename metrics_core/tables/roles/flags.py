@@ -19,7 +19,7 @@ from metrics_core.tables.roles.proposal import proposed_roles, with_distinct_mod
 from metrics_core.tables.roles.questions import without_idle_guesses
 from metrics_core.tables.roles.role import Kind, Role, RoleError, columns_of, title
 from metrics_core.tables.roles.samples import Sample, classes_of, has_fractions
-from metrics_core.tables.roles.shapes import curve_roles, point_roles
+from metrics_core.tables.roles.shapes import SUMMARIES, curve_roles, point_roles, summary_roles
 from metrics_core.tables.table import Table
 
 _LISTED_COLUMNS = 30
@@ -53,8 +53,8 @@ def named_roles(
     reserved = [*weight, *groups, *([] if query is None else [query])]
     if kind == "points":
         roles = _point_roles(table, parsed.roles, truth, predicted, reserved)
-    elif kind == "curve":
-        roles = _curve_roles(table, parsed.roles if parsed.kind == kind else (), truth, predicted)
+    elif kind in ("curve", *SUMMARIES):
+        roles = _pair_roles(table, kind, parsed.roles if parsed.kind == kind else (), truth, predicted)
     else:
         roles = _scored_roles(parsed, table, kind, truth, predicted, reserved)
         if predicted:
@@ -72,7 +72,7 @@ def named_roles(
             roles[n] = replace(role, renames=renames, is_guess=role.is_guess and not role_in(table.names[n]))
         elif n in groups or n == query:
             roles[n] = Role("group") if n in groups else Role(is_query=True)
-    shape = kind if kind in ("points", "curve") else parsed.kind
+    shape = kind if kind in ("points", "curve", *SUMMARIES) else parsed.kind
     parsed = arrange(replace(parsed, roles=without_idle_guesses(roles, kind), kind=shape), kind)
     return (
         replace(parsed, roles=without_guessed_counts(parsed.roles)) if weight or separator == "" else parsed
@@ -176,11 +176,13 @@ def _with_labels(
     return roles
 
 
-def _curve_roles(table: Table, given: Sequence[Role], across: Sequence[int], up: Sequence[int]) -> list[Role]:
-    roles = given or curve_roles(table) or ()
+def _pair_roles(
+    table: Table, kind: str, given: Sequence[Role], across: Sequence[int], up: Sequence[int]
+) -> list[Role]:
+    roles = given or (curve_roles(table) if kind == "curve" else summary_roles(table, kind)) or ()
     across, up = across or columns_of(roles, "truth"), up or columns_of(roles, "prediction")
     if len(across) != 1 or len(up) != 1 or across[0] == up[0]:
-        raise RoleError("no_curve", names=_all_titles(table))
+        raise RoleError("no_curve" if kind == "curve" else "no_pair", names=_all_titles(table))
     return [
         Role("truth" if n in across else "prediction" if n in up else "ignore")
         for n in range(len(table.names))

@@ -1,4 +1,4 @@
-"""Roles in tables that are not a truth beside a prediction: clustered points, and the points of a curve."""
+"""Roles in tables that are not a truth beside a prediction: clustered points, a curve, and summaries."""
 
 from __future__ import annotations
 
@@ -11,6 +11,15 @@ from metrics_core.tables.table import Table
 
 _ACROSS = frozenset({"x", "fpr", "recall", "召回率"})
 _UP = frozenset({"y", "tpr", "precision", "精确率"})
+FOLD_WORDS = frozenset({"fold", "folds", "cv", "折", "折数", "折次"})
+# The names of the two columns of each kind of summary.
+_SUMMARY_NAMES = {
+    "folds": ({"scores_a"}, {"scores_b"}),
+    "tally": ({"count", "correct", "successes", "k"}, {"nobs", "total", "trials", "n"}),
+    "agreement": ({"b_correct"}, {"b_wrong"}),
+}
+# Kinds of input that hold results, not samples: scores by fold, k of n, and two models' 2 × 2 table.
+SUMMARIES = tuple(_SUMMARY_NAMES)
 
 
 def point_roles(table: Table, roles: Sequence[Role], clusters: int | None = None) -> list[Role]:
@@ -56,3 +65,22 @@ def curve_roles(table: Table) -> list[Role] | None:
         Role("truth" if n in across else "prediction" if n in up else "ignore")
         for n in range(len(table.names))
     ]
+
+
+def summary_roles(table: Table, kind: str, is_asked_for: bool = True) -> list[Role] | None:
+    """The two columns of a summary: by name or, if it `is_asked_for`, the only two columns of numbers."""
+    names = [name.strip().lower() for name in table.names]
+    chosen = [n for wanted in _SUMMARY_NAMES[kind] for n, name in enumerate(names) if name in wanted]
+    if len(chosen) != 2:
+        folds = [n for n, name in enumerate(table.names) if FOLD_WORDS & set(words(name))]
+        # With a column of actual values, the rows are samples.
+        has_samples = table.has_header and any(role_in(name) == "truth" for name in table.names)
+        if has_samples or not (is_asked_for or (kind == "folds" and folds)):
+            return None
+        chosen = [n for n, column in enumerate(table.columns) if n not in folds and is_numeric(column)]
+        if len(chosen) == 3 and is_row_number(table.columns[chosen[0]]):
+            del chosen[0]
+    if len(chosen) != 2:
+        return None
+    roles = {chosen[0]: Role("truth"), chosen[1]: Role("prediction")}
+    return [roles.get(n, Role()) for n in range(len(names))]

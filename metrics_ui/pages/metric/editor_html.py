@@ -13,6 +13,7 @@ from metrics_ui.pages.metric.options_html import options_html
 from metrics_ui.pages.metric.rows_html import Light, rows_html
 from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.table.editor import PAGE_PARTS, PAGE_ROWS, TableEditor
+from metrics_ui.table.kinds import kind_of
 from metrics_ui.table.matrix import Matrix, positive_choice
 
 _PROBLEMS_SHOWN = 3
@@ -101,6 +102,7 @@ def editor_html(state: MetricState, with_options: bool = True, is_locked: bool =
             "options": Markup(options_html(editor, faulty, bool(matrix)) if with_options else ""),
         },
         inputs=editor.metric.inputs,
+        fixed_height=kind_of(editor.metric).fixed_height,
         layout=layout,
         height=view.height,
         width=view.width,

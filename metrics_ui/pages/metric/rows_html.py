@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from unicodedata import east_asian_width
 
 from markupsafe import Markup, escape
 
-from metrics_core.locales import Phrase, plain
+from metrics_core.locales import Phrase, lookup, plain
+from metrics_core.tables.roles.shapes import SUMMARIES
 from metrics_ui.pages.markup import render_cached
 from metrics_ui.table.editor import TableEditor
 from metrics_ui.table.kinds import kind_of
@@ -42,7 +43,9 @@ def rows_html(editor: TableEditor, light: Light, faulty: Collection[object], is_
             ]
         )
     # No text lies between rows, so one that the browser has sketched keeps its element.
-    body = ["".join(cells).join(_row_ends(row + 1, lang)) for row, *cells in zip(rows, *columns, strict=True)]
+    kind = kind_of(editor.metric)
+    ends = partial(_fixed_row_ends, kind.name, kind.fixed_height) if kind.fixed_height else _row_ends
+    body = ["".join(cells).join(ends(row + 1, lang)) for row, *cells in zip(rows, *columns, strict=True)]
     part_names = view.part_names if split > 1 else []
     return render_cached(
         "rows",
@@ -61,7 +64,8 @@ def rows_html(editor: TableEditor, light: Light, faulty: Collection[object], is_
         are_logits=view.options.get("from_logits") == "True",
         are_distances=view.options.get("metric") == "precomputed",
         is_weighted=view.is_weighted,
-        can_remove=view.width > kind_of(editor.metric).fewest_columns,
+        can_remove=view.width > kind.fewest_columns,
+        is_summary=kind.name in SUMMARIES,
         faulty=frozenset([at for at in faulty if isinstance(at, str)]),
     )
 
@@ -114,3 +118,13 @@ def _row_ends(number: int, lang: str) -> tuple[str, str]:
         '<td class="row-action"><button type="button" class="remove" tabindex="-1" data-remove-row '
         f'aria-label="{remove}">×</button></td></tr>',
     )
+
+
+def _fixed_row_ends(kind: str, height: int, number: int, lang: str) -> tuple[str, str]:
+    """In a table of so many rows, they may have names, and only a row too many can be removed."""
+    start, end = _row_ends(number, lang)
+    if number > height:
+        return start, end
+    if names := lookup("sheet.row_names", lang).get(kind):
+        start = start.replace(f">{number}<", f">{escape(names[number - 1])}<")
+    return start, end.replace("<button ", "<button hidden ")

@@ -31,6 +31,8 @@ class InputKind:
     # Whether a class of the truth and a predicted class of the same name are one.
     shares_classes = True
     fewest_columns = 1
+    # The number of rows, if the table has no use for more or fewer.
+    fixed_height: int | None = None
 
     def view(self, dataset: Dataset, metric: Metric) -> TableView:
         self.require_answers(dataset, metric)

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
+from metrics_core.inputs.typed import TypingError, parse_number, tidy
 from metrics_core.locales import Phrase
 from metrics_core.registry import Metric
 from metrics_core.tables.roles.shapes import curve_roles
@@ -11,6 +14,9 @@ from metrics_ui.table.kinds.base import InputKind, chosen_model, headers, paired
 from metrics_ui.table.problems import Unfit
 from metrics_ui.table.view import TableView
 
+# The most samples that a page draws in all its resamples, which takes about a quarter of a second.
+MOST_DRAWS = 50_000_000
+
 
 class Numbers(InputKind):
     name = "numbers"
@@ -19,6 +25,15 @@ class Numbers(InputKind):
         require_values(dataset, "numbers")
         name, model = chosen_model(dataset)
         return paired(dataset, metric, name, model.predictions or model.scores)
+
+    def too_costly(self, view: TableView) -> Phrase | None:
+        resamples = tidy(view.options.get("n_resamples", ""))
+        with suppress(TypingError):
+            if resamples and parse_number(resamples) * view.used_height > MOST_DRAWS:
+                return Phrase(
+                    "sheet.problem.many_draws", most=f"{MOST_DRAWS:,}", rows=f"{view.used_height:,}"
+                )
+        return None
 
 
 class Curve(InputKind):
