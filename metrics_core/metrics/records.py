@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from metrics_core.derivation import Derivation
 from metrics_core.lazy import cached_property
+from metrics_core.render.steps import Part
 from metrics_core.seeded_random import SeededRandom
 
 
@@ -32,7 +33,18 @@ class Inputs:
 
     true: str
     predicted: str
-    kind: Literal["classes", "groups", "scores", "numbers", "curve", "relevance", "points"]
+    kind: Literal[
+        "classes",
+        "groups",
+        "scores",
+        "numbers",
+        "curve",
+        "relevance",
+        "points",
+        "folds",
+        "tally",
+        "agreement",
+    ]
     widens_by: Literal["label", "output", "class", "item", "coordinate"] | None = None
     # The fewest columns with which scores are given one for each class.
     fewest_named: int = 2
@@ -119,6 +131,8 @@ class Metric:
     is_compared: bool = True
     # For a function that scikit-learn's metrics lack: how its usual library gives it, for all the options.
     program: Callable[[Mapping[str, Any]], Program] | None = None
+    # What a problem must give beyond its table, such as draws that cannot be redone on paper.
+    handout: Callable[[Derivation], Sequence[Part]] | None = None
     # A metric that is written as a formula carries its lesson, mistakes and problems with it.
     lesson: Mapping[str, Any] | None = field(default=None, hash=False)
     mistakes: tuple[Any, ...] = ()

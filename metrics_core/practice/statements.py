@@ -32,7 +32,8 @@ def statement(metric: Metric, data: Example, story: Story, exercise: Exercise) -
     for cell in exercise.given:
         value = Code(f"{cell.quantity.number(cell.at):.{GIVEN_PLACES}f}")
         rules.append(Phrase("blanks.rule.expected_information", value=value))
-    return [paragraph(setting), table, paragraph([_task(metric, data), *_options_in_words(data), *rules])]
+    task = paragraph([_task(metric, data), *_options_in_words(data), *rules])
+    return [paragraph(setting), table, *(metric.handout(derivation) if metric.handout else ()), task]
 
 
 def _task(metric: Metric, data: Example) -> Phrase:

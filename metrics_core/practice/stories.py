@@ -61,6 +61,8 @@ def _settings(metric: Metric, data: Example) -> Sequence[str]:
             return "grouped_photos", "grouped_news"
         case "points":
             return ["road" if len(data.predicted[0]) == 1 else "map"]
+        case "folds" | "tally" | "agreement" as kind:
+            return [f"{kind}_{len(data.true)}"]
         case "curve":
             return ["pipe"]
         case "relevance":

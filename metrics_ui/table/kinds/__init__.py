@@ -14,6 +14,7 @@ from metrics_ui.table.kinds.numbers import Curve, Numbers
 from metrics_ui.table.kinds.points import Points
 from metrics_ui.table.kinds.rankings import Rankings
 from metrics_ui.table.kinds.scores import Scores
+from metrics_ui.table.kinds.summaries import Summary
 from metrics_ui.table.kinds.third import with_third_role
 from metrics_ui.table.view import Derived, TableView
 
@@ -26,6 +27,9 @@ _KINDS: dict[str, InputKind] = {
     "numbers": Numbers(),
     "curve": Curve(),
     "points": Points(),
+    "folds": Summary("folds"),
+    "tally": Summary("tally", height=1),
+    "agreement": Summary("agreement", height=2),
     "relevance": Rankings(),
 }
 _COUNTS = ConfusionCounts()
