@@ -72,7 +72,7 @@ def _run(given: Namespace) -> tuple[list[Phrase], str]:
             0, Phrase("reading.note.computed_as", named=Code(given.metric), metric=Code(metric.name))
         )
     dataset = view.dataset
-    pooled = [n for n in dataset.groups if n not in dataset.filters]
+    pooled = [n for n in dataset.groups if n not in dataset.filters and n not in view.third_sources]
     notes += [Phrase("command.pooled", name=Label(dataset.title(n))) for n in pooled]
     if dataset.counts and dataset.counts.is_orientation_assumed:
         notes.append(Phrase("command.orientation"))

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from metrics_core.locales import Label, Listing, Phrase
+from metrics_core.locales import Code, Label, Listing, Phrase
 from metrics_core.locales import labels as listed
 from metrics_core.registry import Metric
 from metrics_core.tables.arranging import arrange
@@ -21,6 +21,7 @@ from metrics_core.tables.roles.questions import role_question
 from metrics_core.tables.table import Table
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.importing import imported
+from metrics_ui.table.kinds.third import with_third_chosen
 from metrics_ui.table.matrix_edits import with_axes_swapped
 from metrics_ui.table.options import listed as split_list
 
@@ -83,6 +84,19 @@ def _find(content: Table | Counts, names: str | None, renamed: Mapping[str, str]
     return found
 
 
+def _third_column(
+    content: Table | Counts, given: Namespace, metric: Metric, *renamed: dict[str, str]
+) -> list[int]:
+    """The column of `--group` or `--pred-b`, if one was named."""
+    if given.third and not metric.inputs.third:
+        raise command_error("no_third", metric=Code(metric.name))
+    found = _find(content, given.third, renamed[0] | renamed[1])
+    others = [*_find(content, given.true, renamed[0]), *_find(content, given.pred, renamed[1])]
+    if len(found) > 1 or set(found) & set(others):
+        raise command_error("one_third")
+    return found
+
+
 def dataset_named(parsed: Parsed, given: Namespace, metric: Metric, labels: str) -> Dataset:
     """`labels` is the text of `--set labels=`."""
     kind = metric.inputs.kind
@@ -101,6 +115,7 @@ def dataset_named(parsed: Parsed, given: Namespace, metric: Metric, labels: str)
         parsed = join(*files, kind, given.id)
         true_names, predicted_names = joined_names(*files, parsed)
     content, pairs = parsed.content, [pair.partition("=")[::2] for pair in given.where]
+    third = _third_column(content, given, metric, true_names, predicted_names)
     parsed = named_roles(
         parsed,
         kind,
@@ -109,7 +124,7 @@ def dataset_named(parsed: Parsed, given: Namespace, metric: Metric, labels: str)
         _find(content, given.weight),
         split_list(labels),
         "" if given.as_is and given.separator is None else given.separator,
-        groups=[n for name, _ in pairs for n in _find(content, name)],
+        groups=[n for name, _ in pairs for n in _find(content, name)] + third,
         query=next(iter(_find(content, given.query)), None),
         renames=[pair.partition("=")[::2] for pair in given.rename],
     )
@@ -117,6 +132,9 @@ def dataset_named(parsed: Parsed, given: Namespace, metric: Metric, labels: str)
     dataset = replace(
         dataset, is_literal=given.as_is, are_rows_confirmed=given.as_is and not given.skip_totals
     )
+    if third and metric.inputs.third:
+        (column,) = _find(dataset.table, given.third, true_names | predicted_names)
+        dataset = with_third_chosen(dataset, column, metric.inputs.third.role)
     if given.transpose:
         if not dataset.counts:
             raise command_error("not_counts")

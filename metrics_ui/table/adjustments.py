@@ -16,6 +16,7 @@ from metrics_core.tables.roles.role import KINDS
 from metrics_ui.table.classes import with_positive
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.importing import with_content
+from metrics_ui.table.kinds.third import with_empty_third, with_third_chosen
 from metrics_ui.table.problems import LONGEST_CELL, Event
 
 VALUE_KINDS = ("classes", "groups", "numbers")
@@ -40,6 +41,10 @@ def adjusted(dataset: Dataset, event: Event, wanted: str = "") -> Dataset:
             return dataset.selecting(model=text)
         case {"what": "where", "column": int(column), "text": str(text)} if column in dataset.groups:
             return replace(dataset, selection=dataset.selection.within(column, text[1:] if text else None))
+        case {"what": "third", "column": int(column), "text": "group" | "prediction" as role}:
+            return with_third_chosen(dataset, column, role)
+        case {"what": "add_third", "text": "group" | "prediction" as role} if not dataset.counts:
+            return with_empty_third(dataset, role)
         case {"what": "keep_rows"}:
             return replace(dataset, are_rows_confirmed=True)
         case {"what": "drop_rows", "rows": list(rows)}:

@@ -69,8 +69,11 @@ def missing_marks(view: TableView) -> set[str]:
     if not kind.predicted_are_classes:
         return spelling.missing_marks([true, view.classes])
     predicted = spelling.class_names(view.predicted[0])
+    third = [spelling.class_names(column) for column in view.third]
+    if view.metric.inputs.second_prediction:
+        return spelling.missing_marks([true, predicted, *third])
     if kind.shares_classes:
-        return spelling.missing_marks([true, predicted])
+        return spelling.missing_marks([true, predicted]) | (spelling.missing_marks(third) if third else set())
     return spelling.missing_marks([true]) | spelling.missing_marks([predicted])
 
 
@@ -78,7 +81,7 @@ def unreadable_rows(view: TableView) -> Array:
     """A mask of the rows with a cell that is empty, marked as missing, or no number or class."""
     kind, unreadable, marks = kind_of(view.metric), np.zeros(view.height, bool), missing_marks(view)
     are_classes = [kind.true_are_classes] * len(view.true) + [kind.predicted_are_classes] * view.width
-    columns = list(zip_longest(view.columns, are_classes))
+    columns = list(zip_longest(view.columns, are_classes + [True] * len(view.third_sources)))
     # With an obstacle there are no predictions yet.
     for column, has_classes in columns[:1] if view.obstacle else columns:
         if has_classes:

@@ -12,7 +12,7 @@ from metrics_core.registry import Example, Metric
 from metrics_core.tables.cells.column import Column
 from metrics_core.tables.roles.role import Role
 from metrics_ui.table.dataset import Dataset, with_rows
-from metrics_ui.table.kinds import kind_of
+from metrics_ui.table.kinds import kind_of, typed_roles
 from metrics_ui.table.options import cell_text, listed, option_text, with_call
 
 # Every visitor shares them. The example is held so that its id() stays its own.
@@ -62,6 +62,14 @@ def named_example(metric: Metric, example: Example, lang: str) -> Example:
         options["pos_label"] = names[options["pos_label"]]
     if "labels" in options:
         options["labels"] = [names[label] for label in options["labels"]]
+    if second := metric.inputs.second_prediction:
+        options[second] = [names[y] for y in options[second]]
+    elif third := metric.inputs.third:
+        groups = options[third.name]
+        named = dict(
+            zip(sorted(set(groups)), lookup(f"example_names.{example.names}_groups", lang), strict=False)
+        )
+        options[third.name] = [named[group] for group in groups]
     predicted = [names[y] for y in example.predicted] if _predicts_classes(metric) else example.predicted
     return replace(example, true=[names[y] for y in example.true], predicted=predicted, options=options)
 
@@ -72,6 +80,7 @@ def _predicts_classes(metric: Metric) -> bool:
 
 def _class_names(metric: Metric, example: Example, lang: str) -> dict[Any, str]:
     classes = {*example.true, *(example.predicted if _predicts_classes(metric) else ())}
+    classes.update(example.options.get(metric.inputs.second_prediction, ()))
     return dict(zip(sorted(classes), _names(example, lang), strict=False))
 
 
@@ -96,7 +105,7 @@ def _named(bare: Dataset, metric: Metric, example: Example, lang: str) -> Datase
         width = len(bare.truth)
         return replace(bare, roles=kind_of(metric).roles(width, width, _names(example, lang)[:width]))
     named, names = named_example(metric, example, lang), _class_names(metric, example, lang)
-    columns = _columns(named.true) + _columns(named.predicted)
+    columns = _columns(named.true) + _columns(named.predicted) + _third_columns(metric, named)
     return _renamed(bare, {cell_text(label): name for label, name in names.items()}, columns)
 
 
@@ -127,12 +136,17 @@ def _columns(values: list[Any]) -> list[Column]:
     return [Column(map(cell_text, column)) for column in zip(*rows, strict=True)]
 
 
+def _third_columns(metric: Metric, example: Example) -> list[Column]:
+    return _columns(example.options[metric.inputs.third.name]) if metric.inputs.third else []
+
+
 def _dataset(metric: Metric, example: Example) -> Dataset:
     kind, options = kind_of(metric), dict(example.options)
     true, predicted, names = _columns(example.true), _columns(example.predicted), []
     if metric.inputs.kind == "scores" and len(predicted) > 1:
         names = list(map(cell_text, sorted(options.pop("labels", None) or set(example.true))))
-    columns = list(zip(true + predicted, kind.roles(len(true), len(predicted), names), strict=True))
+    roles = typed_roles(metric, len(true), len(predicted), names)
+    columns = list(zip(true + predicted + _third_columns(metric, example), roles, strict=True))
     if weights := options.get("sample_weight"):
         columns.append((_columns(weights)[0], Role("weight")))
     dataset = with_rows(Dataset(kind=kind.name, origin="example", example=example.id), columns)

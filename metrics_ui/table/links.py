@@ -21,7 +21,7 @@ from metrics_ui.table.catalogue import TABLE_PAGES
 from metrics_ui.table.classes import positive_index, with_positive
 from metrics_ui.table.dataset import LAYOUTS, TRUTH_AXES, Dataset, with_rows
 from metrics_ui.table.examples import language_of
-from metrics_ui.table.kinds import kind_of, view_of
+from metrics_ui.table.kinds import kind_of, typed_roles, view_of
 from metrics_ui.table.matrix import MOST_CLASSES, matrix_of
 from metrics_ui.table.options import option_texts
 from metrics_ui.table.problems import ProblemError, require_size
@@ -60,6 +60,7 @@ def record_of(view: TableView, example: str) -> dict[str, Any]:
     optional = {
         "true": list(map(list, view.true)),
         "predicted": list(map(list, view.predicted)),
+        "third": list(view.third[0]) if view.third_sources else (),
         "weights": list(weights[0]) if weights and weights[0].distinct()[0] != ["1"] else (),
         "weighted": view.is_weighted,
         "classes": view.classes,
@@ -202,7 +203,7 @@ def _with_options(dataset: Dataset, metric: Metric, given: dict[str, str]) -> Da
 
 
 def _counts(record: dict[str, Any], metric: Metric) -> Dataset:
-    require(metric.inputs.kind in ("classes", "groups"))
+    require(metric.inputs.is_countable)
     counts = counts_in(record["count_names"], record.get("clusters", []), record["counts"])
     return Dataset(counts=counts, kind="groups" if counts.clusters else "classes")
 
@@ -216,8 +217,9 @@ def _rows(record: dict[str, Any], metric: Metric) -> Dataset:
     names = texts_in(record.get("classes", []), width if inputs.kind == "scores" and width > 1 else 0)
     if "names" in record:
         names = texts_in(record["names"], width)
-    cells = [Column(texts_in(column, height)) for column in record["true"] + record["predicted"]]
-    columns = list(zip(cells, kind.roles(true, width, names), strict=True))
+    third = [record["third"]] if inputs.third else []
+    cells = [Column(texts_in(column, height)) for column in record["true"] + record["predicted"] + third]
+    columns = list(zip(cells, typed_roles(metric, true, width, names), strict=True))
     is_weighted = record.get("weighted") is True and metric.takes_weights
     if is_weighted or "weights" in record:
         columns.append((Column(texts_in(record.get("weights", ["1"] * height), height)), Role("weight")))

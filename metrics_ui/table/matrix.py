@@ -24,8 +24,6 @@ T = TypeVar("T")
 # docs/your-data.md states these.
 MOST_COUNTED = LARGEST_COUNT
 MOST_CLASSES = MOST_MATRIX_CLASSES
-# The kinds of input that a table of counts can stand for.
-COUNTED_KINDS = ("classes", "groups")
 
 
 def parse_count(text: str) -> int:

@@ -46,6 +46,8 @@ def _text_of(event: Event) -> str:
 
 
 def _is_confusion_matrix(text: str, event: Event, view: TableView) -> bool:
+    if view.third_sources:
+        return False
     if view.metric.inputs.kind != "classes" or view.width > 1 or len(text) > _LONGEST_MATRIX:
         return False
     # Bare numbers that are all classes of the table are more of its rows, unless they replace an example.
@@ -115,7 +117,7 @@ def pasted(view: TableView, event: Event) -> Dataset:
     across = len(block[0])
     if column + across > len(view.sources):
         view = _with_room(view, column, across)
-    is_whole = row == column == 0 and len(block) > 1 and across >= len(view.true) + view.width
+    is_whole = row == column == 0 and len(block) > 1 and across >= view.third_places.stop
     if is_whole and view.dataset.origin == "example":
         # The example's last rows would otherwise be scored along with the learner's.
         view = view_of(without_rows(view, np.arange(view.height) >= len(block)), view.metric)

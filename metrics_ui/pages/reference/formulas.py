@@ -53,6 +53,8 @@ def _definitions(metric: Metric, lang: str) -> Iterable[tuple[str, Definition]]:
     if metric.name == "top_k_accuracy_score":
         call = _THREE_CLASSES
     options = {o.name: o.start for o in metric.options if o.start is not None}
+    if third := metric.inputs.third:
+        call, options[third.name] = (example.true, example.predicted), example.options[third.name]
     if metric.name == "mean_tweedie_deviance":
         options["power"] = 1.5
     yield "", metric.call(*call, **options).definition(lang)

@@ -17,6 +17,7 @@ from metrics_ui.table.classes import class_order, positive_class
 from metrics_ui.table.dataset import Dataset, Model
 from metrics_ui.table.kinds.base import InputKind, chosen_model, headers, paired, require_values
 from metrics_ui.table.kinds.scores import all_classes, are_probabilities, score_classes
+from metrics_ui.table.kinds.third import group_column, two_models
 from metrics_ui.table.options import option_text
 from metrics_ui.table.problems import Refusal, Unfit, require_size
 from metrics_ui.table.spelling import class_name, class_names, labels_by_text
@@ -84,7 +85,18 @@ class Labels(InputKind):
 
     def columns(self, dataset: Dataset, metric: Metric) -> TableView:
         require_values(dataset, "classes", "groups", "points")
-        name, model = chosen_model(dataset)
+        if metric.inputs.third is None:
+            return self._of_model(dataset, metric, *chosen_model(dataset))
+        if len(dataset.truth) > 1:
+            raise Unfit("one_truth")
+        if metric.inputs.third.role == "group":
+            view = self._of_model(dataset, metric, *chosen_model(dataset))
+            return replace(view, third_sources=[group_column(dataset)])
+        first, second = [self._of_model(dataset, metric, n, dataset.models[n]) for n in two_models(dataset)]
+        third = [Derived(s.cells, None) if isinstance(s, Derived) else s for s in second.predicted_sources]
+        return replace(first, third_sources=third, obstacle=first.obstacle or second.obstacle)
+
+    def _of_model(self, dataset: Dataset, metric: Metric, name: str, model: Model) -> TableView:
         if model.predictions and _threshold(dataset, model) is None:
             return self._checked(paired(dataset, metric, name, model.predictions))
         if len(dataset.truth) > 1:
@@ -158,6 +170,9 @@ class Labels(InputKind):
         said, dataset = super().description(view), view.dataset
         if isinstance(view.predicted_sources[0], Derived):
             said = [Phrase("data.match.truth", names=headers(view)[0]), self.prediction_rule(view)]
+        if third := view.metric.inputs.third:
+            name = view.header(view.third_places[0]) or two_models(dataset)[1]
+            said.append(Phrase(f"data.third.{third.role}.match", name=Label(name)))
         if view.options.get("average") == "binary" and view.options["pos_label"] in dataset.classes:
             said.append(Phrase("data.match.positive", name=Label(view.options["pos_label"])))
         return said
@@ -191,6 +206,8 @@ class ConfusionCounts(Labels):
     def columns(self, dataset: Dataset, metric: Metric) -> TableView:
         if metric.inputs.kind not in ("classes", "groups"):
             raise Unfit("counts")
+        if metric.inputs.third:
+            raise Unfit("no_third.counts")
         assert dataset.counts
         if dataset.counts.clusters and metric.inputs.kind != "groups":
             raise Unfit("contingency")
