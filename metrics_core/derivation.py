@@ -122,7 +122,7 @@ class Derivation(Printable):
 
     @cached_property
     def _inputs_are_intact(self) -> bool:
-        if not any(node.is_recipe for node in self._graph):
+        if not [node for node in self._graph if node.is_recipe]:
             return True
         with np.errstate(all="ignore"):
             return take_ownership(*self.results)

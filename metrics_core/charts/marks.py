@@ -56,6 +56,8 @@ def clipped(name: str, room: int) -> str:
 
 def text_width(text: str, size: float = TEXT_SIZE) -> float:
     """An estimate in pixels. A Chinese character is as wide as it is tall."""
+    if text.isascii():
+        return size * 0.5 * len(text)
     return size * sum(1 if letter > "\u2e7f" else 0.5 for letter in text)
 
 
@@ -219,7 +221,8 @@ class Picture:
         send: Event | None = None,
         drag: Event | None = None,
     ) -> None:
-        (x1, x2), (y1, y2) = [ends if isinstance(ends, tuple) else (ends, None) for ends in (x, y)]
+        x1, x2 = x if isinstance(x, tuple) else (x, None)
+        y1, y2 = y if isinstance(y, tuple) else (y, None)
         if isfinite(x1 + y1 + (x2 or 0) + (y2 or 0)):
             self.targets.append(Target(x1, y1, x2, y2, tip, send, drag))
 

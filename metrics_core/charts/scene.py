@@ -89,7 +89,7 @@ class Scene:
 
     def line(self, name: str, value: str) -> str:
         """A line of a tip."""
-        return f"{self.say(name)}{self.say('colon')}{clipped(value, LONGEST_NAME)}"
+        return f"{word(name, self.lang)}{word('colon', self.lang)}{clipped(value, LONGEST_NAME)}"
 
     def quantity(self, *ids: str) -> Node:
         return next(node for id in ids if (node := self.derivation.quantity(id)))

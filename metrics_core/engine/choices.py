@@ -32,8 +32,9 @@ class Choice(Quantity):
         return self.axes
 
     def write(self, writer: NotationWriter, at: Position) -> Math:
-        if any(axis not in at for axis in self.deciding):
-            return writer.operand(self.operands[0], at)
+        for axis in self.deciding:
+            if axis not in at:
+                return writer.operand(self.operands[0], at)
         cell = self.chosen(at)
         return writer.operand(cell.quantity, cell.at)
 

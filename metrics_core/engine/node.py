@@ -137,7 +137,7 @@ class Node:
 
     def spread(self, axes: Axes, block: Block | None) -> Array:
         """The values, shaped to broadcast over `axes`."""
-        return widened(self.values(block), self.axes, axes)
+        return self.values(block) if axes == self.axes else widened(self.values(block), self.axes, axes)
 
     def section(self, at: Position) -> Array:
         """The values with the axes in `at` held fixed."""
@@ -204,13 +204,13 @@ class Cell:
 def graph(*results: Node) -> list[Node]:
     """Every quantity behind the results, operands first."""
     ordered: dict[Node, None] = {}
-    for result in results:
-        _gather(result, ordered)
+    _gather(results, ordered)
     return list(ordered)
 
 
-def _gather(node: Node, ordered: dict[Node, None]) -> None:
-    if node not in ordered:
-        for operand in node.operands:
-            _gather(operand, ordered)
-        ordered[node] = None
+def _gather(nodes: Sequence[Node], ordered: dict[Node, None]) -> None:
+    for node in nodes:
+        if node not in ordered:
+            if node.operands:
+                _gather(node.operands, ordered)
+            ordered[node] = None

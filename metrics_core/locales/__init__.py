@@ -189,10 +189,12 @@ def spans(item: object, lang: str) -> list[object]:
 def _resolve(item: object, lang: str, found: list[object]) -> None:
     if isinstance(item, Phrase):
         for piece in _parsed(item.key, lang):
-            if type(piece) is _Field:
-                _resolve(item.facts[piece.name], lang, found)
-            else:
+            if type(piece) is not _Field:
                 found.append(piece)
+            elif type(fact := item.facts[piece.name]) is str:
+                found.append(fact)
+            else:
+                _resolve(fact, lang, found)
     elif isinstance(item, tuple):
         for part in item:
             if type(part) is str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from metrics_core.engine import Array, Axis, Cell, Data, Node, Position
 from metrics_core.engine.notation import Gap, Letter, Name, Number
-from metrics_core.locales import Phrase, Variable, plain, spans, takes_facts
+from metrics_core.locales import Label, Phrase, Variable, plain, spans, takes_facts
 from metrics_core.render.equations import Chain, Equation, equation
 from metrics_core.render.steps import (
     Across,
@@ -182,9 +182,15 @@ class Composer:
         return Document(self.lang, metric, named, result, sections, self._grid(given) if given else None)
 
     def section(self, step: Step) -> Section:
-        text = Paragraph(self.prose(Phrase(f"{step.id}.text", **step.facts)))
-        title = self.prose(Phrase(f"{step.id}.title", **step.facts))
-        return Section(step.id, title, [text, *self.blocks(step.parts)])
+        text = Paragraph(self._filled(f"{step.id}.text", step.facts))
+        return Section(
+            step.id, self._filled(f"{step.id}.title", step.facts), [text, *self.blocks(step.parts)]
+        )
+
+    def _filled(self, key: str, facts: Mapping[str, object]) -> Prose:
+        if takes_facts(key, self.lang):
+            return self.typeset(spans(Phrase(key, **facts), self.lang))
+        return fixed_prose(key, self.lang)
 
     def blocks(self, parts: Sequence[Part]) -> Iterator[Block]:
         for part in parts:
@@ -205,10 +211,12 @@ class Composer:
     def prose(self, item: object) -> Prose:
         if isinstance(item, str):
             return (item,)
-        if isinstance(item, Cell):
-            return self._number(item)
         if isinstance(item, Phrase) and not takes_facts(item.key, self.lang):
             return fixed_prose(item.key, self.lang)
+        if isinstance(item, Cell):
+            return self._number(item)
+        if isinstance(item, Label):
+            return (item,)
         return self.typeset(spans(item, self.lang))
 
     def typeset(self, resolved: Sequence[object]) -> Prose:

@@ -40,7 +40,7 @@ def escaped(text: str) -> str:
 
 def marks(cell: str = "", tone: str = "") -> str:
     """The attributes that tie a number to its cell and its colour."""
-    key = f' data-cell="{escaped(cell)}"' if cell else ""
+    key = cell and f' data-cell="{escape(cell) if _has_markup(cell) else cell}"'
     return f'{key} class="tone-{tone}"' if tone else key
 
 
@@ -89,8 +89,7 @@ def _fenced(inner: str, fences: str, is_tall: bool) -> str:
     return f"<mrow>{opening}{fences[0]}</mo>{inner}{opening}{fences[1]}</mo></mrow>"
 
 
-def _form(node: Form, lang: str) -> str:
-    operands = [operand.mathml or mathml(operand, lang) for operand in node.operands]
+def _form(node: Form, operands: list[str]) -> str:
     match node.kind:
         case "minus":
             return f'<mrow><mo form="prefix">−</mo>{operands[0]}</mrow>'
@@ -116,19 +115,19 @@ def _form(node: Form, lang: str) -> str:
 def mathml(node: Math, lang: str) -> str:
     if node.mathml:
         return node.mathml
-    if isinstance(node, Number):
+    if type(node) is Number:
         node.mathml = _number(node)
         return node.mathml
-    if isinstance(node, Name):
+    if node.operands:
+        operands = []
+        for operand in node.operands:
+            operands.append(operand.mathml or mathml(operand, lang))
+        if type(node) is Infix:
+            return f"<mrow>{_operator(node.operator).join(operands)}</mrow>"
+        return _form(node, operands) if type(node) is Form else f"<mfrac>{''.join(operands)}</mfrac>"
+    if type(node) is Name:
         node.mathml = _name(node)
         return node.mathml
-    if isinstance(node, Infix):
-        operands = [operand.mathml or mathml(operand, lang) for operand in node.operands]
-        return f"<mrow>{_operator(node.operator).join(operands)}</mrow>"
-    if isinstance(node, Over):
-        return f"<mfrac>{mathml(node.top, lang)}{mathml(node.bottom, lang)}</mfrac>"
-    if isinstance(node, Form):
-        return _form(node, lang)
     attributes = marks(node.cell) if isinstance(node, Words | Undefined) else ' class="aside"'
     return f"<mtext{attributes}>{escape(math_text(node, lang))}</mtext>"
 

@@ -66,17 +66,16 @@ class Writer:
         return self.context.shown(axis, members, keep)
 
     def operand(self, quantity: Node, at: Position) -> Math:
-        axes, symbol = quantity.axes, quantity.symbol
-        if isinstance(quantity, Stack) and axes[0] in at:
-            part = quantity.chosen(at)
-            quantity, at, axes, symbol = part.quantity, part.at, part.quantity.axes, part.quantity.symbol
+        symbol = quantity.symbol
         if symbol is None:
             return quantity.write(self, at)
         key: object = quantity
-        if axes:
+        if axes := quantity.axes:
             key = (quantity, at.get(axes[0])) if len(axes) == 1 else (quantity, *map(at.get, axes))
         written = self._written.get(key)
         if written is None:
+            if isinstance(quantity, Stack) and axes[0] in at:
+                return quantity.write(self, at)
             written = _name(quantity, at, symbol) if self.symbolic else self._value(quantity, at, symbol)
             self._written[key] = written
         return written

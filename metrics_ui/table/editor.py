@@ -96,7 +96,7 @@ class TableEditor:
 
     @property
     def dataset(self) -> Dataset:
-        return self.view.dataset
+        return self.shown.view.dataset
 
     @property
     def reading(self) -> Reading:

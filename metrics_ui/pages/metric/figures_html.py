@@ -19,7 +19,7 @@ def caption_html(picture: Picture, lang: str, number: int = 0) -> str:
         axis, position = picture.choice
         chosen = axis.name(position)
         names = [axis.name(p) for p in sorted({*range(min(axis.size, _MOST_OFFERED)), position})]
-    can_drag = any(target.drag and target.drag["do"] == "drag" for target in picture.targets)
+    can_drag = "drag" in [target.drag["do"] for target in picture.targets if target.drag]
     notes = "".join([f" <i>{prose(note, lang)}</i>" for note in picture.notes])
     return render_cached(
         "caption",
