@@ -29,7 +29,7 @@ _IN_WORDS = frozenset(
 # These keep their own symbols, where other terms are written out inside the formula that uses them.
 _NAMED = frozenset(
     ("true_mean", "mean_residual", "sigmoid", "softmax", "width", "scatter", "penalty", "chance_count")
-)
+) | frozenset(("resample_score", "sorted_score", "percentile_level", "percentile_rank"))
 # A term that would make its formula wider than this keeps its own line too.
 _WIDEST_INLINED = 64
 _MOST_RESULTS = 6
@@ -185,6 +185,8 @@ def _symbols(lines: Sequence[_Line], writer: GeneralWriter) -> list[tuple[Name, 
     setting = "queries" if "place" in kinds else "clusters" if kinds & {"cluster", "cell"} else ""
     if any(line.symbol.id == "max_fpr" for line in lines):
         setting = "partial"
+    if any(line.symbol.id == "folds" for line in lines):
+        setting = "folds"
     symbols: dict[Hashable, tuple[Name, Phrase]] = {}
     for line in lines:
         key = line.symbol.id, line.symbol.text, line.symbol.suffix

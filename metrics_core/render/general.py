@@ -26,6 +26,7 @@ from metrics_core.engine.notation import (
     infix,
 )
 from metrics_core.engine.ops.distances import FORMULAS, Distance, DistanceTotal
+from metrics_core.engine.ops.intervals import AtRank, PlusMinus, Sorted, plus_minus
 from metrics_core.engine.ops.selections import Largest, Quantile, Smallest
 from metrics_core.engine.ops.windows import Run
 from metrics_core.engine.sums import Count, Fold, Sum, Tally
@@ -232,6 +233,8 @@ class GeneralWriter:
     @formula.register
     def _pick(self, node: Pick, indices: Indices) -> Math:
         source, index = node.operands
+        if not node.along.letter and source.symbol:
+            return self.operand(source, indices)
         if source.symbol is None and isinstance(source, Data | Count):
             raise NoFormulaError
         return self.operand(source, {**indices, node.along: self._picked(node.along, index, indices)})
@@ -313,6 +316,19 @@ class GeneralWriter:
             raise NoFormulaError
         index, inside = self._range(node, indices, None)
         return _applied("median", index, self.operand(node.operands[0], inside))
+
+    @formula.register
+    def _plus_minus(self, node: PlusMinus, indices: Indices) -> Math:
+        return plus_minus(*[self.operand(operand, indices) for operand in node.operands])
+
+    @formula.register
+    def _sorted(self, node: Sorted, indices: Indices) -> Math:
+        return _applied("sort", _as_math(self._at(node.axes[0], indices)), self.operand(node.operands[0], {}))
+
+    @formula.register
+    def _at_rank(self, node: AtRank, indices: Indices) -> Math:
+        values, rank = node.operands
+        return self.operand(values, {values.axes[0]: _computed(self.operand(rank, indices))})
 
     @formula.register
     def _distance(self, node: Distance, indices: Indices) -> Math:
