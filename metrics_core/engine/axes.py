@@ -75,7 +75,7 @@ class Axis:
     def title(self, position: int) -> Label | str:
         """A position as prose shows it."""
         name = self.name(position)
-        return Label(name) if self.kind in ("class", "label", "cluster") else name
+        return Label(name) if self.kind in ("class", "label", "cluster", "group") else name
 
     def listing(self, positions: Sequence[int] | NDArray[Any]) -> Listing:
         listed = positions if len(positions) <= LISTED_ITEMS else positions[:3]

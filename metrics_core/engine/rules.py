@@ -98,7 +98,7 @@ POWER = Rule(_power, exact.power, lambda base, exponent: Form("power", (grouped(
 LOG = Rule(lambda base, value: np.log(value) / np.log(base), exact.log, _form("log"))
 PAIRS = Rule(lambda n: n * (n - 1) // 2, _exact_pairs, lambda n: Form("choose", (n, Number("2"))))
 LESSER = Rule(np.minimum, min, _form("min"))
-GREATER_OF = Rule(np.maximum, max, _form("max"))
+GREATER_OF = Rule(np.maximum, lambda a, b: b if b != b else max(a, b), _form("max"))
 EQUAL = _test(np.equal, "=")
 UNEQUAL = _test(np.not_equal, "≠")
 GREATER = _test(np.greater, ">")

@@ -75,7 +75,10 @@ class Largest(Selection):
     def selected(self, at: Position) -> list[int]:
         members = self.members(at)
         terms = self.operands[0].section({axis: at[axis] for axis in self.axes})[members]
-        return [int(members[(terms == self._better.reduce(terms)).argmax()])] if len(members) else []
+        if not len(members):
+            return []
+        # As in the kernel, an undefined member makes the result undefined.
+        return [int(members[((terms == self._better.reduce(terms)) | np.isnan(terms)).argmax()])]
 
     def reads(self, wanted: Array) -> Iterable[tuple[Node, Array]]:
         entrants, along = self._entrants(None), self.inner.index(self.over)
