@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from cases import solved_calls
 from checker import check_line
+from course import _SUBJECTS
 from editing import metric_state, page
 from test_conventions import LIBRARIES
 from wrong_calculations import WRONG
@@ -151,6 +152,9 @@ def random_data(metric, seed):
 def test_each_mistake_agrees_with_the_same_slip_made_by_hand(scorer):
     metric, met = scorer, set()
     by_hand = WRONG | WRONG_ORDERS | WRONG_COMPARISONS | NEIGHBOURS
+    for subject in _SUBJECTS:
+        if metric.name in subject.ORACLES:
+            by_hand |= getattr(subject, "WRONG", {})
     # Whole metrics are checked in `test_tutor`, and libraries against their own output.
     elsewhere = {f"{name}_given" for name in SCORES} | {
         id for cases in LIBRARIES.values() for *_, id in cases

@@ -22,6 +22,8 @@ ORDINARY = {
     "prices?": r"house|\bflats?\b|\brent|sale|shop|[£$€¥]\d|pounds|dollars|thousand|predict\w* .*price",
     "(?:false )?alarms?": r"(smoke|fire|burglar) alarm",
     "gaps?": _TYPING,
+    "hits?": r"hit rate",
+    "命中": r"命中率",
     "报错": r"scikit-learn|Python|程序|^(errors|command)\.",
     "满分": r"考试|试卷|测验|成绩",
     "比赛": r"球|队|竞赛|Kaggle",

@@ -7,6 +7,7 @@ import re
 
 import numpy as np
 import sklearn.metrics as sk
+from course import ORACLES
 from sklearn.metrics.cluster import contingency_matrix, expected_mutual_information
 
 
@@ -31,7 +32,9 @@ def right(name, y, p, w, o, **changed):
     if name in RATES:
         return counted(y, p, w, {**o, **changed}, RATES[name])
     options = {**o, **changed} | ({} if w is None else {"sample_weight": w})
-    return getattr(sk, name)(*((p, y) if re.match("silh|calinski|davies", name) else (y, p)), **options)
+    return (ORACLES.get(name) or getattr(sk, name))(
+        *((p, y) if re.match("silh|calinski|davies", name) else (y, p)), **options
+    )
 
 
 def ratio(top, bottom):
