@@ -26,6 +26,7 @@ from metrics_core.engine.notation import (
     infix,
 )
 from metrics_core.engine.ops.distances import FORMULAS, Distance, DistanceTotal
+from metrics_core.engine.ops.huber import Huber
 from metrics_core.engine.ops.intervals import AtRank, PlusMinus, Sorted, plus_minus
 from metrics_core.engine.ops.selections import Largest, Quantile, Smallest
 from metrics_core.engine.ops.windows import Run
@@ -229,6 +230,12 @@ class GeneralWriter:
         if isinstance(test, Apply) and test.rule is rules.GREATER and isinstance(test.operands[1], Constant):
             return self.operand(then, indices)
         raise NoFormulaError
+
+    @formula.register
+    def _huber(self, node: Huber, indices: Indices) -> Math:
+        small, large, is_small = [self.operand(operand, indices) for operand in node.operands]
+        is_large = rules.GREATER.notation(*[self.operand(part, indices) for part in (node.error, node.delta)])
+        return infix("+", infix("·", is_small, small), infix("·", is_large, large))
 
     @formula.register
     def _pick(self, node: Pick, indices: Indices) -> Math:

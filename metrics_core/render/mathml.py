@@ -28,7 +28,7 @@ from metrics_core.render.text import math_text
 # What fits across a phone.
 _WIDEST_UNBROKEN = 32
 # The font places these accents. With <mover>, WebKit sets them far above the letter and Chromium on it.
-_ACCENTED = {"ŷ": "𝑦\u0302", "ȳ": "𝑦\u0304", "ē": "𝑒\u0304"}
+_ACCENTED = {"ŷ": "𝑦\u0302", "ȳ": "𝑦\u0304", "ē": "𝑒\u0304", "x̄": "𝑥\u0304"}
 _FENCES = {"group": "()", "abs": "||", "test": "[]"}
 _has_markup = re.compile("[&<>\"']").search
 
