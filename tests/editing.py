@@ -131,7 +131,7 @@ def data(what, **details):
 
 def value(editor):
     assert [plain(problem.phrase, "en") for problem in editor.reading.problems] == []
-    return pytest.approx(editor.reading.derivation.value)
+    return pytest.approx(editor.reading.derivation.value, nan_ok=True)
 
 
 def page(state, lang=None):

@@ -31,7 +31,7 @@ def test_row_order_does_not_matter(metric):
             np.random.default_rng(0).permutation(len(true)) if metric.name != "auc" else slice(None, None, -1)
         )
         shuffled = {
-            name: value[order] if name == "sample_weight" else value for name, value in options.items()
+            name: value[order] if name in metric.column_options else value for name, value in options.items()
         }
         moved = predicted[order][:, order] if options.get("metric") == "precomputed" else predicted[order]
         again = metric.call(true[order], moved, **shuffled)
@@ -103,6 +103,7 @@ def test_no_prediction_beats_the_truth(scorer):
         "coverage_error",
         "mutual_info_score",
         "calinski_harabasz_score",
+        "demographic_parity_difference",
     ):
         assert best == pytest.approx(1 if scorer.higher_is_better else 0, abs=1e-7)
     assert scorer.higher_is_better is None or (actual < best) == scorer.higher_is_better

@@ -42,11 +42,14 @@ def numbers_about(metric, example):
     """Those in its working, in its other averages', and in the working of other metrics on its samples."""
     found = numbers_in(metric.solve(example)) + [v for v in example.options.values() if type(v) is float]
     for other in METRICS.values():
-        if other.inputs.kind == metric.inputs.kind and other.name != "fbeta_score":
+        third = other.inputs.third
+        is_alike = other.inputs.kind == metric.inputs.kind and third in (None, metric.inputs.third)
+        if is_alike and other.name != "fbeta_score":
+            given = {third.name: example.options[third.name]} if third else {}
             ways = [o for o in other.options if o.name in ("average", "multi_class")]
             for options in [{}, *({way.name: choice} for way in ways for choice in way.choices)]:
                 with suppress(InputError):
-                    found += numbers_in(other.call(example.true, example.predicted, **options))
+                    found += numbers_in(other.call(example.true, example.predicted, **options, **given))
     return found
 
 

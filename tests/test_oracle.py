@@ -141,7 +141,10 @@ def test_signatures_follow_scikit_learn(metric):
 def test_every_option_has_a_control(metric):
     # The names above the columns of scores stand for `labels`.
     named = {"labels"} if metric.inputs.kind == "scores" else set()
-    assert set(metric.defaults) - {"sample_weight", "y_pred"} | named == set(metric.starting_options) | named
+    assert set(metric.defaults) - {*metric.column_options, "y_pred"} | named == {
+        *metric.starting_options,
+        *named,
+    }
 
 
 def test_the_catalogue_holds_every_public_metric():

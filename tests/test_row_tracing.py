@@ -24,14 +24,14 @@ def lines_of_row(derivation, row):
     ]
 
 
-def edits(true, predicted, options, row):
+def edits(metric, true, predicted, options, row):
     """The call without the row, with its weight changed, and with its numbers moved a little."""
     weights = options.get("sample_weight")
     rest = np.delete(predicted, row, axis=0)
     yield (
         np.delete(true, row, axis=0),
         np.delete(rest, row, axis=1) if options.get("metric") == "precomputed" else rest,
-        options if weights is None else {**options, "sample_weight": np.delete(weights, row)},
+        options | {name: np.delete(options[name], row) for name in metric.column_options if name in options},
     )
     is_row = np.arange(len(true)) == row
     if weights is not None:
@@ -55,7 +55,7 @@ def test_a_row_that_moves_the_result_has_a_line(metric, rows):
         for row in range(0, rows, 1 if rows < 10 else 7):
             if lines_of_row(derivation, row):
                 continue
-            for *sides, changed in edits(true, predicted, options, row):
+            for *sides, changed in edits(metric, true, predicted, options, row):
                 with suppress(mc.InputError):
                     edited = numbers_of(metric.call(*sides, **changed))
                     assert edited == pytest.approx(numbers_of(derivation), rel=1e-12, nan_ok=True)

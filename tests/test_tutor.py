@@ -204,7 +204,7 @@ def samples_of(matrix):
     return np.repeat(np.indices(np.shape(matrix)).reshape(2, -1), np.ravel(matrix), axis=1)
 
 
-OF_COUNTS = [metric for metric in SCORES.values() if metric.inputs.kind in ("classes", "groups")]
+OF_COUNTS = [metric for metric in SCORES.values() if metric.inputs.is_countable]
 
 
 def by_id(derivation):

@@ -267,8 +267,9 @@ def test_bad_input_is_named(name, arguments, options, id, row):
 def test_one_bad_value_among_many_is_found(metric, bad):
     true, predicted = np.arange(70_000.0) % 2, np.ones(70_000)
     predicted[69_000] = bad
+    third = {metric.inputs.third.name: true} if metric.inputs.third else {}
     with pytest.raises(mc.InputError) as caught:
-        metric.call(np.sort(true), predicted, **metric.starting_options)
+        metric.call(np.sort(true), predicted, **metric.starting_options, **third)
     assert caught.value.row == 69_001
 
 
