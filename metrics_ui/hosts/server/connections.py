@@ -50,10 +50,11 @@ class Connection:
             self.lock.release()
 
     def _answer(self, request: str, file: bytes | None) -> str:
-        start = time.monotonic()
+        # By the clock, every edit on a busy machine would look slow, and go by the dearer way.
+        start = time.thread_time()
         text = protocol.answer(self.session, request, file)
         self.answered_at = time.monotonic()
-        self._was_quick = self.answered_at - start < _QUICK_SECONDS
+        self._was_quick = time.thread_time() - start < _QUICK_SECONDS
         return text
 
     @property
