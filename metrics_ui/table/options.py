@@ -89,6 +89,8 @@ def applies(option: Option, view: TableView) -> bool:
         return view.options["exact"].lower() != "true"
     if option.name == "pos_label" and "metric" in view.options:
         return view.options["metric"] != "accuracy_score"
+    if option.name == "pos_label" and "average" not in view.options:
+        return True
     is_binary = view.options.get("average") == "binary"
     return {"labels": not is_binary, "pos_label": is_binary}.get(option.name, True)
 

@@ -27,7 +27,7 @@ Light = Callable[[int, int], str]
 def rows_html(editor: TableEditor, light: Light, faulty: Collection[object], is_locked: bool) -> str:
     view, parts = editor.view, editor.visible_parts
     split, titles = len(view.true_sources), view.titles
-    places = [*(parts if split > 1 else [0]), *[split + part for part in parts]]
+    places = [*(parts if split > 1 else [0]), *[split + part for part in parts], *view.third_places]
     if view.is_weighted:
         places.append(len(view.sources) - 1)
     lang, rows = editor.lang, editor.visible_rows
