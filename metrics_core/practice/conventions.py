@@ -22,6 +22,7 @@ _ALWAYS = {
     "fraction": "mean_absolute_percentage_error",
     "quantile": "d2_pinball_score",
     "gains": "dcg_score ndcg_score",
+    "exponential_gains": "exponential_ndcg_score",
     "worst_rank": "coverage_error label_ranking_average_precision_score",
 }
 # The metrics that state a rule if some scores tie.

@@ -21,6 +21,7 @@ from metrics_core.tables.formats.recognition import (
     without_line_numbers,
     without_tracebacks,
 )
+from metrics_core.tables.formats.wanted import takes_ranked_lists
 from metrics_core.tables.limits import LONGEST_CODE, LONGEST_PASTE, refusal, require_file_size
 from metrics_core.tables.parsed import Counts, Parsed
 from metrics_core.tables.printed.frames import with_tabs
@@ -148,7 +149,13 @@ def _unfenced(text: str) -> str:
 
 
 def _parse(text: str, wanted: str, has_header: bool | None) -> Parsed:
-    parsed = _parse_as_recognised(text := _unfenced(text), wanted, has_header)
+    text = _unfenced(text)
+    if has_header is None and takes_ranked_lists(wanted):
+        from metrics_core.tables.printed.ranked_lists import are_ranked_lists, parsed_lists
+
+        if are_ranked_lists(text, may_be_one_row=True):
+            return parsed_lists(text)
+    parsed = _parse_as_recognised(text, wanted, has_header)
     if isinstance(parsed.content, Counts) and len(text) <= LONGEST_CODE:
         from metrics_core.tables.printed.captions import with_caption
 

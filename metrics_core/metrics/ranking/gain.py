@@ -54,10 +54,10 @@ MEAN_DCG = Symbol("dcg", "DCG", suffix="mean")
 MEAN_NDCG = Symbol("ndcg", "NDCG", suffix="mean")
 
 
-def _by_query(notices: list[Notice]) -> list[Notice]:
+def by_query(notices: list[Notice]) -> list[Notice]:
     """The same notices, with their rows listed by number alone, since the text calls them queries."""
     return [
-        replace(notice, facts={"where": replace(where, kind="plain")})
+        replace(notice, facts={**notice.facts, "where": replace(where, kind="plain")})
         for notice in notices
         if isinstance(where := notice.facts["where"], Listing)
     ]
@@ -82,7 +82,7 @@ class Gains:
             worth = Where(
                 equal(self.level, 1), worth, CountWithinRow(data.scores, "=", amounts=worth) / self.level
             )
-        self.gain = Pick(worth, data.items, self.order).named(GAIN)
+        self.gain: Quantity = Pick(worth, data.items, self.order).named(GAIN)
         self.dcg = self.discounted(self.gain).named(DCG)
 
     def discounted(self, gain: Quantity) -> Quantity:
@@ -102,7 +102,7 @@ class Gains:
 
     def steps(self) -> Iterator[Step]:
         is_tied = Pick(self.level, self.data.items, self.order) > 1
-        ties = _by_query(notice_where("ties_ignored" if self.ignores_ties else "ties_shared", is_tied))
+        ties = by_query(notice_where("ties_ignored" if self.ignores_ties else "ties_shared", is_tied))
         is_cut = self.places.size < self.data.items.size
         cut = Phrase("gain.order.cut", k=self.places.size) if is_cut else ""
         yield Step("gain.order", self.table(self.order, self.gain), *ties, cut=cut)
@@ -110,7 +110,7 @@ class Gains:
         yield Step("gain.add", Lines(self.dcg))
 
 
-def _over_rows(
+def over_rows(
     metric: str,
     gains: Gains,
     each: Quantity,
@@ -157,7 +157,7 @@ def dcg_score(
     """
     base = read_number(log_base, "log_base", lambda base: 1 < base < math.inf, usual=2)
     gains = Gains(read_ranked(y_true, y_score, sample_weight, is_graded=True), k, base, ignore_ties)
-    return _over_rows(
+    return over_rows(
         "dcg_score", gains, gains.dcg, MEAN_DCG, gains.steps, k=k, log_base=base, ignore_ties=ignore_ties
     )
 
@@ -198,7 +198,7 @@ def ndcg_score(
         yield from gains.steps()
         yield Step("gain.ideal", gains.table(best, ideal_gain), Lines(ideal))
         yield Step(
-            "gain.normalise", Lines(each), *_by_query(notice_where("nothing_relevant", equal(ideal, 0)))
+            "gain.normalise", Lines(each), *by_query(notice_where("nothing_relevant", equal(ideal, 0)))
         )
 
-    return _over_rows("ndcg_score", gains, each, MEAN_NDCG, steps, k=k, ignore_ties=ignore_ties)
+    return over_rows("ndcg_score", gains, each, MEAN_NDCG, steps, k=k, ignore_ties=ignore_ties)

@@ -67,7 +67,7 @@ def _k_ignored(parts: Parts) -> Iterator[Change]:
         yield Options({"k": None})
 
 
-def _dcg_given(parts: Parts) -> Iterator[Change]:
+def dcg_given(parts: Parts) -> Iterator[Change]:
     yield {parts.get("ndcg"): parts.get("dcg")}
 
 
@@ -97,12 +97,12 @@ def _pairs_counted(parts: Parts) -> Iterator[Change]:
     yield {each: operand(each)}
 
 
-_GAINS = (
-    Mistake("exponential_gain", _exponential_gain, kind="convention"),
+DISCOUNTS = (
     Mistake("late_discount", partial(_discount_as, kind="late"), kind="convention"),
     Mistake("divided_by_place", partial(_discount_as, kind="place")),
-    extra("k_ignored", _k_ignored),
 )
+K_IGNORED = extra("k_ignored", _k_ignored)
+_GAINS = (Mistake("exponential_gain", _exponential_gain, kind="convention"), *DISCOUNTS, K_IGNORED)
 
 _OWN = {
     "dcg_score": (
@@ -115,7 +115,7 @@ _OWN = {
         WEIGHTS_IGNORED,
     ),
     "ndcg_score": (
-        Mistake("dcg_given", _dcg_given, "other", given="dcg_score"),
+        Mistake("dcg_given", dcg_given, "other", given="dcg_score"),
         *_GAINS,
         NOT_DIVIDED,
         WEIGHTS_IGNORED,

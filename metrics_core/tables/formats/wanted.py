@@ -12,3 +12,7 @@ def wanted_kind(wanted: str) -> str:
 def takes_counts(wanted: str) -> bool:
     """Whether a square of whole numbers is more likely a confusion matrix than rows of data."""
     return wanted_kind(wanted) in ("", "classes", "groups", "scores")
+
+
+def takes_ranked_lists(wanted: str) -> bool:
+    return wanted in METRICS and METRICS[wanted].inputs.widens_by == "item"

@@ -24,6 +24,8 @@ _ITEM = frozenset(
     | {"文档", "物品", "商品", "电影"}
 )
 _RELEVANCE = frozenset({"relevance", "rel", "相关度", "相关性"})
+# These begin the names of columns past the end of every list: empty ranks, then items never retrieved.
+EMPTY, UNRETRIEVED = "–", "∅"
 
 
 def _called(table: Table, columns: Sequence[int], vocabulary: frozenset[str]) -> list[int]:

@@ -21,7 +21,7 @@ from metrics_core.tables.roles.role import Role, RoleError, title
 from metrics_core.tables.roles.samples import Sample
 from metrics_core.tables.table import Table
 from metrics_core.tables.two_files.keys import Keys, pairing
-from metrics_core.tables.two_files.runs import joined_run, trec_qrels, trec_run
+from metrics_core.tables.two_files.runs import joined_run, trec_qrels, trec_run, with_unretrieved_marked
 
 
 def join(submission: Parsed, solution: Parsed, wanted: str = "", key: str | None = None) -> Parsed:
@@ -35,7 +35,7 @@ def join(submission: Parsed, solution: Parsed, wanted: str = "", key: str | None
     if trec_run(true) and trec_qrels(given):
         raise RoleError("run_second")
     if ranking := joined_run(given, true, wanted):
-        return arrange(replace(ranking, encoding=submission.encoding), "relevance")
+        return with_unretrieved_marked(arrange(replace(ranking, encoding=submission.encoding), "relevance"))
     given, true = _with_first_classes(given, true)
     keys, rows = pairing(given, true, key)
     given = given.taken(rows)

@@ -11,6 +11,7 @@ from metrics_core.locales import Phrase
 from metrics_core.tables.cells.column import Column
 from metrics_core.tables.parsed import Parsed
 from metrics_core.tables.reshaping.rankings import (
+    UNRETRIEVED,
     below,
     named_item,
     named_query,
@@ -124,8 +125,19 @@ def joined_run(given: Table, true: Table, wanted: str) -> Parsed | None:
         [Role(is_query=True), Role("truth"), Role("score")],
         "relevance",
         calls={name: {"k": depth} for name in ("ndcg_score", "dcg_score") if len(missed)},
-        is_padded=bool(len(fillers)),
+        is_padded=bool(len(missed)),
     )
+
+
+def with_unretrieved_marked(arranged: Parsed) -> Parsed:
+    """A joined run with a row for each query, whose columns past the cut-off are named as never retrieved."""
+    if (depth := arranged.calls.get("ndcg_score", {}).get("k")) is None:
+        return arranged
+    roles = [
+        replace(role, label=f"{UNRETRIEVED}{role.label}") if role.label and int(role.label) > depth else role
+        for role in arranged.roles
+    ]
+    return replace(arranged, roles=roles)
 
 
 def _fillers(retrieved: Array, relevant: Array, missed: Array) -> tuple[int, Array]:
@@ -134,7 +146,7 @@ def _fillers(retrieved: Array, relevant: Array, missed: Array) -> tuple[int, Arr
     Each array has the query of each such document.
     """
     sizes, short = np.bincount(retrieved), np.unique(missed)
-    depth = int(max(sizes.max(), np.bincount(relevant).max(initial=0)))
+    depth = int(max(2, sizes.max(), np.bincount(relevant).max(initial=0)))
     require_width(len(sizes), depth)
     return depth, short.repeat(depth - sizes[short])
 
