@@ -74,6 +74,8 @@ def with_option(view: TableView, dataset: Dataset, name: str, text: str) -> Data
     """The positive class, and whether scores are logits, belong to the data and not to one metric."""
     if name == "pos_label":
         return with_positive(dataset, text, is_scored_class=view.metric.inputs.kind == "scores")
+    if name == "n_relevant":
+        dataset = dataset.without_options(name)
     if name == "from_logits":
         return replace(dataset, are_logits=text == "True")
     return dataset.with_options(view.metric.name, {name: text[:LONGEST_OPTION]})
