@@ -23,8 +23,10 @@ _GRADE = re.compile(r"\d{1,9}(\.\d{1,17})?")
 _SEPARATOR = re.compile(r"[\s,、\[\]]+")
 _NAME = re.compile(r"[^:]{0,40}:|(?:query|system|topic|list|q|查询|系统) ?\w{1,3}\s", re.I)
 _TOTAL = re.compile(
-    r"(?:\( ?(?P<bracketed>\d{1,9}) ?\)|\(?(?:(?:\bof|\br ?=|共有?) ?(?P<led>\d{1,9})(?: ?relevant| ?[个篇]?(?:相关)?)"
-    r"|(?<![\d.])(?P<named>\d{1,9}) ?(?:relevant|[个篇]相关))(?: ?(?:documents?|items?|文档|条目))?(?: in all)?\)?)$",
+    r"(?:\( ?(\d{1,9}) ?\)"  # (4)
+    r"|\(?(?:(?:\bof|\br ?=|共有?) ?(\d{1,9})(?: ?relevant| ?[个篇]?(?:相关)?)"  # of 4, R = 4
+    r"|(?<![\d.])(\d{1,9}) ?(?:relevant|[个篇]相关))"  # 4 relevant
+    r"(?: ?(?:documents?|items?|文档|条目))?(?: in all)?\)?)$",
     re.I,
 )
 
