@@ -56,6 +56,10 @@ _NOT_ASKED = frozenset(
         "to_cluster",
         "separation",
         "likeness",
+        "is_tp",
+        "is_fp",
+        "is_fn",
+        "sorted_score",
     ]
 )
 _GIVEN = frozenset({"expected_information"})
