@@ -4,18 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, TypeVar
-
-import numpy as np
 
 from metrics_core.charts.cut import Cut, cut_of
 from metrics_core.charts.marks import DIMMED, LONGEST_NAME, clipped, short, word
 from metrics_core.derivation import Derivation
 from metrics_core.engine import Array, Axis, Cell, Labels, Node
-from metrics_core.locales import plain
+from metrics_core.locales import Listing, plain
 from metrics_core.registry import Metric
 
 T = TypeVar("T")
+
+
+@lru_cache(maxsize=2048)
+def _numbered(numbers: tuple[object, ...], total: int, lang: str) -> str:
+    text = plain(Listing("row", numbers, total), lang)
+    return text[0].upper() + text[1:]
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,11 +86,10 @@ class Scene:
 
     def samples_tip(self, mask: Array) -> str:
         """The numbers of some samples. Typed counts have no samples to name."""
-        rows = np.flatnonzero(mask)
+        (rows,) = mask.nonzero()
         if self.derivation.rows.kind != "row" or not len(rows):
             return ""
-        text = plain(self.derivation.rows.listing(rows), self.lang)
-        return text[0].upper() + text[1:]
+        return _numbered(tuple(self.derivation.rows.listing(rows).items), len(rows), self.lang)
 
     def line(self, name: str, value: str) -> str:
         """A line of a tip."""

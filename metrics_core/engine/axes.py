@@ -79,6 +79,8 @@ class Axis:
 
     def listing(self, positions: Sequence[int] | NDArray[Any]) -> Listing:
         listed = positions if len(positions) <= LISTED_ITEMS else positions[:3]
+        if self.names is None and self.kind == "row":
+            return Listing("row", [str(int(position) + 1) for position in listed], len(positions))
         return Listing(self.kind, [self.title(int(position)) for position in listed], len(positions))
 
     def blocks(self, at_least: int = 0) -> Iterator[slice]:

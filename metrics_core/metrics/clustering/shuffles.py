@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 
 import numpy as np
@@ -49,6 +50,16 @@ def _tables(
         yield from ((row, *rest) for rest in _tables(row_totals[1:], left))
 
 
+@lru_cache(maxsize=256)
+def _counted_tables(a: tuple[int, ...], b: tuple[int, ...]) -> tuple[Array, Array] | None:
+    """Every table with these totals, and how many shuffles give each; None if the tables are many."""
+    found = np.array(list(islice(_tables(a, b), _MOST_TABLES + 1)))
+    if len(found) > _MOST_TABLES:
+        return None
+    factorials = np.array([math.factorial(k) for k in range(_MOST_ROWS + 1)])
+    return found, factorials[list(a)].prod() // factorials[found].prod(axis=(1, 2))
+
+
 def _information_of(found: Array, groupings: Groupings) -> Quantity:
     """The mutual information of each of a stack of tables that have the groupings' totals."""
     tables, cells = Axis("table", "s", len(found)), Axis("cell", "u,v", found[0].size)
@@ -82,12 +93,9 @@ def all_shuffles(groupings: Groupings) -> Shuffles | None:
     if groupings.size > _MOST_ROWS:
         return None
     a, b = tuple(groupings.a.values().tolist()), tuple(groupings.b.values().tolist())
-    found = np.array(list(islice(_tables(a, b), _MOST_TABLES + 1)))
-    if len(found) > _MOST_TABLES:
+    if (counted := _counted_tables(a, b)) is None:
         return None
-    factorials = np.array([math.factorial(k) for k in range(_MOST_ROWS + 1)])
-    ways = factorials[list(a)].prod() // factorials[found].prod(axis=(1, 2))
-
+    found, ways = counted
     mutual = _information_of(found, groupings)
     tables = mutual.axes[0]
     _, examples, outcome_of = np.unique(mutual.values().round(10), return_index=True, return_inverse=True)

@@ -49,14 +49,16 @@ class Column:
     An edit or a filter shares the stored cells and their readings, so undo costs little.
     """
 
-    __slots__ = ("index", "patches", "stored")
+    __slots__ = ("_few_texts", "index", "patches", "stored")
     stored: Stored
     index: RowIndex | None
     patches: Mapping[int, str]
+    # Its different texts, once they are known to be few. An edit asks for them several times.
+    _few_texts: list[str] | None
 
     def __init__(self, cells: CellBytes | Iterable[str]) -> None:
         self.stored = StoredText(cells if isinstance(cells, CellBytes) else CellBytes.of_texts(cells))
-        self.index, self.patches = None, {}
+        self.index, self.patches, self._few_texts = None, {}, None
 
     @classmethod
     def of_layers(
@@ -64,6 +66,7 @@ class Column:
     ) -> Column:
         column = cls.__new__(cls)
         column.stored, column.index, column.patches = stored, index, patches or {}
+        column._few_texts = None
         return cls(column.cell_bytes()) if len(column.patches) > column._most_patches else column
 
     @classmethod
@@ -202,10 +205,13 @@ class Column:
 
     def first_distinct(self, most: int) -> list[str]:
         """The first so many of the different texts. A column of ids has them all in its first rows."""
-        if len(self) <= _FEW_ROWS:
-            return list(dict.fromkeys(self.head(_FEW_ROWS)))[:most]
+        if self._few_texts is not None:
+            return self._few_texts[:most]
         texts = list(dict.fromkeys(self.head(2 * most))) if len(self) > 16 * most else []
-        return (texts if len(texts) >= most else self.distinct()[0])[:most]
+        if len(texts) < most:
+            texts = self.distinct()[0]
+            self._few_texts = texts if len(texts) <= _FEW_ROWS else None
+        return texts[:most]
 
     def blanks(self) -> Array:
         stored = self.stored.blanks()
