@@ -136,7 +136,9 @@ def spokes(scene: Scene) -> Picture:
     found = scene.basis(Centres)
     data, centres = found.data, _flat(found.centre.values())
     shown = thinned(data.clusters.size, MOST_MARKS)
-    picture = _scatter(scene, "spokes", data, [])
+    middle, worst = scene.find("grand_centre"), scene.find("worst_likeness")
+    between = middle or worst
+    picture = _scatter(scene, "spokes" if between else "own_spokes", data, [])
     if not scene.shows(found.centre):
         return picture
     picture.legend.append(("✚", "ink", scene.say("centre")))
@@ -145,14 +147,11 @@ def spokes(scene: Scene) -> Picture:
     ):
         to_x, to_y = centres[data.labels.array[row]]
         picture.rule((x, to_x), (y, to_y), "error", 0.6 * scene.strength(row))
-    middle = scene.find("grand_centre")
-    is_joined = scene.shows(middle or scene.quantity("worst_likeness"))
+    is_joined = between is not None and scene.shows(between)
     for cluster in shown.tolist():
         if middle:
             ((to_x, to_y),) = _flat(middle.values()[None])
-        else:
-            worst = scene.quantity("worst_likeness")
-            assert isinstance(worst, Largest)
+        elif isinstance(worst, Largest):
             to_x, to_y = centres[worst.selected({data.clusters: cluster})[0]]
         x, y = centres[cluster]
         if is_joined:

@@ -31,13 +31,16 @@ class Clustered:
     sizes: Quantity
 
 
-def read_clustered(X: ArrayLike, labels: ArrayLike, are_distances: bool = False) -> Clustered:
+def read_clustered(
+    X: ArrayLike, labels: ArrayLike, are_distances: bool = False, compares_clusters: bool = True
+) -> Clustered:
+    """A metric that `compares_clusters` needs at least two, and fewer than there are points."""
     points, encoded = read_scores(X, "X"), read_single_labels(labels, "labels", allow_fractions=True)
     require_rows(("X", len(points)), ("labels", len(encoded)))
     if points.ndim == 1 and np.ndim(X) == 1:
         raise InputError("flat_points", "X")
     points, count = points.reshape(len(points), -1), len(encoded.classes)
-    if not 1 < count < len(points):
+    if compares_clusters and not 1 < count < len(points):
         raise InputError("one_cluster" if count == 1 else "all_alone", "labels")
     if max(float(points.max()), -float(points.min())) > _LARGEST_COORDINATE:
         raise error_at(np.abs(points) > _LARGEST_COORDINATE, "huge_coordinate", "X", points)

@@ -44,8 +44,8 @@ DAVIES = Symbol("davies", "DB")
 
 
 class Centres:
-    def __init__(self, X: ArrayLike, labels: ArrayLike) -> None:
-        data = self.data = read_clustered(X, labels)
+    def __init__(self, X: ArrayLike, labels: ArrayLike, compares_clusters: bool = True) -> None:
+        data = self.data = read_clustered(X, labels, compares_clusters=compares_clusters)
         self.coordinates = data.points.axes[1]
         self.centre = Centre(data.points, by=(data.labels, data.sizes)).named(CENTRE)
         self.squared_reach = self.squared(data.points - Pick(self.centre, data.clusters, data.labels))

@@ -21,7 +21,7 @@ def _silhouette(rng: SeededRandom, level: int) -> Example:
     return problem(list("AABB"), points, metric="manhattan")
 
 
-def _around_centres(rng: SeededRandom, level: int) -> Example:
+def around_centres(rng: SeededRandom, level: int) -> Example:
     """A problem whose points lie evenly about centres with whole coordinates."""
     if level != 2:
         labels, points, centre = [], [], rng.between(3, 9)
@@ -46,6 +46,6 @@ def _around_centres(rng: SeededRandom, level: int) -> Example:
 
 GENERATORS: dict[str, ProblemGenerator] = {
     "silhouette_score": _silhouette,
-    "calinski_harabasz_score": _around_centres,
-    "davies_bouldin_score": _around_centres,
+    "calinski_harabasz_score": around_centres,
+    "davies_bouldin_score": around_centres,
 }
