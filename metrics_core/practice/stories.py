@@ -65,6 +65,8 @@ def _settings(metric: Metric, data: Example) -> Sequence[str]:
             return [f"{kind}_{len(data.true)}"]
         case "curve":
             return ["pipe"]
+        case "relevance" if metric.inputs.widens_by == "item" and "dcg" not in metric.name:
+            return ["results"]
         case "relevance":
             return ["search" if metric.inputs.widens_by == "item" else "genres"]
     if metric.name == "cohen_kappa_score":

@@ -13,6 +13,7 @@ from metrics_core.inputs.typed import looks_numeric
 from metrics_core.locales import Phrase
 from metrics_core.tables.limits import LONGEST_PASTE
 from metrics_core.tables.parsed import Counts
+from metrics_core.tables.printed.ranked_lists import are_ranked_lists
 from metrics_core.tables.reading import parse_block, parse_text, recognise
 from metrics_core.tables.roles.names import role_in
 from metrics_ui.table import contingency, matrix_edits
@@ -21,6 +22,7 @@ from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.kinds import kind_of, view_of
 from metrics_ui.table.matrix import MOST_CLASSES, Matrix
 from metrics_ui.table.problems import LONGEST_CELL, Event, Fix, Refusal, require_size
+from metrics_ui.table.ranked_lists import with_lists
 from metrics_ui.table.view import TableView
 
 _TOP_LINES = 30
@@ -111,6 +113,10 @@ def _rectangle(block: list[list[str]]) -> list[list[str]]:
 
 def pasted(view: TableView, event: Event) -> Dataset:
     """Overwrite cells from one corner on, as a spreadsheet does. A whole block may widen the table."""
+    if view.metric.inputs.widens_by == "item" and (
+        event.get("are_lists") or are_ranked_lists(_text_of(event))
+    ):
+        return with_lists(view, _text_of(event))
     block, row, column = _rectangle(_block(event, view)), event["row"], event["column"]
     if not block:
         return view.dataset
