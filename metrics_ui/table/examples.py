@@ -22,7 +22,7 @@ _made: dict[tuple[str, int], tuple[Example, dict[str, Dataset]]] = {}
 def example_dataset(metric: Metric, example: Example, lang: str = "en") -> Dataset:
     key = metric.name, id(example)
     if key not in _made:
-        bare = _dataset(metric, example)
+        bare = dataset_of(metric, example)
         _made[key] = example, {each: _named(bare, metric, example, each) for each in LANGUAGES}
     return _made[key][1][lang]
 
@@ -140,7 +140,7 @@ def _third_columns(metric: Metric, example: Example) -> list[Column]:
     return _columns(example.options[metric.inputs.third.name]) if metric.inputs.third else []
 
 
-def _dataset(metric: Metric, example: Example) -> Dataset:
+def dataset_of(metric: Metric, example: Example) -> Dataset:
     kind, options = kind_of(metric), dict(example.options)
     true, predicted, names = _columns(example.true), _columns(example.predicted), []
     if metric.inputs.kind == "scores" and len(predicted) > 1:
