@@ -46,6 +46,7 @@ def numbers_about(metric, example):
         is_alike = other.inputs.kind == metric.inputs.kind and third in (None, metric.inputs.third)
         if is_alike and other.name != "fbeta_score":
             given = {third.name: example.options[third.name]} if third else {}
+            given |= {o.name: o.start for o in other.options if o.start is not None}
             ways = [o for o in other.options if o.name in ("average", "multi_class")]
             for options in [{}, *({way.name: choice} for way in ways for choice in way.choices)]:
                 with suppress(InputError):

@@ -131,6 +131,8 @@ class Metric:
     is_compared: bool = True
     # For a function that scikit-learn's metrics lack: how its usual library gives it, for all the options.
     program: Callable[[Mapping[str, Any]], Program] | None = None
+    # False if the value is a pair, or the table holds counts, so that no prediction can be slid.
+    has_slider: bool = True
     # What a problem must give beyond its table, such as draws that cannot be redone on paper.
     handout: Callable[[Derivation], Sequence[Part]] | None = None
     # A metric that is written as a formula carries its lesson, mistakes and problems with it.
