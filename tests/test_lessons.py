@@ -44,7 +44,7 @@ def numbers_about(metric, example):
     for other in METRICS.values():
         third = other.inputs.third
         is_alike = other.inputs.kind == metric.inputs.kind and third in (None, metric.inputs.third)
-        if is_alike and other.name != "fbeta_score":
+        if is_alike and all(o.start is None for o in other.options):
             given = {third.name: example.options[third.name]} if third else {}
             given |= {o.name: o.start for o in other.options if o.start is not None}
             ways = [o for o in other.options if o.name in ("average", "multi_class")]

@@ -20,6 +20,9 @@ _SEVERAL_CLASSES = ("animals", "news", "fruit")
 # Metrics that suit only one sort of quantity.
 _QUANTITIES = {
     "mean_absolute_percentage_error": "profit",
+    "symmetric_mean_absolute_percentage_error": "orders",
+    "weighted_absolute_percentage_error": "profit",
+    "mean_absolute_scaled_error": "orders",
     "mean_squared_log_error": "orders",
     "root_mean_squared_log_error": "orders",
     "mean_poisson_deviance": "orders",

@@ -64,7 +64,8 @@ def _run(given: Namespace) -> tuple[list[Phrase], str]:
     dataset = dataset_named(parsed, given, metric, settings.get("labels", ""))
     for option in metric.options:
         if option.start is not None and option.name not in {*settings, *dataset.options.get(metric.name, ())}:
-            raise command_error("required", flag=Code(f"--set {option.name}={option.start}"))
+            sample = ",".join(map(str, option.start)) if isinstance(option.start, tuple) else option.start
+            raise command_error("required", flag=Code(f"--set {option.name}={sample}"))
     view, reading, notes = _answered(_configured(dataset, metric, settings, given), metric, given)
     assert reading.derivation
     if metric.name != given.metric:
