@@ -19,7 +19,14 @@ _ALWAYS = {
     ),
     "no_interpolation": "average_precision_score",
     "trapezoids": "auc",
-    "fraction": "mean_absolute_percentage_error",
+    "symmetric": "symmetric_mean_absolute_percentage_error",
+    "fraction": (
+        "mean_absolute_percentage_error symmetric_mean_absolute_percentage_error "
+        "weighted_absolute_percentage_error"
+    ),
+    "naive_scale": "mean_absolute_scaled_error",
+    "half_square": "huber_loss",
+    "mean_ranks": "spearmanr",
     "quantile": "d2_pinball_score",
     "gains": "dcg_score ndcg_score",
     "exponential_gains": "exponential_ndcg_score",
