@@ -25,7 +25,7 @@ from metrics_ui.table.problems import Event, ProblemError
 
 EVENTS = frozenset(
     {"file_part", "uploaded", "paste_table", "import", "data", "accept_loss", "compare_table", "open_working"}
-    | {"take_table"}
+    | {"take_table", "open_interval", "open_test"}
 )
 
 
@@ -54,6 +54,9 @@ def handle(tab: Tab, event: Event, page: Page, file: bytes | None) -> None:
             )
         case {"do": "open_working", "metric": str(name), "contender": int(contender)}:
             _open_working(tab, name, contender, event.get("row"))
+        case {"do": "open_interval" | "open_test"}:
+            if found := tab.compare.working_of(event):
+                _open_table(tab, *found)
         case {"do": "paste", "text": str(text)}:
             tab.require_room(len(text))
             try:
@@ -152,7 +155,10 @@ def _open_working(tab: Tab, name: str, contender: int, row: int | None) -> None:
     comparison = tab.compare.comparison
     if comparison is None or name not in comparison.results or contender >= len(comparison.contenders):
         return
-    dataset = comparison.contenders[contender].dataset
+    _open_table(tab, name, comparison.contenders[contender].dataset, row)
+
+
+def _open_table(tab: Tab, name: str, dataset: Dataset, row: int | None = None) -> None:
     if dataset.origin == "example":
         tab.data.show_example(replace(dataset, example=""), name)
     else:

@@ -2,6 +2,7 @@
 
 `ORACLES[name](true, predicted, **options)` gives the value, or raises `ValueError` where ours must refuse.
 `RANDOM_CALLS[name](rng, rows)` gives `(true, predicted, options)`.
+`INAPPLICABLE[test]` names the metrics of which a test of the whole catalogue would claim something false.
 """
 
 from importlib import import_module
