@@ -82,7 +82,7 @@ class Option:
     """
 
     name: str
-    kind: Literal["choice", "flag", "number", "numbers", "class", "classes", "names", "outputs"]
+    kind: Literal["choice", "flag", "number", "numbers", "class", "classes", "names", "outputs", "matrix"]
     choices: tuple[object, ...] = ()
     words: str = ""
     start: object = None

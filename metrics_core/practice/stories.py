@@ -109,6 +109,8 @@ class Story:
             options["pos_label"] = names[classes[1]]
         if second := metric.inputs.second_prediction:
             options[second] = [names[label] for label in options[second]]
+        if "labels" in options:
+            options["labels"] = [names[label] for label in options["labels"]]
         if table := matrix_of(data):
             counted: tuple[Any, Any] = from_counts(
                 table.array,
