@@ -64,7 +64,7 @@ def test_a_snippet_pasted_into_the_grid_opens_its_metric(visit):
 @on_both_hosts
 def test_the_compare_page_teaches_without_an_upload(visit):
     page = visit("compare", ready="[data-testid=comparison]")
-    expect(page.get_by_test_id("disagreement")).to_contain_text("the difference comes from sample 4")
+    expect(page.get_by_test_id("disagreement")).to_contain_text("its lead rests on sample 4")
     scan(page)
     recall = page.locator("[data-metric=recall_score] button").last
     expect(recall).to_contain_text("0.5000")

@@ -92,3 +92,12 @@ def test_number_styles_hold_down_a_long_file():
 def test_a_fault_far_down_is_given_its_row(last, words):
     message = outcome("y_true,y_pred\n" + "1,2\n" * 150_000 + last)
     assert words in message and "150002" in message.replace(",", "")
+
+
+def test_a_name_may_hold_a_space_where_wider_ones_set_the_columns_apart():
+    columns = delimited.split_columns("Instance  True Class  M1\n1         +           0.81\n2  -  0.42\n")
+    assert [column.window(range(2)) for column in columns] == [
+        ["Instance", "1"],
+        ["True Class", "+"],
+        ["M1", "0.81"],
+    ]

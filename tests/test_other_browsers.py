@@ -114,7 +114,7 @@ def test_practising_comparing_and_bringing_data(window, home, tmp_path):
     window.expect_words(".verdict", "Solved!")
 
     window.click(".bar .pages > a[href^='./compare']")
-    window.expect_words("[data-testid=disagreement]", "the difference comes from sample 4")
+    window.expect_words("[data-testid=disagreement]", "its lead rests on sample 4")
     window.click("[data-metric=recall_score] td:last-child button")
     window.expect_score("0.5000")
 

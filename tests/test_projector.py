@@ -79,6 +79,11 @@ def test_a_new_table_is_not_compared_with_the_one_that_it_replaced(events):
     assert state.is_solved and "before the last change" not in score_html(state)
 
 
+def test_a_score_under_another_option_is_neither_better_nor_worse():
+    html = score_html(metric_state("f1_score", {"do": "option", "name": "average", "text": "macro"}))
+    assert "before the last change" in html and 'class="change moved"' in html
+
+
 def test_options_that_do_not_apply_are_folded_away():
     shown, folded = page(metric_state("mean_absolute_error")).split('class="folded-options"')
     assert 'aria-label="multioutput"' in folded and 'aria-label="multioutput"' not in shown

@@ -332,3 +332,11 @@ def test_after_any_events_a_reload_a_link_and_recalls_own_page_agree(seed):
         if derivation and shown["recall"] != "0/0":
             send(other := restarted(session), {"do": "take_table", "page": "recall_score"})
             assert score(other) == derivation.value["recall"]
+
+
+def test_a_population_that_came_from_the_counts_gives_way_to_whole_people():
+    session = visited("rates", FIGURES, *figures("95%", "92%", "3 in 1000"))
+    assert tiles(session)["prevalence"] == "0.3%" and "." not in str(cells(session))
+    send(session, *figures("95%", "92%", "0.3%", "200"))
+    send(session, *figures("95%", "92%", "0.4%"))
+    assert editor(session).dataset.screening[-1] == "200"

@@ -80,3 +80,8 @@ def test_matches_take_the_place_of_the_starting_points():
     assert "I am new to this" in drawn(session)
     html = drawn(send(session, {"do": "search", "text": "<b>recall"}))
     assert "Press Enter to open Recall" in html and "I am new" not in html and "<b>recall" not in html
+
+
+@pytest.mark.parametrize("query", ["聚类效果", "聚类效果好不好", "怎么评价聚类"])
+def test_asking_how_good_a_clustering_is_finds_its_metrics(query):
+    assert {"silhouette_score", "adjusted_rand_score"} <= set(found(query))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from fractions import Fraction
 from math import isnan, lcm
@@ -20,6 +21,7 @@ from metrics_ui.table.spelling import Texts
 FIGURES = ("sensitivity", "specificity", "prevalence", "population")
 OUTCOMES = ("tp", "fn", "fp", "tn")
 _LONGEST_PERCENTAGE = 8
+_ONE_IN = re.compile(r"(?<=\d) +(?:in|per|out of) +(?=\d)", re.IGNORECASE)
 
 
 class Unusable(Exception):
@@ -52,8 +54,10 @@ def _is_bare(text: str) -> bool:
 
 def proportions(texts: Texts) -> list[Fraction]:
     """Beside a bare 95, a bare 1 or 0.5 may be a percentage too, so that is asked."""
+    as_fractions = [_ONE_IN.sub("/", text) for text in texts]
     typed = [
-        (figure, tidy(text), _number(figure, text)) for figure, text in zip(FIGURES[:3], texts, strict=False)
+        (figure, tidy(text), _number(figure, text))
+        for figure, text in zip(FIGURES[:3], as_fractions, strict=False)
     ]
     has_bare_percentage = any(_is_bare(text) and 1 < number <= 100 for _, text, number in typed)
     found = []
@@ -122,6 +126,14 @@ def with_screening(dataset: Dataset, texts: Texts, positive: int) -> Dataset:
         positive=dataset.counts.classes[positive],
         positive_index=positive,
     )
+
+
+def has_whole_people(texts: Texts) -> bool:
+    """Figures that cannot be used yet give no fractions of a person."""
+    try:
+        return all(count.denominator == 1 for count in outcome_counts(screened(texts)).values())
+    except (Unusable, InputError):
+        return True
 
 
 def figures_of(derivation: Derivation | None) -> Texts:

@@ -44,8 +44,15 @@ def class_names(*columns: Column | Texts) -> list[str]:
     return [str(label) for label in sorted(set(labels_by_text(*columns).values()))]
 
 
+# A new class is named in the script of the others.
+_IN_CHINESE = {"class{}": "类别{}", "cluster{}": "簇{}"}
+
+
 def unused_names(taken: Texts, form: str = "class{}") -> Iterator[str]:
-    form = "{}" if are_numbers(taken) else form
+    if are_numbers(taken):
+        form = "{}"
+    elif any("\u4e00" <= name[:1] <= "\u9fff" for name in taken):
+        form = _IN_CHINESE[form]
     return (name for number in count(len(taken)) if (name := form.format(number)) not in taken)
 
 

@@ -62,8 +62,18 @@ def split_columns(text: str) -> list[Column]:
         raise refusal("empty" if not text.strip() else "long_line")
     delimiter, width = _layout(head)
     require_shape(1, width)
+    if delimiter == " " and (header := _aligned_header(head[0], width)):
+        text, head[0] = text.replace(head[0], header, 1), header
     chunks, delimiter = _regular(_chunks(text, max(_CHUNK, width * _CHUNK_PER_COLUMN)), delimiter, head)
     return _columns(rows_in(chunks, delimiter), _width_of_header(head, delimiter, width), delimiter)
+
+
+def _aligned_header(line: str, width: int) -> str | None:
+    """Names such as True Class, in quotation marks, where wider spaces set the columns apart."""
+    names = re.split(" {2,}", line.strip(" "))
+    if len(names) == width < len(line.split()) and '"' not in line:
+        return " ".join(f'"{name}"' for name in names)
+    return None
 
 
 def _width_of_header(head: list[str], delimiter: str, usual: int) -> int:

@@ -21,7 +21,8 @@ class Control(NamedTuple):
     name: str
     kind: str
     text: str
-    choices: tuple[str, ...]
+    # Each choice's value, and what the menu calls it.
+    choices: tuple[tuple[str, str], ...]
     applies: bool
     is_folded: bool
     # The keys of its title and of the sentence beside it.
@@ -54,11 +55,13 @@ def _control(option: Option, editor: TableEditor, faulty: Collection[object]) ->
         text = ", ".join(class_names(view.classes))
     words = option.words if "." in option.words else f"options.{option.words or option.name}"
     has_own_help = option.choices and text in lookup(words, "en")
+    names = lookup(words, editor.lang).get("names", {})
+    offered = choices if text in choices else [text, *choices]
     return Control(
         option.name,
         option.kind,
         text,
-        tuple(choices if text in choices else [text, *choices]),
+        tuple([(choice, names.get(choice, choice)) for choice in offered]),
         is_used,
         is_folded=option.name not in faulty and not (is_used and _is_needed(option, editor)),
         title=f"{words}.title",

@@ -33,6 +33,7 @@ from metrics_ui.table.view import TableView
 T = TypeVar("T")
 _DEEPEST_TRACE = 12
 _REPLACING = {"paste", "clear", "reset", "remove_unreadable_rows"}
+_CHOOSING = {"option", "positive", "weights", "output_weight"}
 _CHECK_EVENTS = {"check", "check_steps", "check_value", "blank", "hint"}
 EVENTS = (
     TABLE_EVENTS
@@ -72,6 +73,8 @@ class MetricState:
         # The table as the latest edit left it, and whether it is a new one that has had no score yet.
         self._edited: Dataset | None = None
         self._is_new_table = False
+        # A score under other options is not a better or a worse one.
+        self.was_option_changed = False
 
     def _keep(self, name: str, depends_on: object, make: Callable[[], T]) -> T:
         """Most events change one thing, so the rest is not worked out again."""
@@ -296,7 +299,7 @@ class MetricState:
         editor.handle(event)
         if self._is_new_table or (event["do"] in _REPLACING and not editor.refusal):
             editor.before, self._is_new_table = None, not self.is_solved
-        self._edited = editor.dataset
+        self._edited, self.was_option_changed = editor.dataset, event["do"] in _CHOOSING
 
     def _edit(self, event: Event) -> None:
         self._apply(event)

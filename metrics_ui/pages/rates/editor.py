@@ -16,7 +16,14 @@ from metrics_ui.table.matrix import MOST_CLASSES, Matrix, matrix_of, parse_count
 from metrics_ui.table.matrix_edits import holding
 from metrics_ui.table.problems import LONGEST_CELL, Event, Fix, Problem, Refusal, Unfit
 from metrics_ui.table.reading import Reading, read
-from metrics_ui.table.screening import FIGURES, Unusable, figures_of, screened, with_screening
+from metrics_ui.table.screening import (
+    FIGURES,
+    Unusable,
+    figures_of,
+    has_whole_people,
+    screened,
+    with_screening,
+)
 from metrics_ui.table.stories import STORIES, story_classes, story_dataset
 from metrics_ui.table.view import TableView
 
@@ -39,6 +46,9 @@ def _layout(view: TableView) -> str:
 
 
 class RatesEditor(TableEditor):
+    # The number of people, if it only came over from typed counts. It gives way to one that divides evenly.
+    _inherited_population = ""
+
     def _example_dataset(self, example: Example) -> Dataset:
         return story_dataset(example.id, self.lang)
 
@@ -109,7 +119,8 @@ class RatesEditor(TableEditor):
             case {"do": "figures", "on": False} if dataset.screening:
                 self.data.amend(replace(dataset, screening=()), RATES.name)
             case {"do": "figures", "on": True} if not dataset.screening:
-                screened = self._with_figures(figures_of(self.reading.derivation))
+                figures = figures_of(self.reading.derivation)
+                screened, self._inherited_population = self._with_figures(figures), figures[-1]
                 if screened.id == dataset.id and dataset.counts:
                     # The counts are left as they were typed until a figure is.
                     self.data.amend(replace(screened, counts=dataset.counts), RATES.name)
@@ -140,7 +151,11 @@ class RatesEditor(TableEditor):
                 edited = super()._edited(event)
                 is_counted = edited is not dataset and edited.counts and edited.layout == "rows"
                 return replace(edited, layout=self.layout) if is_counted else edited
+        if event.get("name") == "population":
+            self._inherited_population = ""
         texts = tuple(typed.values())
+        if texts[-1] and texts[-1] == self._inherited_population and not has_whole_people(texts):
+            texts = (*texts[:-1], "")
         return dataset if texts == dataset.screening else self._with_figures(texts)
 
 
