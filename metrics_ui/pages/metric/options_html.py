@@ -9,6 +9,7 @@ from metrics_core.locales import lookup
 from metrics_core.registry import Option
 from metrics_ui.pages.markup import render_cached
 from metrics_ui.table.editor import TableEditor
+from metrics_ui.table.matrix_option import matrix_classes, matrix_grid
 from metrics_ui.table.options import OWN_WEIGHTS, applies, option_text
 from metrics_ui.table.spelling import class_names
 
@@ -29,12 +30,17 @@ class Control(NamedTuple):
     title: str
     help: str
     placeholder: str
+    # For a matrix that is shown as a grid.
+    classes: tuple[str, ...] = ()
+    cells: tuple[tuple[str, ...], ...] = ()
 
 
 def _is_needed(option: Option, editor: TableEditor) -> bool:
     """Whether the table has what the option is about."""
     if option.kind == "outputs":
         return editor.view.width > 1
+    if option.words == "cost_labels":
+        return False
     if option.name != "zero_division":
         return True
     derivation = editor.reading.derivation or editor.last_solved
@@ -57,6 +63,7 @@ def _control(option: Option, editor: TableEditor, faulty: Collection[object]) ->
     has_own_help = option.choices and text in lookup(words, "en")
     names = lookup(words, editor.lang).get("names", {})
     offered = choices if text in choices else [text, *choices]
+    cells = matrix_grid(view, option.name) if option.kind == "matrix" else []
     return Control(
         option.name,
         option.kind,
@@ -67,6 +74,8 @@ def _control(option: Option, editor: TableEditor, faulty: Collection[object]) ->
         title=f"{words}.title",
         help=f"{words}.{'idle' if not is_used else text if has_own_help else 'help'}",
         placeholder=view.implied.get(option.name, "") if option.kind == "classes" else "",
+        classes=tuple(matrix_classes(view)) if cells else (),
+        cells=tuple(map(tuple, cells)),
     )
 
 
