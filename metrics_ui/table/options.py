@@ -15,6 +15,7 @@ from metrics_core.registry import Metric, Option
 from metrics_core.snippet import literal
 from metrics_ui.table.classes import with_positive
 from metrics_ui.table.dataset import Dataset
+from metrics_ui.table.number_lists import LONGEST_LIST, list_items
 from metrics_ui.table.spelling import class_name
 from metrics_ui.table.view import TableView
 
@@ -58,6 +59,9 @@ def with_call(dataset: Dataset, metric: Metric, given: Mapping[str, Any]) -> Dat
     if isinstance(weights := options.get("multioutput"), list):
         dataset = replace(dataset, output_weights=tuple(map(cell_text, weights)))
         options["multioutput"] = OWN_WEIGHTS
+    for option in metric.options:
+        if option.kind == "numbers" and isinstance(numbers := options.get(option.name), list):
+            options[option.name] = ", ".join(map(cell_text, numbers))
     if "from_logits" in options:
         dataset = replace(dataset, are_logits=str(options.pop("from_logits")).lower() == "true")
     if (positive := options.pop("pos_label", None)) is not None:
@@ -78,7 +82,10 @@ def with_option(view: TableView, dataset: Dataset, name: str, text: str) -> Data
         dataset = dataset.without_options(name)
     if name == "from_logits":
         return replace(dataset, are_logits=text == "True")
-    return dataset.with_options(view.metric.name, {name: text[:LONGEST_OPTION]})
+    is_list = any(option.name == name and option.kind == "numbers" for option in view.metric.options)
+    # One character too many is kept, so that a list that was cut short is refused and not scored.
+    longest = LONGEST_LIST + 1 if is_list else LONGEST_OPTION
+    return dataset.with_options(view.metric.name, {name: text[:longest]})
 
 
 def applies(option: Option, view: TableView) -> bool:
@@ -102,6 +109,17 @@ def _number(text: str) -> float:
     return int(number) if number.denominator == 1 else float(number)
 
 
+def _numbers(text: str, name: str, place: Phrase, attempt: Attempt) -> list[float]:
+    """The numbers of a list, as far as the first that cannot be read."""
+    numbers = []
+    for count, item in enumerate(attempt(text, list_items, name, place) or (), start=1):
+        number = attempt(item, _number, name, Phrase("errors.place.item", argument=Code(name), number=count))
+        if number is None:
+            break
+        numbers.append(number)
+    return numbers
+
+
 def read_option(option: Option, view: TableView, as_numbers: bool, attempt: Attempt) -> Any:
     """Text that is none of an option's choices is passed on, for the metric to refuse."""
     text, place = view.options[option.name], Phrase("errors.place.argument", argument=Code(option.name))
@@ -113,6 +131,8 @@ def read_option(option: Option, view: TableView, as_numbers: bool, attempt: Atte
             return math.inf
         case "number":
             return None if is_unset else attempt(text, _number, option.name, place)
+        case "numbers":
+            return None if is_unset else _numbers(text, option.name, place, attempt)
         case "class" if not as_numbers and text in view.class_names:
             return text
         case "class":

@@ -45,6 +45,8 @@ class InputKind:
         """The same columns, for a metric of the same kind."""
         implied = self.implied_options(view, metric)
         options = option_texts(metric.starting_options)
+        # A list of numbers is data, so no sample of one may stand in for the learner's own.
+        options |= {option.name: "" for option in metric.options if option.kind == "numbers"}
         # An implied list of classes is only a placeholder, so that its control can be emptied.
         given = {**implied, "labels": "", **view.dataset.options.get(metric.name, {})}
         options |= {name: text for name, text in given.items() if name in options}
