@@ -246,6 +246,8 @@ _LATEX = [
     (r"\\hat\{y\}", "ŷ"),
     (r"\\varepsilon", "ε"),
     (r"\\ell", "ℓ"),
+    (r"\\Phi", "Φ"),
+    (r"\{\\chi\^\{2\}\}", "χ"),
     (r"\\(?:alpha|beta|kappa|mu)|\\bar\{.\}|\{[RD]\^\{2\}\}", "g"),
     (r"\\infty", "∞"),
     (r"\\surd", "√"),

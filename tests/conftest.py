@@ -1,4 +1,5 @@
 import pytest
+from course import _SUBJECTS
 
 from metrics_core.registry import METRICS, SCORES
 
@@ -15,3 +16,15 @@ def metric(request):
 def scorer(request):
     """Each metric that gives one number."""
     return SCORES[request.param]
+
+
+def pytest_collection_modifyitems(items):
+    """Leave a metric out of a test whose claim is not true of its kind, as its subject declares."""
+
+    def applies(item):
+        given = item.callspec.params if hasattr(item, "callspec") else {}
+        names = [getattr(given.get(key), "name", given.get(key)) for key in ("metric", "scorer")]
+        tables = [getattr(subject, "INAPPLICABLE", {}) for subject in _SUBJECTS]
+        return not any(name in table.get(item.originalname, ()) for table in tables for name in names)
+
+    items[:] = filter(applies, items)

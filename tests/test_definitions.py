@@ -9,6 +9,7 @@ from itertools import product
 import numpy as np
 import pytest
 from cases import solved_calls
+from scipy import stats
 
 import metrics_core as mc
 from metrics_core.engine.node import graph
@@ -134,6 +135,13 @@ class Reader:
         assert np.isnan(values[0]) or values[0] == pytest.approx(values[-1])
         return values[-1]
 
+    def probability(self, event, at):
+        variable, bound = event.operands[0], self.value(event.operands[1], at)
+        size = [self.value(index.math, at) for index in variable.subscripts]
+        if event.operator == "≤":
+            return stats.binom.cdf(bound, *size, 0.5)
+        return stats.t.sf(bound, *size) if variable.text == "T" else stats.chi2.sf(bound, 1)
+
     def value(self, node, at):
         match node:
             case Number():
@@ -142,6 +150,13 @@ class Reader:
                 return self.name(node, at)
             case Over():
                 return np.divide(self.value(node.top, at), self.value(node.bottom, at))
+            case Infix(operands=(Form(kind="power"), below)) if node.operator == APPLIED:
+                return stats.norm.ppf(self.value(below, at))
+            case Infix(operands=(Name(text="Pr"), event)) if node.operator == APPLIED:
+                return self.probability(event.operands[0], at)
+            case Infix(operator="±", operands=(centre, margin)):
+                is_low = self.derivation.score.axes[0].name(at["e"]) == "low"
+                return self.value(centre, at) + (-1 if is_low else 1) * self.value(margin, at)
             case Infix(operands=(function, argument)) if node.operator == APPLIED:
                 values = list(self.terms(function.subscripts[0].math, argument, at)) or [math.nan]
                 return {"max": max, "min": min, "median": statistics.median}[function.text](values)
@@ -190,6 +205,8 @@ def test_every_symbol_is_explained_once(metric):
         known = {name.text for name, _ in definition.symbols} | {"max", "min", "median"}
         for line in (*definition.leading, *definition.supporting):
             used = {part.text for side in line.sides for part in parts(side) if isinstance(part, Name)}
+            # The meaning of a look-up names its distribution.
+            used -= {"Pr", "sort", "Φ", "T", "X"} if metric in FAMILIES["uncertainty"] else set()
             assert used <= known | set("jlh"), written(derivation)
         assert len(definition.supporting) <= 7 and len(explained) <= (16 if metric.is_score else 18)
 

@@ -26,6 +26,7 @@ ANSWERS = {
     "outlier": "mae mae higher median same",
     "relative": "higher higher same lower mape",
     "chance": "ami lower expected higher same",
+    "noise": "low lower used lower higher",
 }
 NEXT, BACK = {"do": "move", "move": "next"}, {"do": "move", "move": "back"}
 
@@ -85,7 +86,7 @@ def test_the_next_step_follows_the_learners_progress():
         send(visit, {"do": "walk", "id": "precision", "stop": stop}, guess())
     arrival = {"do": "arrive", "address": "http://x/learn", "solved": visit.progress.solved}
     page = drawn(visited("learn", arrival))
-    assert "1 of 10 walkthroughs finished" in page and "Next: The confusion matrix" in page
+    assert f"1 of {len(ANSWERS)} walkthroughs finished" in page and "Next: The confusion matrix" in page
 
 
 def test_doing_a_walkthrough_again_hides_its_answers_and_keeps_its_progress():

@@ -109,6 +109,14 @@ GROUPS: dict[str, dict[str, str]] = {
         "dcg": "dcg_score",
         "ndcg": "ndcg_score",
     },
+    "uncertainty": {
+        "confidence_interval": "wilson_interval",
+        "p_value": "mcnemar_test",
+        "significance_level": "mcnemar_test",
+        "standard_error": "paired_ttest",
+        "bootstrap": "bootstrap_interval",
+        "cross_validation": "corrected_ttest",
+    },
 }
 
 

@@ -110,7 +110,9 @@ class AtRank(Quantity):
 
     def _split(self, rank: Real) -> tuple[int, Real]:
         """The position at or below a rank, and how far the rank is past it."""
-        rank = min(max(rank, 1), self.operands[0].shape[0]) if rank == rank else 1
+        last = self.operands[0].shape[0]
+        if not 1 < rank < last:
+            return last - 1 if rank >= last else 0, 0
         if abs(rank - round(rank)) < 1e-9:
             return round(rank) - 1, 0
         return math.floor(rank) - 1, rank - math.floor(rank)

@@ -11,7 +11,7 @@ from metrics_core.tables.table import Table
 
 _ACROSS = frozenset({"x", "fpr", "recall", "召回率"})
 _UP = frozenset({"y", "tpr", "precision", "精确率"})
-FOLD_WORDS = frozenset({"fold", "folds", "cv", "折", "折数", "折次"})
+FOLD_WORDS = frozenset({"fold", "folds", "cv", "resample", "折", "折数", "折次"})
 # The names of the two columns of each kind of summary.
 _SUMMARY_NAMES = {
     "folds": ({"scores_a"}, {"scores_b"}),

@@ -84,8 +84,8 @@ class GaugedTable(MetricState):
         ]
 
     def _note(self, gauge: Gauge) -> Phrase | None:
-        if "average" in gauge.options:
-            return Phrase(f"learn.gauge.{gauge.options['average']}")
+        if kind := gauge.options.get("average") or gauge.options.get("bound"):
+            return Phrase(f"learn.gauge.{kind}")
         if "pos_label" in gauge.options and self.is_solved:
             return Phrase("learn.gauge.positive", name=Label(str(self._as_named(gauge).options["pos_label"])))
         return None

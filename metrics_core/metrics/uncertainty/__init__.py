@@ -1,0 +1,1 @@
+"""Confidence intervals, and tests of whether two models really differ."""
