@@ -104,7 +104,7 @@ def test_only_one_kind_of_score_ranks_classifiers_or_clusterings(names, predicti
     drawn(session)
     comparison = session.compare.comparison
     assert comparison.best(ranked) == {0} and not comparison.best(unranked)
-    assert not comparison.leads and "have no ★" in words(session, "compare")
+    assert not comparison.leads and "have no leader" in words(session, "compare")
 
 
 def test_specificity_is_the_recall_of_the_negative_class():

@@ -12,11 +12,13 @@ from itertools import combinations
 import numpy as np
 
 from metrics_core.inputs.typed import are_numbers
+from metrics_core.metrics.uncertainty.resampled import OF_NUMBERS
 from metrics_core.registry import METRICS, Metric
 from metrics_core.tables.roles.names import has_word
 from metrics_ui.pages.compare.contender import Contender, Memo, Result
 from metrics_ui.pages.compare.costs import costliest, has_costs
 from metrics_ui.pages.compare.curves import ROC, AtThreshold, Drawn, at_threshold, drawn, problem_of
+from metrics_ui.pages.compare.evidence import PER_SAMPLE, Evidence, Interval, fold_column, interval_of
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.reading import score_without
 from metrics_ui.table.spelling import class_names
@@ -76,7 +78,7 @@ class Comparison:
     """It is worked out a little at a time, so that a large one shows its progress and can be left."""
 
     def __init__(
-        self, dataset: Dataset, by: int | None, costed: str, memo: Memo, level: float | None
+        self, dataset: Dataset, by: int | None, costed: str, memo: Memo, level: float | None, tested: str = ""
     ) -> None:
         """`by` is a group column to set side by side, or None for the models. `level` is the threshold."""
         self.dataset, self.by, self._memo = dataset, by, memo
@@ -99,6 +101,15 @@ class Comparison:
         self.unranked = ""
         self.costed = costed
         self.costly: list[list[RowLine]] = []
+        # By metric and contender.
+        self.intervals: dict[tuple[str, int], Interval] = {}
+        self.is_of_models = by in (None, dataset.model_column)
+        folds = fold_column(dataset)
+        self.is_of_folds = folds is not None and by == folds
+        # The column of folds, if each contender has them all.
+        self.folds = folds if self.is_of_models and folds not in dataset.filters else None
+        self.evidence: Evidence | None = None
+        self.tested = tested
         self.progress, self.is_finished = 0.0, False
         self._steps = self._work(level)
 
@@ -131,6 +142,13 @@ class Comparison:
                 yield
             if any(result.fits for result in row):
                 self.results[metric.name] = row
+            for number, (contender, result) in enumerate(zip(self.contenders, row, strict=True)):
+                if result.counts or metric.name in OF_NUMBERS:
+                    key, threshold = contender.key(metric)
+                    make = partial(interval_of, contender, metric, result)
+                    if interval := self._memo.get(("interval", key), threshold, make):
+                        self.intervals[metric.name, number] = interval
+                    yield
         self.unranked = self._beside_the_point()
         self.leads = self._leads()
         costable = self.costable
@@ -145,6 +163,11 @@ class Comparison:
                 [] if result.value is None else self._memo.get(("costs", key), threshold, lines)
             )
             self.progress = 0.8 + 0.2 * len(self.costly) / len(self.contenders)
+        testable = self.testable
+        if tested := next((name for name in (self.tested, *PER_SAMPLE, *testable) if name in testable), ""):
+            evidence = Evidence(self.contenders, METRICS[tested], self.folds, self._memo)
+            yield from evidence.work(self.results[tested])
+            self.evidence = evidence
 
     def _beside_the_point(self) -> str:
         """Where the scores of classes and of clusters both fit, only one kind ranks the models.
@@ -177,6 +200,24 @@ class Comparison:
         ]
 
     @property
+    def testable(self) -> list[str]:
+        """The metrics on which models can be tested, or one model's folds summed up."""
+        fewest = 2 if self.folds is None else 1
+        return [
+            name
+            for name, row in self.results.items()
+            if self.is_of_models
+            and self.is_ranked(name)
+            and (self.folds is not None or name in PER_SAMPLE)
+            and sum(not math.isnan(result) for result in row) >= fewest
+        ]
+
+    def winner(self, name: str) -> int | None:
+        """The contender that a test shows to be ahead of all the others."""
+        winner = self.evidence.winner if self.evidence and self.evidence.metric.name == name else None
+        return winner if winner in self.best(name) else None
+
+    @property
     def is_contested(self) -> bool:
         """Whether any metric has scored two contenders."""
         return any(sum(not math.isnan(result) for result in row) > 1 for row in self.results.values())
@@ -189,7 +230,7 @@ class Comparison:
         return [RowLine(row, *_cells(view, row), float(costs[row])) for row in costliest(costs)]
 
     def _edge(self, name: str, first: int, second: int) -> int:
-        if not self.is_ranked(name):
+        if not self.is_ranked(name) or self.is_of_folds:
             return 0
         return _preference(METRICS[name], float(self.results[name][first]), float(self.results[name][second]))
 

@@ -7,8 +7,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from metrics_core import InputError
-from metrics_core.engine import Array
+from metrics_core import Derivation, InputError
+from metrics_core.engine import Array, Divide, Skill
+from metrics_core.engine.choices import Choice
 from metrics_core.engine.exact import Real
 from metrics_core.lazy import cached_property
 from metrics_core.registry import METRICS, Metric
@@ -25,6 +26,17 @@ T = TypeVar("T")
 
 # It takes every form of labels, so its view serves all the metrics of labels.
 _ANY_LABELS = METRICS["accuracy_score"]
+# Each is a count of samples out of a total.
+_PROPORTIONS = (
+    "accuracy_score",
+    "zero_one_loss",
+    "precision_score",
+    "recall_score",
+    "specificity_score",
+    "negative_predictive_value",
+    "false_positive_rate",
+    "false_negative_rate",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +50,8 @@ class Result:
     setting: str = ""
     # A question about the data, or a cell that cannot be read.
     problem: Problem | None = None
+    # What its interval is worked from: k and n for a proportion, or TP, FN, FP and TN for F1.
+    counts: tuple[int, ...] = ()
 
     def __float__(self) -> float:
         return math.nan if self.value is None else float(self.value)
@@ -69,6 +83,22 @@ def _setting(view: TableView) -> str:
     return ", ".join(
         f"{name}={view.options[name]}" for name in shown if view.options[name] not in ("", "binary")
     )
+
+
+def _counts(derivation: Derivation, view: TableView) -> tuple[int, ...]:
+    name = derivation.metric
+    if name not in (*_PROPORTIONS, "f1_score") or view.options.get("average", "binary") != "binary":
+        return ()
+    if name == "f1_score":
+        found = [derivation.quantity(id) for id in ("tp", "fn", "fp")]
+        counts = [round(count.values().item()) for count in found if count]
+        size = view.used_height or int(derivation.inputs[-1].array.sum())
+        return (*counts, size - sum(counts)) if len(view.dataset.classes) == 2 else ()
+    ratio = derivation.score
+    while isinstance(ratio, Choice):
+        ratio = ratio.operands[0]
+    is_ratio = isinstance(ratio, Divide) and not isinstance(ratio, Skill)
+    return tuple([round(side.values().item()) for side in ratio.operands]) if is_ratio else ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,7 +165,14 @@ class Contender:
         except InputError:
             return Result(True, None, _setting(view))
         values = derivation.worked_values
-        return Result(True, values[0] if len(values) == 1 else None, _setting(view))
+        is_counted = not (self.dataset.is_weighted or view.width > 1)
+        counts = _counts(derivation, view) if is_counted else ()
+        return Result(True, values[0] if len(values) == 1 else None, _setting(view), counts=counts)
+
+    def correct_rows(self) -> Array:
+        """A mask of the rows whose labels are all predicted correctly."""
+        assert self._labels and self._labels.rows
+        return self._labels.rows.correct_rows()
 
     def reading(self, metric: Metric) -> Reading:
         return read(self.view(metric))

@@ -99,6 +99,11 @@ class DistinctRows:
             return metric.call(*self._counted(true, predicted, weights), **options)
         return metric.call(self._side(true), self._side(predicted), **options | {"sample_weight": weights})
 
+    def correct_rows(self) -> Array:
+        is_correct = np.zeros(int(self.present[-1]) + 1, bool)
+        is_correct[self.present] = (self.true == self.predicted).reshape(len(self.true), -1).all(axis=1)
+        return np.asarray(is_correct.take(self.keys))
+
     def gains(self, metric: Metric, options: dict[str, Any]) -> Array:
         """For each of the table's rows, how much the score would gain if it were right."""
         score, gains = float(self.score(metric, options)), np.zeros(int(self.present[-1]) + 1)

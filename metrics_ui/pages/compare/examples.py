@@ -1,4 +1,4 @@
-"""Made-up tables that the Compare page opens on, each built so that the metrics disagree."""
+"""Made-up tables that the Compare page opens on, each built so that the scores do not settle it."""
 
 from __future__ import annotations
 
@@ -42,6 +42,38 @@ _TABLES = {
 40,43,40
 52,49,53
 60,63,45
+""",
+    "validation": """fold,y_true,forest_pred,tree_pred
+1,1,1,1
+1,1,0,0
+1,1,1,1
+1,0,0,0
+1,0,0,1
+1,0,0,0
+2,1,1,1
+2,1,1,1
+2,1,0,0
+2,0,0,0
+2,0,0,0
+2,0,1,0
+3,1,1,0
+3,1,1,1
+3,1,1,1
+3,0,0,1
+3,0,0,0
+3,0,0,0
+4,1,1,1
+4,1,1,0
+4,1,1,1
+4,0,0,0
+4,0,1,1
+4,0,0,0
+5,1,1,1
+5,1,1,1
+5,1,1,1
+5,0,1,0
+5,0,0,0
+5,0,0,1
 """,
 }
 EXAMPLES = tuple(_TABLES)

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
 
 from metrics_core.charts.drawing import drawing
 from metrics_core.charts.marks import short
 from metrics_core.charts.models import CURVES, tone_of
 from metrics_core.charts.operating_point import level_text
-from metrics_core.locales import LISTED_ITEMS, Listing, Phrase
+from metrics_core.locales import LISTED_ITEMS, Label, Listing, Phrase
 from metrics_core.registry import METRICS
 from metrics_core.render.numerals import score_text
 from metrics_ui.pages.compare.comparison import Lead
+from metrics_ui.pages.compare.contender import Result
+from metrics_ui.pages.compare.evidence import spread_of
 from metrics_ui.pages.compare.examples import EXAMPLES
 from metrics_ui.pages.compare.state import PAGE, CompareState
 from metrics_ui.pages.markup import render
@@ -70,6 +73,11 @@ def models_html(page: CompareState, lang: str) -> str:
     return render("compare_models", lang, models=models)
 
 
+def _spread_text(results: Sequence[Result]) -> str:
+    spread = spread_of(results)
+    return " ± ".join(map(score_text, spread)) if spread else "—"
+
+
 def compare_html(page: CompareState, lang: str) -> str:
     comparison = page.comparison
     return render(
@@ -80,6 +88,8 @@ def compare_html(page: CompareState, lang: str) -> str:
         metrics=METRICS,
         score_text=score_text,
         short=short,
+        spread_text=_spread_text,
+        label=lambda number: Label(page.name_of(number, lang)),
         leads=list(map(_listings, comparison.leads)) if comparison else [],
     )
 
@@ -88,7 +98,7 @@ class ComparePage(CompareState, Page):
     name = layout = PAGE
     title, description = "compare.title", "compare.meaning"
     events = frozenset(
-        {"example", "own_data", "undo", "redo", "by", "costed", "threshold", "type_threshold"}
+        {"example", "own_data", "undo", "redo", "by", "costed", "tested", "threshold", "type_threshold"}
         | {"take_literally", "respell", "remove_unreadable_rows"}
     )
 

@@ -11,9 +11,11 @@ from metrics_core.charts.marks import Picture
 from metrics_core.charts.models import CURVES, ModelCurves, models_picture
 from metrics_core.locales import Label, Phrase, plain
 from metrics_core.locales import labels as listed
+from metrics_core.registry import METRICS
 from metrics_core.render.numerals import score_text
 from metrics_ui.pages.compare.comparison import Comparison
 from metrics_ui.pages.compare.contender import Memo
+from metrics_ui.pages.compare.evidence import interval_table, summary_table
 from metrics_ui.pages.compare.examples import EXAMPLES, example
 from metrics_ui.pages.metric.slider import round_steps
 from metrics_ui.pages.metric.typed_level import TypedLevel, typed_level
@@ -46,7 +48,7 @@ def _areas(comparison: Comparison, contender: int) -> dict[str, str]:
 class CompareState:
     def __init__(self, data: UserData) -> None:
         self.data = data
-        self.by = self.costed = ""
+        self.by = self.costed = self.tested = ""
         self.lang = "en"
         # The threshold's text, with the table and the threshold that it left.
         self._typed: tuple[object, TypedLevel] | None = None
@@ -80,7 +82,7 @@ class CompareState:
 
     def _outcome(self) -> Comparison | Problem:
         dataset = self.dataset
-        key = dataset, self.group_column, self.costed
+        key = dataset, self.group_column, self.costed, self.tested
         if self._compared is None or self._compared[0] != key:
             self._compared = None
             try:
@@ -90,7 +92,7 @@ class CompareState:
                 self.memo.keep_only(self.level)
                 self._compared = (
                     key,
-                    Comparison(dataset, self.group_column, self.costed, self.memo, self.level),
+                    Comparison(dataset, self.group_column, self.costed, self.memo, self.level, self.tested),
                 )
             except OpenQuestion as error:
                 self._compared = key, error.problem
@@ -148,6 +150,21 @@ class CompareState:
             ]
             self._pictures = view, [models_picture(curve, models, self.lang) for curve in CURVES]
         return self._pictures[1]
+
+    def working_of(self, event: Event) -> tuple[str, Dataset] | None:
+        """The page and the table behind the test, or behind one score's interval."""
+        comparison = self.comparison
+        if comparison is None:
+            return None
+        match event:
+            case {"do": "open_interval", "metric": str(name), "contender": int(number)}:
+                if interval := comparison.intervals.get((name, number)):
+                    contender, result = comparison.contenders[number], comparison.results[name][number]
+                    return interval.page, interval_table(contender, METRICS[name], result, interval.page)
+            case {"do": "open_test"} if comparison.evidence and (test := comparison.evidence.test):
+                if test.call:
+                    return test.page, summary_table(METRICS[test.page], test.call, self.dataset)
+        return None
 
     def work(self) -> bool:
         """Take the comparison a little further. Whether there is more to do."""
@@ -225,6 +242,8 @@ class CompareState:
                 self.by = text
             case {"do": "costed", "text": str(text)}:
                 self.costed = text
+            case {"do": "tested", "text": str(text)}:
+                self.tested = text
             case {"do": "threshold"} if self.thresholds:
                 self._typed = None
                 self._set_threshold(self._moved(event), event)
