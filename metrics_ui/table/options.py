@@ -16,6 +16,7 @@ from metrics_core.snippet import literal
 from metrics_ui.table.classes import with_positive
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.number_lists import LONGEST_LIST, list_items
+from metrics_ui.table.option_grid import grid_text
 from metrics_ui.table.spelling import class_name
 from metrics_ui.table.view import TableView
 
@@ -34,6 +35,8 @@ def cell_text(value: object) -> str:
 
 def option_text(value: object) -> str:
     """An option as its control shows it."""
+    if isinstance(value, list) and value and all(isinstance(row, list) for row in value):
+        return grid_text([list(map(cell_text, row)) for row in value])
     if isinstance(value, list):
         line = io.StringIO()
         csv.writer(line, lineterminator="").writerow(map(cell_text, value))
