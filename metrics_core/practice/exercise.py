@@ -12,7 +12,7 @@ from typing import Literal
 import numpy as np
 
 from metrics_core.derivation import Derivation
-from metrics_core.engine import Array, Cell, Constant, Data, Node, Stack
+from metrics_core.engine import Array, Cell, Constant, CountVsThreshold, Data, Node, Stack
 from metrics_core.engine.node import graph
 from metrics_core.inputs.typed import TypingError
 from metrics_core.practice.answers import PLACES_ASKED, Answer, typed_answer
@@ -136,6 +136,9 @@ class Exercise:
             return False
         if node is score:
             return True
+        # A running count down the sorted scores is read straight off them.
+        if isinstance(node, CountVsThreshold) and node.axes[0].kind == "threshold":
+            return False
         is_only_row = node.axes == (self.derivation.rows,) and node.shape == (1,)
         is_score_again = is_only_row and score.symbol is not None and symbol.id == score.symbol.id
         return not (isinstance(node, Data | Constant) or symbol.id in _NOT_ASKED or is_score_again)
