@@ -240,7 +240,7 @@ def _implied_options(
     metric: Metric, options: Mapping[str, Any], classes: list[Any], positive: Any
 ) -> dict[str, Any]:
     """What a table says and its samples do not: the positive class, and the order of the classes."""
-    if options.get("average") == "binary":
+    if options.get("average", "binary" if "pos_label" in options else None) == "binary":
         return {"pos_label": positive} if positive is not None and is_unchosen(options["pos_label"]) else {}
     if options.get("labels", ()) is not None or options.get("average") is not None:
         return {}

@@ -18,6 +18,7 @@ from metrics_ui.table.dataset import LAYOUTS, TRUTH_AXES, Dataset
 from metrics_ui.table.examples import example_dataset, translated
 from metrics_ui.table.kinds import kind_of
 from metrics_ui.table.matrix import Matrix, matrix_of
+from metrics_ui.table.matrix_option import with_matrix_cell
 from metrics_ui.table.options import with_option
 from metrics_ui.table.paste import pasted, pasted_counts
 from metrics_ui.table.problems import LONGEST_CELL, Event, Problem, ProblemError, Refusal
@@ -253,6 +254,8 @@ class TableEditor:
         """The dataset after a change of options, or None if the event is something else."""
         view, dataset = self.view, self.dataset
         match event:
+            case {"do": "option", "name": str(name), "cell": [int(row), int(column)], "text": str(text)}:
+                return with_matrix_cell(view, dataset, name, row, column, text)
             case {"do": "option", "name": str(name), "text": str(text)} if name in view.options:
                 return with_option(view, dataset, name, text)
             case {"do": "options", "options": dict(options)} if options.keys() <= view.options.keys():

@@ -29,6 +29,7 @@ from metrics_ui.table.class_checks import about_missing, about_spelling
 from metrics_ui.table.classes import positive_class
 from metrics_ui.table.kinds import kind_of
 from metrics_ui.table.matrix import MOST_COUNTED, Matrix, parse_count, whole_matrix
+from metrics_ui.table.matrix_option import read_matrix
 from metrics_ui.table.options import applies, read_option
 from metrics_ui.table.problems import Fix, Problem
 from metrics_ui.table.questions import flag
@@ -94,7 +95,9 @@ def _attempt(reading: Reading, text: str, parse: Callable[[str], Any], control: 
 
 def _read_options(view: TableView, as_numbers: bool, reading: Reading) -> None:
     for option in view.metric.options:
-        if applies(option, view):
+        if option.kind == "matrix":
+            reading.options[option.name] = read_matrix(option.name, view, partial(_attempt, reading))
+        elif applies(option, view):
             value = read_option(option, view, as_numbers, partial(_attempt, reading))
             reading.options.setdefault(option.name, value)
     if not reading.problems and _is_lone_class_in_doubt(view):
