@@ -116,7 +116,7 @@ def _change(state: MetricState, now: Derivation) -> tuple[str, str, str] | None:
         return None
     (old,), (new,) = before.worked_values, now.worked_values
     amount = new - old
-    has_risen, direction = amount > 0, state.metric.higher_is_better
+    has_risen, direction = amount > 0, None if state.was_option_changed else state.metric.higher_is_better
     verdict = "moved" if direction is None else "better" if has_risen == direction else "worse"
     if math.isclose(as_float(new), as_float(old), rel_tol=1e-12, abs_tol=1e-15):
         verdict = "same"
