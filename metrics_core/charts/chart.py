@@ -36,7 +36,7 @@ def _scale(name: str, *ends: str) -> alt.Scale:
 
 def _axis(title: str, offset: str, **more: Any) -> alt.Axis:
     """Without a title it draws nothing."""
-    text_size = alt.ExprRef("13 * zoom")
+    text_size, ticks = alt.ExprRef("13 * zoom"), title.replace(".title", ".ticks")
     axis = alt.Axis(
         domainOpacity=alt.ExprRef(f"isValid({title}) ? 1 : 0"),
         offset=alt.ExprRef(offset),
@@ -54,7 +54,7 @@ def _axis(title: str, offset: str, **more: Any) -> alt.Axis:
         **more,
     )
     # Vega-Lite takes expressions for these two as well, though its schema does not say so.
-    axis["title"], axis["values"] = alt.ExprRef(title), alt.ExprRef(f"isValid({title}) ? null : []")
+    axis["title"], axis["values"] = alt.ExprRef(title), alt.ExprRef(f"isValid({title}) ? {ticks} : []")
     return axis
 
 

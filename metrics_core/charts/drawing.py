@@ -52,8 +52,8 @@ def layout(picture: Picture) -> dict[str, Any]:
     has_long_ticks = picture.y_title is not None and not 0.1 <= max(map(abs, up)) < 1000
     return {
         "marks": marks,
-        "x": {"title": picture.x_title, "span": across},
-        "y": {"title": picture.y_title, "span": up},
+        "x": {"title": picture.x_title, "span": across, "ticks": picture.x_ticks},
+        "y": {"title": picture.y_title, "span": up, "ticks": picture.y_ticks},
         "left": max(picture.left_margin, _ROOM_FOR_LONG_TICKS if has_long_ticks else 0),
         "aspect": picture.aspect,
         "height": _HEIGHT + _TALLER if picture.is_tall else _HEIGHT,

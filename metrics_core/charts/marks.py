@@ -114,6 +114,9 @@ class Picture:
     is_tall: bool = False
     # How many times as wide as tall it must be drawn, if its shape matters.
     aspect: float | None = None
+    # Where each axis is labelled, if not at round numbers.
+    x_ticks: list[float] | None = None
+    y_ticks: list[float] | None = None
     # The marks of each kind, as tuples of their fields.
     layers: defaultdict[str, list[tuple[Any, ...]]] = field(default_factory=lambda: defaultdict(list))
     targets: list[Target] = field(default_factory=list)

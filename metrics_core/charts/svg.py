@@ -92,14 +92,14 @@ class _Plot:
         left, right, top, bottom = self.left, self.right, self.top, self.bottom
         if (title := self.picture.x_title) is not None:
             yield _element("line", x1=left, x2=right, y1=bottom, y2=bottom, stroke=_RULE)
-            ticks = _ticks(*self.spans[0])
+            ticks = self.picture.x_ticks or _ticks(*self.spans[0])
             is_crowded = sum(text_width(_tick_text(tick)) for tick in ticks) * 1.3 > right - left
             for tick in ticks[:: 1 + is_crowded]:
                 yield _text(self.x(tick), bottom + 13, _tick_text(tick), _MUTED, font_size=13)
             yield _text((left + right) / 2, bottom + 32, title, _MUTED, font_size=13)
         if (title := self.picture.y_title) is not None:
             yield _element("line", x1=left, x2=left, y1=top, y2=bottom, stroke=_RULE)
-            ticks = _ticks(*self.spans[1])
+            ticks = self.picture.y_ticks or _ticks(*self.spans[1])
             for tick in ticks:
                 if not self.picture.aspect:
                     yield _element("line", x1=left, x2=right, y1=self.y(tick), y2=self.y(tick), stroke=_RULE)

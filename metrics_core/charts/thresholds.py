@@ -15,6 +15,7 @@ from metrics_core.engine import Array
 from metrics_core.metrics.thresholds.binary_problem import ThresholdCounts
 
 MOST_POINTS = 160
+_MOST_LABELLED_CELLS = 6
 _MOST_GRID_LINES = 12
 _SYMBOLS = {"tpr": "TPR", "fpr": "FPR", "fnr": "FNR", "precision": "P", "recall": "R"}
 
@@ -82,12 +83,18 @@ def _curve(scene: Scene, id: str, curve: str) -> tuple[Picture, Array, Array, bo
     return picture, xs, ys, known == len(kept)
 
 
+def _on_grid_lines(cells: int) -> list[float] | None:
+    """Labels at fifths beside lines at quarters would have 0.75 read as 0.8."""
+    return [round(n / cells, 2) for n in range(cells + 1)] if 1 < cells <= _MOST_LABELLED_CELLS else None
+
+
 def _pair_grid(picture: Picture, scene: Scene, is_whole: bool) -> bool:
     """A cell for each pair of a positive and a negative, if they are few."""
     problem = scene.threshold.binary_problem
     wide, tall = problem.negatives.axis.size, problem.positives.axis.size
     if problem.weights is not None or not 0 < min(wide, tall) <= max(wide, tall) <= _MOST_GRID_LINES:
         return False
+    picture.x_ticks, picture.y_ticks = _on_grid_lines(wide), _on_grid_lines(tall)
     for n in range(1, wide + 1):
         picture.rule((n / wide, n / wide), (0, 1), "muted", 0.13)
     for n in range(1, tall + 1):
