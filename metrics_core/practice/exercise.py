@@ -54,6 +54,7 @@ _NOT_ASKED = frozenset(
         "ideal_grade",
         "is_relevant",
         "found_so_far",
+        "recall_at_rank",
         "rank",
         "true_ahead",
         "false_ahead",
