@@ -1,0 +1,1 @@
+"""Metrics of the lists that a search returns."""
