@@ -68,6 +68,9 @@ def test_sampled_shuffles_centre_on_the_expected_information():
 def test_the_sliders_curve_is_the_score_at_each_stop(metric, example):
     state = metric_state(metric.name, {"do": "example", "id": example.id}, PLAY)
     slider = state.slider
+    if not metric.has_slider:
+        assert slider is None
+        return
     assert slider.stops[slider.position].score == value(state.editor)
     for position in range(0, len(slider.stops), 1 + len(slider.stops) // 4):
         state.handle({"do": "slide", "text": str(position), "typed": 1})

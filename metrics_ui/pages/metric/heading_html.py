@@ -86,7 +86,7 @@ def heading_html(state: MetricState, context: Context) -> str:
         data=_OwnTables(len(data.tables), earlier),
         table_title=_ListedTable.title,
         panel=state.panel,
-        can_play=metric.is_score and not editor.matrix,
+        can_play=metric.is_score and metric.has_slider and not editor.matrix,
         is_asking=editor.shown.question is not None,
         is_importing=context.importer.is_open,
         is_playing=state.is_playing,

@@ -211,7 +211,7 @@ class MetricState:
     def slider(self) -> Slider | None:
         editor = self.editor
         derivation = editor.reading.derivation
-        if not self.is_playing or editor.matrix or not self.metric.is_score:
+        if not self.is_playing or editor.matrix or not (self.metric.is_score and self.metric.has_slider):
             return None
         slider = self._slider
         if derivation is None:
