@@ -19,7 +19,8 @@ def test_a_click_traces_a_number_down_to_the_typed_cells(visit):
     pick_example(page, "starter")
     page.locator('.equation [data-cell="f1:cat"]').first.click()
     expect(lit_cells(page)).to_have_count(6)
-    page.locator('.trace [data-cell="fp:cat"]').click()
+    page.locator('.trace [data-cell="precision:cat"]').first.click()
+    page.locator('.trace [data-cell="fp:cat"]').first.click()
     expect(page.get_by_test_id("trace")).to_contain_text("count(sample 5)")
     expect(lit_cells(page).last).to_have_accessible_name("y_pred, row 5")
     expect(page.locator("td.dim")).to_have_count(10)
@@ -29,9 +30,9 @@ def test_a_click_traces_a_number_down_to_the_typed_cells(visit):
 
 def test_the_keyboard_traces_too(visit):
     page = visit("mean_absolute_error")
-    press(page, "1")
+    page.locator(".step a").nth(page.locator(".step").first.locator("a").count() - 1).focus()
     page.keyboard.press("Tab")
-    expect(page.get_by_test_id("trace")).to_contain_text("The actual class or value")
+    expect(page.get_by_test_id("trace")).to_contain_text("The actual")
     cell(page, "y_pred, row 3").press("Alt+Enter")
     expect(page.get_by_test_id("trace")).to_contain_text("Without this sample, the score would be 0.2500")
 

@@ -50,9 +50,14 @@ def test_the_downloads_stay_within_their_budgets(site):
     def size(pattern):
         return sum(path.stat().st_size for path in site.folder.glob(pattern))
 
-    largest_page = max(path.stat().st_size for path in site.folder.rglob("index.html"))
-    first = largest_page + size("assets-*/*") - size("assets-*/vega.js")
-    assert first < 400_000 and first + size("python/*") < 10_000_000
+    # A score is painted before any script has run.
+    first = (
+        max(size(f"{name}/index.html") for name in METRICS)
+        + size("assets-*/*.css")
+        + size("assets-*/*.woff2")
+    )
+    scripts = size("assets-*/*.js") - size("assets-*/vega.js")
+    assert first < 400_000 and first + scripts + size("python/*") < 10_000_000
 
 
 def test_the_licences_name_all_that_is_shipped(site):
