@@ -16,7 +16,7 @@ def givens(metric, true, predicted, options):
     known = {"n": Fraction(len(true))}
     columns = {"w": options.get("sample_weight")}
     if metric.inputs.kind == "numbers":
-        columns |= {"y": true, "ŷ": predicted}
+        columns |= {"x": true, "y": predicted} if metric.inputs.true == "x" else {"y": true, "ŷ": predicted}
     lengths = {"i": len(true)}
     if metric.inputs.kind == "points":
         points = np.reshape(predicted, (len(true), -1))

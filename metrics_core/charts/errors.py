@@ -18,6 +18,8 @@ ROW_TERMS = (
     "squared_gap",
     "shortfall",
     "pinball_term",
+    "huber_term",
+    "symmetric_error",
     "deviance",
     "squared_error",
     "relative_error",
@@ -226,11 +228,16 @@ def penalty(scene: Scene) -> Picture:
     elif id == "pinball_term" or scene.options.get("power") == 0:
         spread = 2 * abs(truth - guess) or abs(truth) / 2 or 1
         low, high = truth - spread, truth + spread
+    elif id == "huber_term":
+        spread = max(1.3 * abs(truth - guess), 2.5 * scene.quantity("huber_delta").number({}))
+        low, high = truth - spread, truth + spread
     elif id == "deviance":
         low, high = 0.8 * min(guess, truth / 3 if truth > 0 else guess / 4), max(high, 2 * guess)
     guesses = np.append(low + (high - low) * _PENALTY_STEPS, [guess, max(truth, low)])
     guesses = np.unique(guesses)
     shaping = {name: value for name, value in scene.options.items() if name in ("alpha", "power")}
+    if id == "huber_term":
+        shaping["delta"] = scene.quantity("huber_delta").number({})
     try:
         costs = scene.metric.call(np.full(len(guesses), truth), guesses, **shaping).quantity(id)
     except InputError:

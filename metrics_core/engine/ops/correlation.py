@@ -19,7 +19,7 @@ _SPELLED_OUT_RANKS = 5
 
 
 class MeanRank(Quantity):
-    """Each value's rank, from 1 for the smallest. Equal values get the mean of the ranks that they take up."""
+    """Each value's rank, from 1 for the smallest. Equal values get the mean of their ranks."""
 
     __slots__ = ("has_ties", "ranks", "rising")
 
@@ -45,9 +45,10 @@ class MeanRank(Quantity):
         value = self.operands[0].number({self.axes[0]: row})
         return range(self.rising.searchsorted(value) + 1, self.rising.searchsorted(value, "right") + 1)
 
-    def tied_rows(self) -> Array:
+    def is_tied(self) -> Array:
+        """A mask of the rows whose value occurs more than once."""
         repeated = self.rising[1:][self.rising[1:] == self.rising[:-1]]
-        return np.flatnonzero(np.isin(self.operands[0].values(), repeated))
+        return np.isin(self.operands[0].values(), repeated)
 
     def work_exactly(self, at: Position) -> Real:
         return Fraction(self.number(at))
