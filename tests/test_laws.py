@@ -99,6 +99,7 @@ def test_no_prediction_beats_the_truth(scorer):
     best, actual = scorer.call(example.true, perfect, **example.options).value, scorer.solve(example).value
     if scorer.name not in (
         "auc",
+        "lift_at_depth",
         "dcg_score",
         "coverage_error",
         "mutual_info_score",

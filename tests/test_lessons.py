@@ -76,6 +76,7 @@ def if_changed(name, true, predicted, **options):
 # What a story says about another example, or about a change that it proposes.
 ELSEWHERE = {
     ("roc_auc_score", "labels"): lambda: [0.6],
+    ("expected_calibration_error", "many_bins"): lambda: [solved("expected_calibration_error", "starter")],
     ("silhouette_score", "misplaced"): lambda: [solved("silhouette_score", "starter")],
     ("average_precision_score", "stairs"): lambda: [if_changed("auc", [0, 0.5, 0.5, 1], [1, 1, 0.5, 2 / 3])],
     ("root_mean_squared_error", "outputs"): lambda: [
