@@ -104,6 +104,7 @@ def test_no_prediction_beats_the_truth(scorer):
         "coverage_error",
         "mutual_info_score",
         "calinski_harabasz_score",
+        "inertia_score",
         "demographic_parity_difference",
     ):
         assert best == pytest.approx(1 if scorer.higher_is_better else 0, abs=1e-7)
