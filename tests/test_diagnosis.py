@@ -140,7 +140,7 @@ def random_data(metric, seed):
         weights = rng.several((1, 2, 3), len(y))
     if "percentage" in metric.name and y.ndim == 1 and seed % 5 == 0:
         y[0] = 0
-    if metric.inputs.scale == "order" and metric.inputs.widens_by and seed % 5 == 0:
+    if metric.inputs.scale == "order" and "average" in metric.defaults and seed % 5 == 0:
         y, p = np.array([0, 0, 0, 1, 1, 2]), np.random.default_rng(seed).dirichlet([1, 1, 1], 6)
         weights, options = None, {"average": rng.one_of(("macro", "weighted"))}
         options |= {"multi_class": "ovr"} if "multi_class" in metric.defaults else {}

@@ -10,9 +10,12 @@ from course.lists import ORACLES
 import metrics_core as mc
 from metrics_core.registry import METRICS
 from metrics_core.tables.printed.ranked_lists import are_ranked_lists
+from metrics_core.tables.reading import parse_file
+from metrics_core.tables.two_files.joining import join
 from metrics_ui.cli import main
 from metrics_ui.table.editor import TableEditor
-from metrics_ui.table.kinds import view_of
+from metrics_ui.table.importing import imported
+from metrics_ui.table.kinds import kind_of, view_of
 from metrics_ui.table.links import from_token, to_token
 from metrics_ui.table.reading import read
 
@@ -175,3 +178,13 @@ def test_a_run_with_its_qrels(tmp_path, capsys, metric, flags, expected):
 def test_a_file_of_lists(tmp_path, capsys):
     (tmp_path / "lists.txt").write_text("Query 1: R N R (4 relevant)\nQuery 2: N R\n")
     assert "= 11/24" in explained(capsys, "mean_average_precision", tmp_path / "lists.txt")
+
+
+def test_a_run_with_its_qrels_in_the_app():
+    run, qrels = [parse_file(text.encode())[0] for text in (RUN, QRELS)]
+    dataset = imported(join(run, qrels), "relevance")
+    view = view_of(dataset, METRICS["mean_average_precision"])
+    assert view.options["n_relevant"] == "4,2" and read(view).derivation.exact == Fraction(1, 3)
+    # Compare hands one view from metric to metric.
+    gains = kind_of(view.metric).with_options(view, METRICS["ndcg_score"])
+    assert read(gains).derivation.value == read(view_of(dataset, gains.metric)).derivation.value < 0.5
