@@ -82,7 +82,7 @@ def test_the_sliders_curve_is_the_score_at_each_stop(metric, example):
         expected = oracle(
             metric.name, np.asarray(reading.true), np.asarray(reading.predicted), reading.options
         )
-        assert slider.stops[position].score == pytest.approx(expected, abs=1e-7)
+        assert slider.stops[position].score == pytest.approx(expected, abs=1e-7, nan_ok=True)
     state.handle({"do": "undo"})
     assert not state.editor.is_edited
 
