@@ -79,7 +79,9 @@ class Bootstrap:
 def draws_of(derivation: Derivation) -> list[Part]:
     """What a problem must give, since nobody can redo the seeded draws on paper."""
     assert isinstance(derivation.basis, Bootstrap)
-    return [derivation.basis.draws()]
+    positive, title = derivation.basis.terms.positive, Phrase(f"{derivation.options['metric']}.title")
+    rules = [] if positive is None else [Phrase("blanks.rule.positive", name=positive)]
+    return [derivation.basis.draws(), Phrase("bootstrap.draw.scored_by", metric=title), *rules]
 
 
 def _read_whole(value: object, argument: str, least: int, most: int, usual: int) -> int:
