@@ -104,6 +104,8 @@ class Reader:
 
     def extent(self, letter, node):
         """How many values an index takes: as many as some array under it allows."""
+        if letter == "ℓ":
+            yield 11
         for name in [part for part in parts(node) if isinstance(part, Name)]:
             for place, index in enumerate(indices_of(name)):
                 if index not in (letter, f"{letter}+1"):
@@ -125,8 +127,8 @@ class Reader:
 
     def name(self, name, at):
         if name.text in at and not name.subscripts:
-            # A rank counts from 1.
-            return at[name.text] + (name.text == "r")
+            # A rank counts from 1, and levels of recall are tenths.
+            return at[name.text] / 10 if name.text == "ℓ" else at[name.text] + (name.text == "r")
         places = [int(self.value(i.math, at)) if isinstance(i, Computed) else at[i] for i in indices_of(name)]
         if key_of(name) not in self.formulas:
             return self.array(name)[tuple(places)]

@@ -25,6 +25,7 @@ ANSWERS = {
     "confidence": "same lower bad higher lower",
     "outlier": "mae mae higher median same",
     "relative": "higher higher same lower mape",
+    "lists": "top same reciprocal average lower",
     "chance": "ami lower expected higher same",
     "noise": "low lower used lower higher",
 }

@@ -108,6 +108,10 @@ GROUPS: dict[str, dict[str, str]] = {
         "relevance": "dcg_score",
         "dcg": "dcg_score",
         "ndcg": "ndcg_score",
+        "query": "mean_average_precision",
+        "cut_off": "precision_at_k",
+        "reciprocal_rank": "mean_reciprocal_rank",
+        "interpolated_precision": "eleven_point_average_precision",
     },
     "uncertainty": {
         "confidence_interval": "wilson_interval",
