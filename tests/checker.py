@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 PRECISE = Context(prec=120)
 NUMBER = r"\d+(?:\.\d+)?(?:e-?\d+)?"
 TOKEN = re.compile(
-    rf"\s*({NUMBER}|(?:ln|exp|min|max|C|√)\(|log\[[\d.e]+\]\(|[^\W\d²][^\W²]*(?:\[[^\]]*\])?|\S)"
+    rf"\s*({NUMBER}|(?:ln|exp|min|max|C|√)\(|log\[[\d.e]+\]\(|[^\W\d²][^\W²]*\u0304?(?:\[[^\]]*\])?|\S)"
 )
 
 
@@ -248,7 +248,7 @@ _LATEX = [
     (r"\\ell", "ℓ"),
     (r"\\Phi", "Φ"),
     (r"\{\\chi\^\{2\}\}", "χ"),
-    (r"\\(?:alpha|beta|kappa|mu)|\\bar\{.\}|\{[RD]\^\{2\}\}", "g"),
+    (r"\\(?:alpha|beta|delta|kappa|mu|rho)|\\bar\{.\}|\{[RD]\^\{2\}\}", "g"),
     (r"\\infty", "∞"),
     (r"\\surd", "√"),
     (r"\\sum_", "Σ"),

@@ -127,8 +127,8 @@ class Reader:
 
     def name(self, name, at):
         if name.text in at and not name.subscripts:
-            # A rank counts from 1, and levels of recall are tenths.
-            return at[name.text] / 10 if name.text == "ℓ" else at[name.text] + (name.text == "r")
+            # A rank or a period counts from 1, and levels of recall are tenths.
+            return at[name.text] / 10 if name.text == "ℓ" else at[name.text] + (name.text in ("r", "t"))
         places = [int(self.value(i.math, at)) if isinstance(i, Computed) else at[i] for i in indices_of(name)]
         if key_of(name) not in self.formulas:
             return self.array(name)[tuple(places)]

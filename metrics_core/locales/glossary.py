@@ -91,6 +91,12 @@ GROUPS: dict[str, dict[str, str]] = {
         "quantile": "mean_pinball_loss",
         "outlier": "median_absolute_error",
         "deviance": "mean_tweedie_deviance",
+        "adjusted_r2": "adjusted_r2_score",
+        "huber_loss": "huber_loss",
+        "correlation": "pearsonr",
+        "rank_correlation": "spearmanr",
+        "naive_forecast": "mean_absolute_scaled_error",
+        "mase": "mean_absolute_scaled_error",
     },
     "clustering": {
         "cluster": "rand_score",
