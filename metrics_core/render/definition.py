@@ -183,6 +183,8 @@ def _symbols(lines: Sequence[_Line], writer: GeneralWriter) -> list[tuple[Name, 
     axes = [axis for line in lines for axis in line.indexed]
     kinds = {axis.kind for axis in axes}
     setting = "queries" if "place" in kinds else "clusters" if kinds & {"cluster", "cell"} else ""
+    if any(line.symbol.id in ("found", "found_in_r", "first_rank") for line in lines):
+        setting = "queries"
     if any(line.symbol.id == "max_fpr" for line in lines):
         setting = "partial"
     if any(line.symbol.id == "folds" for line in lines):
