@@ -119,6 +119,13 @@ GROUPS: dict[str, dict[str, str]] = {
         "reciprocal_rank": "mean_reciprocal_rank",
         "interpolated_precision": "eleven_point_average_precision",
     },
+    "fairness": {
+        "sensitive_feature": "demographic_parity_difference",
+        "selection_rate": "demographic_parity_difference",
+        "demographic_parity": "demographic_parity_difference",
+        "equal_opportunity": "equal_opportunity_difference",
+        "equalized_odds": "equalized_odds_difference",
+    },
     "uncertainty": {
         "confidence_interval": "wilson_interval",
         "p_value": "mcnemar_test",
