@@ -18,7 +18,7 @@ from metrics_core.snippet import bare_call, sklearn_call
 
 OF_SCORES = [metric for metric in METRICS.values() if metric.inputs.kind == "scores"]
 SCORES = [metric for metric in OF_SCORES if metric.is_score]
-OF_LOGITS = [metric for metric in OF_SCORES if "from_logits" in metric.defaults]
+OF_LOGITS = [metric for metric in SCORES if "from_logits" in metric.defaults]
 TRUTH, COLUMN = [1, 1, 0, 1, 0, 0, 0], [0.9, 0.7, 0.6, 0.5, 0.5, 0.2, 0.1]
 PAIRS = [("-", "+"), ("阴性", "阳性"), ("ham", "spam"), (0, 1), (1, 0), (2, 1), (True, False), ('a"\n', "'")]
 
@@ -28,7 +28,7 @@ def each(metrics):
 
 
 def telling(metric):
-    return {"k": 1} if "k" in metric.defaults else {}
+    return {name: value for name, value in {"k": 1, "depth": 0.5}.items() if name in metric.defaults}
 
 
 def found(derivation):
@@ -64,8 +64,9 @@ def test_renaming_the_classes_changes_no_score_mistake_or_program(metric, names)
 
 @each(SCORES)
 def test_naming_1_as_positive_changes_neither_working_nor_program(metric):
-    assert metric.call(TRUTH, COLUMN, pos_label=1).to_text() == metric.call(TRUTH, COLUMN).to_text()
-    assert "label ==" not in sklearn_call(metric, TRUTH, COLUMN, {"pos_label": 1})
+    usual, named = telling(metric), {"pos_label": 1, **telling(metric)}
+    assert metric.call(TRUTH, COLUMN, **named).to_text() == metric.call(TRUTH, COLUMN, **usual).to_text()
+    assert "label ==" not in sklearn_call(metric, TRUTH, COLUMN, named)
 
 
 @each(SCORES)

@@ -14,6 +14,7 @@ from metrics_core.render.steps import Lines, Part, Step, StepColumn, StepTable, 
 
 _COUNTS = {
     "roc_rates": ("tp", "fp"),
+    "ks_rates": ("tp", "fp"),
     "pr_rates": ("tp", "fp"),
     "det_rates": ("fp", "fn"),
     "below": ("tp", "fp"),
@@ -44,7 +45,7 @@ def score_column(counts: ThresholdCounts, scores: Quantity, title: str = "score"
     return StepColumn(heading(title), lambda at: _score(counts, Cell(scores, {axis: at})), is_given=True)
 
 
-def _samples_column(counts: ThresholdCounts) -> StepColumn:
+def samples_column(counts: ThresholdCounts) -> StepColumn:
     """The samples whose score is each threshold, and their actual classes."""
 
     def entry(position: int) -> object:
@@ -71,7 +72,7 @@ def counting_step(counts: ThresholdCounts, *names: str) -> Step:
     columns = [_count_column(counts, name) for name in names]
     return Step(
         "thresholds.counts",
-        _table(counts, [_samples_column(counts), *columns]),
+        _table(counts, [samples_column(counts), *columns]),
         *weight_notices(counts.weights),
         counted=Phrase(f"thresholds.counts.{'_'.join(names)}", positive=counts.names[0]),
         weights=counts.weighing,

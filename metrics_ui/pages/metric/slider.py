@@ -98,7 +98,9 @@ class Slider:
         )
         if classes:
             self.subject = classes[column - 1]
-        needs_sum = self.metric.inputs.predicted == "y_proba" or "multi_class" in self.metric.defaults
+        needs_sum = (
+            self.metric.inputs.predicted in ("y_proba", "y_prob") or "multi_class" in self.metric.defaults
+        )
         self.is_rebalanced = len(start) > 1 and needs_sum and not editor.dataset.are_logits
         self.is_partial, self.position = False, values.index(start[index])
         rows = [

@@ -21,7 +21,13 @@ from metrics_ui.pages.metric.working import traceable, untraceable
 
 F1_RATES = ("precision", "recall", "f1")
 # The rates that are worked under each kind of curve.
-_WORKED = {"roc": ("tpr", "fpr"), "pr": F1_RATES, "det": ("fnr", "fpr"), "mistakes": ()}
+_WORKED = {
+    "roc": ("tpr", "fpr"),
+    "pr": F1_RATES,
+    "det": ("fnr", "fpr"),
+    "mistakes": (),
+    "separation.cumulative": ("tpr", "fpr"),
+}
 _LONG_LEVEL = 7
 _WIDEST_NAME = 100
 
