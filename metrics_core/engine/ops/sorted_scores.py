@@ -104,6 +104,11 @@ class SortedScores(Choice):
         """How many members are at or above each of some falling levels, or only above it."""
         side: Literal["left", "right"] = "right" if strictly else "left"
         key = levels.axes[0].order, side
+        if key not in self.cuts and not strictly and isinstance(levels, Thresholds):
+            others = levels.others_reaching(self, key)
+            if others is not None:
+                reached = np.arange(len(others), dtype=np.int64)
+                self.cuts[key] = np.subtract(reached, others, out=reached)
         if key not in self.cuts:
             below = _ranks(self.rising, levels.values()[::-1], side)
             self.cuts[key] = np.subtract(len(self.rising), below, out=below)[::-1]
@@ -170,6 +175,13 @@ class Thresholds(Choice):
 
     def kernel(self, block: Block | None) -> Array:
         return self.recall()
+
+    def others_reaching(self, own: SortedScores, key: tuple[int, str]) -> Array | None:
+        """The other list's counts, if they are known and no scores tie. Threshold k is then reached by k."""
+        lists = self.score_lists
+        if len(lists) != 2 or own not in lists or sum(len(each.rising) for each in lists) >= self.shape[0]:
+            return None
+        return lists[lists[0] is own].cuts.get(key)
 
     def text(self, level: float) -> str:
         """A threshold as a numeral that no other shares. Any other number is only rounded."""
