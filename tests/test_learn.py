@@ -23,6 +23,7 @@ ANSWERS = {
     "roc": "auc same same lower auc",
     "averages": "small lower higher same higher",
     "confidence": "same lower bad higher lower",
+    "calibration": "wet higher same lower",
     "outlier": "mae mae higher median same",
     "relative": "higher higher same lower mape",
     "lists": "top same reciprocal average lower",

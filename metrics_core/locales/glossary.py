@@ -66,6 +66,8 @@ GROUPS: dict[str, dict[str, str]] = {
         "break_even": "precision_recall_curve",
         "average_precision": "average_precision_score",
         "one_vs_rest": "roc_auc_score",
+        "ks": "ks_statistic",
+        "lift": "lift_at_depth",
     },
     "probabilities": {
         "log_loss": "log_loss",
@@ -73,6 +75,8 @@ GROUPS: dict[str, dict[str, str]] = {
         "logit": "log_loss",
         "brier": "brier_score_loss",
         "prediction_bias": "brier_score_loss",
+        "calibration": "calibration_curve",
+        "reliability_diagram": "calibration_curve",
         "top_k": "top_k_accuracy_score",
         "margin": "hinge_loss",
         "machine_precision": "log_loss",
