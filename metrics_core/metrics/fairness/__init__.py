@@ -1,0 +1,1 @@
+"""Whether a yes-or-no model treats groups of people alike."""
