@@ -32,6 +32,7 @@ METRICS = (
             listed("short", "RRR", k=5),
         ),
         _LIST,
+        is_compared=False,
         program=programs.precision,
     ),
     Metric(
@@ -44,6 +45,7 @@ METRICS = (
             listed("many", "RRRRR", k=2),
         ),
         _LIST,
+        is_compared=False,
         program=programs.recall,
     ),
     Metric(
@@ -56,6 +58,7 @@ METRICS = (
             listed("deep", "RNRN", "NNRN", "NNNR", k=4),
         ),
         _LIST,
+        is_compared=False,
         program=programs.hit_rate,
     ),
     Metric(
