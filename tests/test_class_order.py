@@ -25,6 +25,7 @@ ORDERED = [
 
 def options_for(metric, labels):
     usual = {"average": None, "weights": "quadratic", "beta": 2}
+    usual["cost_matrix"] = [[0, 1, 2], [3, 0, 1], [9, 4, 0]]
     return {"labels": labels, **{name: value for name, value in usual.items() if name in metric.defaults}}
 
 

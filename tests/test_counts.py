@@ -8,6 +8,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from course import ORACLES
 from sklearn import metrics as sk
 from test_arithmetic import check_every_format
 
@@ -96,7 +97,7 @@ def test_a_contingency_table_scores_as_its_samples_do(name):
     for shape in (3, 3), (2, 4), (4, 1), (1, 1), (2, 2):
         matrix = random_matrix(rng, shape)
         true, predicted = [np.repeat(side.ravel(), matrix.ravel()) for side in np.indices(shape)]
-        expected = getattr(sk, name)(true, predicted)
+        expected = (ORACLES.get(name) or getattr(sk, name))(true, predicted)
         for counts in mc.from_counts(matrix), mc.from_counts(matrix.T, truth="columns"):
             d = getattr(mc, name)(*counts)
             assert_same(d.value, expected)
