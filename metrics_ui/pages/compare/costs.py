@@ -21,8 +21,9 @@ _MOST_BLAMED = 5
 
 
 def has_costs(metric: Metric) -> bool:
-    """Whether single rows can be blamed, which they cannot for an order or a grouping."""
-    return metric.inputs.kind in ("classes", "scores", "numbers") and metric.inputs.scale != "order"
+    """Whether single rows can be blamed, which they cannot for an order, a grouping or a correlation."""
+    inputs = metric.inputs
+    return inputs.kind in ("classes", "scores", "numbers") and inputs.scale != "order" and inputs.true != "x"
 
 
 def row_terms(reading: Reading) -> Array | None:
