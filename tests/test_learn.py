@@ -20,6 +20,7 @@ ANSWERS = {
     "precision": "precision recall lower precision f1",
     "threshold": "predicted lower lower higher level",
     "accuracy": "accuracy higher lower higher balanced",
+    "base_rates": "sensitivity lower higher higher ppv",
     "roc": "auc same same lower auc",
     "averages": "small lower higher same higher",
     "confidence": "same lower bad higher lower",
