@@ -39,8 +39,6 @@ def _is_needed(option: Option, editor: TableEditor) -> bool:
     """Whether the table has what the option is about."""
     if option.kind == "outputs":
         return editor.view.width > 1
-    if option.words == "cost_labels":
-        return False
     if option.name != "zero_division":
         return True
     derivation = editor.reading.derivation or editor.last_solved
