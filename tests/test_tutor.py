@@ -219,8 +219,13 @@ def by_id(derivation):
     "matrix", [[[5, 1], [2, 3]], [[4, 0, 1], [2, 5, 0], [1, 2, 0]]], ids=["two", "three"]
 )
 def test_a_typed_matrix_has_the_mistakes_of_its_samples(metric, matrix):
-    options = {"beta": 2} if metric.name == "fbeta_score" else {}
+    usual = {"beta": 2, "prevalence": 0.1, "cost_matrix": np.transpose(matrix)}
+    options = {name: value for name, value in usual.items() if name in metric.defaults}
     options |= {"average": "macro"} if "average" in metric.defaults and len(matrix) > 2 else {}
+    if len(matrix) > 2 and "pos_label" in metric.defaults and "average" not in metric.defaults:
+        with pytest.raises(mc.InputError, match="two classes"):
+            metric.call(*mc.from_counts(matrix), **options)
+        return
     expected = by_id(metric.call(*samples_of(matrix), **options))
     for counts in mc.from_counts(matrix), mc.from_counts(np.transpose(matrix), truth="columns"):
         derivation = metric.call(*counts, **options)
