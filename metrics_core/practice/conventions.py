@@ -10,6 +10,7 @@ from metrics_core.derivation import Derivation
 from metrics_core.locales import Phrase
 from metrics_core.registry import Example, Metric
 
+_COUNTING_STEPS = ("outcomes.positive", "fairness.matrices")
 # The metrics whose every problem states a rule.
 _ALWAYS = {
     "natural_log": (
@@ -49,7 +50,7 @@ def conventions(metric: Metric, data: Example, derivation: Derivation) -> list[P
 
 def two_classes(derivation: Derivation) -> dict[str, object]:
     """The `positive` and `negative` class of a working that counts the outcomes of two; else nothing."""
-    facts = next((step.facts for step in derivation.steps if step.id == "outcomes.positive"), None)
+    facts = next((step.facts for step in derivation.steps if step.id in _COUNTING_STEPS), None)
     return {side: facts[side] for side in ("positive", "negative")} if facts else {}
 
 
