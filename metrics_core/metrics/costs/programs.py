@@ -8,16 +8,9 @@ from typing import Any
 from metrics_core.metrics.records import Program
 
 
-def _literal(value: object) -> str:
-    # The snippets read the catalogue, which this module is a part of.
-    from metrics_core.snippet import literal
-
-    return literal(value)
-
-
 def _from_rates(options: Mapping[str, Any], *lines: str) -> Program:
     counting = (
-        f"matrices = multilabel_confusion_matrix(y_true, y_pred, labels=[{_literal(options['pos_label'])}])",
+        f"matrices = multilabel_confusion_matrix(y_true, y_pred, labels=[{options['pos_label']!r}])",
         "tn, fp, fn, tp = matrices.ravel()",
         "sensitivity, specificity = tp / (tp + fn), tn / (tn + fp)",
     )
@@ -36,7 +29,7 @@ def ppv_at_prevalence(options: Mapping[str, Any]) -> Program:
     return _from_rates(
         options,
         "# In R, caret's posPredValue does this.",
-        f"prevalence = {_literal(options['prevalence'])}",
+        f"prevalence = {options['prevalence']!r}",
         "true_positives = prevalence * sensitivity",
         "false_positives = (1 - prevalence) * (1 - specificity)",
         "score = true_positives / (true_positives + false_positives)",
@@ -44,9 +37,9 @@ def ppv_at_prevalence(options: Mapping[str, Any]) -> Program:
 
 
 def expected_cost(options: Mapping[str, Any]) -> Program:
-    labels = "" if options["labels"] is None else f", labels={_literal(options['labels'])}"
+    labels = "" if options["labels"] is None else f", labels={options['labels']!r}"
     lines = (
-        f"cost_matrix = {_literal(options['cost_matrix'])}",
+        f"cost_matrix = {options['cost_matrix']!r}",
         f"counts = confusion_matrix(y_true, y_pred{labels})",
         "score = (counts * cost_matrix).sum() / counts.sum()",
     )
@@ -54,12 +47,12 @@ def expected_cost(options: Mapping[str, Any]) -> Program:
 
 
 def minimum_expected_cost(options: Mapping[str, Any]) -> Program:
-    positive = "" if options["pos_label"] is None else f", pos_label={_literal(options['pos_label'])}"
+    positive = "" if options["pos_label"] is None else f", pos_label={options['pos_label']!r}"
     lines = (
         f"tn, fp, fn, tp, thresholds = confusion_matrix_at_thresholds(y_true, y_score{positive})",
         "# A threshold above every score predicts nothing positive.",
         "thresholds, fp, fn = np.r_[np.inf, thresholds], np.r_[0, fp], np.r_[tp[-1], fn]",
-        f"costs = {_literal(options['fn_cost'])} * fn + {_literal(options['fp_cost'])} * fp",
+        f"costs = {options['fn_cost']!r} * fn + {options['fp_cost']!r} * fp",
         "threshold = thresholds[costs.argmin()]",
         "score = costs.min() / len(y_true)",
     )
