@@ -100,7 +100,7 @@ PINNED = {
     "dcg_score": "6bfe888b11ae",
     "coverage_error": "b6199c3ae0d5",
     "label_ranking_average_precision_score": "a24d1821e856",
-    "wilson_interval": "4def7793cbd9",
+    "wilson_interval": "e3e451c27947",
     "bootstrap_interval": "cfa5c4fb59ee",
     "bootstrap_error_interval": "2078e98572b5",
     "mcnemar_test": "08f7bfd6b58c",

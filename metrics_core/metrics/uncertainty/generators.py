@@ -12,10 +12,11 @@ _ENDS = ("low", "high")
 
 
 def _wilson(rng: SeededRandom, level: int) -> Example:
-    trials = {1: 10 * rng.between(1, 10), 2: rng.between(12, 60), 3: rng.between(6, 30)}[level]
+    trials = {1: 10 * rng.between(1, 10), 2: rng.between(12, 60), 3: rng.between(6, 45)}[level]
     count = trials - rng.below(4) if level == 3 else rng.between(trials * 2 // 5, trials * 9 // 10)
     options = {"confidence_level": rng.one_of((0.9, 0.99))} if level == 3 else {}
-    return problem([count], [trials], **options, bound=rng.one_of(_ENDS))
+    # Near 1, the high ends of all methods lie closer together than rounding on paper can tell apart.
+    return problem([count], [trials], **options, bound="low" if level == 3 else rng.one_of(_ENDS))
 
 
 def _resampling(rng: SeededRandom, level: int) -> dict[str, Any]:
