@@ -230,6 +230,11 @@ def counts_call(metric: Metric, counts: Counts, options: Mapping[str, Any]) -> s
     classes = [
         name for name in dict.fromkeys([*table.true_labels, *table.predicted_labels]) if name in occurring
     ]
+    if any(option.kind == "matrix" for option in metric.options) and options.get("labels") is None:
+        # A matrix over the classes is in sorted order, and may include those that no sample has.
+        is_whole = len(options["cost_matrix"]) > len(classes)
+        every = {*table.true_labels, *table.predicted_labels}
+        options = {**options, "labels": sorted(every if is_whole else classes)}
     options = {**options, **_implied_options(metric, {**metric.defaults, **options}, classes, table.positive)}
     if table.total > _MOST_REPEATED and (metric.takes_weights or metric.name in _RATES):
         return sklearn_call(metric, true, predicted, {**options, "sample_weight": repeats})
