@@ -10,6 +10,8 @@ from editing import editor, option, restarted, score, send, typed, visited
 import metrics_core as mc
 from metrics_core.charts.figures import pictures_of
 from metrics_core.locales import plain
+from metrics_core.registry import METRICS
+from metrics_core.snippet import counts_call
 from metrics_ui.cli import main
 from metrics_ui.pages.metric.options_html import options_html
 from metrics_ui.table.option_grid import grid_cells, grid_text
@@ -167,3 +169,10 @@ def test_the_command_takes_a_cost_matrix(tmp_path, capsys):
     file.write_text("y_true,y_pred\n" + "".join(f"{y},{p}\n" for y, p in zip(*CLINIC, strict=True)))
     main(["explain", "expected_cost", str(file), "--set", "cost_matrix=0,1;5,0"])
     assert "EC = T/n = 7/10 = 0.7" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("costs", [COSTS, [[0, 1, 1], [9, 0, 1], [5, 1, 0]]])
+def test_the_program_for_a_table_takes_the_costs_in_the_same_order(costs):
+    table, names = mc.from_counts([[3, 1, 0], [2, 4, 0], [0, 0, 0]], list("cab")), {}
+    exec(counts_call(METRICS["expected_cost"], table, {"cost_matrix": costs}), names)
+    assert names["score"] == mc.expected_cost(*table, cost_matrix=costs).value == 0.7
