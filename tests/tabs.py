@@ -79,7 +79,8 @@ class Screen(HTMLParser):
     def compared(self):
         """The values in Compare's table, by metric."""
         cells = [e for e in self.elements if e.tag == "td" and e.parents[-1]["data-metric"]]
-        return {cell.parents[-1]["data-metric"]: cell.text.strip() for cell in cells}
+        # A score's interval stands on a later line.
+        return {cell.parents[-1]["data-metric"]: cell.text.strip().partition("\n")[0] for cell in cells}
 
 
 class EventTab:
