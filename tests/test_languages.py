@@ -54,7 +54,6 @@ def test_nothing_is_left_untranslated():
         "Worked Metrics",
         "LaTeX",
         "Markdown",
-        "scikit-learn",
     }
     assert [key for key, text in ENGLISH.items() if CHINESE.search(str(text))] == []
 

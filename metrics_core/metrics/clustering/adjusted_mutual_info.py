@@ -55,9 +55,7 @@ def adjusted_mutual_info_score(
     groupings = read_groupings(labels_true, labels_pred)
     if groupings is None:
         return by_convention(METRIC, {AMI: 1}, "ami_no_rows", None)
-    if convention := _convention(
-        groupings.size, groupings.down.size, groupings.across.size, average_method
-    ):
+    if convention := _convention(groupings.size, groupings.down.size, groupings.across.size, average_method):
         return by_convention(METRIC, {AMI: convention[1]}, convention[0], groupings)
 
     if groupings.size > LARGEST_PLAIN_TOTAL and table_of(groupings.rows):

@@ -39,7 +39,6 @@ METRICS = (
         _CEILING,
         (_STARTER, _UNRELATED, _SPLINTERS),
         _BY_INFORMATION,
-        is_common=True,
     ),
     Metric(
         adjusted_mutual_info_score,

@@ -191,7 +191,6 @@ METRICS = (
             Example("multilabel", *_MORE_TAGS, names="genres"),
         ),
         pictures=("outcome_matrix", "three_ratios"),
-        is_common=True,
         practised_as="f1_score",
     ),
     Metric(

@@ -59,7 +59,6 @@ METRICS = (
         ),
         pictures=("squared_gaps", "row_terms"),
         higher_is_better=False,
-        is_common=True,
     ),
     Metric(
         top_k_accuracy_score,

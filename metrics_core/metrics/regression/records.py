@@ -114,7 +114,6 @@ METRICS = (
         Example("small_truth", [1000, 100, 2], [1005, 105, 7]),
         Example("lopsided", [100, 100], [0, 400]),
         Example("zero", [0, 50, 100], [1, 50, 100]),
-        is_common=True,
     ),
     _error(
         squared.mean_squared_log_error,

@@ -90,7 +90,6 @@ METRICS = (
             Example("classes", *_THREE, names="animals"),
         ),
         pictures=("samples", "pr"),
-        is_common=True,
     ),
     Metric(
         auc,
