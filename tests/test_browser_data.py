@@ -66,9 +66,9 @@ def test_the_compare_page_teaches_without_an_upload(visit):
     page = visit("compare", ready="[data-testid=comparison]")
     expect(page.get_by_test_id("disagreement")).to_contain_text("its lead rests on sample 4")
     scan(page)
-    recall = page.locator("[data-metric=recall_score] button").last
+    recall = page.locator("[data-metric=recall_score] button:not(.interval)").last
     expect(recall).to_contain_text("0.5000")
     page.get_by_role("slider").fill("35")
     expect(recall).to_contain_text("1.0000")
-    page.locator("[data-metric=precision_score] button").last.click()
+    page.locator("[data-metric=precision_score] button:not(.interval)").last.click()
     expect(score(page)).to_have_text("0.8000")
