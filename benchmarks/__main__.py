@@ -4,6 +4,10 @@ import importlib
 
 SUITES = (
     "scores",
+    *[
+        f"course_{subject}"
+        for subject in ("costs", "calibration", "lists", "forecasts", "fairness", "uncertainty")
+    ],
     "inputs",
     "files",
     "limits",

@@ -14,11 +14,13 @@ from metrics_ui.app.session import Session
 from metrics_ui.table.examples import named_example
 
 TABS, EDITS = 20, 6
-COMMON = [
-    metric.name
-    for metric in METRICS.values()
-    if metric.is_common and (metric.is_score or metric.name in ("confusion_matrix", "classification_report"))
-]
+# Commonly taught pages. The list is fixed, so that versions can be compared.
+COMMON = """
+    accuracy_score confusion_matrix precision_score recall_score f1_score classification_report
+    roc_auc_score average_precision_score log_loss brier_score_loss mean_absolute_error mean_squared_error
+    root_mean_squared_error r2_score mean_absolute_percentage_error adjusted_rand_score
+    normalized_mutual_info_score silhouette_score ndcg_score
+""".split()  # noqa: SIM905
 # Each page, and how many rows are pasted over its first example.
 HEAVIEST = (
     ("classification_report", 0),

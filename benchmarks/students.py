@@ -22,8 +22,6 @@ from metrics_core.registry import METRICS
 from metrics_ui.table.examples import named_example
 from tests.browsing import Server
 
-# Each answer is checked against scikit-learn's function of the same name.
-PAGES = [name for name in COMMON if hasattr(sklearn.metrics, name)]
 PATIENCE = 60
 _FIRST_PATIENCE = 10
 _LONGEST_BATCH = 3_000_000
@@ -214,7 +212,7 @@ class Visitor(Tab):
 
 class Student(Visitor):
     def __init__(self, url, page=None):
-        super().__init__(url, page or random.choice(PAGES), random.choice(("en", "zh")))
+        super().__init__(url, page or random.choice(COMMON), random.choice(("en", "zh")))
         self.metric = METRICS[self.page]
         example = self.metric.examples[0]
         named = named_example(self.metric, example, self.lang).true

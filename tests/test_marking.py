@@ -7,7 +7,6 @@ from decimal import ROUND_DOWN, ROUND_HALF_UP, Decimal
 import numpy as np
 import pytest
 from cases import solved_calls
-from metrics_ui.pages.practice.problem_html import problem_html
 
 import metrics_core as mc
 from metrics_core.engine import Data
@@ -21,6 +20,7 @@ from metrics_core.practice.questions import questions
 from metrics_core.practice.walkthroughs import challenges
 from metrics_core.registry import SCORES
 from metrics_ui.pages.metric.attempt import Attempt, Check
+from metrics_ui.pages.practice.problem_html import problem_html
 from metrics_ui.pages.practice.state import PracticeState
 
 SPAM = mc.log_loss(["spam", "ham", "ham", "spam"], [[0.1, 0.9], [0.9, 0.1], [0.8, 0.2], [0.35, 0.65]])

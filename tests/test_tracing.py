@@ -125,4 +125,7 @@ def test_a_trace_lights_the_cells_of_a_typed_matrix():
 
 def test_an_average_is_not_described_as_one_class_s_ratio():
     score = mc.f1_score([0, 1, 2], [0, 1, 1], average="macro").score
-    assert plain(meaning_of(score), "en") == "The macro average: the unweighted mean of the scores of the classes."
+    assert (
+        plain(meaning_of(score), "en")
+        == "The macro average: the unweighted mean of the scores of the classes."
+    )

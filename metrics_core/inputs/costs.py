@@ -63,6 +63,12 @@ def read_costs(given: ArrayLike, labels: ArrayLike, data: ClassificationInputs) 
         fixes = [{"cost_matrix": resized(costs.tolist(), len(every)), **relabelled}] if is_small else []
         if missing:
             raise InputError("cost_matrix.unlisted", "labels", classes=listed(missing), fixes=fixes)
-        facts = {"size": len(costs), "count": len(order), "classes": listed(order)}
-        raise InputError("cost_matrix.size", "cost_matrix", fixes=fixes, **facts)
+        raise InputError(
+            "cost_matrix.size",
+            "cost_matrix",
+            fixes=fixes,
+            size=len(costs),
+            count=len(order),
+            classes=listed(order),
+        )
     return costs, order

@@ -30,5 +30,6 @@ addEventListener("keydown", onKey, true);
 // Keeps the newest line of a step in view, and the keyboard on the remote.
 export function follow(root) {
   (root.querySelector(".step .tone-hidden") ?? root.querySelector(".step > :last-child"))?.scrollIntoView({ block: "nearest" });
-  if (document.activeElement.matches("button:not(.remote [data-keys])")) root.querySelector(".remote .primary")?.focus({ preventScroll: true });
+  if (document.activeElement.matches("button:not(.remote [data-keys])"))
+    root.querySelector(".remote .primary")?.focus({ preventScroll: true });
 }

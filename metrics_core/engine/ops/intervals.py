@@ -113,7 +113,7 @@ class AtRank(Quantity):
         last = self.operands[0].shape[0]
         if not 1 < rank < last:
             return last - 1 if rank >= last else 0, 0
-        if abs(rank - round(rank)) < 1e-9:
+        if abs(float(rank) - round(rank)) < 1e-9:
             return round(rank) - 1, 0
         return math.floor(rank) - 1, rank - math.floor(rank)
 

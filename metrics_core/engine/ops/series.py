@@ -68,7 +68,7 @@ class Lagged(Choice):
 
 
 class SumAfter(Sum):
-    """The sum of the terms whose `ordinal` is above `skipped`. It slices, which is faster than testing each."""
+    """The sum of the terms whose `ordinal` is above `skipped`. Slicing is faster than testing each."""
 
     __slots__ = ("skipped",)
 

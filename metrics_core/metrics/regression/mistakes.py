@@ -158,7 +158,8 @@ def _symmetric(parts: Parts) -> Iterator[Change]:
 
 def _other_floor(parts: Parts) -> Iterator[Change]:
     if (floor := parts.find("floor")) and not parts.true.array.all():
-        yield from ({floor: Constant(value)} for value in _LIBRARY_FLOORS)
+        for value in _LIBRARY_FLOORS:
+            yield {floor: Constant(value)}
 
 
 def _calls(parts: Parts, metric: str) -> Iterator[Options]:
