@@ -1,13 +1,13 @@
-"""Forecasts and fit against their oracles: `PYTHONPATH=tests python -m benchmarks.course_forecasts`."""
+"""Forecasts and fit against their oracles: `python -m benchmarks.course_forecasts`."""
 
 import time
 from functools import partial
 
 import numpy as np
-from course.forecasts import ORACLES
 
 import metrics_core as mc
 from benchmarks.timing import duration, row, table
+from tests.course.forecasts import ORACLES
 
 
 def cpu_time(call, repeats):

@@ -1,6 +1,6 @@
 """Times the metrics of ranked lists against pytrec_eval, or a textbook's loops if that is not installed.
 
-Run `PYTHONPATH=tests python -m benchmarks.course_lists`. A size counts pairs of a query and an item.
+Run `python -m benchmarks.course_lists`. A size counts pairs of a query and an item.
 """
 
 from __future__ import annotations
@@ -51,7 +51,7 @@ def _seconds(call: Callable[[], object], repeats: int, rounds: int) -> float:
 
 def main() -> None:
     rng = np.random.default_rng(0)
-    for name, loops in import_module("course.lists").ORACLES.items():
+    for name, loops in import_module("tests.course.lists").ORACLES.items():
         options = {"k": _K} if name.endswith("_at_k") else {}
         is_trec = name in _MEASURES and find_spec("pytrec_eval") is not None
         oracle = partial(_trec_eval, _MEASURES[name]) if is_trec else partial(loops, **options)
