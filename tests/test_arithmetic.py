@@ -92,6 +92,7 @@ def test_awkward_numbers(name):
     for metric in FAMILIES["regression"]:
         sides = np.abs(AWKWARD[name]) + (name == "halves") if "deviance" in metric.name else AWKWARD[name]
         options = {"power": 1.5} if metric.name == "mean_tweedie_deviance" else {}
+        options |= {option.name: option.start for option in metric.options if option.start is not None}
         checked = check_every_format(metric.call(*sides, **options), {})
         assert checked > 0 or len(sides[0]) == 1
 

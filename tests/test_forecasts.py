@@ -190,3 +190,10 @@ def test_the_command_takes_a_history_and_never_assumes_one(tmp_path, capsys):
     assert "MASE = 0.5" in capsys.readouterr().out
     assert cli.main(["explain", MASE, str(path)]) != 0
     assert "--set y_train=1,3,5" in capsys.readouterr().err
+
+
+def test_a_pasted_table_is_not_scored_against_the_examples_history():
+    paste = {"do": "paste", "row": 0, "column": 0, "text": "120\t118\n130\t124\n125\t131\n"}
+    table = editor(visited("mean_absolute_scaled_error", paste))
+    assert table.reading.derivation is None and table.reading.problems[0].at == "y_train"
+    assert editor(visited("mean_absolute_scaled_error", paste, {"do": "undo"})).reading.derivation

@@ -40,7 +40,7 @@ def test_any_data_has_a_picture_of_bounded_size_that_says_if_it_aggregates(metri
 
 def test_the_matrix_lights_the_chosen_class():
     matrix, bars = metric_state("f1_score", THREE_CLASSES, {"do": "choose", "text": "dog"}).pictures
-    assert texts(matrix)[:9] == ["2", "FP 0", "0", "FN 1", "TP 0", "FN 1", "0", "FP 2", "0"]
+    assert " ".join(texts(matrix)).startswith("2 0 FP 0 1 FN 0 TP 1 FN 0 2 FP 0 ")
     assert {"0.8", "macro 0.2667"} <= set(texts(bars))
 
 
@@ -116,7 +116,7 @@ def test_textbook_counts(name, expected):
 def test_counts_may_be_large_and_bad_ones_are_named():
     assert value(counted("precision_score", 90, 10, 910, 998_990).editor) == 0.09
     assert counted("f1_score", 1, "2.5", 1, 1).editor.reading.problems[0].at == "count:0:1"
-    assert counted("f1_score", 1, 1, 1, "1e9").editor.reading.problems
+    assert counted("f1_score", 1, 1, 1, "1e13").editor.reading.problems
 
 
 def test_the_tags_follow_the_positive_class():

@@ -61,7 +61,7 @@ def test_tests_add_up_and_a_tie_is_settled_as_on_paper():
 
 def test_the_definition_has_both_cases():
     text = formula(lambda y, p: mc.sum(mc.where(p < y, 5, p)))([2, 4], [5, 1]).to_text()
-    assert "[ŷ[i] < y[i]]·5 + (1 − [ŷ[i] < y[i]])·ŷ[i]" in text or "a[i]·5 + (1 − a[i])·ŷ[i]" in text, text
+    assert "a[i]·5 + (1 − a[i])·ŷ[i]" in text and "a[i] = [ŷ[i] < y[i]]" in text
 
 
 @pytest.mark.parametrize(
@@ -108,6 +108,11 @@ def test_options_are_checked_and_a_number_gets_a_symbol():
         (lambda y, p: math.sqrt(mc.mean(p)), "mc.sqrt"),
         (lambda y, p: mc.sum(p) / len(p), "mc.count"),
         (lambda y, p: sum(p), "no loops"),
+        (lambda y, p: mc.mean((y - p) ^ 2), "a power"),
+        (lambda y, p: round(mc.mean(y), 2), "round"),
+        (lambda y, p: mc.mean(y > 1 & p > 1), "brackets"),
+        (lambda y, p: mc.mean(y[1:]), "pick samples"),
+        (lambda y, p: mc.mean(mc.max(y - p, 0)), "mc.maximum"),
         (lambda y, p: np.std(p), "np.std"),
         (lambda y, p: np.mean(p, axis=0), "axis"),
         (lambda y, p: p - y, "for each sample"),

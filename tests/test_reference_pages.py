@@ -47,7 +47,7 @@ def test_the_glossary_gives_each_term_in_both_languages_with_its_page(lang):
 
 @pytest.mark.parametrize(
     ("query", "wanted"),
-    [("查全率", ["recall"]), ("ＰＰＶ", ["precision"]), ("Cut off", ["threshold"]), ("<b>z", [])],
+    [("查全率", ["recall"]), ("ＰＰＶ", ["precision"]), ("Cut off", ["threshold", "cut_off"]), ("<b>z", [])],
 )
 def test_a_term_is_found_by_any_of_its_names(query, wanted):
     session = arrived("glossary", {"do": "find_term", "text": query})

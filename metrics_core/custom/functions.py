@@ -76,7 +76,7 @@ def median(values: Value) -> Value:
     return values.made(Quantile(_each_sample(values), values.samples.rows, values.samples.weights))
 
 
-def max(values: Value) -> Value:
+def max(values: Value, *others: object) -> Value:
     """The largest over the samples.
 
     Example:
@@ -84,10 +84,12 @@ def max(values: Value) -> Value:
         >>> worst([2, 4], [3, 7]).value
         3.0
     """
+    if others:
+        raise FormulaError("mc.max runs over the samples. For two values, use mc.maximum(a, b).")
     return values.made(Largest(_each_sample(values), values.samples.rows, _occurring(values)))
 
 
-def min(values: Value) -> Value:
+def min(values: Value, *others: object) -> Value:
     """The smallest over the samples.
 
     Example:
@@ -95,6 +97,8 @@ def min(values: Value) -> Value:
         >>> best([2, 4], [3, 7]).value
         1.0
     """
+    if others:
+        raise FormulaError("mc.min runs over the samples. For two values, use mc.minimum(a, b).")
     return values.made(Smallest(_each_sample(values), values.samples.rows, _occurring(values)))
 
 

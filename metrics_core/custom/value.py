@@ -195,7 +195,23 @@ class Value:
     def _refuse_plain_number(self) -> NoReturn:
         raise FormulaError("That would lose the working. Use mc.sqrt, mc.log or mc.exp in place of math's.")
 
-    __float__ = __int__ = __round__ = _refuse_plain_number
+    __float__ = __int__ = _refuse_plain_number
+
+    def __round__(self, places: int = 0) -> NoReturn:
+        raise FormulaError("Leave out round(). The working is rounded when it is printed.")
+
+    def __xor__(self, other: object) -> NoReturn:
+        raise FormulaError("In Python a power is written with **, as in e ** 2.")
+
+    __rxor__ = __xor__
+
+    def __rand__(self, other: object) -> NoReturn:
+        raise FormulaError("Put each comparison in brackets, as in (y_true > 1) & (y_pred > 1).")
+
+    __ror__ = __rand__
+
+    def __getitem__(self, index: object) -> NoReturn:
+        raise FormulaError("A formula cannot pick samples out. To leave some out of a sum, use mc.where.")
 
     def __len__(self) -> int:
         raise FormulaError("Use mc.count(y_true) for the number of samples.")

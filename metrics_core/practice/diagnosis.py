@@ -55,7 +55,9 @@ def judge(right: float, findings: Sequence[Finding], answer: Answer) -> Verdict:
     for kind, fit in _fits(answer):
         if fit(right):
             return Verdict(kind)
-        if found := [finding for finding in findings if fit(finding.value)]:
+        # Two digits are the start of too many numbers to name a mistake by.
+        is_telling = kind != "truncated" or answer.is_distinctive
+        if is_telling and (found := [finding for finding in findings if fit(finding.value)]):
             return Verdict("roughly" if kind == "rough" else "found", _likeliest_first(found, answer))
     return Verdict("unknown" if math.isfinite(right) else "undefined")
 

@@ -140,7 +140,7 @@ def _terms(lines: Sequence[_Line], subjects: Collection[Node]) -> Iterator[Node]
     uses = Counter(node for line in lines for node in line.mentioned)
     for line in lines:
         node, symbol = line.quantity, line.symbol
-        if line.formula is None or node in subjects or symbol.id in _NAMED:
+        if line.formula is None or node in subjects or symbol.id in _NAMED or symbol.meaning:
             continue
         is_rate = symbol.is_ratio and symbol.text.isupper() and not symbol.suffix
         if (

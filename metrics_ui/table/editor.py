@@ -45,6 +45,11 @@ def undo_group(event: Event) -> object:
     return {**event, "text": "", "cells": ()} if event.get("typed") else None
 
 
+def _starts_afresh(event: Event) -> bool:
+    is_whole_paste = event["do"] == "paste" and (event.get("row"), event.get("column")) == (0, 0)
+    return event["do"] == "clear" or (is_whole_paste and "\n" in str(event.get("text")).strip())
+
+
 class TableEditor:
     """With no `data`, it has some of its own, as the table of a walkthrough does."""
 
@@ -230,8 +235,20 @@ class TableEditor:
                     self._note_change(group)
                     self.data.update(configured, name, group)
             case _:
-                self._commit(self._kept_as_rows(self._edited(event)), group)
+                edited = self._kept_as_rows(self._edited(event))
+                self._commit(self._without_lent_data(edited) if _starts_afresh(event) else edited, group)
                 self._follow(event)
+
+    def _without_lent_data(self, edited: Dataset) -> Dataset:
+        """An example's list that has no default, such as a series' history, is part of its data."""
+        lent = self._example_dataset(self.example).options.get(self.metric.name, {})
+        emptied = {
+            option.name: ""
+            for option in self.metric.options
+            if option.kind == "numbers" and option.start is not None
+            if self.view.options[option.name] == lent.get(option.name)
+        }
+        return edited.with_options(self.metric.name, emptied) if emptied else edited
 
     def _kept_as_rows(self, edited: Dataset) -> Dataset:
         """Rows that stand in for a matrix must not turn into one at the key that makes them countable."""

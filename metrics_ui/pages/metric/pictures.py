@@ -35,7 +35,7 @@ def _caption(state: MetricState, number: int) -> str:
     if number < len(pictures := state.pictures):
         return caption_html(pictures[number], state.lang, number)
     # Their space is kept while the table has a problem, so that the steps do not jump.
-    return "" if number else '<div class="caption"></div>'
+    return "" if number or not state.metric.pictures else '<div class="caption"></div>'
 
 
 def _drawing(state: MetricState, number: int) -> str:

@@ -23,6 +23,7 @@ from metrics_ui.pages.metric.working import Working, traceable
 from metrics_ui.pages.term_links import with_term_links
 
 _MOST_EXACT = 3
+_COMPARED_KINDS = ("classes", "groups", "scores", "numbers", "curve", "relevance", "points")
 _LONG_SCORE = 14
 _LONG_CALL_CELLS = 1_000
 _LONGEST_CALL_CELLS = 100_000
@@ -197,5 +198,6 @@ def lesson_html(state: MetricState) -> str:
         practised_as=state.metric.practised_as,
         is_whole=is_whole,
         can_grow=can_grow,
-        can_compare=state.is_solved,
+        can_compare=state.is_solved and state.metric.inputs.kind in _COMPARED_KINDS,
+        call_title="app.call_in_python" if state.metric.program else "app.call",
     )
