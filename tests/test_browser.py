@@ -235,5 +235,5 @@ def test_nothing_spills_off_a_phone(visit):
         .filter(box => box.scrollWidth > box.clientWidth + 1).map(box => box.textContent.slice(0, 80))"""
     for name in METRICS:
         go_to(page, name)
-        page.get_by_test_id("sklearn-call").get_by_text(name).wait_for()
-        assert page.evaluate(spilled) == []
+        page.get_by_test_id("sklearn-call").wait_for()
+        assert page.evaluate(spilled) == [], name

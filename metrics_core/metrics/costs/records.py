@@ -12,7 +12,7 @@ from metrics_core.metrics.records import POS_LABEL, SCORED_CLASS, Example, Input
 
 _CLASSES = Inputs("y_true", "y_pred", "classes")
 _CLINIC = Example("starter", [1] * 4 + [0] * 6, [1, 1, 1, 0, 1, 1, 0, 0, 0, 0], names="patients")
-_GOOD_TEST = Example("", [1] * 10 + [0] * 10, [1] * 9 + [0, 1] + [0] * 9, names="patients")
+_GOOD_TEST = Example("", [1] * 5 + [0] * 5, [1] * 4 + [0, 1] + [0] * 4, names="patients")
 _EIGHT = Example("", [1, 1, 0, 0, 1, 0, 0, 0], [0.9, 0.8, 0.7, 0.5, 0.4, 0.3, 0.2, 0.1], names="patients")
 
 

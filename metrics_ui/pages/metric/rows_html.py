@@ -18,7 +18,7 @@ from metrics_ui.table.problems import LONGEST_CELL
 _INVALID = ' aria-invalid="true" aria-describedby="problems"'
 _LONGEST_PART_NAME = 20
 # In characters. A text up to the first fits any cell, and a cell grows with its text up to the second.
-_NARROWEST, _WIDEST = 4, 24
+_NARROWEST, _WIDEST = 3, 20
 
 # The class of the cell at a row and a column: lit, dim or none.
 Light = Callable[[int, int], str]
@@ -88,7 +88,7 @@ def _fields(
     fields = []
     for row, text in texts:
         width = len(text) if text.isascii() else _width(text)
-        style = f' style="min-width: {min(width, _WIDEST) + 1}ch"' if width > _NARROWEST else ""
+        style = f' style="min-width: {min(width, _WIDEST) * 5 // 4 + 1}ch"' if width > _NARROWEST else ""
         fault = _INVALID if (row, place) in faulty else ""
         fields.append(
             f'<input type="text" value="{escape(text)}" aria-label="{before}{row + 1}{identity}'
