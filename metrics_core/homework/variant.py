@@ -1,0 +1,172 @@
+"""One student's homework in one language: its problems, their parts, and each blank with its answer.
+
+Every variant of a worksheet has the same parts, blanks and marks, and the same answers in both languages.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from metrics_core.derivation import Derivation
+from metrics_core.lazy import cached_property
+from metrics_core.practice.answers import PLACES_ASKED, finest_unit
+from metrics_core.practice.findings import Finding
+from metrics_core.render.document import Block, Prose
+from metrics_core.render.text import prose_text
+
+
+def answer_text(value: float) -> str:
+    """A number to the places asked, rounded half up."""
+    # The nudge takes 0.8335 up although its float lies just below the half.
+    units = int(abs(value) * 10**PLACES_ASKED + 0.5 + 1e-7)
+    return f"{(units if value >= 0 else -units) / 10**PLACES_ASKED:.{PLACES_ASKED}f}"
+
+
+@dataclass(frozen=True, slots=True)
+class WrongAnswer:
+    """What a known mistake gives. Several mistakes may give one value.
+
+    `id` is the same in every variant. `finding` has the mistaken working, where the mistake has one.
+    """
+
+    id: str
+    value: float
+    title: str
+    text: str
+    finding: Finding | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """`letter` is its place in this variant, and `id` is the same in every variant."""
+
+    id: str
+    letter: str
+    text: str
+    why: str
+    is_right: bool
+
+
+@dataclass(frozen=True)
+class Blank:
+    """One marked answer: a number, or else one of `choices`.
+
+    `label` is the part's, with a number if the part has several blanks, as in 2b.3. `name` then says which.
+    """
+
+    label: str
+    name: str
+    marks: float
+    value: float = 0
+    is_count: bool = False
+    choices: Sequence[Choice] = ()
+    find_wrong: Callable[[], Sequence[WrongAnswer]] = field(default=tuple, repr=False)
+    find_early: Callable[[], Sequence[float]] = field(default=tuple, repr=False)
+
+    @property
+    def text(self) -> str:
+        """The right answer as the key prints it."""
+        if self.choices:
+            return next(choice.letter for choice in self.choices if choice.is_right)
+        return self.written(self.value)
+
+    def written(self, value: float) -> str:
+        return str(round(value)) if self.is_count else answer_text(value)
+
+    @property
+    def tolerance(self) -> float:
+        """Half of the last place asked for, and a little for floating point."""
+        return 0 if self.is_count or self.choices else 0.501 * finest_unit(self.value)
+
+    @cached_property
+    def early(self) -> Sequence[float]:
+        """Other answers that earn full marks: the method is right, with the steps rounded to three places."""
+        return self.find_early()
+
+    @cached_property
+    def wrong(self) -> Sequence[WrongAnswer]:
+        """The finite answers of known mistakes that differ from the right one, the likeliest first."""
+        return self.find_wrong()
+
+
+@dataclass(frozen=True, slots=True)
+class AnswerGrid:
+    """The headings of a part whose blanks form a table, which they fill row by row."""
+
+    corner: str
+    rows: Sequence[str]
+    columns: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Part:
+    """One question about a problem's data. `label` is like 2b, or 2 if the problem has no other part.
+
+    `prompt` states every convention that the answer depends on, apart from the places to give.
+    """
+
+    label: str
+    lang: str
+    # What is asked, in a few words that every variant shares.
+    title: str
+    prompt: Prose
+    marks: float
+    blanks: Sequence[Blank]
+    grid: AnswerGrid | None = None
+    derivation: Derivation | None = field(default=None, repr=False)
+    # The steps that lead to the answer, which are not marked: each one's question and its symbols.
+    find_steps: Callable[[], Sequence[tuple[Prose, Sequence[object]]]] = field(default=tuple, repr=False)
+    find_working: Callable[[], Sequence[str]] = field(default=tuple, repr=False)
+
+    @cached_property
+    def prompt_text(self) -> str:
+        return prose_text(self.prompt, self.lang)
+
+    @cached_property
+    def working(self) -> Sequence[str]:
+        """A short solution, in lines of plain text."""
+        return self.find_working()
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One situation and its parts. `story` is the teacher's own, and `statement` follows it."""
+
+    number: int
+    lang: str
+    title: str
+    story: str
+    statement: Sequence[Block]
+    parts: Sequence[Part]
+
+    @property
+    def marks(self) -> float:
+        return sum(part.marks for part in self.parts)
+
+    @cached_property
+    def plain_html(self) -> str:
+        """The story and the statement, without the styles or MathML that a course's site may strip."""
+        from metrics_core.homework.markup import plain_html
+
+        return plain_html(self.story, self.statement, self.lang)
+
+
+@dataclass(frozen=True, slots=True)
+class Variant:
+    """`number` counts from 1."""
+
+    number: int
+    problems: Sequence[Problem]
+
+    @property
+    def parts(self) -> list[Part]:
+        return [part for problem in self.problems for part in problem.parts]
+
+    @property
+    def blanks(self) -> list[Blank]:
+        return [blank for part in self.parts for blank in part.blanks]
+
+    @property
+    def marks(self) -> float:
+        return sum(problem.marks for problem in self.problems)
