@@ -35,7 +35,7 @@ def handle(tab: Tab, event: Event, page: Page, file: bytes | None) -> None:
         case {"do": "file_part", "key": str(key), "size": int(size), "offset": int(offset)}:
             uploads.take_part(tab, key, size, offset, file)
         case {"do": "uploaded", "files": list(files)}:
-            _take_uploads(tab, files, event.get("purpose"))
+            _take_uploads(tab, page, files, str(event.get("purpose")))
         case {"do": "paste_table", "text": str(text)}:
             _take_text(tab, text)
         case {"do": "import"}:
@@ -118,10 +118,14 @@ def _take_text(tab: Tab, text: str) -> None:
         tab.go(COMPARE)
 
 
-def _take_uploads(tab: Tab, files: list[Event], purpose: object) -> None:
+def _take_uploads(tab: Tab, page: Page, files: list[Event], purpose: str) -> None:
     sources = uploads.finished(tab, files)
     if purpose == "saved":
         _open_saved_file(tab, sources, files[0]["size"])
+    elif purpose.startswith("page:"):
+        if isinstance(sources, Phrase):
+            raise ProblemError(sources)
+        page.take_files(purpose.removeprefix("page:"), sources)
     elif isinstance(sources, Phrase):
         tab.importer.complain(sources)
     elif called := tab.importer.take(sources, joins_latest=purpose == "join"):

@@ -38,10 +38,10 @@ class SavedState:
         name, page = tab.table_in_view
         if page and page.editor.data is not tab.data:
             entries[f"table:{name}"] = page.token if page.editor.is_edited else None
-        if tab.page == "practice":
-            entries["practice"] = tab.practice.saved()
-        elif tab.page == "learn":
+        if tab.page == "learn":
             entries["guesses"] = tab.learn.guesses
+        elif (saved := tab.current.saved()) is not None:
+            entries[tab.page] = saved
         elif tab.page == "worksheets":
             entries["worksheets"] = tab.worksheets.to_url()
         if tab.data.loss or tab.base is None:
@@ -70,6 +70,7 @@ class SavedState:
         tab.practice.resume(kept.get("practice"))
         tab.learn.resume(kept.get("guesses"))
         tab.worksheets.resume(kept.get("worksheets"))
+        tab.keep_for_pages(kept)
         self._tokens = {
             name.removeprefix("table:"): token
             for name, token in list(kept.items())[:_MOST_ENTRIES]

@@ -12,7 +12,7 @@ from metrics_ui.app import data_events, urls
 from metrics_ui.app.host import Host
 from metrics_ui.app.saved_state import SavedState
 from metrics_ui.app.tab import PAGES, Tab
-from metrics_ui.pages.frame import bar_html
+from metrics_ui.pages.frame import TEACHING, bar_html, teaching_html
 from metrics_ui.pages.home.page import HomePage
 from metrics_ui.pages.home.search import find
 from metrics_ui.pages.metric.exports import export
@@ -78,6 +78,8 @@ class Session(Tab):
                 self.go("practice")
             case {"do": "worksheet", "part": str(part)}:
                 self._command(download=self.worksheets.download(part, self.lang))
+            case {"do": "download"}:
+                self._command(download=page.file_for(event))
             case {"do": "export", "picture": int(number), "format": "svg" | "png" as format}:
                 shown = self.compare if page is self.compare else self.table_in_view[1]
                 self._command(download=shown and picture_file(shown.pictures, number, format, self.lang))
@@ -137,4 +139,7 @@ class Session(Tab):
             self.host.name,
         )
         bar = partial(bar_html, self.page, self.lang, self.complaint, self.lan_url)
-        return {"bar": bar, **self.current.regions(context)}
+        regions = {"bar": bar, **self.current.regions(context)}
+        if self.page in TEACHING:
+            regions["teaching"] = partial(teaching_html, self.page, self.lang)
+        return regions

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from metrics_core.locales import Phrase
 from metrics_core.registry import METRICS
 from metrics_ui.app.host import SMALL, Host
@@ -28,6 +30,10 @@ from metrics_ui.table.user_data import UserData
 PAGES = ("", *SECTIONS, *METRICS)
 
 
+# What makes each page that few tabs visit. It imports the page too, so that the others pay nothing for it.
+_LAZY_PAGES: dict[str, Callable[[Tab], Page]] = {}
+
+
 def _has_table(page: str) -> bool:
     return not page or page in TABLE_PAGES
 
@@ -49,6 +55,8 @@ class Tab:
         sections: list[Page] = [self.learn, self.practice, self.worksheets, self.compare]
         sections += RatesPage(self.data), GlossaryPage(), FormulasPage()
         self._pages = {page.name: page for page in sections}
+        # What the tab's storage had for the pages that are not yet made.
+        self.kept: dict[str, object] = {}
         # Files on their way in, or why there was no room for them.
         self.uploads: dict[str, bytearray | Phrase] = {}
         # The bytes set aside for the event in hand, and the last measure of all that is held.
@@ -56,7 +64,16 @@ class Tab:
         self._measured: tuple[object, int] | None = None
 
     def page_named(self, name: str) -> Page:
-        return self.metric_page(name) if _has_table(name) else self._pages[name]
+        if _has_table(name):
+            return self.metric_page(name)
+        if name not in self._pages:
+            self._pages[name] = _LAZY_PAGES[name](self)
+            self._pages[name].resume(self.kept.pop(name, None))
+        self._pages[name].lang = self.lang
+        return self._pages[name]
+
+    def keep_for_pages(self, kept: dict[str, object]) -> None:
+        self.kept = {name: kept[name] for name in _LAZY_PAGES if name in kept}
 
     def metric_page(self, name: str) -> MetricPage:
         """A metric's page, the rates page or the home page."""

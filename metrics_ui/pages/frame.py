@@ -21,13 +21,27 @@ SECTIONS = {
     "glossary": "glossary",
     "formulas": "formulas",
 }
+# Those that share one entry of the bar, which leads to the first. Each has a layout of its own name.
+TEACHING = ("worksheets",)
 
 
 @lru_cache(maxsize=256)
 def bar_html(page: str, lang: str, complaint: Phrase | None = None, lan_url: str | None = None) -> str:
     return render(
-        "bar", lang, families=FAMILIES, sections=SECTIONS, page=page, complaint=complaint, lan_url=lan_url
+        "bar",
+        lang,
+        families=FAMILIES,
+        sections=SECTIONS,
+        teaching=TEACHING,
+        page=page,
+        complaint=complaint,
+        lan_url=lan_url,
     )
+
+
+@cache
+def teaching_html(page: str, lang: str) -> str:
+    return render("teaching", lang, sections={name: SECTIONS[name] for name in TEACHING}, page=page)
 
 
 def window_title(key: str, lang: str) -> str:
@@ -46,7 +60,8 @@ def filled_layout(layout: str, contents: Mapping[str, str]) -> str:
         box = Markup('<div data-chart="{}" aria-hidden="true">{}</div>')
         return box.format(name, Markup(contents.get(name, "")))
 
-    return render(f"layouts/{layout}", "en", region=region, chart=chart)
+    above = str(region("teaching")) if layout in TEACHING else ""
+    return above + render(f"layouts/{layout}", "en", region=region, chart=chart)
 
 
 @cache

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from metrics_ui.table.importer import Importer
+from metrics_ui.table.importer import Importer, Source
 from metrics_ui.table.problems import Event, Problem
 
 # Each is called apart, so that a fault in one leaves the rest of the page.
@@ -37,6 +37,8 @@ class Page(ABC):
     description: str
     # The `do` of each event that it takes.
     events: frozenset[str]
+    # The session keeps it up to date.
+    lang: str
 
     @abstractmethod
     def handle(self, event: Event) -> None: ...
@@ -54,6 +56,22 @@ class Page(ABC):
         return {}
 
     def from_url(self, fields: Mapping[str, str]) -> None:
+        return
+
+    def saved(self) -> object:
+        """What the tab's storage keeps under the page's name, as JSON. None if there is nothing."""
+        return None
+
+    def resume(self, kept: object) -> None:
+        """Take back what `saved` gave, which may since have been damaged."""
+        return
+
+    def file_for(self, event: Event) -> dict[str, str] | None:
+        """What a `download` event asks for: a file's `name`, and its `text` or its bytes in `base64`."""
+        return None
+
+    def take_files(self, purpose: str, sources: list[Source]) -> None:
+        """The files chosen in a field whose `data-purpose` is `page:PURPOSE`."""
         return
 
     @property

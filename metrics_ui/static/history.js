@@ -34,7 +34,7 @@ export function replaceAddress(relative) {
   wanted = new URL(`./${relative}`, base).href;
   clearTimeout(timer);
   // Rewriting the address is slow, so during typing the score is painted first.
-  if (document.activeElement.matches("input")) timer = setTimeout(write, 120);
+  if (document.activeElement.matches("input, textarea")) timer = setTimeout(write, 120);
   else write();
 }
 

@@ -33,7 +33,7 @@ function update(present, node) {
 
 // What a field shows is not an attribute, so it has to be set apart from them.
 export function syncFields(root) {
-  for (const field of root.querySelectorAll("input:not([type=file]), select")) {
+  for (const field of root.querySelectorAll("input:not([type=file]), select, textarea[data-input]")) {
     if (field.type === "checkbox") field.checked = field.defaultChecked;
     else if (field.type !== "number" || field.value || field !== document.activeElement) {
       const value = field.tagName === "SELECT" ? field.querySelector("[selected]")?.value : field.defaultValue;

@@ -46,7 +46,7 @@ const wasChanged = (field) =>
   field.tagName === "SELECT"
     ? [...field.options].some((option) => option.defaultSelected && !option.selected)
     : field.checked !== field.defaultChecked ||
-      (field.type === "file" ? field.files.length : field.hasAttribute("value") && field.value !== field.defaultValue);
+      (field.type === "file" ? field.files.length : field.matches("[value], textarea") && field.value !== field.defaultValue);
 
 export class Region {
   isComposing = false;
@@ -85,7 +85,7 @@ export class Region {
 
   // A page that came as HTML can be typed in before its scripts arrive.
   sendEarlyInput() {
-    for (const field of this.root.querySelectorAll("input, select")) if (wasChanged(field)) this.onInput(field);
+    for (const field of this.root.querySelectorAll("input, select, textarea[data-input]")) if (wasChanged(field)) this.onInput(field);
   }
 
   onFiles(field) {
@@ -104,7 +104,7 @@ export class Region {
     if (field.files?.length) return this.onFiles(field);
     const event = this.cellEvent(field) ?? (field.dataset.input && JSON.parse(field.dataset.input));
     const text = field.type === "checkbox" ? (field.checked ? "True" : "False") : field.value;
-    if (event) this.send({ ...event, text, typed: ["text", "range"].includes(field.type) && stay });
+    if (event) this.send({ ...event, text, typed: ["text", "textarea", "range"].includes(field.type) && stay });
   }
 
   onClick(event) {
@@ -153,7 +153,7 @@ export class Region {
     // Typing is to replace a cell that was selected, or sketched blank, even if other text has just arrived in it.
     const wasAllSelected = selectionEnd - selectionStart === value?.length;
     if (labelOf(document.activeElement) === label) return wasAllSelected && field.value !== value && field.select();
-    const heir = [...this.root.querySelectorAll("input[type=text]")].find((other) => labelOf(other) === label);
+    const heir = [...this.root.querySelectorAll("input[type=text], textarea")].find((other) => labelOf(other) === label);
     if (heir) heir.focus();
     else if (document.activeElement === document.body) [...this.root.querySelectorAll("input[data-column]")].at(-1)?.focus();
     // Focus selects a whole cell, which the next keystroke would replace.

@@ -51,8 +51,9 @@ async function rasterised(svg) {
 }
 
 // Python sends a PNG as the SVG to draw it from.
-export async function download({ name, text }) {
-  const file = name.endsWith(".png") ? await rasterised(text) : new Blob([text], { type: "application/octet-stream" });
+export async function download({ name, text, base64 }) {
+  const content = base64 ? Uint8Array.from(atob(base64), (character) => character.charCodeAt(0)) : text;
+  const file = name.endsWith(".png") ? await rasterised(text) : new Blob([content], { type: "application/octet-stream" });
   const href = URL.createObjectURL(file);
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
@@ -110,7 +111,7 @@ addEventListener("click", (event) => {
 // A button with data-keys is pressed by those keys. The last on the page wins, so a panel closes before a mode ends.
 addEventListener("keydown", (event) => {
   const key = event.key === " " ? "Space" : event.key;
-  const isForField = event.target.closest?.(key === "Space" ? "input, select, summary, button" : "input, select");
+  const isForField = event.target.closest?.(key === "Space" ? "input, select, textarea, summary, button" : "input, select, textarea");
   // A key with the code 229 is for an input method, as when Escape cancels pinyin.
   if (event.defaultPrevented || event.keyCode === 229 || event.ctrlKey || event.metaKey || event.altKey) return;
   if (key === "Escape" && classList.contains("menu-open")) return classList.remove("menu-open");
