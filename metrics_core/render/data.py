@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from metrics_core.engine import Data, Labels
-from metrics_core.render.document import Block, Definition, Document, Equations, Grid, Paragraph
+from metrics_core.render.document import Block, Definition, Document, Equations, Grid, Paragraph, TokenLine
 from metrics_core.render.equations import Chain, Equation
 from metrics_core.render.latex import equation_latex, math_latex
 from metrics_core.render.text import entry_text, equation_text, math_text, prose_text
+from metrics_core.render.tokens import flattened
 
 
 def jsonable(value: Any) -> Any:
@@ -46,6 +47,8 @@ def definition_data(definition: Definition, lang: str) -> dict[str, Any]:
 
 
 def _items(block: Block | Equation, lang: str) -> list[dict[str, Any]]:
+    if isinstance(block, TokenLine):
+        block = flattened(block, lang)
     if isinstance(block, Paragraph):
         kind = {"type": "notice", "id": block.notice} if block.notice else {"type": "text"}
         return [{**kind, "text": prose_text(block.text, lang)}]

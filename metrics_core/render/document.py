@@ -19,11 +19,14 @@ from metrics_core.render.steps import (
     Marked,
     Notice,
     Part,
+    Sentence,
+    Span,
     Step,
     StepColumn,
     StepTable,
     ToPlaces,
     WithMembers,
+    visible,
 )
 from metrics_core.render.writer import SHOWN_WHOLE, RenderContext, Writer
 
@@ -31,6 +34,7 @@ from metrics_core.render.writer import SHOWN_WHOLE, RenderContext, Writer
 Prose = tuple[object, ...]
 
 _FEWEST_MAPPED = 4
+_MOST_TOKENS = 120
 _TONES = {"TP": "tp", "FP": "fp", "FN": "fn", "TN": "tn", "y": "true", "ŷ": "predicted", "w": "weight"}
 
 
@@ -82,7 +86,28 @@ class Grid:
         ]
 
 
-Block = Paragraph | Equations | Grid
+@dataclass(slots=True)
+class TokenRun:
+    """Neighbouring tokens with one mark, or none. `cell` is the key of the number that they stand for."""
+
+    tokens: Sequence[str]
+    notes: Sequence[Entry] = ()
+    mark: str = ""
+    label: Prose = ()
+    cell: str = ""
+
+
+@dataclass(slots=True)
+class TokenLine:
+    """A sentence. `rest` says that it is empty, or how much of it was left out."""
+
+    title: Prose
+    runs: Sequence[TokenRun]
+    note_title: Prose = ()
+    rest: Prose = ()
+
+
+Block = Paragraph | Equations | Grid | TokenLine
 
 
 @dataclass(slots=True)
@@ -198,6 +223,8 @@ class Composer:
                 yield Equations(self._lines(part, part.at))
             elif isinstance(part, StepTable):
                 yield self._grid(part)
+            elif isinstance(part, Sentence):
+                yield self._token_line(part)
             elif isinstance(part, Each):
                 for position in self._shown(part.axis):
                     yield from self.blocks(
@@ -285,6 +312,26 @@ class Composer:
                 row[place].is_result = False
         headings = [self.prose(column.heading) for column in columns]
         return Grid(groups, headings, rows, table.heading is not None, table.footer is not None)
+
+    def _token_line(self, sentence: Sentence) -> TokenLine:
+        count = min(len(sentence.tokens), _MOST_TOKENS)
+        spans: list[Span] = []
+        for span in [*[span for span in sentence.spans if span.start < count], Span(count, count)]:
+            spans += Span(spans[-1].stop if spans else 0, span.start, ""), span
+        runs = [self._token_run(sentence, span, count) for span in spans if span.start < span.stop]
+        rest: Prose = () if count else self.prose(Phrase("words.no_tokens"))
+        if count < len(sentence.tokens):
+            rest = self.prose(_left_out(Gap(len(sentence.tokens) - count)))
+        return TokenLine(self.prose(sentence.title), runs, self.prose(sentence.note_title), rest)
+
+    def _token_run(self, sentence: Sentence, span: Span, count: int) -> TokenRun:
+        places = range(span.start, min(span.stop, count))
+        notes = [self._entry(sentence.note(place)) for place in places] if sentence.note else []
+        key = span.cell.key if span.cell else ""
+        if span.cell:
+            self.context.cells.setdefault(key, span.cell)
+        label = () if span.label is None else self.prose(span.label)
+        return TokenRun([visible(sentence.tokens[place]) for place in places], notes, span.kind, label, key)
 
     def _across(self, across: Across) -> list[StepColumn]:
         gap = StepColumn("…", lambda _: "…", "…")

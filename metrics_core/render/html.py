@@ -23,6 +23,8 @@ from metrics_core.render.document import (
     Paragraph,
     Prose,
     Section,
+    TokenLine,
+    TokenRun,
 )
 from metrics_core.render.equations import Chain, Equation
 from metrics_core.render.mathml import equation_html, escaped, marks, mathml
@@ -113,6 +115,29 @@ def _grid(grid: Grid, lang: str) -> str:
     return f'<div class="table">{table}</div>'
 
 
+def _token_run(run: TokenRun, lang: str) -> str:
+    tokens = [f"<bdi>{escaped(token)}</bdi>" for token in run.tokens]
+    if run.notes:
+        notes = [f"<small>{prose_html(note.text, lang)}</small>" for note in run.notes]
+        tokens = [
+            f'<span class="noted">{token} {note}</span>' for token, note in zip(tokens, notes, strict=True)
+        ]
+    if not run.mark:
+        return " ".join(tokens)
+    verdict = f"{prose_html(run.label, lang)} {_MARK_SIGNS.get(run.mark, '')}".strip()
+    tokens += [f'<small class="sign">{verdict}</small>'] if verdict else []
+    return f'<span{marks(run.cell)} class="run {run.mark}">{" ".join(tokens)}</span>'
+
+
+def _token_line(line: TokenLine, lang: str) -> str:
+    title = prose_html(line.title, lang)
+    if below := prose_html(line.note_title, lang):
+        title += f" <span>{below}</span>"
+    runs = [_token_run(run, lang) for run in line.runs]
+    runs += [f"<small>{prose_html(line.rest, lang)}</small>"] if line.rest else []
+    return f'<div class="sentence"><b>{title}</b> <div class="tokens">{" ".join(runs)}</div></div>'
+
+
 def block_html(block: Block | Equation, lang: str) -> str:
     if isinstance(block, Paragraph):
         if not block.notice:
@@ -126,7 +151,7 @@ def block_html(block: Block | Equation, lang: str) -> str:
     if isinstance(block, Equation):
         caption = f'<p class="caption">{prose_html(block.caption, lang)}</p>' if block.caption else ""
         return caption + equation_html(block, lang)
-    return _grid(block, lang)
+    return _token_line(block, lang) if isinstance(block, TokenLine) else _grid(block, lang)
 
 
 def section_html(section: Section, number: int, lang: str) -> str:

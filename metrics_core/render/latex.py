@@ -21,12 +21,23 @@ from metrics_core.engine.notation import (
     Words,
 )
 from metrics_core.locales import Code, Label, Phrase, plain
-from metrics_core.render.document import Block, Definition, Document, Entry, Equations, Grid, Paragraph, Prose
+from metrics_core.render.document import (
+    Block,
+    Definition,
+    Document,
+    Entry,
+    Equations,
+    Grid,
+    Paragraph,
+    Prose,
+    TokenLine,
+)
 from metrics_core.render.equations import Chain, Equation
 from metrics_core.render.latex_fonts import with_fonts
 from metrics_core.render.line_breaks import pieces
 from metrics_core.render.paper import bands
 from metrics_core.render.text import math_text, one_line
+from metrics_core.render.tokens import flattened
 
 _WIDEST_UNBROKEN = 56
 _ROWS_TO_A_PAGE = 40
@@ -42,6 +53,7 @@ _SIGNS = {
     "≤": r"\le",
     "≥": r"\ge",
     "≠": r"\ne",
+    "∅": r"\emptyset",
     "∞": r"\infty",
     "α": r"\alpha",
     "β": r"\beta",
@@ -78,6 +90,7 @@ _TEXT_ESCAPES = str.maketrans(
     | {character: f"{{{character}}}" for character in "[]*"}
     | {
         "\\": r"\textbackslash{}",
+        "␣": r"\textvisiblespace{}",
         "~": r"\textasciitilde{}",
         "^": r"\textasciicircum{}",
         "<": r"\textless{}",
@@ -211,6 +224,8 @@ def _grid(grid: Grid, lang: str) -> str:
 
 
 def _block(block: Block | Equation, lang: str) -> str:
+    if isinstance(block, TokenLine):
+        block = flattened(block, lang)
     if isinstance(block, Paragraph):
         prefix = rf"\textbf{{{plain(Phrase('words.note'), lang)}}}" if block.notice else ""
         return prefix + _prose(block.text, lang)

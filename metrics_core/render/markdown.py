@@ -6,10 +6,21 @@ import re
 
 from metrics_core.engine.notation import Counted, Letter, Math, Name, Words
 from metrics_core.locales import Code, Label, Phrase, plain
-from metrics_core.render.document import Block, Definition, Document, Entry, Equations, Grid, Paragraph, Prose
+from metrics_core.render.document import (
+    Block,
+    Definition,
+    Document,
+    Entry,
+    Equations,
+    Grid,
+    Paragraph,
+    Prose,
+    TokenLine,
+)
 from metrics_core.render.equations import Chain, Equation
 from metrics_core.render.latex import equation_latex, is_plain, math_latex
-from metrics_core.render.text import MARKS, equation_text, math_text, one_line
+from metrics_core.render.text import equation_text, math_text, one_line
+from metrics_core.render.tokens import MARKS, flattened
 
 
 def escape(text: str) -> str:
@@ -58,6 +69,8 @@ def _equation(line: Chain, lang: str) -> str:
 
 
 def _block(block: Block | Equation, lang: str) -> str:
+    if isinstance(block, TokenLine):
+        block = flattened(block, lang)
     if isinstance(block, Paragraph):
         return (f"> {plain(Phrase('words.note'), lang)}" if block.notice else "") + _prose(block.text, lang)
     if isinstance(block, Equations):

@@ -145,6 +145,36 @@ class Each:
     parts: Callable[[int], Sequence[Part]]
 
 
+@dataclass(slots=True)
+class Span:
+    """The tokens from `start` up to `stop`, set apart as hit, miss or chosen. A click traces `cell`."""
+
+    start: int
+    stop: int
+    kind: str = "chosen"
+    label: object = None
+    cell: Cell | None = None
+
+
+@dataclass(slots=True)
+class Sentence:
+    """A text as its tokens, where "" is a gap. `spans` are in order and do not overlap.
+
+    `note` gives what stands under each token, as a table's entry would, and `note_title` names that line.
+    """
+
+    title: object
+    tokens: Sequence[str]
+    spans: Sequence[Span] = ()
+    note: Callable[[int], object] | None = None
+    note_title: object = ""
+
+
+def visible(token: str) -> str:
+    """A token as it is shown, with a sign for a gap and for white space."""
+    return "␣" * len(token) if token.isspace() else token or "∅"
+
+
 def arrays_table(arrays: Mapping[str, Node]) -> StepTable:
     """The arrays that a function returns, one under another. The first is the longest."""
     names, nodes = list(arrays), list(arrays.values())
@@ -190,7 +220,7 @@ def given_table(inputs: Sequence[Data]) -> StepTable:
     return StepTable(inputs[0].axes[0], heading("row"), [columns(data) for data in inputs])
 
 
-Part = Lines | StepTable | Each | Phrase | Notice
+Part = Lines | StepTable | Sentence | Each | Phrase | Notice
 
 
 class Step:

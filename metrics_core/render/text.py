@@ -22,8 +22,19 @@ from metrics_core.engine.notation import (
     is_fraction,
 )
 from metrics_core.locales import Code, Label, Phrase, plain
-from metrics_core.render.document import Block, Definition, Document, Entry, Equations, Grid, Paragraph, Prose
+from metrics_core.render.document import (
+    Block,
+    Definition,
+    Document,
+    Entry,
+    Equations,
+    Grid,
+    Paragraph,
+    Prose,
+    TokenLine,
+)
 from metrics_core.render.equations import Chain
+from metrics_core.render.tokens import MARKS, flattened
 
 _FORMS = {
     "group": "({})",
@@ -34,7 +45,6 @@ _FORMS = {
     "test": "[{}]",
     "choose": "C({})",
 }
-MARKS = {"hit": " ✓", "miss": " ✗", "chosen": " ◂", "": ""}
 
 
 def one_line(text: str) -> str:
@@ -138,6 +148,8 @@ def _grid_lines(grid: Grid, lang: str) -> list[str]:
 
 
 def block_lines(block: Block, lang: str) -> Iterable[str]:
+    if isinstance(block, TokenLine):
+        block = flattened(block, lang)
     if isinstance(block, Paragraph):
         prefix = plain(Phrase("words.note"), lang) if block.notice else ""
         yield prefix + prose_text(block.text, lang)

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from metrics_core.engine.notation import Expression, Name
-from metrics_core.render.document import Block, Entry, Equations, Grid, Paragraph, Section
+from metrics_core.render.document import Block, Entry, Equations, Grid, Paragraph, Section, TokenLine
 from metrics_core.render.equations import Equation
 
 _HIDDEN = Name("?", tone="hidden")
 # A table with more results than these is revealed a row at a time.
 _MOST_AT_ONCE = 4
 
-Piece = Paragraph | Grid | Equation
+Piece = Paragraph | Grid | Equation | TokenLine
 
 
 def _pieces(section: Section) -> Iterator[Piece]:
@@ -29,6 +29,8 @@ def _first_rows(grid: Grid) -> list[int]:
 
 
 def _presses(piece: Piece) -> int:
+    if isinstance(piece, TokenLine):
+        return int(any(run.mark for run in piece.runs))
     return len(_first_rows(piece)) if isinstance(piece, Grid) else int(isinstance(piece, Equation))
 
 
@@ -38,7 +40,9 @@ def presses(section: Section) -> int:
 
 
 def as_question(piece: Piece, revealed: int = 0) -> Piece:
-    """An equation without its result, or a table with only the results of so many presses."""
+    """An equation without its result, a sentence without its marks, or a table after so many presses."""
+    if isinstance(piece, TokenLine):
+        return replace(piece, runs=[replace(run, mark="", cell="") for run in piece.runs])
     if isinstance(piece, Equation):
         sides, relations = (*piece.sides[: piece.posed], _HIDDEN), (*piece.relations[: piece.posed - 1], "=")
         return replace(piece, sides=sides, relations=relations, result_from=piece.posed)
@@ -75,6 +79,8 @@ def _keys_shown(section: Section) -> Iterator[str]:
     for piece in _pieces(section):
         if isinstance(piece, Grid):
             yield from _keys(span for row in piece.rows for entry in row for span in entry.text)
+        elif isinstance(piece, TokenLine):
+            yield from _keys(span for run in piece.runs for note in run.notes for span in note.text)
         else:
             yield from _keys(piece.sides if isinstance(piece, Equation) else piece.text)
 

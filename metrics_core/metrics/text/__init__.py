@@ -1,0 +1,1 @@
+"""Metrics of sentences, and of the models that write them."""
