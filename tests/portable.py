@@ -26,8 +26,9 @@ from metrics_ui.app import protocol
 from metrics_ui.app.session import Session
 from metrics_ui.table import links, storage
 from metrics_ui.table.editor import TableEditor
-from metrics_ui.table.importer import Importer, Source
+from metrics_ui.table.importer import Importer
 from metrics_ui.table.kinds import view_of
+from metrics_ui.table.source import Source
 
 # Each table's id is random.
 _TABLE_ID = re.compile(r'"table": "[\w-]+"')

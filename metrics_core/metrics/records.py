@@ -12,6 +12,9 @@ from metrics_core.lazy import cached_property
 from metrics_core.render.steps import Part
 from metrics_core.seeded_random import SeededRandom
 
+# The kinds of input that are not columns of classes or numbers. Their data fits no metric of another kind.
+SPECIAL_KINDS = ("texts", "tags", "tokens", "box", "mask", "detections")
+
 
 @dataclass(frozen=True, slots=True)
 class ThirdColumn:
@@ -44,8 +47,15 @@ class Inputs:
         "folds",
         "tally",
         "agreement",
+        "attempts",
+        "texts",
+        "tags",
+        "tokens",
+        "box",
+        "mask",
+        "detections",
     ]
-    widens_by: Literal["label", "output", "class", "item", "coordinate"] | None = None
+    widens_by: Literal["label", "output", "class", "item", "coordinate", "reference"] | None = None
     # The fewest columns with which scores are given one for each class.
     fewest_named: int = 2
     # Whether scores are read as margins about 0, or only for their order.

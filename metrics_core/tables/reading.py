@@ -77,7 +77,7 @@ def parse_file(
     name = file_format(data)
     match _archive_format(data) if name == "zip" else name:
         case "text":
-            text, used = _decoded(data, encoding)
+            text, used = decoded(data, encoding)
             return [replace(_parse(text, wanted, has_header), encoding=used)]
         case "workbook":
             return _sheets(data, wanted, has_header)
@@ -109,7 +109,8 @@ def parse_block(text: str) -> list[list[str]] | None:
     return only_block(text.encode(errors="replace").decode(), name)
 
 
-def _decoded(data: bytes, encoding: str | None) -> tuple[str, str]:
+def decoded(data: bytes, encoding: str | None) -> tuple[str, str]:
+    """A file's text, and the encoding that it was read in."""
     if encoding is None:
         from charset_normalizer import from_bytes
 

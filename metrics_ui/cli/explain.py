@@ -14,7 +14,14 @@ from metrics_core.locales import Code, Label, Listing, Phrase, plain
 from metrics_core.locales import labels as listed
 from metrics_core.registry import METRICS, Metric
 from metrics_core.render.text import one_line, to_text
-from metrics_ui.cli.explain_input import CommandError, column_names, command_error, dataset_named, read_file
+from metrics_ui.cli.explain_input import (
+    CommandError,
+    column_names,
+    command_error,
+    dataset_named,
+    read_file,
+    special_dataset,
+)
 from metrics_ui.formats import FORMATS
 from metrics_ui.table import cells
 from metrics_ui.table.adjustments import adjusted
@@ -22,7 +29,7 @@ from metrics_ui.table.cell_errors import unreadable_rows
 from metrics_ui.table.choosing import fitting_view
 from metrics_ui.table.classes import positive_class, with_positive
 from metrics_ui.table.dataset import Dataset
-from metrics_ui.table.kinds import description
+from metrics_ui.table.kinds import SpecialInput, description, kind_of
 from metrics_ui.table.options import listed as split_list
 from metrics_ui.table.options import with_call
 from metrics_ui.table.problems import Fix, OpenQuestion, Problem, ProblemError
@@ -57,11 +64,14 @@ def _run(given: Namespace) -> tuple[list[Phrase], str]:
     if metric is None:
         near = difflib.get_close_matches(given.metric, METRICS, cutoff=0.3) or list(METRICS)
         raise command_error("metric", name=Label(given.metric), names=listed(near))
-    parsed = read_file(given.file, metric, given)
-    if not given.pred:
-        metric = METRICS[parsed.computed_as.get(metric.name, metric.name)]
-    settings = _settings(metric, given.set)
-    dataset = dataset_named(parsed, given, metric, settings.get("labels", ""))
+    if isinstance(kind := kind_of(metric), SpecialInput):
+        settings, dataset = _settings(metric, given.set), special_dataset(kind, metric, given)
+    else:
+        parsed = read_file(given.file, metric, given)
+        if not given.pred:
+            metric = METRICS[parsed.computed_as.get(metric.name, metric.name)]
+        settings = _settings(metric, given.set)
+        dataset = dataset_named(parsed, given, metric, settings.get("labels", ""))
     for option in metric.options:
         if option.start is not None and option.name not in {*settings, *dataset.options.get(metric.name, ())}:
             sample = ",".join(map(str, option.start)) if isinstance(option.start, tuple) else option.start

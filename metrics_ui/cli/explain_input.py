@@ -13,17 +13,19 @@ from metrics_core.locales import Code, Label, Listing, Phrase
 from metrics_core.locales import labels as listed
 from metrics_core.registry import Metric
 from metrics_core.tables.arranging import arrange
-from metrics_core.tables.limits import LARGEST_FILE
+from metrics_core.tables.limits import LARGEST_FILE, require_file_size
 from metrics_core.tables.parsed import Counts, Parsed
-from metrics_core.tables.reading import parse_file
 from metrics_core.tables.roles.flags import named_roles
 from metrics_core.tables.roles.questions import role_question
 from metrics_core.tables.table import Table
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.importing import imported
+from metrics_ui.table.kinds import SpecialInput
 from metrics_ui.table.kinds.third import with_third_chosen
 from metrics_ui.table.matrix_edits import with_axes_swapped
 from metrics_ui.table.options import listed as split_list
+from metrics_ui.table.problems import ProblemError
+from metrics_ui.table.source import Source
 
 
 class CommandError(Exception):
@@ -41,7 +43,7 @@ def column_names(table: Table) -> Listing:
     return Listing("plain", titles[:30], len(titles))
 
 
-def read_file(path: str, metric: Metric, given: Namespace) -> Parsed:
+def _source(path: str, given: Namespace) -> Source:
     try:
         with sys.stdin.buffer if path == "-" else Path(path).open("rb") as file:
             data = file.read(LARGEST_FILE + 1)
@@ -50,7 +52,21 @@ def read_file(path: str, metric: Metric, given: Namespace) -> Parsed:
         raise command_error("unreadable", name=Label(path), reason=error.strerror) from None
     except LookupError:
         raise command_error("encoding", name=Label(given.encoding)) from None
-    found = parse_file(data, "" if given.truth_file else metric.name, given.header, encoding)
+    require_file_size(len(data))
+    return Source(Path(path).name, data, given.header, encoding)
+
+
+def special_dataset(kind: SpecialInput, metric: Metric, given: Namespace) -> Dataset:
+    sources = [_source(path, given) for path in (given.file, given.truth_file) if path]
+    try:
+        dataset = kind.imported(sources, metric, is_ordered=True)
+    except ProblemError as error:
+        raise CommandError(error.problem.phrase) from None
+    return replace(dataset, origin="imported", name=given.file, is_private=True)
+
+
+def read_file(path: str, metric: Metric, given: Namespace) -> Parsed:
+    found = _source(path, given).parse(None if given.truth_file else metric)
     titles = [parsed.title for parsed in found]
     if given.sheet is not None and path == given.file:
         found = [parsed for parsed, title in zip(found, titles, strict=True) if title == given.sheet]

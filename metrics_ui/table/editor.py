@@ -16,7 +16,7 @@ from metrics_ui.table.choosing import Shown, choose, fitting_view
 from metrics_ui.table.classes import with_positive
 from metrics_ui.table.dataset import LAYOUTS, TRUTH_AXES, Dataset
 from metrics_ui.table.examples import example_dataset, translated
-from metrics_ui.table.kinds import kind_of
+from metrics_ui.table.kinds import SpecialInput, kind_of
 from metrics_ui.table.matrix import Matrix, matrix_of
 from metrics_ui.table.matrix_option import with_matrix_cell
 from metrics_ui.table.options import with_option
@@ -34,7 +34,7 @@ EVENTS = frozenset(
     | {"truth_axis"}
     | {"option", "options", "positive", "weights", "output_weight", "take_literally"}
     | {"set", "slide", "paste", "respell", "add_row", "remove_row", "remove_unreadable_rows", "clear"}
-    | {"add_column", "remove_column", "name_class", "name_classes", "count", "transpose"}
+    | {"add_column", "remove_column", "name_class", "name_classes", "count", "transpose", "edit"}
 )
 # The buttons under a problem, which mend the samples even while they are shown counted.
 _MENDING_EVENTS = {"respell", "remove_unreadable_rows"}
@@ -296,6 +296,8 @@ class TableEditor:
 
     def _edited(self, event: Event) -> Dataset:
         view, kind = self.view, kind_of(self.metric)
+        if isinstance(kind, SpecialInput) and (edited := kind.edited(view, event)) is not None:
+            return edited
         if (counts := self.matrix) and (self.dataset.counts or event["do"] not in _MENDING_EVENTS):
             if event["do"] == "paste":
                 return pasted_counts(view, counts, event)

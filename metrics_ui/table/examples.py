@@ -12,7 +12,7 @@ from metrics_core.registry import Example, Metric
 from metrics_core.tables.cells.column import Column
 from metrics_core.tables.roles.role import Role
 from metrics_ui.table.dataset import Dataset, with_rows
-from metrics_ui.table.kinds import kind_of, typed_roles
+from metrics_ui.table.kinds import SpecialInput, kind_of, typed_roles
 from metrics_ui.table.options import cell_text, listed, option_text, with_call
 
 # Every visitor shares them. The example is held so that its id() stays its own.
@@ -42,6 +42,9 @@ def translated(chosen: Dataset, metric: Metric, example: Example, lang: str) -> 
         return replace(chosen, example="")
     if source == lang or not example.names:
         return chosen
+    if isinstance(kind_of(metric), SpecialInput):
+        there = example_dataset(metric, example, lang)
+        return replace(chosen, table=there.table, roles=there.roles)
     names = dict(zip(_names(example, source), _names(example, lang), strict=True))
     return _renamed(chosen, names, example_dataset(metric, example, lang).table.columns)
 
@@ -55,6 +58,8 @@ def for_reader(saved: Dataset, metric: Metric, example: Example, lang: str) -> D
 
 def named_example(metric: Metric, example: Example, lang: str) -> Example:
     """The call with the classes that its page shows. Clusters keep their numbers."""
+    if isinstance(kind := kind_of(metric), SpecialInput):
+        return kind.in_language(example, lang)
     if not example.names or isinstance(example.true[0], list):
         return example
     names, options = _class_names(metric, example, lang), dict(example.options)
@@ -101,6 +106,8 @@ def _is_table_of(dataset: Dataset, metric: Metric, example: Example, lang: str) 
 def _named(bare: Dataset, metric: Metric, example: Example, lang: str) -> Dataset:
     if not example.names:
         return bare
+    if isinstance(kind_of(metric), SpecialInput):
+        return dataset_of(metric, named_example(metric, example, lang))
     if isinstance(example.true[0], list):
         width = len(bare.truth)
         return replace(bare, roles=kind_of(metric).roles(width, width, _names(example, lang)[:width]))
@@ -142,6 +149,9 @@ def _third_columns(metric: Metric, example: Example) -> list[Column]:
 
 def dataset_of(metric: Metric, example: Example) -> Dataset:
     kind, options = kind_of(metric), dict(example.options)
+    blank = Dataset(kind=kind.name, origin="example", example=example.id)
+    if isinstance(kind, SpecialInput):
+        return with_call(with_rows(blank, kind.example_columns(example)), metric, options)
     true, predicted, names = _columns(example.true), _columns(example.predicted), []
     if metric.inputs.kind == "scores" and len(predicted) > 1:
         names = list(map(cell_text, sorted(options.pop("labels", None) or set(example.true))))
@@ -149,7 +159,7 @@ def dataset_of(metric: Metric, example: Example) -> Dataset:
     columns = list(zip(true + predicted + _third_columns(metric, example), roles, strict=True))
     if weights := options.get("sample_weight"):
         columns.append((_columns(weights)[0], Role("weight")))
-    dataset = with_rows(Dataset(kind=kind.name, origin="example", example=example.id), columns)
+    dataset = with_rows(blank, columns)
     if len(predicted) == 1 and "pos_label" not in options and metric.inputs.kind == "scores":
         # An example is a Python call, where a lone column of scores is the later class's.
         later = dataset.classes[-1]

@@ -6,38 +6,24 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from metrics_core import InputError
-from metrics_core.locales import Label, Phrase
+from metrics_core.locales import Phrase
 from metrics_core.registry import METRICS, Metric
 from metrics_core.tables.parsed import Parsed
-from metrics_core.tables.reading import ENCODINGS, parse_file, parse_text
+from metrics_core.tables.reading import ENCODINGS
 from metrics_core.tables.roles.questions import role_question
 from metrics_core.tables.two_files.file_order import solution_first
 from metrics_core.tables.two_files.joining import join
 from metrics_ui.table.catalogue import RATES
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.importing import clearest_first, imported, is_clear
+from metrics_ui.table.kinds import SpecialInput, kind_of
 from metrics_ui.table.problems import LONGEST_CELL, Event, Fix, Problem, ProblemError
+from metrics_ui.table.source import Source, which_is_truth
 from metrics_ui.table.user_data import UserData
 
 # Reading an input takes about this many times its size.
 _READING_FACTOR = 4
 _LONGEST_KEPT_SOURCE = 2**20
-
-
-@dataclass(frozen=True, slots=True)
-class Source:
-    """A file's bytes or pasted text, and how it is read."""
-
-    name: str
-    content: bytes | str
-    has_header: bool | None = None
-    encoding: str | None = None
-
-    def parse(self, metric: Metric | None) -> list[Parsed]:
-        wanted = metric.name if metric else ""
-        if isinstance(self.content, str):
-            return [parse_text(self.content, wanted, self.has_header)]
-        return parse_file(self.content, wanted, self.has_header, self.encoding)
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +56,8 @@ class Importer:
         self.encoding = ""
         # Two files of which neither says that it holds the truth.
         self._pair: list[_Half] = []
+        # The latest inputs of a special kind, which a second file or an answer may complete.
+        self._special: list[Source] = []
 
     @property
     def _metric(self) -> Metric | None:
@@ -88,7 +76,7 @@ class Importer:
     @property
     def held(self) -> list[object]:
         """What it keeps beside the learner's tables."""
-        return [*self._sheets, *self._pair, *filter(None, [self._source])]
+        return [*self._sheets, *self._pair, *self._special, *filter(None, [self._source])]
 
     def complain(self, phrase: Phrase, fixes: Sequence[Fix] = ()) -> None:
         self.complaint, self.is_open = Problem(phrase, fixes=fixes), True
@@ -100,6 +88,9 @@ class Importer:
             self._require_room(_READING_FACTOR * sum(len(source.content) for source in sources))
             if len(sources) > 2:
                 raise ProblemError(Phrase("data.two_files.many"))
+            if self._metric and isinstance(kind_of(self._metric), SpecialInput):
+                self._take_special([*self._special[:1], *sources] if joins_latest else list(sources))
+                return None
             if len(sources) == 2 or joins_latest:
                 halves = [_Half(source.name, source.parse(None)[0]) for source in sources]
                 self._join(halves if len(halves) == 2 else [_half_of(self.data.latest), *halves])
@@ -110,6 +101,21 @@ class Importer:
         except ProblemError as error:
             self.complain(error.problem.phrase, error.problem.fixes)
         return None
+
+    def _take_special(self, sources: list[Source], is_ordered: bool = False) -> None:
+        self._source, self._sheets, self._special = None, [], sources
+        if (metric := self._metric) is None or not isinstance(kind := kind_of(metric), SpecialInput):
+            return
+        is_file = any(isinstance(source.content, bytes) for source in sources)
+        name = " + ".join(filter(None, [source.name for source in sources]))[:LONGEST_CELL]
+        dataset = kind.imported(sources, metric, is_ordered)
+        self._put(replace(dataset, origin="imported", name=name, is_private=is_file), [])
+        self._special, self.is_open = [], False
+
+    @property
+    def awaits_second_file(self) -> bool:
+        """Whether one input of a special kind could not be read alone."""
+        return len(self._special) == 1 and self.complaint is not None
 
     def _take_one(self, source: Source, instead_of: Dataset | None = None) -> str | None:
         found, is_file = source.parse(self._metric), isinstance(source.content, bytes)
@@ -141,11 +147,7 @@ class Importer:
             is_first_solution = solution_first(first.parsed, second.parsed, (first.name, second.name))
         if is_first_solution is None:
             self._pair = pair
-            fixes = [
-                Fix(Label(half.name or str(n + 1)), {"do": "import", "what": "solution", "first": n == 0})
-                for n, half in enumerate(pair)
-            ]
-            raise ProblemError(Phrase("data.two_files.which"), fixes)
+            raise which_is_truth([half.name for half in pair])
         submission, solution = pair[::-1] if is_first_solution else pair
         joined = join(submission.parsed, solution.parsed, self._wanted)
         name = " + ".join(filter(None, [submission.name, solution.name]))[:LONGEST_CELL]
@@ -154,6 +156,8 @@ class Importer:
 
     def rest(self) -> None:
         """A long input is not held twice once its preview has been closed."""
+        if not self.is_open:
+            self._special = []
         if not self.is_open and self._source and len(self._source.content) > _LONGEST_KEPT_SOURCE:
             self._source, self._sheets = None, []
 
@@ -181,6 +185,8 @@ class Importer:
                 self.data.put_first(table, self.page)
             case {"what": "solution", "first": bool(is_first)} if self._pair:
                 self._join(self._pair, is_first)
+            case {"what": "solution", "first": bool(is_first)} if len(self._special) == 2:
+                self._take_special(self._special[::-1] if is_first else self._special, is_ordered=True)
             case {"what": "join_earlier"} if earlier := self.other_half:
                 self._join([_half_of(earlier), _half_of(latest)])
             case {"what": "sheet", "text": str(text)} if source and int(text) < len(self._sheets):

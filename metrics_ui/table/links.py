@@ -19,13 +19,14 @@ from metrics_core.tables.parsed import Counts
 from metrics_core.tables.roles.role import Role
 from metrics_ui.table.catalogue import TABLE_PAGES
 from metrics_ui.table.classes import positive_index, with_positive
+from metrics_ui.table.damage import DAMAGE, require, texts_in
 from metrics_ui.table.dataset import LAYOUTS, TRUTH_AXES, Dataset, with_rows
 from metrics_ui.table.examples import language_of
-from metrics_ui.table.kinds import kind_of, typed_roles, view_of
+from metrics_ui.table.kinds import SpecialInput, kind_of, typed_roles, view_of
 from metrics_ui.table.matrix import MOST_CLASSES, matrix_of
 from metrics_ui.table.options import option_texts
 from metrics_ui.table.problems import ProblemError, require_size
-from metrics_ui.table.spelling import Texts, class_name, class_names
+from metrics_ui.table.spelling import class_name, class_names
 from metrics_ui.table.view import TableView
 
 VERSION = 2
@@ -49,6 +50,9 @@ class Saved:
 
 def record_of(view: TableView, example: str) -> dict[str, Any]:
     """Only what the page shows, so a file's other columns and rows stay out of it."""
+    heading = {"metric": view.metric.name, "example": example, "options": dict(view.options)}
+    if isinstance(kind := kind_of(view.metric), SpecialInput):
+        return heading | kind.record(view)
     dataset, counts = view.dataset, view.dataset.counts
     weights = view.columns[-1:] if view.is_weighted else []
     if dataset.origin != "imported" and view.rows is None:
@@ -76,12 +80,7 @@ def record_of(view: TableView, example: str) -> dict[str, Any]:
         "order": dataset.order if set(dataset.classes) <= set(dataset.order) and dataset.classes else (),
         "literal": dataset.is_literal,
     }
-    return {
-        "metric": view.metric.name,
-        "example": example,
-        "options": dict(view.options),
-        **{name: value for name, value in optional.items() if value},
-    }
+    return heading | {name: value for name, value in optional.items() if value}
 
 
 def _json(record: dict[str, Any]) -> str:
@@ -131,30 +130,6 @@ def from_file(text: bytes) -> Saved:
         return _restored(record, record["version"])
     except DAMAGE as error:
         raise error if isinstance(error, Unreadable) else Unreadable("damaged_file") from None
-
-
-DAMAGE = (
-    ValueError,
-    TypeError,
-    LookupError,
-    AttributeError,
-    OverflowError,
-    RecursionError,
-    zlib.error,
-    ProblemError,
-)
-
-
-def require(is_sound: bool) -> None:
-    if not is_sound:
-        raise ValueError
-
-
-def texts_in(given: Any, length: int | None = None) -> Texts:
-    require(isinstance(given, list) and length in (None, len(given)))
-    # Fails for anything but text that can be sent to a browser.
-    "".join(given).encode()
-    return tuple(given)
 
 
 def counts_in(classes: Any, clusters: Any, cells: Any) -> Counts:
@@ -210,6 +185,12 @@ def _counts(record: dict[str, Any], metric: Metric) -> Dataset:
 
 def _rows(record: dict[str, Any], metric: Metric) -> Dataset:
     inputs, kind = metric.inputs, kind_of(metric)
+    if isinstance(kind, SpecialInput):
+        columns = kind.restored(record)
+        (height,) = {len(column) for column, _ in columns}
+        require_size(height, len(columns) // 2)
+        require(height > 0)
+        return with_rows(Dataset(kind=kind.name), columns)
     height, true, width = len(record["true"][0]), len(record["true"]), len(record["predicted"])
     require_size(height, width)
     require(height > 0 and width >= kind.fewest_columns and (width == 1 or inputs.widens_by is not None))

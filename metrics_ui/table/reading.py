@@ -27,7 +27,7 @@ from metrics_ui.table import spelling
 from metrics_ui.table.cell_errors import place_of, problem_from, unreadable_rows
 from metrics_ui.table.class_checks import about_missing, about_spelling
 from metrics_ui.table.classes import positive_class
-from metrics_ui.table.kinds import kind_of
+from metrics_ui.table.kinds import SpecialInput, kind_of
 from metrics_ui.table.matrix import MOST_COUNTED, Matrix, parse_count, whole_matrix
 from metrics_ui.table.matrix_option import read_matrix
 from metrics_ui.table.options import applies, read_option
@@ -57,7 +57,7 @@ class Reading:
             name: np.asarray(value).tolist() if isinstance(value, np.ndarray | Encoded) else value
             for name, value in self.options.items()
         }
-        return np.asarray(self.true).tolist(), np.asarray(self.predicted).tolist(), options
+        return _as_list(self.true), _as_list(self.predicted), options
 
     def code(self, metric: Metric) -> str:
         """The program that gives the same result."""
@@ -66,14 +66,33 @@ class Reading:
         return sklearn_call(metric, *self.as_lists())
 
 
+def _as_list(side: Any) -> list[Any]:
+    """A special input's rows may differ in length, or mix names with numbers."""
+    return side if isinstance(side, list) else list(np.asarray(side).tolist())
+
+
 def read(view: TableView, is_scored: bool = True, is_counted: bool = False) -> Reading:
     """Without `is_scored` it stops short of calling the metric. With `is_counted`, samples become counts."""
-    reading = _Reader(view).read(is_counted)
+    kind = kind_of(view.metric)
+    reading = _read_special(view, kind) if isinstance(kind, SpecialInput) else _Reader(view).read(is_counted)
     if is_scored and not reading.problems:
         try:
             reading.derivation = view.metric.call(reading.true, reading.predicted, **reading.options)
         except InputError as error:
             reading.problems.append(problem_from(error, view, reading.places))
+    return reading
+
+
+def _read_special(view: TableView, kind: SpecialInput) -> Reading:
+    reading = Reading()
+    if reason := kind.too_costly(view):
+        reading.problems.append(Problem(reason))
+    else:
+        reading.true, reading.predicted = kind.arguments(view, reading.problems)
+        reading.places = kind.places(view)
+    _read_options(view, True, reading)
+    if not reading.problems:
+        reading.hints += kind.hints(view)
     return reading
 
 

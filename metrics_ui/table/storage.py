@@ -19,8 +19,9 @@ from metrics_core.tables.cells.packing import Unpacker, pack
 from metrics_core.tables.limits import MOST_COLUMNS
 from metrics_core.tables.roles.role import KINDS, Role
 from metrics_core.tables.table import Table
+from metrics_ui.table.damage import DAMAGE, require, texts_in
 from metrics_ui.table.dataset import LAYOUTS, Dataset, Selection
-from metrics_ui.table.links import DAMAGE, counts_in, matrix_choices_in, require, texts_in
+from metrics_ui.table.links import counts_in, matrix_choices_in
 from metrics_ui.table.user_data import MOST_TABLES, State
 
 Writers = dict[str, Callable[[], str]]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from importlib import import_module
+
 import numpy as np
 from markupsafe import Markup
 
@@ -13,7 +15,7 @@ from metrics_ui.pages.metric.options_html import options_html
 from metrics_ui.pages.metric.rows_html import Light, rows_html
 from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.table.editor import PAGE_PARTS, PAGE_ROWS, TableEditor
-from metrics_ui.table.kinds import kind_of
+from metrics_ui.table.kinds import SpecialInput, kind_of
 from metrics_ui.table.matrix import Matrix, positive_choice
 
 _PROBLEMS_SHOWN = 3
@@ -86,10 +88,14 @@ def editor_html(state: MetricState, with_options: bool = True, is_locked: bool =
     if editor.shown.question:
         return ""
     lang, view, matrix, layout = state.lang, editor.view, editor.matrix, editor.layout
+    kind = kind_of(editor.metric)
     light, faulty = _light(state), {problem.at for problem in editor.reading.problems}
     if matrix:
         grid = render("counts", lang, matrix=matrix, layout=layout, light=light, faulty=faulty)
         notes = _notes_html(editor, matrix, with_options and not state.is_projecting)
+    elif isinstance(kind, SpecialInput) and kind.grid:
+        module = import_module(f"metrics_ui.pages.metric.grids.{kind.grid}")
+        grid, notes = module.grid_html(editor, light, faulty, is_locked), ""
     else:
         grid, notes = rows_html(editor, light, faulty, is_locked), ""
     return render_cached(
@@ -102,7 +108,8 @@ def editor_html(state: MetricState, with_options: bool = True, is_locked: bool =
             "options": Markup(options_html(editor, faulty, bool(matrix)) if with_options else ""),
         },
         inputs=editor.metric.inputs,
-        fixed_height=kind_of(editor.metric).fixed_height,
+        adds_rows=kind.adds_rows and (kind.fixed_height is None or view.height < kind.fixed_height),
+        is_paged=kind.is_paged,
         layout=layout,
         height=view.height,
         width=view.width,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from metrics_core.locales import Phrase, plain
+from metrics_core.metrics.records import SPECIAL_KINDS
 from metrics_core.tables.limits import LARGEST_FILE, LONGEST_PASTE, MOST_ROWS
 from metrics_core.tables.reading import ENCODINGS
 from metrics_core.tables.roles.role import KINDS
@@ -42,6 +43,7 @@ def importer_html(context: Context, question: Problem | None) -> str:
         return ""
     dataset = importer.data.latest
     has_preview = dataset and dataset.origin == "imported" and not dataset.counts
+    has_preview = has_preview and dataset and dataset.kind not in SPECIAL_KINDS
     shown = range(min(len(dataset.roles), _PREVIEW_COLUMNS) if dataset and has_preview else 0)
     heads = [dataset.table.columns[n].head(_PREVIEW_ROWS) for n in shown] if dataset else []
     return render(

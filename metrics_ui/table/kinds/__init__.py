@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from importlib import import_module
 
 from metrics_core.locales import Label, Phrase
+from metrics_core.metrics.records import SPECIAL_KINDS
 from metrics_core.registry import Metric
 from metrics_core.tables.roles.role import Role
 from metrics_ui.table.dataset import Dataset
@@ -14,11 +16,13 @@ from metrics_ui.table.kinds.numbers import Curve, Numbers
 from metrics_ui.table.kinds.points import Points
 from metrics_ui.table.kinds.rankings import Rankings
 from metrics_ui.table.kinds.scores import Scores
+from metrics_ui.table.kinds.special import SpecialInput
 from metrics_ui.table.kinds.summaries import Summary
 from metrics_ui.table.kinds.third import with_third_role
+from metrics_ui.table.problems import Unfit
 from metrics_ui.table.view import Derived, TableView
 
-__all__ = ["InputKind", "description", "kind_of", "typed_roles", "view_of"]
+__all__ = ["InputKind", "SpecialInput", "description", "kind_of", "typed_roles", "view_of"]
 
 _KINDS: dict[str, InputKind] = {
     "classes": Labels(),
@@ -36,7 +40,12 @@ _COUNTS = ConfusionCounts()
 
 
 def kind_of(metric: Metric, dataset: Dataset | None = None) -> InputKind:
-    return _COUNTS if dataset and dataset.counts else _KINDS[metric.inputs.kind]
+    if dataset and dataset.counts:
+        return _COUNTS
+    if (name := metric.inputs.kind) not in _KINDS:
+        # Most visits need none of the special kinds, so the start does not wait for them.
+        _KINDS[name] = import_module(f"{__name__}.{name}").KIND
+    return _KINDS[name]
 
 
 def typed_roles(metric: Metric, true: int, predicted: int, names: Sequence[str] = ()) -> list[Role]:
@@ -61,4 +70,7 @@ def description(view: TableView) -> list[Phrase]:
 
 def view_of(dataset: Dataset, metric: Metric) -> TableView:
     """Raises `Unfit` or `OpenQuestion` if the metric cannot be given the data."""
+    kind = metric.inputs.kind
+    if kind != dataset.kind and (kind in SPECIAL_KINDS or dataset.kind in SPECIAL_KINDS):
+        raise Unfit("other_input")
     return kind_of(metric, dataset).view(dataset, metric)

@@ -33,6 +33,8 @@ class InputKind:
     fewest_columns = 1
     # The number of rows, if the table has no use for more or fewer.
     fixed_height: int | None = None
+    # Whether the editor has a button that adds a row, and buttons that turn the pages of a long table.
+    adds_rows = is_paged = True
 
     def view(self, dataset: Dataset, metric: Metric) -> TableView:
         self.require_answers(dataset, metric)
