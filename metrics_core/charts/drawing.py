@@ -53,7 +53,11 @@ def layout(picture: Picture) -> dict[str, Any]:
     return {
         "marks": marks,
         "x": {"title": picture.x_title, "span": across, "ticks": picture.x_ticks},
-        "y": {"title": picture.y_title, "span": up, "ticks": picture.y_ticks},
+        "y": {
+            "title": picture.y_title,
+            "span": up[::-1] if picture.is_y_down else up,
+            "ticks": picture.y_ticks,
+        },
         "left": max(picture.left_margin, _ROOM_FOR_LONG_TICKS if has_long_ticks else 0),
         "aspect": picture.aspect,
         "height": _HEIGHT + _TALLER if picture.is_tall else _HEIGHT,

@@ -94,7 +94,8 @@ class Target(NamedTuple):
     x2: float | None
     y2: float | None
     tip: str
-    # The event of a click, and that of a drag. A drag names its `axis`, and gains the pointer's `x` and `y`.
+    # The event of a click, and that of a drag. A drag names its `axis`, and gains the pointer's `x` and `y`
+    # and their `start`. One that names a `cursor` has hold of an object, so a finger on it does not scroll.
     send: Event | None
     drag: Event | None
 
@@ -114,6 +115,8 @@ class Picture:
     is_tall: bool = False
     # How many times as wide as tall it must be drawn, if its shape matters.
     aspect: float | None = None
+    # As in an image.
+    is_y_down: bool = False
     # Where each axis is labelled, if not at round numbers.
     x_ticks: list[float] | None = None
     y_ticks: list[float] | None = None
@@ -122,6 +125,8 @@ class Picture:
     targets: list[Target] = field(default_factory=list)
     # Each entry's sign, tone and name.
     legend: list[tuple[str, str, str]] = field(default_factory=list)
+    # What the arrow keys can move: each thing's name, tone and event. The event gains `arrow` and `shift`.
+    movable: list[tuple[str, str, Event]] = field(default_factory=list)
 
     @property
     def title(self) -> Phrase:

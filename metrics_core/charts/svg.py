@@ -71,7 +71,7 @@ def _tick_text(value: float) -> str:
 
 def _scale(span: tuple[float, float], start: float, end: float) -> Callable[[float], float]:
     low, high = span
-    return lambda value: start + (end - start) * ((value - low) / (high - low) if high > low else 0.5)
+    return lambda value: start + (end - start) * ((value - low) / (high - low) if high != low else 0.5)
 
 
 class _Plot:
@@ -99,7 +99,7 @@ class _Plot:
             yield _text((left + right) / 2, bottom + 32, title, _MUTED, font_size=13)
         if (title := self.picture.y_title) is not None:
             yield _element("line", x1=left, x2=left, y1=top, y2=bottom, stroke=_RULE)
-            ticks = self.picture.y_ticks or _ticks(*self.spans[1])
+            ticks = self.picture.y_ticks or _ticks(*sorted(self.spans[1]))
             for tick in ticks:
                 if not self.picture.aspect:
                     yield _element("line", x1=left, x2=right, y1=self.y(tick), y2=self.y(tick), stroke=_RULE)

@@ -23,13 +23,15 @@ function targetAt(chart, [x, y], reach) {
   }
 }
 
+const letsScroll = ({ kind, drag }) => kind === "area" && !drag.cursor;
+
 function hide() {
   tip.hidden = ring.hidden = true;
   active = undefined;
 }
 
 function point(chart, target) {
-  chart.element.style.cursor = target?.drag ? CURSORS[target.drag.axis] : target?.send ? "pointer" : "";
+  chart.element.style.cursor = target?.drag ? (target.drag.cursor ?? CURSORS[target.drag.axis]) : target?.send ? "pointer" : "";
   if (!target?.text) return hide();
   active = chart;
   if (!tip.isConnected) chart.box.closest(".app").append(ring, tip);
@@ -58,13 +60,17 @@ export function attachPointer(chart) {
     return [clientX - left, clientY - top];
   }
 
-  // Every event of one drag has the same `typed`, which makes them one step to undo.
-  function report({ target, id }, position) {
-    const [x, y] = ["x", "y"].map((name, n) => {
-      const [low, high] = chart.shown[name].span;
-      return Math.min(Math.max(chart.view.scale(name).invert(position[n]), low), high);
+  function onAxes(position) {
+    return ["x", "y"].map((name, n) => {
+      const { span } = chart.shown[name];
+      return Math.min(Math.max(chart.view.scale(name).invert(position[n]), Math.min(...span)), Math.max(...span));
     });
-    chart.send({ ...target.drag, x, y, typed: id });
+  }
+
+  // Every event of one drag has the same `typed`, which makes them one step to undo.
+  function report({ target, id, origin }, position) {
+    const [x, y] = onAxes(position);
+    chart.send({ ...target.drag, x, y, start: origin, typed: id });
   }
 
   function release() {
@@ -79,12 +85,12 @@ export function attachPointer(chart) {
     if (event.button || !event.isPrimary) return;
     const start = inside(event);
     const target = targetAt(chart, start, event.pointerType === "touch" ? TOUCH_REACH : REACH);
-    press = target && { target, start, id: `drag ${Date.now()}` };
+    press = target && { target, start, origin: onAxes(start), id: `drag ${Date.now()}` };
     if (target?.drag) element.setPointerCapture(event.pointerId);
     point(chart, target);
   });
   // A finger on a handle drags it. Anywhere else it scrolls the page.
-  element.addEventListener("touchstart", (event) => press?.target.drag && press.target.kind !== "area" && event.preventDefault(), {
+  element.addEventListener("touchstart", (event) => press?.target.drag && !letsScroll(press.target) && event.preventDefault(), {
     passive: false,
   });
   element.addEventListener("pointermove", (event) => {
@@ -93,7 +99,7 @@ export function attachPointer(chart) {
     if (!press?.target.drag) return resting && point(chart, targetAt(chart, position, REACH));
     const moved = position.map((end, n) => Math.abs(end - press.start[n]));
     if (!press.isDrag && Math.hypot(...moved) < SLACK) return;
-    if (!press.isDrag && event.pointerType === "touch" && press.target.kind === "area" && moved[1] > moved[0]) return;
+    if (!press.isDrag && event.pointerType === "touch" && letsScroll(press.target) && moved[1] > moved[0]) return;
     if (!press.isDrag) chart.held = Object.fromEntries([...press.target.drag.axis].map((name) => [name, chart.shown[name]]));
     press.isDrag = true;
     hide();

@@ -18,7 +18,7 @@ function onKey(event) {
   // A key with the code 229 is for an input method.
   if (!key || isModified || event.isComposing || event.keyCode === 229) return;
   const button = document.querySelector(`.projecting .remote [data-keys~="${CSS.escape(key)}"]`);
-  if (!button || target.closest(".remote, .panel") || isForText(target, key)) return;
+  if (!button || target.closest(".remote, .panel, [data-arrows], [data-mask]") || isForText(target, key)) return;
   event.preventDefault();
   event.stopPropagation();
   button.closest(".remote").querySelector(".primary")?.focus({ preventScroll: true });

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+
 from markupsafe import Markup
 
 from metrics_core.charts.figures import legend_html
@@ -32,6 +34,7 @@ def caption_html(picture: Picture, lang: str, number: int = 0) -> str:
         },
         number=number,
         dragged=("point" if picture.id == "strips" else "prediction") if can_drag else "",
+        movable=tuple([(name, tone, json.dumps(event)) for name, tone, event in picture.movable]),
         names=tuple(names),
         chosen=chosen,
         is_row=bool(picture.choice and picture.choice[0].kind == "row"),
