@@ -42,7 +42,14 @@ def _curve(
     inputs = Inputs("y_true", "y_score", "scores", scale="order")
     practised = "average_precision_score" if picture == "pr" else "roc_auc_score"
     return Metric(
-        function, inputs, options, examples, ("samples", picture), None, picture in ("roc", "pr"), practised
+        function,
+        inputs,
+        options,
+        examples,
+        ("samples", picture),
+        higher_is_better=None,
+        is_common=picture in ("roc", "pr"),
+        practised_as=practised,
     )
 
 
