@@ -17,6 +17,7 @@ from metrics_ui.table.editor import TableEditor
 from metrics_ui.table.importing import imported
 from metrics_ui.table.kinds import kind_of, view_of
 from metrics_ui.table.links import from_token, to_token
+from metrics_ui.table.ranked_lists import lists_text
 from metrics_ui.table.reading import read
 
 STARTER = [[0, 1, 0, 1, 1]], [[5, 4, 3, 2, 1]]
@@ -188,3 +189,12 @@ def test_a_run_with_its_qrels_in_the_app():
     # Compare hands one view from metric to metric.
     gains = kind_of(view.metric).with_options(view, METRICS["ndcg_score"])
     assert read(gains).derivation.value == read(view_of(dataset, gains.metric)).derivation.value < 0.5
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+@pytest.mark.parametrize("text", ["R N R N N (4 relevant)\nN R R N N", "3 0 1.5 2", "N N R"])
+def test_the_box_shows_the_lists_as_they_can_be_typed_again(text, lang):
+    derivation = typed("mean_average_precision", text).reading.derivation
+    written = lists_text(derivation, lang)
+    assert written == text or lang == "zh"
+    assert typed("mean_average_precision", written).reading.derivation.value == derivation.value

@@ -4,10 +4,36 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+import numpy as np
+
+from metrics_core import Derivation
+from metrics_core.locales import Phrase, plain
+from metrics_core.metrics.retrieval.lists import RankedLists
 from metrics_core.tables.printed.ranked_lists import parsed_lists
 from metrics_core.tables.reshaping.derived import table_in
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.view import TableView
+
+_MOST_WRITTEN_ITEMS = 400
+
+
+def lists_text(derivation: Derivation | None, lang: str) -> str:
+    """The table's rows in rank order, as they would be typed, for a metric of a few ranked lists."""
+    if derivation is None or not isinstance(lists := derivation.basis, RankedLists):
+        return ""
+    true, scores = lists.data.true.array, lists.data.scores.array
+    if true.size > _MOST_WRITTEN_ITEMS or (true < 0).any():
+        return ""
+    ranked = np.take_along_axis(true, np.argsort(-scores, axis=1, kind="stable"), axis=1)
+    is_graded, lines = not np.isin(ranked, (0, 1)).all(), []
+    for grades, total in zip(ranked.tolist(), lists.total.values().tolist(), strict=True):
+        marks = [np.format_float_positional(g, trim="-") if is_graded else "NR"[int(g)] for g in grades]
+        line = " ".join(marks)
+        is_whole = total == np.count_nonzero(grades)
+        lines.append(
+            line if is_whole else plain(Phrase("sheet.lists.with_total", marks=line, total=total), lang)
+        )
+    return "\n".join(lines)
 
 
 def with_lists(view: TableView, text: str) -> Dataset:

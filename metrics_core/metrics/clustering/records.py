@@ -61,6 +61,7 @@ METRICS = (
         (),
         (replace(_MERGED, id="starter"), _SPLIT, _SPLINTERS),
         _BY_INFORMATION,
+        kin="v_measure",
     ),
     Metric(
         mutual_info.completeness_score,
@@ -68,6 +69,7 @@ METRICS = (
         (),
         (replace(_SPLIT, id="starter"), _MERGED, _LUMP),
         _BY_INFORMATION,
+        kin="v_measure",
     ),
     Metric(
         mutual_info.v_measure_score,
@@ -75,6 +77,7 @@ METRICS = (
         _BALANCE,
         (_STARTER, _SPLIT, replace(_SPLIT, id="tilted", options={"beta": 3})),
         _BY_INFORMATION,
+        kin="v_measure",
         is_compared=False,
     ),
     Metric(

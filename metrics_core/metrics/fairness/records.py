@@ -58,6 +58,7 @@ def _record(
         examples,
         ("fairness.matrices", "fairness.rates"),
         higher_is_better=False,
+        kin="group_differences",
         is_compared=False,
         program=_program(function.__name__, *rates),
     )

@@ -27,6 +27,7 @@ METRICS = (
             Example("ties", [[3, 0, 1]], [[1, 1, 0]]),
         ),
         pictures=("gains", "ideal_gains"),
+        kin="gains",
         is_common=True,
     ),
     Metric(
@@ -39,6 +40,7 @@ METRICS = (
             Example("base", _QUERY.true, _QUERY.predicted, {"log_base": 10}),
         ),
         pictures=("gains", "row_terms"),
+        kin="gains",
         is_compared=False,
     ),
     Metric(

@@ -33,9 +33,12 @@ def _error(
     *examples: Example,
     is_common: bool = False,
     is_compared: bool = True,
+    kin: str = "",
 ) -> Metric:
     inputs = _ANY_OUTPUTS if _OUTPUTS[0] in options else _ONE_OUTPUT
-    return Metric(function, inputs, options, examples, pictures, False, is_common, is_compared=is_compared)
+    return Metric(
+        function, inputs, options, examples, pictures, False, is_common, kin=kin, is_compared=is_compared
+    )
 
 
 METRICS = (
@@ -114,6 +117,7 @@ METRICS = (
         Example("small_truth", [1000, 100, 2], [1005, 105, 7]),
         Example("lopsided", [100, 100], [0, 400]),
         Example("zero", [0, 50, 100], [1, 50, 100]),
+        kin="percentage_errors",
     ),
     _error(
         squared.mean_squared_log_error,

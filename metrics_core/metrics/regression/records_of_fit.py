@@ -83,6 +83,7 @@ METRICS = (
         ),
         ("penalty", "row_terms"),
         higher_is_better=False,
+        kin="percentage_errors",
         program=_smape_program,
     ),
     Metric(
@@ -96,6 +97,7 @@ METRICS = (
         ),
         ("segments", "forecasts.totals"),
         higher_is_better=False,
+        kin="percentage_errors",
         program=_wape_program,
     ),
     Metric(
@@ -151,6 +153,7 @@ METRICS = (
             Example("outlier", [1, 2, 3, 4, 20], [4, 3, 2, 1, 20]),
         ),
         ("correlation.scatter", "correlation.products"),
+        kin="correlations",
         program=_scipy_statistic("pearsonr"),
     ),
     Metric(
@@ -164,6 +167,7 @@ METRICS = (
             Example("outlier", [1, 2, 3, 4, 20], [4, 3, 2, 1, 20]),
         ),
         ("correlation.scatter", "correlation.ranks"),
+        kin="correlations",
         program=_scipy_statistic("spearmanr"),
     ),
 )

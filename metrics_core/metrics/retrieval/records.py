@@ -33,6 +33,7 @@ METRICS = (
         ),
         _LIST,
         is_compared=False,
+        kin="ranked_lists",
         program=programs.precision,
     ),
     Metric(
@@ -46,6 +47,7 @@ METRICS = (
         ),
         _LIST,
         is_compared=False,
+        kin="ranked_lists",
         program=programs.recall,
     ),
     Metric(
@@ -59,6 +61,7 @@ METRICS = (
         ),
         _LIST,
         is_compared=False,
+        kin="ranked_lists",
         program=programs.hit_rate,
     ),
     Metric(
@@ -71,6 +74,7 @@ METRICS = (
             listed("unretrieved", "RNRNN", n_relevant=[4]),
         ),
         _LIST,
+        kin="ranked_lists",
         program=programs.r_precision,
     ),
     Metric(
@@ -83,6 +87,7 @@ METRICS = (
             listed("cut", "RNNN", "NRNR", "NNNR", k=3),
         ),
         _LIST,
+        kin="ranked_lists",
         program=programs.reciprocal_rank,
     ),
     Metric(
@@ -96,6 +101,7 @@ METRICS = (
             listed("denominator", "NRNRR", k=2, denominator="min"),
         ),
         _LIST,
+        kin="ranked_lists",
         program=programs.average_precision,
     ),
     Metric(
@@ -108,6 +114,7 @@ METRICS = (
             listed("unretrieved", "RNRNN", n_relevant=[4]),
         ),
         ("lists.interpolated_curve", *_LIST),
+        kin="ranked_lists",
         program=programs.eleven_point,
     ),
     Metric(
@@ -116,6 +123,7 @@ METRICS = (
         (_DEPTH,),
         (listed("starter", "102"), listed("binary", "NRNR"), listed("cut", "2031", k=2)),
         ("lists.exponential_gains",),
+        kin="gains",
         program=programs.exponential_ndcg,
     ),
 )

@@ -110,6 +110,7 @@ METRICS = (
             Example("best_fold", [0.95, 0.74, 0.78, 0.76, 0.77], [0.81, 0.8, 0.79, 0.82, 0.78]),
         ),
         pictures=("uncertainty.folds", "uncertainty.t_curve"),
+        kin="t_tests",
         program=programs.paired,
     ),
     _record(
@@ -124,6 +125,7 @@ METRICS = (
             Example("steady", *_STEADY_LEAD, {"n_train": 800, "n_test": 200}),
         ),
         pictures=("uncertainty.folds", "uncertainty.t_curve"),
+        kin="t_tests",
         program=programs.corrected,
     ),
 )

@@ -17,6 +17,7 @@ from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.table.editor import PAGE_PARTS, PAGE_ROWS, TableEditor
 from metrics_ui.table.kinds import SpecialInput, kind_of
 from metrics_ui.table.matrix import Matrix, positive_choice
+from metrics_ui.table.ranked_lists import lists_text
 
 _PROBLEMS_SHOWN = 3
 
@@ -104,6 +105,7 @@ def editor_html(state: MetricState, with_options: bool = True, is_locked: bool =
         {
             "grid": Markup(grid),
             "notes": Markup(notes),
+            "lists": lists_text(editor.reading.derivation, lang),
             "problems": Markup(_problems_html(editor)),
             "options": Markup(options_html(editor, faulty, bool(matrix)) if with_options else ""),
         },

@@ -11,6 +11,7 @@ from metrics_ui.pages.metric.check_html import check_html
 from metrics_ui.pages.metric.editor_html import editor_html
 from metrics_ui.pages.metric.figures_html import slider_html
 from metrics_ui.pages.metric.heading_html import heading_html
+from metrics_ui.pages.metric.kin_html import kin_html
 from metrics_ui.pages.metric.projector import Place
 from metrics_ui.pages.metric.results_html import (
     definition_html,
@@ -23,6 +24,9 @@ from metrics_ui.pages.metric.source_html import importer_html, source_html
 from metrics_ui.pages.metric.state import EVENTS, MetricState
 from metrics_ui.pages.metric.trace_html import trace_html
 from metrics_ui.pages.page import Context, Page, Writers
+from metrics_ui.table.catalogue import TABLE_PAGES
+from metrics_ui.table.dataset import Dataset
+from metrics_ui.table.kin import table_for
 from metrics_ui.table.problems import Problem
 from metrics_ui.table.user_data import UserData
 
@@ -43,6 +47,10 @@ class MetricPage(MetricState, Page):
     def question(self) -> Problem | None:
         return self.editor.shown.question
 
+    def table_for(self, page: str) -> Dataset:
+        """The table as another page is to show it."""
+        return table_for(self.editor.view, TABLE_PAGES[page])
+
     def regions(self, context: Context) -> Writers:
         is_importing = context.importer.is_open
         return {
@@ -54,6 +62,7 @@ class MetricPage(MetricState, Page):
             "editor": partial(editor_html, self),
             "score": partial(score_html, self),
             "check": partial(check_html, self),
+            "kin": partial(kin_html, self),
             **pictures.regions(self),
             "slider": partial(slider_html, self),
             "working": partial(working_html, self),
