@@ -1,6 +1,7 @@
 // A region of the page: it turns input and clicks into events, and shows the HTML that Python answers with.
 
 import { attachGrid } from "./grid.js";
+import { attachImages } from "./images.js";
 import { morph, syncFields } from "./morph.js";
 import { follow } from "./projector.js";
 import { attachTracing } from "./tracing.js";
@@ -55,6 +56,7 @@ export class Region {
     Object.assign(this, { root, page, outbox });
     this.cellEvent = attachGrid(root, (event) => this.send(event));
     attachTracing(root, (event) => this.send(event));
+    attachImages(root, (event) => this.send(event));
     root.addEventListener("click", (event) => this.onClick(event));
     root.addEventListener("input", ({ target }) => this.isComposing || this.onInput(target));
     // Half-typed pinyin is not yet text.
