@@ -11,9 +11,9 @@ from metrics_ui.app import uploads
 from metrics_ui.app.tab import Tab
 from metrics_ui.pages.compare.state import PAGE as COMPARE
 from metrics_ui.pages.compare.state import CompareState
+from metrics_ui.pages.metric.page import MetricPage
 from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.pages.page import Page
-from metrics_ui.pages.rates.page import RatesPage
 from metrics_ui.table.adjustments import adjusted
 from metrics_ui.table.catalogue import TABLE_PAGES
 from metrics_ui.table.dataset import NO_TABLE, Dataset
@@ -48,10 +48,8 @@ def handle(tab: Tab, event: Event, page: Page, file: bytes | None) -> None:
             _travel(tab, event, page)
         case {"do": "compare_table"} if isinstance(page, MetricState):
             _take_table(tab, page.editor.dataset, COMPARE)
-        case {"do": "take_table", "page": str(name)} if name in TABLE_PAGES and isinstance(page, MetricState):
-            _take_table(
-                tab, page.table_for(name) if isinstance(page, RatesPage) else page.editor.dataset, name
-            )
+        case {"do": "take_table", "page": str(name)} if name in TABLE_PAGES and isinstance(page, MetricPage):
+            _take_table(tab, page.table_for(name), name)
         case {"do": "open_working", "metric": str(name), "contender": int(contender)}:
             _open_working(tab, name, contender, event.get("row"))
         case {"do": "open_interval" | "open_test"}:
