@@ -135,6 +135,8 @@ class Metric:
     higher_is_better: bool | None = True
     # Menus lead with the metrics that most courses teach.
     is_common: bool = False
+    # Scores with the same name here are close kin, and each one's page shows the others on its table.
+    kin: str = ""
     # For a function that returns more than one score: the score to practise in its place.
     practised_as: str = ""
     # False if it would only repeat another metric, or needs an option chosen first.
