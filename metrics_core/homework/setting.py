@@ -1,0 +1,194 @@
+"""Sets a planned problem for each variant in turn: its statement, and its parts with their answers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from string import ascii_lowercase, ascii_uppercase
+
+from metrics_core.homework.calls import Solver
+from metrics_core.homework.plan import MetricProblem, Question, Situation, Table
+from metrics_core.homework.solution import Solution
+from metrics_core.homework.statements import Statements, number_text
+from metrics_core.homework.variant import AnswerGrid, Blank, Choice, Part, Problem, Step, WrongAnswer
+from metrics_core.locales import Phrase, lookup, plain
+from metrics_core.practice.concepts import RIGHT, concepts
+from metrics_core.practice.problems import PracticeProblem
+from metrics_core.practice.statements import statement
+from metrics_core.render.document import Composer, Paragraph
+from metrics_core.render.writer import RenderContext
+from metrics_core.seeded_random import SeededRandom
+
+_AXES = {"roc_curve": ("fpr", "tpr"), "precision_recall_curve": ("recall", "precision")}
+
+
+def part_labels(number: int, parts: int) -> list[str]:
+    return [f"{number}{letter}" for letter in ascii_lowercase[:parts]] if parts > 1 else [str(number)]
+
+
+def _mistake(id: str, value: float, lang: str) -> WrongAnswer:
+    words = lookup(f"homework.mistakes.{id}", lang)
+    return WrongAnswer(id, value, words["title"], words["text"])
+
+
+def _blank(label: str, name: str, marks: float, solution: Solution, strict: Callable[[], Solution] | None) -> Blank:
+    """`strict` is the solution of a student who takes a threshold as > in place of ≥."""
+
+    def wrong() -> list[WrongAnswer]:
+        if strict and solution.is_apart(value := strict().value) and value == value:
+            return [_mistake("strict_threshold", value, solution.lang), *solution.wrong]
+        return solution.wrong
+
+    return Blank(label, name, marks, solution.value, find_wrong=wrong, find_early=lambda: solution.early)
+
+
+def metric_problem(number: int, plan: MetricProblem, drawn: PracticeProblem, lang: str) -> Problem:
+    problem = drawn.named(lang)
+    solution = Solution(problem.derivation, lang)
+    parts = statement(problem.metric, problem.data, problem.story, solution.exercise)
+    *blocks, task = Composer(lang, RenderContext()).blocks(parts)
+    assert isinstance(task, Paragraph)
+    title, label = plain(Phrase(f"{plan.metric}.title"), lang), str(number)
+    part = Part(
+        label,
+        lang,
+        title,
+        task.text,
+        plan.marks,
+        [_blank(label, "", plan.marks, solution, None)],
+        derivation=problem.derivation,
+        find_steps=lambda: solution.steps,
+        find_working=lambda: solution.working,
+    )
+    return Problem(number, lang, title, "", blocks, [part])
+
+
+class SituationSetter:
+    def __init__(self, number: int, situation: Situation, lang: str) -> None:
+        self._number, self._situation, self._lang = number, situation, lang
+        self.solver = Solver(situation, lang)
+        self._statements = Statements(self.solver)
+        self._labels = part_labels(number, len(situation.questions))
+        self._words = [
+            (self._statements.title(question), self._statements.prompt(question))
+            for question in situation.questions
+        ]
+
+    def problem(self, table: Table | None, rng: SeededRandom) -> Problem:
+        """`rng` shuffles the choices."""
+        situation, parts = self._situation, []
+        for place, question in enumerate(situation.questions):
+            make = partial(Part, self._labels[place], self._lang, *self._words[place], question.marks)
+            if question.kind in ("concept", "choice"):
+                parts.append(self._choice(make, self._labels[place], question, rng))
+            else:
+                assert table
+                write = {"metric": self._metric, "matrix": self._matrix, "curve": self._curve}[question.kind]
+                parts.append(write(make, place, table))
+        statement = self._statements.statement(table)
+        return Problem(self._number, self._lang, situation.title, situation.story, statement, parts)
+
+    def _say(self, key: str, **facts: object) -> str:
+        return plain(Phrase(key, **facts), self._lang)
+
+    def _metric(self, make: Callable[..., Part], place: int, table: Table) -> Part:
+        question = self._situation.questions[place]
+        solution = self.solver.solve(question, table)
+        strict = partial(self.solver.solve, question, table, True) if question.thresholds else None
+        return make(
+            [_blank(self._labels[place], "", question.marks, solution, strict)],
+            derivation=solution.derivation,
+            find_steps=partial(self._steps, place, solution),
+            find_working=lambda: solution.working,
+        )
+
+    def _steps(self, place: int, solution: Solution) -> Sequence[Step]:
+        """None once an earlier part has had the same matrix filled in."""
+        questions = self._situation.questions
+        is_counted = len(self.solver.names) == 2 and any(
+            earlier.kind == "matrix" and earlier.thresholds == questions[place].thresholds
+            for earlier in questions[:place]
+        )
+        return () if is_counted else solution.steps
+
+    def _matrix(self, make: Callable[..., Part], place: int, table: Table) -> Part:
+        question, names = self._situation.questions[place], self.solver.names
+        threshold = next(iter(question.thresholds), None)
+        counts, strict = self.solver.counts(table, threshold), self.solver.counts(table, threshold, True)
+        cells = [(u, v) for u in range(len(names)) for v in range(len(names))]
+        sides = ["actual", "predicted"]
+        if not self._situation.truth_in_rows:
+            cells, sides = [(v, u) for u, v in cells], sides[::-1]
+
+        def wrong(u: int, v: int) -> list[WrongAnswer]:
+            values = {"strict_threshold": strict[u][v], "matrix_transposed": counts[v][u]}
+            return [_mistake(id, value, self._lang) for id, value in values.items() if value != counts[u][v]]
+
+        blanks = [
+            Blank(
+                f"{self._labels[place]}.{number}",
+                self._say("homework.cell", actual=names[u], predicted=names[v]),
+                question.marks / len(cells),
+                counts[u][v],
+                is_count=True,
+                find_wrong=partial(wrong, u, v),
+            )
+            for number, (u, v) in enumerate(cells, start=1)
+        ]
+        rows, columns = [[self._say(f"homework.{side}", name=name) for name in names] for side in sides]
+        return make(blanks, AnswerGrid("", rows, columns), find_working=partial(self._listed, blanks))
+
+    def _listed(self, blanks: Sequence[Blank]) -> list[str]:
+        return [lookup("homework.semicolon", self._lang).join([f"{b.name} = {b.text}" for b in blanks])]
+
+    def _curve(self, make: Callable[..., Part], place: int, table: Table) -> Part:
+        question = self._situation.questions[place]
+        points, strict = self.solver.points(question, table), self.solver.points(question, table, True)
+        axes = [self._say(f"homework.axis.{axis}") for axis in _AXES[question.name]]
+        shown = [number_text(threshold) for threshold in points]
+        blanks = [
+            _blank(
+                f"{self._labels[place]}.{side * len(points) + at + 1}",
+                self._say("homework.point", axis=axis, threshold=shown[at]),
+                question.marks / (2 * len(points)),
+                points[threshold][side],
+                partial(strict[threshold].__getitem__, side),
+            )
+            for side, axis in enumerate(axes)
+            for at, threshold in enumerate(points)
+        ]
+
+        def working() -> Iterator[str]:
+            for text, threshold in zip(shown, points, strict=True):
+                counts, positive = self.solver.counts(table, threshold), self._situation.positive or 0
+                tp, fp = counts[positive][positive], counts[1 - positive][positive]
+                ratios = {
+                    "fpr": (fp, sum(counts[1 - positive])),
+                    "precision": (tp, tp + fp),
+                    "tpr": (tp, sum(counts[positive])),
+                }
+                x, y = ["{}/{}".format(*ratios.get(axis, ratios["tpr"])) for axis in _AXES[question.name]]
+                yield f"{text}: ({x}, {y})"
+
+        heading, joint = f"({', '.join(axes)})", lookup("homework.semicolon", self._lang)
+        grid = AnswerGrid(self._say("homework.threshold"), axes, shown)
+        return make(blanks, grid, find_working=lambda: [heading, joint.join(working())])
+
+    def _choice(self, make: Callable[..., Part], label: str, question: Question, rng: SeededRandom) -> Part:
+        if question.kind == "concept":
+            key = f"{concepts()[question.name].key}.choices"
+            offered = [
+                (id, self._say(f"{key}.{id}.text"), self._say(f"{key}.{id}.why")) for id in lookup(key, "en")
+            ]
+        else:
+            offered = [
+                (str(place) if place else RIGHT, text, question.why)
+                for place, text in enumerate(question.choices)
+            ]
+        choices = [
+            Choice(id, letter, text, why, id == RIGHT)
+            for letter, (id, text, why) in zip(ascii_uppercase, rng.shuffled(offered), strict=False)
+        ]
+        right = next(choice for choice in choices if choice.is_right)
+        lines = [line for line in (right.text, right.why) if line]
+        return make([Blank(label, "", question.marks, choices=choices)], find_working=lambda: lines)

@@ -1,0 +1,97 @@
+"""One metric worked out on one table, with all that a sheet, a key and a marker ask of it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+from metrics_core.derivation import Derivation
+from metrics_core.engine import Cell
+from metrics_core.homework.variant import Step, WrongAnswer
+from metrics_core.lazy import cached_property
+from metrics_core.locales import lookup, plain
+from metrics_core.practice.exercise import Exercise
+from metrics_core.practice.findings import Finding
+from metrics_core.practice.mistakes import mistakes_of
+from metrics_core.practice.questions import questions
+from metrics_core.practice.variations import Reworker, distinct, is_on_paper, least_distance
+from metrics_core.render.document import Composer
+from metrics_core.render.equations import equation
+from metrics_core.render.text import equation_text, math_text
+from metrics_core.render.writer import RenderContext, Writer
+
+
+class Solution:
+    """Each of its readings is made when first wanted, and variants with the same counts share one."""
+
+    def __init__(self, derivation: Derivation, lang: str, is_from_counts: bool = False) -> None:
+        self.derivation, self.lang, self.value = derivation, lang, float(derivation)
+        self._is_from_counts, self._tried = is_from_counts, dict[int, list[Finding]]()
+
+    @cached_property
+    def _reworker(self) -> Reworker:
+        return Reworker(self.derivation)
+
+    @cached_property
+    def exercise(self) -> Exercise:
+        return Exercise(self.derivation)
+
+    def _findings(self, are_screening: bool) -> list[Finding]:
+        found = []
+        for place, mistake in enumerate(mistakes_of(self.derivation)):
+            if mistake.screens if are_screening else is_on_paper(mistake):
+                if place not in self._tried:
+                    self._tried[place] = self._reworker.findings(mistake)
+                found += self._tried[place]
+        return found
+
+    def is_apart(self, value: float) -> bool:
+        """Whether a value could not pass for the answer."""
+        return not abs(value - self.value) < self._least_distance
+
+    @cached_property
+    def _least_distance(self) -> float:
+        return least_distance(self.value)
+
+    @cached_property
+    def hidden_mistakes(self) -> int:
+        """How many of the mistakes that decide a problem would give the right answer."""
+        return len({found.id for found in self._findings(True) if not self.is_apart(found.value)})
+
+    @cached_property
+    def wrong(self) -> list[WrongAnswer]:
+        return [
+            WrongAnswer(found.id, found.value, plain(found.title, self.lang), plain(found.text, self.lang), found)
+            for found in distinct(self._findings(False))
+            if math.isfinite(found.value) and self.is_apart(found.value)
+        ]
+
+    @cached_property
+    def early(self) -> list[float]:
+        return self.exercise.early_rounded_answers()
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        """Those before the answer."""
+        composer, writer = Composer(self.lang, RenderContext()), Writer(RenderContext(), symbolic=True)
+        asked = zip(self.exercise.groups, questions(self.exercise, self._is_from_counts), strict=True)
+        return [
+            Step(composer.prose(question), [writer.operand(cell.quantity, cell.at) for cell in group.cells])
+            for group, question in asked
+            if group.quantity is not self.derivation.score
+        ]
+
+    @cached_property
+    def working(self) -> Sequence[str]:
+        """The value of each step, and then the last line in full."""
+        context, score = RenderContext(), self.derivation.score
+        symbols, numerals = Writer(context, symbolic=True), Writer(context)
+
+        def stated(cell: Cell) -> str:
+            name, value = symbols.operand(cell.quantity, cell.at), numerals.operand(cell.quantity, cell.at)
+            sign = "=" if getattr(value, "is_exact", True) else "≈"
+            return f"{math_text(name, self.lang)} {sign} {math_text(value, self.lang)}"
+
+        cells = [cell for group in self.exercise.groups if group.quantity is not score for cell in group.cells]
+        last = equation_text(equation(self.derivation.cells[0], context), self.lang)
+        return [lookup("homework.comma", self.lang).join(map(stated, cells)), last] if cells else [last]
