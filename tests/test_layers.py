@@ -28,6 +28,7 @@ LAYERS = [
     "metrics_ui.formats",
     "metrics_ui",
     "metrics_core.__init__",
+    "metrics_core.homework",
     "metrics_core.practice",
     "metrics_core.tables",
     "metrics_core.charts",

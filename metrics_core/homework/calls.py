@@ -65,14 +65,19 @@ def counted_call(
     if takes_positive(metric, options) and positive is not None:
         given["pos_label"] = name = names[positive]
         if len(names) > 2:
-            counts, names = _against_rest(counts, positive), (name, plain(Phrase("homework.rest", name=name), lang))
+            counts, names = (
+                _against_rest(counts, positive),
+                (name, plain(Phrase("homework.rest", name=name), lang)),
+            )
     elif "weights" in given or "cost_matrix" in given:
         given["labels"] = list(names)
     sides: tuple[Any, Any] = from_counts(counts, names, positive=given.get("pos_label"))
     return Example("problem", *sides, given)
 
 
-def listed_call(metric: Metric, options: Options, table: Table, names: tuple[str, ...], positive: int | None) -> Example:
+def listed_call(
+    metric: Metric, options: Options, table: Table, names: tuple[str, ...], positive: int | None
+) -> Example:
     given = {name: as_lists(value) for name, value in options}
     if table.kind == "ranking":
         scores = [list(range(len(row), 0, -1)) for row in table.cells]
@@ -113,7 +118,9 @@ class Solver:
         counts = self.counts(table, next(iter(question.thresholds), None), is_strict)
         return self.counted(question.name, question.options, counts, positive_of(self.situation, question))
 
-    def points(self, question: Question, table: Table, is_strict: bool = False) -> dict[float, list[Solution]]:
+    def points(
+        self, question: Question, table: Table, is_strict: bool = False
+    ) -> dict[float, list[Solution]]:
         """A curve's two coordinates at each of its thresholds."""
         return {
             threshold: [

@@ -119,7 +119,7 @@ def _check_cells(table: Table, classes: int) -> None:
             raise refusal("counts", most=f"{_LARGEST:,}")
     elif not 1 <= len(rows) <= MOST_LISTS or len(widths) > 1 or not 2 <= len(rows[0]) <= MOST_RANKS:
         raise refusal("lists", lists=MOST_LISTS, ranks=MOST_RANKS)
-    elif not all(0 <= min(row) and 0 < max(row) <= _HIGHEST_RELEVANCE for row in rows):
+    elif not all(min(row) >= 0 and 0 < max(row) <= _HIGHEST_RELEVANCE for row in rows):
         raise refusal("relevances", most=_HIGHEST_RELEVANCE)
 
 

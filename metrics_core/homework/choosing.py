@@ -87,7 +87,10 @@ def tables(solver: Solver, seed: int, repeat: int) -> Iterator[Table]:
             table = table_like(model, classes, rng, 1 + attempt // 8)
             substance = _substance(table, classes)
             if substance not in known:
-                known[substance], solved = _faults(solver, table, math.inf if attempt else standard), solved + 1
+                known[substance], solved = (
+                    _faults(solver, table, math.inf if attempt else standard),
+                    solved + 1,
+                )
             excess = max(0, known[substance] - standard)
             rank = excess // _TRIVIAL, table in seen, min(excess, _TRIVIAL), uses[substance]
             if known[substance] < _UNDEFINED and rank < least:

@@ -30,7 +30,8 @@ def _in_steps(values: Sequence[float]) -> tuple[list[int], int, int]:
     places = min(places_of(values), MOST_PLACES)
     units = [round(value * 10**places) for value in values]
     step = next(
-        (step for step in (10_000, 1_000, 100, 50, 10, 5) if any(units) and not any(u % step for u in units)), 1
+        (step for step in (10_000, 1_000, 100, 50, 10, 5) if any(units) and not any(u % step for u in units)),
+        1,
     )
     return [unit // step for unit in units], step, places
 
@@ -107,11 +108,12 @@ def _numbers_like(table: Table, rng: SeededRandom, spread: int) -> Table:
     size = len(table.true)
     # The actual values are often rounder than the predictions.
     coarse = max(1, round(_from_steps([1], *_in_steps(table.true)[1:])[0] * 10**places / step))
-    low, high = min(steps[:size]) // coarse, max(steps[:size]) // coarse
-    margin = spread + (high - low) // 8
+    actuals = [count // coarse for count in steps[:size]]
+    reach = spread + (max(actuals) - min(actuals)) // 6
     floor = 1 if min(steps) > 0 else 0 if min(steps) == 0 else None
-    low = low - margin if floor is None else max(low - margin, floor)
-    true = sorted(coarse * rng.between(low, high + margin) for _ in range(size))
+    shift = rng.between(-reach, reach)
+    moved = [actual + shift + rng.between(-reach, reach) for actual in actuals]
+    true = sorted(coarse * (actual if floor is None else max(actual, floor)) for actual in moved)
     errors = rng.shuffled([abs(p - t) for t, p in zip(steps[:size], steps[size:], strict=True)])
     predicted = []
     for actual, typical in zip(true, errors, strict=True):

@@ -31,7 +31,9 @@ def _mistake(id: str, value: float, lang: str) -> WrongAnswer:
     return WrongAnswer(id, value, words["title"], words["text"])
 
 
-def _blank(label: str, name: str, marks: float, solution: Solution, strict: Callable[[], Solution] | None) -> Blank:
+def _blank(
+    label: str, name: str, marks: float, solution: Solution, strict: Callable[[], Solution] | None
+) -> Blank:
     """`strict` is the solution of a student who takes a threshold as > in place of ≥."""
 
     def wrong() -> list[WrongAnswer]:

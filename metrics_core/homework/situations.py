@@ -7,7 +7,9 @@ from typing import Any
 from metrics_core.homework.plan import Question, Situation, Table
 
 
-def _metric(name: str, threshold: float | None = None, positive: int | None = None, **options: Any) -> Question:
+def _metric(
+    name: str, threshold: float | None = None, positive: int | None = None, **options: Any
+) -> Question:
     thresholds = () if threshold is None else (threshold,)
     return Question("metric", name, 1, tuple(sorted(options.items())), positive, thresholds)
 

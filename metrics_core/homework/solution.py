@@ -61,7 +61,9 @@ class Solution:
     @cached_property
     def wrong(self) -> list[WrongAnswer]:
         return [
-            WrongAnswer(found.id, found.value, plain(found.title, self.lang), plain(found.text, self.lang), found)
+            WrongAnswer(
+                found.id, found.value, plain(found.title, self.lang), plain(found.text, self.lang), found
+            )
             for found in distinct(self._findings(False))
             if math.isfinite(found.value) and self.is_apart(found.value)
         ]
@@ -92,6 +94,8 @@ class Solution:
             sign = "=" if getattr(value, "is_exact", True) else "≈"
             return f"{math_text(name, self.lang)} {sign} {math_text(value, self.lang)}"
 
-        cells = [cell for group in self.exercise.groups if group.quantity is not score for cell in group.cells]
+        cells = [
+            cell for group in self.exercise.groups if group.quantity is not score for cell in group.cells
+        ]
         last = equation_text(equation(self.derivation.cells[0], context), self.lang)
         return [lookup("homework.comma", self.lang).join(map(stated, cells)), last] if cells else [last]

@@ -27,7 +27,9 @@ def number_text(value: float, places: int | None = None) -> str:
 
 def _sentences(parts: Sequence[object], lang: str) -> Prose:
     gap = lookup("homework.gap", lang)
-    return Composer(lang, RenderContext()).prose(tuple([piece for part in parts for piece in (gap, part)][1:]))
+    return Composer(lang, RenderContext()).prose(
+        tuple([piece for part in parts for piece in (gap, part)][1:])
+    )
 
 
 class Statements:
@@ -52,9 +54,13 @@ class Statements:
             said.append(Phrase(f"stories.{situation.setting}.text", classes=labels(self._solver.names)))
         if table := situation.table:
             if table.kind == "matrix":
-                said.append(Phrase(f"homework.table.truth_in_{'rows' if situation.truth_in_rows else 'columns'}"))
+                said.append(
+                    Phrase(f"homework.table.truth_in_{'rows' if situation.truth_in_rows else 'columns'}")
+                )
             elif table.kind == "ranking":
-                said.append(Phrase(f"homework.table.{'graded' if max(map(max, table.cells)) > 1 else 'binary'}"))
+                said.append(
+                    Phrase(f"homework.table.{'graded' if max(map(max, table.cells)) > 1 else 'binary'}")
+                )
             if situation.positive is not None:
                 rule = "score" if table.kind == "scores" else "positive"
                 said.append(Phrase(f"blanks.rule.{rule}", name=self._names[situation.positive]))
@@ -70,7 +76,10 @@ class Statements:
         sample = self._situation.sample or self._situation.words("sample", self._lang)
         if table.kind == "ranking":
             relevance = self._say("homework.table.relevance")
-            is_alone, query = len(table.cells) == 1, sample or plain(Phrase("homework.table.query"), self._lang)
+            is_alone, query = (
+                len(table.cells) == 1,
+                sample or plain(Phrase("homework.table.query"), self._lang),
+            )
             rows = [
                 [Entry(relevance if is_alone else (f"{query} {number}",)), *[Entry((str(x),)) for x in row]]
                 for number, row in enumerate(table.cells, start=1)
@@ -135,7 +144,9 @@ class Statements:
             if question.thresholds:
                 name, value = self._names[situation.positive or 0], number_text(question.thresholds[0])
                 yield Phrase("homework.ask.threshold", name=name, value=value)
-            yield from [Phrase("homework.ask.matrix")] if question.kind == "matrix" else self._metric(question)
+            yield from (
+                [Phrase("homework.ask.matrix")] if question.kind == "matrix" else self._metric(question)
+            )
 
     def _metric(self, question: Question) -> Iterator[Phrase]:
         situation, metric = self._situation, SCORES[question.name]

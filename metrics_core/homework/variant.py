@@ -9,6 +9,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from metrics_core.derivation import Derivation
+from metrics_core.engine.notation import Math
+from metrics_core.homework.markup import plain_html
 from metrics_core.lazy import cached_property
 from metrics_core.practice.answers import PLACES_ASKED, finest_unit
 from metrics_core.practice.findings import Finding
@@ -99,6 +101,14 @@ class AnswerGrid:
     columns: Sequence[str]
 
 
+@dataclass(frozen=True, slots=True)
+class Step:
+    """A step on the way to an answer, with a blank for each of its symbols. It is not marked."""
+
+    question: Prose
+    symbols: Sequence[Math]
+
+
 @dataclass(frozen=True)
 class Part:
     """One question about a problem's data. `label` is like 2b, or 2 if the problem has no other part.
@@ -115,8 +125,7 @@ class Part:
     blanks: Sequence[Blank]
     grid: AnswerGrid | None = None
     derivation: Derivation | None = field(default=None, repr=False)
-    # The steps that lead to the answer, which are not marked: each one's question and its symbols.
-    find_steps: Callable[[], Sequence[tuple[Prose, Sequence[object]]]] = field(default=tuple, repr=False)
+    find_steps: Callable[[], Sequence[Step]] = field(default=tuple, repr=False)
     find_working: Callable[[], Sequence[str]] = field(default=tuple, repr=False)
 
     @cached_property
@@ -147,8 +156,6 @@ class Problem:
     @cached_property
     def plain_html(self) -> str:
         """The story and the statement, without the styles or MathML that a course's site may strip."""
-        from metrics_core.homework.markup import plain_html
-
         return plain_html(self.story, self.statement, self.lang)
 
 

@@ -70,9 +70,12 @@ class _Series:
             return self.data(1)[1].true, self.data(1)[1].predicted
         table: Table | None = self.data(1, lang)
         asked = [
-            (q.kind, q.name, q.options, q.positive, q.thresholds, len(q.choices)) for q in self._plan.questions
+            (q.kind, q.name, q.options, q.positive, q.thresholds, len(q.choices))
+            for q in self._plan.questions
         ]
-        orders = [[c.id for c in b.choices] for p in self.problem(1, lang).parts for b in p.blanks if b.choices]
+        orders = [
+            [c.id for c in b.choices] for p in self.problem(1, lang).parts for b in p.blanks if b.choices
+        ]
         layout = self._plan.positive, self._plan.truth_in_rows, self._plan.is_fixed
         return table and (table.true, table.predicted, table.cells), layout, asked, orders
 
@@ -97,7 +100,9 @@ class Worksheet:
         if not self.plans:
             raise InputError("homework.empty", "problem")
         if not 1 <= self.count <= MOST_VARIANTS or self.count * len(self.plans) > MOST_PROBLEMS:
-            raise InputError("worksheet_size", "variants", variants=MOST_VARIANTS, problems=f"{MOST_PROBLEMS:,}")
+            raise InputError(
+                "worksheet_size", "variants", variants=MOST_VARIANTS, problems=f"{MOST_PROBLEMS:,}"
+            )
         check_plans(self.plans)
 
     @cached_property

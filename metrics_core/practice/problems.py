@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
-from itertools import count
 from typing import NamedTuple
 
 from metrics_core.derivation import Derivation
@@ -21,7 +20,8 @@ from metrics_core.seeded_random import SeededRandom
 
 LEVELS = (1, 2, 3)
 LARGEST_SEED = 999_999_999
-_MOST_DRAWS = 200
+_MOST_OWN_DRAWS = 201
+_MOST_DRAWS = 2_000
 
 
 class ProblemKind(NamedTuple):
@@ -84,7 +84,7 @@ class PracticeProblem:
         return statement(self.metric, self.data, self.story, self.exercise)
 
 
-def _is_trivial(value: float) -> bool:
+def is_trivial(value: float) -> bool:
     return not math.isfinite(value) or abs(value) < 0.05 or math.isclose(value, 1)
 
 
@@ -103,13 +103,12 @@ def make_problem(metric: str, level: int, seed: int, is_matrix: bool = False) ->
     record = SCORES[metric]
     rng = SeededRandom("matrix-1" if is_matrix else "problem-1", metric, level, seed)
     draw = MATRIX_GENERATORS[metric] if is_matrix else record.generator or GENERATORS[metric]
-    for attempt in count():
+    # A teacher's metric may never give a telling answer. A built-in one does long before its bound.
+    for _ in range(_MOST_OWN_DRAWS if record.generator else _MOST_DRAWS):
         data = draw(rng, level)
         derivation = record.solve(data)
         # A matrix's counts all differ, which keeps the mistakes apart without trying them.
-        is_fit = not _is_trivial(float(derivation)) and (is_matrix or _is_telling(derivation))
-        # A teacher's metric may never give a telling answer.
-        if is_fit or (record.generator and attempt >= _MOST_DRAWS):
+        if not is_trivial(float(derivation)) and (is_matrix or _is_telling(derivation)):
             break
     return PracticeProblem(record, level, seed, data, derivation)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from metrics_core.derivation import Derivation
 from metrics_core.engine import Axis, Data
@@ -32,7 +32,7 @@ def statement(metric: Metric, data: Example, story: Story, exercise: Exercise) -
     for cell in exercise.given:
         value = Code(f"{cell.quantity.number(cell.at):.{GIVEN_PLACES}f}")
         rules.append(Phrase("blanks.rule.expected_information", value=value))
-    task = paragraph([_task(metric, data), *_options_in_words(data), *rules])
+    task = paragraph([_task(metric, data), *options_in_words(data.options), *rules])
     return [paragraph(setting), table, *(metric.handout(derivation) if metric.handout else ()), task]
 
 
@@ -45,10 +45,14 @@ def _task(metric: Metric, data: Example) -> Phrase:
     )
 
 
-def _options_in_words(data: Example) -> Iterator[Phrase]:
+def has_words(option: str, value: object) -> bool:
+    return not lookup("practice.option", "en").keys().isdisjoint((option, f"{option}_{value}"))
+
+
+def options_in_words(options: Mapping[str, object]) -> Iterator[Phrase]:
     """For a reader who does not know scikit-learn. The conventions explain the other options."""
     known = lookup("practice.option", "en")
-    for name, value in data.options.items():
+    for name, value in options.items():
         if name in known:
             yield Phrase(f"practice.option.{name}", value=str(value))
         elif f"{name}_{value}" in known:

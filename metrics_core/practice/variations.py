@@ -143,15 +143,14 @@ def screening_findings(derivation: Derivation) -> Iterator[Finding]:
     return variations(derivation, 0, [mistake for mistake in mistakes_of(derivation) if mistake.screens])
 
 
+def is_on_paper(mistake: Mistake) -> bool:
+    return not (mistake.is_rare or mistake.takes_any_part or mistake.is_of_a_library)
+
+
 def findings_on_paper(derivation: Derivation) -> list[Finding]:
     """The wrong answers that a teacher's key lists, the likeliest first. Libraries' habits are left out."""
-    mistakes = [
-        mistake
-        for mistake in mistakes_of(derivation)
-        if not (mistake.is_rare or mistake.takes_any_part or mistake.is_of_a_library)
-    ]
     right = float(derivation)
-    found = variations(derivation, 0, mistakes)
+    found = variations(derivation, 0, filter(is_on_paper, mistakes_of(derivation)))
     return distinct(finding for finding in found if not abs(finding.value - right) < least_distance(right))
 
 
