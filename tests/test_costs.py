@@ -12,8 +12,12 @@ from metrics_core.charts.figures import pictures_of
 from metrics_core.locales import plain
 from metrics_core.registry import METRICS
 from metrics_core.snippet import counts_call
+from metrics_core.tables.parsed import Counts
 from metrics_ui.cli import main
 from metrics_ui.pages.metric.options_html import options_html
+from metrics_ui.table.dataset import Dataset
+from metrics_ui.table.editor import TableEditor
+from metrics_ui.table.matrix_option import matrix_classes
 from metrics_ui.table.option_grid import grid_cells, grid_text
 
 CLINIC = [1, 1, 1, 1, 0, 0, 0, 0, 0, 0], [1, 1, 1, 0, 1, 1, 0, 0, 0, 0]
@@ -176,3 +180,12 @@ def test_the_program_for_a_table_takes_the_costs_in_the_same_order(costs):
     table, names = mc.from_counts([[3, 1, 0], [2, 4, 0], [0, 0, 0]], list("cab")), {}
     exec(counts_call(METRICS["expected_cost"], table, {"cost_matrix": costs}), names)
     assert names["score"] == mc.expected_cost(*table, cost_matrix=costs).value == 0.7
+
+
+def test_the_grid_of_costs_follows_the_order_of_typed_counts():
+    editor = TableEditor(METRICS["expected_cost"])
+    counts = Counts(("sick", "healthy"), (("8", "2"), ("10", "80")))
+    editor.data.put_first(Dataset(counts=counts, layout="matrix"), "expected_cost")
+    assert matrix_classes(editor.view) == editor.matrix.names == ["sick", "healthy"]
+    editor.handle({"do": "option", "name": "cost_matrix", "cell": [0, 1], "text": "5"})
+    assert editor.reading.derivation.value == (2 * 5 + 10) / 100

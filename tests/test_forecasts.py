@@ -14,6 +14,7 @@ from metrics_core.inputs.typed import TypingError
 from metrics_core.locales import plain
 from metrics_core.practice.variations import variations
 from metrics_ui import cli
+from metrics_ui.cli import main
 from metrics_ui.table.number_lists import LONGEST_LIST, list_items
 
 STARTER = [2, 4, 6, 8], [3, 3, 6, 10]
@@ -197,3 +198,10 @@ def test_a_pasted_table_is_not_scored_against_the_examples_history():
     table = editor(visited("mean_absolute_scaled_error", paste))
     assert table.reading.derivation is None and table.reading.problems[0].at == "y_train"
     assert editor(visited("mean_absolute_scaled_error", paste, {"do": "undo"})).reading.derivation
+
+
+@pytest.mark.parametrize("header", ["x,y", "height,weight"])
+def test_a_correlation_takes_any_two_columns_of_numbers(header, tmp_path, capsys):
+    (tmp_path / "pairs.csv").write_text(f"{header}\n2,3\n4,3\n6,6\n8,10.5\n")
+    assert not main(["explain", "spearmanr", str(tmp_path / "pairs.csv")])
+    assert "0.9487" in capsys.readouterr().out

@@ -15,6 +15,7 @@ from checker import check_text
 from playwright.sync_api import expect
 
 import metrics_core as mc
+from metrics_core.charts.figures import pictures_of
 
 GUIDE = Path(__file__).parent.parent / "docs/own-metrics.md"
 COMMAND = Path(sys.executable).with_name("worked-metrics")
@@ -191,3 +192,23 @@ def test_the_guides_metrics_have_pages(guide, visit):
         for name in "", "formulas", "compare", "practice#problem=mean_error.1.5", "worksheets":
             other = visit(name, on=server, ready="h1")
             expect(other.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_formula_of_probabilities_has_a_picture_of_its_outcomes():
+    @mc.metric("probabilities")
+    def mean_distance(y_true, y_proba):
+        """How far the probabilities are from what happened."""
+        return mc.mean(abs(y_true - y_proba))
+
+    (picture,) = pictures_of(mean_distance(["rain", "dry"], [0.8, 0.3], pos_label="dry"), "en", None)
+    assert [dot[1] for dot in picture.layers["dot"][:4]] == [0, 0.8, 1, 0.3]
+
+
+def test_a_formula_of_classes_does_not_call_a_typed_matrix_clusters():
+    @mc.metric("classification")
+    def errors(y_true, y_pred):
+        """The proportion that is wrong."""
+        return mc.mean(y_true != y_pred)
+
+    text = errors(*mc.from_counts([[3, 1], [2, 4]])).to_text()
+    assert "A predicted class." in text and "cluster" not in text

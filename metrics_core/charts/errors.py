@@ -9,7 +9,7 @@ import numpy as np
 from metrics_core.charts import handles
 from metrics_core.charts.marks import MOST_MARKS, Picture, aggregated, lying_bars, short
 from metrics_core.charts.scene import Scene
-from metrics_core.engine import Array, Node, Quantile, Skill, Sum
+from metrics_core.engine import Array, Labels, Node, Quantile, Skill, Sum
 from metrics_core.inputs.errors import InputError
 
 # What each sample costs. A metric has one of these, or several of which the first is nearest its score.
@@ -42,7 +42,9 @@ def _offer_outputs(picture: Picture, scene: Scene) -> Picture:
 
 
 def _sides(scene: Scene) -> list[Array]:
-    return [scene.column(side).astype(float, copy=False) for side in scene.derivation.inputs[:2]]
+    true, predicted = scene.derivation.inputs[:2]
+    sides = scene.quantity("outcome") if isinstance(true, Labels) else true, predicted
+    return [scene.column(side).astype(float, copy=False) for side in sides]
 
 
 def _name(quantity: Node) -> str:
@@ -67,6 +69,7 @@ def _residuals(scene: Scene, id: str, centre: Node | None = None) -> Picture:
     # Only the projector needs to know when each error is worked out.
     term = scene.is_revealed and scene.find(*(("squared_deviation",) if centre else ROW_TERMS))
     output, size = picture.choice[1] if picture.choice else 0, 1 if len(true) <= 12 else 0.5
+    limits = {"within": handles.OPEN_UNIT} if scene.metric.inputs.kind == "scores" else {}
     for row, (y, guess) in enumerate(zip(true.tolist(), predicted.tolist(), strict=True)):
         strength = scene.strength(row)
         if scene.shows(term, row) if term else not centre or scene.shows(centre):
@@ -77,7 +80,7 @@ def _residuals(scene: Scene, id: str, centre: Node | None = None) -> Picture:
         picture.sample(row, y, scene, row)
         if centre is None:
             picture.dot(row, guess, "predicted", strength, "diamond", 300 * size)
-            drag = handles.prediction("y", row, output, high - low + 2 * margin)
+            drag = handles.prediction("y", row, output, high - low + 2 * margin, **limits)
             picture.sample(row, guess, scene, row, drag=drag)
     side = max(0.5, len(true) * (0.24 if has_squares else 0))
     picture.extent((-side, len(true) - 1 + side), (low - margin, high + margin))
@@ -111,6 +114,11 @@ def _density(scene: Scene, true: Array, predicted: Array) -> Picture:
 
 def segments(scene: Scene) -> Picture:
     return _residuals(scene, "segments")
+
+
+def outcome_errors(scene: Scene) -> Picture | None:
+    """For a formula of probabilities, if it reads both the outcomes and their probabilities."""
+    return _residuals(scene, "outcome_errors") if len(scene.derivation.inputs) == 2 else None
 
 
 def squares(scene: Scene) -> Picture:

@@ -137,7 +137,7 @@ KINDS = {
         Inputs("y_true", "y_proba", "scores"),
         (SCORED_CLASS,),
         Example("1", [1, 0, 1, 0], [0.8, 0.3, 0.6, 0.1], names="rain"),
-        (),
+        ("errors.outcome_errors",),
         _some_forecasts,
     ),
 }

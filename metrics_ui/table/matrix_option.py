@@ -9,6 +9,7 @@ from metrics_core.inputs.typed import parse_number
 from metrics_core.locales import Code, Label, Phrase
 from metrics_core.tables.limits import MOST_CLASSES
 from metrics_ui.table.dataset import Dataset
+from metrics_ui.table.matrix import whole_matrix
 from metrics_ui.table.option_grid import LONGEST_GRID_CELL, MOST_GRID_CLASSES, Cells, grid_cells, grid_text
 from metrics_ui.table.options import Attempt, listed, option_text
 from metrics_ui.table.view import TableView
@@ -19,8 +20,22 @@ def _is_chosen(view: TableView, name: str) -> bool:
 
 
 def matrix_classes(view: TableView) -> list[str]:
-    """The classes that the rows and columns of a matrix option stand for."""
-    return listed(view.options["labels"]) or view.class_names
+    """The classes that the rows and columns of a matrix option stand for.
+
+    A grid that is still to be filled in has them in the order of the typed counts above it.
+    """
+    if labels := listed(view.options["labels"]):
+        return labels
+    is_unfilled = not any(
+        option.kind == "matrix" and _is_chosen(view, option.name) for option in view.metric.options
+    )
+    if (
+        view.dataset.counts
+        and is_unfilled
+        and sorted(names := whole_matrix(view).names) == sorted(view.class_names)
+    ):
+        return names
+    return view.class_names
 
 
 def matrix_grid(view: TableView, name: str) -> Cells:

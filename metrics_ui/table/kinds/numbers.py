@@ -7,6 +7,7 @@ from contextlib import suppress
 from metrics_core.inputs.typed import TypingError, parse_number, tidy
 from metrics_core.locales import Phrase
 from metrics_core.registry import Metric
+from metrics_core.tables.roles.samples import is_numeric
 from metrics_core.tables.roles.shapes import curve_roles
 from metrics_ui.table import questions
 from metrics_ui.table.dataset import Dataset
@@ -18,10 +19,27 @@ from metrics_ui.table.view import TableView
 MOST_DRAWS = 50_000_000
 
 
+def _is_pair(dataset: Dataset, metric: Metric) -> bool:
+    """A correlation is symmetric, so it need not ask which of two columns of numbers is the truth."""
+    columns = dataset.table.columns
+    if metric.inputs.true != "x" or dataset.origin != "imported" or len(columns) != 2:
+        return False
+    return dataset.edited_on == metric.name or all(map(is_numeric, columns))
+
+
 class Numbers(InputKind):
     name = "numbers"
 
+    def require_answers(self, dataset: Dataset, metric: Metric) -> None:
+        if _is_pair(dataset, metric):
+            questions.require_rows(dataset, (0, 1))
+        else:
+            super().require_answers(dataset, metric)
+
     def columns(self, dataset: Dataset, metric: Metric) -> TableView:
+        if _is_pair(dataset, metric):
+            first = dataset.truth[0] if dataset.truth and dataset.models else 0
+            return TableView(dataset, metric, [first], [1 - first])
         require_values(dataset, "numbers")
         name, model = chosen_model(dataset)
         return paired(dataset, metric, name, model.predictions or model.scores)
