@@ -24,6 +24,7 @@ LAYERS = [
     "metrics_ui.pages.rates",
     "metrics_ui.pages.metric",
     "metrics_ui.pages",
+    "metrics_ui.lessons",
     "metrics_ui.table",
     "metrics_ui.formats",
     "metrics_ui",
