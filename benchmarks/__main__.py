@@ -4,10 +4,7 @@ import importlib
 
 SUITES = (
     "scores",
-    *[
-        f"course_{subject}"
-        for subject in ("costs", "calibration", "lists", "forecasts", "fairness", "uncertainty")
-    ],
+    "course",
     "inputs",
     "files",
     "limits",
