@@ -27,6 +27,11 @@ from metrics_ui.table.options import listed as split_list
 from metrics_ui.table.problems import ProblemError
 from metrics_ui.table.source import Source
 
+# The flags that have no meaning for a special kind of input, by the names that argparse gives them.
+_TABLE_FLAGS = {"third": "--group"} | {
+    name: f"--{name}" for name in ("weight", "where", "id", "query", "separator", "rename", "transpose")
+}
+
 
 class CommandError(Exception):
     def __init__(self, *sentences: object) -> None:
@@ -53,15 +58,25 @@ def _source(path: str, given: Namespace) -> Source:
     except LookupError:
         raise command_error("encoding", name=Label(given.encoding)) from None
     require_file_size(len(data))
-    return Source(Path(path).name, data, given.header, encoding)
+    return Source(
+        Path(path).name, data, given.header, encoding, given.sheet, given.true or "", given.pred or ""
+    )
 
 
 def special_dataset(kind: SpecialInput, metric: Metric, given: Namespace) -> Dataset:
     sources = [_source(path, given) for path in (given.file, given.truth_file) if path]
+    for name, flag in _TABLE_FLAGS.items():
+        if getattr(given, name):
+            raise command_error("no_flag", flag=Code(flag), metric=Code(metric.name))
     try:
+        if sources[1:] and not given.as_is and kind.is_truth_first(sources):
+            names = {"first": Label(sources[0].name), "second": Label(sources[1].name)}
+            raise CommandError(Phrase("roles.refused.truth_first", **names))
         dataset = kind.imported(sources, metric, is_ordered=True)
     except ProblemError as error:
-        raise CommandError(error.problem.phrase) from None
+        fixes = [fix for fix in error.problem.fixes if fix.flags]
+        answers = [Phrase("command.hint.answer", flags=Code(fix.flags), text=fix.text) for fix in fixes]
+        raise CommandError(error.problem.phrase, *answers) from None
     return replace(dataset, origin="imported", name=given.file, is_private=True)
 
 

@@ -25,6 +25,7 @@ _STYLES = (
     "pictures.css",
     "projector.css",
     "data.css",
+    "sentences.css",
     "rates.css",
     "learning.css",
     "home.css",

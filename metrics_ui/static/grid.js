@@ -4,6 +4,18 @@ const isCell = (element) => element.matches("input[data-column]");
 
 const isCount = (element) => element.matches("input[data-count]");
 
+// Sentences lie one under another, and are edited as running text.
+const isSentence = (element) => element.matches(".sentences input");
+
+// A long sentence is read from a wrapped copy, so a click on a word of that puts the caret there.
+function editAtPointer(event) {
+  const field = event.target.previousElementSibling;
+  const { clientX: x, clientY: y } = event;
+  const offset = document.caretPositionFromPoint?.(x, y)?.offset ?? document.caretRangeFromPoint(x, y).startOffset;
+  field.setSelectionRange(offset, offset);
+  field.focus();
+}
+
 // A cell to show and focus once Python has brought its row on screen.
 let wanted = null;
 
@@ -81,6 +93,7 @@ export function attachGrid(root, send) {
       cell.value = "";
       cell.removeAttribute("aria-invalid");
     }
+    for (const copy of line.querySelectorAll(".wrapped, .tagged")) copy.remove();
     if (row === figure("first") + rows().length) body.append(line);
     else {
       row === figure("first") - 1 ? body.prepend(line) : body.replaceChildren(line);
@@ -115,6 +128,15 @@ export function attachGrid(root, send) {
     if (isCell(element)) moveTo(Math.min(row, figure("height") - 1), column);
   }
 
+  function moveAmongSentences(cell, step, mayAddRow) {
+    const { row } = placeOf(cell);
+    const fields = [...cell.closest("tr").querySelectorAll("input")];
+    const next = fields[fields.indexOf(cell) + step];
+    if (next) focusCell(row, next.dataset.place);
+    else if (mayAddRow && row + step === figure("height")) addRow();
+    else moveTo(row + step, fields.at(step > 0 ? 0 : -1).dataset.place);
+  }
+
   function onKey(event) {
     const cell = event.target;
     const { row, column } = placeOf(cell);
@@ -125,7 +147,11 @@ export function attachGrid(root, send) {
     else if (event.altKey && key === "Enter") send({ do: "trace_row", row });
     else if (isCommand || event.altKey) return;
     else if (key === "Escape") root.querySelector("[data-add-row], .tools button:enabled").focus();
-    else if (key === "Enter" && event.shiftKey) moveTo(row - 1, column);
+    else if (isSentence(cell)) {
+      const step = { Enter: event.shiftKey ? -1 : 1, ArrowUp: -1, ArrowDown: 1 }[key];
+      if (!step) return;
+      moveAmongSentences(cell, step, key === "Enter");
+    } else if (key === "Enter" && event.shiftKey) moveTo(row - 1, column);
     else if (key === "Enter" && row + 1 < figure("height")) moveTo(row + 1, column);
     else if (key === "Enter") root.querySelector("[data-add-row]") && addRow();
     else if (event.shiftKey) return;
@@ -157,12 +183,14 @@ export function attachGrid(root, send) {
     else if (key === "enter" && "goTo" in target.dataset) goToRow(target);
   });
   root.addEventListener("focusin", ({ target }) => {
-    if (isCell(target) || target.matches(".counts input")) target.select();
+    if ((isCell(target) && !isSentence(target)) || target.matches(".counts input")) target.select();
     if (!isCount(target)) lastName = target;
     if (!isCell(target)) return;
     if (document.querySelector("[data-aims]")) send({ do: "aim", ...placeOf(target) });
   });
-  root.addEventListener("click", ({ target }) => {
+  root.addEventListener("click", (event) => {
+    const { target } = event;
+    if (target.matches(".sentences .wrapped")) editAtPointer(event);
     if (target.dataset.focuses) want(...target.dataset.focuses.split(",").map(Number));
     if (target.closest("[data-add-row]")) addRow();
     if (target.closest("[data-remove-row]")) removeRow(target);
@@ -171,9 +199,8 @@ export function attachGrid(root, send) {
   root.addEventListener("paste", (event) => {
     const text = event.clipboardData.getData("text/plain");
     const cell = event.target;
-    const isBlock = isCount(cell)
-      ? /\S[\s,;]+\S/.test(text)
-      : isCell(cell) && (/[\t\r\n[]|,.*,/.test(text) || text.length > cell.maxLength);
+    const pattern = isSentence(cell) ? /\t|[\r\n].*\S|^\s*\{"/s : /[\t\r\n[]|,.*,/;
+    const isBlock = isCount(cell) ? /\S[\s,;]+\S/.test(text) : isCell(cell) && (pattern.test(text) || text.length > cell.maxLength);
     if (!isBlock) return;
     event.preventDefault();
     const [row, column] = isCount(cell) ? cell.dataset.count.split(",").map(Number) : Object.values(placeOf(cell));

@@ -86,8 +86,9 @@ def _with_derived_stored(view: TableView, places: range) -> TableView:
 
 def with_block(view: TableView, row: int, column: int, block: Sequence[Sequence[str]]) -> Dataset:
     """Write rows of equal length with their corner at one cell, adding rows as needed."""
-    if any(len(text) > LONGEST_CELL for line in block for text in line):
-        raise Refusal("long_cell", characters=LONGEST_CELL)
+    longest = kind_of(view.metric).longest_cell
+    if any(len(text) > longest for line in block for text in line):
+        raise Refusal("long_cell", characters=f"{longest:,}")
     places = range(column, column + len(block[0]))
     rows: Array | range = range(row, row + len(block))
     given = list(zip(*block, strict=True))

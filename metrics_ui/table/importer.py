@@ -58,6 +58,7 @@ class Importer:
         self._pair: list[_Half] = []
         # The latest inputs of a special kind, which a second file or an answer may complete.
         self._special: list[Source] = []
+        self._is_ordered = False
 
     @property
     def _metric(self) -> Metric | None:
@@ -103,7 +104,7 @@ class Importer:
         return None
 
     def _take_special(self, sources: list[Source], is_ordered: bool = False) -> None:
-        self._source, self._sheets, self._special = None, [], sources
+        self._source, self._sheets, self._special, self._is_ordered = None, [], sources, is_ordered
         if (metric := self._metric) is None or not isinstance(kind := kind_of(metric), SpecialInput):
             return
         is_file = any(isinstance(source.content, bytes) for source in sources)
@@ -115,7 +116,7 @@ class Importer:
     @property
     def awaits_second_file(self) -> bool:
         """Whether one input of a special kind could not be read alone."""
-        return len(self._special) == 1 and self.complaint is not None
+        return len(self._special) == 1 and self.complaint is not None and not self.complaint.fixes
 
     def _take_one(self, source: Source, instead_of: Dataset | None = None) -> str | None:
         found, is_file = source.parse(self._metric), isinstance(source.content, bytes)
@@ -187,6 +188,10 @@ class Importer:
                 self._join(self._pair, is_first)
             case {"what": "solution", "first": bool(is_first)} if len(self._special) == 2:
                 self._take_special(self._special[::-1] if is_first else self._special, is_ordered=True)
+            case {"what": "true" | "predicted" | "sheet_named" as what, "text": str(text)} if self._special:
+                field = "sheet" if what == "sheet_named" else what
+                answered = [replace(source, **{field: text}) for source in self._special]  # type: ignore[arg-type]
+                self._take_special(answered, self._is_ordered)
             case {"what": "join_earlier"} if earlier := self.other_half:
                 self._join([_half_of(earlier), _half_of(latest)])
             case {"what": "sheet", "text": str(text)} if source and int(text) < len(self._sheets):

@@ -89,7 +89,7 @@ def _read_special(view: TableView, kind: SpecialInput) -> Reading:
         reading.problems.append(Problem(reason))
     else:
         reading.true, reading.predicted = kind.arguments(view, reading.problems)
-        reading.places = kind.places(view)
+        reading.places, reading.options = kind.places(view), kind.column_options(view)
     _read_options(view, True, reading)
     if not reading.problems:
         reading.hints += kind.hints(view)

@@ -8,29 +8,20 @@ from dataclasses import dataclass
 from metrics_core.locales import Label, Phrase
 from metrics_core.registry import Metric
 from metrics_core.tables.parsed import Parsed
-from metrics_core.tables.reading import decoded, parse_file, parse_text
+from metrics_core.tables.reading import parse_file, parse_text
+from metrics_core.tables.texts.file import TextFile
 from metrics_ui.table.problems import Fix, ProblemError
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
-    """A file's bytes or pasted text, and how it is read."""
-
-    name: str
-    content: bytes | str
-    has_header: bool | None = None
-    encoding: str | None = None
+class Source(TextFile):
+    """It is read as a table by `parse`, or by a special kind of input in its own way."""
 
     def parse(self, metric: Metric | None) -> list[Parsed]:
         wanted = metric.name if metric else ""
         if isinstance(self.content, str):
             return [parse_text(self.content, wanted, self.has_header)]
         return parse_file(self.content, wanted, self.has_header, self.encoding)
-
-    def text(self) -> str:
-        """All of it, for a reader of its own."""
-        text = self.content if isinstance(self.content, str) else decoded(self.content, self.encoding)[0]
-        return text.removeprefix("\ufeff").encode(errors="replace").decode()
 
 
 def which_is_truth(names: Sequence[str]) -> ProblemError:

@@ -153,6 +153,11 @@ class TableView:
     def titles(self) -> list[tuple[str, str]]:
         """Each column's argument, and its class, label or output where the argument has several."""
         inputs = self.metric.inputs
+        if inputs.widens_by == "reference":
+            count = len(self.true_sources)
+            return [(inputs.true, str(n + 1) if count > 1 else "") for n in range(count)] + [
+                (inputs.predicted, "")
+            ]
         first = 0 if inputs.widens_by == "label" else 1
         parts = self.classes or [str(first + n) if self.width > 1 else "" for n in range(self.width)]
         true = parts if len(self.true_sources) > 1 else [""] * len(self.true_sources)

@@ -44,7 +44,7 @@ def rows_html(editor: TableEditor, light: Light, faulty: Collection[object], is_
         )
     # No text lies between rows, so one that the browser has sketched keeps its element.
     kind = kind_of(editor.metric)
-    ends = partial(_fixed_row_ends, kind.name, kind.fixed_height) if kind.fixed_height else _row_ends
+    ends = partial(_fixed_row_ends, kind.name, kind.fixed_height) if kind.fixed_height else row_ends
     body = ["".join(cells).join(ends(row + 1, lang)) for row, *cells in zip(rows, *columns, strict=True)]
     part_names = view.part_names if split > 1 else []
     return render_cached(
@@ -80,7 +80,7 @@ def _fields(
 ) -> list[str]:
     """The `<input>` for each row and its text, down one column."""
     column = str(escape(name))
-    before, after = [part.format(column=column) for part in _cell_label(lang).split("{row}")]
+    before, after = [part.format(column=column) for part in cell_label(lang).split("{row}")]
     identity = f'{after}" data-column="{column}" data-place="{place}"'
     settings = f' maxlength="{LONGEST_CELL}" autocomplete="off" autocapitalize="off" spellcheck="false"'
     if is_locked:
@@ -103,12 +103,12 @@ def _width(text: str) -> int:
 
 
 @cache
-def _cell_label(lang: str) -> str:
+def cell_label(lang: str) -> str:
     return str(escape(plain(Phrase("sheet.cell_label", column="{column}", row="{row}"), lang)))
 
 
 @lru_cache(maxsize=1024)
-def _row_ends(number: int, lang: str) -> tuple[str, str]:
+def row_ends(number: int, lang: str) -> tuple[str, str]:
     """The HTML before a row's cells, and after them."""
     title = escape(plain(Phrase("page.row_title", row=number), lang))
     remove = escape(plain(Phrase("sheet.remove.row", row=number), lang))
@@ -122,7 +122,7 @@ def _row_ends(number: int, lang: str) -> tuple[str, str]:
 
 def _fixed_row_ends(kind: str, height: int, number: int, lang: str) -> tuple[str, str]:
     """In a table of so many rows, they may have names, and only a row too many can be removed."""
-    start, end = _row_ends(number, lang)
+    start, end = row_ends(number, lang)
     if number > height:
         return start, end
     if names := lookup("sheet.row_names", lang).get(kind):

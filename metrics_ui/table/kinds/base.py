@@ -15,7 +15,7 @@ from metrics_core.tables.roles.role import Kind, Role
 from metrics_ui.table import questions
 from metrics_ui.table.dataset import Dataset, Model
 from metrics_ui.table.options import option_texts
-from metrics_ui.table.problems import Unfit, require_size
+from metrics_ui.table.problems import LONGEST_CELL, Unfit, require_size
 from metrics_ui.table.view import TableView
 
 
@@ -31,6 +31,8 @@ class InputKind:
     # Whether a class of the truth and a predicted class of the same name are one.
     shares_classes = True
     fewest_columns = 1
+    # In characters.
+    longest_cell = LONGEST_CELL
     # The number of rows, if the table has no use for more or fewer.
     fixed_height: int | None = None
     # Whether the editor has a button that adds a row, and buttons that turn the pages of a long table.

@@ -8,6 +8,7 @@ from typing import Any
 from metrics_core.registry import Example, Metric
 from metrics_core.tables.cells.column import Column
 from metrics_core.tables.roles.role import Role
+from metrics_core.tables.texts.names import truth_first
 from metrics_ui.table.damage import texts_in
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.kinds.base import InputKind
@@ -37,6 +38,10 @@ class SpecialInput(InputKind):
         """The truth and the prediction, as the metric takes them. What is wrong is added to `problems`."""
         raise NotImplementedError
 
+    def column_options(self, view: TableView) -> dict[str, Any]:
+        """The keyword arguments that have a value for each row."""
+        return {}
+
     def places(self, view: TableView) -> dict[str, Sequence[int]]:
         """Each argument's columns, if the row that an `InputError` names is the table's row."""
         return {}
@@ -52,6 +57,10 @@ class SpecialInput(InputKind):
     def imported(self, sources: Sequence[Source], metric: Metric, is_ordered: bool = False) -> Dataset:
         """One input, or two that belong together. With `is_ordered`, the predictions come first."""
         raise NotImplementedError
+
+    def is_truth_first(self, sources: Sequence[Source]) -> bool | None:
+        """Whether the first of two inputs holds the truth. None if nothing says."""
+        return truth_first(sources[0].name, sources[1].name)
 
     def edited(self, view: TableView, event: Event) -> Dataset | None:
         """The dataset after an edit, or None to leave it to `TableEditor`. Its own events say "edit"."""

@@ -1,0 +1,99 @@
+"""The columns of a file of texts, and the choice of the ones to score."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from metrics_core.inputs.errors import InputError
+from metrics_core.locales import Label, Phrase, labels
+from metrics_core.tables.limits import refusal
+
+# The same figures as for a call. docs/text.md states them.
+MOST_LINES = 200_000
+MOST_FIELDS = 200
+
+# JSON may hold a list where a table has one text, or nothing at all.
+Entry = str | list[str] | None
+_LINE_END = re.compile(r"\r+\n?|\n")
+
+
+def fault(id: str, **facts: object) -> InputError:
+    return InputError(f"text_file.{id}", "file", **facts)  # type: ignore[arg-type]
+
+
+def lines_of(text: str, most: int = MOST_LINES) -> list[str]:
+    """Only line feeds and returns end a line. `splitlines` would also break a sentence at U+2028."""
+    if max(text.count("\n"), text.count("\r") // 2) > most + 1:
+        raise refusal("many_rows", limit=f"{most:,}")
+    lines = _LINE_END.split(text.rstrip("\x1a")) if "\r" in text else text.rstrip("\x1a").split("\n")
+    return lines if lines[-1] else lines[:-1]
+
+
+@dataclass(frozen=True, slots=True)
+class Fields:
+    """Columns without a header are named by their numbers. `lines` has each row's line in the file."""
+
+    names: Sequence[str]
+    columns: Sequence[Sequence[Entry]]
+    lines: Sequence[int]
+    has_header: bool = True
+
+    @classmethod
+    def of_rows(cls, rows: Sequence[tuple[int, Sequence[str]]], header: Sequence[str] = ()) -> Fields:
+        """From each line's number and cells. A column that is empty and unnamed is left out."""
+        width = max([len(header), *[len(cells) for _, cells in rows]])
+        if width > MOST_FIELDS:
+            raise refusal("many_columns", limit=MOST_FIELDS)
+        names = [header[n].strip() if n < len(header) else "" for n in range(width)]
+        columns = [[cells[n].strip() if n < len(cells) else "" for _, cells in rows] for n in range(width)]
+        kept = [n for n in range(width) if names[n] or any(columns[n])] or [0]
+        return cls(
+            [names[n] or str(place) for place, n in enumerate(kept, start=1)],
+            [columns[n] for n in kept],
+            [line for line, _ in rows],
+            bool(header),
+        )
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def find(self, wanted: str) -> list[int]:
+        """Columns by name, whatever its case, or else by number from 1. Commas part several."""
+        known, found = [name.casefold() for name in self.names], []
+        for name in [wanted] if wanted in self.names else [part.strip() for part in wanted.split(",")]:
+            if name.isdecimal() and len(name) < 5 and 1 <= int(name) <= len(known):
+                found.append(int(name) - 1)
+            elif name.casefold() in known:
+                found.append(known.index(name.casefold()))
+            else:
+                raise fault("no_column", name=Label(name), names=labels(self.names))
+        return found
+
+
+@dataclass(frozen=True, slots=True)
+class Imported:
+    """The columns to score, with the prediction last, and sentences that say how they were found."""
+
+    names: Sequence[str]
+    columns: Sequence[Sequence[str]]
+    # 0 for a row that is on no one line.
+    lines: Sequence[int]
+    notes: Sequence[Phrase]
+
+
+class ColumnQuestion(InputError):
+    """Nothing says which column is the `side`, "true" or "predicted". A choice is a number and a title."""
+
+    def __init__(self, side: str, fields: Fields, columns: Sequence[int], subject: str = "text") -> None:
+        super().__init__(f"text_file.which.{subject}.{side}", "file")
+        self.side = side
+        self.choices = [(n + 1, _title(fields, n)) for n in columns]
+
+
+def _title(fields: Fields, column: int) -> str:
+    if fields.has_header:
+        return fields.names[column]
+    first = str(next(filter(None, fields.columns[column]), ""))
+    return f"{column + 1}: {first[:40]}{'…' if first[40:] else ''}"

@@ -1,0 +1,184 @@
+"""A file or pasted text as columns of texts. Only a header or a file's name makes commas separators."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+from metrics_core.inputs.errors import InputError
+from metrics_core.locales import labels
+from metrics_core.tables.limits import refusal, require_file_size
+from metrics_core.tables.texts.fields import MOST_LINES, Fields, fault, lines_of
+from metrics_core.tables.texts.file import TextFile
+from metrics_core.tables.texts.json_fields import json_fields
+from metrics_core.tables.texts.names import side_of_heading
+
+Rows = list[tuple[int, list[str]]]
+# Whether some cells are the names of the columns.
+HeaderTest = Callable[[Sequence[str]], bool]
+
+_DELIMITERS = "\t,;|，"
+_TITLE_LINES = 12
+_QUOTED = re.compile(r'\s*"(?:[^"]|"")*+"\s*')
+_RULE = re.compile(r"[\s|:-]+")
+
+
+def names_sides(cells: Sequence[str]) -> bool:
+    """Whether a line is a header: half of its cells, and two or its only one, are usual names."""
+    named = [side_of_heading(cell.strip()) for cell in cells if cell.strip()]
+    known = [side for side in named if side]
+    if {"true", "predicted"} <= set(known):
+        return True
+    return len(known) >= min(2, len(named)) and len(known) * 2 >= len(named) > 0
+
+
+def read_fields(file: TextFile, is_header: HeaderTest = names_sides) -> Fields:
+    """A text with no header and no tabs is one column, with a row for every line, blank or not."""
+    if file.is_workbook:
+        return _sheet(file, is_header)
+    text = file.text()
+    if not text.strip() and "\n" not in text:
+        raise refusal("empty")
+    if found := json_fields(text):
+        return found
+    lines, is_csv = lines_of(text), file.name.lower().endswith((".csv", ".tsv"))
+    if file.has_header is not False and (header := header_of(lines, any if file.has_header else is_header)):
+        return _below_header(rows_of(lines, *header))
+    filled = [line for line in lines if line.strip()]
+    delimiter = _delimiter(filled, is_csv)
+    rows = (
+        rows_of(lines, 0, delimiter) if delimiter else [(n, [line]) for n, line in enumerate(lines, start=1)]
+    )
+    if file.has_header or (file.has_header is None and is_csv and is_header(rows[0][1])):
+        return _below_header(rows)
+    return Fields.of_rows(rows)
+
+
+def header_of(lines: Sequence[str], is_header: HeaderTest = names_sides) -> tuple[int, str, int] | None:
+    """The place, delimiter and width of a header of several columns, which may be under a title."""
+    for top, line in enumerate(lines[:_TITLE_LINES]):
+        for delimiter in _DELIMITERS:
+            names = _cells(line, delimiter) if delimiter in line else []
+            if sum(map(bool, names)) > 1 and is_header(names):
+                return top, delimiter, len(names)
+    return None
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    return [cell.strip().strip('"') for cell in line[:2_000].split(delimiter)]
+
+
+def _delimiter(lines: Sequence[str], is_csv: bool) -> str:
+    """Of a text with no header, or "" if its lines are whole."""
+    head = lines[:200]
+    if sum("\t" in line.rstrip() for line in head) * 2 > len(head):
+        return "\t"
+    if not is_csv:
+        return ""
+    for delimiter in ",;":
+        widths = {len(row) for row in _csv_rows(head[:20], delimiter, is_strict=False)}
+        if len(widths) == 1 and widths != {1}:
+            return delimiter
+    # A spreadsheet's one column has its commas in quotation marks.
+    return "\t"
+
+
+def _csv_rows(lines: Sequence[str], delimiter: str, is_strict: bool) -> list[list[str]]:
+    try:
+        return list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=is_strict))
+    except csv.Error:
+        return []
+
+
+def rows_of(lines: Sequence[str], top: int, delimiter: str, width: int = 0) -> Rows:
+    """Each row from line `top` on, with its line's number."""
+    plain = [(n, line.split(delimiter)) for n, line in enumerate(lines[top:], start=top + 1)]
+    if delimiter == "|":
+        return [(n, cells) for n, cells in plain if not (n == top + 2 and _RULE.fullmatch(lines[n - 1]))]
+    quoted = [cell for _, cells in plain for cell in cells if '"' in cell]
+    is_even = len({len(cells) for _, cells in plain if cells != [""]}) == 1
+    # Scripts write quotation marks as they stand in a sentence, where a spreadsheet wraps the whole cell.
+    if not quoted or (is_even and not all(map(_QUOTED.fullmatch, quoted)) and not _spans_lines(plain)):
+        rows = plain
+    else:
+        rows = _unquoted(lines, top, delimiter) or plain
+    for line, cells in rows:
+        if width and any(cell.strip() for cell in cells[width:]):
+            raise fault("ragged", line=line, found=len(cells), expected=width)
+    return rows
+
+
+def _spans_lines(rows: Rows) -> bool:
+    """Whether a cell in quotation marks holds the delimiter, so that splitting there has cut it in two."""
+    return any(
+        cell.startswith('"') and cell.count('"') % 2 and after.endswith('"') and after.count('"') % 2
+        for _, cells in rows
+        for cell, after in pairwise(cells)
+    )
+
+
+def _unquoted(lines: Sequence[str], top: int, delimiter: str) -> Rows:
+    """Empty if the quotation marks of a text with tabs turn out to belong to its sentences."""
+    text = io.StringIO("\n".join(lines[top:]) + "\n")
+    reader = csv.reader(text, delimiter=delimiter, skipinitialspace=True, strict=True)
+    rows: Rows = []
+    start = top + 1
+    try:
+        for cells in reader:
+            rows.append((start, cells))
+            start = top + reader.line_num + 1
+    except csv.Error:
+        if delimiter == "\t":
+            return []
+        raise fault("quotes", line=start) from None
+    return rows
+
+
+def _below_header(rows: Rows) -> Fields:
+    """In a table of several columns, a row with nothing in it is no sample. Nor is the header, said again."""
+    (_, header), *body = rows
+    is_wide = sum(bool(name.strip()) for name in header) > 1
+    body = [row for row in body if not is_wide or (any(map(str.strip, row[1])) and row[1] != header)]
+    if not body:
+        raise refusal("no_rows")
+    return Fields.of_rows(body, header)
+
+
+def _sheet(file: TextFile, is_header: HeaderTest) -> Fields:
+    from metrics_core.tables.formats.workbook import sheets
+
+    assert isinstance(file.content, bytes)
+    require_file_size(len(file.content))
+    found: dict[str, Fields] = {}
+    for title, columns in sheets(file.content):
+        if columns and len(columns[0]) > MOST_LINES + _TITLE_LINES:
+            raise refusal("many_rows", limit=f"{MOST_LINES:,}")
+        if rows := list(enumerate(map(list, zip(*columns, strict=True)), start=1)):
+            found[title] = _sheet_fields(rows, file.has_header, is_header)
+    if not found:
+        raise refusal("empty")
+    named = [title for title, fields in found.items() if fields.has_header] or list(found)
+    if (chosen := file.sheet or named[0]) not in found or (named[1:] and not file.sheet):
+        raise SheetQuestion(list(found))
+    return found[chosen]
+
+
+def _sheet_fields(rows: Rows, has_header: bool | None, is_header: HeaderTest) -> Fields:
+    fewest = min(2, max(sum(map(bool, cells)) for _, cells in rows))
+    for top, (_, cells) in enumerate(rows[:_TITLE_LINES] if has_header is not False else ()):
+        if sum(map(bool, cells)) >= fewest and (has_header or is_header(cells)) and rows[top + 1 :]:
+            return _below_header(rows[top:])
+        if fewest == 1:
+            break
+    return Fields.of_rows(rows)
+
+
+class SheetQuestion(InputError):
+    """Several sheets of a workbook could be scored."""
+
+    def __init__(self, titles: Sequence[str]) -> None:
+        super().__init__("text_file.which.sheet", "file", names=labels(titles))
+        self.titles = titles

@@ -1,0 +1,118 @@
+"""Predictions in one file, and their references in another."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from metrics_core.locales import Label, Phrase, labels
+from metrics_core.tables.texts.fields import ColumnQuestion, Fields, Imported, fault
+from metrics_core.tables.texts.file import TextFile
+from metrics_core.tables.texts.names import side_of_heading, truth_first
+from metrics_core.tables.texts.reading import read_fields
+from metrics_core.tables.texts.sentences import (
+    columns_named,
+    predictions_in,
+    references_in,
+    sentence_rows,
+    unclaimed,
+)
+
+# Kaldi puts an utterance's id before its words, and NIST's trn files put it after them, in brackets.
+_ID = r"(?=\S*\d)(?=\S*[A-Za-z_-])[\w.-]{2,}"
+_KEYED = [
+    re.compile(pattern, re.ASCII | re.DOTALL)
+    for pattern in (rf"(?P<id>{_ID})(?:\s+(?P<text>.*))?", r"(?P<text>.*?)\((?P<id>[\w.-]*\d[\w.-]*)\)")
+]
+
+
+def holds_truth_first(files: Sequence[TextFile], read: Sequence[Fields]) -> bool | None:
+    """By their columns or their names. None if neither says."""
+    first, second = [
+        bool(columns_named(each, "true")) - bool(columns_named(each, "predicted")) for each in read
+    ]
+    if first * second < 0:
+        return first > second
+    by_name = truth_first(files[0].name, files[1].name)
+    return first > second if by_name is None and first != second else by_name
+
+
+def joined_sentences(*files: TextFile) -> Imported:
+    """The predictions' file comes first. Rows are paired by their ids if both have them, else by line."""
+    names = [Label(file.name or str(n)) for n, file in enumerate(files, start=1)]
+    read = _with_ids(*_without_titles(list(map(read_fields, files))))
+    predicted = predictions_in(read[0], _own_columns(read[0], files[0].predicted, "predicted")[0])
+    true = references_in(read[1], _own_columns(read[1], files[1].true, "true"))
+    notes = [Phrase("data.match.texts", true=names[1], predicted=names[0])]
+    ids = [_ids(fields) for fields in read]
+    if ids[0] and ids[1]:
+        by_id = dict(zip(ids[0], predicted, strict=True))
+        for own, other, name in (ids[1], by_id, names[0]), (ids[0], set(ids[1]), names[1]):
+            if missing := [id for id in own if id not in other]:
+                raise fault("missing_ids", name=name, ids=labels(missing))
+        return sentence_rows(
+            true, [by_id[id] for id in ids[1]], read[1].lines, [*notes, Phrase("data.match.by_id")], ["", ""]
+        )
+    while len(predicted) > len(true) and not predicted[-1]:
+        predicted.pop()
+    while len(true) > len(predicted) and true[-1] == [""]:
+        true.pop()
+    if len(true) != len(predicted):
+        raise fault(
+            "lengths", first=names[0], one=f"{len(predicted):,}", second=names[1], other=f"{len(true):,}"
+        )
+    return sentence_rows(true, predicted, read[1].lines, notes, ["", ""])
+
+
+def _without_titles(read: Sequence[Fields]) -> Sequence[Fields]:
+    """Two text files may begin with the words "prediction" and "reference"."""
+    tops = [each.columns[0][0] if len(each.names) == 1 and not each.has_header else None for each in read]
+    if [isinstance(top, str) and side_of_heading(top) for top in tops] != ["predicted", "true"]:
+        return read
+    return [Fields([str(top)], [f.columns[0][1:]], f.lines[1:]) for top, f in zip(tops, read, strict=True)]
+
+
+def _with_ids(*read: Fields) -> Sequence[Fields]:
+    """Both files with a column of ids, if their lines have ids and share most of them."""
+    if any(each.has_header for each in read):
+        return read
+    for pattern in _KEYED:
+        keyed = [_keyed(each, pattern) for each in read]
+        if keyed[0] and keyed[1] and (first := _ids(keyed[0])) and (second := _ids(keyed[1])):
+            shared = len(set(first) & set(second))
+            if shared > 1 and shared * 2 > max(len(first), len(second)):
+                return keyed[0], keyed[1]
+    return read
+
+
+def _keyed(fields: Fields, pattern: re.Pattern[str]) -> Fields | None:
+    rows = [row for row in zip(fields.lines, *fields.columns, strict=True) if any(row[1:])]
+    if len(fields.names) == 2 and all(re.fullmatch(r"\S*\d\S*", str(row[1])) for row in rows):
+        return Fields.of_rows([(row[0], list(map(str, row[1:]))) for row in rows], ["id", "text"])
+    matches = [pattern.fullmatch(str(row[1])) for row in rows] if len(fields.names) == 1 else []
+    if not matches or not all(matches):
+        return None
+    cells = [(row[0], [m["id"], m["text"] or ""]) for row, m in zip(rows, matches, strict=True) if m]
+    return Fields.of_rows(cells, ["id", "text"])
+
+
+def _ids(fields: Fields) -> list[str]:
+    """Empty unless one column tells all the rows apart."""
+    for n in columns_named(fields, "id"):
+        ids = [cell for cell in fields.columns[n] if isinstance(cell, str)]
+        if len(set(ids)) == len(fields):
+            return ids
+    return []
+
+
+def _own_columns(fields: Fields, wanted: str, side: str) -> list[int]:
+    """A side's columns, in a file that was brought for that side."""
+    if wanted:
+        return fields.find(wanted)
+    rest = unclaimed(fields) or columns_named(fields, "true", "predicted")
+    found = columns_named(fields, side) or columns_named(fields, "either") or rest
+    if not found:
+        raise fault("no_reference" if side == "true" else "no_prediction", names=labels(fields.names))
+    if found[1:] and (side == "predicted" or found != columns_named(fields, side)):
+        raise ColumnQuestion(side, fields, found)
+    return found

@@ -1,0 +1,79 @@
+"""What the inputs that come from files of text share: sentences, tags, tokens and attempts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+import numpy as np
+
+from metrics_core.locales import Label, Phrase
+from metrics_core.registry import Metric
+from metrics_core.tables.cells.column import Column
+from metrics_core.tables.roles.role import Role
+from metrics_core.tables.table import Table
+from metrics_core.tables.texts.fields import ColumnQuestion, Imported
+from metrics_core.tables.texts.reading import SheetQuestion
+from metrics_ui.table.dataset import Dataset
+from metrics_ui.table.kinds.special import SpecialInput
+from metrics_ui.table.problems import Fix, ProblemError
+from metrics_ui.table.questions import flag
+from metrics_ui.table.source import Source, which_is_truth
+from metrics_ui.table.view import TableView
+
+_MOST_ANSWERS = 12
+
+
+class LineInput(SpecialInput):
+    """A row for each sentence, token or problem. The last column is the prediction."""
+
+    def read_one(self, source: Source, metric: Metric) -> Imported:
+        raise NotImplementedError
+
+    def read_two(self, predictions: Source, truth: Source) -> Imported:
+        raise ProblemError(Phrase("data.two_files.one_only"))
+
+    def imported(self, sources: Sequence[Source], metric: Metric, is_ordered: bool = False) -> Dataset:
+        with _answerable():
+            found = self._two(sources, is_ordered) if sources[1:] else self.read_one(sources[0], metric)
+        table = Table(found.names, list(map(Column, found.columns)), np.array(found.lines, np.int32))
+        roles = [Role("truth")] * (len(found.columns) - 1) + [Role("prediction")]
+        return Dataset(replace(table, notes=found.notes), roles, kind=self.name)
+
+    def _two(self, sources: Sequence[Source], is_ordered: bool) -> Imported:
+        is_reversed = False if is_ordered else self.is_truth_first(sources)
+        if is_reversed is None:
+            raise which_is_truth([source.name for source in sources])
+        return self.read_two(*(sources[::-1] if is_reversed else sources))
+
+    def description(self, view: TableView) -> list[Phrase]:
+        """The table's own notes say what was read as what."""
+        return []
+
+    def places(self, view: TableView) -> dict[str, Sequence[int]]:
+        split, inputs = len(view.true_sources), view.metric.inputs
+        return {inputs.true: range(split), inputs.predicted: [split]}
+
+
+def used_texts(view: TableView) -> list[list[str]]:
+    """Each column, down to the last row that has anything in it."""
+    return [column.window(range(view.used_height)) for column in view.columns]
+
+
+@contextmanager
+def _answerable() -> Iterator[None]:
+    """Gives a reader's questions their buttons and flags."""
+
+    def fix(title: str, what: str, name: str, text: str) -> Fix:
+        return Fix(Label(title), {"do": "import", "what": what, "text": text}, flag(name, text))
+
+    try:
+        yield
+    except ColumnQuestion as asked:
+        name = "true" if asked.side == "true" else "pred"
+        fixes = [fix(title, asked.side, name, str(number)) for number, title in asked.choices]
+        raise ProblemError(asked.phrase, fixes[:_MOST_ANSWERS]) from None
+    except SheetQuestion as asked:
+        fixes = [fix(title, "sheet_named", "sheet", title) for title in asked.titles]
+        raise ProblemError(asked.phrase, fixes[:_MOST_ANSWERS]) from None

@@ -1,0 +1,116 @@
+"""Sentences: one or more references beside each prediction. A cell is never split, trimmed or converted."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import zip_longest
+from typing import Any
+
+import numpy as np
+
+from metrics_core import InputError
+from metrics_core.locales import Listing, Phrase, lookup
+from metrics_core.registry import Example, Metric
+from metrics_core.tables.cells.column import Column
+from metrics_core.tables.roles.role import Role
+from metrics_core.tables.texts.fields import Imported
+from metrics_core.tables.texts.reading import read_fields
+from metrics_core.tables.texts.sentences import MOST_REFERENCES, read_sentences
+from metrics_core.tables.texts.two_files import holds_truth_first, joined_sentences
+from metrics_ui.table.damage import require
+from metrics_ui.table.dataset import Dataset
+from metrics_ui.table.kinds.lines import LineInput, used_texts
+from metrics_ui.table.kinds.special import Columns
+from metrics_ui.table.paste_lines import pasted_lines
+from metrics_ui.table.problems import Event, Problem, Refusal
+from metrics_ui.table.source import Source
+from metrics_ui.table.view import TableView
+
+# In speech recognition a column named `text` is the reference. Elsewhere it may well be the source.
+_OF_TRANSCRIPTS = ("wer", "cer")
+
+
+class Texts(LineInput):
+    name, grid = "texts", "sentences"
+    longest_cell = 10_000
+
+    def columns(self, dataset: Dataset, metric: Metric) -> TableView:
+        truth = dataset.truth if metric.inputs.widens_by else dataset.truth[:1]
+        return TableView(dataset, metric, truth, dataset.columns_for("prediction"))
+
+    def arguments(self, view: TableView, problems: list[Problem]) -> tuple[Any, Any]:
+        *references, predictions = used_texts(view)
+        if not predictions:
+            problems.append(Problem(Phrase("sheet.problem.no_sentences")))
+        if len(references) == 1:
+            return references[0], predictions
+        # An empty cell is no reference, unless the row has no other. Each keeps its column, for tracing.
+        rows = [[text if text.strip() else None for text in row] for row in zip(*references, strict=True)]
+        return [_without_end(row) or [""] for row in rows], predictions
+
+    def hints(self, view: TableView) -> list[Phrase]:
+        blanks = [column.blanks()[: view.used_height] for column in view.columns]
+        hints = []
+        for side, is_empty in ("reference", np.logical_and.reduce(blanks[:-1])), ("prediction", blanks[-1]):
+            if len(rows := np.flatnonzero(is_empty) + 1):
+                listing = Listing("table_row", rows[: 8 if len(rows) <= 8 else 3].tolist(), len(rows))
+                hints.append(Phrase(f"sheet.hint.empty_{side}", rows=listing))
+        if len(view.dataset.truth) > len(view.true_sources):
+            hints.append(Phrase("sheet.hint.first_reference", count=len(view.dataset.truth)))
+        return hints
+
+    def example_columns(self, example: Example) -> Columns:
+        rows = [[row] if isinstance(row, str) else row for row in example.true]
+        references = [Column([text or "" for text in column]) for column in zip_longest(*rows)]
+        return [
+            *[(column, Role("truth")) for column in references],
+            (Column(example.predicted), Role("prediction")),
+        ]
+
+    def in_language(self, example: Example, lang: str) -> Example:
+        return (
+            replace(example, **lookup(f"example_names.{example.names}", lang)) if example.names else example
+        )
+
+    def read_one(self, source: Source, metric: Metric) -> Imported:
+        return read_sentences(source, is_transcript=metric.name in _OF_TRANSCRIPTS)
+
+    def read_two(self, predictions: Source, truth: Source) -> Imported:
+        return joined_sentences(predictions, truth)
+
+    def is_truth_first(self, sources: Sequence[Source]) -> bool | None:
+        with suppress(InputError):
+            return holds_truth_first(sources, list(map(read_fields, sources)))
+        return super().is_truth_first(sources)
+
+    def restored(self, record: dict[str, Any]) -> Columns:
+        require(0 < len(record["true"]) <= MOST_REFERENCES and len(record["predicted"]) == 1)
+        return super().restored(record)
+
+    def edited(self, view: TableView, event: Event) -> Dataset | None:
+        dataset, references = view.dataset, view.true_sources
+        match event:
+            case {"do": "paste", "row": int(row), "column": int(column), "text": str(text)}:
+                return pasted_lines(view, row, column, text)
+            case {"do": "clear"}:
+                return dataset.continued_as(
+                    [(Column([""]), Role(side)) for side in ("truth", "prediction")]
+                ).changed(is_private=False)
+            case {"do": "add_column"} if view.metric.inputs.widens_by:
+                if len(references) == MOST_REFERENCES:
+                    raise Refusal("references", most=MOST_REFERENCES)
+                return dataset.adding((Column.filled("", len(dataset.table)), Role("truth")))
+            case {"do": "remove_column", "index": int(index)}:
+                return dataset.dropping(references[index]) if 0 <= index < len(references) > 1 else dataset
+        return None
+
+
+def _without_end(row: list[str | None]) -> list[str | None]:
+    while row and row[-1] is None:
+        row.pop()
+    return row
+
+
+KIND = Texts()
