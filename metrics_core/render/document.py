@@ -225,6 +225,9 @@ class Composer:
                 yield self._grid(part)
             elif isinstance(part, Sentence):
                 yield self._token_line(part)
+            elif isinstance(part, Each) and part.axis.size > part.most:
+                self.context.is_shortened = True
+                yield from self.blocks(part.parts(next(iter(self.context.focus.get(part.axis, ())), 0)))
             elif isinstance(part, Each):
                 for position in self._shown(part.axis):
                     yield from self.blocks(

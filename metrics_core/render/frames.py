@@ -42,7 +42,7 @@ def _tables(parts: Sequence[Part]) -> Iterator[StepTable]:
         if isinstance(part, StepTable):
             yield part
         elif isinstance(part, Each):
-            for position in range(part.axis.size):
+            for position in range(int(min(part.axis.size, part.most))):
                 yield from _tables(part.parts(position))
 
 

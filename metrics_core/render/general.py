@@ -26,6 +26,7 @@ from metrics_core.engine.notation import (
     infix,
 )
 from metrics_core.engine.ops.distances import FORMULAS, Distance, DistanceTotal
+from metrics_core.engine.ops.geometric_mean import GeometricMean, root_of_product
 from metrics_core.engine.ops.huber import Huber
 from metrics_core.engine.ops.intervals import AtRank, PlusMinus, Sorted, plus_minus
 from metrics_core.engine.ops.selections import Largest, Quantile, Smallest
@@ -54,6 +55,8 @@ def particulars(node: Node) -> object:
     """What `GeneralWriter` reads of a node, besides its type, rule, symbol, axes and operands."""
     if isinstance(node, Constant):
         return node.value if node.symbol is None else _is_guard(node)
+    if isinstance(node, GeometricMean):
+        return node.over.size
     if isinstance(node, Fold):
         return node.over.kind, node.over.letter, node.where is None, getattr(node, "share", None)
     if isinstance(node, Pick):
@@ -316,6 +319,11 @@ class GeneralWriter:
         index, inside = self._range(node, indices, None)
         function = "min" if isinstance(node, Smallest) else "max"
         return _applied(function, index, self.operand(node.operands[0], inside))
+
+    @formula.register
+    def _geometric_mean(self, node: GeometricMean, indices: Indices) -> Math:
+        places = [{**indices, node.over: (Letter(place + 1),)} for place in range(node.over.size)]
+        return root_of_product([self.operand(node.operands[0], at) for at in places])
 
     @formula.register
     def _quantile(self, node: Quantile, indices: Indices) -> Math:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -139,10 +140,11 @@ class StepTable:
 
 @dataclass(slots=True)
 class Each:
-    """Parts repeated for each position of an axis."""
+    """Parts repeated for each position of an axis. Past `most` positions, only for the one in focus."""
 
     axis: Axis
     parts: Callable[[int], Sequence[Part]]
+    most: float = math.inf
 
 
 @dataclass(slots=True)
