@@ -199,7 +199,8 @@ def _symbols(lines: Sequence[_Line], writer: GeneralWriter) -> list[tuple[Name, 
     for axis in axes if any(line.formula for line in lines) else ():
         for letter in [letter for letter in writer.letters(axis) if letter not in own]:
             side = letter if is_paired or letter not in ("u", "v") else ""
-            meaning = _first_of("index", f"{axis.kind}_{setting}", f"{axis.kind}_{side}", axis.kind)
+            details = f"{side}_{setting}", setting, side
+            meaning = _first_of("index", *[f"{axis.kind}_{detail}" for detail in details], axis.kind)
             symbols.setdefault(letter, (Name(str(letter)), meaning or Phrase("definition.index.other")))
     return list(symbols.values())
 
