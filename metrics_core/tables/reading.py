@@ -97,6 +97,24 @@ def parse_text(text: str, wanted: str = "", has_header: bool | None = None) -> P
     return _parse(text.encode(errors="replace").decode(), wanted, has_header)
 
 
+def cells_of(content: bytes | str, encoding: str | None = None) -> list[tuple[str, list[Column]]]:
+    """The name and columns of each sheet of a table, with every line kept and no cell rewritten."""
+    if isinstance(content, str):
+        return [("", split_columns(_unfenced(content.encode(errors="replace").decode())))]
+    name = file_format(content)
+    match _archive_format(content) if name == "zip" else name:
+        case "text":
+            return cells_of(_decoded(content, encoding)[0])
+        case "workbook":
+            from metrics_core.tables.formats.workbook import sheets
+
+            return list(sheets(content))
+        case "npy":
+            raise refusal("not_text")
+        case other:
+            raise refusal(other if other == "old_workbook" else f"is.{other}")
+
+
 def parse_block(text: str) -> list[list[str]] | None:
     """The rows of cells, if the text is one list, vector or matrix and nothing else. A list is a column."""
     if len(text) > LONGEST_CODE or (name := text_format(text := _unfenced(text))) not in ("python", "r"):
