@@ -11,9 +11,9 @@ from metrics_core.inputs.typed import parse_number
 from metrics_core.tables.limits import LONGEST_PASTE
 from metrics_ui.pages.markup import render
 from metrics_ui.pages.rates.dots import Dots
-from metrics_ui.pages.rates.editor import STOPS, RatesEditor
 from metrics_ui.pages.rates.solution import Solution, count_text
 from metrics_ui.table.matrix import Matrix, positive_choice
+from metrics_ui.table.rates_editor import STOPS, RatesEditor
 from metrics_ui.table.screening import FIGURES, Unusable, proportion_text, proportions
 
 _PROBLEMS_SHOWN = 3

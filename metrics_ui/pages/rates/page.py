@@ -10,7 +10,6 @@ from metrics_ui.pages.metric.heading_html import heading_html
 from metrics_ui.pages.metric.page import MetricPage
 from metrics_ui.pages.metric.source_html import importer_html, source_html
 from metrics_ui.pages.page import Context, Writers
-from metrics_ui.pages.rates.editor import RatesEditor
 from metrics_ui.pages.rates.matrix_html import matrix_html
 from metrics_ui.pages.rates.rates_html import chosen_html, counting_html, summary_html, tiles_html
 from metrics_ui.pages.rates.solution import OWN_PAGES, Solution
@@ -19,6 +18,7 @@ from metrics_ui.table.classes import positive_class
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.links import Saved
 from metrics_ui.table.problems import Event
+from metrics_ui.table.rates_editor import RatesEditor
 from metrics_ui.table.stories import STORIES, story_dataset
 from metrics_ui.table.user_data import UserData
 

@@ -11,10 +11,10 @@ from metrics_core.render.html import block_html, section_html
 from metrics_ui.pages.markup import render, render_cached
 from metrics_ui.pages.metric.working import untraceable
 from metrics_ui.pages.rates.dots import Dots
-from metrics_ui.pages.rates.editor import RatesEditor
 from metrics_ui.pages.rates.matrix_html import outcomes_shown
 from metrics_ui.pages.rates.solution import GROUPS, OWN_PAGES, Solution, count_text, percentage
 from metrics_ui.pages.term_links import with_term_links
+from metrics_ui.table.rates_editor import RatesEditor
 
 _LONG_VALUE = 6
 _DOTS_WIDTH, _DOTS_HEIGHT, _WIDEST_PITCH = 300, 120, 30
