@@ -73,6 +73,9 @@ class Derivation(Printable):
         (0.6667, Fraction(2, 3))
     """
 
+    # The ids of the quantities that an exercise leaves blank, if not all that can be worked by hand.
+    asked: frozenset[str] | None = None
+
     def __init__(
         self,
         metric: str,

@@ -51,6 +51,11 @@ class Printable(ABC):
     def inputs(self) -> list[Data]: ...
 
     @property
+    def given(self) -> StepTable | None:
+        """The table of the inputs."""
+        return given_table(self.inputs) if self.inputs else None
+
+    @property
     @abstractmethod
     def answer(self) -> Sequence[Node] | StepTable: ...
 
@@ -102,7 +107,7 @@ class Printable(ABC):
             >>> len(d.document().sections)
             2
         """
-        given = given_table(self.inputs) if self.inputs else None
+        given = self.given
         document = self.composer(lang, row).document(self.metric, self.answer, self.steps, given, self.title)
         document.definition = self.definition(lang)
         if given and with_appendix:
@@ -242,7 +247,7 @@ class Printable(ABC):
         """
         from metrics_core.render.frames import to_frames
 
-        given, answer = [given_table(self.inputs)] if self.inputs else [], self.answer
+        given, answer = [table] if (table := self.given) else [], self.answer
         result = [answer] if isinstance(answer, StepTable) else []
         steps = [(step.id, step.parts) for step in self.steps]
         with np.errstate(all="ignore"):

@@ -25,6 +25,7 @@ from metrics_core.engine.notation import (
     grouped,
     infix,
 )
+from metrics_core.engine.ops.class_curves import Envelope, Rise
 from metrics_core.engine.ops.distances import FORMULAS, Distance, DistanceTotal
 from metrics_core.engine.ops.geometric_mean import GeometricMean, root_of_product
 from metrics_core.engine.ops.huber import Huber
@@ -324,6 +325,18 @@ class GeneralWriter:
     def _geometric_mean(self, node: GeometricMean, indices: Indices) -> Math:
         places = [{**indices, node.over: (Letter(place + 1),)} for place in range(node.over.size)]
         return root_of_product([self.operand(node.operands[0], at) for at in places])
+
+    @formula.register
+    def _envelope(self, node: Envelope, indices: Indices) -> Math:
+        axis, later = node.axes[0], (Letter(_SPARE_LETTERS[0]),)
+        index = infix("≥", _as_math(later), _as_math(self._at(axis, indices)))
+        return _applied("max", index, self.operand(node.operands[0], {**indices, axis: later}))
+
+    @formula.register
+    def _rise(self, node: Rise, indices: Indices) -> Math:
+        axis, source = node.axes[0], node.operands[0]
+        before = _computed(infix("−", _as_math(self._at(axis, indices)), _ONE))
+        return infix("−", self.operand(source, indices), self.operand(source, {**indices, axis: before}))
 
     @formula.register
     def _quantile(self, node: Quantile, indices: Indices) -> Math:
