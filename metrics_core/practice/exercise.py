@@ -67,6 +67,15 @@ _NOT_ASKED = frozenset(
         "is_fp",
         "is_fn",
         "sorted_score",
+        "sentence_matches",
+        "sentence_ngrams",
+        "sentence_length",
+        "sentence_reference_length",
+        "unmatched_orders",
+        # Equally short alignments may divide the edits differently.
+        "substitutions",
+        "deletions",
+        "insertions",
     ]
 )
 _GIVEN = frozenset({"expected_information"})
