@@ -17,6 +17,7 @@ from metrics_core.practice.concepts import concepts
 from metrics_core.practice.problems import LEVELS
 from metrics_core.registry import METRICS, SCORES, Metric
 
+MOST_SITUATIONS = 30
 MOST_ROWS = 40
 MOST_CLASSES = 6
 MOST_LISTS = 6
@@ -26,6 +27,7 @@ MOST_POINTS = 12
 MOST_CHOICES = 8
 MOST_MARKS = 100
 LONGEST_NAME = 40
+LONGEST_TITLE = 80
 LONGEST_STORY = 2_000
 _LARGEST = 10**9
 _HIGHEST_RELEVANCE = 10
@@ -49,6 +51,8 @@ def naming(place: str, label: object) -> Iterator[None]:
 
 
 def check_plans(plans: Sequence[Plan]) -> None:
+    if sum(isinstance(plan, Situation) for plan in plans) > MOST_SITUATIONS:
+        raise refusal("situations", most=MOST_SITUATIONS)
     for number, plan in enumerate(plans, start=1):
         check_plan(plan, number)
 
@@ -65,7 +69,7 @@ def check_plan(plan: Plan, number: int) -> None:
         if not 1 <= len(plan.questions) <= MOST_PARTS:
             raise refusal("parts", most=MOST_PARTS)
     solver = Solver(plan, "en")
-    for label, question in zip(part_labels(number, len(plan.questions)), plan.questions, strict=True):
+    for label, question in zip(part_labels(number, plan.questions), plan.questions, strict=True):
         with naming("part", label):
             _check_question(solver, question)
 
@@ -83,7 +87,7 @@ def _check_marks(marks: float) -> None:
         raise refusal("marks", most=MOST_MARKS)
 
 
-def _check_length(longest: int, *texts: str) -> None:
+def check_length(longest: int, *texts: str) -> None:
     for text in texts:
         if len(text) > longest:
             raise refusal("too_long", text=shown(text), most=f"{longest:,}")
@@ -91,12 +95,15 @@ def _check_length(longest: int, *texts: str) -> None:
 
 def check_situation(situation: Situation) -> None:
     """Everything but its questions."""
-    _check_length(LONGEST_STORY, situation.story)
-    _check_length(LONGEST_NAME, situation.sample, *situation.classes)
-    _check_length(2 * LONGEST_NAME, situation.title)
+    check_length(LONGEST_STORY, situation.story)
+    check_length(LONGEST_NAME, situation.sample, *situation.classes)
+    check_length(LONGEST_TITLE, situation.title)
     if situation.setting and "text" not in lookup("stories", "en").get(situation.setting, ()):
         raise refusal("setting", value=shown(situation.setting))
-    if (table := situation.table) is None:
+    table = situation.table
+    if situation.classes and (table is None or table.kind == "ranking"):
+        raise refusal("idle_classes")
+    if table is None:
         return
     if table.kind in ("rows", "matrix", "scores"):
         names = situation.classes
@@ -142,7 +149,7 @@ def _check_numbers(values: Sequence[float]) -> None:
 def _check_question(solver: Solver, question: Question) -> None:
     table = solver.situation.table
     _check_marks(question.marks)
-    _check_length(LONGEST_STORY // 2, question.text, question.why, *question.choices)
+    check_length(LONGEST_STORY // 2, question.text, question.why, *question.choices)
     _check_numbers(question.thresholds)
     if question.kind == "concept":
         if question.name not in concepts():

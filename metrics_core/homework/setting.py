@@ -22,8 +22,15 @@ from metrics_core.seeded_random import SeededRandom
 _AXES = {"roc_curve": ("fpr", "tpr"), "precision_recall_curve": ("recall", "precision")}
 
 
-def part_labels(number: int, parts: int) -> list[str]:
-    return [f"{number}{letter}" for letter in ascii_lowercase[:parts]] if parts > 1 else [str(number)]
+def part_label(number: int, place: int) -> str:
+    return f"{number}{ascii_lowercase[place]}"
+
+
+def part_labels(number: int, questions: Sequence[Question]) -> list[str]:
+    """A lone part with several blanks keeps its letter, or a spreadsheet would take 2.10 for 2.1."""
+    if len(questions) == 1 and questions[0].kind not in ("matrix", "curve"):
+        return [str(number)]
+    return [part_label(number, place) for place in range(len(questions))]
 
 
 def _mistake(id: str, value: float, lang: str) -> WrongAnswer:
@@ -70,7 +77,7 @@ class SituationSetter:
         self._number, self._situation, self._lang = number, situation, lang
         self.solver = Solver(situation, lang)
         self._statements = Statements(self.solver)
-        self._labels = part_labels(number, len(situation.questions))
+        self._labels = part_labels(number, situation.questions)
         self._words = [
             (self._statements.title(question), self._statements.prompt(question))
             for question in situation.questions
@@ -100,18 +107,21 @@ class SituationSetter:
         return make(
             [_blank(self._labels[place], "", question.marks, solution, strict)],
             derivation=solution.derivation,
-            find_steps=partial(self._steps, place, solution),
+            find_steps=partial(self._steps, place, table, solution),
             find_working=lambda: solution.working,
         )
 
-    def _steps(self, place: int, solution: Solution) -> Sequence[Step]:
-        """None once an earlier part has had the same matrix filled in."""
-        questions = self._situation.questions
-        is_counted = len(self.solver.names) == 2 and any(
-            earlier.kind == "matrix" and earlier.thresholds == questions[place].thresholds
-            for earlier in questions[:place]
-        )
-        return () if is_counted else solution.steps
+    def _steps(self, place: int, table: Table, solution: Solution) -> Sequence[Step]:
+        """Those that no earlier part has asked for. A filled-in matrix of two classes leaves none."""
+        question, asked = self._situation.questions[place], set()
+        for earlier in self._situation.questions[:place]:
+            if (earlier.thresholds, earlier.positive) != (question.thresholds, question.positive):
+                continue
+            if earlier.kind == "matrix" and len(self.solver.names) == 2:
+                return ()
+            if earlier.kind == "metric":
+                asked |= {step.key for step in self.solver.solve(earlier, table).steps}
+        return [step for step in solution.steps if step.key not in asked]
 
     def _matrix(self, make: Callable[..., Part], place: int, table: Table) -> Part:
         question, names = self._situation.questions[place], self.solver.names

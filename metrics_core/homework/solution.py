@@ -6,7 +6,8 @@ import math
 from collections.abc import Sequence
 
 from metrics_core.derivation import Derivation
-from metrics_core.engine import Cell
+from metrics_core.engine import Cell, Node
+from metrics_core.engine.node import graph
 from metrics_core.homework.variant import Step, WrongAnswer
 from metrics_core.lazy import cached_property
 from metrics_core.locales import lookup, plain
@@ -78,7 +79,11 @@ class Solution:
         composer, writer = Composer(self.lang, RenderContext()), Writer(RenderContext(), symbolic=True)
         asked = zip(self.exercise.groups, questions(self.exercise, self._is_from_counts), strict=True)
         return [
-            Step(composer.prose(question), [writer.operand(cell.quantity, cell.at) for cell in group.cells])
+            Step(
+                composer.prose(question),
+                [writer.operand(cell.quantity, cell.at) for cell in group.cells],
+                (group.quantity.symbol and group.quantity.symbol.id, group.quantity.values().tobytes()),
+            )
             for group, question in asked
             if group.quantity is not self.derivation.score
         ]
@@ -86,7 +91,7 @@ class Solution:
     @cached_property
     def working(self) -> Sequence[str]:
         """The value of each step, and then the last line in full."""
-        context, score = RenderContext(), self.derivation.score
+        context, score = RenderContext(), self._last_worked
         symbols, numerals = Writer(context, symbolic=True), Writer(context)
 
         def stated(cell: Cell) -> str:
@@ -94,8 +99,16 @@ class Solution:
             sign = "=" if getattr(value, "is_exact", True) else "≈"
             return f"{math_text(name, self.lang)} {sign} {math_text(value, self.lang)}"
 
-        cells = [
-            cell for group in self.exercise.groups if group.quantity is not score for cell in group.cells
-        ]
-        last = equation_text(equation(self.derivation.cells[0], context), self.lang)
+        groups = [g for g in self.exercise.groups if g.quantity not in (score, self.derivation.score)]
+        cells = [cell for group in groups for cell in group.cells]
+        last = equation_text(equation(Cell(score, dict.fromkeys(score.axes, 0)), context), self.lang)
         return [lookup("homework.comma", self.lang).join(map(stated, cells)), last] if cells else [last]
+
+    @property
+    def _last_worked(self) -> Node:
+        """The score, or the one list's own if the score is only the mean of that."""
+        score, rows = self.derivation.score, self.derivation.rows
+        if rows.size > 1:
+            return score
+        own = [node for node in graph(score) if node.symbol and node.axes == (rows,)]
+        return own[-1] if own and own[-1].number({rows: 0}) == self.value else score

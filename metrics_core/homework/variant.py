@@ -107,6 +107,8 @@ class Step:
 
     question: Prose
     symbols: Sequence[Math]
+    # The quantity and its values, by which a later part knows that it has been asked for.
+    key: object
 
 
 @dataclass(frozen=True)

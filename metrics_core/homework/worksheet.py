@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from metrics_core.homework.calls import Solver
-from metrics_core.homework.checks import check_plans
+from metrics_core.homework.checks import LONGEST_TITLE, check_length, check_plans
 from metrics_core.homework.choosing import practice_problems, tables
 from metrics_core.homework.plan import MetricProblem, Plan, Situation, Table
 from metrics_core.homework.setting import SituationSetter, metric_problem
@@ -24,7 +24,7 @@ MOST_VARIANTS = 200
 MOST_PROBLEMS = 1_000
 
 
-class _Series:
+class Series:
     """One problem's variants. Each depends on those before it, so their data is kept."""
 
     def __init__(self, number: int, plan: Plan, seed: int, repeat: int) -> None:
@@ -80,8 +80,13 @@ class _Series:
         return table and (table.true, table.predicted, table.cells), layout, asked, orders
 
 
-def _drawn_from(plan: Plan) -> object:
-    return (plan.metric, plan.level) if isinstance(plan, MetricProblem) else plan.table
+def repeats(plans: Sequence[Plan | None]) -> list[int]:
+    """How many earlier problems are drawn from the same metric or table as each, whose numbers it must avoid."""
+    sources = [
+        (plan.metric, plan.level) if isinstance(plan, MetricProblem) else plan and plan.table
+        for plan in plans
+    ]
+    return [sources[:place].count(source) for place, source in enumerate(sources)]
 
 
 @dataclass(frozen=True)
@@ -103,15 +108,13 @@ class Worksheet:
             raise InputError(
                 "worksheet_size", "variants", variants=MOST_VARIANTS, problems=f"{MOST_PROBLEMS:,}"
             )
+        check_length(LONGEST_TITLE, self.title)
         check_plans(self.plans)
 
     @cached_property
-    def _series(self) -> list[_Series]:
-        sources = list(map(_drawn_from, self.plans))
-        return [
-            _Series(place + 1, plan, self.seed, sources[:place].count(sources[place]))
-            for place, plan in enumerate(self.plans)
-        ]
+    def _series(self) -> list[Series]:
+        counted = zip(self.plans, repeats(self.plans), strict=True)
+        return [Series(number, plan, self.seed, repeat) for number, (plan, repeat) in enumerate(counted, 1)]
 
     def variant(self, number: int, lang: str = "en") -> Variant:
         """`number` counts from 1."""
