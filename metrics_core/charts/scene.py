@@ -42,6 +42,8 @@ class Scene:
     cut: Cut | None = None
     # On the projector: whether the class has seen the number with a key.
     is_revealed: Callable[[str], bool] | None = None
+    # The number that is being traced.
+    traced: Cell | None = None
     _tips: dict[int, str] = field(default_factory=dict)
 
     def say(self, key: str) -> str:

@@ -20,6 +20,7 @@ _ALWAYS = {
     ),
     "no_interpolation": "average_precision_score",
     "trapezoids": "auc",
+    "with_background": "mean_iou",
     "symmetric": "symmetric_mean_absolute_percentage_error",
     "fraction": (
         "mean_absolute_percentage_error symmetric_mean_absolute_percentage_error "
@@ -69,7 +70,7 @@ def _of_table(metric: Metric, data: Example) -> Iterator[str]:
     has_columns = np.ndim(data.predicted) == 2
     if has_columns and metric.inputs.kind == "numbers":
         yield "outputs_weighted" if "multioutput" in data.options else "outputs"
-    elif np.ndim(data.true) == 2 and metric.inputs.widens_by != "item":
+    elif np.ndim(data.true) == 2 and metric.inputs.widens_by != "item" and metric.inputs.kind != "mask":
         yield "label_sets"
     elif has_columns and metric.name == "hinge_loss":
         yield "decisions"
@@ -90,6 +91,8 @@ def _of_formula(metric: Metric, data: Example) -> Iterator[str]:
         yield "zero_division"
     if metric.name == "balanced_accuracy_score" and set(data.predicted) - set(data.true):
         yield "absent_class"
+    if metric.inputs.kind == "box" and not data.options.get("inclusive"):
+        yield "no_added_pixel"
     if "weights" in data.options:
         yield data.options["weights"]
     if "average_method" in metric.defaults and "average_method" not in data.options:

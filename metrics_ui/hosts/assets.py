@@ -23,6 +23,7 @@ _STYLES = (
     "app.css",
     "metric.css",
     "pictures.css",
+    "masks.css",
     "projector.css",
     "data.css",
     "sentences.css",

@@ -38,11 +38,13 @@ EVENTS = frozenset(
 )
 # The buttons under a problem, which mend the samples even while they are shown counted.
 _MENDING_EVENTS = {"respell", "remove_unreadable_rows"}
+# The fields that change from one event to the next while something is typed, dragged or painted.
+_VARYING = dict.fromkeys(("text", "cells", "x", "y", "arrow"))
 
 
 def undo_group(event: Event) -> object:
-    """Keystrokes during one stay in a field are one step, and so is one drag of a slider."""
-    return {**event, "text": "", "cells": ()} if event.get("typed") else None
+    """Keystrokes during one stay in a field are one step, and so is one drag or one stroke."""
+    return {**event, **_VARYING} if event.get("typed") else None
 
 
 def _starts_afresh(event: Event) -> bool:

@@ -52,6 +52,10 @@ class Unfit(ProblemError):
         super().__init__(Phrase(f"data.unfit.{id}", **facts), fixes)
 
 
+class HalfInput(ProblemError):
+    """It has only the truth or only the prediction, so the next input may complete it."""
+
+
 class OpenQuestion(ProblemError):
     """The learner has to answer something before the data can be scored."""
 

@@ -8,6 +8,8 @@ import tokenize
 import warnings
 import zipfile
 import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import IO
 
 import numpy as np
@@ -26,23 +28,47 @@ _ARCHIVE_DAMAGE = (zipfile.BadZipFile, zlib.error, tokenize.TokenError)
 _MOST_ARRAYS = 50
 
 
-def parsed_numpy(data: bytes, wanted: str = "") -> Parsed:
+# It raises `InputError` if an array is unfit. It is given the shape, followed by the number of fields, and
+# how many columns come before the array.
+ShapeCheck = Callable[[tuple[int, ...], int], None]
+
+
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
     try:
-        with warnings.catch_warnings(action="ignore"):
-            arrays = _archive(data) if data.startswith(b"PK") else {"": _array(io.BytesIO(data), 0)}
-        first = next(iter(arrays.values()))
-        if len(arrays) == 1 and first.ndim == 2 and first.size <= 10_000 and first.dtype.kind in "iuf":
-            cells = [list(map(cell_text, row)) for row in first.tolist()]
-            if takes_counts(wanted) and (counts := bare_counts(cells)):
-                return Parsed(counts, kind="classes")
-        return parsed_fields([field for item in arrays.items() for field in _fields(*item)], wanted)
+        yield
     except InputError:
         raise
     except (*_DAMAGE, *_ARCHIVE_DAMAGE):
         raise refusal("bad_npy") from None
 
 
-def _archive(data: bytes) -> dict[str, Array]:
+def arrays_in(data: bytes, check: ShapeCheck) -> dict[str, Array]:
+    """The arrays by name, without their axes of length 1."""
+    with _refusing_damage(), warnings.catch_warnings(action="ignore"):
+        return _archive(data, check) if data.startswith(b"PK") else {"": _array(io.BytesIO(data), 0, check)}
+
+
+def _require_table(shape: tuple[int, ...], columns_so_far: int) -> None:
+    *shape_of_rows, width = shape
+    if sum(length != 1 for length in shape_of_rows) > 2:
+        raise refusal("npy_dimensions", shape=" × ".join(map(str, shape_of_rows[:8])))
+    rows, *others = [length for length in shape_of_rows if length != 1] or [1]
+    require_shape(rows, columns_so_far + width * math.prod(others))
+
+
+def parsed_numpy(data: bytes, wanted: str = "") -> Parsed:
+    arrays = arrays_in(data, _require_table)
+    with _refusing_damage():
+        first = next(iter(arrays.values()))
+        if len(arrays) == 1 and first.ndim == 2 and first.size <= 10_000 and first.dtype.kind in "iuf":
+            cells = [list(map(cell_text, row)) for row in first.tolist()]
+            if takes_counts(wanted) and (counts := bare_counts(cells)):
+                return Parsed(counts, kind="classes")
+        return parsed_fields([field for item in arrays.items() for field in _fields(*item)], wanted)
+
+
+def _archive(data: bytes, check: ShapeCheck) -> dict[str, Array]:
     archive = zipfile.ZipFile(io.BytesIO(data))
     entries = archive.infolist()
     if {"indptr.npy", "format.npy"} & set(archive.namelist()):
@@ -54,7 +80,7 @@ def _archive(data: bytes) -> dict[str, Array]:
         if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise refusal("bad_npy")
         with archive.open(entry) as stream:
-            array = _array(stream, sum(other[:1].size for other in arrays.values() if other.ndim))
+            array = _array(stream, sum(other[:1].size for other in arrays.values() if other.ndim), check)
         if array.ndim:
             arrays[entry.filename.removesuffix(".npy")] = array
     if not arrays:
@@ -62,7 +88,7 @@ def _archive(data: bytes) -> dict[str, Array]:
     return arrays
 
 
-def _array(stream: IO[bytes], columns_so_far: int) -> Array:
+def _array(stream: IO[bytes], columns_so_far: int, check: ShapeCheck) -> Array:
     is_first_version = np.lib.format.read_magic(stream) == (1, 0)
     read_header = (
         np.lib.format.read_array_header_1_0 if is_first_version else np.lib.format.read_array_header_2_0
@@ -73,10 +99,7 @@ def _array(stream: IO[bytes], columns_so_far: int) -> Array:
     width = (
         sum(math.prod(dtype[name].shape) for name in dtype.names) if dtype.names else math.prod(dtype.shape)
     )
-    if sum(length != 1 for length in shape) > 2:
-        raise refusal("npy_dimensions", shape=" × ".join(map(str, shape[:8])))
-    rows, *others = [length for length in shape if length != 1] or [1]
-    require_shape(rows, columns_so_far + width * math.prod(others))
+    check((*shape, width), columns_so_far)
     if math.prod(shape) * dtype.itemsize > LARGEST_UNPACKED:
         raise refusal("bad_npy")
     stream.seek(0)

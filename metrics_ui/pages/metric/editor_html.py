@@ -42,6 +42,11 @@ def _light(state: MetricState) -> Light:
     if matrix := editor.matrix:
         cells = _lit_counts(editor, matrix, lit)
         return lambda true, predicted: "lit" if (true, predicted) in cells else "dim"
+    if trace.pixels:
+        # The predicted mask's columns follow the true one's.
+        unread = np.zeros_like(next(iter(trace.pixels.values())))
+        pixels = np.hstack([trace.pixels.get(name, unread) for name in editor.metric.inputs.arguments])
+        return lambda row, column: "lit" if pixels[row, column] else "dim"
 
     def light(row: int, column: int) -> str:
         if row >= len(lit) or not lit[row]:

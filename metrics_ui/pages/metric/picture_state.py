@@ -72,6 +72,7 @@ class PictureState:
                 order,
                 cut,
                 is_revealed,
+                trace.cell if trace else None,
             )
             self._drawn = view, draw(scene)
         return self._drawn[1]

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from metrics_core.engine import Array, Data
+from metrics_core.engine import Array, Cell, Data
 from metrics_core.engine.exact import Real
 from metrics_core.engine.tracing import takes_part, typed_cells
 from metrics_core.locales import Phrase
@@ -34,6 +34,9 @@ class Trace:
     without_row: Real = math.nan
     # The class, label or output that the traced number belongs to.
     subject: str = ""
+    # The traced number, and for each of two masks the pixels behind it.
+    cell: Cell | None = None
+    pixels: dict[str, Array] = field(default_factory=dict)
 
 
 def trace_number(working: Working, editor: TableEditor, path: Sequence[str]) -> Trace | None:
@@ -51,6 +54,9 @@ def trace_number(working: Working, editor: TableEditor, path: Sequence[str]) -> 
     masks = {
         data: mask for data, mask in typed_cells(last).items() if data.axes[0] is working.derivation.rows
     }
+    trace.cell = last
+    if editor.metric.inputs.kind == "mask":
+        trace.pixels = {data.argument: mask for data, mask in masks.items()}
     if masks:
         trace.lit = np.logical_or.reduce([mask.reshape(len(mask), -1).any(axis=1) for mask in masks.values()])
     for data, mask in masks.items():

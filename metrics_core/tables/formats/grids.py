@@ -1,0 +1,182 @@
+"""Grids of numbers, such as masks and boxes: as typed, as NumPy and PyTorch print them, or in a file."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from metrics_core.engine import Array
+from metrics_core.inputs.errors import InputError, shown
+from metrics_core.inputs.masks import shape_text
+from metrics_core.tables.formats.numpy_files import arrays_in
+from metrics_core.tables.formats.recognition import file_format
+from metrics_core.tables.limits import LONGEST_PASTE, refusal, require_file_size
+from metrics_core.tables.reading import decoded, parse_file
+
+MOST_PIXELS = 2048 * 2048
+_MOST_GRIDS = 8
+_MOST_LINES = 100_000
+_DEEPEST = 5
+_NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+_STARTS_WITH_NUMBER = re.compile(rf"""[\s,;|"']*(?:{_NUMBER}|(?i:true|false|nan))(?:[\s,;|"']|$)""")
+_TRUTH_VALUES = {"True": "1", "False": "0", "TRUE": "1", "FALSE": "0", "true": "1", "false": "0"}
+_SEPARATORS = str.maketrans(",;|\"'", "     ")
+
+
+class Grid(NamedTuple):
+    """Rows of numbers, and the words that stood before them. A stack's layers lie one under another."""
+
+    title: str
+    values: Array
+    layers: int = 1
+
+
+def grid_error(id: str, **facts: object) -> InputError:
+    return InputError(f"grid.{id}", "file", **facts)  # type: ignore[arg-type]
+
+
+def _require_size(pixels: int, lines: int = 0) -> None:
+    if pixels > MOST_PIXELS or lines > _MOST_LINES:
+        raise grid_error("large", most=f"{MOST_PIXELS:,}", lines=f"{_MOST_LINES:,}")
+
+
+def number_rows(lines: Sequence[str]) -> Array:
+    """Lines of numbers between spaces."""
+    _require_size(len(lines) * len(lines[0].split()), len(lines))
+    try:
+        if all(map(str.strip, lines)):
+            return np.loadtxt(lines, ndmin=2, comments=None)
+    except ValueError:
+        pass
+    width = len(lines[0].split())
+    for row, line in enumerate(lines, start=1):
+        cells = line.split()
+        if odd := next((cell for cell in cells if not re.fullmatch(_NUMBER, cell, re.ASCII)), None):
+            raise grid_error("not_a_number", line=row, value=shown(odd))
+        if len(cells) != width:
+            raise grid_error("ragged", line=row, count=len(cells), width=width)
+    raise grid_error("none")
+
+
+def _bracketed(text: str) -> Iterator[Grid]:
+    depth = start = end = 0
+    for count, bracket in enumerate(re.finditer(r"[\[\]]", text)):
+        _require_size(0, count // 4)
+        start = start if depth else bracket.start()
+        depth += 1 if bracket[0] == "[" else -1
+        if not 0 <= depth <= _DEEPEST:
+            raise grid_error("brackets")
+        if not depth:
+            title, body, end = text[end:start], text[start : bracket.end()], bracket.end()
+            if "..." in body:
+                raise grid_error("shortened")
+            # MATLAB parts its rows with semicolons.
+            rows = [
+                row
+                for inner in re.findall(r"\[([^\[\]]*)\]", body)
+                for row in inner.split(";")
+                if row.strip()
+            ]
+            if rows and not re.search(r"(Size\(|size=\(?|shape\W*)$", title[-20:]):
+                values = number_rows([" ".join(row.translate(_SEPARATORS).split()) for row in rows])
+                layers = len(re.findall(r"\][\s,]*\][\s,]*(?=\[)", body)) + 1
+                yield Grid(title.strip().rpartition("\n")[2][-80:], values, layers)
+    if depth:
+        raise grid_error("brackets")
+
+
+def _without_numbering(lines: list[str]) -> list[str]:
+    """pandas writes the columns' numbers above a grid, and the rows' numbers before it, unless told not to."""
+    top = lines[0].split()
+    if len(lines) < 2 or top != [str(n) for n in range(len(top))]:
+        return lines
+    rest = [[*line.split(None, 1), "", ""] for line in lines[1:]]
+    if len(lines[1].split()) == len(top) + 1 and all(row[0] == str(n) for n, row in enumerate(rest)):
+        return [row[1] for row in rest]
+    is_header = (len(top) > 4 and number_rows(lines[1:]).max() != len(top) - 1) or len(top) > 32
+    return lines[1:] if is_header else lines
+
+
+def _plain_grid(title: str, lines: list[str]) -> Grid:
+    if len(lines[0]) > 1 and all(line.isdecimal() and len(line) == len(lines[0]) for line in lines):
+        _require_size(len(lines) * len(lines[0]))
+        return Grid(title, number_rows([" ".join(line) for line in lines]))
+    if ";" in lines[0] or "\t" in lines[0]:
+        # The commas are then decimal commas.
+        lines = [re.sub(r"(?<=\d),(?=\d)", ".", line) for line in lines]
+    return Grid(title, number_rows(_without_numbering([line.translate(_SEPARATORS) for line in lines])))
+
+
+def _unbracketed(text: str) -> Iterator[Grid]:
+    """Blank lines and lines of words part the grids. A line may begin with a name, as in `true: 0 0 2 2`."""
+    title, lines, every = "", list[str](), text.splitlines()
+    _require_size(0, len(every) // 2)
+    for line in [*map(str.strip, every), ""]:
+        if _STARTS_WITH_NUMBER.match(line) and not re.fullmatch(r"(?i)true\W*", line):
+            lines.append(line)
+            continue
+        if lines:
+            yield _plain_grid(title, lines)
+            title, lines = "", []
+        named = re.match(r"([^\W\d][\w ]{0,40}?) ?[:=,;\t(]+ ?\(?(?=[-\d.])", line)
+        if named:
+            title, lines = f"{title} {named[1]}"[-80:], [line[named.end() :].rstrip(")")]
+        elif line.strip(",;"):
+            title = line[-80:]
+
+
+def grids_in_text(text: str) -> list[Grid]:
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("、", ",").replace("\ufeff", "")
+    for word, digit in _TRUTH_VALUES.items():
+        if word in text:
+            # Not in a name such as y_true, nor as a title.
+            text = re.sub(
+                rf"(?<![\w.])(?<!^){word}\b(?! ?[:=A-Za-z]{{2}}| ?[:=])|^{word}(?=[ ,;\t]+(?i:true|false))",
+                digit,
+                text,
+                flags=re.M,
+            )
+    grids = []
+    for grid in (_bracketed if "[" in text else _unbracketed)(text):
+        grids.append(grid)
+        if len(grids) > _MOST_GRIDS:
+            break
+    if not grids:
+        raise grid_error("none")
+    return grids
+
+
+def _of_array(title: str, array: Array) -> Grid:
+    if array.dtype.kind not in "biuf" or not array.size:
+        raise grid_error("none")
+    array = np.atleast_2d(array.squeeze()) if array.ndim != 2 else array
+    if array.ndim > 2 and array.shape[-1] <= 4 < array.shape[-2]:
+        raise grid_error("colours", shape=shape_text(array.shape))
+    return Grid(title, array.reshape(-1, array.shape[-1]), array[..., 0, 0].size)
+
+
+def grids_in(content: bytes | str, encoding: str | None = None) -> list[Grid]:
+    """The grids in a file's bytes or in pasted text, of which there is at least one."""
+    if isinstance(content, str):
+        if len(content) > LONGEST_PASTE:
+            raise refusal("long_paste", limit=f"{LONGEST_PASTE:,}")
+        return grids_in_text(content.encode(errors="replace").decode())
+    require_file_size(len(content))
+    name = file_format(content)
+    if name == "text":
+        return grids_in_text(decoded(content, encoding)[0])
+    if name == "npy" or (name == "zip" and b".npy" in content[:300]):
+        arrays = arrays_in(content, lambda shape, _: _require_size(int(np.prod(shape, dtype=float))))
+        return [_of_array(title, array) for title, array in arrays.items()]
+    if name == "image":
+        raise grid_error("image")
+    grids = []
+    for sheet in parse_file(content, has_header=False):
+        rows = zip(*getattr(sheet.content, "columns", ()), strict=True)
+        grids += grids_in_text("\n".join([sheet.title + ":", *map("\t".join, rows)]))
+    return grids
