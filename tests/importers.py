@@ -1,4 +1,4 @@
-"""Readers that take a Moodle file and a QTI package the way that Moodle and Canvas do, and mark answers to them.
+"""Readers that take a Moodle file and a QTI package as Moodle and Canvas do, and mark answers to them.
 
 They share no code with the writers.
 """
@@ -131,7 +131,7 @@ class CanvasQuestion:
 
 
 def canvas_quiz(content):
-    """The quiz's points, and for each group its points and questions. Each student gets one of every group."""
+    """The quiz's points, and each group's points and questions. A student gets one of every group."""
     package = zipfile.ZipFile(io.BytesIO(content))
     manifest = ElementTree.fromstring(package.read("imsmanifest.xml"))
     quiz, settings = [

@@ -40,7 +40,7 @@ def _inert(html: str) -> str:
 @lru_cache(maxsize=512)
 def _in_field(html: str) -> str:
     """The importer decodes the entities of a field once, before it is shown as HTML."""
-    return _inert(html).replace("&", "&amp;")
+    return _inert(html.replace("#", "&#35;")).replace("&", "&amp;")
 
 
 def _name(text: str) -> str:
@@ -81,7 +81,7 @@ def _html_element(tag: str, html: str) -> str:
 
 
 class MoodleWriter:
-    """Takes the variants in turn. A problem's variants share a category, for a random question to draw from."""
+    """Takes the variants in turn. A problem's variants share a category, for a quiz to draw from."""
 
     def __init__(self, worksheet: Worksheet, lang: str) -> None:
         self._lang, self._root = lang, _name(f"{worksheet.title[:80] or 'Worked Metrics'} {worksheet.code}")
