@@ -4,14 +4,19 @@ import re
 
 import pytest
 from editing import drawn, restarted, resumed, send, typed, visited
+from test_terms import departures
 
 from metrics_core.locales import LANGUAGES, lookup
+from metrics_core.practice.challenges import guide
 from metrics_core.practice.concepts import concepts, topics
 from metrics_core.practice.problems import problem_kind
-from metrics_core.practice.walkthroughs import guide, walkthroughs
 from metrics_core.registry import METRICS, Example
 from metrics_ui.app.tab import PAGES
-from metrics_ui.pages.learn.page import heading_html, stop_html
+from metrics_ui.lessons.checks import faults
+from metrics_ui.lessons.numbers import Numbers
+from metrics_ui.lessons.placeholders import PLACEHOLDER
+from metrics_ui.lessons.walkthroughs import walkthroughs
+from metrics_ui.pages.learn.page import heading_html
 from metrics_ui.pages.metric.state import MetricState
 
 # What the prose of each stop takes its answer to be.
@@ -31,6 +36,23 @@ ANSWERS = {
     "chance": "ami lower expected higher same",
     "noise": "low lower used lower higher",
 }
+# Links hold a part's number, and browsers hold its id.
+PARTS = {
+    "matrix": "positive false_positive false_negative table accuracy turned",
+    "precision": "precision recall cautious eager f1",
+    "threshold": "decide raise lower zigzag choose",
+    "accuracy": "count lazy useful balanced caught",
+    "base_rates": "study public people referred sensitive",
+    "roc": "pairs step squeezed rare flipped",
+    "averages": "classes macro weighted micro trade",
+    "confidence": "hedging sure wrong certain coin",
+    "calibration": "promise bold timid flat",
+    "outlier": "even mean squares median blind",
+    "relative": "scale lopsided logs distance zero",
+    "lists": "top order first average unretrieved",
+    "chance": "names stray luck splinters adjusted",
+    "noise": "few more pairs lopsided folds",
+}
 NEXT, BACK = {"do": "move", "move": "next"}, {"do": "move", "move": "back"}
 
 
@@ -44,31 +66,66 @@ def guess(choice="lower"):
 
 
 def values(visit):
-    return [gauge.value for gauge in visit.learn.table.gauge_texts()]
+    return re.findall(r"<output[^>]*>(.*?)</output>", stop(visit))
+
+
+def stop(visit):
+    return visit.regions()["stop"]()
+
+
+def texts(part):
+    question = part.question
+    return [part.text, question.text, part.explanation, part.try_it, *[c.text for c in question.choices]]
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)
 @pytest.mark.parametrize("id", walkthroughs())
 def test_a_walkthrough_computes_every_number_and_hides_it_until_asked(id, lang):
-    stops, visit = walkthroughs()[id].stops, at(id, 1, lang=lang)
-    assert " ".join(stop.answer for stop in stops) == ANSWERS[id]
-    for number, stop in enumerate(stops, start=1):
-        prose = lookup(stop.key, lang)
-        assert not re.search(r"(?<![Ff])\d", " ".join(prose.values()))
-        if asked := stop.spec.get("pick") or stop.spec.get("compare"):
-            fact = f"{{{asked[0]}}}"
-            assert fact not in prose["text"] + prose["question"] and fact in prose["reveal"]
-        assert "pick" not in stop.spec or len({stop.facts[choice] for choice in stop.choices}) == 3
+    lesson, visit = walkthroughs()[id].lesson(lang), at(id, 1, lang=lang)
+    assert lesson.language == lang and faults(lesson) == []
+    assert " ".join(part.id for part in lesson.parts) == PARTS[id]
+    for number, (part, answer) in enumerate(zip(lesson.parts, ANSWERS[id].split(), strict=True), start=1):
+        question = part.question
+        assert not re.search(r"(?<![Ff])\d", PLACEHOLDER.sub("", " ".join(texts(part)[:4])))
+        asked = next((c.text for c in question.choices if c.is_correct), f"{{{{{question.after}}}}}")
+        if asked.startswith("{{"):
+            assert asked not in part.text + question.text and asked in part.explanation
         send(visit, {"do": "walk", "id": id, "stop": number})
+        choices = visit.learn.part.question.choices
+        assert [choice.id for choice in choices if choice.is_correct] == [answer]
+        assert len({choice.html for choice in choices}) == len(choices)
         assert not re.search('<output|class="(answer|equation)"', drawn(visit))
-        send(visit, guess(stop.choices[0]))
-        assert 'class="step"' in drawn(visit) and ('"outcomes"' in drawn(visit)) == ("matrix" in stop.spec)
-        # The named table gives the scores that the prose took from the numbered one.
-        for gauge in [gauge for gauge in stop.gauges if gauge.metric.is_score]:
-            unnamed = float(gauge.on(stop.data.true, stop.data.predicted))
-            assert visit.learn.table.value_of(gauge) == pytest.approx(unnamed)
+        page = drawn(send(visit, guess(choices[0].id)))
+        assert (
+            'class="step"' in page
+            and ('"outcomes"' in page) == bool(part.matrix)
+            and "—" not in values(visit)
+        )
     send(visit, {"do": "walk", "id": id, "stop": 99})
     assert lookup("learn.remember", lang) in heading_html(visit.learn, lang)
+
+
+@pytest.mark.parametrize("id", walkthroughs())
+def test_both_languages_quote_the_same_numbers(id):
+    def quoted(lesson):
+        for index, part in enumerate(lesson.parts):
+            numbers = Numbers(lesson, index)
+            names = [PLACEHOLDER.findall(text) for text in texts(part)] + [part.show]
+            yield [sorted({round(float(numbers.value(name)), 12) for name in each}) for each in names]
+            yield part.table["metric"], part.matrix, part.threshold, [c.id for c in part.question.choices]
+
+    english, chinese = [list(quoted(walkthroughs()[id].lesson(lang))) for lang in LANGUAGES]
+    assert english == chinese
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_the_walkthroughs_keep_to_the_terms(lang):
+    for each in walkthroughs().values():
+        lesson = each.lesson(lang)
+        prose = [("", text) for text in (lesson.title, lesson.summary, lesson.closing)]
+        prose += [(part.id, text) for part in lesson.parts for text in (part.title, *texts(part))]
+        for key, text in prose:
+            assert list(departures(f"{each.id}.{key}", PLACEHOLDER.sub("0", text), lang)) == []
 
 
 def test_everything_that_the_path_links_to_exists():
@@ -100,13 +157,13 @@ def test_doing_a_walkthrough_again_hides_its_answers_and_keeps_its_progress():
 
 def test_the_matrix_follows_the_table_and_may_be_turned():
     def counts(visit):
-        return re.findall(r"<b>(\d+)</b>", stop_html(visit.learn, "en"))
+        return re.findall(r"<b>(\d+)</b>", stop(visit))
 
     assert counts(at("matrix", 1)) == [] and counts(at("matrix", 4)) == ["4", "2", "1", "3"]
     assert counts(at("matrix", 4, guess(), typed(0, 1, "healthy"))) == ["4", "2", "2", "2"]
-    assert "just the story" in drawn(at("matrix", 4, guess(), typed(0, 1, "unsure")))
+    assert "just two classes" in drawn(at("matrix", 4, guess(), typed(0, 1, "unsure")))
     turned = at("matrix", 6)
-    assert counts(turned) == ["2", "1", "3", "4"] and "(FN)" not in stop_html(turned.learn, "en")
+    assert counts(turned) == ["2", "1", "3", "4"] and "(FN)" not in stop(turned)
 
 
 def test_an_edited_table_keeps_its_names_and_its_scores_in_the_other_language():

@@ -13,11 +13,11 @@ from metrics_core.engine import Data
 from metrics_core.engine.substitution import substituted
 from metrics_core.locales import LANGUAGES, Phrase, plain
 from metrics_core.practice.answers import typed_answer
+from metrics_core.practice.challenges import challenges
 from metrics_core.practice.diagnosis import judge_in_time
 from metrics_core.practice.exercise import ACCEPTED, Exercise
 from metrics_core.practice.problems import LEVELS, make_problem, problem_named
 from metrics_core.practice.questions import questions
-from metrics_core.practice.walkthroughs import challenges
 from metrics_core.registry import SCORES
 from metrics_ui.pages.metric.attempt import Attempt, Check
 from metrics_ui.pages.practice.problem_html import problem_html

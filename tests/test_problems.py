@@ -6,9 +6,9 @@ from editing import pasted, send, visited
 from test_oracle import oracle
 
 import metrics_core as mc
+from metrics_core.practice.challenges import challenges
 from metrics_core.practice.exercise import Exercise
 from metrics_core.practice.problems import LEVELS, make_problem
-from metrics_core.practice.walkthroughs import challenges
 from metrics_core.render.numerals import score_text
 from metrics_ui.pages.practice.page import challenge_html
 from metrics_ui.pages.practice.problem_html import problem_html

@@ -1,1 +1,1 @@
-"""Known mistakes, diagnosis, seeded problems, worksheets and walkthroughs."""
+"""Known mistakes, diagnosis, seeded problems, worksheets and challenges."""

@@ -29,6 +29,7 @@ _STYLES = (
     "sentences.css",
     "rates.css",
     "learning.css",
+    "player.css",
     "home.css",
     "reference.css",
     "embed.css",

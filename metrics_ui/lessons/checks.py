@@ -6,21 +6,22 @@ from collections.abc import Callable
 from functools import partial
 
 from metrics_core.locales import Code
-from metrics_ui.lessons.model import Lesson, LessonError, Part
+from metrics_core.metrics.labels.rates import Rates
+from metrics_ui.lessons.model import Lesson, LessonError, Part, shortened
 from metrics_ui.lessons.numbers import Numbers
 from metrics_ui.lessons.questions import posed
 from metrics_ui.lessons.text import TextWriter
 
 
-def _check_table(part: Part, numbers: Numbers) -> None:
+def check_table(part: Part, numbers: Numbers) -> None:
     if part.table is None:
         return
     source = numbers.source()
-    source.worked()
+    basis = source.worked().basis
     if part.matrix and source.rates() is None:
         raise LessonError("no_matrix")
-    if part.rate and ((rates := source.rates()) is None or part.rate not in rates.basis.rates):  # type: ignore[attr-defined]
-        raise LessonError("unknown_rate", name=Code(part.rate))
+    if part.rate and not (isinstance(basis, Rates) and part.rate in basis.rates):
+        raise LessonError("unknown_rate", name=Code(shortened(part.rate)))
 
 
 def part_faults(lesson: Lesson, index: int) -> list[LessonError]:
@@ -33,7 +34,7 @@ def part_faults(lesson: Lesson, index: int) -> list[LessonError]:
         except LessonError as fault:
             writer.faults.append(fault)
 
-    attempt(partial(_check_table, part, writer.numbers))
+    attempt(partial(check_table, part, writer.numbers))
     if not writer.faults:
         for text in part.text, part.explanation, part.try_it:
             writer.html(text)

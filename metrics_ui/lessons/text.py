@@ -101,7 +101,7 @@ class TextWriter:
         return html or Markup('<span class="faulty">{}</span>').format(token.markup)
 
     def _with_number(self, tex: str, placeholder: str) -> str:
-        """TeX has double braces of its own, as in x^{{a}} and \\frac{{TP}}{{TP + FP}}. They are left alone."""
+        """TeX has double braces of its own, as in x^{{a}} and \\frac{{TP}}{{TP + FP}}. They stay."""
         expression, style = split(placeholder)
         bare = re.sub(r"\(.*?=.*?\)|\[.*?\]", "", expression)
         if "\\" in bare or bare != bare.lower():
@@ -109,11 +109,8 @@ class TextWriter:
         try:
             text, is_exact = self._number(placeholder)[self._follows]
         except LessonError as fault:
-            if (
-                style
-                or re.search("[a-z]{4}", bare)
-                or fault.id not in ("unknown_number", "malformed", "no_table")
-            ):
+            may_be_tex = fault.id in ("unknown_number", "malformed", "no_table") and not style
+            if not may_be_tex or re.search("[a-z]{4}", bare):
                 self.faults.append(fault)
             return f"{tex}{{{{{placeholder}}}}}"
         text = re.sub(r"(\d+)/(\d+)", r"\\frac{\1}{\2}", text.replace("−", "-"))

@@ -1,1 +1,1 @@
-"""Walkthroughs, and the guide to choosing a metric."""
+"""The player of lessons, the path of walkthroughs, and the guide to choosing a metric."""

@@ -1,111 +1,114 @@
-"""The path of walkthroughs, and a guide to choosing a metric."""
+"""Learn: the path of walkthroughs with a guide to choosing a metric, or the lesson that is being played."""
 
 from __future__ import annotations
 
 from functools import partial
 from itertools import groupby
 
-from markupsafe import Markup
-
-from metrics_core.practice.walkthroughs import OUTCOMES, WalkthroughStep, guide, walkthroughs
+from metrics_core.practice.challenges import guide
+from metrics_ui.lessons.model import Lesson, Record
+from metrics_ui.lessons.text import TextWriter
+from metrics_ui.lessons.walkthroughs import walkthroughs
+from metrics_ui.pages.learn import part_html
+from metrics_ui.pages.learn.part_table import PartTable
 from metrics_ui.pages.learn.state import LearnState
 from metrics_ui.pages.markup import render
 from metrics_ui.pages.metric import pictures
-from metrics_ui.pages.metric.editor_html import editor_html
-from metrics_ui.pages.metric.gauged_table import GaugedTable, decimal
-from metrics_ui.pages.metric.results_html import working_html
+from metrics_ui.pages.metric.results_html import score_html, working_html
 from metrics_ui.pages.metric.state import EVENTS
 from metrics_ui.pages.metric.trace_html import trace_html
 from metrics_ui.pages.page import Context, Page, Writers
-from metrics_ui.pages.term_links import with_term_links
+from metrics_ui.pages.progress import Progress
+from metrics_ui.pages.rates.rates_html import chosen_html, tiles_html
+from metrics_ui.table.rates_editor import RatesEditor
+
+_RATES_EVENTS = {"rate", "figures", "figure", "slide_figure"}
+
+
+def _results(page: LearnState, lesson: Lesson) -> list[tuple[int, str, str]]:
+    """The number and title of each question, and how it went."""
+    results = []
+    for index, (key, written) in enumerate(zip(page.keys, lesson.parts, strict=True)):
+        if written.question is None:
+            continue
+        if (given := page.answers.given.get(key)) is None:
+            result = "open"
+        elif (part := page.part_at(index)) and part.is_right(given):
+            result = "retried" if key in page.answers.missed else "right"
+        else:
+            result = "wrong" if given else "shown"
+        results.append((index + 1, written.title, result))
+    return results
 
 
 def heading_html(page: LearnState, lang: str) -> str:
     path = list(walkthroughs().values())
-    if (walkthrough := page.walkthrough) is None:
+    if (lesson := page.lesson) is None:
         units = [(unit, list(members)) for unit, members in groupby(path, lambda each: each.unit)]
-        finished = sum(page.stops_done(each) == len(each.stops) for each in path)
+        finished = sum(map(page.is_finished, path))
         return render("learn", lang, page=page, path=path, units=units, finished=finished, guide=guide())
-    following = path[path.index(walkthrough) + 1 :][:1]
-    return render("walkthrough", lang, page=page, walk=walkthrough, following=following)
-
-
-def _facts(stop: WalkthroughStep) -> dict[str, object]:
-    return {name: decimal(value) for name, value in stop.facts.items()}
-
-
-def story_html(page: LearnState, lang: str) -> str:
-    if (stop := page.stop) is None:
-        return ""
-    html = render("story", lang, stop=stop, facts=_facts(stop))
-    return html if page.is_projecting else with_term_links(html, lang)
-
-
-def _matrix_html(stop: WalkthroughStep, table: GaugedTable, is_revealed: bool, lang: str) -> str:
-    style = stop.spec.get("matrix")
-    if not style or (style == "revealed" and not is_revealed) or (found := table.outcomes()) is None:
-        return ""
-    (names, counts), is_turned = found, style == "turned"
-    order = (1, 0) if is_turned else (0, 1)
-    cells = [[OUTCOMES[v][u] if is_turned else OUTCOMES[u][v] for v in order] for u in order]
+    walk, writer, is_over = page.walkthrough, TextWriter.of(lesson, len(lesson.parts)), page.part is None
     return render(
-        "outcome_matrix",
-        lang,
-        sides=("predicted", "actual") if is_turned else ("actual", "predicted"),
-        names=[names[place] for place in order],
-        cells=cells,
-        counts=counts,
-        names_cells=is_revealed or not is_turned,
-    )
-
-
-def stop_html(page: LearnState, lang: str) -> str:
-    stop, table = page.stop, page.table
-    if stop is None or table is None:
-        return ""
-    return render(
-        "stop",
+        "walkthrough",
         lang,
         page=page,
-        stop=stop,
-        facts=_facts(stop),
-        matrix=Markup(_matrix_html(stop, table, page.is_revealed, lang)),
-        gauges=table.gauge_texts() if page.is_revealed else [],
-        is_edited=table.editor.is_edited,
+        lesson=lesson,
+        walk=walk,
+        following=path[path.index(walk) + 1 :][:1] if walk else [],
+        summary=writer.html(lesson.summary) if page.number == 1 and not walk else "",
+        closing=writer.html(lesson.closing) if is_over else "",
+        results=_results(page, lesson) if is_over and not page.is_projecting else [],
     )
 
 
 class LearnPage(LearnState, Page):
-    name = layout = "learn"
+    layout = "learn"
     title, description = "learn.title", "learn.meaning"
-    events = EVENTS | {"walk", "guess", "again"}
+    events = EVENTS | _RATES_EVENTS | {"walk", "stop", "guess", "again", "show_steps"}
+
+    def __init__(self, progress: Progress | None = None, pinned: Record | None = None, name: str = "learn"):
+        super().__init__(progress, pinned)
+        self.name = name
 
     @property
     def history_key(self) -> str:
-        return f"{self.walk}/{self.number}"
+        return f"{self.lesson_key}/{self.number}"
 
     @property
-    def _pictured(self) -> GaugedTable | None:
-        """A stop with a confusion matrix of its own needs no other picture."""
-        return self.table if self.stop and self.is_revealed and "matrix" not in self.stop.spec else None
+    def _pictured(self) -> PartTable | None:
+        """A part with a confusion matrix of its own needs no other picture."""
+        return self.table if self.part and self.is_revealed and not self.part.written.matrix else None
 
     def regions(self, context: Context) -> Writers:
         regions: Writers = {"heading": partial(heading_html, self, context.lang)}
+        if part := self.part:
+            regions["story"] = partial(part_html.story_html, self, part)
+            regions["stop"] = partial(part_html.stop_html, self, part)
         if table := self.table:
-            regions["story"] = partial(story_html, self, context.lang)
-            regions["editor"] = partial(
-                editor_html, table, with_options=False, is_locked=not self.is_revealed
-            )
-            regions["stop"] = partial(stop_html, self, context.lang)
-        if table and self._pictured:
-            regions |= pictures.regions(table)
-        if table and self.is_revealed and not self.is_projecting:
+            regions["editor"] = partial(part_html.table_html, self, table)
+            if self.is_revealed:
+                regions |= self._results(table)
+            elif self.place:
+                regions["working"] = partial(part_html.step_html, self, table)
+        return regions
+
+    def _results(self, table: PartTable) -> Writers:
+        if isinstance(editor := table.editor, RatesEditor):
+            return {
+                "score": lambda: tiles_html(editor, table.solution, table.rate, ()),
+                "working": lambda: chosen_html(editor, table.solution, table.rate, has_link=False),
+            }
+        regions = pictures.regions(table) if self._pictured else {}
+        if self._pictured and not part_html.has_gauge(table) and not table.metric.name.endswith("_curve"):
+            regions["score"] = partial(score_html, table, can_check=False)
+        if not self.is_projecting:
             regions |= {
-                "working_title": partial(render, "working_title", context.lang),
+                "working_title": partial(render, "working_title", self.lang),
                 "working": partial(working_html, table),
                 "trace": partial(trace_html, table),
             }
         return regions
 
     def charts(self) -> Writers:
-        return pictures.charts(table) if (table := self._pictured) else {}
+        table = self._pictured
+        return pictures.charts(table) if table and table.metric.pictures else {}

@@ -1,140 +1,163 @@
-"""One visitor's place on the path of walkthroughs."""
+"""Which lesson a visitor has open, by its address, and their progress on the path of walkthroughs."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from copy import deepcopy
 
-from metrics_core.practice.walkthroughs import Walkthrough, WalkthroughStep, walkthroughs
-from metrics_ui.pages.metric.gauged_table import GaugedTable
+from metrics_core.locales import Phrase
+from metrics_ui.lessons import files
+from metrics_ui.lessons.model import Lesson, LessonError, Record, lesson_of
+from metrics_ui.lessons.walkthroughs import Walkthrough, walkthroughs
+from metrics_ui.pages.learn.part_table import PartTable
+from metrics_ui.pages.learn.player import Player
+from metrics_ui.pages.metric.projector import Place
 from metrics_ui.pages.progress import Progress
-from metrics_ui.table.problems import LONGEST_CELL, Event
+from metrics_ui.table.problems import Event, ProblemError
 
 
-class LearnState:
-    def __init__(self, progress: Progress | None = None) -> None:
-        self.progress, self.lang = progress or Progress(), "en"
-        self.walk = ""
-        # From 1; one past the last stop is the closing words.
-        self.number = 1
-        self.guesses: dict[str, str] = {}
-        self.is_projecting = False
-        # The class's choice at this stop: None while the answer is hidden, and empty if it was just shown.
-        self._class_guess: str | None = None
-        self._tables: dict[str, GaugedTable] = {}
+def _small_number(text: str, default: int) -> int:
+    return int(text[:3]) if text[:3].isdecimal() else default
+
+
+class LearnState(Player):
+    """With `pinned`, it plays that lesson and no other."""
+
+    def __init__(self, progress: Progress | None = None, pinned: Record | None = None) -> None:
+        super().__init__()
+        self.progress, self.is_pinned = progress or Progress(), pinned is not None
+        # Gives the record of the draft with an id.
+        self.draft_record: Callable[[str], Record | None] = lambda id: None
+        # The field of the address that names the lesson: `walk`, `lesson` or `draft`.
+        self.origin: dict[str, str] = {}
+        # A teacher's lesson, with its record and its digest.
+        self._own: tuple[Lesson, Record, str] | None = None
+        if pinned is not None:
+            self._open(pinned, {})
+
+    @property
+    def walk(self) -> str:
+        return self.origin.get("walk", "")
 
     @property
     def walkthrough(self) -> Walkthrough | None:
-        return walkthroughs().get(self.walk)
+        return walkthroughs()[self.walk] if self.walk else None
 
     @property
-    def stops(self) -> list[WalkthroughStep]:
-        return self.walkthrough.stops if self.walkthrough else []
+    def lesson(self) -> Lesson | None:
+        if walkthrough := self.walkthrough:
+            return walkthrough.lesson(self.lang)
+        return self._own[0] if self._own else None
 
     @property
-    def stop(self) -> WalkthroughStep | None:
-        return self.stops[self.number - 1] if self.number <= len(self.stops) else None
+    def record(self) -> Record | None:
+        """A copy of the lesson in view."""
+        if walkthrough := self.walkthrough:
+            return walkthrough.record(self.lang)
+        return deepcopy(self._own[1]) if self._own else None
 
     @property
-    def table(self) -> GaugedTable | None:
-        if (stop := self.stop) is None:
-            return None
-        if stop.key not in self._tables:
-            self._tables[stop.key] = GaugedTable(stop.gauges, stop.data)
-            self._tables[stop.key].figures.level = stop.spec.get("threshold")
-        return self._tables[stop.key]
+    def lesson_key(self) -> str:
+        """A lesson that has been changed is another one, so that no old answer is marked against it."""
+        return f"lesson_{self._own[2]}" if self._own else f"walk_{self.walk}"
 
     @property
-    def guess(self) -> str | None:
-        """The teacher's own answers are not shown to the class."""
-        if (stop := self.stop) is None:
-            return None
-        return self._class_guess if self.is_projecting else self.guesses.get(stop.key)
+    def kept_table(self) -> tuple[str, PartTable | None]:
+        """The table that the learner can edit, and the name under which their tab keeps it."""
+        part = self.part
+        return (f"learn/{part.key}", self.table) if part and not self.is_locked else ("learn", None)
+
+    stop = Player.part
 
     @property
-    def is_revealed(self) -> bool:
-        return self.guess is not None
+    def guesses(self) -> dict[str, str]:
+        return self.answers.guesses
 
     def stops_done(self, walkthrough: Walkthrough) -> int:
-        return sum(stop.key in self.progress for stop in walkthrough.stops)
+        return sum(key in self.progress for key in walkthrough.keys(self.lang))
 
     def first_to_do(self, walkthrough: Walkthrough) -> int:
-        """The number of its first unanswered stop, or 1 if it is finished."""
-        return next((n for n, stop in enumerate(walkthrough.stops, 1) if stop.key not in self.progress), 1)
+        """The number of its first unanswered part, or 1 if it is finished."""
+        return next(
+            (n for n, key in enumerate(walkthrough.keys(self.lang), 1) if key not in self.progress), 1
+        )
+
+    def is_finished(self, walkthrough: Walkthrough) -> bool:
+        return self.stops_done(walkthrough) == len(walkthrough.keys(self.lang))
 
     @property
     def up_next(self) -> Walkthrough | None:
         """The first walkthrough that is half done, or else the first that has not been begun."""
-        unfinished = [each for each in walkthroughs().values() if self.stops_done(each) < len(each.stops)]
+        unfinished = [each for each in walkthroughs().values() if not self.is_finished(each)]
         return min(unfinished, key=lambda each: not self.stops_done(each), default=None)
 
-    def _go(self, walk: str, number: int) -> None:
-        self.walk = walk if walk in walkthroughs() else ""
-        self.number = min(max(number, 1), len(self.stops) + 1)
-        self._set_projecting(self.is_projecting)
+    def reveal(self, given: str) -> None:
+        super().reveal(given)
+        if self.walk and (part := self.part) and part.key in self.answers.given:
+            self.progress.add(part.key)
 
-    def _set_projecting(self, is_projecting: bool) -> None:
-        self.is_projecting, self._class_guess = is_projecting and bool(self.walk), None
-        for table in self._tables.values():
-            table.is_projecting = self.is_projecting
-
-    def resume(self, kept: object) -> None:
-        if isinstance(kept, dict):
-            keys = [stop.key for each in walkthroughs().values() for stop in each.stops]
-            self.guesses = {key: kept[key][:LONGEST_CELL] for key in keys if isinstance(kept.get(key), str)}
-            for key in self.guesses:
+    def resume_guesses(self, kept: object) -> None:
+        self.answers.resume_guesses(kept)
+        for key in self.guesses:
+            walkthrough = walkthroughs().get(key.removeprefix("walk_").partition(".")[0])
+            if walkthrough and key in walkthrough.keys(self.lang):
                 self.progress.add(key)
 
+    def saved(self) -> object:
+        return self.answers.saved()
+
+    def resume(self, kept: object) -> None:
+        self.answers.resume(kept)
+
+    def _open(self, record: Record, origin: dict[str, str]) -> None:
+        self._own, self.origin = (lesson_of(record), deepcopy(record), files.digest(record)), origin
+
+    def _choose(self, fields: Mapping[str, str]) -> None:
+        """Raises `ProblemError` for a lesson that cannot be opened, and leaves the path in view."""
+        if self.is_pinned or ("lesson" in fields and fields["lesson"] == self.origin.get("lesson")):
+            return
+        self._own, self.origin = None, {}
+        try:
+            if token := fields.get("lesson"):
+                self._open(files.from_token(token), {"lesson": token})
+            elif id := fields.get("draft"):
+                if (record := self.draft_record(id)) is None:
+                    raise ProblemError(Phrase("player.no_draft"))
+                # The lesson must not change under the player as its draft is edited.
+                self._open(deepcopy(record), {"draft": id})
+            elif fields.get("walk", "") in walkthroughs():
+                self.origin = {"walk": fields["walk"]}
+        except LessonError as error:
+            raise ProblemError(error.phrase) from None
+
     def to_url(self, is_shared: bool = False) -> dict[str, str]:
-        fields = {"walk": self.walk, "stop": str(self.number)} if self.walk else {}
-        return fields | ({"projector": str(int(self.is_revealed))} if self.is_projecting else {})
+        if self.lesson is None:
+            return {}
+        fields = {"stop": str(self.number)}
+        if self.is_projecting:
+            fields["projector"] = str(int(self.guess is not None))
+            if self.shows_steps:
+                fields["steps"] = f"{self.place.step}.{self.place.revealed}" if self.place else "0"
+        return self.origin | fields
 
     def from_url(self, fields: Mapping[str, str]) -> None:
-        number = fields.get("stop", "")[:3]
-        self.is_projecting = "projector" in fields
-        self._go(fields.get("walk", ""), int(number) if number.isdecimal() else 1)
+        self.is_projecting, self.shows_steps = "projector" in fields, "steps" in fields
+        try:
+            self._choose(fields)
+        finally:
+            self.go(_small_number(fields.get("stop", ""), 1))
+        step, _, revealed = fields.get("steps", "").partition(".")
         if fields.get("projector") == "1":
-            self._reveal("")
-
-    def _reveal(self, choice: str) -> None:
-        if (stop := self.stop) is None or self.is_revealed:
-            return
-        if self.is_projecting:
-            self._class_guess = choice
-        else:
-            self.guesses[stop.key] = choice
-            self.progress.add(stop.key)
-        if table := self.table:
-            table.is_projecting = self.is_projecting
-
-    def _move(self, is_forward: bool) -> None:
-        """A clicker's press: each stop takes two, one for its question and one for its answer."""
-        if is_forward and self.stop and not self.is_revealed:
-            self._reveal("")
-        elif is_forward:
-            self._go(self.walk, self.number + 1)
-        elif self.is_revealed:
-            self._class_guess = None
-        elif self.number > 1:
-            self._go(self.walk, self.number - 1)
-            self._reveal("")
-
-    def _start_again(self) -> None:
-        for stop in self.stops:
-            self.guesses.pop(stop.key, None)
-        self._go(self.walk, 1)
+            self.reveal("")
+        elif self.is_projecting and _small_number(step, 0) and not self.is_revealed:
+            self.place = Place(_small_number(step, 1), _small_number(revealed, 0))
 
     def handle(self, event: Event) -> None:
         match event:
             case {"do": "walk", "id": str(id)}:
-                self._go(id, int(event.get("stop", 1)))
-            case {"do": "guess", "choice": str(choice)}:
-                self._reveal(choice[:LONGEST_CELL])
-            case {"do": "again"}:
-                self._start_again()
-            case {"do": "project"}:
-                self._set_projecting(not self.is_projecting)
-            case {"do": "move", "move": move}:
-                if self.is_projecting:
-                    self._move(is_forward=move != "back")
-            case _ if (table := self.table) and self.is_revealed:
-                table.handle(event)
+                self._choose({"walk": id})
+                self.go(int(event.get("stop", 1)))
+            case {"do": "stop", "stop": int(number)}:
+                self.go(number)
+            case _:
+                super().handle(event)

@@ -1,4 +1,4 @@
-"""The table of a walkthrough or a challenge, with several scores beside it."""
+"""The table of a challenge, with several scores beside it."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ import numpy as np
 from metrics_core import InputError
 from metrics_core.engine.notation import Number
 from metrics_core.locales import LANGUAGES, Label, Phrase
-from metrics_core.practice.walkthroughs import Gauge, outcome_counts
+from metrics_core.practice.challenges import Gauge
 from metrics_core.registry import Example
 from metrics_core.render.numerals import rounded, score_text
 from metrics_ui.pages.metric.state import MetricState
@@ -20,9 +20,9 @@ from metrics_ui.table.examples import named_example
 
 
 class GaugeText(NamedTuple):
-    title: Phrase
-    # Its average or its positive class.
-    note: Phrase | None
+    title: object
+    # The option or the class that it is for, if any.
+    note: object
     value: str
 
 
@@ -84,23 +84,9 @@ class GaugedTable(MetricState):
         ]
 
     def _note(self, gauge: Gauge) -> Phrase | None:
-        if kind := gauge.options.get("average") or gauge.options.get("bound"):
-            return Phrase(f"learn.gauge.{kind}")
         if "pos_label" in gauge.options and self.is_solved:
             return Phrase("learn.gauge.positive", name=Label(str(self._as_named(gauge).options["pos_label"])))
         return None
-
-    def outcomes(self) -> tuple[list[Label], dict[str, int]] | None:
-        """The negative and the positive class, and the four counts. None if the table has other classes."""
-        if not self.is_solved:
-            return None
-        names, reading = self._names(), self.editor.reading
-        classes = [names[label] for label in sorted(names)]
-        if not self._labels() <= set(classes):
-            return None
-        return [Label(str(name)) for name in classes], outcome_counts(
-            reading.true, reading.predicted, classes
-        )
 
 
 def decimal(value: float) -> Number:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from metrics_core.practice.walkthroughs import challenges
+from metrics_core.practice.challenges import challenges
 from metrics_ui.pages.markup import render
 from metrics_ui.pages.metric import pictures
 from metrics_ui.pages.metric.editor_html import editor_html

@@ -5,6 +5,7 @@ from __future__ import annotations
 import secrets
 from collections.abc import Mapping
 
+from metrics_core.practice.challenges import Challenge, challenges
 from metrics_core.practice.concepts import RIGHT, Concept, concepts, topics
 from metrics_core.practice.problems import (
     LEVELS,
@@ -15,7 +16,6 @@ from metrics_core.practice.problems import (
     problem_named,
 )
 from metrics_core.practice.quizzes import SCOPES, is_question, quiz
-from metrics_core.practice.walkthroughs import Challenge, challenges
 from metrics_core.registry import SCORES
 from metrics_ui.pages.metric.gauged_table import GaugedTable
 from metrics_ui.pages.practice.rounds import EVENTS as ROUND_EVENTS

@@ -78,7 +78,7 @@ def _sentence(solution: Solution, rate: str, is_screening: bool) -> Phrase | Non
     return Phrase(f"rates.rate.{rate}.{words}", part=part, whole=whole, value=percent, **names)
 
 
-def chosen_html(editor: RatesEditor, solution: Solution | None, rate: str) -> str:
+def chosen_html(editor: RatesEditor, solution: Solution | None, rate: str, has_link: bool = True) -> str:
     if solution is None or not rate:
         return ""
     lang, (_, denominator) = editor.lang, solution.rates.cells(rate)
@@ -103,7 +103,7 @@ def chosen_html(editor: RatesEditor, solution: Solution | None, rate: str) -> st
         dots=dots and dots.svg(runs),
         unit=dots.unit if dots else 0,
         legend=[(name, style, count_text(count)) for name, (style, count) in zip(shown, runs, strict=True)],
-        page=OWN_PAGES[rate],
+        page=OWN_PAGES[rate] if has_link else "",
         is_solved=editor.reading.derivation is not None,
     )
     return with_term_links(html, lang)

@@ -1,0 +1,105 @@
+"""A part's table as the learner edits it. Reset returns to the teacher's."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from metrics_core.metrics.labels.rates import Rates
+from metrics_core.registry import Example
+from metrics_core.render.document import Section
+from metrics_ui.lessons.source import Source
+from metrics_ui.pages.metric.state import MetricState
+from metrics_ui.pages.rates.solution import OWN_PAGES, Solution
+from metrics_ui.table.catalogue import RATES
+from metrics_ui.table.classes import with_positive
+from metrics_ui.table.dataset import Dataset
+from metrics_ui.table.editor import TableEditor
+from metrics_ui.table.links import Saved
+from metrics_ui.table.problems import Event
+from metrics_ui.table.rates_editor import RatesEditor
+
+_EXAMPLE = Example("part", [], [])
+
+
+class _Editor(TableEditor):
+    start: Dataset
+
+    def _example_dataset(self, example: Example) -> Dataset:
+        return self.start
+
+    def _translated(self, chosen: Dataset) -> Dataset:
+        return chosen
+
+
+class _RatesEditor(_Editor, RatesEditor):
+    pass
+
+
+class PartTable(MetricState):
+    editor: _Editor
+
+    def __init__(self, given: Source, threshold: float | None) -> None:
+        self.editor_class = _RatesEditor if given.metric is RATES else _Editor
+        super().__init__(given.metric, examples=(_EXAMPLE,))
+        self.given, self.figures.level = given, threshold
+        self.editor.start = replace(given.dataset, origin="example", example=_EXAMPLE.id)
+        # The rate in view, on a table of the rates page.
+        self.rate = given.rate
+
+    def start_from(self, given: Source) -> None:
+        """A built-in lesson's table in the other language. An edited one keeps the names that it had."""
+        is_edited, self.given = self.editor.is_edited, given
+        self.editor.start = replace(given.dataset, origin="example", example=_EXAMPLE.id)
+        if not is_edited:
+            self.editor.data = type(self.editor.data)()
+        self.rest()
+
+    @property
+    def hides_score(self) -> bool:
+        """Its page hides all the results or none."""
+        return False
+
+    def is_revealed(self, key: str) -> bool:
+        return True
+
+    @property
+    def source(self) -> Source:
+        """The numbers of the table as it is now."""
+        editor = self.editor
+        dataset, reading = editor.dataset, editor.reading
+        return self._keep(
+            "source", editor.view, lambda: Source(dataset, self.metric, self.given.rate, reading)
+        )
+
+    @property
+    def solution(self) -> Solution | None:
+        """For a table of the rates page. It is stale unless `is_solved`."""
+        derivation = self.editor.reading.derivation or self.editor.last_solved
+        if derivation is None or not isinstance(derivation.basis, Rates):
+            return None
+        return self._keep("solution", (derivation, self.lang), lambda: Solution(derivation, self.lang))
+
+    @property
+    def sections(self) -> Sequence[Section]:
+        """The steps of its working."""
+        if self.metric is RATES and (solution := self.solution):
+            steps = *solution.rates.opening, solution.rates.step(self.rate)
+            return [solution.composer.section(step) for step in steps]
+        return working.document.sections if (working := self.working) else ()
+
+    def resume(self, saved: Saved) -> None:
+        """A table that an earlier version kept may not say which class is positive."""
+        dataset, positive = saved.dataset, self.editor.start.positive
+        if positive and dataset.positive is None and len(classes := dataset.classes) == 2:
+            dataset = with_positive(dataset, positive if positive in classes else classes[1])
+        super().resume(replace(saved, dataset=dataset))
+
+    def handle(self, event: Event) -> None:
+        match event:
+            case {"do": "rate", "id": str(id)}:
+                self.rate = id if id in OWN_PAGES else self.rate
+            case {"do": "example"}:
+                pass
+            case _:
+                super().handle(event)
