@@ -40,6 +40,8 @@ def matrix_of(data: Example) -> CountTable | None:
 def _classes(metric: Metric, data: Example) -> list[Any]:
     if table := matrix_of(data):
         return sorted(table.true_labels)
+    if metric.inputs.kind == "detections":
+        return sorted({box[1] for box in (*data.true, *data.predicted)})
     second = data.options.get(metric.inputs.second_prediction, ())
     return sorted({*data.true, *second, *(data.predicted if metric.inputs.kind == "classes" else ())})
 
@@ -66,6 +68,8 @@ def _settings(metric: Metric, data: Example) -> Sequence[str]:
             return ["road" if len(data.predicted[0]) == 1 else "map"]
         case "folds" | "tally" | "agreement" as kind:
             return [f"{kind}_{len(data.true)}"]
+        case "detections":
+            return ["traffic"]
         case "curve":
             return ["pipe"]
         case "relevance" if metric.inputs.widens_by == "item" and "dcg" not in metric.name:
@@ -105,6 +109,11 @@ class Story:
             return data
         classes, options = _classes(metric, data), dict(data.options)
         names = dict(zip(classes, lookup(f"stories.{self.id}.classes", lang), strict=False))
+        if metric.inputs.kind == "detections":
+            boxes = [
+                [[box[0], names[box[1]], *box[2:]] for box in side] for side in (data.true, data.predicted)
+            ]
+            return replace(data, true=boxes[0], predicted=boxes[1])
         if "pos_label" in metric.defaults and len(classes) == 2:
             options["pos_label"] = names[classes[1]]
         if second := metric.inputs.second_prediction:
