@@ -70,6 +70,10 @@ def _settings(metric: Metric, data: Example) -> Sequence[str]:
             return [f"{kind}_{len(data.true)}"]
         case "detections":
             return ["traffic"]
+        case "box":
+            return ["one_box"]
+        case "mask":
+            return ["scan" if metric.name == "dice_score" else "aerial"]
         case "curve":
             return ["pipe"]
         case "relevance" if metric.inputs.widens_by == "item" and "dcg" not in metric.name:
