@@ -17,7 +17,7 @@ _TRIES_FOR_A_NEW_ONE = 20
 _TRIAL_DRAWS = 12
 _MOST_DRAWS = 24
 _MOST_SOLVED = 6
-_UNDEFINED, _TRIVIAL = 10_000, 100
+_UNDEFINED, _TRIVIAL = 1_000_000, 1_000
 
 
 def practice_problems(metric: str, level: int, seed: int, repeat: int) -> Iterator[PracticeProblem]:
@@ -36,11 +36,8 @@ def _has_empty_side(counts: tuple[tuple[int, ...], ...]) -> bool:
     return not all(map(sum, counts)) or not all(map(sum, zip(*counts, strict=True)))
 
 
-def _faults(solver: Solver, table: Table, allowed: float) -> int:
-    """How poor a problem a table makes: undefined answers, then trivial ones, then mistakes that go unseen.
-
-    It stops counting once they exceed `allowed`.
-    """
+def _faults(solver: Solver, table: Table, model: Table) -> int:
+    """How poor a problem a table makes: undefined answers, then trivial ones, then mistakes that go unseen."""
     faults, solutions = 0, []
     for question in solver.situation.questions:
         for threshold in question.thresholds:
@@ -52,13 +49,12 @@ def _faults(solver: Solver, table: Table, allowed: float) -> int:
             try:
                 solutions.append(solution := solver.solve(question, table))
             except InputError:
-                return 100 * _UNDEFINED
-            faults += _TRIVIAL * is_trivial(solution.value) if math.isfinite(solution.value) else _UNDEFINED
-    for solution in solutions:
-        if faults > allowed or faults >= _UNDEFINED:
-            break
-        faults += solution.hidden_mistakes
-    return faults
+                return _UNDEFINED
+            if not math.isfinite(solution.value):
+                return _UNDEFINED
+            is_unlike = solution.value * solver.solve(question, model).value < 0
+            faults += _TRIVIAL * (is_trivial(solution.value) or is_unlike)
+    return faults + sum(solution.hidden_mistakes for solution in solutions)
 
 
 def _substance(table: Table, classes: int) -> object:
@@ -75,11 +71,10 @@ def tables(solver: Solver, seed: int, repeat: int) -> Iterator[Table]:
     while solver.situation.is_fixed:
         yield model
     rng = SeededRandom("situation-1", model.kind, model.true, model.predicted, model.cells, repeat, seed)
-    # Some mistakes show on no table of this shape, so a few trials set the standard that can be met.
-    standard = 100 * _UNDEFINED
-    for _ in range(_TRIAL_DRAWS):
-        if standard:
-            standard = min(standard, _faults(solver, table_like(model, classes, rng, 1), standard))
+    # Some mistakes show on few tables of this shape, or on none. Insisting would give everyone one answer,
+    # so the standard is one that a third of some trial tables meet.
+    trials = [_faults(solver, table_like(model, classes, rng, 1), model) for _ in range(_TRIAL_DRAWS)]
+    standard = sorted(trials)[_TRIAL_DRAWS // 3 - 1]
     seen, uses, known = set[Table](), Counter[object](), dict[object, int]()
     while True:
         best, least, solved = model, (_UNDEFINED // _TRIVIAL, True, 0, 0), 0
@@ -87,10 +82,7 @@ def tables(solver: Solver, seed: int, repeat: int) -> Iterator[Table]:
             table = table_like(model, classes, rng, 1 + attempt // 8)
             substance = _substance(table, classes)
             if substance not in known:
-                known[substance], solved = (
-                    _faults(solver, table, math.inf if attempt else standard),
-                    solved + 1,
-                )
+                known[substance], solved = _faults(solver, table, model), solved + 1
             excess = max(0, known[substance] - standard)
             rank = excess // _TRIVIAL, table in seen, min(excess, _TRIVIAL), uses[substance]
             if known[substance] < _UNDEFINED and rank < least:

@@ -11,7 +11,7 @@ from metrics_core.homework.variant import Part, Variant
 from metrics_core.homework.worksheet import Worksheet
 
 # Characters across the page, at the grid's size of type.
-_GRID_WIDTH = 116
+_GRID_WIDTH = 124
 _ROWS_ON_A_PAGE = 30
 _SUBSCRIPT = re.compile(r"(?<=\S)\[([^][]{1,60})\]")
 
@@ -108,6 +108,6 @@ class KeyWriter:
         body = (
             f'<div class="paper key"><h1>{title}</h1><p class="legend">{seed}</p>{grid}'
             f'<p class="legend">{self._legend}</p>'
-            f'<div class="solutions">{mistakes}{"".join(self._variants)}</div></div>'
+            f'<div class="solutions">{"".join(self._variants)}{mistakes}</div></div>'
         )
         return document(title_of(worksheet, lang), body, lang)

@@ -10,8 +10,9 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from html import unescape
+from typing import NamedTuple
 
 from metrics_core.render.document import Block, Grid
 from metrics_core.render.html import block_html, prose_html
@@ -19,12 +20,22 @@ from metrics_core.render.html import block_html, prose_html
 # A4 within its margins, less the heading of each page, at the full size of type.
 WIDTH, _HEIGHT = 51.5, 71.5
 LINE, _ROW, _CELL_PADDING = 1.4, 1.62, 0.95
-# Type is made smaller only where that saves a sheet.
-SCALES = (1, 0.93, 0.86, 0.8)
 _TAGS = re.compile(r"<[^>]*>")
 _NARROW, _WIDE = re.compile(r"[ iljtfr.,:;'()!|-]"), re.compile(r"[A-Zmw%@]")
 _FULL_WIDTH = re.compile("[^\x00-\u024f]")
 _MARKED = re.compile(r"<(?:bdi|code|math)\b")
+
+
+class Layout(NamedTuple):
+    scale: float
+    keeps_problems_whole: bool
+
+
+# In order of preference. Type is made smaller, or a problem runs over a page, only where that saves a sheet.
+LAYOUTS = (
+    *[Layout(scale, is_whole) for is_whole in (True, False) for scale in (1, 0.93, 0.86)],
+    *[Layout(0.8, is_whole) for is_whole in (True, False)],
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +44,7 @@ class Piece:
 
     html: str
     height: float
+    width: float = math.inf
 
 
 @lru_cache(maxsize=4096)
@@ -52,8 +64,8 @@ def paragraph(html: str, page: float) -> Piece:
     return Piece(f"<p>{html}</p>", LINE * lines_of(html, page) + 0.25)
 
 
-def _upright(grid: Grid, cells: Sequence[Sequence[str]], page: float, lang: str) -> float:
-    """The height of a table as it is given. Columns that are too wide together wrap."""
+def _upright(grid: Grid, cells: Sequence[Sequence[str]], page: float, lang: str) -> tuple[float, float]:
+    """The height and the width of a table as it is given. Columns that are too wide together wrap."""
     headings = [prose_html(heading, lang) for heading in grid.headings]
     widths = [max(map(width_of, column)) + _CELL_PADDING for column in zip(headings, *cells, strict=True)]
     start, titles = 0, 0
@@ -62,7 +74,7 @@ def _upright(grid: Grid, cells: Sequence[Sequence[str]], page: float, lang: str)
         widths[start] += max(0, lacking)
         start, titles = start + span, max(titles, bool(title))
     if sum(widths) <= page:
-        return _ROW * (len(cells) + 1 + titles)
+        return _ROW * (len(cells) + 1 + titles), sum(widths)
     share = page / sum(widths)
     lines = [
         max(
@@ -71,7 +83,7 @@ def _upright(grid: Grid, cells: Sequence[Sequence[str]], page: float, lang: str)
         )
         for row in (headings, *cells)
     ]
-    return _ROW * (sum(lines) + 2 * titles)
+    return _ROW * (sum(lines) + 2 * titles), page
 
 
 def _bands(headings: Sequence[str], cells: Sequence[Sequence[str]], page: float) -> list[list[Sequence[str]]]:
@@ -92,7 +104,7 @@ def _bands(headings: Sequence[str], cells: Sequence[Sequence[str]], page: float)
 def _table(grid: Grid, page: float, lang: str) -> Piece:
     """A long, narrow table is laid on its side. A matrix never is, since its text says what its rows are."""
     cells = [[prose_html(entry.text, lang) for entry in row] for row in grid.rows]
-    height = _upright(grid, cells, page, lang)
+    height, width = _upright(grid, cells, page, lang)
     if len(cells) > len(grid.headings) and not any(entry.note or entry.mark for entry in grid.rows[0]):
         headings = [prose_html(heading, lang) for heading in grid.flat_headings()]
         bands = _bands(headings, cells, page)
@@ -109,15 +121,32 @@ def _table(grid: Grid, page: float, lang: str) -> Piece:
             html = "".join(
                 [f'<div class="table"><table class="sideways">{rows}</table></div>' for rows in tables]
             )
-            return Piece(html, sideways + 0.3)
-    return Piece(block_html(grid, lang), height + 0.8)
+            across = sum(max(map(width_of, row)) + _CELL_PADDING for row in (headings, *cells))
+            return Piece(html, sideways + 0.3, across)
+    return Piece(block_html(grid, lang), height + 0.8, width)
 
 
-def block_piece(block: Block, page: float, lang: str) -> Piece:
+def _block(block: Block, page: float, lang: str) -> Piece:
     if isinstance(block, Grid):
         return _table(block, page, lang)
     html = block_html(block, lang)
     return Piece(html, LINE * lines_of(html, page) + 0.25 + 3 * html.count('class="equation"'))
+
+
+def statement_piece(story: Sequence[str], blocks: Sequence[Block], page: float, lang: str) -> Piece:
+    """`story` is the HTML of each paragraph. A narrow table stands beside the text."""
+
+    def text(blocks: Sequence[Block], width: float) -> list[Piece]:
+        return [*[paragraph(html, width) for html in story], *[_block(b, width, lang) for b in blocks]]
+
+    if not blocks or any(isinstance(block, Grid) for block in blocks[:-1]):
+        return joined(text(blocks, page))
+    table = _block(blocks[-1], page, lang)
+    if table.width > 0.45 * page or not (story or blocks[:-1]):
+        return joined([*text(blocks[:-1], page), table])
+    words = joined(text(blocks[:-1], 0.5 * page))
+    html = f'<div class="beside"><div>{words.html}</div>{table.html}</div>'
+    return Piece(html, max(words.height, table.height))
 
 
 def joined(pieces: Sequence[Piece]) -> Piece:
@@ -148,21 +177,20 @@ def _dealt(problems: Sequence[Sequence[Piece]], room: float, keeps_whole: bool) 
 
 
 def paginate(
-    lay_out: Callable[[float], Sequence[Sequence[Piece]]], scales: Sequence[float]
-) -> tuple[Pages, float]:
-    """An even number of pages on the fewest sheets, and the largest of the `scales` of type that gives them.
+    lay_out: Callable[[float], Sequence[Sequence[Piece]]], layouts: Sequence[Layout]
+) -> tuple[Pages, Layout]:
+    """An even number of pages on the fewest sheets, and the first of the `layouts` that gives them.
 
-    `lay_out` gives each problem's pieces for a width of page. Problems stay whole unless that costs a sheet.
+    `lay_out` gives each problem's pieces for a width of page.
     """
-    best: tuple[Pages, float] | None = None
-    for scale in scales:
-        problems = lay_out(WIDTH / scale)
-        for keeps_whole in True, False:
-            pages = _dealt(problems, _HEIGHT / scale, keeps_whole)
-            pages += [[]] * (len(pages) % 2)
-            if best is None or len(pages) < len(best[0]):
-                best = pages, scale
-            if len(pages) == 2:
-                return best
+    best: tuple[Pages, Layout] | None = None
+    laid_out = cache(lay_out)
+    for layout in layouts:
+        pages = _dealt(laid_out(WIDTH / layout.scale), _HEIGHT / layout.scale, layout.keeps_problems_whole)
+        pages += [[]] * (len(pages) % 2)
+        if best is None or len(pages) < len(best[0]):
+            best = pages, layout
+        if len(pages) == 2:
+            break
     assert best
     return best

@@ -9,15 +9,15 @@ from html import escape
 from pathlib import Path
 
 from metrics_core.homework.paper import (
+    LAYOUTS,
     LINE,
-    SCALES,
     WIDTH,
+    Layout,
     Piece,
-    block_piece,
     joined,
     lines_of,
     paginate,
-    paragraph,
+    statement_piece,
     width_of,
 )
 from metrics_core.homework.variant import Part, Problem, Step, Variant
@@ -136,11 +136,11 @@ def _heading(problem: Problem, is_continued: bool = False) -> str:
 def problem_pieces(problem: Problem, is_exam: bool, page: float = WIDTH) -> list[Piece]:
     """The statement with the first part, and then each other part."""
     heading = _heading(problem)
-    story = [paragraph(escape(line), page) for line in problem.story.splitlines() if line.strip()]
-    statement = [block_piece(block, page, problem.lang) for block in problem.statement]
+    story = [escape(line) for line in problem.story.splitlines() if line.strip()]
+    statement = statement_piece(story, problem.statement, page, problem.lang)
     first, *rest = [_part(part, len(problem.parts) == 1, is_exam, page) for part in problem.parts]
     top = Piece(heading, LINE * lines_of(heading, page - 4) + 0.9)
-    return [joined([top, *story, *statement, first]), *rest]
+    return [joined([top, statement, first]), *rest]
 
 
 def problem_html(problem: Problem, is_exam: bool) -> str:
@@ -155,17 +155,17 @@ def title_of(worksheet: Worksheet, lang: str) -> str:
 class SheetWriter:
     def __init__(self, worksheet: Worksheet, lang: str) -> None:
         self._worksheet, self._lang, self._variants = worksheet, lang, list[str]()
-        self._scales: Sequence[float] = SCALES
+        self._layouts: Sequence[Layout] = LAYOUTS
 
     def add(self, variant: Variant) -> None:
         worksheet, lang = self._worksheet, self._lang
-        pages, scale = paginate(
+        pages, layout = paginate(
             lambda page: [problem_pieces(problem, worksheet.is_exam, page) for problem in variant.problems],
-            self._scales,
+            self._layouts,
         )
         if variant.number == 1:
-            # No student gets larger type than the first, which also spares trying it.
-            self._scales = SCALES[SCALES.index(scale) :]
+            # What did not fit the first variant will seldom fit another, and is not tried again.
+            self._layouts = LAYOUTS[LAYOUTS.index(layout) :]
         header = (
             f"<header><h1>{escape(title_of(worksheet, lang))}</h1>"
             f"<b>{say('variant', lang, number=variant.number)}</b>"
@@ -185,7 +185,7 @@ class SheetWriter:
             rubric = (
                 f'<div class="rubric"><span>{say("places", lang)} {total}</span><span>{where}</span></div>'
             )
-            style = f"font-size:{scale}em"
+            style = f"font-size:{layout.scale}em"
             written.append(
                 f'<div class="page">{header}{rubric}<div class="problems" style="{style}">{body}</div></div>'
             )

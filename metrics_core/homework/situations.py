@@ -44,7 +44,7 @@ def ready_made() -> dict[str, Situation]:
             setting="animals",
         ),
         "thresholds": Situation(
-            Table("scores", (0, 0, 1, 0, 1, 0, 1, 1), (0.95, 0.8, 0.7, 0.6, 0.5, 0.35, 0.3, 0.1)),
+            Table("scores", (0, 0, 1, 0, 1, 1, 0, 1, 1), (0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.35, 0.3, 0.1)),
             (
                 _metric("precision_score", 0.5),
                 Question("curve", "roc_curve", 3, thresholds=(0.7, 0.5, 0.3)),
