@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from metrics_core.engine import Array
-from metrics_core.inputs.arrays import ArrayLike, as_table, error_at, require_finite
+from metrics_core.inputs.arrays import ArrayLike, as_table, error_at
 from metrics_core.inputs.errors import InputError, shown
 from metrics_core.locales import Code
 
@@ -41,9 +41,10 @@ def _as_array(given: ArrayLike, argument: str) -> Array:
 
 def _as_grid(array: Array, argument: str) -> Array:
     """Rows of whole numbers. The images of a batch, or the slices of a volume, lie one under another."""
-    grid = array if array.ndim == 2 else array.reshape(-1, array.shape[-1])
+    grid = array if array.ndim == 2 else array.reshape(-1, array.shape[-1] if array.ndim > 2 else 1)
     if grid.dtype.kind == "f":
-        require_finite(grid, argument)
+        if not (is_finite := np.isfinite(grid)).all():
+            raise error_at(~is_finite, "mask_not_finite", argument, grid)
         if (is_fraction := grid != np.floor(grid)).any():
             raise error_at(is_fraction, "mask_fraction", argument, grid)
     return grid.view(np.uint8) if grid.dtype.kind == "b" else grid

@@ -127,10 +127,10 @@ def _absent_classes_scored(value: int) -> Changes:
     def changes(parts: Parts) -> Iterator[Change]:
         found = _segmentation(parts)
         present, ignored = found.table.values.tolist(), found.table.ignored
-        if present and present[0] >= 0 and present[-1] < VOID:
-            if absent := len({*range(present[-1])} - {*present, ignored}):
-                total = Sum(found.iou, found.classes)
-                yield {parts.score: (total + absent if value else total) / (size_of(found.classes) + absent)}
+        is_numbered = present and present[0] >= 0 and present[-1] < VOID
+        if is_numbered and (absent := len({*range(present[-1])} - {*present, ignored})):
+            total = Sum(found.iou, found.classes)
+            yield {parts.score: (total + absent if value else total) / (size_of(found.classes) + absent)}
 
     return changes
 

@@ -27,8 +27,8 @@ def _box_program(options: Mapping[str, Any]) -> Program:
     extra = " + 1" if options["inclusive"] else ""
     lines = (
         "# pycocotools takes x, y, width and height.",
-        f"true, pred = [[[x1, y1, x2 - x1{extra}, y2 - y1{extra}]] for x1, y1, x2, y2 in (box_true, box_pred)]",
-        "score = mask.iou(pred, true, [0])[0, 0]",
+        f"boxes = [[x1, y1, x2 - x1{extra}, y2 - y1{extra}] for x1, y1, x2, y2 in (box_true, box_pred)]",
+        "score = mask.iou(boxes[1:], boxes[:1], [0])[0, 0]",
     )
     return Program("pycocotools", ("from pycocotools import mask",), lines)
 
@@ -46,7 +46,7 @@ def _mean_iou_program(options: Mapping[str, Any]) -> Program:
         lines += [
             f"true, pred = true[true != {ignored}], pred[true != {ignored}]",
             f"classes = np.setdiff1d(np.union1d(true, pred), [{ignored}])",
-            'score = jaccard_score(true, pred, labels=classes, average="macro")',
+            'score = jaccard_score(true, pred, labels=classes, average="macro") if len(true) else np.nan',
         ]
     imports = "import numpy as np", "from sklearn.metrics import jaccard_score"
     return Program("scikit-learn", imports, tuple(lines))

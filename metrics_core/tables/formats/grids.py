@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -18,12 +19,13 @@ from metrics_core.tables.limits import LONGEST_PASTE, refusal, require_file_size
 from metrics_core.tables.reading import decoded, parse_file
 
 MOST_PIXELS = 2048 * 2048
-_MOST_GRIDS = 8
+_MOST_GRIDS = 64
 _MOST_LINES = 100_000
 _DEEPEST = 5
 _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
-_STARTS_WITH_NUMBER = re.compile(rf"""[\s,;|"']*(?:{_NUMBER}|(?i:true|false|nan))(?:[\s,;|"']|$)""")
-_TRUTH_VALUES = {"True": "1", "False": "0", "TRUE": "1", "FALSE": "0", "true": "1", "false": "0"}
+_STARTS_WITH_NUMBER = re.compile(rf"""[\s,;|"']*(?:{_NUMBER}|(?i:nan))(?:[\s,;|"']|$)""")
+# Two or more in a row. One alone may be a title, such as "true".
+_TRUTH_VALUES = re.compile(r"(?i)\b(?:true|false)(?:[ ,;\t]+(?:true|false))+\b|(?<=\[) ?(?:true|false)(?=\])")
 _SEPARATORS = str.maketrans(",;|\"'", "     ")
 
 
@@ -116,7 +118,7 @@ def _unbracketed(text: str) -> Iterator[Grid]:
     title, lines, every = "", list[str](), text.splitlines()
     _require_size(0, len(every) // 2)
     for line in [*map(str.strip, every), ""]:
-        if _STARTS_WITH_NUMBER.match(line) and not re.fullmatch(r"(?i)true\W*", line):
+        if _STARTS_WITH_NUMBER.match(line):
             lines.append(line)
             continue
         if lines:
@@ -132,22 +134,11 @@ def _unbracketed(text: str) -> Iterator[Grid]:
 def grids_in_text(text: str) -> list[Grid]:
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("、", ",").replace("\ufeff", "")
-    for word, digit in _TRUTH_VALUES.items():
-        if word in text:
-            # Not in a name such as y_true, nor as a title.
-            text = re.sub(
-                rf"(?<![\w.])(?<!^){word}\b(?! ?[:=A-Za-z]{{2}}| ?[:=])|^{word}(?=[ ,;\t]+(?i:true|false))",
-                digit,
-                text,
-                flags=re.M,
-            )
-    grids = []
-    for grid in (_bracketed if "[" in text else _unbracketed)(text):
-        grids.append(grid)
-        if len(grids) > _MOST_GRIDS:
-            break
-    if not grids:
-        raise grid_error("none")
+    if any(word in text for word in ("rue", "alse", "RUE", "ALSE")):
+        text = _TRUTH_VALUES.sub(lambda row: re.sub("(?i)false", "0", re.sub("(?i)true", "1", row[0])), text)
+    grids = list(islice((_bracketed if "[" in text else _unbracketed)(text), _MOST_GRIDS + 1))
+    if not 0 < len(grids) <= _MOST_GRIDS:
+        raise grid_error("many" if grids else "none")
     return grids
 
 

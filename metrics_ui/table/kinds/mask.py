@@ -61,9 +61,9 @@ def _pair(true: Grid, predicted: Grid) -> tuple[list[str], list[str], list[Phras
 def _masks_in(content: bytes | str, encoding: str | None = None) -> list[Grid]:
     """Rows that are each in brackets of their own, with none around them all, are one mask."""
     grids = grids_in(content, encoding)
-    if len(grids) > 2 and {grid.values.shape for grid in grids} == {(1, grids[0].values.shape[1])}:
-        if not any(grid.title.strip(", ") for grid in grids[1:]):
-            return [Grid(grids[0].title, np.vstack([grid.values for grid in grids]))]
+    are_rows = len(grids) > 2 and {grid.values.shape for grid in grids} == {(1, grids[0].values.shape[1])}
+    if are_rows and not any(grid.title.strip(", ") for grid in grids[1:]):
+        return [Grid(grids[0].title, np.vstack([grid.values for grid in grids]))]
     return grids
 
 
