@@ -27,7 +27,7 @@ HARMLESS_IMPORTERS = {
         ast:main base64:main calendar:main dis:main gzip:main heapq:<module> inspect:_main pickle:_main
         mimetypes:_parse_args platform:_parse_args quopri:main random:_parse_args tokenize:_main uuid:main
         zipfile:main _sitebuiltins:__call__ site:register_readline numpy.lib._utils_impl:info
-        numpy.ma.core:assert_array_equal
+        numpy.ma.core:assert_array_equal latex2mathml.converter:main
     """,
     "installing packages, and reading their metadata": """
         importlib._bootstrap_external:find_distributions importlib._bootstrap_external:invalidate_caches
@@ -89,7 +89,7 @@ def test_each_package_has_its_licence(built_runtime):
     assert all("warrant" in text.lower() for text in texts.values()) and "lapack_lite" in texts["numpy"]
 
 
-@pytest.mark.parametrize("page", ["", "compare", "learn", "f1_score?lang=zh", *METRICS])
+@pytest.mark.parametrize("page", ["", "compare", "learn", "learn?lang=zh#walk=roc", "f1_score?lang=zh", *METRICS])
 def test_each_page_reads_the_same(pyodide, page):
     assert pyodide.call(portable.shown, page) == portable.shown(page)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import re
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,7 @@ from metrics_ui.hosts.browser.runtime.downloads import FILE_READERS, LIBRARIES, 
 from metrics_ui.hosts.browser.runtime.errors import BuildError
 
 _HERE = Path(__file__).parent
+_LICENCE_FILE = re.compile(r"\.dist-info/(?:licenses/|(?=LICENSE))(.+)")
 _FROM_PYODIDE = {"engine": "pyodide.asm.wasm", "loader": "pyodide.mjs", "bindings": "pyodide.asm.mjs"}
 
 
@@ -62,10 +64,13 @@ def write_runtime(folder: Path, report: Report) -> Runtime:
     first = (worker, *(name for role, name in names.items() if role != "readers"))
     report(f"Wrote the Python runtime ({sum(map(len, compressed.values())) / 1e6:.1f} MB)")
     licences = [
-        # Pyodide's npm package has no licence files.
+        # Pyodide's npm package and latex2mathml's wheel have no licence files.
         ("Pyodide", PYODIDE.version, _text("licences/pyodide.txt")),
         ("CPython", info["python"], _text("licences/cpython.txt")),
-        *((pin.name, pin.version, _licence(files)) for pin, files in wheels.items()),
+        *(
+            (pin.name, pin.version, _licence(files) or _text(f"licences/{pin.name}.txt"))
+            for pin, files in wheels.items()
+        ),
     ]
     return Runtime(worker, (*first, names["readers"]), first, licences)
 
@@ -90,5 +95,5 @@ def _write(folder: Path, stem: str, suffix: str, content: bytes) -> str:
 
 def _licence(wheel: Files) -> str:
     """A wheel's licence, and those of the code that it bundles, each under its file's name."""
-    named = ((path.partition(".dist-info/licenses/")[2], wheel[path]) for path in sorted(wheel))
-    return "\n\n".join(f"{name}\n\n{content.decode().strip()}" for name, content in named if name)
+    named = ((_LICENCE_FILE.search(path), wheel[path]) for path in sorted(wheel))
+    return "\n\n".join(f"{found[1]}\n\n{content.decode().strip()}" for found, content in named if found)

@@ -34,7 +34,7 @@ _UNUSED_IN_WHEELS = """
     numpy._core._struct_ufunc_tests numpy._core._umath_tests numpy._core.cversions numpy._pyinstaller
     numpy.conftest numpy.core numpy.ctypeslib numpy.doc numpy.f2py numpy.fft numpy.linalg.lapack_lite
     numpy.ma.testutils numpy.matlib numpy.polynomial numpy.random._examples numpy.testing
-    charset_normalizer.cli segno.cli
+    charset_normalizer.cli segno.cli markdown_it.cli markdown_it.tree
 """
 _SERVER_OR_BUILD = """
     metrics_core.charts.bundle metrics_core.charts.chart metrics_core.charts.notebook
@@ -42,7 +42,7 @@ _SERVER_OR_BUILD = """
     metrics_ui.streamlit_app metrics_ui.templates
 """
 _BROWSER_HOST = ("hosts/__init__.py", "hosts/browser/__init__.py", "hosts/browser/host.py")
-_CODE = (".py", "-wasm32-emscripten.so")
+_CODE = (".py", "-wasm32-emscripten.so", "/unimathsymbols.txt")
 _APP_FILES = (".py", ".toml", ".css", ".json", ".woff2")
 
 
@@ -70,6 +70,8 @@ def standard_library(pyodide: Files) -> Files:
 
 def packages(wheels: Iterable[Files]) -> Files:
     files = {path: content for wheel in wheels for path, content in wheel.items()}
+    # This one only looks its version up in the metadata, which is left out.
+    files |= dict.fromkeys(files.keys() & {"latex2mathml/__init__.py"}, b"")
     return _used_code(files, _UNUSED_IN_WHEELS, SITE_PACKAGES)
 
 
