@@ -40,7 +40,7 @@ class SavedState:
             entries[f"table:{name}"] = page.token if page.editor.is_edited else None
         if tab.page == "learn":
             entries["guesses"] = tab.learn.guesses
-        elif (saved := tab.current.saved()) is not None:
+        if (saved := tab.current.saved()) is not None:
             entries[tab.page] = saved
         elif tab.page == "worksheets":
             entries["worksheets"] = tab.worksheets.to_url()
@@ -68,12 +68,14 @@ class SavedState:
         if not isinstance(kept, dict):
             return
         tab.practice.resume(kept.get("practice"))
-        tab.learn.resume(kept.get("guesses"))
+        tab.learn.resume_guesses(kept.get("guesses"))
+        tab.learn.resume(kept.get("learn"))
         tab.worksheets.resume(kept.get("worksheets"))
         tab.keep_for_pages(kept)
+        filled = [(name, entry) for name, entry in kept.items() if entry is not None]
         self._tokens = {
             name.removeprefix("table:"): token
-            for name, token in list(kept.items())[:_MOST_ENTRIES]
+            for name, token in filled[-_MOST_ENTRIES:]
             if name.startswith("table:") and isinstance(token, str) and len(token) <= LONGEST_TOKEN
         }
         if "data" not in kept:

@@ -100,8 +100,8 @@ class Tab:
     @property
     def table_in_view(self) -> tuple[str, MetricState | None]:
         """The table on the page, under a name of its own."""
-        if self.page == "learn" and (stop := self.learn.stop):
-            return f"learn/{stop.key}", self.learn.table
+        if isinstance(page := self.current, LearnPage):
+            return page.kept_table
         if self.page == "practice" and (challenge := self.practice.challenge):
             return f"practice/{challenge.id}", self.practice.table
         return self.page, self.metric_page(self.page) if _has_table(self.page) else None
