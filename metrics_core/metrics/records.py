@@ -13,7 +13,7 @@ from metrics_core.render.steps import Part
 from metrics_core.seeded_random import SeededRandom
 
 # The kinds of input that are not columns of classes or numbers. Their data fits no metric of another kind.
-SPECIAL_KINDS = ("texts", "tags", "tokens", "box", "mask", "detections")
+SPECIAL_KINDS = ("texts", "tags", "tokens", "attempts", "box", "mask", "detections")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +32,7 @@ class Inputs:
     """The two arguments of a metric, what their cells hold, and what a further column would be.
 
     For points, `true` is their clusters and `predicted` their coordinates, which the function takes first.
+    So too for tokens, and their probabilities.
     """
 
     true: str
@@ -61,11 +62,17 @@ class Inputs:
     # Whether scores are read as margins about 0, or only for their order.
     scale: Literal["margin", "order"] | None = None
     third: ThirdColumn | None = None
+    # An option that gives each row's words, which are shown but not scored.
+    words: str = ""
+
+    @property
+    def is_prediction_first(self) -> bool:
+        return self.kind in ("points", "tokens")
 
     @property
     def arguments(self) -> tuple[str, str]:
         """In the order of the call."""
-        return (self.predicted, self.true) if self.kind == "points" else (self.true, self.predicted)
+        return (self.predicted, self.true) if self.is_prediction_first else (self.true, self.predicted)
 
     @property
     def second_prediction(self) -> str:
@@ -177,10 +184,11 @@ class Metric:
     @property
     def column_options(self) -> tuple[str, ...]:
         """The options that have a value for each sample."""
-        return ("sample_weight", *([self.inputs.third.name] if self.inputs.third else []))
+        third = self.inputs.third.name if self.inputs.third else self.inputs.words
+        return ("sample_weight", third) if third else ("sample_weight",)
 
     def call(self, true: Any, predicted: Any, /, **options: Any) -> Derivation:
-        sides = (predicted, true) if self.inputs.kind == "points" else (true, predicted)
+        sides = (predicted, true) if self.inputs.is_prediction_first else (true, predicted)
         return self.function(*sides, **options)
 
     def solve(self, example: Example) -> Derivation:

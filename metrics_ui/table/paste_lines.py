@@ -1,4 +1,4 @@
-"""Lines of text pasted into a cell. Only tabs and line ends part them, since a sentence has commas of its own."""
+"""Lines of text pasted into a cell. Only tabs and line ends part them, since a sentence has commas."""
 
 from __future__ import annotations
 

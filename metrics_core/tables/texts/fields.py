@@ -11,7 +11,7 @@ from metrics_core.locales import Label, Phrase, labels
 from metrics_core.tables.limits import refusal
 
 # The same figures as for a call. docs/text.md states them.
-MOST_LINES = 200_000
+MOST_LINES = 100_000
 MOST_FIELDS = 200
 
 # JSON may hold a list where a table has one text, or nothing at all.

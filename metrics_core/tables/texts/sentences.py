@@ -17,7 +17,7 @@ from metrics_core.tables.texts.json_fields import entry_of
 from metrics_core.tables.texts.names import side_named, side_of_heading
 from metrics_core.tables.texts.reading import read_fields
 
-MOST_REFERENCES = 20
+MOST_REFERENCES = 16
 _LABELLED = re.compile(r"\s*([^:：]{1,30})[:：](.*)", re.DOTALL)
 _PRINTED_LIST = re.compile(r"""\[\]|\[['"].*['"]\]|\{['"](?:text|answer_start)['"]: \[.*\]\}""", re.DOTALL)
 
@@ -85,11 +85,8 @@ def _labelled(lines: Sequence[str]) -> Fields | None:
 
 
 def columns_named(fields: Fields, *sides: str | None) -> list[int]:
-    return [
-        n
-        for n, name in enumerate(fields.names)
-        if ((fields.has_header and side_named(name)) or None) in sides
-    ]
+    named = list(map(side_named, fields.names)) if fields.has_header else [None] * len(fields.names)
+    return [n for n, side in enumerate(named) if side in sides]
 
 
 def unclaimed(fields: Fields, taken: Sequence[int] = ()) -> list[int]:

@@ -49,10 +49,11 @@ def sentences_html(
         for row, text in zip(rows, view.columns[place].window(rows), strict=True):
             shown, size = escape(text.translate(_AS_SPACES)), _size(text)
             copy = f'<span class="wrapped" aria-hidden="true">{shown}</span>' if size else ""
+            fault = _INVALID if (row, place) in faulty else ""
             cells.append(
                 f'<td class="{tone} {size} {light(row, place)}" data-title="{heading}">'
-                f'<input type="text" value="{shown}" aria-label="{before}{row + 1}{after}" data-column="{name}" '
-                f'data-place="{place}" dir="auto"{settings}{_INVALID if (row, place) in faulty else ""}>{copy}</td>'
+                f'<input type="text" value="{shown}" aria-label="{before}{row + 1}{after}" '
+                f'data-column="{name}" data-place="{place}" dir="auto"{settings}{fault}>{copy}</td>'
             )
         columns.append(cells)
     body = [
