@@ -17,6 +17,7 @@ LAYERS = [
     "metrics_ui.app",
     "metrics_ui.pages.home",
     "metrics_ui.pages.reference",
+    "metrics_ui.pages.lessons",
     "metrics_ui.pages.learn",
     "metrics_ui.pages.worksheets",
     "metrics_ui.pages.practice",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 from metrics_core import InputError
@@ -9,6 +10,7 @@ from metrics_core.locales import Phrase
 from metrics_core.tables.limits import LARGEST_FILE
 from metrics_ui.app import uploads
 from metrics_ui.app.tab import Tab
+from metrics_ui.lessons.model import FORMAT
 from metrics_ui.pages.compare.state import PAGE as COMPARE
 from metrics_ui.pages.compare.state import CompareState
 from metrics_ui.pages.metric.page import MetricPage
@@ -18,15 +20,16 @@ from metrics_ui.table.adjustments import adjusted
 from metrics_ui.table.catalogue import TABLE_PAGES
 from metrics_ui.table.dataset import NO_TABLE, Dataset
 from metrics_ui.table.editor import undo_group
-from metrics_ui.table.importer import Source
 from metrics_ui.table.links import Unreadable, from_file
 from metrics_ui.table.paste import WholeTable
 from metrics_ui.table.problems import Event, ProblemError
+from metrics_ui.table.source import Source
 
 EVENTS = frozenset(
     {"file_part", "uploaded", "paste_table", "import", "data", "accept_loss", "compare_table", "open_working"}
     | {"take_table", "open_interval", "open_test"}
 )
+_LESSON_START = 4_000
 
 
 def handle(tab: Tab, event: Event, page: Page, file: bytes | None) -> None:
@@ -60,6 +63,10 @@ def handle(tab: Tab, event: Event, page: Page, file: bytes | None) -> None:
             try:
                 page.handle(event)
             except WholeTable:
+                if page.name == "lessons":
+                    from metrics_ui.app import authoring
+
+                    authoring.borrow(tab)
                 _take_text(tab, text)
         case _:
             page.handle(event)
@@ -108,7 +115,21 @@ def _appearance(receiver: MetricState | CompareState) -> object:
     return view.dataset.example, grid, view.options, view.output_weights, editor.shown.question is None
 
 
+def _opens_as_lesson(tab: Tab, source: Source) -> bool:
+    start = source.content[:_LESSON_START]
+    # Without its zero bytes, UTF-16 spells the format's name as every other encoding does.
+    text = start if isinstance(start, str) else start.replace(b"\0", b"").decode("latin-1")
+    if not source.name.lower().endswith(".toml") and not re.search(f"format *= *.{FORMAT}", text):
+        return False
+    from metrics_ui.app import authoring
+
+    authoring.open_file(tab, source)
+    return True
+
+
 def _take_text(tab: Tab, text: str) -> None:
+    if _opens_as_lesson(tab, Source("", text)):
+        return
     called = tab.importer.take([Source("", text)])
     if called:
         tab.go(called)
@@ -118,6 +139,8 @@ def _take_text(tab: Tab, text: str) -> None:
 
 def _take_uploads(tab: Tab, page: Page, files: list[Event], purpose: str) -> None:
     sources = uploads.finished(tab, files)
+    if purpose != "page:lesson" and isinstance(sources, list) and _opens_as_lesson(tab, sources[0]):
+        return
     if purpose == "saved":
         _open_saved_file(tab, sources, files[0]["size"])
     elif purpose.startswith("page:"):

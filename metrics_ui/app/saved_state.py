@@ -9,6 +9,8 @@ from metrics_core.locales import Phrase
 from metrics_core.locales import labels as listed
 from metrics_core.registry import METRICS
 from metrics_ui.app.tab import Tab
+from metrics_ui.lessons.files import digest, read_record, write_record
+from metrics_ui.lessons.model import LessonError
 from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.table.links import LONGEST_TOKEN, Unreadable, from_token
 from metrics_ui.table.problems import ProblemError
@@ -26,6 +28,7 @@ class SavedState:
         self._refusal: Phrase | None = None
         # The tables of walkthroughs and challenges, until they are opened.
         self._tokens: dict[str, str] = {}
+        self._lesson_file: object = None
         # Why a reload would lose some of it: the tab's storage is "full" or "blocked".
         self.obstacle = ""
 
@@ -44,6 +47,10 @@ class SavedState:
             entries[tab.page] = saved
         elif tab.page == "worksheets":
             entries["worksheets"] = tab.worksheets.to_url()
+        if tab.lesson_file is not self._lesson_file and tab.lesson_file:
+            # It is long and never changes, so it is sent once.
+            self._lesson_file = tab.lesson_file
+            entries["lesson_file"] = write_record(*tab.lesson_file.values())
         if tab.data.loss or tab.base is None:
             return entries, None
         entries["data"], writers = self._packer.pack(tab.data.state)
@@ -72,6 +79,10 @@ class SavedState:
         tab.learn.resume(kept.get("learn"))
         tab.worksheets.resume(kept.get("worksheets"))
         tab.keep_for_pages(kept)
+        if isinstance(text := kept.get("lesson_file"), str):
+            with suppress(LessonError):
+                record = read_record(text)
+                tab.lesson_file = self._lesson_file = {digest(record): record}
         filled = [(name, entry) for name, entry in kept.items() if entry is not None]
         self._tokens = {
             name.removeprefix("table:"): token

@@ -11,7 +11,7 @@ from metrics_core.registry import SCORES
 from metrics_ui.app import data_events, urls
 from metrics_ui.app.host import Host
 from metrics_ui.app.saved_state import SavedState
-from metrics_ui.app.tab import PAGES, Tab
+from metrics_ui.app.tab import Tab, is_page
 from metrics_ui.pages.frame import TEACHING, bar_html, teaching_html
 from metrics_ui.pages.home.page import HomePage
 from metrics_ui.pages.home.search import find
@@ -19,6 +19,7 @@ from metrics_ui.pages.metric.exports import export
 from metrics_ui.pages.metric.page import MetricPage
 from metrics_ui.pages.metric.pictures import picture_file
 from metrics_ui.pages.page import Context, Page, Writers
+from metrics_ui.pages.published import PUBLISHED, published_html
 from metrics_ui.table.links import Unreadable
 from metrics_ui.table.problems import Event, ProblemError
 
@@ -39,8 +40,8 @@ class Session(Tab):
     def handle(self, event: Event, page: str | None = None, file: bytes | None = None) -> None:
         """`page` is where the event was made, which the learner may since have left."""
         before = self.page, self.current.history_key
-        if event["do"] != "stored":
-            self.complaint = None
+        if event["do"] not in ("stored", "drafts"):
+            self.complaint = self.notice = None
         try:
             self._dispatch(event, self.current if page is None else self.page_named(page), file)
         except Unreadable as error:
@@ -50,6 +51,8 @@ class Session(Tab):
         finally:
             self.reserved = 0
             self._settle()
+            while self.drafts.changes:
+                self._command(draft=self.drafts.changes.pop(0))
         if event["do"] != "arrive" and (self.page, self.current.history_key) != before:
             self._command(push=urls.address_of(self))
 
@@ -61,9 +64,11 @@ class Session(Tab):
                 self.saved_state.take_piece(self, id, text)
             case {"do": "stored", "obstacle": "" | "full" | "blocked" as obstacle}:
                 self.saved_state.obstacle = obstacle
-            case {"do": "go", "page": name} if name in PAGES:
+            case {"do": "drafts"}:
+                self._take_drafts(event)
+            case {"do": "go", "page": name} if is_page(name):
                 self.go(name)
-            case {"do": "open", "page": name, "fragment": str(fragment)} if name in PAGES:
+            case {"do": "open", "page": name, "fragment": str(fragment)} if is_page(name):
                 self.go(name)
                 self.current.from_url(dict(parse_qsl(fragment)))
             case {"do": "open_found"} if isinstance(page, HomePage):
@@ -87,6 +92,10 @@ class Session(Tab):
                 self._command(download=export(page, format))
             case {"do": "dismiss"}:
                 pass
+            case {"do": "authoring" | "copy_lesson"}:
+                from metrics_ui.app import authoring
+
+                authoring.handle(self, event)
             case {"do": do} if do in data_events.EVENTS or do in page.events:
                 data_events.handle(self, event, page, file)
             case _:
@@ -102,11 +111,16 @@ class Session(Tab):
         fields = urls.arrive(self, address, event.get("base", "/"))
         self.progress.remember(event.get("solved"), event.get("mistakes"))
         if is_first:
+            self._take_drafts(event)
             self.saved_state.resume(self, event.get("saved"))
         self._settle()
         urls.open_fields(self, fields, is_revisit=event.get("visited") is True)
         if isinstance(page := self.current, MetricPage) and page.place and not page.is_projecting:
             self._command(scroll=f".step:nth-of-type({page.place.step})")
+
+    def _take_drafts(self, event: Event) -> None:
+        self.drafts.take(event.get("drafts"))
+        self.drafts.is_at_risk = event.get("at_risk") is True
 
     def _settle(self) -> None:
         """The learner arrives on a page at their own data, if it fits."""
@@ -129,6 +143,14 @@ class Session(Tab):
             return "data.storage_blocked" if self.data.tables and not self.is_embedded else ""
         return "data.not_stored" if self.saved_state.obstacle else ""
 
+    def _bar_html(self) -> str:
+        bar = bar_html(self.page, self.lang, self.complaint, self.lan_url)
+        if not self.notice and not self.borrowed:
+            return bar
+        from metrics_ui.app import authoring
+
+        return bar + authoring.notice_html(self)
+
     def regions(self) -> Writers:
         context = Context(
             self.lang,
@@ -138,8 +160,9 @@ class Session(Tab):
             partial(urls.link_to, self),
             self.host.name,
         )
-        bar = partial(bar_html, self.page, self.lang, self.complaint, self.lan_url)
-        regions = {"bar": bar, **self.current.regions(context)}
+        regions = {"bar": self._bar_html, **self.current.regions(context)}
+        if PUBLISHED and (not self.page or (self.page == "learn" and self.learn.lesson is None)):
+            regions["published"] = partial(published_html, self.lang)
         if self.page in TEACHING:
             regions["teaching"] = partial(teaching_html, self.page, self.lang)
         return regions

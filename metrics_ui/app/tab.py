@@ -3,19 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import TypeGuard
 
 from metrics_core.locales import Phrase
 from metrics_core.registry import METRICS
 from metrics_ui.app.host import SMALL, Host
+from metrics_ui.lessons.files import read_record
+from metrics_ui.lessons.model import Record
 from metrics_ui.pages.compare.page import ComparePage
 from metrics_ui.pages.frame import SECTIONS
 from metrics_ui.pages.home.page import HOME_METRIC, HomePage
 from metrics_ui.pages.learn.page import LearnPage
+from metrics_ui.pages.lessons.drafts import Drafts
 from metrics_ui.pages.metric.page import MetricPage
 from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.pages.page import Page
 from metrics_ui.pages.practice.page import PracticePage
 from metrics_ui.pages.progress import Progress
+from metrics_ui.pages.published import PUBLISHED, words_of
 from metrics_ui.pages.rates.page import RatesPage
 from metrics_ui.pages.reference.formulas import FormulasPage
 from metrics_ui.pages.reference.glossary import GlossaryPage
@@ -30,8 +35,28 @@ from metrics_ui.table.user_data import UserData
 PAGES = ("", *SECTIONS, *METRICS)
 
 
+def is_page(name: object) -> TypeGuard[str]:
+    return isinstance(name, str) and (name in PAGES or name in PUBLISHED)
+
+
+def _editor(tab: Tab) -> Page:
+    from metrics_ui.pages.lessons.page import EditorPage
+
+    return EditorPage(
+        tab.drafts, lambda token: f"{tab.shared_address('learn')}?lang={tab.lang}#lesson={token}"
+    )
+
+
+def _published(tab: Tab, name: str) -> Page:
+    page = LearnPage(tab.progress, read_record(PUBLISHED[name].text), name)
+    page.title, page.description = words_of(name)
+    return page
+
+
 # What makes each page that few tabs visit. It imports the page too, so that the others pay nothing for it.
-_LAZY_PAGES: dict[str, Callable[[Tab], Page]] = {}
+_LAZY_PAGES: dict[str, Callable[[Tab], Page]] = {
+    "lessons": _editor,
+}
 
 
 def _has_table(page: str) -> bool:
@@ -46,11 +71,19 @@ class Tab:
         self.lan_url: str | None = None
         self.is_embedded = False
         self.complaint: Phrase | None = None
+        # What was just done, or is to be confirmed, with the buttons that follow from it.
+        self.notice: Problem | None = None
+        self.drafts = Drafts()
+        # The draft and the part whose table is being changed on a metric's page.
+        self.borrowed: tuple[str, str] | None = None
+        # A lesson that was opened from a file and is too long for an address, by its digest.
+        self.lesson_file: dict[str, Record] = {}
         self.data = UserData()
         self.importer = Importer(self.data, self.require_room)
         self.progress = Progress()
         self.learn, self.practice = LearnPage(self.progress), PracticePage(self.progress)
         self.worksheets = WorksheetPage()
+        self.learn.draft_record = self._lesson_record
         self.compare = ComparePage(self.data)
         sections: list[Page] = [self.learn, self.practice, self.worksheets, self.compare]
         sections += RatesPage(self.data), GlossaryPage(), FormulasPage()
@@ -67,13 +100,22 @@ class Tab:
         if _has_table(name):
             return self.metric_page(name)
         if name not in self._pages:
-            self._pages[name] = _LAZY_PAGES[name](self)
+            self._pages[name] = _published(self, name) if name in PUBLISHED else _LAZY_PAGES[name](self)
             self._pages[name].resume(self.kept.pop(name, None))
         self._pages[name].lang = self.lang
         return self._pages[name]
 
     def keep_for_pages(self, kept: dict[str, object]) -> None:
-        self.kept = {name: kept[name] for name in _LAZY_PAGES if name in kept}
+        self.kept = {name: kept[name] for name in (*_LAZY_PAGES, *PUBLISHED) if name in kept}
+
+    def _lesson_record(self, id: str) -> Record | None:
+        return draft.record if (draft := self.drafts.get(id)) else self.lesson_file.get(id)
+
+    def shared_address(self, page: str) -> str:
+        """A page's whole address as others can open it, up to its query."""
+        site = self.host.site_url
+        path = page and page + ("/" if site else self.host.page_suffix)
+        return (site or self.lan_url or self.base or "") + path
 
     def metric_page(self, name: str) -> MetricPage:
         """A metric's page, the rates page or the home page."""
@@ -112,6 +154,8 @@ class Tab:
             for other in self._pages.keys() - {name}:
                 self._pages[other].rest()
         self.page = self.importer.page = name
+        if name == "lessons":
+            self.borrowed = None
 
     def open_saved(self, saved: Saved) -> MetricPage:
         """Open a link's or a saved file's table on its metric's page. The learner's other tables stay."""

@@ -5,8 +5,8 @@ from __future__ import annotations
 from metrics_core.locales import Phrase
 from metrics_core.tables.limits import LARGEST_FILE, refusal
 from metrics_ui.app.tab import Tab
-from metrics_ui.table.importer import Source
 from metrics_ui.table.problems import Event, ProblemError
+from metrics_ui.table.source import Source
 
 _MOST_UPLOADS = 10
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from urllib.parse import parse_qsl, unquote, urlencode, urljoin, urlsplit
 
 from metrics_core.locales import LANGUAGES, Label, Phrase
-from metrics_ui.app.tab import PAGES, Tab
+from metrics_ui.app.tab import Tab, is_page
 from metrics_ui.table.catalogue import TABLE_PAGES
 from metrics_ui.table.links import from_token
 
@@ -22,8 +22,7 @@ def language_of(tag: str | None) -> str | None:
     return primary if primary in LANGUAGES else None
 
 
-def _address(tab: Tab, suffix: str, is_shared: bool, is_embedded: bool) -> str:
-    path = tab.page + suffix if tab.page else ""
+def _address(tab: Tab, path: str, is_shared: bool, is_embedded: bool) -> str:
     query = f"lang={tab.lang}&embed=1" if is_embedded else f"lang={tab.lang}"
     fragment = urlencode(tab.current.to_url(is_shared), safe=",")
     return f"{path}?{query}#{fragment}" if fragment else f"{path}?{query}"
@@ -31,14 +30,12 @@ def _address(tab: Tab, suffix: str, is_shared: bool, is_embedded: bool) -> str:
 
 def address_of(tab: Tab, is_shared: bool = False) -> str:
     """The page as it stands, from the home page's address on."""
-    return _address(tab, tab.host.page_suffix, is_shared, tab.is_embedded)
+    return _address(tab, tab.page and tab.page + tab.host.page_suffix, is_shared, tab.is_embedded)
 
 
 def link_to(tab: Tab, is_embedded: bool = False) -> str:
     """The page's whole address, with its table, as others can open it."""
-    if site := tab.host.site_url:
-        return site + _address(tab, "/", True, is_embedded)
-    return (tab.lan_url or tab.base or "") + _address(tab, tab.host.page_suffix, True, is_embedded)
+    return _address(tab, tab.shared_address(tab.page), True, is_embedded)
 
 
 def arrive(tab: Tab, address: str, base: str = "/") -> dict[str, str]:
@@ -51,9 +48,10 @@ def arrive(tab: Tab, address: str, base: str = "/") -> dict[str, str]:
     query = dict(parse_qsl(parts.query))
     tab.lang = language_of(query.get("lang")) or language_of(path["file"]) or tab.lang
     tab.is_embedded = query.get("embed") == "1"
-    if path["page"] not in PAGES:
-        tab.complaint = Phrase("app.no_page", name=Label(unquote(path["page"])[:_LONGEST_NAME]))
-    tab.go(path["page"] if path["page"] in PAGES else "")
+    name = unquote(path["page"])
+    if not is_page(name):
+        tab.complaint = Phrase("app.no_page", name=Label(name[:_LONGEST_NAME]))
+    tab.go(name if is_page(name) else "")
     return dict(reversed(parse_qsl(parts.fragment, keep_blank_values=True)))
 
 

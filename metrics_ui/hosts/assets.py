@@ -30,6 +30,7 @@ _STYLES = (
     "rates.css",
     "learning.css",
     "player.css",
+    "authoring.css",
     "home.css",
     "reference.css",
     "embed.css",

@@ -17,12 +17,16 @@ SECTIONS = {
     "rates": "rates",
     "practice": "practice",
     "compare": "compare",
+    "lessons": "authoring",
     "worksheets": "practice.worksheets",
     "glossary": "glossary",
     "formulas": "formulas",
 }
 # Those that share one entry of the bar, which leads to the first. Each has a layout of its own name.
-TEACHING = ("worksheets",)
+TEACHING = (
+    "lessons",
+    "worksheets",
+)
 
 
 @lru_cache(maxsize=256)

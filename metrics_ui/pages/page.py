@@ -6,8 +6,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from metrics_ui.table.importer import Importer, Source
+from metrics_ui.table.importer import Importer
 from metrics_ui.table.problems import Event, Problem
+from metrics_ui.table.source import Source
 
 # Each is called apart, so that a fault in one leaves the rest of the page.
 Writers = dict[str, Callable[[], str]]

@@ -1,6 +1,8 @@
 // The app in the browser, on either host. An edit goes from regions.js by outbox.js to app/protocol.py, and back to `show`.
 
+import "./authoring.js";
 import { showCharts } from "./charts.js";
+import { allDrafts, storeDrafts, watchDrafts } from "./drafts.js";
 import { focusWanted } from "./grid.js";
 import { address, base, isEmbedded, isVisited, onTravel, pushAddress, replaceAddress, savedScroll } from "./history.js";
 import { Outbox } from "./outbox.js";
@@ -18,7 +20,7 @@ function arrival() {
   const saved = { ...kept, practice: { ...kept.practice, opened: opened() } };
   // A frame's address never changes, so only its storage can tell a reload from a first visit.
   const visited = isVisited() || (isEmbedded && pieces.length > 0);
-  return [...pieces, { ...arrived(), visited, locale: navigator.language, saved }];
+  return [...pieces, { ...arrived(), visited, locale: navigator.language, saved, ...allDrafts() }];
 }
 
 // On a phone the definition is above the table, and Safari does not keep the table still when it grows.
@@ -58,6 +60,7 @@ class App {
     const isKept = keep(saved, fresh, (obstacle) => this.outbox.send({ do: "stored", obstacle }));
     [this.texts, this.outbox.held] = [texts, [...digests, ...heldPieces()]];
     for (const command of commands) if (command.download) download(command.download);
+    storeDrafts(commands.flatMap((command) => command.draft ?? []));
     // The learner has gone Back or Forward since this was written.
     if (this.outbox.isArriving) return isKept;
 
@@ -117,6 +120,7 @@ export function start(root, transport) {
   document.documentElement.classList.toggle("embedded", isEmbedded);
   outbox.begin();
   resumeUnsent(outbox);
+  watchDrafts(outbox);
   for (const region of regions) region.sendEarlyInput();
   outbox.flush();
   return outbox;

@@ -30,7 +30,8 @@
   const hasMetProblem =
     problem &&
     stored(() => ["solved", "opened"].some((list) => localStorage.getItem(`worked-metrics.${list}.1`)?.includes(`"${problem}"`)));
-  const isPending = page === undefined || /[#&](?!step=)\w+=/.test(location.hash) || hasOwnWork || hasMetProblem;
+  const hasDrafts = page === "lessons" && stored(() => Object.keys(localStorage).some((key) => key.startsWith("worked-metrics.lesson.")));
+  const isPending = page === undefined || hasDrafts || /[#&](?!step=)\w+=/.test(location.hash) || hasOwnWork || hasMetProblem;
   // Python is to pose the problem that the reader has begun on.
   if (problem && !isPending) history.replaceState(null, "", `${location.pathname}${location.search}#problem=${problem}`);
 

@@ -24,7 +24,7 @@ from metrics_ui.pages.markup import render
 
 # What would otherwise be drawn at random. Worksheets draws a seed of its own once Python has started.
 _FIELDS = {"practice": {"problem": "accuracy_score.1.1"}, "worksheets": {"seed": "1"}}
-_LINK = re.compile(r'href="\./(\w*)\?lang=(\w+)')
+_LINK = re.compile(r'href="\./([\w-]*)\?lang=(\w+)')
 _EARLY_SCRIPT = Path(__file__).with_name("early.js")
 
 

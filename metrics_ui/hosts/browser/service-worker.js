@@ -7,9 +7,11 @@ const CACHE = PREFIX + BUILD.version;
 const PATIENCE = 3000;
 const HOME = "index.html";
 // A page's name, and what follows it: nothing, a slash, or the file of a language.
-const PATH = /^(?:(\w+)(\/|$))?(?:(?:index|[a-z]{2})\.html)?$/;
+const PATH = /^(?:([\w%-]+)(\/|$))?(?:(?:index|[a-z]{2})\.html)?$/;
 // Their names change with their contents, so a stored copy is never out of date.
 const lasting = new Set(BUILD.files.map((name) => scope + name));
+// A lesson's name may be in any script.
+const pages = new Set(BUILD.pages.map((name) => encodeURI(name).toLowerCase()));
 
 async function fetched(name, options) {
   const response = await fetch(scope + name, options);
@@ -53,5 +55,5 @@ addEventListener("fetch", (event) => {
   const path = PATH.exec(address.slice(scope.length));
   const [, name = "", slash] = path ?? [];
   if (lasting.has(address)) event.respondWith(caches.match(address).then((stored) => stored ?? fetch(request)));
-  else if (request.mode === "navigate" && path && BUILD.pages.includes(name)) event.respondWith(page(request, name, Boolean(slash)));
+  else if (request.mode === "navigate" && path && pages.has(name.toLowerCase())) event.respondWith(page(request, name, Boolean(slash)));
 });

@@ -14,6 +14,7 @@ from metrics_ui.hosts import assets
 from metrics_ui.hosts.browser import prerender
 from metrics_ui.hosts.browser.licences import licences_page
 from metrics_ui.hosts.browser.runtime import BuildError, write_runtime
+from metrics_ui.pages.published import PUBLISHED
 
 _HERE = Path(__file__).parent
 # The list of a build's files. Only those are ever replaced or removed.
@@ -35,7 +36,8 @@ def build(report: Callable[[str], None]) -> Files:
         runtime = write_runtime(Path(scratch), report)
         files = {f"python/{name}": Path(scratch, name).read_bytes() for name in runtime.files}
 
-    report(f"Writing {len(PAGES)} pages in both languages, with their pictures")
+    pages = [*PAGES, *PUBLISHED]
+    report(f"Writing {len(pages)} pages in both languages, with their pictures")
     own = assets.files(_HERE / "static")
     modules = sorted(name for name in own if name.endswith(".js"))
     own[assets.CHART_SCRIPT] = assets.chart_script()
@@ -43,11 +45,11 @@ def build(report: Callable[[str], None]) -> Files:
     files |= {f"{scripts.folder}/{name}": content for name, content in own.items()}
     lasting = sorted(files)
     texts = {_EMPTY_PAGE: prerender.empty_page(scripts), "licences.html": licences_page(runtime, report)}
-    for page in PAGES:
+    for page in pages:
         texts |= prerender.page_files(page, scripts)
     files |= {name: text.encode() for name, text in texts.items()}
 
-    settings = {"version": _digest(files), "files": lasting, "pages": PAGES, "emptyPage": _EMPTY_PAGE}
+    settings = {"version": _digest(files), "files": lasting, "pages": pages, "emptyPage": _EMPTY_PAGE}
     worker = f"const BUILD = {json.dumps(settings)};\n".encode() + (_HERE / _SERVICE_WORKER).read_bytes()
     # Without the last, GitHub Pages would run the folder through Jekyll.
     return files | {_SERVICE_WORKER: worker, ".nojekyll": b""}

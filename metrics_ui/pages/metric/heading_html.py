@@ -23,7 +23,10 @@ _IFRAME = Markup(
 )
 
 
-def _qr_code(link: str) -> str:
+def qr_code(link: str) -> str:
+    """Empty if the link is too long."""
+    if len(link) > _LONGEST_QR:
+        return ""
     # Importing it would delay every start of the static site.
     import segno
 
@@ -36,7 +39,7 @@ def _sharing(state: MetricState, context: Context) -> dict[str, object] | None:
     link = context.link(False)
     return {
         "link": link,
-        "qr_code": _qr_code(link) if len(link) <= _LONGEST_QR else "",
+        "qr_code": qr_code(link),
         "iframe": str(_IFRAME.format(context.link(True), lookup(f"{state.metric.name}.title", state.lang))),
         "host": context.host,
         "is_local": urlsplit(link).hostname in LOOPBACK,

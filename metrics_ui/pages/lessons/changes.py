@@ -1,0 +1,110 @@
+"""The changes that a teacher makes to a draft and its parts. Each gives a new one."""
+
+from __future__ import annotations
+
+import json
+import re
+
+from metrics_core.locales import Phrase, plain
+from metrics_ui.lessons.files import LARGEST_FILE
+from metrics_ui.lessons.model import MOST_CHOICES, MOST_PARTS, LessonError, Record
+from metrics_ui.lessons.tables import table_record
+from metrics_ui.pages.lessons.drafts import Draft
+from metrics_ui.pages.metric.state import MetricState
+from metrics_ui.pages.rates.page import RatesPage
+from metrics_ui.table.problems import ProblemError
+
+HEAD_FIELDS = re.compile("title|summary|closing|language")
+PART_FIELDS = re.compile(
+    r"title|text|explanation|try|matrix|threshold|rate"
+    r"|question\.(text|answer|before|after|choice\.\d\.(text|feedback|correct))"
+)
+# Text that is too long for a lesson stays in the draft, to be shortened there.
+LONGEST_KEPT = 100_000
+_LINE_BREAK = re.compile("\r\n?|[\x0b\x0c]")
+_UNWRITABLE = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff]")
+
+
+def typed_text(text: str) -> str:
+    """Slides and documents paste with control characters, which no file could hold."""
+    return _UNWRITABLE.sub("", _LINE_BREAK.sub("\n", text[:LONGEST_KEPT]))
+
+
+def with_field(record: Record, path: str, value: object) -> Record:
+    """`path` is such as `question.choice.0.text`. Nothing changes if the question or choice has gone."""
+    name, _, rest = path.partition(".")
+    if not rest:
+        return {key: given for key, given in (record | {name: value}).items() if given not in ("", False)}
+    if name == "choice":
+        number, _, rest = rest.partition(".")
+        choices = enumerate(record.get(name, []))
+        return record | {name: [with_field(c, rest, value) if n == int(number) else c for n, c in choices]}
+    return record | {name: with_field(record[name], rest, value)} if name in record else record
+
+
+def require_room(draft: Draft) -> None:
+    """A draft must stay within what a file can hold."""
+    if len(draft.parts) > MOST_PARTS:
+        raise ProblemError(Phrase("authoring.too_many_parts", most=MOST_PARTS))
+    if len(json.dumps(draft.record, ensure_ascii=False).encode(errors="replace")) > LARGEST_FILE:
+        raise ProblemError(Phrase("authoring.too_large", most=LARGEST_FILE // 1000))
+
+
+def new_id_in(draft: Draft) -> str:
+    """Not even a deleted part's id is used again while some text still quotes it."""
+    numbers = re.findall(r"\bpart(\d{1,9})\b", json.dumps(draft.record))
+    return f"part{max(map(int, numbers), default=0) + 1}"
+
+
+def table_fields(state: MetricState) -> Record:
+    """What a part takes from a page: its table, metric and options, and the chosen rate or threshold."""
+    try:
+        fields = {"table": table_record(state.editor.view)}
+    except LessonError as error:
+        raise ProblemError(Phrase("authoring.long_table", cause=error.cause)) from None
+    if isinstance(state, RatesPage):
+        return fields | ({"rate": state.rate} if state.rate else {})
+    return fields | ({} if state.figures.level is None else {"threshold": repr(float(state.figures.level))})
+
+
+def with_table(part: Record, fields: Record) -> Record:
+    """The rate and threshold of the old table go with it. With no fields, the part is left as text."""
+    dropped = ("table", "rate", "threshold", *(() if fields else ("matrix", "show")))
+    return {key: value for key, value in part.items() if key not in dropped} | fields
+
+
+def kind_of(part: Record) -> str:
+    """The kind of its question, or an empty string."""
+    if (question := part.get("question")) is None:
+        return ""
+    return str(question.get("kind") or ("choice" if question.get("choice") else "number"))
+
+
+def _subject(part: Record) -> Phrase | None:
+    if rate := part.get("rate"):
+        return Phrase(f"rates.rate.{rate}.title")
+    return Phrase(f"{part['table']['metric']}.title") if "table" in part else None
+
+
+def first_question(part: Record, kind: str, earlier: Record | None, lang: str) -> Record:
+    """One that can be put as it stands, where the part allows. `earlier` is the last part with a table."""
+    if kind == "choice":
+        return {"kind": kind, "choice": [{"correct": True}, {}]}
+    question, number = {"kind": kind}, part.get("rate") or "score"
+    try:
+        if subject := _subject(part):
+            question["text"] = plain(Phrase(f"authoring.first_question.{kind}", name=subject), lang)
+    except KeyError:
+        # The part's own fault names the unknown metric or rate.
+        pass
+    if kind == "number":
+        return question | {"answer": number}
+    before = f"{earlier['id']}.{earlier.get('rate') or 'score'}" if earlier else "previous.score"
+    return question | {"before": before, "after": number}
+
+
+def with_choices(part: Record, removed: int | None = None) -> Record:
+    """With one choice fewer or, if none is named, one more."""
+    choices = part["question"].get("choice", [])
+    choices = [*choices, {}] if removed is None else [c for n, c in enumerate(choices) if n != removed]
+    return part | {"question": part["question"] | {"choice": choices[:MOST_CHOICES]}}

@@ -1,0 +1,160 @@
+"""A lesson on A4 paper: for students, with room for their answers, or with the answers and their working."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from markupsafe import Markup
+
+from metrics_core import Derivation
+from metrics_core.charts.figures import figures_html, pictures_of
+from metrics_core.locales import Code, Listing, Phrase
+from metrics_core.practice.conventions import conventions, two_classes
+from metrics_core.practice.statements import options_in_words
+from metrics_core.registry import Example
+from metrics_core.render import html
+from metrics_core.render.document import Block, Grid
+from metrics_core.render.paper import bands
+from metrics_ui.lessons.model import Lesson, Part
+from metrics_ui.lessons.placeholders import split
+from metrics_ui.lessons.questions import Posed, posed
+from metrics_ui.lessons.source import Source
+from metrics_ui.lessons.text import TextWriter
+from metrics_ui.pages.markup import render
+from metrics_ui.pages.rates.solution import Solution
+from metrics_ui.table.catalogue import RATES
+from metrics_ui.table.kinds import view_of
+from metrics_ui.table.reading import read
+
+# The kinds of input that `conventions` has rules for.
+_WITH_CONVENTIONS = ("classes", "scores", "numbers", "relevance", "points", "groups")
+_STYLE = """
+@page { size: A4; margin: 16mm 18mm; @bottom-center { content: counter(page); font: 9pt sans-serif; } }
+.handout > header { display: flex; flex-wrap: wrap; justify-content: space-between; align-items: end; }
+.handout > header h1 { margin: 0; font-size: 1.5em; }
+.handout > section { margin-top: 1.1em; padding-top: 0.6em; border-top: 1px solid var(--muted); }
+.handout > section h2.title { margin: 0; font-size: 1.1em; break-after: avoid; }
+.handout .posed, .handout .question, .handout .key { break-inside: avoid; }
+.handout .lesson-text { overflow-wrap: anywhere; }
+.handout .lesson-text :is(p, ul, ol, h3, h4) { margin: 0.35em 0; }
+.handout .lesson-text table { margin: 0.4em 0; border-collapse: collapse; }
+.handout .lesson-text :is(th, td) { padding: 0.1em 0.6em; border: 1px solid var(--rule); }
+.handout .lesson-text math { font-family: "Worked Math", math; }
+.handout .beside { display: flex; flex-wrap: wrap; align-items: stretch; gap: 0 2em; }
+.handout .beside > .given { max-width: 100%; }
+.handout .beside > .asked { display: flex; flex: 1 1 17em; flex-direction: column; min-width: 0; }
+.handout .given :is(th, td) { padding-block: 0.05em; }
+.handout .rules { font-size: 0.9em; color: var(--muted); }
+.handout .question { display: flex; flex: 1; flex-direction: column; }
+.handout .question > .lesson-text { font-weight: 600; }
+.handout .choices { margin: 0.2em 0; padding-left: 1.8em; list-style: upper-alpha; }
+.handout .choices li { margin: 0.2em 0; }
+.handout .choices small { display: block; color: var(--muted); }
+.handout .room { flex: 1; min-height: 5em; }
+.handout .line { display: inline-block; width: 10em; border-bottom: 1px solid; }
+.handout .key { margin: 0.4em 0; padding-left: 0.7em; border-left: 3px solid var(--hit); }
+.handout .steps { margin-top: 0.5em; font-size: 0.92em; }
+.handout figure { max-width: 22em; }
+"""
+
+
+@dataclass(frozen=True, slots=True)
+class _Printed:
+    part: Part
+    writer: TextWriter
+    question: Posed | None
+    given: str = ""
+    rules: tuple[Phrase, ...] = ()
+    result: str = ""
+    pictures: str = ""
+    steps: str = ""
+
+
+def _on_paper(blocks: Iterable[Block], lang: str) -> list[Block]:
+    return [each for block in blocks for each in (bands(block, lang) if isinstance(block, Grid) else [block])]
+
+
+def _blocks_html(blocks: Iterable[Block], lang: str) -> Markup:
+    return Markup("".join(html.block_html(block, lang) for block in _on_paper(blocks, lang)))
+
+
+def _rules(part: Part, source: Source) -> tuple[Phrase, ...]:
+    """What the screen shows beside the table: the metric, its options and the positive class."""
+    metric, derivation = source.metric, source.worked()
+    if metric is RATES:
+        return (Phrase("blanks.rule.positive", name=Solution(derivation, "en").rates.positive),)
+    options = (part.table or {}).get("options", {})
+    call = [
+        Code(metric.name),
+        *[Code(f"{name}={text}") for name, text in options.items() if name != "pos_label"],
+    ]
+    name = Phrase(
+        "authoring.handout.metric",
+        name=Phrase(f"{metric.name}.title"),
+        call=Listing("plain", call, len(call)),
+    )
+    if source.dataset.counts or metric.inputs.kind not in _WITH_CONVENTIONS:
+        positive = two_classes(derivation).get("positive")
+        return (name,) if positive is None else (name, Phrase("blanks.rule.positive", name=positive))
+    true, predicted, given = read(view_of(source.dataset, metric)).as_lists()
+    chosen = {key: value for key, value in given.items() if key in options or key == "sample_weight"}
+    return (
+        name,
+        *options_in_words(chosen),
+        *conventions(metric, Example("", true, predicted, chosen), derivation),
+    )
+
+
+def _steps_html(derivation: Derivation, rate: str, lang: str) -> Markup:
+    """Of the ten rates of a matrix, only the one in question is worked."""
+    document = derivation.document(lang, with_appendix=False)
+    sections = document.sections
+    if (
+        derivation.metric == RATES.function.__name__
+        and rate in (solution := Solution(derivation, lang)).rates.rates
+    ):
+        sections = [
+            solution.composer.section(step) for step in (*solution.rates.opening, solution.rates.step(rate))
+        ]
+    fitted = [replace(section, blocks=_on_paper(section.blocks, lang)) for section in sections]
+    return Markup(html.sections_html(replace(document, sections=fitted)))
+
+
+def _printed(lesson: Lesson, index: int, has_answers: bool) -> _Printed:
+    part, writer, lang = lesson.parts[index], TextWriter.of(lesson, index), lesson.language
+    printed = _Printed(part, writer, part.question and posed(part.question, writer, lang))
+    if part.table is None:
+        return printed
+    source = writer.numbers.source()
+    derivation = source.worked()
+    document = derivation.document(lang)
+    given = [block for block in document.appendix if isinstance(block, Grid)] or document.input
+    printed = replace(printed, given=_blocks_html(given, lang), rules=_rules(part, source))
+    if has_answers or not part.question:
+        pictures = pictures_of(derivation, lang)[:1] if source.metric.inputs.kind != "classes" else []
+        printed = replace(
+            printed,
+            result=_blocks_html([document.result], lang),
+            pictures=Markup(figures_html(pictures, lang)),
+        )
+    if not has_answers:
+        return printed
+    asked = split(part.question.answer)[0] if part.question and part.question.kind == "number" else ""
+    found = writer.numbers.found(asked) if asked else None
+    return replace(
+        printed,
+        steps=_steps_html(
+            found.derivation if found else derivation,
+            asked if asked and asked != "score" else part.rate,
+            lang,
+        ),
+    )
+
+
+def handout(lesson: Lesson, has_answers: bool) -> str:
+    """One HTML file in the lesson's language. The lesson must have no faults."""
+    lang, parts = lesson.language, [_printed(lesson, n, has_answers) for n in range(len(lesson.parts))]
+    writer = TextWriter.of(lesson, len(parts))
+    body = render("lessons/handout", lang, lesson=lesson, parts=parts, writer=writer, has_answers=has_answers)
+    return html.page(lesson.title, html.styled(body, lang, _STYLE), lang)

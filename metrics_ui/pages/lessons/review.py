@@ -1,0 +1,108 @@
+"""A draft as a lesson: its faults and the numbers that it can quote, kept from one keystroke to the next."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from metrics_core.locales import Phrase
+from metrics_core.render.document import Composer
+from metrics_core.render.text import prose_text
+from metrics_core.render.writer import RenderContext
+from metrics_ui.lessons.checks import part_faults
+from metrics_ui.lessons.model import Lesson, LessonError, Part, Record, lesson_of
+from metrics_ui.lessons.numbers import Numbers
+from metrics_ui.lessons.placeholders import written
+from metrics_ui.lessons.text import TextWriter
+from metrics_ui.pages.lessons.drafts import Draft
+
+
+@dataclass(frozen=True, slots=True)
+class ListedNumber:
+    name: str
+    meaning: str
+    value: str
+    is_earlier: bool
+
+
+def _part_of(record: Record) -> tuple[Part, LessonError | None]:
+    """A part that no file could hold still lends its table to the parts after it."""
+    try:
+        return lesson_of({"part": [record]}).parts[0], None
+    except LessonError as fault:
+        with suppress(LessonError):
+            return lesson_of({"part": [{"id": record["id"], "table": record.get("table")}]}).parts[0], fault
+        return lesson_of({"part": [{}]}).parts[0], fault
+
+
+class Review:
+    """The empty id stands for the lesson's own title and texts."""
+
+    def __init__(self, draft: Draft, earlier: Review | None = None) -> None:
+        self.draft, self._head_fault = draft, None
+        self._parts: dict[str, tuple[Record, Part, LessonError | None]] = {}
+        for id, record in draft.parts.items():
+            known = earlier and earlier._parts.get(id)
+            self._parts[id] = known if known and known[0] is record else (record, *_part_of(record))
+        try:
+            head = lesson_of(draft.head)
+        except LessonError as fault:
+            head, self._head_fault = lesson_of({"language": draft.language}), fault
+        parts = tuple(part for _, part, _ in self._parts.values())
+        self.lesson = Lesson(head.title, head.language, head.summary, head.closing, parts)
+        # A part's faults and numbers hang on the tables, but on no other part's text.
+        self._tables = [(part.id, part.table) for part in parts]
+        has_same_tables = earlier is not None and earlier._tables == self._tables
+        self._faults: dict[str, tuple[Record, list[Phrase]]] = (
+            earlier._faults if earlier and has_same_tables else {}
+        )
+        self._numbers: dict[tuple[object, ...], list[ListedNumber]] = (
+            earlier._numbers if earlier and has_same_tables else {}
+        )
+
+    def index_of(self, id: str) -> int:
+        return self.draft.number_of(id) - 1 if id else len(self.lesson.parts)
+
+    def writer(self, id: str) -> TextWriter:
+        return TextWriter.of(self.lesson, self.index_of(id))
+
+    def faults(self, id: str) -> list[Phrase]:
+        record = self.draft.parts[id] if id else self.draft.head
+        if id not in self._faults or self._faults[id][0] is not record:
+            self._faults[id] = record, [fault.cause for fault in self._find_faults(id)]
+        return self._faults[id][1]
+
+    def _find_faults(self, id: str) -> list[LessonError]:
+        if fault := self._parts[id][2] if id else self._head_fault:
+            return [fault]
+        if id:
+            return part_faults(self.lesson, self.index_of(id))
+        writer = self.writer(id)
+        writer.html(self.lesson.summary)
+        writer.html(self.lesson.closing)
+        return writer.faults
+
+    @property
+    def can_be_read(self) -> bool:
+        """Whether a file of it would open."""
+        return not self._head_fault and not any(fault for _, _, fault in self._parts.values())
+
+    @property
+    def faulty(self) -> list[str]:
+        return [id for id in ("", *self.draft.parts) if self.faults(id)]
+
+    def numbers(self, id: str, lang: str) -> list[ListedNumber]:
+        index, composer = self.index_of(id), Composer(lang, RenderContext())
+        key = id, lang, *[part.title for part in self.lesson.parts[:index]]
+        if key not in self._numbers:
+            self._numbers.clear()
+            self._numbers[key] = [
+                ListedNumber(
+                    each.name,
+                    prose_text(composer.prose(each.meaning), lang),
+                    written(each.value).text,
+                    each.part is not None,
+                )
+                for each in Numbers(self.lesson, index).quotable()
+            ]
+        return self._numbers[key]

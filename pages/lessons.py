@@ -1,0 +1,5 @@
+"""The editor in which a teacher writes a lesson."""
+
+from metrics_ui.hosts.server.mount import show
+
+show("lessons")
