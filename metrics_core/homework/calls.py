@@ -95,8 +95,8 @@ class Solver:
     def __init__(self, situation: Situation, lang: str) -> None:
         self.situation, self.lang, self.names = situation, lang, situation.class_names(lang)
         # Small tables have few matrices between them, and a table is solved when drawn and again when set.
-        self.counted = lru_cache(maxsize=256)(self._counted)
-        self._listed = lru_cache(maxsize=64)(self._from_samples)
+        self.counted = lru_cache(maxsize=128)(self._counted)
+        self._listed = lru_cache(maxsize=32)(self._from_samples)
 
     def _counted(self, name: str, options: Options, counts: Rows, positive: int | None) -> Solution:
         call = counted_call(SCORES[name], options, counts, self.names, positive, self.lang)

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from operator import attrgetter
 
 from metrics_core.derivation import Derivation
 from metrics_core.engine import Cell, Node
@@ -11,15 +13,20 @@ from metrics_core.engine.node import graph
 from metrics_core.homework.variant import Step, WrongAnswer
 from metrics_core.lazy import cached_property
 from metrics_core.locales import lookup, plain
+from metrics_core.metrics.mistakes import Mistake
 from metrics_core.practice.exercise import Exercise
 from metrics_core.practice.findings import Finding
 from metrics_core.practice.mistakes import mistakes_of
 from metrics_core.practice.questions import questions
-from metrics_core.practice.variations import Reworker, distinct, is_on_paper, least_distance
+from metrics_core.practice.variations import Reworker, is_on_paper, least_distance
 from metrics_core.render.document import Composer
 from metrics_core.render.equations import equation
 from metrics_core.render.text import equation_text, math_text
 from metrics_core.render.writer import RenderContext, Writer
+
+
+def _finding(derivation: Derivation, mistake: Mistake, index: int) -> Finding:
+    return Reworker(derivation).findings(mistake)[index]
 
 
 class Solution:
@@ -27,7 +34,7 @@ class Solution:
 
     def __init__(self, derivation: Derivation, lang: str, is_from_counts: bool = False) -> None:
         self.derivation, self.lang, self.value = derivation, lang, float(derivation)
-        self._is_from_counts, self._tried = is_from_counts, dict[int, list[Finding]]()
+        self._is_from_counts, self._tried = is_from_counts, dict[int, list[WrongAnswer]]()
 
     @cached_property
     def _reworker(self) -> Reworker:
@@ -37,14 +44,23 @@ class Solution:
     def exercise(self) -> Exercise:
         return Exercise(self.derivation)
 
-    def _findings(self, are_screening: bool) -> list[Finding]:
-        found = []
+    def _made(self, is_wanted: Callable[[Mistake], bool]) -> Iterator[WrongAnswer]:
+        """Each mistake's working is dropped at once. Thousands of them would keep the collector busy."""
         for place, mistake in enumerate(mistakes_of(self.derivation)):
-            if mistake.screens if are_screening else is_on_paper(mistake):
+            if is_wanted(mistake):
                 if place not in self._tried:
-                    self._tried[place] = self._reworker.findings(mistake)
-                found += self._tried[place]
-        return found
+                    self._tried[place] = [
+                        WrongAnswer(
+                            found.id,
+                            found.value,
+                            plain(found.title, self.lang),
+                            plain(found.text, self.lang),
+                            found.is_convention,
+                            partial(_finding, self.derivation, mistake, index),
+                        )
+                        for index, found in enumerate(self._reworker.findings(mistake))
+                    ]
+                yield from self._tried[place]
 
     def is_apart(self, value: float) -> bool:
         """Whether a value could not pass for the answer."""
@@ -57,17 +73,17 @@ class Solution:
     @cached_property
     def hidden_mistakes(self) -> int:
         """How many of the mistakes that decide a problem would give the right answer."""
-        return len({found.id for found in self._findings(True) if not self.is_apart(found.value)})
+        return len(
+            {found.id for found in self._made(attrgetter("screens")) if not self.is_apart(found.value)}
+        )
 
     @cached_property
     def wrong(self) -> list[WrongAnswer]:
-        return [
-            WrongAnswer(
-                found.id, found.value, plain(found.title, self.lang), plain(found.text, self.lang), found
-            )
-            for found in distinct(self._findings(False))
-            if math.isfinite(found.value) and self.is_apart(found.value)
-        ]
+        first: dict[tuple[str, float], WrongAnswer] = {}
+        for made in self._made(is_on_paper):
+            if math.isfinite(made.value) and self.is_apart(made.value):
+                first.setdefault((made.id, made.value), made)
+        return list(first.values())
 
     @cached_property
     def early(self) -> list[float]:

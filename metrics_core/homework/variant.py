@@ -29,14 +29,21 @@ def answer_text(value: float) -> str:
 class WrongAnswer:
     """What a known mistake gives. Several mistakes may give one value.
 
-    `id` is the same in every variant. `finding` has the mistaken working, where the mistake has one.
+    `id` is the same in every variant.
     """
 
     id: str
     value: float
     title: str
     text: str
-    finding: Finding | None = field(default=None, repr=False)
+    # Whether some book or library would give it, although the question asks otherwise.
+    is_convention: bool = False
+    rework: Callable[[], Finding] | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def finding(self) -> Finding | None:
+        """The mistaken working, if the mistake has one. It is made afresh."""
+        return self.rework() if self.rework else None
 
 
 @dataclass(frozen=True, slots=True)
