@@ -2,6 +2,7 @@
 
 import base64
 import faulthandler
+import io
 import json
 import random
 import sys
@@ -10,6 +11,7 @@ import traceback
 import zlib
 from contextlib import suppress
 
+import numpy as np
 from editing import drawn, editor, option, pasted, resumed, saved_by, send, typed, upload, visited
 
 import metrics_core as mc
@@ -33,6 +35,15 @@ TABLES = [
     "y_true = [0, 1, 1]\ny_pred = np.array([0, 1, 0])\nf1_score(y_true, y_pred, labels=[0, 1])",
     "[[0 1 1]\n [1 0 0]]\n[[0.2 0.5 0.1]\n [0.9 0.3 0.4]]",
     "label,score,model\n1,0.9,a\n0,0.2,a\n1,0.4,b\n0,0.6,b\n",
+]
+GRIDS = [
+    "0110\n0100\n\n0010\n0110\n",
+    "y_true = [[0, 2], [1, 255]]\ny_pred = tensor([[0., 2.],\n [1., 1.]])",
+    "[[ True False]\n [False  True]]",
+    ",0,1\n0,0,255\n1,255,255\n",
+    "x,y,w,h\n1,1,6,4\n3,2,6,5\n",
+    "true: 0 0 2 2\npred: 1.5 1 3 3",
+    "[1 1 7 5]",
 ]
 ADDRESSES = [
     "practice#problem=f1_score.2.77",
@@ -97,6 +108,25 @@ def pasted_text(rng):
     return visit
 
 
+def grids(rng):
+    """Boxes and masks, in one input or two."""
+    visit = visited(rng.choice(("box_iou", "dice_score", "mean_iou")))
+    for _ in range(rng.choice((1, 1, 2))):
+        text, way = mutated(rng, rng.choice(GRIDS)), rng.randrange(4)
+        if way == 0:
+            upload(visit, text.encode(rng.choice(("utf-8", "utf-16", "gb18030"))))
+        elif way == 1:
+            file = io.BytesIO()
+            shape = rng.choice(((4,), (2, 4), (3, 3), (2, 2, 2), (1, 20, 3), (0, 2), ()))
+            np.save(file, np.full(shape, rng.choice((0, 1, 255, 0.5, -1, 1e30, np.nan, True, "1"))))
+            upload(visit, mutated(rng, file.getvalue().decode("latin-1")).encode("latin-1", "replace"))
+        else:
+            send(
+                visit, {"do": "paste_table", "text": text} if way == 2 else pasted(text, 0, rng.randrange(2))
+            )
+    return visit
+
+
 def links(rng):
     name = rng.choice(list(METRICS))
     record = mutated_record(rng, json.loads(to_file(editor(visited(name)).view, "")))
@@ -145,7 +175,7 @@ def options(rng):
     return visited(metric.name, example, option(rng.choice(metric.options).name, short(rng)))
 
 
-TARGETS = cells, pasted_text, links, stored_data, answers, options
+TARGETS = cells, pasted_text, grids, links, stored_data, answers, options
 
 
 def main(seconds):

@@ -2,6 +2,7 @@
 
 import inspect
 import math
+import re
 import warnings
 
 import numpy as np
@@ -154,6 +155,9 @@ def test_the_catalogue_holds_every_public_metric():
 
 
 def run(call):
+    # These libraries come with the `bench` extra.
+    for library in re.findall(r"^(?:from|import) (pycocotools|sacrebleu|rouge_score|jiwer)\b", call, re.M):
+        pytest.importorskip(library)
     namespace = {"print": lambda value: None}
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")

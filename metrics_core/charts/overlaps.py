@@ -79,7 +79,7 @@ def boxes(scene: Scene) -> Picture:
         opacity = 0.5 if name in lit else 0.05 if lit else 0.2
         for part in _parts_outside(box, common) if is_shaded else [box]:
             shade(picture, part, "accent" if name in lit else tone, opacity)
-        label = f"{name}  {short(area.number({}), 6)}" if scene.shows(area) else name
+        label = f"{name} (S = {short(area.number({}), 6)})" if scene.shows(area) else name
         draw_box(picture, box, tone, label, dash=6 * (name == "B"))
         tip = f"{scene.say(f'{tone}_box')}\n{box_text(corners)}"
         add_handles(picture, corners, name, tone, tip, traced(Cell(area, {})), pad, argument=argument)
@@ -88,7 +88,7 @@ def boxes(scene: Scene) -> Picture:
         shade(picture, common, "accent" if lit else "hit", 0.5 if lit else 0.4)
         if scene.shows(overlap.intersection) and not id.startswith("overlap_"):
             middle = (common[0] + common[2]) / 2, (common[1] + common[3]) / 2
-            picture.tag(*middle, f"I  {short(overlap.intersection.number({}), 6)}", "hit")
+            picture.tag(*middle, f"I = {short(overlap.intersection.number({}), 6)}", "hit")
     _mark_lengths(picture, scene, overlap, common)
     names = {"true": "true_box", "predicted": "predicted_box", "hit": "box_intersection"}
     picture.legend = [("■", tone, scene.say(name)) for tone, name in names.items()]

@@ -1,5 +1,7 @@
 """Boxes and masks, as sets of the unit squares and the pixels that they cover."""
 
+from itertools import pairwise
+
 import numpy as np
 
 
@@ -15,8 +17,8 @@ def sizes_of_boxes(true, predicted, inclusive=False):
     boxes = squares(true, inclusive), squares(predicted, inclusive)
     xs, ys = [sorted(value for box in boxes for value in box[axis::2]) for axis in (0, 1)]
     sizes = np.zeros(3)
-    for left, right in zip(xs, xs[1:], strict=False):
-        for top, bottom in zip(ys, ys[1:], strict=False):
+    for left, right in pairwise(xs):
+        for top, bottom in pairwise(ys):
             a, b = [x1 <= left < x2 and y1 <= top < y2 for x1, y1, x2, y2 in boxes]
             sizes += (right - left) * (bottom - top) * np.array([a and b, a, b])
     return sizes
@@ -53,7 +55,8 @@ def class_sizes(true, predicted, ignore_index=None):
     pairs = [pair for pair in zip(pixels(true), pixels(predicted), strict=True) if pair[0] != ignore_index]
     classes = sorted({value for pair in pairs for value in pair} - {ignore_index})
     return {
-        c: (pairs.count((c, c)), sum(t == c for t, _ in pairs), sum(p == c for _, p in pairs)) for c in classes
+        c: (pairs.count((c, c)), sum(t == c for t, _ in pairs), sum(p == c for _, p in pairs))
+        for c in classes
     }
 
 
@@ -69,6 +72,8 @@ def mean_iou(true, predicted, ignore_index=None):
 def _two_boxes(rng, rows):
     scale = rng.choice([1, 1, 2, 10])
     boxes = [np.sort(rng.integers(-2, 10, (2, 2)), axis=0).ravel() / scale for _ in range(2)]
+    # pycocotools, which the page's program calls, gives 0 where neither box has an area.
+    boxes[0][2:] += 1
     return *boxes, {"inclusive": bool(rng.integers(2))}
 
 
@@ -89,7 +94,10 @@ INAPPLICABLE = {
     # A box is four numbers.
     "test_one_bad_value_among_many_is_found": ("box_iou",),
     # A painted pixel is never half typed.
-    "test_every_page_opens_with_a_definition_that_an_unfinished_edit_leaves_alone": ("dice_score", "mean_iou"),
+    "test_every_page_opens_with_a_definition_that_an_unfinished_edit_leaves_alone": (
+        "dice_score",
+        "mean_iou",
+    ),
 }
 
 
@@ -115,7 +123,9 @@ def _of_classes(formula):
 def _with_absent(value):
     def wrong(name, y, p, w, options):
         ious = class_ious(y, p, **options)
-        return np.mean([ious.get(c, value) for c in range(int(max(ious)) + 1) if c != options.get("ignore_index")])
+        return np.mean(
+            [ious.get(c, value) for c in range(int(max(ious)) + 1) if c != options.get("ignore_index")]
+        )
 
     return wrong
 

@@ -79,7 +79,6 @@ METRICS = (
         ),
         ("overlaps.foreground", "overlaps.dice_and_iou"),
         program=_dice_program,
-        kin="masks",
     ),
     _record(
         mean_iou,
@@ -93,6 +92,5 @@ METRICS = (
         ),
         ("overlaps.one_class", "overlaps.class_scores"),
         program=_mean_iou_program,
-        kin="masks",
     ),
 )

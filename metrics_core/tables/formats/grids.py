@@ -26,6 +26,7 @@ _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _STARTS_WITH_NUMBER = re.compile(rf"""[\s,;|"']*(?:{_NUMBER}|(?i:nan))(?:[\s,;|"']|$)""")
 # Two or more in a row. One alone may be a title, such as "true".
 _TRUTH_VALUES = re.compile(r"(?i)\b(?:true|false)(?:[ ,;\t]+(?:true|false))+\b|(?<=\[) ?(?:true|false)(?=\])")
+_BEFORE_SHAPE = re.compile(r"(Size\(|size=\(?|shape\W*)$")
 _SEPARATORS = str.maketrans(",;|\"'", "     ")
 
 
@@ -77,13 +78,9 @@ def _bracketed(text: str) -> Iterator[Grid]:
             if "..." in body:
                 raise grid_error("shortened")
             # MATLAB parts its rows with semicolons.
-            rows = [
-                row
-                for inner in re.findall(r"\[([^\[\]]*)\]", body)
-                for row in inner.split(";")
-                if row.strip()
-            ]
-            if rows and not re.search(r"(Size\(|size=\(?|shape\W*)$", title[-20:]):
+            innermost = re.findall(r"\[([^\[\]]*)\]", body)
+            rows = [row for inner in innermost for row in inner.split(";") if row.strip()]
+            if rows and not _BEFORE_SHAPE.search(title[-20:]):
                 values = number_rows([" ".join(row.translate(_SEPARATORS).split()) for row in rows])
                 layers = len(re.findall(r"\][\s,]*\][\s,]*(?=\[)", body)) + 1
                 yield Grid(title.strip().rpartition("\n")[2][-80:], values, layers)
@@ -103,13 +100,24 @@ def _without_numbering(lines: list[str]) -> list[str]:
     return lines[1:] if is_header else lines
 
 
+def _require_no_gaps(lines: Sequence[str]) -> None:
+    """An empty cell would shift its neighbours. A column that is empty all the way down does no harm."""
+    # pandas leaves its corner empty.
+    lines = lines[1:] if re.match(r"[,;\t]0[,;\t]1\b", lines[0]) else lines
+    if any(line[0] in ",;\t" or ",," in line or ";;" in line or "\t\t" in line for line in lines):
+        filled = [[bool(cell.strip()) for cell in re.split("[,;\t]", line.rstrip(",;"))] for line in lines]
+        if any(each != filled[0] for each in filled):
+            raise grid_error("gap")
+
+
 def _plain_grid(title: str, lines: list[str]) -> Grid:
-    if len(lines[0]) > 1 and all(line.isdecimal() and len(line) == len(lines[0]) for line in lines):
+    if len(lines[0]) > 1 and all(line.lstrip().isdecimal() and len(line) == len(lines[0]) for line in lines):
         _require_size(len(lines) * len(lines[0]))
-        return Grid(title, number_rows([" ".join(line) for line in lines]))
+        return Grid(title, number_rows([" ".join(line.lstrip()) for line in lines]))
     if ";" in lines[0] or "\t" in lines[0]:
         # The commas are then decimal commas.
         lines = [re.sub(r"(?<=\d),(?=\d)", ".", line) for line in lines]
+    _require_no_gaps(lines)
     return Grid(title, number_rows(_without_numbering([line.translate(_SEPARATORS) for line in lines])))
 
 
@@ -117,7 +125,7 @@ def _unbracketed(text: str) -> Iterator[Grid]:
     """Blank lines and lines of words part the grids. A line may begin with a name, as in `true: 0 0 2 2`."""
     title, lines, every = "", list[str](), text.splitlines()
     _require_size(0, len(every) // 2)
-    for line in [*map(str.strip, every), ""]:
+    for line in [*[line.rstrip().lstrip(" ") for line in every], ""]:
         if _STARTS_WITH_NUMBER.match(line):
             lines.append(line)
             continue

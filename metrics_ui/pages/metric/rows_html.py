@@ -125,6 +125,10 @@ def _fixed_row_ends(kind: str, height: int, number: int, lang: str) -> tuple[str
     start, end = row_ends(number, lang)
     if number > height:
         return start, end
-    if names := lookup("sheet.row_names", lang).get(kind):
+    names = lookup("sheet.row_names", lang).get(kind)
+    if kind == "box":
+        # A coordinate is no sample, so it has no part of its own to trace.
+        start = f'<tr><th scope="row" class="row-number unbroken">{escape(names[number - 1])}</th>'
+    elif names:
         start = start.replace(f">{number}<", f">{escape(names[number - 1])}<")
     return start, end.replace("<button ", "<button hidden ")

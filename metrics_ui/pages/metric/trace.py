@@ -67,7 +67,7 @@ def trace_number(working: Working, editor: TableEditor, path: Sequence[str]) -> 
 
 def trace_row(working: Working, editor: TableEditor, row: int) -> Trace | None:
     derivation = working.derivation
-    if row >= derivation.rows.size or editor.reading.counts:
+    if row >= derivation.rows.size or editor.reading.counts or editor.metric.inputs.kind in ("box", "mask"):
         return None
     own = {key: cell for key, cell in working.context.cells.items() if takes_part(cell, derivation.rows, row)}
     context = replace(working.context, cells={})
