@@ -16,11 +16,14 @@ _MOST_OFFERED = 200
 
 
 def caption_html(picture: Picture, lang: str, number: int = 0) -> str:
-    names, chosen = [], ""
+    names, values, chosen, aims = [], [], "", False
     if picture.choice:
         axis, position = picture.choice
         chosen = axis.name(position)
-        names = [axis.name(p) for p in sorted({*range(min(axis.size, _MOST_OFFERED)), position})]
+        offered = sorted({*range(min(axis.size, _MOST_OFFERED)), position})
+        names, aims = list(map(axis.name, offered)), axis.kind in ("row", "image")
+        # An image is brought into view by aiming at one of its boxes.
+        values = (axis.rows()[offered] + 1).tolist() if axis.rows and aims else names
     can_drag = "drag" in [target.drag["do"] for target in picture.targets if target.drag]
     notes = "".join([f" <i>{prose(note, lang)}</i>" for note in picture.notes])
     return render_cached(
@@ -35,7 +38,8 @@ def caption_html(picture: Picture, lang: str, number: int = 0) -> str:
         number=number,
         dragged=("point" if picture.id == "strips" else "prediction") if can_drag else "",
         movable=tuple([(name, tone, json.dumps(event)) for name, tone, event in picture.movable]),
-        names=tuple(names),
+        names=tuple(zip(names, values, strict=True)),
+        aims=aims,
         chosen=chosen,
         is_row=bool(picture.choice and picture.choice[0].kind == "row"),
     )
