@@ -69,6 +69,16 @@ def _add_worksheet(parser: argparse.ArgumentParser) -> None:
     add("--out", required=True, metavar="FOLDER", help="for students.html, key.html and moodle.xml")
 
 
+def _add_lesson(parser: argparse.ArgumentParser) -> None:
+    from metrics_core.locales import LANGUAGES
+
+    add = parser.add_argument
+    add("file", metavar="FILE", help="a lesson, as the editor saves it")
+    add("--out", metavar="FOLDER", help="write its handout there, without and with the answers")
+    add("--link", type=_site_url, metavar="URL", help="print a link that opens it on this site or server")
+    add("--lang", choices=LANGUAGES, default="en", help="of the messages")
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="worked-metrics",
@@ -89,8 +99,10 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     _add_explain(commands.add_parser("explain", help="print the working of a metric on a file"))
     _add_worksheet(commands.add_parser("worksheet", help="write problems for a class, with their key"))
+    _add_lesson(commands.add_parser("lesson", help="check a lesson file, and write its handout or link"))
     site = commands.add_parser("site", help="write the whole app as a static site, which needs no server")
     site.add_argument("--out", required=True, metavar="FOLDER", help="new, empty, or holding an earlier site")
+    site.add_argument("--lesson", action="append", default=[], metavar="FILE", help="a lesson to publish")
     for command in parser, *commands.choices.values():
         command.add_argument(
             "--metrics",
@@ -148,6 +160,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         from metrics_ui.cli.worksheet import write_worksheet
 
         return write_worksheet(options)
+    if options.command == "lesson":
+        from metrics_ui.cli.lesson import check_lesson
+
+        return check_lesson(options)
     if options.command == "site":
         from metrics_ui.cli.site import build_site
 
