@@ -17,7 +17,7 @@ from metrics_ui.table.catalogue import RATES
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.importing import clearest_first, imported, is_clear
 from metrics_ui.table.kinds import SpecialInput, kind_of
-from metrics_ui.table.problems import LONGEST_CELL, Event, Fix, Problem, ProblemError
+from metrics_ui.table.problems import LONGEST_CELL, Event, Fix, HalfInput, Problem, ProblemError
 from metrics_ui.table.source import Source, which_is_truth
 from metrics_ui.table.user_data import UserData
 
@@ -59,6 +59,8 @@ class Importer:
         # The latest inputs of a special kind, which a second file or an answer may complete.
         self._special: list[Source] = []
         self._is_ordered = False
+        # An input that has only one side, such as one mask. The next one like it completes it.
+        self._waiting: list[Source] = []
 
     @property
     def _metric(self) -> Metric | None:
@@ -77,7 +79,7 @@ class Importer:
     @property
     def held(self) -> list[object]:
         """What it keeps beside the learner's tables."""
-        return [*self._sheets, *self._pair, *self._special, *filter(None, [self._source])]
+        return [*self._sheets, *self._pair, *self._special, *self._waiting, *filter(None, [self._source])]
 
     def complain(self, phrase: Phrase, fixes: Sequence[Fix] = ()) -> None:
         self.complaint, self.is_open = Problem(phrase, fixes=fixes), True
@@ -109,9 +111,15 @@ class Importer:
             return
         is_file = any(isinstance(source.content, bytes) for source in sources)
         name = " + ".join(filter(None, [source.name for source in sources]))[:LONGEST_CELL]
-        dataset = kind.imported(sources, metric, is_ordered)
+        try:
+            dataset = kind.imported(sources, metric, is_ordered)
+        except HalfInput:
+            if self._waiting:
+                return self._take_special([*self._waiting, *sources])
+            self._waiting = sources
+            raise
         self._put(replace(dataset, origin="imported", name=name, is_private=is_file), [])
-        self._special, self.is_open = [], False
+        self._special, self._waiting, self.is_open = [], [], False
 
     @property
     def awaits_second_file(self) -> bool:
@@ -158,7 +166,7 @@ class Importer:
     def rest(self) -> None:
         """A long input is not held twice once its preview has been closed."""
         if not self.is_open:
-            self._special = []
+            self._special, self._waiting = [], []
         if not self.is_open and self._source and len(self._source.content) > _LONGEST_KEPT_SOURCE:
             self._source, self._sheets = None, []
 

@@ -91,7 +91,11 @@ def to_token(view: TableView, example: str) -> str | None:
     """None if the table is too long for a link."""
     if view.size >= _MOST_LINKED_CELLS:
         return None
-    packed = zlib.compress(_json(record_of(view, example)).encode(errors="replace"))
+    text = _json(record_of(view, example)).encode(errors="replace")
+    # Long cells, such as the rows of a mask, may pack into a link that would be refused when it is opened.
+    if len(text) >= _LARGEST_UNPACKED_LINK:
+        return None
+    packed = zlib.compress(text)
     token = f"{VERSION}.{base64.urlsafe_b64encode(packed).decode().rstrip('=')}"
     return token if len(token) <= LONGEST_TOKEN else None
 
