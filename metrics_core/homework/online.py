@@ -74,7 +74,7 @@ def mistakes_text(mistakes: Sequence[WrongAnswer], lang: str) -> str:
     """Each one's title and advice, as HTML."""
     said = []
     for mistake in mistakes:
-        note = f" {say('convention', lang)}" if mistake.finding and mistake.finding.is_convention else ""
+        note = f" {say('convention', lang)}" if mistake.is_convention else ""
         said.append(f"<b>{escape(mistake.title, False)}</b> {escape(mistake.text, False)}{note}")
     return f"<br>{say('also', lang)} ".join(said)
 

@@ -104,7 +104,7 @@ def cells_of(content: bytes | str, encoding: str | None = None) -> list[tuple[st
     name = file_format(content)
     match _archive_format(content) if name == "zip" else name:
         case "text":
-            return cells_of(_decoded(content, encoding)[0])
+            return cells_of(decoded(content, encoding)[0])
         case "workbook":
             from metrics_core.tables.formats.workbook import sheets
 
