@@ -51,17 +51,21 @@ def _check(text: object, argument: str, row: int, column: int | None = None) -> 
         raise InputError("texts.broken", argument, row=row, column=column) from None
 
 
-def _references(given: Any, row: int, most: int) -> list[str]:
+def _references(given: Any, row: int, most: int) -> list[str | None]:
     """One sample's references. Among several, None stands for one that it lacks."""
-    given = [text for text in given if text is not None] if _is_list(given) else [given]
-    if not given:
-        raise InputError("texts.no_reference", "y_true", row=row)
-    if len(given) > most:
+    if not _is_list(given):
+        _check(given, "y_true", row)
+        return [given]
+    references = list(given)
+    if len(references) > most:
         id = "too_many_references" if most > 1 else "one_reference"
-        raise InputError(f"texts.{id}", "y_true", row=row, count=len(given), most=most)
-    for column, text in enumerate(given, start=1):
-        _check(text, "y_true", row, column if len(given) > 1 else None)
-    return list(given)
+        raise InputError(f"texts.{id}", "y_true", row=row, count=len(references), most=most)
+    if all(text is None for text in references):
+        raise InputError("texts.no_reference", "y_true", row=row)
+    for column, text in enumerate(references, start=1):
+        if text is not None:
+            _check(text, "y_true", row, column if len(references) > 1 else None)
+    return references
 
 
 def _are_plain(texts: list[Any]) -> bool:
@@ -79,14 +83,16 @@ def read_texts(y_true: ArrayLike, y_pred: ArrayLike, most_references: int = 1) -
     if not _are_plain(predicted):
         for row, text in enumerate(predicted, start=1):
             _check(text, "y_pred", row)
-    columns, counts = [true], None
+    columns, present = [true], None
     if not _are_plain(true):
         each = [_references(given, row, most_references) for row, given in enumerate(true, start=1)]
-        columns = [list(column) for column in zip_longest(*each, fillvalue="")]
-        counts = np.array([len(references) for references in each])
+        padded = list(zip_longest(*each))
+        columns = [[text or "" for text in column] for column in padded]
+        if any(None in column for column in padded):
+            present = np.array([[text is not None for text in column] for column in padded]).T
     if sum([sum(map(len, column)) for column in (predicted, *columns)]) > MOST_CHARACTERS:
         raise InputError("texts.too_much", "y_true", most=f"{MOST_CHARACTERS:,}")
     # The operations on texts read all the rows at once, so the axis has no blocks.
     rows = Axis.of_rows(len(true), width=0)
     references = Texts(columns, rows, "y_true").named(REFERENCE)
-    return TextPairs(references, Texts([predicted], rows, "y_pred").named(PREDICTION), counts)
+    return TextPairs(references, Texts([predicted], rows, "y_pred").named(PREDICTION), present)

@@ -62,6 +62,10 @@ def _backwards(table: Table) -> Iterator[Move]:
         i, j = i - (kind != INSERTION), j - (kind != DELETION)
 
 
+def best_path(table: Table) -> list[Move]:
+    return list(_backwards(table))[::-1]
+
+
 class Alignments:
     """Each row's table and its best path, made only for the rows that are asked about."""
 
@@ -77,7 +81,7 @@ class Alignments:
 
     def path(self, row: int) -> list[Move]:
         if row not in self._paths:
-            self._paths[row] = list(_backwards(self.table(row)))[::-1]
+            self._paths[row] = best_path(self.table(row))
         return self._paths[row]
 
 

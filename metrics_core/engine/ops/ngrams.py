@@ -90,15 +90,14 @@ class _Occurrences(OfTexts):
 class NgramTable:
     """The distinct n-grams of one prediction, with how often each occurs and how often it may count."""
 
-    def __init__(self, corpus: Corpus, row: int, n: int, column: int | None) -> None:
-        """With a `column`, only that reference is read."""
-        columns = corpus.texts.references_of(row) if column is None else [column]
-        self.prediction, self.n = corpus.predictions[row], n
-        self.references = {each: corpus.references[each][row] for each in columns}
-        own, most = _counts(self.prediction, list(self.references.values()), n)
+    def __init__(self, matches: Matches, index: tuple[int, ...]) -> None:
+        row, corpus = index[0], matches.corpus
+        self.prediction = corpus.predictions[row]
+        self.n, self.references = matches.compared(index)
+        own, most = _counts(self.prediction, list(self.references.values()), self.n)
         self.places = {ngram: place for place, ngram in enumerate(own)}
         self.axis = Axis.of_labels("ngram", "g", [" ".join(ngram) for ngram in own])
-        owner = (str(row + 1),) if column is None else (str(row + 1), str(column + 1))
+        owner = [str(place + 1) for place in (index[:1] if isinstance(matches.n, Axis) else index)]
         texts = corpus.texts
         self.count = _Occurrences([*own.values()], self.axis, texts.predicted, row)
         self.limit = _Occurrences([most[ngram] for ngram in own], self.axis, texts.true, row)
@@ -128,11 +127,19 @@ class Matches(OfTexts):
         each = [clipped_matches([predictions, column], range(n, n + 1)) for column in references]
         return each[0][:, 0] if len(each) == 1 else np.hstack(each)
 
+    def compared(self, index: tuple[int, ...]) -> tuple[int, dict[int, Tokens]]:
+        """The order of a cell, and the references that it reads, by column."""
+        row, place = index[0], index[-1]
+        if isinstance(self.n, Axis):
+            n, columns = place + 1, self.corpus.texts.references_of(row)
+        else:
+            n, columns = self.n, [place if index[1:] else 0]
+        return n, {column: self.corpus.references[column][row] for column in columns}
+
     def table(self, at: Position) -> NgramTable:
-        index = row, *rest = tuple([at[axis] for axis in self.axes])
+        index = tuple([at[axis] for axis in self.axes])
         if index not in self._tables:
-            n, column = (rest[0] + 1, None) if isinstance(self.n, Axis) else (self.n, next(iter(rest), None))
-            self._tables[index] = NgramTable(self.corpus, row, n, column)
+            self._tables[index] = NgramTable(self, index)
         return self._tables[index]
 
     def write(self, writer: NotationWriter, at: Position) -> Math:

@@ -35,23 +35,21 @@ class Texts(Labels):
 
 @dataclass(frozen=True, slots=True)
 class TextPairs:
-    """Each row's references and prediction. `counts` is how many references each has, if they came in lists."""
+    """Each row's references and prediction. If some rows lack a reference, `present` marks the others."""
 
     true: Texts
     predicted: Texts
-    counts: Array | None
+    present: Array | None
 
     @property
     def rows(self) -> Axis:
         return self.predicted.axes[0]
 
-    def references_of(self, row: int) -> range:
-        return range(1 if self.counts is None else self.counts[row])
-
-    def is_present(self) -> Array:
-        """For each row and column of references, whether there is one."""
-        counts = np.ones(self.rows.size) if self.counts is None else self.counts
-        return np.arange(len(self.true.columns)) < counts[:, None]
+    def references_of(self, row: int) -> list[int]:
+        """The columns in which a row has a reference."""
+        if self.present is None:
+            return list(range(len(self.true.columns)))
+        return list(np.flatnonzero(self.present[row]).tolist())
 
 
 class Corpus:
@@ -129,7 +127,9 @@ class ClosestLength(OfTexts):
         corpus = self.corpus
         lengths = np.array([*map(lengths_of, corpus.references)]).T
         excess = lengths - lengths_of(corpus.predictions)[:, None]
-        distance = np.where(corpus.texts.is_present(), np.abs(excess + 0.25), np.inf)
+        distance = np.abs(excess + 0.25)
+        if corpus.texts.present is not None:
+            distance[~corpus.texts.present] = np.inf
         return np.asarray(lengths[np.arange(len(lengths)), distance.argmin(axis=1)])
 
 

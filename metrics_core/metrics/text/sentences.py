@@ -102,7 +102,7 @@ def _ngram_line(title: Phrase, table: NgramTable, tokens: Tokens) -> Sentence:
 def _clipping_table(table: NgramTable) -> StepTable:
     columns = [
         StepColumn(heading("ngram", n=table.n), lambda place: Label(table.axis.name(place)), is_given=True),
-        column(heading("in_prediction"), table.count),
+        column(heading("ngram_in_prediction"), table.count),
         column(heading("in_reference" if len(table.references) == 1 else "in_one_reference"), table.limit),
         column(heading("clipped_count"), table.clipped),
     ]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 from metrics_core.derivation import Derivation
 from metrics_core.engine import Axis, Data, Largest, Position, Quantity, Symbol, mean
@@ -22,12 +22,7 @@ BEST_MATCH = Symbol("best_same_answer", "best", is_ratio=True)
 SHARED = Symbol("shared_tokens", "m", tone="tp")
 BEST_F1 = Symbol("best_overlap_f1", "best", is_ratio=True)
 _SCORES = {"squad_exact_match": "EM", "squad_f1_score": "F1"}
-_STAGES: dict[str, Callable[[str], str]] = {
-    "given": str,
-    "lowercase": str.lower,
-    "punctuation": tokenizers.without_punctuation,
-    "articles": tokenizers.without_articles,
-}
+_STAGES = {"given": str, **tokenizers.NORMALISATION}
 
 
 def _stages(text: str) -> list[object]:
@@ -48,8 +43,7 @@ class Answers:
         self.each: Quantity = self.overlap.f1 if self.overlap else SameTokens(corpus).named(SAME)
         self.best = self.each
         if references := self.each.axes[1:]:
-            is_present = corpus.texts.is_present()
-            present = None if is_present.all() else Data(is_present, self.each.axes)
+            present = None if corpus.texts.present is None else Data(corpus.texts.present, self.each.axes)
             self.best = Largest(self.each, references[0], present).named(
                 BEST_F1 if self.overlap else BEST_MATCH
             )
@@ -73,7 +67,7 @@ class Answers:
 
     def _comparison(self, row: int) -> list[Part]:
         corpus, parts = self.corpus, list[Part]()
-        for place, at in enumerate(self._pairs(row)):
+        for place, at in zip(corpus.texts.references_of(row), self._pairs(row), strict=True):
             tokens = corpus.predictions[row]
             verdict = Span(0, len(tokens), "hit" if self.each.number(at) else "miss")
             parts.append(Sentence(reference_title(corpus, place), corpus.references[place][row]))

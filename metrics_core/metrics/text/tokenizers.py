@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import string
 import unicodedata
+from collections.abc import Callable
 from functools import cache
 
 from metrics_core.engine.ops.tokens import Tokens
@@ -12,7 +13,7 @@ from metrics_core.engine.ops.tokens import Tokens
 # Chinese characters, with the Japanese syllables that are written among them, and their punctuation.
 _CHARACTERS = "\u3005-\u3007\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 _PUNCTUATION = "\u3001-\u3004\u3008-\u303f\uff01-\uff0f\uff1a-\uff20\uff3b-\uff40\uff5b-\uff65"
-_CHINESE = f"[{_CHARACTERS}{_PUNCTUATION}]"
+CHINESE = f"[{_CHARACTERS}{_PUNCTUATION}]"
 _ENTITIES = {"&quot;": '"', "&amp;": "&", "&lt;": "<", "&gt;": ">"}
 _WITHOUT_PUNCTUATION = str.maketrans("", "", string.punctuation)
 _ASCII_WORDS = str.maketrans({chr(code): " " for code in range(128) if not chr(code).isalnum()})
@@ -22,14 +23,14 @@ _compiled = cache(re.compile)
 
 
 def has_chinese(text: str) -> bool:
-    return not text.isascii() and bool(_compiled(_CHINESE).search(text))
+    return not text.isascii() and bool(_compiled(CHINESE).search(text))
 
 
 def split_chinese(text: str) -> Tokens:
     """Split at white space, and around every Chinese character."""
     if text.isascii():
         return text.split()
-    return _compiled(rf"{_CHINESE}|[^\s{_CHARACTERS}{_PUNCTUATION}]+").findall(text)
+    return _compiled(rf"{CHINESE}|[^\s{_CHARACTERS}{_PUNCTUATION}]+").findall(text)
 
 
 def characters(text: str) -> Tokens:
@@ -88,6 +89,15 @@ def without_articles(text: str) -> str:
     return _compiled(r"\b(?:an?|the)\b").sub(" ", text)
 
 
+NORMALISATION: dict[str, Callable[[str], str]] = {
+    "lowercase": str.lower,
+    "punctuation": without_punctuation,
+    "articles": without_articles,
+}
+
+
 def normalised_answer(text: str) -> Tokens:
     """SQuAD's normalisation."""
-    return split_chinese(without_articles(without_punctuation(text.lower())))
+    for stage in NORMALISATION.values():
+        text = stage(text)
+    return split_chinese(text)
