@@ -4,6 +4,11 @@ const visited = new WeakSet();
 addEventListener("focusin", ({ target }) => visited.add(target));
 
 addEventListener("click", ({ target }) => {
+  // The list stays in view however far down a part is read, and another part is to be read from its top.
+  if (target.closest(".part-list button")) document.querySelector("[data-region=words]").scrollIntoView({ block: "nearest" });
+});
+
+addEventListener("click", ({ target }) => {
   const { insert, into } = target.closest("[data-insert]")?.dataset ?? {};
   const field = into && document.getElementById(into);
   if (!field) return;

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from dataclasses import replace
 
 from metrics_core.locales import Phrase, plain
 from metrics_ui.lessons.files import LARGEST_FILE
@@ -14,20 +15,20 @@ from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.pages.rates.page import RatesPage
 from metrics_ui.table.problems import ProblemError
 
-HEAD_FIELDS = re.compile("title|summary|closing|language")
-PART_FIELDS = re.compile(
+_HEAD_FIELDS = re.compile("title|summary|closing|language")
+_PART_FIELDS = re.compile(
     r"title|text|explanation|try|matrix|threshold|rate"
     r"|question\.(text|answer|before|after|choice\.\d\.(text|feedback|correct))"
 )
 # Text that is too long for a lesson stays in the draft, to be shortened there.
-LONGEST_KEPT = 100_000
+_LONGEST_KEPT = 100_000
 _LINE_BREAK = re.compile("\r\n?|[\x0b\x0c]")
 _UNWRITABLE = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff]")
 
 
-def typed_text(text: str) -> str:
+def _typed_text(text: str) -> str:
     """Slides and documents paste with control characters, which no file could hold."""
-    return _UNWRITABLE.sub("", _LINE_BREAK.sub("\n", text[:LONGEST_KEPT]))
+    return _UNWRITABLE.sub("", _LINE_BREAK.sub("\n", text[:_LONGEST_KEPT]))
 
 
 def with_field(record: Record, path: str, value: object) -> Record:
@@ -40,6 +41,16 @@ def with_field(record: Record, path: str, value: object) -> Record:
         choices = enumerate(record.get(name, []))
         return record | {name: [with_field(c, rest, value) if n == int(number) else c for n, c in choices]}
     return record | {name: with_field(record[name], rest, value)} if name in record else record
+
+
+def with_text(draft: Draft, id: str, path: str, text: str) -> Draft:
+    """What a field now holds. The empty id stands for the lesson's own fields."""
+    if not id and _HEAD_FIELDS.fullmatch(path):
+        return replace(draft, head=with_field(draft.head, path, _typed_text(text)))
+    if id in draft.parts and _PART_FIELDS.fullmatch(path):
+        value = text == "True" if path.endswith("correct") else _typed_text(text)
+        return draft.with_part(with_field(draft.parts[id], path, value))
+    return draft
 
 
 def require_room(draft: Draft) -> None:

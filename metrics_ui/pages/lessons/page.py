@@ -49,7 +49,6 @@ def _preview_html(review: Review, id: str, lang: str) -> str:
         part=part,
         writer=writer,
         question=question,
-        faults=review.faults(id),
         score=score,
     )
 
@@ -77,7 +76,7 @@ class EditorPage(EditorState, Page):
             raise ProblemError(Phrase("authoring.mend_first", fault=where))
 
     def handle(self, event: Event) -> None:
-        if event.get("what") == "panel" and event.get("name") not in ("drafts", self.panel):
+        if event.get("what") == "panel" and event.get("name") in {"share", "handout"} - {self.panel}:
             self.require_sound()
         super().handle(event)
 
@@ -140,5 +139,6 @@ class EditorPage(EditorState, Page):
             return regions | {"start": partial(_start_html, self.lang)}
         forms = ("parts", "words", "metric", "question") if self.part_id else ("parts", "words")
         regions |= {name: partial(self._form_html, name, review) for name in forms}
+        regions["faults"] = lambda: render("lessons/faults", self.lang, faults=review.faults(self.part_id))
         regions["preview"] = partial(_preview_html, review, self.part_id, self.lang)
         return regions | ({"editor": partial(part_table.table_html, table)} if (table := self.table) else {})

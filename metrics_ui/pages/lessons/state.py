@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 from metrics_core.locales import Label, Phrase, plain
 from metrics_ui.lessons.files import read_record
@@ -17,7 +16,7 @@ from metrics_ui.table.editor import undo_group
 from metrics_ui.table.problems import Event, ProblemError
 from metrics_ui.table.source import Source
 
-_PANELS = ("share", "handout", "drafts")
+_PANELS = ("share", "handout", "drafts", "delete")
 
 
 class EditorState:
@@ -71,6 +70,10 @@ class EditorState:
             part_table.show_as_in(page, part)
         return page
 
+    def write_event(self, path: str) -> Event:
+        """It names its draft and part, since others may be in view by the time that it arrives."""
+        return {"do": "write", "draft": self.id, "part": self.part_id, "field": path}
+
     def show(self, id: str, part_id: str = "") -> None:
         self._id, self._part_id, self.panel, self.quoting = id, part_id, "", ""
 
@@ -110,6 +113,10 @@ class EditorState:
 
     def handle(self, event: Event) -> None:
         match event:
+            case {"do": "write", "draft": str(id), "part": str(part), "field": str(path), "text": str(text)}:
+                self.panel = self.quoting = ""
+                if draft := self.drafts.get(id):
+                    self.drafts.change(id, changes.with_text(draft, part, path, text), undo_group(event))
             case {"do": "draft", "what": "new"}:
                 self.open({"language": self.lang})
             case {"do": "draft", "what": "open", "id": str(id)} if self.drafts.get(id):
@@ -133,8 +140,6 @@ class EditorState:
 
     def _edit(self, draft: Draft, event: Event) -> None:
         match event:
-            case {"do": "write", "part": str(id), "field": str(path), "text": str(text)}:
-                self._write(draft, id, path, changes.typed_text(text), undo_group(event))
             case {"do": "draft", "what": "delete"}:
                 self.drafts.change(self.id, None)
                 self.panel = ""
@@ -160,18 +165,6 @@ class EditorState:
             changes.require_room(draft.with_part(part))
         self.drafts.change(self.id, draft.with_part(part), undo_group(event))
         self._table = (self.id, self.part_id, part["table"]), page
-
-    def _write(self, draft: Draft, id: str, path: str, text: str, group: object) -> None:
-        self.panel = self.quoting = ""
-        if not id and changes.HEAD_FIELDS.fullmatch(path):
-            self.drafts.change(
-                self.id, replace(draft, head=changes.with_field(draft.head, path, text)), group
-            )
-        elif id in draft.parts and changes.PART_FIELDS.fullmatch(path):
-            part = changes.with_field(
-                draft.parts[id], path, text == "True" if path.endswith("correct") else text
-            )
-            self.drafts.change(self.id, draft.with_part(part), group)
 
     def _insert(self, draft: Draft, fields: Record) -> None:
         """A new part goes after the one in view, or else last."""
