@@ -16,12 +16,15 @@ function editAtPointer(event) {
   field.focus();
 }
 
+// A grid of several lists has their headings among its rows.
+const rowsOf = (grid) => [...grid.querySelector("tbody").querySelectorAll("tr:not(.heading)")];
+
 // A cell to show and focus once Python has brought its row on screen.
 let wanted = null;
 
 export function focusWanted() {
   const grid = wanted && document.querySelector("[data-grid]:not([data-sketched])");
-  const cell = grid?.querySelector("tbody").rows[wanted.row - grid.dataset.first]?.querySelector(wanted.selector);
+  const cell = grid && rowsOf(grid)[wanted.row - grid.dataset.first]?.querySelector(wanted.selector);
   if (wanted && (cell || Date.now() > wanted.until)) wanted = null;
   cell?.focus({ preventScroll: true });
   cell?.scrollIntoView({ block: "center" });
@@ -56,10 +59,10 @@ function onCountKey(event) {
 
 export function attachGrid(root, send) {
   const grid = () => root.querySelector("[data-grid]");
-  const rows = () => grid().querySelector("tbody").rows;
+  const rows = () => rowsOf(grid());
   const figure = (name) => Number(grid().dataset[name]);
   const placeOf = (element) => ({
-    row: figure("first") + element.closest("tr").sectionRowIndex,
+    row: figure("first") + rows().indexOf(element.closest("tr")),
     column: Number(element.dataset.place ?? 0),
   });
 
@@ -74,10 +77,10 @@ export function attachGrid(root, send) {
   // Rows come and go here at once, without waiting for Python, so the next keystroke lands in the right cell.
   function renumber() {
     grid().dataset.sketched = "";
-    for (const line of rows()) {
-      const number = figure("first") + line.sectionRowIndex + 1;
+    for (const [index, line] of rows().entries()) {
+      const number = figure("first") + index + 1;
       line.cells[0].firstChild.textContent = number;
-      for (const cell of line.querySelectorAll("input")) {
+      for (const cell of line.querySelectorAll("input[data-column]")) {
         const label = grid().dataset.cellLabel.replace("{row}", number);
         cell.setAttribute(
           "aria-label",
@@ -88,7 +91,7 @@ export function attachGrid(root, send) {
   }
 
   function sketchRow(row) {
-    const [body, line] = [rows()[0].parentElement, rows()[0].cloneNode(true)];
+    const [body, line] = [rows()[0].parentElement, rows().at(-1).cloneNode(true)];
     for (const cell of line.querySelectorAll("input")) {
       cell.value = "";
       cell.removeAttribute("aria-invalid");
