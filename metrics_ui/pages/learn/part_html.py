@@ -132,4 +132,5 @@ def step_html(player: Player, table: PartTable) -> str:
         return ""
     place = player.place.within(sections)
     html = section_html(up_to(sections[place.step - 1], place.revealed), place.step, player.lang)
-    return f'<div class="working" data-testid="steps">{untraceable(html)}</div>'
+    follow = f"{place.step}.{place.revealed}"
+    return f'<div class="working" data-testid="steps" data-follow="{follow}">{untraceable(html)}</div>'

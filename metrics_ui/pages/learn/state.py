@@ -67,8 +67,6 @@ class LearnState(Player):
         part = self.part
         return (f"learn/{part.key}", self.table) if part and not self.is_locked else ("learn", None)
 
-    stop = Player.part
-
     @property
     def guesses(self) -> dict[str, str]:
         return self.answers.guesses

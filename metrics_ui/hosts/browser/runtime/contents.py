@@ -36,6 +36,8 @@ _UNUSED_IN_WHEELS = """
     numpy.ma.testutils numpy.matlib numpy.polynomial numpy.random._examples numpy.testing
     charset_normalizer.cli segno.cli markdown_it.cli markdown_it.tree
 """
+# Modules that their packages import, and that nothing then uses: LAPACK, and a look-up of a version.
+_EMPTIED = ("numpy.linalg._umath_linalg", "latex2mathml")
 _SERVER_OR_BUILD = """
     metrics_core.charts.bundle metrics_core.charts.chart metrics_core.charts.notebook
     metrics_core.custom.loading metrics_ui.cli metrics_ui.hosts metrics_ui.static
@@ -70,8 +72,9 @@ def standard_library(pyodide: Files) -> Files:
 
 def packages(wheels: Iterable[Files]) -> Files:
     files = {path: content for wheel in wheels for path, content in wheel.items()}
-    # This one only looks its version up in the metadata, which is left out.
-    files |= dict.fromkeys(files.keys() & {"latex2mathml/__init__.py"}, b"")
+    for path in [path for path in files if module_name(path) in _EMPTIED and path.endswith(_CODE)]:
+        del files[path]
+        files[f"{path.partition('.')[0]}.py"] = b""
     return _used_code(files, _UNUSED_IN_WHEELS, SITE_PACKAGES)
 
 
@@ -98,6 +101,8 @@ def app() -> Files:
 def _require_available_imports(path: Path) -> None:
     """A teacher's file that failed in the browser would take the whole site with it."""
     for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Attribute | ast.alias | ast.ImportFrom) and "linalg" in ast.unparse(node):
+            raise BuildError(f"{path} uses numpy.linalg, which the site does not have.")
         names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
         for name in [node.module or "."] if isinstance(node, ast.ImportFrom) else names:
             is_shipped = name.partition(".")[0] in {*sys.stdlib_module_names, "numpy", "metrics_core"}
