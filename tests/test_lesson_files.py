@@ -44,10 +44,17 @@ def test_writing_gives_the_file_back(path):
 
 
 def test_any_text_and_any_cell_survive_the_file():
-    rng, pieces = random.Random(0), [*"'\"\\\n\t\r #=[]{}$.0", "'''", '"""', "中", "\\frac", "\x7f", "1", "-", "e"]
+    rng, pieces = (
+        random.Random(0),
+        [*"'\"\\\n\t\r #=[]{}$.0", "'''", '"""', "中", "\\frac", "\x7f", "1", "-", "e"],
+    )
     for _ in range(300):
         text, cell = ["".join(rng.choices(pieces, k=rng.randint(1, most))) for most in (8, 3)]
-        part = {"text": text, "show": [cell], "table": {"metric": "m", "true": [[cell, "1"]], "positive": cell}}
+        part = {
+            "text": text,
+            "show": [cell],
+            "table": {"metric": "m", "true": [[cell, "1"]], "positive": cell},
+        }
         assert files.read_record(files.write_record({"part": [part]}))["part"] == [part]
 
 
@@ -117,7 +124,11 @@ def test_a_fault_is_named_with_its_part(old, new, message):
         (HEAD + "a" + ".a" * 100_000 + "=1", "not a lesson"),
         (HEAD + "a=" + "[" * 100_000, "not a lesson"),
         (HEAD + "a=" + "9" * 100_000, "not a lesson"),
-        (HEAD + f"[[part]]\n[part.table]\nmetric='max_error'\ntrue={[1] * 10_001}\npredicted={[1] * 10_001}", "20,000"),
+        (
+            HEAD
+            + f"[[part]]\n[part.table]\nmetric='max_error'\ntrue={[1] * 10_001}\npredicted={[1] * 10_001}",
+            "20,000",
+        ),
         (b"\xff\xff\xff", "not text"),
         (HEAD, "no parts"),
     ],
@@ -137,14 +148,32 @@ def test_a_part_may_not_ask_for_endless_work():
 
 def test_a_damaged_link_is_named():
     bomb = base64.urlsafe_b64encode(zlib.compress(b" " * 9_000_000)).decode()
-    for token, id in (LINK[:-9], "damaged_link"), ("1.é", "damaged_link"), ("2.abc", "newer"), (f"1.{bomb}", "long_link"):
+    for token, id in (
+        (LINK[:-9], "damaged_link"),
+        ("1.é", "damaged_link"),
+        ("2.abc", "newer"),
+        (f"1.{bomb}", "long_link"),
+    ):
         with pytest.raises(LessonError, match=id):
             files.from_token(token)
 
 
 def test_a_mutated_file_gives_messages_and_never_a_crash():
     rng, lines = random.Random(1), TEXT.split("\n")
-    values = ["1", "true", '""', "[]", "[[]]", "{}", "{a = []}", '["x"]', '[["1"], "2"]', "1979-05-27", "nan", '"previous"']
+    values = [
+        "1",
+        "true",
+        '""',
+        "[]",
+        "[[]]",
+        "{}",
+        "{a = []}",
+        '["x"]',
+        '[["1"], "2"]',
+        "1979-05-27",
+        "nan",
+        '"previous"',
+    ]
     found = 0
     for _ in range(250):
         mutated, at = lines.copy(), rng.randrange(3, len(lines))

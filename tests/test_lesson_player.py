@@ -25,7 +25,9 @@ def stop(number):
 
 def answer(visit, typed):
     key = visit.learn.part.number_answer.key
-    return send(visit, {"do": "blank", "cell": key, "text": typed, "typed": True}, {"do": "blank", "entered": True})
+    return send(
+        visit, {"do": "blank", "cell": key, "text": typed, "typed": True}, {"do": "blank", "entered": True}
+    )
 
 
 def asking(answer, table=TABLE):
@@ -100,7 +102,9 @@ def test_a_question_stays_about_the_table_that_was_set():
     assert not visit.learn.table.editor.is_edited
     send(visit, GIVE_UP, typed(2, 1, "spam"))
     assert "flagged 3 (now 4)" in text(visit, "story")
-    assert re.search("before your edits.*Answer: 2/3.*With your table.*0.7500.*Recall is 3/4", text(visit, "stop"))
+    assert re.search(
+        "before your edits.*Answer: 2/3.*With your table.*0.7500.*Recall is 3/4", text(visit, "stop")
+    )
     send(visit, {"do": "project"})
     assert not visit.learn.table.editor.is_edited and "now" not in text(visit, "story")
     assert send(visit, {"do": "project"}).learn.table.editor.is_edited
@@ -150,14 +154,16 @@ def test_titles_stay_text():
     assert "<img" not in drawn(visit) + drawn(send(visit, GIVE_UP)) + drawn(send(visit, stop(2)))
 
 
-ONE_OF_EACH_KIND = {(each.inputs.kind, each.is_score): name for name, each in reversed([*TABLE_PAGES.items()])}
+ONE_OF_EACH_KIND = {
+    (each.inputs.kind, each.is_score): name for name, each in reversed([*TABLE_PAGES.items()])
+}
 
 
 @pytest.mark.parametrize("name", sorted({*ONE_OF_EACH_KIND.values(), "rates"}))
 def test_every_kind_of_table_plays(name):
     table = table_record(visited(name).metric_page(name).editor.view)
     visit = playing({"part": [{"table": table}]}, lang="zh")
-    assert "disabled>" not in drawn(visit) and not visit.learn.table.editor.is_edited
+    assert "data-locked" not in drawn(visit) and not visit.learn.table.editor.is_edited
     asked = Numbers(visit.learn.lesson, 0).quotable()[0]
     visit = asking(asked.name, table)
     assert 'data-testid="score"' not in drawn(answer(visit, "-98765"))

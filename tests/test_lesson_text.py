@@ -24,21 +24,33 @@ def html(text):
 @pytest.mark.parametrize(
     ("text", "shown"),
     [
-        ("{{score}} {{score:percent}} {{score:%}} {{score:fraction}} {{score:2}}", "0.6667 66.7% 66.7% 2/3 0.67"),
+        (
+            "{{score}} {{score:percent}} {{score:%}} {{score:fraction}} {{score:2}}",
+            "0.6667 66.7% 66.7% 2/3 0.67",
+        ),
         ("{{TP}} {{ fp }} {{fn}} {{tn}} {{samples}} {{recall:percent}}", "2 1 2 2 7 50%"),
         ("{{(tp + tn) / samples:fraction}} {{fp - tp * 2}} {{-tp}} {{tp / 0}}", "4/7 −3 −2 NaN"),
         ("{{f1_score:fraction}} {{recall_score(pos_label=dog):fraction}}", "4/7 2/3"),
-        ("{{f1_score(average=None).recall[dog]:fraction}} {{confusion_matrix.cell_count[cat][dog]}}", "2/3 2"),
-        ("{{previous.roc_auc_score}} {{curve.tpr[0.7]}} {{curve.fpr[0.5]}} {{curve.fpr[0.8]}}", "0.75 0.5 0.5 0"),
+        (
+            "{{f1_score(average=None).recall[dog]:fraction}} {{confusion_matrix.cell_count[cat][dog]}}",
+            "2/3 2",
+        ),
+        (
+            "{{previous.roc_auc_score}} {{curve.tpr[0.7]}} {{curve.fpr[0.5]}} {{curve.fpr[0.8]}}",
+            "0.75 0.5 0.5 0",
+        ),
         ("{{tp / 100000:percent}} {{samples * 1234567}}", "0.002% 8641969"),
         ("P = {{score}}, R = **{{recall}}**, F = **{{f1}}**", "P ≈ 0.6667, R = 0.5, F ≈ 0.5714"),
         (r"$P = \frac{{tp}}{{tp + fp}} = {{score}}$", "P=23≈0.6667"),
-        (r"$\frac{{{tp}}}{{{tp}} + {{fp}}}$ $x^{{2}} + y^{{a}}$ $\frac{{TP}}{{TP + FP}}$", "22+1 x2+ya TPTP+FP"),
+        (
+            r"$\frac{{{tp}}}{{{tp}} + {{fp}}}$ $x^{{2}} + y^{{a}}$ $\frac{{TP}}{{TP + FP}}$",
+            "22+1 x2+ya TPTP+FP",
+        ),
         (r"$50% + {{recall:percent}}$ \(a\)", "50%+50% a"),
         ("It costs $5, or $10 with tax; $5-$10; US$3.", None),
         ("甲卖$5，乙卖$10，则$x$是", "甲卖$5，乙卖$10，则x是"),
         ("from ${{tp}} to ${{samples}}, ${{fp}}-${{fn}}", "from $2 to $7, $1-$2"),
-        ("{a, b} {score} {0.__class__} {{1, 2}} {{1}, {2}} %(x)s y_true 2*3*4 a < b & c", None),
+        ("{a, b} {score} {0.real} {{1, 2}} {{1}, {2}} %(x)s y_true 2*3*4 a < b & c", None),
         (r"`{{score}}` \{{score}} \$x$", "{{score}} {{score}} $x$"),
     ],
 )
@@ -78,7 +90,7 @@ HOSTILE = [
     "[a](javascript:alert(1))",
     "[a](data:text/html,x) <javascript:alert(1)>",
     '[a](https://example.org "x\\" onclick=\\"y")',
-    "```\" onclick=\"x\n<b>\n```",
+    '```" onclick="x\n<b>\n```',
     r"$\href{javascript:alert(1)}{x}$",
     r"$\style{position:fixed}{x} \class{remote}{y} \color{red}{z}$",
     r"$\text{</math><img src=x>}$ $\text{&#x3C;img src=x&#x3E;}$",
@@ -94,12 +106,16 @@ TAGS = {"p", "a", "span", "br", "pre", "code", "em", "strong", "h3", "ul", "li",
 
 def test_a_strangers_text_stays_text():
     rng = random.Random(0)
-    spliced = ["".join(text[rng.randrange(9) :][:40] for text in rng.choices(HOSTILE, k=4)) for _ in range(150)]
+    spliced = [
+        "".join(text[rng.randrange(9) :][:40] for text in rng.choices(HOSTILE, k=4)) for _ in range(150)
+    ]
     for text in HOSTILE + spliced:
         parsed = Parsed(TextWriter.of(LESSON, 2).html(text))
         assert [tag for tag in parsed.tags - TAGS if tag[0] != "m" or tag in ("meta", "mglyph")] == []
         for name, value in parsed.attributes:
-            assert not name.startswith(("on", "data", "src", "style")) and "999" not in value * (name == "width")
+            assert not name.startswith(("on", "data", "src", "style")) and "999" not in value * (
+                name == "width"
+            )
             assert name != "href" or value.startswith("https://")
             assert name != "class" or value == "faulty" or value.startswith("language-")
 

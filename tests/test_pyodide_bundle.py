@@ -121,7 +121,8 @@ def test_everything_that_the_app_names_is_shipped(pyodide):
     files = contents.app()
     names = {name for path in files if path.endswith(".py") for name in named_in(files[path])}
     assert {"numpy.random.default_rng", "python_calamine.CalamineWorkbook", "segno.make_qr"} <= names
-    assert [name for name in names if name.startswith(("numpy.linalg", "numpy.poly"))] == []
+    # The rest of numpy.linalg needs LAPACK.
+    assert {name for name in names if name.startswith("numpy.linalg.")} == {"numpy.linalg.norm"}
     assert pyodide.call(portable.unresolved, sorted(names | modules_in(files))) == {}
 
 

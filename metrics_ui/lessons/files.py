@@ -154,8 +154,7 @@ def _value(value: Any, is_cell: bool) -> Any:
     if re.search("[\x00-\x08\x0b-\x1f\x7f]", value):
         return tomlkit.string(value)
     if "\n" in value:
-        # TOML drops a line break that follows the opening quotes.
-        return tomlkit.string(f"\n{value}", literal=is_literal, multiline=True)
+        return tomlkit.string(value, literal=is_literal, multiline=True)
     return tomlkit.string(value, literal=is_literal, multiline=is_literal and "'" in value)
 
 
