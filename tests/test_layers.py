@@ -19,6 +19,7 @@ LAYERS = [
     "metrics_ui.pages.reference",
     "metrics_ui.pages.lessons",
     "metrics_ui.pages.learn",
+    "metrics_ui.pages.marking",
     "metrics_ui.pages.worksheets",
     "metrics_ui.pages.practice",
     "metrics_ui.pages.compare",

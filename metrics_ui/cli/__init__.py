@@ -57,16 +57,44 @@ def _add_explain(parser: argparse.ArgumentParser) -> None:
     add("--lang", choices=LANGUAGES, default="en")
 
 
-def _add_worksheet(parser: argparse.ArgumentParser) -> None:
+def _add_homework(parser: argparse.ArgumentParser, seed_help: str) -> None:
     from metrics_core.locales import LANGUAGES
 
     add = parser.add_argument
-    add("metrics", nargs="+", metavar="METRIC", help="one problem for each")
+    add("metrics", nargs="+", metavar="METRIC|FILE", help="a problem for each metric, or one homework file")
     add("--level", type=int, choices=(1, 2, 3), default=1)
     add("--variants", type=int, default=1, metavar="N")
-    add("--seed", metavar="S", help="the same seed always gives the same problems and key; default: random")
+    add("--seed", metavar="S", help=seed_help)
     add("--lang", choices=LANGUAGES, default="en")
-    add("--out", required=True, metavar="FOLDER", help="for students.html, key.html and moodle.xml")
+
+
+def _add_worksheet(parser: argparse.ArgumentParser) -> None:
+    _add_homework(parser, seed_help="the same seed always gives the same problems and key; default: random")
+    add = parser.add_argument
+    add("--exam", action="store_true", help="leave out the steps that lead to each answer")
+    add("--out", required=True, metavar="FOLDER", help="for sheets, key, answers.csv, moodle.xml and qti.zip")
+
+
+def _credit(text: str) -> tuple[str, float]:
+    kind, _, share = text.partition("=")
+    if kind not in ("carried", "rough", "truncated", "convention") or share not in ("0", "0.5", "1"):
+        raise argparse.ArgumentTypeError("give carried, rough, truncated or convention, then =0, =0.5 or =1")
+    return kind, float(share)
+
+
+def _add_mark(parser: argparse.ArgumentParser) -> None:
+    _add_homework(parser, seed_help="the seed shown in the key")
+    parser.set_defaults(exam=False)
+    add, either = parser.add_argument, parser.add_mutually_exclusive_group(required=True).add_argument
+    either("--answers", metavar="FILE", help="CSV or xlsx: student, variant and answers; - is standard input")
+    either("--blank", action="store_true", help="write answer-sheet.xlsx, to type the answers into")
+    add("--out", metavar="FOLDER", help="for the marks, feedback and mistakes; default: print the marks")
+    add("--sheet", metavar="NAME", help="which sheet of a workbook")
+    add("--encoding", metavar="NAME", help="how to read a text file, such as cp1252")
+    add("--blanks-zero", action="store_true", help="give 0 to blank answers, in place of listing them")
+    add("--credit", type=_credit, action="append", default=[], metavar="KIND=SHARE", help="such as rough=0.5")
+    add("--same-homework", action="store_true", help="mark answers that seem to be for another homework")
+    add("--overwrite", action="store_true", help="replace the files of an earlier run")
 
 
 def _add_lesson(parser: argparse.ArgumentParser) -> None:
@@ -99,6 +127,7 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     _add_explain(commands.add_parser("explain", help="print the working of a metric on a file"))
     _add_worksheet(commands.add_parser("worksheet", help="write problems for a class, with their key"))
+    _add_mark(commands.add_parser("mark", help="mark the answers that a class gave to a worksheet"))
     _add_lesson(commands.add_parser("lesson", help="check a lesson file, and write its handout or link"))
     site = commands.add_parser("site", help="write the whole app as a static site, which needs no server")
     site.add_argument("--out", required=True, metavar="FOLDER", help="new, empty, or holding an earlier site")
@@ -160,6 +189,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         from metrics_ui.cli.worksheet import write_worksheet
 
         return write_worksheet(options)
+    if options.command == "mark":
+        from metrics_ui.cli.mark import mark
+
+        return mark(options)
     if options.command == "lesson":
         from metrics_ui.cli.lesson import check_lesson
 

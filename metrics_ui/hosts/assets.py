@@ -31,6 +31,7 @@ _STYLES = (
     "learning.css",
     "player.css",
     "authoring.css",
+    "marking.css",
     "home.css",
     "reference.css",
     "embed.css",

@@ -1,0 +1,1 @@
+"""Marking the answers that a class gave on paper."""
