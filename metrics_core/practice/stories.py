@@ -17,6 +17,7 @@ from metrics_core.seeded_random import SeededRandom
 
 _TWO_CLASSES = ("scams", "clinic", "factory", "rain")
 _SEVERAL_CLASSES = ("animals", "news", "fruit")
+_TRANSLATED = ("corpus_bleu", "rouge_n_score", "rouge_l_score", "wer")
 # Metrics that suit only one sort of quantity.
 _QUANTITIES = {
     "mean_absolute_percentage_error": "profit",
@@ -30,6 +31,16 @@ _QUANTITIES = {
     "mean_tweedie_deviance": "repairs",
     "d2_tweedie_score": "orders",
 }
+
+
+def _translated(data: Example, lang: str) -> Example:
+    """Sentences word for word, which keeps every count."""
+    words, space = lookup("sentences.vocabulary", lang), lookup("sentences.space", lang)
+    true, predicted = [
+        [space.join([words[word] for word in text.split()]) for text in side]
+        for side in (data.true, data.predicted)
+    ]
+    return replace(data, true=true, predicted=predicted)
 
 
 def matrix_of(data: Example) -> CountTable | None:
@@ -74,6 +85,8 @@ def _settings(metric: Metric, data: Example) -> Sequence[str]:
             return ["one_box"]
         case "mask":
             return ["scan" if metric.name == "dice_score" else "aerial"]
+        case "texts":
+            return [metric.name]
         case "curve":
             return ["pipe"]
         case "relevance" if metric.inputs.widens_by == "item" and "dcg" not in metric.name:
@@ -109,6 +122,8 @@ class Story:
 
     def named(self, metric: Metric, data: Example, lang: str) -> Example:
         """The same call with this story's classes."""
+        if self.id in _TRANSLATED:
+            return _translated(data, lang)
         if not self.words("classes"):
             return data
         classes, options = _classes(metric, data), dict(data.options)

@@ -16,13 +16,14 @@ def _verdict(run: TokenRun) -> Prose:
 
 def _inline(line: TokenLine, lang: str) -> Paragraph:
     """Each marked run goes in brackets, which its label and sign follow."""
+    are_phrases = any(" " in token for run in line.runs for token in run.tokens)
+    within, between = (" | ", " | ") if are_phrases else (" ", "  ")
     spans: list[object] = []
     for run in line.runs:
-        words = [span for token in run.tokens for span in (" ", Words(token))][1:]
-        spans += ("  [", *words, "]", *_verdict(run)) if run.mark else ("  ", *words)
-    spans += ("  ", *line.rest) if line.rest else ()
-    first, *others = spans
-    return Paragraph((*line.title, plain(Phrase("words.colon"), lang), str(first).lstrip(), *others))
+        words = [span for token in run.tokens for span in (within, Words(token))][1:]
+        spans += (between, "[", *words, "]", *_verdict(run)) if run.mark else (between, *words)
+    spans += (between, *line.rest) if line.rest else ()
+    return Paragraph((*line.title, plain(Phrase("words.colon"), lang), *spans[1:]))
 
 
 def _as_table(line: TokenLine) -> Grid:
