@@ -187,6 +187,7 @@ def test_large_masks_are_scored_whole_and_kept():
     visit = brought("dice_score", ("gt.npy", npy(true)), ("pred.npy", npy(np.roll(true, 25, axis=1))))
     assert editor(visit).reading.derivation.value == 0.75 and "data-mask" not in str(drawn(visit))
     assert editor(resumed("dice_score", *saved_by(visit))).reading.derivation.value == 0.75
+    assert len(str(drawn(visit))) < 100_000
     view = editor(visit).view
     for saved in from_token(to_token(view, "")), from_file(to_file(view, "").encode()):
         assert list(map(list, saved.dataset.table.columns)) == list(map(list, view.columns))

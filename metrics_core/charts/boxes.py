@@ -32,7 +32,7 @@ def image_picture(id: str, boxes: Iterable[Corners], **facts: object) -> Picture
     # The origin is in view unless it would leave the boxes tiny.
     unit = 10.0 ** math.floor(math.log10(size))
     left, top = np.where((low >= 0) & (low <= 4 * size), 0, np.floor(low / unit - 0.5) * unit).tolist()
-    width = _round_up(1.1 * max(high[0] - left, (high[1] - top) * _ASPECT))
+    width = _round_up(1.1 * max(size, high[0] - left, (high[1] - top) * _ASPECT))
     right, bottom = left + width, top + width / _ASPECT
     picture = Picture(id, "x", "y", facts, is_tall=True, aspect=_ASPECT, is_y_down=True)
     picture.extent((left, right), (top, bottom))

@@ -18,6 +18,7 @@ from metrics_core.metrics.vision.dice import pooling_notice
 from metrics_core.render.steps import Lines, Notice, Step, StepTable, column, heading
 
 MOST_CLASSES = 1_000
+_LISTED = 24
 # By convention it marks the pixels that have no label, or the foreground of a binary image.
 VOID = 255
 TRUE_MASK = Symbol("true_classes", "A", tone="true")
@@ -62,6 +63,11 @@ class Segmentation:
         if not self.classes.size:
             yield Step("iou_steps.mean", Lines(self.mean), Notice("all_ignored"))
             return
+        # A street scene has about twenty classes, and a reader wants each. Among more, the worst matter most.
+        size = self.classes.size
+        self.classes.landmarks = (
+            self.iou.values().argsort(kind="stable")[: size if size <= _LISTED else 8].tolist()
+        )
         columns = [
             column(heading(count.symbol.id), count)
             for count in (self.true, self.predicted, self.shared)

@@ -89,7 +89,7 @@ def _bracketed(text: str) -> Iterator[Grid]:
 
 
 def _without_numbering(lines: list[str]) -> list[str]:
-    """pandas writes the columns' numbers above a grid, and the rows' numbers before it, unless told not to."""
+    """pandas numbers the columns above a grid, and the rows before it, unless told not to."""
     top = lines[0].split()
     if len(lines) < 2 or top != [str(n) for n in range(len(top))]:
         return lines

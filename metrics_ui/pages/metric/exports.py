@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from metrics_core.charts.figures import figures_html
+from metrics_core.locales import Phrase
 from metrics_core.render.html import to_html
-from metrics_core.tables.limits import LARGEST_FILE
+from metrics_core.tables.limits import LARGEST_FILE, MOST_ROWS
 from metrics_ui.formats import FORMATS
 from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.table.links import Unreadable, to_file
+from metrics_ui.table.problems import ProblemError
 
 
 def export(state: MetricState, format: str) -> dict[str, str] | None:
@@ -20,6 +22,8 @@ def export(state: MetricState, format: str) -> dict[str, str] | None:
     working = state.working
     if not working or not state.is_solved:
         return None
+    if format == "json" and state.metric.inputs.kind == "mask" and state.editor.reading.true.size > MOST_ROWS:
+        raise ProblemError(Phrase("sheet.masks.too_large_for_json", most=f"{MOST_ROWS:,}"))
     ending, printer = FORMATS[format]
     if format == "html":
         # The pictures keep the threshold and the class that the page shows.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 
+import numpy as np
 from markupsafe import Markup
 
 from metrics_core import Derivation
@@ -164,7 +165,7 @@ def working_html(state: MetricState) -> str:
             "outline": "" if state.is_projecting else working.outline,
         },
         is_solved=state.is_solved,
-        is_shortened=working.context.is_shortened and rows > 1,
+        is_shortened=working.context.is_shortened and rows > 1 and state.metric.inputs.kind != "mask",
         rows=rows,
         is_projecting=state.is_projecting,
         current=place.step,
@@ -176,7 +177,8 @@ def working_html(state: MetricState) -> str:
 
 def lesson_html(state: MetricState) -> str:
     editor = state.editor
-    reading, cells = editor.reading, editor.view.size
+    reading = editor.reading
+    cells = 2 * np.size(reading.true) if state.metric.inputs.kind == "mask" else editor.view.size
     is_whole = reading.counts is not None or cells <= (
         _LONGEST_CALL_CELLS if editor.shows_long_call else _LONG_CALL_CELLS
     )
