@@ -106,6 +106,11 @@ def test_a_slip_in_the_matrix_is_marked_down_once():
     ]
 
 
+def test_one_count_that_equals_its_mirror_image_is_not_a_transposed_matrix():
+    assert kinds("4", "1", "2", "5", *RIGHT[4:])[0][:4] == ["right", "mistake", "mistake", "right"]
+    assert kinds("4", "1", "1", "5", *RIGHT[4:])[0][:4] == ["right", "wrong", "right", "right"]
+
+
 def test_another_convention_is_named_and_can_be_given_credit():
     macro = Question("metric", "f1_score", options=(("average", "macro"),))
     table = Table("matrix", cells=((2, 2, 0), (0, 1, 1), (0, 0, 1)))
@@ -214,7 +219,7 @@ def test_answers_to_another_seed_or_variant_are_noticed():
     rows = class_rows(VARIED, 12)
     rows[1][1], rows[2][1] = "5", ""
     first, second, *_ = marked(VARIED, rows).scripts
-    assert (first.queries, first.likelier_variant) == (["other_variant"], 1)
+    assert (first.queries, first.likelier_variant, first.total) == (["other_variant"], 1, None)
     assert (second.queries, second.likelier_variant, second.total) == (["no_variant"], 2, None)
     rows[0][1] = "variant (BCDFG)"
     assert "for worksheet BCDFG" in plain(checks.wrong_worksheet(marked(VARIED, rows)), "en")
@@ -244,7 +249,7 @@ def test_names_stay_text():
 
 def test_the_blank_sheet_takes_text_and_names_its_worksheet():
     book, file = openpyxl.load_workbook(io.BytesIO(reports.answer_form_xlsx(FIXED, "en"))), io.BytesIO()
-    assert [cell.value for cell in book.active[1]] == ["student", f"variant ({FIXED.code})", *HEADER[2:]]
+    assert [cell.value for cell in book.active[1]] == ["Student", f"Variant ({FIXED.code})", *HEADER[2:]]
     assert {book.active.column_dimensions[letter].number_format for letter in "AI"} == {"@"}
     book.active.append(["007", "1", *RIGHT])
     book.save(file)

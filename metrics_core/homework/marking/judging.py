@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 from metrics_core.homework.variant import Blank
@@ -94,7 +94,7 @@ def judge_choice(blank: Blank, text: str) -> Judgement:
         ):
             if choice.is_right:
                 return Judgement("right")
-            return Judgement("mistake", [Cause(choice.id, choice.text, choice.why)])
+            return Judgement("mistake", [Cause(choice.id, f"“{choice.text}”", choice.why)])
     return Judgement("no_choice" if text else "blank")
 
 
@@ -138,3 +138,23 @@ def judge_number(blank: Blank, answer: Answer, carried: Callable[[], Iterable[fl
         or _known_mistakes(blank, lambda value: answer.is_distinctive and answer.is_start_of(value))
         or Judgement("wrong")
     )
+
+
+def without_coincidences(blanks: Sequence[Blank], judged: Sequence[Judgement]) -> list[Judgement]:
+    """The judgements of one part's blanks, with only the mistakes that were made wherever they could be.
+
+    One count that is off by one often equals its mirror image, which does not make the matrix transposed.
+    """
+    if not any(judgement.causes for judgement in judged):
+        return list(judged)
+    avoided = {
+        id
+        for blank, judgement in zip(blanks, judged, strict=True)
+        if judgement.kind not in UNSURE
+        for id in {mistake.id for mistake in blank.wrong} - {cause.id for cause in judgement.causes}
+    }
+    kept = [[cause for cause in judgement.causes if cause.id not in avoided] for judgement in judged]
+    return [
+        replace(judgement, causes=causes) if causes or not judgement.causes else Judgement("wrong")
+        for judgement, causes in zip(judged, kept, strict=True)
+    ]

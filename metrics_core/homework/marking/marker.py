@@ -11,7 +11,7 @@ import numpy as np
 
 from metrics_core.homework.calls import Solver
 from metrics_core.homework.marking.follow_through import carried_values
-from metrics_core.homework.marking.judging import RIGHT, Judgement, judge_choice, judge_number, read
+from metrics_core.homework.marking.judging import RIGHT, Judgement, judge_choice, judge_number, read, without_coincidences
 from metrics_core.homework.plan import Situation
 from metrics_core.homework.variant import Variant
 from metrics_core.homework.worksheet import Worksheet
@@ -61,15 +61,14 @@ class Marker:
         for problem, solver in zip(variant.problems, self._solvers, strict=True):
             for place, part in enumerate(problem.parts):
                 carried = partial(carried_values, solver, problem, place, given) if solver else tuple
+                judged = []
                 for blank, text in zip(part.blanks, texts, strict=False):
-                    answer = (
-                        judge_choice(blank, text) if blank.choices else read(text, self.has_decimal_commas)
-                    )
+                    answer = judge_choice(blank, text) if blank.choices else read(text, self.has_decimal_commas)
                     if isinstance(answer, Answer):
-                        yield judge_number(blank, answer, carried)
                         given[blank.label] = answer.value
-                    else:
-                        yield answer
+                        answer = judge_number(blank, answer, carried)
+                    judged.append(answer)
+                yield from without_coincidences(part.blanks, judged) if len(judged) > 1 else judged
 
     def chance(self) -> list[float]:
         """For each blank, how often two of the drawn variants have the same answer."""

@@ -54,7 +54,7 @@ class Result:
 
 @dataclass(frozen=True, slots=True)
 class Script:
-    """One student's paper. It has no results while its variant is unknown.
+    """One student's paper. It has no results while its variant is in doubt.
 
     `queries` are among no_name, duplicate, no_variant, unknown_variant and other_variant.
     """
@@ -170,12 +170,12 @@ class ClassMarks:
             queries.append("other_variant")
         queries = [query for query in queries if (row, query) not in self.decisions.accepted]
         results = []
-        if number:
+        if not number:
+            queries.append("unknown_variant" if text else "no_variant")
+        elif "other_variant" not in queries:
             judged = self.marker.judged(number, answers)
             each = zip(self.marker.blanks, answers, self.marker.keys[number], judged, strict=True)
             results = [self._result(row, *answer) for answer in each]
-        else:
-            queries.append("unknown_variant" if text else "no_variant")
         return Script(row, self.sheet.lines[row], names, text, number, results, queries, likelier)
 
     def _result(self, row: int, blank: Blank, text: str, right: str, judgement: Judgement) -> Result:

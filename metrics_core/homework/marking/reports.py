@@ -7,6 +7,7 @@ from html import escape
 
 from metrics_core.homework.marking.checks import mark_text, things_to_check
 from metrics_core.homework.marking.judging import RIGHT, UNSURE
+from metrics_core.homework.marking.marker import Marker
 from metrics_core.homework.marking.marks import ClassMarks, Result, Script
 from metrics_core.homework.marking.spreadsheets import Rows, csv_bytes, xlsx_bytes
 from metrics_core.homework.marking.summary import (
@@ -111,33 +112,32 @@ def _part_rows(part: Part, results: Sequence[Result]) -> str:
     )
     notes = [_comment(results, lang)]
     if not is_right:
-        notes.append(f'<span class="solution">{"<br>".join(map(escape, part.working))}</span>')
+        notes.append(f'<span class="solution">{_say("feedback.solution", lang)} {"<br>".join(map(escape, part.working))}</span>')
     said = "<br>".join(filter(None, notes))
     return f"<tbody>{rows}{said and f'<tr><td></td><td colspan=4>{said}</td></tr>'}</tbody>"
 
 
-def _script_html(script: Script, variant: Variant, worksheet: Worksheet, lang: str) -> str:
-    name = script.name or _say("row", lang, number=script.line)
+def _marked_html(script: Script, marker: Marker) -> str:
+    if not script.variant or not script.results:
+        return f"<p>{_say('feedback.unmarked', marker.lang)}</p>"
+    lang, worksheet, variant = marker.lang, marker.worksheet, marker.variant(script.variant)
     facts = {"total": mark_text(script.total), "most": mark_text(variant.marks)}
     total = _say("feedback.total" if script.is_settled else "feedback.total_so_far", lang, **facts)
-    about = _say("feedback.about", lang, code=worksheet.code, variant=variant.number)
+    about = escape(worksheet.title), _say("feedback.about", lang, code=worksheet.code, variant=variant.number)
     head = "".join(f"<th>{_say(key, lang)}</th>" for key in ("feedback.answer", "right_answer", "mark"))
     rows = "".join([_part_rows(*each) for each in by_part(variant, script.results)])
     return (
-        f'<article class="script"><h1><bdi>{escape(name)}</bdi></h1>'
-        f"<p>{escape(worksheet.title)} {about} <b>{total}</b></p>"
-        f'<table class="marked"><thead><tr><th colspan="2">{_say("part", lang)}</th>{head}</tr></thead>{rows}'
-        "</table></article>"
+        f'<p>{" · ".join(filter(None, about))} <b>{total}</b></p><table class="marked">'
+        f'<thead><tr><th colspan="2">{_say("part", lang)}</th>{head}</tr></thead>{rows}</table>'
     )
 
 
 def feedback_html(marks: ClassMarks) -> str:
-    """A page for each student, in the order of the answers. One whose variant is unknown has none."""
-    marker, lang = marks.marker, marks.marker.lang
-    pages = {}
+    """A page for each student, in the order of the answers."""
+    lang, pages = marks.marker.lang, {}
     for script in sorted(marks.scripts, key=lambda script: script.variant or 0):
-        if script.variant:
-            pages[script.row] = _script_html(script, marker.variant(script.variant), marker.worksheet, lang)
+        name = f"<h1><bdi>{escape(script.name or _say('row', lang, number=script.line))}</bdi></h1>"
+        pages[script.row] = f'<article class="script">{name}{_marked_html(script, marks.marker)}</article>'
     body = "".join(pages[row] for row in sorted(pages))
     return html.page(_say("feedback.title", lang), html.styled(body, lang, _STYLE), lang)
 

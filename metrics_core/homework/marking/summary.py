@@ -51,7 +51,7 @@ def part_mark(results: Sequence[Result]) -> float | None:
 def part_judgement(results: Sequence[Result]) -> tuple[Judgement, Result]:
     """A part's judgement as a whole, and the answer that shows it.
 
-    Small counts often fit a mistake by chance, so a mistake must explain every wrong answer of the part.
+    A mistake is named only if it explains every wrong answer of the part.
     """
     wrong = [result for result in results if result.judgement.kind not in (*RIGHT, *UNSURE)]
     if not wrong:
