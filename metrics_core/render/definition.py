@@ -33,6 +33,8 @@ _NAMED = frozenset(
 ) | frozenset(("resample_score", "sorted_score", "percentile_level", "percentile_rank"))
 # A term that would make its formula wider than this keeps its own line too.
 _WIDEST_INLINED = 64
+# Where one of these quantities occurs, the rows are not called samples.
+_SETTINGS = {"text_length": "tokens", "problems": "problems"}
 _MOST_RESULTS = 6
 _MOST_KEPT = 1024
 
@@ -190,6 +192,7 @@ def _symbols(lines: Sequence[_Line], writer: GeneralWriter) -> list[tuple[Name, 
         setting = "partial"
     if any(line.symbol.id == "folds" for line in lines):
         setting = "folds"
+    setting = next((_SETTINGS[line.symbol.id] for line in lines if line.symbol.id in _SETTINGS), setting)
     symbols: dict[Hashable, tuple[Name, Phrase]] = {}
     for line in lines:
         key = line.symbol.id, line.symbol.text, line.symbol.suffix
@@ -234,7 +237,7 @@ def _is_weight(node: Node) -> bool:
 def _notes(lines: Sequence[_Line]) -> Iterator[str]:
     for kind in ("sum", "test", "choose", "ln"):
         if any(line.formula is not None and _uses(line.formula, kind) for line in lines):
-            yield kind
+            yield "combinations" if kind == "choose" and lines[0].symbol.id == "pass_at_k" else kind
     in_words = [line.quantity for line in lines if line.formula is None and not _is_weight(line.quantity)]
     if any(map(_is_weight, graph(*in_words))):
         yield "weighted"
