@@ -3,12 +3,14 @@
 import re
 
 from browsing import Server, cell, on_both_hosts, pick_example, press, reload, score
+from lessons import spam
 from playwright.sync_api import expect
 from test_browser_metric_page import downloaded, scan
 
 from metrics_core.practice.concepts import RIGHT, Concept
 from metrics_core.practice.problems import make_problem
 from metrics_core.practice.quizzes import question_named, quiz
+from metrics_ui.lessons.files import to_token
 
 RECONNECTING = 30_000
 
@@ -241,3 +243,23 @@ def test_a_solve_and_a_worksheets_seed_outlive_a_restart(visit):
         page.get_by_role("link", name="Worksheets").click()
         expect(cell(page, "Seed")).to_have_value(seed)
         assert f"Seed {seed}." in downloaded(page, "Worked key").read_text(encoding="utf-8")
+
+
+@on_both_hosts
+def test_a_teachers_lesson_is_marked_kept_and_projected(visit):
+    page = visit(f"learn#lesson={to_token(spam())}", ready="[data-testid=story] mfrac")
+    press(page, "Next →")
+    enter(page, "Your answer", "0.5")
+    expect(page.get_by_test_id("diagnosis")).to_contain_text("That is the recall")
+    scan(page)
+    enter(page, "Your answer", "2/3")
+    expect(page.get_by_role("button", name="Next →")).to_be_focused()
+    cell(page, "y_pred, row 3").fill("spam")
+    expect(page.get_by_test_id("score")).to_have_text("0.7500")
+    reload(page)
+    expect(page.get_by_test_id("story")).to_contain_text("flagged 3 (now 4)", timeout=RECONNECTING)
+    press(page, "Projector")
+    expect(page.get_by_test_id("answer")).to_have_count(0)
+    press(page, "Step through the working")
+    page.keyboard.press("PageDown")
+    expect(page.get_by_test_id("steps")).to_contain_text("Count TP")

@@ -166,7 +166,8 @@ def test_every_kind_of_table_plays(name):
     assert "data-locked" not in drawn(visit) and not visit.learn.table.editor.is_edited
     asked = Numbers(visit.learn.lesson, 0).quotable()[0]
     visit = asking(asked.name, table)
-    assert 'data-testid="score"' not in drawn(answer(visit, "-98765"))
+    page = drawn(answer(visit, "-98765"))
+    assert 'data-testid="score"' not in page and f"{float(asked.value):.4f}" not in page
     assert "Correct" in text(answer(visit, f"{float(asked.value):.6f}"), "stop")
     drawn(send(visit, {"do": "clear"}))
     assert not send(visit, {"do": "reset"}).learn.table.editor.is_edited

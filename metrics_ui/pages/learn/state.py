@@ -26,9 +26,9 @@ class LearnState(Player):
     def __init__(self, progress: Progress | None = None, pinned: Record | None = None) -> None:
         super().__init__()
         self.progress, self.is_pinned = progress or Progress(), pinned is not None
-        # Gives the record of the draft with an id.
+        # Gives the record of the draft, or of the opened file, with an id.
         self.draft_record: Callable[[str], Record | None] = lambda id: None
-        # The field of the address that names the lesson: `walk`, `lesson` or `draft`.
+        # The field of the address that names the lesson: `walk`, `lesson`, `draft` or `file`.
         self.origin: dict[str, str] = {}
         # A teacher's lesson, with its record and its digest.
         self._own: tuple[Lesson, Record, str] | None = None
@@ -118,11 +118,11 @@ class LearnState(Player):
         try:
             if token := fields.get("lesson"):
                 self._open(files.from_token(token), {"lesson": token})
-            elif id := fields.get("draft"):
+            elif id := fields.get(key := "file" if "file" in fields else "draft"):
                 if (record := self.draft_record(id)) is None:
                     raise ProblemError(Phrase("player.no_draft"))
                 # The lesson must not change under the player as its draft is edited.
-                self._open(deepcopy(record), {"draft": id})
+                self._open(deepcopy(record), {key: id})
             elif fields.get("walk", "") in walkthroughs():
                 self.origin = {"walk": fields["walk"]}
         except LessonError as error:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import json
 import sys
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
@@ -13,6 +14,7 @@ from metrics_core.custom.loading import LOADED
 from metrics_core.registry import OWN
 from metrics_ui.hosts.browser.runtime.downloads import PYTHON, Files, unzipped
 from metrics_ui.hosts.browser.runtime.errors import BuildError
+from metrics_ui.pages import published
 from metrics_ui.pages.markup import COMPILED_TEMPLATES, compiled_templates
 
 STANDARD_LIBRARY = f"lib/python{PYTHON}/"
@@ -93,6 +95,7 @@ def app() -> Files:
         _require_available_imports(path)
         files[f"metrics_core/metrics/{OWN}/__init__.py"] = b""
         files[f"metrics_core/metrics/{OWN}/file{number}.py"] = _with_unix_line_ends(path)
+    files[f"metrics_ui/pages/{published.FILE.name}"] = json.dumps(published.PUBLISHED).encode()
     for module, source in compiled_templates().items():
         files[f"metrics_ui/{COMPILED_TEMPLATES.name}/{module}"] = source.encode()
     return {SITE_PACKAGES + name: content for name, content in files.items()}
