@@ -184,3 +184,8 @@ def test_a_mutated_file_gives_messages_and_never_a_crash():
 
 def test_a_new_part_gets_an_unused_id():
     assert new_part_id([]) == "part1" and new_part_id([{"id": "part3"}, {"id": "part4"}]) == "part5"
+
+
+def test_the_example_in_the_reference_has_no_faults():
+    reference = (SPAM.parents[2] / "docs" / "lessons-format.md").read_text(encoding="utf-8")
+    assert messages(re.search("```toml\n(.*?)```", reference, re.DOTALL)[1]) == []

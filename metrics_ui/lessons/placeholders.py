@@ -51,7 +51,7 @@ def _to_places(value: Real, places: int) -> Written:
 
 def _percent(value: Real) -> Written:
     """To one decimal, or more where that would show a rare outcome as 0% or 100%."""
-    percent, places = _settled(100 * value), 1
+    percent, places = Fraction(_settled(100 * value)), 1
     while 0 < min(abs(percent), abs(100 - percent)) * 10**places < 10 and places < 12:
         places += 1
     text, is_exact = _to_places(percent, places)
@@ -67,7 +67,7 @@ def written(value: Real, style: str = "") -> Written:
     value = _settled(value)
     if style == "fraction" and (fraction := exact_fraction(value)):
         found = Written(fraction)
-    elif style in ("", "decimal", "fraction") or abs(value) > 1e15:
+    elif style in ("", "decimal", "fraction") or not -1e15 < value < 1e15:
         found = _decimal(value)
     else:
         found = _to_places(value, int(style)) if style.isdigit() else _percent(value)

@@ -10,6 +10,7 @@ from metrics_core.locales import Code
 from metrics_ui.lessons.model import LessonError, Record, shortened
 from metrics_ui.table import links
 from metrics_ui.table.catalogue import TABLE_PAGES
+from metrics_ui.table.damage import DAMAGE
 from metrics_ui.table.kinds import view_of
 from metrics_ui.table.options import option_texts
 from metrics_ui.table.view import TableView
@@ -48,7 +49,7 @@ def saved_table(table: Mapping[str, Any]) -> links.Saved:
         record = {**table, "options": options, "format": "worked-metrics", "version": links.VERSION}
         saved = links.from_file(json.dumps(record).encode())
         view = view_of(saved.dataset, saved.metric)
-    except links.DAMAGE:
+    except DAMAGE:
         raise _damage(table) from None
     used = _OPTIONAL_KEYS.union(table_record(view))
     if unknown := [key for key in table if key not in used]:

@@ -35,8 +35,9 @@ class PlayedPart:
     @cached_property
     def question(self) -> Posed | None:
         """None unless it has one with a right answer."""
+        question = self.written.question
         try:
-            return self.written.question and posed(self.written.question, TextWriter(self.numbers), self.lang)
+            return posed(question, TextWriter(self.numbers), self.lang) if question else None
         except LessonError:
             return None
 

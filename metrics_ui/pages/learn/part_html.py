@@ -101,7 +101,7 @@ def _answer_html(player: Player, part: PlayedPart) -> str:
         marked=marked,
         has_steps=review is not None,
         groups=blank_groups(review, check, lang, has_counts) if review and check.shows_steps else [],
-        **diagnosis_context(marked and marked.verdict, lang, shows_lines=False),
+        **diagnosis_context(marked.verdict if marked else None, lang, shows_lines=False),
     )
 
 

@@ -83,8 +83,10 @@ class Player:
                 self._locked = PartTable(source, part.written.threshold)
             table = self._locked
         else:
-            table = self._tables.pop(part.key, None) or PartTable(source, part.written.threshold)
-            self._tables = dict([*self._tables.items(), (part.key, table)][-_MOST_TABLES:])
+            if part.key not in self._tables:
+                made = part.key, PartTable(source, part.written.threshold)
+                self._tables = dict([*self._tables.items(), made][-_MOST_TABLES:])
+            table = self._tables[part.key]
             if table.lang != self.lang and table.given is not source:
                 table.start_from(source)
         table.lang, table.is_projecting = self.lang, self.is_projecting
