@@ -19,6 +19,7 @@ __all__ = ["FAMILIES", "METRICS", "SCORES", "Example", "Inputs", "Metric", "Opti
 # The family of the metrics that a teacher has added.
 OWN = "own"
 _FIRST = (OWN, "labels", "thresholds", "probabilities", "regression", "clustering", "geometry", "ranking")
+_LAST = ("text", "vision")
 
 FAMILIES: dict[str, tuple[Metric, ...]] = {}
 METRICS: dict[str, Metric] = {}
@@ -58,7 +59,7 @@ def register(family: str, namespace: Mapping[str, Any]) -> None:
     families = FAMILIES | {family: tuple(members)}
     for table in FAMILIES, METRICS, SCORES:
         table.clear()
-    for name in dict.fromkeys([*_FIRST, *families]):
+    for name in dict.fromkeys([*_FIRST, *[name for name in families if name not in _LAST], *_LAST]):
         if name in families:
             FAMILIES[name] = families[name]
     METRICS.update({metric.name: metric for each in FAMILIES.values() for metric in each})

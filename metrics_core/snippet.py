@@ -209,7 +209,7 @@ def sklearn_call(
         data += [_assignment("counts", repeats), *[f"{name} = np.repeat({name}, counts)" for name in names]]
     if "sample_weight" in options:
         data.append(_assignment("weights", options["sample_weight"]))
-    is_one_column = not isinstance(predicted[0], list)
+    is_one_column = bool(predicted) and not isinstance(predicted[0], list)
     classes = set()
     if is_one_column and metric.name in _WITHOUT_POS_LABEL:
         classes = set(compress(true, repeats) if repeats else true)

@@ -115,6 +115,8 @@ PINNED = {
     "negative_predictive_value": "2c4304d770e6",
     "false_positive_rate": "22e4a51e6a22",
     "false_negative_rate": "cfb9648e6206",
+    "voc_map_score": "c42380aa3707",
+    "coco_map_score": "0fd2ca695096",
     "box_iou": "e8e165e50a7d",
     "dice_score": "df7ed4672f5b",
     "mean_iou": "42e9840d57d0",

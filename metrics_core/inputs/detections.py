@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from metrics_core.engine import Array
+from metrics_core.engine import Array, Axis
 from metrics_core.inputs.arrays import ArrayLike, as_numbers
 from metrics_core.inputs.errors import InputError, shown
 from metrics_core.inputs.labels import Encoded, read_single_labels
@@ -29,12 +29,20 @@ class BoxList:
     def __len__(self) -> int:
         return len(self.numbers)
 
+    def taken(self, rows: Array) -> BoxList:
+        images, classes = [occurring(side.classes, side.codes[rows]) for side in (self.images, self.classes)]
+        return BoxList(images, classes, self.numbers[rows], self.argument)
+
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
         """The rows as a call gives them."""
         is_whole = self.argument == "y_pred" or self.numbers[:, 4].any()
         rows = np.empty((len(self), 7), object)
         rows[:, 0], rows[:, 1], rows[:, 2:] = np.asarray(self.images), np.asarray(self.classes), self.numbers
         return rows if is_whole else rows[:, :6]
+
+
+def occurring(names: list[Any], codes: Array) -> Encoded:
+    return Encoded.of(Axis.of_labels("class", "", names), codes)
 
 
 def read_boxes(given: ArrayLike, argument: str) -> BoxList:

@@ -45,6 +45,8 @@ _TIES = {
 
 
 def conventions(metric: Metric, data: Example, derivation: Derivation) -> list[Phrase]:
+    if metric.inputs.kind == "detections":
+        return [Phrase(f"blanks.rule.{rule}") for rule in _of_detections(metric, data)]
     rules = [*_of_table(metric, data), *_of_formula(metric, data)]
     return [*_positive_class(metric, derivation), *[Phrase(f"blanks.rule.{rule}") for rule in rules]]
 
@@ -63,6 +65,17 @@ def _positive_class(metric: Metric, derivation: Derivation) -> Iterator[Phrase]:
         yield Phrase(f"blanks.rule.{rule}", name=name)
     elif classes := two_classes(derivation):
         yield Phrase("blanks.rule.positive", name=classes["positive"])
+
+
+def _of_detections(metric: Metric, data: Example) -> Iterator[str]:
+    is_coco = metric.name == "coco_map_score"
+    if "iou_threshold" not in data.options:
+        yield "iou_ten" if is_coco else "iou_half"
+    if "inclusive" not in data.options:
+        yield "coco_boxes" if is_coco else "voc_boxes"
+    yield "one_match"
+    if "interpolation" not in data.options:
+        yield "coco_points" if is_coco else "all_points"
 
 
 def _of_table(metric: Metric, data: Example) -> Iterator[str]:

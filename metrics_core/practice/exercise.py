@@ -146,6 +146,8 @@ class Exercise:
             return False
         if node is score:
             return True
+        if self.derivation.asked is not None:
+            return symbol.id in self.derivation.asked
         # A running count down the sorted scores is read straight off them.
         if isinstance(node, CountVsThreshold) and node.axes[0].kind == "threshold":
             return False

@@ -83,6 +83,9 @@ def _title(metric: Metric, derivation: Derivation, story: Story, given: Data) ->
 
 
 def _samples(metric: Metric, derivation: Derivation, story: Story) -> StepTable:
+    if metric.inputs.kind == "detections" and (boxes := derivation.given):
+        return boxes
+
     def columns(given: Data) -> StepColumn | Across:
         words = _title(metric, derivation, story, given)
         title = Phrase("stories.heading.with_argument", title=words, argument=Code(given.argument))

@@ -141,7 +141,7 @@ def score_without(metric: Metric, reading: Reading, rows: Array | int) -> Real:
     }
     if metric.inputs.kind == "scores" and "labels" in metric.defaults and not options.get("labels"):
         options["labels"] = reading.true.classes
-    sides = [np.delete(np.asarray(side), rows, axis=0) for side in (reading.true, reading.predicted)]
+    sides = kind_of(metric).without_rows(reading.true, reading.predicted, rows)
     with suppress(InputError):
         derivation = metric.call(*sides, **options)
         if isinstance(derivation.value, float) and len(sides[0]):

@@ -55,7 +55,7 @@ class TableView:
         self, metric: Metric, implied: Mapping[str, str], options: Mapping[str, str]
     ) -> TableView:
         """For a metric that takes the same columns. What has been worked out from them is kept."""
-        view = object.__new__(TableView)
+        view = object.__new__(type(self))
         vars(view).update(vars(self), metric=metric, implied=implied, options=options)
         return view
 

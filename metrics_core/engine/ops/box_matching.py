@@ -83,9 +83,11 @@ class Matching(Quantity):
         outcomes = np.full((pairs.detections.size, len(thresholds)), Outcome.NO_BOX, np.int8)
         outcomes[pairs.is_past_limit] = Outcome.PAST_LIMIT
         outcomes[pairs.detection] = Outcome.LOW_OVERLAP
-        # Each detection's candidates, the best first. Of two with one IoU, VOC takes the first, COCO the last.
+        # Each detection's candidates, the best first. In a tie VOC takes the first box, COCO the last.
         near = (iou >= thresholds.min()).nonzero()[0]
-        near = near[np.lexsort((-near if self.falls_back else near, -iou[near], pairs.detection[near]))]
+        near = near[
+            np.lexsort((-near if self.falls_back else near, -iou[near].round(10), pairs.detection[near]))
+        ]
         if not self.falls_back:
             near = near[_run_starts(pairs.detection[near])]
         reaches, ignored = iou[near, None] >= thresholds, pairs.is_ignored[near, None]

@@ -35,11 +35,11 @@ def rows_html(editor: TableEditor, light: Light, faulty: Collection[object], is_
     for place in places:
         name, texts = " ".join(titles[place]).strip(), view.columns[place].window(rows)
         divide = "divide " if place == split + parts.start else ""
-        fields = _fields(name, place, zip(rows, texts, strict=True), faulty, is_locked, lang)
+        inputs = cell_fields(name, place, zip(rows, texts, strict=True), faulty, is_locked, lang)
         columns.append(
             [
                 f'<td class="{divide}{light(row, place)}">{field}</td>'
-                for row, field in zip(rows, fields, strict=True)
+                for row, field in zip(rows, inputs, strict=True)
             ]
         )
     # No text lies between rows, so one that the browser has sketched keeps its element.
@@ -70,7 +70,7 @@ def rows_html(editor: TableEditor, light: Light, faulty: Collection[object], is_
     )
 
 
-def _fields(
+def cell_fields(
     name: str,
     place: int,
     texts: Iterable[tuple[int, str]],

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
+from metrics_core.engine import Array
 from metrics_core.locales import Label, Listing, Phrase
 from metrics_core.locales import labels as listed
 from metrics_core.registry import Metric
@@ -73,6 +75,10 @@ class InputKind:
     def too_costly(self, view: TableView) -> Phrase | None:
         """Why scoring would keep a whole class waiting, if it would."""
         return None
+
+    def without_rows(self, true: Any, predicted: Any, rows: Array | int) -> list[Any]:
+        """A call's two arguments, less some rows of the table."""
+        return [np.delete(np.asarray(side), rows, axis=0) for side in (true, predicted)]
 
     def roles(self, true: int, predicted: int, names: Sequence[str] = ()) -> list[Role]:
         """The roles of typed columns. `names` are those of the classes, labels or outputs."""

@@ -1,0 +1,198 @@
+"""True boxes and detections, from COCO's JSON, from a table, or from lists in brackets."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from metrics_core.engine import Array
+from metrics_core.inputs.typed import looks_numeric, tidy
+from metrics_core.locales import Code, Label, Listing, Phrase
+from metrics_core.tables.cells.column import Column, taken_together
+from metrics_core.tables.formats.number_styles import with_plain_numbers
+from metrics_core.tables.limits import LONGEST_CODE, refusal, require_shape
+
+# What a column may be called, in lower case and without spaces or punctuation.
+_NAMES = {
+    "image": "image imageid imagename img imgid file filename frame 图像 图片 图像编号 文件名",
+    "class": "class classname classid category categoryname categoryid label labelname name 类别 标签",
+    "x1": "x1 xmin minx left x 左",
+    "y1": "y1 ymin miny top y 上",
+    "x2": "x2 xmax maxx right 右",
+    "y2": "y2 ymax maxy bottom 下",
+    "cx": "cx xc xcenter xcentre centerx centrex",
+    "cy": "cy yc ycenter ycentre centery centrey",
+    "w": "w width 宽 宽度",
+    "h": "h height 高 高度",
+    "score": "score scores confidence conf prob probability 得分 分数 置信度",
+    "ignore": "iscrowd crowd difficult ignore 忽略",
+}
+_FIELDS = {name: field for field, names in _NAMES.items() for name in names.split()}
+_LAYOUTS = ("x1", "y1", "x2", "y2"), ("cx", "cy", "w", "h"), ("x1", "y1", "w", "h")
+_TOP_LINES = 20
+# Adding a width to a coordinate leaves a residue of floating point beyond these decimals.
+_DECIMALS = 9
+
+
+@dataclass(frozen=True, slots=True)
+class BoxRows:
+    """The columns image, class, x1, y1, x2, y2, and a score or a 1 for a true box that is ignored."""
+
+    columns: Sequence[Column]
+    # Each row's line in its file, or 0.
+    lines: Array
+
+
+@dataclass(frozen=True, slots=True)
+class BoxFile:
+    """What one input holds. A list that is None is absent, which an empty list is not."""
+
+    true: BoxRows | None = None
+    predicted: BoxRows | None = None
+    notes: Sequence[Phrase] = ()
+    # From a COCO annotation file: the ids of its images, and each category's name by its id.
+    images: frozenset[str] | None = None
+    categories: dict[str, str] = field(default_factory=dict)
+
+
+def corner_columns(x: Array, y: Array, width: Array, height: Array) -> list[Column]:
+    with np.errstate(all="ignore"):
+        return [Column.of_numbers(values.round(_DECIMALS)) for values in (x, y, x + width, y + height)]
+
+
+def from_brackets(text: str) -> BoxFile:
+    """Rows such as [0, "cat", 0, 0, 2, 2]. Names such as y_true and y_pred say whose they are."""
+    if len(text) > LONGEST_CODE:
+        raise refusal("boxes.long_lists", limit=f"{LONGEST_CODE:,}")
+    sides: dict[str, list[list[str]]] = {}
+    side = ""
+    for name, row in re.findall(r"(y_true|y_pred)\W{0,2}\s*[=:]|[\[(]([^][()]*)[])]", text):
+        cells = [cell.strip().strip("\"'") for cell in re.findall(r"""\s*("[^"]*"|'[^']*'|[^,]+)""", row)]
+        if name:
+            sides.setdefault(side := name, [])
+        elif len(cells) in (6, 7) and looks_numeric(cells[2]):
+            sides.setdefault(side, []).append([*cells, ""][:7])
+        elif len(cells) > 3 and all(map(looks_numeric, cells[2:])):
+            raise refusal("boxes.width", count=len(cells))
+    if "" in sides:
+        return from_cells([Column(cells) for cells in zip(*sides[""], strict=True)], has_header=False)
+    if not any(sides.values()):
+        raise refusal("boxes.none")
+    true, predicted = [
+        BoxRows([Column([row[n] for row in rows]) for n in range(7)], np.zeros(len(rows), np.int32))
+        if (rows := sides.get(name)) is not None
+        else None
+        for name in ("y_true", "y_pred")
+    ]
+    return BoxFile(true, predicted)
+
+
+def field_named(name: str) -> str | None:
+    return _FIELDS.get(re.sub(r"^b?box|[\W_]", "", tidy(name).lower()))
+
+
+def from_cells(cells: Sequence[Column], has_header: bool | None = None) -> BoxFile:
+    """A table with a row for each box. A row is a detection if it has a score."""
+    top = list(zip(*[column.head(_TOP_LINES) for column in cells], strict=True))
+    header = next((n for n, row in enumerate(top) if len(set(map(field_named, row)) - {None}) > 3), None)
+    if has_header is False:
+        header = None
+    is_used = ~np.logical_and.reduce([column.blanks() for column in cells], initial=True)
+    (lines,) = np.atleast_1d(is_used).nonzero()
+    lines = lines[lines > (-1 if header is None else header)].astype(np.int32)
+    require_shape(len(lines), len(cells))
+    if header is None and not len(lines):
+        raise refusal("boxes.none")
+    columns = taken_together(cells, lines)
+    named = _by_place(columns) if header is None else _by_name(columns, top[header])
+    layout = next((layout for layout in _LAYOUTS if named.keys() >= set(layout)), None)
+    if layout is None:
+        names = [Label(name) for name in top[header or 0][:12]]
+        raise refusal("boxes.columns", names=Listing("plain", names, len(cells)))
+    notes = [Phrase("detection.read.no_header")] if header is None else []
+    for name in "image", "class":
+        if name not in named:
+            named[name] = Column.filled("1", len(lines))
+            notes.append(Phrase(f"detection.read.one_{name}"))
+    plain, styles = with_plain_numbers([named[name].cell_bytes() for name in layout])
+    corners = list(map(Column, plain))
+    if "w" in layout:
+        corners = _from_sizes(corners, layout, lines)
+        notes.append(Phrase(f"detection.read.{'centres' if 'cx' in layout else 'sizes'}"))
+    blank = Column.filled("", len(lines))
+    scores, flags = named.get("score", blank), named.get("ignore", blank)
+    has_score, sides = ~scores.blanks(), []
+    for last, rows in (flags, ~has_score), (scores, has_score):
+        (rows,) = rows.nonzero()
+        is_there = len(rows) or (not len(lines) and (last is scores) == ("score" in named))
+        side = taken_together([named["image"], named["class"], *corners, last], rows)
+        sides.append(BoxRows(side, lines[rows] + 1) if is_there else None)
+    if all(sides):
+        notes.append(Phrase("detection.read.by_score"))
+    return BoxFile(sides[0], sides[1], [*notes, *styles])
+
+
+def _by_place(columns: Sequence[Column]) -> dict[str, Column]:
+    used = [column for column in columns if not column.blanks().all()]
+    if len(used) not in (6, 7):
+        raise refusal("boxes.width", count=len(used))
+    named = dict(zip(("image", "class", *_LAYOUTS[0], "score"), used, strict=False))
+    # Scores are all 1 only in a file that has nothing else, and never all 0 or 1.
+    if "score" in named and {"0"} <= set(named["score"].first_distinct(4)) <= {"0", "1", ""}:
+        named["ignore"] = named.pop("score")
+    return named
+
+
+def _by_name(columns: Sequence[Column], names: Sequence[str]) -> dict[str, Column]:
+    """Of two columns for one field, such as `class_id` and `class`, the better name is taken."""
+    named: dict[str, Column] = {}
+    keys = [re.sub(r"^b?box|[\W_]", "", tidy(name).lower()) for name in names]
+    for name, field_ in _FIELDS.items():
+        if keys.count(name) > 1:
+            raise refusal("boxes.twice", name=Label(names[keys.index(name)]))
+        if name in keys:
+            named.setdefault(field_, columns[keys.index(name)])
+    return named
+
+
+def _from_sizes(columns: Sequence[Column], layout: Sequence[str], lines: Array) -> list[Column]:
+    numbers = [column.numbers() for column in columns]
+    for name, found in zip(layout, numbers, strict=True):
+        for row, error in found.faults.items():
+            place = Phrase("sheet.place.box_column", line=int(lines[row]) + 1, name=Code(name.rstrip("1")))
+            raise refusal("boxes.cell", reason=error.phrase(place))
+    x, y, width, height = [found.values for found in numbers]
+    return corner_columns(*((x - width / 2, y - height / 2) if "cx" in layout else (x, y)), width, height)
+
+
+def joined(files: Sequence[BoxFile]) -> tuple[BoxRows, BoxRows, list[Phrase]]:
+    """The true boxes, the detections and notes on them, from one input or two in either order."""
+    truths, results = (
+        [file for file in files if file.true],
+        [file.predicted for file in files if file.predicted],
+    )
+    for side, found in ("true", truths), ("predicted", results):
+        if len(found) != 1:
+            raise refusal(f"boxes.{'both' if found else 'no'}_{side}")
+    (truth,), (predicted,) = truths, results
+    assert truth.true
+    require_shape(len(truth.true.lines) + len(predicted.lines), 8)
+    notes = list({note.key: note for file in files for note in file.notes}.values())
+    images, classes, *numbers = predicted.columns
+    if truth.images is not None and (unknown := [i for i in images.distinct()[0] if i not in truth.images]):
+        raise refusal("boxes.unknown_images", ids=_listed(unknown))
+    if truth.categories:
+        known = {*truth.categories, *[name for name in truth.categories.values() if not name.isdecimal()]}
+        if unknown := [id for id in classes.distinct()[0] if id not in known]:
+            notes.append(Phrase("detection.read.unknown_categories", ids=_listed(unknown)))
+        # An unknown id must not be taken for a category that has a number for its name.
+        names = {id: f"#{id}" for id in unknown if id.isdecimal()} | truth.categories
+        predicted = replace(predicted, columns=[images, classes.mapped(names), *numbers])
+    return truth.true, predicted, notes
+
+
+def _listed(ids: Sequence[str]) -> Listing:
+    return Listing("plain", [Code(id[:40]) for id in ids[:5]], len(ids))

@@ -1,0 +1,69 @@
+"""The true boxes and, under them, the detections: two lists in one grid."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Collection
+from functools import lru_cache
+
+from markupsafe import Markup, escape
+
+from metrics_core.locales import Phrase, plain
+from metrics_ui.pages.markup import render_cached
+from metrics_ui.pages.metric.rows_html import Light, cell_fields, row_ends
+from metrics_ui.table.box_table import FIELDS, LAST, BoxView
+from metrics_ui.table.editor import TableEditor
+from metrics_ui.table.kinds.detections import is_flagged
+
+
+def grid_html(editor: TableEditor, light: Light, faulty: Collection[object], is_locked: bool) -> str:
+    view, lang, rows = editor.view, editor.lang, editor.visible_rows
+    assert isinstance(view, BoxView)
+    flag = "crowd" if editor.metric.name == "coco_map_score" else "difficult"
+    true_rows, columns = range(rows.start, min(rows.stop, view.split)), []
+    for place, name in enumerate(FIELDS):
+        texts = view.columns[place].window(rows)
+        cells = cell_fields(name, place, zip(rows, texts, strict=True), faulty, is_locked, lang)
+        if place == LAST:
+            cells[: len(true_rows)] = [
+                _tick_box(row, flag, is_flagged(text), is_locked, lang)
+                for row, text in zip(true_rows, texts, strict=False)
+            ]
+        columns.append(
+            [f'<td class="{light(row, place)}">{cell}</td>' for row, cell in zip(rows, cells, strict=True)]
+        )
+    lines = [
+        "".join(cells).join(_ends(row, view.name(row), lang))
+        for row, *cells in zip(rows, *columns, strict=True)
+    ]
+    return render_cached(
+        "detections",
+        lang,
+        {
+            "true_rows": Markup("".join(lines[: len(true_rows)])),
+            "detection_rows": Markup("".join(lines[len(true_rows) :])),
+        },
+        flag=flag,
+        split=view.split,
+        shows_true=bool(true_rows) or not rows.start,
+        shows_predicted=rows.stop > view.split or rows.stop == view.height,
+        is_locked=is_locked,
+    )
+
+
+@lru_cache(maxsize=1024)
+def _ends(row: int, name: str, lang: str) -> tuple[str, str]:
+    start, end = row_ends(row + 1, lang)
+    for key, own in ("page.row_title", "trace"), ("sheet.remove.row", "remove"):
+        numbered = f'"{escape(plain(Phrase(key, row=row + 1), lang))}"'
+        named = f'"{escape(plain(Phrase(f"detection.grid.{own}", name=name), lang))}"'
+        start, end = start.replace(numbered, named), end.replace(numbered, named)
+    return start.replace(f">{row + 1}<", f">{name}<"), end
+
+
+@lru_cache(maxsize=256)
+def _tick_box(row: int, flag: str, is_ticked: bool, is_locked: bool, lang: str) -> str:
+    label = escape(plain(Phrase(f"detection.grid.is_{flag}", name=f"G{row + 1}"), lang))
+    state = (" checked" if is_ticked else "") + (" disabled" if is_locked else "")
+    event = json.dumps({"do": "edit", "flag": row})
+    return f"""<input type="checkbox" aria-label="{label}" title="{label}" data-input='{event}'{state}>"""

@@ -1,0 +1,252 @@
+"""The true boxes of some images, and a model's detections in them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from metrics_core import InputError
+from metrics_core.engine import Array
+from metrics_core.inputs.detections import BoxList, checked, occurring
+from metrics_core.inputs.typed import TypingError, parse_label, tidy
+from metrics_core.locales import Code, Phrase, lookup
+from metrics_core.registry import Example, Metric
+from metrics_core.tables.cells.column import MOST_FAULTS, Column
+from metrics_core.tables.formats.box_lists import (
+    BoxFile,
+    corner_columns,
+    field_named,
+    from_brackets,
+    from_cells,
+    joined,
+)
+from metrics_core.tables.formats.coco import from_coco, looks_like_coco
+from metrics_core.tables.formats.recognition import file_format
+from metrics_core.tables.reading import cells_of
+from metrics_ui.table import box_table
+from metrics_ui.table.box_table import DETECTION, FIELDS, LAST, TRUE, BoxView, box_columns
+from metrics_ui.table.damage import require, texts_in
+from metrics_ui.table.dataset import Dataset, with_rows
+from metrics_ui.table.kinds.special import Columns, SpecialInput
+from metrics_ui.table.options import cell_text
+from metrics_ui.table.paste import WholeTable
+from metrics_ui.table.problems import Event, Fix, Problem, Unfit
+from metrics_ui.table.source import Source
+from metrics_ui.table.view import TableView
+
+_FLAGS = {"": 0.0, "0": 0.0, "false": 0.0, "1": 1.0, "true": 1.0, "0.0": 0.0, "1.0": 1.0}
+_BRACKETS = re.compile(r"\s*[\[({]|(?s:.*?)\by_(true|pred)\s*=")
+_LONGEST_BLOCK = 200_000
+
+
+def is_flagged(text: str) -> bool:
+    return _FLAGS.get(tidy(text).lower()) == 1
+
+
+def _files_in(source: Source) -> list[BoxFile]:
+    """A workbook may hold each list on a sheet of its own."""
+    if isinstance(source.content, str) or file_format(source.content) == "text":
+        text = source.text()
+        if looks_like_coco(text):
+            return [from_coco(text)]
+        if _BRACKETS.match(text[:5_000]):
+            return [from_brackets(text)]
+        return [from_cells(cells_of(text)[0][1], source.has_header)]
+    sheets = [cells for _, cells in cells_of(source.content) if cells and len(cells[0])]
+    return [from_cells(cells, source.has_header) for cells in sheets]
+
+
+class _Reader:
+    def __init__(self, view: BoxView, problems: list[Problem]) -> None:
+        self.view, self.problems, self.height = view, problems, view.used_height
+        self.split = min(view.split, self.height)
+
+    def report(self, row: int, place: int, error: TypingError) -> None:
+        if row < self.height and len(self.problems) < MOST_FAULTS and not self.view.blank_rows[row]:
+            event = {"do": "set", "row": row, "column": place}
+            fixes = [Fix(Code(reading), {**event, "text": reading}) for reading in error.readings]
+            self.problems.append(Problem(error.phrase(self.view.place(row, place)), (row, place), fixes))
+
+    def labels(self, place: int) -> tuple[list[Any], Array]:
+        """Names that are all whole numbers are sorted as numbers, which decides the order of tied scores."""
+        texts, codes = self.view.columns[place].distinct()
+        found: list[Any] = []
+        for position, text in enumerate(texts):
+            try:
+                found.append(
+                    text if text.isascii() and text.isdecimal() else parse_label(text, as_number=False)
+                )
+            except TypingError as error:
+                found.append("0")
+                for row in (codes == position).nonzero()[0][:MOST_FAULTS].tolist():
+                    self.report(row, place, error)
+        if all(name.isascii() and name.isdecimal() and len(name) < 40 for name in found):
+            found = list(map(int, found))
+        names = sorted(set(found))
+        order = {name: position for position, name in enumerate(names)}
+        return names, np.array([order[name] for name in found], np.int32).take(codes)
+
+    def numbers(self) -> Array:
+        numbers, split = np.zeros((self.height, 5)), self.split
+        for place in range(2, LAST):
+            found = self.view.columns[place].numbers()
+            numbers[:, place - 2] = found.values[: self.height]
+            for row, error in found.faults.items():
+                self.report(row, place, error)
+        last = self.view.columns[LAST]
+        found = last.taken(np.arange(split, self.height)).numbers()
+        numbers[split:, 4] = found.values
+        for row, error in found.faults.items():
+            self.report(split + row, LAST, error)
+        texts, codes = last.taken(np.arange(split)).distinct()
+        flags = [_FLAGS.get(tidy(text).lower(), np.nan) for text in texts]
+        numbers[:split, 4] = np.array(flags).take(codes)
+        for row in np.isnan(numbers[:split, 4]).nonzero()[0][:1].tolist():
+            facts = {"place": self.view.place(row, LAST), "value": Code(last[row][:40])}
+            fix = Fix(Phrase("detection.clear_cell"), {"do": "set", "row": row, "column": LAST, "text": ""})
+            self.problems.append(Problem(Phrase("errors.detection.flag", **facts), (row, LAST), [fix]))
+        return numbers
+
+    def lists(self) -> list[BoxList]:
+        view, lists = self.view, []
+        for row in view.blank_rows[: self.height].nonzero()[0][:1].tolist():
+            self.problems.append(Problem(Phrase("detection.blank_box", name=view.name(row)), (row, 0)))
+        labels, numbers = [self.labels(0), self.labels(1)], self.numbers()
+        for argument, rows in ("y_true", slice(self.split)), ("y_pred", slice(self.split, self.height)):
+            images, classes = [occurring(names, codes[rows]) for names, codes in labels]
+            lists.append(BoxList(images, classes, numbers[rows], argument))
+            try:
+                if not self.problems:
+                    checked(lists[-1])
+            except InputError as error:
+                cell = (rows.start or 0) + (error.row or 1) - 1, (error.column or 1) - 1
+                facts = {**error.phrase.facts, "place": view.place(*cell)}
+                fixes = [Fix(Phrase("detection.as_sizes"), {"do": "edit", "sizes": True})]
+                is_reversed = error.id == "detection.corners" and (numbers[:, 2:4] >= 0).all()
+                self.problems.append(
+                    Problem(Phrase(error.phrase.key, **facts), cell, fixes if is_reversed else ())
+                )
+        return lists
+
+
+def _cells(rows: Sequence[Sequence[Any]]) -> list[Column]:
+    return [Column([cell_text(row[n]) if n < len(row) else "" for row in rows]) for n in range(len(FIELDS))]
+
+
+def _is_whole_input(text: str) -> bool:
+    """Whether pasted text says for itself which boxes are true, and so is not tied to its cell."""
+    if len(text) > _LONGEST_BLOCK or looks_like_coco(text) or _BRACKETS.match(text[:5_000]):
+        return True
+    block = box_table.block_of(text)
+    has_header = bool(block) and len(set(map(field_named, block[0])) - {None}) > 3
+    widths = {len(line) - (line[-1] == "") for line in block}
+    return has_header or (
+        widths == {LAST, LAST + 1} and any(line[LAST:] not in ([], [""], ["1"]) for line in block)
+    )
+
+
+class Detections(SpecialInput):
+    name = "detections"
+    grid = "detections"
+    adds_rows = False
+
+    def columns(self, dataset: Dataset, metric: Metric) -> TableView:
+        if not box_table.is_box_table(dataset):
+            raise Unfit("other_input")
+        return BoxView(dataset, metric, range(LAST), [LAST])
+
+    def arguments(self, view: TableView, problems: list[Problem]) -> tuple[Any, Any]:
+        assert isinstance(view, BoxView)
+        if not view.used_height:
+            problems.append(Problem(Phrase("sheet.problem.empty")))
+            return [], []
+        true, predicted = _Reader(view, problems).lists()
+        problems.sort(key=lambda problem: problem.at)
+        return true, predicted
+
+    def places(self, view: TableView) -> dict[str, Sequence[int]]:
+        """By the names of the graph's leaves, so that a traced number lights its cells."""
+        return {"image": [0], "class": [1], "boxes": range(2, len(FIELDS))}
+
+    def without_rows(self, true: Any, predicted: Any, rows: Array | int) -> list[Any]:
+        is_kept = np.ones(len(true) + len(predicted), bool)
+        is_kept[rows] = False
+        return [true.taken(is_kept[: len(true)]), predicted.taken(is_kept[len(true) :])]
+
+    def example_columns(self, example: Example) -> Columns:
+        return box_columns(_cells(example.true), _cells(example.predicted))
+
+    def in_language(self, example: Example, lang: str) -> Example:
+        names = lookup(f"example_names.{example.names}", lang) if example.names else {}
+        true, predicted = [
+            [[image, names.get(name, name), *numbers] for image, name, *numbers in side]
+            for side in (example.true, example.predicted)
+        ]
+        return replace(example, true=true, predicted=predicted)
+
+    def imported(self, sources: Sequence[Source], metric: Metric, is_ordered: bool = False) -> Dataset:
+        true, predicted, notes = joined([file for source in sources for file in _files_in(source)])
+        dataset = with_rows(Dataset(kind=self.name), box_columns(true.columns, predicted.columns))
+        if not len(dataset.table):
+            raise Unfit("no_rows")
+        lines = np.concatenate([true.lines, predicted.lines])
+        return replace(dataset, table=replace(dataset.table, lines=lines, notes=notes))
+
+    def description(self, view: TableView) -> list[Phrase]:
+        assert isinstance(view, BoxView)
+        counts = {"true": view.split, "predicted": view.height - view.split}
+        return [Phrase("detection.read.counts", **{side: f"{count:,}" for side, count in counts.items()})]
+
+    def edited(self, view: TableView, event: Event) -> Dataset | None:
+        assert isinstance(view, BoxView)
+        match event:
+            case {"do": "add_row"}:
+                return box_table.with_new_box(view, DETECTION)
+            case {"do": "edit", "add": True}:
+                return box_table.with_new_box(view, TRUE)
+            case {"do": "edit", "sizes": True}:
+                x, y, width, height = [column.numbers().values for column in view.columns[2:LAST]]
+                return view.dataset.with_columns(
+                    dict(enumerate(corner_columns(x, y, width, height)[2:], start=4))
+                )
+            case {"do": "edit", "flag": int(row), "text": str(text)} if 0 <= row < view.split:
+                flags = view.columns[LAST].with_texts(row, ["1" if text == "True" else ""])
+                return view.dataset.with_columns({LAST: flags})
+            case {"do": "edit", "row": int(row)} if 0 <= row < view.height:
+                return box_table.with_box_moved(view, row, event)
+            case {"do": "paste", "row": int(row), "column": int(column), "text": str(text)} if (
+                row < view.height
+            ):
+                if _is_whole_input(text):
+                    raise WholeTable
+                block = box_table.block_of(text)
+                return box_table.with_pasted(view, row, column, block) if block else view.dataset
+            case {"do": "clear"}:
+                return replace(
+                    view.dataset.continued_as(box_columns(_cells([[]]), _cells([[]]))), is_private=False
+                )
+            case {"do": "set", "row": int(row)} if row < view.height:
+                return None
+            case {"do": "remove_row"}:
+                return None
+        return view.dataset
+
+    def record(self, view: TableView) -> dict[str, Any]:
+        assert isinstance(view, BoxView)
+        columns = list(map(list, view.columns))
+        return {
+            "true": [cells[: view.split] for cells in columns],
+            "predicted": [cells[view.split :] for cells in columns],
+        }
+
+    def restored(self, record: dict[str, Any]) -> Columns:
+        sides = record["true"], record["predicted"]
+        require(all(len(side) == len(FIELDS) for side in sides))
+        return box_columns(*[[Column(texts_in(cells, len(side[0]))) for cells in side] for side in sides])
+
+
+KIND = Detections()
