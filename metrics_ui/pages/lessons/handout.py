@@ -8,19 +8,20 @@ from dataclasses import dataclass, replace
 from markupsafe import Markup
 
 from metrics_core import Derivation
-from metrics_core.charts.figures import figures_html, pictures_of
-from metrics_core.locales import Code, Listing, Phrase
+from metrics_core.charts.figures import figures_html
+from metrics_core.locales import Code, Listing, Phrase, plain
 from metrics_core.practice.conventions import conventions, two_classes
 from metrics_core.practice.statements import options_in_words
-from metrics_core.registry import Example
+from metrics_core.registry import Example, Metric
 from metrics_core.render import html
-from metrics_core.render.document import Block, Grid
+from metrics_core.render.document import Block, Grid, Prose
 from metrics_core.render.paper import bands
 from metrics_ui.lessons.model import Lesson, Part
 from metrics_ui.lessons.placeholders import split
 from metrics_ui.lessons.questions import Posed, posed
 from metrics_ui.lessons.source import Source
 from metrics_ui.lessons.text import TextWriter
+from metrics_ui.pages.lessons.part_table import page_for
 from metrics_ui.pages.markup import render
 from metrics_ui.pages.rates.solution import Solution
 from metrics_ui.table.catalogue import RATES
@@ -47,7 +48,7 @@ _STYLE = """
 .handout .given :is(th, td) { padding-block: 0.05em; }
 .handout .rules { font-size: 0.9em; color: var(--muted); }
 .handout .question { display: flex; flex: 1; flex-direction: column; }
-.handout .question > .lesson-text { font-weight: 600; }
+.handout .question > div.lesson-text { font-weight: 600; }
 .handout .choices { margin: 0.2em 0; padding-left: 1.8em; list-style: upper-alpha; }
 .handout .choices li { margin: 0.2em 0; }
 .handout .choices small { display: block; color: var(--muted); }
@@ -55,7 +56,7 @@ _STYLE = """
 .handout .line { display: inline-block; width: 10em; border-bottom: 1px solid; }
 .handout .key { margin: 0.4em 0; padding-left: 0.7em; border-left: 3px solid var(--hit); }
 .handout .steps { margin-top: 0.5em; font-size: 0.92em; }
-.handout figure { max-width: 22em; }
+.working .handout figure { flex-basis: 14em; max-width: 22em; font-size: 0.92em; }
 """
 
 
@@ -77,6 +78,24 @@ def _on_paper(blocks: Iterable[Block], lang: str) -> list[Block]:
 
 def _blocks_html(blocks: Iterable[Block], lang: str) -> Markup:
     return Markup("".join(html.block_html(block, lang) for block in _on_paper(blocks, lang)))
+
+
+def _in_words(block: Block, metric: Metric, lang: str) -> Block:
+    """A table headed for readers who do not know the function's arguments."""
+    inputs = metric.inputs
+    if not isinstance(block, Grid) or inputs.kind not in ("classes", "numbers", "scores") or inputs.third:
+        return block
+    sides = {inputs.true: "true", inputs.predicted: "scores" if inputs.kind == "scores" else "predicted"}
+    words: dict[object, Prose] = {
+        Code(argument): (plain(Phrase(f"authoring.handout.{side}"), lang),)
+        for argument, side in sides.items()
+    }
+
+    def heading(prose: Prose) -> Prose:
+        return words.get(prose[0], prose) if len(prose) == 1 and isinstance(prose[0], Code) else prose
+
+    groups = [(heading(title), span) for title, span in block.groups]
+    return replace(block, groups=groups, headings=list(map(heading, block.headings)))
 
 
 def _rules(part: Part, source: Source) -> tuple[Phrase, ...]:
@@ -130,9 +149,16 @@ def _printed(lesson: Lesson, index: int, has_answers: bool) -> _Printed:
     derivation = source.worked()
     document = derivation.document(lang)
     given = [block for block in document.appendix if isinstance(block, Grid)] or document.input
-    printed = replace(printed, given=_blocks_html(given, lang), rules=_rules(part, source))
+    printed = replace(
+        printed,
+        given=_blocks_html([_in_words(block, source.metric, lang) for block in given], lang),
+        rules=_rules(part, source),
+    )
     if has_answers or not part.question:
-        pictures = pictures_of(derivation, lang)[:1] if source.metric.inputs.kind != "classes" else []
+        page = page_for(source.metric, source.dataset, lang)
+        page.figures.level = part.threshold
+        # The counts of classes are in the working already.
+        pictures = page.pictures[:2] if source.metric.inputs.kind != "classes" else []
         printed = replace(
             printed,
             result=_blocks_html([document.result], lang),
