@@ -219,7 +219,9 @@ def given_table(inputs: Sequence[Data]) -> StepTable:
         title = Code(data.argument)
         return across(title, data, data.axes[1]) if data.axes[1:] else column(title, data)
 
-    return StepTable(inputs[0].axes[0], heading("row"), [columns(data) for data in inputs])
+    rows = inputs[0].axes[0]
+    title = heading(rows.kind if rows.kind in ("corner", "pixel_row") else "row")
+    return StepTable(rows, title, [columns(data) for data in inputs])
 
 
 Part = Lines | StepTable | Sentence | Each | Phrase | Notice
