@@ -44,7 +44,8 @@ def image_picture(id: str, boxes: Iterable[Corners], **facts: object) -> Picture
             picture.rule((x, x), (top, bottom), "muted", 0.1)
         for y in ys:
             picture.rule((left, right), (y, y), "muted", 0.1)
-        picture.x_ticks, picture.y_ticks = [[*map(float, line[:: 1 + (width > 12)])] for line in (xs, ys)]
+        step = 1 if width <= 6 else 2 if width <= 12 else 4
+        picture.x_ticks, picture.y_ticks = [[float(n) for n in line if not n % step] for line in (xs, ys)]
     return picture
 
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from itertools import groupby
+from typing import Any
 
 import numpy as np
 
@@ -111,6 +113,14 @@ def _coarse(codes: Array, side: int) -> Array:
     return np.asarray(np.argmax([np.zeros((height, width)), *counts], axis=0))
 
 
+def _runs(items: list[Any]) -> Iterator[tuple[int, int, Any]]:
+    """The start and the end of each run of equal items, and that item."""
+    end = 0
+    for item, run in groupby(items):
+        start, end = end, end + len(list(run))
+        yield start, end, item
+
+
 def _overlay(scene: Scene, picture: Picture, codes: Array, counts: dict[int, Cell]) -> Picture:
     """Draw pixels by their codes. A click on one traces the count that `counts` has for its code."""
     height, width = codes.shape
@@ -124,15 +134,12 @@ def _overlay(scene: Scene, picture: Picture, codes: Array, counts: dict[int, Cel
         is_lit = np.logical_or.reduce(list(read.values()))
         layers = [(codes * ~is_lit, DIMMED), (codes * is_lit, 1.0)]
     for layer, strength in layers:
-        for row, line in enumerate((_coarse(layer, side) if side > 1 else layer).tolist()):
-            down, start = (row * side + 0.5, min((row + 1) * side, height) + 0.5), 0
-            for code, run in groupby(line):
-                end = start + len(list(run))
+        for top, bottom, line in _runs((_coarse(layer, side) if side > 1 else layer).tolist()):
+            down = top * side + 0.5, min(bottom * side, height) + 0.5
+            for left, right, code in _runs(line):
                 if code:
-                    picture.box(
-                        (start * side + 0.5, min(end * side, width) + 0.5), down, tones[code], 0.55 * strength
-                    )
-                start = end
+                    across = left * side + 0.5, min(right * side, width) + 0.5
+                    picture.box(across, down, tones[code], 0.55 * strength)
     if side > 1:
         picture.notes.append(aggregated("pixel_squares", side=side))
     if is_small:
@@ -220,7 +227,9 @@ def class_scores(scene: Scene) -> Picture | None:
         values, list(map(classes.name, range(classes.size))), "hit", strengths, scene.say("class"), mean
     )
     picture.extent((0, 0), (0, 1))
-    picture.level((-0.5, classes.size - 0.5), mean, "mIoU")
+    if math.isfinite(mean):
+        picture.rule((-0.5, classes.size - 0.5), (mean, mean), "accent", dash=5)
+        picture.legend = [("╌", "accent", f"mIoU {short(mean)}")]
     for position in np.flatnonzero(strengths).tolist():
         tip = f"{scene.line('class', classes.name(position))}\nIoU {short(values[position])}"
         picture.target(

@@ -91,7 +91,11 @@ def _samples(metric: Metric, derivation: Derivation, story: Story) -> StepTable:
         title = Phrase("stories.heading.with_argument", title=words, argument=Code(given.argument))
         return across(title, given, given.axes[1]) if given.axes[1:] else column(title, given)
 
-    return StepTable(derivation.rows, story.words("sample"), list(map(columns, derivation.inputs)))
+    shown = list(map(columns, derivation.inputs))
+    if metric.inputs.kind == "mask":
+        # The two grids would otherwise run together.
+        shown.insert(1, StepColumn("", lambda _: ""))
+    return StepTable(derivation.rows, story.words("sample"), shown)
 
 
 def _matrix(counts: CountTable, story: Story) -> StepTable:

@@ -36,12 +36,16 @@ def _small_number(text: str) -> int:
 
 
 class MetricPage(MetricState, Page):
-    layout, events = "metric", EVENTS
+    events = EVENTS
 
     def __init__(self, metric: Metric, data: UserData) -> None:
         super().__init__(metric, data)
         self.name = metric.name
         self.title, self.description = f"{metric.name}.title", f"{metric.name}.meaning"
+
+    @property
+    def layout(self) -> str:  # type: ignore[override]
+        return "box" if self.metric.inputs.kind == "box" and not self.is_projecting else "metric"
 
     @property
     def question(self) -> Problem | None:
