@@ -24,6 +24,8 @@ ROOT = Path(__file__).parent.parent
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 NO_BROWSER = "No Chromium found. Run `.venv/bin/playwright install chromium`, or set CHROMIUM to one's path."
 
+NEVER_LOADS = "await new Promise(() => {});"
+
 
 class Server:
     def __init__(self, command=None, folder=None, path=""):
@@ -128,10 +130,10 @@ class Site:
 
 
 @contextmanager
-def chromium():
+def chromium(*preferred):
     """A browser, or None if there is none."""
     with sync_playwright() as playwright:
-        found = [shutil.which(name) for name in ("chromium", "chromium-browser", "google-chrome")]
+        found = [shutil.which(name) for name in (*preferred, "chromium", "chromium-browser", "google-chrome")]
         paths = [os.environ.get("CHROMIUM"), *found, playwright.chromium.executable_path]
         path = next((path for path in paths if path and Path(path).exists()), None)
         yield path and playwright.chromium.launch(executable_path=path, args=QUIET)
@@ -139,7 +141,8 @@ def chromium():
 
 @pytest.fixture(scope="session")
 def browser():
-    with chromium() as launched:
+    # The same engine with no window of its own, which opens a profile in half the time.
+    with chromium("chromium-headless-shell") as launched:
         if not launched:
             (pytest.fail if os.environ.get("CI") else pytest.skip)(NO_BROWSER)
         yield launched
@@ -184,7 +187,7 @@ def visit(browser, host, request):
     """Open an address in a fresh profile. The test fails if the page errs or asks any other host."""
     contexts, faults = [], []
 
-    def open_page(path, on=None, ready="[data-testid=score]", started=True, **settings):
+    def open_page(path, on=None, ready="[data-testid=score]", started=True, draws=True, **settings):
         on = on or request.getfixturevalue(host)
         context = browser.new_context(
             **{"viewport": {"width": 1366, "height": 768}, "locale": "en-US", **settings}
@@ -192,6 +195,10 @@ def visit(browser, host, request):
         contexts.append(context)
         page = context.new_page()
         page.on("pageerror", faults.append)
+        if not draws:
+            page.route(
+                "**/vega.js", lambda route: route.fulfill(body=NEVER_LOADS, content_type="text/javascript")
+            )
         context.on(
             "request", lambda r: r.url.startswith((on.origin, "blob:", "data:")) or faults.append(r.url)
         )
@@ -250,3 +257,31 @@ def go_to(page, metric):
         folded.click()
     page.locator(f"#all-metrics {link}").click()
     page.locator(".heading .title code").get_by_text(metric, exact=True).wait_for()
+
+
+_SWEEP = """async (names) => {
+  const $ = (selector) => document.querySelector(selector);
+  const until = (selector) => new Promise((done, fail) => {
+    const watcher = new MutationObserver(look), timer = setTimeout(() => fail(new Error(selector)), 30000);
+    function look() {
+      if (!$(selector)) return;
+      watcher.disconnect();
+      clearTimeout(timer);
+      done();
+    }
+    watcher.observe(document.body, { subtree: true, childList: true, attributes: true });
+    look();
+  });
+  const found = {};
+  for (const name of names) {
+    $(`#all-metrics a[href^="./${name}?"]`).click();
+    await until(`[data-page="${name}"] #all-metrics .current[href^="./${name}?"]`);
+    found[name] = await (LOOK)($, until);
+  }
+  return found;
+}"""
+
+
+def on_each_page(page, names, look):
+    """What the function `look($, until)` gives on each page. It is quicker if the browser walks alone."""
+    return page.evaluate(_SWEEP.replace("LOOK", look), list(names))

@@ -7,6 +7,19 @@ from editing import editor, option, page, pasted, typed, visited
 from test_oracle import assert_agrees, run
 
 from metrics_core.locales import LANGUAGES
+from metrics_core.registry import METRICS
+
+
+def _first_of_each_editor():
+    """Metrics with the same inputs and kinds of option share the editor's code, so one has the long run."""
+    first = {}
+    for name, metric in METRICS.items():
+        for part in metric.inputs, *[(metric.inputs.kind, option.kind) for option in metric.options]:
+            first.setdefault(part, name)
+    return set(first.values())
+
+
+LONG_RUNS = _first_of_each_editor()
 
 
 def random_event(rng, state):
@@ -54,7 +67,8 @@ def random_event(rng, state):
 def test_any_run_of_events(metric):
     rng, visit, solved = random.Random(metric.name), visited(metric.name), 0
     state = visit.metric_page(metric.name)
-    for turn in range(160):
+    turns = 160 if metric.name in LONG_RUNS else 40
+    for turn in range(turns):
         visit.handle(random_event(rng, state))
         visit.go(metric.name)
         reading = state.editor.reading
@@ -76,4 +90,4 @@ def test_any_run_of_events(metric):
         if reading.derivation and solved % 5 == 0 and "sample_weight" not in reading.options:
             call = reading.code(metric)
             assert_agrees(reading.derivation, run(call))
-    assert solved > 10
+    assert solved > turns // 16

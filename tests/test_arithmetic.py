@@ -53,8 +53,24 @@ def test_examples(metric, example):
     assert check_every_format(metric.solve(example), known) > 0
 
 
+def check_printed_result(metric, derivation, text):
+    values = derivation.numbers[:4]
+    assert bool(values) or not metric.is_score
+    printed = [line.split()[-1] for line in equation_lines(text)[: len(values)]]
+    np.testing.assert_allclose(
+        [float(p.replace("−", "-").replace("∞", "inf")) for p in printed], values, rtol=5e-4, atol=5.1e-5
+    )
+
+
 def test_random_calls(metric):
-    checked = sum(check_every_format(d, givens(metric, *call)) for *call, d in solved_calls(metric, 30))
+    """Each is checked as text in both languages. The other formats print the same lines, so a third do."""
+    checked = 0
+    for number, (*call, derivation) in enumerate(solved_calls(metric, 30)):
+        text, chinese, known = derivation.to_text(), derivation.to_text("zh"), givens(metric, *call)
+        checked += check_every_format(derivation, known) if number % 3 == 0 else check_text(text, known)
+        check_printed_result(metric, derivation, text)
+        assert not re.search(r"[{}$`]|\b(the|of|row|rows|and|more)\b", chinese)
+        assert len(chinese.splitlines()) == len(text.splitlines())
     assert checked > 30
 
 
@@ -63,16 +79,6 @@ def test_long_inputs(metric):
         text = derivation.to_text(row=min(31_234, derivation.rows.size - 9))
         check_text(text)
         assert len(text.partition(f"\n{derivation.document().caption('appendix')}\n")[0].splitlines()) < 400
-
-
-def test_the_printed_result_is_the_value(metric):
-    for *_, derivation in solved_calls(metric, 30):
-        values = derivation.numbers[:4]
-        assert bool(values) or not metric.is_score
-        printed = [line.split()[-1] for line in equation_lines(derivation.to_text())[: len(values)]]
-        np.testing.assert_allclose(
-            [float(p.replace("−", "-").replace("∞", "inf")) for p in printed], values, rtol=5e-4, atol=5.1e-5
-        )
 
 
 AWKWARD = {

@@ -4,7 +4,7 @@ import re
 import sys
 
 import pytest
-from browsing import ROOT, Server, cell, go_to, on_both_hosts, paste, pick_example, press, score
+from browsing import ROOT, Server, cell, go_to, on_both_hosts, on_each_page, paste, pick_example, press, score
 from playwright.sync_api import expect
 
 from metrics_core.registry import METRICS
@@ -230,10 +230,7 @@ def test_the_home_page_is_live_and_finds_a_metric_by_keyboard(visit):
 
 
 def test_nothing_spills_off_a_phone(visit):
-    page = visit("", viewport={"width": 375, "height": 700}, color_scheme="dark")
+    page = visit("", viewport={"width": 375, "height": 700}, color_scheme="dark", draws=False)
     spilled = """() => [...document.querySelectorAll('html, [data-region], .equation')]
         .filter(box => box.scrollWidth > box.clientWidth + 1).map(box => box.textContent.slice(0, 80))"""
-    for name in METRICS:
-        go_to(page, name)
-        page.get_by_test_id("sklearn-call").wait_for()
-        assert page.evaluate(spilled) == [], name
+    assert on_each_page(page, METRICS, spilled) == {name: [] for name in METRICS}

@@ -1,33 +1,36 @@
 """The projector and the first screen of a page, in Chromium."""
 
 import pytest
-from browsing import cell, go_to, score
+from browsing import cell, go_to, on_each_page, score
 from playwright.sync_api import expect
 
 from metrics_core.registry import METRICS
 
 SCREEN = {"width": 1280, "height": 720}
-PROJECTOR = """[data-send='{"do": "project"}']"""
-IS_CLIPPED = """() => [...document.querySelectorAll(".grid-scroll, [data-region=editor]")].some(
-    (box) => box.scrollWidth > box.clientWidth + 1 || box.getBoundingClientRect().right > innerWidth
-) || [...document.querySelectorAll(".grid input")].some(
-    (cell) => cell.getBoundingClientRect().bottom > innerHeight - 40 || cell.scrollWidth > cell.clientWidth
-)"""
+CLIPPED_EXAMPLES = """async ($, until) => {
+  const all = (selector) => [...document.querySelectorAll(selector)], clipped = [];
+  $(`[data-send='{"do": "project"}']`).click();
+  await until(".projector select");
+  for (const { value } of all(".projector select option")) {
+    $(".projector select").value = value;
+    $(".projector select").dispatchEvent(new Event("input", { bubbles: true }));
+    await until(`.projector option[value="${value}"][selected]`);
+    const isTooWide = (box) =>
+      box.scrollWidth > box.clientWidth + 1 || box.getBoundingClientRect().right > innerWidth;
+    const isCut = (cell) =>
+      cell.getBoundingClientRect().bottom > innerHeight - 40 || cell.scrollWidth > cell.clientWidth;
+    if (all(".grid-scroll, [data-region=editor]").some(isTooWide) || all(".grid input").some(isCut)) {
+      clipped.push(value);
+    }
+  }
+  return clipped;
+}"""
 
 
 @pytest.mark.parametrize("lang", ["en", "zh"])
 def test_no_examples_table_is_clipped(visit, lang):
-    page, clipped = visit(f"max_error?lang={lang}", viewport=SCREEN), []
-    for metric in METRICS.values():
-        go_to(page, metric.name)
-        page.locator(PROJECTOR).click()
-        for example in metric.examples:
-            page.locator(".projector select").select_option(example.id)
-            page.wait_for_selector(f".projector option[value='{example.id}'][selected]", state="attached")
-            if page.evaluate(IS_CLIPPED):
-                clipped.append((metric.name, example.id))
-        page.locator(PROJECTOR).click()
-    assert clipped == []
+    found = on_each_page(visit(f"?lang={lang}", viewport=SCREEN, draws=False), METRICS, CLIPPED_EXAMPLES)
+    assert len(found) == len(METRICS) and {name: ids for name, ids in found.items() if ids} == {}
 
 
 @pytest.mark.parametrize("key", ["Space", "ArrowRight", "PageDown"])

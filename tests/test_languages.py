@@ -4,7 +4,6 @@ import re
 from pathlib import Path
 
 import pytest
-from cases import solved_calls
 
 import metrics_core
 from metrics_core.locales import LANGUAGES, files, lookup
@@ -87,10 +86,3 @@ def test_each_lesson_is_whole(metric, lang):
     assert all(lesson[part] for part in ("title", "synonyms", "meaning", "range", "use", "misleads"))
     assert list(lesson["examples"]) == [example.id for example in metric.examples]
     assert len(metric.examples) >= 3
-
-
-def test_any_working_can_be_written_in_chinese(metric):
-    for *_, derivation in solved_calls(metric, 25):
-        text = derivation.to_text("zh")
-        assert not re.search(r"[{}$`]|\b(the|of|row|rows|and|more)\b", text)
-        assert len(text.splitlines()) == len(derivation.to_text("en").splitlines())

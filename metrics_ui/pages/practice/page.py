@@ -11,7 +11,7 @@ from metrics_ui.pages.metric.editor_html import editor_html
 from metrics_ui.pages.metric.gauged_table import decimal
 from metrics_ui.pages.metric.state import EVENTS
 from metrics_ui.pages.page import Context, Page, Writers
-from metrics_ui.pages.practice.problem_html import problem_html
+from metrics_ui.pages.practice.problem_html import problem_html, progress_html
 from metrics_ui.pages.practice.questions_html import questions_html
 from metrics_ui.pages.practice.rounds import EVENTS as ROUND_EVENTS
 from metrics_ui.pages.practice.state import SECTIONS, PracticeState
@@ -51,7 +51,8 @@ class PracticePage(PracticeState, Page):
         heading = partial(heading_html, self, context.lang)
         if (table := self.table) is None:
             body = problem_html if self.shows_problem else questions_html
-            return {"heading": heading, "problem": partial(body, self, context.lang)}
+            progress = partial(progress_html, self, context.lang)
+            return {"heading": heading, "problem": partial(body, self, context.lang), "progress": progress}
         return {
             "heading": heading,
             "editor": partial(editor_html, table, with_options=False),

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from functools import cache, lru_cache
+
 from markupsafe import Markup
 
 from metrics_core.practice.problems import LEVELS, ProblemKind, problem_kind
@@ -26,6 +29,7 @@ def solving_context(solving: Solving, is_open: bool, lang: str) -> dict[str, obj
     }
 
 
+@cache
 def _offered(is_matrix: bool) -> dict[str, list[str]]:
     """The metrics of each family that have problems of this form."""
     offered = {
@@ -45,7 +49,21 @@ def problem_html(page: PracticeState, lang: str) -> str:
         is_done=solving.is_right,
         families=_offered(kind.is_matrix),
         levels=LEVELS,
-        counts=page.progress.counts(),
         groups=blank_groups(solving.review, solving.attempt, lang, kind.is_matrix),
         **solving_context(solving, page.shows_working or solving.is_right, lang),
     )
+
+
+def progress_html(page: PracticeState, lang: str) -> str:
+    return (
+        _progress_table(page.problem.kind, frozenset(page.progress.counts().items()), lang)
+        if page.shows_problem
+        else ""
+    )
+
+
+@lru_cache(maxsize=64)
+def _progress_table(kind: ProblemKind, counts: frozenset[tuple[str, int]], lang: str) -> str:
+    """It has a button for each metric and level, which is too many to write at every keystroke."""
+    families = _offered(kind.is_matrix)
+    return render("progress", lang, kind=kind, families=families, levels=LEVELS, counts=Counter(dict(counts)))
