@@ -14,7 +14,7 @@ def _first_of_each_editor():
     """Metrics with the same inputs and kinds of option share the editor's code, so one has the long run."""
     first = {}
     for name, metric in METRICS.items():
-        for part in metric.inputs, *[(metric.inputs.kind, option.kind) for option in metric.options]:
+        for part in metric.inputs, *[(metric.inputs.kind, each.kind) for each in metric.options]:
             first.setdefault(part, name)
     return set(first.values())
 
