@@ -170,11 +170,10 @@ async def classes(bench):
 
 async def worksheets(bench):
     async with bench.visitor("worksheets") as visitor:
-        for metric in "log_loss", "adjusted_mutual_info_score":
-            await visitor.send(do="include", metric=metric, text="True")
-        for name, text in ("level", "2"), ("variants", "200"):
-            await visitor.send(do="setting", name=name, text=text)
-        await bench.time("a key of 1,000 problems", visitor.send(do="worksheet", part="key"))
+        for name in "screening", "averages", "errors":
+            await visitor.send(do="add_problem", name=name)
+        await visitor.send(do="setting", name="variants", text="200")
+        await bench.time("200 variants of five problems", visitor.send(do="download", name="key.html"))
         assert visitor.download["text"]
 
 

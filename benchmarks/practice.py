@@ -6,11 +6,13 @@ import time
 import metrics_core as mc
 from benchmarks.scores import call_for
 from benchmarks.timing import duration, percentile, row, table
+from metrics_core.homework.batch import write_files
+from metrics_core.homework.plan import MetricProblem
+from metrics_core.homework.situations import ready_made
+from metrics_core.homework.worksheet import Worksheet
 from metrics_core.practice.problems import LEVELS, make_problem
-from metrics_core.practice.worksheets import make_worksheet, worked_key
 from metrics_core.registry import SCORES
 from metrics_ui.pages.metric.attempt import Check
-from metrics_ui.pages.worksheets.state import FILES
 
 HEAVY = [
     "f1_score",
@@ -19,6 +21,7 @@ HEAVY = [
     "top_k_accuracy_score",
     "root_mean_squared_error",
 ]
+SITUATIONS = ["counting", "screening", "averages", "thresholds", "errors"]
 
 
 def timed(function, *arguments):
@@ -31,13 +34,8 @@ def _diagnosis(derivation, answer):
     return [finding.departure() for finding in mc.diagnose(derivation, answer)]
 
 
-def _worksheet():
-    worksheet = make_worksheet(HEAVY, 2, 40, random.randrange(10**6))
-    return [printer(worksheet, "en") for _, printer in FILES.values()]
-
-
-def _key():
-    return worked_key(make_worksheet(HEAVY, 2, 200))
+def _homework(plans, variants):
+    return write_files(Worksheet(plans, variants), "en")
 
 
 def _check(derivation):
@@ -80,10 +78,15 @@ def main():
             metric.call(true, predicted, **options) for metric, (true, predicted, options) in large
         ]
         times[f"diagnosis, {rows:,} rows", "50 ms"] = [timed(mc.diagnose, d, 0.123) for d in derivations]
-    times["40 variants of 5 metrics, all three files", "5 s"] = [timed(_worksheet) for _ in range(3)]
     times["Check my answer, at the limits of rows and classes", "2 s"] = [
         timed(_check, d) for d in _at_the_limits()
     ]
-    times["a key of 1,000 problems", "5 s"] = [timed(_key) for _ in range(3)]
+    for name, plans in {
+        "one-metric problems": tuple(MetricProblem(metric, 2) for metric in HEAVY),
+        "ready-made problems with 17 parts": tuple(ready_made()[name] for name in SITUATIONS),
+    }.items():
+        times[f"200 variants of five {name}, all files", "5 s"] = [
+            timed(_homework, plans, 200) for _ in range(3)
+        ]
     for (work, target), taken in times.items():
         row(work, target, duration(percentile(taken, 0.5)), duration(max(taken)))

@@ -16,11 +16,12 @@ from types import CodeType
 import numpy as np
 
 from metrics_core.engine.node import graph
+from metrics_core.homework.batch import write_files
+from metrics_core.homework.worksheet import make_worksheet
 from metrics_core.inputs.counts import from_counts
 from metrics_core.inputs.errors import InputError
 from metrics_core.locales import LANGUAGES, plain
 from metrics_core.practice.problems import LEVELS
-from metrics_core.practice.worksheets import make_worksheet, worked_key
 from metrics_core.registry import METRICS
 from metrics_ui.app import protocol
 from metrics_ui.app.session import Session
@@ -88,12 +89,13 @@ def integer_types(name):
 
 def problems(name, count):
     sheets = [make_worksheet([name], level, count, seed=2027) for level in LEVELS]
-    found = [problem for sheet in sheets for (problem,) in sheet.variants]
+    found = [problem for sheet in sheets for problem in sheet.practice_problems(0)]
     return [(p.id, p.data.true, p.data.predicted, sorted(p.data.options.items())) for p in found]
 
 
 def answer_keys(names):
-    return [worked_key(make_worksheet(names, 2, 1, seed=7), lang) for lang in LANGUAGES]
+    worksheet = make_worksheet(names, 2, 1, seed=7)
+    return [write_files(worksheet, lang, ["key.html"])["key.html"].decode() for lang in LANGUAGES]
 
 
 def _brought(name, content):

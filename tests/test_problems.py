@@ -12,7 +12,6 @@ from metrics_core.practice.problems import LEVELS, make_problem
 from metrics_core.render.numerals import score_text
 from metrics_ui.pages.practice.page import challenge_html
 from metrics_ui.pages.practice.problem_html import problem_html
-from metrics_ui.pages.worksheets.page import worksheets_html
 
 pytestmark = pytest.mark.filterwarnings("ignore:::sklearn", "ignore::UserWarning")
 
@@ -129,8 +128,3 @@ def test_each_challenge_starts_unmet_and_can_be_met(id):
     for event in {"do": "clear"}, pasted(SOLUTIONS[id]):
         send(visit, event)
     assert "Done!" in challenge_html(visit.practice, "en") and visit.progress.solved == [f"challenge.{id}"]
-
-
-def test_the_worksheet_page_explains_bad_settings():
-    visit = visited("worksheets", {"do": "setting", "name": "variants", "text": "many"})
-    assert "1 to 200 variants" in worksheets_html(visit.worksheets, "en")

@@ -7,11 +7,13 @@ import pytest
 from editing import drawn, restarted, resumed, send
 from test_oracle import oracle
 
+from metrics_core.homework.batch import write_files
+from metrics_core.homework.worksheet import make_worksheet
 from metrics_core.locales import LANGUAGES, Phrase, lookup, plain
 from metrics_core.practice.generators import MATRIX_GENERATORS
 from metrics_core.practice.problems import LEVELS, make_problem, problem_named
 from metrics_core.practice.stories import matrix_of
-from metrics_core.practice.worksheets import make_worksheet, statement_html, student_sheets, worked_key
+from metrics_ui.pages.practice.problem_html import statement_html
 
 pytestmark = pytest.mark.filterwarnings("ignore:::sklearn", "ignore::UserWarning")
 
@@ -89,9 +91,10 @@ def test_a_matrix_is_headed_by_the_side_that_each_axis_holds():
 
 def test_a_sheet_and_its_key_tell_the_same_story():
     worksheet = make_worksheet(["f1_score"], 1, 1, 3)
-    ((problem,),) = worksheet
+    (problem,) = worksheet.practice_problems(0)
     positive = problem.named("zh").data.options["pos_label"]
-    assert all(f">{positive}<" in write(worksheet, "zh") for write in (student_sheets, worked_key))
+    files = write_files(worksheet, "zh")
+    assert all(positive in files[name].decode() for name in ("students.html", "key.html"))
 
 
 def test_entries_outlive_a_change_of_language_and_are_stored_as_the_first_release_did():

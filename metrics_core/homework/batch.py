@@ -32,7 +32,7 @@ WRITERS: dict[str, Callable[[Worksheet, str], Writer]] = {
 
 
 class Batch:
-    def __init__(self, worksheet: Worksheet, lang: str = "en", names: Iterable[str] = WRITERS) -> None:
+    def __init__(self, worksheet: Worksheet, lang: str, names: Iterable[str] = WRITERS) -> None:
         self.worksheet, self.lang = worksheet, lang
         self._writers = {name: WRITERS[name](worksheet, lang) for name in names}
         # How many variants are written, and the files that are complete.
@@ -58,7 +58,7 @@ class Batch:
                 return
 
 
-def write_files(worksheet: Worksheet, lang: str = "en", names: Iterable[str] = WRITERS) -> dict[str, bytes]:
+def write_files(worksheet: Worksheet, lang: str, names: Iterable[str] = WRITERS) -> dict[str, bytes]:
     batch = Batch(worksheet, lang, names)
     batch.advance()
     return batch.files

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import Any
 
-from metrics_core.homework.plan import Question, Rows, Situation, Table, TableKind, tallied
+from metrics_core.homework.plan import Question, Rows, Situation, Table, tallied
 from metrics_core.homework.solution import Solution
 from metrics_core.inputs.counts import from_counts
 from metrics_core.locales import Phrase, plain
@@ -20,7 +20,7 @@ _INPUTS = {"rows": "classes", "matrix": "classes", "ranking": "relevance"}
 Options = tuple[tuple[str, Any], ...]
 
 
-def suits(metric: Metric, kind: TableKind) -> bool:
+def suits(metric: Metric, kind: str) -> bool:
     """Whether a metric can be asked about this kind of table. One of classes suits scores at a threshold."""
     inputs = metric.inputs
     if not metric.is_score or inputs.third or metric.handout:

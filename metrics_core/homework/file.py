@@ -51,8 +51,7 @@ def read_homework(source: bytes | str) -> Worksheet:
     return worksheet_of(record)
 
 
-def homework_text(worksheet: Worksheet, lang: str = "en") -> str:
-    """`lang` is that of the comment at the top."""
+def homework_text(worksheet: Worksheet) -> str:
     import tomlkit
 
     def filled(table: Any, record: dict[str, Any]) -> Any:
@@ -71,4 +70,4 @@ def homework_text(worksheet: Worksheet, lang: str = "en") -> str:
         return table
 
     document = filled(tomlkit.document(), {"format": FORMAT, "version": VERSION, **record_of(worksheet)})
-    return f"# {plain(Phrase('homework.file_comment'), lang)}\n{tomlkit.dumps(document)}"
+    return f"# {plain(Phrase('homework.file_comment'), worksheet.language)}\n{tomlkit.dumps(document)}"

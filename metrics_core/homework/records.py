@@ -16,12 +16,12 @@ from metrics_core.homework.setting import part_label
 from metrics_core.homework.worksheet import MOST_PROBLEMS, Worksheet, random_seed, read_seed, whole_number
 from metrics_core.inputs.errors import shown
 from metrics_core.inputs.typed import TypingError, looks_numeric, parse_number
-from metrics_core.locales import Code, Listing
+from metrics_core.locales import LANGUAGES, Code, Listing
 
 T = TypeVar("T")
 Record = dict[str, Any]
 MATRIX = "confusion_matrix"
-_TOP_KEYS = "format version title variants seed exam problem"
+_TOP_KEYS = "format version language title variants seed exam problem"
 _METRIC_KEYS = "metric level marks"
 _TABLE_KEYS = ("predicted", "scores", "matrix", "ranking")
 _SITUATION_KEYS = f"title story setting sample classes positive fixed true {' '.join(_TABLE_KEYS)} truth part"
@@ -158,15 +158,14 @@ def _table(record: Mapping[str, Any], classes: Sequence[str], truth_in_rows: boo
     )
 
 
-def plan_of(record: Any, number: int, is_numbers: bool = False) -> Plan:
-    """`is_numbers` says that the table is not of classes, whatever its cells hold."""
+def plan_of(record: Any, number: int) -> Plan:
     with naming("problem", number):
         if isinstance(record, Mapping) and "metric" in record:
             _only(record, _METRIC_KEYS)
             level, marks = _whole(record.get("level", 1), "level"), number_of(record.get("marks", 1), "marks")
             return MetricProblem(_text(record["metric"], "metric"), level, marks)
         _only(record, _SITUATION_KEYS)
-        classes, truth = () if is_numbers else _classes(record), record.get("truth", "rows")
+        classes, truth = _classes(record), record.get("truth", "rows")
         if truth not in ("rows", "columns"):
             raise refusal("truth")
         parts = record.get("part", [])
@@ -196,6 +195,8 @@ def worksheet_of(record: Mapping[str, Any]) -> Worksheet:
     _only(record, _TOP_KEYS)
     if not isinstance(problems := record.get("problem", []), list):
         raise refusal("not_a_list", key=Code("[[problem]]"), value=shown(problems))
+    if record.get("language", "en") not in LANGUAGES:
+        raise refusal("language")
     plans = [plan_of(problem, n) for n, problem in enumerate(problems[: MOST_PROBLEMS + 1], start=1)]
     return Worksheet(
         tuple(plans),
@@ -203,6 +204,7 @@ def worksheet_of(record: Mapping[str, Any]) -> Worksheet:
         read_seed(str(record["seed"])) if "seed" in record else random_seed(),
         _text(record.get("title", ""), "title"),
         _flag(record.get("exam", False), "exam"),
+        record.get("language", "en"),
     )
 
 
@@ -269,7 +271,7 @@ def problem_record(plan: Plan) -> Record:
 def record_of(worksheet: Worksheet) -> Record:
     settings = {"variants": worksheet.count, "seed": worksheet.seed, "exam": worksheet.is_exam}
     return (
-        _given({"title": worksheet.title})
+        _given({"language": worksheet.language, "title": worksheet.title})
         | settings
         | {"problem": list(map(problem_record, worksheet.plans))}
     )

@@ -1,4 +1,4 @@
-"""The students' sheets: an even number of A4 pages for each variant, each with its number and a line for a name."""
+"""The students' sheets: an even number of A4 pages for each variant, each with its number and a name line."""
 
 from __future__ import annotations
 

@@ -81,7 +81,7 @@ class Series:
 
 
 def repeats(plans: Sequence[Plan | None]) -> list[int]:
-    """How many earlier problems are drawn from the same metric or table as each, whose numbers it must avoid."""
+    """How many earlier problems are drawn from the same metric or table as each. It gets other numbers."""
     sources = [
         (plan.metric, plan.level) if isinstance(plan, MetricProblem) else plan and plan.table
         for plan in plans
@@ -91,7 +91,7 @@ def repeats(plans: Sequence[Plan | None]) -> list[int]:
 
 @dataclass(frozen=True)
 class Worksheet:
-    """Making one checks it, and raises `InputError`. Other problems and more variants leave a problem as it was."""
+    """Making one may raise `InputError`. Other problems and more variants leave a problem as it was."""
 
     plans: tuple[Plan, ...]
     count: int = 1
@@ -99,6 +99,8 @@ class Worksheet:
     title: str = ""
     # An exam leaves out the steps that lead to each answer.
     is_exam: bool = False
+    # The language that its files have unless another is asked for.
+    language: str = "en"
 
     def __post_init__(self) -> None:
         read_seed(str(self.seed))

@@ -62,10 +62,10 @@ def _add_homework(parser: argparse.ArgumentParser, seed_help: str) -> None:
 
     add = parser.add_argument
     add("metrics", nargs="+", metavar="METRIC|FILE", help="a problem for each metric, or one homework file")
-    add("--level", type=int, choices=(1, 2, 3), default=1)
-    add("--variants", type=int, default=1, metavar="N")
+    add("--level", type=int, choices=(1, 2, 3))
+    add("--variants", type=int, metavar="N")
     add("--seed", metavar="S", help=seed_help)
-    add("--lang", choices=LANGUAGES, default="en")
+    add("--lang", choices=LANGUAGES, help="default: the file's, or en")
 
 
 def _add_worksheet(parser: argparse.ArgumentParser) -> None:

@@ -9,6 +9,7 @@ import tomllib
 from functools import cache
 from pathlib import Path
 
+from metrics_core import homework
 from metrics_core.render import html
 
 _PACKAGE = Path(__file__).parents[1]
@@ -18,6 +19,7 @@ ICON = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><rect width="16" height="16" rx="4" '
     'fill="#4338ca"/><path d="M4 6h8M4 10h8" stroke="#fff" stroke-width="2"/></svg>'
 )
+_PAPER_STYLE = Path(homework.__file__).with_name("paper.css")
 _STYLES = (
     "frame.css",
     "app.css",
@@ -31,6 +33,7 @@ _STYLES = (
     "learning.css",
     "player.css",
     "authoring.css",
+    "homework.css",
     "marking.css",
     "home.css",
     "reference.css",
@@ -68,7 +71,7 @@ def files(host_folder: Path) -> dict[str, bytes]:
     """By name, with a host's own scripts. The chart's script is apart, as it takes a while to make."""
     paths = [*host_folder.glob("*.js"), *STATIC.glob("*.js")]
     paths += [*STATIC.glob("*.woff2"), *html.ASSETS.glob("*.woff2")]
-    styles = [html.ASSETS / "working.css", *[STATIC / name for name in _STYLES]]
+    styles = [html.ASSETS / "working.css", _PAPER_STYLE, *[STATIC / name for name in _STYLES]]
     stylesheet = "\n".join([*[path.read_text(encoding="utf-8") for path in styles], _theme()])
     return {path.name: path.read_bytes() for path in paths} | {"styles.css": stylesheet.encode()}
 

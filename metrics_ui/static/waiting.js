@@ -2,7 +2,7 @@
 
 // The grid shows the effect of these at once, or they leave its cells as they are.
 const KEEPS_CELLS = new Set(
-  "add_row remove_row page aim option weights blank hint check trace trace_row untrace panel export worksheet".split(" "),
+  "add_row remove_row page aim option weights blank hint check trace trace_row untrace panel export download".split(" "),
 );
 const { classList, dataset } = document.documentElement;
 let focused;

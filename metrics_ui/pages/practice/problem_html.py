@@ -7,14 +7,21 @@ from functools import cache, lru_cache
 
 from markupsafe import Markup
 
-from metrics_core.practice.problems import LEVELS, ProblemKind, problem_kind
-from metrics_core.practice.worksheets import statement_html
-from metrics_core.render.html import sections_html
+from metrics_core.practice.problems import LEVELS, PracticeProblem, ProblemKind, problem_kind
+from metrics_core.render.document import Composer
+from metrics_core.render.html import block_html, sections_html
+from metrics_core.render.writer import RenderContext
 from metrics_ui.pages.markup import render
 from metrics_ui.pages.metric.check_html import SCORES_BY_FAMILY, blank_groups, diagnosis_context
 from metrics_ui.pages.metric.working import untraceable
 from metrics_ui.pages.practice.solving import Solving
 from metrics_ui.pages.practice.state import PracticeState
+
+
+def statement_html(problem: PracticeProblem, lang: str) -> str:
+    return "".join(
+        block_html(block, lang) for block in Composer(lang, RenderContext()).blocks(problem.statement())
+    )
 
 
 def solving_context(solving: Solving, is_open: bool, lang: str) -> dict[str, object]:

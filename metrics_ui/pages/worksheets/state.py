@@ -1,70 +1,297 @@
-"""The Worksheets page for one visitor."""
+"""The Worksheets page for one visitor: the draft, what can be undone, and the files being made."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from base64 import b64encode
+from collections.abc import Mapping
+from copy import deepcopy
+from dataclasses import replace
+from pathlib import PurePath
 
 from metrics_core import InputError
-from metrics_core.practice.moodle import moodle_xml
-from metrics_core.practice.worksheets import (
-    Worksheet,
-    make_worksheet,
-    random_seed,
-    read_seed,
-    student_sheets,
-    whole_number,
-    worked_key,
-)
+from metrics_core.homework.batch import WRITERS, Batch
+from metrics_core.homework.file import FILE_NAME, homework_text, read_homework
+from metrics_core.homework.plan import MetricProblem, Plan, Question, Situation
+from metrics_core.homework.qti import zipped
+from metrics_core.homework.situations import ready_made
+from metrics_core.homework.worksheet import Worksheet, random_seed, read_seed, whole_number
+from metrics_core.locales import Label, Phrase
 from metrics_core.registry import SCORES
-from metrics_ui.table.problems import Event
+from metrics_ui.pages.metric.state import MetricState
+from metrics_ui.pages.worksheets.draft import MOST_PROBLEMS, SETTINGS, Draft, DraftProblem, problem_of, typed
+from metrics_ui.pages.worksheets.editing import edit
+from metrics_ui.pages.worksheets.tables import situation_of
+from metrics_ui.table.problems import Event, ProblemError
+from metrics_ui.table.source import Source
 
-_LONGEST_SETTING = 40
-# Each part's file name and printer.
-FILES: dict[str, tuple[str, Callable[[Worksheet, str], str]]] = {
-    "students": ("students.html", student_sheets),
-    "key": ("key.html", worked_key),
-    "moodle": ("moodle.xml", moodle_xml),
-}
+EVERYTHING = "homework.zip"
+FILES = (EVERYTHING, *WRITERS, FILE_NAME)
+_SECONDS_AN_ANSWER = 0.1
+_MOST_UNDONE = 20
+_STARTER = ("counting", "thresholds")
+# What an address that gives a level, but no metrics, has always meant.
+_LINKED_METRICS = "accuracy_score,f1_score,mean_absolute_error"
+_QUESTIONS_ONLY = Situation(None, (Question("concept", "false_positive"),))
+
+
+def _starter() -> list[DraftProblem]:
+    return [problem_of(ready_made()[name]) for name in _STARTER]
+
+
+def _metric_problem(metric: str, level: str) -> DraftProblem:
+    problem = problem_of(MetricProblem(metric))
+    problem.fields["level"] = level
+    return problem
+
+
+def _address(draft: Draft) -> dict[str, str]:
+    """An address can hold one problem for each of some metrics, all at one level."""
+    settings, level = draft.settings, draft.problems[0].fields["level"] if draft.problems else ""
+    metrics = list(dict.fromkeys(problem.fields["metric"] for problem in draft.problems))
+    is_plain = (
+        not settings["title"] and settings["exam"] != "True" and all(name in SCORES for name in metrics)
+    )
+    if not metrics or not is_plain or draft.problems != [_metric_problem(name, level) for name in metrics]:
+        return {}
+    return {
+        "metrics": ",".join(metrics),
+        "level": level,
+        "variants": settings["variants"],
+        "seed": settings["seed"],
+    }
 
 
 class WorksheetState:
+    lang = "en"
+
     def __init__(self) -> None:
-        self.metrics = ["accuracy_score", "f1_score", "mean_absolute_error"]
-        self.settings = {"level": "1", "variants": "4", "seed": str(random_seed())}
+        self.draft = Draft(SETTINGS | {"seed": str(random_seed())}, _starter())
+        # The problem being edited, and the variant on show, both from 0.
+        self.opened: int | None = None
+        self.shown = 0
+        # Earlier drafts, the latest last, and what last happened to one.
+        self.past: list[Draft] = []
+        self.notice: Phrase | None = None
+        self.batch: Batch | None = None
+        # The files that have been asked for and are not yet made.
+        self.wanted: list[str] = []
+        self._plans: dict[str, Plan | InputError] = {}
+        self._worksheet: tuple[str, Worksheet] | None = None
+
+    def plans(self) -> list[Plan | InputError]:
+        """Each problem, or what is wrong with it. Only one that has changed is checked again."""
+        known, self._plans = self._plans, {}
+        for number, problem in enumerate(self.draft.problems, start=1):
+            key = f"{number}{problem}"
+            try:
+                self._plans[key] = known.get(key) or problem.plan(number)
+            except InputError as error:
+                self._plans[key] = error.with_traceback(None)
+        return list(self._plans.values())
 
     def worksheet(self) -> Worksheet:
-        """Raises `InputError` for settings that do not fit."""
-        level, variants = [whole_number(self.settings[name]) or 0 for name in ("level", "variants")]
-        seed = read_seed(self.settings["seed"])
-        return make_worksheet(self.metrics, level, variants, seed)
+        """Raises `InputError` unless the draft is a whole homework."""
+        key, settings = f"{self.lang}{self.draft}", self.draft.settings
+        if self._worksheet is None or self._worksheet[0] != key:
+            plans = []
+            for plan in self.plans():
+                if isinstance(plan, InputError):
+                    raise plan.with_traceback(None)
+                plans.append(plan)
+            count, seed = whole_number(settings["variants"]) or 0, read_seed(settings["seed"])
+            title, is_exam = settings["title"].strip(), settings["exam"] == "True"
+            self._worksheet = key, Worksheet(tuple(plans), count, seed, title, is_exam, self.lang)
+        return self._worksheet[1]
 
-    def download(self, part: str, lang: str) -> dict[str, str] | None:
-        name, printer = FILES[part]
+    def _remember(self, notice: Phrase | None = None) -> None:
+        self.past, self.notice = [*self.past[1 - _MOST_UNDONE :], deepcopy(self.draft)], notice
+
+    @property
+    def _is_starter(self) -> bool:
+        return self.draft.problems == _starter() and not self.draft.settings["title"]
+
+    def _replace(self, draft: Draft, notice: Phrase) -> None:
+        if draft != self.draft:
+            if not self._is_starter:
+                self._remember(notice)
+            self.draft, self.opened, self.shown = draft, None, 0
+
+    def _add(self, plan: Plan) -> None:
+        if len(self.draft.problems) >= MOST_PROBLEMS:
+            raise ProblemError(Phrase("homework.page.full", most=MOST_PROBLEMS))
+        self.draft.problems.append(problem_of(plan))
+
+    def handle(self, event: Event) -> None:
+        problems, settings, self.notice = self.draft.problems, self.draft.settings, None
+        match event:
+            case {"do": "setting", "name": str(name), "text": str(text)} if name in settings:
+                settings[name] = typed(text)
+            case {"do": "new_seed"}:
+                self._remember()
+                settings["seed"] = str(random_seed())
+            case {"do": "show_variant", "variant": int(number)}:
+                self.shown = max(number, 0)
+            case {"do": "add_problem", "name": str(name)} if name in ready_made():
+                self._add(ready_made()[name])
+            case {"do": "add_problem", "name": "questions"}:
+                self._add(_QUESTIONS_ONLY)
+                self.opened = len(problems) - 1
+            case {"do": "add_problem", "text": str(metric)} if metric in SCORES:
+                self._add(MetricProblem(metric))
+            case {"do": "start_again"}:
+                self._remember(Phrase("homework.page.cleared"))
+                self.draft, self.opened = Draft(SETTINGS | {"seed": str(random_seed())}, []), None
+            case {"do": "undo_homework"} if self.past:
+                self.draft, self.opened = self.past.pop(), self.opened
+            case {"do": "problem", "place": int(place)} if 0 <= place < len(problems):
+                self._change(place, event)
+
+    def _change(self, place: int, event: Event) -> None:
+        problems = self.draft.problems
+        match event.get("what"):
+            case "open":
+                self.opened = None if self.opened == place else place
+            case "remove":
+                self._remember(Phrase("homework.page.removed", number=place + 1))
+                del problems[place]
+                self.opened = None
+            case "raise" if place:
+                problems[place - 1], problems[place] = problems[place], problems[place - 1]
+                self.opened = (
+                    {place: place - 1, place - 1: place}.get(self.opened or 0)
+                    if self.opened is not None
+                    else None
+                )
+            case what:
+                if what in ("remove_part", "remove_row", "remove_class"):
+                    self._remember()
+                edit(problems[place], event, self.lang)
+
+    def take_table(self, state: MetricState) -> None:
+        """Add a problem like the table on a metric's page. Raises `ProblemError` if there can be none."""
+        view, reading, metric = state.editor.view, state.editor.reading, state.metric
+        if reading.derivation is None:
+            raise ProblemError(Phrase("homework.page.unsolved"))
         try:
-            return {"name": name, "text": printer(self.worksheet(), lang)}
-        except InputError:
-            return None
+            situation = situation_of(view, reading)
+        except InputError as error:
+            raise ProblemError(error.phrase) from None
+        score = metric.practised_as or metric.name
+        if situation is None and score not in SCORES:
+            raise ProblemError(Phrase("homework.page.unsolved"))
+        if self._is_starter:
+            self.draft.problems.clear()
+        self._add(situation or MetricProblem(score))
+        self.opened = len(self.draft.problems) - 1
+        self.notice = Phrase(f"homework.page.{'taken' if situation else 'not_taken'}", number=self.opened + 1)
+
+    def take_files(self, purpose: str, sources: list[Source]) -> None:
+        for source in sources[:1]:
+            try:
+                worksheet = read_homework(source.content)
+            except InputError as error:
+                raise ProblemError(
+                    Phrase("homework.page.unopened", name=Label(source.name), reason=error.phrase)
+                ) from None
+            if len(worksheet.plans) > MOST_PROBLEMS:
+                raise ProblemError(Phrase("homework.page.full", most=MOST_PROBLEMS))
+            self._replace(
+                Draft.of(worksheet), Phrase("homework.page.replaced_by_file", name=Label(source.name))
+            )
 
     def to_url(self, is_shared: bool = False) -> dict[str, str]:
-        return {"metrics": ",".join(self.metrics), **self.settings}
+        return _address(self.draft)
 
     def from_url(self, fields: Mapping[str, str]) -> None:
-        if "metrics" in fields:
-            self.metrics = [name for name in dict.fromkeys(fields["metrics"].split(",")) if name in SCORES]
-        self.settings = {
-            name: fields.get(name, old)[:_LONGEST_SETTING] for name, old in self.settings.items()
+        own = self.draft.settings
+        given = {name: typed(fields[name]) for name in ("variants", "seed") if name in fields}
+        # Back may lead to an address that this same draft had before it outgrew one.
+        if given.get("seed") == own["seed"] and not _address(self.draft) and not self._is_starter:
+            return
+        if "metrics" in fields or "level" in fields:
+            names = [
+                name
+                for name in dict.fromkeys(fields.get("metrics", _LINKED_METRICS).split(","))
+                if name in SCORES
+            ]
+            problems = [_metric_problem(name, typed(fields.get("level", "1"))) for name in names]
+            linked = Draft(SETTINGS | {"variants": "4", "seed": own["seed"]} | given, problems)
+        else:
+            linked = replace(deepcopy(self.draft), settings=own | given)
+        self._replace(linked, Phrase("homework.page.replaced_by_link"))
+
+    def saved(self) -> object:
+        """`is_own` tells the browser that the draft is worth keeping beyond the tab."""
+        earlier = self.past[-1].as_json() if self.past else None
+        return {
+            "draft": self.draft.as_json(),
+            "earlier": earlier,
+            "opened": self.opened,
+            "is_own": bool(self.past) or not self._is_starter,
         }
 
     def resume(self, kept: object) -> None:
-        """Takes back its settings from the tab, so that a key downloaded later still matches its sheets."""
-        if isinstance(kept, dict):
+        if not isinstance(kept, dict):
+            return
+        if "draft" not in kept:
+            # The first release kept the fields of the address.
             self.from_url({name: text for name, text in kept.items() if isinstance(text, str)})
+        elif draft := Draft.from_json(kept["draft"]):
+            self.draft, earlier = draft, Draft.from_json(kept.get("earlier"))
+            self.past = [earlier] if earlier else []
+            self.opened = kept["opened"] if type(kept.get("opened")) is int else None
+        else:
+            self.notice = Phrase("homework.page.damaged")
 
-    def handle(self, event: Event) -> None:
-        match event:
-            case {"do": "include", "metric": str(metric), "text": str(text)}:
-                self.metrics = [n for n in SCORES if (text == "True" if n == metric else n in self.metrics)]
-            case {"do": "setting", "name": str(name), "text": str(text)} if name in self.settings:
-                self.settings[name] = text[:_LONGEST_SETTING]
-            case {"do": "new_seed"}:
-                self.settings["seed"] = str(random_seed())
+    def file_for(self, event: Event) -> dict[str, str] | None:
+        """The homework's own file at once. Any other is made bit by bit, for `finished_files` to give."""
+        if (name := event.get("name")) not in FILES:
+            return None
+        try:
+            worksheet = self.worksheet()
+        except InputError as error:
+            raise ProblemError(error.phrase) from None
+        if name == FILE_NAME:
+            return {"name": self._named(name, worksheet), "text": homework_text(worksheet)}
+        if self.batch is None or self.batch.worksheet != worksheet:
+            self.batch = Batch(worksheet, self.lang)
+        self.wanted += [] if name in self.wanted else [name]
+        return None
+
+    @staticmethod
+    def _named(name: str, worksheet: Worksheet) -> str:
+        """The letters that are printed on the sheets tell one homework's downloads from another's."""
+        path = PurePath(name)
+        return f"{path.stem}-{worksheet.code}{path.suffix}"
+
+    def work(self) -> bool:
+        """A change to the draft stops the making of its files."""
+        if self.batch and (self._worksheet is None or self._worksheet[0] != f"{self.lang}{self.draft}"):
+            if self.wanted:
+                self.notice = Phrase("homework.page.stopped")
+            self.batch, self.wanted = None, []
+        if self.batch and self.wanted:
+            self.batch.advance(_SECONDS_AN_ANSWER)
+        return bool(self.wanted and self.batch and not self.batch.is_finished)
+
+    def finished_files(self) -> list[dict[str, str]]:
+        if not (batch := self.batch) or not batch.is_finished or not self.wanted:
+            return []
+        files, wanted, self.wanted = dict(batch.files), self.wanted, []
+        if EVERYTHING in wanted:
+            files[EVERYTHING] = zipped(files | {FILE_NAME: homework_text(batch.worksheet).encode()})
+        # A large class's files run to many megabytes, which a session should not go on holding.
+        if sum(map(len, files.values())) > 4_000_000:
+            self.batch = None
+        return [
+            {"name": self._named(name, batch.worksheet)}
+            | (
+                {"base64": b64encode(files[name]).decode()}
+                if name.endswith(".zip")
+                else {"text": files[name].decode()}
+            )
+            for name in wanted
+        ]
+
+    def rest(self) -> None:
+        self.batch = None if not self.wanted else self.batch
