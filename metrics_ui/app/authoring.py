@@ -29,6 +29,8 @@ def handle(tab: Tab, event: Event) -> None:
         case {"what": "add" | "put_back"} if (
             table and table.is_private and event.get("confirmed") is not True
         ):
+            # A table that would be refused is not asked about.
+            _scored_fields(table)
             fix = Fix(Phrase("authoring.private.confirm"), {**event, "confirmed": True})
             tab.notice = Problem(Phrase("authoring.private.text"), fixes=[fix])
         case {"what": "add"} if table:

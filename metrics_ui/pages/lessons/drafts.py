@@ -90,8 +90,8 @@ class _Entry:
 
 def _entry_in(text: str) -> _Entry | None:
     """None if it is damaged. It then stays in the storage untouched."""
-    with suppress(ValueError, TypeError, KeyError, AttributeError, OverflowError):
-        require_shallow_json(text.encode())
+    with suppress(ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError):
+        require_shallow_json(text)
         record = json.loads(text)
         draft = Draft.of(record["lesson"])
         if all(isinstance(id, str) for id in draft.parts):

@@ -87,8 +87,7 @@ def _in_words(block: Block, metric: Metric, lang: str) -> Block:
         return block
     sides = {inputs.true: "true", inputs.predicted: "scores" if inputs.kind == "scores" else "predicted"}
     words: dict[object, Prose] = {
-        Code(argument): (plain(Phrase(f"authoring.handout.{side}"), lang),)
-        for argument, side in sides.items()
+        Code(name): (plain(Phrase(f"authoring.handout.{side}"), lang),) for name, side in sides.items()
     }
 
     def heading(prose: Prose) -> Prose:
