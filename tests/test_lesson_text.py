@@ -47,6 +47,8 @@ def html(text):
             "22+1 x2+ya TPTP+FP",
         ),
         (r"$50% + {{recall:percent}}$ \(a\)", "50%+50% a"),
+        (r"$ \alpha + \text{ is {{tp}} } $ for 5 $ or 6 $", "α+\xa0is\xa02\xa0 for 5 $ or 6 $"),
+        (r"$$\begin{aligned} a &= b \\ &= c \end{aligned}$$", "a=b=c"),
         ("It costs $5, or $10 with tax; $5-$10; US$3.", None),
         ("甲卖$5，乙卖$10，则$x$是", "甲卖$5，乙卖$10，则x是"),
         ("from ${{tp}} to ${{samples}}, ${{fp}}-${{fn}}", "from $2 to $7, $1-$2"),
@@ -62,6 +64,14 @@ def test_text_reads_as_it_was_meant(text, shown):
 @pytest.mark.parametrize("text", ["**注意：**这里", "叫作**“正类”**的", "是**精确率（P）**。", "**a** b"])
 def test_bold_works_beside_chinese_punctuation(text):
     assert html(text)[0] == re.sub(r"\*\*(.*)\*\*", r"<strong>\1</strong>", text)
+
+
+def test_a_class_may_be_a_sign_and_a_box_has_no_samples():
+    signs = {"metric": "balanced_accuracy_score", "true": [[*"++×"]], "predicted": [[*"+××"]]}
+    box = {"metric": "box_iou", "true": [[*"0022"]], "predicted": [[*"1133"]]}
+    lesson = lesson_of({"part": [{"table": signs}, {"table": box}]})
+    assert Numbers(lesson, 0).value("recall[×] − recall[+] × 4") == -1
+    assert "samples" not in [each.name for each in Numbers(lesson, 1).quotable()]
 
 
 def test_a_displayed_formula_may_run_over_lines():

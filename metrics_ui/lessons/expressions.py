@@ -16,8 +16,8 @@ LONGEST = 200
 _NAME = r"[A-Za-z_][A-Za-z0-9_]*"
 _STEP = re.compile(rf"({_NAME})(?:\(([^()]*)\))?")
 _REFERENCE = rf"{_NAME}(?:\([^()]*\))?(?:\.{_NAME}(?:\([^()]*\))?){{0,2}}(?:\[[^][]*\]){{0,3}}"
-_TOKEN = re.compile(rf"\s*({_REFERENCE}|[0-9]{{1,15}}(?:\.[0-9]{{1,15}})?|[-+*/()])")
-_SIGNS = str.maketrans("−×÷", "-*/")
+_TOKEN = re.compile(rf"\s*({_REFERENCE}|[0-9]{{1,15}}(?:\.[0-9]{{1,15}})?|[-+*/()−×÷])")
+_SIGNS = {"−": "-", "×": "*", "÷": "/"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,9 +63,9 @@ def _apply(sign: str, left: Real, right: Real) -> Real:
 
 def evaluate(text: str, value_of: Callable[[Reference], Real]) -> Real:
     """Exact if every number in it is. Raises `LessonError` if it is not an expression."""
-    source, tokens, at = text.translate(_SIGNS).strip(), [], 0
+    source, tokens, at = text.strip(), [], 0
     while len(source) <= LONGEST and (found := _TOKEN.match(source, at)):
-        tokens.append(found[1])
+        tokens.append(_SIGNS.get(found[1], found[1]))
         at = found.end()
     if at < len(source) or tokens.count("(") > 10:
         raise _malformed(text)

@@ -17,6 +17,8 @@ _DISPLAYED = re.compile(r"\$\$((?:[^$\\]|\\.){1,2000}?)\$\$|\\\[((?:[^\\]|\\[^][
 _INLINE = re.compile(
     r"\$(?!\s)((?:[^$\\\n]|\\.){1,2000}+)(?<!\s)\$(?![0-9]|\{\{)|\\\(((?:[^\\]|\\[^()]){1,2000}+)\\\)"
 )
+# With a command in it, it is maths whatever its spaces.
+_SPACED = re.compile(r"\$ (?=[^$\n]*\\[a-zA-Z])([^$\n]{1,2000}+)\$(?![0-9])")
 _CHINESE = re.compile("[\u2e80-\u9fff\uff00-\uffef“”‘’]")
 _PRODUCT = re.compile(r"[A-Za-z0-9)}]\*[A-Za-z0-9({]")
 
@@ -28,7 +30,8 @@ def _is_price(tex: str) -> bool:
 
 def _maths(state: StateInline, silent: bool) -> bool:
     block = _DISPLAYED.match(state.src, state.pos, state.posMax)
-    found = block or _INLINE.match(state.src, state.pos, state.posMax)
+    place = state.src, state.pos, state.posMax
+    found = block or _INLINE.match(*place) or _SPACED.match(*place)
     if not found or (not block and _is_price(found[1] or "")):
         return False
     if not silent:

@@ -50,6 +50,8 @@ def mathml(tex: str, is_block: bool) -> str | None:
         return None
     # In a lesson, % is a percent sign and never starts a comment.
     tex = re.sub(r"(?<!\\)%", r"\\%", tex)
+    # The converter knows this environment only by its other name.
+    tex = tex.replace("{aligned}", "{align*}")
     try:
         return _html(convert_to_element(tex, display="block" if is_block else "inline"))
     except Exception:  # The converter's errors share no base class, and bad TeX raises built-in ones too.

@@ -35,6 +35,8 @@ from metrics_ui.table.user_data import State
 
 MOST_CALLS = 16
 _MOST_LISTED = 12
+# The kinds of input whose rows are something else.
+_WITHOUT_SAMPLES = ("mask", "box", "detections", "tally", "agreement", "curve")
 # Another metric on the same table is taken with these options of the part's own.
 _SHARED_OPTIONS = ("average", "k", "zero_division")
 
@@ -159,7 +161,7 @@ class Source:
         if len(names) > 1 or (names and names[0].options):
             raise LessonError("unknown_number", name=Code(shortened(first.name)))
         derivation, name = self.worked(call), names[0].name.lower() if names else "score"
-        if name == "samples" and not positions:
+        if name == "samples" and not positions and self.metric.inputs.kind not in _WITHOUT_SAMPLES:
             return Found(self, derivation, None, self._samples(derivation))
         if name == "score" and call is None and self.metric is RATES:
             name = self.rate

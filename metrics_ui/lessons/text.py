@@ -113,6 +113,8 @@ class TextWriter:
             if not may_be_tex or re.search("[a-z]{4}", bare):
                 self.faults.append(fault)
             return f"{tex}{{{{{placeholder}}}}}"
+        if re.search(r"\\text[a-z]*\{[^{}]*$", tex):
+            return tex + text
         text = re.sub(r"(\d+)/(\d+)", r"\\frac{\1}{\2}", text.replace("−", "-"))
         text = re.sub(r"e(-?\d+)$", r"\\times 10^{\1}", text) if text[-1].isdigit() else rf"\text{{{text}}}"
         return (tex if is_exact else _EQUALS.sub(r"\\approx ", tex)) + f"{{{text}}}"
