@@ -14,7 +14,6 @@ from metrics_core.engine import Array, Axis, Symbol
 from metrics_core.engine.ops.entities import BEGIN, END, INSIDE, OUTSIDE, SINGLE, Tags
 from metrics_core.inputs.arrays import ArrayLike, require_rows
 from metrics_core.inputs.errors import InputError, shown
-from metrics_core.locales import Code
 
 MOST_TAGS = 2_000_000
 MOST_TYPES = 1_000
@@ -66,7 +65,9 @@ def _require_alike(lengths: Array, others: Sequence[Sequence[Any]], argument: st
     require_rows(("y_true", len(lengths)), (argument, len(others)))
     if (differs := lengths != _lengths(others)).any():
         row = int(differs.argmax())
-        raise InputError("tags.lengths", argument, row=row + 1, found=len(others[row]), tags=int(lengths[row]))
+        raise InputError(
+            "tags.lengths", argument, row=row + 1, found=len(others[row]), tags=int(lengths[row])
+        )
 
 
 def _distinct(sentences: Sequence[Sequence[Any]], argument: str, is_strict: bool) -> set[str]:
@@ -107,7 +108,9 @@ def read_tags(y_true: ArrayLike, y_pred: ArrayLike, tokens: ArrayLike, is_strict
     places, rows = {tag: place for place, tag in enumerate(tags)}, Axis.of_rows(len(lengths), width=0)
 
     def leaf(argument: str, symbol: Symbol) -> Tags:
-        codes = np.fromiter(map(places.__getitem__, chain.from_iterable(sides[argument])), np.intp, starts[-1])
+        codes = np.fromiter(
+            map(places.__getitem__, chain.from_iterable(sides[argument])), np.intp, starts[-1]
+        )
         return Tags(sides[argument], prefixes[codes], kinds[codes], starts, rows, argument).named(symbol)
 
     return TaggedSentences(leaf("y_true", TRUE_TAGS), leaf("y_pred", PREDICTED_TAGS), list(types), words)

@@ -8,6 +8,7 @@ import numpy as np
 
 from metrics_core.derivation import Derivation
 from metrics_core.locales import Phrase
+from metrics_core.metrics.records import SPECIAL_KINDS
 from metrics_core.registry import Example, Metric
 
 _COUNTING_STEPS = ("outcomes.positive", "fairness.matrices")
@@ -80,10 +81,12 @@ def _of_detections(metric: Metric, data: Example) -> Iterator[str]:
 
 def _of_table(metric: Metric, data: Example) -> Iterator[str]:
     """The sentences that say how to read a problem's columns."""
+    if metric.inputs.kind in SPECIAL_KINDS:
+        return
     has_columns = np.ndim(data.predicted) == 2
     if has_columns and metric.inputs.kind == "numbers":
         yield "outputs_weighted" if "multioutput" in data.options else "outputs"
-    elif np.ndim(data.true) == 2 and metric.inputs.widens_by != "item" and metric.inputs.kind != "mask":
+    elif np.ndim(data.true) == 2 and metric.inputs.widens_by != "item":
         yield "label_sets"
     elif has_columns and metric.name == "hinge_loss":
         yield "decisions"

@@ -85,7 +85,7 @@ def _settings(metric: Metric, data: Example) -> Sequence[str]:
             return ["one_box"]
         case "mask":
             return ["scan" if metric.name == "dice_score" else "aerial"]
-        case "texts":
+        case "texts" | "tags" | "tokens" | "attempts":
             return [metric.name]
         case "curve":
             return ["pipe"]

@@ -153,6 +153,8 @@ class TableView:
     def titles(self) -> list[tuple[str, str]]:
         """Each column's argument, and its class, label or output where the argument has several."""
         inputs = self.metric.inputs
+        if inputs.words:
+            return [(argument, "") for argument in (inputs.words, inputs.true, inputs.predicted)]
         if inputs.widens_by == "reference":
             count = len(self.true_sources)
             return [(inputs.true, str(n + 1) if count > 1 else "") for n in range(count)] + [

@@ -23,7 +23,13 @@ class Tags(Labels):
     __slots__ = ("prefixes", "sentences", "starts", "types")
 
     def __init__(
-        self, sentences: Sequence[Sequence[str]], prefixes: Array, types: Array, starts: Array, rows: Axis, argument: str
+        self,
+        sentences: Sequence[Sequence[str]],
+        prefixes: Array,
+        types: Array,
+        starts: Array,
+        rows: Axis,
+        argument: str,
     ) -> None:
         written = Axis("text", "", rows.size, lambda row: " ".join(sentences[row]))
         super().__init__(np.arange(rows.size), rows, written, argument)
@@ -81,7 +87,9 @@ class EntityCount(Quantity):
 
     __slots__ = ("entities", "listed")
 
-    def __init__(self, entities: Entities, sides: tuple[Tags, Tags], axis: Axis | None, listed: Array) -> None:
+    def __init__(
+        self, entities: Entities, sides: tuple[Tags, Tags], axis: Axis | None, listed: Array
+    ) -> None:
         Node.__init__(self, (axis,) if axis else (), sides)
         self.entities, self.listed = entities, listed
 

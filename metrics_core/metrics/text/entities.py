@@ -15,7 +15,8 @@ from metrics_core.engine.ops.restated import Restated
 from metrics_core.inputs.arrays import ArrayLike
 from metrics_core.inputs.options import require_choice
 from metrics_core.inputs.tags import TaggedSentences, read_tags
-from metrics_core.locales import Label, Phrase
+from metrics_core.locales import Phrase
+from metrics_core.metrics.labels.formulas import harmonic_mean
 from metrics_core.render.steps import Each, Lines, Notice, Part, Sentence, Span, Step, StepTable, column
 
 AVERAGES = ("micro", "macro", "weighted")
@@ -65,7 +66,7 @@ class Scores:
         self.precision = p = Divide(tp, tp + fp, on_zero=0).named(PRECISION)
         self.recall = r = Divide(tp, tp + fn, on_zero=0).named(RECALL)
         in_counts = Divide(2 * tp, 2 * tp + fp + fn, on_zero=math.nan)
-        self.f1 = Restated(tp > 0, Divide(2 * p * r, p + r, on_zero=0), in_counts).named(F1)
+        self.f1 = Restated(tp > 0, harmonic_mean(p, r), in_counts).named(F1)
         self.support = (tp + fn).named(SUPPORT) if average == "weighted" else None
         self.score: Quantity = self.f1
         if self.types:
@@ -113,7 +114,12 @@ def entity_f1_score(
     scores = Scores(matched(data, mode), average)
     options = {"average": average, "mode": mode}
     return Derivation(
-        "entity_f1_score", scores.score, data.rows, lambda: _steps(scores, mode), options=options, basis=scores
+        "entity_f1_score",
+        scores.score,
+        data.rows,
+        lambda: _steps(scores, mode),
+        options=options,
+        basis=scores,
     )
 
 
@@ -122,7 +128,10 @@ def _steps(scores: Scores, mode: str | None) -> Iterator[Step]:
     sentences = Each(data.rows, lambda row: _sentences(scores, row))
     yield Step("entities.spans", Phrase("entities.spans.match"), sentences, *_stray_notices(data, mode))
     if scores.types:
-        columns = [column(Phrase(f"entities.heading.{n}"), c) for n, c in zip(("tp", "fp", "fn"), counts, strict=True)]
+        columns = [
+            column(Phrase(f"entities.heading.{n}"), c)
+            for n, c in zip(("tp", "fp", "fn"), counts, strict=True)
+        ]
         yield Step("entities.counts", StepTable(scores.types, Phrase("entities.heading.type"), columns))
     else:
         yield Step("entities.counts", *map(Lines, counts))

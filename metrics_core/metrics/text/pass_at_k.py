@@ -13,7 +13,7 @@ from metrics_core.engine.ops.combinations import MOST_WAYS, RatioOfWays, choose
 from metrics_core.inputs.arrays import ArrayLike, as_numbers, error_at, require_finite, require_rows
 from metrics_core.inputs.errors import InputError, shown
 from metrics_core.inputs.options import require_count
-from metrics_core.render.steps import Lines, Step, notice_where
+from metrics_core.render.steps import Lines, Notice, Step
 
 MOST_SAMPLES = 10_000
 
@@ -54,7 +54,7 @@ def pass_at_k(n_samples: ArrayLike, n_correct: ArrayLike, *, k: int) -> Derivati
     score = (total(chance, rows) / Constant(rows.size).named(PROBLEMS)).named(PASS_AT_K)
 
     def explain() -> Iterator[Step]:
-        certain = notice_where("certain_pass", n - c < drawn)
+        certain = [Notice("certain_pass")] if (generated - passed < k).any() else []
         if ways:
             yield Step("combinations.all", Lines(ways[0]), k=int(k))
             yield Step("combinations.failing", Lines(ways[1]), *certain, k=int(k))

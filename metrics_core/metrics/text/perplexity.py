@@ -11,7 +11,23 @@ from operator import mul
 import numpy as np
 
 from metrics_core.derivation import Derivation
-from metrics_core.engine import Axis, Cell, Constant, Labels, Measurements, Pick, Position, Quantity, Symbol, exact, ln, log, mean, power, rules, size_of
+from metrics_core.engine import (
+    Axis,
+    Cell,
+    Constant,
+    Labels,
+    Measurements,
+    Pick,
+    Position,
+    Quantity,
+    Symbol,
+    exact,
+    ln,
+    log,
+    power,
+    rules,
+    total,
+)
 from metrics_core.engine.arithmetic import Apply
 from metrics_core.inputs.arrays import ArrayLike, as_numbers, error_at, require_finite, require_rows
 from metrics_core.inputs.errors import InputError, shown
@@ -21,8 +37,9 @@ from metrics_core.render.steps import Lines, Sentence, Step, notice_where
 
 UNITS = ("nats", "bits")
 
-TOKEN = Symbol("token", "w", tone="true")
+TOKEN = Symbol("text_token", "w", tone="true")
 PROBABILITY = Symbol("token_probability", "p", tone="predicted")
+LENGTH = Symbol("text_length", "n")
 LOSS = Symbol("token_loss", "ℓ", tone="error")
 CROSS_ENTROPY = Symbol("cross_entropy", "H")
 PERPLEXITY = Symbol("perplexity", "PPL")
@@ -68,28 +85,35 @@ def perplexity(token_probs: ArrayLike, tokens: ArrayLike = None, *, unit: str = 
     require_choice(unit, "unit", UNITS)
     names, p = _read(token_probs, tokens)
     (rows,) = p.axes
+    length = Constant(rows.size).named(LENGTH)
     loss = (-(log(Constant(2), p) if unit == "bits" else ln(p))).named(LOSS)
-    entropy = mean(loss, rows).named(CROSS_ENTROPY)
+    entropy = (total(loss, rows) / length).named(CROSS_ENTROPY)
     score = _Exponential(entropy, p, unit).named(PERPLEXITY)
 
     def explain() -> Iterator[Step]:
         shown = [names.classes.name(row) for row in range(min(rows.size, _MOST_SHOWN))]
-        text = Sentence(Phrase("token_losses.token"), shown, (), lambda row: Cell(p, {rows: row}), Phrase("token_losses.probability"))
+        text = Sentence(
+            Phrase("token_losses.token"),
+            shown,
+            (),
+            lambda row: Cell(p, {rows: row}),
+            Phrase("token_losses.probability"),
+        )
         yield Step("token_losses.given", *([text] if rows.size <= _MOST_SHOWN else []))
         yield Step(f"token_losses.{unit}", Lines(loss), *notice_where("impossible_token", p <= 0))
         yield Step("token_losses.mean", Lines(entropy), Phrase(f"token_losses.mean.{unit}"))
-        parts = _as_root(p) if 1 < rows.size <= _MOST_MULTIPLIED and p.array.min() > 1e-30 else []
+        parts = _as_root(p, length) if 1 < rows.size <= _MOST_MULTIPLIED and p.array.min() > 1e-30 else []
         yield Step(f"token_losses.undo_{unit}", Lines(score), *parts)
 
     return Derivation("perplexity", score, rows, explain, options={"unit": unit})
 
 
-def _as_root(p: Quantity) -> list[Phrase | Lines]:
+def _as_root(p: Quantity, length: Quantity) -> list[Phrase | Lines]:
     """The definition that textbooks begin with."""
     (rows,) = p.axes
     sequence = reduce(mul, [Pick(p, rows, Constant(row)) for row in range(rows.size)]).named(SEQUENCE)
-    root = power(1 / sequence, 1 / size_of(rows)).named(AS_ROOT)
-    return [Phrase("token_losses.as_root"), Lines(sequence), Lines(root)]
+    root = power(1 / sequence, 1 / length).named(AS_ROOT)
+    return [Phrase("token_losses.root.text"), Lines(sequence), Lines(root)]
 
 
 def _read(token_probs: ArrayLike, tokens: ArrayLike) -> tuple[Labels, Measurements]:

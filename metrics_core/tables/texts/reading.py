@@ -35,10 +35,12 @@ def names_sides(cells: Sequence[str]) -> bool:
     return len(known) >= min(2, len(named)) and len(known) * 2 >= len(named) > 0
 
 
-def read_fields(file: TextFile, is_header: HeaderTest = names_sides) -> Fields:
+def read_fields(
+    file: TextFile, is_header: HeaderTest = names_sides, keeps_blank_rows: bool = False
+) -> Fields:
     """A text with no header and no tabs is one column, with a row for every line, blank or not."""
     if file.is_workbook:
-        return _sheet(file, is_header)
+        return _sheet(file, is_header, keeps_blank_rows)
     text = file.text()
     if not text.strip() and "\n" not in text:
         raise refusal("empty")
@@ -137,17 +139,17 @@ def _unquoted(lines: Sequence[str], top: int, delimiter: str) -> Rows:
     return rows
 
 
-def _below_header(rows: Rows) -> Fields:
+def _below_header(rows: Rows, keeps_blank_rows: bool = False) -> Fields:
     """In a table of several columns, a row with nothing in it is no sample. Nor is the header, said again."""
     (_, header), *body = rows
-    is_wide = sum(bool(name.strip()) for name in header) > 1
+    is_wide = sum(bool(name.strip()) for name in header) > 1 and not keeps_blank_rows
     body = [row for row in body if not is_wide or (any(map(str.strip, row[1])) and row[1] != header)]
     if not body:
         raise refusal("no_rows")
     return Fields.of_rows(body, header)
 
 
-def _sheet(file: TextFile, is_header: HeaderTest) -> Fields:
+def _sheet(file: TextFile, is_header: HeaderTest, keeps_blank_rows: bool) -> Fields:
     from metrics_core.tables.formats.workbook import sheets
 
     assert isinstance(file.content, bytes)
@@ -157,7 +159,7 @@ def _sheet(file: TextFile, is_header: HeaderTest) -> Fields:
         if columns and len(columns[0]) > MOST_LINES + _TITLE_LINES:
             raise refusal("many_rows", limit=f"{MOST_LINES:,}")
         if rows := list(enumerate(map(list, zip(*columns, strict=True)), start=1)):
-            found[title] = _sheet_fields(rows, file.has_header, is_header)
+            found[title] = _sheet_fields(rows, file.has_header, is_header, keeps_blank_rows)
     if not found:
         raise refusal("empty")
     named = [title for title, fields in found.items() if fields.has_header] or list(found)
@@ -166,11 +168,13 @@ def _sheet(file: TextFile, is_header: HeaderTest) -> Fields:
     return found[chosen]
 
 
-def _sheet_fields(rows: Rows, has_header: bool | None, is_header: HeaderTest) -> Fields:
+def _sheet_fields(
+    rows: Rows, has_header: bool | None, is_header: HeaderTest, keeps_blank_rows: bool
+) -> Fields:
     fewest = min(2, max(sum(map(bool, cells)) for _, cells in rows))
     for top, (_, cells) in enumerate(rows[:_TITLE_LINES] if has_header is not False else ()):
         if sum(map(bool, cells)) >= fewest and (has_header or is_header(cells)) and rows[top + 1 :]:
-            return _below_header(rows[top:])
+            return _below_header(rows[top:], keeps_blank_rows)
         if fewest == 1:
             break
     return Fields.of_rows(rows)

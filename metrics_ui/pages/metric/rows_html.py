@@ -9,7 +9,6 @@ from unicodedata import east_asian_width
 from markupsafe import Markup, escape
 
 from metrics_core.locales import Phrase, lookup, plain
-from metrics_core.tables.roles.shapes import SUMMARIES
 from metrics_ui.pages.markup import render_cached
 from metrics_ui.table.editor import TableEditor
 from metrics_ui.table.kinds import kind_of
@@ -65,7 +64,7 @@ def rows_html(editor: TableEditor, light: Light, faulty: Collection[object], is_
         are_distances=view.options.get("metric") == "precomputed",
         is_weighted=view.is_weighted,
         can_remove=view.width > kind.fewest_columns,
-        is_summary=kind.name in SUMMARIES,
+        is_summary=kind.name in lookup("sheet.row_heading", "en"),
         faulty=frozenset([at for at in faulty if isinstance(at, str)]),
     )
 

@@ -5,19 +5,24 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from metrics_core.locales import Label, Phrase
-from metrics_core.registry import Metric
+from metrics_core.engine import Array
+from metrics_core.locales import Code, Label, Phrase, lookup
+from metrics_core.registry import Example, Metric
 from metrics_core.tables.cells.column import Column
 from metrics_core.tables.roles.role import Role
 from metrics_core.tables.table import Table
 from metrics_core.tables.texts.fields import ColumnQuestion, Imported
 from metrics_core.tables.texts.reading import SheetQuestion
+from metrics_ui.table.cell_errors import place_of
+from metrics_ui.table.damage import require
 from metrics_ui.table.dataset import Dataset
-from metrics_ui.table.kinds.special import SpecialInput
-from metrics_ui.table.problems import Fix, ProblemError
+from metrics_ui.table.kinds.special import Columns, SpecialInput
+from metrics_ui.table.options import cell_text
+from metrics_ui.table.problems import Event, Fix, Problem, ProblemError
 from metrics_ui.table.questions import flag
 from metrics_ui.table.source import Source, which_is_truth
 from metrics_ui.table.view import TableView
@@ -27,6 +32,9 @@ _MOST_ANSWERS = 12
 
 class LineInput(SpecialInput):
     """A row for each sentence, token or problem. The last column is the prediction."""
+
+    # The number of columns in a new table.
+    width = 2
 
     def read_one(self, source: Source, metric: Metric) -> Imported:
         raise NotImplementedError
@@ -38,7 +46,7 @@ class LineInput(SpecialInput):
         with _answerable():
             found = self._two(sources, is_ordered) if sources[1:] else self.read_one(sources[0], metric)
         table = Table(found.names, list(map(Column, found.columns)), np.array(found.lines, np.int32))
-        roles = [Role("truth")] * (len(found.columns) - 1) + [Role("prediction")]
+        roles = [role for _, role in self.with_roles(table.columns)]
         return Dataset(replace(table, notes=found.notes), roles, kind=self.name)
 
     def _two(self, sources: Sequence[Source], is_ordered: bool) -> Imported:
@@ -46,6 +54,33 @@ class LineInput(SpecialInput):
         if is_reversed is None:
             raise which_is_truth([source.name for source in sources])
         return self.read_two(*(sources[::-1] if is_reversed else sources))
+
+    def with_roles(self, columns: Sequence[Column]) -> Columns:
+        return [*[(column, Role("truth")) for column in columns[:-1]], (columns[-1], Role("prediction"))]
+
+    def example_columns(self, example: Example) -> Columns:
+        return self.with_roles([Column(map(cell_text, side)) for side in (example.true, example.predicted)])
+
+    def in_language(self, example: Example, lang: str) -> Example:
+        given = lookup(f"example_names.{example.names}", lang) if example.names else {}
+        return self.translated(example, given) if given else example
+
+    def translated(self, example: Example, given: dict[str, Any]) -> Example:
+        """`given` is the example's entry in `example_names.toml`."""
+        return replace(example, **given)
+
+    def edited(self, view: TableView, event: Event) -> Dataset | None:
+        if event["do"] != "clear":
+            return None
+        blank = view.dataset.continued_as(self.with_roles([Column([""])] * self.width))
+        return replace(blank, is_private=False)
+
+    def restored(self, record: dict[str, Any]) -> Columns:
+        require(self.takes(len(record["true"]) + 1) and len(record["predicted"]) == 1)
+        return super().restored(record)
+
+    def takes(self, columns: int) -> bool:
+        return columns == self.width
 
     def description(self, view: TableView) -> list[Phrase]:
         """The table's own notes say what was read as what."""
@@ -59,6 +94,18 @@ class LineInput(SpecialInput):
 def used_texts(view: TableView) -> list[list[str]]:
     """Each column, down to the last row that has anything in it."""
     return [column.window(range(view.used_height)) for column in view.columns]
+
+
+def numbers_in(view: TableView, place: int, problems: list[Problem]) -> Array:
+    numbers, height = view.columns[place].numbers(), view.used_height
+    if not height and not problems:
+        problems.append(Problem(Phrase("sheet.problem.empty")))
+    for row, error in sorted(numbers.faults.items()):
+        if row < height:
+            event = {"do": "set", "row": row, "column": place}
+            fixes = [Fix(Code(reading), {**event, "text": reading}) for reading in error.readings]
+            problems.append(Problem(error.phrase(place_of(view, row, place)), (row, place), fixes))
+    return numbers.values[:height]
 
 
 @contextmanager

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
 
 import numpy as np
 
 from metrics_core import InputError
-from metrics_core.locales import Listing, Phrase, lookup
+from metrics_core.locales import Listing, Phrase
 from metrics_core.registry import Example, Metric
 from metrics_core.tables.cells.column import Column
 from metrics_core.tables.roles.role import Role
@@ -19,7 +18,6 @@ from metrics_core.tables.texts.fields import Imported
 from metrics_core.tables.texts.reading import read_fields
 from metrics_core.tables.texts.sentences import MOST_REFERENCES, read_sentences
 from metrics_core.tables.texts.two_files import holds_truth_first, joined_sentences
-from metrics_ui.table.damage import require
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.kinds.lines import LineInput, used_texts
 from metrics_ui.table.kinds.special import Columns
@@ -64,15 +62,7 @@ class Texts(LineInput):
     def example_columns(self, example: Example) -> Columns:
         rows = [[row] if isinstance(row, str) else row for row in example.true]
         references = [Column([text or "" for text in column]) for column in zip_longest(*rows)]
-        return [
-            *[(column, Role("truth")) for column in references],
-            (Column(example.predicted), Role("prediction")),
-        ]
-
-    def in_language(self, example: Example, lang: str) -> Example:
-        return (
-            replace(example, **lookup(f"example_names.{example.names}", lang)) if example.names else example
-        )
+        return self.with_roles([*references, Column(example.predicted)])
 
     def read_one(self, source: Source, metric: Metric) -> Imported:
         return read_sentences(source, is_transcript=metric.name in _OF_TRANSCRIPTS)
@@ -85,26 +75,21 @@ class Texts(LineInput):
             return holds_truth_first(sources, list(map(read_fields, sources)))
         return super().is_truth_first(sources)
 
-    def restored(self, record: dict[str, Any]) -> Columns:
-        require(0 < len(record["true"]) <= MOST_REFERENCES and len(record["predicted"]) == 1)
-        return super().restored(record)
+    def takes(self, columns: int) -> bool:
+        return 2 <= columns <= MOST_REFERENCES + 1
 
     def edited(self, view: TableView, event: Event) -> Dataset | None:
         dataset, references = view.dataset, view.true_sources
         match event:
             case {"do": "paste", "row": int(row), "column": int(column), "text": str(text)}:
                 return pasted_lines(view, row, column, text)
-            case {"do": "clear"}:
-                return dataset.continued_as(
-                    [(Column([""]), Role(side)) for side in ("truth", "prediction")]
-                ).changed(is_private=False)
             case {"do": "add_column"} if view.metric.inputs.widens_by:
                 if len(references) == MOST_REFERENCES:
                     raise Refusal("references", most=MOST_REFERENCES)
                 return dataset.adding((Column.filled("", len(dataset.table)), Role("truth")))
             case {"do": "remove_column", "index": int(index)}:
                 return dataset.dropping(references[index]) if 0 <= index < len(references) > 1 else dataset
-        return None
+        return super().edited(view, event)
 
 
 def _without_end(row: list[str | None]) -> list[str | None]:
