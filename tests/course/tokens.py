@@ -140,7 +140,7 @@ WRONG = {
         if other != o.get("average", "micro")
     ],
     "cross_entropy_given": lambda name, y, p, w, o: [_entropy(p), _entropy(p) / math.log(2)],
-    "bases_mixed": lambda name, y, p, w, o: [2 ** _entropy(p), math.exp(_entropy(p) / math.log(2))],
+    "power_base_mixed": lambda name, y, p, w, o: [2 ** _entropy(p), math.exp(_entropy(p) / math.log(2))],
     "length_ignored": lambda name, y, p, w, o: 1 / np.prod(p),
     "perplexity_inverted": lambda name, y, p, w, o: 1 / perplexity(p),
     "probabilities_averaged": lambda name, y, p, w, o: [np.mean(1 / p), 1 / np.mean(p)],

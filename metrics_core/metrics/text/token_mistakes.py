@@ -157,7 +157,7 @@ MISTAKES = {
     ),
     "perplexity": (
         Mistake("cross_entropy_given", _entropy_given, "other"),
-        Mistake("bases_mixed", _bases_mixed),
+        Mistake("power_base_mixed", _bases_mixed),
         Mistake("length_ignored", _no_root),
         Mistake("perplexity_inverted", _sign_lost),
         Mistake("probabilities_averaged", _plain_mean),
