@@ -64,6 +64,7 @@ UNDEFINED = {
     "perfect_baseline",
     "flat_truth",
     "flat_truth_unforced",
+    "no_entities",
 }
 # Its order for tied items is that of an unstable sort.
 UNDEFINED |= {"ties_ignored"}
@@ -156,7 +157,9 @@ def test_the_catalogue_holds_every_public_metric():
 
 def run(call):
     # These libraries come with the `bench` extra.
-    for library in re.findall(r"^(?:from|import) (pycocotools|sacrebleu|rouge_score|jiwer)\b", call, re.M):
+    for library in re.findall(
+        r"^(?:from|import) (seqeval|pycocotools|sacrebleu|rouge_score|jiwer)\b", call, re.M
+    ):
         pytest.importorskip(library)
     namespace = {"print": lambda value: None}
     with warnings.catch_warnings():

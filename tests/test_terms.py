@@ -14,7 +14,7 @@ from metrics_core.locales import LANGUAGES, files, lookup
 
 # These words also have an ordinary sense, in a text or under a key that matches the pattern beside them.
 _ABOUT_A_TABLE = r"matri(x|ces)|table|column|\bfiles?\b|header|paste|\.csv|矩阵|表|列|文件|粘贴"
-_TYPING = r"^(sheet|data|roles|reading|files|command|share|errors\.(table|typed|place))\."
+_TYPING = r"^(sheet|data|roles|reading|files|command|share|errors\.(table|text_file|typed|place))\."
 ORDINARY = {
     "rows?": rf"{_ABOUT_A_TABLE}|{_TYPING}|row totals?|in a row",
     "lines?": rf"{_TYPING}|^(pictures|compare)\.|curve|diagonal|straight|dashed|dotted|axis|number line|"

@@ -15,6 +15,7 @@ from metrics_core.metrics.text.entities import Scores, words_of
 from metrics_core.metrics.text.pass_at_k import pass_at_k
 
 _MOST_SENTENCES, _MOST_TOKENS = 2, 16
+_TONES = {"tp": "hit", "fp": "predicted", "fn": "true"}
 _MOST_DRAWS, _MOST_DOTS = 36, 10
 _MOST_CURVE_POINTS, _MOST_CURVE_PROBLEMS = 12, 20_000
 
@@ -45,7 +46,7 @@ def entities(scene: Scene) -> Picture:
                 cell, name = scores.cell(count, found.types.item(n)), data.types[found.types.item(n)]
                 is_shown = scene.shows(count, *cell.at.values())
                 box = (first - 0.45, stop - 0.55), (y - 0.42, y + 0.42)
-                picture.box(*box, tone if is_shown else "muted", 0.35 * scene.strength(row))
+                picture.box(*box, _TONES[tone] if is_shown else "muted", 0.35 * scene.strength(row))
                 picture.text((first + stop - 1) / 2, y, name, size=13, room=stop - first)
                 if is_shown:
                     picture.target(*box, f"{name}\n{scene.say(f'entity_{tone}')}", traced(cell))
@@ -57,7 +58,7 @@ def entities(scene: Scene) -> Picture:
         picture.notes.append(Phrase("pictures.entities.cut", shown=_MOST_TOKENS))
     picture.side_names(names)
     picture.extent((-0.5, widest - 0.5), (-3.6 * (len(rows) - 1) - 1.5, 1.5))
-    picture.legend += [("■", tone, scene.say(f"entity_{tone}")) for tone in ("tp", "fp", "fn")]
+    picture.legend += [("■", tone, scene.say(f"entity_{outcome}")) for outcome, tone in _TONES.items()]
     return picture
 
 
@@ -112,14 +113,14 @@ def draws(scene: Scene) -> Picture | None:
     across = min(len(ways), {1: 10, 2: 5 if len(ways) <= 15 else 7}.get(k, 4 if len(ways) <= 16 else 5))
     for place, way in enumerate(ways):
         left, y = place % across * (k + 0.7), -(place // across)
-        tone = "muted" if not is_shown else "hit" if way[0] < c else "miss"
+        tone = "muted" if not is_shown else "hit" if way[0] < c else "error"
         picture.box((left - 0.6, left + k - 0.4), (y - 0.42, y + 0.42), tone, 0.18)
         for x, solution in enumerate(way):
             if solution < c:
                 picture.dot(left + x, y, "hit", 0.45, size=300)
             picture.text(left + x, y, str(solution + 1), size=13)
     picture.extent((-0.7, across * (k + 0.7) - 1), (-((len(ways) - 1) // across) - 0.5, 0.5))
-    picture.legend += [("●", "hit", scene.say("correct_solution")), ("■", "miss", scene.say("failing_draw"))]
+    picture.legend += [("●", "hit", scene.say("correct_solution")), ("■", "error", scene.say("failing_draw"))]
     return picture
 
 
@@ -139,8 +140,6 @@ def pass_curve(scene: Scene) -> Picture:
     picture.curve(ks, values, "accent")
     for each, value in zip(ks.tolist(), values.tolist(), strict=True):
         picture.dot(each, value, "accent", size=130 if each == k else 30)
-        picture.target(
-            each, value, f"pass@{each} = {short(value)}", {"do": "option", "name": "k", "text": str(each)}
-        )
+        picture.target(each, value, f"pass@{each} = {short(value)}")
     picture.legend += [("—", "accent", "pass@k"), ("┄", "muted", scene.say("with_replacement"))]
     return picture

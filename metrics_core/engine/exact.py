@@ -154,6 +154,8 @@ def power(base: Real, exponent: Real) -> Real:
 
 
 def log(base: Real, value: Real) -> Real:
+    if value <= 0:
+        return -math.inf
     result = math.log(value) / math.log(base)
     whole = round(result)
     is_whole = isinstance(base, Fraction) and abs(whole) <= _LARGEST_EXACT_EXPONENT and base**whole == value

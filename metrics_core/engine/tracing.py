@@ -11,6 +11,7 @@ from metrics_core.engine.axes import Axis
 from metrics_core.engine.choices import Pick
 from metrics_core.engine.data import Data, Labels
 from metrics_core.engine.node import Array, Cell, Node, graph
+from metrics_core.engine.ops.entities import EntityCount
 from metrics_core.engine.ops.windows import Run
 from metrics_core.engine.rules import SUBTRACT
 from metrics_core.engine.sums import Fold, Tally
@@ -51,6 +52,8 @@ def takes_part(cell: Cell, rows: Axis, row: int) -> bool:
 def _is_counted_in(cell: Cell, rows: Axis, row: int) -> bool:
     source = cell.quantity.chosen(cell.at) if isinstance(cell.quantity, Pick | Run) else cell
     fold = source.quantity
+    if isinstance(fold, EntityCount):
+        return fold.includes(source.at, row)
     if isinstance(fold, Tally) and fold.over.rows:
         # Among its own kind a row has terms of its own, which those of every later row would bury.
         return fold.over not in fold.axes and row in fold.over.rows()[fold.members(source.at)]

@@ -28,6 +28,7 @@ from metrics_ui.table.cell_errors import place_of, problem_from, unreadable_rows
 from metrics_ui.table.class_checks import about_missing, about_spelling
 from metrics_ui.table.classes import positive_class
 from metrics_ui.table.kinds import SpecialInput, kind_of
+from metrics_ui.table.kinds.base import without
 from metrics_ui.table.matrix import MOST_COUNTED, Matrix, parse_count, whole_matrix
 from metrics_ui.table.matrix_option import read_matrix
 from metrics_ui.table.options import applies, read_option
@@ -135,10 +136,7 @@ def _is_lone_class_in_doubt(view: TableView) -> bool:
 
 def score_without(metric: Metric, reading: Reading, rows: Array | int) -> Real:
     """NaN if what is left cannot be scored."""
-    options = {
-        n: np.delete(np.asarray(v), rows) if n in metric.column_options else v
-        for n, v in reading.options.items()
-    }
+    options = {n: without(v, rows) if n in metric.column_options else v for n, v in reading.options.items()}
     if metric.inputs.kind == "scores" and "labels" in metric.defaults and not options.get("labels"):
         options["labels"] = reading.true.classes
     sides = kind_of(metric).without_rows(reading.true, reading.predicted, rows)

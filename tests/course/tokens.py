@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from functools import cache
 from itertools import combinations
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 def entities(sentences, mode=None):
     """Each entity as (sentence, first token, last token, type)."""
     found = []
-    for row, tags in enumerate(sentences):
+    for row, tags in enumerate(sentences.tolist() if isinstance(sentences, np.ndarray) else sentences):
         is_open = False
         for place, tag in enumerate(tags):
             if is_open and tag[0] in "IE" and tag[2:] == found[-1][3]:
@@ -41,12 +42,13 @@ def entity_f1(true, predicted, average="micro", mode=None, tokens=None):
     return f1_of(entities(true, mode), entities(predicted, mode), average)
 
 
-def perplexity(token_probs, tokens=None, unit="nats"):
+def perplexity(tokens, token_probs, unit="nats"):
     if min(token_probs) == 0:
         return math.inf
     return math.prod(float(p) ** (-1 / len(token_probs)) for p in token_probs)
 
 
+@cache
 def chance(n, c, k):
     if k > n or c > n:
         raise ValueError
@@ -73,14 +75,18 @@ def _tags_call(rng, rows):
         "mode": [None, "strict"][rng.integers(2)],
     }
     tags = TAGS if options["mode"] or rng.random() < 0.7 else [*TAGS, "E-PER", "S-LOC"]
-    true = [rng.choice(tags, rng.integers(1, 7)).tolist() for _ in range(rows)]
-    predicted = [[str(rng.choice(tags)) if rng.random() < 0.25 else tag for tag in row] for row in true]
+    true, other = rng.choice(tags, (2, rows, rng.integers(2, 7)))
+    predicted = np.where(rng.random(true.shape) < 0.25, other, true)
     return true, predicted, options
 
 
 def _tokens_call(rng, rows):
     probabilities = rng.integers(1, 101, rows) / 100
-    return [f"t{n}" for n in range(rows)], probabilities, {"unit": str(rng.choice(["nats", "bits"]))}
+    return (
+        np.array([f"t{n}" for n in range(rows)]),
+        probabilities,
+        {"unit": str(rng.choice(["nats", "bits"]))},
+    )
 
 
 def _attempts_call(rng, rows):
@@ -89,6 +95,18 @@ def _attempts_call(rng, rows):
 
 
 RANDOM_CALLS = {"entity_f1_score": _tags_call, "perplexity": _tokens_call, "pass_at_k": _attempts_call}
+
+INAPPLICABLE = {
+    # The first argument is a number of solutions, or a token that is only shown.
+    "test_renaming_classes_or_shifting_numbers_keeps_the_score": ("pass_at_k", "perplexity"),
+    "test_no_prediction_beats_the_truth": ("perplexity",),
+    # A sentence with no entities is in no count.
+    "test_a_row_that_moves_the_result_has_a_line": ("entity_f1_score",),
+    # Their rows are never worked in blocks.
+    "test_inputs_that_span_many_blocks_agree": ("entity_f1_score", "pass_at_k"),
+    # It passes numbers, which are no tags.
+    "test_one_bad_value_among_many_is_found": ("entity_f1_score",),
+}
 
 
 def _by_token(name_of):
@@ -142,7 +160,7 @@ WRONG = {
     "cross_entropy_given": lambda name, y, p, w, o: [_entropy(p), _entropy(p) / math.log(2)],
     "power_base_mixed": lambda name, y, p, w, o: [2 ** _entropy(p), math.exp(_entropy(p) / math.log(2))],
     "length_ignored": lambda name, y, p, w, o: 1 / np.prod(p),
-    "perplexity_inverted": lambda name, y, p, w, o: 1 / perplexity(p),
+    "perplexity_inverted": lambda name, y, p, w, o: 1 / perplexity(y, p),
     "probabilities_averaged": lambda name, y, p, w, o: [np.mean(1 / p), 1 / np.mean(p)],
     "with_replacement": lambda name, y, p, w, o: np.mean(1 - (1 - p / y) ** o["k"]),
     "pass_at_one": lambda name, y, p, w, o: np.mean(p / y),

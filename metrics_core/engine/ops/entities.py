@@ -101,6 +101,11 @@ class EntityCount(Quantity):
     def write(self, writer: NotationWriter, at: Position) -> Math:
         return Number(str(int(self.number(at))))
 
+    def includes(self, at: Position, row: int) -> bool:
+        """Whether one cell counts an entity of that row."""
+        types = self.entities.types[self.entities.in_row(row)].tolist()
+        return self.listed[at[self.axes[0]]] in types if self.axes else bool(types)
+
     def reads(self, wanted: Array) -> Iterable[tuple[Node, Array]]:
         rows, read = self.entities.rows, np.zeros(self.operands[0].shape, bool)
         read[rows[np.isin(self.entities.types, self.listed[wanted])] if self.axes else rows] = True

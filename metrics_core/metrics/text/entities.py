@@ -22,6 +22,9 @@ from metrics_core.render.steps import Each, Lines, Notice, Part, Sentence, Span,
 AVERAGES = ("micro", "macro", "weighted")
 MODES = (None, "strict")
 
+# With more sentences than this, only the one in focus is shown with its entities.
+_MOST_SHOWN = 12
+
 CORRECT = Symbol("entity_tp", "TP", tone="tp")
 SPURIOUS = Symbol("entity_fp", "FP", tone="fp")
 MISSED = Symbol("entity_fn", "FN", tone="fn")
@@ -125,7 +128,7 @@ def entity_f1_score(
 
 def _steps(scores: Scores, mode: str | None) -> Iterator[Step]:
     data, counts = scores.matching.data, (scores.tp, scores.fp, scores.fn)
-    sentences = Each(data.rows, lambda row: _sentences(scores, row))
+    sentences = Each(data.rows, lambda row: _sentences(scores, row), most=_MOST_SHOWN)
     yield Step("entities.spans", Phrase("entities.spans.match"), sentences, *_stray_notices(data, mode))
     if scores.types:
         columns = [

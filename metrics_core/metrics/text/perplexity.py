@@ -85,7 +85,7 @@ def perplexity(token_probs: ArrayLike, tokens: ArrayLike = None, *, unit: str = 
     require_choice(unit, "unit", UNITS)
     names, p = _read(token_probs, tokens)
     (rows,) = p.axes
-    length = Constant(rows.size).named(LENGTH)
+    length = Constant(rows.size, because_of=(names,)).named(LENGTH)
     loss = (-(log(Constant(2), p) if unit == "bits" else ln(p))).named(LOSS)
     entropy = (total(loss, rows) / length).named(CROSS_ENTROPY)
     score = _Exponential(entropy, p, unit).named(PERPLEXITY)
@@ -116,6 +116,10 @@ def _as_root(p: Quantity, length: Quantity) -> list[Phrase | Lines]:
     return [Phrase("token_losses.root.text"), Lines(sequence), Lines(root)]
 
 
+def _as_list(tokens: ArrayLike) -> list[object]:
+    return list(np.ravel(tokens).tolist() if hasattr(tokens, "__array__") else tokens)
+
+
 def _read(token_probs: ArrayLike, tokens: ArrayLike) -> tuple[Labels, Measurements]:
     values = as_numbers(token_probs, "token_probs")
     if values.ndim > 1:
@@ -128,13 +132,13 @@ def _read(token_probs: ArrayLike, tokens: ArrayLike) -> tuple[Labels, Measuremen
         raise error_at((values < 0) | (values > 1), id, "token_probs", values)
     if isinstance(tokens, str | bytes) or not (tokens is None or np.iterable(tokens)):
         raise InputError("not_a_list", "tokens", value=shown(tokens))
-    words = None if tokens is None else list(tokens)
+    words = None if tokens is None else _as_list(tokens)
     if words is not None:
         require_rows(("token_probs", len(values)), ("tokens", len(words)))
     rows = Axis.of_rows(len(values))
     vocabulary = Axis("text", "", rows.size, lambda row: f"w{row + 1}" if words is None else words[row])
     names = Labels(np.arange(rows.size, dtype=np.int64), rows, vocabulary, "tokens").named(TOKEN)
     p = Measurements(values, (rows,), "token_probs").named(PROBABILITY)
-    # A probability is that of its token, so tracing one shows the other.
-    p.operands = (names,)
+    # Reordered in the caller's array, they would give the same score but stand under other tokens.
+    p.own()
     return names, p

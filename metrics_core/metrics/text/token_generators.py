@@ -32,25 +32,29 @@ def _tagged_sentence(rng: SeededRandom, entities: int, has_stray: bool) -> tuple
 
 
 def _entities(rng: SeededRandom, level: int) -> Example:
-    is_strict = level == 3 and rng.below(2) == 0
-    sentences = [_tagged_sentence(rng, 3, is_strict) for _ in range(1 if level == 1 else 2)]
-    options = {"mode": "strict"} if is_strict else {"average": "macro"} if level == 3 else {}
-    return problem([true for true, _ in sentences], [predicted for _, predicted in sentences], **options)
+    choices: list[dict[str, str | None]] = [{"mode": "strict"}, {"mode": None}, {"average": "macro"}]
+    options = rng.one_of(choices) if level == 3 else {}
+    sentences = [_tagged_sentence(rng, 3, "mode" in options) for _ in range(1 if level == 1 else 2)]
+    longest = max(len(true) for true, _ in sentences)
+    true, predicted = [
+        [tags + ["O"] * (longest - len(tags)) for tags in side] for side in zip(*sentences, strict=True)
+    ]
+    return problem(true, predicted, **options)
 
 
 def _perplexity(rng: SeededRandom, level: int) -> Example:
-    """At the first level the probabilities are powers of a half, so the losses are whole bits."""
-    tokens = [f"w{n}" for n in range(1, level + 3)]
-    if level == 1:
-        return problem(tokens, [0.5**bits for bits in rng.several((1, 2, 3, 4), len(tokens))], unit="bits")
-    choices = (0.1, 0.2, 0.25, 0.4, 0.5, 0.8) if level == 2 else (0.01, 0.05, 0.1, 0.3, 0.6, 0.75, 0.9)
+    """At the second level the probabilities are powers of a half, so the losses are whole bits."""
+    tokens = [f"w{n + 1}" for n in range((3, 6, 5)[level - 1])]
+    if level == 2:
+        return problem(tokens, rng.several((1.0, 0.5, 0.5, 0.25, 0.25), len(tokens)), unit="bits")
+    choices = (0.05, 0.1, 0.2, 0.25, 0.4, 0.5, 0.8) if level == 1 else (0.01, 0.05, 0.1, 0.3, 0.6, 0.75, 0.9)
     return problem(tokens, rng.several(choices, len(tokens)))
 
 
 def _pass_at_k(rng: SeededRandom, level: int) -> Example:
-    generated = rng.between(4 + level // 2, 6 + level)
-    passed = [rng.between(0 if level == 3 else 1, generated - 2) for _ in range(level)]
-    return problem([generated] * level, passed, k=3 if level == 3 else 2)
+    generated = [rng.between(3 + level, 7 + level) for _ in range(2 if level == 1 else 3)]
+    passed = [rng.between(0 if level > 1 else 1, size - 2) for size in generated]
+    return problem(generated, passed, k=3 if level == 3 else 2)
 
 
 GENERATORS: dict[str, ProblemGenerator] = {

@@ -78,7 +78,7 @@ class InputKind:
 
     def without_rows(self, true: Any, predicted: Any, rows: Array | int) -> list[Any]:
         """A call's two arguments, less some rows of the table."""
-        return [np.delete(np.asarray(side), rows, axis=0) for side in (true, predicted)]
+        return [without(side, rows) for side in (true, predicted)]
 
     def roles(self, true: int, predicted: int, names: Sequence[str] = ()) -> list[Role]:
         """The roles of typed columns. `names` are those of the classes, labels or outputs."""
@@ -103,6 +103,13 @@ class InputKind:
         """Sentences that say which of the learner's columns were read as what."""
         true, predicted = headers(view)
         return [Phrase("data.match.truth", names=true), Phrase("data.match.prediction", names=predicted)]
+
+
+def without(values: Any, rows: Array | int) -> Any:
+    """A list stays one, since its rows may differ in length."""
+    if not isinstance(values, list):
+        return np.delete(np.asarray(values), rows, axis=0)
+    return [values[row] for row in np.delete(np.arange(len(values)), rows).tolist()]
 
 
 def stored(view: TableView, place: int) -> int:
