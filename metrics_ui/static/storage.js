@@ -7,6 +7,8 @@ const PREFIX = isEmbedded ? `worked-metrics.embed${location.pathname}${location.
 const ENTRIES = `${PREFIX}.kept.2`;
 const EARLIER_ENTRIES = `${PREFIX}.kept.1`;
 const UNSENT = `${PREFIX}.unsent.1`;
+// A teacher's latest homework is also kept where closing the tab does not lose it.
+const HOMEWORK = `${PREFIX}.homework.1`;
 const PIECE = `${PREFIX}.piece.`;
 
 // The texts that Python has cut the tables into, by id.
@@ -34,6 +36,7 @@ try {
   const entries = JSON.parse(sessionStorage.getItem(ENTRIES) ?? sessionStorage.getItem(EARLIER_ENTRIES));
   whole = latest = { entries: entries ?? {}, ids: [...pieces.keys()] };
   leftUnsent = JSON.parse(sessionStorage.getItem(UNSENT));
+  if (HOMEWORK in localStorage) latest.entries.worksheets ??= JSON.parse(localStorage.getItem(HOMEWORK));
 } catch (error) {
   // Without storage the work still outlives a restart, though not a reload.
   isAllowed = error instanceof SyntaxError;
@@ -98,6 +101,11 @@ export const heldPieces = () => [...pieces.keys()];
 // Gives whether the tab could now hand back everything up to this answer. `report` hears why a reload would lose some.
 export function keep(saved, fresh, report) {
   latest = { entries: { ...latest.entries, ...saved.entries }, ids: saved.pieces ?? latest.ids };
+  try {
+    if (saved.entries.worksheets?.is_own) localStorage.setItem(HOMEWORK, JSON.stringify(saved.entries.worksheets));
+  } catch {
+    // The tab's own storage still has it, and the page asks for it to be saved to a file.
+  }
   for (const id of latest.ids) if (id in fresh) pieces.set(id, fresh[id]);
   if (latest.ids.every((id) => pieces.has(id))) whole = latest;
   const needed = new Set([...latest.ids, ...whole.ids]);
