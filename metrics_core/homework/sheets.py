@@ -28,6 +28,7 @@ from metrics_core.render.mathml import mathml
 
 _PAGE = "@page{size:A4;margin:12mm 14mm}"
 _LABEL, _BOX, _BOX_HEIGHT = 2.5, 6.5, 1.9
+_PREVIEW_WIDTH = 39
 _SMALL = 0.85
 _FILL = 4.9
 
@@ -145,7 +146,7 @@ def problem_pieces(problem: Problem, is_exam: bool, page: float = WIDTH) -> list
 
 def problem_html(problem: Problem, is_exam: bool) -> str:
     """A problem as it is printed, for a preview."""
-    return f'<section class="task">{joined(problem_pieces(problem, is_exam)).html}</section>'
+    return f'<section class="task">{joined(problem_pieces(problem, is_exam, _PREVIEW_WIDTH)).html}</section>'
 
 
 def title_of(worksheet: Worksheet, lang: str) -> str:

@@ -31,6 +31,8 @@ from metrics_ui.pages.worksheets.editing import askable, most_rows
 from metrics_ui.pages.worksheets.state import FILES, WorksheetState
 from metrics_ui.table.options import option_text
 
+# These are offered only to a part that has them already.
+_RARE_OPTIONS = ("zero_division", "replace_undefined_by", "force_finite", "eps", "squared", "max_fpr")
 _Choices = list[tuple[str, str]]
 
 
@@ -53,13 +55,10 @@ def _controls(part: Fields, lang: str) -> list[Control]:
     for option in offered_options(metric) if metric else ():
         assert metric
         text, default = part.get(OPTION + option.name, ""), metric.defaults[option.name]
-        if (
-            option.name in ("zero_division", "replace_undefined_by", "force_finite", "eps", "squared")
-            and not text
-        ):
+        if option.name in _RARE_OPTIONS and not text:
             continue
         key = option.words if "." in option.words else f"options.{option.words or option.name}"
-        names = lookup(key, lang).get("names", {})
+        names = lookup(key, lang).get("names", {}) | {"binary": lookup("homework.page.binary", lang)}
         if option.kind == "flag":
             names = lookup("homework.page.flag", lang)
         values = (True, False) if option.kind == "flag" else option.choices

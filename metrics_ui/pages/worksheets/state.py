@@ -25,7 +25,7 @@ from metrics_ui.table.problems import Event, ProblemError
 from metrics_ui.table.source import Source
 
 EVERYTHING = "homework.zip"
-FILES = (EVERYTHING, *WRITERS, FILE_NAME)
+FILES = tuple(dict.fromkeys([EVERYTHING, "students.html", *WRITERS, FILE_NAME]))
 _SECONDS_AN_ANSWER = 0.1
 _MOST_UNDONE = 20
 _STARTER = ("counting", "thresholds")
