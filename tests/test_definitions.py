@@ -129,6 +129,7 @@ class Reader:
         if name.text in at and not name.subscripts:
             # A rank or a period counts from 1, and levels of recall are tenths.
             return at[name.text] / 10 if name.text == "ℓ" else at[name.text] + (name.text in ("r", "t"))
+        at = {**at, **{i: int(i) - 1 for i in indices_of(name) if i.isdigit()}}
         places = [int(self.value(i.math, at)) if isinstance(i, Computed) else at[i] for i in indices_of(name)]
         if key_of(name) not in self.formulas:
             return self.array(name)[tuple(places)]

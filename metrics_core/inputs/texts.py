@@ -81,6 +81,10 @@ def read_texts(y_true: ArrayLike, y_pred: ArrayLike, most_references: int = 1) -
     if len(true) != len(predicted):
         raise InputError("texts.lengths", "y_true", rows=len(true), other_rows=len(predicted))
     if not _are_plain(predicted):
+        # One column of a table counts as a list.
+        predicted = [
+            each[0] if isinstance(each, list | tuple) and len(each) == 1 else each for each in predicted
+        ]
         for row, text in enumerate(predicted, start=1):
             _check(text, "y_pred", row)
     columns, present = [true], None

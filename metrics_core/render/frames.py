@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from importlib import import_module
 from typing import Any
@@ -19,12 +19,14 @@ from metrics_core.render.steps import (
     Lines,
     Marked,
     Part,
+    Sentence,
     StepColumn,
     StepTable,
     ToPlaces,
     WithMembers,
     across,
     column,
+    heading,
 )
 from metrics_core.render.text import prose_text
 from metrics_core.render.writer import RenderContext
@@ -37,10 +39,20 @@ def _has_too_many_pairs(table: StepTable) -> bool:
     return table.axis.size > _MOST_PAIRED_SAMPLES and any(axis.kind == "row" for axis in runs)
 
 
+def _token_table(sentence: Sentence, note: Callable[[int], object]) -> StepTable:
+    labels = {place: span.label for span in sentence.spans for place in range(span.start, span.stop)}
+    columns = [StepColumn(sentence.title, sentence.tokens.__getitem__), StepColumn(sentence.note_title, note)]
+    if any(labels.values()):
+        columns.append(StepColumn(heading("result"), lambda place: labels.get(place) or ""))
+    return StepTable(Axis("token", "", len(sentence.tokens)), None, columns)
+
+
 def _tables(parts: Sequence[Part]) -> Iterator[StepTable]:
     for part in parts:
         if isinstance(part, StepTable):
             yield part
+        elif isinstance(part, Sentence) and part.note and part.tokens:
+            yield _token_table(part, part.note)
         elif isinstance(part, Each):
             for position in range(int(min(part.axis.size, part.most))):
                 yield from _tables(part.parts(position))

@@ -157,7 +157,7 @@ ORACLES = {
     "squad_f1_score": squad_f1_score,
 }
 
-_WORDS = np.array(["cat", "the", "sat", "on", "The", "mat.", "a", "dog,", "Cat", "ran!"])
+_WORDS = np.array(["cat", "an", "sat", "on", "An", "mat.", "a", "dog,", "Cat", "ran!"])
 
 
 def _call(most_references=1, **choices):
@@ -191,6 +191,16 @@ RANDOM_CALLS = {
     "cer": _call(),
     "squad_exact_match": _call(3),
     "squad_f1_score": _call(3),
+}
+
+
+INAPPLICABLE = {
+    # Any text is valid, and a sentence is not a class or a number.
+    "test_every_page_opens_with_a_definition_that_an_unfinished_edit_leaves_alone": tuple(ORACLES),
+    "test_renaming_classes_or_shifting_numbers_keeps_the_score": tuple(ORACLES),
+    "test_one_bad_value_among_many_is_found": tuple(ORACLES),
+    # Their working names the English articles.
+    "test_any_working_can_be_written_in_chinese": ("squad_exact_match", "squad_f1_score"),
 }
 
 

@@ -1,8 +1,8 @@
 """The tables of edit distance and of the longest common subsequence, a whole column at a time.
 
-Neighbouring cells of a column differ by at most 1, so a column is two integers: bit i of `rises` or of `falls`
-says that the cell after i + 1 tokens of the reference is above or below the one before it. The recurrences
-are Myers's and Hyyrö's. Many sentences share the integers, each in a lane of bits with a spare one on top.
+Neighbouring cells of a column differ by at most 1, so a column is two integers: bit i of `rises` or `falls`
+says that the cell for i + 1 tokens of the reference is more or less than the one before it. Many sentences
+can share the integers, each in a lane of bits with a spare one on top to take the carry.
 """
 
 from __future__ import annotations
@@ -19,7 +19,7 @@ Column = tuple[int, int]
 
 _FEWEST_PACKED_ROWS = 24
 # The bits of one integer, so that the tokens behind them stay in the processor's cache.
-_MOST_BITS = 1 << 17
+_FEWEST_BITS, _MOST_BITS = 1 << 15, 1 << 17
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,8 +108,10 @@ def _last_columns(
 
 
 def _batches(lengths: Array, others: Array) -> Iterator[tuple[Array, int]]:
-    """Rows whose references are of like length, the longest prediction first, and the width of their lanes."""
-    grain = np.maximum(8, 2 ** (np.frexp(lengths)[1].astype(np.int64) - 2).clip(0))
+    """Rows with references of like length, the longest prediction first, and the width of their lanes."""
+    # Each batch has a fixed cost, so a few rows are better padded than divided.
+    finest = min(int(lengths.max()), _FEWEST_BITS // len(lengths)) // 8 * 8 + 8
+    grain = np.maximum(finest, 2 ** (np.frexp(lengths)[1].astype(np.int64) - 2).clip(0))
     widths = (lengths // grain + 1) * grain
     for width in set(widths.tolist()):
         rows = np.flatnonzero(widths == width)

@@ -16,7 +16,7 @@ from metrics_core.engine import (
     mean,
     power,
 )
-from metrics_core.engine.ops.tokens import lengths_of
+from metrics_core.engine.ops.tokens import Tokens, lengths_of
 from metrics_core.metrics.mistakes import (
     Change,
     Changes,
@@ -26,7 +26,7 @@ from metrics_core.metrics.mistakes import (
     operand,
 )
 from metrics_core.metrics.text import tokenizers
-from metrics_core.metrics.text.bleu import TOKENIZERS, Bleu, corpus_bleu
+from metrics_core.metrics.text.bleu import BLEU, TOKENIZERS, Bleu, corpus_bleu
 from metrics_core.metrics.text.sentence_mistakes import (
     DISTINCT,
     FIRST_REFERENCE,
@@ -107,7 +107,7 @@ def _mean_of_sentences(parts: Parts) -> Iterator[Change]:
     if parts.rows.size > 1:
         pairs = zip(*sides(parts), strict=True)
         each = [corpus_bleu([true], [predicted], **parts.options).value for true, predicted in pairs]
-        yield {parts.score: mean(Data(np.array(each), (parts.rows,)), parts.rows)}
+        yield {parts.score: mean(Data(np.array(each), (parts.rows,)).named(BLEU), parts.rows)}
 
 
 def _other_case(parts: Parts) -> Iterator[Change]:
@@ -116,8 +116,16 @@ def _other_case(parts: Parts) -> Iterator[Change]:
 
 
 def _unsplit_13a(parts: Parts) -> Iterator[Change]:
-    if parts.options["tokenize"] == "13a":
-        yield from tokenized(parts, lambda text: tokenizers.space_punctuation(text).split())
+    def tokenizer(text: str) -> Tokens:
+        return tokenizers.space_punctuation(text).split()
+
+    bleu = basis_of(parts, Bleu)
+    for change in tokenized(parts, tokenizer) if parts.options["tokenize"] == "13a" else ():
+        # Whole sentences then make too few tokens for the longest n-grams, which sacrebleu scores as 0.
+        is_short = all(
+            len(tokenizer(text)) < bleu.asked_orders for text in bleu.corpus.texts.predicted.columns[0]
+        )
+        yield {parts.score: Constant(0)} if is_short else change
 
 
 def _other_smoothing(parts: Parts, name: str) -> Iterator[Change]:

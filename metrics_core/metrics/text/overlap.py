@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from metrics_core.engine import Constant, Divide, Quantity, Symbol, Where, equal
+from metrics_core.engine import Constant, Data, Divide, Quantity, Symbol, Where, equal
 from metrics_core.engine.ops.tokens import Corpus, Length
+from metrics_core.render.steps import Notice, notice_where
 
 MEASURES = ("fmeasure", "precision", "recall")
 
@@ -28,6 +29,13 @@ class Overlap:
         if empty_agree and not all(corpus.predictions):
             f1 = Where(equal(self.predicted + self.reference, 0), Constant(1), f1)
         self.f1 = f1.named(F1)
+
+    def zero_notices(self) -> list[Notice]:
+        """Where F1 is 0/0, for any reference."""
+        is_zero = self.f1.values() == 0
+        if self.corpus.texts.present is not None:
+            is_zero &= self.corpus.texts.present
+        return notice_where("nothing_shared", Data(is_zero, self.shared.axes))
 
     def measure(self, name: str) -> Quantity:
         return {"fmeasure": self.f1, "precision": self.precision, "recall": self.recall}[name]

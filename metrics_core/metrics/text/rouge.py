@@ -69,7 +69,7 @@ def _averaged(
                 nothing = sentences.rows_notice(f"rouge_no_{name}", corpus, count.values() == 0, unit=unit)
                 yield Step(f"rouge.{name}", Lines(overlap.measure(name)), *nothing, unit=unit)
         if measure == "fmeasure":
-            yield Step("rouge.f1", Lines(overlap.f1))
+            yield Step("rouge.f1", Lines(overlap.f1), *overlap.zero_notices())
 
     def explain() -> list[Step]:
         return ending_in_mean(steps(), "rouge.mean", score, corpus.rows, None)

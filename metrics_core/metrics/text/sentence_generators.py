@@ -115,5 +115,5 @@ GENERATORS: dict[str, ProblemGenerator] = {
     "wer": _sentences,
     "cer": _cer,
     "squad_exact_match": partial(_answers, rows=(3, 5, 4), exact_in_four=2),
-    "squad_f1_score": partial(_answers, rows=(1, 2, 2), exact_in_four=0),
+    "squad_f1_score": partial(_answers, rows=(1, 2, 1), exact_in_four=0),
 }

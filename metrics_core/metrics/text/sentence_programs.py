@@ -1,4 +1,4 @@
-"""The calls of sacrebleu, rouge-score and jiwer that give the same scores, and SQuAD's own script in short."""
+"""Programs that give the same scores with sacrebleu, rouge-score, jiwer or plain Python."""
 
 from __future__ import annotations
 

@@ -99,7 +99,7 @@ METRICS = (
         (
             _example("wer_starter", ("please turn on the kitchen light", "turn on the chicken light now")),
             _example("wer_above_one", ("recognise speech", "wreck a nice beach")),
-            _example("wer_punctuation", ("Hello, how are you?", "hello how are you")),
+            _example("wer_punctuation", ("Hello, how are you doing today?", "hello how are you doing today")),
             _example(
                 "wer_pooled",
                 ("stop", "shop"),

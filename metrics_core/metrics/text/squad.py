@@ -85,7 +85,7 @@ class Answers:
 
         yield Step("squad.shared", each_sample(self.corpus, shared))
         yield Step("squad.ratios", self._lines(overlap.precision, overlap.recall))
-        yield Step("squad.f1", self._lines(overlap.f1))
+        yield Step("squad.f1", self._lines(overlap.f1), *overlap.zero_notices())
 
     def _steps(self) -> Iterator[Step]:
         corpus = self.corpus

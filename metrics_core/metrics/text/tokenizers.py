@@ -16,7 +16,7 @@ _PUNCTUATION = "\u3001-\u3004\u3008-\u303f\uff01-\uff0f\uff1a-\uff20\uff3b-\uff4
 CHINESE = f"[{_CHARACTERS}{_PUNCTUATION}]"
 _ENTITIES = {"&quot;": '"', "&amp;": "&", "&lt;": "<", "&gt;": ">"}
 _WITHOUT_PUNCTUATION = str.maketrans("", "", string.punctuation)
-_ASCII_WORDS = str.maketrans({chr(code): " " for code in range(128) if not chr(code).isalnum()})
+_ASCII_WORDS = bytes([code if chr(code).isalnum() else ord(" ") for code in range(256)])
 
 # Compiling the large classes takes milliseconds, which only a text that needs them should cost.
 _compiled = cache(re.compile)
@@ -56,7 +56,7 @@ def mteval_13a(text: str) -> Tokens:
 
 def ascii_words(text: str) -> Tokens:
     """The runs of a to z and 0 to 9 in the lowercased text, which are all that rouge-score keeps."""
-    return text.lower().encode("ascii", "replace").decode().translate(_ASCII_WORDS).split()
+    return text.lower().encode("ascii", "replace").translate(_ASCII_WORDS).decode().split()
 
 
 def _is_in_word(character: str) -> bool:
