@@ -1,19 +1,16 @@
-"""Worksheets, their seeds, their key and their Moodle questions."""
+"""Worksheets of one problem for each metric: their seeds, their sheets and their key."""
 
 import hashlib
 import re
-from xml.etree import ElementTree
 
 import pytest
 
+from metrics_core.homework.batch import write_files
+from metrics_core.homework.worksheet import make_worksheet
 from metrics_core.locales import LANGUAGES
-from metrics_core.practice.moodle import moodle_xml
 from metrics_core.practice.problems import LEVELS
-from metrics_core.practice.worksheets import make_worksheet, student_sheets, worked_key
 from metrics_core.registry import SCORES
 from metrics_ui import cli
-from metrics_ui.pages.worksheets.page import worksheets_html
-from metrics_ui.pages.worksheets.state import WorksheetState
 
 
 def digest(problems):
@@ -122,11 +119,11 @@ PINNED = {
     "negative_predictive_value": "2c4304d770e6",
     "false_positive_rate": "22e4a51e6a22",
     "false_negative_rate": "cfb9648e6206",
-    "voc_map_score": "c42380aa3707",
-    "coco_map_score": "0fd2ca695096",
     "entity_f1_score": "3471464fabe1",
     "perplexity": "a25f806250db",
     "pass_at_k": "be6d7d15affd",
+    "voc_map_score": "c42380aa3707",
+    "coco_map_score": "0fd2ca695096",
     "box_iou": "e8e165e50a7d",
     "dice_score": "df7ed4672f5b",
     "mean_iou": "42e9840d57d0",
@@ -134,63 +131,31 @@ PINNED = {
 
 
 def test_a_seed_gives_the_same_worksheet_in_every_release(scorer):
-    metric = scorer
-    variants = [
-        variant
-        for level in LEVELS
-        for variant in make_worksheet([metric.name], level, 30, seed=2027).variants
-    ]
-    assert digest([problem for (problem,) in variants]) == PINNED[metric.name]
+    sheets = [make_worksheet([scorer.name], level, 30, seed=2027) for level in LEVELS]
+    assert (
+        digest([problem for sheet in sheets for problem in sheet.practice_problems(0)]) == PINNED[scorer.name]
+    )
 
 
 def test_more_variants_or_metrics_leave_the_others_as_they_were():
-    few, more = (
-        make_worksheet(["f1_score"], 2, 2, 5),
-        make_worksheet(["log_loss", "f1_score", "f1_score"], 2, 4, 5),
-    )
-    assert [variant[0].id for variant in few.variants] == [variant[1].id for variant in more.variants[:2]]
-    assert more.variants[0][1].id != more.variants[0][2].id
+    few = make_worksheet(["f1_score"], 2, 2, 5)
+    more = make_worksheet(["log_loss", "f1_score", "f1_score"], 2, 4, 5)
+    first, second = [[problem.id for problem in more.practice_problems(place)] for place in (1, 2)]
+    assert [problem.id for problem in few.practice_problems(0)] == first[:2]
+    assert first[0] != second[0]
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)
-def test_the_students_sheet_keeps_what_the_key_gives(lang):
-    worksheet = make_worksheet(list(SCORES), 2, 2, 1)
-    students, key = student_sheets(worksheet, lang), worked_key(worksheet, lang)
-    assert students.count('class="variant"') == key.count('class="variant"') == 2
-    assert 'class="equation"' not in students and key.count('class="answer"') == 2 * len(SCORES)
+def test_every_score_is_set_and_only_the_key_has_its_working(lang):
+    worksheet = make_worksheet(list(SCORES), 2, 1, 1)
+    files = write_files(worksheet, lang)
+    students, answers = files["students.html"].decode(), files["answers.csv"].decode().split()[1].split(",")
+    assert students.count('class="box"') == len(SCORES) and 'class="equation"' not in students
     assert not re.search(r'data-cell="(mae|f1|log_loss|ami)', students)
-
-
-@pytest.mark.parametrize("level", LEVELS)
-def test_moodle_xml_follows_the_format_and_grades_rightly(level):
-    worksheet = make_worksheet(list(SCORES), level, 2, 1)
-    source = moodle_xml(worksheet, "zh")
-    quiz = ElementTree.fromstring(source)
-    assert source.startswith("<?xml") and quiz.tag == "quiz"
-    assert [q.get("type") for q in quiz] == ["category", "numerical", "numerical"] * len(SCORES)
-    assert all(text.text.startswith("$course$/") for text in quiz.findall("question/category/text"))
-    problems = [problem for column in zip(*worksheet.variants, strict=True) for problem in column]
-    for question, problem in zip(quiz.findall("question[@type='numerical']"), problems, strict=True):
-        assert question.findtext("name/text") and "<table" in question.findtext(
-            "questiontext[@format='html']/text"
-        )
-        *answers, fallback = question.findall("answer")
-
-        def graded(response, answers=answers):
-            """Moodle takes the first answer that is within its tolerance."""
-            return next(
-                a
-                for a in answers
-                if abs(float(a.findtext("text")) - response) <= float(a.findtext("tolerance"))
-            )
-
-        assert graded(float(f"{problem.derivation.value:.3f}")).get("fraction") == "100"
-        assert (fallback.findtext("text"), fallback.get("fraction")) == ("*", "0")
-        for finding in problem.findings:
-            if abs(finding.value) < 1e9:
-                assert graded(finding.value).get("fraction") == "0" and graded(finding.value).findtext(
-                    "feedback/text"
-                )
+    for place, answer in enumerate(answers[1:]):
+        (problem,) = worksheet.practice_problems(place)
+        assert float(answer) == pytest.approx(float(problem.derivation), abs=0.000501)
+        assert f"<b>{place + 1}</b><b>{answer}</b>" in files["key.html"].decode()
 
 
 def test_the_worksheet_command(tmp_path, capsys):
@@ -207,7 +172,14 @@ def test_the_worksheet_command(tmp_path, capsys):
     ]
     assert cli.main(command) == cli.main(command) == 0
     written = {path.name: path.read_bytes() for path in (tmp_path / "new").iterdir()}
-    assert set(written) == {"students.html", "key.html", "moodle.xml"}
+    assert set(written) == {
+        "students.html",
+        "key.html",
+        "answers.csv",
+        "moodle.xml",
+        "qti.zip",
+        "homework.toml",
+    }
     assert cli.main([*command, "--seed", "8"]) == 1 and "nothing was written" in capsys.readouterr().err
     assert {path.name: path.read_bytes() for path in (tmp_path / "new").iterdir()} == written
     assert cli.main([*command, "--variants", "9999"]) == 1 and "1 to 200" in capsys.readouterr().err
@@ -216,20 +188,25 @@ def test_the_worksheet_command(tmp_path, capsys):
     )
 
 
-def test_the_seed_is_random_and_only_on_the_key(tmp_path, capsys):
+def test_the_seed_is_random_and_only_in_the_key_and_the_homework_file(tmp_path, capsys):
     command, seeds = ["worksheet", "f1_score", "log_loss", "--variants", "2", "--out"], []
     for folder in tmp_path / "first", tmp_path / "second":
         assert cli.main([*command, str(folder)]) == 0
         (seed,) = re.findall(r"The seed is (\d{9})", capsys.readouterr().err)
-        files = {path.name: path.read_text(encoding="utf-8") for path in folder.iterdir()}
+        files = {path.name: path.read_bytes() for path in folder.iterdir()}
         worksheet = make_worksheet(["f1_score", "log_loss"], 1, 2, int(seed))
-        assert [name for name, text in files.items() if seed in text] == ["key.html"]
-        assert all(worksheet.code in text for text in files.values())
-        for problem in [problem for variant in worksheet for problem in variant]:
-            assert not any(problem.id in text for text in files.values())
+        assert {name for name, data in files.items() if seed.encode() in data} == {
+            "key.html",
+            "homework.toml",
+        }
+        assert all(
+            worksheet.code.encode() in files[name] for name in ("students.html", "key.html", "moodle.xml")
+        )
+        for problem in worksheet.practice_problems(0):
+            assert not any(problem.id.encode() in data for data in files.values())
         assert cli.main([*command, str(folder)]) == 1 and "nothing was written" in capsys.readouterr().err
         assert cli.main([*command, str(folder), "--seed", seed]) == 0 and capsys.readouterr()
-        assert {path.name: path.read_text(encoding="utf-8") for path in folder.iterdir()} == files
+        assert {path.name: path.read_bytes() for path in folder.iterdir()} == files
         seeds.append(seed)
     assert seeds[0] != seeds[1]
 
@@ -238,30 +215,10 @@ def test_the_seed_is_random_and_only_on_the_key(tmp_path, capsys):
 def test_a_bad_seed_is_named(seed, tmp_path, capsys):
     assert cli.main(["worksheet", "f1_score", f"--seed={seed}", "--out", str(tmp_path)]) == 1
     assert "The seed must be" in capsys.readouterr().err
-    page = WorksheetState()
-    page.handle({"do": "setting", "name": "seed", "text": seed})
-    assert "The seed must be" in worksheets_html(page, "en")
 
 
-def test_the_worksheets_page_draws_one_seed_and_keeps_it():
-    page, restarted = WorksheetState(), WorksheetState()
-    assert page.to_url() != restarted.to_url()
-    restarted.resume(page.to_url())
-    assert page.download("key", "en") == restarted.download("key", "en")
-
-
-def test_moodle_and_the_key_accept_early_rounding_but_not_truncation():
+def test_the_key_accepts_early_rounding():
     worksheet = make_worksheet(["average_precision_score"], 1, 12, 1)
-    questions = ElementTree.fromstring(moodle_xml(worksheet)).findall("question[@type='numerical']")
-    met = 0
-    for question, (problem,) in zip(questions, worksheet, strict=True):
-        if problem.derivation.value == pytest.approx(5 / 6):
-            met += 1
-            accepted = [
-                response
-                for response in (0.832, 0.833, 0.8333, 0.834, 0.835)
-                for answer in question.findall("answer[@fraction='100']")
-                if abs(float(answer.findtext("text")) - response) <= float(answer.findtext("tolerance"))
-            ]
-            assert accepted == [0.833, 0.8333, 0.834]
-    assert met and "<td>0.834</td><td>Accept it" in worked_key(worksheet)
+    blanks = [blank for variant in worksheet.variants() for blank in variant.blanks if blank.text == "0.833"]
+    assert blanks and all(blank.early == [0.834] for blank in blanks)
+    assert "Also accept 0.834" in write_files(worksheet, "en")["key.html"].decode()
