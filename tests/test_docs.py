@@ -51,11 +51,15 @@ COMMANDS = {tuple(c) for c in commands(*PAGES) if c[0] == "worked-metrics" and "
 @pytest.mark.parametrize("command", sorted(COMMANDS), ids=" ".join)
 def test_commands_run(command, tmp_path, monkeypatch, capsys):
     (tmp_path / "predictions.csv").write_text("y_true,y_pred\n0,0\n1,2\n2,1\n0,0\n1,0\n2,1\n")
+    (tmp_path / "week3.lesson.toml").write_bytes((ROOT / "tests/stored/draft.lesson.toml").read_bytes())
+    monkeypatch.setattr("metrics_ui.cli.site.PUBLISHED", {})
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(cli, "_serve", lambda options: print("serving"))
     monkeypatch.setattr("metrics_ui.hosts.browser.site.build", lambda report: {"index.html": b""})
     assert cli.main(command[1:]) == 0
-    said = {"explain": "4/15", "worksheet": "key.html", "site": "The site is in"}.get(command[1], "serving")
+    said = {"explain": "4/15", "worksheet": "key.html", "site": "The site is in", "lesson": "no faults"}.get(
+        command[1], "serving"
+    )
     assert said in "".join(capsys.readouterr())
 
 
