@@ -1,6 +1,7 @@
 """COCO's mAP beside pycocotools, which the `bench` extra installs.
 
-pycocotools is given its own objects, already indexed, and works out only the one number that is compared.
+pycocotools is given its own objects, already indexed. It is timed as it is usually called, when it works out
+twelve figures, and trimmed to the one that is compared.
 """
 
 import contextlib
@@ -13,6 +14,7 @@ from pycocotools.cocoeval import COCOeval
 
 import metrics_core as mc
 from benchmarks.timing import duration, race, row, table
+from metrics_core.registry import METRICS
 
 
 def scenes(rng, images, classes=80, boxes=7, detections=100):
@@ -64,14 +66,16 @@ def peer(annotations, results):
         truth.createIndex()
         found = truth.loadRes(results)
 
-    def score(levels=None):
+    def score(levels=None, is_trimmed=True):
         with contextlib.redirect_stdout(io.StringIO()):
             test = COCOeval(truth, found, "bbox")
-            test.params.areaRng, test.params.maxDets = test.params.areaRng[:1], [100]
+            if is_trimmed:
+                test.params.areaRng, test.params.maxDets = test.params.areaRng[:1], [100]
             test.params.recThrs = test.params.recThrs if levels is None else levels
             test.evaluate()
             test.accumulate()
-        return test.eval["precision"][test.eval["precision"] > -1].mean()
+        precisions = test.eval["precision"][..., 0, -1]
+        return precisions[precisions > -1].mean()
 
     return score
 
@@ -81,21 +85,34 @@ def _timed(function):
     return function(), time.process_time() - start
 
 
+def _compare(true, predicted):
+    theirs = peer(*as_coco(true, predicted))
+    contestants = [
+        lambda: mc.coco_map_score(true, predicted).value,
+        lambda: theirs(is_trimmed=False),
+        lambda: theirs(np.arange(101) / 100),
+    ]
+    (ours, _, expected), times = zip(*map(_timed, contestants), strict=True)
+    assert abs(ours - expected) < 1e-9, (ours, expected)
+    own, *others = race(*contestants) if len(true) < 100 else times
+    row(
+        f"{len(true):,}",
+        f"{len(predicted):,}",
+        duration(own),
+        *[f"{duration(t)} ({t / own:.1f}×)" for t in others],
+    )
+
+
 def main():
-    rng, levels = np.random.default_rng(), np.arange(101) / 100
-    table("COCO's mAP", "Images", "Detections", "Here", "With the steps", "pycocotools", "Ratio")
-    for images, *sizes in (2, 2, 2, 3), (5_000, 80, 7, 100):
-        data = scenes(rng, images, *sizes)
-        theirs = peer(*as_coco(*data))
-        contestants = [
-            lambda data=data: mc.coco_map_score(*data).value,
-            lambda data=data: mc.coco_map_score(*data).steps,
-            lambda theirs=theirs: theirs(levels),
+    table("COCO's mAP", "True boxes", "Detections", "Here", "pycocotools", "pycocotools, trimmed")
+    starter = METRICS["coco_map_score"].examples[0]
+    _compare(
+        *[
+            [[box[0], int(box[1] == "dog"), *box[2:]] for box in side]
+            for side in (starter.true, starter.predicted)
         ]
-        (ours, _, expected), times = zip(*map(_timed, contestants), strict=True)
-        assert abs(ours - expected) < 1e-6, (ours, expected)
-        times = race(*contestants) if images < 100 else times
-        row(f"{images:,}", f"{len(data[1]):,}", *map(duration, times), f"{times[2] / times[0]:.1f}×")
+    )
+    _compare(*scenes(np.random.default_rng(), 5_000))
 
 
 if __name__ == "__main__":

@@ -36,6 +36,18 @@ TABLES = [
     "[[0 1 1]\n [1 0 0]]\n[[0.2 0.5 0.1]\n [0.9 0.3 0.4]]",
     "label,score,model\n1,0.9,a\n0,0.2,a\n1,0.4,b\n0,0.6,b\n",
 ]
+BOX_LISTS = [
+    (
+        '{"images": [{"id": 1}], "categories": [{"id": 3, "name": "cat"}], "annotations": [{"id": 1, '
+        '"image_id": 1, "category_id": 3, "bbox": [0, 0, 4, 2.5], "iscrowd": 0, "segmentation": [[1, 2]]}]}',
+        '[{"image_id": 1, "category_id": 3, "bbox": [1, 0, 3, 2], "score": 0.9}]',
+    ),
+    ("image,class,x,y,w,h,difficult\na,cat,0,0,2,2,0\n", "img;label;x1;y1;x2;y2;conf\na;cat;0;0;2;2,5;0,9\n"),
+    ("image,class,cx,cy,w,h,score\n1,cat,2,2,2,2,\n1,cat,2,2,2,1,0.9\n",),
+    ("1\tcat\t0\t0\t2\t2\n1\tcat\t0\t0\t2\t3\t0.5\n",),
+    ("1 cat 0 0 2 2\n2 dog 1 1 3 3\n",),
+    ('y_true = [[0, "cat", 0, 0, 2, 2, 1], [0, "cat", 1, 1, 3, 3]]\ny_pred = [[0, "cat", 0, 0, 2, 2, 1]]',),
+]
 GRIDS = [
     "0110\n0100\n\n0010\n0110\n",
     "y_true = [[0, 2], [1, 255]]\ny_pred = tensor([[0., 2.],\n [1., 1.]])",
@@ -127,6 +139,25 @@ def grids(rng):
     return visit
 
 
+def detections(rng):
+    """True boxes and detections, in one input or two."""
+    visit, texts = visited(rng.choice(("voc_map_score", "coco_map_score"))), list(rng.choice(BOX_LISTS))
+    at, way = rng.randrange(len(texts)), rng.randrange(4)
+    if texts[at].startswith(("{", "[{")) and rng.random() < 0.6:
+        texts[at] = json.dumps(mutated_record(rng, json.loads(texts[at])))
+    else:
+        texts[at] = mutated(rng, texts[at])
+    if way < 2 or texts[1:]:
+        first, *others = [text.encode(rng.choice(("utf-8", "utf-16", "gb18030"))) for text in texts]
+        upload(visit, first, "boxes", *[(other, "more") for other in others])
+    else:
+        cell = rng.randrange(7), rng.randrange(3)
+        send(visit, {"do": "paste_table", "text": texts[0]} if way == 2 else pasted(texts[0], *cell))
+    return send(
+        visit, rng.choice(({"do": "add_row"}, {"do": "trace_row", "row": 1}, {"do": "edit", "add": True}))
+    )
+
+
 def links(rng):
     name = rng.choice(list(METRICS))
     record = mutated_record(rng, json.loads(to_file(editor(visited(name)).view, "")))
@@ -175,7 +206,7 @@ def options(rng):
     return visited(metric.name, example, option(rng.choice(metric.options).name, short(rng)))
 
 
-TARGETS = cells, pasted_text, grids, links, stored_data, answers, options
+TARGETS = cells, pasted_text, grids, detections, links, stored_data, answers, options
 
 
 def main(seconds):

@@ -102,15 +102,14 @@ def with_box_moved(view: BoxView, row: int, event: Event) -> Dataset:
 
 
 def block_of(text: str) -> list[list[str]]:
-    """Lines of cells, parted by tabs, semicolons, commas or else spaces."""
-    lines = text.strip("\r\n").splitlines()
+    """The cells of each line, parted by tabs, semicolons, commas or else spaces. A blank line has none."""
+    lines = text.splitlines()
     mark = next((mark for mark in ("\t", ";", "，") if mark in text), "")
-    is_one_column = all(looks_numeric(line) and line.count(",") < 2 for line in lines)
+    is_one_column = all(looks_numeric(line) and line.count(",") < 2 for line in lines if line.strip())
     if not mark and not is_one_column:
         mark = "," if "," in text else " +" if re.search(r"\d +\d", text) else ""
-    lines = [line for line in lines if line.strip()]
     return [
-        [cell.strip() for cell in re.split(mark, line.strip(" "))] if mark else [line.strip()]
+        [cell.strip() for cell in re.split(mark or "\n", line.strip(" "))] if line.strip() else []
         for line in lines
     ]
 

@@ -92,13 +92,16 @@ class Matching(Quantity):
             near = near[_run_starts(pairs.detection[near])]
         reaches, ignored = iou[near, None] >= thresholds, pairs.is_ignored[near, None]
         wins = (self._in_turns if self.falls_back else self._first_claims)(near, reaches & ~ignored)
+        starts = _run_starts(pairs.detection[near])
+        choosers = pairs.detection[near[starts]]
+        theirs = outcomes[choosers]
         for outcome, holds in (
             (Outcome.DUPLICATE, reaches),
             (Outcome.IGNORED, reaches & ignored),
             (Outcome.MATCHED, wins),
         ):
-            candidate, threshold = holds.nonzero()
-            outcomes[pairs.detection[near[candidate]], threshold] = outcome
+            theirs[np.logical_or.reduceat(holds, starts)] = outcome
+        outcomes[choosers] = theirs
         self._solved |= {"near": near, "wins": wins}
         return outcomes.reshape(self.shape)
 

@@ -21,7 +21,7 @@ class Points:
 
     def __init__(self, axis: Axis, positions: Array, classes: Array) -> None:
         self.axis, self.positions, self.classes = axis, positions, classes[positions]
-        # For each point: where its class starts in the list, and the points at which its curve starts and stops.
+        # For each point: where its class starts in the list, and where its curve starts and stops.
         self.origin = classes.searchsorted(self.classes)
         self.start = self.classes.searchsorted(self.classes)
         self.stop = self.classes.searchsorted(self.classes, "right")

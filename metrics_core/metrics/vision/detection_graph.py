@@ -34,7 +34,7 @@ from metrics_core.lazy import cached_property
 from metrics_core.metrics.vision.overlap import CORNERS, IOU, Box, Overlap
 
 # docs/images.md states these.
-MOST_PAIRS = 10_000_000
+MOST_PAIRS = 5_000_000
 COCO_LIMIT = 100
 COCO_THRESHOLDS = tuple([percent / 100 for percent in range(50, 100, 5)])
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from metrics_core.engine import Data, Sum
+from metrics_core.engine import Constant, Data, Pick, Sum
 from metrics_core.engine.ops.box_matching import LAST_BITS, Outcome
 from metrics_core.inputs.detections import BoxList
 from metrics_core.inputs.errors import InputError
@@ -18,7 +18,7 @@ from metrics_core.metrics.vision.detection_graph import COCO_THRESHOLDS, Curves,
 from metrics_core.metrics.vision.detection_steps import with_rounded_levels
 
 # Each mistake scores the data again, which past this many pairs and boxes keeps a learner waiting.
-_MOST_REWORKED = 100_000
+_MOST_REWORKED = 300_000
 
 
 def _of(parts: Parts) -> DetectionDerivation:
@@ -56,8 +56,9 @@ def _other_benchmark(parts: Parts) -> Iterator[Change]:
 
 def _one_of_ten(threshold: float) -> Changes:
     def changes(parts: Parts) -> Iterator[Change]:
-        if _of(parts).curves.threshold.axes:
-            yield from _rescored(parts, thresholds=(threshold,))
+        each = _of(parts).curves.map
+        for thresholds in each.axes:
+            yield {parts.score: Pick(each, thresholds, Constant(COCO_THRESHOLDS.index(threshold)))}
 
     return changes
 
@@ -173,9 +174,9 @@ _LAST = (
 MISTAKES = {
     "voc_map_score": (*_SLIPS, *_CONVENTIONS, _convention("coco_rules", _other_benchmark), *_LAST),
     "coco_map_score": (
-        Mistake("only_iou_50", _one_of_ten(0.5), "convention", is_too_slow=_is_long),
+        Mistake("only_iou_50", _one_of_ten(0.5), "convention"),
         *_SLIPS,
-        _convention("only_iou_75", _one_of_ten(0.75)),
+        extra("only_iou_75", _one_of_ten(0.75), "convention"),
         *_CONVENTIONS,
         _convention("voc_rules", _other_benchmark),
         *_LAST,

@@ -47,6 +47,14 @@ def is_flagged(text: str) -> bool:
     return _FLAGS.get(tidy(text).lower()) == 1
 
 
+def _text_columns(text: str) -> Sequence[Column]:
+    """Typed rows without a header are ragged, since only a detection has a score."""
+    block = box_table.block_of(text) if len(text) <= _LONGEST_BLOCK and '"' not in text else []
+    if {len(line) for line in block} - {0} != {LAST, LAST + 1}:
+        return cells_of(text)[0][1]
+    return _cells(block)
+
+
 def _files_in(source: Source) -> list[BoxFile]:
     """A workbook may hold each list on a sheet of its own."""
     if isinstance(source.content, str) or file_format(source.content) == "text":
@@ -55,7 +63,7 @@ def _files_in(source: Source) -> list[BoxFile]:
             return [from_coco(text)]
         if _BRACKETS.match(text[:5_000]):
             return [from_brackets(text)]
-        return [from_cells(cells_of(text)[0][1], source.has_header)]
+        return [from_cells(_text_columns(text), source.has_header)]
     sheets = [cells for _, cells in cells_of(source.content) if cells and len(cells[0])]
     return [from_cells(cells, source.has_header) for cells in sheets]
 
@@ -141,7 +149,7 @@ def _is_whole_input(text: str) -> bool:
     """Whether pasted text says for itself which boxes are true, and so is not tied to its cell."""
     if len(text) > _LONGEST_BLOCK or looks_like_coco(text) or _BRACKETS.match(text[:5_000]):
         return True
-    block = box_table.block_of(text)
+    block = list(filter(None, box_table.block_of(text)))
     has_header = bool(block) and len(set(map(field_named, block[0])) - {None}) > 3
     widths = {len(line) - (line[-1] == "") for line in block}
     return has_header or (
@@ -223,7 +231,7 @@ class Detections(SpecialInput):
             ):
                 if _is_whole_input(text):
                     raise WholeTable
-                block = box_table.block_of(text)
+                block = list(filter(None, box_table.block_of(text)))
                 return box_table.with_pasted(view, row, column, block) if block else view.dataset
             case {"do": "clear"}:
                 return replace(
