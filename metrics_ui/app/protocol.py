@@ -117,7 +117,7 @@ def _contents(session: Session, request: Request) -> dict[str, Any]:
     def apology() -> str:
         return f'<p class="problem" role="alert">{prose(_BROKEN, session.lang)}</p>'
 
-    is_working = _guarded(page.work, bool)
+    is_working = _guarded(session.work, bool)
     entries, pieces = session.saved_state.entries(session)
     room = _PIECES_WITH_EDIT if request.events else _PIECES_ALONE
     for name, write in (pieces or {}).items():

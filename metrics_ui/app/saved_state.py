@@ -45,8 +45,6 @@ class SavedState:
             entries["guesses"] = tab.learn.guesses
         if (saved := tab.current.saved()) is not None:
             entries[tab.page] = saved
-        elif tab.page == "worksheets":
-            entries["worksheets"] = tab.worksheets.to_url()
         if tab.lesson_file is not self._lesson_file and tab.lesson_file:
             # It is long and never changes, so it is sent once.
             self._lesson_file = tab.lesson_file
@@ -77,7 +75,6 @@ class SavedState:
         tab.practice.resume(kept.get("practice"))
         tab.learn.resume_guesses(kept.get("guesses"))
         tab.learn.resume(kept.get("learn"))
-        tab.worksheets.resume(kept.get("worksheets"))
         tab.keep_for_pages(kept)
         if isinstance(text := kept.get("lesson_file"), str):
             with suppress(LessonError):

@@ -15,6 +15,7 @@ from metrics_ui.app.tab import Tab, is_page
 from metrics_ui.pages.frame import TEACHING, bar_html, teaching_html
 from metrics_ui.pages.home.page import HomePage
 from metrics_ui.pages.home.search import find
+from metrics_ui.pages.learn.page import LearnPage
 from metrics_ui.pages.metric.exports import export
 from metrics_ui.pages.metric.page import MetricPage
 from metrics_ui.pages.metric.pictures import picture_file
@@ -81,8 +82,11 @@ class Session(Tab):
             case {"do": "practise", "metric": str(metric)} if metric in SCORES:
                 self.practice.pose(metric, self.practice.problem.level)
                 self.go("practice")
-            case {"do": "worksheet", "part": str(part)}:
-                self._command(download=self.worksheets.download(part, self.lang))
+            case {"do": "make_problem"}:
+                if table := page.table if isinstance(page, LearnPage) else self.table_in_view[1]:
+                    self.worksheets.take_table(table)
+                    self.go("worksheets")
+                    self._command(scroll=".homework.opened")
             case {"do": "download"}:
                 self._command(download=page.file_for(event))
             case {"do": "export", "picture": int(number), "format": "svg" | "png" as format}:
@@ -132,6 +136,13 @@ class Session(Tab):
             table.lang = self.lang
             self.saved_state.resume_table(self, name, table)
         self.measure_again()
+
+    def work(self) -> bool:
+        """Take the page's long job a little further. Whether there is more of it."""
+        has_more = self.current.work()
+        for file in self.current.finished_files():
+            self._command(download=file)
+        return has_more
 
     def _command(self, **command: object) -> None:
         self.commands.append((self.received, command))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TypeGuard
+from typing import TYPE_CHECKING, TypeGuard, cast
 
 from metrics_core.locales import Phrase
 from metrics_core.registry import METRICS
@@ -24,13 +24,15 @@ from metrics_ui.pages.published import PUBLISHED, words_of
 from metrics_ui.pages.rates.page import RatesPage
 from metrics_ui.pages.reference.formulas import FormulasPage
 from metrics_ui.pages.reference.glossary import GlossaryPage
-from metrics_ui.pages.worksheets.page import WorksheetPage
 from metrics_ui.table.catalogue import TABLE_PAGES
 from metrics_ui.table.importer import Importer
 from metrics_ui.table.links import Saved
 from metrics_ui.table.problems import Problem
 from metrics_ui.table.sizes import held_bytes
 from metrics_ui.table.user_data import UserData
+
+if TYPE_CHECKING:
+    from metrics_ui.pages.worksheets.page import WorksheetPage
 
 PAGES = ("", *SECTIONS, *METRICS)
 
@@ -47,6 +49,12 @@ def _editor(tab: Tab) -> Page:
     )
 
 
+def _worksheets(tab: Tab) -> Page:
+    from metrics_ui.pages.worksheets.page import WorksheetPage
+
+    return WorksheetPage()
+
+
 def _published(tab: Tab, name: str) -> Page:
     page = LearnPage(tab.progress, read_record(PUBLISHED[name].text), name)
     page.title, page.description = words_of(name)
@@ -56,6 +64,7 @@ def _published(tab: Tab, name: str) -> Page:
 # What makes each page that few tabs visit. It imports the page too, so that the others pay nothing for it.
 _LAZY_PAGES: dict[str, Callable[[Tab], Page]] = {
     "lessons": _editor,
+    "worksheets": _worksheets,
 }
 
 
@@ -82,10 +91,9 @@ class Tab:
         self.importer = Importer(self.data, self.require_room)
         self.progress = Progress()
         self.learn, self.practice = LearnPage(self.progress), PracticePage(self.progress)
-        self.worksheets = WorksheetPage()
         self.learn.draft_record = self._lesson_record
         self.compare = ComparePage(self.data)
-        sections: list[Page] = [self.learn, self.practice, self.worksheets, self.compare]
+        sections: list[Page] = [self.learn, self.practice, self.compare]
         sections += RatesPage(self.data), GlossaryPage(), FormulasPage()
         self._pages = {page.name: page for page in sections}
         # What the tab's storage had for the pages that are not yet made.
@@ -125,6 +133,10 @@ class Tab:
         assert isinstance(page, MetricPage)
         page.lang = self.lang
         return page
+
+    @property
+    def worksheets(self) -> WorksheetPage:
+        return cast("WorksheetPage", self.page_named("worksheets"))
 
     @property
     def current(self) -> Page:

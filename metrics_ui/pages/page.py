@@ -89,6 +89,10 @@ class Page(ABC):
         """Take any long job a little further. Whether there is more of it."""
         return False
 
+    def finished_files(self) -> list[dict[str, str]]:
+        """The downloads that `work` has completed. Each is given once."""
+        return []
+
     def rest(self) -> None:
         """Let go of whatever can be worked out again."""
         return

@@ -47,7 +47,7 @@ export class Outbox {
     const firstFile = this.entries.findIndex(({ file }) => file);
     const entries = this.entries.slice(0, firstFile < 0 ? undefined : firstFile);
     return entries.filter(
-      ({ event }) => !event.saved && !["piece", "stored", "drafts", "export", "worksheet", "download"].includes(event.do),
+      ({ event }) => !event.saved && !["piece", "stored", "drafts", "export", "download"].includes(event.do),
     );
   }
 
