@@ -37,7 +37,8 @@ def test_every_page_shows_its_grid_and_score_and_draws_its_pictures_on_a_laptop(
         else:
             expect(score(page).locator("[data-cell]").first).to_be_visible()
         expect(page.locator(".pictures svg.marks:visible")).to_have_count(len(metric.pictures))
-        for part in ".grid", ".score":
+        edited = {"mask": ".masks", "box": "[data-chart=picture0]"}.get(metric.inputs.kind, ".grid")
+        for part in edited, ".score":
             expect(page.locator(part)).to_be_in_viewport(ratio=0.93)
     assert page.evaluate("document.fonts.check('1em \"Worked Math\"')")
 

@@ -9,7 +9,8 @@ from metrics_ui.pages.markup import render, render_cached
 def caption(render_with, title="t", text="", names=("a", "b"), chosen="a"):
     slots, context = (
         {"title": title, "text": text, "notes": "", "legend": ""},
-        {"names": names, "chosen": chosen, "is_row": False, "number": 0, "dragged": ""},
+        {"names": tuple(zip(names, names, strict=True)), "chosen": chosen, "number": 0}
+        | dict.fromkeys(("is_row", "aims", "dragged", "movable"), False),
     )
     if render_with is render:
         return render("caption", "en", **slots, **context)

@@ -169,15 +169,16 @@ def _outline_pixels(scene: Scene, picture: Picture, codes: Array, counts: dict[i
         picture.target((x - 0.5, x + 0.5), (y - 0.5, y + 0.5), tip, events.get(code))
 
 
-def _counts(true: Node, predicted: Node, shared: Node, *position: int) -> dict[int, Cell]:
-    at = dict(zip(true.axes, position, strict=True))
-    return {1: Cell(true, at), 2: Cell(predicted, at), 3: Cell(shared, at)}
+def _counts(counts: list[Node], *position: int) -> dict[int, Cell]:
+    """The counts of the true region, the predicted one and both, by the code of their pixels."""
+    at = dict(zip(counts[0].axes, position, strict=True))
+    return {code: Cell(count, at) for code, count in enumerate(counts, start=1)}
 
 
 def foreground(scene: Scene) -> Picture:
     true, predicted = [mask.array for mask in scene.derivation.inputs]
     counts = [scene.quantity(f"{side}_foreground") for side in ("true", "predicted", "shared")]
-    return _overlay(scene, Picture("mask_overlap"), true + 2 * predicted, _counts(*counts))
+    return _overlay(scene, Picture("mask_overlap"), true + 2 * predicted, _counts(counts))
 
 
 def dice_and_iou(scene: Scene) -> Picture:
@@ -206,7 +207,7 @@ def one_class(scene: Scene) -> Picture | None:
     if table.left_out:
         codes[true == table.ignored] = _IGNORED
     picture = Picture("class_overlap", facts={"name": classes.title(position)}, choice=(classes, position))
-    return _overlay(scene, picture, codes, _counts(found.true, found.predicted, found.shared, position))
+    return _overlay(scene, picture, codes, _counts([found.true, found.predicted, found.shared], position))
 
 
 def class_scores(scene: Scene) -> Picture | None:

@@ -135,6 +135,13 @@ GROUPS: dict[str, dict[str, str]] = {
         "equal_opportunity": "equal_opportunity_difference",
         "equalized_odds": "equalized_odds_difference",
     },
+    "vision": {
+        "bounding_box": "box_iou",
+        "iou": "box_iou",
+        "mask": "dice_score",
+        "dice": "dice_score",
+        "pixel_accuracy": "mean_iou",
+    },
     "uncertainty": {
         "confidence_interval": "wilson_interval",
         "p_value": "mcnemar_test",

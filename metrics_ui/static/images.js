@@ -75,7 +75,9 @@ export function attachImages(root, send) {
     } else return;
     event.preventDefault();
   });
-  root.addEventListener("keyup", ({ key }) => key === "Shift" && !stroke?.last && (stroke = undefined));
+  root.addEventListener("keyup", ({ key }) => {
+    if (key === "Shift" && !stroke?.last) stroke = undefined;
+  });
 
   // A browser sends a paste to the text selection, which need not be where the focus is.
   root.addEventListener("focusin", ({ target }) => pixelOf(target) && getSelection().collapse(target));

@@ -91,7 +91,7 @@ class PixelTable:
         is_class = is_kept & (actual + called > 0)
         self.classes = Axis.of_labels("class", "c", values[is_class].tolist())
         self.values = values[is_class]
-        self.counts = {
+        self.counts: dict[tuple[Node, ...], Array] = {
             (true,): actual[is_class],
             (predicted,): called[is_class],
             (true, predicted): pairs.diagonal()[is_class],
@@ -132,7 +132,7 @@ class ClassCount(PixelCount):
         self.table = table
 
     def kernel(self, block: Block | None) -> Array:
-        return self.table.counts[self.operands]  # type: ignore[index]
+        return self.table.counts[self.operands]
 
     def counted(self, at: Position) -> Array:
         table = self.table

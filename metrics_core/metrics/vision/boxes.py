@@ -29,8 +29,8 @@ def _read_box(given: ArrayLike, argument: str) -> Array:
             require_finite(box, argument)
             raise InputError("box_far", argument, row=place + 1, most=f"{LARGEST_COORDINATE:,}")
         if place > 1 and value < values[place - 2]:
-            names = {"end": Code(CORNERS[place]), "start": Code(CORNERS[place - 2])}
-            raise InputError("box_reversed", argument, row=place + 1, **names)
+            start, end = Code(CORNERS[place - 2]), Code(CORNERS[place])
+            raise InputError("box_reversed", argument, row=place + 1, start=start, end=end)
     return box
 
 

@@ -31,7 +31,7 @@ def _cells(box: Sequence[float]) -> list[str]:
 
 def _boxes_in(content: bytes | str, encoding: str | None = None) -> tuple[list[Grid], list[Phrase]]:
     """Each box as a row of corners, and a note if it was given in another way."""
-    boxes, notes, heading = [], [], ""
+    boxes, notes, heading = list[Grid](), [], ""
     for grid in grids_in(content, encoding):
         values = grid.values
         if values.shape in ((_SIZE, 1), (_SIZE, 2)):

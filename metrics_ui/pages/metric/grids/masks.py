@@ -60,7 +60,7 @@ def grid_html(editor: TableEditor, light: Light, faulty: Collection[object], is_
     shapes, is_binary = tuple(map(shape_of, masks)), "ignore_index" not in view.options
     ignored = editor.reading.options.get("ignore_index")
     ignored = str(ignored) if isinstance(ignored, int) else ""
-    bodies, brushes = {}, ()
+    bodies, brushes = {}, tuple[tuple[str, str], ...]()
     if is_paintable(*masks):
         usual = [str(value) for value in range(2 if is_binary else _COLOURS + 1)]
         present = sorted({value for rows in masks for row in rows for value in row.split()}, key=int)
