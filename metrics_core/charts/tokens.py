@@ -93,13 +93,13 @@ def losses(scene: Scene) -> Picture:
     entropy = scene.quantity("cross_entropy")
     picture = Picture("token_losses", None, scene.say(f"loss_in_{scene.derivation.options['unit']}"))
     level = entropy.number({}) if scene.shows(entropy) else math.nan
-    return _token_bars(scene, picture, "token_loss", "error", level, "H")
+    return _token_bars(scene, picture, "token_loss", "error", level, "H =")
 
 
 def probabilities(scene: Scene) -> Picture:
     picture = Picture("token_probabilities", None, scene.say("token_probability"))
     level = 1 / float(scene.derivation) if scene.shows_result else math.nan
-    return _token_bars(scene, picture, "token_probability", "predicted", level, "1/PPL")
+    return _token_bars(scene, picture, "token_probability", "predicted", level, "1/PPL =")
 
 
 def draws(scene: Scene) -> Picture | None:

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from metrics_core.inputs.errors import InputError
+from metrics_core.inputs.texts import MOST_TEXTS
 from metrics_core.locales import Label, Phrase, labels
 from metrics_core.tables.limits import refusal
 
-# The same figures as for a call. docs/text.md states them.
-MOST_LINES = 100_000
+MOST_LINES = MOST_TEXTS
 MOST_FIELDS = 200
 
 # JSON may hold a list where a table has one text, or nothing at all.

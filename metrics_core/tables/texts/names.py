@@ -72,7 +72,7 @@ def side_of_heading(cell: str) -> Side | None:
         return None
     if cell.isascii():
         is_name = " " not in cell.strip() or sum(side_named(word) is None for word in found) * 2 <= len(found)
-        return side_named(cell) if is_name and not {"the", "is"} & set(found[1:] and cell.split()) else None
+        return side_named(cell) if is_name and not {"the", "is"} & set(cell.casefold().split()) else None
     return side_named(cell) if len(cell) <= 8 or "_" in cell or "(" in cell or "（" in cell else None
 
 

@@ -81,6 +81,7 @@ def read_probabilities(file: TextFile) -> Imported:
         fields, numeric = Fields.of_rows([(0, _texts(fields, n)) for n in numeric]), [0]
     logarithms = _named(fields.names, _LOGARITHM)
     named = [n for n in _named(fields.names, _PROBABILITY) if n not in logarithms] or logarithms
+    named = [n for n in named if n in numeric] or named
     # Whole numbers beside the probabilities are positions, or the tokens themselves.
     fractions = [n for n in numeric if not all(map(str.isdecimal, _texts(fields, n)))]
     found = fields.find(file.predicted) if file.predicted else named or fractions or numeric

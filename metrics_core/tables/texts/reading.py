@@ -27,12 +27,13 @@ _RULE = re.compile(r"[\s|:-]+")
 
 
 def names_sides(cells: Sequence[str]) -> bool:
-    """Whether a line is a header: half of its cells, and two or its only one, are usual names."""
+    """Whether a line is a header: half of its cells are usual names, and not just one said again."""
     named = [side_of_heading(cell.strip()) for cell in cells if cell.strip()]
     known = [side for side in named if side]
     if {"true", "predicted"} <= set(known):
         return True
-    return len(known) >= min(2, len(named)) and len(known) * 2 >= len(named) > 0
+    is_varied = len(named) == 1 or len(set(known)) > 1 or len(set(cells)) == len(known)
+    return is_varied and not set(known) <= {"id", "other"} and len(known) * 2 >= len(named) > 0
 
 
 def read_fields(
@@ -64,9 +65,18 @@ def header_of(lines: Sequence[str], is_header: HeaderTest = names_sides) -> tupl
     for top, line in enumerate(lines[:_TITLE_LINES]):
         for delimiter in _DELIMITERS:
             names = _cells(line, delimiter) if delimiter in line else []
-            if sum(map(bool, names)) > 1 and is_header(names):
+            if sum(map(bool, names)) > 1 and is_header(names) and _heads(lines, top, delimiter):
                 return top, delimiter, len(names)
     return None
+
+
+def _heads(lines: Sequence[str], top: int, delimiter: str) -> bool:
+    """Whether a table's rows follow. A sentence such as "True, no" may stand among other sentences."""
+    below = [line for line in lines[top + 1 : top + 60] if line.strip()]
+    is_spaced = delimiter != "|" and f"{delimiter} " in lines[top]
+    if top == 0 and not is_spaced and delimiter != "，":
+        return True
+    return sum(delimiter in line for line in below) > len(below) * (0.9 if is_spaced else 0.3)
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
@@ -76,7 +86,7 @@ def _cells(line: str, delimiter: str) -> list[str]:
 def _delimiter(lines: Sequence[str], is_csv: bool) -> str:
     """Of a text with no header, or "" if its lines are whole."""
     head = lines[:200]
-    if sum("\t" in line.rstrip() for line in head) * 2 > len(head):
+    if sum("\t" in line for line in head) * 2 > len(head) and any("\t" in line.strip() for line in head):
         return "\t"
     if not is_csv:
         return ""

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import groupby, zip_longest
 
+from metrics_core.inputs.texts import MOST_REFERENCES
 from metrics_core.locales import Label, Phrase, labels
 from metrics_core.tables.code.source import parsed
 from metrics_core.tables.texts.fields import ColumnQuestion, Entry, Fields, Imported, fault
@@ -17,7 +18,6 @@ from metrics_core.tables.texts.json_fields import entry_of
 from metrics_core.tables.texts.names import side_named, side_of_heading
 from metrics_core.tables.texts.reading import read_fields
 
-MOST_REFERENCES = 16
 _LABELLED = re.compile(r"\s*([^:：]{1,30})[:：](.*)", re.DOTALL)
 _PRINTED_LIST = re.compile(r"""\[\]|\[['"].*['"]\]|\{['"](?:text|answer_start)['"]: \[.*\]\}""", re.DOTALL)
 

@@ -10,13 +10,14 @@ from typing import Any
 import numpy as np
 
 from metrics_core import InputError
+from metrics_core.inputs.texts import LONGEST_TEXT, MOST_REFERENCES
 from metrics_core.locales import Listing, Phrase
 from metrics_core.registry import Example, Metric
 from metrics_core.tables.cells.column import Column
 from metrics_core.tables.roles.role import Role
 from metrics_core.tables.texts.fields import Imported
 from metrics_core.tables.texts.reading import read_fields
-from metrics_core.tables.texts.sentences import MOST_REFERENCES, read_sentences
+from metrics_core.tables.texts.sentences import read_sentences
 from metrics_core.tables.texts.two_files import holds_truth_first, joined_sentences
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.kinds.lines import LineInput, used_texts
@@ -32,7 +33,7 @@ _OF_TRANSCRIPTS = ("wer", "cer")
 
 class Texts(LineInput):
     name, grid = "texts", "sentences"
-    longest_cell = 10_000
+    longest_cell = LONGEST_TEXT
 
     def columns(self, dataset: Dataset, metric: Metric) -> TableView:
         truth = dataset.truth if metric.inputs.widens_by else dataset.truth[:1]

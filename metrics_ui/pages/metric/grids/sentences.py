@@ -15,7 +15,7 @@ from metrics_ui.table.editor import TableEditor
 from metrics_ui.table.kinds import kind_of
 
 # In Latin letters: about what a field holds on a phone, and on a laptop.
-_LONG, _LONGER = 30, 48
+_LONG, _LONGER = 32, 42
 _INVALID = ' aria-invalid="true" aria-describedby="problems"'
 _AS_SPACES = str.maketrans("\r\n", "  ")
 
