@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from operator import attrgetter
 
+import numpy as np
+
 from metrics_core.derivation import Derivation
 from metrics_core.engine import Cell, Node
 from metrics_core.engine.node import graph
@@ -25,6 +27,10 @@ from metrics_core.render.text import equation_text, math_text
 from metrics_core.render.writer import RenderContext, Writer
 
 
+# These come from a library's defaults. Nobody who counts one class's outcomes by hand takes an average.
+_AVERAGES = ("as_macro", "as_micro", "as_weighted")
+
+
 def _finding(derivation: Derivation, mistake: Mistake, index: int) -> Finding:
     return Reworker(derivation).findings(mistake)[index]
 
@@ -35,6 +41,8 @@ class Solution:
     def __init__(self, derivation: Derivation, lang: str, is_from_counts: bool = False) -> None:
         self.derivation, self.lang, self.value = derivation, lang, float(derivation)
         self._is_from_counts, self._tried = is_from_counts, dict[int, list[WrongAnswer]]()
+        is_one_class = is_from_counts and derivation.options.get("average") == "binary"
+        self._unlikely = _AVERAGES if is_one_class else ()
 
     @cached_property
     def _reworker(self) -> Reworker:
@@ -47,7 +55,7 @@ class Solution:
     def _made(self, is_wanted: Callable[[Mistake], bool]) -> Iterator[WrongAnswer]:
         """Each mistake's working is dropped at once. Thousands of them would keep the collector busy."""
         for place, mistake in enumerate(mistakes_of(self.derivation)):
-            if is_wanted(mistake):
+            if is_wanted(mistake) and mistake.id not in self._unlikely:
                 if place not in self._tried:
                     self._tried[place] = [
                         WrongAnswer(
@@ -87,6 +95,10 @@ class Solution:
 
     @cached_property
     def early(self) -> list[float]:
+        """None if there is nothing to round before the answer, as in a ratio of counts."""
+        *steps, _ = graph(self.derivation.score)
+        if self._is_from_counts and all(not np.any(node.values() % 1) for node in steps):
+            return []
         return self.exercise.early_rounded_answers()
 
     @cached_property

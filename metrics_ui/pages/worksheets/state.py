@@ -157,11 +157,8 @@ class WorksheetState:
                 self.opened = None
             case "raise" if place:
                 problems[place - 1], problems[place] = problems[place], problems[place - 1]
-                self.opened = (
-                    {place: place - 1, place - 1: place}.get(self.opened or 0)
-                    if self.opened is not None
-                    else None
-                )
+                if self.opened is not None:
+                    self.opened = {place: place - 1, place - 1: place}.get(self.opened, self.opened)
             case what:
                 if what in ("remove_part", "remove_row", "remove_class"):
                     self._remember()
