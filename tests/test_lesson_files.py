@@ -78,7 +78,7 @@ def test_a_part_holds_the_table_of_any_page(name):
     ("old", "new", "message"),
     [
         ("version = 1", "version = 2", "newer version"),
-        ("version = 1", "", "needs the line version = 1"),
+        ("version = 1", "", "needs version = 1"),
         ("worked-metrics-lesson", "other", "not a lesson file"),
         ('title = "F1"', "title = “F1”", r"Part 3: Line \d+ .* title = “F1”"),
         ('title = "F1"', 'titel = "F1"', "Part 3: There is no key titel"),

@@ -6,15 +6,28 @@ Browsers can open zlib. Zstandard is a quarter smaller, but only Python can open
 
 from __future__ import annotations
 
+import ast
 import importlib
 import importlib.util
 import json
 import marshal
+import re
 import zipfile
 
 # The flags, date and size of a .pyc header, which nothing checks when there is no source beside it.
 _HEADER = importlib.util.MAGIC_NUMBER + bytes(12)
 _LEVELS = {"zlib": 9, "zstd": 19}
+# A metric that is written as a formula takes its words from its docstring.
+_FORMULA = re.compile(rb"^@(mc\.)?metric\b", re.MULTILINE)
+
+
+def _without_docstrings(source: bytes) -> ast.Module:
+    """Unlike `optimize=2`, this keeps the assertions."""
+    module = ast.parse(source)
+    for node in ast.walk(module):
+        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(node):
+            node.body[0] = ast.copy_location(ast.Expr(ast.Constant("")), node.body[0])
+    return ast.fix_missing_locations(module)
 
 
 def archive(sources: str, optimize: int, codec: str) -> bytes:
@@ -23,7 +36,9 @@ def archive(sources: str, optimize: int, codec: str) -> bytes:
         for path in sorted(zipped.namelist()):
             content = zipped.read(path)
             if path.endswith(".py"):
-                code = compile(content, f"/{path}", "exec", dont_inherit=True, optimize=optimize)
+                is_whole = optimize or "/metrics/own/" in path or _FORMULA.search(content)
+                source = content if is_whole else _without_docstrings(content)
+                code = compile(source, f"/{path}", "exec", dont_inherit=True, optimize=optimize)
                 files[f"/{path}c"] = _HEADER + marshal.dumps(code)
             else:
                 files[f"/{path}"] = content
