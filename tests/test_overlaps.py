@@ -79,7 +79,7 @@ def test_a_mask_of_any_type_scores_alike_and_is_not_borrowed(dtype):
     dice, mean = mc.dice_score(true, predicted), mc.mean_iou(true, predicted)
     true[:] = 0
     assert (dice.exact, mean.exact) == (Fraction(2, 3), Fraction(7, 12))
-    assert "(1,1), (1,2)" in dice.to_text()
+    assert "n[A] = 2 + 0 = 2" in dice.to_text()
 
 
 def test_what_could_mislead_is_pointed_out():

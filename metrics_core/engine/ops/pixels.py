@@ -10,10 +10,11 @@ from metrics_core.engine.arithmetic import Quantity
 from metrics_core.engine.axes import BLOCK_CELLS, Axes, Axis, Position
 from metrics_core.engine.data import Data
 from metrics_core.engine.node import Array, Block, Node, NotationWriter
-from metrics_core.engine.notation import Counted, Math, Number
+from metrics_core.engine.notation import Gap, Math, Number, infix
 
 # Classes that span no more values than this are counted without being sorted first.
 _WIDEST_SPAN = 512
+_ROWS_WRITTEN = 16
 
 
 def pixel_axes(height: int, width: int) -> Axes:
@@ -49,10 +50,12 @@ class PixelCount(Quantity):
         raise NotImplementedError
 
     def write(self, writer: NotationWriter, at: Position) -> Math:
-        height, width = self.operands[0].shape
-        pixels = Axis("pixel", "", height * width, lambda n: f"({n // width + 1},{n % width + 1})")
-        members = np.flatnonzero(self.counted(at))
-        return Counted(pixels.listing(members)) if len(members) else Number("0")
+        """The sum of each row's count. A tall mask's empty rows would crowd out the others."""
+        counts = np.count_nonzero(self.counted(at), axis=1)
+        rows = np.arange(len(counts)) if len(counts) <= _ROWS_WRITTEN else np.flatnonzero(counts)
+        shown = writer.shown(self.operands[0].axes[0], rows)
+        terms: list[Math] = [row if isinstance(row, Gap) else Number(str(counts[row])) for row in shown]
+        return infix("+", *terms) if terms else Number("0")
 
     def reads(self, wanted: Array) -> Iterable[tuple[Node, Array]]:
         read = np.zeros(self.operands[0].shape, bool)
