@@ -109,7 +109,7 @@ def test_canvas_draws_one_whole_variant_of_each_problem(lang):
     variants, _, (total, groups) = everything(lang)
     ids = [question.id for _, questions in groups for question in questions]
     assert total == variants[0].marks and len(set(ids)) == len(ids) == 27
-    assert all(re.fullmatch(r"[a-z]\w+", id, re.ASCII) for id in ids)
+    assert all(re.fullmatch(rf"worked_metrics_[A-Z]{{5}}_{lang}_\d_[123]", id) for id in ids)
     for place, (points, questions) in enumerate(groups):
         for variant, question in zip(variants, questions, strict=True):
             problem = variant.problems[place]

@@ -70,12 +70,14 @@ def intervals(blank: Blank, with_mistakes: bool = True) -> list[Interval]:
     return list(first.values())
 
 
+def advice(mistake: WrongAnswer, lang: str) -> str:
+    """A convention's own text tells a learner how to choose it in the app, which a student cannot do here."""
+    return say("convention", lang) if mistake.is_convention else mistake.text
+
+
 def mistakes_text(mistakes: Sequence[WrongAnswer], lang: str) -> str:
     """Each one's title and advice, as HTML."""
-    said = []
-    for mistake in mistakes:
-        note = f" {say('convention', lang)}" if mistake.is_convention else ""
-        said.append(f"<b>{escape(mistake.title, False)}</b> {escape(mistake.text, False)}{note}")
+    said = [f"<b>{escape(each.title, False)}</b> {escape(advice(each, lang), False)}" for each in mistakes]
     return f"<br>{say('also', lang)} ".join(said)
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
-from metrics_core.homework.variant import Blank
+from metrics_core.homework.variant import Blank, WrongAnswer
 from metrics_core.inputs.typed import TypingError
 from metrics_core.practice.answers import Answer, typed_answer
 
@@ -29,16 +29,6 @@ _DAY_NUMBERS = range(30_000, 60_000)
 
 
 @dataclass(frozen=True, slots=True)
-class Cause:
-    """A known mistake or a wrong choice. `id` is the same in every variant, and `value` is what it gives."""
-
-    id: str
-    title: str
-    text: str
-    value: float = 0
-
-
-@dataclass(frozen=True, slots=True)
 class Judgement:
     """`kind` is in `RIGHT`, `CREDITS` or `UNSURE`, or is mistake or wrong.
 
@@ -46,7 +36,7 @@ class Judgement:
     """
 
     kind: str
-    causes: Sequence[Cause] = ()
+    causes: Sequence[WrongAnswer] = ()
     readings: Sequence[str] = ()
 
 
@@ -94,7 +84,7 @@ def judge_choice(blank: Blank, text: str) -> Judgement:
         ):
             if choice.is_right:
                 return Judgement("right")
-            return Judgement("mistake", [Cause(choice.id, f"“{choice.text}”", choice.why)])
+            return Judgement("mistake", [WrongAnswer(choice.id, 0, f"“{choice.text}”", choice.why)])
     return Judgement("no_choice" if text else "blank")
 
 
@@ -102,8 +92,9 @@ def _known_mistakes(blank: Blank, fits: Callable[[float], bool]) -> Judgement | 
     found = [mistake for mistake in blank.wrong if fits(mistake.value)]
     if not found:
         return None
-    causes = {mistake.id: Cause(mistake.id, mistake.title, mistake.text, mistake.value) for mistake in found}
-    return Judgement("convention" if found[0].is_convention else "mistake", list(causes.values()))
+    # `rework` would keep the whole working in memory.
+    causes = [replace(mistake, rework=None) for mistake in found]
+    return Judgement("convention" if found[0].is_convention else "mistake", causes)
 
 
 def judge_number(blank: Blank, answer: Answer, carried: Callable[[], Iterable[float]] = tuple) -> Judgement:

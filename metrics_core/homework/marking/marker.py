@@ -11,7 +11,14 @@ import numpy as np
 
 from metrics_core.homework.calls import Solver
 from metrics_core.homework.marking.follow_through import carried_values
-from metrics_core.homework.marking.judging import RIGHT, Judgement, judge_choice, judge_number, read, without_coincidences
+from metrics_core.homework.marking.judging import (
+    RIGHT,
+    Judgement,
+    judge_choice,
+    judge_number,
+    read,
+    without_coincidences,
+)
 from metrics_core.homework.plan import Situation
 from metrics_core.homework.variant import Variant
 from metrics_core.homework.worksheet import Worksheet
@@ -63,7 +70,9 @@ class Marker:
                 carried = partial(carried_values, solver, problem, place, given) if solver else tuple
                 judged = []
                 for blank, text in zip(part.blanks, texts, strict=False):
-                    answer = judge_choice(blank, text) if blank.choices else read(text, self.has_decimal_commas)
+                    answer = (
+                        judge_choice(blank, text) if blank.choices else read(text, self.has_decimal_commas)
+                    )
                     if isinstance(answer, Answer):
                         given[blank.label] = answer.value
                         answer = judge_number(blank, answer, carried)

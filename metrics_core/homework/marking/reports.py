@@ -18,6 +18,7 @@ from metrics_core.homework.marking.summary import (
     part_mark,
     summaries,
 )
+from metrics_core.homework.online import advice
 from metrics_core.homework.variant import Part, Variant
 from metrics_core.homework.worksheet import Worksheet
 from metrics_core.locales import Phrase, plain
@@ -88,11 +89,8 @@ def _comment(results: Sequence[Result], lang: str) -> str:
     elif causes and result.blank.choices:
         said.append(escape(causes[0].text))
     elif causes:
-        said.append(
-            f"{_say('feedback.likely', lang)} <b>{escape(causes[0].title)}</b> {escape(causes[0].text)}"
-        )
-        if kind == "convention":
-            said.append(plain(Phrase("online.convention"), lang))
+        title, text = escape(causes[0].title), escape(advice(causes[0], lang))
+        said += _say("feedback.likely", lang), f"<b>{title}</b>", text
     elif kind != "right":
         said.append(_say(f"feedback.{kind}", lang))
     if any(each.is_teachers and each.mark is not None for each in results):
@@ -112,7 +110,8 @@ def _part_rows(part: Part, results: Sequence[Result]) -> str:
     )
     notes = [_comment(results, lang)]
     if not is_right:
-        notes.append(f'<span class="solution">{_say("feedback.solution", lang)} {"<br>".join(map(escape, part.working))}</span>')
+        working = "<br>".join(map(escape, part.working))
+        notes.append(f'<span class="solution">{_say("feedback.solution", lang)} {working}</span>')
     said = "<br>".join(filter(None, notes))
     return f"<tbody>{rows}{said and f'<tr><td></td><td colspan=4>{said}</td></tr>'}</tbody>"
 
@@ -151,8 +150,8 @@ def _example_html(mistake: CommonMistake, label: str, marks: ClassMarks) -> str:
         "example", lang, variant=number, label=example.blank.label, given=example.text, right=example.right
     )
     return (
-        f'<div class="example"><p>{escape(mistake.cause.text)}</p><p>{escape(given)}</p>{problem.plain_html}'
-        f"<p>{escape(part.prompt_text)}</p><p>{'<br>'.join(map(escape, part.working))}</p></div>"
+        f'<div class="example"><p>{escape(advice(mistake.cause, lang))}</p><p>{escape(given)}</p>'
+        f"{problem.plain_html}<p>{escape(part.prompt_text)}</p><p>{'<br>'.join(map(escape, part.working))}</p></div>"
     )
 
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from metrics_core.homework.marking.judging import RIGHT, UNSURE, Cause, Judgement
+from metrics_core.homework.marking.judging import RIGHT, UNSURE, Judgement
 from metrics_core.homework.marking.marks import ClassMarks, Result, Script
-from metrics_core.homework.variant import Part, Problem, Variant
+from metrics_core.homework.variant import Part, Problem, Variant, WrongAnswer
 from metrics_core.locales import lookup
 
 
@@ -15,7 +15,7 @@ from metrics_core.locales import lookup
 class CommonMistake:
     """The students who made one mistake in one part. `example` is the first one's answer."""
 
-    cause: Cause
+    cause: WrongAnswer
     example: Result
     scripts: list[Script] = field(default_factory=list)
 
@@ -81,8 +81,8 @@ def summaries(marks: ClassMarks) -> list[PartSummary]:
             right += kinds.issubset(RIGHT)
             judgement, example = part_judgement(parts[place])
             if (kind := judgement.kind) not in (*RIGHT, *UNSURE):
-                cause = next(iter(judgement.causes), None) or Cause(
-                    kind, lookup(f"marking.kind.{kind}", lang), ""
+                cause = next(iter(judgement.causes), None) or WrongAnswer(
+                    kind, 0, lookup(f"marking.kind.{kind}", lang), ""
                 )
                 mistakes.setdefault(cause.id, CommonMistake(cause, example)).scripts.append(script)
         ranked = sorted(mistakes.values(), key=lambda each: (each.cause.id == "wrong", -len(each.scripts)))

@@ -13,6 +13,7 @@ from metrics_core.homework.marking.answer_sheet import LARGEST_FILE, STUDENT, VA
 from metrics_core.homework.marking.marks import ClassMarks, Result, Script
 from metrics_core.homework.marking.reports import FILES, FORM, answer_form
 from metrics_core.homework.marking.summary import CommonMistake, by_part, part_labelled, part_mark, summaries
+from metrics_core.homework.online import advice
 from metrics_core.locales import Phrase, labels, plain
 from metrics_core.practice.diagnosis import Verdict
 from metrics_core.render.html import sections_html
@@ -89,6 +90,7 @@ def _opened(mistake: CommonMistake, label: str, marks: ClassMarks) -> dict[str, 
         "variant": variant.number,
         "statement": Markup(problem.plain_html),
         "part": part,
+        "advice": advice(cause, lang),
         "steps": Markup(untraceable(steps)),
         "names": labels([_name(script, lang) for script in mistake.scripts]),
         **diagnosis_context(Verdict("found", [finding] if finding else []), lang),

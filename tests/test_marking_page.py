@@ -1,0 +1,135 @@
+"""The Marking page, through its session and in a browser."""
+
+import csv
+import io
+import json
+from base64 import b64decode
+from html import escape
+
+import pytest
+from browsing import on_both_hosts, press, reload
+from classes import as_csv, class_rows
+from playwright.sync_api import expect
+from tabs import EventTab
+from test_browser_metric_page import scan
+
+from metrics_core.homework.worksheet import make_worksheet
+from metrics_ui.pages.marking import state
+
+WORKSHEET = make_worksheet(["f1_score", "mean_absolute_error", "r2_score"], 2, 4, 7)
+ADDRESS = "worksheets?lang=en#metrics=f1_score,mean_absolute_error,r2_score&level=2&variants=4&seed=7"
+NAME = "<i>Student 1"
+# The tab's storage as version 1 writes it.
+KEPT = {
+    "version": 1,
+    "header": ["student", "variant", "1", "2", "x"],
+    "rows": [["007", "9", "", "?", "1"], ["008", "1", "", "", ""]],
+    "lines": [2, 4],
+    "title": "",
+    "other_sheets": [],
+    "roles": [[4, "3"]],
+    "mended": [[0, "variant", "2"]],
+    "given": [[0, "2", "0.5"], [0, "3", "1"]],
+    "left_out": [1],
+    "accepted": [[0, "duplicate"]],
+    "credits": {"carried": 1.0, "rough": 0.5, "truncated": 0.0, "convention": 0.0},
+    "blanks_get_zero": True,
+    "confirmed": "",
+}
+
+
+def answers():
+    rows = class_rows(WORKSHEET, 8)
+    blank = WORKSHEET.variant(2).blanks[0]
+    rows[1][0], rows[1][2], rows[2][2] = NAME, "3-Feb", blank.written(blank.wrong[0].value)
+    return rows
+
+
+def marking(lang="en"):
+    tab = EventTab(ADDRESS)
+    tab.speak(lang)
+    tab.go("marking")
+    return tab
+
+
+def page_html(tab):
+    return "".join(write() for write in tab.session.regions().values())
+
+
+def marks_file(tab):
+    file = tab.session.current.file_for({"name": "marks.csv"})
+    return file and list(csv.reader(io.StringIO(b64decode(file["base64"]).decode("utf-8-sig"))))[1:]
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_answers_are_mended_in_place_and_outlive_a_reload(lang):
+    tab = marking(lang)
+    tab._send({"do": "paste_answers", "text": as_csv(answers(), "\t")})
+    assert marks_file(tab)[0][:-1] == [NAME, "1", "", "1", "1", "2", "3"]
+    assert escape(NAME) in page_html(tab) and NAME not in page_html(tab)
+    tab._send({"do": "decide", "row": 0, "mend": "1", "text": WORKSHEET.variant(1).blanks[0].text})
+    tab._send({"do": "decide", "row": 1, "mark": "1", "text": "0.5"})
+    mistake = WORKSHEET.variant(2, lang).blanks[0].wrong[0]
+    tab._send({"do": "show", "part": "1", "mistake": mistake.id}, {"do": "show", "student": 1})
+    assert mistake.title in page_html(tab) and 'class="both"' in page_html(tab)
+    tab.reload()
+    assert [row[-3:] for row in marks_file(tab)[:2]] == [["3", "3", ""], ["2.5", "3", ""]]
+    assert tab.history[tab.place][0] == f"marking?lang={lang}"
+    tab._send({"do": "paste_answers", "text": "nothing"})
+    assert tab.session.current.complaint and len(marks_file(tab)) == 8
+    tab._send({"do": "paste_answers", "text": as_csv(answers()[:3])}, {"do": "answers", "what": "restore"})
+    assert marks_file(tab)[1][-3] == "2.5"
+    tab._send({"do": "answers", "what": "forget"})
+    assert "Student 1" not in json.dumps(tab.entries) + page_html(tab)
+
+
+def test_no_marks_are_given_against_another_seed_until_the_teacher_insists():
+    tab = marking()
+    tab._send({"do": "paste_answers", "text": as_csv(answers())})
+    tab.open(ADDRESS.replace("seed=7", "seed=8"))
+    tab.go("marking")
+    assert "another seed" in page_html(tab) and marks_file(tab) is None and "marks.csv" not in page_html(tab)
+    tab._send({"do": "decide", "what": "confirm", "code": tab.session.current.worksheet().code})
+    assert len(marks_file(tab)) == 8
+
+
+def test_a_long_job_shows_its_progress():
+    page = state.MarkingState(lambda: WORKSHEET)
+    page.handle({"do": "paste_answers", "text": as_csv(answers())})
+    done = []
+    while page.work(seconds=0):
+        done.append(page.job[0].done)
+    assert done == sorted(done) and len(set(done)) > 3 and len(page.marks.scripts) == 8
+
+
+def test_what_a_tab_kept_opens_whole_and_damage_is_ignored():
+    page = state.MarkingState(lambda: WORKSHEET)
+    for key in KEPT.keys() - {"title", "confirmed", "blanks_get_zero"}:
+        page.resume({**KEPT, key: 5})
+        assert page.sheet is None
+    page.resume(KEPT)
+    assert json.loads(json.dumps(page.saved())) == KEPT
+    page.work(seconds=60)
+    assert [(script.name, script.variant, script.total) for script in page.marks.scripts] == [("007", 2, 1.5)]
+
+
+@on_both_hosts
+def test_marking_a_file_in_a_browser(visit):
+    page = visit(ADDRESS.replace("?lang=en", ""), ready="h1")
+    page.locator("nav.teaching").get_by_role("link", name="Marking").click()
+    expect(page.get_by_test_id("homework")).to_contain_text(WORKSHEET.code)
+    file = {"name": "answers.csv", "mimeType": "text/csv", "buffer": as_csv(answers()).encode()}
+    page.get_by_test_id("answers").locator("input[type=file]").set_input_files(file)
+    checks = page.get_by_test_id("checks")
+    expect(checks).to_contain_text("into a date")
+    page.get_by_test_id("mistakes").get_by_role("button").first.click()
+    expect(page.locator(".opened .both")).to_be_visible()
+    scan(page)
+    checks.get_by_label("Answer to 1 of").fill("")
+    page.keyboard.type(WORKSHEET.variant(1).blanks[0].text)
+    expect(checks).to_contain_text("Nothing is left to check")
+    reload(page)
+    with page.expect_download() as download:
+        press(page, "Marks (CSV)")
+    assert download.value.path().read_text("utf-8-sig").splitlines()[1] == f"{NAME},1,1,1,1,3,3,"
+    assert "Student" not in page.url + page.evaluate("JSON.stringify(localStorage)")
