@@ -142,3 +142,17 @@ def test_a_large_mask_is_drawn_coarsely_without_losing_a_small_object():
     predicted[599, 899] = 1
     picture = pictures_of(mc.dice_score(true, predicted))[0]
     assert len(picture.marks) < 50 and shaded(picture, "predicted") > 0 and picture.notes
+
+
+@pytest.mark.parametrize(
+    ("derivation", "answer", "finding"),
+    [
+        (mc.box_iou([0, 0, 2, 2], [1, 1, 3, 3]), "0.2857", "pixel_added"),
+        (mc.box_iou([1, 1, 7, 5], [3, 2, 9, 7]), "0.2564", "width_and_height"),
+        (mc.dice_score([[0]], [[0]]), "1", "empty_scored_one"),
+        (mc.dice_score([[0]], [[0]]), "0", "empty_scored_zero"),
+        (mc.mean_iou([[0, 0, 0, 2, 2]], [[0, 0, 2, 2, 2]]), "0.4444", "absent_as_zero"),
+    ],
+)
+def test_a_convention_is_named(derivation, answer, finding):
+    assert mc.diagnose(derivation, answer)[0].id == finding

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 
 from metrics_core.engine import Constant, Data, Divide, Quantity, Sum, maximum, mean, minimum, size_of
@@ -23,10 +24,17 @@ from metrics_core.metrics.vision.segmentation import VOID, Segmentation
 Formula = Callable[[Quantity, Quantity, Quantity], Quantity]
 
 
+def _is_empty(parts: Parts) -> bool:
+    """Whether neither region has any size, so that any answer is a convention for 0/0."""
+    return math.isnan(parts.derivation.value)
+
+
 def _instead(formula: Formula) -> Changes:
     """Another ratio of the same three numbers."""
 
     def changes(parts: Parts) -> Iterator[Change]:
+        if _is_empty(parts):
+            return
         yield {
             parts.score: formula(
                 parts.get("box_intersection", "shared_foreground"),
@@ -88,6 +96,8 @@ def _with_background(formula: Callable[[Quantity, Quantity, Quantity], Quantity]
     """A score from the shared foreground, the shared background, and the pixels on which the masks differ."""
 
     def changes(parts: Parts) -> Iterator[Change]:
+        if _is_empty(parts):
+            return
         shared = parts.get("shared_foreground")
         union = parts.get("true_foreground") + parts.get("predicted_foreground") - shared
         yield {parts.score: formula(shared, Constant(parts.true.array.size) - union, union - shared)}
