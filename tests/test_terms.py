@@ -13,7 +13,10 @@ from test_languages import flattened
 from metrics_core.locales import LANGUAGES, files, lookup
 
 # These words also have an ordinary sense, in a text or under a key that matches the pattern beside them.
-_ABOUT_A_TABLE = r"matri(x|ces)|table|column|\bfiles?\b|header|paste|\.csv|矩阵|表|列|文件|粘贴"
+_ABOUT_A_TABLE = (
+    r"matri(x|ces)|table|column|\bfiles?\b|header|paste|\.csv|矩阵|表|列|文件|粘贴|"
+    r"grid|pixel|^stories\.(scan|aerial)"
+)
 _TYPING = r"^(sheet|data|roles|reading|files|command|share|errors\.(table|text_file|typed|place))\."
 ORDINARY = {
     "rows?": rf"{_ABOUT_A_TABLE}|{_TYPING}|row totals?|in a row",
