@@ -17,7 +17,9 @@ _ABOUT_A_TABLE = (
     r"matri(x|ces)|table|column|\bfiles?\b|header|paste|\.csv|矩阵|表|列|文件|粘贴|"
     r"grid|pixel|^stories\.(scan|aerial)"
 )
-_TYPING = r"^(sheet|data|roles|reading|files|command|share|errors\.(table|text_file|typed|place))\."
+_TYPING = (
+    r"^(lesson_file|sheet|data|roles|reading|files|command|share|errors\.(table|text_file|typed|place))\."
+)
 ORDINARY = {
     "rows?": rf"{_ABOUT_A_TABLE}|{_TYPING}|row totals?|in a row",
     "lines?": rf"{_TYPING}|^(pictures|compare)\.|curve|diagonal|straight|dashed|dotted|axis|number line|"
