@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -235,6 +236,19 @@ def test_a_fault_shows_at_its_part_and_stops_sharing_but_not_saving():
     assert "earlier part" in tab.screen.text("faults")
     tab.write("text", "a" * (LONGEST_TEXT + 1))
     assert "at most" in tab.screen.text("faults") and len(tab.parts[0]["text"]) == LONGEST_TEXT + 1
+
+
+@pytest.mark.parametrize("line", ['metric = ["a"]', 'metric = "no.such"', 'metric = "rates"', "true = 3"])
+def test_a_file_whose_table_cannot_be_shown_opens_with_its_fault_and_can_be_mended(line):
+    key, file = line.split()[0], (STORED / "draft.lesson.toml").read_text(encoding="utf-8")
+    tab = TeacherTab()
+    tab.upload(re.sub(f"(?m)^{key} = .*", line, file).encode(), purpose="page:lesson")
+    tab.press(what="select", part="part1")
+    tab.press(what="kind", kind="number")
+    assert tab.screen.text("faults")
+    tab.enter("max_error", what="metric")
+    tab.write("question.text", "How large?")
+    assert not tab.screen.text("faults") and "两天平均差了" in preview(tab)
 
 
 def test_a_new_part_never_takes_the_id_of_a_deleted_one_that_is_still_quoted():

@@ -24,8 +24,6 @@ from metrics_ui.table.source import Source
 def handle(tab: Tab, event: Event) -> None:
     table = page.table if isinstance(page := tab.current, LearnPage) else tab.table_in_view[1]
     match event:
-        case {"do": "copy_lesson"}:
-            _copy(tab, event.get("walk"))
         case {"what": "add" | "put_back"} if (
             table and table.is_private and event.get("confirmed") is not True
         ):
@@ -111,7 +109,8 @@ def _put_back(tab: Tab, table: MetricState, id: str, part_id: str) -> None:
     _editor(tab).show(id, part_id)
 
 
-def _copy(tab: Tab, walk: object) -> None:
+def copy(tab: Tab, walk: object) -> None:
+    """A built-in lesson, or else the one in view, as a new draft."""
     named = walkthroughs().get(walk) if isinstance(walk, str) else None
     if (
         record := named.record(tab.lang)

@@ -13,6 +13,8 @@ from metrics_ui.lessons.tables import table_record
 from metrics_ui.pages.lessons.drafts import Draft
 from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.pages.rates.page import RatesPage
+from metrics_ui.pages.rates.solution import OWN_PAGES
+from metrics_ui.table.catalogue import TABLE_PAGES
 from metrics_ui.table.problems import ProblemError
 
 _HEAD_FIELDS = re.compile("title|summary|closing|language")
@@ -91,10 +93,16 @@ def kind_of(part: Record) -> str:
     return str(question.get("kind") or ("choice" if question.get("choice") else "number"))
 
 
-def _subject(part: Record) -> Phrase | None:
-    if rate := part.get("rate"):
+def metric_of(part: Record) -> str:
+    """Empty if it has no table. A file may name one that the app lacks."""
+    return str(part.get("table", {}).get("metric", ""))
+
+
+def subject_of(part: Record) -> Phrase | None:
+    """The name of a part's chosen rate, or else of its metric."""
+    if (rate := part.get("rate")) in OWN_PAGES:
         return Phrase(f"rates.rate.{rate}.title")
-    return Phrase(f"{part['table']['metric']}.title") if "table" in part else None
+    return Phrase(f"{metric_of(part)}.title") if metric_of(part) in TABLE_PAGES else None
 
 
 def first_question(part: Record, kind: str, earlier: Record | None, lang: str) -> Record:
@@ -102,12 +110,8 @@ def first_question(part: Record, kind: str, earlier: Record | None, lang: str) -
     if kind == "choice":
         return {"kind": kind, "choice": [{"correct": True}, {}]}
     question, number = {"kind": kind}, part.get("rate") or "score"
-    try:
-        if subject := _subject(part):
-            question["text"] = plain(Phrase(f"authoring.first_question.{kind}", name=subject), lang)
-    except KeyError:
-        # The part's own fault names the unknown metric or rate.
-        pass
+    if subject := subject_of(part):
+        question["text"] = plain(Phrase(f"authoring.first_question.{kind}", name=subject), lang)
     if kind == "number":
         return question | {"answer": number}
     before = f"{earlier['id']}.{earlier.get('rate') or 'score'}" if earlier else "previous.score"

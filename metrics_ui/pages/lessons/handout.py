@@ -141,7 +141,7 @@ def _steps_html(derivation: Derivation, rate: str, lang: str) -> Markup:
 
 def _printed(lesson: Lesson, index: int, has_answers: bool) -> _Printed:
     part, writer, lang = lesson.parts[index], TextWriter.of(lesson, index), lesson.language
-    printed = _Printed(part, writer, part.question and posed(part.question, writer, lang))
+    printed = _Printed(part, writer, posed(part.question, writer, lang) if part.question else None)
     if part.table is None:
         return printed
     source = writer.numbers.source()

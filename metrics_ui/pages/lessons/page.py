@@ -13,7 +13,7 @@ from metrics_ui.lessons.model import MATRIX_STYLES, MOST_CHOICES, QUESTION_KINDS
 from metrics_ui.lessons.questions import posed
 from metrics_ui.lessons.walkthroughs import walkthroughs
 from metrics_ui.pages.lessons import part_table
-from metrics_ui.pages.lessons.changes import kind_of
+from metrics_ui.pages.lessons.changes import kind_of, metric_of, subject_of
 from metrics_ui.pages.lessons.downloads import ENDINGS, file_stem, file_text
 from metrics_ui.pages.lessons.drafts import Drafts
 from metrics_ui.pages.lessons.review import Review
@@ -50,6 +50,7 @@ def _preview_html(review: Review, id: str, lang: str) -> str:
         writer=writer,
         question=question,
         score=score,
+        subject=subject_of(review.draft.parts.get(id, {})),
     )
 
 
@@ -112,7 +113,7 @@ class EditorPage(EditorState, Page):
 
     def _form_html(self, template: str, review: Review) -> str:
         part = self.part
-        metric = part["table"].get("metric") if isinstance(part.get("table"), dict) else ""
+        metric = metric_of(part)
         return render(
             f"lessons/{template}",
             self.lang,
@@ -125,6 +126,7 @@ class EditorPage(EditorState, Page):
             inputs=TABLE_PAGES[metric].inputs.kind if metric in TABLE_PAGES else "",
             numbers=partial(review.numbers, self.part_id, self.lang),
             kind_of=kind_of,
+            subject_of=subject_of,
             metrics=TABLE_PAGES,
             families=FAMILIES,
             kinds=QUESTION_KINDS,

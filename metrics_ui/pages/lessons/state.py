@@ -205,7 +205,9 @@ class EditorState:
                 return changes.with_table(part, {})
             case {"what": "metric", "text": str(name)} if name in TABLE_PAGES:
                 page = part_table.page_of(part | self._table_like(draft, part["id"]), draft.language)
-                page = part_table.page_for(TABLE_PAGES[name], page and page.table_for(name), draft.language)
+                page = part_table.page_for(
+                    TABLE_PAGES[name], page.table_for(name) if page else None, draft.language
+                )
                 return changes.with_table(part, changes.table_fields(page))
             case {"what": "kind", "kind": str(kind)} if kind in ("", *QUESTION_KINDS):
                 return self._with_question(draft, part, kind)
