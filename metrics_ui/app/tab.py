@@ -55,6 +55,12 @@ def _worksheets(tab: Tab) -> Page:
     return WorksheetPage()
 
 
+def _marking(tab: Tab) -> Page:
+    from metrics_ui.pages.marking.page import MarkingPage
+
+    return MarkingPage(lambda: tab.worksheets.worksheet())
+
+
 def _published(tab: Tab, name: str) -> Page:
     page = LearnPage(tab.progress, read_record(PUBLISHED[name].text), name)
     page.title, page.description = words_of(name)
@@ -65,6 +71,7 @@ def _published(tab: Tab, name: str) -> Page:
 _LAZY_PAGES: dict[str, Callable[[Tab], Page]] = {
     "lessons": _editor,
     "worksheets": _worksheets,
+    "marking": _marking,
 }
 
 

@@ -19,6 +19,7 @@ SECTIONS = {
     "compare": "compare",
     "lessons": "authoring",
     "worksheets": "practice.worksheets",
+    "marking": "marking",
     "glossary": "glossary",
     "formulas": "formulas",
 }
@@ -26,6 +27,7 @@ SECTIONS = {
 TEACHING = (
     "lessons",
     "worksheets",
+    "marking",
 )
 
 
