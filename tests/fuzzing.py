@@ -57,6 +57,23 @@ GRIDS = [
     "true: 0 0 2 2\npred: 1.5 1 3 3",
     "[1 1 7 5]",
 ]
+TEXT_FILES = [
+    ("corpus_bleu", 'ref1,ref2,output\n"a, b",c,a b\nd,,\n'),
+    ("wer", "u1 a b\nu2 c\n"),
+    ("cer", "1\ta b\n2\tc\n"),
+    ("rouge_l_score", "REF: a b\nHYP: a\n\nREF: c\nHYP: d\n"),
+    ("rouge_n_score", "a b\nc\n\na\nd\n"),
+    ("squad_f1_score", '{"answers": [{"text": ["a", "b"]}, {"text": []}], "predictions": ["a", ""]}'),
+    ("squad_f1_score", "answers,prediction\n\"['a', 'b']\",a\n[],\n"),
+    ("squad_exact_match", '{"data": [{"paragraphs": [{"qas": [{"id": "1", "answers": [{"text": "a"}]}]}]}]}'),
+    ("entity_f1_score", "-DOCSTART- O O\n\nNew B-LOC B-LOC\nYork I-LOC O\n\nhi O B-PER\n"),
+    ("entity_f1_score", "sentence,word,true,pred\n1,a,B-X,B-X\n2,b,O,I-X\n"),
+    ("entity_f1_score", '{"tokens": [["a", "b"]], "y_true": [["B-X", "O"]], "y_pred": [["B-X", "I-X"]]}'),
+    ("perplexity", "token,logprob\na,-0.5\nb,-2\n"),
+    ("perplexity", "a 0.5\nb 0.25\n"),
+    ("pass_at_k", "task,n,c\na,5,2\nb,200,3\n"),
+    ("pass_at_k", '{"task_id": ["a", "a", "a"], "passed": [true, false, true]}'),
+]
 ADDRESSES = [
     "practice#problem=f1_score.2.77",
     "learn#walk=roc&stop=2",
@@ -158,6 +175,27 @@ def detections(rng):
     )
 
 
+def text_files(rng):
+    """Sentences, tags, tokens and attempts, in one input or two."""
+    page, text = rng.choice(TEXT_FILES)
+    visit, way = visited(page), rng.randrange(4)
+    is_json = text.startswith("{") and rng.random() < 0.6
+    texts = [
+        json.dumps(mutated_record(rng, json.loads(text))) if is_json else mutated(rng, text) for _ in "ab"
+    ]
+    first, second = [text.encode(rng.choice(("utf-8", "utf-16", "gb18030"))) for text in texts]
+    if way < 2:
+        upload(visit, first, rng.choice(("hyp.txt", "a.csv")), *[(second, "ref.txt")][:way])
+    else:
+        cell = rng.randrange(2), rng.randrange(3)
+        send(visit, {"do": "paste_table", "text": texts[0]} if way == 2 else pasted(texts[0], *cell))
+    if visit.importer.complaint and visit.importer.complaint.fixes:
+        send(visit, rng.choice(visit.importer.complaint.fixes).event)
+    return send(
+        visit, rng.choice(({"do": "add_row"}, {"do": "trace_row", "row": 0}, typed(0, 0, short(rng))))
+    )
+
+
 def links(rng):
     name = rng.choice(list(METRICS))
     record = mutated_record(rng, json.loads(to_file(editor(visited(name)).view, "")))
@@ -206,7 +244,7 @@ def options(rng):
     return visited(metric.name, example, option(rng.choice(metric.options).name, short(rng)))
 
 
-TARGETS = cells, pasted_text, grids, detections, links, stored_data, answers, options
+TARGETS = cells, pasted_text, grids, detections, text_files, links, stored_data, answers, options
 
 
 def main(seconds):

@@ -60,6 +60,7 @@ ONE_FILE = {
     "excel": ("a.csv", ("参考译文,机器译文\n" + CSV).replace("\n", "\r\n").encode("utf-8-sig")),
     "gbk": ("a.csv", ("标准答案,模型回答\n" + CSV).encode("gbk")),
     "titled": "Results of run 3\n\nTarget,Model output\n" + CSV + ",\n,\n",
+    "fenced": "```csv\nreference,hypothesis\n" + CSV + "```\n",
     "tsv": "gold\tpred\n" + TSV,
     "utf16": ("a.txt", ("ref\thyp\n" + TSV).encode("utf-16")),
     "source": "id\tsource\tprediction\ttarget_text\n"
@@ -127,7 +128,7 @@ def test_a_sentence_is_not_taken_for_a_header():
     "names", [("test.ref", "test.hyp"), ("参考译文.txt", "系统.txt"), ("gold.en", "b.en")]
 )
 def test_two_files_are_aligned_by_line_in_either_order(names):
-    files = (names[0], lines(*TRUE, "", "").encode()), (names[1], "\r\n".join(PREDICTED).encode())
+    files = (names[0], lines(*TRUE, "", "").encode()), (names[1], "\r".join(PREDICTED).encode())
     assert call_of("wer", *files) == call_of("wer", *files[::-1]) == (TRUE, PREDICTED)
 
 
@@ -204,7 +205,9 @@ def conll(line, top=""):
         conll("{} {} {}"),
         conll("{}  NN {} {}", "-DOCSTART- -X- O O\n\n# id = 1\n").replace("\n", "\r\n"),
         conll("{0}\t{2}\t{1}", "token\tpred\tgold\n"),
-        conll("{n}\t{}\t{}\t{}", "sentence_id\tword\ttrue\tpredicted\n").replace("\n\n", "\n"),
+        conll("{n}\t{}\t{}\t{}", "sentence_id\tword\ttrue\tpredicted\n")
+        .replace("\n\n", "\n")
+        .replace("0\tYork", "\n０\tYork"),
         conll("{1} {2}"),
         lines(
             *[
@@ -261,6 +264,10 @@ def test_log_probabilities_are_read_as_those():
 )
 def test_attempts_are_read_or_counted(text):
     assert call_of("pass_at_k", text) == ([3, 2], [1, 0])
+
+
+def test_a_row_of_totals_is_not_a_problem():
+    assert "Line 4 is named “Total”" in refusal_of("pass_at_k", "task,n,c\na,3,1\nb,2,0\nTotal,5,1\n")[0]
 
 
 def test_the_command_refuses_two_files_in_the_wrong_order(tmp_path, monkeypatch, capsys):

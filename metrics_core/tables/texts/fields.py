@@ -16,7 +16,7 @@ MOST_FIELDS = 200
 
 # JSON may hold a list where a table has one text, or nothing at all.
 Entry = str | list[str] | None
-_LINE_END = re.compile(r"\r+\n?|\n")
+_LINE_END = re.compile(r"\r{0,2}\n|\r")
 
 
 def fault(id: str, **facts: object) -> InputError:
@@ -81,6 +81,13 @@ class Imported:
     # 0 for a row that is on no one line.
     lines: Sequence[int]
     notes: Sequence[Phrase]
+
+
+class OneSide(InputError):
+    """It has only the truth or only the predictions, so a second input may complete it."""
+
+    def __init__(self, id: str, **facts: object) -> None:
+        super().__init__(f"text_file.{id}", "file", **facts)  # type: ignore[arg-type]
 
 
 class ColumnQuestion(InputError):

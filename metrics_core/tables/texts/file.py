@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 
 from metrics_core.inputs.errors import InputError
 from metrics_core.tables.formats.recognition import file_format
 from metrics_core.tables.limits import LONGEST_PASTE, refusal, require_file_size
 from metrics_core.tables.reading import decoded
+
+_FENCE = re.compile(r"\s*```\w*\r?\n")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,4 +44,8 @@ class TextFile:
             text = decoded(self.content, self.encoding)[0]
         if "\0" in text:
             raise refusal("not_text")
-        return text.removeprefix("\ufeff").encode(errors="replace").decode()
+        text = text.removeprefix("\ufeff").encode(errors="replace").decode()
+        # Copied from a chat or a notebook.
+        if (fence := _FENCE.match(text)) and (body := text[fence.end() :].rstrip()).endswith("\n```"):
+            return body[:-3]
+        return text

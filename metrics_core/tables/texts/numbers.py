@@ -23,6 +23,7 @@ _TOKEN = re.compile(r"^(?:tokens?|words?|text|piece|词元?|单词|词语|字)$"
 _CORRECT = re.compile(r"\b(?:correct|pass|passed|passes|c)\b|正确|通过")
 _SAMPLES = re.compile(r"\b(?:samples|generated|attempts|total|solutions)\b|^n$|生成|总数|样本|采样")
 _PROBLEM = re.compile(r"\b(?:task|problem|question|id)\b|题")
+_TOTAL = re.compile(r"(?:(?:grand )?totals?|sum|mean|average|合计|总计|平均值?)[:：]?", re.IGNORECASE)
 _VERDICTS = {"true": 1, "1": 1, "yes": 1, "passed": 1, "false": 0, "0": 0, "no": 0, "failed": 0}
 
 
@@ -126,6 +127,9 @@ def read_attempts(file: TextFile) -> Imported:
     correct = [n for n in correct or rest if n not in samples]
     if len(correct) != 1:
         raise ColumnQuestion("predicted", fields, correct, "attempts") if correct else fault("no_counts")
+    for line, *cells in zip(fields.lines, *fields.columns, strict=True):
+        if total := next((cell for cell in map(str, cells) if _TOTAL.fullmatch(cell)), None):
+            raise fault("total", line=line, name=Label(total))
     names = [fields.names[n] for n in samples + correct]
     note = Phrase("data.match.attempts", samples=Label(names[0]), correct=Label(names[1]))
     return Imported(names, _numbers(fields, *samples, *correct), fields.lines, [note])

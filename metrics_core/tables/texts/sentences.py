@@ -12,7 +12,7 @@ from itertools import groupby, zip_longest
 from metrics_core.inputs.texts import MOST_REFERENCES
 from metrics_core.locales import Label, Phrase, labels
 from metrics_core.tables.code.source import parsed
-from metrics_core.tables.texts.fields import ColumnQuestion, Entry, Fields, Imported, fault
+from metrics_core.tables.texts.fields import ColumnQuestion, Entry, Fields, Imported, OneSide, fault
 from metrics_core.tables.texts.file import TextFile
 from metrics_core.tables.texts.json_fields import entry_of
 from metrics_core.tables.texts.names import side_named, side_of_heading
@@ -26,7 +26,7 @@ def read_sentences(file: TextFile, is_transcript: bool = False) -> Imported:
     """One file with both sides. Raises `ColumnQuestion` rather than guess which is which."""
     fields = read_fields(file)
     if len(fields.names) == 1:
-        fields = _side_by_side(fields)
+        fields = _side_by_side(fields, file)
     true, predicted = _sides(fields, file, is_transcript)
     note = Phrase(
         "data.match.texts",
@@ -42,23 +42,23 @@ def read_sentences(file: TextFile, is_transcript: bool = False) -> Imported:
     )
 
 
-def _side_by_side(fields: Fields) -> Fields:
+def _side_by_side(fields: Fields, file: TextFile) -> Fields:
     """Lines that begin with REF: and HYP:, two blocks with a blank line between, or just two lines."""
     lines = [entry for entry in fields.columns[0] if isinstance(entry, str)]
     if fields.has_header or len(lines) < len(fields):
-        raise fault("one_side")
+        raise OneSide("one_side")
     if labelled := _labelled(lines):
         return labelled
     blocks = [list(block) for is_filled, block in groupby(lines, bool) if is_filled]
     if len(blocks) == 1 and len(blocks[0]) == 2:
         blocks = [[line] for line in blocks[0]]
-    if len(blocks) != 2:
-        raise fault("one_side")
+    if len(blocks) != 2 or side_named(file.name, ("true", "predicted")):
+        raise OneSide("one_side")
     titles = [block[0].rstrip(":：") for block in blocks]
     has_header = {"true", "predicted"} == set(map(side_of_heading, titles))
     first, second = [block[has_header:] for block in blocks]
     if len(first) != len(second) or not first:
-        raise fault("blocks", one=len(first), other=len(second))
+        raise OneSide("blocks", one=len(first), other=len(second))
     return Fields(titles if has_header else ["1", "2"], [first, second], [0] * len(first), has_header)
 
 
@@ -115,14 +115,14 @@ def _sides(fields: Fields, file: TextFile, is_transcript: bool) -> tuple[list[in
         if not true and chosen[1] and len(rest) == 1:
             true = rest
         if not true and len(rest) + len(predicted) < 2:
-            raise fault("no_reference", names=labels(fields.names))
+            raise OneSide("no_reference", names=labels(fields.names))
         if not true:
             raise ColumnQuestion("true", fields, rest or predicted)
         rest, either = [n for n in rest if n not in true], []
     is_only = len(rest) == 1 and (bool(chosen[0]) or not fields.has_header)
     predicted = predicted or (either if len(either) == 1 else rest)
     if not predicted or set(predicted) & set(true):
-        raise fault("no_prediction", names=labels(fields.names))
+        raise OneSide("no_prediction", names=labels(fields.names))
     if predicted[1:] or (predicted == rest and not is_only and predicted != either):
         raise ColumnQuestion("predicted", fields, predicted)
     return true, predicted[0]

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from unicodedata import normalize
 
 from metrics_core.inputs.tags import TAG
 from metrics_core.locales import Label, Phrase
@@ -15,6 +16,7 @@ from metrics_core.tables.texts.fields import (
     ColumnQuestion,
     Fields,
     Imported,
+    OneSide,
     fault,
     lines_of,
 )
@@ -41,6 +43,7 @@ _WORD_NAMES = {
 _TAG_NAMES = {"tag", "tags", "ner", "bio", "iob", "pos", "chunk", "标记"}
 # CoNLL-2003 has a column of phrases before its column of entities, and their tags look alike.
 _PHRASES = {"NP", "VP", "PP"}
+_SENTENCE_NUMBER = re.compile(r"\D{0,12}\d[\w.-]*")
 _SPACES = re.compile(r"[ \t]+")
 
 
@@ -165,20 +168,21 @@ def _is_remark(cells: Sequence[str]) -> bool:
 
 
 def _grouped(fields: Fields) -> _Tagged:
-    """A row for each token. A sentence ends at a blank row, or where a column of sentence numbers changes."""
+    """A row for each token. A sentence ends where its number changes, or else at a blank row."""
     rows = [[str(cell or "") for cell in row] for row in zip(*fields.columns, strict=True)]
     numbered = [
         n
         for n, name in enumerate(fields.names if fields.has_header else ())
         if {"sentence", "sent", "句子"} & set(words_in(name)) or name.startswith("句")
-        if any(map(str.isdecimal, rows[0][n])) and not TAG.fullmatch(rows[0][n])
+        if any(_SENTENCE_NUMBER.fullmatch(row[n]) for row in rows[:5])
     ]
     keys, key, last = [], 0, ""
     for row in rows:
-        own = row[numbered[0]] if numbered and row[numbered[0]] else last
-        key, last = key + (own != last or not any(row)), own
+        own = normalize("NFKC", row[numbered[0]]) if numbered and row[numbered[0]] else last
+        key, last = key + (own != last or not (numbered or any(row))), own
         keys.append(key if any(row) else None)
-    runs = [list(run) for key, run in groupby(range(len(rows)), keys.__getitem__) if key is not None]
+    filled = [row for row, key in enumerate(keys) if key is not None]
+    runs = [list(run) for _, run in groupby(filled, keys.__getitem__)]
     if not runs:
         raise fault("no_tags")
     columns = [[[rows[row][n] for row in run] for run in runs] for n in range(len(fields.names))]
@@ -197,7 +201,7 @@ def _imported(
         return [" ".join(["_".join(item.split()) or "_" for item in sentence]) for sentence in sentences]
 
     shown = [""] * len(true) if words is None else joined(words)
-    return Imported(["", "", ""], [shown, joined(true), joined(predicted)], lines, [note])
+    return Imported(["tokens", "y_true", "y_pred"], [shown, joined(true), joined(predicted)], lines, [note])
 
 
 def read_tagged(file: TextFile) -> Imported:
@@ -207,7 +211,7 @@ def read_tagged(file: TextFile) -> Imported:
     predicted = fields.find(file.predicted) if file.predicted else tagged.named("predicted")
     true = fields.find(file.true) if file.true else [n for n in tagged.named("true") if n not in predicted]
     if len(tags) < 2 and not (true and predicted):
-        raise fault("one_tag_column")
+        raise OneSide("one_tag_column")
     if not (true or predicted or fields.has_header):
         true, predicted = tags[-2:-1], tags[-1:]
     true = true or [n for n in tags if n not in predicted]

@@ -15,14 +15,14 @@ from metrics_core.registry import Example, Metric
 from metrics_core.tables.cells.column import Column
 from metrics_core.tables.roles.role import Role
 from metrics_core.tables.table import Table
-from metrics_core.tables.texts.fields import ColumnQuestion, Imported
+from metrics_core.tables.texts.fields import ColumnQuestion, Imported, OneSide
 from metrics_core.tables.texts.reading import SheetQuestion
 from metrics_ui.table.cell_errors import place_of
 from metrics_ui.table.damage import require
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.kinds.special import Columns, SpecialInput
 from metrics_ui.table.options import cell_text
-from metrics_ui.table.problems import Event, Fix, Problem, ProblemError
+from metrics_ui.table.problems import Event, Fix, HalfInput, Problem, ProblemError
 from metrics_ui.table.questions import flag
 from metrics_ui.table.source import Source, which_is_truth
 from metrics_ui.table.view import TableView
@@ -121,6 +121,8 @@ def _answerable() -> Iterator[None]:
         name = "true" if asked.side == "true" else "pred"
         fixes = [fix(title, asked.side, name, str(number)) for number, title in asked.choices]
         raise ProblemError(asked.phrase, fixes[:_MOST_ANSWERS]) from None
+    except OneSide as lack:
+        raise HalfInput(lack.phrase) from None
     except SheetQuestion as asked:
         fixes = [fix(title, "sheet_named", "sheet", title) for title in asked.titles]
         raise ProblemError(asked.phrase, fixes[:_MOST_ANSWERS]) from None

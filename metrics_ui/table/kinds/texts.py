@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import zip_longest
 from typing import Any
+from unicodedata import is_normalized
 
 import numpy as np
 
@@ -56,6 +57,13 @@ class Texts(LineInput):
             if len(rows := np.flatnonzero(is_empty) + 1):
                 listing = Listing("table_row", rows[: 8 if len(rows) <= 8 else 3].tolist(), len(rows))
                 hints.append(Phrase(f"sheet.hint.empty_{side}", rows=listing))
+        written = "".join(map("".join, used_texts(view)))
+        if not written.isascii():
+            # These look just like the usual characters, and do not match them.
+            if not is_normalized("NFC", written):
+                hints.append(Phrase("sheet.hint.separate_accents"))
+            if "\xa0" in written and view.metric.name == "cer":
+                hints.append(Phrase("sheet.hint.no_break_space"))
         if len(view.dataset.truth) > len(view.true_sources):
             hints.append(Phrase("sheet.hint.first_reference", count=len(view.dataset.truth)))
         return hints
