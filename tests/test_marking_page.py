@@ -13,8 +13,11 @@ from playwright.sync_api import expect
 from tabs import EventTab
 from test_browser_metric_page import scan
 
+from metrics_core.homework.marking.checks import notices
 from metrics_core.homework.worksheet import make_worksheet
+from metrics_core.locales import plain
 from metrics_ui.pages.marking import state
+from metrics_ui.table.importer import Source
 
 WORKSHEET = make_worksheet(["f1_score", "mean_absolute_error", "r2_score"], 2, 4, 7)
 ADDRESS = "worksheets?lang=en#metrics=f1_score,mean_absolute_error,r2_score&level=2&variants=4&seed=7"
@@ -27,6 +30,7 @@ KEPT = {
     "lines": [2, 4],
     "title": "",
     "other_sheets": [],
+    "encoding": "",
     "roles": [[4, "3"]],
     "mended": [[0, "variant", "2"]],
     "given": [[0, "2", "0.5"], [0, "3", "1"]],
@@ -93,6 +97,17 @@ def test_no_marks_are_given_against_another_seed_until_the_teacher_insists():
     assert len(marks_file(tab)) == 8
 
 
+def test_names_can_be_read_again_in_another_encoding():
+    page, rows = state.MarkingState(lambda: WORKSHEET), answers()
+    rows[1][0] = "Élève n° 1 çà et là"
+    page.take_files("answers", [Source("answers.csv", as_csv(rows).encode("cp1252"))])
+    page.handle({"do": "decide", "row": 0, "mark": "1", "text": "1"})
+    page.handle({"do": "answers", "what": "encoding", "text": "cp1252"})
+    page.work(seconds=60)
+    assert (page.marks.scripts[0].name, page.marks.scripts[0].total) == (rows[1][0], 3)
+    assert "Windows-1252" in plain(next(notices(page.marks)), "en")
+
+
 def test_a_long_job_shows_its_progress():
     page = state.MarkingState(lambda: WORKSHEET)
     page.handle({"do": "paste_answers", "text": as_csv(answers())})
@@ -104,7 +119,7 @@ def test_a_long_job_shows_its_progress():
 
 def test_what_a_tab_kept_opens_whole_and_damage_is_ignored():
     page = state.MarkingState(lambda: WORKSHEET)
-    for key in KEPT.keys() - {"title", "confirmed", "blanks_get_zero"}:
+    for key in KEPT.keys() - {"title", "encoding", "confirmed", "blanks_get_zero"}:
         page.resume({**KEPT, key: 5})
         assert page.sheet is None
     page.resume(KEPT)

@@ -199,11 +199,12 @@ def test_files_as_they_are_saved_give_the_same_marks():
     ("content", "id"),
     [
         ("student,variant,1\n", "none"),
+        (b"", "none"),
         ("1\n2\n", "one_column"),
         ("a,1\n" * 2100, "many_students"),
         ("a" * 2**22, "large"),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_what_cannot_be_marked_is_refused(content, id):
     with pytest.raises(InputError) as raised:

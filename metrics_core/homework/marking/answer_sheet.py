@@ -10,7 +10,8 @@ from dataclasses import dataclass, replace
 from metrics_core.inputs.errors import InputError
 from metrics_core.inputs.typed import looks_numeric, tidy
 from metrics_core.tables.cells.column import Column
-from metrics_core.tables.reading import cells_of
+from metrics_core.tables.formats.recognition import file_format
+from metrics_core.tables.reading import cells_of, decoded
 
 MOST_STUDENTS = 2_000
 MOST_COLUMNS = 300
@@ -18,6 +19,7 @@ LARGEST_FILE = 2 * 2**20
 LONGEST_CELL = 200
 STUDENT, VARIANT = "student", "variant"
 _MOST_TITLE_LINES = 20
+_MOST_LINES = 20_000
 _HEADINGS = {
     VARIANT: re.compile(
         r"(variant|version|variante|卷别|版本|变体|试卷|题组|第几套|套号)(number|no|编号|号)?|var|ver"
@@ -49,6 +51,8 @@ class AnswerSheet:
     title: str = ""
     # The workbook's other sheets that look like answers too.
     other_sheets: Sequence[str] = ()
+    # How a text file's bytes were read, if some names depend on that.
+    encoding: str = ""
 
 
 def _folded(text: str) -> str:
@@ -86,20 +90,23 @@ def _header_line(rows: Sequence[Sequence[str]]) -> int | None:
 def _sheet(columns: Sequence[Column]) -> AnswerSheet:
     if len(columns) > MOST_COLUMNS:
         raise InputError("answers.many_columns", "answers", limit=MOST_COLUMNS)
+    too_many = InputError("answers.many_students", "answers", limit=f"{MOST_STUDENTS:,}")
+    if columns and len(columns[0]) > _MOST_LINES:
+        raise too_many
     numbered = []
     for line, cells in enumerate(zip(*columns, strict=True), start=1):
         if any(cells) and any(row := [tidy(cell)[:LONGEST_CELL] for cell in cells]):
             numbered.append((line, row))
         if len(numbered) > MOST_STUDENTS + _MOST_TITLE_LINES:
-            break
+            raise too_many
     used = [n for n in range(len(columns)) if any(row[n] for _, row in numbered)]
     rows = [[row[n] for n in used] for _, row in numbered]
     at = _header_line(rows)
     header, first = ([""] * len(used), 0) if at is None else (rows[at], at + 1)
     # Two classes' lists may have been pasted one under the other.
     kept = [n for n in range(first, len(rows)) if rows[n] != header]
-    if len(kept) > MOST_STUDENTS or len(numbered) > MOST_STUDENTS + _MOST_TITLE_LINES:
-        raise InputError("answers.many_students", "answers", limit=f"{MOST_STUDENTS:,}")
+    if len(kept) > MOST_STUDENTS:
+        raise too_many
     title = " ".join(text for row in rows[: at or 0] for text in row if text)[:LONGEST_CELL]
     return AnswerSheet(header, [rows[n] for n in kept], [numbered[n][0] for n in kept], title)
 
@@ -110,7 +117,17 @@ def read_answers(
     """A file's or a paste's answers. Every cell stays text, so 007 keeps its zeros. Raises `InputError`."""
     if len(content) > LARGEST_FILE:
         raise InputError("answers.large", "answers", limit=LARGEST_FILE >> 20)
-    found = {name: _sheet(cells) for name, cells in cells_of(content, encoding) if sheet_name in (None, name)}
+    used = ""
+    if isinstance(content, bytes) and file_format(content) == "text" and content.strip():
+        content, used = decoded(content, encoding)
+        if not encoding and (used.startswith("utf") or content.isascii()):
+            used = ""
+    try:
+        sheets = cells_of(content)
+    except InputError as error:
+        # The reader's own message asks for predictions.
+        raise InputError("answers.none", "answers") if error.id == "table.empty" else error from None
+    found = {name: _sheet(cells) for name, cells in sheets if sheet_name in (None, name)}
     if not found and sheet_name is not None:
         raise InputError("answers.no_such_sheet", "answers", name=sheet_name)
     filled = {name: sheet for name, sheet in found.items() if sheet.rows and len(sheet.header) > 1}
@@ -119,7 +136,7 @@ def read_answers(
         raise InputError("answers.one_column" if is_narrow else "answers.none", "answers")
     headed = [name for name, sheet in filled.items() if VARIANT in map(_role_named, sheet.header)]
     first, *others = headed or filled
-    return replace(filled[first], other_sheets=others)
+    return replace(filled[first], other_sheets=others, encoding=used)
 
 
 def column_roles(sheet: AnswerSheet, labels: Sequence[str], chosen: Mapping[int, str]) -> list[str]:

@@ -9,6 +9,7 @@ from metrics_core.homework.marking.answer_sheet import VARIANT, AnswerSheet, cod
 from metrics_core.homework.marking.judging import RIGHT, UNSURE
 from metrics_core.homework.marking.marks import ClassMarks, Result, Script
 from metrics_core.locales import LISTED_ITEMS, Label, Listing, Phrase, labels
+from metrics_core.tables.reading import ENCODINGS
 
 _FEWEST_ANSWERS = 6
 _CODE_HEADING = re.compile("worksheet|code|卷号", re.IGNORECASE)
@@ -76,6 +77,8 @@ def column_title(sheet: AnswerSheet, column: int) -> object:
 def notices(marks: ClassMarks) -> Iterator[Phrase]:
     """What was not marked, or was guessed, in the table as a whole."""
     sheet = marks.sheet
+    if sheet.encoding:
+        yield Phrase("marking.notice.encoding", name=ENCODINGS.get(sheet.encoding, sheet.encoding))
     if sheet.other_sheets:
         yield Phrase("marking.notice.other_sheets", names=labels(sheet.other_sheets))
     if not any(sheet.header):

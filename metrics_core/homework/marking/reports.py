@@ -18,7 +18,7 @@ from metrics_core.homework.marking.summary import (
     part_mark,
     summaries,
 )
-from metrics_core.homework.online import advice
+from metrics_core.homework.online import advice, working_html
 from metrics_core.homework.variant import Part, Variant
 from metrics_core.homework.worksheet import Worksheet
 from metrics_core.locales import Phrase, plain
@@ -151,7 +151,7 @@ def _example_html(mistake: CommonMistake, label: str, marks: ClassMarks) -> str:
     )
     return (
         f'<div class="example"><p>{escape(advice(mistake.cause, lang))}</p><p>{escape(given)}</p>'
-        f"{problem.plain_html}<p>{escape(part.prompt_text)}</p><p>{'<br>'.join(map(escape, part.working))}</p></div>"
+        f"{problem.plain_html}<p>{escape(part.prompt_text)}</p>{working_html(part)}</div>"
     )
 
 

@@ -18,6 +18,7 @@ from metrics_core.locales import Phrase, labels, plain
 from metrics_core.practice.diagnosis import Verdict
 from metrics_core.render.html import sections_html
 from metrics_core.tables import limits
+from metrics_core.tables.reading import ENCODINGS
 from metrics_ui.pages.marking.state import MarkingState
 from metrics_ui.pages.marking.stored import SHARES
 from metrics_ui.pages.markup import render
@@ -46,6 +47,7 @@ def _heading_html(page: MarkingState, context: Context) -> str:
         first=first,
         form=form,
         fault=fault,
+        encodings=ENCODINGS,
         form_name=FORM,
         host=context.host,
         largest=LARGEST_FILE,

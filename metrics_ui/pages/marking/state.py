@@ -35,6 +35,8 @@ class MarkingState:
         # The answers that the present ones replaced.
         self.earlier: tuple[AnswerSheet, Decisions] | None = None
         self.complaint: Phrase | None = None
+        # The bytes of the answers, while they may have to be read in another encoding.
+        self.file: bytes | None = None
         self.is_replacing = False
         self.shown = dict(BATCH)
         self.open_student: int | None = None
@@ -77,15 +79,23 @@ class MarkingState:
     def _show(self, sheet: AnswerSheet | None, decisions: Decisions) -> None:
         self.earlier = (self.sheet, self.decisions) if self.sheet and sheet else None
         self.sheet, self.decisions, self.shown = sheet, decisions, dict(BATCH)
-        self.open_student = self.open_mistake = self.complaint = None
+        self.open_student = self.open_mistake = self.complaint = self.file = None
         self.is_replacing = False
         self.rest()
 
-    def _read(self, content: bytes | str) -> None:
+    def _read(self, content: bytes | str, encoding: str | None = None) -> None:
         try:
-            self._show(read_answers(content), Decisions(credits=dict(self.decisions.credits)))
+            sheet = read_answers(content, encoding=encoding)
         except InputError as error:
             self.complaint = error.phrase
+            return
+        was = self.sheet
+        if encoding and was and (was.lines, len(was.header)) == (sheet.lines, len(sheet.header)):
+            self.sheet, self.complaint = sheet, None
+            self._begin()
+        else:
+            self._show(sheet, Decisions(credits=dict(self.decisions.credits)))
+        self.file = content if sheet.encoding and isinstance(content, bytes) else None
 
     def take_files(self, purpose: str, sources: list[Source]) -> None:
         self._read(sources[0].content)
@@ -115,6 +125,8 @@ class MarkingState:
         match event:
             case {"do": "paste_answers", "text": str(text)}:
                 self._read(text)
+            case {"do": "answers", "what": "encoding", "text": str(encoding)} if self.file:
+                self._read(self.file, encoding)
             case {"do": "answers", "what": "replace"}:
                 self.is_replacing, self.complaint = not self.is_replacing, None
             case {"do": "answers", "what": "forget"}:

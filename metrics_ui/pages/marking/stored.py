@@ -19,6 +19,7 @@ def packed(sheet: AnswerSheet, decisions: Decisions) -> dict[str, object]:
         "lines": sheet.lines,
         "title": sheet.title,
         "other_sheets": sheet.other_sheets,
+        "encoding": sheet.encoding,
         "roles": list(decisions.roles.items()),
         "mended": [[*place, text] for place, text in decisions.mended.items()],
         "given": [[*place, text] for place, text in decisions.given.items()],
@@ -57,9 +58,8 @@ def _unpacked(kept: Any) -> tuple[AnswerSheet, Decisions]:
         kept["blanks_get_zero"] is True,
         _text(kept["confirmed"]),
     )
-    return AnswerSheet(
-        header, rows, lines, _text(kept["title"]), list(map(_text, kept["other_sheets"]))
-    ), decisions
+    title, others = _text(kept["title"]), list(map(_text, kept["other_sheets"]))
+    return AnswerSheet(header, rows, lines, title, others, _text(kept["encoding"])), decisions
 
 
 def unpacked(kept: object) -> tuple[AnswerSheet, Decisions] | None:
