@@ -70,6 +70,8 @@ def _legend(picture: Picture) -> alt.Chart:
 
 def _along(axis: dict[str, Any], has_grid: bool) -> dict[str, Any]:
     drawn = alt.Axis(title=axis["title"], grid=has_grid, tickCount=5, labelExpr=TICK_TEXT, labelFontSize=12)
+    if axis["ticks"]:
+        drawn["values"] = axis["ticks"]
     scale = alt.Scale(domain=list(axis["span"]), zero=False, nice=False)
     return {"scale": scale, "axis": None if axis["title"] is None else drawn}
 

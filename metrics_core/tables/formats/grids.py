@@ -22,7 +22,7 @@ MOST_PIXELS = 2048 * 2048
 _MOST_GRIDS = 64
 _MOST_LINES = 100_000
 _DEEPEST = 5
-_NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+_NUMBER = r"[-+]?(?:\d++(?:\.\d*+)?|\.\d+)(?:[eE][-+]?\d+)?"
 _STARTS_WITH_NUMBER = re.compile(rf"""[\s,;|"']*(?:{_NUMBER}|(?i:nan))(?:[\s,;|"']|$)""")
 # Two or more in a row. One alone may be a title, such as "true".
 _TRUTH_VALUES = re.compile(r"(?i)\b(?:true|false)(?:[ ,;\t]+(?:true|false))+\b|(?<=\[) ?(?:true|false)(?=\])")
