@@ -213,6 +213,8 @@ def sklearn_call(
     classes = set()
     if is_one_column and metric.name in _WITHOUT_POS_LABEL:
         classes = set(compress(true, repeats) if repeats else true)
+    if metric.inputs.kind == "texts":
+        options = {**options, "texts": (true, predicted)}
     return bare_call(metric, options, is_one_column, data, classes)
 
 

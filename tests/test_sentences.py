@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from checker import check_line, check_text
 from course import texts as plain
+from test_oracle import run
 
 import metrics_core as mc
 from metrics_core.engine import Cell
@@ -16,8 +17,10 @@ from metrics_core.inputs import texts
 from metrics_core.locales import LANGUAGES
 from metrics_core.metrics.text import tables, tokenizers
 from metrics_core.practice.problems import LEVELS, make_problem
+from metrics_core.registry import METRICS
 from metrics_core.render.equations import equation
 from metrics_core.render.text import equation_text
+from metrics_core.snippet import sklearn_call
 
 NAMES = tuple(plain.ORACLES)
 FUNCTIONS = [getattr(mc, name) for name in NAMES]
@@ -221,3 +224,17 @@ def check_any_texts(seed):
 @pytest.mark.parametrize("seed", range(40))
 def test_any_texts_can_be_scored_shown_and_diagnosed(seed):
     check_any_texts(seed)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_program_shown_gives_the_score_of_any_texts(name):
+    metric, rng = METRICS[name], random.Random(name)
+    words = ["the", "Cat", "猫", "坐。", "déjà", "“it's”", "3.5", "mat.", "a\tb", ""]
+    for _ in range(30):
+        kept = rng.sample(words, 4)
+        true, predicted = [[" ".join(rng.choices(kept, k=5)) for _ in range(2)] for _ in range(2)]
+        if metric.inputs.widens_by and rng.random() < 0.5:
+            true = [true, [None, true[1]]]
+        options = {o.name: rng.choice(o.choices) for o in metric.options if o.choices}
+        value = metric.call(true, predicted, **options).value
+        assert run(sklearn_call(metric, true, predicted, options)) == pytest.approx(value, nan_ok=True)

@@ -25,6 +25,7 @@ _IN_WORDS = frozenset(
     support total_support grand_total true_total predicted_total true_size predicted_size cell_count place
     pair_rows pairs_joined pairs_split pairs_neither expected_information within nearest centre grand_centre
     ordered_pairs tied_pairs separation radius from_centre centre_offset
+    corpus_matches corpus_ngrams corpus_length corpus_reference_length
     overlap_width overlap_height true_box_area predicted_box_area""".split()  # noqa: SIM905
 )
 # These keep their own symbols, where other terms are written out inside the formula that uses them.

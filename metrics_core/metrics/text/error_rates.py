@@ -97,9 +97,8 @@ def wer(y_true: ArrayLike, y_pred: ArrayLike, *, tokenize: str = "default") -> D
     """
     require_choice(tokenize, "tokenize", tuple(TOKENIZERS))
     rate = ErrorRate("wer", Corpus(read_texts(y_true, y_pred), TOKENIZERS[tokenize]))
-    return rate.derivation(
-        "wer", "chinese_wer" if tokenize == "default" else "chinese_unsplit", tokenize=tokenize
-    )
+    rule, chinese = ("wer", "chinese_wer") if tokenize == "default" else ("none", "chinese_unsplit")
+    return rate.derivation(rule, chinese, tokenize=tokenize)
 
 
 def cer(y_true: ArrayLike, y_pred: ArrayLike) -> Derivation:
