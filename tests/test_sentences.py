@@ -87,6 +87,7 @@ def test_what_could_mislead_has_a_notice(call, value, notice):
     derivation = call()
     assert derivation.value == pytest.approx(value, nan_ok=True) and notice in ids(derivation)
     check_text(derivation.to_text())
+    assert not mc.diagnose(derivation, 0.1234)
 
 
 def test_an_absent_reference_is_not_an_empty_one():

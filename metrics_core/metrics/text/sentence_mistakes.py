@@ -112,8 +112,9 @@ def _same_texts(parts: Parts, metric: str) -> Iterator[Options]:
 
 def recounted(parts: Parts, count: Callable[[list[Ngram], set[Ngram]], int]) -> Iterator[Change]:
     """Matches by another rule, from the prediction's n-grams and the set of the references'."""
-    matches = parts.get("sentence_matches", "shared_ngrams", "shared_tokens")
-    assert isinstance(matches, Matches)
+    matches = parts.find("sentence_matches", "shared_ngrams", "shared_tokens")
+    if not isinstance(matches, Matches):
+        return
     corpus, counts = matches.corpus, np.zeros(matches.shape, np.int64)
     for index in np.ndindex(matches.shape):
         n, references = matches.compared(index)
