@@ -25,6 +25,9 @@ def suits(metric: Metric, kind: str) -> bool:
     inputs = metric.inputs
     if not metric.is_score or inputs.third or metric.handout:
         return False
+    # Of two classes, the top two are always right.
+    if metric.name == "top_k_accuracy_score":
+        return False
     if kind == "ranking" and inputs.widens_by != "item":
         return False
     return inputs.kind == _INPUTS.get(kind, kind) or (kind == "scores" and inputs.kind == "classes")

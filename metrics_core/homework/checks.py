@@ -31,8 +31,11 @@ LONGEST_TITLE = 80
 LONGEST_STORY = 2_000
 _LARGEST = 10**9
 _HIGHEST_RELEVANCE = 10
-# The table and the question's own fields decide these.
-UNOFFERED_OPTIONS = ("pos_label", "labels", "multioutput", "multi_class", "from_logits", "ignore_ties")
+# The table and the question's own fields decide the first few. The rest are a library's details.
+UNOFFERED_OPTIONS = (
+    *("pos_label", "labels", "multioutput", "multi_class", "from_logits"),
+    *("ignore_ties", "scale_by_half", "max_fpr"),
+)
 
 
 def refusal(id: str, **facts: object) -> InputError:

@@ -1,4 +1,4 @@
-"""Which of the drawn tables each student gets. Every search is bounded, and settles for the best that it met."""
+"""Which drawn table each student gets. Every search is bounded, and settles for the best that it met."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ _UNDEFINED, _TRIVIAL = 1_000_000, 1_000
 
 
 def practice_problems(metric: str, level: int, seed: int, repeat: int) -> Iterator[PracticeProblem]:
-    """Each variant's problem for one metric. `repeat` counts the worksheet's earlier problems of that kind."""
+    """Each variant's problem for one metric. `repeat` counts the earlier problems of that kind."""
     rng, seen = SeededRandom("worksheet-1", metric, repeat, level, seed), set()
     while True:
         for _ in range(_TRIES_FOR_A_NEW_ONE):
@@ -37,7 +37,7 @@ def _has_empty_side(counts: tuple[tuple[int, ...], ...]) -> bool:
 
 
 def _faults(solver: Solver, table: Table, model: Table) -> int:
-    """How poor a problem a table makes: undefined answers, then trivial ones, then mistakes that go unseen."""
+    """How poor a problem a table makes: undefined answers, then trivial ones, then hidden mistakes."""
     faults, solutions = 0, []
     for question in solver.situation.questions:
         for threshold in question.thresholds:

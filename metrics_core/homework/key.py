@@ -1,4 +1,4 @@
-"""The teacher's key: a grid of every variant's answers, then each one's short working. The grid is also a CSV."""
+"""The teacher's key: a grid of all answers, which is also a CSV, and then each variant's short working."""
 
 from __future__ import annotations
 

@@ -41,7 +41,7 @@ def tallied(true: tuple[int, ...], predicted: tuple[int, ...], classes: int) -> 
 class Question:
     """One part of a problem. `name` is its metric, its curve's function or its concept.
 
-    `text` is the teacher's own question, or their words before a built-in one. The first of `choices` is right.
+    `text` is the teacher's question, or their words before a built-in one. The first of `choices` is right.
     """
 
     kind: QuestionKind

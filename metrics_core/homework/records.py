@@ -126,7 +126,10 @@ def _classes(record: Mapping[str, Any]) -> tuple[str, ...]:
             raise refusal("class_names")
         return classes
     cells = [cell for key in ("true", "predicted") for cell in _list(record.get(key, []), key, _text)]
-    is_numbers = "scores" not in record and "positive" not in record and all(map(looks_numeric, cells))
+    # One mistyped number is then named as such.
+    is_numbers = record.keys().isdisjoint(("scores", "positive")) and 2 * sum(
+        map(looks_numeric, cells)
+    ) > len(cells)
     return () if is_numbers else tuple(dict.fromkeys(cells))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from string import ascii_lowercase, ascii_uppercase
@@ -14,6 +15,7 @@ from metrics_core.homework.variant import AnswerGrid, Blank, Choice, Part, Probl
 from metrics_core.locales import Phrase, lookup, plain
 from metrics_core.practice.concepts import RIGHT, concepts
 from metrics_core.practice.problems import PracticeProblem
+from metrics_core.practice.questions import questions
 from metrics_core.practice.statements import statement
 from metrics_core.render.document import Composer, Paragraph
 from metrics_core.render.writer import RenderContext
@@ -44,7 +46,7 @@ def _blank(
     """`strict` is the solution of a student who takes a threshold as > in place of ≥."""
 
     def wrong() -> list[WrongAnswer]:
-        if strict and solution.is_apart(value := strict().value) and value == value:
+        if strict and solution.is_apart(value := strict().value) and math.isfinite(value):
             return [_mistake("strict_threshold", value, solution.lang), *solution.wrong]
         return solution.wrong
 
@@ -55,8 +57,12 @@ def metric_problem(number: int, plan: MetricProblem, drawn: PracticeProblem, lan
     problem = drawn.named(lang)
     solution = Solution(problem.derivation, lang)
     parts = statement(problem.metric, problem.data, problem.story, solution.exercise)
-    *blocks, task = Composer(lang, RenderContext()).blocks(parts)
+    composer = Composer(lang, RenderContext())
+    *blocks, task = composer.blocks(parts)
     assert isinstance(task, Paragraph)
+    # No textbook defines a teacher's own metric, so even an exam gives its formulas.
+    if problem.metric.lesson:
+        blocks += composer.blocks(questions(solution.exercise))
     title, label = plain(Phrase(f"{plan.metric}.title"), lang), str(number)
     part = Part(
         label,

@@ -26,7 +26,6 @@ from metrics_core.render.equations import equation
 from metrics_core.render.text import equation_text, math_text
 from metrics_core.render.writer import RenderContext, Writer
 
-
 # These come from a library's defaults. Nobody who counts one class's outcomes by hand takes an average.
 _AVERAGES = ("as_macro", "as_micro", "as_weighted")
 

@@ -17,7 +17,8 @@ from metrics_core.snippet import literal
 
 # A ranked list has no scores, so these rules have words of their own.
 _OF_A_LIST = ("gains", "exponential_gains")
-_SAID_BY_RULES = ("weights",)
+_SAID_BY_RULES = ("weights", "log_base")
+ALWAYS_STATED = ("alpha", "delta", "power", "n_bins", "fn_cost", "fp_cost", "denominator")
 
 
 def number_text(value: float, places: int | None = None) -> str:
@@ -158,15 +159,22 @@ class Statements:
                 yield Phrase("homework.rule.against_rest", name=self._names[positive])
             elif positive != situation.positive:
                 yield Phrase("homework.rule.other_positive", name=self._names[positive])
-        yield from options_in_words(options)
-        for name, value in options.items():
-            if not has_words(name, value) and name not in _SAID_BY_RULES:
+        # A student cannot know a function's defaults.
+        stated = {name: value for name, value in metric.defaults.items() if name in ALWAYS_STATED} | options
+        for name, value in stated.items():
+            if value is None or name in _SAID_BY_RULES:
+                continue
+            if name == "cost_matrix":
+                yield Phrase("homework.rule.costs", costs=Code(literal(value)))
+            elif name == "denominator":
+                yield Phrase(f"homework.rule.denominator.{value}")
+            elif has_words(name, value):
+                yield from options_in_words({name: value})
+            else:
                 yield Phrase("homework.rule.option", option=Code(f"{name}={literal(value)}"))
         if "weights" in options or "cost_matrix" in options:
             yield Phrase("homework.rule.order", classes=labels(self._solver.names))
-        if "cost_matrix" in options:
-            yield Phrase("homework.rule.option", option=Code(literal(options["cost_matrix"])))
-        if metric.name in lookup("homework.defined", "en") and "denominator" not in options:
+        if metric.name in lookup("homework.defined", "en"):
             yield Phrase(f"homework.defined.{metric.name}")
         yield from self._rules(question, options)
 

@@ -110,7 +110,7 @@ class DraftProblem:
             return {"ranking": [_items(text) for text, *_ in self.cells]}
         for number, row in enumerate(self.cells, start=1):
             if not all(map(tidy, row)):
-                raise refusal("blank_cell", row=number)
+                raise refusal("blank_cell", number=number)
         true, predicted = [[row[side] for row in self.cells] for side in (0, 1)]
         return {
             "true": true if self.kind == "numbers" else list(map(self._class, true)),

@@ -7,6 +7,7 @@ from inspect import Parameter
 from metrics_core.homework.calls import CURVES, suits
 from metrics_core.homework.checks import MOST_CLASSES, MOST_LISTS, MOST_PARTS, MOST_ROWS
 from metrics_core.homework.records import MATRIX
+from metrics_core.homework.statements import ALWAYS_STATED
 from metrics_core.locales import Phrase, plain
 from metrics_core.practice.concepts import concepts
 from metrics_core.registry import SCORES
@@ -43,11 +44,14 @@ def asking(problem: DraftProblem, part: Fields, ask: str) -> Fields:
         part["threshold"] = next(filter(None, earlier), "0.5")
     if metric := SCORES.get(ask):
         for option in offered_options(metric):
-            if metric.defaults[option.name] is Parameter.empty:
-                start = metric.starting_options[option.name]
+            default, start = metric.defaults[option.name], metric.starting_options[option.name]
+            if option.kind == "matrix":
+                size = range(len(problem.classes))
+                part[OPTION + option.name] = option_text([[int(u != v) for v in size] for u in size])
+            elif default is Parameter.empty or (option.name in ALWAYS_STATED and option.kind == "number"):
                 part[OPTION + option.name] = option_text(list(start) if isinstance(start, tuple) else start)
-        if metric.defaults.get("average") == "binary" and not problem.fields["positive"]:
-            part[OPTION + "average"] = "macro"
+        if "pos_label" in metric.defaults and not problem.fields["positive"]:
+            part |= {OPTION + "average": "macro"} if "average" in metric.defaults else {"positive": "0"}
     return part
 
 

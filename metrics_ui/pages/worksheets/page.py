@@ -32,7 +32,7 @@ from metrics_ui.pages.worksheets.state import FILES, WorksheetState
 from metrics_ui.table.options import option_text
 
 # These are offered only to a part that has them already.
-_RARE_OPTIONS = ("zero_division", "replace_undefined_by", "force_finite", "eps", "squared", "max_fpr")
+_RARE_OPTIONS = ("zero_division", "replace_undefined_by", "force_finite", "eps", "squared")
 _Choices = list[tuple[str, str]]
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from metrics_core.homework.checks import (
     check_situation,
     refusal,
 )
-from metrics_core.homework.plan import Question, Situation, Table
+from metrics_core.homework.plan import Question, Situation, Table, TableKind
 from metrics_core.homework.records import MATRIX, number_of
 from metrics_core.registry import Metric
 from metrics_ui.pages.worksheets.draft import offered_options
@@ -64,6 +64,8 @@ def _of_classes(view: TableView, reading: Reading, derivation: Derivation) -> Si
 def _situation(view: TableView, reading: Reading, derivation: Derivation) -> Situation | None:
     inputs = view.metric.inputs
     if inputs.third or view.is_weighted or reading.options.get("from_logits"):
+        return None
+    if view.metric.is_score and not any(suits(view.metric, kind) for kind in get_args(TableKind)):
         return None
     if inputs.kind == "relevance" and inputs.widens_by == "item":
         _require_short(derivation)
@@ -123,7 +125,7 @@ def _questions(metric: Metric, reading: Reading, situation: Situation) -> tuple[
         return tuple(
             [Question("metric", name, options=averaged if n else ()) for n, name in enumerate(_RATES)]
         )
-    return (Question("metric", "roc_auc_score" if table.kind == "scores" else "mean_absolute_error"),)
+    return (Question("metric", "roc_auc_score"),)
 
 
 def situation_of(view: TableView, reading: Reading) -> Situation | None:
