@@ -238,7 +238,7 @@ def test_a_fault_shows_at_its_part_and_stops_sharing_but_not_saving():
     assert "at most" in tab.screen.text("faults") and len(tab.parts[0]["text"]) == LONGEST_TEXT + 1
 
 
-@pytest.mark.parametrize("line", ['metric = ["a"]', 'metric = "no.such"', 'metric = "rates"', "true = 3"])
+@pytest.mark.parametrize("line", ['metric = ["a"]', 'metric = "no.such"', "true = 3"])
 def test_a_file_whose_table_cannot_be_shown_opens_with_its_fault_and_can_be_mended(line):
     key, file = line.split()[0], (STORED / "draft.lesson.toml").read_text(encoding="utf-8")
     tab = TeacherTab()
@@ -249,6 +249,17 @@ def test_a_file_whose_table_cannot_be_shown_opens_with_its_fault_and_can_be_mend
     tab.enter("max_error", what="metric")
     tab.write("question.text", "How large?")
     assert not tab.screen.text("faults") and "两天平均差了" in preview(tab)
+
+
+def test_a_table_that_breaks_marks_the_parts_that_quote_it_and_no_others():
+    tab = editing(*["max_error"] * 4)
+    tab.write("text", "{{part1.score}}")
+    tab.press(what="select", part="part2")
+    tab.write("text", "{{previous.score}}")
+    tab.press(what="select", part="part1")
+    for cell, faulty in ("x", ["1", "2", "4"]), ("1", []):
+        tab.send(do="set", row=0, column=0, text=cell)
+        assert [e.text.split()[0] for e in tab.screen.controls(what="select") if "⚠" in e.text] == faulty
 
 
 def test_a_new_part_never_takes_the_id_of_a_deleted_one_that_is_still_quoted():

@@ -46,9 +46,7 @@ export class Outbox {
   get storable() {
     const firstFile = this.entries.findIndex(({ file }) => file);
     const entries = this.entries.slice(0, firstFile < 0 ? undefined : firstFile);
-    return entries.filter(
-      ({ event }) => !event.saved && !["piece", "stored", "drafts", "export", "download"].includes(event.do),
-    );
+    return entries.filter(({ event }) => !event.saved && !["piece", "stored", "drafts", "export", "download"].includes(event.do));
   }
 
   send(event, region, file) {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -50,15 +51,30 @@ class Review:
             head, self._head_fault = lesson_of({"language": draft.language}), fault
         parts = tuple(part for _, part, _ in self._parts.values())
         self.lesson = Lesson(head.title, head.language, head.summary, head.closing, parts)
-        # A part's faults and numbers hang on the tables, but on no other part's text.
         self._tables = [(part.id, part.table) for part in parts]
-        has_same_tables = earlier is not None and earlier._tables == self._tables
-        self._faults: dict[str, tuple[Record, list[Phrase]]] = (
-            earlier._faults if earlier and has_same_tables else {}
-        )
-        self._numbers: dict[tuple[object, ...], list[ListedNumber]] = (
-            earlier._numbers if earlier and has_same_tables else {}
-        )
+        self._faults: dict[str, tuple[Record, list[Phrase]]] = {}
+        self._numbers: dict[tuple[object, ...], list[ListedNumber]] = {}
+        if earlier and earlier._tables == self._tables:
+            self._faults, self._numbers = earlier._faults, earlier._numbers
+        elif earlier and list(earlier.draft.parts) == list(draft.parts):
+            self._faults = {
+                id: earlier._faults[id] for id in self._untouched(earlier) if id in earlier._faults
+            }
+
+    def _untouched(self, earlier: Review) -> Iterator[str]:
+        """The parts that neither name a table that has changed, nor have one as their previous table."""
+        changed: list[str] = []
+        follows_change = False
+        for (id, record), old, new in zip(
+            self.draft.parts.items(), earlier._tables, self._tables, strict=True
+        ):
+            if old != new:
+                changed, follows_change = [*changed, id], True
+                continue
+            words = str([value for key, value in record.items() if key != "table"])
+            if not follows_change and not any(f"{name}." in words for name in changed):
+                yield id
+            follows_change &= "table" not in record
 
     def index_of(self, id: str) -> int:
         return self.draft.number_of(id) - 1 if id else len(self.lesson.parts)
