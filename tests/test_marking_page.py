@@ -17,7 +17,7 @@ from metrics_core.homework.marking.checks import notices
 from metrics_core.homework.worksheet import make_worksheet
 from metrics_core.locales import plain
 from metrics_ui.pages.marking import state
-from metrics_ui.table.importer import Source
+from metrics_ui.table.source import Source
 
 WORKSHEET = make_worksheet(["f1_score", "mean_absolute_error", "r2_score"], 2, 4, 7)
 ADDRESS = "worksheets?lang=en#metrics=f1_score,mean_absolute_error,r2_score&level=2&variants=4&seed=7"

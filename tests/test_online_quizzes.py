@@ -71,6 +71,12 @@ def test_moodle_marks_every_blank_with_its_share_and_its_mistakes(lang):
             assert problem.parts[-1].working[-1] in shown(working)
 
 
+def test_a_category_is_named_after_its_problem_and_marks():
+    paths = list(everything("en")[1])
+    assert paths[0][-1] == "1. Confusion matrix, Precision, Recall, F1 score (5 marks)"
+    assert paths[-2][-1] == "8. Log loss (1 mark)"
+
+
 def test_close_mistakes_keep_their_own_feedback_in_moodle():
     variants, bank, _ = written(make_worksheet(["f1_score"], 2, 4, 1))
     [questions] = bank.values()

@@ -12,6 +12,7 @@ from metrics_core.homework.online import (
     intervals,
     marks_text,
     mistakes_text,
+    problem_name,
     question_html,
     say,
     working_html,
@@ -90,7 +91,7 @@ class MoodleWriter:
 
     def add(self, variant: Variant) -> None:
         for problem in variant.problems:
-            title = _name(f"{problem.number}. {problem.title}")
+            title = _name(problem_name(problem))
             if problem.number not in self._categories:
                 path = f"$course$/top/{self._root}/{title} ({marks_text(problem.marks, self._lang)})"
                 category = f'<question type="category"><category><text>{path}</text></category></question>'

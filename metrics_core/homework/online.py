@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from html import escape
 
 from metrics_core.homework.variant import Blank, Part, Problem, WrongAnswer, answer_text
-from metrics_core.locales import Phrase, plain
+from metrics_core.locales import Phrase, lookup, plain
 from metrics_core.practice.answers import PLACES_ASKED, Answer, finest_unit
 
 # Just under half of the last place, so that neighbouring answers share no number.
@@ -83,6 +83,12 @@ def mistakes_text(mistakes: Sequence[WrongAnswer], lang: str) -> str:
 
 def marks_text(marks: float, lang: str) -> str:
     return say("mark" if marks == 1 else "marks", lang, marks=f"{marks:g}")
+
+
+def problem_name(problem: Problem) -> str:
+    """Its number, and its title or else what its parts ask for."""
+    asked = lookup("words.comma", problem.lang).join(dict.fromkeys(part.title for part in problem.parts))
+    return f"{problem.number}. {problem.title or asked}"
 
 
 def letter_of(part: Part) -> str:

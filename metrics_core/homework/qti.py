@@ -17,6 +17,7 @@ from metrics_core.homework.online import (
     intervals,
     letter_of,
     mistakes_text,
+    problem_name,
     question_html,
     say,
     working_html,
@@ -219,7 +220,7 @@ class QtiWriter:
     def add(self, variant: Variant) -> None:
         self._marks = variant.marks
         for problem in variant.problems:
-            id, title = f"{self._id}_{problem.number}", _title(f"{problem.number}. {problem.title}")
+            id, title = f"{self._id}_{problem.number}", _title(problem_name(problem))
             if problem.number not in self._groups:
                 self._groups[problem.number] = [
                     f'<section ident="{id}" title="{title}"><selection_ordering><selection>'

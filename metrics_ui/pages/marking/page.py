@@ -13,7 +13,7 @@ from metrics_core.homework.marking.answer_sheet import LARGEST_FILE, STUDENT, VA
 from metrics_core.homework.marking.marks import ClassMarks, Result, Script
 from metrics_core.homework.marking.reports import FILES, FORM, answer_form
 from metrics_core.homework.marking.summary import CommonMistake, by_part, part_labelled, part_mark, summaries
-from metrics_core.homework.online import advice
+from metrics_core.homework.online import advice, problem_name
 from metrics_core.locales import Phrase, labels, plain
 from metrics_core.practice.diagnosis import Verdict
 from metrics_core.render.html import sections_html
@@ -47,6 +47,7 @@ def _heading_html(page: MarkingState, context: Context) -> str:
         first=first,
         form=form,
         fault=fault,
+        problem_name=problem_name,
         encodings=ENCODINGS,
         form_name=FORM,
         host=context.host,

@@ -16,8 +16,8 @@ from metrics_core.homework.marking.reports import FILES, FORM, answer_form_xlsx
 from metrics_core.homework.worksheet import Worksheet
 from metrics_core.locales import Phrase
 from metrics_ui.pages.marking.stored import SHARES, packed, unpacked
-from metrics_ui.table.importer import Source
 from metrics_ui.table.problems import Event
+from metrics_ui.table.source import Source
 
 # How many more items a list shows at a time.
 BATCH = {"checks": 15, "students": 40}
