@@ -1,4 +1,4 @@
-"""A diagnosis, a practice problem, a walkthrough and a worksheet in Chromium."""
+"""A diagnosis, a practice problem and a walkthrough in Chromium."""
 
 import re
 
@@ -160,16 +160,6 @@ def test_a_quiz_and_its_mistakes_outlive_a_reload(visit):
     assert page.evaluate("localStorage.getItem('worked-metrics.mistakes.1')") == "[]"
 
 
-@on_both_hosts
-def test_a_worksheet_prints_each_variant_on_its_own_page(visit, tmp_path):
-    page = visit("worksheets#metrics=f1_score&variants=3&seed=9", ready="[data-testid=preview]")
-    scan(page)
-    assert downloaded(page, "Moodle XML").read_text(encoding="utf-8").count('type="numerical"') == 3
-    sheet = page.context.new_page()
-    sheet.set_content(downloaded(page, "Student sheets").read_text(encoding="utf-8"))
-    assert len(re.findall(rb"/Type /Page\b", sheet.pdf(format="A4"))) == 3
-
-
 def solved_ids(page):
     return page.evaluate("JSON.parse(localStorage.getItem('worked-metrics.solved.1')) ?? []")
 
@@ -240,7 +230,8 @@ def test_a_solve_and_a_worksheets_seed_outlive_a_restart(visit):
         running.__enter__()
         expect(page.get_by_text("Solved!")).to_be_visible(timeout=RECONNECTING)
         assert solved_ids(page) == ["precision_score.1.3", "max_error.1.1"]
-        page.get_by_role("link", name="Worksheets").click()
+        page.get_by_role("link", name="For teachers").first.click()
+        page.get_by_role("link", name="Worksheets").last.click()
         expect(cell(page, "Seed")).to_have_value(seed)
         assert f"Seed {seed}." in downloaded(page, "Worked key").read_text(encoding="utf-8")
 

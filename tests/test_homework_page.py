@@ -186,9 +186,8 @@ def test_any_edits_leave_a_page_that_can_be_drawn_and_kept():
         "roc_curve",
         "f1_score",
     ]
-    changes = (
-        ["cell", "class", "add_class", "remove_class", "add_row", "remove_row", "add_part", "remove_part", "raise_part", "raise"]
-    )
+    changes = ["cell", "class", "raise", "raise_part"]
+    changes += [f"{verb}_{thing}" for verb in ("add", "remove") for thing in ("class", "row", "part")]
     names = ["ask", "positive", "threshold", "marks", "truth", "option_average", "level"]
     for name in "screening", "search", "questions":
         session.handle({"do": "add_problem", "name": name})

@@ -199,7 +199,7 @@ class WorksheetPage(WorksheetState, Page):
         )
 
     def _problems_html(self, lang: str) -> str:
-        problems, opened = self.draft.problems, self.opened
+        problems, opened = self.draft.problems, -1 if self.opened is None else self.opened
         return render(
             "homework_problems",
             lang,

@@ -58,7 +58,7 @@ def _of_classes(view: TableView, reading: Reading, derivation: Derivation) -> Si
     names = [str(label) for label in options.get("labels") or ()]
     names += [name for name in map(str, sorted({*true, *predicted})) if name not in names]
     sides = [tuple([names.index(str(label)) for label in side]) for side in (true, predicted)]
-    return Situation(Table("rows", *sides), (), tuple(names))
+    return Situation(Table("rows", sides[0], sides[1]), (), tuple(names))
 
 
 def _situation(view: TableView, reading: Reading, derivation: Derivation) -> Situation | None:
