@@ -100,7 +100,8 @@ def test_what_pycocotools_would_do_otherwise_is_said():
     "text",
     [
         "image,class,x1,y1,x2,y2,score\n1,cat,0,0,4,4,\n1,cat,0,0,4,3.5,0.9\n2,cat,2,2,6,6,\n",
-        "\ufeffconf;Label;Image ID;xmin;ymin;xmax;ymax\r\n;cat;1;0;0;4;4\r\n;cat;2;2;2;6;6\r\n0,9;cat;1;0;0;4;3,5\r\n\r\n",
+        "\ufeffconf;Label;Image ID;xmin;ymin;xmax;ymax\r\n;cat;1;0;0;4;4\r\n"
+        ";cat;2;2;2;6;6\r\n0,9;cat;1;0;0;4;3,5\r\n\r\n",
         "图像,类别,x,y,宽,高,得分\n1,cat,0,0,4,4,\n2,cat,2,2,4,4,\n1,cat,0,0,4,3.5,0.9\n",
         "file,class,cx,cy,w,h,score\n1,cat,2,2,4,4,\n2,cat,4,4,4,4,\n1,cat,2,1.75,4,3.5,0.9\n",
         "filename,width,height,class,xmin,ymin,xmax,ymax,score\n"
@@ -149,6 +150,11 @@ def test_a_paste_stays_within_its_list():
         0.25,
         0.75,
     ]
+
+
+def test_the_lists_are_pasted_one_after_the_other():
+    true = pasted("class,image,x,y,w,h\ncat,1,0,0,4,4\ncat,2,2,2,4,4", row=5)
+    assert lists(send(visited("voc_map_score"), true, pasted(f"y_pred = {FOUND}"))) == [TRUE, FOUND]
 
 
 def test_both_lists_survive_edits_links_files_reloads_and_undo():
@@ -203,7 +209,7 @@ def test_a_traced_box_shows_its_image_and_the_score_without_it():
     assert state.trace.without_row == pytest.approx(11 / 12)
     assert [plain(picture.title, "en") for picture in state.pictures] == [
         "The boxes in image “2”",
-        "Precision and recall for “dog”",
+        "PR curve for “dog”",
     ]
     assert '<option value="1">Image 1</option>' in drawn(session)
 

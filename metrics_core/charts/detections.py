@@ -80,10 +80,13 @@ def image(scene: Scene) -> Picture:
         if is_true:
             shade(picture, drawn[row], tone, 0.12 * strength)
         text = f"{name} {clipped(label, _LONGEST_CLASS)}" if is_true or is_mixed else name
-        draw_box(picture, drawn[row], tone, text + result, strength, dash=0 if is_true else 6)
+        # In a full image the labels would hide the boxes, so only the one in view has its own.
+        is_prominent = len(shown) <= _MOST_MOVABLE or row == scene.row
+        text = text + result if is_prominent else name if is_true else ""
+        draw_box(picture, drawn[row], tone, text, strength, dash=0 if is_true else 6)
         tip = "\n".join([f"{name} {clipped(label, LONGEST_NAME)}", box_text(corners[row]), *more])
         send = {"do": "trace_row", "row": row}
-        if len(shown) <= _MOST_MOVABLE or row == scene.row:
+        if is_prominent:
             add_handles(picture, corners[row], name, tone, tip, send, padding, row=row)
         else:
             picture.target(drawn[row][::2], drawn[row][1::2], tip, send)
@@ -110,7 +113,7 @@ def envelope(scene: Scene) -> Picture | None:
         boxes.label.array.item(scene.row),
     )
     position = scene.position(classes, scored.index(own) if own in scored else 0)
-    facts = {
+    facts: dict[str, object] = {
         "name": classes.title(position),
         "levels": levels,
         "threshold": short(boxes.protocol.thresholds[0]),

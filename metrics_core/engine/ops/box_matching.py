@@ -157,7 +157,7 @@ class Matching(Quantity):
     def reads(self, wanted: Array) -> Iterable[tuple[Node, Array]]:
         """An outcome depends on the detection's own pairs, and on the earlier ones of its image and class."""
         pairs, (iou, threshold, *of_boxes) = self.pairs, self.operands
-        (asked,) = wanted.reshape(len(wanted), -1).any(axis=1).nonzero()
+        asked = np.flatnonzero(wanted.reshape(len(wanted), -1).any(axis=1))
         groups = np.unique(pairs.group, return_inverse=True)[1]
         last = np.full(len(groups), -1)
         np.maximum.at(last, groups[asked], asked)
@@ -169,7 +169,7 @@ class Matching(Quantity):
         labelled[pairs.box[is_paired]] = True
         return [
             (iou, is_paired),
-            (threshold, wanted.any(axis=0)),
+            (threshold, np.asarray(wanted.any(axis=0))),
             (of_boxes[0], scored),
             *[(labels, labelled) for labels in of_boxes[1:]],
         ]

@@ -57,7 +57,7 @@ class CountInClass(Tally):
     def kernel(self, block: Block | None) -> Array:
         passes, origin = self.operands[0].values(), self.points.origin
         running = passes.cumsum(axis=0, dtype=np.int32)
-        return (running[self.points.positions] - running[origin] + passes[origin]).astype(np.int64)
+        return np.asarray(running[self.points.positions] - running[origin] + passes[origin], np.int64)
 
     def members(self, at: Position) -> Array:
         point, passes = at[self.axes[0]], self.operands[0].section({a: at[a] for a in self.axes[1:]})
@@ -97,7 +97,7 @@ class Envelope(AlongCurve):
 
     def work_exactly(self, at: Position) -> Real:
         source, axis = self.operands[0], self.axes[0]
-        later = source.values()[slice(at[axis], self.points.stop[at[axis]]), *[at[a] for a in self.axes[1:]]]
+        later = source.section({a: at[a] for a in self.axes[1:]})[at[axis] : self.points.stop[at[axis]]]
         return source.exact({**at, axis: at[axis] + int(later.argmax())})
 
     def write(self, writer: NotationWriter, at: Position) -> Math:

@@ -221,7 +221,7 @@ class Curves:
                 is_kept = is_true.values().any(axis=1)
             else:
                 is_kept = (is_true.values() | is_false.values()) & boxes.is_scored[classes]
-        (positions,) = is_kept.nonzero()
+        positions = np.flatnonzero(is_kept)
         axis = _axis_of("curve_point", boxes.name, boxes.order[positions])
         axis.order = boxes.ranked.order
         return Points(axis, positions, classes)

@@ -165,7 +165,9 @@ def _from_sizes(columns: Sequence[Column], layout: Sequence[str], lines: Array) 
             place = Phrase("sheet.place.box_column", line=int(lines[row]) + 1, name=Code(name.rstrip("1")))
             raise refusal("boxes.cell", reason=error.phrase(place))
     x, y, width, height = [found.values for found in numbers]
-    return corner_columns(*((x - width / 2, y - height / 2) if "cx" in layout else (x, y)), width, height)
+    if "cx" in layout:
+        x, y = x - width / 2, y - height / 2
+    return corner_columns(x, y, width, height)
 
 
 def joined(files: Sequence[BoxFile]) -> tuple[BoxRows, BoxRows, list[Phrase]]:

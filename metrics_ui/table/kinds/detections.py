@@ -9,13 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from metrics_core import InputError
 from metrics_core.engine import Array
-from metrics_core.inputs.detections import BoxList, checked, occurring
-from metrics_core.inputs.typed import TypingError, parse_label, tidy
-from metrics_core.locales import Code, Phrase, lookup
+from metrics_core.locales import Phrase, lookup
 from metrics_core.registry import Example, Metric
-from metrics_core.tables.cells.column import MOST_FAULTS, Column
+from metrics_core.tables.cells.column import Column, taken_together
 from metrics_core.tables.formats.box_lists import (
     BoxFile,
     corner_columns,
@@ -28,23 +25,19 @@ from metrics_core.tables.formats.coco import from_coco, looks_like_coco
 from metrics_core.tables.formats.recognition import file_format
 from metrics_core.tables.reading import cells_of
 from metrics_ui.table import box_table
+from metrics_ui.table.box_reading import BoxReader
 from metrics_ui.table.box_table import DETECTION, FIELDS, LAST, TRUE, BoxView, box_columns
 from metrics_ui.table.damage import require, texts_in
 from metrics_ui.table.dataset import Dataset, with_rows
 from metrics_ui.table.kinds.special import Columns, SpecialInput
 from metrics_ui.table.options import cell_text
 from metrics_ui.table.paste import WholeTable
-from metrics_ui.table.problems import Event, Fix, Problem, Unfit
+from metrics_ui.table.problems import Event, Problem, Unfit
 from metrics_ui.table.source import Source
 from metrics_ui.table.view import TableView
 
-_FLAGS = {"": 0.0, "0": 0.0, "false": 0.0, "1": 1.0, "true": 1.0, "0.0": 0.0, "1.0": 1.0}
 _BRACKETS = re.compile(r"\s*[\[({]|(?s:.*?)\by_(true|pred)\s*=")
 _LONGEST_BLOCK = 200_000
-
-
-def is_flagged(text: str) -> bool:
-    return _FLAGS.get(tidy(text).lower()) == 1
 
 
 def _text_columns(text: str) -> Sequence[Column]:
@@ -68,79 +61,6 @@ def _files_in(source: Source) -> list[BoxFile]:
     return [from_cells(cells, source.has_header) for cells in sheets]
 
 
-class _Reader:
-    def __init__(self, view: BoxView, problems: list[Problem]) -> None:
-        self.view, self.problems, self.height = view, problems, view.used_height
-        self.split = min(view.split, self.height)
-
-    def report(self, row: int, place: int, error: TypingError) -> None:
-        if row < self.height and len(self.problems) < MOST_FAULTS and not self.view.blank_rows[row]:
-            event = {"do": "set", "row": row, "column": place}
-            fixes = [Fix(Code(reading), {**event, "text": reading}) for reading in error.readings]
-            self.problems.append(Problem(error.phrase(self.view.place(row, place)), (row, place), fixes))
-
-    def labels(self, place: int) -> tuple[list[Any], Array]:
-        """Names that are all whole numbers are sorted as numbers, which decides the order of tied scores."""
-        texts, codes = self.view.columns[place].distinct()
-        found: list[Any] = []
-        for position, text in enumerate(texts):
-            try:
-                found.append(
-                    text if text.isascii() and text.isdecimal() else parse_label(text, as_number=False)
-                )
-            except TypingError as error:
-                found.append("0")
-                for row in (codes == position).nonzero()[0][:MOST_FAULTS].tolist():
-                    self.report(row, place, error)
-        if all(name.isascii() and name.isdecimal() and len(name) < 40 for name in found):
-            found = list(map(int, found))
-        names = sorted(set(found))
-        order = {name: position for position, name in enumerate(names)}
-        return names, np.array([order[name] for name in found], np.int32).take(codes)
-
-    def numbers(self) -> Array:
-        numbers, split = np.zeros((self.height, 5)), self.split
-        for place in range(2, LAST):
-            found = self.view.columns[place].numbers()
-            numbers[:, place - 2] = found.values[: self.height]
-            for row, error in found.faults.items():
-                self.report(row, place, error)
-        last = self.view.columns[LAST]
-        found = last.taken(np.arange(split, self.height)).numbers()
-        numbers[split:, 4] = found.values
-        for row, error in found.faults.items():
-            self.report(split + row, LAST, error)
-        texts, codes = last.taken(np.arange(split)).distinct()
-        flags = [_FLAGS.get(tidy(text).lower(), np.nan) for text in texts]
-        numbers[:split, 4] = np.array(flags).take(codes)
-        for row in np.isnan(numbers[:split, 4]).nonzero()[0][:1].tolist():
-            facts = {"place": self.view.place(row, LAST), "value": Code(last[row][:40])}
-            fix = Fix(Phrase("detection.clear_cell"), {"do": "set", "row": row, "column": LAST, "text": ""})
-            self.problems.append(Problem(Phrase("errors.detection.flag", **facts), (row, LAST), [fix]))
-        return numbers
-
-    def lists(self) -> list[BoxList]:
-        view, lists = self.view, []
-        for row in view.blank_rows[: self.height].nonzero()[0][:1].tolist():
-            self.problems.append(Problem(Phrase("detection.blank_box", name=view.name(row)), (row, 0)))
-        labels, numbers = [self.labels(0), self.labels(1)], self.numbers()
-        for argument, rows in ("y_true", slice(self.split)), ("y_pred", slice(self.split, self.height)):
-            images, classes = [occurring(names, codes[rows]) for names, codes in labels]
-            lists.append(BoxList(images, classes, numbers[rows], argument))
-            try:
-                if not self.problems:
-                    checked(lists[-1])
-            except InputError as error:
-                cell = (rows.start or 0) + (error.row or 1) - 1, (error.column or 1) - 1
-                facts = {**error.phrase.facts, "place": view.place(*cell)}
-                fixes = [Fix(Phrase("detection.as_sizes"), {"do": "edit", "sizes": True})]
-                is_reversed = error.id == "detection.corners" and (numbers[:, 2:4] >= 0).all()
-                self.problems.append(
-                    Problem(Phrase(error.phrase.key, **facts), cell, fixes if is_reversed else ())
-                )
-        return lists
-
-
 def _cells(rows: Sequence[Sequence[Any]]) -> list[Column]:
     return [Column([cell_text(row[n]) if n < len(row) else "" for row in rows]) for n in range(len(FIELDS))]
 
@@ -155,6 +75,23 @@ def _is_whole_input(text: str) -> bool:
     return has_header or (
         widths == {LAST, LAST + 1} and any(line[LAST:] not in ([], [""], ["1"]) for line in block)
     )
+
+
+def _with_one_list(view: BoxView, text: str) -> Dataset:
+    """The table with a pasted list in place of its own. Both lists, or COCO's ids, need the importer."""
+    if len(text) > _LONGEST_BLOCK or looks_like_coco(text):
+        raise WholeTable
+    (file,) = _files_in(Source("", text))
+    if file.true and file.predicted:
+        raise WholeTable
+    own = np.split(np.arange(view.height), [view.split])
+    true, predicted = [
+        given.columns if given else taken_together(view.columns, rows)
+        for given, rows in zip((file.true, file.predicted), own, strict=True)
+    ]
+    if not len(true[0]) + len(predicted[0]):
+        return view.dataset
+    return view.dataset.continued_as(box_columns(true, predicted))
 
 
 class Detections(SpecialInput):
@@ -172,7 +109,7 @@ class Detections(SpecialInput):
         if not view.used_height:
             problems.append(Problem(Phrase("sheet.problem.empty")))
             return [], []
-        true, predicted = _Reader(view, problems).lists()
+        true, predicted = BoxReader(view, problems).lists()
         problems.sort(key=lambda problem: problem.at)
         return true, predicted
 
@@ -230,7 +167,7 @@ class Detections(SpecialInput):
                 row < view.height
             ):
                 if _is_whole_input(text):
-                    raise WholeTable
+                    return _with_one_list(view, text)
                 block = list(filter(None, box_table.block_of(text)))
                 return box_table.with_pasted(view, row, column, block) if block else view.dataset
             case {"do": "clear"}:

@@ -11,9 +11,9 @@ from markupsafe import Markup, escape
 from metrics_core.locales import Phrase, plain
 from metrics_ui.pages.markup import render_cached
 from metrics_ui.pages.metric.rows_html import Light, cell_fields, row_ends
+from metrics_ui.table.box_reading import is_flagged
 from metrics_ui.table.box_table import FIELDS, LAST, BoxView
 from metrics_ui.table.editor import TableEditor
-from metrics_ui.table.kinds.detections import is_flagged
 
 
 def grid_html(editor: TableEditor, light: Light, faulty: Collection[object], is_locked: bool) -> str:
