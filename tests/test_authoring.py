@@ -300,6 +300,13 @@ def test_opening_copying_or_playing_another_lesson_leaves_the_draft_whole():
     assert tab.storage[id] == stored
 
 
+def test_a_homework_file_is_not_taken_for_a_lesson():
+    tab = TeacherTab("worksheets")
+    before = tab.html
+    tab.upload((STORED / "homework_version_1.toml").read_bytes(), "week.toml", "page:homework")
+    assert tab.session.page == "worksheets" and not tab.complaint and tab.html != before
+
+
 def test_a_lesson_too_long_for_a_link_says_so_and_its_file_survives_a_students_reload():
     draw, tab = random.Random(3), editing("max_error")
     for _ in range(4):

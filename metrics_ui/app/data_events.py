@@ -29,7 +29,8 @@ EVENTS = frozenset(
     {"file_part", "uploaded", "paste_table", "import", "data", "accept_loss", "compare_table", "open_working"}
     | {"take_table", "open_interval", "open_test"}
 )
-_LESSON_START = 4_000
+# How far into a file the line that names a lesson's format is looked for.
+_LESSON_START = 20_000
 
 
 def handle(tab: Tab, event: Event, page: Page, file: bytes | None) -> None:
@@ -119,7 +120,7 @@ def _opens_as_lesson(tab: Tab, source: Source) -> bool:
     start = source.content[:_LESSON_START]
     # Without its zero bytes, UTF-16 spells the format's name as every other encoding does.
     text = start if isinstance(start, str) else start.replace(b"\0", b"").decode("latin-1")
-    if not source.name.lower().endswith(".toml") and not re.search(f"format *= *.{FORMAT}", text):
+    if not re.search(rf"format\s*=\s*.{FORMAT}", text):
         return False
     from metrics_ui.app import authoring
 

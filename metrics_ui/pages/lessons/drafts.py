@@ -21,6 +21,8 @@ MOST_DRAFTS = 100
 UNDO_STEPS = 100
 # In characters. No browser's storage holds more.
 _MOST_HELD = 10_000_000
+# A long draft has fewer steps to undo, as each may hold a table of its own.
+_LONGEST_HISTORY = 5_000_000
 _ID = re.compile(r"[\w-]{1,60}", re.ASCII)
 
 Table = dict[str, Any]
@@ -184,4 +186,6 @@ class Drafts:
         if draft := entry.draft:
             record = {"revision": entry.revision, "edited": entry.edited, "lesson": draft.record}
             text = json.dumps(record, ensure_ascii=False, separators=(",", ":"))
+            while len(entry.past) * len(text) > _LONGEST_HISTORY:
+                entry.past.popleft()
         self.changes.append({"id": id, "base": base, "text": text})
