@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from metrics_core import InputError
 from metrics_core.locales import Phrase
+from metrics_core.metrics.records import SPECIAL_KINDS
 from metrics_core.registry import METRICS, Metric
 from metrics_core.tables.parsed import Parsed
 from metrics_core.tables.reading import ENCODINGS
@@ -67,8 +68,12 @@ class Importer:
         return METRICS.get("confusion_matrix" if self.page == RATES.name else self.page)
 
     @property
-    def _wanted(self) -> str:
+    def wanted(self) -> str:
         return self._metric.inputs.kind if self._metric else ""
+
+    @property
+    def is_special(self) -> bool:
+        return self.wanted in SPECIAL_KINDS
 
     @property
     def sheets(self) -> list[Dataset]:
@@ -91,7 +96,7 @@ class Importer:
             self._require_room(_READING_FACTOR * sum(len(source.content) for source in sources))
             if len(sources) > 2:
                 raise ProblemError(Phrase("data.two_files.many"))
-            if self._metric and isinstance(kind_of(self._metric), SpecialInput):
+            if self.is_special:
                 self._take_special([*self._special[:1], *sources] if joins_latest else list(sources))
                 return None
             if len(sources) == 2 or joins_latest:
@@ -115,7 +120,8 @@ class Importer:
             dataset = kind.imported(sources, metric, is_ordered)
         except HalfInput:
             if self._waiting:
-                return self._take_special([*self._waiting, *sources])
+                self._take_special([*self._waiting, *sources])
+                return
             self._waiting = sources
             raise
         self._put(replace(dataset, origin="imported", name=name, is_private=is_file), [])
@@ -129,7 +135,7 @@ class Importer:
     def _take_one(self, source: Source, instead_of: Dataset | None = None) -> str | None:
         found, is_file = source.parse(self._metric), isinstance(source.content, bytes)
         sheets = clearest_first(
-            [imported(p, self._wanted, source.name[:LONGEST_CELL], is_file) for p in found]
+            [imported(p, self.wanted, source.name[:LONGEST_CELL], is_file) for p in found]
         )
         title = instead_of and instead_of.table.title
         dataset = next((sheet for sheet in sheets if sheet.table.title == title), sheets[0])
@@ -158,10 +164,10 @@ class Importer:
             self._pair = pair
             raise which_is_truth([half.name for half in pair])
         submission, solution = pair[::-1] if is_first_solution else pair
-        joined = join(submission.parsed, solution.parsed, self._wanted)
+        joined = join(submission.parsed, solution.parsed, self.wanted)
         name = " + ".join(filter(None, [submission.name, solution.name]))[:LONGEST_CELL]
         self._source, self._sheets, self._pair, self.is_open = None, [], [], True
-        self._put(imported(joined, self._wanted, name, is_private=True), [h.table for h in pair if h.table])
+        self._put(imported(joined, self.wanted, name, is_private=True), [h.table for h in pair if h.table])
 
     def rest(self) -> None:
         """A long input is not held twice once its preview has been closed."""

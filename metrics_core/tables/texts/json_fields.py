@@ -99,7 +99,7 @@ def _of_records(records: Sequence[Any], lines: Sequence[int] = ()) -> Fields:
 
 
 def _flattened(record: dict[str, Any]) -> dict[str, Any]:
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in record.items():
         if isinstance(value, dict) and value.keys().isdisjoint(_TEXT_KEYS):
             flat |= {f"{key}.{inner}": item for inner, item in value.items()}

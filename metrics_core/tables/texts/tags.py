@@ -9,6 +9,7 @@ from itertools import groupby
 from unicodedata import normalize
 
 from metrics_core.inputs.tags import TAG
+from metrics_core.lazy import cached_property
 from metrics_core.locales import Label, Phrase
 from metrics_core.tables.limits import MOST_ROWS
 from metrics_core.tables.texts.fields import (
@@ -47,7 +48,7 @@ _SENTENCE_NUMBER = re.compile(r"\D{0,12}\d[\w.-]*")
 _SPACES = re.compile(r"[ \t]+")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class _Tagged:
     """For each column, each sentence's items. `lines` has the line that each sentence starts on."""
 
@@ -55,7 +56,7 @@ class _Tagged:
     columns: Sequence[list[list[str]]]
     lines: Sequence[int]
 
-    @property
+    @cached_property
     def tag_columns(self) -> list[int]:
         """Those in which most items are tags, so that a slip in one is later named as that."""
         found = []
