@@ -246,3 +246,19 @@ def test_a_worksheet_past_its_limits_is_refused():
         Worksheet(FIVE * 2, 200, 1)
     with pytest.raises(InputError, match="at most 30 problems"):
         Worksheet(FIVE * 7, 1, 1)
+
+
+@pytest.mark.parametrize("positive", [0, 1])
+def test_the_working_counts_the_stated_positive_class(positive):
+    table = Table("matrix", cells=((40, 10), (5, 45)))
+    plan = Situation(
+        table, (ask("accuracy_score"), ask("matthews_corrcoef")), ("cat", "dog"), positive, is_fixed=True
+    )
+    for part in Worksheet((plan,), 1, 1).variant(1).parts:
+        assert f"TP = {(40, 45)[positive]}," in part.working[0]
+
+
+def test_mistakes_that_parts_share_are_those_of_each_metric_alone():
+    for part in Worksheet(FIVE[:3], 1, 4).variant(1).parts:
+        for wrong in part.blanks[0].wrong if part.derivation else ():
+            assert (wrong.finding.id, wrong.finding.value) == (wrong.id, wrong.value)

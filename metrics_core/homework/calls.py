@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
+from metrics_core.engine import Node
 from metrics_core.homework.plan import Question, Rows, Situation, Table, tallied
 from metrics_core.homework.solution import Solution
 from metrics_core.inputs.counts import from_counts
 from metrics_core.locales import Phrase, plain
+from metrics_core.practice.variations import call_key
 from metrics_core.registry import SCORES, Example, Metric
 
 # The metrics along each curve's two axes.
@@ -65,8 +68,9 @@ def counted_call(
     metric: Metric, options: Options, counts: Rows, names: tuple[str, ...], positive: int | None, lang: str
 ) -> Example:
     given = {name: as_lists(value) for name, value in options}
+    name = None if positive is None else names[positive]
     if takes_positive(metric, options) and positive is not None:
-        given["pos_label"] = name = names[positive]
+        given["pos_label"] = name
         if len(names) > 2:
             counts, names = (
                 _against_rest(counts, positive),
@@ -74,7 +78,7 @@ def counted_call(
             )
     elif "weights" in given or "cost_matrix" in given:
         given["labels"] = list(names)
-    sides: tuple[Any, Any] = from_counts(counts, names, positive=given.get("pos_label"))
+    sides: tuple[Any, Any] = from_counts(counts, names, positive=name if len(names) == 2 else None)
     return Example("problem", *sides, given)
 
 
@@ -99,11 +103,16 @@ class Solver:
         self.situation, self.lang, self.names = situation, lang, situation.class_names(lang)
         # Small tables have few matrices between them, and a table is solved when drawn and again when set.
         self.counted = lru_cache(maxsize=128)(self._counted)
+        self._calls: Callable[..., dict[str, Node]] = lru_cache(maxsize=32)(lambda *table: {})
         self._listed = lru_cache(maxsize=32)(self._from_samples)
 
     def _counted(self, name: str, options: Options, counts: Rows, positive: int | None) -> Solution:
         call = counted_call(SCORES[name], options, counts, self.names, positive, self.lang)
-        return Solution(SCORES[name].solve(call), self.lang, is_from_counts=True)
+        derivation = SCORES[name].solve(call)
+        # One part's answer is a mistake in another, and their other mistakes overlap too.
+        calls = self._calls(counts, positive, "pos_label" in call.options and len(self.names) > 2)
+        calls[call_key(SCORES[name], call.options)] = derivation.score
+        return Solution(derivation, self.lang, calls)
 
     def _from_samples(self, name: str, options: Options, table: Table) -> Solution:
         call = listed_call(SCORES[name], options, table, self.names, self.situation.positive)

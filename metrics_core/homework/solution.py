@@ -37,7 +37,9 @@ def _finding(derivation: Derivation, mistake: Mistake, index: int) -> Finding:
 class Solution:
     """Each of its readings is made when first wanted, and variants with the same counts share one."""
 
-    def __init__(self, derivation: Derivation, lang: str, is_from_counts: bool = False) -> None:
+    def __init__(self, derivation: Derivation, lang: str, calls: dict[str, Node] | None = None) -> None:
+        """One that is worked from counts has `calls`, which it shares with the others from those counts."""
+        is_from_counts, self._calls = calls is not None, calls
         self.derivation, self.lang, self.value = derivation, lang, float(derivation)
         self._is_from_counts, self._tried = is_from_counts, dict[int, list[WrongAnswer]]()
         is_one_class = is_from_counts and derivation.options.get("average") == "binary"
@@ -45,7 +47,7 @@ class Solution:
 
     @cached_property
     def _reworker(self) -> Reworker:
-        return Reworker(self.derivation)
+        return Reworker(self.derivation, calls=self._calls)
 
     @cached_property
     def exercise(self) -> Exercise:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -21,7 +21,7 @@ from metrics_core.metrics.mistakes import Change, Mistake, Options, Parts
 from metrics_core.practice.answers import finest_unit
 from metrics_core.practice.findings import Finding
 from metrics_core.practice.mistakes import mistakes_of
-from metrics_core.registry import METRICS
+from metrics_core.registry import METRICS, Metric
 
 # Among more classes or outputs than this, one is likely to fit any answer by chance.
 _MOST_PARTS = 20
@@ -29,9 +29,15 @@ _FEWEST_TALLIED = 20_000
 
 
 class Reworker:
-    """Makes mistakes in one derivation. `position` picks the value, if it has several."""
+    """Makes mistakes in one derivation. `position` picks the value, if it has several.
 
-    def __init__(self, derivation: Derivation, position: int = 0) -> None:
+    Derivations of one table of counts may share `calls`, which keeps the score of each further call.
+    """
+
+    def __init__(
+        self, derivation: Derivation, position: int = 0, calls: dict[str, Node] | None = None
+    ) -> None:
+        self._calls = calls
         self.derivation, self.parts, self.position = derivation, Parts(derivation), position
         self._asked = Cell(derivation.score, dict.fromkeys(derivation.score.axes, position))
         weights = None if table_of(derivation.rows) else self.parts.weights
@@ -103,7 +109,16 @@ class Reworker:
             self._sides[side] if given is None else given
             for side, given in enumerate((change.true, change.predicted))
         ]
-        return metric.call(*sides, **options).score
+        if self._calls is None or change.true is not None or change.predicted is not None:
+            return metric.call(*sides, **options).score
+        key = call_key(metric, options)
+        if key not in self._calls:
+            self._calls[key] = metric.call(*sides, **options).score
+        return self._calls[key]
+
+
+def call_key(metric: Metric, options: Mapping[str, Any]) -> str:
+    return f"{metric.name}{metric.defaults | dict(options)}"
 
 
 def _tallied(parts: Parts) -> Counts | None:
