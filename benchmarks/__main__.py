@@ -9,6 +9,7 @@ SUITES = (
     "files",
     "limits",
     "practice",
+    "marking",
     "start",
     "edit",
     "browser",
