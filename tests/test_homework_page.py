@@ -91,6 +91,24 @@ def test_whatever_replaces_a_draft_can_be_undone_even_after_a_reload():
         assert session.worksheets.worksheet() == own
 
 
+def test_undo_goes_a_field_at_a_time_and_many_edits_do_not_lose_the_homework_before():
+    session = opened()
+    change(session, "remove")
+    first = session.worksheets.worksheet()
+    session.handle({"do": "start_again"})
+    for stay in range(1, 60):
+        for text in "H", f"Homework {stay}":
+            session.handle({"do": "setting", "name": "title", "text": text, "typed": stay})
+    for do, title in ("undo_homework", "Homework 58"), ("redo_homework", "Homework 59"):
+        session.handle({"do": do})
+        assert session.worksheets.draft.settings["title"] == title
+    again = reloaded(session)
+    again.handle({"do": "undo_homework"})
+    while session.worksheets.history.past and session.worksheets.draft.problems == []:
+        session.handle({"do": "undo_homework"})
+    assert session.worksheets.worksheet() == again.worksheets.worksheet() == first
+
+
 def test_back_to_an_address_that_the_draft_has_outgrown_changes_nothing():
     address = "worksheets#metrics=f1_score&level=1&variants=3&seed=7"
     session = opened(address)

@@ -26,9 +26,10 @@ from metrics_ui.pages.markup import render
 from metrics_ui.pages.metric.check_html import SCORES_BY_FAMILY
 from metrics_ui.pages.metric.working import untraceable
 from metrics_ui.pages.page import Context, Page, Writers
+from metrics_ui.pages.worksheets.downloads import FILES
 from metrics_ui.pages.worksheets.draft import OPTION, DraftProblem, Fields, offered_options
 from metrics_ui.pages.worksheets.editing import askable, most_rows
-from metrics_ui.pages.worksheets.state import FILES, WorksheetState
+from metrics_ui.pages.worksheets.state import WorksheetState
 from metrics_ui.table.options import option_text
 
 # These are offered only to a part that has them already.
@@ -131,7 +132,16 @@ class WorksheetPage(WorksheetState, Page):
     name = layout = "worksheets"
     title, description = "practice.worksheets.title", "practice.worksheets.meaning"
     events = frozenset(
-        {"setting", "new_seed", "show_variant", "add_problem", "problem", "start_again", "undo_homework"}
+        {
+            "setting",
+            "new_seed",
+            "show_variant",
+            "add_problem",
+            "problem",
+            "start_again",
+            "undo_homework",
+            "redo_homework",
+        }
     )
 
     def __init__(self) -> None:

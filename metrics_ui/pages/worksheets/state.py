@@ -1,33 +1,27 @@
-"""The Worksheets page for one visitor: the draft, what can be undone, and the files being made."""
+"""The Worksheets page for one visitor: the draft, and all that changes, replaces or keeps it."""
 
 from __future__ import annotations
 
-from base64 import b64encode
 from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import replace
-from pathlib import PurePath
 
 from metrics_core import InputError
-from metrics_core.homework.batch import WRITERS, Batch
 from metrics_core.homework.file import FILE_NAME, homework_text, read_homework
 from metrics_core.homework.plan import MetricProblem, Plan, Question, Situation
-from metrics_core.homework.qti import zipped
 from metrics_core.homework.situations import ready_made
 from metrics_core.homework.worksheet import Worksheet, random_seed, read_seed, whole_number
 from metrics_core.locales import Label, Phrase
 from metrics_core.registry import SCORES
 from metrics_ui.pages.metric.state import MetricState
+from metrics_ui.pages.worksheets.downloads import FILES, Downloads, download
 from metrics_ui.pages.worksheets.draft import MOST_PROBLEMS, SETTINGS, Draft, DraftProblem, problem_of, typed
 from metrics_ui.pages.worksheets.editing import edit
+from metrics_ui.pages.worksheets.history import History
 from metrics_ui.pages.worksheets.tables import situation_of
 from metrics_ui.table.problems import Event, ProblemError
 from metrics_ui.table.source import Source
 
-EVERYTHING = "homework.zip"
-FILES = tuple(dict.fromkeys([EVERYTHING, "students.html", *WRITERS, FILE_NAME]))
-_SECONDS_AN_ANSWER = 0.1
-_MOST_UNDONE = 20
 _STARTER = ("counting", "thresholds")
 # What an address that gives a level, but no metrics, has always meant.
 _LINKED_METRICS = "accuracy_score,f1_score,mean_absolute_error"
@@ -69,12 +63,9 @@ class WorksheetState:
         # The problem being edited, and the variant on show, both from 0.
         self.opened: int | None = None
         self.shown = 0
-        # Earlier drafts, the latest last, and what last happened to one.
-        self.past: list[Draft] = []
+        self.history, self.downloads = History(), Downloads()
+        # What has just happened to the draft.
         self.notice: Phrase | None = None
-        self.batch: Batch | None = None
-        # The files that have been asked for and are not yet made.
-        self.wanted: list[str] = []
         self._plans: dict[str, Plan | InputError] = {}
         self._worksheet: tuple[str, Worksheet] | None = None
 
@@ -103,9 +94,6 @@ class WorksheetState:
             self._worksheet = key, Worksheet(tuple(plans), count, seed, title, is_exam, self.lang)
         return self._worksheet[1]
 
-    def _remember(self, notice: Phrase | None = None) -> None:
-        self.past, self.notice = [*self.past[1 - _MOST_UNDONE :], deepcopy(self.draft)], notice
-
     @property
     def _is_starter(self) -> bool:
         return self.draft.problems == _starter() and not self.draft.settings["title"]
@@ -113,7 +101,8 @@ class WorksheetState:
     def _replace(self, draft: Draft, notice: Phrase) -> None:
         if draft != self.draft:
             if not self._is_starter:
-                self._remember(notice)
+                self.history.set_draft_aside(self.draft)
+                self.notice = notice
             self.draft, self.opened, self.shown = draft, None, 0
 
     def _add(self, plan: Plan) -> None:
@@ -122,15 +111,31 @@ class WorksheetState:
         self.draft.problems.append(problem_of(plan))
 
     def handle(self, event: Event) -> None:
-        problems, settings, self.notice = self.draft.problems, self.draft.settings, None
+        history, self.notice = self.history, None
+        match event:
+            case {"do": "show_variant", "variant": int(number)}:
+                self.shown = max(number, 0)
+            case {"do": "undo_homework"} if history.past:
+                self.draft = history.undo(self.draft)
+            case {"do": "redo_homework"} if history.future:
+                self.draft = history.redo(self.draft)
+            case {"do": "start_again"}:
+                self._replace(
+                    Draft(SETTINGS | {"seed": str(random_seed())}, []), Phrase("homework.page.cleared")
+                )
+            case _:
+                before = deepcopy(self.draft)
+                self._edit(event)
+                if self.draft != before:
+                    history.record(before, event.get("typed"))
+
+    def _edit(self, event: Event) -> None:
+        problems, settings = self.draft.problems, self.draft.settings
         match event:
             case {"do": "setting", "name": str(name), "text": str(text)} if name in settings:
                 settings[name] = typed(text)
             case {"do": "new_seed"}:
-                self._remember()
                 settings["seed"] = str(random_seed())
-            case {"do": "show_variant", "variant": int(number)}:
-                self.shown = max(number, 0)
             case {"do": "add_problem", "name": str(name)} if name in ready_made():
                 self._add(ready_made()[name])
             case {"do": "add_problem", "name": "questions"}:
@@ -138,11 +143,6 @@ class WorksheetState:
                 self.opened = len(problems) - 1
             case {"do": "add_problem", "text": str(metric)} if metric in SCORES:
                 self._add(MetricProblem(metric))
-            case {"do": "start_again"}:
-                self._remember(Phrase("homework.page.cleared"))
-                self.draft, self.opened = Draft(SETTINGS | {"seed": str(random_seed())}, []), None
-            case {"do": "undo_homework"} if self.past:
-                self.draft, self.opened = self.past.pop(), self.opened
             case {"do": "problem", "place": int(place)} if 0 <= place < len(problems):
                 self._change(place, event)
 
@@ -152,16 +152,14 @@ class WorksheetState:
             case "open":
                 self.opened = None if self.opened == place else place
             case "remove":
-                self._remember(Phrase("homework.page.removed", number=place + 1))
+                self.notice = Phrase("homework.page.removed", number=place + 1)
                 del problems[place]
                 self.opened = None
             case "raise" if place:
                 problems[place - 1], problems[place] = problems[place], problems[place - 1]
                 if self.opened is not None:
                     self.opened = {place: place - 1, place - 1: place}.get(self.opened, self.opened)
-            case what:
-                if what in ("remove_part", "remove_row", "remove_class"):
-                    self._remember()
+            case _:
                 edit(problems[place], event, self.lang)
 
     def take_table(self, state: MetricState) -> None:
@@ -176,9 +174,11 @@ class WorksheetState:
         score = metric.practised_as or metric.name
         if situation is None and score not in SCORES:
             raise ProblemError(Phrase("homework.page.unsolved"))
+        before = deepcopy(self.draft)
         if self._is_starter:
             self.draft.problems.clear()
         self._add(situation or MetricProblem(score))
+        self.history.record(before)
         self.opened = len(self.draft.problems) - 1
         self.notice = Phrase(f"homework.page.{'taken' if situation else 'not_taken'}", number=self.opened + 1)
 
@@ -219,12 +219,12 @@ class WorksheetState:
 
     def saved(self) -> object:
         """`is_own` tells the browser that the draft is worth keeping beyond the tab."""
-        earlier = self.past[-1].as_json() if self.past else None
+        earlier = self.history.kept
         return {
             "draft": self.draft.as_json(),
-            "earlier": earlier,
+            "earlier": earlier and earlier.as_json(),
             "opened": self.opened,
-            "is_own": bool(self.past) or not self._is_starter,
+            "is_own": bool(self.history.past) or not self._is_starter,
         }
 
     def resume(self, kept: object) -> None:
@@ -235,7 +235,8 @@ class WorksheetState:
             self.from_url({name: text for name, text in kept.items() if isinstance(text, str)})
         elif draft := Draft.from_json(kept["draft"]):
             self.draft, earlier = draft, Draft.from_json(kept.get("earlier"))
-            self.past = [earlier] if earlier else []
+            if earlier:
+                self.history.set_draft_aside(earlier)
             self.opened = kept["opened"] if type(kept.get("opened")) is int else None
         else:
             self.notice = Phrase("homework.page.damaged")
@@ -249,46 +250,24 @@ class WorksheetState:
         except InputError as error:
             raise ProblemError(error.phrase) from None
         if name == FILE_NAME:
-            return {"name": self._named(name, worksheet), "text": homework_text(worksheet)}
-        if self.batch is None or self.batch.worksheet != worksheet:
-            self.batch = Batch(worksheet, self.lang)
-        self.wanted += [] if name in self.wanted else [name]
+            return download(name, homework_text(worksheet).encode(), worksheet)
+        self.downloads.ask_for(name, worksheet)
         return None
 
-    @staticmethod
-    def _named(name: str, worksheet: Worksheet) -> str:
-        """The letters that are printed on the sheets tell one homework's downloads from another's."""
-        path = PurePath(name)
-        return f"{path.stem}-{worksheet.code}{path.suffix}"
+    def _stop_downloads(self) -> None:
+        if self.downloads.stop():
+            self.notice = Phrase("homework.page.stopped")
 
     def work(self) -> bool:
         """A change to the draft stops the making of its files."""
-        if self.batch and (self._worksheet is None or self._worksheet[0] != f"{self.lang}{self.draft}"):
-            if self.wanted:
-                self.notice = Phrase("homework.page.stopped")
-            self.batch, self.wanted = None, []
-        if self.batch and self.wanted:
-            self.batch.advance(_SECONDS_AN_ANSWER)
-        return bool(self.wanted and self.batch and not self.batch.is_finished)
+        if batch := self.downloads.batch:
+            is_current = self._worksheet == (f"{self.lang}{self.draft}", batch.worksheet)
+            if not is_current:
+                self._stop_downloads()
+        return self.downloads.work()
 
     def finished_files(self) -> list[dict[str, str]]:
-        if not (batch := self.batch) or not batch.is_finished or not self.wanted:
-            return []
-        files, wanted, self.wanted = dict(batch.files), self.wanted, []
-        if EVERYTHING in wanted:
-            files[EVERYTHING] = zipped(files | {FILE_NAME: homework_text(batch.worksheet).encode()})
-        # A large class's files run to many megabytes, which a session should not go on holding.
-        if sum(map(len, files.values())) > 4_000_000:
-            self.batch = None
-        return [
-            {"name": self._named(name, batch.worksheet)}
-            | (
-                {"base64": b64encode(files[name]).decode()}
-                if name.endswith(".zip")
-                else {"text": files[name].decode()}
-            )
-            for name in wanted
-        ]
+        return self.downloads.finished()
 
     def rest(self) -> None:
-        self.batch = None if not self.wanted else self.batch
+        self._stop_downloads()
