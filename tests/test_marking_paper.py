@@ -163,14 +163,14 @@ def test_a_missing_column_is_not_taken_for_blank_answers():
     ("header", "roles"),
     [
         ("Student ID|Name|Variant (BCDFG)|Q1(a) 1|1A.2 FN|Question 2", "student|student|variant|1a.1|1a.2|2"),
-        ("学号|姓名|套号|第1题（a）1|１ａ．２|第2题", "student|student|variant|1a.1|1a.2|2"),
+        ("学号|姓名|份号|第1题（a）1|１ａ．２|第2题", "student|student|variant|1a.1|1a.2|2"),
         ("who|version|2|2|1a.1|total", "student|variant|2||1a.1|"),
     ],
 )
 def test_headings_are_read_as_people_write_them(header, roles):
     sheet = read_answers(f"Week 3\n\n{header.replace('|', ';')}\n1;2;3;4;5;6\n")
     assert "|".join(column_roles(sheet, ["1a.1", "1a.2", "2"], {})) == roles and sheet.lines == [4]
-    assert {variant_number(text) for text in ("3", "V3", "3.0", "第３套", "BCDFG-3", "Variant 3")} == {3}
+    assert {variant_number(text) for text in ("3", "V3", "3.0", "第３份", "BCDFG-3", "Variant 3")} == {3}
 
 
 def as_xlsx(rows):

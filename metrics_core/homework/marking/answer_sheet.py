@@ -22,7 +22,7 @@ _MOST_TITLE_LINES = 20
 _MOST_LINES = 20_000
 _HEADINGS = {
     VARIANT: re.compile(
-        r"(variant|version|variante|卷别|版本|变体|试卷|题组|第几套|套号)(number|no|编号|号)?|var|ver"
+        r"(variant|version|variante|卷别|版本|变体|试卷|题组|第几[套份]|[套份]号)(number|no|编号|号)?|var|ver"
     ),
     STUDENT: re.compile(
         r"(student|pupil|candidate|user|full|first|last|family|given|sur)?(name|id|number|no)|idnumber|"
@@ -36,7 +36,7 @@ _LABEL = re.compile(
     r"(?:[ ._-]?\(?([a-z])(?![a-z\d]{2})\)?)?(?:[ ._-]?\(?(\d{1,2})\)?)?(?:$|[ :]+\D.*|\(\D.*)"
 )
 _VARIANT_NUMBER = re.compile(
-    r"(?:v|var|variant|version|#|第|变体|版本|卷)? ?(\d{1,4})(?:[.,]0+)? ?[版套卷号]?"
+    r"(?:v|var|variant|version|#|第|变体|版本|卷)? ?(\d{1,4})(?:[.,]0+)? ?[版套份卷号]?"
 )
 
 

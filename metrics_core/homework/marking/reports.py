@@ -32,6 +32,7 @@ _STYLE = """
   padding: 0.25em 0.5em; text-align: left; vertical-align: top; white-space: normal;
 }
 .working .marked :is(th, td.short) { white-space: nowrap; }
+@media print { .script { font-size: 10pt; line-height: 1.35; } }
 .marked tbody { break-inside: avoid; border-top: 1px solid var(--muted); }
 .marked .solution { font-size: 0.92em; color: var(--muted); }
 details { margin: 0.4em 0; } details details, .example { margin-left: 1.2em; }
