@@ -91,7 +91,7 @@ def stylesheet(page):
 
 def check_legible(page, document):
     page.set_content(re.sub("<style>.*?</style>", lambda styles: aged(styles[0]), document, flags=re.DOTALL))
-    expect(page.locator(".working thead th").first).to_have_css("color", "rgb(86, 93, 107)")
+    expect(page.locator(".working th").first).to_have_css("color", "rgb(86, 93, 107)")
     expect(page.locator(".working")).to_have_css("background-color", "rgb(255, 255, 255)")
     expect(page.locator("h1").first).to_have_css("color", "rgb(0, 0, 0)")
 

@@ -67,13 +67,13 @@ class KeyWriter:
     def _wrong_answers(self, part: Part) -> str:
         if len(part.blanks) > 1:
             return ""
-        (blank,), numbers = part.blanks, dict[str, dict[int, None]]()
+        (blank,), numbers = part.blanks, dict[str, set[int]]()
         for wrong in blank.wrong:
             number = self._mistakes.setdefault(wrong.title, len(self._mistakes) + 1)
-            numbers.setdefault(blank.written(wrong.value), {})[number] = None
+            numbers.setdefault(blank.written(wrong.value), set()).add(number)
         early = [blank.written(value) for value in blank.early]
         listed = [
-            f"{text}<sup>({','.join(map(str, found))})</sup>"
+            f"{text}<sup>({','.join(map(str, sorted(found)))})</sup>"
             for text, found in numbers.items()
             if text not in early
         ]
@@ -103,11 +103,11 @@ class KeyWriter:
         seed = say("seed", lang, code=worksheet.code, seed=worksheet.seed)
         grid = _grid([say("variants", lang), *answers.labels], answers.rows)
         mistakes = "".join(f"<p><b>({n})</b>{escape(text)}</p>" for text, n in self._mistakes.items())
-        if mistakes:
-            mistakes = f"<h2>{say('mistakes', lang)}</h2><div>{say('mistakes_text', lang)}</div>{mistakes}"
+        note = f"<div>{say('mistakes_text', lang)}</div>" if mistakes else ""
+        mistakes = mistakes and f"<h2>{say('mistakes', lang)}</h2>{mistakes}"
         body = (
             f'<div class="paper key"><h1>{title}</h1><p class="legend">{seed}</p>{grid}'
             f'<p class="legend">{self._legend}</p>'
-            f'<div class="solutions">{"".join(self._variants)}{mistakes}</div></div>'
+            f'<div class="solutions">{note}{"".join(self._variants)}{mistakes}</div></div>'
         )
         return document(title_of(worksheet, lang), body, lang)

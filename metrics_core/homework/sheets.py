@@ -66,7 +66,7 @@ def _steps(steps: Sequence[Step], width: float, lang: str) -> Piece:
             is_new_line = used + blank > room
             lines, used = lines + is_new_line, blank if is_new_line else used + blank
             filled += is_new_line or not place
-        height = _SMALL * (LINE * lines + 0.65 * filled)
+        height = _SMALL * (LINE * lines + 0.4 * filled + 0.3)
         if is_open and not is_wide:
             rows[-1], is_open = max(rows[-1], height), False
         else:
