@@ -143,6 +143,13 @@ def test_a_sentence_against_one_reference_leads_to_that_reference():
     assert mask.tolist() == [[False, False], [False, True]]
 
 
+def test_the_table_of_an_ordinary_sentence_is_shown_without_gaps():
+    derivation = mc.cer(["a" * 25], ["b" * 24])
+    table = derivation.to_dict()["steps"][1]["content"][-1]
+    assert len(table["rows"]) == 26 and table["rows"][-1][1:] == [*["25"] * 24, "25 ◂"]
+    assert "too large to show" in mc.cer(["a" * 26], ["b"]).to_text()
+
+
 def test_of_many_samples_only_the_one_asked_for_is_worked_token_by_token():
     derivation = mc.wer([f"word{n} b" for n in range(1, 31)], ["b"] * 30)
     assert "Reference: word20 b" in derivation.to_text(row=20)

@@ -33,7 +33,7 @@ class RenderContext:
 
     def shown(self, axis: Axis, members: Array, keep: Sequence[int] = ()) -> list[int | Gap]:
         """All the sorted members if they are few; otherwise the first, the last and those in focus."""
-        if len(members) <= SHOWN_WHOLE:
+        if len(members) <= SHOWN_WHOLE or axis.landmarks == range(axis.size):
             return list(members.tolist())
         self.is_shortened = True
         wanted = [*keep, *axis.landmarks, *self.focus.get(axis, ())]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -139,7 +140,7 @@ MISTAKES = {
         Mistake("no_brevity_penalty", _no_penalty),
         UNCLIPPED,
         extra("precisions_averaged", _of_bleu(_arithmetic_mean)),
-        convention("mean_of_sentence_bleu", _mean_of_sentences),
+        replace(convention("mean_of_sentence_bleu", _mean_of_sentences), screens=True),
         convention("bleu_unsmoothed", partial(_other_smoothing, name="none")),
         convention("bleu_smoothed", partial(_other_smoothing, name="exp")),
         extra("bleu_short_is_zero", _of_bleu(_short_is_zero), "convention"),

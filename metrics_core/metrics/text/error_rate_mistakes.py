@@ -21,6 +21,7 @@ from metrics_core.engine.ops.tokens import Length
 from metrics_core.engine.substitution import unnamed
 from metrics_core.metrics.mistakes import (
     Change,
+    Mistake,
     Parts,
     complement,
     extra,
@@ -101,7 +102,7 @@ _ANY_RATE = (
     OUT_OF_100,
     extra("over_prediction_length", _over_prediction),
     slow("compared_by_position", _by_position),
-    extra("mean_of_error_rates", _mean_of_rates, "convention"),
+    Mistake("mean_of_error_rates", _mean_of_rates, "convention"),
     slow("insertions_left_out", partial(_edit_left_out, kind=INSERTION)),
     slow("deletions_left_out", partial(_edit_left_out, kind=DELETION)),
     slow("substitution_counted_twice", _substitution_twice),

@@ -26,6 +26,7 @@ from metrics_core.metrics.mistakes import (
     NOT_DIVIDED,
     Change,
     Changes,
+    Mistake,
     Parts,
     extra,
 )
@@ -145,7 +146,7 @@ def _english_script(text: str) -> Tokens:
 _F1 = (
     *[extra(f"overlap_{name}_given", partial(_measure_given, name=name), "other") for name in MEASURES],
     extra("precision_and_recall_averaged", _plain_mean),
-    extra("overlap_pooled", _pooled, "convention"),
+    Mistake("overlap_pooled", _pooled, "convention"),
 )
 _ROUGE = (
     OUT_OF_100,

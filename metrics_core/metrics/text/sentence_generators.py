@@ -63,7 +63,7 @@ def _pair(rng: SeededRandom, changes: int, is_long: bool = False) -> tuple[str, 
 
 
 def _sentences(rng: SeededRandom, level: int, **options: Any) -> Example:
-    pairs = [_pair(rng, 2, level == 2), *([_pair(rng, 2)] if level == 3 else [])]
+    pairs = [_pair(rng, 2, level == 2), *([_pair(rng, 1, is_long=True)] if level == 3 else [])]
     true, predicted = map(list, zip(*pairs, strict=True))
     return problem(true, predicted, **options)
 
@@ -95,8 +95,9 @@ def _cer(rng: SeededRandom, level: int) -> Example:
 def _answer(rng: SeededRandom, reference: str, is_exact: bool) -> str:
     words = reference.split()
     if not is_exact:
-        words = rng.one_of((words[1:], words[2:], ["near", *words[1:]], ["by", *words], ["new", words[2]]))
-    text = " ".join([*rng.one_of(([], ["the"], ["a"])), *words])
+        words = rng.one_of((words[1:], words[2:], ["new", *words[1:]], ["famous", *words], ["new", words[2]]))
+    article = rng.one_of(("", "the", "an" if words[0][0] in "aeiou" else "a"))
+    text = " ".join([article, *words]).strip()
     return rng.one_of((text, text.title(), text.capitalize())) + rng.one_of(("", ".", "!"))
 
 

@@ -7,6 +7,7 @@ from metrics_core.engine.ops.alignments import Alignments, TableCells, common_en
 from metrics_core.engine.ops.bit_parallel import EDITS
 from metrics_core.engine.ops.tokens import Corpus, Tokens, lengths_of
 from metrics_core.inputs.errors import InputError
+from metrics_core.inputs.texts import LONGEST_TEXT
 from metrics_core.locales import Label, Phrase
 from metrics_core.metrics.text.sentences import PREDICTION, reference_title
 from metrics_core.render.steps import Across, Marked, Part, StepColumn, StepTable, visible
@@ -14,7 +15,9 @@ from metrics_core.render.writer import SHOWN_WHOLE
 
 # The cells of all the tables together. This many take a few seconds.
 MOST_CELLS = 4_000_000_000
-_FEWEST_CHECKED_ROWS = 40
+# Fewer texts than this cannot reach that, however long they are.
+_FEWEST_CHECKED_ROWS = MOST_CELLS // LONGEST_TEXT**2
+_MOST_SHOWN_TOKENS = 25
 
 EDIT_CELL = Symbol("edit_table", "d")
 SUBSEQUENCE_CELL = Symbol("subsequence_table", "L")
@@ -38,7 +41,7 @@ def table_parts(alignments: Alignments, row: int) -> list[Part]:
     is_whole = max(len(reference), len(prediction)) < SHOWN_WHOLE
     start, end = (0, 0) if is_whole else common_ends(reference, prediction)
     down, across = [range(start, len(tokens) - end + 1) for tokens in (reference, prediction)]
-    if max(len(down), len(across)) > SHOWN_WHOLE:
+    if max(len(down), len(across)) > _MOST_SHOWN_TOKENS + 1:
         size = {"down": len(reference) + 1, "across": len(prediction) + 1}
         return [Phrase("sentences.table.too_large", **size)]
     if not is_whole and len(down) == len(across) == 1:
@@ -46,6 +49,8 @@ def table_parts(alignments: Alignments, row: int) -> list[Part]:
     symbol = EDIT_CELL if alignments.recurrence is EDITS else SUBSEQUENCE_CELL
     cells = TableCells(alignments, row, down, across, symbol)
     side, top = cells.axes
+    # A path cannot be followed across a gap.
+    side.landmarks, top.landmarks = range(side.size), range(top.size)
     path = {(0, 0), *[(move.i, move.j) for move in alignments.path(row)]}
 
     def numbers(v: int) -> StepColumn:

@@ -19,7 +19,7 @@ _WITHOUT_PUNCTUATION = str.maketrans("", "", string.punctuation)
 _ASCII_WORDS = bytes([code if chr(code).isalnum() else ord(" ") for code in range(256)])
 
 # Compiling the large classes takes milliseconds, which only a text that needs them should cost.
-_compiled = cache(re.compile)
+_compiled: Callable[[str], re.Pattern[str]] = cache(re.compile)
 
 
 def has_chinese(text: str) -> bool:
