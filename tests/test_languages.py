@@ -24,9 +24,9 @@ def entries(lang):
     tables = {stem: lookup(stem, lang) for stem in files(lang)}
     found = dict(entry for stem, table in tables.items() for entry in flattened(table, stem))
     # A term may have other names, or words to avoid, in only one language.
-    return {
-        key: text for key, text in found.items() if not re.match(r"glossary\.terms\.\w+\.(also|avoid)", key)
-    }
+    # The English sentences of an example are in its record.
+    own = r"glossary\.terms\.\w+\.(also|avoid)|example_names\.\w+\.(true|predicted|tokens)"
+    return {key: text for key, text in found.items() if not re.match(own, key)}
 
 
 ENGLISH, IN_CHINESE = entries("en"), entries("zh")
