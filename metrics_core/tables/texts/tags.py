@@ -15,6 +15,7 @@ from metrics_core.tables.limits import MOST_ROWS
 from metrics_core.tables.texts.fields import (
     MOST_LINES,
     ColumnQuestion,
+    Entry,
     Fields,
     Imported,
     OneSide,
@@ -107,20 +108,26 @@ def _is_header(cells: Sequence[str]) -> bool:
     )
 
 
+def _split(column: Sequence[Entry]) -> list[list[str]]:
+    return [cell.split() if isinstance(cell, str) else cell or [] for cell in column]
+
+
 def _read(file: TextFile) -> _Tagged:
     fields = read_fields(file, _is_header, keeps_blank_rows=True) if file.is_workbook else None
     if fields is None:
         text = file.text()
         fields = json_fields(text) or _conll_fields(lines_of(text, MOST_ROWS), file)
-    cells = [
-        [cell.split() if isinstance(cell, str) else cell or [] for cell in column]
-        for column in fields.columns
-    ]
     has_lists = any(isinstance(column[0], list) for column in fields.columns)
     is_sentence_a_row = has_lists or any(
-        len(cell) > 1 and all(map(TAG.fullmatch, cell)) for column in cells for cell in column[:200]
+        len(cell) > 1 and all(map(TAG.fullmatch, cell))
+        for column in fields.columns
+        for cell in _split(column[:200])
     )
-    tagged = _Tagged(fields, cells, fields.lines) if is_sentence_a_row else _grouped(fields)
+    tagged = (
+        _Tagged(fields, list(map(_split, fields.columns)), fields.lines)
+        if is_sentence_a_row
+        else _grouped(fields)
+    )
     if not tagged.tag_columns:
         raise fault("no_tags")
     if len(tagged.lines) > MOST_LINES:
