@@ -33,7 +33,7 @@ def test_a_table_becomes_a_homework_that_outlives_its_tab(visit):
     assert archive.read("answers.csv") == write_files(worksheet, "en", ["answers.csv"])["answers.csv"]
     other = page.context.new_page()
     other.goto(page.url)
-    expect(other.locator(".task")).to_contain_text("Our filter sorts mail.", timeout=60_000)
+    expect(other.get_by_test_id("preview")).to_contain_text("Our filter sorts mail.", timeout=60_000)
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)
