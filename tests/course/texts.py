@@ -199,8 +199,6 @@ INAPPLICABLE = {
     "test_every_page_opens_with_a_definition_that_an_unfinished_edit_leaves_alone": tuple(ORACLES),
     "test_renaming_classes_or_shifting_numbers_keeps_the_score": tuple(ORACLES),
     "test_one_bad_value_among_many_is_found": tuple(ORACLES),
-    # Their working names the English articles.
-    "test_any_working_can_be_written_in_chinese": ("squad_exact_match", "squad_f1_score"),
 }
 
 

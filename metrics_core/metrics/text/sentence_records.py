@@ -27,7 +27,7 @@ def _example(key: str, *pairs: tuple[str | list[str], str], **options: Any) -> E
 _BLEU_EXAMPLES = (
     _example("bleu_starter", ("the cat sat on the mat", "the cat sat on mat"), max_ngram_order=2),
     _example("bleu_clipping", ("the cat sat on the mat", "the the the the the the"), max_ngram_order=1),
-    _example("bleu_short", ("the train leaves at nine every weekday morning", "the train leaves at")),
+    _example("bleu_short", ("the bus leaves at six on most days", "the bus leaves at")),
     _example("bleu_paraphrase", ("the film was very good", "the movie was really great")),
     _example(
         "bleu_references",
@@ -36,7 +36,7 @@ _BLEU_EXAMPLES = (
     ),
     _example(
         "bleu_corpus",
-        ("she opened the window and looked at the sea", "she opened the window and looked at the sea"),
+        ("we sat by the sea and ate our tea", "we sat by the sea and ate our tea"),
         ("good morning everyone", "hello to everyone"),
         max_ngram_order=2,
     ),
@@ -71,7 +71,7 @@ METRICS = (
             _example("rouge_bigrams", ("the storm closed the old bridge", "storm closed the road"), n=2),
             _example(
                 "rouge_padding",
-                ("sales rose", "the report says that sales rose again in spring"),
+                ("sales rose", "they say sales rose again in May"),
                 measure="recall",
             ),
         ),
@@ -104,8 +104,8 @@ METRICS = (
                 "wer_pooled",
                 ("stop", "shop"),
                 (
-                    "play some quiet music in the front room please",
-                    "play some quiet music in the front room please",
+                    "play a song for us in the car now",
+                    "play a song for us in the car now",
                 ),
             ),
         ),
