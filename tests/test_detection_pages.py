@@ -129,6 +129,15 @@ def test_the_page_takes_its_own_program(name):
     assert lists(send(visited(name), pasted(source.reading.code(source.metric)))) == lists(session)
 
 
+def test_no_row_in_brackets_is_dropped():
+    text = "y_true = [(1, 'a [b]', np.float64(0.5), 0, 4, 4),  # it's one\n]\n"
+    text += "y_pred = [[1, 'a [b]', 0, 0, 4, 4, %s]]"
+    session = send(visited("voc_map_score"), pasted(text % "tensor(0.9)"))
+    assert lists(session) == [[[1, "a [b]", 0.5, 0, 4, 4]], [[1, "a [b]", 0, 0, 4, 4, 0.9]]]
+    for last, message in ("[0.9]", "nothing nested"), ("0.9], [1, 2", "Here there are 2"):
+        assert message in plain(editor(send(session, pasted(text % last))).refusal.phrase, "en")
+
+
 def test_a_workbook_has_a_sheet_for_each_list():
     book, file = openpyxl.Workbook(), io.BytesIO()
     for sheet, rows in (book.active, FOUND), (book.create_sheet(), TRUE):

@@ -67,7 +67,12 @@ def coco(options: Mapping[str, Any]) -> Program:
     )
     threshold = options["iou_threshold"]
     chosen = [] if threshold is None else [f"test.params.iouThrs = np.array([{threshold}])"]
-    ending = "test.evaluate()", "test.accumulate()", "test.summarize()", "score = test.stats[0]"
+    ending = (
+        "test.evaluate()",
+        "test.accumulate()",
+        "test.summarize()",
+        "score = test.stats[0] if test.stats[0] >= 0 else np.nan",
+    )
     return Program("pycocotools", imports, (*_COCO.split("\n"), *chosen, *ending))
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from metrics_core.engine import Array
-from metrics_core.inputs.typed import looks_numeric, tidy
+from metrics_core.inputs.typed import tidy
 from metrics_core.locales import Code, Label, Listing, Phrase
 from metrics_core.tables.cells.column import Column, taken_together
 from metrics_core.tables.formats.number_styles import with_plain_numbers
@@ -32,6 +32,9 @@ _NAMES = {
 }
 _FIELDS = {name: field for field, names in _NAMES.items() for name in names.split()}
 _LAYOUTS = ("x1", "y1", "x2", "y2"), ("cx", "cy", "w", "h"), ("x1", "y1", "w", "h")
+_NAMED_LIST = re.compile(r"\b(y_true|y_pred)[\"']?\s*[=:]\s*(?:np\.array\(\s*)?(?=[\[(])")
+_SCALAR = re.compile(r"\b(?:np\.(?:float|u?int|str_)\d*|tensor)\(([^][()]*)\)")
+_TOKEN = re.compile(r"""\"[^"\n]*"|'[^'\n]*'|#.*|[][()]|[^][(),"'\s]+""")
 _TOP_LINES = 20
 # Adding a width to a coordinate leaves a residue of floating point beyond these decimals.
 _DECIMALS = 9
@@ -63,24 +66,43 @@ def corner_columns(x: Array, y: Array, width: Array, height: Array) -> list[Colu
         return [Column.of_numbers(values.round(_DECIMALS)) for values in (x, y, x + width, y + height)]
 
 
+def _rows_from(text: str, start: int) -> list[list[str]]:
+    """The rows of the list that opens at `start`, each of seven cells."""
+    rows: list[list[str]] = []
+    depth = 0
+    for found in _TOKEN.finditer(text, start):
+        token = found[0]
+        if token in ("[", "(") and depth < 2:
+            depth += 1
+            rows += [[]] if depth == 2 else []
+        elif token in ("]", ")") and depth:
+            depth -= 1
+            if not depth:
+                return [[*row, ""][:7] for row in rows]
+            if len(rows[-1]) not in (6, 7):
+                raise refusal("boxes.width", count=len(rows[-1]))
+        elif token[0] == "#":
+            continue
+        elif depth == 2 and token not in ("[", "("):
+            rows[-1].append(token[1:-1] if token[0] in "\"'" else token)
+        else:
+            break
+    raise refusal("boxes.lists")
+
+
 def from_brackets(text: str) -> BoxFile:
     """Rows such as [0, "cat", 0, 0, 2, 2]. Names such as y_true and y_pred say whose they are."""
     if len(text) > LONGEST_CODE:
         raise refusal("boxes.long_lists", limit=f"{LONGEST_CODE:,}")
-    sides: dict[str, list[list[str]]] = {}
-    side = ""
-    for name, row in re.findall(r"(y_true|y_pred)\W{0,2}\s*[=:]|[\[(]([^][()]*)[])]", text):
-        cells = [cell.strip().strip("\"'") for cell in re.findall(r"""\s*("[^"]*"|'[^']*'|[^,]+)""", row)]
-        if name:
-            sides.setdefault(side := name, [])
-        elif len(cells) in (6, 7) and looks_numeric(cells[2]):
-            sides.setdefault(side, []).append([*cells, ""][:7])
-        elif len(cells) > 3 and all(map(looks_numeric, cells[2:])):
-            raise refusal("boxes.width", count=len(cells))
-    if "" in sides:
-        return from_cells([Column(cells) for cells in zip(*sides[""], strict=True)], has_header=False)
-    if not any(sides.values()):
-        raise refusal("boxes.none")
+    text, sides = _SCALAR.sub(r"\1", text), {}
+    for found in _NAMED_LIST.finditer(text):
+        if found[1] in sides:
+            raise refusal("boxes.lists")
+        sides[found[1]] = _rows_from(text, found.end())
+    if not sides:
+        return from_cells(
+            [Column(cells) for cells in zip(*_rows_from(text, 0), strict=True)], has_header=False
+        )
     true, predicted = [
         BoxRows([Column([row[n] for row in rows]) for n in range(7)], np.zeros(len(rows), np.int32))
         if (rows := sides.get(name)) is not None
