@@ -18,7 +18,7 @@ lint: .venv/dev
 	$(BIN)/mypy
 	npx --yes @biomejs/biome@2.6.12 ci
 
-bench: .venv/dev
+bench: .venv/bench
 	$(BIN)/python -m benchmarks $(ARGS)
 
 $(BIN)/python:
@@ -32,3 +32,7 @@ $(BIN)/python:
 .venv/dev: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable '.[dev]'
 	touch $@ .venv/app
+
+.venv/bench: .venv/dev
+	$(BIN)/python -m pip install --quiet --editable '.[dev,bench]'
+	touch $@

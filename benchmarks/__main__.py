@@ -5,6 +5,10 @@ import importlib
 SUITES = (
     "scores",
     "course",
+    "text",
+    "tagging",
+    "masks",
+    "detection",
     "inputs",
     "files",
     "limits",

@@ -130,7 +130,8 @@ def test_no_library_needs_what_is_left_out(pyodide):
     package = downloads.pyodide_files(print)
     wheels = [downloads.wheel_files(pin, print) for pin in downloads.LIBRARIES + downloads.FILE_READERS]
     whole = set().union(*map(modules_in, [downloads.unzipped(package["python_stdlib.zip"]), *wheels]))
-    kept = modules_in(contents.standard_library(package) | contents.packages(wheels))
+    to_start, later = contents.standard_library(package)
+    kept = modules_in(to_start | later | contents.packages(wheels))
     assert {"unittest", "numpy.f2py", "numpy.tests.test_public_api"} <= whole - kept
     named = sorted(name for name in kept - FOR_WINDOWS if "-" not in name)
     assert pyodide.call(portable.unresolved, named) == {}

@@ -41,9 +41,11 @@ def write_runtime(folder: Path, report: Report) -> Runtime:
     report(f"Preparing Pyodide {PYODIDE.version} and its packages (cached in {cache.cache_folder()})")
     pyodide = downloads.pyodide_files(report)
     wheels = {pin: downloads.wheel_files(pin, report) for pin in (*LIBRARIES, *FILE_READERS)}
+    to_start, later = contents.standard_library(pyodide)
+    libraries = later | contents.packages(wheels[pin] for pin in LIBRARIES)
     archives = {
-        "stdlib": Sources("the standard library", contents.standard_library(pyodide), codec="zlib"),
-        "packages": Sources("NumPy and the other packages", contents.packages(wheels[p] for p in LIBRARIES)),
+        "stdlib": Sources("the standard library", to_start, codec="zlib"),
+        "packages": Sources("NumPy and the other packages", libraries),
         "readers": Sources("the file readers", contents.packages(wheels[p] for p in FILE_READERS)),
         "app": Sources("the app", contents.app(), optimize=0),
     }

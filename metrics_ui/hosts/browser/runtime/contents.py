@@ -30,6 +30,11 @@ _UNUSED_STANDARD = """
     pyodide.console rlcompleter runpy sched shelve smtplib socketserver sqlite3 symtable tabnanny tarfile
     this timeit trace tracemalloc tty unittest urllib.robotparser wave wsgiref xml.dom xmlrpc zipapp
 """
+_AFTER_START = """
+    _strptime calendar csv ctypes difflib email encodings fractions html http ipaddress pickle pprint
+    statistics tomllib urllib uuid xml zoneinfo
+"""
+_FIRST_ENCODINGS = ("__init__", "aliases", "ascii", "cp437", "latin_1", "utf_8")
 _UNUSED_IN_WHEELS = """
     numpy._configtool numpy._core._multiarray_tests numpy._core._operand_flag_tests
     numpy._core._rational_tests numpy._core._reduction_loop_tests numpy._core._simd
@@ -68,8 +73,12 @@ def _used_code(files: Files, unused: str, folder: str) -> Files:
     }
 
 
-def standard_library(pyodide: Files) -> Files:
-    return _used_code(unzipped(pyodide["python_stdlib.zip"]), _UNUSED_STANDARD, STANDARD_LIBRARY)
+def standard_library(pyodide: Files) -> tuple[Files, Files]:
+    """What Pyodide may need in order to start, and what can come later in a smaller archive."""
+    files = _used_code(unzipped(pyodide["python_stdlib.zip"]), _UNUSED_STANDARD, "")
+    early = {*_outside(files, _AFTER_START), *[f"encodings/{name}.py" for name in _FIRST_ENCODINGS]}
+    first, later = [[path for path in files if (path in early) == is_early] for is_early in (True, False)]
+    return {STANDARD_LIBRARY + p: files[p] for p in first}, {STANDARD_LIBRARY + p: files[p] for p in later}
 
 
 def packages(wheels: Iterable[Files]) -> Files:
