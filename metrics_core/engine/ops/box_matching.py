@@ -80,7 +80,7 @@ class Matching(Quantity):
     def kernel(self, block: Block | None) -> Array:
         pairs, iou = self.pairs, self.operands[0].values()
         thresholds = self.operands[1].values().reshape(-1) * (1 - LAST_BITS)
-        outcomes = np.full((pairs.detections.size, len(thresholds)), Outcome.NO_BOX, np.int8)
+        outcomes = np.full((pairs.detections.size, len(thresholds)), Outcome.NO_BOX, np.uint8)
         outcomes[pairs.is_past_limit] = Outcome.PAST_LIMIT
         outcomes[pairs.detection] = Outcome.LOW_OVERLAP
         # Each detection's candidates, the best first. In a tie VOC takes the first box, COCO the last.
