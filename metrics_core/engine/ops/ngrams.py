@@ -49,7 +49,7 @@ def _matches_by_counting(sides: Sequence[Sequence[Tokens]], orders: range) -> Ar
 def _matches_by_sorting(sides: Sequence[Sequence[Tokens]], orders: range) -> Array:
     """Each n-gram of each row gets a number, from that of its first n − 1 tokens and its last token."""
     sentences, rows = list(chain.from_iterable(sides)), len(sides[0])
-    ids, lengths = token_ids(sentences), lengths_of(sentences)
+    ids, lengths = token_ids(sentences), lengths_of(sentences).astype(np.intp)
     side, row = np.divmod(np.repeat(np.arange(len(sentences), dtype=np.int64), lengths), rows)
     ends, base = np.repeat(lengths.cumsum(), lengths), int(ids.max()) + 1
     starts, numbers = np.arange(len(ids)), row

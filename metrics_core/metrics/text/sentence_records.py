@@ -27,7 +27,7 @@ def _example(key: str, *pairs: tuple[str | list[str], str], **options: Any) -> E
 _BLEU_EXAMPLES = (
     _example("bleu_starter", ("the cat sat on the mat", "the cat sat on mat"), max_ngram_order=2),
     _example("bleu_clipping", ("the cat sat on the mat", "the the the the the the"), max_ngram_order=1),
-    _example("bleu_short", ("the bus leaves at six on most days", "the bus leaves at")),
+    _example("bleu_short", ("the bus is at six on most days", "the bus is at")),
     _example("bleu_paraphrase", ("the film was very good", "the movie was really great")),
     _example(
         "bleu_references",
@@ -36,7 +36,7 @@ _BLEU_EXAMPLES = (
     ),
     _example(
         "bleu_corpus",
-        ("we sat by the sea and ate our tea", "we sat by the sea and ate our tea"),
+        ("I go to the zoo by bus at ten", "I go to the zoo by bus at ten"),
         ("good morning everyone", "hello to everyone"),
         max_ngram_order=2,
     ),
