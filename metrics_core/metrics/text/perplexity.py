@@ -128,8 +128,9 @@ def _read(token_probs: ArrayLike, tokens: ArrayLike) -> tuple[Labels, Measuremen
         raise InputError("empty", "token_probs")
     if not 0 <= values.min() <= values.max() <= 1:
         require_finite(values, "token_probs")
-        id = "tokens.logarithm" if values.max() <= 0 else "tokens.not_probability"
-        raise error_at((values < 0) | (values > 1), id, "token_probs", values)
+        if values.max() <= 0:
+            raise error_at(values < 0, "tokens.logarithm", "token_probs", values)
+        raise error_at((values < 0) | (values > 1), "tokens.not_probability", "token_probs", values)
     if isinstance(tokens, str | bytes) or not (tokens is None or np.iterable(tokens)):
         raise InputError("not_a_list", "tokens", value=shown(tokens))
     words = None if tokens is None else _as_list(tokens)
