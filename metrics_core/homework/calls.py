@@ -74,7 +74,7 @@ def counted_call(
         if len(names) > 2:
             counts, names = (
                 _against_rest(counts, positive),
-                (name, plain(Phrase("homework.rest", name=name), lang)),
+                (names[positive], plain(Phrase("homework.rest", name=name), lang)),
             )
     elif "weights" in given or "cost_matrix" in given:
         given["labels"] = list(names)

@@ -9,10 +9,6 @@ from metrics_core.render.document import Block, Grid
 from metrics_core.render.text import block_lines, entry_text, prose_text
 
 
-def story_html(story: str, lang: str) -> str:
-    return "".join([f"<p>{escape(line)}</p>" for line in story.splitlines() if line.strip()])
-
-
 def _table(grid: Grid, lang: str) -> str:
     head = "".join(
         [f"<th>{escape(prose_text(text, lang, quote_labels=False))}</th>" for text in grid.flat_headings()]
@@ -22,7 +18,7 @@ def _table(grid: Grid, lang: str) -> str:
 
 
 def plain_html(story: str, statement: Sequence[Block], lang: str) -> str:
-    parts = [story_html(story, lang)]
+    parts = [f"<p>{escape(line)}</p>" for line in story.splitlines() if line.strip()]
     for block in statement:
         if isinstance(block, Grid):
             parts.append(_table(block, lang))

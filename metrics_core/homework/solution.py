@@ -39,10 +39,10 @@ class Solution:
 
     def __init__(self, derivation: Derivation, lang: str, calls: dict[str, Node] | None = None) -> None:
         """One that is worked from counts has `calls`, which it shares with the others from those counts."""
-        is_from_counts, self._calls = calls is not None, calls
+        self._calls, self._is_from_counts = calls, calls is not None
         self.derivation, self.lang, self.value = derivation, lang, float(derivation)
-        self._is_from_counts, self._tried = is_from_counts, dict[int, list[WrongAnswer]]()
-        is_one_class = is_from_counts and derivation.options.get("average") == "binary"
+        self._tried: dict[int, list[WrongAnswer]] = {}
+        is_one_class = self._is_from_counts and derivation.options.get("average") == "binary"
         self._unlikely = _AVERAGES if is_one_class else ()
 
     @cached_property
