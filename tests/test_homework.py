@@ -258,7 +258,12 @@ def test_the_working_counts_the_stated_positive_class(positive):
         assert f"TP = {(40, 45)[positive]}," in part.working[0]
 
 
-def test_mistakes_that_parts_share_are_those_of_each_metric_alone():
-    for part in Worksheet(FIVE[:3], 1, 4).variant(1).parts:
-        for wrong in part.blanks[0].wrong if part.derivation else ():
-            assert (wrong.finding.id, wrong.finding.value) == (wrong.id, wrong.value)
+def test_mistakes_that_parts_and_variants_share_are_those_of_each_alone():
+    for variant in Worksheet(FIVE, 3, 4).variants():
+        for wrong in [wrong for part in variant.parts for wrong in part.blanks[0].wrong if wrong.rework]:
+            found = wrong.finding
+            assert (found.id, found.value, found.describe()) == (
+                wrong.id,
+                wrong.value,
+                f"{wrong.title} {wrong.text}",
+            )

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
 from metrics_core.engine import Node
 from metrics_core.homework.plan import Question, Rows, Situation, Table, tallied
-from metrics_core.homework.solution import Solution
+from metrics_core.homework.solution import Solution, Words
 from metrics_core.inputs.counts import from_counts
 from metrics_core.locales import Phrase, plain
 from metrics_core.practice.variations import call_key
@@ -104,6 +105,7 @@ class Solver:
         # Small tables have few matrices between them, and a table is solved when drawn and again when set.
         self.counted = lru_cache(maxsize=128)(self._counted)
         self._calls: Callable[..., dict[str, Node]] = lru_cache(maxsize=32)(lambda *table: {})
+        self._words = defaultdict[object, Words](dict)
         self._listed = lru_cache(maxsize=32)(self._from_samples)
 
     def _counted(self, name: str, options: Options, counts: Rows, positive: int | None) -> Solution:
@@ -112,11 +114,11 @@ class Solver:
         # One part's answer is a mistake in another, and their other mistakes overlap too.
         calls = self._calls(counts, positive, "pos_label" in call.options and len(self.names) > 2)
         calls[call_key(SCORES[name], call.options)] = derivation.score
-        return Solution(derivation, self.lang, calls)
+        return Solution(derivation, self.lang, calls, self._words[name, options, positive])
 
     def _from_samples(self, name: str, options: Options, table: Table) -> Solution:
         call = listed_call(SCORES[name], options, table, self.names, self.situation.positive)
-        return Solution(SCORES[name].solve(call), self.lang)
+        return Solution(SCORES[name].solve(call), self.lang, words=self._words[name, options])
 
     def counts(self, table: Table, threshold: float | None = None, is_strict: bool = False) -> Rows:
         if threshold is None:

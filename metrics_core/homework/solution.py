@@ -26,6 +26,7 @@ from metrics_core.render.equations import equation
 from metrics_core.render.text import equation_text, math_text
 from metrics_core.render.writer import RenderContext, Writer
 
+Words = dict[object, tuple[str, str]]
 # These come from a library's defaults. Nobody who counts one class's outcomes by hand takes an average.
 _AVERAGES = ("as_macro", "as_micro", "as_weighted")
 
@@ -37,8 +38,15 @@ def _finding(derivation: Derivation, mistake: Mistake, index: int) -> Finding:
 class Solution:
     """Each of its readings is made when first wanted, and variants with the same counts share one."""
 
-    def __init__(self, derivation: Derivation, lang: str, calls: dict[str, Node] | None = None) -> None:
-        """One that is worked from counts has `calls`, which it shares with the others from those counts."""
+    def __init__(
+        self,
+        derivation: Derivation,
+        lang: str,
+        calls: dict[str, Node] | None = None,
+        words: Words | None = None,
+    ) -> None:
+        """Solutions from the same counts share `calls`, and those of the same question share `words`."""
+        self._words = {} if words is None else words
         self._calls, self._is_from_counts = calls, calls is not None
         self.derivation, self.lang, self.value = derivation, lang, float(derivation)
         self._tried: dict[int, list[WrongAnswer]] = {}
@@ -62,14 +70,22 @@ class Solution:
                         WrongAnswer(
                             found.id,
                             found.value,
-                            plain(found.title, self.lang),
-                            plain(found.text, self.lang),
+                            *self._worded(place, found),
                             found.is_convention,
                             partial(_finding, self.derivation, mistake, index),
                         )
                         for index, found in enumerate(self._reworker.findings(mistake))
                     ]
                 yield from self._tried[place]
+
+    def _worded(self, place: int, found: Finding) -> tuple[str, str]:
+        """A mistake's words depend on the classes that it names, and not on any number."""
+        symbol = found.wrong.quantity.symbol
+        named = [axis.title(at) for cell in (found.asked, found.wrong) for axis, at in cell.at.items()]
+        key = place, symbol and symbol.suffix, *named
+        if key not in self._words:
+            self._words[key] = plain(found.title, self.lang), plain(found.text, self.lang)
+        return self._words[key]
 
     def is_apart(self, value: float) -> bool:
         """Whether a value could not pass for the answer."""

@@ -17,7 +17,7 @@ from metrics_core.homework.setting import part_label
 from metrics_core.homework.sheets import problem_html, problem_pieces
 from metrics_core.homework.situations import ready_made
 from metrics_core.homework.variant import Problem
-from metrics_core.homework.worksheet import MOST_VARIANTS, Series, read_seed, repeats, whole_number
+from metrics_core.homework.worksheet import MOST_VARIANTS, Series, Worksheet, read_seed, repeats, whole_number
 from metrics_core.locales import Phrase, lookup, plain
 from metrics_core.practice.concepts import topics
 from metrics_core.practice.problems import LEVELS
@@ -148,6 +148,7 @@ class WorksheetPage(WorksheetState, Page):
         super().__init__()
         self._series: dict[object, Series] = {}
         self._previews: dict[object, Preview] = {}
+        self._summary: tuple[Worksheet, Phrase] | None = None
 
     def rest(self) -> None:
         super().rest()
@@ -185,6 +186,14 @@ class WorksheetPage(WorksheetState, Page):
         self._series, self._previews = series, previews
         return shown
 
+    def _summarised(self, worksheet: Worksheet, lang: str) -> Phrase:
+        problems = [each.problem for each in self._shown(lang) if isinstance(each, Preview)]
+        pages, _ = paginate(
+            lambda page: [problem_pieces(p, worksheet.is_exam, page) for p in problems], LAYOUTS
+        )
+        marks = f"{sum(problem.marks for problem in problems):.4g}"
+        return Phrase("homework.page.summary", problems=len(problems), marks=marks, pages=len(pages))
+
     def _settings_html(self, lang: str) -> str:
         complaint = summary = None
         try:
@@ -192,12 +201,9 @@ class WorksheetPage(WorksheetState, Page):
         except InputError as error:
             complaint = error.phrase
         else:
-            problems = [each.problem for each in self._shown(lang) if isinstance(each, Preview)]
-            pages, _ = paginate(
-                lambda page: [problem_pieces(p, worksheet.is_exam, page) for p in problems], LAYOUTS
-            )
-            marks = f"{sum(problem.marks for problem in problems):.4g}"
-            summary = Phrase("homework.page.summary", problems=len(problems), marks=marks, pages=len(pages))
+            if self._summary is None or self._summary[0] is not worksheet:
+                self._summary = worksheet, self._summarised(worksheet, lang)
+            summary = self._summary[1]
         return render(
             "worksheets",
             lang,
