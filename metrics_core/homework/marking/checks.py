@@ -114,7 +114,7 @@ def unsure_phrase(result: Result) -> Phrase:
 def things_to_check(script: Script, marks: ClassMarks) -> list[Phrase]:
     """A student's queries and unmarked answers. The blank ones are listed together."""
     found = [query_phrase(script, query, marks.marker.worksheet.count) for query in script.queries]
-    blank, missing = [], []
+    blank, missing = list[str](), list[str]()
     for result in script.results:
         if result.mark is None and result.judgement.kind == "blank" and not result.is_teachers:
             (missing if result.blank.label in marks.missing else blank).append(result.blank.label)
