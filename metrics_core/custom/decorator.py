@@ -127,8 +127,7 @@ def _mistake(function: Function, kind: Kind) -> Mistake:
         raise FormulaError(f"The mistake {function.__name__} needs a docstring, for the learner to read.")
 
     def changes(parts: Parts) -> Iterator[Change]:
-        reading = parts.derivation.basis
-        assert isinstance(reading, Reading)
+        reading = parts.basis(Reading)
         yield {parts.score: wrong.result(reading, {**wrong.defaults, **parts.options})}
 
     return Mistake(function.__name__, changes, screens=False, told=Text(" ".join(told.split())))

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 
@@ -17,6 +17,8 @@ from metrics_core.engine.counts import table_of
 from metrics_core.engine.node import graph
 from metrics_core.engine.substitution import unnamed
 from metrics_core.locales import Text
+
+T = TypeVar("T")
 
 
 class Parts:
@@ -39,6 +41,11 @@ class Parts:
         found = self.find(*ids)
         assert found is not None
         return found
+
+    def basis(self, kind: type[T]) -> T:
+        """The object that built the graph, which must be of this class."""
+        assert isinstance(self.derivation.basis, kind)
+        return self.derivation.basis
 
     @property
     def probabilities(self) -> Quantity:

@@ -6,14 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import permutations
 
-from metrics_core.engine import (
-    Constant,
-    Divide,
-    Labels,
-    Quantity,
-    ln,
-    square,
-)
+from metrics_core.engine import Constant, Divide, Labels, Quantity, ln, square
 from metrics_core.engine.substitution import unnamed
 from metrics_core.metrics.clustering.information import NORMALISERS, Information
 from metrics_core.metrics.clustering.pairs import Pairs
@@ -65,8 +58,7 @@ def _in_base(parts: Parts, base: int) -> Iterator[Change]:
 
 
 def _other_entropy(parts: Parts) -> Iterator[Change]:
-    shared = parts.derivation.basis
-    assert isinstance(shared, Information)
+    shared = parts.basis(Information)
     other = shared.predicted_entropy if parts.find("homogeneity") else shared.true_entropy
     yield {parts.score: Divide(shared.mutual, other, on_zero=1)}
 

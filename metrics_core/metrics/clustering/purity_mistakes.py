@@ -18,21 +18,15 @@ from metrics_core.metrics.mistakes import (
 )
 
 
-def _groupings(parts: Parts) -> Groupings:
-    found = parts.derivation.basis
-    assert isinstance(found, Groupings)
-    return found
-
-
 def _inverse(parts: Parts) -> Iterator[Change]:
-    found = _groupings(parts)
+    found = parts.basis(Groupings)
     classes = Labels(found.table.true_of.array, found.table.cells, found.down)
     largest = LargestOfEach(found.table.counts, classes).named(Symbol("class_majority", "m"))
     yield {parts.score: Sum(largest, found.down) / found.n}
 
 
 def _clusters_averaged(parts: Parts) -> Iterator[Change]:
-    found = _groupings(parts)
+    found = parts.basis(Groupings)
     yield {parts.score: mean(parts.get("majority") / found.b, found.across)}
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TypeVar
 
 import numpy as np
 
@@ -24,38 +23,30 @@ from metrics_core.metrics.mistakes import (
     same_options,
 )
 
-T = TypeVar("T")
-
-
-def _basis(parts: Parts, kind: type[T]) -> T:
-    found = parts.derivation.basis
-    assert isinstance(found, kind)
-    return found
-
 
 def _predictive_values(parts: Parts) -> Iterator[Change]:
-    test = _basis(parts, Screening)
+    test = parts.basis(Screening)
     tp, fp, fn, tn = test.counts.by_name.values()
     yield {test.sensitivity: Divide(tp, tp + fp, np.nan), test.specificity: Divide(tn, tn + fn, np.nan)}
 
 
 def _fpr_for_specificity(parts: Parts) -> Iterator[Change]:
-    test = _basis(parts, Screening)
+    test = parts.basis(Screening)
     counts = test.counts
     yield {test.specificity: Divide(counts.fp, counts.tn + counts.fp, np.nan)}
 
 
 def _sensitivity_given(parts: Parts) -> Iterator[Change]:
-    yield {parts.score: _basis(parts, Screening).sensitivity}
+    yield {parts.score: parts.basis(Screening).sensitivity}
 
 
 def _sample_precision(parts: Parts) -> Iterator[Change]:
-    counts = _basis(parts, Screening).counts
+    counts = parts.basis(Screening).counts
     yield {parts.score: Divide(counts.tp, counts.tp + counts.fp, np.nan)}
 
 
 def _other_positive(parts: Parts) -> Iterator[Change]:
-    if (negative := _basis(parts, Screening).negative) is not None:
+    if (negative := parts.basis(Screening).negative) is not None:
         yield Options({"pos_label": negative})
 
 
@@ -80,40 +71,40 @@ def _last_step_dropped(parts: Parts) -> Iterator[Change]:
 
 
 def _over_errors(parts: Parts) -> Iterator[Change]:
-    matrix = _basis(parts, Costed).matrix
+    matrix = parts.basis(Costed).matrix
     errors = matrix.total - Sum(matrix.diagonal(), matrix.down)
     yield {parts.score: Divide(operand(parts.score), errors, np.nan)}
 
 
 def _normalised(parts: Parts) -> Iterator[Change]:
-    if line := _basis(parts, Costed).line:
+    if line := parts.basis(Costed).line:
         yield {parts.score: line.height}
 
 
 def _costs_swapped(parts: Parts) -> Iterator[Change]:
-    found = _basis(parts, ThresholdCosts)
+    found = parts.basis(ThresholdCosts)
     counts = found.problem.by_threshold
     yield {found.totals: found.fp_cost * counts.fn + found.fn_cost * counts.fp}
 
 
 def _cost_at(parts: Parts, position: int) -> Change:
-    found = _basis(parts, ThresholdCosts)
+    found = parts.basis(ThresholdCosts)
     return {found.least: Pick(found.totals, found.totals.axes[0], Data(np.asarray(position), ()))}
 
 
 def _fewest_errors(parts: Parts) -> Iterator[Change]:
-    counts = _basis(parts, ThresholdCosts).problem.by_threshold
+    counts = parts.basis(ThresholdCosts).problem.by_threshold
     yield _cost_at(parts, int((counts.fn.values() + counts.fp.values()).argmin()))
 
 
 def _halfway(parts: Parts) -> Iterator[Change]:
-    levels = _basis(parts, ThresholdCosts).problem.by_threshold.thresholds.values()
+    levels = parts.basis(ThresholdCosts).problem.by_threshold.thresholds.values()
     if levels[-1] >= 0 and levels[1] <= 1:
         yield _cost_at(parts, int(np.count_nonzero(levels >= 0.5)) - 1)
 
 
 def _threshold_given(parts: Parts) -> Iterator[Change]:
-    found = _basis(parts, ThresholdCosts)
+    found = parts.basis(ThresholdCosts)
     if position := found.cheapest[0]:
         levels = found.problem.by_threshold.thresholds
         yield {parts.score: Pick(levels, levels.axes[0], Data(np.asarray(position), ()))}

@@ -21,11 +21,6 @@ from metrics_core.metrics.mistakes import (
 )
 
 
-def _outcomes(parts: Parts) -> GroupOutcomes:
-    assert isinstance(parts.derivation.basis, GroupOutcomes)
-    return parts.derivation.basis
-
-
 def _rates(parts: Parts) -> list[Divide]:
     return [rate for id in ("selection_rate", "tpr", "fpr") if isinstance(rate := parts.find(id), Divide)]
 
@@ -49,23 +44,23 @@ def _over_everyone(parts: Parts) -> Iterator[Change]:
 
 
 def _over_group(parts: Parts) -> Iterator[Change]:
-    size = _outcomes(parts).size()
+    size = parts.basis(GroupOutcomes).size()
     yield {rate: operand(rate) / size for rate in _rates(parts)}
 
 
 def _actual_classes(parts: Parts) -> Iterator[Change]:
-    counts, (rate,) = _outcomes(parts).counts, _rates(parts)
+    counts, (rate,) = parts.basis(GroupOutcomes).counts, _rates(parts)
     yield {rate: (counts["tp"] + counts["fn"]) / rate.bottom}
 
 
 def _precision(parts: Parts) -> Iterator[Change]:
-    counts = _outcomes(parts).counts
+    counts = parts.basis(GroupOutcomes).counts
     if (selected := counts["tp"] + counts["fp"]).values().all():
         yield {parts.get("tpr"): counts["tp"] / selected}
 
 
 def _other_class(parts: Parts) -> Iterator[Change]:
-    if (negative := _outcomes(parts).negative) is not None:
+    if (negative := parts.basis(GroupOutcomes).negative) is not None:
         yield Options({"pos_label": negative})
 
 

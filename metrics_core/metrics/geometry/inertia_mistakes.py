@@ -19,20 +19,14 @@ def _averaged(parts: Parts) -> Iterator[Change]:
     yield {parts.score: mean(parts.get("from_centre"), parts.rows)}
 
 
-def _centres(parts: Parts) -> Centres:
-    found = parts.derivation.basis
-    assert isinstance(found, Centres)
-    return found
-
-
 def _overall_centre(parts: Parts) -> Iterator[Change]:
-    found = _centres(parts)
+    found = parts.basis(Centres)
     points = found.data.points
     yield {parts.get("from_centre"): found.squared(points - Centre(points).named(GRAND_CENTRE))}
 
 
 def _variances_added(parts: Parts) -> Iterator[Change]:
-    data = _centres(parts).data
+    data = parts.basis(Centres).data
     sums = Sum(parts.get("from_centre"), data.rows, by=data.labels).named(Symbol("cluster_inertia", "W"))
     yield {parts.score: Sum(sums / data.sizes, data.clusters)}
 

@@ -6,15 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from metrics_core.engine import (
-    Constant,
-    Largest,
-    Pick,
-    Sum,
-    Where,
-    sqrt,
-    square,
-)
+from metrics_core.engine import Constant, Largest, Pick, Sum, Where, sqrt, square
 from metrics_core.engine.substitution import unnamed
 from metrics_core.metrics.geometry.centres import Centres
 from metrics_core.metrics.geometry.silhouette import Silhouettes
@@ -32,32 +24,26 @@ from metrics_core.metrics.mistakes import (
 _MOST_PAIRED_ROWS = 1_000
 
 
-def _found(parts: Parts) -> Silhouettes:
-    found = parts.derivation.basis
-    assert isinstance(found, Silhouettes)
-    return found
-
-
 def _alone_as_one(parts: Parts) -> Iterator[Change]:
-    found = _found(parts)
+    found = parts.basis(Silhouettes)
     if found.width is not found.ratio:
         yield {found.width: Where(found.is_alone, Constant(1), found.ratio)}
 
 
 def _self_counted(parts: Parts) -> Iterator[Change]:
-    found = _found(parts)
+    found = parts.basis(Silhouettes)
     size = Pick(found.data.sizes, found.data.clusters, found.data.labels)
     yield {found.within: operand(found.within) / size}
 
 
 def _farthest_cluster(parts: Parts) -> Iterator[Change]:
-    found = _found(parts)
+    found = parts.basis(Silhouettes)
     if found.data.clusters.size > 2:
         yield {found.nearest: Largest(found.to_cluster, found.data.clusters, found.nearest.where)}
 
 
 def _sign_reversed(parts: Parts) -> Iterator[Change]:
-    width = _found(parts).width
+    width = parts.basis(Silhouettes).width
     yield {width: -unnamed(width)}
 
 
@@ -75,8 +61,7 @@ def _upside_down(parts: Parts) -> Iterator[Change]:
 
 
 def _root_mean_square(parts: Parts) -> Iterator[Change]:
-    found = parts.derivation.basis
-    assert isinstance(found, Centres)
+    found = parts.basis(Centres)
     data, radius = found.data, parts.get("radius")
     spread = sqrt(Sum(square(radius), data.rows, by=data.labels) / data.sizes)
     # They are the same wherever a cluster's points are equally far from its centre.

@@ -19,9 +19,7 @@ _MOST_ABSENT_CLASSES = 2
 
 def ratios(parts: Parts) -> Ratios:
     """The metric's ratio for each class or sample, with the counts that it is taken from."""
-    found = parts.derivation.basis
-    assert isinstance(found, Ratios)
-    return found
+    return parts.basis(Ratios)
 
 
 def sample_count(parts: Parts) -> Quantity:

@@ -21,35 +21,30 @@ from metrics_core.metrics.probabilities.calibration import Reliability
 from metrics_core.metrics.probabilities.neighbours import calls
 
 
-def _bins(parts: Parts) -> Reliability:
-    assert isinstance(parts.derivation.basis, Reliability)
-    return parts.derivation.basis
-
-
 def _unweighted(parts: Parts) -> Iterator[Change]:
-    axis = _bins(parts).axis
+    axis = parts.basis(Reliability).axis
     yield {parts.score: Sum(parts.get("bin_error"), axis) / Constant(axis.size)}
 
 
 def _signed(parts: Parts) -> Iterator[Change]:
-    bins = _bins(parts)
+    bins = parts.basis(Reliability)
     yield {parts.get("bin_error"): bins.observed - bins.predicted}
     yield {parts.get("bin_error"): bins.predicted - bins.observed}
 
 
 def _midpoints(parts: Parts) -> Iterator[Change]:
-    bins = _bins(parts)
+    bins = parts.basis(Reliability)
     yield {bins.predicted: Measurements((np.array(bins.bins.occupied) + 0.5) / bins.n_bins, (bins.axis,))}
 
 
 def _edge_goes_up(parts: Parts) -> Iterator[Change]:
-    bins = _bins(parts)
+    bins = parts.basis(Reliability)
     yield {parts.score: Reliability(bins.forecasts, bins.n_bins, edge_goes_up=True).calibration_error()[1]}
 
 
 def _other_event(parts: Parts) -> Iterator[Change]:
     """The likelier of two classes in place of the positive class, or the reverse."""
-    forecasts, metric = _bins(parts).forecasts, parts.derivation.metric
+    forecasts, metric = parts.basis(Reliability).forecasts, parts.derivation.metric
     p, options = forecasts.probabilities.p.values(), {"n_bins": parts.options["n_bins"]}
     if p.ndim == 1:
         # Rounded, so that 1 − 0.7 is on the edge 0.3 as it is on paper.
@@ -60,11 +55,11 @@ def _other_event(parts: Parts) -> Iterator[Change]:
 
 
 def _largest(parts: Parts) -> Iterator[Change]:
-    yield {parts.score: Largest(parts.get("bin_error"), _bins(parts).axis)}
+    yield {parts.score: Largest(parts.get("bin_error"), parts.basis(Reliability).axis)}
 
 
 def _unbinned(parts: Parts) -> Iterator[Change]:
-    forecasts = _bins(parts).forecasts
+    forecasts = parts.basis(Reliability).forecasts
     yield {parts.score: mean(abs(forecasts.happened - forecasts.p), parts.rows)}
 
 

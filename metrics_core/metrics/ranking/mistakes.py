@@ -7,17 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from metrics_core.engine import (
-    Constant,
-    Divide,
-    Smallest,
-    Sum,
-    ln,
-    log,
-    maximum,
-    pairs_among,
-    size_of,
-)
+from metrics_core.engine import Constant, Divide, Smallest, Sum, ln, log, maximum, pairs_among, size_of
 from metrics_core.engine.substitution import unnamed
 from metrics_core.metrics.mistakes import (
     NOT_DIVIDED,
@@ -45,8 +35,7 @@ def _exponential_gain(parts: Parts) -> Iterator[Change]:
 
 
 def _discount_as(parts: Parts, kind: str) -> Iterator[Change]:
-    gains = parts.derivation.basis
-    assert isinstance(gains, Gains)
+    gains = parts.basis(Gains)
     discounts = {
         "late": 1 / maximum(1, log(gains.base, gains.place)),
         "natural": 1 / ln(gains.place + 1),
@@ -57,8 +46,7 @@ def _discount_as(parts: Parts, kind: str) -> Iterator[Change]:
 
 
 def _not_discounted(parts: Parts) -> Iterator[Change]:
-    gains = parts.derivation.basis
-    assert isinstance(gains, Gains)
+    gains = parts.basis(Gains)
     yield {gains.dcg: Sum(gains.gain, gains.places)}
 
 

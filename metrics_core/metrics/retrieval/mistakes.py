@@ -24,13 +24,8 @@ from metrics_core.metrics.ranking.mistakes import DISCOUNTS, K_IGNORED, dcg_give
 from metrics_core.metrics.retrieval.lists import RankedLists
 
 
-def _lists(parts: Parts) -> RankedLists:
-    assert isinstance(parts.derivation.basis, RankedLists)
-    return parts.derivation.basis
-
-
 def _unretrieved_forgotten(parts: Parts) -> Iterator[Change]:
-    lists = _lists(parts)
+    lists = parts.basis(RankedLists)
     if (lists.total.values() > lists.listed.values()).any():
         yield Options({"n_relevant": None})
 
@@ -45,7 +40,7 @@ def _later_first(parts: Parts) -> Iterator[Change]:
 
 
 def _over_length(parts: Parts) -> Iterator[Change]:
-    lists = _lists(parts)
+    lists = parts.basis(RankedLists)
     if lists.k != lists.data.items.size:
         yield {lists.cut_off: Constant(lists.data.items.size)}
 
@@ -56,7 +51,7 @@ def _whole_list(parts: Parts) -> Iterator[Change]:
 
 
 def _all_ranks_counted(parts: Parts) -> Iterator[Change]:
-    lists = _lists(parts)
+    lists = parts.basis(RankedLists)
     if (lists.listed.values() < lists.total.values()).any():
         yield {parts.get("found_in_r"): lists.found}
 
@@ -73,18 +68,18 @@ def _mean_rank(parts: Parts) -> Iterator[Change]:
 
 
 def _every_reciprocal(parts: Parts) -> Iterator[Change]:
-    lists = _lists(parts)
+    lists = parts.basis(RankedLists)
     if (lists.found.values() > 1).any():
         yield {parts.get("reciprocal_rank"): Sum(1 / lists.place, lists.places, lists.is_relevant)}
 
 
 def _every_rank(parts: Parts) -> Iterator[Change]:
-    lists = _lists(parts)
+    lists = parts.basis(RankedLists)
     yield {parts.get("list_average_precision"): Sum(lists.precision, lists.places) / lists.places.size}
 
 
 def _over_found(parts: Parts) -> Iterator[Change]:
-    lists, each = _lists(parts), parts.get("list_average_precision")
+    lists, each = parts.basis(RankedLists), parts.get("list_average_precision")
     if (lists.found.values() < lists.listed.values()).any():
         yield {each: Divide(operand(each), lists.found, on_zero=0)}
 
@@ -101,14 +96,14 @@ def _ten_levels(parts: Parts) -> Iterator[Change]:
 
 def _recall_rounded(parts: Parts) -> Iterator[Change]:
     """trec_eval truncates level × R + 0.9 in floating point, to find how many items a level needs."""
-    lists, interpolated = _lists(parts), parts.get("interpolated_precision")
+    lists, interpolated = parts.basis(RankedLists), parts.get("interpolated_precision")
     needed = np.floor(np.outer(lists.total.values(), parts.get("recall_level").values()) + 0.9)
     reached = lists.found_so_far >= Data(needed, interpolated.axes)
     yield {interpolated: Largest(lists.precision, lists.places, reached)}
 
 
 def _empty_left_out(parts: Parts) -> Iterator[Change]:
-    has_any = _lists(parts).total > 0
+    has_any = parts.basis(RankedLists).total > 0
     if 0 < has_any.values().sum() < parts.rows.size:
         yield {parts.score: operand(parts.score) / Count(parts.rows, has_any)}
 

@@ -8,24 +8,9 @@ from functools import partial
 
 import numpy as np
 
-from metrics_core.engine import (
-    Constant,
-    Data,
-    Pick,
-    Sum,
-    exp,
-    mean,
-    power,
-)
+from metrics_core.engine import Constant, Data, Pick, Sum, exp, mean, power
 from metrics_core.engine.ops.tokens import Tokens, lengths_of
-from metrics_core.metrics.mistakes import (
-    Change,
-    Changes,
-    Mistake,
-    Parts,
-    extra,
-    operand,
-)
+from metrics_core.metrics.mistakes import Change, Changes, Mistake, Parts, extra, operand
 from metrics_core.metrics.text import tokenizers
 from metrics_core.metrics.text.bleu import BLEU, TOKENIZERS, Bleu, corpus_bleu
 from metrics_core.metrics.text.sentence_mistakes import (
@@ -34,7 +19,6 @@ from metrics_core.metrics.text.sentence_mistakes import (
     OUT_OF_100,
     SWAPPED,
     UNCLIPPED,
-    basis_of,
     convention,
     other_orders,
     sides,
@@ -50,7 +34,7 @@ def _no_penalty(parts: Parts) -> Iterator[Change]:
 
 def _of_bleu(change: Callable[[Bleu], Change | None]) -> Changes:
     def changes(parts: Parts) -> Iterator[Change]:
-        if (bleu := basis_of(parts, Bleu)).longest and (changed := change(bleu)):
+        if (bleu := parts.basis(Bleu)).longest and (changed := change(bleu)):
             yield changed
 
     return changes
@@ -120,7 +104,7 @@ def _unsplit_13a(parts: Parts) -> Iterator[Change]:
     def tokenizer(text: str) -> Tokens:
         return tokenizers.space_punctuation(text).split()
 
-    bleu = basis_of(parts, Bleu)
+    bleu = parts.basis(Bleu)
     for change in tokenized(parts, tokenizer) if parts.options["tokenize"] == "13a" else ():
         # Whole sentences then make too few tokens for the longest n-grams, which sacrebleu scores as 0.
         is_short = all(
@@ -130,7 +114,7 @@ def _unsplit_13a(parts: Parts) -> Iterator[Change]:
 
 
 def _other_smoothing(parts: Parts, name: str) -> Iterator[Change]:
-    if not basis_of(parts, Bleu).all_matches.values().all():
+    if not parts.basis(Bleu).all_matches.values().all():
         yield from with_options(parts, smooth_method=name)
 
 

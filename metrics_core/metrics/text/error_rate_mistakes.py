@@ -9,29 +9,15 @@ from itertools import zip_longest
 
 import numpy as np
 
-from metrics_core.engine import (
-    Constant,
-    Data,
-    maximum,
-    mean,
-    minimum,
-)
+from metrics_core.engine import Constant, Data, maximum, mean, minimum
 from metrics_core.engine.ops.alignments import DELETION, INSERTION, SUBSTITUTION
 from metrics_core.engine.ops.tokens import Length
 from metrics_core.engine.substitution import unnamed
-from metrics_core.metrics.mistakes import (
-    Change,
-    Mistake,
-    Parts,
-    complement,
-    extra,
-    operand,
-)
+from metrics_core.metrics.mistakes import Change, Mistake, Parts, complement, extra, operand
 from metrics_core.metrics.text import tokenizers
 from metrics_core.metrics.text.error_rates import ErrorRate
 from metrics_core.metrics.text.sentence_mistakes import (
     OUT_OF_100,
-    basis_of,
     convention,
     corpus_of,
     given,
@@ -46,24 +32,24 @@ def _predicted_length(rate: ErrorRate) -> Length:
 
 
 def _over_prediction(parts: Parts) -> Iterator[Change]:
-    rate = basis_of(parts, ErrorRate)
+    rate = parts.basis(ErrorRate)
     yield {rate.length: _predicted_length(rate)}
 
 
 def _over_longer(parts: Parts) -> Iterator[Change]:
-    rate = basis_of(parts, ErrorRate)
+    rate = parts.basis(ErrorRate)
     if ((longer := maximum(rate.length, _predicted_length(rate))).values() > rate.length.values()).any():
         yield {rate.length: longer}
 
 
 def _edit_left_out(parts: Parts, kind: str) -> Iterator[Change]:
-    rate = basis_of(parts, ErrorRate)
+    rate = parts.basis(ErrorRate)
     if rate.edits[kind].values().any():
         yield {rate.distance: rate.distance - rate.edits[kind]}
 
 
 def _substitution_twice(parts: Parts) -> Iterator[Change]:
-    rate = basis_of(parts, ErrorRate)
+    rate = parts.basis(ErrorRate)
     if rate.edits[SUBSTITUTION].values().any():
         yield {rate.distance: rate.distance + rate.edits[SUBSTITUTION]}
 
@@ -76,7 +62,7 @@ def _by_position(parts: Parts) -> Iterator[Change]:
 
 
 def _mean_of_rates(parts: Parts) -> Iterator[Change]:
-    rate = basis_of(parts, ErrorRate)
+    rate = parts.basis(ErrorRate)
     if parts.rows.size > 1 and rate.length.values().all():
         yield {parts.score: mean(rate.distance / rate.length, parts.rows)}
 

@@ -11,25 +11,11 @@ from itertools import chain
 
 import numpy as np
 
-from metrics_core.engine import (
-    Constant,
-    Count,
-    Data,
-    Divide,
-    Largest,
-    Sum,
-)
+from metrics_core.engine import Constant, Count, Data, Divide, Largest, Sum
 from metrics_core.engine.ops.alignments import MATCH, best_path
 from metrics_core.engine.ops.bit_parallel import SUBSEQUENCE, Table
 from metrics_core.engine.ops.tokens import Tokenizer, Tokens
-from metrics_core.metrics.mistakes import (
-    NOT_DIVIDED,
-    Change,
-    Changes,
-    Mistake,
-    Parts,
-    extra,
-)
+from metrics_core.metrics.mistakes import NOT_DIVIDED, Change, Changes, Mistake, Parts, extra
 from metrics_core.metrics.text import rouge, tokenizers
 from metrics_core.metrics.text.overlap import MEASURES, Overlap
 from metrics_core.metrics.text.sentence_mistakes import (
@@ -38,7 +24,6 @@ from metrics_core.metrics.text.sentence_mistakes import (
     OUT_OF_100,
     SWAPPED,
     UNCLIPPED,
-    basis_of,
     convention,
     corpus_of,
     given,
@@ -124,7 +109,7 @@ def _cased_words(text: str) -> Tokens:
 
 
 def _mean_of_references(parts: Parts) -> Iterator[Change]:
-    answers = basis_of(parts, Answers)
+    answers = parts.basis(Answers)
     if isinstance(best := answers.best, Largest):
         count = Constant(best.over.size) if best.where is None else Count(best.over, best.where)
         yield {best: Sum(answers.each, best.over, best.where) / count}

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -31,14 +31,8 @@ from metrics_core.metrics.text.error_rates import ErrorRate
 from metrics_core.metrics.text.overlap import Overlap
 from metrics_core.metrics.text.squad import Answers
 
-T = TypeVar("T")
 # Past this many tokens, a mistake that is worked one sentence at a time would keep a learner waiting.
 _MOST_TOKENS = 50_000
-
-
-def basis_of(parts: Parts, kind: type[T]) -> T:
-    assert isinstance(parts.derivation.basis, kind)
-    return parts.derivation.basis
 
 
 def corpus_of(parts: Parts) -> Corpus:

@@ -13,14 +13,9 @@ from metrics_core.metrics.mistakes import EXTRA_PERCENTAGE, Change, Mistake, Opt
 from metrics_core.metrics.text.entities import AVERAGES, Matching, Scores, matched
 
 
-def _scores(parts: Parts) -> Scores:
-    assert isinstance(parts.derivation.basis, Scores)
-    return parts.derivation.basis
-
-
 def _rematched(parts: Parts, matching: Matching) -> Iterator[Change]:
     """Where the counts are of all the entities together, they are the lines that differ."""
-    right, other = _scores(parts), Scores(matching, parts.options["average"])
+    right, other = parts.basis(Scores), Scores(matching, parts.options["average"])
     if right.types or other.types:
         yield {right.score: other.score}
     else:
@@ -33,7 +28,7 @@ def _each_token(tags: Tags) -> Entities:
 
 
 def _by_token(parts: Parts, counts_prefix: bool) -> Iterator[Change]:
-    data = _scores(parts).matching.data
+    data = parts.basis(Scores).matching.data
     if counts_prefix and parts.options["average"] != "micro":
         return
     true, predicted = _each_token(data.true), _each_token(data.predicted)
@@ -46,14 +41,14 @@ def _by_token(parts: Parts, counts_prefix: bool) -> Iterator[Change]:
 
 
 def _token_accuracy(parts: Parts) -> Iterator[Change]:
-    data = _scores(parts).matching.data
+    data = parts.basis(Scores).matching.data
     is_same = (data.true.types == data.predicted.types) & (data.true.prefixes == data.predicted.prefixes)
     if len(is_same):
         yield {parts.score: Divide(int(is_same.sum()), len(is_same))}
 
 
 def _type_ignored(parts: Parts) -> Iterator[Change]:
-    right = _scores(parts).matching
+    right = parts.basis(Scores).matching
     if parts.options["average"] == "micro":
         sides = [
             Entities(e.tags, e.first, e.stop, np.zeros_like(e.types)) for e in (right.true, right.predicted)
@@ -62,7 +57,7 @@ def _type_ignored(parts: Parts) -> Iterator[Change]:
 
 
 def _other_mode(parts: Parts, mode: str | None) -> Iterator[Change]:
-    data = _scores(parts).matching.data
+    data = parts.basis(Scores).matching.data
     if parts.options["mode"] != mode and any(
         Entities.of(t).is_stray.any() for t in (data.true, data.predicted)
     ):
@@ -72,17 +67,17 @@ def _other_mode(parts: Parts, mode: str | None) -> Iterator[Change]:
 def _other_average(parts: Parts) -> Iterator[Change]:
     for average in AVERAGES:
         if average != parts.options["average"]:
-            yield {parts.score: Scores(_scores(parts).matching, average).score}
+            yield {parts.score: Scores(parts.basis(Scores).matching, average).score}
 
 
 def _one_ratio(parts: Parts) -> Iterator[Change]:
-    scores = _scores(parts)
+    scores = parts.basis(Scores)
     yield {scores.f1: scores.precision}
     yield {scores.f1: scores.recall}
 
 
 def _arithmetic_mean(parts: Parts) -> Iterator[Change]:
-    scores = _scores(parts)
+    scores = parts.basis(Scores)
     yield {scores.f1: (scores.precision + scores.recall) / 2}
 
 

@@ -7,14 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from metrics_core.engine import (
-    Axis,
-    Constant,
-    Data,
-    Labels,
-    Pick,
-    Sum,
-)
+from metrics_core.engine import Axis, Constant, Data, Labels, Pick, Sum
 from metrics_core.engine.substitution import unnamed
 from metrics_core.metrics.mistakes import (
     EXTRA_PERCENTAGE,
@@ -117,9 +110,7 @@ def _roc_given(parts: Parts) -> Iterator[Change]:
 
 
 def _strips_as(parts: Parts, kind: str) -> Iterator[Change]:
-    corners = parts.derivation.basis
-    assert isinstance(corners, list)
-    left, right, low, high = corners
+    left, right, low, high = parts.basis(list)
     yield {parts.get("strip"): (right - left) * {"left": low, "right": high, "both": low + high}[kind]}
 
 

@@ -16,8 +16,7 @@ from metrics_core.metrics.thresholds.lift import TopScores
 
 
 def _counts(parts: Parts) -> ThresholdCounts:
-    assert isinstance(parts.derivation.basis, BinaryProblem)
-    return parts.derivation.basis.by_threshold
+    return parts.basis(BinaryProblem).by_threshold
 
 
 def _signed(parts: Parts) -> Iterator[Change]:
@@ -46,22 +45,17 @@ def _one_threshold(parts: Parts) -> Iterator[Change]:
         yield Options({}, predicted=scores >= 0.5)
 
 
-def _top(parts: Parts) -> TopScores:
-    assert isinstance(parts.derivation.basis, TopScores)
-    return parts.derivation.basis
-
-
 def _gain_only(parts: Parts) -> Iterator[Change]:
-    yield {parts.score: _top(parts).gain}
+    yield {parts.score: parts.basis(TopScores).gain}
 
 
 def _response_rate(parts: Parts) -> Iterator[Change]:
-    top = _top(parts)
+    top = parts.basis(TopScores)
     yield {parts.score: top.found / top.selected}
 
 
 def _whole_tie(parts: Parts) -> Iterator[Change]:
-    if (top := _top(parts)).split:
+    if (top := parts.basis(TopScores)).split:
         found = Count(parts.rows, top.reaches * top.is_positive)
         yield {top.found: found}
         yield {top.found: found, top.depth: Count(parts.rows, top.reaches) / size_of(parts.rows)}
@@ -69,7 +63,7 @@ def _whole_tie(parts: Parts) -> Iterator[Change]:
 
 def _whole_samples(parts: Parts) -> Iterator[Change]:
     """The first so many of a stable sort, divided by the depth asked for or by the one reached."""
-    if not (top := _top(parts)).split:
+    if not (top := parts.basis(TopScores)).split:
         return
     ranks, wanted = (-top.data.scores.values()).argsort(kind="stable").argsort(), top.selected.exact({})
     for count in sorted({math.floor(wanted), math.ceil(wanted)} - {0}):

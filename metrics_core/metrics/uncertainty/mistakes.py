@@ -6,16 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from metrics_core.engine import (
-    Clip,
-    Constant,
-    Data,
-    Quantity,
-    distributions,
-    minimum,
-    sqrt,
-    square,
-)
+from metrics_core.engine import Clip, Constant, Data, Quantity, distributions, minimum, sqrt, square
 from metrics_core.engine.ops.intervals import PlusMinus, signs_of
 from metrics_core.engine.ops.resampling import ResampleTotal, Resampling
 from metrics_core.engine.ops.tails import CoinTail, chi_squared_tail, normal_tail
@@ -61,13 +52,8 @@ def _continuity(parts: Parts) -> Iterator[Change]:
     yield {parts.score: PlusMinus(*centre_and_margin(p, n, parts.get("z_critical")), ends)}
 
 
-def _basis(parts: Parts) -> Bootstrap:
-    assert isinstance(parts.derivation.basis, Bootstrap)
-    return parts.derivation.basis
-
-
 def _is_long(parts: Parts) -> bool:
-    resampling = _basis(parts).resampling
+    resampling = parts.basis(Bootstrap).resampling
     return not resampling.is_by_kind and resampling.size * resampling.resamples.size > _MOST_REDRAWN
 
 
@@ -80,7 +66,7 @@ def _rank_not_shifted(parts: Parts) -> Iterator[Change]:
 
 
 def _legacy_draws(parts: Parts) -> Iterator[Change]:
-    basis = _basis(parts)
+    basis = parts.basis(Bootstrap)
     old = basis.resampling
     if not old.is_by_kind:
         legacy = Resampling(old.rows, old.resamples, old.seed, old.kinds, is_legacy=True)
@@ -89,7 +75,7 @@ def _legacy_draws(parts: Parts) -> Iterator[Change]:
 
 def _bca(parts: Parts) -> Iterator[Change]:
     """The bias-corrected and accelerated interval reads the same scores at other percentiles."""
-    basis = _basis(parts)
+    basis = parts.basis(Bootstrap)
     terms, scores = basis.terms, basis.scores.values()
     if np.isnan(scores).any():
         return

@@ -46,11 +46,6 @@ def _instead(formula: Formula) -> Changes:
     return changes
 
 
-def _overlap(parts: Parts) -> Overlap:
-    assert isinstance(parts.derivation.basis, Overlap)
-    return parts.derivation.basis
-
-
 def _other_pixel_rule(inclusive: bool) -> Changes:
     return lambda parts: (
         [] if parts.options["inclusive"] == inclusive else [Options({"inclusive": inclusive})]
@@ -58,7 +53,7 @@ def _other_pixel_rule(inclusive: bool) -> Changes:
 
 
 def _pixel_rules_mixed(parts: Parts) -> Iterator[Change]:
-    found = _overlap(parts)
+    found = parts.basis(Overlap)
     yield {
         found.true_area: found.true.area(not found.inclusive),
         found.predicted_area: found.predicted.area(not found.inclusive),
@@ -73,19 +68,19 @@ def _as_width_and_height(parts: Parts) -> Iterator[Change]:
 
 
 def _overlap_counted_twice(parts: Parts) -> Iterator[Change]:
-    found = _overlap(parts)
+    found = parts.basis(Overlap)
     yield {found.union: found.true_area + found.predicted_area}
 
 
 def _enclosing_box(parts: Parts) -> Iterator[Change]:
-    found = _overlap(parts)
+    found = parts.basis(Overlap)
     outermost = minimum, minimum, maximum, maximum
     edges = [pick(a, b) for pick, a, b in zip(outermost, found.true, found.predicted, strict=True)]
     yield {found.union: Box(*edges).area(found.inclusive)}
 
 
 def _negative_sides(parts: Parts) -> Iterator[Change]:
-    found = _overlap(parts)
+    found = parts.basis(Overlap)
     x1, y1, x2, y2 = found.edges
     width, height = length(x1, x2, found.inclusive), length(y1, y2, found.inclusive)
     if min(width.number({}), height.number({})) < 0:
@@ -113,19 +108,14 @@ def _empty_scored(value: int) -> Changes:
     return changes
 
 
-def _segmentation(parts: Parts) -> Segmentation:
-    assert isinstance(parts.derivation.basis, Segmentation)
-    return parts.derivation.basis
-
-
 def _of_classes(formula: Callable[[Segmentation], Quantity]) -> Changes:
     return lambda parts: (
-        [{parts.score: formula(found)}] if (found := _segmentation(parts)).classes.size else []
+        [{parts.score: formula(found)}] if (found := parts.basis(Segmentation)).classes.size else []
     )
 
 
 def _background_left_out(parts: Parts) -> Iterator[Change]:
-    found = _segmentation(parts)
+    found = parts.basis(Segmentation)
     if 0 in found.table.values and found.classes.size > 1:
         is_object = Data(found.table.values != 0, (found.classes,))
         yield {parts.score: mean(found.iou, found.classes, where=is_object)}
@@ -135,7 +125,7 @@ def _absent_classes_scored(value: int) -> Changes:
     """Every class up to the highest counts, whether or not it occurs."""
 
     def changes(parts: Parts) -> Iterator[Change]:
-        found = _segmentation(parts)
+        found = parts.basis(Segmentation)
         present, ignored = found.table.values.tolist(), found.table.ignored
         is_numbered = present and present[0] >= 0 and present[-1] < VOID
         if is_numbered and (absent := len({*range(present[-1])} - {*present, ignored})):
@@ -146,17 +136,17 @@ def _absent_classes_scored(value: int) -> Changes:
 
 
 def _nothing_ignored(parts: Parts) -> Iterator[Change]:
-    if _segmentation(parts).table.left_out:
+    if parts.basis(Segmentation).table.left_out:
         yield Options({"ignore_index": None})
 
 
 def _void_ignored(parts: Parts) -> Iterator[Change]:
-    if parts.options["ignore_index"] is None and VOID in _segmentation(parts).table.values:
+    if parts.options["ignore_index"] is None and VOID in parts.basis(Segmentation).table.values:
         yield Options({"ignore_index": VOID})
 
 
 def _ignored_as_class(parts: Parts) -> Iterator[Change]:
-    found = _segmentation(parts)
+    found = parts.basis(Segmentation)
     if found.table.predicted_as_ignored:
         yield {parts.score: Sum(found.iou, found.classes) / (size_of(found.classes) + 1)}
 
