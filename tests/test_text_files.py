@@ -9,6 +9,8 @@ import pytest
 from metrics_core import InputError
 from metrics_core.locales import plain
 from metrics_core.registry import METRICS
+from metrics_core.tables.texts.file import TextFile
+from metrics_core.tables.texts.reading import read_fields
 from metrics_ui.cli import main
 from metrics_ui.table.kinds import kind_of, view_of
 from metrics_ui.table.problems import ProblemError
@@ -285,3 +287,10 @@ def test_the_command_refuses_two_files_in_the_wrong_order(tmp_path, monkeypatch,
     assert explain("ref.txt", "hyp.txt", "--as-is") == 1
     assert "--true 2" in explain("both.tsv")
     assert "--weight does not apply" in explain("hyp.txt", "ref.txt", "--weight", "w")
+
+
+@pytest.mark.parametrize("name", ["", "scores.csv"])
+def test_a_text_with_only_an_end_of_file_mark_is_empty(name):
+    with pytest.raises(InputError) as raised:
+        read_fields(TextFile(name, "\x1a"))
+    assert raised.value.id == "table.empty"

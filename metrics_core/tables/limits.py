@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from metrics_core.inputs.errors import InputError
 
 LARGEST_FILE = 50 * 2**20
@@ -17,13 +19,18 @@ MOST_CELLS = 20_000_000
 SPARE_LINES = 1_000
 
 
-def refusal(id: str, **facts: object) -> InputError:
-    return InputError(f"table.{id}", "file", **facts)  # type: ignore[arg-type]
+def refusal(id: str, **facts: Any) -> InputError:
+    return InputError(f"table.{id}", "file", **facts)
 
 
 def require_file_size(size: int) -> None:
     if size > LARGEST_FILE:
         raise refusal("large_file", limit=LARGEST_FILE >> 20)
+
+
+def require_paste_size(text: str) -> None:
+    if len(text) > LONGEST_PASTE:
+        raise refusal("long_paste", limit=f"{LONGEST_PASTE:,}")
 
 
 def require_shape(rows: int, columns: int, spare: int = 0) -> None:

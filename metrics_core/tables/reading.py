@@ -22,7 +22,7 @@ from metrics_core.tables.formats.recognition import (
     without_tracebacks,
 )
 from metrics_core.tables.formats.wanted import takes_ranked_lists
-from metrics_core.tables.limits import LONGEST_CODE, LONGEST_PASTE, refusal, require_file_size
+from metrics_core.tables.limits import LONGEST_CODE, refusal, require_file_size, require_paste_size
 from metrics_core.tables.parsed import Counts, Parsed
 from metrics_core.tables.printed.frames import with_tabs
 from metrics_core.tables.roles.names import role_in
@@ -92,8 +92,7 @@ def parse_file(
 
 
 def parse_text(text: str, wanted: str = "", has_header: bool | None = None) -> Parsed:
-    if len(text) > LONGEST_PASTE:
-        raise refusal("long_paste", limit=f"{LONGEST_PASTE:,}")
+    require_paste_size(text)
     return _parse(text.encode(errors="replace").decode(), wanted, has_header)
 
 

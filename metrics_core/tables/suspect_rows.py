@@ -14,6 +14,7 @@ from metrics_core.engine import Array
 from metrics_core.inputs.typed import looks_numeric, tidy
 from metrics_core.locales import Label, Phrase
 from metrics_core.tables.cells.column import Column
+from metrics_core.tables.roles.samples import is_numeric
 from metrics_core.tables.table import Table
 from metrics_core.tables.totals import are_summaries, unmarked_totals
 
@@ -93,11 +94,6 @@ def _labelled(column: Column) -> Array:
     return column.matching(_STEMS, _is_only_summary if len(names) > 0.9 * _SAMPLE else _mentions_summary)
 
 
-def _is_numeric(column: Column) -> bool:
-    sample = [text for text in column.head(_SAMPLE) if text]
-    return sum(map(looks_numeric, sample)) * 2 > len(sample)
-
-
 class _Labels:
     """The cells of one column that mention a total or a mean."""
 
@@ -125,7 +121,7 @@ class _Labels:
 class _Search:
     def __init__(self, table: Table, used: Sequence[int]) -> None:
         self.table, self.used, self.columns = table, list(used), table.columns
-        self.numeric = [n for n in used[: 4 * _MOST_CHECKED_COLUMNS] if _is_numeric(self.columns[n])]
+        self.numeric = [n for n in used[: 4 * _MOST_CHECKED_COLUMNS] if is_numeric(self.columns[n])]
         self.values = [self.columns[n].numbers().values for n in self.numeric[:_MOST_CHECKED_COLUMNS]]
         self.is_sample = np.ones(len(table), bool)
 

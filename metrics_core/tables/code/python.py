@@ -175,8 +175,9 @@ class _Reader:
                 for name, part in parts.items():
                     self._assign(name, part, node)
             case ast.Subscript(ast.Name(name), ast.Constant(str(key))) if isinstance(
-                table := self.variables.get(name), dict
+                self.variables.get(name), dict
             ):
+                table = self.variables[name]
                 table[key] = self._column(value, node) if isinstance(table, Frame) else value
                 self.storage.setdefault(name, {}).update(self._storage_of(table[key]))
             case _:

@@ -51,7 +51,7 @@ class BoxRows:
 
 @dataclass(frozen=True, slots=True)
 class BoxFile:
-    """What one input holds. A list that is None is absent, which an empty list is not."""
+    """What one input holds. A side is None if the input lacks it, which differs from a side with no boxes."""
 
     true: BoxRows | None = None
     predicted: BoxRows | None = None
@@ -74,7 +74,8 @@ def _rows_from(text: str, start: int) -> list[list[str]]:
         token = found[0]
         if token in ("[", "(") and depth < 2:
             depth += 1
-            rows += [[]] if depth == 2 else []
+            if depth == 2:
+                rows.append([])
         elif token in ("]", ")") and depth:
             depth -= 1
             if not depth:
@@ -112,14 +113,18 @@ def from_brackets(text: str) -> BoxFile:
     return BoxFile(true, predicted)
 
 
-def field_named(name: str) -> str | None:
-    return _FIELDS.get(re.sub(r"^b?box|[\W_]", "", tidy(name).lower()))
+def _key(name: str) -> str:
+    return re.sub(r"^b?box|[\W_]", "", tidy(name).lower())
+
+
+def is_header(row: Sequence[str]) -> bool:
+    return len({_FIELDS.get(_key(name)) for name in row} - {None}) > 3
 
 
 def from_cells(cells: Sequence[Column], has_header: bool | None = None) -> BoxFile:
     """A table with a row for each box. A row is a detection if it has a score."""
     top = list(zip(*[column.head(_TOP_LINES) for column in cells], strict=True))
-    header = next((n for n, row in enumerate(top) if len(set(map(field_named, row)) - {None}) > 3), None)
+    header = next((n for n, row in enumerate(top) if is_header(row)), None)
     if has_header is False:
         header = None
     is_used = ~np.logical_and.reduce([column.blanks() for column in cells], initial=True)
@@ -162,7 +167,7 @@ def _by_place(columns: Sequence[Column]) -> dict[str, Column]:
     if len(used) not in (6, 7):
         raise refusal("boxes.width", count=len(used))
     named = dict(zip(("image", "class", *_LAYOUTS[0], "score"), used, strict=False))
-    # Scores are all 1 only in a file that has nothing else, and never all 0 or 1.
+    # A last column of 0s and 1s flags boxes to ignore. One with only 1s is taken for scores.
     if "score" in named and {"0"} <= set(named["score"].first_distinct(4)) <= {"0", "1", ""}:
         named["ignore"] = named.pop("score")
     return named
@@ -171,7 +176,7 @@ def _by_place(columns: Sequence[Column]) -> dict[str, Column]:
 def _by_name(columns: Sequence[Column], names: Sequence[str]) -> dict[str, Column]:
     """Of two columns for one field, such as `class_id` and `class`, the better name is taken."""
     named: dict[str, Column] = {}
-    keys = [re.sub(r"^b?box|[\W_]", "", tidy(name).lower()) for name in names]
+    keys = list(map(_key, names))
     for name, field_ in _FIELDS.items():
         if keys.count(name) > 1:
             raise refusal("boxes.twice", name=Label(names[keys.index(name)]))
@@ -194,10 +199,8 @@ def _from_sizes(columns: Sequence[Column], layout: Sequence[str], lines: Array) 
 
 def joined(files: Sequence[BoxFile]) -> tuple[BoxRows, BoxRows, list[Phrase]]:
     """The true boxes, the detections and notes on them, from one input or two in either order."""
-    truths, results = (
-        [file for file in files if file.true],
-        [file.predicted for file in files if file.predicted],
-    )
+    truths = [file for file in files if file.true]
+    results = [file.predicted for file in files if file.predicted]
     for side, found in ("true", truths), ("predicted", results):
         if len(found) != 1:
             raise refusal(f"boxes.{'both' if found else 'no'}_{side}")

@@ -89,7 +89,7 @@ def _file(boxes: _Boxes, numbers: Array, rest: Any) -> BoxFile:
     if not is_sound.all():
         raise refusal("boxes.entry", number=int(is_sound.argmin()) + 1)
     has_score = ~np.isnan(numbers[:, 6])
-    # Labelling tools may leave a score on a true box, and then it is the lists beside it that tell.
+    # Labelling tools may leave a score on a true box, so the list of categories marks an annotation file.
     is_annotation = isinstance(rest, dict) and "categories" in rest and not (len(numbers) and has_score.all())
     if not is_annotation and (has_score.any() or not len(numbers)):
         if not has_score.all():

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from metrics_core.inputs.errors import InputError, shown
 from metrics_core.inputs.masks import shape_text
 from metrics_core.tables.formats.numpy_files import arrays_in
 from metrics_core.tables.formats.recognition import file_format
-from metrics_core.tables.limits import LONGEST_PASTE, refusal, require_file_size
+from metrics_core.tables.limits import require_file_size, require_paste_size
 from metrics_core.tables.reading import decoded, parse_file
 
 MOST_PIXELS = 2048 * 2048
@@ -38,8 +38,8 @@ class Grid(NamedTuple):
     layers: int = 1
 
 
-def grid_error(id: str, **facts: object) -> InputError:
-    return InputError(f"grid.{id}", "file", **facts)  # type: ignore[arg-type]
+def grid_error(id: str, **facts: Any) -> InputError:
+    return InputError(f"grid.{id}", "file", **facts)
 
 
 def _require_size(pixels: int, lines: int = 0) -> None:
@@ -48,7 +48,7 @@ def _require_size(pixels: int, lines: int = 0) -> None:
 
 
 def number_rows(lines: Sequence[str]) -> Array:
-    """Lines of numbers between spaces."""
+    """The array of some lines of space-separated numbers."""
     _require_size(len(lines) * len(lines[0].split()), len(lines))
     try:
         if all(map(str.strip, lines)):
@@ -77,7 +77,7 @@ def _bracketed(text: str) -> Iterator[Grid]:
             title, body, end = text[end:start], text[start : bracket.end()], bracket.end()
             if "..." in body:
                 raise grid_error("shortened")
-            # MATLAB parts its rows with semicolons.
+            # MATLAB separates its rows with semicolons.
             innermost = re.findall(r"\[([^\[\]]*)\]", body)
             rows = [row for inner in innermost for row in inner.split(";") if row.strip()]
             if rows and not _BEFORE_SHAPE.search(title[-20:]):
@@ -122,10 +122,10 @@ def _plain_grid(title: str, lines: list[str]) -> Grid:
 
 
 def _unbracketed(text: str) -> Iterator[Grid]:
-    """Blank lines and lines of words part the grids. A line may begin with a name, as in `true: 0 0 2 2`."""
-    title, lines, every = "", list[str](), text.splitlines()
-    _require_size(0, len(every) // 2)
-    for line in [*[line.rstrip().lstrip(" ") for line in every], ""]:
+    """Grids between blank lines or lines of words. A line may begin with a name, as in `true: 0 0 2 2`."""
+    title, lines, all_lines = "", list[str](), text.splitlines()
+    _require_size(0, len(all_lines) // 2)
+    for line in [*[line.rstrip().lstrip(" ") for line in all_lines], ""]:
         if _STARTS_WITH_NUMBER.match(line):
             lines.append(line)
             continue
@@ -162,8 +162,7 @@ def _of_array(title: str, array: Array) -> Grid:
 def grids_in(content: bytes | str, encoding: str | None = None) -> list[Grid]:
     """The grids in a file's bytes or in pasted text, of which there is at least one."""
     if isinstance(content, str):
-        if len(content) > LONGEST_PASTE:
-            raise refusal("long_paste", limit=f"{LONGEST_PASTE:,}")
+        require_paste_size(content)
         return grids_in_text(content.encode(errors="replace").decode())
     require_file_size(len(content))
     name = file_format(content)

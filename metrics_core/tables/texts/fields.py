@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from metrics_core.inputs.errors import InputError
 from metrics_core.inputs.texts import MOST_TEXTS
 from metrics_core.locales import Label, Phrase, labels
 from metrics_core.tables.limits import refusal
 
-MOST_LINES = MOST_TEXTS
 MOST_FIELDS = 200
 
 # JSON may hold a list where a table has one text, or nothing at all.
@@ -19,21 +19,21 @@ Entry = str | list[str] | None
 _LINE_END = re.compile(r"\r{0,2}\n|\r")
 
 
-def fault(id: str, **facts: object) -> InputError:
-    return InputError(f"text_file.{id}", "file", **facts)  # type: ignore[arg-type]
+def fault(id: str, **facts: Any) -> InputError:
+    return InputError(f"text_file.{id}", "file", **facts)
 
 
-def lines_of(text: str, most: int = MOST_LINES) -> list[str]:
-    """Only line feeds and returns end a line. `splitlines` would also break a sentence at U+2028."""
+def lines_of(text: str, most: int = MOST_TEXTS) -> list[str]:
+    """The lines of a text, split only at LF and CR. `splitlines` would also break a sentence at U+2028."""
     if max(text.count("\n"), text.count("\r") // 2) > most + 1:
         raise refusal("many_rows", limit=f"{most:,}")
-    lines = _LINE_END.split(text.rstrip("\x1a")) if "\r" in text else text.rstrip("\x1a").split("\n")
+    lines = _LINE_END.split(text) if "\r" in text else text.split("\n")
     return lines if lines[-1] else lines[:-1]
 
 
 @dataclass(frozen=True, slots=True)
 class Fields:
-    """Columns without a header are named by their numbers. `lines` has each row's line in the file."""
+    """A file's columns, named by number if it has no header. `lines` has each row's line in the file."""
 
     names: Sequence[str]
     columns: Sequence[Sequence[Entry]]
@@ -60,7 +60,7 @@ class Fields:
         return len(self.lines)
 
     def find(self, wanted: str) -> list[int]:
-        """Columns by name, whatever its case, or else by number from 1. Commas part several."""
+        """Columns by name, whatever its case, or else by number from 1. Several are separated by commas."""
         known, found = [name.casefold() for name in self.names], []
         for name in [wanted] if wanted in self.names else [part.strip() for part in wanted.split(",")]:
             if name.isdecimal() and len(name) < 5 and 1 <= int(name) <= len(known):
@@ -84,14 +84,14 @@ class Imported:
 
 
 class OneSide(InputError):
-    """It has only the truth or only the predictions, so a second input may complete it."""
+    """An input has only the truth or only the predictions, so a second input may complete it."""
 
-    def __init__(self, id: str, **facts: object) -> None:
-        super().__init__(f"text_file.{id}", "file", **facts)  # type: ignore[arg-type]
+    def __init__(self, id: str, **facts: Any) -> None:
+        super().__init__(f"text_file.{id}", "file", **facts)
 
 
 class ColumnQuestion(InputError):
-    """Nothing says which column is the `side`, "true" or "predicted". A choice is a number and a title."""
+    """Asks which column is the `side`, "true" or "predicted". Each choice is a column's number and title."""
 
     def __init__(self, side: str, fields: Fields, columns: Sequence[int], subject: str = "text") -> None:
         super().__init__(f"text_file.which.{subject}.{side}", "file")

@@ -5,17 +5,17 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from metrics_core.inputs.errors import InputError
 from metrics_core.tables.formats.recognition import file_format
-from metrics_core.tables.limits import LONGEST_PASTE, refusal, require_file_size
+from metrics_core.tables.limits import refusal, require_file_size, require_paste_size
 from metrics_core.tables.reading import decoded
+from metrics_core.tables.texts.fields import fault
 
 _FENCE = re.compile(r"\s*```\w*\r?\n")
 
 
 @dataclass(frozen=True, slots=True)
 class TextFile:
-    """A file's bytes or pasted text, with what the learner has said about it."""
+    """A file's bytes or pasted text, with the learner's choices for reading it."""
 
     name: str
     content: bytes | str
@@ -32,19 +32,19 @@ class TextFile:
 
     def text(self) -> str:
         if isinstance(self.content, str):
-            if len(self.content) > LONGEST_PASTE:
-                raise refusal("long_paste", limit=f"{LONGEST_PASTE:,}")
+            require_paste_size(self.content)
             text = self.content
         else:
             require_file_size(len(self.content))
             if (name := file_format(self.content)) == "old_workbook":
                 raise refusal(name)
             if name != "text":
-                raise InputError("text_file.not_text", "file")
+                raise fault("not_text")
             text = decoded(self.content, self.encoding)[0]
         if "\0" in text:
             raise refusal("not_text")
-        text = text.removeprefix("\ufeff").encode(errors="replace").decode()
+        # Old Windows programs end a file with Ctrl-Z.
+        text = text.removeprefix("\ufeff").rstrip("\x1a").encode(errors="replace").decode()
         # Copied from a chat or a notebook.
         if (fence := _FENCE.match(text)) and (body := text[fence.end() :].rstrip()).endswith("\n```"):
             return body[:-3]

@@ -6,9 +6,10 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
+from metrics_core.inputs.texts import MOST_TEXTS
 from metrics_core.tables.limits import refusal
 from metrics_core.tables.nesting import require_shallow_json
-from metrics_core.tables.texts.fields import MOST_FIELDS, MOST_LINES, Entry, Fields, fault, lines_of
+from metrics_core.tables.texts.fields import MOST_FIELDS, Entry, Fields, fault, lines_of
 from metrics_core.tables.texts.names import side_named
 
 # Numbers stay as they were written: the answer 1.50 is not 1.5.
@@ -17,13 +18,13 @@ _TEXT_KEYS = ("text", "answer", "caption", "content")
 
 
 def json_fields(text: str) -> Fields | None:
-    """None if the text is not meant as JSON, as with a transcript that begins with [noise]."""
+    """The columns of a JSON text. None for other text, such as a transcript that begins with [noise]."""
     start = text.lstrip()[:200]
     if start[:1] not in ("{", "[") or start[1:].lstrip()[:1] not in ('"', "{", "[", *"0123456789-"):
         return None
     try:
         require_shallow_json(text)
-        return _whole(_DECODER.decode(text))
+        return _of_document(_DECODER.decode(text))
     except RecursionError:
         raise fault("json", line=1) from None
     except json.JSONDecodeError as error:
@@ -48,7 +49,7 @@ def _json_lines(text: str) -> tuple[list[Any], list[int]]:
     return records, numbers
 
 
-def _whole(value: Any) -> Fields:
+def _of_document(value: Any) -> Fields:
     if isinstance(value, list):
         return _of_records(value)
     lists = {key: items for key, items in value.items() if isinstance(items, list)}
@@ -82,8 +83,8 @@ def _questions(records: list[Any]) -> list[Any]:
 
 
 def _of_records(records: Sequence[Any], lines: Sequence[int] = ()) -> Fields:
-    if len(records) > MOST_LINES:
-        raise refusal("many_rows", limit=f"{MOST_LINES:,}")
+    if len(records) > MOST_TEXTS:
+        raise refusal("many_rows", limit=f"{MOST_TEXTS:,}")
     if not records:
         raise refusal("empty")
     lines = lines or range(1, len(records) + 1)

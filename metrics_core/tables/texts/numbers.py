@@ -65,7 +65,7 @@ def _texts(fields: Fields, column: int) -> list[str]:
 
 
 def _numbers(fields: Fields, *columns: int) -> list[list[str]]:
-    """Still as text, but without a spreadsheet's decimal commas and the like."""
+    """Columns of numbers as text, without a spreadsheet's decimal commas and the like."""
     plain, _ = with_plain_numbers([CellBytes.of_texts(_texts(fields, n)) for n in columns])
     return [cells.texts() for cells in plain]
 
@@ -99,7 +99,7 @@ def read_probabilities(file: TextFile) -> Imported:
 
 
 def _exponential(text: str) -> str:
-    """What is not the logarithm of a probability stays as it is, for the table to point at."""
+    """The probability with this logarithm. Anything else stays as text, so that the table flags it."""
     try:
         value = float(parse_number(text))
     except TypingError:

@@ -9,9 +9,10 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from metrics_core.inputs.errors import InputError
+from metrics_core.inputs.texts import MOST_TEXTS
 from metrics_core.locales import labels
 from metrics_core.tables.limits import refusal, require_file_size
-from metrics_core.tables.texts.fields import MOST_LINES, Fields, fault, lines_of
+from metrics_core.tables.texts.fields import Fields, fault, lines_of
 from metrics_core.tables.texts.file import TextFile
 from metrics_core.tables.texts.json_fields import json_fields
 from metrics_core.tables.texts.names import side_of_heading
@@ -26,8 +27,8 @@ _QUOTED = re.compile(r'\s*"(?:[^"]|"")*+"\s*')
 _RULE = re.compile(r"[\s|:-]+")
 
 
-def names_sides(cells: Sequence[str]) -> bool:
-    """Whether a line is a header: half of its cells are usual names, and not just one said again."""
+def _has_usual_names(cells: Sequence[str]) -> bool:
+    """Whether a line is a header: half of its cells are usual names, and not one name repeated."""
     named = [side_of_heading(cell.strip()) for cell in cells if cell.strip()]
     known = [side for side in named if side]
     if {"true", "predicted"} <= set(known):
@@ -37,9 +38,9 @@ def names_sides(cells: Sequence[str]) -> bool:
 
 
 def read_fields(
-    file: TextFile, is_header: HeaderTest = names_sides, keeps_blank_rows: bool = False
+    file: TextFile, is_header: HeaderTest = _has_usual_names, keeps_blank_rows: bool = False
 ) -> Fields:
-    """A text with no header and no tabs is one column, with a row for every line, blank or not."""
+    """A file's columns. A text with no header and no tabs is one column, blank lines included."""
     if file.is_workbook:
         return _sheet(file, is_header, keeps_blank_rows)
     text = file.text()
@@ -60,17 +61,17 @@ def read_fields(
     return Fields.of_rows(rows)
 
 
-def header_of(lines: Sequence[str], is_header: HeaderTest = names_sides) -> tuple[int, str, int] | None:
+def header_of(lines: Sequence[str], is_header: HeaderTest = _has_usual_names) -> tuple[int, str, int] | None:
     """The place, delimiter and width of a header of several columns, which may be under a title."""
     for top, line in enumerate(lines[:_TITLE_LINES]):
         for delimiter in _DELIMITERS:
             names = _cells(line, delimiter) if delimiter in line else []
-            if sum(map(bool, names)) > 1 and is_header(names) and _heads(lines, top, delimiter):
+            if sum(map(bool, names)) > 1 and is_header(names) and _has_rows_below(lines, top, delimiter):
                 return top, delimiter, len(names)
     return None
 
 
-def _heads(lines: Sequence[str], top: int, delimiter: str) -> bool:
+def _has_rows_below(lines: Sequence[str], top: int, delimiter: str) -> bool:
     """Whether a table's rows follow. A sentence such as "True, no" may stand among other sentences."""
     below = [line for line in lines[top + 1 : top + 60] if line.strip()]
     is_spaced = delimiter != "|" and f"{delimiter} " in lines[top]
@@ -84,23 +85,23 @@ def _cells(line: str, delimiter: str) -> list[str]:
 
 
 def _delimiter(lines: Sequence[str], is_csv: bool) -> str:
-    """Of a text with no header, or "" if its lines are whole."""
+    """The delimiter of a text with no header, or "" if each line is one cell."""
     head = lines[:200]
     if sum("\t" in line for line in head) * 2 > len(head) and any("\t" in line.strip() for line in head):
         return "\t"
     if not is_csv:
         return ""
     for delimiter in ",;":
-        widths = {len(row) for row in _csv_rows(head[:20], delimiter, is_strict=False)}
+        widths = {len(row) for row in _csv_rows(head[:20], delimiter)}
         if len(widths) == 1 and widths != {1}:
             return delimiter
     # A spreadsheet's one column has its commas in quotation marks.
     return "\t"
 
 
-def _csv_rows(lines: Sequence[str], delimiter: str, is_strict: bool) -> list[list[str]]:
+def _csv_rows(lines: Sequence[str], delimiter: str) -> list[list[str]]:
     try:
-        return list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=is_strict))
+        return list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
     except csv.Error:
         return []
 
@@ -113,7 +114,7 @@ def rows_of(lines: Sequence[str], top: int, delimiter: str, width: int = 0) -> R
     quoted = [cell for _, cells in plain for cell in cells if '"' in cell]
     is_even = len({len(cells) for _, cells in plain if cells != [""]}) == 1
     # Scripts write quotation marks as they stand in a sentence, where a spreadsheet wraps the whole cell.
-    if not quoted or (is_even and not all(map(_QUOTED.fullmatch, quoted)) and not _spans_lines(plain)):
+    if not quoted or (is_even and not all(map(_QUOTED.fullmatch, quoted)) and not _cuts_quotes(plain)):
         rows = plain
     else:
         rows = _unquoted(lines, top, delimiter) or plain
@@ -123,7 +124,7 @@ def rows_of(lines: Sequence[str], top: int, delimiter: str, width: int = 0) -> R
     return rows
 
 
-def _spans_lines(rows: Rows) -> bool:
+def _cuts_quotes(rows: Rows) -> bool:
     """Whether a cell in quotation marks holds the delimiter, so that splitting there has cut it in two."""
     return any(
         cell.startswith('"') and cell.count('"') % 2 and after.endswith('"') and after.count('"') % 2
@@ -133,7 +134,7 @@ def _spans_lines(rows: Rows) -> bool:
 
 
 def _unquoted(lines: Sequence[str], top: int, delimiter: str) -> Rows:
-    """Empty if the quotation marks of a text with tabs turn out to belong to its sentences."""
+    """The rows as CSV quotes them. Empty if a text with tabs has quotation marks of its own."""
     text = io.StringIO("\n".join(lines[top:]) + "\n")
     reader = csv.reader(text, delimiter=delimiter, skipinitialspace=True, strict=True)
     rows: Rows = []
@@ -150,7 +151,7 @@ def _unquoted(lines: Sequence[str], top: int, delimiter: str) -> Rows:
 
 
 def _below_header(rows: Rows, keeps_blank_rows: bool = False) -> Fields:
-    """In a table of several columns, a row with nothing in it is no sample. Nor is the header, said again."""
+    """The rows under the first. A table of several columns drops blank rows and repeats of its header."""
     (_, header), *body = rows
     is_wide = sum(bool(name.strip()) for name in header) > 1 and not keeps_blank_rows
     body = [row for row in body if not is_wide or (any(map(str.strip, row[1])) and row[1] != header)]
@@ -166,8 +167,8 @@ def _sheet(file: TextFile, is_header: HeaderTest, keeps_blank_rows: bool) -> Fie
     require_file_size(len(file.content))
     found: dict[str, Fields] = {}
     for title, columns in sheets(file.content):
-        if columns and len(columns[0]) > MOST_LINES + _TITLE_LINES:
-            raise refusal("many_rows", limit=f"{MOST_LINES:,}")
+        if columns and len(columns[0]) > MOST_TEXTS + _TITLE_LINES:
+            raise refusal("many_rows", limit=f"{MOST_TEXTS:,}")
         if rows := list(enumerate(map(list, zip(*columns, strict=True)), start=1)):
             found[title] = _sheet_fields(rows, file.has_header, is_header, keeps_blank_rows)
     if not found:

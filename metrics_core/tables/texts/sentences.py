@@ -89,13 +89,13 @@ def columns_named(fields: Fields, *sides: str | None) -> list[int]:
     return [n for n, side in enumerate(named) if side in sides]
 
 
-def unclaimed(fields: Fields, taken: Sequence[int] = ()) -> list[int]:
+def candidate_columns(fields: Fields, taken: Sequence[int] = ()) -> list[int]:
     """The columns that could hold either side. Row numbers cannot."""
     found = [n for n in columns_named(fields, "either", "text", None) if n not in taken]
-    return [n for n in found if len(fields.names) < 3 or not _counts_rows(fields.columns[n])]
+    return [n for n in found if len(fields.names) < 3 or not _is_row_numbers(fields.columns[n])]
 
 
-def _counts_rows(column: Sequence[Entry]) -> bool:
+def _is_row_numbers(column: Sequence[Entry]) -> bool:
     return any(all(cell == str(n) for n, cell in enumerate(column, start)) for start in (0, 1))
 
 
@@ -103,7 +103,7 @@ def _sides(fields: Fields, file: TextFile, is_transcript: bool) -> tuple[list[in
     chosen = [fields.find(wanted) if wanted else [] for wanted in (file.true, file.predicted)]
     true = chosen[0] or [n for n in columns_named(fields, "true") if n not in chosen[1]]
     predicted = chosen[1] or [n for n in columns_named(fields, "predicted") if n not in true]
-    rest = unclaimed(fields, true + predicted)
+    rest = candidate_columns(fields, true + predicted)
     either = [n for n in rest if n in columns_named(fields, "either")]
     if not true:
         # Numbered names, such as answer1 and answer2, are several references.

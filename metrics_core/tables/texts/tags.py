@@ -9,39 +9,17 @@ from itertools import groupby
 from unicodedata import normalize
 
 from metrics_core.inputs.tags import TAG
+from metrics_core.inputs.texts import MOST_TEXTS
 from metrics_core.lazy import cached_property
 from metrics_core.locales import Label, Phrase
 from metrics_core.tables.limits import MOST_ROWS
-from metrics_core.tables.texts.fields import (
-    MOST_LINES,
-    ColumnQuestion,
-    Entry,
-    Fields,
-    Imported,
-    OneSide,
-    fault,
-    lines_of,
-)
+from metrics_core.tables.texts.fields import ColumnQuestion, Entry, Fields, Imported, OneSide, fault, lines_of
 from metrics_core.tables.texts.file import TextFile
 from metrics_core.tables.texts.json_fields import json_fields
 from metrics_core.tables.texts.names import side_named, words_in
 from metrics_core.tables.texts.reading import header_of, read_fields, rows_of
 
-_WORD_NAMES = {
-    "token",
-    "tokens",
-    "word",
-    "words",
-    "form",
-    "text",
-    "sentence",
-    "词",
-    "字",
-    "词语",
-    "单词",
-    "句子",
-    "文本",
-}
+_WORD_NAME = re.compile("tokens?|words?|form|text|sentence|词|字|词语|单词|句子|文本")
 _TAG_NAMES = {"tag", "tags", "ner", "bio", "iob", "pos", "chunk", "标记"}
 # CoNLL-2003 has a column of phrases before its column of entities, and their tags look alike.
 _PHRASES = {"NP", "VP", "PP"}
@@ -59,7 +37,7 @@ class _Tagged:
 
     @cached_property
     def tag_columns(self) -> list[int]:
-        """Those in which most items are tags, so that a slip in one is later named as that."""
+        """The columns in which most items are tags. A mistyped tag is reported later, by its row."""
         found = []
         for n, sentences in enumerate(self.columns):
             items = [item for sentence in sentences[:200] for item in sentence]
@@ -96,7 +74,7 @@ class _Tagged:
 
 
 def _names_words(name: str) -> bool:
-    return bool(found := set(words_in(name))) and found <= _WORD_NAMES and not name.endswith("#")
+    return bool(found := words_in(name)) and all(map(_WORD_NAME.fullmatch, found)) and not name.endswith("#")
 
 
 def _is_header(cells: Sequence[str]) -> bool:
@@ -130,8 +108,8 @@ def _read(file: TextFile) -> _Tagged:
     )
     if not tagged.tag_columns:
         raise fault("no_tags")
-    if len(tagged.lines) > MOST_LINES:
-        raise fault("many_sentences", most=f"{MOST_LINES:,}")
+    if len(tagged.lines) > MOST_TEXTS:
+        raise fault("many_sentences", most=f"{MOST_TEXTS:,}")
     return tagged
 
 
@@ -146,14 +124,14 @@ def _conll_fields(lines: Sequence[str], file: TextFile) -> Fields:
             (n, line.split("\t") if "\t" in line.strip() else _SPACES.split(line.strip(" \t")))
             for n, line in enumerate(lines[top:], start=top + 1)
         ]
-    rows = [(n, [] if _is_remark(cells) else cells) for n, cells in rows]
+    rows = [(n, [] if _is_comment(cells) else cells) for n, cells in rows]
     filled = [(n, cells) for n, cells in rows if any(map(str.strip, cells))]
     if not filled:
         raise fault("no_tags")
     if header or (file.has_header is not False and _is_header(filled[0][1])):
         return Fields.of_rows([row for row in rows if row[0] > filled[0][0]] or [(0, [])], filled[0][1])
     widths = [len(cells) for _, cells in filled]
-    if max(widths) > 1 and not delimiter and _are_tag_lines(lines, filled):
+    if max(widths) > 1 and not delimiter and _are_tag_lines(filled):
         return Fields.of_rows([(n, lines[n - 1].split("\t")) for n, _ in filled])
     usual = max(set(widths), key=widths[:500].count)
     if odd := next((row for row in filled if len(row[1]) != usual), None):
@@ -161,7 +139,7 @@ def _conll_fields(lines: Sequence[str], file: TextFile) -> Fields:
     return Fields.of_rows(rows)
 
 
-def _are_tag_lines(lines: Sequence[str], filled: Sequence[tuple[int, list[str]]]) -> bool:
+def _are_tag_lines(filled: Sequence[tuple[int, list[str]]]) -> bool:
     """Whether each line is a whole sentence's tags. Lines of two tags are an actual and a predicted one."""
     head = [cells for _, cells in filled[:200]]
     return {len(cells) for cells in head} != {2} and all(
@@ -169,8 +147,8 @@ def _are_tag_lines(lines: Sequence[str], filled: Sequence[tuple[int, list[str]]]
     )
 
 
-def _is_remark(cells: Sequence[str]) -> bool:
-    """The mark of a new document, or a comment. The token # is followed by its tags."""
+def _is_comment(cells: Sequence[str]) -> bool:
+    """Whether a line starts a document or is a comment. The token # is told apart by its tags."""
     first = cells[0].strip() if cells else ""
     return first == "-DOCSTART-" or (first.startswith("#") and not TAG.fullmatch(cells[-1].strip()))
 
@@ -205,7 +183,7 @@ def _imported(
     note: Phrase,
 ) -> Imported:
     def joined(sentences: list[list[str]]) -> list[str]:
-        """White space parts a cell's items, so none may be empty or have any."""
+        """A cell's items are separated by white space, so an item cannot be empty or contain any."""
         return [" ".join(["_".join(item.split()) or "_" for item in sentence]) for sentence in sentences]
 
     shown = [""] * len(true) if words is None else joined(words)
@@ -237,7 +215,7 @@ def read_tagged(file: TextFile) -> Imported:
 
 
 def joined_tags(*files: TextFile) -> Imported:
-    """The predictions' file comes first."""
+    """Tagged sentences from two files, of which the predictions' comes first."""
     read, sides = list(map(_read, files)), []
     names = [Label(file.name or str(n)) for n, file in enumerate(files, start=1)]
     for tagged, side, wanted in zip(

@@ -11,11 +11,11 @@ from metrics_core.tables.texts.file import TextFile
 from metrics_core.tables.texts.names import side_of_heading, truth_first
 from metrics_core.tables.texts.reading import read_fields
 from metrics_core.tables.texts.sentences import (
+    candidate_columns,
     columns_named,
     predictions_in,
     references_in,
     sentence_rows,
-    unclaimed,
 )
 
 # Kaldi puts an utterance's id before its words, and NIST's trn files put it after them, in brackets.
@@ -27,7 +27,7 @@ _KEYED = [
 
 
 def holds_truth_first(files: Sequence[TextFile], read: Sequence[Fields]) -> bool | None:
-    """By their columns or their names. None if neither says."""
+    """Whether the first file has the references, by columns or file names. None if neither says."""
     first, second = [
         bool(columns_named(each, "true")) - bool(columns_named(each, "predicted")) for each in read
     ]
@@ -97,7 +97,7 @@ def _keyed(fields: Fields, pattern: re.Pattern[str]) -> Fields | None:
 
 
 def _ids(fields: Fields) -> list[str]:
-    """Empty unless one column tells all the rows apart."""
+    """The rows' ids, which is empty unless a column of ids has no repeats."""
     for n in columns_named(fields, "id"):
         ids = [cell for cell in fields.columns[n] if isinstance(cell, str)]
         if len(set(ids)) == len(fields):
@@ -106,10 +106,10 @@ def _ids(fields: Fields) -> list[str]:
 
 
 def _own_columns(fields: Fields, wanted: str, side: str) -> list[int]:
-    """A side's columns, in a file that was brought for that side."""
+    """A side's columns, in a file that holds only that side."""
     if wanted:
         return fields.find(wanted)
-    rest = unclaimed(fields) or columns_named(fields, "true", "predicted")
+    rest = candidate_columns(fields) or columns_named(fields, "true", "predicted")
     found = columns_named(fields, side) or columns_named(fields, "either") or rest
     if not found:
         raise fault("no_reference" if side == "true" else "no_prediction", names=labels(fields.names))

@@ -16,9 +16,9 @@ from metrics_core.tables.cells.column import Column, taken_together
 from metrics_core.tables.formats.box_lists import (
     BoxFile,
     corner_columns,
-    field_named,
     from_brackets,
     from_cells,
+    is_header,
     joined,
 )
 from metrics_core.tables.formats.coco import from_coco, looks_like_coco
@@ -70,7 +70,7 @@ def _is_whole_input(text: str) -> bool:
     if len(text) > _LONGEST_BLOCK or looks_like_coco(text) or _BRACKETS.match(text[:5_000]):
         return True
     block = list(filter(None, box_table.block_of(text)))
-    has_header = bool(block) and len(set(map(field_named, block[0])) - {None}) > 3
+    has_header = bool(block) and is_header(block[0])
     widths = {len(line) - (line[-1] == "") for line in block}
     return has_header or (
         widths == {LAST, LAST + 1} and any(line[LAST:] not in ([], [""], ["1"]) for line in block)
