@@ -11,7 +11,7 @@ from lessons import HEAD, SPAM, TABLE, messages, spam
 
 from metrics_ui.lessons import files
 from metrics_ui.lessons.checks import faults
-from metrics_ui.lessons.model import LessonError, lesson_of, new_part_id
+from metrics_ui.lessons.model import LessonError, lesson_of
 from metrics_ui.lessons.numbers import Numbers
 from metrics_ui.lessons.tables import table_record
 from metrics_ui.lessons.walkthroughs import FOLDER
@@ -180,10 +180,6 @@ def test_a_mutated_file_gives_messages_and_never_a_crash():
         mutated[at] = f"{lines[at].partition(' = ')[0]} = {rng.choice(values)}" if " = " in lines[at] else ""
         found += bool(messages("\n".join(mutated)))
     assert found > 80
-
-
-def test_a_new_part_gets_an_unused_id():
-    assert new_part_id([]) == "part1" and new_part_id([{"id": "part3"}, {"id": "part4"}]) == "part5"
 
 
 def test_the_example_in_the_reference_has_no_faults():

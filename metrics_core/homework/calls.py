@@ -73,10 +73,8 @@ def counted_call(
     if takes_positive(metric, options) and positive is not None:
         given["pos_label"] = name
         if len(names) > 2:
-            counts, names = (
-                _against_rest(counts, positive),
-                (names[positive], plain(Phrase("homework.rest", name=name), lang)),
-            )
+            counts = _against_rest(counts, positive)
+            names = names[positive], plain(Phrase("homework.rest", name=name), lang)
     elif "weights" in given or "cost_matrix" in given:
         given["labels"] = list(names)
     sides: tuple[Any, Any] = from_counts(counts, names, positive=name if len(names) == 2 else None)

@@ -41,7 +41,8 @@ def _faults(solver: Solver, table: Table, model: Table) -> int:
     faults, solutions = 0, []
     for question in solver.situation.questions:
         for threshold in question.thresholds:
-            faults += _TRIVIAL * _has_empty_side(solver.counts(table, threshold))
+            if _has_empty_side(solver.counts(table, threshold)):
+                faults += _TRIVIAL
         if question.kind == "matrix":
             counts = solver.counts(table, next(iter(question.thresholds), None))
             faults += counts == tuple(zip(*counts, strict=True))
@@ -53,7 +54,8 @@ def _faults(solver: Solver, table: Table, model: Table) -> int:
             if not math.isfinite(solution.value):
                 return _UNDEFINED
             is_unlike = solution.value * solver.solve(question, model).value < 0
-            faults += _TRIVIAL * (is_trivial(solution.value) or is_unlike)
+            if is_trivial(solution.value) or is_unlike:
+                faults += _TRIVIAL
     return faults + sum(solution.hidden_mistakes for solution in solutions)
 
 

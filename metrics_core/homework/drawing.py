@@ -40,7 +40,7 @@ def _from_steps(steps: Sequence[int], step: int, places: int) -> tuple[float, ..
     return tuple([count * step / 10**places if places else count * step for count in steps])
 
 
-def _jostled(items: Sequence[T], rng: SeededRandom, reach: int) -> list[T]:
+def _locally_shuffled(items: Sequence[T], rng: SeededRandom, reach: int) -> list[T]:
     """The items, each within about `reach` places of where it was."""
     keys = [10 * place + rng.below(10 * reach + 10) for place in range(len(items))]
     return [items[place] for place in sorted(range(len(items)), key=keys.__getitem__)]
@@ -92,7 +92,7 @@ def _scores_like(table: Table, rng: SeededRandom, spread: int) -> Table:
         chosen.add(top if pick in chosen else pick)
     scores = [s for s, count in zip(sorted(chosen), rng.shuffled(ties), strict=True) for _ in range(count)]
     ranked = [label for _, label in sorted(zip(steps, table.true, strict=True))]
-    labels = _jostled(ranked, rng, 1 + spread + len(ranked) // 4)
+    labels = _locally_shuffled(ranked, rng, 1 + spread + len(ranked) // 4)
     if rng.below(3) and labels.count(labels[place := rng.below(len(labels))]) > 2:
         labels[place] = 1 - labels[place]
     rows = list(zip(labels, _from_steps(scores, step, places), strict=True))
@@ -101,7 +101,7 @@ def _scores_like(table: Table, rng: SeededRandom, spread: int) -> Table:
 
 def _ranking_like(table: Table, rng: SeededRandom, spread: int) -> Table:
     """Each list keeps its relevances, so that a stated number of relevant items stays true."""
-    lists = [tuple(_jostled(row, rng, spread * len(row) // 2 + 2)) for row in table.cells]
+    lists = [tuple(_locally_shuffled(row, rng, spread * len(row) // 2 + 2)) for row in table.cells]
     return replace(table, cells=tuple(lists))
 
 

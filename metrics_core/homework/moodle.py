@@ -6,8 +6,8 @@ import math
 from fractions import Fraction
 from functools import lru_cache
 from html import escape
-from typing import TYPE_CHECKING
 
+from metrics_core.homework.archives import xml_bytes
 from metrics_core.homework.online import (
     intervals,
     marks_text,
@@ -16,13 +16,10 @@ from metrics_core.homework.online import (
     question_html,
     say,
     working_html,
-    xml_bytes,
 )
 from metrics_core.homework.variant import Blank, Problem, Variant
+from metrics_core.homework.worksheet import Worksheet
 from metrics_core.locales import lookup
-
-if TYPE_CHECKING:
-    from metrics_core.homework.worksheet import Worksheet
 
 # These delimit Cloze fields, and what Moodle's filters take for TeX, emoticons, links and file names.
 _SYNTAX = [(sign, f"&#{ord(sign)};") for sign in "{}~\\$()[:|@"]

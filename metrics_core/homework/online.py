@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
@@ -14,7 +13,6 @@ from metrics_core.practice.answers import PLACES_ASKED, Answer, finest_unit
 
 # Just under half of the last place, so that neighbouring answers share no number.
 _TOLERANCE = "0.000499"
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,10 +27,6 @@ class Interval:
 
 def say(key: str, lang: str, **facts: object) -> str:
     return plain(Phrase(f"online.{key}", **facts), lang)
-
-
-def xml_bytes(body: str) -> bytes:
-    return f'<?xml version="1.0" encoding="UTF-8"?>\n{_NOT_IN_XML.sub("", body)}\n'.encode()
 
 
 def _roundings(blank: Blank, value: float) -> Iterator[tuple[str, str]]:

@@ -1,4 +1,4 @@
-"""Pieces of a printed sheet, each with an estimate of its height, and how they are dealt onto pages.
+"""Pieces of a printed sheet, each with an estimate of its height, and how they are broken into pages.
 
 Browsers cannot start a variant on a right-hand page, so the pages are made up here. Lengths are in em, and
 follow `paper.css`. They err on the long side, and a browser test holds them to it.
@@ -157,7 +157,7 @@ def joined(pieces: Sequence[Piece]) -> Piece:
 Pages = list[list[tuple[int, bool, Sequence[Piece]]]]
 
 
-def _dealt(problems: Sequence[Sequence[Piece]], room: float, keeps_whole: bool) -> Pages:
+def _page_breaks(problems: Sequence[Sequence[Piece]], room: float, keeps_whole: bool) -> Pages:
     pages: Pages = [[]]
     left = room
     for place, pieces in enumerate(problems):
@@ -167,9 +167,10 @@ def _dealt(problems: Sequence[Sequence[Piece]], room: float, keeps_whole: bool) 
         run: list[Piece] = []
         for piece in pieces:
             if piece.height > left and left < room:
-                pages[-1] += [(place, run[0] is not pieces[0], run)] if run else []
+                if run:
+                    pages[-1].append((place, run[0] is not pieces[0], run))
                 # A problem that goes on repeats its heading.
-                pages, left, run = [*pages, []], room - 2.5 * (piece is not pieces[0]), []
+                pages, left, run = [*pages, []], room if piece is pieces[0] else room - 2.5, []
             run.append(piece)
             left -= piece.height
         pages[-1].append((place, run[0] is not pieces[0], run))
@@ -186,8 +187,11 @@ def paginate(
     best: tuple[Pages, Layout] | None = None
     laid_out = cache(lay_out)
     for layout in layouts:
-        pages = _dealt(laid_out(WIDTH / layout.scale), _HEIGHT / layout.scale, layout.keeps_problems_whole)
-        pages += [[]] * (len(pages) % 2)
+        pages = _page_breaks(
+            laid_out(WIDTH / layout.scale), _HEIGHT / layout.scale, layout.keeps_problems_whole
+        )
+        if len(pages) % 2:
+            pages.append([])
         if best is None or len(pages) < len(best[0]):
             best = pages, layout
         if len(pages) == 2:

@@ -5,14 +5,12 @@ Canvas draws from each group apart, so a problem's parts stay together only with
 
 from __future__ import annotations
 
-import io
 import re
-import zipfile
 from collections.abc import Sequence
 from html import escape
 from itertools import count
-from typing import TYPE_CHECKING
 
+from metrics_core.homework.archives import xml_bytes, zipped
 from metrics_core.homework.online import (
     intervals,
     letter_of,
@@ -21,13 +19,10 @@ from metrics_core.homework.online import (
     question_html,
     say,
     working_html,
-    xml_bytes,
 )
 from metrics_core.homework.variant import Blank, Part, Problem, Variant, WrongAnswer
+from metrics_core.homework.worksheet import Worksheet
 from metrics_core.practice.answers import PLACES_ASKED
-
-if TYPE_CHECKING:
-    from metrics_core.homework.worksheet import Worksheet
 
 # What starts a blank, TeX or a template. Canvas decodes entities first, so a word joiner follows instead.
 _SYNTAX = re.compile(r"\[(?=blank)|\\(?=[(\[b])|\$(?=\$)|\{(?=\{)")
@@ -244,12 +239,3 @@ class QtiWriter:
             "<allowed_attempts>1</allowed_attempts><shuffle_answers>false</shuffle_answers></quiz>",
         }
         return zipped({name: xml_bytes(text) for name, text in files.items()})
-
-
-def zipped(files: dict[str, bytes]) -> bytes:
-    """The entries have no date, so the same files give the same bytes."""
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        for name, content in files.items():
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, compresslevel=3)
-    return packed.getvalue()

@@ -127,9 +127,8 @@ def _classes(record: Mapping[str, Any]) -> tuple[str, ...]:
         return classes
     cells = [cell for key in ("true", "predicted") for cell in _list(record.get(key, []), key, _text)]
     # One mistyped number is then named as such.
-    is_numbers = record.keys().isdisjoint(("scores", "positive")) and 2 * sum(
-        map(looks_numeric, cells)
-    ) > len(cells)
+    is_mostly_numeric = 2 * sum(map(looks_numeric, cells)) > len(cells)
+    is_numbers = is_mostly_numeric and record.keys().isdisjoint(("scores", "positive"))
     return () if is_numbers else tuple(dict.fromkeys(cells))
 
 
@@ -251,7 +250,7 @@ def _table_record(situation: Situation) -> Record:
     return {"true": true, "scores" if table.kind == "scores" else "predicted": list(table.predicted)}
 
 
-def problem_record(plan: Plan) -> Record:
+def _problem_record(plan: Plan) -> Record:
     if isinstance(plan, MetricProblem):
         return {"metric": plan.metric, "level": plan.level, "marks": plan.marks}
     has_layout = not plan.truth_in_rows or (plan.table and plan.table.kind == "matrix")
@@ -276,5 +275,5 @@ def record_of(worksheet: Worksheet) -> Record:
     return (
         _given({"language": worksheet.language, "title": worksheet.title})
         | settings
-        | {"problem": list(map(problem_record, worksheet.plans))}
+        | {"problem": list(map(_problem_record, worksheet.plans))}
     )

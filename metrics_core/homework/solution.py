@@ -112,7 +112,7 @@ class Solution:
 
     @cached_property
     def early(self) -> list[float]:
-        """None if there is nothing to round before the answer, as in a ratio of counts."""
+        """The answers that rounding the steps gives. A ratio of counts has none."""
         *steps, _ = graph(self.derivation.score)
         if self._is_from_counts and all(not np.any(node.values() % 1) for node in steps):
             return []
@@ -120,7 +120,7 @@ class Solution:
 
     @cached_property
     def steps(self) -> list[Step]:
-        """Those before the answer."""
+        """The steps before the answer."""
         composer, writer = Composer(self.lang, RenderContext()), Writer(RenderContext(), symbolic=True)
         asked = zip(self.exercise.groups, questions(self.exercise, self._is_from_counts), strict=True)
         return [

@@ -77,10 +77,8 @@ class Statements:
         sample = self._situation.sample or self._situation.words("sample", self._lang)
         if table.kind == "ranking":
             relevance = self._say("homework.table.relevance")
-            is_alone, query = (
-                len(table.cells) == 1,
-                sample or plain(Phrase("homework.table.query"), self._lang),
-            )
+            is_alone = len(table.cells) == 1
+            query = sample or plain(Phrase("homework.table.query"), self._lang)
             rows = [
                 [Entry(relevance if is_alone else (f"{query} {number}",)), *[Entry((str(x),)) for x in row]]
                 for number, row in enumerate(table.cells, start=1)

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from metrics_core.homework.calls import Solver
 from metrics_core.homework.checks import LONGEST_TITLE, check_length, check_plans
 from metrics_core.homework.choosing import practice_problems, tables
 from metrics_core.homework.plan import MetricProblem, Plan, Situation, Table
@@ -42,13 +41,12 @@ class Series:
         plan = self._plan
         if isinstance(plan, Situation) and plan.table is None:
             return None
-        if self._source is None and isinstance(plan, Situation):
-            solver: Solver = self._setter(plan, lang).solver
-            self._source = tables(solver, self._seed, self._repeat)
-        elif self._source is None and isinstance(plan, MetricProblem):
-            drawn = practice_problems(plan.metric, plan.level, self._seed, self._repeat)
-            self._source = ((problem.seed, problem.data) for problem in drawn)
-        assert self._source
+        if self._source is None:
+            if isinstance(plan, Situation):
+                self._source = tables(self._setter(plan, lang).solver, self._seed, self._repeat)
+            else:
+                drawn = practice_problems(plan.metric, plan.level, self._seed, self._repeat)
+                self._source = ((problem.seed, problem.data) for problem in drawn)
         while len(self._drawn) < variant:
             self._drawn.append(next(self._source))
         return self._drawn[variant - 1]

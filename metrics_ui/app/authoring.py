@@ -71,7 +71,8 @@ def _add(tab: Tab, table: MetricState) -> None:
     is_named = table.editor.data is tab.data and example
     title = Phrase(f"{name}.examples.{example}.title" if is_named else f"{name}.title")
     part = {"id": changes.new_id_in(draft), "title": plain(title, draft.language), **fields}
-    changes.require_room(draft := draft.with_part(part))
+    draft = draft.with_part(part)
+    changes.require_room(draft)
     if id:
         tab.drafts.change(id, draft)
     else:
@@ -101,9 +102,8 @@ def _put_back(tab: Tab, table: MetricState, id: str, part_id: str) -> None:
     if (draft := tab.drafts.get(id)) is None or part_id not in draft.parts:
         tab.borrowed = None
         raise ProblemError(Phrase("authoring.part_gone"))
-    changes.require_room(
-        draft := draft.with_part(changes.with_table(draft.parts[part_id], _scored_fields(table)))
-    )
+    draft = draft.with_part(changes.with_table(draft.parts[part_id], _scored_fields(table)))
+    changes.require_room(draft)
     tab.drafts.change(id, draft)
     tab.go("lessons")
     _editor(tab).show(id, part_id)
@@ -111,14 +111,12 @@ def _put_back(tab: Tab, table: MetricState, id: str, part_id: str) -> None:
 
 def copy(tab: Tab, walk: object) -> None:
     """A built-in lesson, or else the one in view, as a new draft."""
-    named = walkthroughs().get(walk) if isinstance(walk, str) else None
-    if (
-        record := named.record(tab.lang)
-        if named
-        else tab.current.record
-        if isinstance(tab.current, LearnPage)
-        else None
-    ):
+    record = None
+    if isinstance(walk, str) and walk in walkthroughs():
+        record = walkthroughs()[walk].record(tab.lang)
+    elif isinstance(page := tab.current, LearnPage):
+        record = page.record
+    if record:
         _editor(tab).open(record)
         tab.go("lessons")
 
@@ -126,7 +124,7 @@ def copy(tab: Tab, walk: object) -> None:
 def _play(tab: Tab, is_projecting: bool) -> None:
     """A preview starts at the part in view, and a presentation at the beginning."""
     editor = _editor(tab)
-    editor.require_sound()
+    editor.require_no_faults()
     assert editor.draft
     number = editor.draft.number_of(editor.part_id) if editor.part_id and not is_projecting else 1
     fields = {"draft": editor.id, "stop": str(number)} | ({"projector": "0"} if is_projecting else {})

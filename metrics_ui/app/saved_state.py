@@ -12,7 +12,8 @@ from metrics_ui.app.tab import Tab
 from metrics_ui.lessons.files import digest, read_record, write_record
 from metrics_ui.lessons.model import LessonError
 from metrics_ui.pages.metric.state import MetricState
-from metrics_ui.table.links import LONGEST_TOKEN, Unreadable, from_token
+from metrics_ui.table.link_tokens import LONGEST_TOKEN
+from metrics_ui.table.links import Unreadable, from_token
 from metrics_ui.table.problems import ProblemError
 from metrics_ui.table.storage import Packer, Writers, unpack
 from metrics_ui.table.user_data import State

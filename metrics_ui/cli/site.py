@@ -7,7 +7,8 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from metrics_ui.cli.lesson import say, sound_record, stem_of
+from metrics_ui.cli.lesson import checked_record, stem_of
+from metrics_ui.cli.messages import say_about
 from metrics_ui.hosts.browser.runtime import BuildError
 from metrics_ui.hosts.browser.site import write_site
 from metrics_ui.lessons.files import write_record
@@ -25,12 +26,12 @@ def _lessons(paths: list[Path]) -> dict[str, Published] | None:
     lessons: dict[str, Published] = {}
     for path in paths:
         # With the prefix, no metric or page of a later version can take a lesson's address.
-        name, record = f"lesson-{stem_of(path)}", sound_record(path, "en")
+        name, record = f"lesson-{stem_of(path)}", checked_record(path, "en")
         if name in lessons:
-            say("authoring.command.same_name", "en", path, name=name)
+            say_about(path, "authoring.command.same_name", "en", name=name)
         elif record:
             lesson = lesson_of(record)
-            summary = TextWriter.of(lesson, len(lesson.parts)).html(lesson.summary).striptags()
+            summary = TextWriter.of_head(lesson).html(lesson.summary).striptags()
             lessons[name] = Published(lesson.title or stem_of(path), summary, write_record(record))
     return lessons if len(lessons) == len(paths) else None
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
@@ -10,9 +9,11 @@ from pathlib import Path
 from metrics_core import InputError
 from metrics_core.homework.batch import write_files
 from metrics_core.homework.checks import refusal
-from metrics_core.homework.file import FILE_NAME, LARGEST_FILE, homework_text, read_homework
+from metrics_core.homework.file import FILE_NAME, homework_text, read_homework
 from metrics_core.homework.worksheet import Worksheet, make_worksheet, read_seed
-from metrics_core.locales import Label, Phrase, plain
+from metrics_core.locales import Label
+from metrics_core.tables.toml_files import LARGEST_FILE
+from metrics_ui.cli.messages import say, say_about
 
 
 def _is_file(name: str) -> bool:
@@ -44,12 +45,6 @@ def worksheet_from(given: Namespace) -> Worksheet:
 
 
 def write_worksheet(given: Namespace) -> int:
-    def say(key: str, path: object, **facts: object) -> None:
-        print(
-            plain(Phrase(f"practice.worksheets.{key}", path=Label(str(path)), **facts), given.lang),
-            file=sys.stderr,
-        )
-
     folder = Path(given.out)
     try:
         worksheet = worksheet_from(given)
@@ -59,18 +54,18 @@ def write_worksheet(given: Namespace) -> int:
             files[folder / FILE_NAME] = homework_text(worksheet).encode()
         # The key to a sheet that has been handed out must not be lost.
         if any(path.exists() and path.read_bytes() != data for path, data in files.items()):
-            say("exists", folder)
+            say_about(folder, "practice.worksheets.exists", given.lang)
             return 1
         folder.mkdir(parents=True, exist_ok=True)
         for path, data in files.items():
             if not path.exists():
                 path.write_bytes(data)
-            say("written", path)
-        say("seed_used", folder, seed=worksheet.seed)
+            say_about(path, "practice.worksheets.written", given.lang)
+        say_about(folder, "practice.worksheets.seed_used", given.lang, seed=worksheet.seed)
     except InputError as error:
-        print(error.message(given.lang), file=sys.stderr)
+        say(error.phrase, given.lang)
         return 1
     except OSError as error:
-        say("unwritable", folder, reason=error.strerror)
+        say_about(folder, "practice.worksheets.unwritable", given.lang, reason=error.strerror)
         return 1
     return 0

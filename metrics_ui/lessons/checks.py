@@ -47,9 +47,14 @@ def part_faults(lesson: Lesson, index: int) -> list[LessonError]:
     return [fault.in_part(index, part.title) for fault in writer.faults]
 
 
-def faults(lesson: Lesson) -> list[LessonError]:
-    writer = TextWriter.of(lesson, len(lesson.parts))
+def head_faults(lesson: Lesson) -> list[LessonError]:
+    """The faults of the introduction and the closing words."""
+    writer = TextWriter.of_head(lesson)
     writer.html(lesson.summary)
     writer.html(lesson.closing)
+    return writer.faults
+
+
+def faults(lesson: Lesson) -> list[LessonError]:
     found = [fault for index in range(len(lesson.parts)) for fault in part_faults(lesson, index)]
-    return found + writer.faults + ([] if lesson.parts else [LessonError("no_parts")])
+    return found + head_faults(lesson) + ([] if lesson.parts else [LessonError("no_parts")])

@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-import base64
-import codecs
 import json
 import re
-import tomllib
 import zlib
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Any
 
 from metrics_core.locales import Code
+from metrics_core.tables.toml_files import LARGEST_FILE, TomlSyntaxError, read_toml, toml_text
 from metrics_ui.lessons.model import (
     CHOICE_KEYS,
     FORMAT,
@@ -25,37 +22,24 @@ from metrics_ui.lessons.model import (
     lesson_of,
     shortened,
 )
-from metrics_ui.table.links import LONGEST_TOKEN
+from metrics_ui.table import link_tokens
 
 SUFFIX = ".lesson.toml"
-LARGEST_FILE = 500_000
 # What a table has apart from its data.
 _CALL_KEYS = ("metric", "options", "example")
 _COLUMN_KEYS = ("true", "predicted")
 _KEY_ORDER = {"": LESSON_KEYS, "part": PART_KEYS, "question": QUESTION_KEYS, "choice": CHOICE_KEYS}
 _SECTIONS = ("part", "table", "question", "choice")
-# The parser takes quadratic time over a key with thousands of dots.
-_LONG_KEY = re.compile(r"""(?:\.[ \t]*+(?:[A-Za-z0-9_-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){40}""")
 _PLAIN_NUMBER = re.compile(r"(0|-?[1-9][0-9]{0,14}|-?(0|[1-9][0-9]{0,14})\.[0-9]{1,15})")
 _PART_HEADER = re.compile(r"^[ \t]*\[\[[ \t]*part[ \t]*\]\]", re.MULTILINE)
 
 
-def _decoded(data: bytes) -> str:
-    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for encoding in ("utf-16",) if is_wide else ("utf-8-sig", "gb18030"):
-        with suppress(UnicodeError):
-            return data.decode(encoding)
-    raise LessonError("encoding")
-
-
-def _syntax_fault(text: str, error: tomllib.TOMLDecodeError) -> LessonError:
-    lines, found = text.rstrip().split("\n"), re.search(r"at line (\d+)", str(error))
-    number = min(int(found[1]), len(lines)) if found else len(lines)
-    line = lines[number - 1]
-    id = "syntax_backslash" if "\\" in line else "syntax" if found else "unfinished"
-    fault = LessonError(id, line=number, text=Code(shortened(line.strip())))
-    parts = len(_PART_HEADER.findall("\n".join(lines[:number])))
-    return fault.in_part(parts - 1, "") if parts and found else fault
+def _syntax_fault(error: TomlSyntaxError) -> LessonError:
+    line = error.lines[-1]
+    id = "syntax_backslash" if "\\" in line else "unfinished" if error.is_unfinished else "syntax"
+    fault = LessonError(id, line=len(error.lines), text=Code(shortened(line.strip())))
+    parts = len(_PART_HEADER.findall("\n".join(error.lines)))
+    return fault.in_part(parts - 1, "") if parts and not error.is_unfinished else fault
 
 
 def _as_text(value: Any, depth: int = 0) -> Any:
@@ -73,7 +57,7 @@ def _data_of(table: Mapping[str, Any]) -> Record:
     return {key: value for key, value in table.items() if key not in _CALL_KEYS}
 
 
-def _expanded(table: Record, previous: Record | None) -> Record:
+def _expanded_table(table: Record, previous: Record | None) -> Record:
     table = {key: value if isinstance(value, bool) else _as_text(value) for key, value in table.items()}
     for key in _COLUMN_KEYS:
         if isinstance(cells := table.get(key), list) and cells and isinstance(cells[0], str):
@@ -87,33 +71,22 @@ def _expanded(table: Record, previous: Record | None) -> Record:
 
 def read_record(source: bytes | str) -> Record:
     """The record in a file, with each table in full. Raises `LessonError` unless `lesson_of` takes it."""
-    if len(source) > LARGEST_FILE:
-        raise LessonError("long_file", most=LARGEST_FILE // 1000)
-    text = (source if isinstance(source, str) else _decoded(source)).removeprefix("\ufeff")
-    if FORMAT not in text or _LONG_KEY.search(text):
-        raise LessonError("not_a_lesson", line=Code(f'format = "{FORMAT}"'))
     try:
-        record = tomllib.loads(text, parse_float=str)
-    except tomllib.TOMLDecodeError as error:
-        raise _syntax_fault(text, error) from None
-    except (RecursionError, ValueError):
-        record = {}
-    if record.get("format") != FORMAT:
-        raise LessonError("not_a_lesson", line=Code(f'format = "{FORMAT}"'))
-    if type(version := record.get("version")) is not int or version != VERSION:
-        raise LessonError("newer" if type(version) is int and version > VERSION else "version")
+        record = read_toml(source, FORMAT, VERSION, LessonError, parse_float=str)
+    except TomlSyntaxError as error:
+        raise _syntax_fault(error) from None
     previous = None
     for index, part in enumerate(lesson_of(record).parts):
         if part.table is not None:
             try:
-                previous = record["part"][index]["table"] = _expanded(dict(part.table), previous)
+                previous = record["part"][index]["table"] = _expanded_table(dict(part.table), previous)
             except ValueError as error:
                 fault = error if isinstance(error, LessonError) else LessonError("table")
                 raise fault.in_part(index, part.title) from None
     return record
 
 
-def _shortened(table: Record, previous: Record | None) -> Record:
+def _compact_table(table: Record, previous: Record | None) -> Record:
     short = {key: table[key] for key in _CALL_KEYS if table.get(key)}
     if previous is not None and _data_of(table) == _data_of(previous):
         return short | {"same_as": "previous"}
@@ -129,7 +102,7 @@ def _compact(record: Mapping[str, Any]) -> Record:
     parts, previous = [], None
     for part in record.get("part", []):
         table = part.get("table")
-        parts.append(part | {"table": _shortened(table, previous)} if table else part)
+        parts.append(part | {"table": _compact_table(table, previous)} if table else part)
         previous = table or previous
     return {**record, "format": FORMAT, "version": VERSION, "part": parts}
 
@@ -175,42 +148,17 @@ def _section(record: Mapping[str, Any], name: str) -> Record:
 
 def write_record(record: Mapping[str, Any]) -> str:
     """The file of a record. Empty texts are left out."""
-    import tomlkit
-
-    def filled(table: Any, section: Record) -> Any:
-        for key, value in section.items():
-            if type(value) is dict:
-                value = filled(tomlkit.table(False), value)
-            elif type(value) is list:
-                members, value = value, tomlkit.aot()
-                for member in members:
-                    value.append(filled(tomlkit.table(False), member))
-            table.add(key, value)
-        return table
-
-    return tomlkit.dumps(filled(tomlkit.document(), _section(_compact(record), "")))
+    return toml_text(_section(_compact(record), ""))
 
 
 def to_token(record: Mapping[str, Any]) -> str | None:
     """The lesson as part of a link, or None if it is too long for one."""
     text = write_record(record).encode()
-    token = f"{VERSION}.{base64.urlsafe_b64encode(zlib.compress(text, 9)).decode().rstrip('=')}"
-    return token if len(token) <= LONGEST_TOKEN and len(text) <= LARGEST_FILE else None
+    return link_tokens.pack(text, VERSION, zlib.Z_BEST_COMPRESSION) if len(text) <= LARGEST_FILE else None
 
 
 def from_token(token: str) -> Record:
-    version, _, packed = token.partition(".")
-    if len(token) > LONGEST_TOKEN:
-        raise LessonError("long_link")
-    if version != str(VERSION):
-        raise LessonError("newer" if version.isdecimal() and packed else "damaged_link")
-    try:
-        unpacker = zlib.decompressobj()
-        text = unpacker.decompress(base64.urlsafe_b64decode(packed + "=="), LARGEST_FILE)
-    except (ValueError, zlib.error):
-        raise LessonError("damaged_link") from None
-    if not unpacker.eof:
-        raise LessonError("long_link" if unpacker.unconsumed_tail else "damaged_link")
+    text, _ = link_tokens.unpack(token, [VERSION], LARGEST_FILE, LessonError)
     return read_record(text)
 
 

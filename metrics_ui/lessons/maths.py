@@ -1,4 +1,4 @@
-"""A stranger's TeX as MathML that holds nothing but notation."""
+"""A lesson's TeX as MathML, keeping only the elements and attributes that are safe to show."""
 
 from __future__ import annotations
 

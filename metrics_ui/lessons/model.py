@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -52,7 +52,7 @@ class LessonError(ValueError):
 
 
 def shortened(text: str) -> str:
-    """A stranger's text as a message quotes it."""
+    """A lesson's text as an error message quotes it."""
     return _CONTROL.sub("?", text if len(text) <= 60 else f"{text[:60]}…")
 
 
@@ -100,12 +100,6 @@ class Lesson:
     summary: str
     closing: str
     parts: tuple[Part, ...]
-
-
-def new_part_id(parts: Iterable[Mapping[str, Any]]) -> str:
-    """An id that none of these parts' records has."""
-    taken = {str(part.get("id")) for part in parts}
-    return next(id for n in range(len(taken) + 1, 2 * len(taken) + 2) if (id := f"part{n}") not in taken)
 
 
 class _Fields:

@@ -32,7 +32,7 @@ def split(placeholder: str) -> tuple[str, str]:
     return found[1].strip(), (found[2] or "").strip().lower()
 
 
-def _settled(value: Real) -> Real:
+def _without_float_noise(value: Real) -> Real:
     """A float that is a short decimal but for its last bits, as that decimal."""
     if isinstance(value, float) and abs(value) < 1e9 and abs(value - round(value, PLACES)) < _FLOAT_NOISE:
         return Fraction(fixed(value, PLACES)) if abs(value) > 1e-5 or abs(value) < 1e-15 else value
@@ -51,7 +51,7 @@ def _to_places(value: Real, places: int) -> Written:
 
 def _percent(value: Real) -> Written:
     """To one decimal, or more where that would show a rare outcome as 0% or 100%."""
-    percent, places = Fraction(_settled(100 * value)), 1
+    percent, places = Fraction(_without_float_noise(100 * value)), 1
     while 0 < min(abs(percent), abs(100 - percent)) * 10**places < 10 and places < 12:
         places += 1
     text, is_exact = _to_places(percent, places)
@@ -64,7 +64,7 @@ def written(value: Real, style: str = "") -> Written:
         raise LessonError("style", name=Code(shortened(style)))
     if not math.isfinite(value):
         return Written(Undefined.of(float(value)).text)
-    value = _settled(value)
+    value = _without_float_noise(value)
     if style == "fraction" and (fraction := exact_fraction(value)):
         found = Written(fraction)
     elif style in ("", "decimal", "fraction") or not -1e15 < value < 1e15:

@@ -34,8 +34,12 @@ class TextWriter:
 
     @classmethod
     def of(cls, lesson: Lesson, index: int) -> TextWriter:
-        """With `len(lesson.parts)` as the index, for the closing words, which can quote any part."""
         return cls(Numbers(lesson, index))
+
+    @classmethod
+    def of_head(cls, lesson: Lesson) -> TextWriter:
+        """For the introduction and the closing words, which can quote any part."""
+        return cls.of(lesson, len(lesson.parts))
 
     def html(self, text: str) -> Markup:
         """Paragraphs, lists and the like."""
@@ -107,12 +111,13 @@ class TextWriter:
         if "\\" in bare or bare != bare.lower():
             return f"{tex}{{{{{placeholder}}}}}"
         try:
-            text, is_exact = self._number(placeholder)[self._follows]
+            given, now = self._number(placeholder)
         except LessonError as fault:
             may_be_tex = fault.id in ("unknown_number", "malformed", "no_table") and not style
             if not may_be_tex or re.search("[a-z]{4}", bare):
                 self.faults.append(fault)
             return f"{tex}{{{{{placeholder}}}}}"
+        text, is_exact = now if self._follows else given
         if re.search(r"\\text[a-z]*\{[^{}]*$", tex):
             return tex + text
         text = re.sub(r"(\d+)/(\d+)", r"\\frac{\1}{\2}", text.replace("−", "-"))

@@ -24,7 +24,7 @@ class Walkthrough:
     topic: str
 
     def record(self, lang: str) -> Record:
-        """A copy of the caller's own."""
+        """Read afresh, so the caller may change it."""
         return read_record((FOLDER / lang / f"{self.id}{SUFFIX}").read_bytes())
 
     def lesson(self, lang: str) -> Lesson:

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import base64
 import json
-import zlib
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -17,6 +15,7 @@ from metrics_core.tables.limits import MOST_CLASSES as MOST_ORDERED
 from metrics_core.tables.nesting import require_shallow_json
 from metrics_core.tables.parsed import Counts
 from metrics_core.tables.roles.role import Role
+from metrics_ui.table import link_tokens
 from metrics_ui.table.catalogue import TABLE_PAGES
 from metrics_ui.table.classes import positive_index, with_positive
 from metrics_ui.table.damage import DAMAGE, require, texts_in
@@ -30,7 +29,6 @@ from metrics_ui.table.spelling import class_name, class_names
 from metrics_ui.table.view import TableView
 
 VERSION = 2
-LONGEST_TOKEN = 16_000
 _LARGEST_UNPACKED_LINK = 2_000_000
 _MOST_LINKED_CELLS = 20_000
 
@@ -95,9 +93,7 @@ def to_token(view: TableView, example: str) -> str | None:
     # Long cells, such as the rows of a mask, may pack into a link that would be refused when it is opened.
     if len(text) >= _LARGEST_UNPACKED_LINK:
         return None
-    packed = zlib.compress(text)
-    token = f"{VERSION}.{base64.urlsafe_b64encode(packed).decode().rstrip('=')}"
-    return token if len(token) <= LONGEST_TOKEN else None
+    return link_tokens.pack(text, VERSION)
 
 
 def to_file(view: TableView, example: str) -> str:
@@ -105,19 +101,10 @@ def to_file(view: TableView, example: str) -> str:
 
 
 def from_token(token: str) -> Saved:
-    if len(token) > LONGEST_TOKEN:
-        raise Unreadable("long_link")
-    version, _, packed = token.partition(".")
-    if version not in ("1", "2"):
-        raise Unreadable("newer" if version.isdecimal() and packed else "damaged_link")
+    text, version = link_tokens.unpack(token, (1, 2), _LARGEST_UNPACKED_LINK, Unreadable)
     try:
-        unpacker = zlib.decompressobj()
-        text = unpacker.decompress(base64.urlsafe_b64decode(packed + "=="), _LARGEST_UNPACKED_LINK)
-        if unpacker.unconsumed_tail:
-            raise Unreadable("long_link")
-        require(unpacker.eof)
         require_shallow_json(text)
-        return _restored(json.loads(text), int(version))
+        return _restored(json.loads(text), version)
     except DAMAGE as error:
         raise error if isinstance(error, Unreadable) else Unreadable("damaged_link") from None
 

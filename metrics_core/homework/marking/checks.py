@@ -53,7 +53,8 @@ def wrong_worksheet(marks: ClassMarks) -> Phrase | None:
     for results, chance in zip(_by_blank(marks), marks.marker.chance(), strict=False):
         # A fixed table has the same answers under every seed.
         if chance < 1:
-            kinds += (more := _number_kinds(results))
+            more = _number_kinds(results)
+            kinds += more
             by_chance += chance * len(more)
     right = sum(kind in RIGHT for kind in kinds)
     # Small tables have few answers between them, so many are right for any variant.
@@ -65,7 +66,7 @@ def wrong_worksheet(marks: ClassMarks) -> Phrase | None:
     return None
 
 
-def _listed(items: Sequence[str]) -> Listing:
+def _listed(items: Sequence[object]) -> Listing:
     return Listing("plain", items[:LISTED_ITEMS], len(items))
 
 
@@ -88,7 +89,7 @@ def notices(marks: ClassMarks) -> Iterator[Phrase]:
     if marks.missing:
         yield Phrase("marking.notice.missing", labels=_listed(marks.missing))
     if unused := [column_title(sheet, n) for n, role in enumerate(marks.roles) if not role]:
-        yield Phrase("marking.notice.unused", names=Listing("plain", unused[:LISTED_ITEMS], len(unused)))
+        yield Phrase("marking.notice.unused", names=_listed(unused))
     foreign = [
         each[0].blank.label for each in _by_blank(marks) if _are_foreign(_number_kinds(each), 0.1, 0.4)
     ]

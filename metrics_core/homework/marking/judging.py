@@ -55,7 +55,8 @@ def _fractions_behind(text: str) -> list[str]:
             return []
         year, first, second = 0, int(found[1]), int(found[2])
     # 7/40 becomes the first of July 1940.
-    pairs = [(first, year % 100)] * bool(year and second == 1) + sorted({(first, second), (second, first)})
+    pairs = [(first, year % 100)] if year and second == 1 else []
+    pairs += sorted({(first, second), (second, first)})
     return [f"{top}/{bottom}" for top, bottom in pairs if bottom]
 
 
@@ -75,13 +76,13 @@ def read(text: str, has_decimal_commas: bool = False) -> Answer | Judgement:
         return Judgement("comma" if error.id == "comma" else "unreadable", readings=error.readings[::-1])
 
 
+def _bare(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold().strip(" ().。")
+
+
 def judge_choice(blank: Blank, text: str) -> Judgement:
-    given = unicodedata.normalize("NFKC", text).casefold().strip(" ().。")
     for choice in blank.choices:
-        if given in (
-            choice.letter.casefold(),
-            unicodedata.normalize("NFKC", choice.text).casefold().strip(" ().。"),
-        ):
+        if _bare(text) in (_bare(choice.letter), _bare(choice.text)):
             if choice.is_right:
                 return Judgement("right")
             return Judgement("mistake", [WrongAnswer(choice.id, 0, f"“{choice.text}”", choice.why)])

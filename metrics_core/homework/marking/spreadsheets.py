@@ -8,8 +8,7 @@ import re
 from collections.abc import Sequence
 from html import escape
 
-from metrics_core.homework.online import xml_bytes
-from metrics_core.homework.qti import zipped
+from metrics_core.homework.archives import xml_bytes, zipped
 
 Rows = Sequence[Sequence[str | float | None]]
 

@@ -60,9 +60,8 @@ def part_judgement(results: Sequence[Result]) -> tuple[Judgement, Result]:
     judgement = wrong[0].judgement
     others = [{cause.id for cause in result.judgement.causes} for result in wrong[1:]]
     shared = [cause for cause in judgement.causes if all(cause.id in ids for ids in others)]
-    if shared or {(result.judgement.kind, bool(result.judgement.causes)) for result in wrong} == {
-        (judgement.kind, False)
-    }:
+    are_alike = all(r.judgement.kind == judgement.kind and not r.judgement.causes for r in wrong)
+    if shared or are_alike:
         return Judgement(judgement.kind, shared), wrong[0]
     return Judgement("wrong"), wrong[0]
 

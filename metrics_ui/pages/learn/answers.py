@@ -60,11 +60,8 @@ class Answers:
         if not isinstance(kept, dict):
             return
         self.given |= _texts(kept.get("given"))
-        self.missed, editing, typed = (
-            _texts(kept.get("missed")),
-            _texts(kept.get("editing")),
-            kept.get("typed"),
-        )
+        self.missed = _texts(kept.get("missed"))
+        editing, typed = _texts(kept.get("editing")), kept.get("typed")
         for key, blanks in list(typed.items())[-_MOST_KEPT:] if isinstance(typed, dict) else ():
             check = self.edited_check(key)
             check.typed, check.editing = _texts(blanks), editing.get(key)

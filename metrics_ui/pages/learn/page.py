@@ -47,7 +47,7 @@ def heading_html(page: LearnState, lang: str) -> str:
         units = [(unit, list(members)) for unit, members in groupby(path, lambda each: each.unit)]
         finished = sum(map(page.is_finished, path))
         return render("learn", lang, page=page, path=path, units=units, finished=finished, guide=guide())
-    walk, writer, is_over = page.walkthrough, TextWriter.of(lesson, len(lesson.parts)), page.part is None
+    walk, writer, is_over = page.walkthrough, TextWriter.of_head(lesson), page.part is None
     return render(
         "walkthrough",
         lang,

@@ -18,6 +18,7 @@ from metrics_ui.table.editor import TableEditor
 from metrics_ui.table.links import Saved
 from metrics_ui.table.problems import Event
 from metrics_ui.table.rates_editor import RatesEditor
+from metrics_ui.table.user_data import UserData
 
 _EXAMPLE = Example("part", [], [])
 
@@ -52,7 +53,7 @@ class PartTable(MetricState):
         is_edited, self.given = self.editor.is_edited, given
         self.editor.start = replace(given.dataset, origin="example", example=_EXAMPLE.id)
         if not is_edited:
-            self.editor.data = type(self.editor.data)()
+            self.editor.data = UserData()
         self.rest()
 
     @property
@@ -84,8 +85,7 @@ class PartTable(MetricState):
     def sections(self) -> Sequence[Section]:
         """The steps of its working."""
         if self.metric is RATES and (solution := self.solution):
-            steps = *solution.rates.opening, solution.rates.step(self.rate)
-            return [solution.composer.section(step) for step in steps]
+            return solution.sections(self.rate)
         return working.document.sections if (working := self.working) else ()
 
     def resume(self, saved: Saved) -> None:

@@ -108,21 +108,23 @@ class LearnState(Player):
         self.answers.resume(kept)
 
     def _open(self, record: Record, origin: dict[str, str]) -> None:
-        self._own, self.origin = (lesson_of(record), deepcopy(record), files.digest(record)), origin
+        # The lesson must not change under the player as its draft is edited.
+        record = deepcopy(record)
+        self._own, self.origin = (lesson_of(record), record, files.digest(record)), origin
 
     def _choose(self, fields: Mapping[str, str]) -> None:
         """Raises `ProblemError` for a lesson that cannot be opened, and leaves the path in view."""
         if self.is_pinned or ("lesson" in fields and fields["lesson"] == self.origin.get("lesson")):
             return
         self._own, self.origin = None, {}
+        key = "file" if "file" in fields else "draft"
         try:
             if token := fields.get("lesson"):
                 self._open(files.from_token(token), {"lesson": token})
-            elif id := fields.get(key := "file" if "file" in fields else "draft"):
+            elif id := fields.get(key):
                 if (record := self.draft_record(id)) is None:
                     raise ProblemError(Phrase("player.no_draft"))
-                # The lesson must not change under the player as its draft is edited.
-                self._open(deepcopy(record), {key: id})
+                self._open(record, {key: id})
             elif fields.get("walk", "") in walkthroughs():
                 self.origin = {"walk": fields["walk"]}
         except LessonError as error:

@@ -7,7 +7,7 @@ import re
 from dataclasses import replace
 
 from metrics_core.locales import Phrase, plain
-from metrics_ui.lessons.files import LARGEST_FILE
+from metrics_core.tables.toml_files import LARGEST_FILE
 from metrics_ui.lessons.model import MOST_CHOICES, MOST_PARTS, LessonError, Record
 from metrics_ui.lessons.tables import table_record
 from metrics_ui.pages.lessons.drafts import Draft

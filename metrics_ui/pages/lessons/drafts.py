@@ -5,14 +5,14 @@ from __future__ import annotations
 import json
 import re
 import time
-from collections import deque
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from metrics_core.locales import LANGUAGES, Phrase
 from metrics_core.tables.nesting import require_shallow_json
+from metrics_ui.lessons.model import Record
+from metrics_ui.pages.history import History
 from metrics_ui.table.dataset import new_id
 from metrics_ui.table.problems import ProblemError
 
@@ -25,25 +25,23 @@ _MOST_HELD = 10_000_000
 _LONGEST_HISTORY = 5_000_000
 _ID = re.compile(r"[\w-]{1,60}", re.ASCII)
 
-Table = dict[str, Any]
-
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Draft:
     """A lesson as its file would have it, faults and all. It is never changed in place."""
 
-    head: Table = field(default_factory=dict)
+    head: Record = field(default_factory=dict)
     # In order, by id.
-    parts: dict[str, Table] = field(default_factory=dict)
+    parts: dict[str, Record] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, record: Table) -> Draft:
+    def of(cls, record: Record) -> Draft:
         parts = [{"id": f"part{number}", **part} for number, part in enumerate(record.get("part", []), 1)]
         head = {name: value for name, value in record.items() if name not in ("format", "version", "part")}
         return cls(head, {part["id"]: part for part in parts})
 
     @property
-    def record(self) -> Table:
+    def record(self) -> Record:
         return {**self.head, "part": list(self.parts.values())}
 
     @property
@@ -57,7 +55,7 @@ class Draft:
     def number_of(self, id: str) -> int:
         return list(self.parts).index(id) + 1
 
-    def with_part(self, part: Table, place: int | None = None) -> Draft:
+    def with_part(self, part: Record, place: int | None = None) -> Draft:
         """With no `place`, a part stays where it is, and a new one goes last."""
         if place is None:
             return replace(self, parts={**self.parts, part["id"]: part})
@@ -79,15 +77,12 @@ class _Entry:
     draft: Draft | None
     revision: str = ""
     edited: float = 0
-    past: deque[Draft | None] = field(default_factory=lambda: deque(maxlen=UNDO_STEPS))
-    future: list[Draft | None] = field(default_factory=list)
-    group: object = None
+    history: History[Draft | None] = field(default_factory=lambda: History(UNDO_STEPS))
 
     def step_to(self, draft: Draft | None, group: object) -> None:
         if not _is_same(draft, self.draft):
-            if group is None or group != self.group:
-                self.past.append(self.draft)
-            self.draft, self.future, self.group = draft, [], group
+            self.history.record(self.draft, group)
+            self.draft = draft
 
 
 def _entry_in(text: str) -> _Entry | None:
@@ -166,15 +161,14 @@ class Drafts:
 
     def can_travel(self, id: str, direction: str) -> bool:
         entry = self._read().get(id)
-        return bool(entry and (entry.past if direction == "undo" else entry.future))
+        return bool(entry and (entry.history.past if direction == "undo" else entry.history.future))
 
     def travel(self, id: str, direction: str) -> None:
         """Undo or redo one step."""
         if self.can_travel(id, direction):
             entry = self._entries[id]
-            source, trail = (entry.past, entry.future) if direction == "undo" else (entry.future, entry.past)
-            trail.append(entry.draft)
-            entry.draft, entry.group = source.pop(), None
+            step = entry.history.undo if direction == "undo" else entry.history.redo
+            entry.draft = step(entry.draft)
             self.touch(id)
 
     def touch(self, id: str) -> None:
@@ -186,6 +180,6 @@ class Drafts:
         if draft := entry.draft:
             record = {"revision": entry.revision, "edited": entry.edited, "lesson": draft.record}
             text = json.dumps(record, ensure_ascii=False, separators=(",", ":"))
-            while len(entry.past) * len(text) > _LONGEST_HISTORY:
-                entry.past.popleft()
+            while len(entry.history.past) * len(text) > _LONGEST_HISTORY:
+                entry.history.drop_oldest()
         self.changes.append({"id": id, "base": base, "text": text})

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from markupsafe import Markup
 
 from metrics_core import Derivation
 from metrics_core.charts.figures import figures_html
 from metrics_core.locales import Code, Listing, Phrase, plain
+from metrics_core.metrics.labels.rates import Rates
 from metrics_core.practice.conventions import conventions, two_classes
 from metrics_core.practice.statements import options_in_words
 from metrics_core.registry import Example, Metric
@@ -30,34 +32,6 @@ from metrics_ui.table.reading import read
 
 # The kinds of input that `conventions` has rules for.
 _WITH_CONVENTIONS = ("classes", "scores", "numbers", "relevance", "points", "groups")
-_STYLE = """
-@page { size: A4; margin: 16mm 18mm; @bottom-center { content: counter(page); font: 9pt sans-serif; } }
-.handout > header { display: flex; flex-wrap: wrap; justify-content: space-between; align-items: end; }
-.handout > header h1 { margin: 0; font-size: 1.5em; }
-.handout > section { margin-top: 1.1em; padding-top: 0.6em; border-top: 1px solid var(--muted); }
-.handout > section h2.title { margin: 0; font-size: 1.1em; break-after: avoid; }
-.handout .posed, .handout .question, .handout .key { break-inside: avoid; }
-.handout .lesson-text { overflow-wrap: anywhere; }
-.handout .lesson-text :is(p, ul, ol, h3, h4) { margin: 0.35em 0; }
-.handout .lesson-text table { margin: 0.4em 0; border-collapse: collapse; }
-.handout .lesson-text :is(th, td) { padding: 0.1em 0.6em; border: 1px solid var(--rule); }
-.handout .lesson-text math { font-family: "Worked Math", math; }
-.handout .beside { display: flex; flex-wrap: wrap; align-items: stretch; gap: 0 2em; }
-.handout .beside > .given { max-width: 100%; }
-.handout .beside > .asked { display: flex; flex: 1 1 17em; flex-direction: column; min-width: 0; }
-.handout .given :is(th, td) { padding-block: 0.05em; }
-.handout .rules { font-size: 0.9em; color: var(--muted); }
-.handout .question { display: flex; flex: 1; flex-direction: column; }
-.handout .question > div.lesson-text { font-weight: 600; }
-.handout .choices { margin: 0.2em 0; padding-left: 1.8em; list-style: upper-alpha; }
-.handout .choices li { margin: 0.2em 0; }
-.handout .choices small { display: block; color: var(--muted); }
-.handout .room { flex: 1; min-height: 5em; }
-.handout .line { display: inline-block; width: 10em; border-bottom: 1px solid; }
-.handout .key { margin: 0.4em 0; padding-left: 0.7em; border-left: 3px solid var(--hit); }
-.handout .steps { margin-top: 0.5em; font-size: 0.92em; }
-.working .handout figure { flex-basis: 14em; max-width: 22em; font-size: 0.92em; }
-"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,13 +102,8 @@ def _steps_html(derivation: Derivation, rate: str, lang: str) -> Markup:
     """Of the ten rates of a matrix, only the one in question is worked."""
     document = derivation.document(lang, with_appendix=False)
     sections = document.sections
-    if (
-        derivation.metric == RATES.function.__name__
-        and rate in (solution := Solution(derivation, lang)).rates.rates
-    ):
-        sections = [
-            solution.composer.section(step) for step in (*solution.rates.opening, solution.rates.step(rate))
-        ]
+    if isinstance(derivation.basis, Rates) and rate in derivation.basis.rates:
+        sections = Solution(derivation, lang).sections(rate)
     fitted = [replace(section, blocks=_on_paper(section.blocks, lang)) for section in sections]
     return Markup(html.sections_html(replace(document, sections=fitted)))
 
@@ -167,19 +136,14 @@ def _printed(lesson: Lesson, index: int, has_answers: bool) -> _Printed:
         return printed
     asked = split(part.question.answer)[0] if part.question and part.question.kind == "number" else ""
     found = writer.numbers.found(asked) if asked else None
-    return replace(
-        printed,
-        steps=_steps_html(
-            found.derivation if found else derivation,
-            asked if asked and asked != "score" else part.rate,
-            lang,
-        ),
-    )
+    rate = part.rate if asked in ("", "score") else asked
+    return replace(printed, steps=_steps_html(found.derivation if found else derivation, rate, lang))
 
 
 def handout(lesson: Lesson, has_answers: bool) -> str:
     """One HTML file in the lesson's language. The lesson must have no faults."""
     lang, parts = lesson.language, [_printed(lesson, n, has_answers) for n in range(len(lesson.parts))]
-    writer = TextWriter.of(lesson, len(parts))
+    writer = TextWriter.of_head(lesson)
     body = render("lessons/handout", lang, lesson=lesson, parts=parts, writer=writer, has_answers=has_answers)
-    return html.page(lesson.title, html.styled(body, lang, _STYLE), lang)
+    style = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
+    return html.page(lesson.title, html.styled(body, lang, style), lang)

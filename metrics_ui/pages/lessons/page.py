@@ -8,7 +8,8 @@ from urllib.parse import urlsplit
 
 from metrics_core.locales import Phrase
 from metrics_core.registry import FAMILIES
-from metrics_ui.lessons.files import LARGEST_FILE, to_token
+from metrics_core.tables.toml_files import LARGEST_FILE
+from metrics_ui.lessons.files import to_token
 from metrics_ui.lessons.model import MATRIX_STYLES, MOST_CHOICES, QUESTION_KINDS, LessonError
 from metrics_ui.lessons.questions import posed
 from metrics_ui.lessons.walkthroughs import walkthroughs
@@ -64,7 +65,7 @@ class EditorPage(EditorState, Page):
         super().__init__(drafts)
         self._player_link = player_link
 
-    def require_sound(self) -> None:
+    def require_no_faults(self) -> None:
         """Raise `ProblemError`, with the first faulty part in view, unless the lesson is fit for a class."""
         if (review := self.review) is None or not review.draft.parts:
             raise ProblemError(Phrase("lesson_file.fault.no_parts"))
@@ -78,7 +79,7 @@ class EditorPage(EditorState, Page):
 
     def handle(self, event: Event) -> None:
         if event.get("what") == "panel" and event.get("name") in {"share", "handout"} - {self.panel}:
-            self.require_sound()
+            self.require_no_faults()
         super().handle(event)
 
     def file_for(self, event: Event) -> dict[str, str] | None:
@@ -86,7 +87,7 @@ class EditorPage(EditorState, Page):
         if (review := self.review) is None or (kind := event.get("file")) not in ENDINGS:
             return None
         if kind != "lesson" or not review.can_be_read:
-            self.require_sound()
+            self.require_no_faults()
         draft = review.draft
         return {"name": file_stem(draft.title) + ENDINGS[kind], "text": file_text(draft.record, kind)}
 

@@ -10,7 +10,7 @@ from metrics_core.locales import Phrase
 from metrics_core.render.document import Composer
 from metrics_core.render.text import prose_text
 from metrics_core.render.writer import RenderContext
-from metrics_ui.lessons.checks import part_faults
+from metrics_ui.lessons.checks import head_faults, part_faults
 from metrics_ui.lessons.model import Lesson, LessonError, Part, Record, lesson_of
 from metrics_ui.lessons.numbers import Numbers
 from metrics_ui.lessons.placeholders import written
@@ -91,12 +91,7 @@ class Review:
     def _find_faults(self, id: str) -> list[LessonError]:
         if fault := self._parts[id][2] if id else self._head_fault:
             return [fault]
-        if id:
-            return part_faults(self.lesson, self.index_of(id))
-        writer = self.writer(id)
-        writer.html(self.lesson.summary)
-        writer.html(self.lesson.closing)
-        return writer.faults
+        return part_faults(self.lesson, self.index_of(id)) if id else head_faults(self.lesson)
 
     @property
     def can_be_read(self) -> bool:

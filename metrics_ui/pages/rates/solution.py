@@ -8,6 +8,7 @@ from fractions import Fraction
 from metrics_core import Derivation
 from metrics_core.engine.exact import Real
 from metrics_core.metrics.labels.rates import Rates
+from metrics_core.render.document import Section
 from metrics_core.render.numerals import exact_decimal, fixed, rounded
 from metrics_ui.table.screening import outcome_counts
 
@@ -61,6 +62,10 @@ class Solution:
         """None if its denominator is 0."""
         value = self.rates.rates[rate].exact({})
         return None if math.isnan(value) else value
+
+    def sections(self, rate: str) -> list[Section]:
+        """The working of one rate, from the counts on."""
+        return [self.composer.section(step) for step in (*self.rates.opening, self.rates.step(rate))]
 
     def total(self, outcomes: tuple[str, ...]) -> Fraction:
         return sum((self.counts[name] for name in outcomes), Fraction())

@@ -5,9 +5,9 @@ from __future__ import annotations
 from base64 import b64encode
 from pathlib import PurePath
 
+from metrics_core.homework.archives import zipped
 from metrics_core.homework.batch import WRITERS, Batch
 from metrics_core.homework.file import FILE_NAME, homework_text
-from metrics_core.homework.qti import zipped
 from metrics_core.homework.worksheet import Worksheet
 
 EVERYTHING = "homework.zip"

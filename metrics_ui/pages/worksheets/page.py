@@ -10,7 +10,6 @@ from markupsafe import Markup
 from metrics_core import InputError
 from metrics_core.homework.calls import CURVES
 from metrics_core.homework.checks import MOST_CLASSES, MOST_PARTS
-from metrics_core.homework.file import LARGEST_FILE
 from metrics_core.homework.paper import LAYOUTS, paginate
 from metrics_core.homework.plan import Plan
 from metrics_core.homework.setting import part_label
@@ -22,6 +21,7 @@ from metrics_core.locales import Phrase, lookup, plain
 from metrics_core.practice.concepts import topics
 from metrics_core.practice.problems import LEVELS
 from metrics_core.registry import SCORES
+from metrics_core.tables.toml_files import LARGEST_FILE
 from metrics_ui.pages.markup import render
 from metrics_ui.pages.metric.check_html import SCORES_BY_FAMILY
 from metrics_ui.pages.metric.working import untraceable
@@ -52,9 +52,10 @@ class Preview(NamedTuple):
 
 
 def _controls(part: Fields, lang: str) -> list[Control]:
-    controls, metric = [], SCORES.get(part["ask"])
-    for option in offered_options(metric) if metric else ():
-        assert metric
+    if (metric := SCORES.get(part["ask"])) is None:
+        return []
+    controls = []
+    for option in offered_options(metric):
         text, default = part.get(OPTION + option.name, ""), metric.defaults[option.name]
         if option.name in _RARE_OPTIONS and not text:
             continue

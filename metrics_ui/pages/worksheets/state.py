@@ -17,7 +17,7 @@ from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.pages.worksheets.downloads import FILES, Downloads, download
 from metrics_ui.pages.worksheets.draft import MOST_PROBLEMS, SETTINGS, Draft, DraftProblem, problem_of, typed
 from metrics_ui.pages.worksheets.editing import edit
-from metrics_ui.pages.worksheets.history import History
+from metrics_ui.pages.worksheets.history import HomeworkHistory
 from metrics_ui.pages.worksheets.tables import situation_of
 from metrics_ui.table.problems import Event, ProblemError
 from metrics_ui.table.source import Source
@@ -63,7 +63,7 @@ class WorksheetState:
         # The problem being edited, and the variant on show, both from 0.
         self.opened: int | None = None
         self.shown = 0
-        self.history, self.downloads = History(), Downloads()
+        self.history, self.downloads = HomeworkHistory(), Downloads()
         # What has just happened to the draft.
         self.notice: Phrase | None = None
         self._plans: dict[str, Plan | InputError] = {}

@@ -47,11 +47,8 @@ def _of_classes(view: TableView, reading: Reading, derivation: Derivation) -> Si
         array = counts.array if counts.truth_in_rows else counts.array.T
         classes = list(dict.fromkeys([*counts.true_labels, *counts.predicted_labels]))
         cells = np.zeros((len(classes), len(classes)), np.int64)
-        cells[
-            np.ix_(
-                *[list(map(classes.index, side)) for side in (counts.true_labels, counts.predicted_labels)]
-            )
-        ] = array
+        places = [list(map(classes.index, side)) for side in (counts.true_labels, counts.predicted_labels)]
+        cells[np.ix_(*places)] = array
         table = Table("matrix", cells=as_tuples(cells.tolist()))
         return Situation(table, (), tuple(map(str, classes)), truth_in_rows=counts.truth_in_rows)
     true, predicted, options = reading.as_lists()
