@@ -15,7 +15,7 @@ from metrics_core.engine.ops import bit_parallel, ngrams
 from metrics_core.engine.tracing import typed_cells
 from metrics_core.inputs import texts
 from metrics_core.locales import LANGUAGES
-from metrics_core.metrics.text import tables, tokenizers
+from metrics_core.metrics.text import alignment_tables, tokenizers
 from metrics_core.practice.problems import LEVELS, make_problem
 from metrics_core.registry import METRICS
 from metrics_core.render.equations import equation
@@ -198,7 +198,12 @@ def test_a_problem_has_the_same_numbers_in_chinese(name):
         (["a" * (texts.LONGEST_TEXT + 1)], ["a"], "too_long", 1),
         (["a"] * (texts.MOST_TEXTS + 1), ["a"], "too_many", None),
         (["a" * 10_000] * 501, ["a" * 10_000] * 501, "too_much", None),
-        (["a" * 10_000] * (tables.MOST_CELLS // 10**8 + 1), ["a" * 10_000] * 41, "too_many_cells", None),
+        (
+            ["a" * 10_000] * (alignment_tables.MOST_CELLS // 10**8 + 1),
+            ["a" * 10_000] * 41,
+            "too_many_cells",
+            None,
+        ),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -38,7 +38,7 @@ def _curves(scene: Scene) -> Curves:
     return scene.derivation.curves.first
 
 
-def _look(scene: Scene, curves: Curves, row: int, place: int) -> tuple[str, str, list[str]]:
+def _appearance(scene: Scene, curves: Curves, row: int, place: int) -> tuple[str, str, list[str]]:
     """A box's tone, the end of its label, and the last lines of its tip. `place` is a detection's rank."""
     boxes = curves.boxes
     if row < boxes.split:
@@ -74,7 +74,7 @@ def image(scene: Scene) -> Picture:
     is_mixed, tones = len({boxes.label.array.item(row) for row in corners}) > 1, set()
     for row, place in shown:
         name, label = boxes.name(row), boxes.classes.name(boxes.label.array.item(row))
-        tone, result, more = _look(scene, curves, row, place)
+        tone, result, more = _appearance(scene, curves, row, place)
         tones.add(tone)
         strength, is_true = scene.strength(row), row < boxes.split
         if is_true:
@@ -108,10 +108,8 @@ def envelope(scene: Scene) -> Picture | None:
     scored = boxes.is_scored.nonzero()[0].tolist()
     if not scored:
         return None
-    classes, own = (
-        Axis("class", "", len(scored), lambda n: boxes.classes.name(scored[n])),
-        boxes.label.array.item(scene.row),
-    )
+    classes = Axis("class", "", len(scored), lambda n: boxes.classes.name(scored[n]))
+    own = boxes.label.array.item(scene.row)
     position = scene.position(classes, scored.index(own) if own in scored else 0)
     facts: dict[str, object] = {
         "name": classes.title(position),

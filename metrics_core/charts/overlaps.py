@@ -17,8 +17,9 @@ from metrics_core.engine.tracing import typed_cells
 from metrics_core.metrics.vision.overlap import Overlap
 from metrics_core.metrics.vision.segmentation import Segmentation
 
-# A longer side than the first is drawn in squares of several pixels. Up to the second, pixels have outlines.
-_MOST_SQUARES, _MOST_OUTLINED = 48, 16
+# A mask with a longer side is drawn in squares of several pixels.
+_MOST_SQUARES = 48
+_MOST_OUTLINED = 16
 # By a pixel's code, which is 1 if it is in the true region, plus 2 if it is in the predicted one.
 _OUTCOMES = {3: ("hit", "in_both"), 1: ("true", "only_true"), 2: ("predicted", "only_predicted")}
 _IGNORED = 4
@@ -215,14 +216,12 @@ def class_scores(scene: Scene) -> Picture | None:
     classes, values = found.classes, found.iou.values()
     if not classes.size:
         return None
-    picture, mean = (
-        Picture("class_ious", None, "IoU"),
-        found.mean.number({}) if scene.shows_result else math.nan,
-    )
+    mean = found.mean.number({}) if scene.shows_result else math.nan
     if classes.size > MOST_MARKS:
         picture = Picture("class_iou_counts", "IoU", scene.say("classes_counted"))
         picture.upright(mean, picture.histogram(values, "hit"), "mIoU")
         return picture
+    picture = Picture("class_ious", None, "IoU")
     strengths = [float(scene.shows(found.iou, position)) for position in range(classes.size)]
     picture.bars(
         values, list(map(classes.name, range(classes.size))), "hit", strengths, scene.say("class"), mean

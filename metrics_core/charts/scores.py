@@ -67,7 +67,7 @@ def ranking(scene: Scene) -> Picture:
         counts = np.bincount(np.minimum(places, last) - 1, minlength=last)
         names = [f"{place}+" if place == last < classes.size else str(place) for place in range(1, last + 1)]
         is_shown = scene.shows(scene.quantity("place"))
-        strengths = [(1 if place < k else 0.3) * is_shown for place in range(last)]
+        strengths = [(1 if place < k else 0.3) if is_shown else 0 for place in range(last)]
         picture.bars(counts, names, "hit", strengths, scene.say("place"))
         if k < last:
             picture.rule((k - 0.5, k - 0.5), (0, counts.max()), "accent", dash=5)

@@ -131,13 +131,11 @@ def precisions(scene: Scene) -> Picture | None:
 
 
 def brevity(scene: Scene) -> Picture | None:
-    bleu, picture = (
-        scene.basis(Bleu),
-        Picture("brevity", scene.say("length_ratio"), scene.say("brevity_penalty")),
-    )
+    bleu = scene.basis(Bleu)
     if not bleu.longest or not bleu.reference_total.number({}):
         return None
     ratio, penalty = bleu.total.number({}) / bleu.reference_total.number({}), bleu.penalty.number({})
+    picture = Picture("brevity", scene.say("length_ratio"), scene.say("brevity_penalty"))
     widest = max(1.5, 1.1 * ratio)
     ratios = np.append(np.linspace(0.04, 1, 25), widest)
     picture.curve(ratios, np.minimum(1, np.exp(1 - 1 / ratios)), "muted")

@@ -14,7 +14,7 @@ from metrics_core.engine.node import Array, Block, Node, NotationWriter, graph
 from metrics_core.engine.notation import Math, Number, Words
 
 # Some linear algebra libraries round a dot product by where its operands lie in memory.
-_LAST_BITS = 1e-14
+_TOLERANCE = 1e-14
 
 
 class Data(Quantity):
@@ -97,7 +97,7 @@ def take_ownership(*results: Node) -> bool:
     for node in borrowed:
         node.own()
     return not borrowed or all(
-        np.allclose(node.stored, node.kernel(None), rtol=_LAST_BITS, atol=0, equal_nan=True)
+        np.allclose(node.stored, node.kernel(None), rtol=_TOLERANCE, atol=0, equal_nan=True)
         for node in nodes
         if node.stored is not None and any(operand.is_recipe for operand in node.operands)
     )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import struct
+from collections.abc import Iterable, Mapping, Set
 from contextlib import suppress
 from typing import Any
 
@@ -14,6 +15,17 @@ from metrics_core.locales import Code
 
 # Lists, tuples, NumPy arrays, pandas objects and whatever else NumPy can read.
 ArrayLike = Any
+
+
+def is_list(given: object) -> bool:
+    """Whether it holds items in order. A string counts as one item."""
+    return isinstance(given, Iterable) and not isinstance(given, str | bytes | Mapping | Set)
+
+
+def as_list(given: ArrayLike) -> list[Any] | None:
+    """The items as Python objects, for texts and tags that need no array. None if it is not a list."""
+    items = np.asarray(given).tolist() if hasattr(given, "__array__") else given
+    return list(items) if is_list(items) else None
 
 
 def as_table(given: ArrayLike, argument: str) -> Array:

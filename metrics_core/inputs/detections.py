@@ -13,7 +13,7 @@ from metrics_core.inputs.arrays import ArrayLike, as_numbers
 from metrics_core.inputs.errors import InputError, shown
 from metrics_core.inputs.labels import Encoded, read_single_labels
 
-# Beyond this an area would no longer be exact, and at last not even finite.
+# Beyond this an area would no longer be exact in floating point.
 LARGEST_COORDINATE = 10**7
 
 
@@ -30,18 +30,21 @@ class BoxList:
         return len(self.numbers)
 
     def taken(self, rows: Array) -> BoxList:
-        images, classes = [occurring(side.classes, side.codes[rows]) for side in (self.images, self.classes)]
+        images, classes = [
+            encoded_labels(side.classes, side.codes[rows]) for side in (self.images, self.classes)
+        ]
         return BoxList(images, classes, self.numbers[rows], self.argument)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
         """The rows as a call gives them."""
-        is_whole = self.argument == "y_pred" or self.numbers[:, 4].any()
+        has_last_column = self.argument == "y_pred" or self.numbers[:, 4].any()
         rows = np.empty((len(self), 7), object)
         rows[:, 0], rows[:, 1], rows[:, 2:] = np.asarray(self.images), np.asarray(self.classes), self.numbers
-        return rows if is_whole else rows[:, :6]
+        return rows if has_last_column else rows[:, :6]
 
 
-def occurring(names: list[Any], codes: Array) -> Encoded:
+def encoded_labels(names: list[Any], codes: Array) -> Encoded:
+    """The labels that `codes` pick from `names`, without the names that do not occur."""
     return Encoded.of(Axis.of_labels("class", "", names), codes)
 
 
@@ -57,7 +60,9 @@ def read_boxes(given: ArrayLike, argument: str) -> BoxList:
     for place, column in enumerate(columns[2:]):
         numbers[:, place] = _numbers(column, argument, place + 3)
     images, classes = [read_single_labels(column, argument) for column in columns[:2]]
-    return checked(BoxList(images, classes, numbers, argument))
+    boxes = BoxList(images, classes, numbers, argument)
+    require_valid_boxes(boxes)
+    return boxes
 
 
 def _columns(given: ArrayLike, argument: str) -> list[Any]:
@@ -91,8 +96,8 @@ def _numbers(column: Sequence[Any], argument: str, place: int) -> Array:
     raise InputError("not_a_number", argument, row=row, column=place, value=shown(list(column)[row - 1]))
 
 
-def checked(boxes: BoxList) -> BoxList:
-    """The same list. An error's `column` counts the image and the class too."""
+def require_valid_boxes(boxes: BoxList) -> None:
+    """Check the numbers. An error's `column` counts the image and the class too."""
     numbers, argument = boxes.numbers, boxes.argument
     corners = numbers[:, :4]
     faults = [
@@ -109,10 +114,9 @@ def checked(boxes: BoxList) -> BoxList:
             value = shown(int(number) if number.is_integer() else number)
             facts = {"value": value, "axis": "xy"[place % 2], "most": f"{LARGEST_COORDINATE:,}"}
             raise InputError(id, argument, row=row + 1, column=first + place + 3, fixes=(), **facts)
-    return boxes
 
 
-def together(first: Encoded, second: Encoded) -> Encoded:
+def concatenated(first: Encoded, second: Encoded) -> Encoded:
     """The labels of both lists, one after the other. If either has text, all are compared as text."""
     if first.is_text != second.is_text and first.classes and second.classes:
         first, second = [Encoded(list(map(str, side.classes)), side.codes) for side in (first, second)]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
@@ -12,7 +12,8 @@ import numpy as np
 
 from metrics_core.engine import Array, Axis, Symbol
 from metrics_core.engine.ops.entities import BEGIN, END, INSIDE, OUTSIDE, SINGLE, Tags
-from metrics_core.inputs.arrays import ArrayLike, require_rows
+from metrics_core.engine.ops.tokens import lengths_of
+from metrics_core.inputs.arrays import ArrayLike, as_list, require_rows
 from metrics_core.inputs.errors import InputError, shown
 
 MOST_TAGS = 2_000_000
@@ -41,29 +42,19 @@ class TaggedSentences:
 
 
 def _sentences(given: ArrayLike, argument: str) -> list[Sequence[Any]]:
-    rows = _as_list(given)
+    rows = as_list(given)
     if rows is None:
         raise InputError("not_a_list", argument, value=shown(given))
-    sentences = [list(row) if type(row) is list else _as_list(row) for row in rows]
+    sentences = [list(row) if type(row) is list else as_list(row) for row in rows]
     if None in sentences:
         row = sentences.index(None)
         raise InputError("tags.not_sentence", argument, row=row + 1, value=shown(rows[row]))
     return sentences  # type: ignore[return-value]
 
 
-def _as_list(given: Any) -> list[Any] | None:
-    items = np.asarray(given).tolist() if hasattr(given, "__array__") else given
-    is_list = isinstance(items, Iterable) and not isinstance(items, str | bytes | Mapping | Set)
-    return list(items) if is_list else None
-
-
-def _lengths(sentences: Sequence[Sequence[Any]]) -> Array:
-    return np.fromiter(map(len, sentences), np.int64, len(sentences))
-
-
-def _require_alike(lengths: Array, others: Sequence[Sequence[Any]], argument: str) -> None:
+def _require_lengths(lengths: Array, others: Sequence[Sequence[Any]], argument: str) -> None:
     require_rows(("y_true", len(lengths)), (argument, len(others)))
-    if (differs := lengths != _lengths(others)).any():
+    if (differs := lengths != lengths_of(others)).any():
         row = int(differs.argmax())
         raise InputError(
             "tags.lengths", argument, row=row + 1, found=len(others[row]), tags=int(lengths[row])
@@ -89,11 +80,11 @@ def _distinct(sentences: Sequence[Sequence[Any]], argument: str, is_strict: bool
 
 def read_tags(y_true: ArrayLike, y_pred: ArrayLike, tokens: ArrayLike, is_strict: bool) -> TaggedSentences:
     sides = {"y_true": _sentences(y_true, "y_true"), "y_pred": _sentences(y_pred, "y_pred")}
-    lengths = _lengths(sides["y_true"])
-    _require_alike(lengths, sides["y_pred"], "y_pred")
+    lengths = lengths_of(sides["y_true"])
+    _require_lengths(lengths, sides["y_pred"], "y_pred")
     words = None if tokens is None else _sentences(tokens, "tokens")
     if words is not None:
-        _require_alike(lengths, words, "tokens")
+        _require_lengths(lengths, words, "tokens")
     starts = np.append(0, lengths.cumsum())
     if starts[-1] > MOST_TAGS:
         raise InputError("tags.too_many", "y_true", most=f"{MOST_TAGS:,}")

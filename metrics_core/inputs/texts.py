@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Set
 from itertools import zip_longest
 from typing import Any
 
@@ -10,7 +9,7 @@ import numpy as np
 
 from metrics_core.engine import Axis, Symbol
 from metrics_core.engine.ops.tokens import TextPairs, Texts
-from metrics_core.inputs.arrays import ArrayLike
+from metrics_core.inputs.arrays import ArrayLike, as_list, is_list
 from metrics_core.inputs.errors import InputError, shown
 
 MOST_TEXTS = 100_000
@@ -22,17 +21,9 @@ REFERENCE = Symbol("reference_text", "y", tone="true")
 PREDICTION = Symbol("predicted_text", "ŷ", tone="predicted")
 
 
-def _is_list(given: object) -> bool:
-    return isinstance(given, Iterable) and not isinstance(given, str | bytes | Mapping | Set)
-
-
-def _as_list(given: ArrayLike, argument: str) -> list[Any]:
-    if type(given) is not list:
-        if hasattr(given, "__array__"):
-            given = np.asarray(given).tolist()
-        if not _is_list(given):
-            raise InputError("texts.not_a_list", argument, value=shown(given))
-    items = list(given)
+def _samples(given: ArrayLike, argument: str) -> list[Any]:
+    if (items := as_list(given)) is None:
+        raise InputError("texts.not_a_list", argument, value=shown(given))
     if not items:
         raise InputError("empty", argument)
     if len(items) > MOST_TEXTS:
@@ -53,7 +44,7 @@ def _check(text: object, argument: str, row: int, column: int | None = None) -> 
 
 def _references(given: Any, row: int, most: int) -> list[str | None]:
     """One sample's references. Among several, None stands for one that it lacks."""
-    if not _is_list(given):
+    if not is_list(given):
         _check(given, "y_true", row)
         return [given]
     references = list(given)
@@ -77,7 +68,7 @@ def _are_plain(texts: list[Any]) -> bool:
 
 
 def read_texts(y_true: ArrayLike, y_pred: ArrayLike, most_references: int = 1) -> TextPairs:
-    true, predicted = _as_list(y_true, "y_true"), _as_list(y_pred, "y_pred")
+    true, predicted = _samples(y_true, "y_true"), _samples(y_pred, "y_pred")
     if len(true) != len(predicted):
         raise InputError("texts.lengths", "y_true", rows=len(true), other_rows=len(predicted))
     if not _are_plain(predicted):

@@ -8,7 +8,7 @@ import numpy as np
 
 from metrics_core import InputError
 from metrics_core.engine import Array
-from metrics_core.inputs.detections import BoxList, checked, occurring
+from metrics_core.inputs.detections import BoxList, encoded_labels, require_valid_boxes
 from metrics_core.inputs.typed import TypingError, parse_label, tidy
 from metrics_core.locales import Code, Phrase
 from metrics_core.tables.cells.column import MOST_FAULTS
@@ -79,11 +79,11 @@ class BoxReader:
             self.problems.append(Problem(Phrase("detection.blank_box", name=view.name(row)), (row, 0)))
         labels, numbers = [self.labels(0), self.labels(1)], self.numbers()
         for argument, rows in ("y_true", slice(self.split)), ("y_pred", slice(self.split, self.height)):
-            images, classes = [occurring(names, codes[rows]) for names, codes in labels]
+            images, classes = [encoded_labels(names, codes[rows]) for names, codes in labels]
             lists.append(BoxList(images, classes, numbers[rows], argument))
             try:
                 if not self.problems:
-                    checked(lists[-1])
+                    require_valid_boxes(lists[-1])
             except InputError as error:
                 cell = (rows.start or 0) + (error.row or 1) - 1, (error.column or 1) - 1
                 facts = {**error.phrase.facts, "place": view.place(*cell)}

@@ -13,8 +13,8 @@ from metrics_core.engine.axes import Axis, Position
 from metrics_core.engine.data import Labels
 from metrics_core.engine.node import Array, Block, Node
 
-# Decimal coordinates can leave an IoU of exactly 1/2 a few last bits short of 0.5.
-LAST_BITS = 1e-10
+# Decimal coordinates can leave an IoU of exactly 1/2 just below 0.5 in floating point.
+IOU_TOLERANCE = 1e-10
 
 
 class Outcome(IntEnum):
@@ -26,7 +26,7 @@ class Outcome(IntEnum):
     PAST_LIMIT = 5
 
 
-def places_in_runs(keys: Array) -> Array:
+def occurrence_numbers(keys: Array) -> Array:
     """For each key, how many equal keys come before it."""
     order = keys.argsort(kind="stable")
     in_order, places = keys[order], np.empty(len(keys), np.int64)
@@ -79,7 +79,7 @@ class Matching(Quantity):
 
     def kernel(self, block: Block | None) -> Array:
         pairs, iou = self.pairs, self.operands[0].values()
-        thresholds = self.operands[1].values().reshape(-1) * (1 - LAST_BITS)
+        thresholds = self.operands[1].values().reshape(-1) * (1 - IOU_TOLERANCE)
         outcomes = np.full((pairs.detections.size, len(thresholds)), Outcome.NO_BOX, np.uint8)
         outcomes[pairs.is_past_limit] = Outcome.PAST_LIMIT
         outcomes[pairs.detection] = Outcome.LOW_OVERLAP
@@ -91,7 +91,7 @@ class Matching(Quantity):
         if not self.falls_back:
             near = near[_run_starts(pairs.detection[near])]
         reaches, ignored = iou[near, None] >= thresholds, pairs.is_ignored[near, None]
-        wins = (self._in_turns if self.falls_back else self._first_claims)(near, reaches & ~ignored)
+        wins = (self._greedy_wins if self.falls_back else self._best_box_wins)(near, reaches & ~ignored)
         starts = _run_starts(pairs.detection[near])
         choosers = pairs.detection[near[starts]]
         theirs = outcomes[choosers]
@@ -105,22 +105,22 @@ class Matching(Quantity):
         self._solved |= {"near": near, "wins": wins}
         return outcomes.reshape(self.shape)
 
-    def _first_claims(self, near: Array, claims: Array) -> Array:
+    def _best_box_wins(self, near: Array, claims: Array) -> Array:
         """With one candidate for each detection, a box goes to the first that claims it."""
         wins = np.zeros_like(claims)
         for threshold, column in enumerate(claims.T):
             (claiming,) = column.nonzero()
-            wins[claiming[places_in_runs(self.pairs.box[near[claiming]]) == 0], threshold] = True
+            wins[claiming[occurrence_numbers(self.pairs.box[near[claiming]]) == 0], threshold] = True
         return wins
 
-    def _in_turns(self, near: Array, claims: Array) -> Array:
+    def _greedy_wins(self, near: Array, claims: Array) -> Array:
         """The first detection of every image and class chooses, then the second of each, and so on."""
         wins = np.zeros_like(claims)
         if not len(near):
             return wins
         detection, box = self.pairs.detection[near], self.pairs.box[near]
         choosers = detection[_run_starts(detection)]
-        turn = places_in_runs(self.pairs.group[choosers])[choosers.searchsorted(detection)]
+        turn = occurrence_numbers(self.pairs.group[choosers])[choosers.searchsorted(detection)]
         by_turn, is_free = turn.argsort(kind="stable"), np.ones((box.max() + 1, claims.shape[1]), bool)
         stops = np.bincount(turn).cumsum().tolist()
         for start, stop in zip([0, *stops], stops, strict=False):

@@ -14,7 +14,7 @@ from metrics_core.engine.exact import Real
 from metrics_core.engine.node import Array, Block, Node, NotationWriter
 from metrics_core.engine.notation import Math, Number, Over, infix
 
-_LAST_BITS = 1e-12
+_TOLERANCE = 1e-12
 _SPELLED_OUT_RANKS = 5
 
 
@@ -75,4 +75,4 @@ class UnitRatio(Divide):
 
     def kernel(self, block: Block | None) -> Array:
         ratio = super().kernel(block)
-        return np.asarray(np.sign(ratio)) if not ratio.ndim and 1 < abs(ratio) < 1 + _LAST_BITS else ratio
+        return np.asarray(np.sign(ratio)) if not ratio.ndim and 1 < abs(ratio) < 1 + _TOLERANCE else ratio

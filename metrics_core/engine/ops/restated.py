@@ -9,7 +9,7 @@ from metrics_core.engine.axes import Position
 from metrics_core.engine.choices import Where
 from metrics_core.engine.node import Array, Block
 
-_LAST_BITS = 1e-13
+_TOLERANCE = 1e-13
 
 
 class Restated(Where):
@@ -25,7 +25,7 @@ class Restated(Where):
         with np.errstate(all="ignore"):
             taught, general, applies = [operand.spread(self.axes, block) for operand in self.operands]
             # The general form rounds only once, so it supplies the last bits unless an operand was replaced.
-            agrees = np.abs(taught - general) <= _LAST_BITS * np.abs(general)
+            agrees = np.abs(taught - general) <= _TOLERANCE * np.abs(general)
         return np.where(applies & ~agrees, taught, general)
 
     @property

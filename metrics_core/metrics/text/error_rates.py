@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from metrics_core.derivation import Derivation
 from metrics_core.engine import Cell, Divide, Sum, Symbol
@@ -21,6 +22,7 @@ from metrics_core.inputs.arrays import ArrayLike
 from metrics_core.inputs.options import require_choice
 from metrics_core.inputs.texts import read_texts
 from metrics_core.locales import Label, Phrase
+from metrics_core.metrics.text.alignment_tables import require_alignable, table_parts
 from metrics_core.metrics.text.sentences import (
     PREDICTION,
     each_sample,
@@ -28,7 +30,6 @@ from metrics_core.metrics.text.sentences import (
     script_notices,
     tokens_step,
 )
-from metrics_core.metrics.text.tables import require_alignable, table_parts
 from metrics_core.metrics.text.tokenizers import split_chinese
 from metrics_core.render.steps import Lines, Notice, Part, Sentence, Span, Step, visible
 
@@ -44,6 +45,8 @@ _RATES = {metric: Symbol(metric, metric.upper(), is_ratio=True) for metric in ("
 
 
 class ErrorRate:
+    """The graph of WER or CER, which differ only in their tokens."""
+
     def __init__(self, metric: str, corpus: Corpus) -> None:
         require_alignable(corpus)
         self.metric, self.corpus, self.alignments = metric, corpus, Alignments(corpus, EDITS)
@@ -75,9 +78,8 @@ class ErrorRate:
         yield Step(f"edits.{self.metric}", Lines(self.score), *notices, pooled=pooled)
 
     def derivation(self, rule: str, chinese: str = "", **options: object) -> Derivation:
-        return Derivation(
-            self.metric, self.score, self.corpus.rows, lambda: self.steps(rule, chinese), False, options, self
-        )
+        explain = partial(self.steps, rule, chinese)
+        return Derivation(self.metric, self.score, self.corpus.rows, explain, options=options, basis=self)
 
 
 def wer(y_true: ArrayLike, y_pred: ArrayLike, *, tokenize: str = "default") -> Derivation:

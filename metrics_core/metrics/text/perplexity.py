@@ -29,7 +29,7 @@ from metrics_core.engine import (
     total,
 )
 from metrics_core.engine.arithmetic import Apply
-from metrics_core.inputs.arrays import ArrayLike, as_numbers, error_at, require_finite, require_rows
+from metrics_core.inputs.arrays import ArrayLike, as_list, as_numbers, error_at, require_finite, require_rows
 from metrics_core.inputs.errors import InputError, shown
 from metrics_core.inputs.options import require_choice
 from metrics_core.locales import Phrase
@@ -91,10 +91,10 @@ def perplexity(token_probs: ArrayLike, tokens: ArrayLike = None, *, unit: str = 
     score = _Exponential(entropy, p, unit).named(PERPLEXITY)
 
     def explain() -> Iterator[Step]:
-        shown = [names.classes.name(row) for row in range(min(rows.size, _MOST_SHOWN))]
+        words = [names.classes.name(row) for row in range(min(rows.size, _MOST_SHOWN))]
         text = Sentence(
             Phrase("token_losses.token"),
-            shown,
+            words,
             (),
             lambda row: Cell(p, {rows: row}),
             Phrase("token_losses.probability"),
@@ -116,10 +116,6 @@ def _as_root(p: Quantity, length: Quantity) -> list[Phrase | Lines]:
     return [Phrase("token_losses.root.text"), Lines(sequence), Lines(root)]
 
 
-def _as_list(tokens: ArrayLike) -> list[object]:
-    return list(np.ravel(tokens).tolist() if hasattr(tokens, "__array__") else tokens)
-
-
 def _read(token_probs: ArrayLike, tokens: ArrayLike) -> tuple[Labels, Measurements]:
     values = as_numbers(token_probs, "token_probs")
     if values.ndim > 1:
@@ -131,11 +127,11 @@ def _read(token_probs: ArrayLike, tokens: ArrayLike) -> tuple[Labels, Measuremen
         if values.max() <= 0:
             raise error_at(values < 0, "tokens.logarithm", "token_probs", values)
         raise error_at((values < 0) | (values > 1), "tokens.not_probability", "token_probs", values)
-    if isinstance(tokens, str | bytes) or not (tokens is None or np.iterable(tokens)):
-        raise InputError("not_a_list", "tokens", value=shown(tokens))
-    words = None if tokens is None else _as_list(tokens)
+    words = as_list(np.ravel(tokens) if getattr(tokens, "ndim", 0) > 1 else tokens)
     if words is not None:
         require_rows(("token_probs", len(values)), ("tokens", len(words)))
+    elif tokens is not None:
+        raise InputError("not_a_list", "tokens", value=shown(tokens))
     rows = Axis.of_rows(len(values))
     vocabulary = Axis("text", "", rows.size, lambda row: f"w{row + 1}" if words is None else words[row])
     names = Labels(np.arange(rows.size, dtype=np.int64), rows, vocabulary, "tokens").named(TOKEN)

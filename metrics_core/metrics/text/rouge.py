@@ -16,10 +16,10 @@ from metrics_core.inputs.texts import read_texts
 from metrics_core.locales import Phrase
 from metrics_core.metrics.row_means import ending_in_mean
 from metrics_core.metrics.text import sentences, tokenizers
+from metrics_core.metrics.text.alignment_tables import require_alignable, table_parts
 from metrics_core.metrics.text.bleu import read_order
 from metrics_core.metrics.text.overlap import MEASURES, Overlap
 from metrics_core.metrics.text.sentences import PREDICTION, each_sample, reference_title
-from metrics_core.metrics.text.tables import require_alignable, table_parts
 from metrics_core.render.steps import Lines, Part, Sentence, Span, Step
 
 TOKENIZERS: dict[str, Tokenizer] = {

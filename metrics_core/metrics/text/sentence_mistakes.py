@@ -1,4 +1,4 @@
-"""What the mistakes with sentences share."""
+"""Helpers and mistakes that BLEU, ROUGE, SQuAD's scores and the error rates share."""
 
 from __future__ import annotations
 
@@ -10,9 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from metrics_core.engine import (
-    Data,
-)
+from metrics_core.engine import Data
 from metrics_core.engine.ops.ngrams import Matches, Ngram, ngrams
 from metrics_core.engine.ops.tokens import Corpus, Tokenizer
 from metrics_core.metrics.mistakes import (
@@ -45,6 +43,7 @@ def _is_long(parts: Parts) -> bool:
 
 
 def sides(parts: Parts, rewrite: Callable[[str], str] = str) -> tuple[Any, Any]:
+    """The arguments y_true and y_pred, with each text rewritten."""
     texts = corpus_of(parts).texts
     true = [
         [rewrite(texts.true.columns[place][row]) for place in texts.references_of(row)]
@@ -104,7 +103,7 @@ def _same_texts(parts: Parts, metric: str) -> Iterator[Options]:
     yield Options(kept, *sides(parts), metric=metric)
 
 
-def recounted(parts: Parts, count: Callable[[list[Ngram], set[Ngram]], int]) -> Iterator[Change]:
+def _recounted(parts: Parts, count: Callable[[list[Ngram], set[Ngram]], int]) -> Iterator[Change]:
     """Matches by another rule, from the prediction's n-grams and the set of the references'."""
     matches = parts.find("sentence_matches", "shared_ngrams", "shared_tokens")
     if not isinstance(matches, Matches):
@@ -141,5 +140,5 @@ def given(metric: str) -> Mistake:
 OUT_OF_100 = replace(PERCENTAGE, words="out_of_100")
 SWAPPED = slow("texts_swapped", _swapped)
 FIRST_REFERENCE = slow("first_reference_only", _first_reference)
-UNCLIPPED = slow("not_clipped", partial(recounted, count=_unclipped))
-DISTINCT = slow("repeats_counted_once", partial(recounted, count=_distinct))
+UNCLIPPED = slow("not_clipped", partial(_recounted, count=_unclipped))
+DISTINCT = slow("repeats_counted_once", partial(_recounted, count=_distinct))

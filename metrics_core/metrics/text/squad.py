@@ -39,7 +39,9 @@ class Answers:
     def __init__(self, metric: str, corpus: Corpus) -> None:
         self.metric, self.corpus, self.rows = metric, corpus, corpus.rows
         self.matches = Matches(corpus, 1).named(SHARED)
-        self.overlap = None if metric == "squad_exact_match" else Overlap(corpus, self.matches, 1, True)
+        self.overlap = (
+            None if metric == "squad_exact_match" else Overlap(corpus, self.matches, empty_agree=True)
+        )
         self.each: Quantity = self.overlap.f1 if self.overlap else SameTokens(corpus).named(SAME)
         self.best = self.each
         if references := self.each.axes[1:]:

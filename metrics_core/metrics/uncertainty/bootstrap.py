@@ -70,7 +70,7 @@ class Bootstrap:
         def drawn(resample: int) -> str:
             rows = self.resampling.drawn(resample)
             numbers = [str(row + 1) for row in rows[:MOST_LISTED_DRAWS].tolist()]
-            return ", ".join(numbers + ["…"] * (len(rows) > len(numbers)))
+            return ", ".join([*numbers, "…"] if len(rows) > len(numbers) else numbers)
 
         samples = StepColumn(Phrase("bootstrap.draw.samples"), drawn)
         return StepTable(Axis("resample", "b", self.shown), Phrase("bootstrap.draw.resample"), [samples])

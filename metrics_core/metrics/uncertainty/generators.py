@@ -26,7 +26,7 @@ def _resampling(rng: SeededRandom, level: int) -> dict[str, Any]:
 
 
 def _bootstrap(rng: SeededRandom, level: int) -> Example:
-    true = rng.shuffled([1, 1, 1, 0, 0, *[1] * (level == 3)])
+    true = rng.shuffled([1, 1, 1, 0, 0, 1] if level == 3 else [1, 1, 1, 0, 0])
     wrong = rng.shuffled([1, 1, *[0] * (len(true) - 2)])
     predicted = [label ^ flip for label, flip in zip(true, wrong, strict=True)]
     metric = {"metric": "recall_score"} if level == 3 else {}

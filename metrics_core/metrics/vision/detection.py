@@ -30,7 +30,7 @@ INTERPOLATIONS = ("all", "11point")
 
 
 class _GivenRows(Data):
-    """An argument's numbers, whose values are its whole rows. The graph reads both lists from one table."""
+    """One argument's rows as they were given. The graph itself reads both lists from one table."""
 
     __slots__ = ("boxes",)
 
@@ -46,11 +46,11 @@ def _asked(protocol: Protocol, classes: int) -> frozenset[str]:
     """The blanks of an exercise. With one class, its AP is the mAP."""
     curve = "det_precision", "det_interpolated", "det_levels" if protocol.levels else "det_recall"
     each_threshold = *curve, *(["det_ap"] if classes > 1 else [])
-    return frozenset(("box_iou", "det_map", *(() if protocol.thresholds[1:] else each_threshold)))
+    return frozenset(("box_iou", "det_map", *(() if len(protocol.thresholds) > 1 else each_threshold)))
 
 
 class DetectionDerivation(Derivation):
-    """Its rows are the true boxes and then the detections."""
+    """The derivation of mAP. Its rows are the true boxes and then the detections."""
 
     def __init__(
         self,

@@ -26,14 +26,14 @@ from metrics_core.engine import (
     mean,
 )
 from metrics_core.engine.axes import BLOCK_CELLS
-from metrics_core.engine.ops.box_matching import Matching, Outcome, Pairs, places_in_runs
+from metrics_core.engine.ops.box_matching import Matching, Outcome, Pairs, occurrence_numbers
 from metrics_core.engine.ops.class_curves import CountInClass, Envelope, LevelsReached, Points, Rise
-from metrics_core.inputs.detections import BoxList, together
+from metrics_core.inputs.detections import BoxList, concatenated
 from metrics_core.inputs.errors import InputError
 from metrics_core.lazy import cached_property
 from metrics_core.metrics.vision.overlap import CORNERS, IOU, Box, Overlap
 
-# docs/images.md states these.
+# docs/images.md states these figures.
 MOST_PAIRS = 5_000_000
 COCO_LIMIT = 100
 COCO_THRESHOLDS = tuple([percent / 100 for percent in range(50, 100, 5)])
@@ -75,7 +75,7 @@ def box_name(split: int, row: int) -> str:
 
 
 def _axis_of(kind: str, name: Callable[[int], str], rows: Array, *partners: Array) -> Axis:
-    """Some detections, each perhaps with the row of a true box."""
+    """An axis of detections, or of their pairs with the true boxes in `partners`."""
     axis = Axis(kind, "d", len(rows), lambda n: ",".join([name(each.item(n)) for each in (rows, *partners)]))
     axis.rows = lambda: rows
     return axis
@@ -95,7 +95,10 @@ class Detections:
         self.fields = Axis.of_labels("box_field", "k", (*CORNERS, "score"))
         numbers = np.concatenate([true.numbers, predicted.numbers])
         self.numbers = Measurements(numbers, (rows, self.fields), "boxes").named(NUMBER)
-        images, classes = together(true.images, predicted.images), together(true.classes, predicted.classes)
+        images, classes = (
+            concatenated(true.images, predicted.images),
+            concatenated(true.classes, predicted.classes),
+        )
         self.images = Axis.of_labels("image", "", images.classes)
         self.classes = Axis.of_labels("class", "c", classes.classes)
         self.image = Labels(images.codes, rows, self.images, "image").named(IMAGE)
@@ -119,7 +122,7 @@ class Detections:
     def _paired(self, groups: Array) -> Pairs:
         group, limit = groups[self.order], self.protocol.limit
         is_past = (
-            places_in_runs(group) >= limit if limit and len(group) > limit else np.zeros(len(group), bool)
+            occurrence_numbers(group) >= limit if limit and len(group) > limit else np.zeros(len(group), bool)
         )
         boxes = groups[: self.split].argsort(kind="stable")
         first = groups[boxes].searchsorted(group)
@@ -154,7 +157,7 @@ class Detections:
 
     @cached_property
     def levels(self) -> Quantity:
-        """Each is the float nearest its fraction, as a recall of that size is, so the two compare exactly."""
+        """The levels of recall. Each is one division, as a recall is, so equal fractions compare equal."""
         steps = self.protocol.levels - 1
         axis = Axis("recall_step", "ℓ", steps + 1, lambda level: f"{level / steps:g}")
         return Data(np.arange(steps + 1) / steps, (axis,))
@@ -173,7 +176,7 @@ class Curves:
         """`outcomes` stand in for those of the matching, in a mistake."""
         self.boxes, protocol, classes = boxes, boxes.protocol, boxes.classes
         threshold: Quantity = Constant(thresholds[0])
-        if thresholds[1:]:
+        if len(thresholds) > 1:
             axis = Axis("iou_threshold", "t", len(thresholds), lambda n: f"{thresholds[n]:g}")
             threshold = Measurements(np.array(thresholds), (axis,))
         self.threshold = threshold.named(THRESHOLD)

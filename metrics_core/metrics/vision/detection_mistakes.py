@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from metrics_core.engine import Constant, Data, Pick, Sum
-from metrics_core.engine.ops.box_matching import LAST_BITS, Outcome
+from metrics_core.engine.ops.box_matching import IOU_TOLERANCE, Outcome
 from metrics_core.inputs.detections import BoxList
 from metrics_core.inputs.errors import InputError
 from metrics_core.metrics.mistakes import EXTRA_PERCENTAGE, Change, Changes, Mistake, Parts, extra
@@ -21,7 +21,7 @@ from metrics_core.metrics.vision.detection_steps import with_rounded_levels
 _MOST_REWORKED = 300_000
 
 
-def _of(parts: Parts) -> DetectionDerivation:
+def _derivation(parts: Parts) -> DetectionDerivation:
     assert isinstance(parts.derivation, DetectionDerivation)
     return parts.derivation
 
@@ -30,7 +30,7 @@ def _rescored(
     parts: Parts, edit: Callable[[BoxList], BoxList] | None = None, **rules: Any
 ) -> Iterator[Change]:
     """The same boxes under other rules, or other boxes under the same."""
-    boxes = _of(parts).boxes
+    boxes = _derivation(parts).boxes
     protocol = replace(boxes.protocol, **rules)
     if edit or protocol != boxes.protocol:
         true, predicted = map(edit, (boxes.true, boxes.predicted)) if edit else (boxes.true, boxes.predicted)
@@ -42,13 +42,15 @@ def _rescored(
 
 
 def _under(**rules: Any) -> Changes:
-    return lambda parts: _rescored(parts, None, **rules)
+    return lambda parts: _rescored(parts, **rules)
 
 
 def _other_benchmark(parts: Parts) -> Iterator[Change]:
-    if _of(parts).boxes.protocol.is_coco:
-        voc = {"levels": 0, "inclusive": True, "is_coco": False, "falls_back": False, "limit": None}
-        return _rescored(parts, None, thresholds=_of(parts).boxes.protocol.thresholds[:1], **voc)
+    if _derivation(parts).boxes.protocol.is_coco:
+        first = _derivation(parts).boxes.protocol.thresholds[:1]
+        return _rescored(
+            parts, thresholds=first, levels=0, inclusive=True, is_coco=False, falls_back=False, limit=None
+        )
     return _rescored(
         parts, thresholds=COCO_THRESHOLDS, levels=101, inclusive=False, is_coco=True, falls_back=True
     )
@@ -56,7 +58,7 @@ def _other_benchmark(parts: Parts) -> Iterator[Change]:
 
 def _one_of_ten(threshold: float) -> Changes:
     def changes(parts: Parts) -> Iterator[Change]:
-        each = _of(parts).curves.map
+        each = _derivation(parts).curves.map
         for thresholds in each.axes:
             yield {parts.score: Pick(each, thresholds, Constant(COCO_THRESHOLDS.index(threshold)))}
 
@@ -64,10 +66,10 @@ def _one_of_ten(threshold: float) -> Changes:
 
 
 def _strictly_above(parts: Parts) -> Iterator[Change]:
-    boxes = _of(parts).boxes
+    boxes = _derivation(parts).boxes
     if np.isin(boxes.iou.values().round(9), np.round(boxes.protocol.thresholds, 9)).any():
         yield from _rescored(
-            parts, thresholds=tuple([t * (1 + 2 * LAST_BITS) for t in boxes.protocol.thresholds])
+            parts, thresholds=tuple([t * (1 + 2 * IOU_TOLERANCE) for t in boxes.protocol.thresholds])
         )
 
 
@@ -82,29 +84,29 @@ def _unflagged(boxes: BoxList) -> BoxList:
 
 
 def _ignored_counted(parts: Parts) -> Iterator[Change]:
-    if _of(parts).boxes.is_ignored.any():
+    if _derivation(parts).boxes.is_ignored.any():
         yield from _rescored(parts, _unflagged)
 
 
 def _limit_lifted(parts: Parts) -> Iterator[Change]:
-    if _of(parts).boxes.pairs.is_past_limit.any():
+    if _derivation(parts).boxes.pairs.is_past_limit.any():
         yield from _rescored(parts, limit=None)
 
 
 def _rounded_levels(parts: Parts) -> Iterator[Change]:
-    if _of(parts).boxes.protocol.levels:
-        yield with_rounded_levels(_of(parts).curves)
+    if _derivation(parts).boxes.protocol.levels:
+        yield with_rounded_levels(_derivation(parts).curves)
 
 
 def _not_interpolated(parts: Parts) -> Iterator[Change]:
-    curves = _of(parts).curves
+    curves = _derivation(parts).curves
     if (curves.interpolated.values() > curves.precision.values())[curves.width.values() > 0].any():
         yield {curves.interpolated: curves.precision}
 
 
 def _duplicates_as(outcome: Outcome) -> Changes:
     def changes(parts: Parts) -> Iterator[Change]:
-        boxes, outcomes = _of(parts).boxes, _of(parts).curves.matching.values()
+        boxes, outcomes = _derivation(parts).boxes, _derivation(parts).curves.matching.values()
         if (is_duplicate := outcomes == Outcome.DUPLICATE).any():
             curves = Curves(
                 boxes, boxes.protocol.thresholds, outcomes=np.where(is_duplicate, outcome, outcomes)
@@ -116,7 +118,7 @@ def _duplicates_as(outcome: Outcome) -> Changes:
 
 def _missed_forgotten(parts: Parts) -> Iterator[Change]:
     """Recall is divided by the boxes that were found, so that every curve ends at 1."""
-    curves = _of(parts).curves
+    curves = _derivation(parts).curves
     points = curves.points
     if points.axis.size:
         found = np.maximum(curves.tp.values()[points.stop - 1], 1)
@@ -125,19 +127,19 @@ def _missed_forgotten(parts: Parts) -> Iterator[Change]:
 
 
 def _summed(parts: Parts) -> Iterator[Change]:
-    curves = _of(parts).curves
+    curves = _derivation(parts).curves
     if curves.boxes.is_scored.sum() > 1:
         yield {curves.map: curves.map.operands[0]}
 
 
 def _every_class(parts: Parts) -> Iterator[Change]:
-    curves = _of(parts).curves
+    curves = _derivation(parts).curves
     if curves.is_scored is not None:
         yield {curves.map: Sum(curves.ap, curves.boxes.classes) / curves.boxes.classes.size}
 
 
 def _is_long(parts: Parts) -> bool:
-    return parts.rows.size + _of(parts).boxes.paired.size > _MOST_REWORKED
+    return parts.rows.size + _derivation(parts).boxes.paired.size > _MOST_REWORKED
 
 
 def _convention(id: str, changes: Changes) -> Mistake:
@@ -166,19 +168,19 @@ _CONVENTIONS = (
     extra("empty_classes_counted", _every_class, "convention"),
     _convention("ten_thresholds", _under(thresholds=COCO_THRESHOLDS)),
 )
-_LAST = (
+_MISREADINGS = (
     replace(EXTRA_PERCENTAGE, words="map_percentage"),
     extra("map_width_and_height", lambda parts: _rescored(parts, _as_sizes), is_too_slow=_is_long),
 )
 
 MISTAKES = {
-    "voc_map_score": (*_SLIPS, *_CONVENTIONS, _convention("coco_rules", _other_benchmark), *_LAST),
+    "voc_map_score": (*_SLIPS, *_CONVENTIONS, _convention("coco_rules", _other_benchmark), *_MISREADINGS),
     "coco_map_score": (
         Mistake("only_iou_50", _one_of_ten(0.5), "convention"),
         *_SLIPS,
         extra("only_iou_75", _one_of_ten(0.75), "convention"),
         *_CONVENTIONS,
         _convention("voc_rules", _other_benchmark),
-        *_LAST,
+        *_MISREADINGS,
     ),
 }

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from metrics_core.engine import Array, Axis, Cell, Data, Node, Quantity
-from metrics_core.engine.ops.box_matching import LAST_BITS, Outcome
+from metrics_core.engine import Array, Axis, Cell, Data, Node, Position, Quantity
+from metrics_core.engine.ops.box_matching import IOU_TOLERANCE, Outcome
 from metrics_core.engine.ops.class_curves import LevelsReached
 from metrics_core.engine.substitution import substituted
 from metrics_core.locales import Code, Phrase
@@ -33,17 +33,17 @@ def steps(curves: Curves) -> list[Step]:
         return list(_steps(curves.first, curves))
 
 
-def _steps(first: Curves, every: Curves) -> Iterator[Step]:
-    """`first` is worked in full. `every` is the same, or has it among its thresholds."""
+def _steps(first: Curves, all_curves: Curves) -> Iterator[Step]:
+    """`first`, at the first threshold, is worked in full. With one threshold it is `all_curves` itself."""
     boxes = first.boxes
     if not boxes.is_scored.any():
         yield Step("detection.count", Lines(boxes.true_boxes))
-        yield Step("detection.mean", Lines(every.score), Notice("no_true_boxes"), at="")
+        yield Step("detection.mean", Lines(all_curves.score), Notice("no_true_boxes"), at="")
         return
     if boxes.paired.size:
         yield _overlap_step(boxes)
     if boxes.ranked.size:
-        yield _matching_step(first, every)
+        yield _matching_step(first, all_curves)
     skipped = [] if boxes.is_scored.all() else [_notice("classes_skipped", boxes.classes, ~boxes.is_scored)]
     yield Step("detection.count", Lines(boxes.true_boxes), *skipped)
     if first.points.axis.size:
@@ -55,12 +55,12 @@ def _steps(first: Curves, every: Curves) -> Iterator[Step]:
         *([_notice("class_not_found", boxes.classes, is_missed)] if is_missed.any() else []),
         levels=levels,
     )
-    if every is first:
-        yield Step("detection.mean", Lines(first.map), *_rounding_notices(every), at="")
+    if all_curves is first:
+        yield Step("detection.mean", Lines(first.map), *_rounding_notices(all_curves), at="")
         return
     yield Step("detection.mean", Lines(first.map), at=Phrase("detection.at_50"))
-    yield Step("detection.thresholds", _thresholds_table(every))
-    yield Step("detection.overall", Lines(every.score), *_rounding_notices(every))
+    yield Step("detection.thresholds", _thresholds_table(all_curves))
+    yield Step("detection.overall", Lines(all_curves.score), *_rounding_notices(all_curves))
 
 
 def _notice(id: str, axis: Axis, flags: Array, **facts: object) -> Notice:
@@ -87,7 +87,7 @@ def _overlap_step(boxes: Detections) -> Step:
     )
 
 
-def verdict(outcome: Outcome) -> Marked | Phrase:
+def _verdict(outcome: Outcome) -> Marked | Phrase:
     if outcome >= Outcome.IGNORED:
         return Phrase("detection.verdict.ignored")
     is_true = outcome == Outcome.MATCHED
@@ -109,15 +109,14 @@ def reason(curves: Curves, place: int) -> Phrase:
         outcome == Outcome.MATCHED and boxes.protocol.falls_back and len(own := matching.pairs_of(place)) > 1
     ):
         overlaps = [boxes.iou.number({boxes.paired: n}) for n in own if not boxes.pairs.is_ignored[n]]
-        id = "next_best" if boxes.iou.number({boxes.paired: pair}) < max(overlaps) - LAST_BITS else id
+        id = "next_best" if boxes.iou.number({boxes.paired: pair}) < max(overlaps) - IOU_TOLERANCE else id
     return Phrase(f"detection.reason.{id}", box=boxes.name(boxes.pairs.box.item(pair)))
 
 
-def _matching_step(curves: Curves, every: Curves) -> Step:
+def _matching_step(curves: Curves, all_curves: Curves) -> Step:
     boxes, matching, ranked = curves.boxes, curves.matching, curves.boxes.ranked
 
-    def given(title: str, quantity: Node, **at: int) -> StepColumn:
-        fixed = {boxes.fields: at["field"]} if at else {}
+    def given(title: str, quantity: Node, fixed: Position) -> StepColumn:
         return StepColumn(
             heading(title), lambda place: Cell(quantity, {boxes.rows: boxes.order.item(place), **fixed})
         )
@@ -127,26 +126,26 @@ def _matching_step(curves: Curves, every: Curves) -> Step:
         return "–" if pair is None else Cell(boxes.iou, {boxes.paired: pair})
 
     columns = [
-        *([given("class", boxes.label)] if boxes.classes.size > 1 else []),
-        given("det_score", boxes.numbers, field=4),
+        *([given("class", boxes.label, {})] if boxes.classes.size > 1 else []),
+        given("det_score", boxes.numbers, {boxes.fields: 4}),
         StepColumn("IoU", iou),
-        StepColumn(heading("det_result"), lambda n: verdict(Outcome(int(matching.number({ranked: n}))))),
+        StepColumn(heading("det_result"), lambda n: _verdict(Outcome(int(matching.number({ranked: n}))))),
         StepColumn(heading("det_reason"), lambda place: reason(curves, place)),
     ]
     return Step(
         "detection.matching",
         StepTable(ranked, heading("det_detection"), columns),
-        *_matching_notices(every),
+        *_matching_notices(all_curves),
         threshold=Cell(curves.threshold, {}),
         rule=Phrase(f"detection.rule.{'coco' if boxes.protocol.falls_back else 'voc'}"),
-        first=Phrase("detection.first_threshold") if every is not curves else "",
+        first=Phrase("detection.first_threshold") if all_curves is not curves else "",
     )
 
 
 def _matching_notices(curves: Curves) -> Iterator[Notice]:
     boxes, ranked, pairs = curves.boxes, curves.boxes.ranked, curves.boxes.pairs
     outcomes = curves.matching.values().reshape(ranked.size, -1)
-    if (pairs.is_past_limit).any():
+    if pairs.is_past_limit.any():
         yield _notice("past_limit", ranked, pairs.is_past_limit, limit=boxes.protocol.limit)
     if not set(boxes.true.images.classes) & set(boxes.predicted.images.classes) and not boxes.paired.size:
         yield Notice("no_shared_image")
@@ -158,9 +157,9 @@ def _matching_notices(curves: Curves) -> Iterator[Notice]:
         id = "tied_by_image" if boxes.protocol.is_coco else "tied_detections"
         yield Notice(id, {"where": ranked.listing(np.union1d(tied, tied + 1))})
     iou, thresholds = boxes.iou.values(), curves.threshold.values().reshape(-1)
-    nearest = thresholds.take(thresholds.searchsorted(iou * (1 - LAST_BITS)), mode="clip")
-    if (is_level := np.abs(iou - nearest) <= nearest * LAST_BITS).any():
-        yield Notice("at_threshold", {"where": ranked.listing(np.unique(pairs.detection[is_level]))})
+    nearest = thresholds.take(thresholds.searchsorted(iou * (1 - IOU_TOLERANCE)), mode="clip")
+    if (is_at_threshold := np.abs(iou - nearest) <= nearest * IOU_TOLERANCE).any():
+        yield Notice("at_threshold", {"where": ranked.listing(np.unique(pairs.detection[is_at_threshold]))})
 
 
 def _class_tables(curves: Curves, columns: Sequence[tuple[str, Callable[[int], object]]]) -> Each:
@@ -171,7 +170,7 @@ def _class_tables(curves: Curves, columns: Sequence[tuple[str, Callable[[int], o
     def table(curve: int) -> list[Part]:
         start = firsts[curve]
         own = Axis("curve_point", "", points.stop.item(start) - start, lambda n: points.axis.name(start + n))
-        shifted = [StepColumn(heading(id), _from(start, entry)) for id, entry in columns]
+        shifted = [StepColumn(heading(id), _shifted(start, entry)) for id, entry in columns]
         name = boxes.classes.title(points.classes.item(start))
         title = [Phrase("detection.class", name=name)] if boxes.classes.size > 1 else []
         return [*title, StepTable(own, heading("det_detection"), shifted)]
@@ -179,7 +178,7 @@ def _class_tables(curves: Curves, columns: Sequence[tuple[str, Callable[[int], o
     return Each(Axis("class", "", len(firsts)), table)
 
 
-def _from(start: int, entry: Callable[[int], object]) -> Callable[[int], object]:
+def _shifted(start: int, entry: Callable[[int], object]) -> Callable[[int], object]:
     return lambda line: entry(start + line)
 
 

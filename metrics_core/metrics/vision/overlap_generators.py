@@ -33,7 +33,7 @@ def _scene(rng: SeededRandom, height: int, width: int, classes: tuple[int, ...])
 
 
 def _repainted(rng: SeededRandom, grid: Grid, count: int, classes: tuple[int, ...]) -> Grid:
-    """A copy in which so many pixels have another of the classes."""
+    """A copy in which `count` pixels have another of the classes."""
     copy, width = [row[:] for row in grid], len(grid[0])
     for pixel in rng.shuffled(range(len(grid) * width))[:count]:
         row, column = divmod(pixel, width)

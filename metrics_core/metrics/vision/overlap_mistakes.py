@@ -20,7 +20,6 @@ from metrics_core.metrics.mistakes import (
 from metrics_core.metrics.vision.overlap import Box, Overlap, length
 from metrics_core.metrics.vision.segmentation import VOID, Segmentation
 
-# The intersection, and the sizes of the true region and of the predicted one.
 Formula = Callable[[Quantity, Quantity, Quantity], Quantity]
 
 
@@ -29,8 +28,8 @@ def _is_empty(parts: Parts) -> bool:
     return math.isnan(parts.derivation.value)
 
 
-def _instead(formula: Formula) -> Changes:
-    """Another ratio of the same three numbers."""
+def _other_ratio(formula: Formula) -> Changes:
+    """Another ratio of the intersection, the true region's size and the predicted region's size."""
 
     def changes(parts: Parts) -> Iterator[Change]:
         if _is_empty(parts):
@@ -87,7 +86,7 @@ def _negative_sides(parts: Parts) -> Iterator[Change]:
         yield {found.width: width, found.height: height}
 
 
-def _with_background(formula: Callable[[Quantity, Quantity, Quantity], Quantity]) -> Changes:
+def _with_background(formula: Formula) -> Changes:
     """A score from the shared foreground, the shared background, and the pixels on which the masks differ."""
 
     def changes(parts: Parts) -> Iterator[Change]:
@@ -151,8 +150,8 @@ def _ignored_as_class(parts: Parts) -> Iterator[Change]:
         yield {parts.score: Sum(found.iou, found.classes) / (size_of(found.classes) + 1)}
 
 
-_OVER_TRUE = Mistake("overlap_over_true", _instead(lambda i, a, b: i / a))
-_OVER_PREDICTED = Mistake("overlap_over_predicted", _instead(lambda i, a, b: i / b))
+_OVER_TRUE = Mistake("overlap_over_true", _other_ratio(lambda i, a, b: i / a))
+_OVER_PREDICTED = Mistake("overlap_over_predicted", _other_ratio(lambda i, a, b: i / b))
 
 MISTAKES = {
     "box_iou": (
@@ -164,22 +163,22 @@ MISTAKES = {
         Mistake("negative_sides", _negative_sides),
         _OVER_TRUE,
         _OVER_PREDICTED,
-        Mistake("dice_for_iou", _instead(lambda i, a, b: 2 * i / (a + b)), "other"),
+        Mistake("dice_for_iou", _other_ratio(lambda i, a, b: 2 * i / (a + b)), "other"),
         extra("pixel_rules_mixed", _pixel_rules_mixed),
         extra("empty_scored_zero", _empty_scored(0), "convention"),
         EXTRA_PERCENTAGE,
     ),
     "dice_score": (
-        Mistake("iou_for_dice", _instead(lambda i, a, b: i / (a + b - i)), "other"),
-        Mistake("dice_not_doubled", _instead(lambda i, a, b: i / (a + b))),
-        Mistake("dice_over_union", _instead(lambda i, a, b: 2 * i / (a + b - i))),
+        Mistake("iou_for_dice", _other_ratio(lambda i, a, b: i / (a + b - i)), "other"),
+        Mistake("dice_not_doubled", _other_ratio(lambda i, a, b: i / (a + b))),
+        Mistake("dice_over_union", _other_ratio(lambda i, a, b: 2 * i / (a + b - i))),
         Mistake(
             "pixel_accuracy_for_dice", _with_background(lambda tp, tn, x: (tp + tn) / (tp + tn + x)), "other"
         ),
         _OVER_TRUE,
         _OVER_PREDICTED,
         complement("dice_loss"),
-        extra("dice_smoothed", _instead(lambda i, a, b: (2 * i + 1) / (a + b + 1)), "convention"),
+        extra("dice_smoothed", _other_ratio(lambda i, a, b: (2 * i + 1) / (a + b + 1)), "convention"),
         extra(
             "dice_with_background",
             _with_background(lambda tp, tn, x: (2 * tp / (2 * tp + x) + 2 * tn / (2 * tn + x)) / 2),

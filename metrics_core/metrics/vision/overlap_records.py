@@ -16,7 +16,7 @@ _record = partial(Metric, is_compared=False, has_slider=False)
 
 
 def _masks(id: str, true: str, predicted: str, **options: int) -> Example:
-    """Spaces part the rows, and a dot is a pixel without a label."""
+    """Spaces separate the rows, and a dot is a pixel without a label."""
     grids = [
         [[VOID if c == "." else int(c) for c in row] for row in mask.split()] for mask in (true, predicted)
     ]

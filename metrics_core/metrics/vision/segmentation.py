@@ -18,7 +18,7 @@ from metrics_core.metrics.vision.dice import pooling_notice
 from metrics_core.render.steps import Lines, Notice, Step, StepTable, column, heading
 
 MOST_CLASSES = 1_000
-_LISTED = 24
+_MOST_LISTED = 24
 # By convention it marks the pixels that have no label, or the foreground of a binary image.
 VOID = 255
 TRUE_MASK = Symbol("true_classes", "A", tone="true")
@@ -66,7 +66,7 @@ class Segmentation:
         # A street scene has about twenty classes, and a reader wants each. Among more, the worst matter most.
         size = self.classes.size
         self.classes.landmarks = (
-            self.iou.values().argsort(kind="stable")[: size if size <= _LISTED else 8].tolist()
+            self.iou.values().argsort(kind="stable")[: size if size <= _MOST_LISTED else 8].tolist()
         )
         columns = [
             column(heading(count.symbol.id), count)
