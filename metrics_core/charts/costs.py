@@ -67,10 +67,10 @@ def by_prevalence(scene: Scene) -> Picture:
     return picture
 
 
-def _mark(picture: Picture, x: float, y: float, cell: Cell, name: str, is_left: bool | None = None) -> None:
+def _mark(picture: Picture, x: float, y: float, cell: Cell, name: str) -> None:
     """The point that the working found, with its height."""
     if math.isfinite(x + y):
-        text, is_left = f"{name} {short(y)}", x > 0.6 if is_left is None else is_left
+        text, is_left = f"{name} {short(y)}", x > 0.6
         picture.rule((x, x), (0, y), "accent", dash=5)
         picture.dot(x, y, "accent", size=220)
         picture.tag(

@@ -125,7 +125,6 @@ class Example:
 class Program:
     """Python that sets `score`, or `result` if that is not one number, from the arguments by name."""
 
-    library: str
     imports: tuple[str, ...]
     lines: tuple[str, ...]
 

@@ -96,14 +96,14 @@ def parse_text(text: str, wanted: str = "", has_header: bool | None = None) -> P
     return _parse(text.encode(errors="replace").decode(), wanted, has_header)
 
 
-def cells_of(content: bytes | str, encoding: str | None = None) -> list[tuple[str, list[Column]]]:
+def cells_of(content: bytes | str) -> list[tuple[str, list[Column]]]:
     """The name and columns of each sheet of a table, with every line kept and no cell rewritten."""
     if isinstance(content, str):
         return [("", split_columns(_unfenced(content.encode(errors="replace").decode())))]
     name = file_format(content)
     match _archive_format(content) if name == "zip" else name:
         case "text":
-            return cells_of(decoded(content, encoding)[0])
+            return cells_of(decoded(content, None)[0])
         case "workbook":
             from metrics_core.tables.formats.workbook import sheets
 

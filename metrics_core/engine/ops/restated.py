@@ -15,11 +15,11 @@ _TOLERANCE = 1e-13
 class Restated(Where):
     """`taught` wherever it `applies`, and elsewhere the algebraically equal `general`."""
 
-    __slots__ = ("applies", "general", "taught")
+    __slots__ = ("applies", "general")
 
     def __init__(self, applies: Quantity, taught: Divide, general: Divide) -> None:
         super().__init__(applies, taught, general)
-        self.applies, self.taught, self.general = applies, taught, general
+        self.applies, self.general = applies, general
 
     def kernel(self, block: Block | None) -> Array:
         with np.errstate(all="ignore"):

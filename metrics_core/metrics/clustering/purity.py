@@ -61,7 +61,7 @@ def _program(options: Mapping[str, Any]) -> Program:
         "table = contingency_matrix(labels_true, labels_pred)",
         "score = table.max(axis=0).sum() / table.sum()",
     )
-    return Program("scikit-learn", ("from sklearn.metrics.cluster import contingency_matrix",), lines)
+    return Program(("from sklearn.metrics.cluster import contingency_matrix",), lines)
 
 
 METRICS = (

@@ -14,9 +14,7 @@ def _from_rates(options: Mapping[str, Any], *lines: str) -> Program:
         "tn, fp, fn, tp = matrices.ravel()",
         "sensitivity, specificity = tp / (tp + fn), tn / (tn + fp)",
     )
-    return Program(
-        "scikit-learn", ("from sklearn.metrics import multilabel_confusion_matrix",), counting + lines
-    )
+    return Program(("from sklearn.metrics import multilabel_confusion_matrix",), counting + lines)
 
 
 def youden_j_score(options: Mapping[str, Any]) -> Program:
@@ -43,7 +41,7 @@ def expected_cost(options: Mapping[str, Any]) -> Program:
         f"counts = confusion_matrix(y_true, y_pred{labels})",
         "score = (counts * cost_matrix).sum() / counts.sum()",
     )
-    return Program("scikit-learn", ("from sklearn.metrics import confusion_matrix",), lines)
+    return Program(("from sklearn.metrics import confusion_matrix",), lines)
 
 
 def minimum_expected_cost(options: Mapping[str, Any]) -> Program:
@@ -57,4 +55,4 @@ def minimum_expected_cost(options: Mapping[str, Any]) -> Program:
         "score = costs.min() / len(y_true)",
     )
     imports = "import numpy as np", "from sklearn.metrics import confusion_matrix_at_thresholds"
-    return Program("scikit-learn", imports, lines)
+    return Program(imports, lines)

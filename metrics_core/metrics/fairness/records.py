@@ -40,7 +40,7 @@ def _program(name: str, *rates: str) -> Callable[[Mapping[str, Any]], Program]:
             *[f"{rate} = [selected[{_AMONG[rate]}].mean() for g in set(groups)]" for rate in rates],
             f"score = {score}  # ptp: the highest minus the lowest",
         )
-        return Program("NumPy", ("import numpy as np",), lines)
+        return Program(("import numpy as np",), lines)
 
     return program
 

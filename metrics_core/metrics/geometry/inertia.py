@@ -47,7 +47,7 @@ def _program(options: Mapping[str, Any]) -> Program:
         "clusters = [X[labels == label] for label in np.unique(labels)]",
         "score = sum(((points - points.mean(axis=0)) ** 2).sum() for points in clusters)",
     )
-    return Program("NumPy", ("import numpy as np",), lines)
+    return Program(("import numpy as np",), lines)
 
 
 _SHOPS = [[0, 0], [0, 2], [6, 0], [6, 2], [12, 0], [12, 2]]

@@ -23,7 +23,6 @@ def _curve_program(options: Mapping[str, Any]) -> Program:
     logits, positive = options["from_logits"], 1 if options["pos_label"] is None else options["pos_label"]
     given = f"n_bins={options['n_bins']}, strategy={options['strategy']!r}"
     return Program(
-        "scikit-learn",
         (
             *(["from scipy.special import expit"] if logits else []),
             "from sklearn.calibration import calibration_curve",
@@ -41,7 +40,6 @@ def _error_program(options: Mapping[str, Any]) -> Program:
     positive = 1 if options["pos_label"] is None else options["pos_label"]
     classes = "np.unique(y) if len(set(y)) == p.shape[1] else np.arange(p.shape[1])"
     return Program(
-        "NumPy",
         ("import numpy as np", *(["from scipy.special import expit, softmax"] if logits else [])),
         (
             "# scikit-learn has no ECE. This is get_ece of the package uncertainty-calibration.",

@@ -25,7 +25,7 @@ def _smape_program(_: Mapping[str, Any]) -> Program:
         "sizes = np.abs(y_true) + np.abs(y_pred)",
         "score = np.mean(2 * np.abs(y_true - y_pred) / np.where(sizes == 0, 1, sizes))",
     )
-    return Program("NumPy", (_NUMPY,), lines)
+    return Program((_NUMPY,), lines)
 
 
 def _wape_program(_: Mapping[str, Any]) -> Program:
@@ -35,7 +35,7 @@ def _wape_program(_: Mapping[str, Any]) -> Program:
         "actual = np.abs(y_true).sum()",
         "score = np.abs(y_true - y_pred).sum() / actual if actual else np.nan",
     )
-    return Program("NumPy", (_NUMPY,), lines)
+    return Program((_NUMPY,), lines)
 
 
 def _mase_program(options: Mapping[str, Any]) -> Program:
@@ -47,7 +47,7 @@ def _mase_program(options: Mapping[str, Any]) -> Program:
         "naive = mean_absolute_error(y_train[sp:], y_train[:-sp])",
         "score = mean_absolute_error(y_true, y_pred) / naive if naive else np.nan",
     )
-    return Program("scikit-learn", (_NUMPY, "from sklearn.metrics import mean_absolute_error"), lines)
+    return Program((_NUMPY, "from sklearn.metrics import mean_absolute_error"), lines)
 
 
 def _adjusted_program(options: Mapping[str, Any]) -> Program:
@@ -58,17 +58,17 @@ def _adjusted_program(options: Mapping[str, Any]) -> Program:
         "if n > p + 1 and np.ptp(y_true) > 0:",
         "    score = 1 - (1 - r2_score(y_true, y_pred)) * (n - 1) / (n - p - 1)",
     )
-    return Program("scikit-learn", (_NUMPY, "from sklearn.metrics import r2_score"), lines)
+    return Program((_NUMPY, "from sklearn.metrics import r2_score"), lines)
 
 
 def _huber_program(options: Mapping[str, Any]) -> Program:
     line = f"score = huber({float(options['delta'])!r}, np.subtract(y_true, y_pred)).mean()"
-    return Program("SciPy", (_NUMPY, "from scipy.special import huber"), (line,))
+    return Program((_NUMPY, "from scipy.special import huber"), (line,))
 
 
 def _scipy_statistic(name: str) -> Callable[[Mapping[str, Any]], Program]:
     line = f"score = {name}(x, y).statistic if len(x) > 1 else np.nan"
-    return lambda _: Program("SciPy", (_NUMPY, f"from scipy.stats import {name}"), (line,))
+    return lambda _: Program((_NUMPY, f"from scipy.stats import {name}"), (line,))
 
 
 METRICS = (

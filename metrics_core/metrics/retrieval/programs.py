@@ -25,7 +25,7 @@ def _program(measure: str, options: Options, *lines: str) -> Program:
         start.append(f"total = np.maximum({totals}, 1)  # with nothing relevant, a query scores 0")
     if options.get("k") is not None:
         start += [f"k = {options['k']}", "rel = rel[:, :k]"]
-    return Program("NumPy", ("import numpy as np",), (*start, *lines))
+    return Program(("import numpy as np",), (*start, *lines))
 
 
 def _measure(name: str, *lines: str) -> Callable[[Options], Program]:
@@ -59,4 +59,4 @@ def average_precision(options: Options) -> Program:
 def exponential_ndcg(options: Options) -> Program:
     k = "" if options["k"] is None else f", k={options['k']}"
     imports = "import numpy as np", "from sklearn.metrics import ndcg_score"
-    return Program("scikit-learn", imports, (f"score = ndcg_score(np.exp2(y_true) - 1, y_score{k})",))
+    return Program(imports, (f"score = ndcg_score(np.exp2(y_true) - 1, y_score{k})",))

@@ -49,7 +49,7 @@ def bleu(options: Options) -> Program:
         "# The predictions come first, and the scale is 0 to 100.",
         "score = bleu.corpus_score(y_pred, references).score / 100",
     )
-    return Program("sacrebleu", tuple(imports), tuple(lines))
+    return Program(tuple(imports), tuple(lines))
 
 
 def rouge(options: Options) -> Program:
@@ -73,14 +73,14 @@ def rouge(options: Options) -> Program:
         f'scores = [scorer.score(*pair)["{kind}"] for pair in zip(y_true, y_pred)]',
         f"score = mean(each.{options['measure']} for each in scores)",
     )
-    return Program("rouge-score", tuple(imports), tuple(lines))
+    return Program(tuple(imports), tuple(lines))
 
 
 def _jiwer(function: str, options: Options, imports: tuple[str, ...] = (), *lines: str) -> Program:
     last = f"score = jiwer.{function}(y_true, y_pred)"
     if "texts" in options and not "".join(options["texts"][0]).strip():
         last = 'score = float("nan")  # With empty references, jiwer counts the insertions.'
-    return Program("jiwer", (*imports, "import jiwer"), (*lines, last))
+    return Program((*imports, "import jiwer"), (*lines, last))
 
 
 def wer(options: Options) -> Program:
@@ -123,7 +123,7 @@ def _squad(options: Options, *compare: str) -> Program:
             ")",
         )
     imports = f"import re, string{', unicodedata' if is_chinese else ''}", "from statistics import mean"
-    return Program("Python", imports, (*lines, *score))
+    return Program(imports, (*lines, *score))
 
 
 def exact_match(options: Options) -> Program:

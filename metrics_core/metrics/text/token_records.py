@@ -16,7 +16,7 @@ def _seqeval(options: Mapping[str, Any]) -> Program:
     if options["mode"]:
         imports.append("from seqeval.scheme import IOB2")
         given += ', mode="strict", scheme=IOB2'
-    return Program("seqeval", tuple(imports), (f"score = f1_score(y_true, y_pred, {given})",))
+    return Program(tuple(imports), (f"score = f1_score(y_true, y_pred, {given})",))
 
 
 def _perplexity(options: Mapping[str, Any]) -> Program:
@@ -25,7 +25,7 @@ def _perplexity(options: Mapping[str, Any]) -> Program:
         "# With PyTorch's mean cross-entropy as the loss, this is torch.exp(loss).",
         f"score = np.{power}(-np.mean(np.{logarithm}(token_probs)))",
     )
-    return Program("NumPy", ("import numpy as np",), lines)
+    return Program(("import numpy as np",), lines)
 
 
 def _pass_at_k(options: Mapping[str, Any]) -> Program:
@@ -35,7 +35,7 @@ def _pass_at_k(options: Mapping[str, Any]) -> Program:
         "chances = [1 - comb(int(n - c), k) / comb(int(n), k) for n, c in zip(n_samples, n_correct)]",
         "score = sum(chances) / len(chances)",
     )
-    return Program("Python", ("from math import comb",), lines)
+    return Program(("from math import comb",), lines)
 
 
 def _tagged(id: str, *sentences: tuple[str, str, str], **options: Any) -> Example:

@@ -70,7 +70,7 @@ class BinaryProblem:
         weights: Quantity | None,
         *owner: str,
     ) -> None:
-        self.scores, self.is_positive, self.is_negative = scores, is_positive, is_negative
+        self.scores, self.is_positive = scores, is_positive
         self.weights, self.owner = weights, owner
         # What the working calls the positive and the negative class.
         self.names: tuple[object, object] = _UNNAMED

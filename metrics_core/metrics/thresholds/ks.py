@@ -80,7 +80,6 @@ def ks_statistic(y_true: ArrayLike, y_score: ArrayLike, *, pos_label: Any = None
 def _program(options: Mapping[str, Any]) -> Program:
     positive = "max(y_true)" if options["pos_label"] is None else repr(options["pos_label"])
     return Program(
-        "SciPy",
         ("import numpy as np", "from scipy.stats import ks_2samp"),
         (
             f"is_positive = np.asarray(y_true) == {positive}",

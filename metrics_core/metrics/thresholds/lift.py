@@ -144,7 +144,6 @@ def lift_at_depth(
 def _program(options: Mapping[str, Any]) -> Program:
     positive = 1 if options["pos_label"] is None else options["pos_label"]
     return Program(
-        "scikit-learn",
         ("import numpy as np", "from sklearn.metrics import confusion_matrix_at_thresholds"),
         (
             "# scikit-learn has no lift. This reads it off the gains curve, which ROCR draws in R.",

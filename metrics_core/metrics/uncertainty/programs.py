@@ -26,7 +26,7 @@ def wilson(options: Mapping[str, Any]) -> Program:
         f'low, high = map(float, test.proportion_ci({options["confidence_level"]!r}, method="wilson"))',
         f"score = {_ENDS[options['bound']]}",
     )
-    return Program("SciPy", ("from scipy.stats import binomtest",), lines)
+    return Program(("from scipy.stats import binomtest",), lines)
 
 
 def bootstrap(options: Mapping[str, Any]) -> Program:
@@ -43,7 +43,7 @@ def bootstrap(options: Mapping[str, Any]) -> Program:
         f"low, high = np.nanquantile(scores, [{(1 - level) / 2:.12g}, {(1 + level) / 2:.12g}]).tolist()",
         f"score = {_ENDS[options['bound']]}",
     )
-    return Program("NumPy", ("import numpy as np",), tuple(filter(None, lines)))
+    return Program(("import numpy as np",), tuple(filter(None, lines)))
 
 
 def _mcnemar(options: Mapping[str, Any], *counting: str) -> Program:
@@ -53,7 +53,7 @@ def _mcnemar(options: Mapping[str, Any], *counting: str) -> Program:
         distance = "max(0, abs(b - c) - 1)" if options["correction"] else "(b - c)"
         imported, test = "chi2", f'chi2.sf({distance} ** 2 / (b + c), 1) if b + c else float("nan")'
     lines = ("# In statsmodels: mcnemar(table).pvalue.", *counting, f"score = {test}")
-    return Program("SciPy", (f"from scipy.stats import {imported}",), lines)
+    return Program((f"from scipy.stats import {imported}",), lines)
 
 
 def mcnemar(options: Mapping[str, Any]) -> Program:
@@ -70,7 +70,7 @@ def mcnemar_table(options: Mapping[str, Any]) -> Program:
 
 def paired(options: Mapping[str, Any]) -> Program:
     lines = ("score = ttest_rel(scores_a, scores_b).pvalue",)
-    return Program("SciPy", ("from scipy.stats import ttest_rel",), lines)
+    return Program(("from scipy.stats import ttest_rel",), lines)
 
 
 def corrected(options: Mapping[str, Any]) -> Program:
@@ -80,4 +80,4 @@ def corrected(options: Mapping[str, Any]) -> Program:
         f"error = np.sqrt(d.var(ddof=1) * (1 / len(d) + {options['n_test']!r} / {options['n_train']!r}))",
         "score = 2 * t.sf(abs(d.mean() / error), len(d) - 1)",
     )
-    return Program("SciPy", ("import numpy as np", "from scipy.stats import t"), lines)
+    return Program(("import numpy as np", "from scipy.stats import t"), lines)

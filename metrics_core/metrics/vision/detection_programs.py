@@ -73,7 +73,7 @@ def coco(options: Mapping[str, Any]) -> Program:
         "test.summarize()",
         "score = test.stats[0] if test.stats[0] >= 0 else np.nan",
     )
-    return Program("pycocotools", imports, (*_COCO.split("\n"), *chosen, *ending))
+    return Program(imports, (*_COCO.split("\n"), *chosen, *ending))
 
 
 def voc(options: Mapping[str, Any]) -> Program:
@@ -82,4 +82,4 @@ def voc(options: Mapping[str, Any]) -> Program:
         threshold=options["iou_threshold"],
         area=_AREAS[options["interpolation"]],
     )
-    return Program("NumPy", ("import numpy as np",), tuple(text.split("\n")))
+    return Program(("import numpy as np",), tuple(text.split("\n")))

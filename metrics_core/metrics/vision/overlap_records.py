@@ -30,12 +30,12 @@ def _box_program(options: Mapping[str, Any]) -> Program:
         f"boxes = [[x1, y1, x2 - x1{extra}, y2 - y1{extra}] for x1, y1, x2, y2 in (box_true, box_pred)]",
         "score = mask.iou(boxes[1:], boxes[:1], [0])[0, 0]",
     )
-    return Program("pycocotools", ("from pycocotools import mask",), lines)
+    return Program(("from pycocotools import mask",), lines)
 
 
 def _dice_program(options: Mapping[str, Any]) -> Program:
     lines = ("score = f1_score(np.ravel(y_true) != 0, np.ravel(y_pred) != 0, zero_division=np.nan)",)
-    return Program("scikit-learn", ("import numpy as np", "from sklearn.metrics import f1_score"), lines)
+    return Program(("import numpy as np", "from sklearn.metrics import f1_score"), lines)
 
 
 def _mean_iou_program(options: Mapping[str, Any]) -> Program:
@@ -49,7 +49,7 @@ def _mean_iou_program(options: Mapping[str, Any]) -> Program:
             'score = jaccard_score(true, pred, labels=classes, average="macro") if len(true) else np.nan',
         ]
     imports = "import numpy as np", "from sklearn.metrics import jaccard_score"
-    return Program("scikit-learn", imports, tuple(lines))
+    return Program(imports, tuple(lines))
 
 
 METRICS = (
