@@ -389,6 +389,16 @@ def test_only_the_handout_with_answers_has_answers_and_working():
         assert given_away not in sheet and given_away in key
 
 
+def test_the_answers_work_only_the_chosen_rate_of_a_screening_test():
+    tab = TeacherTab("rates")
+    tab.send(do="example", id="screening")
+    tab.send(do="rate", id="precision")
+    tab.press(what="add")
+    tab.press(do="open", page="lessons")
+    steps = tab.download("answers")["text"].count('<section class="step')
+    assert 0 < steps < 10
+
+
 @pytest.mark.parametrize("id", walkthroughs())
 def test_a_built_in_lesson_is_copied_whole_and_printed(id):
     tab, record = TeacherTab("lessons?lang=zh"), walkthroughs()[id].record("zh")

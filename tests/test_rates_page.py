@@ -22,10 +22,11 @@ from editing import (
 from sklearn import metrics
 
 from metrics_core.locales import LANGUAGES, plain
+from metrics_core.render.numerals import percentage
 from metrics_ui.app.urls import address_of
 from metrics_ui.formats import FORMATS
 from metrics_ui.pages.rates.dots import Dots
-from metrics_ui.pages.rates.solution import OWN_PAGES, percentage
+from metrics_ui.pages.rates.solution import OWN_PAGES
 from metrics_ui.table.stories import STORIES
 
 UNDO, CLEAR = {"do": "undo"}, {"do": "clear"}

@@ -14,6 +14,7 @@ PLACES = 4
 _LARGEST_DENOMINATOR = 999
 _LARGEST_NUMERATOR = 9999
 _RATIO_DENOMINATOR = 100
+_MOST_PERCENT_PLACES = 12
 # A whole number is not rounded up to this size, so that a total of large counts stays exact.
 _LARGEST_WHOLE = 10**15
 # Between these powers of ten, a number is rounded to decimals and not to significant digits.
@@ -120,6 +121,16 @@ def numeral(value: Real, is_ratio: bool = False, extra_digits: int = 0) -> tuple
     if decimal is None or (is_ratio and 1 < bottom <= _RATIO_DENOMINATOR):
         decimal = exact_fraction(value) or decimal
     return (decimal, True) if decimal else (rounded(value, extra_digits), False)
+
+
+def percentage(value: Real) -> tuple[str, bool]:
+    """To one decimal, and whether that is exact. More are given where one would hide a rare outcome."""
+    percent, places = 100 * Fraction(value), 1
+    while 0 < min(abs(percent), abs(100 - percent)) * 10**places < 10 and places < _MOST_PERCENT_PLACES:
+        places += 1
+    text = fixed(percent, places)
+    is_exact = Fraction(text) == percent
+    return f"{text.rstrip('0').rstrip('.') if is_exact else text}%", is_exact
 
 
 def fixed(value: Real, places: int) -> str:

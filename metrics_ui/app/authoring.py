@@ -24,6 +24,8 @@ from metrics_ui.table.source import Source
 def handle(tab: Tab, event: Event) -> None:
     table = page.table if isinstance(page := tab.current, LearnPage) else tab.table_in_view[1]
     match event:
+        case {"do": "copy_lesson"}:
+            _copy(tab, event.get("walk"))
         case {"what": "add" | "put_back"} if (
             table and table.is_private and event.get("confirmed") is not True
         ):
@@ -109,7 +111,7 @@ def _put_back(tab: Tab, table: MetricState, id: str, part_id: str) -> None:
     _editor(tab).show(id, part_id)
 
 
-def copy(tab: Tab, walk: object) -> None:
+def _copy(tab: Tab, walk: object) -> None:
     """A built-in lesson, or else the one in view, as a new draft."""
     record = None
     if isinstance(walk, str) and walk in walkthroughs():

@@ -96,14 +96,10 @@ class Session(Tab):
                 self._command(download=export(page, format))
             case {"do": "dismiss"}:
                 pass
-            case {"do": "authoring"}:
+            case {"do": "authoring" | "copy_lesson"}:
                 from metrics_ui.app import authoring
 
                 authoring.handle(self, event)
-            case {"do": "copy_lesson"}:
-                from metrics_ui.app import authoring
-
-                authoring.copy(self, event.get("walk"))
             case {"do": do} if do in data_events.EVENTS or do in page.events:
                 data_events.handle(self, event, page, file)
             case _:

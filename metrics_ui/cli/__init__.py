@@ -143,7 +143,8 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _has_loaded(file: str) -> bool:
+def _load_own_metrics(file: str) -> bool:
+    """False, once the reason has been printed, if they cannot be loaded."""
     from metrics_core.custom.loading import LoadError, load_metrics
     from metrics_ui.pages.frame import SECTIONS
 
@@ -179,7 +180,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Each command imports only what it needs, since importing is most of a short run.
     options = _parser().parse_args(arguments)
-    if options.metrics_file and not _has_loaded(options.metrics_file):
+    if options.metrics_file and not _load_own_metrics(options.metrics_file):
         return 2
     if options.command == "explain":
         from metrics_ui.cli.explain import explain

@@ -170,12 +170,8 @@ def dataset_named(parsed: Parsed, given: Namespace, metric: Metric, labels: str)
         if not dataset.counts:
             raise command_error("not_counts")
         dataset = with_axes_swapped(dataset)
-    if dataset.kind in ("classes", "groups", "numbers") and kind in (
-        "classes",
-        "groups",
-        "scores",
-        "numbers",
-    ):
+    plain_kinds = "classes", "groups", "numbers"
+    if dataset.kind in plain_kinds and kind in (*plain_kinds, "scores"):
         # Naming the metric says what the values are.
         dataset = replace(dataset, kind="classes" if kind == "scores" else kind)
     return _selected(dataset, pairs, is_pooled=bool(given.true and given.pred))

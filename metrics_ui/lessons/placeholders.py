@@ -10,7 +10,7 @@ from typing import NamedTuple
 from metrics_core.engine.exact import Real
 from metrics_core.engine.notation import Undefined
 from metrics_core.locales import Code
-from metrics_core.render.numerals import PLACES, exact_decimal, exact_fraction, fixed, rounded
+from metrics_core.render.numerals import PLACES, exact_decimal, exact_fraction, fixed, percentage, rounded
 from metrics_ui.lessons.expressions import LONGEST
 from metrics_ui.lessons.model import LessonError, shortened
 
@@ -50,12 +50,7 @@ def _to_places(value: Real, places: int) -> Written:
 
 
 def _percent(value: Real) -> Written:
-    """To one decimal, or more where that would show a rare outcome as 0% or 100%."""
-    percent, places = Fraction(_without_float_noise(100 * value)), 1
-    while 0 < min(abs(percent), abs(100 - percent)) * 10**places < 10 and places < 12:
-        places += 1
-    text, is_exact = _to_places(percent, places)
-    return Written(f"{text.rstrip('0').rstrip('.') if is_exact else text}%", is_exact)
+    return Written(*percentage(Fraction(_without_float_noise(100 * value)) / 100))
 
 
 def written(value: Real, style: str = "") -> Written:

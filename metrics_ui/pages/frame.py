@@ -24,11 +24,7 @@ SECTIONS = {
     "formulas": "formulas",
 }
 # Those that share one entry of the bar, which leads to the first. Each has a layout of its own name.
-TEACHING = (
-    "lessons",
-    "worksheets",
-    "marking",
-)
+TEACHING = ("lessons", "worksheets", "marking")
 
 
 @lru_cache(maxsize=256)

@@ -29,6 +29,11 @@ class Context:
     host: str
 
 
+def url_number(text: str) -> int | None:
+    """A whole number in a field of an address, which may hold anything."""
+    return int(text) if text.isascii() and text.isdecimal() and len(text) < 10 else None
+
+
 class Page(ABC):
     # Its address, and the template in templates/layouts/ that places its regions and charts.
     name: str

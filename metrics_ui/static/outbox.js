@@ -5,7 +5,9 @@ const progress = Object.assign(document.createElement("progress"), { className: 
 const LONGEST_BATCH = 3_000_000;
 // In milliseconds.
 const SLOW = 400;
-const NOT_REPLAYED = new Set(["arrive", "piece", "stored", "drafts"]);
+// What the tab tells a session about its storage. A new session is told afresh.
+const ABOUT_STORAGE = ["piece", "stored", "drafts"];
+const NOT_REPLAYED = new Set(["arrive", ...ABOUT_STORAGE]);
 
 // One request is out at a time, so keystrokes made meanwhile travel together.
 export class Outbox {
@@ -46,7 +48,7 @@ export class Outbox {
   get storable() {
     const firstFile = this.entries.findIndex(({ file }) => file);
     const entries = this.entries.slice(0, firstFile < 0 ? undefined : firstFile);
-    return entries.filter(({ event }) => !event.saved && !["piece", "stored", "drafts", "export", "download"].includes(event.do));
+    return entries.filter(({ event }) => !event.saved && ![...ABOUT_STORAGE, "export", "download"].includes(event.do));
   }
 
   send(event, region, file) {
@@ -64,7 +66,7 @@ export class Outbox {
 
   // A new session hears of the tab's arrival first, and then of whatever has happened since.
   begin() {
-    const pending = this.entries.filter(({ event }) => !["piece", "stored", "drafts"].includes(event.do) && !event.saved);
+    const pending = this.entries.filter(({ event }) => !ABOUT_STORAGE.includes(event.do) && !event.saved);
     const entries = [...this.arrival().map((event) => ({ event })), ...this.unsaved.splice(0), ...pending];
     this.entries = entries.map((entry) => ({ ...entry, number: ++this.sent }));
     this.answered = 0;

@@ -155,10 +155,10 @@ export class Region {
     // Typing is to replace a cell that was selected, or sketched blank, even if other text has just arrived in it.
     const wasAllSelected = selectionEnd - selectionStart === value?.length;
     if (labelOf(document.activeElement) === label) return wasAllSelected && field.value !== value && field.select();
-    const heir = [...this.root.querySelectorAll("input[type=text], textarea")].find((other) => labelOf(other) === label);
-    if (heir) heir.focus();
+    const successor = [...this.root.querySelectorAll("input[type=text], textarea")].find((other) => labelOf(other) === label);
+    if (successor) successor.focus();
     else if (document.activeElement === document.body) [...this.root.querySelectorAll("input[data-column]")].at(-1)?.focus();
     // Focus selects a whole cell, which the next keystroke would replace.
-    if (heir && heir.value === value) heir.setSelectionRange(selectionStart, selectionEnd);
+    if (successor && successor.value === value) successor.setSelectionRange(selectionStart, selectionEnd);
   }
 }

@@ -12,6 +12,10 @@ from metrics_ui.table.problems import Event
 _DIGITS = 12
 
 
+def coordinate_text(value: float) -> str:
+    return cell_text(float(f"{value:z.{_DIGITS}g}")).removesuffix(".0").removeprefix("np.")
+
+
 def moved_box(event: Event, current: Sequence[float]) -> list[str] | None:
     """The cells x1, y1, x2, y2 after the event, or None if it leaves the box as it is.
 
@@ -40,4 +44,4 @@ def moved_box(event: Event, current: Sequence[float]) -> list[str] | None:
         else:
             box[end] += max(by, -to_thinnest)
     box = [float(f"{round(value, _DIGITS):z.{_DIGITS}g}") for value in box]
-    return None if box == list(current) else [cell_text(value).removesuffix(".0") for value in box]
+    return None if box == list(current) else list(map(coordinate_text, box))

@@ -13,7 +13,7 @@ from metrics_core.inputs.typed import TypingError, parse_label, tidy
 from metrics_core.locales import Code, Phrase
 from metrics_core.tables.cells.column import MOST_FAULTS
 from metrics_ui.table.box_table import LAST, BoxView
-from metrics_ui.table.problems import Fix, Problem
+from metrics_ui.table.problems import Fix, Problem, cell_problem
 
 _FLAGS = {"": 0.0, "0": 0.0, "false": 0.0, "1": 1.0, "true": 1.0, "0.0": 0.0, "1.0": 1.0}
 
@@ -29,9 +29,7 @@ class BoxReader:
 
     def report(self, row: int, place: int, error: TypingError) -> None:
         if row < self.height and len(self.problems) < MOST_FAULTS and not self.view.blank_rows[row]:
-            event = {"do": "set", "row": row, "column": place}
-            fixes = [Fix(Code(reading), {**event, "text": reading}) for reading in error.readings]
-            self.problems.append(Problem(error.phrase(self.view.place(row, place)), (row, place), fixes))
+            self.problems.append(cell_problem(error, self.view.place(row, place), row, place))
 
     def labels(self, place: int) -> tuple[list[Any], Array]:
         """Names that are all whole numbers are sorted as numbers, which decides the order of tied scores."""

@@ -14,9 +14,8 @@ from metrics_core.locales import Code, Phrase
 from metrics_core.metrics.vision.detection_graph import box_name
 from metrics_core.tables.cells.column import Column, taken_together
 from metrics_core.tables.roles.role import Role
-from metrics_ui.table.box_edits import moved_box
+from metrics_ui.table.box_edits import coordinate_text, moved_box
 from metrics_ui.table.dataset import Dataset
-from metrics_ui.table.options import cell_text
 from metrics_ui.table.problems import LONGEST_CELL, Event, Refusal, require_size
 from metrics_ui.table.view import TableView
 
@@ -76,10 +75,6 @@ def _spliced(view: BoxView, start: int, stop: int, rows: Sequence[Sequence[str]]
     return replace(view.dataset, table=replace(table, columns=columns, lines=lines))
 
 
-def _number_text(value: float) -> str:
-    return cell_text(float(f"{value:z.12g}"))
-
-
 def with_new_box(view: BoxView, side: str) -> Dataset:
     """One more box at the end of its list. It starts near another, so that it can be seen and dragged."""
     end = view.split if side == TRUE else view.height
@@ -88,8 +83,9 @@ def with_new_box(view: BoxView, side: str) -> Dataset:
     corners = np.array([column.numbers().values[row] for column in view.columns[2:LAST]])
     if np.isfinite(corners).all():
         shift = np.tile((corners[2:] - corners[:2]) / 3, 2)
-        cells[2:] = map(_number_text, corners + (np.ceil(shift) if corners.max() > 1 else shift.round(3)))
-        cells += [] if side == TRUE else ["0.5"]
+        cells[2:] = map(coordinate_text, corners + (np.ceil(shift) if corners.max() > 1 else shift.round(3)))
+        if side == DETECTION:
+            cells.append("0.5")
     else:
         cells = []
     return _spliced(view, end, end, [cells], side)

@@ -238,17 +238,17 @@ class TableEditor:
                     self.data.update(configured, name, group)
             case _:
                 edited = self._kept_as_rows(self._edited(event))
-                self._commit(self._without_lent_data(edited) if _starts_afresh(event) else edited, group)
+                self._commit(self._without_example_lists(edited) if _starts_afresh(event) else edited, group)
                 self._follow(event)
 
-    def _without_lent_data(self, edited: Dataset) -> Dataset:
+    def _without_example_lists(self, edited: Dataset) -> Dataset:
         """An example's list that has no default, such as a series' history, is part of its data."""
-        lent = self._example_dataset(self.example).options.get(self.metric.name, {})
+        example_options = self._example_dataset(self.example).options.get(self.metric.name, {})
         emptied = {
             option.name: ""
             for option in self.metric.options
             if option.kind == "numbers" and option.start is not None
-            if self.view.options[option.name] == lent.get(option.name)
+            if self.view.options[option.name] == example_options.get(option.name)
         }
         return edited.with_options(self.metric.name, emptied) if emptied else edited
 

@@ -62,6 +62,7 @@ class Importer:
         self._is_ordered = False
         # An input that has only one side, such as one mask. The next one like it completes it.
         self._waiting: list[Source] = []
+        self._waiting_kind = ""
 
     @property
     def _metric(self) -> Metric | None:
@@ -119,10 +120,10 @@ class Importer:
         try:
             dataset = kind.imported(sources, metric, is_ordered)
         except HalfInput:
-            if self._waiting:
+            if self._waiting and self._waiting_kind == kind.name and len(sources) == 1:
                 self._take_special([*self._waiting, *sources])
                 return
-            self._waiting = sources
+            self._waiting, self._waiting_kind = sources[:1], kind.name
             raise
         self._put(replace(dataset, origin="imported", name=name, is_private=is_file), [])
         self._special, self._waiting, self.is_open = [], [], False

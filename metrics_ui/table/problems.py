@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from metrics_core.locales import Phrase
+from metrics_core.inputs.typed import TypingError
+from metrics_core.locales import Code, Phrase
 from metrics_core.tables.limits import MOST_CELLS, MOST_CLASSES, MOST_ROWS
 
 LONGEST_CELL = 100
@@ -30,6 +31,13 @@ class Problem:
     phrase: Phrase
     at: tuple[int, int] | str = ""
     fixes: Sequence[Fix] = ()
+
+
+def cell_problem(error: TypingError, name: Phrase, row: int, column: int) -> Problem:
+    """A cell that cannot be read, with a button for each thing that may have been meant."""
+    event = {"do": "set", "row": row, "column": column}
+    fixes = [Fix(Code(reading), {**event, "text": reading}) for reading in error.readings]
+    return Problem(error.phrase(name), (row, column), fixes)
 
 
 class ProblemError(Exception):

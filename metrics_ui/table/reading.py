@@ -32,10 +32,12 @@ from metrics_ui.table.kinds.base import without
 from metrics_ui.table.matrix import MOST_COUNTED, Matrix, parse_count, whole_matrix
 from metrics_ui.table.matrix_option import read_matrix
 from metrics_ui.table.options import applies, read_option
-from metrics_ui.table.problems import Fix, Problem
+from metrics_ui.table.problems import Fix, Problem, cell_problem
 from metrics_ui.table.questions import flag
 from metrics_ui.table.spelling import Texts
 from metrics_ui.table.view import TableView
+
+_TOO_MANY_CLASSES = Problem(Phrase("sheet.problem.many_classes", most=f"{MOST_CLASSES:,}"))
 
 
 @dataclass(slots=True)
@@ -168,7 +170,7 @@ class _Reader:
         elif reason := self.kind.too_costly(view):
             self.problems.append(Problem(reason))
         elif len(self.spellings) > spelling.MOST_SPELLINGS and not self.as_numbers:
-            self.problems.append(Problem(Phrase("sheet.problem.many_classes", most=f"{MOST_CLASSES:,}")))
+            self.problems.append(_TOO_MANY_CLASSES)
         elif view.obstacle:
             self._read_truth_alone(view.obstacle)
         else:
@@ -256,11 +258,7 @@ class _Reader:
     def _report(self, place: int, faults: Mapping[int, TypingError]) -> None:
         for row in sorted(faults)[: max(0, MOST_FAULTS - len(self.problems))]:
             if row < self.height and not self.is_blank[row]:
-                event, error = {"do": "set", "row": row, "column": place}, faults[row]
-                fixes = [Fix(Code(reading), {**event, "text": reading}) for reading in error.readings]
-                self.problems.append(
-                    Problem(error.phrase(place_of(self.view, row, place)), (row, place), fixes)
-                )
+                self.problems.append(cell_problem(faults[row], place_of(self.view, row, place), row, place))
 
     def _numbers(self, place: int) -> Array:
         numbers = self.columns[place].numbers()
@@ -282,7 +280,7 @@ class _Reader:
             rows = np.flatnonzero(np.isin(codes, list(errors)) & ~self.is_blank)[:MOST_FAULTS]
             self._report(place, {row: errors[int(codes[row])] for row in rows.tolist()})
         if is_too_many and not self.problems:
-            self.problems.append(Problem(Phrase("sheet.problem.many_classes", most=f"{MOST_CLASSES:,}")))
+            self.problems.append(_TOO_MANY_CLASSES)
         classes = sorted(set(found.values())) or [0]
         order = {label: position for position, label in enumerate(classes)}
         recoded = np.array([order[found[n]] if n in found else 0 for n in range(len(texts))], np.int32)
@@ -293,7 +291,7 @@ class _Reader:
         """Refuse too many classes, and ask about those that are probably slips."""
         columns = {place: self.encoded[place] for place in places}
         if len({label for column in columns.values() for label in column.classes}) > MOST_CLASSES:
-            self.problems.append(Problem(Phrase("sheet.problem.many_classes", most=f"{MOST_CLASSES:,}")))
+            self.problems.append(_TOO_MANY_CLASSES)
         elif problem := about_spelling(self.view, columns):
             self.problems.append(problem)
         elif problem := about_missing(self.view, columns):

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import psutil
 import streamlit as st
 
-from metrics_ui.pages.metric.heading_html import LOOPBACK
+from metrics_ui.pages.sharing import LOOPBACK
 
 EVERYWHERE = ("0.0.0.0", "::")
 # Adapters of containers, virtual machines and tunnels, which a phone on the same Wi-Fi cannot reach.

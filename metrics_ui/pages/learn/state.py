@@ -12,12 +12,9 @@ from metrics_ui.lessons.walkthroughs import Walkthrough, walkthroughs
 from metrics_ui.pages.learn.part_table import PartTable
 from metrics_ui.pages.learn.player import Player
 from metrics_ui.pages.metric.projector import Place
+from metrics_ui.pages.page import url_number
 from metrics_ui.pages.progress import Progress
 from metrics_ui.table.problems import Event, ProblemError
-
-
-def _small_number(text: str, default: int) -> int:
-    return int(text[:3]) if text[:3].isdecimal() else default
 
 
 class LearnState(Player):
@@ -145,12 +142,12 @@ class LearnState(Player):
         try:
             self._choose(fields)
         finally:
-            self.go(_small_number(fields.get("stop", ""), 1))
-        step, _, revealed = fields.get("steps", "").partition(".")
+            self.go(url_number(fields.get("stop", "")) or 1)
+        step, revealed = map(url_number, fields.get("steps", "").partition(".")[::2])
         if fields.get("projector") == "1":
             self.reveal("")
-        elif self.is_projecting and _small_number(step, 0) and not self.is_revealed:
-            self.place = Place(_small_number(step, 1), _small_number(revealed, 0))
+        elif self.is_projecting and step and not self.is_revealed:
+            self.place = Place(step, revealed or 0)
 
     def handle(self, event: Event) -> None:
         match event:

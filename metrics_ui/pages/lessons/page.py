@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cache, partial
-from urllib.parse import urlsplit
 
 from metrics_core.locales import Phrase
 from metrics_core.registry import FAMILIES
@@ -20,10 +19,10 @@ from metrics_ui.pages.lessons.drafts import Drafts
 from metrics_ui.pages.lessons.review import Review
 from metrics_ui.pages.lessons.state import EditorState
 from metrics_ui.pages.markup import render
-from metrics_ui.pages.metric.heading_html import LOOPBACK, qr_code
 from metrics_ui.pages.metric.state import EVENTS as METRIC_EVENTS
 from metrics_ui.pages.page import Context, Page, Writers
 from metrics_ui.pages.rates.solution import OWN_PAGES
+from metrics_ui.pages.sharing import shared_link
 from metrics_ui.table.catalogue import TABLE_PAGES
 from metrics_ui.table.problems import Event, ProblemError
 
@@ -94,13 +93,7 @@ class EditorPage(EditorState, Page):
     def _sharing(self, host: str) -> dict[str, object] | None:
         if self.panel != "share" or not (draft := self.draft) or not (token := to_token(draft.record)):
             return None
-        link = self._player_link(token)
-        return {
-            "link": link,
-            "qr_code": qr_code(link),
-            "host": host,
-            "is_local": urlsplit(link).hostname in LOOPBACK,
-        }
+        return shared_link(self._player_link(token), host)
 
     def _heading_html(self, host: str) -> str:
         return render(

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
 from markupsafe import Markup
 
@@ -14,36 +13,18 @@ from metrics_ui.pages.markup import render, render_cached
 from metrics_ui.pages.metric.source_html import table_title
 from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.pages.page import Context
+from metrics_ui.pages.sharing import shared_link
 
-LOOPBACK = ("127.0.0.1", "localhost", "::1")
-# A denser code cannot be scanned from the back of a room.
-_LONGEST_QR = 1_000
 _IFRAME = Markup(
     '<iframe src="{}" width="700" height="450" title="{}" loading="lazy" style="max-width: 100%"></iframe>'
 )
 
 
-def qr_code(link: str) -> str:
-    """Empty if the link is too long."""
-    if len(link) > _LONGEST_QR:
-        return ""
-    # Importing it would delay every start of the static site.
-    import segno
-
-    return str(segno.make_qr(link, error="l").svg_data_uri(border=3, light="#fff", omitsize=True))
-
-
 def _sharing(state: MetricState, context: Context) -> dict[str, object] | None:
     if state.panel != "share" or (state.is_private and not state.shares_upload) or state.token is None:
         return None
-    link = context.link(False)
-    return {
-        "link": link,
-        "qr_code": qr_code(link),
-        "iframe": str(_IFRAME.format(context.link(True), lookup(f"{state.metric.name}.title", state.lang))),
-        "host": context.host,
-        "is_local": urlsplit(link).hostname in LOOPBACK,
-    }
+    iframe = _IFRAME.format(context.link(True), lookup(f"{state.metric.name}.title", state.lang))
+    return shared_link(context.link(False), context.host) | {"iframe": str(iframe)}
 
 
 def _panel_html(state: MetricState, context: Context) -> str:

@@ -23,16 +23,12 @@ from metrics_ui.pages.metric.results_html import (
 from metrics_ui.pages.metric.source_html import importer_html, source_html
 from metrics_ui.pages.metric.state import EVENTS, MetricState
 from metrics_ui.pages.metric.trace_html import trace_html
-from metrics_ui.pages.page import Context, Page, Writers
+from metrics_ui.pages.page import Context, Page, Writers, url_number
 from metrics_ui.table.catalogue import TABLE_PAGES
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.kin import table_for
 from metrics_ui.table.problems import Problem
 from metrics_ui.table.user_data import UserData
-
-
-def _small_number(text: str) -> int:
-    return int(text) if text.isdecimal() and len(text) < 5 else 0
 
 
 class MetricPage(MetricState, Page):
@@ -88,5 +84,5 @@ class MetricPage(MetricState, Page):
         return fields
 
     def from_url(self, fields: Mapping[str, str]) -> None:
-        step, revealed = [_small_number(fields.get(name, "")) for name in ("step", "projector")]
+        step, revealed = [url_number(fields.get(name, "")) or 0 for name in ("step", "projector")]
         self.is_projecting, self.place = "projector" in fields, Place(step, revealed) if step else None

@@ -14,7 +14,7 @@ from metrics_ui.table.editor import TableEditor
 from metrics_ui.table.kinds import kind_of
 from metrics_ui.table.problems import LONGEST_CELL
 
-_INVALID = ' aria-invalid="true" aria-describedby="problems"'
+INVALID = ' aria-invalid="true" aria-describedby="problems"'
 _LONGEST_PART_NAME = 20
 # In characters. A text up to the first fits any cell, and a cell grows with its text up to the second.
 _NARROWEST, _WIDEST = 3, 20
@@ -88,7 +88,7 @@ def cell_fields(
     for row, text in texts:
         width = len(text) if text.isascii() else _width(text)
         style = f' style="min-width: {min(width, _WIDEST) * 5 // 4 + 1}ch"' if width > _NARROWEST else ""
-        fault = _INVALID if (row, place) in faulty else ""
+        fault = INVALID if (row, place) in faulty else ""
         fields.append(
             f'<input type="text" value="{escape(text)}" aria-label="{before}{row + 1}{identity}'
             f"{style}{settings}{fault}>"
@@ -106,28 +106,31 @@ def cell_label(lang: str) -> str:
     return str(escape(plain(Phrase("sheet.cell_label", column="{column}", row="{row}"), lang)))
 
 
-@lru_cache(maxsize=1024)
-def row_ends(number: int, lang: str) -> tuple[str, str]:
-    """The HTML before a row's cells, and after them."""
-    title = escape(plain(Phrase("page.row_title", row=number), lang))
-    remove = escape(plain(Phrase("sheet.remove.row", row=number), lang))
+def named_row_ends(name: str, trace: Phrase, remove: Phrase, lang: str) -> tuple[str, str]:
+    """The HTML before a row's cells, and after them. The phrases label its two buttons."""
+    trace_label, remove_label = escape(plain(trace, lang)), escape(plain(remove, lang))
     return (
-        '<tr><th scope="row" class="row-number">'
-        f'<button type="button" tabindex="-1" data-trace-row aria-label="{title}">{number}</button></th>',
+        '<tr><th scope="row" class="row-number"><button type="button" tabindex="-1" data-trace-row '
+        f'aria-label="{trace_label}">{escape(name)}</button></th>',
         '<td class="row-action"><button type="button" class="remove" tabindex="-1" data-remove-row '
-        f'aria-label="{remove}">×</button></td></tr>',
+        f'aria-label="{remove_label}">×</button></td></tr>',
     )
+
+
+@lru_cache(maxsize=1024)
+def row_ends(number: int, lang: str, name: str = "") -> tuple[str, str]:
+    """For a row that is known by its number, even if it is headed by a `name`."""
+    trace, remove = Phrase("page.row_title", row=number), Phrase("sheet.remove.row", row=number)
+    return named_row_ends(name or str(number), trace, remove, lang)
 
 
 def _fixed_row_ends(kind: str, height: int, number: int, lang: str) -> tuple[str, str]:
     """In a table of so many rows, they may have names, and only a row too many can be removed."""
-    start, end = row_ends(number, lang)
     if number > height:
-        return start, end
+        return row_ends(number, lang)
     names = lookup("sheet.row_names", lang).get(kind)
+    start, end = row_ends(number, lang, names[number - 1] if names else "")
     if kind == "box":
         # A coordinate is no sample, so it has no part of its own to trace.
         start = f'<tr><th scope="row" class="row-number unbroken">{escape(names[number - 1])}</th>'
-    elif names:
-        start = start.replace(f">{number}<", f">{escape(names[number - 1])}<")
     return start, end.replace("<button ", "<button hidden ")

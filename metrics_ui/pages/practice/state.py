@@ -18,6 +18,7 @@ from metrics_core.practice.problems import (
 from metrics_core.practice.quizzes import SCOPES, is_question, quiz
 from metrics_core.registry import SCORES
 from metrics_ui.pages.metric.gauged_table import GaugedTable
+from metrics_ui.pages.page import url_number
 from metrics_ui.pages.practice.rounds import EVENTS as ROUND_EVENTS
 from metrics_ui.pages.practice.rounds import Round, choice_at
 from metrics_ui.pages.practice.solving import Solving
@@ -36,10 +37,6 @@ _OPENED_SAVED = 100
 
 def _fresh_seed() -> int:
     return secrets.randbelow(1_000_000)
-
-
-def _number(text: str) -> int | None:
-    return int(text) if text.isascii() and text.isdecimal() and len(text) < 10 else None
 
 
 class PracticeState:
@@ -175,7 +172,7 @@ class PracticeState:
     def _open_quiz(self, name: str) -> None:
         """A scope without a seed starts a new quiz."""
         scope, _, text = name.partition(".")
-        seed = _number(text) if text else _fresh_seed()
+        seed = url_number(text) if text else _fresh_seed()
         if scope not in SCOPES or seed is None:
             self._listed, self.is_bad_link = "quiz", True
             return
@@ -226,7 +223,7 @@ class PracticeState:
             case _:
                 self.is_bad_link = not fields.keys().isdisjoint(("challenge", "new", "concept", "topic"))
         if current := self.round:
-            current.go(_number(fields.get("question", "")))
+            current.go(url_number(fields.get("question", "")))
 
     def saved(self) -> dict[str, object]:
         return {

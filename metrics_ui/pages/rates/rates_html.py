@@ -8,11 +8,12 @@ from markupsafe import Markup
 
 from metrics_core.locales import Phrase
 from metrics_core.render.html import block_html, section_html
+from metrics_core.render.numerals import percentage
 from metrics_ui.pages.markup import render, render_cached
 from metrics_ui.pages.metric.working import untraceable
 from metrics_ui.pages.rates.dots import Dots
 from metrics_ui.pages.rates.matrix_html import outcomes_shown
-from metrics_ui.pages.rates.solution import GROUPS, OWN_PAGES, Solution, count_text, percentage
+from metrics_ui.pages.rates.solution import GROUPS, OWN_PAGES, Solution, count_text
 from metrics_ui.pages.term_links import with_term_links
 from metrics_ui.table.rates_editor import RatesEditor
 

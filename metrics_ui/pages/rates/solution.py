@@ -9,7 +9,7 @@ from metrics_core import Derivation
 from metrics_core.engine.exact import Real
 from metrics_core.metrics.labels.rates import Rates
 from metrics_core.render.document import Section
-from metrics_core.render.numerals import exact_decimal, fixed, rounded
+from metrics_core.render.numerals import exact_decimal, rounded
 from metrics_ui.table.screening import outcome_counts
 
 # The rates in pairs, by the samples that they are out of.
@@ -32,17 +32,6 @@ OWN_PAGES = {
     "f1": "f1_score",
     "prevalence": "",
 }
-_MOST_PLACES = 12
-
-
-def percentage(value: Real) -> tuple[str, bool]:
-    """To one decimal, and whether that is exact. More are given where one would hide a rare outcome."""
-    percent, places = 100 * Fraction(value), 1
-    while 0 < min(percent, 100 - percent) * 10**places < 10 and places < _MOST_PLACES:
-        places += 1
-    text = fixed(percent, places)
-    is_exact = Fraction(text) == percent
-    return f"{text.rstrip('0').rstrip('.') if is_exact else text}%", is_exact
 
 
 def count_text(count: Fraction) -> str:

@@ -22,7 +22,7 @@ from metrics_ui.table.view import TableView
 
 
 class InputKind:
-    """As it stands, a column of truth and one of predictions for each output."""
+    """How a metric's input lies in a table: by default, a true and a predicted column for each output."""
 
     # The `Dataset.kind` of what is typed on its pages, and the role of the predicted columns.
     name = ""
@@ -116,6 +116,11 @@ def stored(view: TableView, place: int) -> int:
     source = view.sources[place]
     assert isinstance(source, int)
     return source
+
+
+def sides_of(roles: Sequence[Role]) -> list[list[int]]:
+    """The columns of truth, and those of predictions."""
+    return [[n for n, role in enumerate(roles) if role.kind == kind] for kind in ("truth", "prediction")]
 
 
 def headers(view: TableView) -> tuple[Listing, Listing]:

@@ -10,13 +10,12 @@ from metrics_core.locales import Code, Phrase
 from metrics_core.metrics.vision.overlap import CORNERS
 from metrics_core.registry import Example, Metric
 from metrics_core.tables.formats.grids import Grid, grid_error, grids_in
-from metrics_ui.table.box_edits import moved_box
+from metrics_ui.table.box_edits import coordinate_text, moved_box
 from metrics_ui.table.damage import require
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.kinds.pairs import as_columns, order_note, pair_dataset, true_then_predicted, with_sides
 from metrics_ui.table.kinds.special import Columns, SpecialInput
-from metrics_ui.table.options import cell_text
-from metrics_ui.table.problems import Event, Fix, Problem
+from metrics_ui.table.problems import Event, Problem, cell_problem
 from metrics_ui.table.source import Source
 from metrics_ui.table.view import TableView
 
@@ -26,7 +25,7 @@ _CENTRED = re.compile(r"(?i)cxcywh|\b(cx|xc|x_?cent(er|re))\b")
 
 
 def _cells(box: Sequence[float]) -> list[str]:
-    return [cell_text(float(f"{value:z.12g}")).removesuffix(".0").removeprefix("np.") for value in box]
+    return list(map(coordinate_text, box))
 
 
 def _boxes_in(content: bytes | str, encoding: str | None = None) -> tuple[list[Grid], list[Phrase]]:
@@ -60,16 +59,12 @@ class Boxes(SpecialInput):
 
     def arguments(self, view: TableView, problems: list[Problem]) -> tuple[Any, Any]:
         boxes = []
-        for place, (column, argument) in enumerate(
-            zip(view.columns, view.metric.inputs.arguments, strict=True)
-        ):
-            numbers = column.numbers()
+        for place, argument in enumerate(view.metric.inputs.arguments):
+            numbers = view.columns[place].numbers()
             boxes.append(numbers.values)
             for row, error in sorted(numbers.faults.items()):
                 where = Phrase("sheet.place.corner", argument=Code(argument), name=Code(CORNERS[row]))
-                event = {"do": "set", "row": row, "column": place}
-                fixes = [Fix(Code(reading), {**event, "text": reading}) for reading in error.readings]
-                problems.append(Problem(error.phrase(where), (row, place), fixes))
+                problems.append(cell_problem(error, where, row, place))
         return boxes[0], boxes[1]
 
     def places(self, view: TableView) -> dict[str, Sequence[int]]:
@@ -85,9 +80,6 @@ class Boxes(SpecialInput):
         )
         said = [order_note(true, predicted), *max(notes, key=len)]
         return pair_dataset(self.name, _cells(true.values.tolist()), _cells(predicted.values.tolist()), said)
-
-    def description(self, view: TableView) -> list[Phrase]:
-        return []
 
     def edited(self, view: TableView, event: Event) -> Dataset | None:
         sides = list(map(list, view.columns))

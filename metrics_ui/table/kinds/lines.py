@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from metrics_core.engine import Array
-from metrics_core.locales import Code, Label, Phrase, lookup
+from metrics_core.locales import Label, Phrase, lookup
 from metrics_core.registry import Example, Metric
 from metrics_core.tables.cells.column import Column
 from metrics_core.tables.roles.role import Role
@@ -22,7 +22,7 @@ from metrics_ui.table.damage import require
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.kinds.special import Columns, SpecialInput
 from metrics_ui.table.options import cell_text
-from metrics_ui.table.problems import Event, Fix, HalfInput, Problem, ProblemError
+from metrics_ui.table.problems import Event, Fix, HalfInput, Problem, ProblemError, cell_problem
 from metrics_ui.table.questions import flag
 from metrics_ui.table.source import Source, which_is_truth
 from metrics_ui.table.view import TableView
@@ -82,10 +82,6 @@ class LineInput(SpecialInput):
     def takes(self, columns: int) -> bool:
         return columns == self.width
 
-    def description(self, view: TableView) -> list[Phrase]:
-        """The table's own notes say what was read as what."""
-        return []
-
     def places(self, view: TableView) -> dict[str, Sequence[int]]:
         split, inputs = len(view.true_sources), view.metric.inputs
         return {inputs.true: range(split), inputs.predicted: [split]}
@@ -102,9 +98,7 @@ def numbers_in(view: TableView, place: int, problems: list[Problem]) -> Array:
         problems.append(Problem(Phrase("sheet.problem.empty")))
     for row, error in sorted(numbers.faults.items()):
         if row < height:
-            event = {"do": "set", "row": row, "column": place}
-            fixes = [Fix(Code(reading), {**event, "text": reading}) for reading in error.readings]
-            problems.append(Problem(error.phrase(place_of(view, row, place)), (row, place), fixes))
+            problems.append(cell_problem(error, place_of(view, row, place), row, place))
     return numbers.values[:height]
 
 

@@ -97,9 +97,6 @@ class Masks(SpecialInput):
         true, predicted, notes = _pair(*grids)
         return pair_dataset(self.name, true, predicted, [order_note(*grids), *notes])
 
-    def description(self, view: TableView) -> list[Phrase]:
-        return []
-
     def edited(self, view: TableView, event: Event) -> Dataset | None:
         masks = list(map(rows_of, view.columns))
         match event:

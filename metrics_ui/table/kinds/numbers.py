@@ -11,7 +11,7 @@ from metrics_core.tables.roles.samples import is_numeric
 from metrics_core.tables.roles.shapes import curve_roles
 from metrics_ui.table import questions
 from metrics_ui.table.dataset import Dataset
-from metrics_ui.table.kinds.base import InputKind, chosen_model, headers, paired, require_values
+from metrics_ui.table.kinds.base import InputKind, chosen_model, headers, paired, require_values, sides_of
 from metrics_ui.table.problems import Unfit
 from metrics_ui.table.view import TableView
 
@@ -68,7 +68,7 @@ class Curve(InputKind):
         if dataset.kind != "curve":
             is_named = dataset.origin == "imported" and dataset.table.has_header
             roles = (curve_roles(dataset.table) if is_named else None) or ()
-        across, up = [[n for n, r in enumerate(roles) if r.kind == kind] for kind in ("truth", "prediction")]
+        across, up = sides_of(roles)
         if len(across) != 1 or len(up) != 1:
             raise Unfit("no_curve")
         questions.require_rows(dataset, across + up)

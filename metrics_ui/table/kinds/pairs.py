@@ -26,7 +26,7 @@ def as_columns(true: Sequence[str], predicted: Sequence[str]) -> Columns:
     return [(Column([*cells, *[""] * (height - len(cells))]), role) for cells, role in sides]
 
 
-def _leaning(title: str) -> int:
+def _side_suggested(title: str) -> int:
     """1 if a name suggests the truth, and −1 if it suggests a prediction."""
     found = set(words(title))
     if found.intersection(_PREDICTED_WORDS) or "预测" in title:
@@ -50,7 +50,7 @@ def true_then_predicted(
         ]
         if is_ordered:
             return second, first
-    order = _leaning(first.title) - _leaning(second.title)
+    order = _side_suggested(first.title) - _side_suggested(second.title)
     if not order and len(found) == 2 and all(names):
         raise which_is_truth(names)
     return (second, first) if order < 0 else (first, second)
@@ -64,7 +64,11 @@ def pair_dataset(
 
 
 def order_note(true: Grid, predicted: Grid) -> Phrase:
-    if not _leaning(true.title) and not _leaning(predicted.title) and not (true.title and predicted.title):
+    if (
+        not _side_suggested(true.title)
+        and not _side_suggested(predicted.title)
+        and not (true.title and predicted.title)
+    ):
         return Phrase("data.pair.first_is_true")
     names = [Label(grid.title.strip("=:(), ").split(" =")[0] or "…") for grid in (true, predicted)]
     return Phrase("data.pair.named", true=names[0], predicted=names[1])

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from metrics_core.locales import Phrase
 from metrics_core.registry import Example, Metric
 from metrics_core.tables.cells.column import Column
 from metrics_core.tables.roles.role import Role
@@ -57,6 +58,10 @@ class SpecialInput(InputKind):
     def imported(self, sources: Sequence[Source], metric: Metric, is_ordered: bool = False) -> Dataset:
         """One input, or two that belong together. With `is_ordered`, the predictions come first."""
         raise NotImplementedError
+
+    def description(self, view: TableView) -> list[Phrase]:
+        """The table's own notes say what was read as what."""
+        return []
 
     def is_truth_first(self, sources: Sequence[Source]) -> bool | None:
         """Whether the first of two inputs holds the truth. None if nothing says."""

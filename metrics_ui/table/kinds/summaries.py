@@ -6,7 +6,7 @@ from metrics_core.locales import Phrase
 from metrics_core.registry import Metric
 from metrics_core.tables.roles.shapes import summary_roles
 from metrics_ui.table.dataset import Dataset
-from metrics_ui.table.kinds.base import InputKind, headers
+from metrics_ui.table.kinds.base import InputKind, headers, sides_of
 from metrics_ui.table.problems import Unfit
 from metrics_ui.table.view import TableView
 
@@ -26,7 +26,7 @@ class Summary(InputKind):
         if dataset.kind != self.name:
             is_named = dataset.origin == "imported" and dataset.table.has_header
             roles = (summary_roles(dataset.table, self.name, is_asked_for=False) if is_named else None) or ()
-        first, second = [[n for n, r in enumerate(roles) if r.kind == k] for k in ("truth", "prediction")]
+        first, second = sides_of(roles)
         if len(first) != 1 or len(second) != 1:
             raise Unfit(f"summary.{self.name}")
         return TableView(dataset, metric, first, second)

@@ -48,7 +48,7 @@ class Texts(LineInput):
             return references[0], predictions
         # An empty cell is no reference, unless the row has no other. Each keeps its column, for tracing.
         rows = [[text if text.strip() else None for text in row] for row in zip(*references, strict=True)]
-        return [_without_end(row) or [""] for row in rows], predictions
+        return [_without_trailing_blanks(row) or [""] for row in rows], predictions
 
     def hints(self, view: TableView) -> list[Phrase]:
         blanks = [column.blanks()[: view.used_height] for column in view.columns]
@@ -101,7 +101,7 @@ class Texts(LineInput):
         return super().edited(view, event)
 
 
-def _without_end(row: list[str | None]) -> list[str | None]:
+def _without_trailing_blanks(row: list[str | None]) -> list[str | None]:
     while row and row[-1] is None:
         row.pop()
     return row

@@ -10,7 +10,7 @@ from markupsafe import Markup, escape
 
 from metrics_core.locales import Phrase, plain
 from metrics_ui.pages.markup import render_cached
-from metrics_ui.pages.metric.rows_html import Light, cell_fields, row_ends
+from metrics_ui.pages.metric.rows_html import Light, cell_fields, named_row_ends
 from metrics_ui.table.box_reading import is_flagged
 from metrics_ui.table.box_table import FIELDS, LAST, BoxView
 from metrics_ui.table.editor import TableEditor
@@ -33,8 +33,7 @@ def grid_html(editor: TableEditor, light: Light, faulty: Collection[object], is_
             [f'<td class="{light(row, place)}">{cell}</td>' for row, cell in zip(rows, cells, strict=True)]
         )
     lines = [
-        "".join(cells).join(_ends(row, view.name(row), lang))
-        for row, *cells in zip(rows, *columns, strict=True)
+        "".join(cells).join(_ends(view.name(row), lang)) for row, *cells in zip(rows, *columns, strict=True)
     ]
     return render_cached(
         "detections",
@@ -52,13 +51,9 @@ def grid_html(editor: TableEditor, light: Light, faulty: Collection[object], is_
 
 
 @lru_cache(maxsize=1024)
-def _ends(row: int, name: str, lang: str) -> tuple[str, str]:
-    start, end = row_ends(row + 1, lang)
-    for key, own in ("page.row_title", "trace"), ("sheet.remove.row", "remove"):
-        numbered = f'"{escape(plain(Phrase(key, row=row + 1), lang))}"'
-        named = f'"{escape(plain(Phrase(f"detection.grid.{own}", name=name), lang))}"'
-        start, end = start.replace(numbered, named), end.replace(numbered, named)
-    return start.replace(f">{row + 1}<", f">{name}<"), end
+def _ends(name: str, lang: str) -> tuple[str, str]:
+    trace, remove = Phrase("detection.grid.trace", name=name), Phrase("detection.grid.remove", name=name)
+    return named_row_ends(name, trace, remove, lang)
 
 
 @lru_cache(maxsize=256)

@@ -10,13 +10,12 @@ from markupsafe import Markup, escape
 
 from metrics_core.locales import Phrase, plain
 from metrics_ui.pages.markup import render_cached
-from metrics_ui.pages.metric.rows_html import Light, cell_label, row_ends
+from metrics_ui.pages.metric.rows_html import INVALID, Light, cell_label, row_ends
 from metrics_ui.table.editor import TableEditor
 from metrics_ui.table.kinds import kind_of
 
 # In Latin letters: about what a field holds on a phone, and on a laptop.
 _LONG, _LONGER = 32, 42
-_INVALID = ' aria-invalid="true" aria-describedby="problems"'
 _AS_SPACES = str.maketrans("\r\n", "  ")
 
 
@@ -49,7 +48,7 @@ def sentences_html(
         for row, text in zip(rows, view.columns[place].window(rows), strict=True):
             shown, size = escape(text.translate(_AS_SPACES)), _size(text)
             copy = f'<span class="wrapped" aria-hidden="true">{shown}</span>' if size else ""
-            fault = _INVALID if (row, place) in faulty else ""
+            fault = INVALID if (row, place) in faulty else ""
             cells.append(
                 f'<td class="{tone} {size} {light(row, place)}" data-title="{heading}">'
                 f'<input type="text" value="{shown}" aria-label="{before}{row + 1}{after}" '
