@@ -153,6 +153,14 @@ def test_two_files_are_told_apart_by_name_or_by_asking():
     assert sides(visit) == expected
 
 
+def test_a_waiting_mask_is_not_taken_for_a_box():
+    visit = visited("mean_iou", {"do": "paste_table", "text": "0 0\n1 1"}, {"do": "go", "page": "box_iou"})
+    send(visit, {"do": "paste_table", "text": "[1, 1, 7, 5]"})
+    assert "one box" in complaint(visit)
+    send(visit, {"do": "paste_table", "text": "[3, 2, 9, 7]"})
+    assert sides(visit) == BOXES
+
+
 def test_one_mask_waits_for_the_other():
     visit = visited("mean_iou", {"do": "paste_table", "text": "[[ True False]\n [False False]]"})
     assert "one mask" in complaint(visit)
