@@ -75,3 +75,9 @@ def test_pass_at_k_is_accurate_where_the_combinations_overflow(n, c, k):
     d = mc.pass_at_k(n, [c], k=k)
     assert d.value == pytest.approx(float(chance(n, c, k)), rel=1e-9) and d.to_text()
     assert d.exact in (None, chance(n, c, k))
+
+
+def test_tokens_in_no_order_are_refused():
+    with pytest.raises(mc.InputError) as raised:
+        mc.perplexity([0.5, 0.25], {"the", "cat"})
+    assert (raised.value.id, raised.value.argument) == ("not_a_list", "tokens")

@@ -72,11 +72,9 @@ def models_picture(curve: str, models: Sequence[ModelCurves], lang: str) -> Pict
     picture, drag = unit_square(f"models_{curve}", curve, lang), handles.along_curve(curve)
     picture.rule((0, 1), (0, 1), "muted", 0.5, dash=4)
     for model in models:
-        tone, is_dashed, name = (
-            tone_of(model.number),
-            model.number >= len(_TONES),
-            clipped(model.name, _LONGEST_NAME),
-        )
+        tone = tone_of(model.number)
+        is_dashed = model.number >= len(_TONES)
+        name = clipped(model.name, _LONGEST_NAME)
         xs, ys = [model.curves.rates[rate] for rate in RATES[curve]]
         line = stairs(xs, ys) if curve == "pr" else (xs, ys)
         picture.curve(*line, tone, 0.8, dash=6 * is_dashed)

@@ -93,11 +93,9 @@ class BreakEven:
 
     def __init__(self, problem: BinaryProblem, position: int, is_exact: bool) -> None:
         counts, total = problem.by_threshold, problem.positives.total
-        self.problem, self.level, self.total = (
-            problem,
-            counts.thresholds.values().item(position),
-            Cell(total, {}),
-        )
+        self.problem = problem
+        self.level = counts.thresholds.values().item(position)
+        self.total = Cell(total, {})
         self.before = None
         self.cell = Cell(counts.precision, {counts.axis: position})
         if not is_exact:

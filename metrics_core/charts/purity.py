@@ -20,11 +20,9 @@ def majorities(scene: Scene) -> Picture:
     if len(clusters) < len(sizes):
         picture.notes.append(Phrase("pictures.majorities.largest", shown=len(clusters), count=len(sizes)))
     for line, cluster in enumerate(clusters):
-        size, most, height = (
-            sizes.item(cluster),
-            majority.values().item(cluster),
-            (-line - 0.36, -line + 0.36),
-        )
+        size = sizes.item(cluster)
+        most = majority.values().item(cluster)
+        height = (-line - 0.36, -line + 0.36)
         picture.box((0, size), height, "muted", 0.25)
         if scene.shows(majority, cluster):
             picture.box((0, most), height, "hit", 0.45)

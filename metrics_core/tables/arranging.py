@@ -81,11 +81,9 @@ def renames_phrase(role: Role) -> Listing:
 def _without_confidences(parsed: Parsed) -> Parsed:
     """With two classes a confidence gives both probabilities. With more it is of no use."""
     for n, role in enumerate(parsed.roles):
-        table, roles, truth = (
-            table_in(parsed),
-            parsed.roles,
-            role.is_confidence and columns_of(parsed.roles, "truth"),
-        )
+        table = table_in(parsed)
+        roles = parsed.roles
+        truth = role.is_confidence and columns_of(parsed.roles, "truth")
         if not truth:
             continue
         beside, name = prediction_beside(roles, n), Label(title(table, n))

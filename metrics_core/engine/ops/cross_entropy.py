@@ -29,10 +29,8 @@ def _on_fractions(y: Real, p: Real, not_p: Real) -> Real:
 
 
 def _notation(y: Math, p: Math, not_p: Math) -> Math:
-    first, second = (
-        infix("·", y, Form("ln", (p,))),
-        infix("·", infix("−", Number("1"), y), Form("ln", (not_p,))),
-    )
+    first = infix("·", y, Form("ln", (p,)))
+    second = infix("·", infix("−", Number("1"), y), Form("ln", (not_p,)))
     return rules.NEGATE.notation(infix("+", first, second))
 
 

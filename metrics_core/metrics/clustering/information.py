@@ -39,10 +39,8 @@ class Information:
         self.groupings, table, n = groupings, groupings.table, groupings.n
         self.true_entropy = entropy(groupings.a, n).named(TRUE_ENTROPY)
         self.predicted_entropy = entropy(groupings.b, n).named(PREDICTED_ENTROPY)
-        a, b = (
-            Pick(groupings.a, groupings.down, table.true_of),
-            Pick(groupings.b, groupings.across, table.predicted_of),
-        )
+        a = Pick(groupings.a, groupings.down, table.true_of)
+        b = Pick(groupings.b, groupings.across, table.predicted_of)
         self.of_cells = information(table.counts, a, b, n).named(CELL_INFORMATION)
         self.mutual = Sum(self.of_cells, table.cells).named(MUTUAL_INFORMATION)
         settle_if_large(groupings.rows, self.true_entropy, self.predicted_entropy, self.mutual)

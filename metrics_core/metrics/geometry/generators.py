@@ -32,11 +32,9 @@ def around_centres(rng: SeededRandom, level: int) -> Example:
             points += [[centre + offset] for offset in offsets]
             centre += rng.between(6, 12)
         return problem(labels, points)
-    x, y, (across, up) = (
-        rng.between(4, 6),
-        rng.between(4, 6),
-        rng.one_of(((6, 8), (8, 6), (12, 5), (9, 0))),
-    )
+    x = rng.between(4, 6)
+    y = rng.between(4, 6)
+    across, up = rng.one_of(((6, 8), (8, 6), (12, 5), (9, 0)))
     (a, b), (c, d) = rng.several(((0, 1), (2, 0), (0, 2), (1, 0), (3, 4), (0, 3)), 2)
     return problem(
         list("AABB"),

@@ -198,10 +198,8 @@ def _graded(
     is_apart = penalty > 0
     by_line = Sum(penalty * matrix.counts, across, is_apart).named(OBSERVED_COST)
     chance_by_line = Sum(penalty * by_chance, across, is_apart).named(EXPECTED_COST)
-    observed, expected = (
-        Sum(by_line, down).named(OBSERVED_COST),
-        Sum(chance_by_line, down).named(EXPECTED_COST),
-    )
+    observed = Sum(by_line, down).named(OBSERVED_COST)
+    expected = Sum(chance_by_line, down).named(EXPECTED_COST)
     kappa = Skill(observed, expected, stand_in, stand_in).named(KAPPA)
 
     def steps() -> Iterator[Step]:

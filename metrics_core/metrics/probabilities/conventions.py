@@ -81,10 +81,8 @@ def _squashed_margins(parts: Parts) -> Iterator[Change]:
 
 def _top_k_by_class(parts: Parts) -> Iterator[Change]:
     if isinstance(true := parts.true, Labels) and parts.weights is None:
-        support, correct = (
-            tally(parts.rows, by=true).named(SUPPORT),
-            Sum(parts.get("hit"), parts.rows, by=true),
-        )
+        support = tally(parts.rows, by=true).named(SUPPORT)
+        correct = Sum(parts.get("hit"), parts.rows, by=true)
         each = Divide(correct, support, on_zero=0).named(TOP_K)
         yield {parts.score: mean(each, true.classes, where=unequal(support, 0))}
 

@@ -103,10 +103,7 @@ METRICS = (
             _example(
                 "wer_pooled",
                 ("stop", "shop"),
-                (
-                    "play a song for us in the car now",
-                    "play a song for us in the car now",
-                ),
+                ("play a song for us in the car now", "play a song for us in the car now"),
             ),
         ),
         ("sentences.edits",),

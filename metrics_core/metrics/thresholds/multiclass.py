@@ -160,10 +160,8 @@ class OneVsOne:
             scorer(BinaryProblem(Line(data.scores, classes, a), is_in[a], is_in[b], None, name))
             for (a, b), name in zip(ordered_pairs, names, strict=True)
         ]
-        self.axis, axis = (
-            Axis.of_labels("ordered_pair", "c", names),
-            Axis.of_labels("class_pair", "c", names[::2]),
-        )
+        self.axis = Axis.of_labels("ordered_pair", "c", names)
+        axis = Axis.of_labels("class_pair", "c", names[::2])
         self.each = Stack([each.score for each in self.results], self.axis).named(symbol)
         there, back = [
             Pick(self.each, self.axis, Data(np.arange(n, len(ordered_pairs), 2), (axis,))) for n in (0, 1)

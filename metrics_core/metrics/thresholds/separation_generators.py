@@ -28,10 +28,8 @@ def _lift(rng: SeededRandom, level: int) -> Example:
     if level == 3:
         tenths, depth = [9, 7, 7, 7, *rng.several(range(1, 6), 4)], rng.one_of((0.25, 0.375))
     else:
-        tenths, depth = (
-            rng.shuffled(range(1, 10))[:8],
-            rng.one_of((0.25, 0.5) if level == 1 else (0.2, 0.3, 0.4)),
-        )
+        tenths = rng.shuffled(range(1, 10))[:8]
+        depth = rng.one_of((0.25, 0.5) if level == 1 else (0.2, 0.3, 0.4))
     return problem(true, _leaning(rng, true, tenths), depth=depth)
 
 

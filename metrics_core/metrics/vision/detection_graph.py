@@ -95,10 +95,8 @@ class Detections:
         self.fields = Axis.of_labels("box_field", "k", (*CORNERS, "score"))
         numbers = np.concatenate([true.numbers, predicted.numbers])
         self.numbers = Measurements(numbers, (rows, self.fields), "boxes").named(NUMBER)
-        images, classes = (
-            concatenated(true.images, predicted.images),
-            concatenated(true.classes, predicted.classes),
-        )
+        images = concatenated(true.images, predicted.images)
+        classes = concatenated(true.classes, predicted.classes)
         self.images = Axis.of_labels("image", "", images.classes)
         self.classes = Axis.of_labels("class", "c", classes.classes)
         self.image = Labels(images.codes, rows, self.images, "image").named(IMAGE)

@@ -28,8 +28,8 @@ _ARCHIVE_DAMAGE = (zipfile.BadZipFile, zlib.error, tokenize.TokenError)
 _MOST_ARRAYS = 50
 
 
-# It raises `InputError` if an array is unfit. It is given the shape, followed by the number of fields, and
-# how many columns come before the array.
+# Raises `InputError` for an array that cannot be used. Its arguments are the array's shape with the number
+# of fields appended, and the number of columns before the array.
 ShapeCheck = Callable[[tuple[int, ...], int], None]
 
 

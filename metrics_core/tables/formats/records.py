@@ -81,10 +81,8 @@ class Records:
             keys = dict.fromkeys(chain.from_iterable(rows))
             if not path and keys.keys() == {"sequence", "labels", "scores"}:
                 self.has_scores_by_class = True
-                rows, keys = (
-                    [{"score": dict(zip(row["labels"], row["scores"], strict=True))} for row in rows],
-                    {"score": None},
-                )
+                rows = [{"score": dict(zip(row["labels"], row["scores"], strict=True))} for row in rows]
+                keys = {"score": None}
             require_shape(self.height + len(values), len(found) + len(keys))
             for key in keys:
                 self._spread((*path, key), [row.get(key) for row in rows], found)
