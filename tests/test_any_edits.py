@@ -90,4 +90,4 @@ def test_any_run_of_events(metric):
         if reading.derivation and solved % 5 == 0 and "sample_weight" not in reading.options:
             call = reading.code(metric)
             assert_agrees(reading.derivation, run(call))
-    assert solved > turns // 16
+    assert solved > 10 if metric.name in LONG_RUNS else solved

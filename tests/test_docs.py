@@ -51,6 +51,8 @@ COMMANDS = {tuple(c) for c in commands(*PAGES) if c[0] == "worked-metrics" and "
 @pytest.mark.parametrize("command", sorted(COMMANDS), ids=" ".join)
 def test_commands_run(command, tmp_path, monkeypatch, capsys):
     (tmp_path / "predictions.csv").write_text("y_true,y_pred\n0,0\n1,2\n2,1\n0,0\n1,0\n2,1\n")
+    (tmp_path / "hyp.txt").write_text("the cat lay down\n")
+    (tmp_path / "ref.txt").write_text("the cat sat down\n")
     (tmp_path / "week3.lesson.toml").write_bytes((ROOT / "tests/stored/draft.lesson.toml").read_bytes())
     monkeypatch.setattr("metrics_ui.cli.site.PUBLISHED", {})
     monkeypatch.chdir(tmp_path)
@@ -60,7 +62,7 @@ def test_commands_run(command, tmp_path, monkeypatch, capsys):
     said = {"explain": "4/15", "worksheet": "key.html", "site": "The site is in", "lesson": "no faults"}.get(
         command[1], "serving"
     )
-    assert said in "".join(capsys.readouterr())
+    assert ("0.35355" if "corpus_bleu" in command else said) in "".join(capsys.readouterr())
 
 
 def test_the_pasted_snippet_opens_its_metric():

@@ -64,14 +64,23 @@ def test_every_key_that_the_source_spells_out_exists():
     assert len(keys) > 100 and keys - ENGLISH.keys() == set()
 
 
+def _with_refusals_told_apart(source):
+    """Homework has a `refusal` of its own, and the readers of files and links are handed one."""
+    if re.search(r'homework.checks import|f"homework', source):
+        return source.replace("refusal(", "homework_error(")
+    return source.replace("refusal(", "") if "refusal: " in source else source
+
+
 def test_every_error_and_notice_in_the_source_has_its_words():
-    source = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("metrics_*/**/*.py"))
+    texts = [path.read_text(encoding="utf-8") for path in ROOT.glob("metrics_*/**/*.py")]
+    source = "".join(map(_with_refusals_told_apart, texts))
     kinds = {
         "errors": r'(?:InputError\(\s*|error_at\([^"]*)"(\w+)"',
         "errors.typed": r'TypingError\("(\w+)"',
         "notices": r'(?:Notice|notice_where)\(\s*"(\w+)"',
         "sheet.refused": r'Refusal\(\s*"(\w+)"',
         "errors.table": r'refusal\(\s*"(\w+)"',
+        "errors.homework": r'homework_error\(\s*"(\w+)"',
         "command": r'command_error\(\s*"(\w+)"',
         "data.unfit": r'Unfit\(\s*"(\w+)"',
     }

@@ -27,7 +27,7 @@ def texts(picture):
 def test_any_data_has_a_picture_of_bounded_size_that_says_if_it_aggregates(metric, rows):
     for *_, options, derivation in solved_calls(metric, 3 if rows else 40, rows):
         pictures = draw(Scene(metric, derivation, options, "en"))
-        assert pictures
+        assert pictures or math.isnan(derivation.value)
         for picture in pictures:
             assert 0 < len(picture.marks) < 900
             assert all(

@@ -43,7 +43,7 @@ def test_what_was_meant_comes_first(page, queries):
     assert {query: found(query)[:1] for query in queries} == {query: [page] for query in queries}
 
 
-@pytest.mark.parametrize("query", ["zebra", "bleu", "bleu score", "", "!!!", "天气真好"])
+@pytest.mark.parametrize("query", ["zebra", "meteor", "comet score", "", "!!!", "天气真好"])
 def test_nothing_is_found_for_what_is_not_here(query):
     assert found(query) == []
 

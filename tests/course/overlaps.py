@@ -93,6 +93,11 @@ RANDOM_CALLS = {"box_iou": _two_boxes, "dice_score": _binary_masks, "mean_iou": 
 INAPPLICABLE = {
     # A box is four numbers.
     "test_one_bad_value_among_many_is_found": ("box_iou",),
+    "test_row_order_does_not_matter": ("box_iou",),
+    "test_renaming_classes_or_shifting_numbers_keeps_the_score": ("box_iou",),
+    "test_long_inputs": ("box_iou",),
+    # The samples are coordinates or pixels, and not the rows of the argument.
+    "test_a_row_that_moves_the_result_has_a_line": tuple(ORACLES),
     # A painted pixel is never half typed.
     "test_every_page_opens_with_a_definition_that_an_unfinished_edit_leaves_alone": (
         "dice_score",
