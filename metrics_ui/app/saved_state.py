@@ -67,7 +67,7 @@ class SavedState:
         """Put back a walkthrough's or a challenge's table when it first comes into view."""
         if table.editor.data is not tab.data and (token := self._tokens.pop(name, None)):
             with suppress(Unreadable):
-                table.resume(from_token(token))
+                table.resume_table(from_token(token))
 
     def resume(self, tab: Tab, kept: object) -> None:
         pieces, self._pieces = self._pieces, {}

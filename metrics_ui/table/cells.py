@@ -34,10 +34,10 @@ def _with_rows(dataset: Dataset, kept: Array, added: int = 0) -> Dataset:
     """Some of the rows, and then new ones, which have weight 1 and are in the groups on show."""
     table, order = dataset.table, np.append(kept, np.full(added, -1))
     columns = taken_together(table.columns, order)
-    for n, text in (
-        (dict.fromkeys(dataset.columns_for("weight"), "1") | dataset.filters).items() if added else ()
-    ):
-        columns[n] = columns[n].with_texts(len(kept), [text] * added)
+    if added:
+        starting_texts = dict.fromkeys(dataset.columns_for("weight"), "1") | dataset.filters
+        for n, text in starting_texts.items():
+            columns[n] = columns[n].with_texts(len(kept), [text] * added)
     lines = np.append(table.lines[kept], np.zeros(added, table.lines.dtype))
     return replace(dataset, table=replace(table, columns=columns, lines=lines))
 

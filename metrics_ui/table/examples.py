@@ -163,5 +163,6 @@ def dataset_of(metric: Metric, example: Example) -> Dataset:
     if len(predicted) == 1 and "pos_label" not in options and metric.inputs.kind == "scores":
         # An example is a Python call, where a lone column of scores is the later class's.
         later = dataset.classes[-1]
-        options |= {"pos_label": later} if evident_positive(dataset.classes) not in (None, later, "1") else {}
+        if evident_positive(dataset.classes) not in (None, later, "1"):
+            options["pos_label"] = later
     return with_call(replace(dataset, is_weighted=bool(weights)), metric, options)

@@ -90,7 +90,8 @@ def _block(event: Event, view: TableView) -> list[list[str]]:
         len(top) > 1 and all(len(cells := line.split()) > 1 and looks_numeric(cells[-1]) for line in top[-2:])
     ):
         raise WholeTable
-    return _split(text)[role_in(top[0]) in ("truth", "prediction") and len(top) > 1 :]
+    has_heading = role_in(top[0]) in ("truth", "prediction") and len(top) > 1
+    return _split(text)[1:] if has_heading else _split(text)
 
 
 def _is_two_columns(event: Event, view: TableView, top: list[str]) -> bool:

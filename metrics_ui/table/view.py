@@ -27,7 +27,7 @@ class Derived:
 
 
 # A column of the dataset, by position, or one that is worked out.
-Source = int | Derived
+ColumnSource = int | Derived
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +37,7 @@ class TableView:
     dataset: Dataset
     metric: Metric
     true_sources: Sequence[int] = ()
-    predicted_sources: Sequence[Source] = ()
+    predicted_sources: Sequence[ColumnSource] = ()
     model: str = ""
     # The class of each column of scores, when there are several.
     classes: Texts = ()
@@ -49,7 +49,7 @@ class TableView:
     # Why the values, as they stand, cannot give this metric its columns.
     obstacle: Phrase | None = None
     # The metric's third column, if it takes one.
-    third_sources: Sequence[Source] = ()
+    third_sources: Sequence[ColumnSource] = ()
 
     def with_options(
         self, metric: Metric, implied: Mapping[str, str], options: Mapping[str, str]
@@ -65,7 +65,7 @@ class TableView:
         return self.dataset.selected_rows()
 
     @cached_property
-    def sources(self) -> list[Source]:
+    def sources(self) -> list[ColumnSource]:
         """One for each column on screen, left to right."""
         is_weighted = self.dataset.is_weighted and self.metric.takes_weights
         weights = self.dataset.columns_for("weight")[:1] if is_weighted else []
@@ -157,9 +157,8 @@ class TableView:
             return [(argument, "") for argument in (inputs.words, inputs.true, inputs.predicted)]
         if inputs.widens_by == "reference":
             count = len(self.true_sources)
-            return [(inputs.true, str(n + 1) if count > 1 else "") for n in range(count)] + [
-                (inputs.predicted, "")
-            ]
+            references = [(inputs.true, str(n + 1) if count > 1 else "") for n in range(count)]
+            return [*references, (inputs.predicted, "")]
         first = 0 if inputs.widens_by == "label" else 1
         parts = self.classes or [str(first + n) if self.width > 1 else "" for n in range(self.width)]
         true = parts if len(self.true_sources) > 1 else [""] * len(self.true_sources)

@@ -88,12 +88,12 @@ class PartTable(MetricState):
             return solution.sections(self.rate)
         return working.document.sections if (working := self.working) else ()
 
-    def resume(self, saved: Saved) -> None:
+    def resume_table(self, saved: Saved) -> None:
         """A table that an earlier version kept may not say which class is positive."""
         dataset, positive = saved.dataset, self.editor.start.positive
         if positive and dataset.positive is None and len(classes := dataset.classes) == 2:
             dataset = with_positive(dataset, positive if positive in classes else classes[1])
-        super().resume(replace(saved, dataset=dataset))
+        super().resume_table(replace(saved, dataset=dataset))
 
     def handle(self, event: Event) -> None:
         match event:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Sequence
 
 from markupsafe import Markup
 
@@ -16,7 +17,9 @@ _MOST_OFFERED = 200
 
 
 def caption_html(picture: Picture, lang: str, number: int = 0) -> str:
-    names, values, chosen, aims = [], [], "", False
+    names: list[str] = []
+    values: Sequence[object] = ()
+    chosen, aims = "", False
     if picture.choice:
         axis, position = picture.choice
         chosen = axis.name(position)

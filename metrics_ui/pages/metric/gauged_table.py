@@ -10,11 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from metrics_core import InputError
-from metrics_core.engine.notation import Number
 from metrics_core.locales import LANGUAGES, Label, Phrase
 from metrics_core.practice.challenges import Gauge
 from metrics_core.registry import Example
-from metrics_core.render.numerals import rounded, score_text
+from metrics_core.render.numerals import score_text
 from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.table.examples import named_example
 
@@ -87,9 +86,3 @@ class GaugedTable(MetricState):
         if "pos_label" in gauge.options and self.is_solved:
             return Phrase("learn.gauge.positive", name=Label(str(self._as_named(gauge).options["pos_label"])))
         return None
-
-
-def decimal(value: float) -> Number:
-    """A computed number as prose shows it, without trailing zeros if it is exact."""
-    is_short = abs(value - round(value, 4)) < 1e-12 and abs(value) < 1e9
-    return Number(f"{round(value, 4):zg}" if is_short else rounded(value))

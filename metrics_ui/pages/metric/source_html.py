@@ -42,9 +42,9 @@ def importer_html(context: Context, question: Problem | None) -> str:
     if not importer.is_open:
         return ""
     dataset = importer.data.latest
-    has_preview = dataset and dataset.origin == "imported" and not dataset.counts
-    has_preview = has_preview and dataset and dataset.kind not in SPECIAL_KINDS
-    shown = range(min(len(dataset.roles), _PREVIEW_COLUMNS) if dataset and has_preview else 0)
+    shown = range(0)
+    if dataset and dataset.origin == "imported" and not dataset.counts and dataset.kind not in SPECIAL_KINDS:
+        shown = range(min(len(dataset.roles), _PREVIEW_COLUMNS))
     heads = [dataset.table.columns[n].head(_PREVIEW_ROWS) for n in shown] if dataset else []
     return render(
         "importer",

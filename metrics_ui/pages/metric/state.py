@@ -34,6 +34,9 @@ T = TypeVar("T")
 _DEEPEST_TRACE = 12
 _REPLACING = {"paste", "clear", "reset", "remove_unreadable_rows"}
 _CHOOSING = {"option", "positive", "weights", "output_weight"}
+_OTHER_TABLE = {"example", "own_data", "clear"}
+# After these, a traced row or number may no longer be the one that was chosen.
+_RESHAPING = _OTHER_TABLE | {"reset", "layout", "remove_row", "remove_unreadable_rows"}
 _CHECK_EVENTS = {"check", "check_steps", "check_value", "blank", "hint"}
 EVENTS = (
     TABLE_EVENTS
@@ -119,7 +122,7 @@ class MetricState:
                 data.amend(example_dataset(self.metric, saved.example), name)
         editor.before = None
 
-    def resume(self, saved: Saved) -> None:
+    def resume_table(self, saved: Saved) -> None:
         """Put back the table of a walkthrough or a challenge."""
         if saved.metric is self.metric:
             self.editor.data.state = State(
@@ -246,10 +249,10 @@ class MetricState:
                 self.path, self.traced_row = (), None if row == self.traced_row else row
                 self._aim(row, self.target[1])
             case {"do": "untrace"}:
-                self.path, self.traced_row = (), None
+                self._untrace()
             case {"do": do} if do in PICTURE_EVENTS:
                 self.figures.handle(event)
-                self.path, self.traced_row = (), None
+                self._untrace()
             case {"do": "drag"}:
                 if edit := dragged(self.editor, event):
                     self._apply(edit)
@@ -273,12 +276,8 @@ class MetricState:
             case {"do": "share_upload"}:
                 self.shares_upload = True
             case {"do": "project"}:
-                self.is_projecting, self.panel, self.path, self.traced_row = (
-                    not self.is_projecting,
-                    "",
-                    (),
-                    None,
-                )
+                self.is_projecting, self.panel = not self.is_projecting, ""
+                self._untrace()
                 self.place = self.place and Place(self.place.step)
             case {"do": "step", "step": int(step)}:
                 self.place, self.path = Place(step), ()
@@ -288,6 +287,9 @@ class MetricState:
                 self._edit({"do": "example", "id": id})
             case _:
                 self._edit(event)
+
+    def _untrace(self) -> None:
+        self.path, self.traced_row = (), None
 
     def _aim(self, row: int, column: int) -> None:
         self.target = max(row, 0), column
@@ -307,15 +309,7 @@ class MetricState:
             self.place = None
         if event["do"] == "set":
             self.target = event["row"], event["column"]
-        elif event["do"] in (
-            "example",
-            "own_data",
-            "reset",
-            "layout",
-            "clear",
-            "remove_row",
-            "remove_unreadable_rows",
-        ):
-            self.path, self.traced_row = (), None
-            if event["do"] in ("example", "own_data", "clear"):
+        elif event["do"] in _RESHAPING:
+            self._untrace()
+            if event["do"] in _OTHER_TABLE:
                 self.figures.start_afresh()

@@ -4,17 +4,24 @@ from __future__ import annotations
 
 from functools import partial
 
+from metrics_core.engine.notation import Number
 from metrics_core.practice.challenges import challenges
+from metrics_core.render.numerals import rounded
 from metrics_ui.pages.markup import render
 from metrics_ui.pages.metric import pictures
 from metrics_ui.pages.metric.editor_html import editor_html
-from metrics_ui.pages.metric.gauged_table import decimal
 from metrics_ui.pages.metric.state import EVENTS
 from metrics_ui.pages.page import Context, Page, Writers
 from metrics_ui.pages.practice.problem_html import problem_html, progress_html
 from metrics_ui.pages.practice.questions_html import questions_html
 from metrics_ui.pages.practice.rounds import EVENTS as ROUND_EVENTS
 from metrics_ui.pages.practice.state import SECTIONS, PracticeState
+
+
+def _decimal(value: float) -> Number:
+    """A computed number as prose shows it, without trailing zeros if it is exact."""
+    is_short = abs(value - round(value, 4)) < 1e-12 and abs(value) < 1e9
+    return Number(f"{round(value, 4):zg}" if is_short else rounded(value))
 
 
 def heading_html(page: PracticeState, lang: str) -> str:
@@ -30,7 +37,7 @@ def challenge_html(page: PracticeState, lang: str) -> str:
         lang,
         challenge=challenge,
         goals=[
-            (goal.relation, decimal(goal.bound), gauge, is_met)
+            (goal.relation, _decimal(goal.bound), gauge, is_met)
             for goal, gauge, is_met in zip(challenge.goals, table.gauge_texts(), met, strict=True)
         ],
         is_met=all(met),

@@ -29,11 +29,11 @@ class Round:
         self.draft = ""
         self._questions: dict[int, Concept | Solving] = {}
 
-    def speak(self, lang: str) -> None:
+    def set_language(self, lang: str) -> None:
         self._lang = lang
         for question in self._questions.values():
             if isinstance(question, Solving):
-                question.speak(lang)
+                question.set_language(lang)
 
     def question(self, place: int) -> Concept | Solving:
         if place not in self._questions:

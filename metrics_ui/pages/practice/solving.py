@@ -41,11 +41,10 @@ class Solving:
 
     def _entries_in(self, version: PracticeProblem) -> tuple[dict[str, str], str | None]:
         typed, editing = self.attempt.typed, self.attempt.editing
-        return {self._key_in(version, key): text for key, text in typed.items()}, editing and self._key_in(
-            version, editing
-        )
+        entries = {self._key_in(version, key): text for key, text in typed.items()}
+        return entries, editing and self._key_in(version, editing)
 
-    def speak(self, lang: str) -> None:
+    def set_language(self, lang: str) -> None:
         if lang != self._lang:
             self._lang = lang
             self.attempt.typed, self.attempt.editing = self._entries_in(self.shown)

@@ -66,9 +66,9 @@ class PracticeState:
         if lang != self._lang:
             self._lang = lang
             for solving in self._solvings.values():
-                solving.speak(lang)
+                solving.set_language(lang)
             for each in self._rounds.values():
-                each.speak(lang)
+                each.set_language(lang)
 
     @property
     def section(self) -> str:

@@ -104,9 +104,8 @@ class RatesPage(MetricPage):
         fields, dataset = super().to_url(is_shared), self.editor.dataset
         story = story_dataset(self.editor.example.id, self.lang)
         if is_shared and dataset.is_same_example(story):
-            fields = {name: text for name, text in fields.items() if name != "data"} | {
-                "example": story.example
-            }
+            fields.pop("data", None)
+            fields["example"] = story.example
         return {"rate": self.rate, **fields} if self.rate and (self._rate or "data" in fields) else fields
 
     def from_url(self, fields: Mapping[str, str]) -> None:

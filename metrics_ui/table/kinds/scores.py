@@ -21,7 +21,7 @@ from metrics_ui.table.kinds.base import InputKind, chosen_model, filler, headers
 from metrics_ui.table.options import option_text
 from metrics_ui.table.problems import Refusal, Unfit
 from metrics_ui.table.spelling import class_name, class_names, unused_name, unused_names
-from metrics_ui.table.view import Derived, Source, TableView
+from metrics_ui.table.view import ColumnSource, Derived, TableView
 
 MOST_PAIRED_CLASSES = 20
 
@@ -58,7 +58,7 @@ def all_classes(dataset: Dataset, scored: Sequence[str]) -> list[str]:
     return ["0", "1"] if names in (["0"], ["1"]) else names
 
 
-def _softmax(dataset: Dataset, columns: Sequence[int]) -> list[Source]:
+def _softmax(dataset: Dataset, columns: Sequence[int]) -> list[ColumnSource]:
     logits = np.array([dataset.table.columns[n].numbers().values for n in columns])
     powers = np.exp(logits - logits.max(axis=0))
     return [Derived(Column.of_numbers(share), None) for share in powers / powers.sum(axis=0)]
@@ -80,7 +80,7 @@ class Scores(InputKind):
         names, view = all_classes(dataset, scored), TableView(dataset, metric, dataset.truth, model=name)
         if len(scored) == 1:
             return self._lone_column(view, model.scores[0], scored[0], names)
-        sources: Sequence[Source] = model.scores
+        sources: Sequence[ColumnSource] = model.scores
         # Ranking by one class's logit is not ranking by its probability.
         if dataset.are_logits and inputs.scale == "order":
             sources = _softmax(dataset, model.scores)
