@@ -28,14 +28,14 @@ def digest(worksheet):
 
 def test_a_stored_file_keeps_its_problems_and_is_written_back_as_it_was():
     worksheet = read_homework(TEXT)
-    assert digest(worksheet) == ("ZCJML", "c9553f73d3a3")
+    assert digest(worksheet) == ("QZQPD", "951c3475c3b5")
     assert homework_text(worksheet) == TEXT
     assert worksheet.plans[1].table.cells[0] == (40, 6, 4)
 
 
 def test_the_ready_made_problems_keep_their_variants():
     worksheet = Worksheet(tuple(ready_made().values()), 30, 2027)
-    assert digest(worksheet) == ("XFJMJ", "d191d62b9b80")
+    assert digest(worksheet) == ("VDDJS", "8f5d8348fbe9")
     assert read_homework(homework_text(worksheet)) == worksheet
 
 

@@ -130,14 +130,13 @@ class Solver:
         counts = self.counts(table, next(iter(question.thresholds), None), is_strict)
         return self.counted(question.name, question.options, counts, positive_of(self.situation, question))
 
-    def points(
-        self, question: Question, table: Table, is_strict: bool = False
-    ) -> dict[float, list[Solution]]:
-        """A curve's two coordinates at each of its thresholds."""
-        return {
-            threshold: [
-                self.counted(name, (), self.counts(table, threshold, is_strict), self.situation.positive)
-                for name in CURVES[question.name]
-            ]
-            for threshold in question.thresholds or sorted(set(table.predicted), reverse=True)
-        }
+    def point(
+        self, question: Question, table: Table, threshold: float, is_strict: bool = False
+    ) -> list[Solution]:
+        """A curve's two coordinates at one threshold."""
+        counts = self.counts(table, threshold, is_strict)
+        return [self.counted(name, (), counts, self.situation.positive) for name in CURVES[question.name]]
+
+    def points(self, question: Question, table: Table) -> dict[float, list[Solution]]:
+        thresholds = question.thresholds or sorted(set(table.predicted), reverse=True)
+        return {threshold: self.point(question, table, threshold) for threshold in thresholds}

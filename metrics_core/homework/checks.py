@@ -11,6 +11,7 @@ from metrics_core.homework.calls import CURVES, Solver, positive_of, suits, take
 from metrics_core.homework.drawing import MOST_PLACES, places_of
 from metrics_core.homework.plan import MetricProblem, Plan, Question, Situation, Table
 from metrics_core.homework.setting import part_labels
+from metrics_core.homework.terms import Terms
 from metrics_core.inputs.errors import InputError, shown
 from metrics_core.locales import Code, Phrase, labels, lookup
 from metrics_core.practice.concepts import concepts
@@ -26,6 +27,7 @@ MOST_PARTS = 12
 MOST_POINTS = 12
 MOST_CHOICES = 8
 MOST_MARKS = 100
+MOST_TERMS = 20
 LONGEST_NAME = 40
 LONGEST_TITLE = 80
 LONGEST_STORY = 2_000
@@ -96,6 +98,13 @@ def check_length(longest: int, *texts: str) -> None:
             raise refusal("too_long", text=shown(text), most=f"{longest:,}")
 
 
+def check_terms(terms: Terms) -> None:
+    words = [word for pair in terms for word in pair]
+    if len(terms) > MOST_TERMS or not all(words) or any(set(word) & set("=＝;；") for word in words):
+        raise refusal("terms", most=MOST_TERMS)
+    check_length(LONGEST_NAME, *words)
+
+
 def check_situation(situation: Situation) -> None:
     """Everything but its questions."""
     check_length(LONGEST_STORY, situation.story)
@@ -152,7 +161,7 @@ def _check_numbers(values: Sequence[float]) -> None:
 def _check_question(solver: Solver, question: Question) -> None:
     table = solver.situation.table
     _check_marks(question.marks)
-    check_length(LONGEST_STORY // 2, question.text, question.why, *question.choices)
+    check_length(LONGEST_STORY // 2, question.text, question.wording, question.why, *question.choices)
     _check_numbers(question.thresholds)
     if question.kind == "concept":
         if question.name not in concepts():

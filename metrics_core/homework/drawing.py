@@ -92,7 +92,7 @@ def _scores_like(table: Table, rng: SeededRandom, spread: int) -> Table:
         chosen.add(top if pick in chosen else pick)
     scores = [s for s, count in zip(sorted(chosen), rng.shuffled(ties), strict=True) for _ in range(count)]
     ranked = [label for _, label in sorted(zip(steps, table.true, strict=True))]
-    labels = _locally_shuffled(ranked, rng, 1 + spread + len(ranked) // 4)
+    labels = _locally_shuffled(ranked, rng, spread + len(ranked) // 4)
     if rng.below(3) and labels.count(labels[place := rng.below(len(labels))]) > 2:
         labels[place] = 1 - labels[place]
     rows = list(zip(labels, _from_steps(scores, step, places), strict=True))

@@ -30,7 +30,7 @@ def _styled(key: str, value: Any) -> Any:
 
     if key in ("problem", "part"):
         return [{name: _styled(name, each) for name, each in member.items()} for member in value]
-    if key == "options":
+    if key in ("options", "terms"):
         inline = tomlkit.inline_table()
         inline.update(value)
         return inline

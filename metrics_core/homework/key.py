@@ -9,11 +9,19 @@ from html import escape
 from metrics_core.homework.sheets import document, marks_html, say, title_of
 from metrics_core.homework.variant import Part, Variant
 from metrics_core.homework.worksheet import Worksheet
+from metrics_core.locales import lookup
 
 # Characters across the page, at the grid's size of type.
 _GRID_WIDTH = 124
 _ROWS_ON_A_PAGE = 30
+_MOST_WRONG = 3
+# A teacher sees these at a glance.
+_OBVIOUS = ("percentage", "not_divided", "total_cost_given")
 _SUBSCRIPT = re.compile(r"(?<=\S)\[([^][]{1,60})\]")
+
+
+def _subscripted(html: str) -> str:
+    return _SUBSCRIPT.sub(r"<sub>\1</sub>", html)
 
 
 def _bands(rows: Sequence[Sequence[str]]) -> Iterator[range]:
@@ -63,27 +71,36 @@ class KeyWriter:
         self._legend, self._variants = "", list[str]()
         # Each mistake is worded once, and the workings give its number.
         self._mistakes: dict[str, int] = {}
+        # Each part's symbols are defined once too.
+        self._symbols: dict[tuple[str, str], None] = {}
+        self._joint = lookup("homework.semicolon", lang)
 
     def _wrong_answers(self, part: Part) -> str:
         if len(part.blanks) > 1:
             return ""
-        (blank,), numbers = part.blanks, dict[str, set[int]]()
-        for wrong in blank.wrong:
-            number = self._mistakes.setdefault(wrong.title, len(self._mistakes) + 1)
-            numbers.setdefault(blank.written(wrong.value), set()).add(number)
+        (blank,), numbers = part.blanks, dict[str, int]()
         early = [blank.written(value) for value in blank.early]
-        listed = [
-            f"{text}<sup>({','.join(map(str, sorted(found)))})</sup>"
-            for text, found in numbers.items()
-            if text not in early
-        ]
+        for wrong in blank.find_wrong():
+            text = blank.written(wrong.value)
+            if wrong.id not in _OBVIOUS and text not in early and text not in numbers:
+                numbers[text] = self._mistakes.setdefault(wrong.title, len(self._mistakes) + 1)
+                if len(numbers) == _MOST_WRONG:
+                    break
+        listed = [f"{text}<sup>({number})</sup>" for text, number in numbers.items()]
         accepted = f"<br>{say('early', self._lang, values=', '.join(early))}" if early else ""
-        return accepted + (f"<br><small>✗ {' '.join(listed)}</small>" if listed else "")
+        return accepted + (f"&emsp;<small>✗&nbsp;{' '.join(listed)}</small>" if listed else "")
 
     def _solution(self, part: Part) -> str:
-        working = "<br>".join(map(escape, part.working))
+        lines = part.find_working()
+        if part.blanks[0].choices:
+            # Why a choice is right is the same in every variant, so only the first says it.
+            working = "<br>".join(map(escape, lines[:1] if self._variants else lines))
+        else:
+            working = self._joint.join(map(escape, lines))
         if part.derivation:
-            working = _SUBSCRIPT.sub(r"<sub>\1</sub>", working)
+            working = _subscripted(working)
+            for meaning in part.find_symbols():
+                self._symbols[part.label, meaning] = None
         answer = "" if part.grid else f"<b>{part.blanks[0].text}</b>&emsp;"
         return f"<p><b>{part.label}</b>{answer}{working}{self._wrong_answers(part)}</p>"
 
@@ -105,9 +122,13 @@ class KeyWriter:
         mistakes = "".join(f"<p><b>({n})</b>{escape(text)}</p>" for text, n in self._mistakes.items())
         note = f"<div>{say('mistakes_text', lang)}</div>" if mistakes else ""
         mistakes = mistakes and f"<h2>{say('mistakes', lang)}</h2>{mistakes}"
+        symbols = "".join(
+            f"<p><b>{label}</b>{_subscripted(escape(text))}</p>" for label, text in self._symbols
+        )
+        symbols = symbols and f"<h2>{say('symbols', lang)}</h2>{symbols}"
         body = (
             f'<div class="paper key"><h1>{title}</h1><p class="legend">{seed}</p>{grid}'
             f'<p class="legend">{self._legend}</p>'
-            f'<div class="solutions">{note}{"".join(self._variants)}{mistakes}</div></div>'
+            f'<div class="solutions">{note}{symbols}{"".join(self._variants)}{mistakes}</div></div>'
         )
         return document(title_of(worksheet, lang), body, lang)

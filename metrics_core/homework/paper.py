@@ -18,7 +18,7 @@ from metrics_core.render.document import Block, Grid
 from metrics_core.render.html import block_html, prose_html
 
 # A4 within its margins, less the heading of each page, at the full size of type.
-WIDTH, _HEIGHT = 51.5, 71.5
+WIDTH, _HEIGHT = 51.5, 70.3
 LINE, _ROW, _CELL_PADDING = 1.4, 1.62, 0.95
 _TAGS = re.compile(r"<[^>]*>")
 _NARROW, _WIDE = re.compile(r"[ iljtfr.,:;'()!|-]"), re.compile(r"[A-Zmw%@]")
@@ -101,7 +101,7 @@ def _bands(headings: Sequence[str], cells: Sequence[Sequence[str]], page: float)
         count += 1
 
 
-def _table(grid: Grid, page: float, lang: str) -> Piece:
+def table_piece(grid: Grid, page: float, lang: str) -> Piece:
     """A long, narrow table is laid on its side. A matrix never is, since its text says what its rows are."""
     cells = [[prose_html(entry.text, lang) for entry in row] for row in grid.rows]
     height, width = _upright(grid, cells, page, lang)
@@ -128,7 +128,7 @@ def _table(grid: Grid, page: float, lang: str) -> Piece:
 
 def _block(block: Block, page: float, lang: str) -> Piece:
     if isinstance(block, Grid):
-        return _table(block, page, lang)
+        return table_piece(block, page, lang)
     html = block_html(block, lang)
     return Piece(html, LINE * lines_of(html, page) + 0.25 + 3 * html.count('class="equation"'))
 

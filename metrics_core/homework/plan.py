@@ -56,6 +56,8 @@ class Question:
     text: str = ""
     choices: tuple[str, ...] = ()
     why: str = ""
+    # In place of the built-in sentence that asks for a metric, a matrix or a curve.
+    wording: str = ""
 
 
 @dataclass(frozen=True, slots=True)

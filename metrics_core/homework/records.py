@@ -21,7 +21,7 @@ from metrics_core.locales import LANGUAGES, Code, Listing
 T = TypeVar("T")
 Record = dict[str, Any]
 MATRIX = "confusion_matrix"
-_TOP_KEYS = "format version language title variants seed exam problem"
+_TOP_KEYS = "format version language title variants seed exam terms problem"
 _METRIC_KEYS = "metric level marks"
 _TABLE_KEYS = ("predicted", "scores", "matrix", "ranking")
 _SITUATION_KEYS = f"title story setting sample classes positive fixed true {' '.join(_TABLE_KEYS)} truth part"
@@ -92,7 +92,9 @@ def _question(record: Any, classes: Sequence[str]) -> Question:
     kind = next((key for key in ("ask", "concept", "right") if key in record), "")
     if not kind:
         raise refusal("no_question")
-    keys = {"ask": "options positive threshold thresholds", "concept": "", "right": "wrong why"}[kind]
+    keys = {"ask": "question options positive threshold thresholds", "concept": "", "right": "wrong why"}[
+        kind
+    ]
     _only(record, f"{kind} {keys} text marks")
     name, text = _text(record[kind], kind), _text(record.get("text", ""), "text")
     marks = number_of(record.get("marks", 1), "marks")
@@ -106,16 +108,17 @@ def _question(record: Any, classes: Sequence[str]) -> Question:
     thresholds = _list(record.get("thresholds", []), "thresholds", number_of)
     if "threshold" in record:
         thresholds += (number_of(record["threshold"], "threshold"),)
+    wording = _text(record.get("question", ""), "question")
     if name == MATRIX or name in CURVES:
-        _only(record, "ask threshold thresholds text marks")
+        _only(record, "ask question threshold thresholds text marks")
         if name == MATRIX:
-            return Question("matrix", "", marks, thresholds=thresholds, text=text)
-        return Question("curve", name, marks, thresholds=thresholds, text=text)
+            return Question("matrix", "", marks, thresholds=thresholds, text=text, wording=wording)
+        return Question("curve", name, marks, thresholds=thresholds, text=text, wording=wording)
     if not isinstance(given := record.get("options", {}), Mapping):
         raise refusal("not_a_section", value=shown(given))
     options = tuple([(key, _option(given[key], key)) for key in sorted(given)])
     positive = _class(record["positive"], "positive", classes) if "positive" in record else None
-    return Question("metric", name, marks, options, positive, thresholds, text)
+    return Question("metric", name, marks, options, positive, thresholds, text, wording=wording)
 
 
 def _classes(record: Mapping[str, Any]) -> tuple[str, ...]:
@@ -199,6 +202,8 @@ def worksheet_of(record: Mapping[str, Any]) -> Worksheet:
         raise refusal("not_a_list", key=Code("[[problem]]"), value=shown(problems))
     if record.get("language", "en") not in LANGUAGES:
         raise refusal("language")
+    if not isinstance(terms := record.get("terms", {}), Mapping):
+        raise refusal("not_a_section", value=shown(terms))
     plans = [plan_of(problem, n) for n, problem in enumerate(problems[: MOST_PROBLEMS + 1], start=1)]
     return Worksheet(
         tuple(plans),
@@ -207,6 +212,7 @@ def worksheet_of(record: Mapping[str, Any]) -> Worksheet:
         _text(record.get("title", ""), "title"),
         _flag(record.get("exam", False), "exam"),
         record.get("language", "en"),
+        tuple([(term.strip(), _text(own, "terms")) for term, own in terms.items()]),
     )
 
 
@@ -225,6 +231,7 @@ def _part_record(question: Question, classes: Sequence[str]) -> Record:
     else:
         asked = {
             "ask": question.name or MATRIX,
+            "question": question.wording,
             "options": {name: as_lists(value) for name, value in question.options},
             "positive": None if question.positive is None else classes[question.positive],
         }
@@ -275,5 +282,6 @@ def record_of(worksheet: Worksheet) -> Record:
     return (
         _given({"language": worksheet.language, "title": worksheet.title})
         | settings
+        | _given({"terms": dict(worksheet.terms)})
         | {"problem": list(map(_problem_record, worksheet.plans))}
     )

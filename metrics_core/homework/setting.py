@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from string import ascii_lowercase, ascii_uppercase
 
@@ -11,6 +12,7 @@ from metrics_core.homework.calls import Solver
 from metrics_core.homework.plan import MetricProblem, Question, Situation, Table
 from metrics_core.homework.solution import Solution
 from metrics_core.homework.statements import Statements, number_text
+from metrics_core.homework.terms import Reword, reworded
 from metrics_core.homework.variant import AnswerGrid, Blank, Choice, Part, Problem, Step, WrongAnswer
 from metrics_core.locales import Phrase, lookup, plain
 from metrics_core.practice.concepts import RIGHT, concepts
@@ -41,19 +43,37 @@ def _mistake(id: str, value: float, lang: str) -> WrongAnswer:
 
 
 def _blank(
-    label: str, name: str, marks: float, solution: Solution, strict: Callable[[], Solution] | None
+    label: str,
+    name: str,
+    marks: float,
+    solution: Solution,
+    strict: Callable[[], Solution] | None,
+    reword: Reword,
+    other_axis: Solution | None = None,
 ) -> Blank:
     """`strict` is the solution of a student who takes a threshold as > in place of ≥."""
 
-    def wrong() -> list[WrongAnswer]:
+    def made() -> Iterator[WrongAnswer]:
+        if other_axis and solution.is_apart(other_axis.value):
+            yield _mistake("coordinates_swapped", other_axis.value, solution.lang)
         if strict and solution.is_apart(value := strict().value) and math.isfinite(value):
-            return [_mistake("strict_threshold", value, solution.lang), *solution.wrong]
-        return solution.wrong
+            yield _mistake("strict_threshold", value, solution.lang)
+        yield from solution.wrong()
+
+    def wrong() -> Iterator[WrongAnswer]:
+        for each in made():
+            yield each if reword is str else replace(each, title=reword(each.title), text=reword(each.text))
 
     return Blank(label, name, marks, solution.value, find_wrong=wrong, find_early=lambda: solution.early)
 
 
-def metric_problem(number: int, plan: MetricProblem, drawn: PracticeProblem, lang: str) -> Problem:
+def _reworded(steps: Sequence[Step], reword: Reword) -> list[Step]:
+    return [Step(reworded(step.question, reword), step.symbols, step.key) for step in steps]
+
+
+def metric_problem(
+    number: int, plan: MetricProblem, drawn: PracticeProblem, lang: str, reword: Reword
+) -> Problem:
     problem = drawn.named(lang)
     solution = Solution(problem.derivation, lang)
     parts = statement(problem.metric, problem.data, problem.story, solution.exercise)
@@ -63,26 +83,29 @@ def metric_problem(number: int, plan: MetricProblem, drawn: PracticeProblem, lan
     # No textbook defines a teacher's own metric, so even an exam gives its formulas.
     if problem.metric.lesson:
         blocks += composer.blocks(questions(solution.exercise))
-    title, label = plain(Phrase(f"{plan.metric}.title"), lang), str(number)
+    title, label = reword(plain(Phrase(f"{plan.metric}.title"), lang)), str(number)
     part = Part(
         label,
         lang,
         title,
-        task.text,
+        reworded(task.text, reword),
         plan.marks,
-        [_blank(label, "", plan.marks, solution, None)],
+        [_blank(label, "", plan.marks, solution, None, reword)],
         derivation=problem.derivation,
-        find_steps=lambda: solution.steps,
+        find_steps=lambda: _reworded(solution.steps, reword),
         find_working=lambda: solution.working,
+        find_symbols=lambda: list(map(reword, solution.symbols)),
     )
-    return Problem(number, lang, title, "", blocks, [part])
+    return Problem(number, lang, title, "", lambda: blocks, [part])
 
 
 class SituationSetter:
-    def __init__(self, number: int, situation: Situation, lang: str) -> None:
+    def __init__(self, number: int, situation: Situation, lang: str, reword: Reword = str) -> None:
+        self._reword = reword
         self._number, self._situation, self._lang = number, situation, lang
         self.solver = Solver(situation, lang)
-        self._statements = Statements(self.solver)
+        self._statements = Statements(self.solver, reword)
+        self._costs = list(map(self._statements.costs, situation.questions))
         self._labels = part_labels(number, situation.questions)
         self._words = [
             (self._statements.title(question), self._statements.prompt(question))
@@ -100,21 +123,25 @@ class SituationSetter:
                 assert table
                 write = {"metric": self._metric, "matrix": self._matrix, "curve": self._curve}[question.kind]
                 parts.append(write(make, place, table))
-        statement = self._statements.statement(table)
+        statement = partial(self._statements.statement, table)
         return Problem(self._number, self._lang, situation.title, situation.story, statement, parts)
 
     def _say(self, key: str, **facts: object) -> str:
-        return plain(Phrase(key, **facts), self._lang)
+        said = plain(Phrase(key, **facts), self._lang)
+        # Facts hold the teacher's class names.
+        return said if facts else self._reword(said)
 
     def _metric(self, make: Callable[..., Part], place: int, table: Table) -> Part:
         question = self._situation.questions[place]
         solution = self.solver.solve(question, table)
         strict = partial(self.solver.solve, question, table, True) if question.thresholds else None
         return make(
-            [_blank(self._labels[place], "", question.marks, solution, strict)],
+            [_blank(self._labels[place], "", question.marks, solution, strict, self._reword)],
             derivation=solution.derivation,
             find_steps=partial(self._steps, place, table, solution),
             find_working=lambda: solution.working,
+            find_symbols=lambda: list(map(self._reword, solution.symbols)),
+            table=self._costs[place],
         )
 
     def _steps(self, place: int, table: Table, solution: Solution) -> Sequence[Step]:
@@ -127,7 +154,7 @@ class SituationSetter:
                 return ()
             if earlier.kind == "metric":
                 asked |= {step.key for step in self.solver.solve(earlier, table).steps}
-        return [step for step in solution.steps if step.key not in asked]
+        return _reworded([step for step in solution.steps if step.key not in asked], self._reword)
 
     def _matrix(self, make: Callable[..., Part], place: int, table: Table) -> Part:
         question, names = self._situation.questions[place], self.solver.names
@@ -161,7 +188,11 @@ class SituationSetter:
 
     def _curve(self, make: Callable[..., Part], place: int, table: Table) -> Part:
         question = self._situation.questions[place]
-        points, strict = self.solver.points(question, table), self.solver.points(question, table, True)
+        points = self.solver.points(question, table)
+
+        def strict(threshold: float, side: int) -> Solution:
+            return self.solver.point(question, table, threshold, True)[side]
+
         axes = [self._say(f"homework.axis.{axis}") for axis in _AXES[question.name]]
         shown = [number_text(threshold) for threshold in points]
         blanks = [
@@ -170,7 +201,9 @@ class SituationSetter:
                 self._say("homework.point", axis=axis, threshold=shown[at]),
                 question.marks / (2 * len(points)),
                 points[threshold][side],
-                partial(strict[threshold].__getitem__, side),
+                partial(strict, threshold, side),
+                self._reword,
+                points[threshold][1 - side],
             )
             for side, axis in enumerate(axes)
             for at, threshold in enumerate(points)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from html import escape
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from metrics_core.homework.paper import (
     lines_of,
     paginate,
     statement_piece,
+    table_piece,
     width_of,
 )
 from metrics_core.homework.variant import Part, Problem, Step, Variant
@@ -42,6 +43,7 @@ def document(title: str, body: str, lang: str) -> bytes:
     return html.page(title, html.styled(body, lang, stylesheet() + _PAGE), lang).encode()
 
 
+@lru_cache(maxsize=256)
 def say(key: str, lang: str, **facts: object) -> str:
     """As HTML."""
     return escape(plain(Phrase(f"homework.sheet.{key}", **facts), lang))
@@ -120,6 +122,8 @@ def _part(part: Part, is_alone: bool, is_exam: bool, page: float) -> Piece:
         rest = _choices(part, width)
     else:
         rest = _steps(() if is_exam else part.find_steps(), width, lang)
+    if part.table:
+        rest = joined([table_piece(part.table, width, lang), rest])
     box = "" if part.grid else '<span class="box"></span>'
     height = max(LINE * lines_of(prompt, width) + 0.25 + rest.height, _BOX_HEIGHT) + 0.3
     return Piece(
@@ -157,6 +161,7 @@ class SheetWriter:
     def __init__(self, worksheet: Worksheet, lang: str) -> None:
         self._worksheet, self._lang, self._variants = worksheet, lang, list[str]()
         self._layouts: Sequence[Layout] = LAYOUTS
+        self._name_line = "".join(f"{say(key, lang)}<i></i>" for key in ("name", "student_id", "class"))
 
     def add(self, variant: Variant) -> None:
         worksheet, lang = self._worksheet, self._lang
@@ -170,7 +175,7 @@ class SheetWriter:
         header = (
             f"<header><h1>{escape(title_of(worksheet, lang))}</h1>"
             f"<b>{say('variant', lang, number=variant.number)}</b>"
-            f'<span class="name">{say("name", lang)}<i></i></span></header>'
+            f'<span class="name">{self._name_line}</span></header>'
         )
         written = []
         for number, page in enumerate(pages, start=1):

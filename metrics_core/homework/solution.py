@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from functools import partial
-from operator import attrgetter
+from typing import Any
 
 import numpy as np
 
 from metrics_core.derivation import Derivation
-from metrics_core.engine import Cell, Node
+from metrics_core.engine import Node
 from metrics_core.engine.node import graph
 from metrics_core.homework.variant import Step, WrongAnswer
+from metrics_core.homework.working import short_working, symbol_meanings
 from metrics_core.lazy import cached_property
-from metrics_core.locales import lookup, plain
+from metrics_core.locales import plain
+from metrics_core.metrics.costs.expected import Costed
 from metrics_core.metrics.mistakes import Mistake
 from metrics_core.practice.exercise import Exercise
 from metrics_core.practice.findings import Finding
@@ -22,11 +24,9 @@ from metrics_core.practice.mistakes import mistakes_of
 from metrics_core.practice.questions import questions
 from metrics_core.practice.variations import Reworker, is_on_paper, least_distance
 from metrics_core.render.document import Composer
-from metrics_core.render.equations import equation
-from metrics_core.render.text import equation_text, math_text
 from metrics_core.render.writer import RenderContext, Writer
 
-Words = dict[object, tuple[str, str]]
+Words = dict[object, Any]
 # These come from a library's defaults. Nobody who counts one class's outcomes by hand takes an average.
 _AVERAGES = ("as_macro", "as_micro", "as_weighted")
 
@@ -83,9 +83,9 @@ class Solution:
         symbol = found.wrong.quantity.symbol
         named = [axis.title(at) for cell in (found.asked, found.wrong) for axis, at in cell.at.items()]
         key = place, symbol and symbol.suffix, *named
-        if key not in self._words:
-            self._words[key] = plain(found.title, self.lang), plain(found.text, self.lang)
-        return self._words[key]
+        if (said := self._words.get(key)) is None:
+            said = self._words[key] = plain(found.title, self.lang), plain(found.text, self.lang)
+        return said[0], said[1]
 
     def is_apart(self, value: float) -> bool:
         """Whether a value could not pass for the answer."""
@@ -95,20 +95,16 @@ class Solution:
     def _least_distance(self) -> float:
         return least_distance(self.value)
 
-    @cached_property
-    def hidden_mistakes(self) -> int:
-        """How many of the mistakes that decide a problem would give the right answer."""
-        return len(
-            {found.id for found in self._made(attrgetter("screens")) if not self.is_apart(found.value)}
-        )
+    def screened(self, ids: Container[str] | None = None) -> Iterator[WrongAnswer]:
+        """The answers of the mistakes that decide a problem, or of those of them with these ids."""
+        return self._made(lambda mistake: mistake.screens and (ids is None or mistake.id in ids))
 
-    @cached_property
-    def wrong(self) -> list[WrongAnswer]:
-        first: dict[tuple[str, float], WrongAnswer] = {}
+    def wrong(self) -> Iterator[WrongAnswer]:
+        seen = set()
         for made in self._made(is_on_paper):
-            if math.isfinite(made.value) and self.is_apart(made.value):
-                first.setdefault((made.id, made.value), made)
-        return list(first.values())
+            if math.isfinite(made.value) and self.is_apart(made.value) and (made.id, made.value) not in seen:
+                seen.add((made.id, made.value))
+                yield made
 
     @cached_property
     def early(self) -> list[float]:
@@ -120,40 +116,34 @@ class Solution:
 
     @cached_property
     def steps(self) -> list[Step]:
-        """The steps before the answer."""
-        composer, writer = Composer(self.lang, RenderContext()), Writer(RenderContext(), symbolic=True)
-        asked = zip(self.exercise.groups, questions(self.exercise, self._is_from_counts), strict=True)
+        """The steps before the answer. Expected cost has none that a student would take."""
+        if isinstance(self.derivation.basis, Costed):
+            return []
+        groups, writer = self.exercise.groups, Writer(RenderContext(), symbolic=True)
+        if (asked := self._words.get(key := ("steps", self._outline))) is None:
+            prose = Composer(self.lang, RenderContext()).prose
+            asked = self._words[key] = list(map(prose, questions(self.exercise, self._is_from_counts)))
         return [
             Step(
-                composer.prose(question),
+                question,
                 [writer.operand(cell.quantity, cell.at) for cell in group.cells],
                 (group.quantity.symbol and group.quantity.symbol.id, group.quantity.values().tobytes()),
             )
-            for group, question in asked
+            for group, question in zip(groups, asked, strict=True)
             if group.quantity is not self.derivation.score
         ]
 
     @cached_property
+    def _outline(self) -> object:
+        """Variants with the same steps share their words."""
+        return tuple([(step.symbol, step.shape) for step in self.exercise.steps])
+
+    @cached_property
     def working(self) -> Sequence[str]:
-        """The value of each step, and then the last line in full."""
-        context, score = RenderContext(), self._last_worked
-        symbols, numerals = Writer(context, symbolic=True), Writer(context)
-
-        def stated(cell: Cell) -> str:
-            name, value = symbols.operand(cell.quantity, cell.at), numerals.operand(cell.quantity, cell.at)
-            sign = "=" if getattr(value, "is_exact", True) else "≈"
-            return f"{math_text(name, self.lang)} {sign} {math_text(value, self.lang)}"
-
-        groups = [g for g in self.exercise.groups if g.quantity not in (score, self.derivation.score)]
-        cells = [cell for group in groups for cell in group.cells]
-        last = equation_text(equation(Cell(score, dict.fromkeys(score.axes, 0)), context), self.lang)
-        return [lookup("homework.comma", self.lang).join(map(stated, cells)), last] if cells else [last]
+        return short_working(self.exercise, self.lang)
 
     @property
-    def _last_worked(self) -> Node:
-        """The score, or the one list's own if the score is only the mean of that."""
-        score, rows = self.derivation.score, self.derivation.rows
-        if rows.size > 1:
-            return score
-        own = [node for node in graph(score) if node.symbol and node.axes == (rows,)]
-        return own[-1] if own and own[-1].number({rows: 0}) == self.value else score
+    def symbols(self) -> Sequence[str]:
+        if (said := self._words.get(key := ("symbols", self._outline))) is None:
+            said = self._words[key] = symbol_meanings(self.exercise, self.lang)
+        return said

@@ -7,9 +7,10 @@ from collections.abc import Iterator, Sequence
 from metrics_core.homework.calls import Solver, as_lists, listed_call, positive_of, takes_positive
 from metrics_core.homework.drawing import MOST_PLACES, places_of
 from metrics_core.homework.plan import Question, Situation, Table
+from metrics_core.homework.terms import Reword, reworded
 from metrics_core.locales import Code, Label, Phrase, labels, lookup, plain
 from metrics_core.practice.conventions import conventions
-from metrics_core.practice.statements import has_words, options_in_words
+from metrics_core.practice.statements import cost_table, has_words, name_in_a_sentence, options_in_words
 from metrics_core.registry import SCORES
 from metrics_core.render.document import Block, Composer, Entry, Grid, Paragraph, Prose
 from metrics_core.render.writer import RenderContext
@@ -36,7 +37,8 @@ def _sentences(parts: Sequence[object], lang: str) -> Prose:
 class Statements:
     """What does not change from one variant to the next is written once."""
 
-    def __init__(self, solver: Solver) -> None:
+    def __init__(self, solver: Solver, reword: Reword) -> None:
+        self._reword = reword
         self._solver, self._situation, self._lang = solver, solver.situation, solver.lang
         self._names = [Label(name) for name in solver.names]
         table = self._situation.table
@@ -66,7 +68,7 @@ class Statements:
                 rule = "score" if table.kind == "scores" else "positive"
                 said.append(Phrase(f"blanks.rule.{rule}", name=self._names[situation.positive]))
         if said:
-            yield Paragraph(_sentences(said, self._lang))
+            yield Paragraph(reworded(_sentences(said, self._lang), self._reword))
 
     def statement(self, table: Table | None) -> list[Block]:
         return [*self._opening, self._grid(table)] if table else self._opening
@@ -124,18 +126,31 @@ class Statements:
             "concept": f"concepts.{question.name}.title",
             "choice": "homework.ask.choice",
         }.get(question.kind, f"{question.name}.title")
-        return plain(Phrase(key), self._lang)
+        return self._reword(plain(Phrase(key), self._lang))
 
     def prompt(self, question: Question) -> Prose:
-        own = [question.text] if question.text else []
-        return _sentences([*own, *self._asked(question)], self._lang)
+        """The teacher's own sentences stay as they were typed."""
+        composer, gap = Composer(self._lang, RenderContext()), lookup("homework.gap", self._lang)
+        sentences = [
+            (said,) if isinstance(said, str) else reworded(composer.prose(said), self._reword)
+            for said in (question.text, *self._asked(question))
+            if said
+        ]
+        return tuple([span for sentence in sentences for span in (gap, *sentence)][1:])
 
-    def _asked(self, question: Question) -> Iterator[Phrase]:
+    def costs(self, question: Question) -> Grid | None:
+        if (costs := dict(question.options).get("cost_matrix")) is None:
+            return None
+        (grid,) = Composer(self._lang, RenderContext()).blocks([cost_table(costs, self._solver.names)])
+        assert isinstance(grid, Grid)
+        return grid
+
+    def _asked(self, question: Question) -> Iterator[Phrase | str]:
         situation = self._situation
         if question.kind == "concept":
             yield Phrase(f"concepts.{question.name}.question")
         elif question.kind == "curve":
-            yield Phrase(f"homework.ask.{question.name}")
+            yield question.wording or Phrase(f"homework.ask.{question.name}")
             yield Phrase("homework.ask.at_least", name=self._names[situation.positive or 0])
             if question.name == "precision_recall_curve" and question.thresholds:
                 yield Phrase("homework.rule.zero_division")
@@ -144,13 +159,15 @@ class Statements:
                 name, value = self._names[situation.positive or 0], number_text(question.thresholds[0])
                 yield Phrase("homework.ask.threshold", name=name, value=value)
             yield from (
-                [Phrase("homework.ask.matrix")] if question.kind == "matrix" else self._metric(question)
+                [question.wording or Phrase("homework.ask.matrix")]
+                if question.kind == "matrix"
+                else self._metric(question)
             )
 
-    def _metric(self, question: Question) -> Iterator[Phrase]:
+    def _metric(self, question: Question) -> Iterator[Phrase | str]:
         situation, metric = self._situation, SCORES[question.name]
         options = {name: as_lists(value) for name, value in question.options}
-        yield Phrase("homework.ask.metric", metric=Phrase(f"{metric.name}.title"))
+        yield question.wording or Phrase("homework.ask.metric", metric=name_in_a_sentence(metric))
         positive = positive_of(situation, question)
         if positive is not None and takes_positive(metric, question.options):
             if len(self._names) > 2:
@@ -163,14 +180,14 @@ class Statements:
             if value is None or name in _SAID_BY_RULES:
                 continue
             if name == "cost_matrix":
-                yield Phrase("homework.rule.costs", costs=Code(literal(value)))
+                yield Phrase("homework.rule.costs")
             elif name == "denominator":
                 yield Phrase(f"homework.rule.denominator.{value}")
             elif has_words(name, value):
                 yield from options_in_words({name: value})
             else:
                 yield Phrase("homework.rule.option", option=Code(f"{name}={literal(value)}"))
-        if "weights" in options or "cost_matrix" in options:
+        if "weights" in options:
             yield Phrase("homework.rule.order", classes=labels(self._solver.names))
         if metric.name in lookup("homework.defined", "en"):
             yield Phrase(f"homework.defined.{metric.name}")

@@ -5,7 +5,7 @@ Every variant of a worksheet has the same parts, blanks and marks, and the same 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from metrics_core.derivation import Derivation
@@ -14,7 +14,7 @@ from metrics_core.homework.markup import plain_html
 from metrics_core.lazy import cached_property
 from metrics_core.practice.answers import PLACES_ASKED, finest_unit
 from metrics_core.practice.findings import Finding
-from metrics_core.render.document import Block, Prose
+from metrics_core.render.document import Block, Grid, Prose
 from metrics_core.render.text import prose_text
 
 
@@ -70,7 +70,8 @@ class Blank:
     value: float = 0
     is_count: bool = False
     choices: Sequence[Choice] = ()
-    find_wrong: Callable[[], Sequence[WrongAnswer]] = field(default=tuple, repr=False)
+    # It works out one mistake at a time, so a marker can stop at the first that fits.
+    find_wrong: Callable[[], Iterable[WrongAnswer]] = field(default=tuple, repr=False)
     find_early: Callable[[], Sequence[float]] = field(default=tuple, repr=False)
 
     @property
@@ -96,7 +97,7 @@ class Blank:
     @cached_property
     def wrong(self) -> Sequence[WrongAnswer]:
         """The finite answers of known mistakes that differ from the right one, the likeliest first."""
-        return self.find_wrong()
+        return list(self.find_wrong())
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,6 +137,13 @@ class Part:
     derivation: Derivation | None = field(default=None, repr=False)
     find_steps: Callable[[], Sequence[Step]] = field(default=tuple, repr=False)
     find_working: Callable[[], Sequence[str]] = field(default=tuple, repr=False)
+    find_symbols: Callable[[], Sequence[str]] = field(default=tuple, repr=False)
+    # Numbers that only this part needs, such as its costs. They follow the prompt.
+    table: Grid | None = None
+
+    @property
+    def table_html(self) -> str:
+        return plain_html("", [self.table], self.lang) if self.table else ""
 
     @cached_property
     def prompt_text(self) -> str:
@@ -143,8 +151,8 @@ class Part:
 
     @cached_property
     def working(self) -> Sequence[str]:
-        """A short solution, in lines of plain text."""
-        return self.find_working()
+        """A short solution, in lines of plain text, and then what its symbols stand for."""
+        return [*self.find_working(), *self.find_symbols()]
 
 
 @dataclass(frozen=True)
@@ -155,8 +163,12 @@ class Problem:
     lang: str
     title: str
     story: str
-    statement: Sequence[Block]
+    find_statement: Callable[[], Sequence[Block]] = field(repr=False)
     parts: Sequence[Part]
+
+    @cached_property
+    def statement(self) -> Sequence[Block]:
+        return self.find_statement()
 
     @property
     def marks(self) -> float:

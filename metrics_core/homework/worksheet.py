@@ -7,10 +7,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from metrics_core.homework.checks import LONGEST_TITLE, check_length, check_plans
+from metrics_core.homework.checks import LONGEST_TITLE, check_length, check_plans, check_terms
 from metrics_core.homework.choosing import practice_problems, tables
 from metrics_core.homework.plan import MetricProblem, Plan, Situation, Table
 from metrics_core.homework.setting import SituationSetter, metric_problem
+from metrics_core.homework.terms import Terms, rewording
 from metrics_core.homework.variant import Problem, Variant
 from metrics_core.inputs.errors import InputError, shown
 from metrics_core.inputs.typed import TypingError, parse_label
@@ -26,14 +27,15 @@ MOST_PROBLEMS = 1_000
 class Series:
     """One problem's variants. Each depends on those before it, so their data is kept."""
 
-    def __init__(self, number: int, plan: Plan, seed: int, repeat: int) -> None:
+    def __init__(self, number: int, plan: Plan, seed: int, repeat: int, terms: Terms = ()) -> None:
+        self._reword = rewording(terms)
         self._number, self._plan, self._seed, self._repeat = number, plan, seed, repeat
         self._setters, self._drawn = dict[str, SituationSetter](), list[Any]()
         self._source: Iterator[Any] | None = None
 
     def _setter(self, plan: Situation, lang: str) -> SituationSetter:
         if lang not in self._setters:
-            self._setters[lang] = SituationSetter(self._number, plan, lang)
+            self._setters[lang] = SituationSetter(self._number, plan, lang, self._reword)
         return self._setters[lang]
 
     def data(self, variant: int, lang: str = "en") -> Any:
@@ -58,7 +60,9 @@ class Series:
 
     def problem(self, variant: int, lang: str) -> Problem:
         if isinstance(self._plan, MetricProblem):
-            return metric_problem(self._number, self._plan, self.practice_problem(variant), lang)
+            return metric_problem(
+                self._number, self._plan, self.practice_problem(variant), lang, self._reword
+            )
         rng = SeededRandom("choices-1", self._seed, self._number, variant)
         return self._setter(self._plan, lang).problem(self.data(variant, lang), rng)
 
@@ -99,6 +103,7 @@ class Worksheet:
     is_exam: bool = False
     # The language that its files have unless another is asked for.
     language: str = "en"
+    terms: Terms = ()
 
     def __post_init__(self) -> None:
         read_seed(str(self.seed))
@@ -109,12 +114,16 @@ class Worksheet:
                 "worksheet_size", "variants", variants=MOST_VARIANTS, problems=f"{MOST_PROBLEMS:,}"
             )
         check_length(LONGEST_TITLE, self.title)
+        check_terms(self.terms)
         check_plans(self.plans)
 
     @cached_property
     def _series(self) -> list[Series]:
         counted = zip(self.plans, repeats(self.plans), strict=True)
-        return [Series(number, plan, self.seed, repeat) for number, (plan, repeat) in enumerate(counted, 1)]
+        return [
+            Series(number, plan, self.seed, repeat, self.terms)
+            for number, (plan, repeat) in enumerate(counted, 1)
+        ]
 
     def variant(self, number: int, lang: str = "en") -> Variant:
         """`number` counts from 1."""

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterator, Mapping, Sequence
 
 from metrics_core.derivation import Derivation
 from metrics_core.engine import Axis, Data
 from metrics_core.engine.counts import CountTable
-from metrics_core.locales import Code, Label, Listing, Phrase, lookup
+from metrics_core.locales import Code, Label, Listing, Phrase, Text, lookup, plain
 from metrics_core.practice.conventions import conventions
 from metrics_core.practice.exercise import GIVEN_PLACES, Exercise
 from metrics_core.practice.questions import paragraph
@@ -17,7 +18,12 @@ from metrics_core.render.steps import Across, Part, StepColumn, StepTable, acros
 from metrics_core.snippet import literal
 
 # The table and the rules say these already.
-_UNLISTED_OPTIONS = ("sample_weight", "pos_label")
+_UNLISTED_OPTIONS = ("sample_weight", "pos_label", "cost_matrix")
+# Titles that start with these keep their capital within a sentence.
+_SURNAMES = re.compile(
+    "Brier|Cali[nń]ski|Davies|Dice|Dunn|Fowlkes|Huber|Jaccard|Matthews|Pearson|Poisson|Rand\\b|Spearman"
+    "|Hamming|Tweedie|Wilson"
+)
 
 
 def statement(metric: Metric, data: Example, story: Story, exercise: Exercise) -> list[Part]:
@@ -33,16 +39,40 @@ def statement(metric: Metric, data: Example, story: Story, exercise: Exercise) -
         value = Code(f"{cell.quantity.number(cell.at):.{GIVEN_PLACES}f}")
         rules.append(Phrase("blanks.rule.expected_information", value=value))
     task = paragraph([_task(metric, data), *options_in_words(data.options), *rules])
-    return [paragraph(setting), table, *(metric.handout(derivation) if metric.handout else ()), task]
+    tables = [table, *(metric.handout(derivation) if metric.handout else ())]
+    if costs := data.options.get("cost_matrix"):
+        tables.append(cost_table(costs, derivation.options["labels"]))
+    return [paragraph(setting), *tables, task]
+
+
+def cost_table(costs: Sequence[Sequence[float]], classes: Sequence[object]) -> StepTable:
+    """A cost matrix, with a row for each actual class and a column for each predicted one."""
+    axis = Axis.of_labels("class", "c", list(classes))
+
+    def priced(place: int) -> StepColumn:
+        return StepColumn(axis.title(place), lambda row: f"{costs[row][place]:z.15g}".replace("-", "−"))
+
+    across = Across(axis, Phrase("practice.costs.across"), priced)
+    return StepTable(axis, Phrase("stories.heading.true_class"), [across])
+
+
+def name_in_a_sentence(metric: Metric) -> Text:
+    """Its title in each language as the object of a verb: the precision, the F1 score, Cohen's kappa."""
+    english, chinese = [plain(Phrase(f"{metric.name}.title"), lang) for lang in ("en", "zh")]
+    if not re.match(r"\w+'s ", english):
+        is_common_noun = re.match("[A-Z][a-z]+\\b", english) and not _SURNAMES.match(english)
+        initial = english[0].lower() if is_common_noun and not metric.lesson else english[0]
+        english = f"the {initial}{english[1:]}"
+    return Text(english, f" {chinese}" if chinese[0].isascii() else chinese)
 
 
 def _task(metric: Metric, data: Example) -> Phrase:
     unlisted = {*_UNLISTED_OPTIONS, *metric.column_options}
+    if "cost_matrix" in data.options:
+        unlisted.add("labels")
     options = [f"{name}={literal(v)}" for name, v in data.options.items() if name not in unlisted]
     call = [Code(text) for text in (metric.name, *options)]
-    return Phrase(
-        "practice.task", metric=Phrase(f"{metric.name}.title"), call=Listing("plain", call, len(call))
-    )
+    return Phrase("practice.task", metric=name_in_a_sentence(metric), call=Listing("plain", call, len(call)))
 
 
 def has_words(option: str, value: object) -> bool:
