@@ -42,10 +42,10 @@ def test_an_exact_zero_makes_a_product_exact():
 
 
 def test_a_sum_is_exact_until_a_float_or_a_vast_denominator():
-    assert exact.exact_run(iter(fractions(200))) == sum(fractions(200))
+    assert exact.sum_while_exact(iter(fractions(200))) == sum(fractions(200))
     terms = iter([Fraction(1, 4), 0.5, Fraction(7)])
-    assert exact.exact_run(terms) == 0.75 and list(terms) == [7]
-    assert isinstance(exact.exact_run(iter(fractions(200, 10**30))), float)
+    assert exact.sum_while_exact(terms) == 0.75 and list(terms) == [7]
+    assert isinstance(exact.sum_while_exact(iter(fractions(200, 10**30))), float)
 
 
 def test_a_class_named_like_an_index_is_not_set_as_one():

@@ -144,7 +144,7 @@ def maximum(first: Value | float, second: Value | float) -> Value:
         3.0
     """
     known = _first_value(first, second)
-    return known.made(known.operand(first)).apply(rules.GREATER_OF, second)
+    return known.made(known.operand(first)).apply(rules.MAXIMUM, second)
 
 
 def minimum(first: Value | float, second: Value | float) -> Value:
@@ -156,7 +156,7 @@ def minimum(first: Value | float, second: Value | float) -> Value:
         3.0
     """
     known = _first_value(first, second)
-    return known.made(known.operand(first)).apply(rules.LESSER, second)
+    return known.made(known.operand(first)).apply(rules.MINIMUM, second)
 
 
 def where(test: Value, then: Value | float, otherwise: Value | float) -> Value:

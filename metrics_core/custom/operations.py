@@ -67,5 +67,5 @@ def is_test(quantity: Quantity) -> bool:
     """Whether its values are true and false."""
     if not isinstance(quantity, Apply):
         return False
-    joins = quantity.rule in (rules.MULTIPLY, rules.GREATER_OF, rules.LESSER)
+    joins = quantity.rule in (rules.MULTIPLY, rules.MAXIMUM, rules.MINIMUM)
     return quantity.rule.on_fractions is None or (joins and all(map(is_test, quantity.operands)))  # type: ignore[arg-type]

@@ -178,7 +178,7 @@ class Value:
         return self.made(Apply(rules.MULTIPLY, self.test, self.made(self.operand(other)).test))
 
     def __or__(self, other: Value) -> Value:
-        return self.made(Apply(rules.GREATER_OF, self.test, self.made(self.operand(other)).test))
+        return self.made(Apply(rules.MAXIMUM, self.test, self.made(self.operand(other)).test))
 
     def __invert__(self) -> Value:
         test = self.test

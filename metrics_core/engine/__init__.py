@@ -19,15 +19,15 @@ from metrics_core.engine.arithmetic import (
     NextPower,
     Quantity,
     Skill,
-    advance,
     equal,
     exp,
     gap,
     ln,
     log,
-    log_gap,
+    log1p_difference,
     maximum,
     minimum,
+    nonnegative_difference,
     pairs_among,
     power,
     product,
@@ -45,7 +45,7 @@ from metrics_core.engine.ops.hypergeometric import ExpectedOverOverlap
 from metrics_core.engine.ops.precision import HighPrecision
 from metrics_core.engine.ops.row_ranks import Argsort, CountWithinRow
 from metrics_core.engine.ops.selections import Largest, Quantile, Smallest
-from metrics_core.engine.ops.sorted_scores import CountVsThreshold, SortedScores, Thresholds, Whole
+from metrics_core.engine.ops.sorted_scores import CountOfScores, CountVsThreshold, SortedScores, Thresholds
 from metrics_core.engine.ops.windows import Line, Run
 from metrics_core.engine.sums import Count, Fold, RunningSum, Sum, mean, size_of, tally, total
 
@@ -58,6 +58,7 @@ __all__ = [
     "Clip",
     "Constant",
     "Count",
+    "CountOfScores",
     "CountVsThreshold",
     "CountWithinRow",
     "Data",
@@ -88,18 +89,17 @@ __all__ = [
     "Symbol",
     "Thresholds",
     "Where",
-    "Whole",
-    "advance",
     "each_class",
     "equal",
     "exp",
     "gap",
     "ln",
     "log",
-    "log_gap",
+    "log1p_difference",
     "maximum",
     "mean",
     "minimum",
+    "nonnegative_difference",
     "one_class",
     "pairs_among",
     "power",

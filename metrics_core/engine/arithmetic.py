@@ -19,6 +19,8 @@ from metrics_core.engine.rules import Rule
 
 
 class Quantity(Node):
+    """A node with Python's arithmetic and comparison operators, each of which adds a node to the graph."""
+
     __slots__ = ()
 
     def __add__(self, other: Operand) -> Quantity:
@@ -93,6 +95,8 @@ def as_quantity(operand: Operand) -> Quantity:
 
 
 class Apply(Quantity):
+    """A `Rule` applied cell by cell to one or two operands, broadcast over their axes."""
+
     __slots__ = ("rule",)
 
     def __init__(self, rule: Rule, first: Operand, second: Operand | None = None) -> None:
@@ -154,9 +158,9 @@ class Divide(Apply):
         top, bottom = [operand.spread(self.axes, block) for operand in self.operands]
         if bottom.all():
             return np.asarray(top / bottom)
-        stand_in = np.full(np.broadcast(top, bottom).shape, self.on_zero, dtype=float)
-        np.divide(top, bottom, out=stand_in, where=bottom != 0)
-        return stand_in
+        quotients = np.full(np.broadcast(top, bottom).shape, self.on_zero, dtype=float)
+        np.divide(top, bottom, out=quotients, where=bottom != 0)
+        return quotients
 
     @property
     def bottom(self) -> Quantity:
@@ -235,14 +239,14 @@ def exp(value: Quantity) -> Quantity:
     return Apply(rules.EXP, value)
 
 
-def advance(later: Quantity, earlier: Quantity) -> Quantity:
+def nonnegative_difference(later: Quantity, earlier: Quantity) -> Quantity:
     """later − earlier, which is undefined if it is negative."""
-    return Apply(rules.ADVANCE, later, earlier)
+    return Apply(rules.NONNEGATIVE_DIFFERENCE, later, earlier)
 
 
-def log_gap(first: Quantity, second: Quantity) -> Quantity:
+def log1p_difference(first: Quantity, second: Quantity) -> Quantity:
     """ln(1 + first) − ln(1 + second)."""
-    return Apply(rules.LOG_GAP, first, second)
+    return Apply(rules.LOG1P_DIFFERENCE, first, second)
 
 
 def power(base: Quantity, exponent: Quantity) -> Quantity:
@@ -259,6 +263,7 @@ def product(*counts: Quantity) -> Quantity:
 
 
 def pairs_among(size: Quantity) -> Quantity:
+    """The number of unordered pairs among `size` things, n(n − 1)/2."""
     return Apply(rules.PAIRS, size)
 
 
@@ -272,11 +277,11 @@ def gap(first: Quantity, second: Quantity, noise: Array) -> Quantity:
 
 
 def minimum(first: Quantity, second: Quantity) -> Quantity:
-    return Apply(rules.LESSER, first, second)
+    return Apply(rules.MINIMUM, first, second)
 
 
 def maximum(first: Operand, second: Quantity) -> Quantity:
-    return Apply(rules.GREATER_OF, first, second)
+    return Apply(rules.MAXIMUM, first, second)
 
 
 def equal(first: Quantity, second: Operand) -> Quantity:

@@ -93,6 +93,7 @@ Position = Mapping[Axis, int]
 
 
 def merged(first: Axes, second: Axes) -> Axes:
+    """The union of two tuples of axes, in the order of an array's dimensions."""
     if first == second or not second:
         return first
     if not first:

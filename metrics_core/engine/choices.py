@@ -93,6 +93,8 @@ class Pick(Choice):
 
 
 class Where(Choice):
+    """`then` where `condition` holds, and `otherwise` elsewhere."""
+
     __slots__ = ()
 
     def __init__(self, condition: Quantity, then: Quantity, otherwise: Quantity) -> None:

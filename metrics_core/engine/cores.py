@@ -16,27 +16,27 @@ _HAS_SECOND_CORE = (os.cpu_count() or 1) > 1
 
 
 @lru_cache(maxsize=1)
-def _second_core(process: int) -> ThreadPoolExecutor:
+def _second_core(process_id: int) -> ThreadPoolExecutor:
     """The worker thread of this process. A forked process needs its own."""
     return ThreadPoolExecutor(1)
 
 
-def shared(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
+def parallel_map(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
     """Map a function over items on two cores. The results are in order, whichever core made them."""
     results: dict[int, R] = {}
-    waiting = iter(range(len(items)))
+    remaining = iter(range(len(items)))
 
-    def take_some() -> None:
-        for number in waiting:
+    def work_through() -> None:
+        for number in remaining:
             results[number] = work(items[number])
 
-    helping = None
+    helper = None
     # No work is taken once the main thread has ended.
     with suppress(RuntimeError):
         if _HAS_SECOND_CORE:
             # The context carries NumPy's error settings.
-            helping = _second_core(os.getpid()).submit(copy_context().run, take_some)
-    take_some()
-    if helping and not helping.cancel():
-        helping.result()
+            helper = _second_core(os.getpid()).submit(copy_context().run, work_through)
+    work_through()
+    if helper and not helper.cancel():
+        helper.result()
     return [results[number] for number in range(len(items))]

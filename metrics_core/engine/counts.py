@@ -108,7 +108,7 @@ def table_of(rows: Axis) -> CountTable | None:
     return rows.table if isinstance(rows, CellAxis) else None
 
 
-def settle(*results: Node) -> None:
+def store_exact(*results: Node) -> None:
     """Give each named quantity the float nearest to its exact value, where floating point would cancel."""
     with np.errstate(all="ignore"):
         for node in graph(*results):
@@ -117,7 +117,7 @@ def settle(*results: Node) -> None:
                 node.stored = np.array([float(node.exact(at)) for at in cells]).reshape(node.shape)
 
 
-def settle_if_large(rows: Axis, *results: Node) -> None:
-    """`settle` the results of a table whose products are too large for a float to hold exactly."""
+def store_exact_if_large(rows: Axis, *results: Node) -> None:
+    """`store_exact`, for a table whose products are too large for a float to hold exactly."""
     if isinstance(rows, CellAxis) and rows.table.total > LARGEST_PLAIN_TOTAL:
-        settle(*results)
+        store_exact(*results)

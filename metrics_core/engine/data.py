@@ -18,7 +18,7 @@ _TOLERANCE = 1e-14
 
 
 class Data(Quantity):
-    """Counts, positions or yes/no cells that nobody else holds. `argument` is where they were typed."""
+    """An array that the graph owns: counts, positions or flags. `argument` names the input that it is."""
 
     __slots__ = ("argument", "array")
 
@@ -62,6 +62,7 @@ def each_class(classes: Axis) -> Labels:
 
 
 def one_class(classes: Axis, position: int) -> Labels:
+    """One class as a label, to compare the rows' labels with."""
     label = Labels(np.asarray(position, np.min_scalar_type(position)), classes, classes)
     label.axes = ()
     return label

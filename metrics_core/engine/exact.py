@@ -45,7 +45,7 @@ def as_float(value: Real) -> float:
     return top / bottom
 
 
-def exact_run(terms: Iterator[Real]) -> Real:
+def sum_while_exact(terms: Iterator[Real]) -> Real:
     """The sum of the terms, up to the first that makes it a float. Any later terms are left unread.
 
     It also becomes a float when its denominator has grown large enough to slow a long sum.

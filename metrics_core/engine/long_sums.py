@@ -7,13 +7,13 @@ import numpy as np
 from metrics_core.engine.arithmetic import Apply
 from metrics_core.engine.axes import BLOCK_CELLS
 from metrics_core.engine.choices import Same
-from metrics_core.engine.cores import shared
+from metrics_core.engine.cores import parallel_map
 from metrics_core.engine.node import Array, Block, Node
-from metrics_core.engine.rules import DIVIDE, LN, LOG_GAP, MULTIPLY, POWER, SQUARE
+from metrics_core.engine.rules import DIVIDE, LN, LOG1P_DIFFERENCE, MULTIPLY, POWER, SQUARE
 
 # A longer dot product would start threads, which costs more than it saves.
-_DOTTED = 8_000
-_SLOW_RULES = LN, LOG_GAP, POWER
+_LONGEST_DOT = 8_000
+_SLOW_RULES = LN, LOG1P_DIFFERENCE, POWER
 
 
 def long_total(term: Node) -> Array:
@@ -30,7 +30,7 @@ def long_total(term: Node) -> Array:
         return np.asarray(np.sum([total(part) for part in blocks]))
     # One row first, so that the cores do not both work out what all rows share.
     total(slice(0, 1))
-    return np.asarray(np.sum(shared(total, blocks)))
+    return np.asarray(np.sum(parallel_map(total, blocks)))
 
 
 def _is_slow(term: Node) -> bool:
@@ -41,8 +41,8 @@ def _is_slow(term: Node) -> bool:
 
 
 def _dot(first: Array, second: Array) -> Array:
-    whole = len(first) - len(first) % _DOTTED
-    runs = np.vecdot(first[:whole].reshape(-1, _DOTTED), second[:whole].reshape(-1, _DOTTED))
+    whole = len(first) - len(first) % _LONGEST_DOT
+    runs = np.vecdot(first[:whole].reshape(-1, _LONGEST_DOT), second[:whole].reshape(-1, _LONGEST_DOT))
     return np.asarray(sum(runs.tolist(), first[whole:].dot(second[whole:])))
 
 

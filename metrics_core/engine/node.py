@@ -118,7 +118,7 @@ class Node:
         if self.axes:
             self.stored = None
 
-    def _quietly(self, block: Block) -> Array:
+    def _values_without_warnings(self, block: Block) -> Array:
         # A branch that a row does not take may well be undefined for it.
         with np.errstate(all="ignore"):
             return self.values(block)
@@ -128,7 +128,7 @@ class Node:
         # The axis's blocks are short enough for its widest table, which this recipe may not involve.
         is_narrow = all(len(node.axes) < 2 for node in graph(self))
         for rows in self.axes[0].blocks(at_least=BLOCK_CELLS if is_narrow else 0):
-            part = self._quietly(Block(rows))
+            part = self._values_without_warnings(Block(rows))
             if whole is None:
                 whole = np.empty(self.shape, part.dtype, order="F")
             whole[rows] = part
@@ -144,7 +144,7 @@ class Node:
         index = [at.get(axis, slice(None)) for axis in self.axes]
         if self.is_recipe and self.axes[0] in at:
             row, index[0] = at[self.axes[0]], 0
-            values = self._quietly(Block(slice(row, row + 1)))
+            values = self._values_without_warnings(Block(slice(row, row + 1)))
         else:
             values = self.values()
         part: Array = values[tuple(index)]
@@ -171,12 +171,14 @@ class Node:
 
 
 def widened(values: Array, axes: Axes, target: Axes) -> Array:
+    """Values on `axes`, given an axis of length 1 for each other axis of `target`."""
     if axes == target or not axes:
         return values
     return values[tuple([slice(None) if axis in axes else None for axis in target])]
 
 
 def narrowed(mask: Array, axes: Axes, target: Axes) -> Array:
+    """A mask on `axes`, reduced with `any` along each axis that `target` lacks."""
     return np.asarray(mask.any(axis=tuple([n for n, axis in enumerate(axes) if axis not in target])))
 
 

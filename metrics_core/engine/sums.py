@@ -11,7 +11,7 @@ import numpy as np
 from metrics_core.engine.arithmetic import Constant, Divide, Quantity
 from metrics_core.engine.axes import Axes, Axis, Position, merged, without
 from metrics_core.engine.data import Labels
-from metrics_core.engine.exact import Real, exact_run, fraction
+from metrics_core.engine.exact import Real, fraction, sum_while_exact
 from metrics_core.engine.long_sums import long_total
 from metrics_core.engine.node import Array, Block, Node, NotationWriter, Symbol, graph, narrowed, widened
 from metrics_core.engine.notation import PRODUCT, Counted, Form, Gap, Math, Name, Number, grouped, infix
@@ -87,6 +87,8 @@ class Fold(Quantity):
 
 
 class Count(Fold):
+    """The number of members that pass `where`, in each class of `by` if that is given."""
+
     __slots__ = ()
 
     def __init__(self, over: Axis, where: Quantity | None = None, by: Labels | None = None) -> None:
@@ -95,7 +97,7 @@ class Count(Fold):
     def fold(self, block: Block | None) -> Array:
         if self.by is None:
             assert self.where is not None
-            return _tally(self.where.values(block), self.inner.index(self.over))
+            return _count_true(self.where.values(block), self.inner.index(self.over))
         codes, size = self.by.values(block), self.by.classes.size
         if self.where is None:
             return np.bincount(codes, minlength=size)
@@ -109,7 +111,7 @@ class Count(Fold):
         return Counted(self.over.listing(members)) if len(members) else Number("0")
 
 
-def _tally(passed: Array, axis: int) -> Array:
+def _count_true(passed: Array, axis: int) -> Array:
     if passed.ndim == 1:
         return np.asarray(np.count_nonzero(passed))
     counts: Array = passed.sum(axis=axis, dtype=np.int32)
@@ -117,6 +119,8 @@ def _tally(passed: Array, axis: int) -> Array:
 
 
 class Sum(Fold):
+    """The sum of `term` over the members that pass `where`, in each class of `by` if that is given."""
+
     __slots__ = ()
 
     def __init__(
@@ -139,7 +143,7 @@ class Sum(Fold):
                 return sums.astype(np.int64) if terms.dtype.kind == "i" else sums
             return np.array([np.bincount(codes, column, size) for column in terms.T]).T
         axis = self.inner.index(self.over)
-        return _tally(terms, axis) if terms.dtype.kind == "b" else np.add.reduce(terms, axis=axis)
+        return _count_true(terms, axis) if terms.dtype.kind == "b" else np.add.reduce(terms, axis=axis)
 
     def work_exactly(self, at: Position) -> Real:
         computed = super().work_exactly(at)
@@ -150,7 +154,7 @@ class Sum(Fold):
         if is_long and self._cost() > EXACT_CELLS:
             return computed
         terms = (self.operands[0].exact({**at, self.over: member}) for member in members.tolist())
-        total = exact_run(terms)
+        total = sum_while_exact(terms)
         if is_long and isinstance(total, float):
             return computed
         for term in terms:
@@ -198,6 +202,8 @@ class Tally(Sum):
 
 
 class RunningSum(Quantity):
+    """The cumulative sum along a quantity's one axis."""
+
     __slots__ = ()
 
     def __init__(self, term: Quantity) -> None:
@@ -234,6 +240,7 @@ _SIZES = {
 
 
 def size_of(axis: Axis, where: Quantity | None = None) -> Quantity:
+    """The number of positions on an axis, or of those that pass `where`, under its usual symbol."""
     if where is None:
         return Constant(axis.size).named(_SIZES[axis.kind])
     return Count(axis, where).named(replace(_SIZES[axis.kind], suffix="used"))
@@ -242,7 +249,7 @@ def size_of(axis: Axis, where: Quantity | None = None) -> Quantity:
 def tally(
     over: Axis, where: Quantity | None = None, by: Labels | None = None, weights: Quantity | None = None
 ) -> Fold:
-    """How many members there are, or how much they weigh."""
+    """The number of members that pass `where` or, with `weights`, their total weight."""
     return Count(over, where, by) if weights is None else Sum(weights, over, where, by)
 
 

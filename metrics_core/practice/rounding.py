@@ -14,7 +14,7 @@ from metrics_core.engine.substitution import substituted
 # A learner's own numbers for each quantity, by position.
 Entries = Mapping[Node, Mapping[tuple[int, ...], float]]
 
-_CALCULATOR_KEYS = (rules.LN, rules.LOG, rules.ROOT, rules.POWER, rules.EXP, rules.LOG_GAP)
+_CALCULATOR_KEYS = (rules.LN, rules.LOG, rules.ROOT, rules.POWER, rules.EXP, rules.LOG1P_DIFFERENCE)
 
 
 def half_up(values: Array, places: int) -> Array:
@@ -27,7 +27,7 @@ def _is_calculator_key(node: Node) -> bool:
 
 
 def _is_log_gap(node: Node) -> bool:
-    return isinstance(node, Apply) and node.rule is rules.LOG_GAP
+    return isinstance(node, Apply) and node.rule is rules.LOG1P_DIFFERENCE
 
 
 def _is_arithmetic(node: Node) -> bool:

@@ -32,8 +32,8 @@ class Centre(Divide):
             super().__init__(total(term, rows, weights), amount)
         self.term, self.weights, self.by = term, weights, by[0] if by else None
 
-    def _samples(self) -> Array:
-        """A row that counts, for each class if there are classes."""
+    def _representative_rows(self) -> Array:
+        """One row of nonzero weight or, with classes, one row of each class."""
         if self.by is None:
             return np.asarray(0 if self.weights is None else (self.weights.values() != 0).argmax())
         rows = np.zeros(self.by.classes.size, np.intp)
@@ -45,7 +45,7 @@ class Centre(Divide):
         return rows
 
     def kernel(self, block: Block | None) -> Array:
-        means, rows = super().kernel(block), self._samples()
+        means, rows = super().kernel(block), self._representative_rows()
         sample = self.term.values()[rows] if rows.ndim else self.term.section({self.term.axes[0]: int(rows)})
         if not (abs(means - sample) <= 1e-9 * abs(sample)).any():
             return means
@@ -59,11 +59,11 @@ class Centre(Divide):
             np.logical_or.at(varies, self.by.array, self.term.values() != sample[self.by.array])
         return np.where(varies, means, sample)
 
-    def is_of_equals(self) -> bool:
-        """Whether every row of a single column that counts has the same value."""
+    def is_constant(self) -> bool:
+        """Whether every row of nonzero weight has the same value. The term must be one column."""
         with np.errstate(all="ignore"):
             centre = self.values()
-        if self.term.section({self.term.axes[0]: int(self._samples())}) != centre:
+        if self.term.section({self.term.axes[0]: int(self._representative_rows())}) != centre:
             return False
         differs = self.term.values() != centre
         return not (differs if self.weights is None else differs & (self.weights.values() != 0)).any()
@@ -71,7 +71,7 @@ class Centre(Divide):
     def work_exactly(self, at: Position) -> Real:
         worked = super().work_exactly(at)
         if isinstance(worked, float):
-            rows = self._samples()
+            rows = self._representative_rows()
             sample = {**at, self.term.axes[0]: int(rows[at[self.by.classes]] if self.by else rows)}
             if self.term.number(sample) == self.number(at):
                 return self.term.exact(sample)

@@ -73,6 +73,8 @@ class CountInClass(Tally):
 
 
 class AlongCurve(Quantity):
+    """An operation that runs along each class's curve separately."""
+
     __slots__ = ("points",)
 
     def __init__(self, values: Quantity, points: Points) -> None:

@@ -40,7 +40,7 @@ class MeanRank(Quantity):
     def kernel(self, block: Block | None) -> Array:
         return self.ranks[block.rows] if block else self.ranks
 
-    def taken_up(self, row: int) -> range:
+    def tied_ranks(self, row: int) -> range:
         """The ranks of the values that equal a row's."""
         value = self.operands[0].number({self.axes[0]: row})
         return range(self.rising.searchsorted(value) + 1, self.rising.searchsorted(value, "right") + 1)
@@ -54,7 +54,7 @@ class MeanRank(Quantity):
         return Fraction(self.number(at))
 
     def write(self, writer: NotationWriter, at: Position) -> Math:
-        taken = self.taken_up(at[self.axes[0]])
+        taken = self.tied_ranks(at[self.axes[0]])
         # The mean of consecutive numbers is that of the first and the last.
         ranks = [
             Number(str(r)) for r in (taken if len(taken) <= _SPELLED_OUT_RANKS else (taken[0], taken[-1]))

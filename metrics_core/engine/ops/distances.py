@@ -19,7 +19,7 @@ from metrics_core.engine.sums import Sum, Tally
 _TILE = 256
 _MOST_REWORKED_ROWS = 16
 # A matrix product leaves a squared distance this small, relative to the data's extent, under ten digits.
-_DOUBTFUL = 1e-6
+_IMPRECISE_BELOW = 1e-6
 
 Tiles = Callable[[slice, slice], Array]
 
@@ -75,7 +75,7 @@ class Distance(Quantity):
         """A function that gives the distances between two runs of the rows, taken in `order`."""
         points = self.points.values()[order].astype(float, copy=False)
         if self.kind == "manhattan":
-            return lambda down, across: _directly(points[down], points[across], np.abs)
+            return lambda down, across: _summed_over_coordinates(points[down], points[across], np.abs)
         if self.kind == "euclidean":
             squares = _squared_tiles(points)
             return lambda down, across: np.sqrt(tile := squares(down, across), out=tile)
@@ -94,7 +94,7 @@ class Distance(Quantity):
         return cosine
 
 
-def _directly(first: Array, second: Array, term: np.ufunc) -> Array:
+def _summed_over_coordinates(first: Array, second: Array, term: np.ufunc) -> Array:
     total, gaps = np.zeros((len(first), len(second))), np.empty((len(first), len(second)))
     for ours, theirs in zip(first.T, np.ascontiguousarray(second.T), strict=True):
         total += term(np.subtract(ours[:, None], theirs, out=gaps), out=gaps)
@@ -108,13 +108,13 @@ def _squared_tiles(points: Array) -> Tiles:
 
     def squares(down: slice, across: slice) -> Array:
         tile: Array = left[down] @ right[across].T
-        floor = _DOUBTFUL * (norms[down].max() + norms[across].max())
+        floor = _IMPRECISE_BELOW * (norms[down].max() + norms[across].max())
         if tile.min() <= floor:
-            doubtful = np.flatnonzero(tile <= floor)
-            if len(doubtful) > tile.size // 8:
-                return _directly(points[down], points[across], np.square)
-            ours, theirs = np.divmod(doubtful, tile.shape[1])
-            tile.flat[doubtful] = np.square(points[down][ours] - points[across][theirs]).sum(axis=1)
+            imprecise = np.flatnonzero(tile <= floor)
+            if len(imprecise) > tile.size // 8:
+                return _summed_over_coordinates(points[down], points[across], np.square)
+            ours, theirs = np.divmod(imprecise, tile.shape[1])
+            tile.flat[imprecise] = np.square(points[down][ours] - points[across][theirs]).sum(axis=1)
         return tile
 
     return squares
@@ -123,17 +123,18 @@ def _squared_tiles(points: Array) -> Tiles:
 class DistanceTotal(Tally):
     """The sum of each row's distances to the rows of each cluster. `distances` may be precomputed."""
 
-    __slots__ = ("_whole", "labels")
+    __slots__ = ("_all_totals", "labels")
 
     def __init__(self, distances: Distance | Data, labels: Labels) -> None:
         super().__init__((distances.axes[0], labels.classes), distances.axes[1], distances, labels)
         self.labels = labels
-        self._whole: dict[None, Array] = {}
+        # A dictionary, so that a substitution empties it.
+        self._all_totals: dict[None, Array] = {}
 
     def kernel(self, block: Block | None) -> Array:
-        if not self._whole:
-            self._whole[None] = self._totals()
-        return self._whole[None][block.rows if block else slice(None)]
+        if not self._all_totals:
+            self._all_totals[None] = self._totals()
+        return self._all_totals[None][block.rows if block else slice(None)]
 
     def _totals(self) -> Array:
         order = self.labels.array.argsort(kind="stable")

@@ -33,7 +33,7 @@ class LargestOfEach(Selection):
         members = self.members(at)
         return [int(members[self.operands[0].values()[members].argmax()])]
 
-    def winners(self) -> Array:
+    def argmax(self) -> Array:
         """For each class, the first member that has its maximum."""
         groups = self.groups.array
         best = np.flatnonzero(self.operands[0].values() == self.values()[groups])
@@ -41,7 +41,7 @@ class LargestOfEach(Selection):
 
     def reads(self, wanted: Array) -> Iterable[tuple[Node, Array]]:
         read = np.zeros(self.over.size, dtype=bool)
-        read[self.winners()[wanted]] = True
+        read[self.argmax()[wanted]] = True
         return [(self.operands[0], read)]
 
     def write(self, writer: NotationWriter, at: Position) -> Math:

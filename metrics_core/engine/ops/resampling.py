@@ -67,7 +67,7 @@ class Resampling:
             last: Array = batch[-1]
         return last
 
-    def _added_up(self, terms: Array) -> Array:
+    def _resample_sums(self, terms: Array) -> Array:
         batches = self.batches(self.resamples.size)
         return np.concatenate([np.einsum("ij->i", terms.take(batch, mode="wrap")) for batch in batches])
 
@@ -86,13 +86,13 @@ class Resampling:
             drawn[:, present] = rng.multinomial(self.size, self.kind_sizes[present] / self.size, len(drawn))
             return drawn
         fields = np.array([0, 1, 1 << _FIELD_BITS, 1 << 2 * _FIELD_BITS], np.int64)
-        packed, mask = self._added_up(fields[self.kinds]), (1 << _FIELD_BITS) - 1
+        packed, mask = self._resample_sums(fields[self.kinds]), (1 << _FIELD_BITS) - 1
         later = [packed & mask, (packed >> _FIELD_BITS) & mask, packed >> 2 * _FIELD_BITS]
         return np.array([self.size - later[0] - later[1] - later[2], *later]).T
 
     def totals(self, terms: Array) -> Array:
         if self.kinds is None:
-            return self._added_up(terms)
+            return self._resample_sums(terms)
         counted = [
             kind for kind in range(4) if terms[(self.kinds == kind).argmax()] and self.kind_sizes[kind]
         ]

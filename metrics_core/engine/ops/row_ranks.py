@@ -55,15 +55,15 @@ class CountWithinRow(Tally):
 
     def kernel(self, block: Block | None) -> Array:
         scores = self.scores.values(block)
-        worth = np.ones(scores.shape, np.int32 if self.amounts is None else float, order="F")
+        weights = np.ones(scores.shape, np.int32 if self.amounts is None else float, order="F")
         for factor in self.among, self.amounts:
             if factor is not None:
-                worth *= factor.values(block)
+                weights *= factor.values(block)
         if self.over.size > _FEW:
-            return _by_sorting(scores, worth, self.side)
-        scores, totals = np.asfortranarray(scores), np.zeros_like(worth)
+            return _by_sorting(scores, weights, self.side)
+        scores, totals = np.asfortranarray(scores), np.zeros_like(weights)
         for other in range(self.over.size):
-            totals += _TESTS[self.side](scores[:, other, None], scores) * worth[:, other, None]
+            totals += _TESTS[self.side](scores[:, other, None], scores) * weights[:, other, None]
         return totals
 
     def members(self, at: Position) -> Array:
@@ -77,10 +77,10 @@ class CountWithinRow(Tally):
         return [(operand, read) for operand in self.operands]
 
 
-def _by_sorting(scores: Array, worth: Array, side: str) -> Array:
+def _by_sorting(scores: Array, weights: Array, side: str) -> Array:
     order, places = (-scores).argsort(axis=1), np.arange(scores.shape[1])
     falling = np.take_along_axis(scores, order, axis=1)
-    running = np.pad(np.take_along_axis(worth, order, axis=1).cumsum(axis=1), ((0, 0), (1, 0)))
+    running = np.pad(np.take_along_axis(weights, order, axis=1).cumsum(axis=1), ((0, 0), (1, 0)))
     edges = np.pad(falling[:, 1:] != falling[:, :-1], ((0, 0), (1, 1)), constant_values=True)
     stops = np.minimum.accumulate(np.where(edges[:, 1:], places + 1, len(places))[:, ::-1], axis=1)[:, ::-1]
     sums = np.take_along_axis(running, stops, axis=1)

@@ -21,6 +21,8 @@ _EPSILON = float(np.finfo(np.float64).eps)
 
 
 class Selection(Fold):
+    """A fold whose result is one of its members, or the mean of two."""
+
     __slots__ = ()
 
     def selected(self, at: Position) -> list[int]:
@@ -55,7 +57,7 @@ class Largest(Selection):
     def __init__(self, term: Quantity, over: Axis, where: Quantity | None = None) -> None:
         super().__init__((term,), over, where)
 
-    def _entrants(self, block: Block | None) -> Array:
+    def _candidates(self, block: Block | None) -> Array:
         terms = self.operands[0].spread(self.inner, block)
         if self.where is None:
             return terms
@@ -65,7 +67,7 @@ class Largest(Selection):
         return np.asarray(self._worse(terms, bounds))
 
     def fold(self, block: Block | None) -> Array:
-        best: Array = self._better.reduce(self._entrants(block), axis=self.inner.index(self.over))
+        best: Array = self._better.reduce(self._candidates(block), axis=self.inner.index(self.over))
         return best if self.where is None else np.where(best == self._worst, 0, best)
 
     def combine(self, parts: Array) -> Array:
@@ -81,9 +83,9 @@ class Largest(Selection):
         return [int(members[((terms == self._better.reduce(terms)) | np.isnan(terms)).argmax()])]
 
     def reads(self, wanted: Array) -> Iterable[tuple[Node, Array]]:
-        entrants, along = self._entrants(None), self.inner.index(self.over)
-        is_best = (entrants == self._better.reduce(entrants, axis=along, keepdims=True)) & (
-            entrants != self._worst
+        candidates, along = self._candidates(None), self.inner.index(self.over)
+        is_best = (candidates == self._better.reduce(candidates, axis=along, keepdims=True)) & (
+            candidates != self._worst
         )
         asked = np.broadcast_to(widened(wanted, self.axes, self.inner), is_best.shape)
         first = is_best & (is_best.cumsum(axis=along) == 1) & asked
@@ -98,6 +100,8 @@ class Largest(Selection):
 
 
 class Smallest(Largest):
+    """The minimum of the members that pass `where`; 0 if none does."""
+
     __slots__ = ()
     _better, _worse, _worst, _name = np.minimum, np.maximum, np.inf, "min"
 
@@ -134,9 +138,9 @@ class Quantile(Selection):
         term = self.operands[0]
         is_fresh = term.is_recipe and not isinstance(term, Data)
         columns = (term.values() if is_fresh else term.values().astype(float)).reshape(self.over.size, -1).T
-        return np.array([self._of(column) for column in columns]).reshape(self.shape)
+        return np.array([self._column_quantile(column) for column in columns]).reshape(self.shape)
 
-    def _of(self, values: Array) -> float:
+    def _column_quantile(self, values: Array) -> float:
         if self.weights is not None:
             order = values.argsort()
             return float(values[order[self.middle(order)]].mean())
@@ -178,12 +182,12 @@ class Quantile(Selection):
     def selected(self, at: Position) -> list[int]:
         if self.weights is None and self.over.block_size:
             column = self.operands[0].section({axis: at[axis] for axis in self.axes})
-            return [_row_in_place(column, place) for place in self.middle(column)]
+            return [_row_at_rank(column, place) for place in self.middle(column)]
         order = self.order(at)
         return [int(order[place]) for place in self.middle(order)]
 
 
-def _row_in_place(column: Array, place: int) -> int:
+def _row_at_rank(column: Array, place: int) -> int:
     """The row that a stable sort would put in this place, found without sorting."""
     value = np.partition(column, place)[place]
     return int(np.flatnonzero(column == value)[place - np.count_nonzero(column < value)])

@@ -22,7 +22,7 @@ _LONGEST_NAME = 8
 _FEWEST_DIGITS = 4
 _LARGEST_IN_FULL = 1e9
 # From here on, merging two sorted runs beats searching one for each value of the other.
-_MERGED = 2_000
+_FEWEST_MERGED = 2_000
 
 
 class _Sorted:
@@ -93,7 +93,7 @@ class SortedScores(Choice):
             len(rising) - int(rising.searchsorted(level)),
         )
 
-    def weighed(self, weights: Quantity | None) -> Quantity | None:
+    def sorted_weights(self, weights: Quantity | None) -> Quantity | None:
         """Each member's weight, from that of its row."""
         axis = self.axes[0]
         if weights is None or axis.rows is None:
@@ -117,7 +117,7 @@ class SortedScores(Choice):
 
 def _ranks(members: Array, levels: Array, side: Literal["left", "right"]) -> Array:
     """`members.searchsorted(levels, side)`, for levels that are sorted too."""
-    if min(len(members), len(levels)) < _MERGED:
+    if min(len(members), len(levels)) < _FEWEST_MERGED:
         return members.searchsorted(levels, side)
     ranks = np.empty(len(levels), np.int32 if len(members) + len(levels) < 2**30 else np.int64)
     for start in range(0, len(levels), BLOCK_CELLS):
@@ -155,26 +155,26 @@ def level_text(levels: Array, position: int) -> str:
 class Thresholds(Choice):
     """The decision thresholds: infinity, then each distinct score in `score_lists`, highest first."""
 
-    __slots__ = ("recall", "score_lists")
+    __slots__ = ("cached_levels", "score_lists")
 
     def __init__(self, *score_lists: SortedScores) -> None:
         levels = _levels(score_lists)
         # A curve gives the first array away. The working reads a second, which it shares with the axis.
-        recall = cache(partial(_levels, score_lists))
+        cached_levels = cache(partial(_levels, score_lists))
 
         names: dict[int, str] = {}
 
         def name(position: int) -> str:
             # Every number of a table's row asks for it.
             if position not in names:
-                names[position] = level_text(recall(), position).replace("inf", "∞").replace("-", "−")
+                names[position] = level_text(cached_levels(), position).replace("inf", "∞").replace("-", "−")
             return names[position]
 
         Node.__init__(self, (Axis("threshold", "t", len(levels), name),), (*score_lists, Constant(math.inf)))
-        self.score_lists, self.stored, self.recall = score_lists, levels, recall
+        self.score_lists, self.stored, self.cached_levels = score_lists, levels, cached_levels
 
     def kernel(self, block: Block | None) -> Array:
-        return self.recall()
+        return self.cached_levels()
 
     def others_reaching(self, own: SortedScores, key: tuple[int, str]) -> Array | None:
         """The other list's counts, if they are known and no scores tie. Threshold k is then reached by k."""
@@ -250,7 +250,7 @@ class CountVsThreshold(Tally):
         return [*[(operand, read) for operand in self.operands[:-1]], *own]
 
 
-class Whole(Tally):
+class CountOfScores(Tally):
     """The count or total weight of all the sorted scores."""
 
     __slots__ = ()

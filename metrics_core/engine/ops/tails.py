@@ -20,7 +20,7 @@ _MOST_EXACT_TOSSES = 200
 _MOST_SPELLED_OUT_TOSSES = 25
 
 
-def _rule(look_up: Callable[..., float], notation: Callable[..., Math]) -> Rule:
+def _table_rule(look_up: Callable[..., float], notation: Callable[..., Math]) -> Rule:
     def on_arrays(*operands: Array) -> Array:
         if any(operand.ndim for operand in operands):
             return np.asarray(np.vectorize(look_up, otypes=[float])(*operands))
@@ -29,7 +29,7 @@ def _rule(look_up: Callable[..., float], notation: Callable[..., Math]) -> Rule:
     return Rule(on_arrays, lambda *values: look_up(*map(float, values)), notation)
 
 
-def _of(function: Math, argument: Math) -> Math:
+def _function_call(function: Math, argument: Math) -> Math:
     return Infix(APPLIED, (function, Form("group", (argument,))))
 
 
@@ -41,11 +41,11 @@ def _indexed(letter: str, index: Math) -> Name:
 
 
 def _probability(variable: Name, sign: str, bound: Math) -> Math:
-    return _of(Name("Pr"), infix(sign, variable, bound))
+    return _function_call(Name("Pr"), infix(sign, variable, bound))
 
 
 def _write_quantile(below: Math) -> Math:
-    return _of(Form("power", (Name("Φ"), Number("-1"))), below)
+    return _function_call(Form("power", (Name("Φ"), Number("-1"))), below)
 
 
 def _exact_coin_tail(heads: Real, tosses: Real) -> Real:
@@ -54,15 +54,16 @@ def _exact_coin_tail(heads: Real, tosses: Real) -> Real:
     return Fraction(sum(math.comb(int(tosses), k) for k in range(int(heads) + 1)), 2 ** int(tosses))
 
 
-_NORMAL_QUANTILE = _rule(lambda below: distributions.normal_critical(1 - below), _write_quantile)
-_NORMAL_TAIL = _rule(distributions.normal_tail, lambda z: _probability(Name("Z"), "≥", z))
-_CHI_SQUARED_TAIL = _rule(distributions.chi_squared_tail, lambda x: _probability(Name("X"), "≥", x))
-_T_TAIL = _rule(distributions.t_tail, lambda t, df: _probability(_indexed("T", df), "≥", t))
-_T_CRITICAL = _rule(
-    distributions.t_critical, lambda tail, df: _of(Form("power", (_indexed("Q", df), Number("-1"))), tail)
+_NORMAL_QUANTILE = _table_rule(lambda below: distributions.normal_critical(1 - below), _write_quantile)
+_NORMAL_TAIL = _table_rule(distributions.normal_tail, lambda z: _probability(Name("Z"), "≥", z))
+_CHI_SQUARED_TAIL = _table_rule(distributions.chi_squared_tail, lambda x: _probability(Name("X"), "≥", x))
+_T_TAIL = _table_rule(distributions.t_tail, lambda t, df: _probability(_indexed("T", df), "≥", t))
+_T_CRITICAL = _table_rule(
+    distributions.t_critical,
+    lambda tail, df: _function_call(Form("power", (_indexed("Q", df), Number("-1"))), tail),
 )
 _COIN_TAIL = Rule(
-    _rule(lambda heads, tosses: float(_exact_coin_tail(heads, tosses)), _probability).on_arrays,
+    _table_rule(lambda heads, tosses: float(_exact_coin_tail(heads, tosses)), _probability).on_arrays,
     _exact_coin_tail,
     lambda heads, tosses: _probability(_indexed("X", tosses), "≤", heads),
 )

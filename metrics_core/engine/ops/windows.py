@@ -14,6 +14,8 @@ from metrics_core.engine.notation import Math
 
 
 class Window(Choice):
+    """A view of part of another quantity, selected by the NumPy `index`."""
+
     __slots__ = ("index",)
 
     def __init__(self, source: Node, axes: tuple[Axis, ...], index: tuple[int | slice, ...]) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from metrics_core.engine import Pick, Quantity, Sum, Symbol, ln, maximum, minimum, sqrt
-from metrics_core.engine.counts import settle_if_large
+from metrics_core.engine.counts import store_exact_if_large
 from metrics_core.locales import Code, Phrase
 from metrics_core.metrics.clustering.groupings import Groupings
 from metrics_core.render.steps import Lines, Step
@@ -43,7 +43,7 @@ class Information:
         b = Pick(groupings.b, groupings.across, table.predicted_of)
         self.of_cells = information(table.counts, a, b, n).named(CELL_INFORMATION)
         self.mutual = Sum(self.of_cells, table.cells).named(MUTUAL_INFORMATION)
-        settle_if_large(groupings.rows, self.true_entropy, self.predicted_entropy, self.mutual)
+        store_exact_if_large(groupings.rows, self.true_entropy, self.predicted_entropy, self.mutual)
 
     def normaliser(self, method: str) -> Quantity:
         symbol = Symbol("normaliser", "H", suffix=method)

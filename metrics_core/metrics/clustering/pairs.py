@@ -21,7 +21,7 @@ from metrics_core.engine import (
     product,
     sqrt,
 )
-from metrics_core.engine.counts import settle_if_large
+from metrics_core.engine.counts import store_exact_if_large
 from metrics_core.inputs.arrays import ArrayLike
 from metrics_core.locales import Phrase
 from metrics_core.metrics.clustering.groupings import Groupings, read_groupings, without_rows
@@ -72,7 +72,7 @@ class Pairs:
             yield Step("pairs.together", *map(Lines, (self.true, self.predicted, self.both)))
             yield from steps()
 
-        settle_if_large(self.groupings.rows, *(result.parts if isinstance(result, Bundle) else [result]))
+        store_exact_if_large(self.groupings.rows, *(result.parts if isinstance(result, Bundle) else [result]))
         return Derivation(metric, result, self.groupings.rows, explain, basis=self)
 
     def outcomes_step(self) -> Step:

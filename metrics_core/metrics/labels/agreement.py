@@ -24,7 +24,7 @@ from metrics_core.engine import (
     square,
     tally,
 )
-from metrics_core.engine.counts import settle_if_large
+from metrics_core.engine.counts import store_exact_if_large
 from metrics_core.inputs.arrays import ArrayLike
 from metrics_core.inputs.classification import ClassificationInputs, read_classification_inputs
 from metrics_core.inputs.options import read_number, require_choice
@@ -75,7 +75,7 @@ def matthews_corrcoef(y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: Ar
     weights = read_weights(sample_weight, data.rows, divides=False)
     top, bottom, steps = (_of_two if data.classes.size == 2 else _of_any)(data, weights)
     score = Divide(top, sqrt(bottom), on_zero=0).named(MCC)
-    settle_if_large(data.rows, score)
+    store_exact_if_large(data.rows, score)
 
     def explain() -> Iterator[Step]:
         yield from steps()
@@ -158,7 +158,7 @@ def cohen_kappa_score(
         steps: Steps = partial(iter, [Step("agreement.nothing", Lines(score))])
     else:
         score, steps = _plain(matrix, stand_in) if penalty is None else _graded(matrix, penalty, stand_in)
-        settle_if_large(data.rows, score)
+        store_exact_if_large(data.rows, score)
 
     def explain() -> Iterator[Step]:
         table = matrix.counts_table(sides="rater")

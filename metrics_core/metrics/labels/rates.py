@@ -10,7 +10,7 @@ from typing import Any
 
 from metrics_core.derivation import Bundle, Derivation
 from metrics_core.engine import Axis, Cell, Constant, Divide, Quantity, Symbol
-from metrics_core.engine.counts import settle
+from metrics_core.engine.counts import store_exact
 from metrics_core.engine.exact import as_typed
 from metrics_core.engine.ops.restated import Restated
 from metrics_core.inputs.arrays import ArrayLike
@@ -232,7 +232,7 @@ def screening_rates(
         ]
 
     rates = Rates(outcomes, people, classes, opening)
-    settle(*rates.rates.values())
+    store_exact(*rates.rates.values())
     return rates.derivation("screening_rates", Axis.of_rows(0))
 
 

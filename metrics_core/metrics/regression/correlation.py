@@ -118,7 +118,7 @@ def pearsonr(x: ArrayLike, y: ArrayLike) -> Derivation:
         if not math.isfinite(size := squares.values().item()):
             require_finite(values.array, values.argument)
             raise InputError("too_large", values.argument)
-        if size < _SMALLEST_SUM and not centre.is_of_equals():
+        if size < _SMALLEST_SUM and not centre.is_constant():
             raise InputError("too_close", values.argument)
 
     def explain() -> Iterator[Step]:

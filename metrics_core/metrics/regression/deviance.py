@@ -176,7 +176,7 @@ def d2_tweedie_score(
     deviances = Deviances(y_true, y_pred, sample_weight, power)
     data, centre = deviances.data, true_mean(deviances.data)
     each = deviances.of(centre)
-    if deviances.power.value and centre.is_of_equals():
+    if deviances.power.value and centre.is_constant():
         # The formula's terms cancel, which floating point would not quite see.
         each = Where(equal(data.true, centre), Constant(0), each)
     elif deviances.power.value and not centre.values() > 0:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from metrics_core.derivation import Derivation
-from metrics_core.engine import Quantity, Symbol, log_gap, mean, sqrt, square
+from metrics_core.engine import Quantity, Symbol, log1p_difference, mean, sqrt, square
 from metrics_core.inputs.arrays import ArrayLike
 from metrics_core.inputs.options import require_flag
 from metrics_core.inputs.regression import RegressionInputs, read_regression_inputs
@@ -120,7 +120,7 @@ def mean_squared_log_error(
     require_flag(squared, "squared")
     data = read_regression_inputs(y_true, y_pred, sample_weight, multioutput)
 
-    difference = log_gap(data.true, data.predicted).named(LOG_ERROR)
+    difference = log1p_difference(data.true, data.predicted).named(LOG_ERROR)
     error = square(difference).named(SQUARED_ERROR)
     msle = mean(error, data.rows, data.weights).named(MSLE)
     score = msle if squared else sqrt(msle).named(RMSLE)
@@ -156,7 +156,7 @@ def root_mean_squared_log_error(
     """
     data = read_regression_inputs(y_true, y_pred, sample_weight, multioutput)
 
-    difference = log_gap(data.true, data.predicted).named(LOG_ERROR)
+    difference = log1p_difference(data.true, data.predicted).named(LOG_ERROR)
     error = square(difference).named(SQUARED_ERROR)
     msle = mean(error, data.rows, data.weights).named(MSLE)
     rmsle = sqrt(msle).named(RMSLE)

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator
 
 from metrics_core.derivation import Derivation
-from metrics_core.engine import Axis, Measurements, Quantity, Run, Sum, Symbol, advance
+from metrics_core.engine import Axis, Measurements, Quantity, Run, Sum, Symbol, nonnegative_difference
 from metrics_core.inputs.arrays import ArrayLike, as_numbers, require_finite, require_rows, width
 from metrics_core.inputs.errors import InputError, shown
 from metrics_core.render.steps import Lines, Notice, Step
@@ -49,7 +49,7 @@ def auc(x: ArrayLike, y: ArrayLike) -> Derivation:
     ends = range(rows.size - 1), range(1, rows.size)
     corners = [Run(side, strips, end) for side in (xs, ys) for end in (ends[::-1] if is_falling else ends)]
     left, right, *heights = corners
-    strip = trapezoid(advance(right, left), *heights).named(STRIP)
+    strip = trapezoid(nonnegative_difference(right, left), *heights).named(STRIP)
     area = Sum(strip, strips).named(AREA)
 
     def explain() -> Iterator[Step]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 
 from metrics_core.engine import (
+    CountOfScores,
     CountVsThreshold,
     Divide,
     Measurements,
@@ -12,7 +13,6 @@ from metrics_core.engine import (
     SortedScores,
     Symbol,
     Thresholds,
-    Whole,
     equal,
     one_class,
     unequal,
@@ -37,8 +37,8 @@ class ClassScores:
         self._given = scores, where, weights
         self.scores = SortedScores(scores, where)
         self.axis = self.scores.axes[0]
-        self.weights = self.scores.weighed(weights)
-        self.total = Whole(self.scores, self.weights).named(symbol)
+        self.weights = self.scores.sorted_weights(weights)
+        self.total = CountOfScores(self.scores, self.weights).named(symbol)
 
     @property
     def counted(self) -> SortedScores:

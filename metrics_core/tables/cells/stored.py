@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 
 from metrics_core.engine import Array
-from metrics_core.engine.cores import shared
+from metrics_core.engine.cores import parallel_map
 from metrics_core.engine.exact import as_float
 from metrics_core.inputs.typed import LARGEST, SMALLEST, TypingError, parse_number, tidy
 from metrics_core.lazy import cached_property
@@ -146,7 +146,7 @@ class StoredText(Stored):
 
         starts = range(0, len(self), 2 * BLOCK)
         if len(self) >= _MANY:
-            shared(fill, starts)
+            parallel_map(fill, starts)
         else:
             for start in starts:
                 fill(start)
