@@ -15,8 +15,9 @@ from metrics_core.engine.tracing import places_of
 from metrics_core.inputs.errors import InputError, shown
 from metrics_core.locales import Phrase
 from metrics_core.render import text
+from metrics_core.render.composer import Composer
 from metrics_core.render.definition import definition_of
-from metrics_core.render.document import Composer, Definition, Document
+from metrics_core.render.document import Definition, Document
 from metrics_core.render.steps import Notice, Step, StepTable, given_table
 from metrics_core.render.whole_input import whole_input
 from metrics_core.render.writer import RenderContext

@@ -15,7 +15,7 @@ from metrics_core.metrics.labels.averaging import Ratios
 from metrics_core.metrics.labels.confusion import Confusion
 from metrics_core.metrics.regression.deviance import Deviances
 from metrics_core.registry import METRICS, record_of
-from metrics_core.render.document import Composer
+from metrics_core.render.composer import Composer
 from metrics_core.render.html import prose_html
 from metrics_core.render.writer import RenderContext
 

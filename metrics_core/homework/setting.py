@@ -19,7 +19,8 @@ from metrics_core.practice.concepts import RIGHT, concepts
 from metrics_core.practice.problems import PracticeProblem
 from metrics_core.practice.questions import questions
 from metrics_core.practice.statements import statement
-from metrics_core.render.document import Composer, Paragraph
+from metrics_core.render.composer import Composer
+from metrics_core.render.document import Paragraph
 from metrics_core.render.writer import RenderContext
 from metrics_core.seeded_random import SeededRandom
 

@@ -23,7 +23,7 @@ from metrics_core.practice.findings import Finding
 from metrics_core.practice.mistakes import mistakes_of
 from metrics_core.practice.questions import questions
 from metrics_core.practice.variations import Reworker, is_on_paper, least_distance
-from metrics_core.render.document import Composer
+from metrics_core.render.composer import Composer
 from metrics_core.render.writer import RenderContext, Writer
 
 Words = dict[object, Any]

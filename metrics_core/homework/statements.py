@@ -12,7 +12,8 @@ from metrics_core.locales import Code, Label, Phrase, labels, lookup, plain
 from metrics_core.practice.conventions import conventions
 from metrics_core.practice.statements import cost_table, has_words, name_in_a_sentence, options_in_words
 from metrics_core.registry import SCORES
-from metrics_core.render.document import Block, Composer, Entry, Grid, Paragraph, Prose
+from metrics_core.render.composer import Composer
+from metrics_core.render.document import Block, Entry, Grid, Paragraph, Prose
 from metrics_core.render.writer import RenderContext
 from metrics_core.snippet import literal
 

@@ -13,7 +13,8 @@ from metrics_core.engine.node import Symbol, graph
 from metrics_core.engine.notation import Form, Math, Name
 from metrics_core.engine.ops.restated import Restated
 from metrics_core.locales import Phrase, lookup
-from metrics_core.render.document import Composer, Definition
+from metrics_core.render.composer import Composer
+from metrics_core.render.document import Definition
 from metrics_core.render.equations import Chain
 from metrics_core.render.general import GeneralWriter, NoFormulaError, particulars
 from metrics_core.render.steps import meaning_of

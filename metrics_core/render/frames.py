@@ -12,7 +12,7 @@ import numpy as np
 
 from metrics_core.engine import Axis, Cell, Labels, Node
 from metrics_core.engine.ops.distances import Distance
-from metrics_core.render.document import Composer
+from metrics_core.render.composer import Composer
 from metrics_core.render.steps import (
     Across,
     Each,

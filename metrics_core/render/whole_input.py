@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from metrics_core.engine import Array, Axis, Cell, Labels
 from metrics_core.engine.notation import Gap, Number, Words
 from metrics_core.locales import Phrase
-from metrics_core.render.document import Block, Composer, Paragraph, Prose
+from metrics_core.render.composer import Composer
+from metrics_core.render.document import Block, Paragraph, Prose
 from metrics_core.render.steps import Across, StepTable
 from metrics_core.render.writer import SHOWN_WHOLE, RenderContext
 

@@ -12,7 +12,7 @@ from jinja2 import Environment, ModuleLoader, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from metrics_core.locales import Phrase, plain, takes_facts
-from metrics_core.render.document import Composer
+from metrics_core.render.composer import Composer
 from metrics_core.render.html import prose_html
 from metrics_core.render.writer import RenderContext
 

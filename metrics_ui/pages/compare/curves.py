@@ -16,7 +16,7 @@ from metrics_core.inputs.weights import read_weights
 from metrics_core.locales import LANGUAGES, Phrase
 from metrics_core.metrics.thresholds.binary_problem import BinaryProblem, single_binary_problem
 from metrics_core.registry import METRICS
-from metrics_core.render.document import Composer
+from metrics_core.render.composer import Composer
 from metrics_core.render.writer import RenderContext
 from metrics_ui.pages.compare.contender import Contender
 from metrics_ui.pages.metric.threshold_html import (

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from metrics_core.locales import Phrase
-from metrics_core.render.document import Composer
+from metrics_core.render.composer import Composer
 from metrics_core.render.text import prose_text
 from metrics_core.render.writer import RenderContext
 from metrics_ui.lessons.checks import head_faults, part_faults

@@ -10,7 +10,7 @@ from metrics_core.charts.marks import fitted, short
 from metrics_core.charts.operating_point import BreakEven, OperatingPoint
 from metrics_core.engine import Cell
 from metrics_core.locales import Phrase
-from metrics_core.render.document import Composer
+from metrics_core.render.composer import Composer
 from metrics_core.render.equations import equation
 from metrics_core.render.html import prose_html
 from metrics_core.render.mathml import equation_html

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from markupsafe import Markup
 
 from metrics_core.practice.problems import LEVELS, PracticeProblem, ProblemKind, problem_kind
-from metrics_core.render.document import Composer
+from metrics_core.render.composer import Composer
 from metrics_core.render.html import block_html, sections_html
 from metrics_core.render.writer import RenderContext
 from metrics_ui.pages.markup import render
