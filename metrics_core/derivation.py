@@ -75,6 +75,8 @@ class Derivation(Printable):
 
     # The ids of the quantities that an exercise leaves blank, if not all that can be worked by hand.
     asked: frozenset[str] | None = None
+    # A significance test's statistic, which books compare with a critical value in place of finding p.
+    statistic: Node | None = None
 
     def __init__(
         self,

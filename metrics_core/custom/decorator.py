@@ -14,6 +14,7 @@ from metrics_core.custom.steps import default_steps
 from metrics_core.custom.value import FormulaError
 from metrics_core.custom.words import lesson
 from metrics_core.derivation import Derivation
+from metrics_core.engine.substitution import unnamed
 from metrics_core.locales import Text, Words
 from metrics_core.metrics.generators import problem
 from metrics_core.metrics.mistakes import NOT_DIVIDED, PERCENTAGE, Change, Mistake, Parts
@@ -128,6 +129,6 @@ def _mistake(function: Function, kind: Kind) -> Mistake:
 
     def changes(parts: Parts) -> Iterator[Change]:
         reading = parts.basis(Reading)
-        yield {parts.score: wrong.result(reading, {**wrong.defaults, **parts.options})}
+        yield {parts.score: unnamed(wrong.result(reading, {**wrong.defaults, **parts.options}))}
 
     return Mistake(function.__name__, changes, screens=False, told=Text(" ".join(told.split())))

@@ -24,6 +24,8 @@ _FORM_PRECEDENCE = {"minus": SUM, "sigma": SUM, "sum": PRODUCT, "square": POWER,
 ROUNDED, FRACTION, OVER, NAME, GAP, FUNCTION = [1 << bit for bit in range(6)]
 _FUNCTIONS = frozenset(("ln", "exp", "log", "power", "square", "abs", "choose"))
 
+PRIME = "′"
+
 
 @lru_cache(maxsize=4096)
 def parse_numeral(text: str) -> Fraction:
@@ -114,7 +116,10 @@ class Name(Expression):
     @property
     def is_called(self) -> bool:
         """Whether it is typeset as F1(cat). With a subscript of 0 or 2 it would be read as an F-beta."""
-        return self.text in ("F1", "Fβ")
+        return self.text.removesuffix(PRIME) in ("F1", "Fβ")
+
+    def primed(self) -> Name:
+        return Name(self.text + PRIME, self.subscripts, self.tone)
 
 
 @dataclass(init=False)

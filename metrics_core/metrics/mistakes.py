@@ -101,6 +101,8 @@ class Mistake:
     takes_any_part: bool = False
     # For a mistake that can cost far more than the score: whether it would keep a learner waiting.
     is_too_slow: Callable[[Parts], bool] = lambda _: False
+    # Whether `diagnose`, which has no time limit, tries it even then.
+    is_worth_waiting_for: bool = True
 
     @property
     def is_of_a_library(self) -> bool:

@@ -13,10 +13,11 @@ from metrics_core.engine.choices import Same
 from metrics_core.inputs.errors import InputError, shown
 from metrics_core.locales import Code
 from metrics_core.metrics.mistakes import Mistake
+from metrics_core.metrics.uncertainty.mistakes import STATISTIC_MISTAKES
 from metrics_core.practice.answers import Answer, read_answer
 from metrics_core.practice.findings import Finding
 from metrics_core.practice.mistakes import mistakes_of
-from metrics_core.practice.variations import Reworker
+from metrics_core.practice.variations import Reworker, variations
 from metrics_core.registry import METRICS
 
 __all__ = ["Finding", "Verdict", "diagnose", "judge_in_time"]
@@ -66,6 +67,7 @@ def _likeliest_first(findings: Iterable[Finding], answer: Answer) -> list[Findin
     """One finding for each mistake, in the order of the evidence, and then of how often they are made.
 
     An unreduced fraction shows what was divided, and a value that needs no rounding beats one that does.
+    A slip that is made by hand comes before the habit of a library.
     """
     first: dict[str, Finding] = {}
     for finding in sorted(
@@ -73,6 +75,7 @@ def _likeliest_first(findings: Iterable[Finding], answer: Answer) -> list[Findin
         key=lambda f: (
             answer.terms is not None and _terms(f.wrong) != answer.terms,
             not answer.equals(f.value),
+            f.mistake.is_of_a_library,
         ),
     ):
         first.setdefault(finding.id, finding)
@@ -104,7 +107,7 @@ class _Search:
 
     def _tried(self, mistake: Mistake) -> list[Finding]:
         start = self._clock()
-        may_wait = self._deadline == math.inf and not mistake.is_rare
+        may_wait = self._deadline == math.inf and not mistake.is_rare and mistake.is_worth_waiting_for
         is_too_slow = not may_wait and mistake.is_too_slow(self._reworker.parts)
         if is_too_slow or start + self._slowest > self._deadline:
             self.is_partial = True
@@ -146,13 +149,28 @@ def judge_in_time(
         return judge(right, [], answer)
     search = _Search(derivation, position, clock)
     verdict = _verdict(search, mistakes_of(derivation), right, answer)
+    if verdict.kind in ("unknown", "undefined") and derivation.metric in STATISTIC_MISTAKES:
+        slip = judge_statistic(derivation, answer)
+        verdict = slip if slip.findings else verdict
     return replace(verdict, is_partial=search.is_partial)
+
+
+def judge_statistic(test: Derivation, answer: Answer) -> Verdict:
+    """The verdict on an answer as a test's statistic. Its sign only says which model was taken first."""
+    statistic, working = test.statistic, test
+    if statistic:
+        working = Derivation(test.metric, statistic, test.rows, lambda: test.steps, options=test.options)
+    right = statistic.number({}) if statistic else math.nan
+    if test.quantity("t_statistic"):
+        answer = replace(answer, value=math.copysign(answer.value, right))
+    return judge(right, list(variations(working, 0, STATISTIC_MISTAKES[test.metric])), answer)
 
 
 def diagnose(derivation: Derivation, answer: object, position: int = 0) -> list[Finding]:
     """Find the known mistakes that give an answer, at the precision it is written to.
 
-    It tries slips, the neighbouring metrics, and the conventions of other libraries.
+    It tries slips, the neighbouring metrics, and the conventions of other libraries. On texts of more than
+    50,000 tokens it leaves out those that would read every text again.
 
     Args:
         derivation: The result of a metric that returns a score.

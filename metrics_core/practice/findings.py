@@ -43,6 +43,8 @@ class Finding:
     right: Derivation = field(repr=False)
     asked: Cell = field(repr=False)
     wrong: Cell = field(repr=False)
+    # Whether `wrong` is something else that was put in the score's place.
+    replaces_score: bool = field(default=False, repr=False)
 
     @property
     def title(self) -> Phrase:
@@ -71,7 +73,11 @@ class Finding:
         }
         if given:
             facts |= {"given": self._given(), "given_how": Phrase(f"mistakes.metric.{given}.how")}
-        has_own_words = not given or part in lookup("mistakes", "en").get(words, ())
+        prose = lookup("mistakes", "en").get(words, {})
+        # What is true of only one metric, such as a library's habit, is kept under that metric's name.
+        if part in prose.get(metric, ()):
+            return Phrase(f"mistakes.{words}.{metric}.{part}", **facts)
+        has_own_words = not given or part in prose
         return Phrase(f"mistakes.{words if has_own_words else 'neighbour'}.{part}", **facts)
 
     def _given(self) -> Phrase:

@@ -21,7 +21,8 @@ def reconciled(answer: Answer, mark: Mark, verdict: Verdict, has_set_places: boo
     if mark in ACCEPTED and (has_set_places or not is_exact_mistake):
         return mark, Verdict("early" if mark == "early" else "right" if verdict.kind == "right" else "close")
     if verdict.findings:
-        if has_set_places:
+        # A library's habit is beside the point on paper, or if a slip gives the same number.
+        if has_set_places or verdict.findings[0].mistake.kind == "slip":
             on_paper = [finding for finding in verdict.findings if not finding.mistake.is_of_a_library]
             verdict = replace(verdict, findings=on_paper or verdict.findings)
         return "carried" if mark == "carried" else "wrong", verdict

@@ -53,10 +53,20 @@ class Reworker:
                     score = self._changed_score(change)
                 except InputError:
                     continue
+                replaces_score = not isinstance(change, Options) and self.parts.score in change
                 for cell in self._cells(score, mistake):
                     value, is_convention = float(score.number(cell.at)), mistake.kind == "convention"
                     found.append(
-                        Finding(mistake.id, value, is_convention, mistake, self.derivation, self._asked, cell)
+                        Finding(
+                            mistake.id,
+                            value,
+                            is_convention,
+                            mistake,
+                            self.derivation,
+                            self._asked,
+                            cell,
+                            replaces_score,
+                        )
                     )
         return found
 

@@ -39,6 +39,8 @@ _OPENING, _CLOSING = ("(", "（"), "),.;:?），。；：、？"
 _STEP = re.compile(r'(<section class="step"[^>]*><h2)(><span class="number">(\d+))')
 _MARK_SIGNS = {"hit": "✓", "miss": "✗"}
 
+_has_chinese = re.compile("[一-鿿]").search
+
 
 def prose_html(prose: Prose, lang: str) -> str:
     if type(prose) is FixedProse:
@@ -51,11 +53,15 @@ def prose_html(prose: Prose, lang: str) -> str:
 def _joined(prose: Prose, lang: str) -> str:
     # Text and formulas in turn.
     runs = [""]
+    is_sentence = lang == "zh" and any(type(span) is str and _has_chinese(span) for span in prose)
     for span in prose:
         if type(span) is str:
             runs[-1] += escaped(span)
         elif (html := _span(span, lang)).startswith("<math>"):
             runs += html, ""
+        elif is_sentence and isinstance(span, Label | Words):
+            # Chinese has no spaces to set a name apart, and a name such as 是 reads as part of the sentence.
+            runs[-1] += f"“{html}”"
         else:
             runs[-1] += html
     if len(runs) == 1:

@@ -10,6 +10,7 @@ from metrics_core.engine.notation import (
     ATOM,
     FRACTION,
     OVER,
+    PRIME,
     Computed,
     Form,
     Infix,
@@ -75,7 +76,9 @@ def _subscript(part: str) -> str:
 
 
 def _name(node: Name) -> str:
-    attributes, base = marks("", node.tone), _base(node.text)
+    attributes, base = marks("", node.tone), _base(node.text.removesuffix(PRIME))
+    if node.text.endswith(PRIME):
+        base = f"<mrow>{base}<mtext>{PRIME}</mtext></mrow>"
     if not node.subscripts:
         return f"<mrow{attributes}>{base}</mrow>"
     below = "<mtext>,</mtext>".join(map(_subscript, node.subscripts))

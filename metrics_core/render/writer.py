@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -28,6 +28,8 @@ class RenderContext:
     # Every number written so far, by key, so that a reader can ask where it came from.
     cells: dict[str, Cell] = field(default_factory=dict)
     is_shortened: bool = False
+    # In the line of a mistake: whether a cell has another value than its name has in the right working.
+    is_primed: Callable[[Cell], bool] | None = None
     # Each operand as it was first written: as a symbol under None, or by the extra digits of its numeral.
     written: dict[int | None, dict[object, Math]] = field(default_factory=dict, init=False)
 
@@ -77,6 +79,8 @@ class Writer:
             if isinstance(quantity, Stack) and axes[0] in at:
                 return quantity.write(self, at)
             written = _name(quantity, at, symbol) if self.symbolic else self._value(quantity, at, symbol)
+            if isinstance(written, Name) and (is_primed := self.context.is_primed):
+                written = written.primed() if is_primed(Cell(quantity, at)) else written
             self._written[key] = written
         return written
 

@@ -15,6 +15,7 @@ from metrics_core.inputs.labels import read_single_labels
 from metrics_core.inputs.options import read_number
 from metrics_core.inputs.scores import SCORE, read_scores, read_sole_column
 from metrics_core.locales import Phrase, Variable
+from metrics_core.metrics.costs.envelope import area_step
 from metrics_core.metrics.probabilities.columns import positive_step
 from metrics_core.metrics.thresholds.binary_problem import BinaryProblem, single_binary_problem
 from metrics_core.metrics.thresholds.tables import counting_step, score_column
@@ -96,5 +97,7 @@ def minimum_expected_cost(
         yield positive_step(data)
         yield from found.steps()
         yield Step("costs.least_mean", Lines(score))
+        if not found.problem.notices():
+            yield area_step(found.problem)
 
     return Derivation("minimum_expected_cost", score, data.rows, explain, options=costs, basis=found)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -37,16 +37,17 @@ from metrics_core.inputs.scores import (
     read_probabilities,
     read_sole_column,
 )
-from metrics_core.locales import Code, Phrase
+from metrics_core.locales import Code, Phrase, Variable
 from metrics_core.metrics.probabilities.columns import columns_step
 from metrics_core.metrics.probabilities.logits import Probabilities
 from metrics_core.render.steps import (
+    Across,
     Lines,
     Notice,
     Step,
     StepColumn,
     StepTable,
-    arrays_table,
+    ToPlaces,
     column,
     count_column,
     heading,
@@ -229,6 +230,22 @@ class Reliability:
             yield Step("calibration.observed", Lines(self.observed), positive=positive)
 
 
+def _points_table(arrays: Mapping[str, Quantity]) -> StepTable:
+    """The two arrays under the working's symbols, in decimals so that they can be compared."""
+    names, nodes = list(arrays), list(arrays.values())
+    (bins,) = nodes[0].axes
+
+    def label(line: int) -> object:
+        symbol = nodes[line].symbol
+        assert symbol
+        return Variable(symbol.text), " (", Code(names[line]), ")"
+
+    def point(at: int) -> StepColumn:
+        return StepColumn(bins.title(at), lambda line: ToPlaces(Cell(nodes[line], {bins: at}), 3))
+
+    return StepTable(Axis("array", "", 2), None, [StepColumn(heading("bin"), label), Across(bins, "", point)])
+
+
 def calibration_curve(
     y_true: ArrayLike,
     y_prob: ArrayLike,
@@ -266,7 +283,7 @@ def calibration_curve(
         yield from bins.steps(*bins.rounding_notices())
         yield Step("calibration.plot")
 
-    result = Bundle(list(arrays.values()), table=lambda: arrays_table(arrays))
+    result = Bundle(list(arrays.values()), table=lambda: _points_table(arrays))
     return Derivation("calibration_curve", result, forecasts.data.rows, explain, basis=bins)
 
 

@@ -7,8 +7,8 @@ from functools import partial
 
 import numpy as np
 
-from metrics_core.engine import Constant, Divide, Smallest, Sum, ln, log, maximum, pairs_among, size_of
-from metrics_core.engine.substitution import unnamed
+from metrics_core.engine import Constant, Divide, Smallest, Sum, ln, log, maximum, pairs_among, power, size_of
+from metrics_core.engine.substitution import substituted, unnamed
 from metrics_core.metrics.mistakes import (
     NOT_DIVIDED,
     WEIGHTS_IGNORED,
@@ -31,7 +31,8 @@ _LARGEST_GRADE = 60
 def _exponential_gain(parts: Parts) -> Iterator[Change]:
     grades = parts.true.array
     if grades.max() <= _LARGEST_GRADE and not np.isin(grades, (0, 1)).all():
-        yield Options({}, true=np.exp2(grades) - 1)
+        gain = power(Constant(2), parts.true) - 1
+        yield {parts.score: substituted(parts.score, {parts.true: gain})}
 
 
 def _discount_as(parts: Parts, kind: str) -> Iterator[Change]:

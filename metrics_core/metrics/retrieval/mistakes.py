@@ -9,6 +9,7 @@ from functools import partial
 import numpy as np
 
 from metrics_core.engine import Constant, Count, Data, Divide, Largest, Sum
+from metrics_core.engine.substitution import unnamed
 from metrics_core.metrics.mistakes import (
     NOT_DIVIDED,
     Change,
@@ -70,7 +71,7 @@ def _mean_rank(parts: Parts) -> Iterator[Change]:
 def _every_reciprocal(parts: Parts) -> Iterator[Change]:
     lists = parts.basis(RankedLists)
     if (lists.found.values() > 1).any():
-        yield {parts.get("reciprocal_rank"): Sum(1 / lists.place, lists.places, lists.is_relevant)}
+        yield {parts.get("reciprocal_rank"): Sum(1 / unnamed(lists.place), lists.places, lists.is_relevant)}
 
 
 def _every_rank(parts: Parts) -> Iterator[Change]:

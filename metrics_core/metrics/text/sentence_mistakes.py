@@ -126,7 +126,7 @@ def _distinct(own: list[Ngram], known: set[Ngram]) -> int:
 
 def slow(id: str, changes: Changes, kind: Kind = "slip") -> Mistake:
     """A mistake that reads all the texts again."""
-    return extra(id, changes, kind, is_too_slow=_is_long)
+    return extra(id, changes, kind, is_too_slow=_is_long, is_worth_waiting_for=False)
 
 
 def convention(id: str, changes: Changes) -> Mistake:
@@ -134,7 +134,7 @@ def convention(id: str, changes: Changes) -> Mistake:
 
 
 def given(metric: str) -> Mistake:
-    return neighbour(metric, _same_texts)
+    return replace(neighbour(metric, _same_texts), is_too_slow=_is_long, is_worth_waiting_for=False)
 
 
 OUT_OF_100 = replace(PERCENTAGE, words="out_of_100")

@@ -114,9 +114,11 @@ def _test(
             title = Phrase("mcnemar.look_up.heading")
             table = critical_values(lambda alpha: square(normal_quantile(1 - alpha / 2)), title)
             yield Step("mcnemar.look_up", table)
-        yield verdict_step(p, b.number({}) - c.number({}))
+        yield verdict_step(p, b.number({}) - c.number({}), "mcnemar")
 
-    return Derivation(name, p, rows, explain, options={"exact": exact, "correction": correction})
+    derivation = Derivation(name, p, rows, explain, options={"exact": exact, "correction": correction})
+    derivation.statistic = None if exact else statistic
+    return derivation
 
 
 def _read_labels(*given: ArrayLike) -> list[Labels]:

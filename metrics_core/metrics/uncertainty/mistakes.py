@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from metrics_core.engine.ops.tails import CoinTail, chi_squared_tail, normal_tai
 from metrics_core.engine.substitution import unnamed
 from metrics_core.metrics.mistakes import Change, Mistake, Options, Parts, extra, operand
 from metrics_core.metrics.uncertainty.bootstrap import Bootstrap
+from metrics_core.metrics.uncertainty.mcnemar import CHI_SQUARED
 from metrics_core.metrics.uncertainty.ttests import mean_and_sd
 from metrics_core.metrics.uncertainty.wilson import centre_and_margin
 
@@ -116,11 +118,11 @@ def _sd_for_error(parts: Parts) -> Iterator[Change]:
 
 
 def _unpaired(parts: Parts) -> Iterator[Change]:
-    first, second, folds = mean_and_sd(parts.true)[1], mean_and_sd(parts.predicted)[1], parts.get("folds")
-    yield {
-        parts.get("standard_error"): sqrt((square(unnamed(first)) + square(unnamed(second))) / folds),
-        parts.get("degrees_of_freedom"): 2 * folds - 2,
-    }
+    first, second = mean_and_sd(parts.true, "A")[1], mean_and_sd(parts.predicted, "B")[1]
+    folds = parts.get("folds")
+    error = {parts.get("standard_error"): sqrt((square(first) + square(second)) / folds)}
+    df = parts.find("degrees_of_freedom")
+    yield {**error, df: 2 * folds - 2} if df else {**error}
 
 
 def _df_is_k(parts: Parts) -> Iterator[Change]:
@@ -136,7 +138,9 @@ def _uncorrected(parts: Parts) -> Iterator[Change]:
 
 
 def _sizes_swapped(parts: Parts) -> Iterator[Change]:
-    yield Options({"n_train": parts.options["n_test"], "n_test": parts.options["n_train"]})
+    train, test = parts.get("train_size"), parts.get("test_size")
+    overlap = operand(operand(operand(parts.get("corrected_error"), 1)), 1)
+    yield {overlap: train / test}
 
 
 def _disagreements(parts: Parts) -> tuple[Quantity, Quantity]:
@@ -176,6 +180,18 @@ def _overcorrected(parts: Parts) -> Iterator[Change]:
 def _one_term(parts: Parts) -> Iterator[Change]:
     if (tail := parts.find("coin_tail")) and (fewer := parts.get("fewer_wins")).number({}):
         yield {tail: unnamed(tail) - CoinTail(fewer - 1, parts.get("disagreements"))}
+
+
+def _chi_squared(parts: Parts, is_exact: bool, corrections: tuple[int, ...]) -> Iterator[Change]:
+    b, c = _disagreements(parts)
+    for correction in corrections if parts.options["exact"] == is_exact else ():
+        distance = abs(b - c) - correction if correction else b - c
+        yield {parts.score: (square(distance) / (b + c)).named(CHI_SQUARED)}
+
+
+def _not_squared(parts: Parts) -> Iterator[Change]:
+    if not parts.options["exact"]:
+        yield {operand(parts.score): abs(operand(operand(parts.score)))}
 
 
 _OTHER_END = Mistake("other_end", _other_end, "other")
@@ -227,4 +243,23 @@ MISTAKES = {
     ),
     "mcnemar_test": _MCNEMAR,
     "mcnemar_table_test": _MCNEMAR,
+}
+
+_OF_T = extra("sd_over_k", _sd_over_k), extra("sd_for_error", _sd_for_error)
+_OF_CHI_SQUARED = (
+    extra("statistic_not_corrected", partial(_chi_squared, is_exact=False, corrections=(0,)), "convention"),
+    extra("corrected_given", _corrected, "convention"),
+    extra("difference_not_squared", _not_squared),
+    extra("statistic_for_exact", partial(_chi_squared, is_exact=True, corrections=(1, 0)), "other"),
+)
+# Mistakes in an answer that stops at the test statistic. Their `Parts.score` is that, if the test has one.
+STATISTIC_MISTAKES = {
+    "paired_ttest": (*_OF_T, extra("unpaired_test", _unpaired)),
+    "corrected_ttest": (
+        extra("uncorrected_test", _uncorrected),
+        *_OF_T,
+        extra("sizes_swapped", _sizes_swapped),
+    ),
+    "mcnemar_test": _OF_CHI_SQUARED,
+    "mcnemar_table_test": _OF_CHI_SQUARED,
 }

@@ -57,8 +57,9 @@ def critical_values(critical: Callable[[Quantity], Quantity], heading: Phrase) -
     return StepTable(levels, None, columns)
 
 
-def verdict_step(p: Quantity, lead: float) -> Step:
-    """`lead` is above 0 if model A has the higher score."""
+def verdict_step(p: Quantity, lead: float, words: str) -> Step:
+    """`lead` is above 0 if model A has the higher score. `words` is the file that says what a lead means."""
     value = p.number({})
     verdict = "undefined" if math.isnan(value) else "unclear" if value >= ALPHA else "a" if lead > 0 else "b"
-    return Step("significance.verdict", Lines(p), Phrase(f"significance.found.{verdict}"))
+    stem = words if verdict in ("a", "b") else "significance"
+    return Step("significance.verdict", Lines(p), Phrase(f"{stem}.found.{verdict}"))

@@ -105,9 +105,11 @@ def _ttest(name: str, a: Measurements, b: Measurements, sizes: dict[str, float])
         yield Step("ttest.statistic", Lines(t), *notices)
         table = critical_values(lambda alpha: t_critical(alpha / 2, df), Phrase("ttest.look_up.heading"))
         yield Step("ttest.look_up", Lines(df), table, Lines(tail))
-        yield verdict_step(p, mean.number({}))
+        yield verdict_step(p, mean.number({}), "significance")
 
-    return Derivation(name, p, rows, explain, options=sizes)
+    derivation = Derivation(name, p, rows, explain, options=sizes)
+    derivation.statistic = t
+    return derivation
 
 
 def paired_ttest(scores_a: ArrayLike, scores_b: ArrayLike) -> Derivation:

@@ -8,10 +8,11 @@ from metrics_core import Finding
 from metrics_core.engine import Cell, Fold
 from metrics_core.engine.arithmetic import Apply
 from metrics_core.engine.choices import Choice
-from metrics_core.engine.notation import Math
+from metrics_core.engine.notation import PRIME, Math
 from metrics_core.locales import Phrase, lookup, plain
 from metrics_core.practice.diagnosis import Verdict
 from metrics_core.practice.questions import questions
+from metrics_core.practice.wrong_line import wrong_line
 from metrics_core.registry import FAMILIES
 from metrics_core.render.equations import Equation, equation
 from metrics_core.render.mathml import equation_html, mathml
@@ -19,7 +20,7 @@ from metrics_core.render.numerals import score_text
 from metrics_core.render.text import math_text
 from metrics_core.render.writer import SHOWN_WHOLE, RenderContext, Writer
 from metrics_ui.pages.markup import render
-from metrics_ui.pages.metric.attempt import Attempt, Review
+from metrics_ui.pages.metric.attempt import INTERVAL, Attempt, Review, is_interval
 from metrics_ui.pages.metric.projector import as_question
 from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.pages.metric.working import untraceable
@@ -28,8 +29,11 @@ SCORES_BY_FAMILY = {name: [m for m in metrics if m.is_score] for name, metrics i
 _MOST_FINDINGS = 4
 
 
-def _line(cell: Cell, lang: str) -> Markup:
-    return Markup(untraceable(equation_html(equation(cell, RenderContext()), lang)))
+def _line(line: Equation, lang: str) -> Markup:
+    html = Markup(untraceable(equation_html(line, lang)))
+    if any(PRIME in math_text(side, lang) for side in line.sides):
+        html += Markup('<p class="hint">{}</p>').format(plain(Phrase("check.primed"), lang))
+    return html
 
 
 def _name(cell: Cell) -> Math:
@@ -95,8 +99,8 @@ def _finding(finding: Finding, lang: str) -> dict[str, object]:
         "value": score_text(finding.value),
         "step": departure.step,
         "title": Phrase(f"{step.id}.title", **step.facts),
-        "right": _line(departure.right, lang),
-        "wrong": _line(departure.wrong, lang),
+        "right": _line(equation(departure.right, RenderContext()), lang),
+        "wrong": _line(wrong_line(finding), lang),
     }
 
 
@@ -115,12 +119,15 @@ def check_html(state: MetricState) -> str:
     cells = derivation.cells[:SHOWN_WHOLE]
     position = min(max(check.position, 0), len(cells) - 1)
     review, has_counts = check.review(derivation, position), bool(state.editor.dataset.counts)
+    kind = "interval" if is_interval(derivation) else "test" if derivation.statistic else "score"
     return render(
         "check",
         state.lang,
         check=check,
-        key=cells[position].key,
-        names=[math_text(_name(cell), state.lang) for cell in cells],
+        key=INTERVAL if kind == "interval" else cells[position].key,
+        kind=kind,
+        ends=review.ends,
+        names=[math_text(_name(cell), state.lang) for cell in cells if kind != "interval"],
         position=position,
         groups=blank_groups(review, check, state.lang, has_counts) if check.shows_steps else [],
         **diagnosis_context(review.verdict, state.lang),

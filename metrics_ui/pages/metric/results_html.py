@@ -8,10 +8,11 @@ import numpy as np
 from markupsafe import Markup
 
 from metrics_core import Derivation
-from metrics_core.engine import Axis
+from metrics_core.engine import Axis, Cell
 from metrics_core.engine.exact import as_float
 from metrics_core.locales import Phrase
 from metrics_core.render.document import Grid
+from metrics_core.render.equations import equation
 from metrics_core.render.html import block_html, section_html
 from metrics_core.render.numerals import score_text
 from metrics_core.render.writer import SHOWN_WHOLE
@@ -100,7 +101,10 @@ def _result(state: MetricState, working: Working) -> dict[str, str]:
     if isinstance(result, Grid):
         slots["table"] = _marked(block_html(result, state.lang), state)
     elif len(values) <= (1 if state.metric.is_score else _MOST_EXACT):
-        slots["exact"] = _marked("".join([block_html(line, state.lang) for line in result.lines]), state)
+        lines = list(result.lines)
+        if statistic := working.derivation.statistic:
+            lines.insert(0, equation(Cell(statistic, {}), working.context, with_working=False))
+        slots["exact"] = _marked("".join([block_html(line, state.lang) for line in lines]), state)
     return slots
 
 
