@@ -67,7 +67,7 @@ def _likeliest_first(findings: Iterable[Finding], answer: Answer) -> list[Findin
     """One finding for each mistake, in the order of the evidence, and then of how often they are made.
 
     An unreduced fraction shows what was divided, and a value that needs no rounding beats one that does.
-    A slip that is made by hand comes before the habit of a library.
+    Then a percentage is likelier than a slip, and a slip than the habit of a library.
     """
     first: dict[str, Finding] = {}
     for finding in sorted(
@@ -75,6 +75,7 @@ def _likeliest_first(findings: Iterable[Finding], answer: Answer) -> list[Findin
         key=lambda f: (
             answer.terms is not None and _terms(f.wrong) != answer.terms,
             not answer.equals(f.value),
+            f.id != "percentage",
             f.mistake.is_of_a_library,
         ),
     ):

@@ -14,6 +14,7 @@ from metrics_core.render.steps import Lines, Step
 
 CORNER_ACROSS = replace(PROBABILITY_COST, id="corner_probability_cost")
 CORNER_HEIGHT = replace(NORMALISED_COST, id="corner_normalised_cost")
+COST_STRIP = Symbol("cost_strip", "A", is_ratio=True)
 COST_AREA = Symbol("cost_curve_area", "Area", is_ratio=True)
 
 
@@ -57,7 +58,8 @@ def area_step(problem: BinaryProblem) -> Step:
         for side in (across, height)
         for at in (places[:-1], places[1:])
     ]
-    area = Sum(trapezoid(right - left, *heights), strips).named(COST_AREA)
+    strip = trapezoid(right - left, *heights).named(COST_STRIP)
+    area = Sum(strip, strips).named(COST_AREA)
     with np.errstate(all="ignore"):
         area.values()
-    return Step("costs.area", Lines(across), Lines(height), Lines(area))
+    return Step("costs.area", Lines(across), Lines(height), Lines(strip), Lines(area))
