@@ -14,6 +14,7 @@ from tabs import EventTab
 from test_browser_metric_page import scan
 
 from metrics_core.homework.marking.checks import notices
+from metrics_core.homework.marking.summary import third_person
 from metrics_core.homework.worksheet import make_worksheet
 from metrics_core.locales import plain
 from metrics_ui.pages.marking import state
@@ -75,7 +76,7 @@ def test_answers_are_mended_in_place_and_outlive_a_reload(lang):
     tab._send({"do": "decide", "row": 1, "mark": "1", "text": "0.5"})
     mistake = WORKSHEET.variant(2, lang).blanks[0].wrong[0]
     tab._send({"do": "show", "part": "1", "mistake": mistake.id}, {"do": "show", "student": 1})
-    assert mistake.title in page_html(tab) and 'class="both"' in page_html(tab)
+    assert third_person(mistake.title, lang) in page_html(tab) and 'class="both"' in page_html(tab)
     tab.reload()
     assert [row[-3:] for row in marks_file(tab)[:2]] == [["3", "3", ""], ["2.5", "3", ""]]
     assert tab.history[tab.place][0] == f"marking?lang={lang}"

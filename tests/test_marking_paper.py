@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from dataclasses import replace
 from datetime import date
 
@@ -12,13 +13,13 @@ from classes import as_csv, class_rows, marked
 from metrics_core import InputError
 from metrics_core.homework.marking import checks, reports
 from metrics_core.homework.marking.answer_sheet import column_roles, read_answers, variant_number
-from metrics_core.homework.marking.judging import Judgement, judge_number, read
-from metrics_core.homework.marking.summary import summaries
+from metrics_core.homework.marking.judging import Judgement, judge_choice, judge_number, read
+from metrics_core.homework.marking.summary import summaries, third_person
 from metrics_core.homework.plan import MetricProblem, Question, Situation, Table
 from metrics_core.homework.situations import ready_made
-from metrics_core.homework.variant import Blank, WrongAnswer
+from metrics_core.homework.variant import Blank, Choice, WrongAnswer
 from metrics_core.homework.worksheet import Worksheet, make_worksheet
-from metrics_core.locales import plain
+from metrics_core.locales import lookup, plain
 from metrics_ui.cli import main
 
 # TP 4, FN 2, FP 1, TN 5: precision 4/5, recall 2/3 and F1 8/11.
@@ -52,13 +53,14 @@ def table_of(marks):
             (text, "right")
             for text in ("0.667", "2/3", "'4/6", "66.7%", "0,667", "０．６６７", "=1-1/3", ".66667")
         ],
+        *[(text, "right") for text in ("P = 4/6 = 0.667", "约0.667。")],
         ("0.668", "early"),
         ("0.67", "rough"),
         ("0.666", "truncated"),
         *[(text, "mistake") for text in ("0.571", "4/7", "0.57")],
         ("0.2", "wrong"),
-        ("", "blank"),
-        *[(text, "unreadable") for text in ("?", "-", "about half", "#DIV/0!", "1/0", "0.6 or 0.7")],
+        *[(text, "blank") for text in ("", "-", "/", "——", "未做", "不会。", "N/A")],
+        *[(text, "unreadable") for text in ("?", "0.667k", "about half", "#DIV/0!", "1/0", "0.6 or 0.7")],
         ("1,250", "comma"),
         *[(text, "scaled") for text in ("66.7", "667")],
     ],
@@ -223,7 +225,7 @@ def test_answers_to_another_seed_or_variant_are_noticed():
     assert (first.queries, first.likelier_variant, first.total) == (["other_variant"], 1, None)
     assert (second.queries, second.likelier_variant, second.total) == (["no_variant"], 2, None)
     rows[0][1] = "variant (BCDFG)"
-    assert "for worksheet BCDFG" in plain(checks.wrong_worksheet(marked(VARIED, rows)), "en")
+    assert "for homework BCDFG" in plain(checks.wrong_worksheet(marked(VARIED, rows)), "en")
 
 
 def test_a_column_of_another_parts_answers_is_noticed():
@@ -268,7 +270,9 @@ def test_mistakes_are_counted_by_part_and_told_to_each_student(lang):
     assert (f1.right, f1.answered, [len(m.scripts) for m in f1.mistakes]) == (2, 5, [2, 1])
     pages = reports.feedback_html(marks).split("<article")[1:]
     assert [f1.mistakes[0].cause.title in page for page in pages] == [False, True, True, False, False]
-    assert f1.part.working[-1] in pages[4] and f1.mistakes[0].cause.title in reports.mistakes_html(marks)
+    assert f1.part.working[-1] in pages[4]
+    counted = {"en": "<b>2 ×</b> Took the arithmetic mean", "zh": "<b>2 人</b> 取了精确率与召回率的算术平均"}
+    assert counted[lang] in reports.mistakes_html(marks)
 
 
 def test_a_choice_is_its_letter_or_its_text():
@@ -279,6 +283,82 @@ def test_a_choice_is_its_letter_or_its_text():
     answers = [letter, f"（{letter.lower()}）", "yes", "No", "AB", "1"]
     marks = marked(worksheet, [["student", "1"], *enumerate(answers)])
     assert [script.results[0].mark for script in marks.scripts] == [1, 1, 1, 0, None, None]
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        *[
+            (text, "right")
+            for text in ("选A", "A、", "答案：Ａ", "选项A。", "Option a", "A) A model", "a model")
+        ],
+        *[(text, "mistake") for text in ("不会", "B. 不会")],
+        *[(text, "no_choice") for text in ("A or B", "A、B", "不选A", "B. A model", "C")],
+        *[(text, "blank") for text in ("-", "未做")],
+    ],
+)
+def test_a_choice_is_read_as_students_write_it(text, kind):
+    choices = Choice("1", "A", "A model", "", True), Choice("2", "B", "不会", "", False)
+    assert judge_choice(Blank("1", "", 1, choices=choices), text).kind == kind
+
+
+def fixed(table, *questions):
+    return Worksheet((replace(_FIXED, table=table, questions=questions),), 1, 1)
+
+
+def test_an_answer_that_is_right_to_its_places_is_first_of_all_that():
+    # F1 is 6/11, and the arithmetic mean is 0.55.
+    worksheet = fixed(Table("matrix", cells=((3, 3), (2, 4))), Question("metric", "f1_score"))
+    marks = marked(worksheet, [["student", "1"], ["1", "0.55"], ["2", "0.550"]], credits={"rough": 1})
+    assert [script.total for script in marks.scripts] == [1, 0]
+    assert re.search("three decimal places.*same number: Took the arithmetic", reports.feedback_html(marks))
+    assert [each.cause.id == "rough" for each in summaries(marks)[0].mistakes] == [True, False]
+
+
+def test_a_known_mistake_comes_before_a_slipped_decimal_point():
+    cost = Question("metric", "expected_cost", options=(("cost_matrix", ((0, 20), (1, 0))),))
+    worksheet = fixed(Table("matrix", cells=((23, 17), (41, 919))), cost)
+    total, slipped = marked(worksheet, [["student", "1"], ["1", "381"], ["2", "38.1"]]).scripts
+    assert [cause.id for cause in total.results[0].judgement.causes] == ["total_cost_given"]
+    assert slipped.results[0].judgement.readings == ["0.381"]
+    assert kinds(*RIGHT[:4], "80", "66.7", "72.7")[0][4:] == ["scaled"] * 3
+
+
+@pytest.mark.parametrize("curve", ["roc_curve", "precision_recall_curve"])
+def test_swapped_rows_of_a_curve_are_named(curve):
+    table = Table("scores", (0, 0, 1, 0, 1, 1, 0, 1, 1), (0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.35, 0.3, 0.1))
+    worksheet = fixed(table, Question("curve", curve, thresholds=(0.7, 0.5, 0.3)))
+    header, right = class_rows(worksheet, 1)
+    swapped, one_slip = ["2", "1", *right[5:], *right[2:5]], ["3", "1", right[5], *right[3:]]
+    [summary] = summaries(marked(worksheet, [header, right, swapped, one_slip]))
+    named = {each.cause.id: [script.name for script in each.scripts] for each in summary.mistakes}
+    assert named["coordinates_swapped"] == ["2"]
+
+
+@pytest.mark.parametrize(
+    ("lang", "header", "headings"),
+    [
+        ("zh", "序号,学号,姓名,班级,卷号,作业编号", "序号,学号,姓名,班级,卷号,总分,试卷满分,待核对"),
+        ("zh", "座号,学号,姓名,班级,份号,卷号", "座号,学号,姓名,班级,卷号,总分,试卷满分,待核对"),
+        ("en", "Seat,ID,Name,Class,Paper,Homework code", "Seat,ID,Name,Class,variant,total,out_of,to_check"),
+    ],
+)
+def test_the_marks_keep_every_column_that_identifies_a_student(lang, header, headings):
+    rows = [[*header.split(","), *HEADER[2:]], ["9", "007", "Student 1", "2B", "1", FIXED.code, *RIGHT]]
+    first, second = table_of(marks := marked(FIXED, rows, lang))
+    assert ",".join(first[:5] + first[-3:]) == headings and second[:5] + second[-3:-2] == [*rows[1][:5], "5"]
+    assert not list(checks.notices(marks)) and not checks.wrong_worksheet(marks)
+    rows[1][5] = "BCDFG"
+    assert checks.wrong_worksheet(marked(FIXED, rows)).key == "marking.doubt.code"
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_the_teacher_is_not_addressed_as_the_student(lang):
+    titles = [entry["title"] for entry in lookup("mistakes", lang).values() if "title" in entry]
+    said = [third_person(title, lang) for title in titles]
+    assert len(said) > 100 and not [text for text in said if re.search(r"你|\byour?\b", text, re.I)]
+    assert third_person("你算的是准确率，题目要求的是错误率。", "zh") == "误算成准确率，题目要求的是错误率。"
+    assert third_person("“若漏报，你应降低阈值”", "zh") == "“若漏报，你应降低阈值”"
 
 
 def test_the_command_marks_only_against_the_right_homework(tmp_path, capsys):

@@ -114,7 +114,8 @@ def question_html(
     pieces = [inert(problem.plain_html)]
     for part in problem.parts:
         marks = f" <i>[{marks_text(part.marks, problem.lang)}]</i>" if shows_marks else ""
-        pieces.append(inert(f"<p>{letter_of(part)}{escape(part.prompt_text, False)}{marks}</p>"))
+        prompt = f"<p>{letter_of(part)}{escape(part.prompt_text, False)}{marks}</p>"
+        pieces.append(inert(prompt + part.table_html))
         fields = [field(blank) for blank in part.blanks]
         if any(fields):
             pieces.append(_fields_html(part, fields, lambda text: inert(escape(text, False))))

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 from metrics_core.inputs.errors import InputError
 from metrics_core.inputs.typed import looks_numeric, tidy
+from metrics_core.practice.written import folded
 from metrics_core.tables.cells.column import Column
 from metrics_core.tables.formats.recognition import file_format
 from metrics_core.tables.reading import cells_of, decoded
@@ -22,13 +23,20 @@ _MOST_TITLE_LINES = 20
 _MOST_LINES = 20_000
 _HEADINGS = {
     VARIANT: re.compile(
-        r"(variant|version|variante|卷别|版本|变体|试卷|题组|第几[套份]|[套份]号)(number|no|编号|号)?|var|ver"
+        r"(test|exam|homework)?(variant|version|variante|paper|form|set|(work)?sheet)(number|no|id)?|var|ver|"
+        r"(卷别|版本|变体|试卷|题组|第几[套份]|[卷套份]号)(编号|序号|号码?)?"
     ),
     STUDENT: re.compile(
         r"(student|pupil|candidate|user|full|first|last|family|given|sur)?(name|id|number|no)|idnumber|"
-        r"student|pupil|candidate|e?mail(address)?|(学生)?(姓名|学号|编号)|学生|名字|考号"
+        r"student(code)?|pupil|candidate|e?mail(address)?|(学生|考生)?(姓名|学号|编号)|学生|名字|(准?考证?|学籍)号"
     ),
 }
+_CODE_HEADING = re.compile(r"(homework|worksheet|sheet)?code|homework(id)?|作业(编号|代码|码|号)?|试卷代码")
+# These describe a student without telling them from the others.
+_DETAIL_HEADING = re.compile(
+    r"(class|section|group|cohort|year|seat|school|department|programme|program|major)(name|number|no|id)?|"
+    r"(行政|教学)?班[级号别]?|序号|座位?号|年级|专业|学院|院系|学校|小组|组别"
+)
 _CODE = re.compile(r"(?<![A-Za-z])[BCDFGHJKLMNPQRSTVWXZ]{5}(?![A-Za-z])")
 # 2b.3, Q2(b) 3, or 第2题（b）, and then perhaps some words about it.
 _LABEL = re.compile(
@@ -36,7 +44,7 @@ _LABEL = re.compile(
     r"(?:[ ._-]?\(?([a-z])(?![a-z\d]{2})\)?)?(?:[ ._-]?\(?(\d{1,2})\)?)?(?:$|[ :]+\D.*|\(\D.*)"
 )
 _VARIANT_NUMBER = re.compile(
-    r"(?:v|var|variant|version|#|第|变体|版本|卷)? ?(\d{1,4})(?:[.,]0+)? ?[版套份卷号]?"
+    r"(?:v|var|variant|version|no\.?|#|第|变体|版本|卷号?)?[ :]*(\d{1,4})(?:[.,]0+)? ?(?:[版套份卷]|号卷?)?"
 )
 
 
@@ -55,25 +63,25 @@ class AnswerSheet:
     encoding: str = ""
 
 
-def _folded(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
-
-
 def codes_in(text: str) -> list[str]:
     """The worksheet codes that a text names."""
     return _CODE.findall(unicodedata.normalize("NFKC", text))
 
 
+def _bare(heading: str) -> str:
+    return re.sub(r"\(.*|[\W_]", "", folded(_CODE.sub("", heading)))
+
+
 def _role_named(heading: str) -> str:
-    bare = re.sub(r"\(.*|[\W_]", "", _folded(_CODE.sub("", heading)))
+    bare = _bare(heading)
     if role := next((role for role, pattern in _HEADINGS.items() if pattern.fullmatch(bare)), ""):
         return role
-    found = _LABEL.fullmatch(_folded(heading))
+    found = _LABEL.fullmatch(folded(heading))
     return f"{int(found[1])}{found[2] or ''}{f'.{int(found[3])}' if found[3] else ''}" if found else ""
 
 
 def variant_number(text: str) -> int | None:
-    found = _VARIANT_NUMBER.fullmatch(_folded(_CODE.sub("", text)).strip(" -·"))
+    found = _VARIANT_NUMBER.fullmatch(folded(_CODE.sub("", text)).strip(" -·"))
     return int(found[1]) if found else None
 
 
@@ -139,16 +147,42 @@ def read_answers(
     return replace(filled[first], other_sheets=others, encoding=used)
 
 
+def holds_codes(sheet: AnswerSheet, column: int) -> bool:
+    """Whether a column names the homework. Under a heading such as "Worksheet", only its cells can tell."""
+    heading, cells = sheet.header[column], {row[column] for row in sheet.rows} - {""}
+    if _role_named(heading) == VARIANT:
+        return bool(cells) and all(_CODE.fullmatch(folded(cell).upper()) for cell in cells)
+    return bool(_CODE_HEADING.fullmatch(_bare(heading)))
+
+
+def is_detail(heading: str) -> bool:
+    """Whether a heading is one such as "Class" or "Seat"."""
+    return bool(_DETAIL_HEADING.fullmatch(_bare(heading)))
+
+
+def identifying_columns(sheet: AnswerSheet, roles: Sequence[str]) -> list[int]:
+    """The columns to copy into the marks: the student's, their details, and others before the answers."""
+    first_answer = next((n for n, role in enumerate(roles) if role not in ("", STUDENT, VARIANT)), 0)
+    return [
+        n
+        for n, role in enumerate(roles)
+        if role == STUDENT
+        or (not role and (n < first_answer or is_detail(sheet.header[n])) and not holds_codes(sheet, n))
+    ]
+
+
 def column_roles(sheet: AnswerSheet, labels: Sequence[str], chosen: Mapping[int, str]) -> list[str]:
     """What each column holds: the student, the variant, the answers to a blank, or "" for nothing.
 
     The teacher's `chosen` roles come first. Only the student can have several columns.
     """
-    named = list(map(_role_named, sheet.header))
+    named = ["" if holds_codes(sheet, n) else _role_named(heading) for n, heading in enumerate(sheet.header)]
     if not any(sheet.header) and len(named) == len(labels) + 2:
         named = [STUDENT, VARIANT, *labels]
-    if STUDENT not in named and not named[0]:
-        named[0] = STUDENT
+    first = next((n for n, heading in enumerate(sheet.header) if not is_detail(heading)), 0)
+    for column in first, 0:
+        if STUDENT not in named and not named[column] and not holds_codes(sheet, column):
+            named[column] = STUDENT
     roles, free = [""] * len(named), {VARIANT, *labels}
     for column, role in [*reversed([*chosen.items()]), *[p for p in enumerate(named) if p[0] not in chosen]]:
         if role == STUDENT or role in free:

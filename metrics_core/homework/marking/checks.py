@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from metrics_core.homework.marking.answer_sheet import VARIANT, AnswerSheet, codes_in
+from metrics_core.homework.marking.answer_sheet import VARIANT, AnswerSheet, codes_in, holds_codes, is_detail
 from metrics_core.homework.marking.judging import RIGHT, UNSURE
 from metrics_core.homework.marking.marks import ClassMarks, Result, Script
 from metrics_core.locales import LISTED_ITEMS, Label, Listing, Phrase, labels
 from metrics_core.tables.reading import ENCODINGS
 
 _FEWEST_ANSWERS = 6
-_CODE_HEADING = re.compile("worksheet|code|卷号", re.IGNORECASE)
 
 
 def mark_text(mark: float | None) -> str:
@@ -21,7 +19,7 @@ def mark_text(mark: float | None) -> str:
 
 def _code_named(sheet: AnswerSheet, roles: Sequence[str], code: str) -> str:
     """The code of another worksheet, if the answers name one. A student's name is not searched."""
-    columns = [n for n, role in enumerate(roles) if role == VARIANT or _CODE_HEADING.match(sheet.header[n])]
+    columns = [n for n, role in enumerate(roles) if role == VARIANT or holds_codes(sheet, n)]
     texts = [sheet.title, *[row[n] for n in columns for row in [sheet.header, *sheet.rows]]]
     return next((other for text in texts for other in codes_in(text) if other != code), "")
 
@@ -88,7 +86,8 @@ def notices(marks: ClassMarks) -> Iterator[Phrase]:
         yield Phrase("marking.notice.no_variants")
     if marks.missing:
         yield Phrase("marking.notice.missing", labels=_listed(marks.missing))
-    if unused := [column_title(sheet, n) for n, role in enumerate(marks.roles) if not role]:
+    spare = [n for n, role in enumerate(marks.roles) if not role and not holds_codes(sheet, n)]
+    if unused := [column_title(sheet, n) for n in spare if not is_detail(sheet.header[n])]:
         yield Phrase("marking.notice.unused", names=_listed(unused))
     foreign = [
         each[0].blank.label for each in _by_blank(marks) if _are_foreign(_number_kinds(each), 0.1, 0.4)

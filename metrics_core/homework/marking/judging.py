@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from functools import lru_cache
+from itertools import islice
 
-from metrics_core.homework.variant import Blank, WrongAnswer
+from metrics_core.homework.variant import Blank, Choice, WrongAnswer
 from metrics_core.inputs.typed import TypingError
+from metrics_core.metrics.mistakes import PERCENTAGE
 from metrics_core.practice.answers import Answer, typed_answer
+from metrics_core.practice.written import chosen_letter, folded, is_no_answer
 
 RIGHT = ("right", "early")
 # The share of the marks that these get, unless the teacher chooses another.
@@ -32,12 +35,18 @@ _DAY_NUMBERS = range(30_000, 60_000)
 class Judgement:
     """`kind` is in `RIGHT`, `CREDITS` or `UNSURE`, or is mistake or wrong.
 
+    The `causes` of a rough answer are mistakes that happen to give the same digits.
     `readings` are what may have been meant by an answer that is unsure.
     """
 
     kind: str
     causes: Sequence[WrongAnswer] = ()
     readings: Sequence[str] = ()
+
+    @property
+    def is_explained(self) -> bool:
+        """Whether the first of the `causes` is taken for the reason."""
+        return bool(self.causes) and self.kind != "rough"
 
 
 def _fractions_behind(text: str) -> list[str]:
@@ -60,11 +69,12 @@ def _fractions_behind(text: str) -> list[str]:
     return [f"{top}/{bottom}" for top, bottom in pairs if bottom]
 
 
+@lru_cache(maxsize=4096)
 def read(text: str, has_decimal_commas: bool = False) -> Answer | Judgement:
     """The number that a cell holds, or why it is in doubt."""
     # An apostrophe keeps a spreadsheet from making a date of a fraction.
     text = text.removeprefix("'").strip()
-    if not text:
+    if is_no_answer(text):
         return Judgement("blank")
     if fractions := _fractions_behind(text):
         return Judgement("date", readings=fractions)
@@ -77,29 +87,44 @@ def read(text: str, has_decimal_commas: bool = False) -> Answer | Judgement:
 
 
 def _bare(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold().strip(" ().。")
+    return folded(text).strip(" ().。")
+
+
+def _chosen(choices: Sequence[Choice], text: str) -> Choice | None:
+    """The choice that is named by its letter, its words or both."""
+    letter, words = chosen_letter(text)
+    lettered = [each for each in choices if each.letter == letter and _bare(words) in ("", _bare(each.text))]
+    worded = (each for each in choices if _bare(each.text) == _bare(text))
+    return lettered[0] if lettered else next(worded, None)
 
 
 def judge_choice(blank: Blank, text: str) -> Judgement:
-    for choice in blank.choices:
-        if _bare(text) in (_bare(choice.letter), _bare(choice.text)):
-            if choice.is_right:
-                return Judgement("right")
-            return Judgement("mistake", [WrongAnswer(choice.id, 0, f"“{choice.text}”", choice.why)])
-    return Judgement("no_choice" if text else "blank")
+    if not (choice := _chosen(blank.choices, text) if text else None):
+        return Judgement("blank" if is_no_answer(text) else "no_choice")
+    if choice.is_right:
+        return Judgement("right")
+    return Judgement("mistake", [WrongAnswer(choice.id, 0, f"“{choice.text}”", choice.why)])
 
 
-def _known_mistakes(blank: Blank, fits: Callable[[float], bool]) -> Judgement | None:
-    found = [mistake for mistake in blank.wrong if fits(mistake.value)]
-    if not found:
-        return None
-    # `rework` would keep the whole working in memory.
-    causes = [replace(mistake, rework=None) for mistake in found]
-    return Judgement("convention" if found[0].is_convention else "mistake", causes)
+def _caused_by(causes: Sequence[WrongAnswer]) -> Judgement:
+    if not causes:
+        return Judgement("wrong")
+    return Judgement("convention" if causes[0].is_convention else "mistake", causes)
 
 
-def judge_number(blank: Blank, answer: Answer, carried: Callable[[], Iterable[float]] = tuple) -> Judgement:
-    """`carried` gives what the blank comes to from the student's own wrong answers to earlier parts."""
+def judge_number(
+    blank: Blank, answer: Answer, carried: Callable[[], Iterable[float]] = tuple, is_alone: bool = True
+) -> Judgement:
+    """`carried` gives what the blank comes to from the student's own wrong answers to earlier parts.
+
+    A blank that is alone in its part gets only its likeliest cause, since no other can rule that out.
+    """
+
+    def known_mistakes(fits: Callable[[float], bool]) -> Judgement | None:
+        found = islice((each for each in blank.find_wrong() if fits(each.value)), 1 if is_alone else None)
+        # `rework` would keep the whole working in memory.
+        causes = [replace(mistake, rework=None) for mistake in found]
+        return _caused_by(causes) if causes else None
 
     def is_right_for(value: float) -> bool:
         return answer.equals(value) if blank.is_count else answer.is_right_for(value, has_set_places=True)
@@ -113,21 +138,22 @@ def judge_number(blank: Blank, answer: Answer, carried: Callable[[], Iterable[fl
     if any(map(is_right_for, carried())):
         return Judgement("carried")
     if blank.is_count:
-        return _known_mistakes(blank, is_right_for) or Judgement("wrong")
+        return known_mistakes(is_right_for) or Judgement("wrong")
+    known, is_cut = known_mistakes(is_right_for), answer.is_start_of(blank.value)
+    if answer.is_near(blank.value) and not (is_cut and answer.is_half_dropped_from(blank.value)):
+        return Judgement("rough", known.causes if known else ())
+    # Whether 66.7 has only lost its percent sign is for the teacher to say.
+    if known and known.causes[0].id != PERCENTAGE.id:
+        return known
     # A lost percent sign, or a decimal point that a spreadsheet took to group thousands.
     for scale in (100, 1000) if answer.unit and (answer.value > 1) else ():
         if Answer(answer.value / scale, answer.unit / scale).is_right_for(blank.value, has_set_places=True):
             return Judgement("scaled", readings=[f"{answer.value / scale:.10g}"])
-    if known := _known_mistakes(blank, is_right_for):
-        return known
-    is_cut = answer.is_start_of(blank.value)
-    if answer.is_near(blank.value) and not (is_cut and answer.is_half_dropped_from(blank.value)):
-        return Judgement("rough")
     if is_cut:
         return Judgement("truncated")
     return (
-        _known_mistakes(blank, answer.is_rounding_of)
-        or _known_mistakes(blank, lambda value: answer.is_distinctive and answer.is_start_of(value))
+        known_mistakes(answer.is_rounding_of)
+        or (known_mistakes(answer.is_start_of) if answer.is_distinctive else None)
         or Judgement("wrong")
     )
 
@@ -137,16 +163,21 @@ def without_coincidences(blanks: Sequence[Blank], judged: Sequence[Judgement]) -
 
     One count that is off by one often equals its mirror image, which does not make the matrix transposed.
     """
-    if not any(judgement.causes for judgement in judged):
-        return list(judged)
-    avoided = {
-        id
-        for blank, judgement in zip(blanks, judged, strict=True)
-        if judgement.kind not in UNSURE
-        for id in {mistake.id for mistake in blank.wrong} - {cause.id for cause in judgement.causes}
-    }
-    kept = [[cause for cause in judgement.causes if cause.id not in avoided] for judgement in judged]
+
+    def is_made_throughout(id: str) -> bool:
+        return not any(
+            judgement.kind not in UNSURE
+            and all(cause.id != id for cause in judgement.causes)
+            and any(mistake.id == id for mistake in blank.find_wrong())
+            for blank, judgement in zip(blanks, judged, strict=True)
+        )
+
+    made = set(filter(is_made_throughout, {cause.id for judgement in judged for cause in judgement.causes}))
     return [
-        replace(judgement, causes=causes) if causes or not judgement.causes else Judgement("wrong")
-        for judgement, causes in zip(judged, kept, strict=True)
+        _with_causes(each, [cause for cause in each.causes if cause.id in made]) if each.causes else each
+        for each in judged
     ]
+
+
+def _with_causes(judgement: Judgement, causes: Sequence[WrongAnswer]) -> Judgement:
+    return Judgement("rough", causes) if judgement.kind == "rough" else _caused_by(causes)

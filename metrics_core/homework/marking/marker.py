@@ -75,7 +75,7 @@ class Marker:
                     )
                     if isinstance(answer, Answer):
                         given[blank.label] = answer.value
-                        answer = judge_number(blank, answer, carried)
+                        answer = judge_number(blank, answer, carried, is_alone=len(part.blanks) == 1)
                     judged.append(answer)
                 yield from without_coincidences(part.blanks, judged) if len(judged) > 1 else judged
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -13,12 +12,14 @@ from metrics_core.homework.marking.answer_sheet import (
     VARIANT,
     AnswerSheet,
     column_roles,
+    identifying_columns,
     variant_number,
 )
 from metrics_core.homework.marking.judging import CREDITS, RIGHT, UNSURE, Judgement
 from metrics_core.homework.marking.marker import Answers, Marker
 from metrics_core.homework.variant import Blank
 from metrics_core.inputs.typed import TypingError, parse_number
+from metrics_core.practice.written import folded
 
 _DECIMAL_COMMA = re.compile(r"[-−]?(0,\d+|\d+,(\d\d?|\d{4,})) ?%?")
 
@@ -96,7 +97,7 @@ def typed_mark(text: str, most: float) -> float | None:
 
 
 def _same_person(names: Sequence[str]) -> str:
-    return "".join(unicodedata.normalize("NFKC", "".join(names)).casefold().split())
+    return folded("".join(names)).replace(" ", "")
 
 
 class ClassMarks:
@@ -107,6 +108,7 @@ class ClassMarks:
         self.roles = column_roles(sheet, marker.labels, decisions.roles)
         self._columns = {role: column for column, role in enumerate(self.roles)}
         self.name_columns = [column for column, role in enumerate(self.roles) if role == STUDENT]
+        self.kept_columns = identifying_columns(sheet, self.roles)
         self.missing = [label for label in marker.labels if label not in self._columns]
         self.rows = [row for row in range(len(sheet.rows)) if row not in decisions.left_out]
         self.scripts: list[Script] = []
@@ -124,8 +126,8 @@ class ClassMarks:
 
     @property
     def blank_count(self) -> int:
-        results = [result for script in self.scripts for result in script.results if not result.text]
-        return sum(result.blank.label in self._columns for result in results)
+        results = [result for script in self.scripts for result in script.results]
+        return sum(each.judgement.kind == "blank" and each.blank.label in self._columns for each in results)
 
     def _names(self, row: int) -> list[str]:
         return [self.cell(row, STUDENT).strip(), *[self.sheet.rows[row][n] for n in self.name_columns[1:]]]

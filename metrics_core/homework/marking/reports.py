@@ -17,11 +17,12 @@ from metrics_core.homework.marking.summary import (
     part_labelled,
     part_mark,
     summaries,
+    third_person,
 )
 from metrics_core.homework.online import advice, working_html
 from metrics_core.homework.variant import Part, Variant
 from metrics_core.homework.worksheet import Worksheet
-from metrics_core.locales import Phrase, plain
+from metrics_core.locales import Phrase, lookup, plain
 from metrics_core.render import html
 
 _STYLE = """
@@ -59,14 +60,26 @@ def answer_form_xlsx(worksheet: Worksheet, lang: str) -> bytes:
     return xlsx_bytes([header], worksheet.code, is_form=True)
 
 
+def _identity(marks: ClassMarks, names: Sequence[str], cells: Sequence[str]) -> list[str]:
+    """A row's identifying cells, with its `names` as the teacher has left them."""
+    mended = dict(zip(marks.name_columns, names, strict=False))
+    kept = [mended.get(n, cells[n]) for n in marks.kept_columns]
+    return kept if mended else [*names, *kept]
+
+
 def marks_table(marks: ClassMarks) -> Rows:
     """A part that still has to be checked is left empty, and the last column says why."""
     first, lang = marks.marker.first, marks.marker.lang
-    names = (
-        [marks.sheet.header[n] for n in marks.name_columns] if len(marks.name_columns) > 1 else ["student"]
-    )
+    sheet, words = marks.sheet, lookup("marking.headings", lang)
+    headings = _identity(marks, [sheet.header[n] for n in marks.name_columns] or [""], sheet.header)
+    totals = [words[key] for key in ("total", "out_of", "to_check")]
     rows: list[Sequence[str | float | None]] = [
-        [*names, "variant", *[part.label for part in first.parts], "total", "out_of", "to_check"]
+        [
+            *[text or words["student"] for text in headings],
+            words["variant"],
+            *[part.label for part in first.parts],
+            *totals,
+        ]
     ]
     for script in marks.scripts:
         numbers = [
@@ -76,7 +89,8 @@ def marks_table(marks: ClassMarks) -> Rows:
         ]
         rounded = [None if number is None else float(mark_text(number)) for number in numbers]
         notes = " ".join(plain(note, lang) for note in things_to_check(script, marks))
-        rows.append([*script.names, script.variant or script.variant_text, *rounded, notes])
+        who = _identity(marks, script.names, sheet.rows[script.row])
+        rows.append([*who, script.variant or script.variant_text, *rounded, notes])
     return rows
 
 
@@ -89,11 +103,13 @@ def _comment(results: Sequence[Result], lang: str) -> str:
             said.append(_say("feedback.blank" if kind == "blank" else "feedback.pending", lang))
     elif causes and result.blank.choices:
         said.append(escape(causes[0].text))
-    elif causes:
+    elif judgement.is_explained:
         title, text = escape(causes[0].title), escape(advice(causes[0], lang))
         said += _say("feedback.likely", lang), f"<b>{title}</b>", text
     elif kind != "right":
         said.append(_say(f"feedback.{kind}", lang))
+        if causes:
+            said += _say("coincidence", lang), escape(third_person(causes[0].title, lang))
     if any(each.is_teachers and each.mark is not None for each in results):
         said.append(_say("feedback.teachers", lang))
     return " ".join(said)
@@ -152,7 +168,7 @@ def _example_html(mistake: CommonMistake, label: str, marks: ClassMarks) -> str:
     )
     return (
         f'<div class="example"><p>{escape(advice(mistake.cause, lang))}</p><p>{escape(given)}</p>'
-        f"{problem.plain_html}<p>{escape(part.prompt_text)}</p>{working_html(part)}</div>"
+        f"{problem.plain_html}<p>{escape(part.prompt_text)}</p>{part.table_html}{working_html(part)}</div>"
     )
 
 
@@ -165,7 +181,8 @@ def mistakes_html(marks: ClassMarks) -> str:
             f"<p>{_say('right_of', lang, right=each.right, answered=each.answered)}</p>"
         )
         sections += [
-            f"<details><summary>{len(mistake.scripts)} × {escape(mistake.cause.title)}</summary>"
+            f"<details><summary><b>{_say('times', lang, count=len(mistake.scripts))}</b> "
+            f"{escape(third_person(mistake.cause.title, lang))}</summary>"
             f"{_example_html(mistake, each.part.label, marks)}</details>"
             for mistake in each.mistakes[:_MOST_MISTAKES]
         ]

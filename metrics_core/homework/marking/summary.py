@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -28,6 +29,14 @@ class PartSummary:
     answered: int
     right: int
     mistakes: Sequence[CommonMistake]
+
+
+def third_person(title: str, lang: str) -> str:
+    """A mistake's title, which speaks to one student, as it is said to their teacher."""
+    # A choice is quoted in the teacher's own words.
+    for pattern, words in () if title.startswith("“") else lookup("marking.third_person", lang):
+        title = re.sub(pattern, words, title)
+    return title[:1].upper() + title[1:]
 
 
 def by_part(variant: Variant, results: Sequence[Result]) -> Iterator[tuple[Part, Sequence[Result]]]:
@@ -57,13 +66,15 @@ def part_judgement(results: Sequence[Result]) -> tuple[Judgement, Result]:
     if not wrong:
         shown = next((r for r in results if r.judgement.kind != "right"), results[0])
         return shown.judgement, shown
-    judgement = wrong[0].judgement
-    others = [{cause.id for cause in result.judgement.causes} for result in wrong[1:]]
+    # A mistake that runs through a part may leave one of its numbers nearly right.
+    shown = next((result for result in wrong if result.judgement.kind != "rough"), wrong[0])
+    judgement = shown.judgement
+    others = [{cause.id for cause in result.judgement.causes} for result in wrong]
     shared = [cause for cause in judgement.causes if all(cause.id in ids for ids in others)]
-    are_alike = all(r.judgement.kind == judgement.kind and not r.judgement.causes for r in wrong)
-    if shared or are_alike:
-        return Judgement(judgement.kind, shared), wrong[0]
-    return Judgement("wrong"), wrong[0]
+    are_alike = all(result.judgement.kind == judgement.kind for result in wrong)
+    if shared or (are_alike and not judgement.is_explained):
+        return Judgement(judgement.kind, shared), shown
+    return Judgement("wrong"), shown
 
 
 def summaries(marks: ClassMarks) -> list[PartSummary]:
@@ -80,9 +91,8 @@ def summaries(marks: ClassMarks) -> list[PartSummary]:
             right += kinds.issubset(RIGHT)
             judgement, example = part_judgement(parts[place])
             if (kind := judgement.kind) not in (*RIGHT, *UNSURE):
-                cause = next(iter(judgement.causes), None) or WrongAnswer(
-                    kind, 0, lookup(f"marking.kind.{kind}", lang), ""
-                )
+                unexplained = WrongAnswer(kind, 0, lookup(f"marking.kind.{kind}", lang), "")
+                cause = judgement.causes[0] if judgement.is_explained else unexplained
                 mistakes.setdefault(cause.id, CommonMistake(cause, example)).scripts.append(script)
         ranked = sorted(mistakes.values(), key=lambda each: (each.cause.id == "wrong", -len(each.scripts)))
         found.append(PartSummary(part, answered, right, ranked))

@@ -166,7 +166,7 @@ _OWN: dict[str, tuple[Mistake, ...]] = {
         conventions.MEAN_MISS_RATE,
     ),
     "zero_one_loss": (
-        replace(_SHARE_RIGHT, kind="other", given="accuracy_score"),
+        replace(_SHARE_RIGHT, kind="other", given="accuracy_score", words="neighbour"),
         Mistake("each_label", _each_label, "other", given="hamming_loss"),
         _NOT_DIVIDED,
         WEIGHTS_IGNORED,

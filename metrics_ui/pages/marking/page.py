@@ -12,10 +12,18 @@ from metrics_core.homework.marking import checks
 from metrics_core.homework.marking.answer_sheet import LARGEST_FILE, STUDENT, VARIANT
 from metrics_core.homework.marking.marks import ClassMarks, Result, Script
 from metrics_core.homework.marking.reports import FILES, FORM, answer_form
-from metrics_core.homework.marking.summary import CommonMistake, by_part, part_labelled, part_mark, summaries
+from metrics_core.homework.marking.summary import (
+    CommonMistake,
+    by_part,
+    part_labelled,
+    part_mark,
+    summaries,
+    third_person,
+)
 from metrics_core.homework.online import advice, problem_name
 from metrics_core.locales import Phrase, labels, plain
 from metrics_core.practice.diagnosis import Verdict
+from metrics_core.practice.written import is_no_answer
 from metrics_core.render.html import sections_html
 from metrics_core.tables import limits
 from metrics_core.tables.reading import ENCODINGS
@@ -73,7 +81,8 @@ def _to_check(marks: ClassMarks) -> list[tuple[Script, Result | None]]:
         if (script.row, result.blank.label) in touched
         or (result.mark is None and result.blank.label not in marks.missing)
     ]
-    return [*students, *sorted(answers, key=lambda item: not marks.written(item[0].row, item[1].blank.label))]
+    answers.sort(key=lambda item: is_no_answer(marks.written(item[0].row, item[1].blank.label)))
+    return [*students, *answers]
 
 
 def _opened(mistake: CommonMistake, label: str, marks: ClassMarks) -> dict[str, object]:
@@ -93,6 +102,7 @@ def _opened(mistake: CommonMistake, label: str, marks: ClassMarks) -> dict[str, 
         "variant": variant.number,
         "statement": Markup(problem.plain_html),
         "part": part,
+        "part_table": Markup(part.table_html),
         "advice": advice(cause, lang),
         "steps": Markup(untraceable(steps)),
         "names": labels([_name(script, lang) for script in mistake.scripts]),
@@ -115,6 +125,7 @@ def _report_html(page: MarkingState, template: str) -> str:
         shares=SHARES,
         average=fmean(totals) if totals else None,
         name_of=partial(_name, lang=page.lang),
+        third_person=partial(third_person, lang=page.lang),
         to_check=partial(_to_check, marks),
         summaries=partial(summaries, marks),
         opened=partial(_opened, marks=marks),
