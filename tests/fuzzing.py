@@ -1,23 +1,37 @@
-"""Mutated input for each parser. `python tests/fuzzing.py SECONDS` runs it for longer than the tests do."""
+"""Mutated input for each parser. `python tests/fuzzing.py SECONDS [TARGET ...]` runs it for longer."""
 
 import base64
 import faulthandler
 import io
 import json
 import random
+import re
 import sys
 import time
 import traceback
 import zlib
 from contextlib import suppress
+from functools import cache
+from pathlib import Path
 
 import numpy as np
+from classes import as_csv, class_rows, marked
 from editing import drawn, editor, option, pasted, resumed, saved_by, send, typed, upload, visited
 
 import metrics_core as mc
+from metrics_core.homework.file import homework_text, read_homework
+from metrics_core.homework.marking import checks, reports
+from metrics_core.homework.marking.spreadsheets import xlsx_bytes
+from metrics_core.homework.moodle import MoodleWriter
+from metrics_core.homework.situations import ready_made
+from metrics_core.homework.worksheet import Worksheet
 from metrics_core.inputs.typed import TypingError, last_digit, parse_label, parse_number
+from metrics_core.locales import plain
 from metrics_core.registry import METRICS, SCORES
 from metrics_ui.app.urls import address_of
+from metrics_ui.lessons import files
+from metrics_ui.lessons.checks import faults
+from metrics_ui.lessons.model import LessonError, lesson_of
 from metrics_ui.table.links import to_file
 
 PIECES = [
@@ -73,6 +87,37 @@ TEXT_FILES = [
     ("perplexity", "a 0.5\nb 0.25\n"),
     ("pass_at_k", "task,n,c\na,5,2\nb,200,3\n"),
     ("pass_at_k", '{"task_id": ["a", "a", "a"], "passed": [true, false, true]}'),
+]
+WRITTEN = [
+    "P = 4/9 ≈ 0.444",
+    "约0.5元。",
+    "选A",
+    "未做",
+    "2月5日",
+    "46421",
+    "卷号",
+    "班级",
+    "BCDFG",
+    "1a",
+    "9e99",
+]
+TOML_VALUES = [
+    *[
+        "0",
+        "-1",
+        "1",
+        "2.5",
+        "1e308",
+        "nan",
+        "inf",
+        "9" * 30,
+        "true",
+        "2027-01-01",
+        '""',
+        '"cat"',
+        '"f1_score"',
+    ],
+    *["[]", "[[]]", "[0]", '["a", 1]', "[[0, 0], [0, 0]]", "[[1], [1, 2]]", "{}", "{k = 0}", "[{}]"],
 ]
 ADDRESSES = [
     "practice#problem=f1_score.2.77",
@@ -244,18 +289,80 @@ def options(rng):
     return visited(metric.name, example, option(rng.choice(metric.options).name, short(rng)))
 
 
+@cache
+def _homework():
+    worksheet = Worksheet(tuple(ready_made().values())[:4], 2, 1)
+    return worksheet, class_rows(worksheet, 3, right=0.8)
+
+
+def answer_sheets(rng):
+    """A class's answers, marked and written to each file."""
+    worksheet, rows = _homework()[0], [[*row] for row in _homework()[1]]
+    for _ in range(rng.choice((0, 1, 3, 8))):
+        row = rng.choice(rows)
+        row[rng.randrange(len(row))] = mutated(rng, rng.choice(WRITTEN + NUMBERS))
+    text = mutated(rng, as_csv(rows, rng.choice(",;\t")))
+    content = text.encode(rng.choice(("utf-8", "utf-16", "gb18030")))
+    if rng.random() < 0.2:
+        content = mutated(rng, xlsx_bytes(rows, "a").decode("latin-1")).encode("latin-1", "replace")
+    with suppress(mc.InputError):
+        marks = marked(worksheet, content, lang := rng.choice(("en", "zh")))
+        for phrase in *checks.notices(marks), checks.wrong_worksheet(marks) or "":
+            plain(phrase, lang)
+        rng.choice([*reports.FILES.values()])(marks)
+
+
+def _mutated_toml(rng, text):
+    """Most changes to a file's text only break its syntax, so values and lines are changed too."""
+    lines = text.splitlines()
+    at, way = rng.choice([n for n, line in enumerate(lines) if " = " in line]), rng.randrange(5)
+    key, _, value = lines[at].partition(" = ")
+    lines[at] = [
+        mutated(rng, lines[at]),
+        f"{key} = {rng.choice(TOML_VALUES)}",
+        re.sub(r'"[^"]*"|[\d.]+', lambda m: rng.choice([m[0]] * 3 + [rng.choice(TOML_VALUES)]), lines[at]),
+        f"{key} = {json.dumps(mutated(rng, value.strip(chr(34))))}",
+        rng.choice(("", rng.choice(lines), f"{lines[at]}\n{rng.choice(lines)}")),
+    ][way]
+    return "\n".join(lines).encode(rng.choice(("utf-8", "utf-8-sig", "utf-16")))
+
+
+def homework_files(rng):
+    text = homework_text(Worksheet((rng.choice([*ready_made().values()]),), 2, 1))
+    try:
+        worksheet = read_homework(_mutated_toml(rng, text))
+    except mc.InputError as error:
+        error.message("zh")
+        return
+    variant = worksheet.variant(1)
+    MoodleWriter(worksheet, "en").add(variant)
+    assert read_homework(homework_text(worksheet)).code == worksheet.code
+
+
+def lesson_files(rng):
+    path = rng.choice(sorted(Path(files.__file__).parent.glob("built_in/*/*.toml")))
+    try:
+        record = files.read_record(_mutated_toml(rng, path.read_text(encoding="utf-8")))
+    except LessonError:
+        return
+    faults(lesson_of(record))
+    files.read_record(files.write_record(record))
+
+
+READERS = answer_sheets, homework_files, lesson_files
 TARGETS = cells, pasted_text, grids, detections, text_files, links, stored_data, answers, options
 
 
-def main(seconds):
+def main(seconds, targets):
     """Prints each kind of crash once, and any case that takes over a second. A hang ends the run."""
     end, seen, seed = time.monotonic() + seconds, set(), random.randrange(10**9)
     first = seed
     while (start := time.monotonic()) < end:
-        target, seed = TARGETS[seed % len(TARGETS)], seed + 1
+        target, seed = targets[seed % len(targets)], seed + 1
         faulthandler.dump_traceback_later(10, exit=True)
         try:
-            shown(target(random.Random(seed)))
+            if visit := target(random.Random(seed)):
+                shown(visit)
         except Exception as error:
             where = traceback.extract_tb(error.__traceback__)[-2:]
             if (kind := str([(frame.filename, frame.lineno) for frame in where])) not in seen:
@@ -267,4 +374,4 @@ def main(seconds):
 
 
 if __name__ == "__main__":
-    main(float(sys.argv[1]))
+    main(float(sys.argv[1]), [globals()[name] for name in sys.argv[2:]] or TARGETS + READERS)
