@@ -1,14 +1,13 @@
 // The learner's work, which outlives Python's memory of it but not the tab. See saved_state.py and docs/formats.md.
 
 import { isEmbedded } from "./history.js";
+import { storeHomework, withStoredHomework } from "./homework.js";
 
 // Frames of one site in one page share their storage, so each embedded table has names of its own.
 const PREFIX = isEmbedded ? `worked-metrics.embed${location.pathname}${location.hash.slice(-24)}` : "worked-metrics";
 const ENTRIES = `${PREFIX}.kept.2`;
 const EARLIER_ENTRIES = `${PREFIX}.kept.1`;
 const UNSENT = `${PREFIX}.unsent.1`;
-// A teacher's latest homework is also kept where closing the tab does not lose it.
-const HOMEWORK = `${PREFIX}.homework.1`;
 const PIECE = `${PREFIX}.piece.`;
 
 // The texts that Python has cut the tables into, by id.
@@ -36,7 +35,6 @@ try {
   const entries = JSON.parse(sessionStorage.getItem(ENTRIES) ?? sessionStorage.getItem(EARLIER_ENTRIES));
   whole = latest = { entries: entries ?? {}, ids: [...pieces.keys()] };
   leftUnsent = JSON.parse(sessionStorage.getItem(UNSENT));
-  if (HOMEWORK in localStorage) latest.entries.worksheets ??= JSON.parse(localStorage.getItem(HOMEWORK));
 } catch (error) {
   // Without storage the work still outlives a restart, though not a reload.
   isAllowed = error instanceof SyntaxError;
@@ -101,11 +99,7 @@ export const heldPieces = () => [...pieces.keys()];
 // Gives whether the tab could now hand back everything up to this answer. `report` hears why a reload would lose some.
 export function keep(saved, fresh, report) {
   latest = { entries: { ...latest.entries, ...saved.entries }, ids: saved.pieces ?? latest.ids };
-  try {
-    if (saved.entries.worksheets?.is_own) localStorage.setItem(HOMEWORK, JSON.stringify(saved.entries.worksheets));
-  } catch {
-    // The tab's own storage still has it, and the page asks for it to be saved to a file.
-  }
+  storeHomework(saved.entries.worksheets);
   for (const id of latest.ids) if (id in fresh) pieces.set(id, fresh[id]);
   if (latest.ids.every((id) => pieces.has(id))) whole = latest;
   const needed = new Set([...latest.ids, ...whole.ids]);
@@ -122,5 +116,6 @@ export function keep(saved, fresh, report) {
 // What a new session needs: an event for each piece, and then the entries.
 export function handBack() {
   isStored = true;
-  return [whole.ids.map((id) => ({ do: "piece", id, text: pieces.get(id) })), whole.entries];
+  const kept = { ...whole.entries, worksheets: withStoredHomework(whole.entries.worksheets) };
+  return [whole.ids.map((id) => ({ do: "piece", id, text: pieces.get(id) })), kept];
 }

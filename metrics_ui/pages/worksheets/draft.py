@@ -5,7 +5,8 @@ A problem's `cells` are its table, in which a class is its position, so that ren
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass, field
+import re
+from dataclasses import dataclass, field
 from typing import Any
 
 from metrics_core.homework.calls import CURVES, as_lists
@@ -14,36 +15,52 @@ from metrics_core.homework.checks import (
     MOST_CLASSES,
     MOST_PARTS,
     MOST_ROWS,
+    MOST_TERMS,
     UNOFFERED_OPTIONS,
     check_plan,
+    check_terms,
     naming,
     refusal,
 )
 from metrics_core.homework.plan import MetricProblem, Plan, Question, Situation
 from metrics_core.homework.records import MATRIX, Record, number_of, plan_of
 from metrics_core.homework.setting import part_label
+from metrics_core.homework.terms import Terms
 from metrics_core.homework.worksheet import Worksheet
+from metrics_core.inputs.costs import resized
 from metrics_core.inputs.typed import looks_numeric, tidy
 from metrics_core.locales import Phrase, labels, plain
 from metrics_core.registry import SCORES, Metric, Option
-from metrics_ui.table.option_grid import grid_cells
+from metrics_ui.table.dataset import new_id
+from metrics_ui.table.option_grid import Cells, grid_cells
 from metrics_ui.table.options import option_text
 
 MOST_PROBLEMS = 150
 Fields = dict[str, str]
-SETTINGS = {"title": "", "variants": "30", "seed": "", "exam": "False"}
+SETTINGS = {"title": "", "variants": "30", "seed": "", "exam": "False", "terms": ""}
 PROBLEM_FIELDS = dict.fromkeys(("kind", "metric", "title", "story", "sample", "setting", "positive"), "")
 PROBLEM_FIELDS |= {"level": "1", "marks": "1", "truth": "rows", "fixed": "False"}
 PART_FIELDS = dict.fromkeys(("ask", "concept", "text", "positive", "threshold", "right", "wrong", "why"), "")
-PART_FIELDS |= {"marks": "1"}
+PART_FIELDS |= {"question": "", "marks": "1"}
 # A part's options are among its fields, under this and their names.
 OPTION = "option_"
+COSTS = OPTION + "cost_matrix"
 _KINDS = ("metric", "none", "rows", "matrix", "scores", "ranking", "numbers")
 
 
 def typed(text: str) -> str:
     """One character too many is kept, so that a text that was cut short is refused."""
     return text[: LONGEST_STORY + 1].encode(errors="replace").decode()
+
+
+def terms_in(text: str) -> Terms:
+    """Those of `recall = sensitivity; precision = PPV`. Raises `InputError`."""
+    pairs = [re.split("[=＝]", item) for item in re.split("[;；]", text) if item.strip()]
+    if any(len(pair) != 2 for pair in pairs):
+        raise refusal("terms", most=MOST_TERMS)
+    terms = tuple({term.strip(): own.strip() for term, own in pairs}.items())
+    check_terms(terms)
+    return terms
 
 
 def offered_options(metric: Metric) -> list[Option]:
@@ -85,6 +102,15 @@ class DraftProblem:
         is_counted = metric.inputs.kind == "classes" if metric else part["ask"] in (MATRIX, *CURVES)
         return self.kind == "scores" and is_counted
 
+    def costs(self, part: Fields) -> Cells:
+        """The cells of a part's cost matrix, for the classes that the problem has now."""
+        cells = resized(grid_cells(part.get(COSTS, "")), len(self.classes))
+        return [list(map(str, row)) for row in cells]
+
+    @property
+    def names_samples(self) -> bool:
+        return self.kind not in ("none", "matrix")
+
     def _part_record(self, part: Fields) -> Record:
         record: Record = {"text": part["text"], "marks": part["marks"]}
         if part["ask"] == "concept":
@@ -92,7 +118,7 @@ class DraftProblem:
         if part["ask"] == "choice":
             wrong = [line for line in part["wrong"].splitlines() if line.strip()]
             return record | {"right": part["right"], "wrong": wrong, "why": part["why"]}
-        record["ask"] = part["ask"]
+        record |= {"ask": part["ask"], "question": part["question"]}
         if self.uses_threshold(part):
             record["thresholds"] = _items(part["threshold"]) if part["ask"] in CURVES else [part["threshold"]]
         if metric := SCORES.get(part["ask"]):
@@ -126,7 +152,8 @@ class DraftProblem:
         if self.kind == "metric":
             record = {key: fields[key] for key in ("metric", "level", "marks")}
         else:
-            record = {key: fields[key] for key in ("title", "story", "sample", "setting", "truth")}
+            record = {key: fields[key] for key in ("title", "story", "setting", "truth")}
+            record["sample"] = fields["sample"] if self.names_samples else ""
             record |= {"classes": self.classes, "fixed": fields["fixed"] == "True", "part": []}
             if fields["positive"]:
                 record["positive"] = self._class(fields["positive"])
@@ -166,6 +193,7 @@ def part_of(question: Question) -> Fields:
         "concept": question.name if question.kind == "concept" else "",
         "marks": str(question.marks),
         "text": question.text,
+        "question": question.wording,
         "positive": _position(question.positive),
         "threshold": ", ".join(map(str, question.thresholds)),
         "right": "".join(question.choices[:1]),
@@ -205,23 +233,37 @@ def problem_of(plan: Plan) -> DraftProblem:
 class Draft:
     settings: Fields
     problems: list[DraftProblem]
+    # The browser stores each homework under its own.
+    id: str = field(default_factory=new_id, compare=False)
 
     @classmethod
     def of(cls, worksheet: Worksheet) -> Draft:
-        settings = worksheet.title, worksheet.count, worksheet.seed, worksheet.is_exam
+        terms = "; ".join(map(" = ".join, worksheet.terms))
+        settings = worksheet.title, worksheet.count, worksheet.seed, worksheet.is_exam, terms
         return cls(
             dict(zip(SETTINGS, map(str, settings), strict=True)), list(map(problem_of, worksheet.plans))
         )
 
     def as_json(self) -> dict[str, Any]:
-        return asdict(self)
+        problems = [
+            {
+                "fields": dict(problem.fields),
+                "classes": list(problem.classes),
+                "cells": list(map(list, problem.cells)),
+                "parts": list(map(dict, problem.parts)),
+            }
+            for problem in self.problems
+        ]
+        return {"id": self.id, "settings": dict(self.settings), "problems": problems}
 
     @classmethod
     def from_json(cls, kept: Any) -> Draft | None:
         """None if it has been damaged."""
         try:
             problems = [_stored_problem(each) for each in kept["problems"][:MOST_PROBLEMS]]
-            return cls(_stored_fields(kept["settings"], SETTINGS), problems)
+            return cls(
+                _stored_fields(kept["settings"], SETTINGS), problems, typed(kept.get("id") or new_id())
+            )
         except (TypeError, KeyError, AttributeError, ValueError):
             return None
 

@@ -12,6 +12,7 @@ from metrics_core.locales import Phrase, plain
 from metrics_core.practice.concepts import concepts
 from metrics_core.registry import SCORES
 from metrics_ui.pages.worksheets.draft import (
+    COSTS,
     OPTION,
     PART_FIELDS,
     DraftProblem,
@@ -19,6 +20,7 @@ from metrics_ui.pages.worksheets.draft import (
     offered_options,
     typed,
 )
+from metrics_ui.table.option_grid import LONGEST_GRID_CELL, grid_text
 from metrics_ui.table.options import option_text
 from metrics_ui.table.problems import Event
 
@@ -57,6 +59,19 @@ def asking(problem: DraftProblem, part: Fields, ask: str) -> Fields:
 
 def most_rows(problem: DraftProblem) -> int:
     return MOST_LISTS if problem.kind == "ranking" else MOST_ROWS
+
+
+def _resize_costs(problem: DraftProblem) -> None:
+    for part in problem.parts:
+        if COSTS in part:
+            part[COSTS] = grid_text(problem.costs(part))
+
+
+def _set_cost(problem: DraftProblem, part: Fields, row: int, column: int, text: str) -> None:
+    cells = problem.costs(part)
+    if COSTS in part and 0 <= row < len(cells) and 0 <= column < len(cells):
+        cells[row][column] = typed(text)[:LONGEST_GRID_CELL]
+        part[COSTS] = grid_text(cells)
 
 
 def _add_class(problem: DraftProblem, lang: str) -> None:
@@ -101,8 +116,10 @@ def edit(problem: DraftProblem, event: Event, lang: str) -> None:
             problem.classes[at] = typed(text)
         case {"what": "add_class"} if is_of_classes and len(problem.classes) < MOST_CLASSES:
             _add_class(problem, lang)
+            _resize_costs(problem)
         case {"what": "remove_class"} if is_of_classes and len(problem.classes) > 2:
             _remove_last_class(problem, lang)
+            _resize_costs(problem)
         case {"what": "cell", "at": int(at), "column": int(column), "text": str(text)}:
             if 0 <= at < len(cells) and 0 <= column < len(cells[at]):
                 cells[at][column] = typed(text)
@@ -119,6 +136,9 @@ def edit(problem: DraftProblem, event: Event, lang: str) -> None:
             del parts[at]
         case {"what": "raise_part", "at": int(at)} if 0 < at < len(parts):
             parts[at - 1], parts[at] = parts[at], parts[at - 1]
+        case {"what": "cost", "at": int(at), "cell": [int(row), int(column)], "text": str(text)}:
+            if 0 <= at < len(parts):
+                _set_cost(problem, parts[at], row, column, text)
         case {"what": "part", "at": int(at), "name": str(name), "text": str(text)} if 0 <= at < len(parts):
             metric = SCORES.get(parts[at]["ask"])
             options = [OPTION + option.name for option in offered_options(metric)] if metric else []

@@ -1,11 +1,15 @@
-"""The undo history of a homework, which never lets go of the last one that was replaced."""
+"""The undo history of a homework, and the other homework that the browser keeps."""
 
 from __future__ import annotations
+
+from copy import deepcopy
 
 from metrics_ui.pages.history import History
 from metrics_ui.pages.worksheets.draft import Draft
 
 _MOST_STEPS = 50
+# docs/homework.md states this. The browser keeps older ones too, which come back as others are deleted.
+_MOST_LISTED = 50
 
 
 class HomeworkHistory(History[Draft]):
@@ -13,6 +17,28 @@ class HomeworkHistory(History[Draft]):
         super().__init__(_MOST_STEPS)
         # The last homework that another took the place of.
         self.set_aside: Draft | None = None
+        # By id, with the latest last.
+        self.shelf: dict[str, Draft] = {}
+
+    def shelve(self, draft: Draft) -> None:
+        self.shelf.pop(draft.id, None)
+        if draft.problems:
+            self.shelf[draft.id] = deepcopy(draft)
+        if len(self.shelf) > _MOST_LISTED:
+            del self.shelf[next(iter(self.shelf))]
+
+    def take_stored(self, stored: object) -> None:
+        """The browser's drafts, the latest first."""
+        for kept in reversed(stored[:_MOST_LISTED]) if isinstance(stored, list) else ():
+            if draft := Draft.from_json(kept):
+                self.shelve(draft)
+
+    def twin_of(self, draft: Draft) -> Draft:
+        """The kept homework that is just like it, or else itself. A file opened twice is listed once."""
+        return next((kept for kept in self.shelf.values() if kept == draft), draft)
+
+    def others(self, present: Draft) -> list[Draft]:
+        return [draft for draft in reversed(self.shelf.values()) if draft.id != present.id]
 
     def set_draft_aside(self, draft: Draft) -> None:
         self.record(draft)

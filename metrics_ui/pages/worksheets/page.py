@@ -27,13 +27,13 @@ from metrics_ui.pages.metric.check_html import SCORES_BY_FAMILY
 from metrics_ui.pages.metric.working import untraceable
 from metrics_ui.pages.page import Context, Page, Writers
 from metrics_ui.pages.worksheets.downloads import FILES
-from metrics_ui.pages.worksheets.draft import OPTION, DraftProblem, Fields, offered_options
+from metrics_ui.pages.worksheets.draft import COSTS, OPTION, DraftProblem, Fields, offered_options, terms_in
 from metrics_ui.pages.worksheets.editing import askable, most_rows
 from metrics_ui.pages.worksheets.state import WorksheetState
 from metrics_ui.table.options import option_text
 
 # These are offered only to a part that has them already.
-_RARE_OPTIONS = ("zero_division", "replace_undefined_by", "force_finite", "eps", "squared")
+_RARE_OPTIONS = ("zero_division", "replace_undefined_by", "force_finite", "eps", "squared", "normalize")
 _Choices = list[tuple[str, str]]
 
 
@@ -57,7 +57,7 @@ def _controls(part: Fields, lang: str) -> list[Control]:
     controls = []
     for option in offered_options(metric):
         text, default = part.get(OPTION + option.name, ""), metric.defaults[option.name]
-        if option.name in _RARE_OPTIONS and not text:
+        if option.kind == "matrix" or (option.name in _RARE_OPTIONS and not text):
             continue
         key = option.words if "." in option.words else f"options.{option.words or option.name}"
         names = lookup(key, lang).get("names", {}) | {"binary": lookup("homework.page.binary", lang)}
@@ -120,6 +120,7 @@ def _editor_html(problem: DraftProblem, place: int, lang: str) -> Markup:
             metrics=_metric_groups(lang) if problem.kind == "metric" else [],
             levels=[(str(level), plain(Phrase(f"practice.levels.{level}"), lang)) for level in LEVELS],
             curves=CURVES,
+            costs=[problem.costs(part) if COSTS in part else [] for part in problem.parts],
             is_full={
                 "rows": len(problem.cells) >= most_rows(problem),
                 "classes": len(classes) >= MOST_CLASSES,
@@ -140,6 +141,8 @@ class WorksheetPage(WorksheetState, Page):
             "add_problem",
             "problem",
             "start_again",
+            "open_homework",
+            "delete_homework",
             "undo_homework",
             "redo_homework",
         }
@@ -149,11 +152,12 @@ class WorksheetPage(WorksheetState, Page):
         super().__init__()
         self._series: dict[object, Series] = {}
         self._previews: dict[object, Preview] = {}
+        self._problems: tuple[object, str] | None = None
         self._summary: tuple[Worksheet, Phrase] | None = None
 
     def rest(self) -> None:
         super().rest()
-        self._series, self._previews = {}, {}
+        self._series, self._previews, self._problems = {}, {}, None
 
     @property
     def _variants(self) -> int:
@@ -170,14 +174,18 @@ class WorksheetPage(WorksheetState, Page):
             seed = read_seed(self.draft.settings["seed"])
         except InputError:
             seed = 0
+        try:
+            terms = terms_in(self.draft.settings["terms"])
+        except InputError:
+            terms = ()
         sound: list[Plan | None] = [None if isinstance(plan, InputError) else plan for plan in plans]
         series, previews, shown = {}, {}, list[Preview | Phrase]()
         for number, (plan, repeat) in enumerate(zip(plans, repeats(sound), strict=True), start=1):
             if isinstance(plan, InputError):
                 shown.append(plan.phrase)
                 continue
-            source: object = number, plan, seed, repeat
-            series[source] = self._series.get(source) or Series(number, plan, seed, repeat)
+            source: object = number, plan, seed, repeat, terms
+            series[source] = self._series.get(source) or Series(number, plan, seed, repeat, terms)
             key: object = source, self._variant, is_exam, lang
             if key not in self._previews:
                 problem = series[source].problem(self._variant, lang)
@@ -209,6 +217,7 @@ class WorksheetPage(WorksheetState, Page):
             "worksheets",
             lang,
             page=self,
+            others=self.history.others(self.draft),
             files=FILES,
             complaint=complaint,
             summary=summary,
@@ -216,6 +225,14 @@ class WorksheetPage(WorksheetState, Page):
         )
 
     def _problems_html(self, lang: str) -> str:
+        """It stays the same through the many answers that a download takes."""
+        steps = bool(self.history.past), bool(self.history.future)
+        key = repr(self.draft), lang, self.opened, self.shown, self.notice, steps
+        if self._problems is None or self._problems[0] != key:
+            self._problems = key, self._written_problems(lang)
+        return self._problems[1]
+
+    def _written_problems(self, lang: str) -> str:
         problems, opened = self.draft.problems, -1 if self.opened is None else self.opened
         return render(
             "homework_problems",

@@ -7,7 +7,8 @@ from copy import deepcopy
 from dataclasses import replace
 
 from metrics_core import InputError
-from metrics_core.homework.file import FILE_NAME, homework_text, read_homework
+from metrics_core.homework.checks import refusal
+from metrics_core.homework.file import FILE_NAME, homework_text
 from metrics_core.homework.plan import MetricProblem, Plan, Question, Situation
 from metrics_core.homework.situations import ready_made
 from metrics_core.homework.worksheet import Worksheet, random_seed, read_seed, whole_number
@@ -15,10 +16,20 @@ from metrics_core.locales import Label, Phrase
 from metrics_core.registry import SCORES
 from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.pages.worksheets.downloads import FILES, Downloads, download
-from metrics_ui.pages.worksheets.draft import MOST_PROBLEMS, SETTINGS, Draft, DraftProblem, problem_of, typed
+from metrics_ui.pages.worksheets.draft import (
+    MOST_PROBLEMS,
+    SETTINGS,
+    Draft,
+    DraftProblem,
+    problem_of,
+    terms_in,
+    typed,
+)
 from metrics_ui.pages.worksheets.editing import edit
+from metrics_ui.pages.worksheets.files import draft_file, draft_in
 from metrics_ui.pages.worksheets.history import HomeworkHistory
 from metrics_ui.pages.worksheets.tables import situation_of
+from metrics_ui.table.dataset import new_id
 from metrics_ui.table.problems import Event, ProblemError
 from metrics_ui.table.source import Source
 
@@ -32,6 +43,9 @@ def _starter() -> list[DraftProblem]:
     return [problem_of(ready_made()[name]) for name in _STARTER]
 
 
+_STARTER_PROBLEMS = _starter()
+
+
 def _metric_problem(metric: str, level: str) -> DraftProblem:
     problem = problem_of(MetricProblem(metric))
     problem.fields["level"] = level
@@ -43,7 +57,9 @@ def _address(draft: Draft) -> dict[str, str]:
     settings, level = draft.settings, draft.problems[0].fields["level"] if draft.problems else ""
     metrics = list(dict.fromkeys(problem.fields["metric"] for problem in draft.problems))
     is_plain = (
-        not settings["title"] and settings["exam"] != "True" and all(name in SCORES for name in metrics)
+        not (settings["title"] or settings["terms"])
+        and settings["exam"] != "True"
+        and all(name in SCORES for name in metrics)
     )
     if not metrics or not is_plain or draft.problems != [_metric_problem(name, level) for name in metrics]:
         return {}
@@ -91,23 +107,31 @@ class WorksheetState:
                 plans.append(plan)
             count, seed = whole_number(settings["variants"]) or 0, read_seed(settings["seed"])
             title, is_exam = settings["title"].strip(), settings["exam"] == "True"
-            self._worksheet = key, Worksheet(tuple(plans), count, seed, title, is_exam, self.lang)
+            terms = terms_in(settings["terms"])
+            self._worksheet = key, Worksheet(tuple(plans), count, seed, title, is_exam, self.lang, terms)
         return self._worksheet[1]
 
     @property
     def _is_starter(self) -> bool:
-        return self.draft.problems == _starter() and not self.draft.settings["title"]
+        settings = self.draft.settings
+        return not (settings["title"] or settings["terms"]) and self.draft.problems == _STARTER_PROBLEMS
+
+    def _switch_to(self, draft: Draft) -> None:
+        if not self._is_starter:
+            self.history.shelve(self.draft)
+        self.draft = draft
 
     def _replace(self, draft: Draft, notice: Phrase) -> None:
-        if draft != self.draft:
+        if draft != self.draft or (draft.id != self.draft.id and draft.id in self.history.shelf):
             if not self._is_starter:
                 self.history.set_draft_aside(self.draft)
                 self.notice = notice
-            self.draft, self.opened, self.shown = draft, None, 0
+            self._switch_to(deepcopy(draft))
+            self.opened, self.shown = None, 0
 
     def _add(self, plan: Plan) -> None:
         if len(self.draft.problems) >= MOST_PROBLEMS:
-            raise ProblemError(Phrase("homework.page.full", most=MOST_PROBLEMS))
+            raise ProblemError(refusal("page_full", most=MOST_PROBLEMS).phrase)
         self.draft.problems.append(problem_of(plan))
 
     def handle(self, event: Event) -> None:
@@ -116,9 +140,11 @@ class WorksheetState:
             case {"do": "show_variant", "variant": int(number)}:
                 self.shown = max(number, 0)
             case {"do": "undo_homework"} if history.past:
-                self.draft = history.undo(self.draft)
+                self._switch_to(history.undo(self.draft))
             case {"do": "redo_homework"} if history.future:
-                self.draft = history.redo(self.draft)
+                self._switch_to(history.redo(self.draft))
+            case {"do": "open_homework", "id": str(id)} if id in history.shelf:
+                self._replace(history.shelf[id], Phrase("homework.page.replaced_by_kept"))
             case {"do": "start_again"}:
                 self._replace(
                     Draft(SETTINGS | {"seed": str(random_seed())}, []), Phrase("homework.page.cleared")
@@ -134,6 +160,11 @@ class WorksheetState:
         match event:
             case {"do": "setting", "name": str(name), "text": str(text)} if name in settings:
                 settings[name] = typed(text)
+            case {"do": "delete_homework"}:
+                self.draft = replace(
+                    self.draft, settings=SETTINGS | {"seed": str(random_seed())}, problems=[]
+                )
+                self.opened, self.notice = None, Phrase("homework.page.deleted")
             case {"do": "new_seed"}:
                 settings["seed"] = str(random_seed())
             case {"do": "add_problem", "name": str(name)} if name in ready_made():
@@ -185,15 +216,13 @@ class WorksheetState:
     def take_files(self, purpose: str, sources: list[Source]) -> None:
         for source in sources[:1]:
             try:
-                worksheet = read_homework(source.content)
+                draft = draft_in(source.content)
             except InputError as error:
                 raise ProblemError(
                     Phrase("homework.page.unopened", name=Label(source.name), reason=error.phrase)
                 ) from None
-            if len(worksheet.plans) > MOST_PROBLEMS:
-                raise ProblemError(Phrase("homework.page.full", most=MOST_PROBLEMS))
             self._replace(
-                Draft.of(worksheet), Phrase("homework.page.replaced_by_file", name=Label(source.name))
+                self.history.twin_of(draft), Phrase("homework.page.replaced_by_file", name=Label(source.name))
             )
 
     def to_url(self, is_shared: bool = False) -> dict[str, str]:
@@ -214,7 +243,7 @@ class WorksheetState:
             problems = [_metric_problem(name, typed(fields.get("level", "1"))) for name in names]
             linked = Draft(SETTINGS | {"variants": "4", "seed": own["seed"]} | given, problems)
         else:
-            linked = replace(deepcopy(self.draft), settings=own | given)
+            linked = replace(deepcopy(self.draft), settings=own | given, id=new_id())
         self._replace(linked, Phrase("homework.page.replaced_by_link"))
 
     def saved(self) -> object:
@@ -230,7 +259,11 @@ class WorksheetState:
     def resume(self, kept: object) -> None:
         if not isinstance(kept, dict):
             return
-        if "draft" not in kept:
+        self.history.take_stored(kept.get("stored"))
+        if kept.keys() == {"stored"}:
+            # A new tab goes on with the latest.
+            self.draft = deepcopy(next(reversed(self.history.shelf.values()), self.draft))
+        elif "draft" not in kept:
             # The first release kept the fields of the address.
             self.from_url({name: text for name, text in kept.items() if isinstance(text, str)})
         elif draft := Draft.from_json(kept["draft"]):
@@ -243,7 +276,9 @@ class WorksheetState:
 
     def file_for(self, event: Event) -> dict[str, str] | None:
         """The homework's own file at once. Any other is made bit by bit, for `finished_files` to give."""
-        if (name := event.get("name")) not in FILES:
+        if (name := event.get("name")) == "draft":
+            return draft_file(self.draft)
+        if name not in FILES:
             return None
         try:
             worksheet = self.worksheet()
