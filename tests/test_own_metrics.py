@@ -27,6 +27,7 @@ FORMULAS = {
     "range": lambda y, p: np.sqrt(np.mean(np.square(y - p))) / (np.max(y) - np.min(y)),
     "log": lambda y, p: np.exp(np.median(np.abs(np.log(p / y)))) - 1,
     "tests": lambda y, p: np.mean((p > y) & ~(y > 8) | (p == y)) + np.count_nonzero(p < 5),
+    "numpy_first": lambda y, p: np.mean((np.sqrt(25) < y) | (np.float64(3) == p)),
     "clip": lambda y, p: np.sum(np.clip(p - y, -1, 2.5) * np.float64(-0.5)),
     "power": lambda y, p: np.mean(np.maximum(y, p) ** 1.5 - 2 ** -np.minimum(y, 3)) ** 0.5,
 }

@@ -226,7 +226,9 @@ class Value:
         return self.from_numpy[function](*arguments)
 
     def __array_ufunc__(self, function: np.ufunc, method: str, *arguments: Any, **settings: Any) -> Value:
-        operands = tuple([a if isinstance(a, Value) else self._left(a) for a in arguments])
+        # A NumPy number to the left of a comparison arrives as an array without dimensions.
+        given = [a[()] if isinstance(a, np.ndarray) else a for a in arguments]
+        operands = tuple([a if isinstance(a, Value) else self._left(a) for a in given])
         return self._as_numpy(
             function if method == "__call__" else getattr(function, method), operands, settings
         )
