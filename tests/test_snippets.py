@@ -306,8 +306,11 @@ R = 'truth <- factor(c("y", "n", "y", "y", "n"))\nestimate <- factor(c("y", "n",
         '> truth\n[1] y n y\n[4] y n\nLevels: n y\n> estimate\n[1] "y" "n" "n" "n" "y"',
         "d <- tibble(a = c(1, 0, 1, 1, 0), b = c(1, 0, 0, 0, 1))\nd %>%\n  accuracy(truth = a, estimate = b)",
         R + "table(estimate, truth)\n        truth\nestimate n y\n       n 1 2\n       y 1 1",
+        "class_a <- c(1, 0, 1, 1, 0)\nclass_b <- c(1, 0, 0, 0, 1)\nobs <- class_a\npred <- class_b",
+        "lambda <- 0.5\nobs <- c(1, 0, 1, 1, 0)\npred <- ifelse(c(.9, .1, .2, .3, .8) > lambda, 1, 0)",
+        "d <- tibble(class = c(1, 0, 1, 1, 0), a = class, b = c(1, 0, 0, 0, 1))\naccuracy(d, a, b)",
     ],
-    ids=range(10),
+    ids=range(13),
 )
 def test_r_vectors(text):
     assert score(parse_text(text), "accuracy_score") == 0.4

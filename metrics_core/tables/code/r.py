@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from metrics_core.inputs.errors import InputError
-from metrics_core.tables.code.r_values import DOT, Factor, REvaluator
+from metrics_core.tables.code.r_values import DOT, RESERVED, Factor, REvaluator
 from metrics_core.tables.code.source import bracket_depths, cell_value, masked, parsed
 from metrics_core.tables.code.values import MOST_STATEMENTS, Frame, Program, excerpt
 from metrics_core.tables.limits import LONGEST_CODE, refusal
@@ -23,7 +23,7 @@ _TOKEN = re.compile(
     r"\d[\d.]*+(?:[eE][+-]?\d+)?L?|\.\d++|[\w.]++(?:::)?|%>%|\|>|%in%|!=|\s+|."
 )
 _SPELLINGS = {"TRUE": "True", "FALSE": "False", "T": "True", "F": "False", "NA": "None", "$": ".", "^": "**"}
-_SPELLINGS |= {"%>%": ">>", "|>": ">>", "!": "~", "class": "class_", "lambda": "lambda_", "True": "True_"}
+_SPELLINGS |= {"%>%": ">>", "|>": ">>", "!": "~", **RESERVED}
 _ASSIGNMENT = re.compile(r"([\w.]++)(?:\$([\w.]++))? *(?:<<?-|=(?!=))\s*")
 _CHANGED = re.compile(
     r"(?<![\w.$])([\w.]++)(?:\$[\w.]++|\[[^\n<]{0,200}?\]|\))* *(?:<<?-|%<>%)|->>? *([\w.]+)"

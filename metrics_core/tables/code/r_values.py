@@ -18,6 +18,8 @@ from metrics_core.tables.limits import refusal
 
 # A letter that stands for the dot in an R name, which Python's parser would take for an attribute.
 DOT = "\N{LATIN LETTER SINOLOGICAL DOT}"
+# Names that Python reserves, and how they are spelled for its parser.
+RESERVED = {name: f"{name}_" for name in ("class", "lambda", "True")}
 
 
 class Factor(list[Any]):
@@ -31,6 +33,11 @@ class RCall:
     package: str
     function: str
     given: Arguments
+
+
+def _r_name(name: str) -> str:
+    """A name as it was written in R, before it was respelled for Python's parser."""
+    return name[:-1] if name in RESERVED.values() else name.replace(DOT, ".")
 
 
 def levels_of(values: list[Any]) -> list[Any]:
@@ -73,12 +80,12 @@ class REvaluator:
             case ast.Constant(str() | int() | float() | None as constant) if len(str(constant)) < 1000:
                 return constant
             case ast.Name(name):
-                name = name.replace(DOT, ".").replace("class_", "class")
+                name = _r_name(name)
                 return needed(
                     columns.get(name, self.program.variables.get(name, refusal("undefined", name=Code(name))))
                 )
             case ast.Attribute(owner, name) | ast.Subscript(owner, ast.List([ast.Constant(str(name))])):
-                return needed(self.value(owner, columns)[name.replace(DOT, ".").replace("class_", "class")])
+                return needed(self.value(owner, columns)[_r_name(name)])
             case ast.UnaryOp(ast.USub(), operand):
                 return self._combined(0, ast.Sub(), self.value(operand, columns))
             case ast.BinOp(left, ast.RShift(), ast.Call(function, rest, keywords)):
@@ -88,7 +95,7 @@ class REvaluator:
             ) | ast.Compare(left, [sign], [right]):
                 return self._combined(self.value(left, columns), sign, self.value(right, columns))
             case ast.Call(ast.Name(name) | ast.Attribute(ast.Name(), name)):
-                return self._call(node, name.replace(DOT, "."), columns)
+                return self._call(node, _r_name(name), columns)
         raise TypeError
 
     def _combined(self, left: Any, sign: ast.AST, right: Any) -> Any:
@@ -114,15 +121,15 @@ class REvaluator:
             *((word.arg, word.value) for word in node.keywords),
         ]:
             value = self.value(part, scope) if name in _FUNCTIONS else self.attempt(part, f"{name}(…)", scope)
-            argument = Argument(value, name_of(part).replace(DOT, "."))
+            argument = Argument(value, _r_name(name_of(part)))
             if key is None:
                 given.positional.append(argument)
             else:
-                given.keywords[key.replace(DOT, ".").replace("class_", "class")] = argument
+                given.keywords[_r_name(key)] = argument
             if isinstance(value, Frame) and scope is columns:
                 scope = value
             elif key and name in ("tibble", "mutate"):
-                scope = Frame({**scope, key.replace(DOT, "."): value})
+                scope = Frame({**scope, _r_name(key): value})
         if name not in _FUNCTIONS:
             package = name_of(node.func.value) if isinstance(node.func, ast.Attribute) else ""
             self.calls.append(RCall(package, name, given))
