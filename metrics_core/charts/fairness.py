@@ -81,7 +81,7 @@ def _draw_rates(picture: Picture, scene: Scene, id: str, left: float, most: int)
         picture.text(
             x,
             height,
-            short(value, 2 if len(kept) > 3 else 3).replace("nan", "NaN") if is_shown else "?",
+            short(value, 2 if len(kept) > 3 else 3) if is_shown else "?",
             dy=-11,
         )
         picture.text(x, 0, clipped(name, LONGEST_NAME), "muted", dy=13, size=13, room=1.05)

@@ -47,6 +47,7 @@ def short(value: float, digits: int = 4) -> str:
         (f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e7 else f"{value:z.{digits}g}")
         .replace("-", "−")
         .replace("inf", "∞")
+        .replace("nan", "NaN")
     )
 
 
@@ -296,7 +297,7 @@ class Picture:
                 top = max(height, 0)
                 top = level if 0 < level - top < (high - low) * 0.14 else top
                 write = self.tag if isfinite(level) else self.text
-                write(x, top, short(value, 3).replace("nan", "NaN"), dy=-11, opacity=max(strength, 0.6))
+                write(x, top, short(value, 3), dy=-11, opacity=max(strength, 0.6))
         self.rule((-0.5, len(values) - 0.5), (0, 0), "muted", 0.5)
         self.extent((0, 0), (low, high))
         self.ticks(names, low, title)
@@ -338,7 +339,7 @@ def lying_bars(
     for line, (name, value, tone) in enumerate(bars):
         text = "?"
         if not shown or shown[line]:
-            text = short(value).replace("nan", "NaN")
+            text = short(value)
             picture.box((0, value if isfinite(value) else 0), (-line - 0.35, -line + 0.1), tone, 0.75)
         picture.tag(low, -line + 0.1, f"{name}  {text}", tone, align="left", dy=-11)
     picture.extent((low, high), (0.5 - len(bars), 0.5))

@@ -64,7 +64,7 @@ def neighbours(scene: Scene) -> Picture:
     is_shown = [scene.shows(found.within, row), scene.shows(found.nearest, row)]
     facts: dict[str, object] = {"row": row + 1}
     for name, value, shown in zip("ab", (a, b), is_shown, strict=True):
-        facts[name] = short(value).replace("nan", "–") if shown else "?"
+        facts[name] = short(value).replace("NaN", "–") if shown else "?"
     if found.kind == "precomputed":
         picture = lying_bars(
             Picture("two_distances", facts=facts, is_tall=True),
