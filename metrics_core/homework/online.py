@@ -70,9 +70,10 @@ def advice(mistake: WrongAnswer, lang: str) -> str:
 
 
 def mistakes_text(mistakes: Sequence[WrongAnswer], lang: str) -> str:
-    """Each one's title and advice, as HTML."""
-    said = [f"<b>{escape(each.title, False)}</b> {escape(advice(each, lang), False)}" for each in mistakes]
-    return f"<br>{say('also', lang)} ".join(said)
+    """The likeliest one's title and advice, and the others' titles, as HTML."""
+    first, *others = [escape(each.title, False) for each in mistakes]
+    said = f"<b>{first}</b> {escape(advice(mistakes[0], lang), False)}"
+    return f"{said}<br>{say('also', lang)} {' '.join(others)}" if others else said
 
 
 def marks_text(marks: float, lang: str) -> str:
