@@ -55,12 +55,14 @@ def adjusted_mutual_info_score(
     groupings = read_groupings(labels_true, labels_pred)
     if groupings is None:
         return by_convention(METRIC, {AMI: 1}, "ami_no_rows", None)
-    if convention := _convention(groupings.size, groupings.down.size, groupings.across.size, average_method):
+    if convention := _special_case(
+        groupings.size, groupings.down.size, groupings.across.size, average_method
+    ):
         return by_convention(METRIC, {AMI: convention[1]}, convention[0], groupings)
 
     if groupings.size > LARGEST_PLAIN_TOTAL and table_of(groupings.rows):
         raise InputError("counts.too_many", "labels_true", most=f"{LARGEST_PLAIN_TOTAL:,}")
-    shared, chance = Information(groupings), _Chance(groupings)
+    shared, chance = Information(groupings), _ExpectedInformation(groupings)
     normaliser = shared.normaliser(average_method)
     score = ((shared.mutual - chance.expected) / (normaliser - chance.expected)).named(AMI)
 
@@ -74,7 +76,7 @@ def adjusted_mutual_info_score(
     return Derivation(METRIC, score, groupings.rows, explain, options=options, basis=shared)
 
 
-def _convention(rows: int, true: int, predicted: int, method: str) -> tuple[str, float] | None:
+def _special_case(rows: int, true: int, predicted: int, method: str) -> tuple[str, float] | None:
     """The cases that the formula does not settle, given how many groups each side has."""
     if true == predicted == 1:
         return "ami_one_group_each", 1
@@ -87,7 +89,7 @@ def _convention(rows: int, true: int, predicted: int, method: str) -> tuple[str,
     return None
 
 
-class _Chance:
+class _ExpectedInformation:
     """The mutual information that shuffling gives on average. Cells with the same totals are worked once."""
 
     def __init__(self, groupings: Groupings) -> None:

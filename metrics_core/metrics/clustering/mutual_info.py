@@ -74,7 +74,7 @@ def normalized_mutual_info_score(
     )
 
 
-def _purity(
+def _v_measure_parts(
     metric: str, labels_true: ArrayLike, labels_pred: ArrayLike, beta: object, *returned: Symbol
 ) -> Derivation:
     """The derivation of homogeneity, completeness or the V-measure, as `returned` lists them."""
@@ -118,7 +118,7 @@ def homogeneity_score(labels_true: ArrayLike, labels_pred: ArrayLike) -> Derivat
         >>> round(mc.homogeneity_score([0, 0, 1, 1], [0, 1, 2, 3]).value, 4)
         1.0
     """
-    return _purity("homogeneity_score", labels_true, labels_pred, 1, HOMOGENEITY)
+    return _v_measure_parts("homogeneity_score", labels_true, labels_pred, 1, HOMOGENEITY)
 
 
 def completeness_score(labels_true: ArrayLike, labels_pred: ArrayLike) -> Derivation:
@@ -133,7 +133,7 @@ def completeness_score(labels_true: ArrayLike, labels_pred: ArrayLike) -> Deriva
         >>> round(mc.completeness_score([0, 0, 1, 1], [0, 1, 2, 3]).value, 4)
         0.5
     """
-    return _purity("completeness_score", labels_true, labels_pred, 1, COMPLETENESS)
+    return _v_measure_parts("completeness_score", labels_true, labels_pred, 1, COMPLETENESS)
 
 
 def v_measure_score(labels_true: ArrayLike, labels_pred: ArrayLike, *, beta: float = 1.0) -> Derivation:
@@ -149,7 +149,7 @@ def v_measure_score(labels_true: ArrayLike, labels_pred: ArrayLike, *, beta: flo
         >>> round(mc.v_measure_score([0, 0, 1, 1], [0, 1, 2, 3]).value, 4)
         0.6667
     """
-    return _purity("v_measure_score", labels_true, labels_pred, beta, V_MEASURE)
+    return _v_measure_parts("v_measure_score", labels_true, labels_pred, beta, V_MEASURE)
 
 
 def homogeneity_completeness_v_measure(
@@ -169,4 +169,4 @@ def homogeneity_completeness_v_measure(
         [1.0, 0.5, 0.6667]
     """
     metric = "homogeneity_completeness_v_measure"
-    return _purity(metric, labels_true, labels_pred, beta, HOMOGENEITY, COMPLETENESS, V_MEASURE)
+    return _v_measure_parts(metric, labels_true, labels_pred, beta, HOMOGENEITY, COMPLETENESS, V_MEASURE)

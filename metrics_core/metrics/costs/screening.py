@@ -26,7 +26,7 @@ POPULATION = Symbol("population", "N")
 POSITIVE_PEOPLE = Symbol("positive_people", "N", suffix="+")
 NEGATIVE_PEOPLE = Symbol("negative_people", "N", suffix="−")
 FOUND_PEOPLE = Symbol("true_positive_people", "TP", suffix="N", tone="tp")
-ALARMED_PEOPLE = Symbol("false_positive_people", "FP", suffix="N", tone="fp")
+FALSE_ALARMS = Symbol("false_positive_people", "FP", suffix="N", tone="fp")
 PPV = Symbol("ppv_at_prevalence", "PPV", is_ratio=True)
 # The questions of a problem name this number.
 PEOPLE = 10_000
@@ -89,8 +89,8 @@ def predictive_value(test: Screening, prevalence: Quantity) -> Divide:
     positives = (people * prevalence).named(POSITIVE_PEOPLE)
     negatives = (people - positives).named(NEGATIVE_PEOPLE)
     found = (positives * test.sensitivity).named(FOUND_PEOPLE)
-    alarmed = (negatives * (1 - test.specificity)).named(ALARMED_PEOPLE)
-    return Divide(found, found + alarmed, math.nan).named(PPV)
+    false_alarms = (negatives * (1 - test.specificity)).named(FALSE_ALARMS)
+    return Divide(found, found + false_alarms, math.nan).named(PPV)
 
 
 def ppv_at_prevalence(
@@ -118,11 +118,11 @@ def ppv_at_prevalence(
 
     def explain() -> Iterator[Step]:
         yield from test.steps()
-        found, alarmed = score.bottom.operands
-        positives, negatives = found.operands[0], alarmed.operands[0]
+        found, false_alarms = score.bottom.operands
+        positives, negatives = found.operands[0], false_alarms.operands[0]
         people = Cell(positives.operands[0], {})
         yield Step("base_rates.people", Lines(positives), Lines(negatives), people=people, **test.names)
-        yield Step("base_rates.results", Lines(found), Lines(alarmed), **test.names)
+        yield Step("base_rates.results", Lines(found), Lines(false_alarms), **test.names)
         undefined = [Notice("nobody_tests_positive")] if score.is_undefined(test.at) else []
         yield Step("base_rates.ppv", Lines(score), *undefined, **test.names)
 

@@ -48,7 +48,7 @@ class Centres:
         data = self.data = read_clustered(X, labels, compares_clusters=compares_clusters)
         self.coordinates = data.points.axes[1]
         self.centre = Centre(data.points, by=(data.labels, data.sizes)).named(CENTRE)
-        self.squared_reach = self.squared(data.points - Pick(self.centre, data.clusters, data.labels))
+        self.squared_distance = self.squared(data.points - Pick(self.centre, data.clusters, data.labels))
 
     def squared(self, difference: Quantity) -> Quantity:
         return Sum(square(difference), self.coordinates)
@@ -74,8 +74,8 @@ def calinski_harabasz_score(X: ArrayLike, labels: ArrayLike) -> Derivation:
     """
     found = Centres(X, labels)
     data, n, k = found.data, size_of(found.data.rows), size_of(found.data.clusters)
-    reach = found.squared_reach.named(FROM_CENTRE)
-    within = Sum(reach, data.rows).named(WITHIN)
+    from_centre = found.squared_distance.named(FROM_CENTRE)
+    within = Sum(from_centre, data.rows).named(WITHIN)
     middle = (Sum(data.sizes * found.centre, data.clusters) / n).named(GRAND_CENTRE)
     offset = found.squared(found.centre - middle).named(OFFSET)
     between = Sum(data.sizes * offset, data.clusters).named(BETWEEN)
@@ -83,7 +83,7 @@ def calinski_harabasz_score(X: ArrayLike, labels: ArrayLike) -> Derivation:
 
     def explain() -> Iterator[Step]:
         yield found.step()
-        yield Step("centres.within", Lines(reach), Lines(within))
+        yield Step("centres.within", Lines(from_centre), Lines(within))
         yield Step("centres.between", Lines(middle), Lines(offset), Lines(between))
         undefined = [Notice("no_scatter")] if score.is_undefined({}) else []
         yield Step("centres.ratio", Lines(score), *undefined)
@@ -107,14 +107,14 @@ def davies_bouldin_score(X: ArrayLike, labels: ArrayLike) -> Derivation:
     found = Centres(X, labels)
     data, clusters, others = found.data, found.data.clusters, found.data.others
     this, that = [Data(np.arange(clusters.size), (axis,)) for axis in (clusters, others)]
-    radius = sqrt(found.squared_reach).named(RADIUS)
+    radius = sqrt(found.squared_distance).named(RADIUS)
     scatter = (Sum(radius, data.rows, by=data.labels) / data.sizes).named(SCATTER)
     noise = 1e-14 * (np.abs(found.centre.values()).max(axis=0) + scatter.values().max())
     separation = sqrt(found.squared(gap(found.centre, Pick(found.centre, clusters, that), noise))).named(
         SEPARATION
     )
-    likeness = Divide(scatter + Pick(scatter, clusters, that), separation, on_zero=0).named(LIKENESS)
-    worst = Largest(likeness, others, where=unequal(this, that)).named(WORST)
+    similarity = Divide(scatter + Pick(scatter, clusters, that), separation, on_zero=0).named(LIKENESS)
+    worst = Largest(similarity, others, where=unequal(this, that)).named(WORST)
     score = mean(worst, clusters).named(DAVIES)
 
     def later_pairs(quantity: Quantity) -> Each:
@@ -129,7 +129,7 @@ def davies_bouldin_score(X: ArrayLike, labels: ArrayLike) -> Derivation:
         yield Step("centres.separation", later_pairs(separation))
         is_same = equal(separation, 0) * unequal(this, that)
         coincide = [Notice("same_centre")] if is_same.values().any() else []
-        yield Step("centres.likeness", later_pairs(likeness), *coincide)
+        yield Step("centres.likeness", later_pairs(similarity), *coincide)
         yield Step("centres.worst", Lines(worst), Lines(score))
 
     return Derivation("davies_bouldin_score", score, data.rows, explain, basis=found)

@@ -29,12 +29,12 @@ def inertia_score(X: ArrayLike, labels: ArrayLike) -> Derivation:
         10.0
     """
     found = Centres(X, labels, compares_clusters=False)
-    reach = found.squared_reach.named(FROM_CENTRE)
-    score = Sum(reach, found.data.rows).named(INERTIA)
+    from_centre = found.squared_distance.named(FROM_CENTRE)
+    score = Sum(from_centre, found.data.rows).named(INERTIA)
 
     def explain() -> Iterator[Step]:
         yield found.step()
-        yield Step("inertia.distances", Lines(reach))
+        yield Step("inertia.distances", Lines(from_centre))
         yield Step("inertia.sum", Lines(score))
 
     return Derivation("inertia_score", score, found.data.rows, explain, basis=found)

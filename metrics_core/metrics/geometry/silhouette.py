@@ -63,9 +63,14 @@ class Silhouettes:
             if self.kind == "precomputed"
             else Distance(data.points, data.rows.twin("j"), self.kind).named(DISTANCE)
         )
-        totals, fellows = DistanceTotal(self.distance, cluster), Pick(data.sizes, clusters, cluster) - 1
-        self.is_alone = equal(fellows, 0)
-        self.within = Divide(Pick(totals, clusters, cluster), fellows, on_zero=math.nan).named(WITHIN)
+        totals, others_in_cluster = (
+            DistanceTotal(self.distance, cluster),
+            Pick(data.sizes, clusters, cluster) - 1,
+        )
+        self.is_alone = equal(others_in_cluster, 0)
+        self.within = Divide(Pick(totals, clusters, cluster), others_in_cluster, on_zero=math.nan).named(
+            WITHIN
+        )
         self.to_cluster = (totals / data.sizes).named(TO_CLUSTER)
         self.nearest = Smallest(self.to_cluster, clusters, unequal(cluster, each_class(clusters))).named(
             NEAREST

@@ -148,16 +148,22 @@ def cohen_kappa_score(
         0.5
     """
     require_choice(weights, "weights", tuple(PENALTIES))
-    stand_in = read_number(replace_undefined_by, "replace_undefined_by", lambda v: not abs(v) > 1, usual=0)
+    if_undefined = read_number(
+        replace_undefined_by, "replace_undefined_by", lambda v: not abs(v) > 1, usual=0
+    )
     data = read_classification_inputs(y1, y2, allow_multilabel=False, arguments=("y1", "y2"))
     wanted = data.wanted(labels)
     matrix = Confusion(data, wanted, read_weights(sample_weight, data.rows, divides=False))
     penalty = PENALTIES[weights]
     if not matrix.total.values():
-        score: Quantity = Constant(stand_in, because_of=(matrix.total,)).named(KAPPA)
+        score: Quantity = Constant(if_undefined, because_of=(matrix.total,)).named(KAPPA)
         steps: Steps = partial(iter, [Step("agreement.nothing", Lines(score))])
     else:
-        score, steps = _plain(matrix, stand_in) if penalty is None else _graded(matrix, penalty, stand_in)
+        score, steps = (
+            _unweighted_kappa(matrix, if_undefined)
+            if penalty is None
+            else _weighted_kappa(matrix, penalty, if_undefined)
+        )
         store_exact_if_large(data.rows, score)
 
     def explain() -> Iterator[Step]:
@@ -168,17 +174,17 @@ def cohen_kappa_score(
             last.parts += (Notice("kappa_undefined"),)
         yield from (*earlier, last)
 
-    options = {"labels": wanted, "weights": weights, "replace_undefined_by": stand_in}
+    options = {"labels": wanted, "weights": weights, "replace_undefined_by": if_undefined}
     return Derivation("cohen_kappa_score", score, data.rows, explain, options=options, basis=matrix)
 
 
-def _plain(matrix: Confusion, stand_in: float) -> tuple[Quantity, Steps]:
+def _unweighted_kappa(matrix: Confusion, if_undefined: float) -> tuple[Quantity, Steps]:
     classes, n = matrix.down, matrix.total
     second = Pick(matrix.predicted_totals, matrix.across, Data(np.arange(classes.size), (classes,)))
     second.named(PREDICTED_TOTAL)
     observed = (Sum(matrix.diagonal(), classes) / n).named(OBSERVED)
     expected = Sum(matrix.true_totals / n * (second / n), classes).named(EXPECTED)
-    kappa = Divide(observed - expected, 1 - expected, on_zero=stand_in).named(KAPPA)
+    kappa = Divide(observed - expected, 1 - expected, on_zero=if_undefined).named(KAPPA)
 
     def steps() -> Iterator[Step]:
         yield Step("agreement.observed", Lines(observed))
@@ -188,8 +194,8 @@ def _plain(matrix: Confusion, stand_in: float) -> tuple[Quantity, Steps]:
     return kappa, steps
 
 
-def _graded(
-    matrix: Confusion, cost: Callable[[Quantity], Quantity], stand_in: float
+def _weighted_kappa(
+    matrix: Confusion, cost: Callable[[Quantity], Quantity], if_undefined: float
 ) -> tuple[Quantity, Steps]:
     down, across = matrix.down, matrix.across
     first, second = [Data(np.arange(1, down.size + 1), (axis,)).named(PLACE) for axis in (down, across)]
@@ -200,7 +206,7 @@ def _graded(
     chance_by_line = Sum(penalty * by_chance, across, is_apart).named(EXPECTED_COST)
     observed = Sum(by_line, down).named(OBSERVED_COST)
     expected = Sum(chance_by_line, down).named(EXPECTED_COST)
-    kappa = Skill(observed, expected, stand_in, stand_in).named(KAPPA)
+    kappa = Skill(observed, expected, if_undefined, if_undefined).named(KAPPA)
 
     def steps() -> Iterator[Step]:
         rule = Phrase(f"agreement.penalties.{'linear' if cost is abs else 'quadratic'}")

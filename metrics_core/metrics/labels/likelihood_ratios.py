@@ -61,19 +61,17 @@ def class_likelihood_ratios(
     matrix = Confusion(data, wanted, read_weights(sample_weight, data.rows, divides=False))
     outcomes = matrix.outcomes(positive=1)
     tp, fp, fn, tn = outcomes.by_name.values()
-    found, missed = [Divide(n, tp + fn, math.nan).named(symbol) for n, symbol in ((tp, TPR), (fn, FNR))]
-    alarmed, cleared = [Divide(n, fp + tn, 0).named(symbol) for n, symbol in ((fp, FPR), (tn, TNR))]
-    positive = Divide(found, alarmed, stand_ins[0]).named(POSITIVE_RATIO)
-    negative = Divide(missed, cleared, stand_ins[1]).named(NEGATIVE_RATIO)
+    tpr, fnr = [Divide(n, tp + fn, math.nan).named(symbol) for n, symbol in ((tp, TPR), (fn, FNR))]
+    fpr, tnr = [Divide(n, fp + tn, 0).named(symbol) for n, symbol in ((fp, FPR), (tn, TNR))]
+    positive = Divide(tpr, fpr, stand_ins[0]).named(POSITIVE_RATIO)
+    negative = Divide(fnr, tnr, stand_ins[1]).named(NEGATIVE_RATIO)
 
     def explain() -> Iterator[Step]:
         yield matrix.outcomes_step(outcomes, positive=1)
         lacking = [
-            Notice(id)
-            for id, rate in (("no_positives", found), ("no_negatives", alarmed))
-            if rate.is_undefined({})
+            Notice(id) for id, rate in (("no_positives", tpr), ("no_negatives", fpr)) if rate.is_undefined({})
         ]
-        yield Step("likelihood.rates", *map(Lines, (found, missed, alarmed, cleared)), *lacking)
+        yield Step("likelihood.rates", *map(Lines, (tpr, fnr, fpr, tnr)), *lacking)
         for id, ratio in ("positive", positive), ("negative", negative):
             undefined = [Notice(f"{id}_ratio_undefined")] if ratio.is_undefined({}) else []
             yield Step(f"likelihood.{id}", Lines(ratio), *undefined)

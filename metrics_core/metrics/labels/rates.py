@@ -157,6 +157,7 @@ def confusion_rates(y_true: ArrayLike, y_pred: ArrayLike, *, pos_label: Any = ON
     name = read_positive_class(data, pos_label)
     (positive,) = data.positions([name], "pos_label").tolist()
     if len(data.names) == 1:
+        # Asking for the missing negative class adds it, so that the matrix is 2 × 2.
         data.positions([int(not name) if name in (0, 1) else f"≠ {name}"], "pos_label")
     matrix = Confusion(data, None, read_weights(None, data.rows))
     outcomes = matrix.outcomes(positive)

@@ -66,8 +66,8 @@ class _Report:
             overall = _Summary("accuracy", [accuracy])
         if is_as_printed:
             # scikit-learn pools the totals, and prints the pooled F1 under the name of accuracy.
-            claimed = Sum(counted.tp + counted.fp, classes)
-            parts = (hits, claimed), (hits, self.total), (2 * hits, self.total + claimed)
+            predicted_count = Sum(counted.tp + counted.fp, classes)
+            parts = (hits, predicted_count), (hits, self.total), (2 * hits, self.total + predicted_count)
             scores = [Divide(top, bottom, on_zero=by_class.on_zero) for top, bottom in parts]
             overall = replace(overall, scores=scores[-len(overall.scores) :])
         self.summaries = [
@@ -189,8 +189,8 @@ def _counts_by_subtraction(counting: Counting) -> Outcomes:
         sides = (true, weights * (true == predicted)), (predicted, weights), (true, weights)
         totals = [np.bincount(codes, amounts, size) for codes, amounts in sides]
     kept = slice(None) if counting.wanted is None else data.positions(counting.wanted, "labels")
-    tp, claimed, support = [Data(total[kept], (axis,)) for total in totals]
-    return Outcomes(axis, tp, claimed - tp, support - tp)
+    tp, predicted_count, support = [Data(total[kept], (axis,)) for total in totals]
+    return Outcomes(axis, tp, predicted_count - tp, support - tp)
 
 
 def _tie_notices(report: _Report, printed: _Report, digits: int) -> list[Notice]:

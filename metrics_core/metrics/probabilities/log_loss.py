@@ -20,7 +20,6 @@ from metrics_core.engine import (
     Where,
     ln,
     mean,
-    total,
     unequal,
 )
 from metrics_core.engine.ops.cross_entropy import BinaryCrossEntropy
@@ -37,7 +36,7 @@ from metrics_core.metrics.probabilities.binary import BinaryForecast
 from metrics_core.metrics.probabilities.columns import columns_step
 from metrics_core.metrics.probabilities.logits import Probabilities
 from metrics_core.metrics.probabilities.proportions import class_proportions
-from metrics_core.metrics.row_means import row_mean_step
+from metrics_core.metrics.row_means import mean_or_total, row_mean_step
 from metrics_core.render.steps import (
     Across,
     Lines,
@@ -58,7 +57,7 @@ LOSS = Symbol("loss", "ℓ", tone="error")
 LOG_LOSS = Symbol("log_loss", "LogLoss")
 
 
-class _Forecasts:
+class _SampleLosses:
     """The inputs of log loss, and each sample's `loss`, with its probabilities clipped at `epsilon`."""
 
     def __init__(
@@ -167,15 +166,15 @@ def log_loss(
         0.299
     """
     require_flag(normalize, "normalize")
-    forecasts = _Forecasts(y_true, y_proba, y_pred, labels, eps, pos_label, from_logits)
-    data = forecasts.data
+    samples = _SampleLosses(y_true, y_proba, y_pred, labels, eps, pos_label, from_logits)
+    data = samples.data
     weights = read_weights(sample_weight, data.rows, divides=normalize)
-    score = (mean if normalize else total)(forecasts.loss, data.rows, weights).named(LOG_LOSS)
+    score = mean_or_total(samples.loss, data.rows, weights, normalize).named(LOG_LOSS)
 
     def explain() -> Iterator[Step]:
-        yield from forecasts.steps()
+        yield from samples.steps()
         yield row_mean_step("cross_entropy.mean" if normalize else "cross_entropy.total", score, weights)
-        yield from bias_steps(data, forecasts.probabilities, forecasts.binary, weights)
+        yield from bias_steps(data, samples.probabilities, samples.binary, weights)
 
     return Derivation("log_loss", score, data.rows, explain)
 
@@ -208,19 +207,19 @@ def d2_log_loss_score(
         0.5686
     """
     try:
-        forecasts = _Forecasts(y_true, y_proba, y_pred, labels, "auto", pos_label, from_logits)
+        samples = _SampleLosses(y_true, y_proba, y_pred, labels, "auto", pos_label, from_logits)
     except InputError as error:
         return unless_one_row("d2_log_loss_score", error, y_true)
-    data = forecasts.data
+    data = samples.data
     weights = read_weights(sample_weight, data.rows)
 
     proportions = class_proportions(data, weights)
-    baseline_term = -ln(forecasts.clipped(proportions))
-    loss = mean(forecasts.loss, data.rows, weights).named(LOG_LOSS)
+    baseline_term = -ln(samples.clipped(proportions))
+    loss = mean(samples.loss, data.rows, weights).named(LOG_LOSS)
     baseline = Sum(proportions * baseline_term, data.classes, where=unequal(proportions, 0)).named(BASELINE)
 
     def explain() -> Iterator[Step]:
-        yield from forecasts.steps()
+        yield from samples.steps()
         yield row_mean_step("cross_entropy.mean", loss, weights)
         lone = [Notice("baseline_clipped")] if (proportions.values() == 1).any() else []
         yield Step("baselines.proportions", Lines(proportions))

@@ -77,12 +77,14 @@ class Gains:
         self.discount = (1 / log(self.base, self.place + 1)).named(DISCOUNT)
         self.order = Argsort(data.scores, places)
         self.level = CountWithinRow(data.scores, "=")
-        worth: Quantity = data.true
+        relevance: Quantity = data.true
         if not ignore_ties:
-            worth = Where(
-                equal(self.level, 1), worth, CountWithinRow(data.scores, "=", amounts=worth) / self.level
+            relevance = Where(
+                equal(self.level, 1),
+                relevance,
+                CountWithinRow(data.scores, "=", amounts=relevance) / self.level,
             )
-        self.gain: Quantity = Pick(worth, data.items, self.order).named(GAIN)
+        self.gain: Quantity = Pick(relevance, data.items, self.order).named(GAIN)
         self.dcg = self.discounted(self.gain).named(DCG)
 
     def discounted(self, gain: Quantity) -> Quantity:

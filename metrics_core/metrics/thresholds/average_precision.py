@@ -6,10 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from metrics_core.derivation import Derivation
-from metrics_core.engine import Axis, Data, Divide, Pick, Quantity, Sum, Symbol, total
+from metrics_core.engine import Divide, Quantity, Sum, Symbol, total
 from metrics_core.inputs.arrays import ArrayLike
 from metrics_core.inputs.errors import InputError, shown
 from metrics_core.inputs.labels import Encoded, read_labels
@@ -31,7 +29,7 @@ from metrics_core.metrics.row_means import weight_column, weight_notices
 from metrics_core.metrics.thresholds.binary_problem import (
     BinaryProblem,
     ThresholdCounts,
-    own_inputs,
+    copy_borrowed_inputs,
     single_binary_problem,
 )
 from metrics_core.metrics.thresholds.multiclass import OneVsRest, opening_steps, pooled
@@ -93,12 +91,10 @@ def _curve_steps(counts: ThresholdCounts) -> Iterator[Step]:
     # Unlike the curve, the score counts a precision of 0/0 as 0. Only weights that cancel give one.
     precision = Divide(counts.tp, counts.tp + counts.fp, on_zero=0).named(PRECISION)
     yield rates_step(counts, "pr_rates", precision, counts.recall, blank_at_infinity=precision)
-    ends = np.flatnonzero(np.diff(counts.tp.values())) + 1
-    rises = Axis("strip", "j", len(ends))
-    before, after = Data(ends - 1, (rises,)), Data(ends, (rises,))
-    rise = Pick(counts.recall, counts.axis, after) - Pick(counts.recall, counts.axis, before)
-    rectangles = (rise * Pick(precision, counts.axis, after)).named(RECTANGLE)
-    summed = Sum(rectangles, rises).named(STEPWISE_AREA)
+    strips = counts.recall_strips()
+    rise = strips.end(counts.recall) - strips.start(counts.recall)
+    rectangles = (rise * strips.end(precision)).named(RECTANGLE)
+    summed = Sum(rectangles, strips.axis).named(STEPWISE_AREA)
     yield Step("precisions.sum", Lines(rectangles), Phrase("precisions.sum.total"), Lines(summed))
 
 
@@ -141,7 +137,7 @@ def average_precision_score(
         if isinstance(pos_label, str) or pos_label != 1:
             raise InputError("pos_label_fixed", "pos_label", fixes=[{"pos_label": 1}])
     weights = read_weights(sample_weight, data.rows, divides=average == "samples")
-    own_inputs(data, weights)
+    copy_borrowed_inputs(data, weights)
 
     whole: Precisions | OneVsRest
     if data.is_one_column or average == "micro":

@@ -4,11 +4,17 @@ from __future__ import annotations
 
 import math
 
+import numpy as np
+
 from metrics_core.engine import (
+    Array,
+    Axis,
     CountOfScores,
     CountVsThreshold,
+    Data,
     Divide,
     Measurements,
+    Pick,
     Quantity,
     SortedScores,
     Symbol,
@@ -55,7 +61,7 @@ class ClassScores:
     def below(self, levels: Quantity) -> Quantity:
         return CountVsThreshold(self.scores, "<", levels, self.weights)
 
-    def level_with(self, levels: Quantity) -> Quantity:
+    def tied_with(self, levels: Quantity) -> Quantity:
         return CountVsThreshold(self.scores, "=", levels, self.weights)
 
 
@@ -90,7 +96,7 @@ class BinaryProblem:
         return [Notice(id) for id, side in sides if not side.total.values()]
 
 
-def own_inputs(data: Scored, weights: Measurements | None) -> None:
+def copy_borrowed_inputs(data: Scored, weights: Measurements | None) -> None:
     """Copy any borrowed scores and weights, since their sorted copies outlive the call."""
     data.scores.own()
     if weights is not None:
@@ -98,12 +104,26 @@ def own_inputs(data: Scored, weights: Measurements | None) -> None:
 
 
 def single_binary_problem(data: Scored, weights: Measurements | None) -> BinaryProblem:
-    own_inputs(data, weights)
+    copy_borrowed_inputs(data, weights)
     positive = one_class(data.classes, data.positive)
     problem = BinaryProblem(data.scores, equal(data.true, positive), unequal(data.true, positive), weights)
     if data.classes.size == 2 and isinstance(data.names[0], str):
         problem.names = data.classes.title(data.positive), data.classes.title(1 - data.positive)
     return problem
+
+
+class Strips:
+    """Parts of a curve. Each runs from the threshold before one of `ends` to that one."""
+
+    def __init__(self, thresholds: Axis, ends: Array) -> None:
+        self.thresholds, self.axis = thresholds, Axis("strip", "j", len(ends))
+        self._before, self._after = Data(ends - 1, (self.axis,)), Data(ends, (self.axis,))
+
+    def start(self, quantity: Quantity) -> Quantity:
+        return Pick(quantity, self.thresholds, self._before)
+
+    def end(self, quantity: Quantity) -> Quantity:
+        return Pick(quantity, self.thresholds, self._after)
 
 
 class ThresholdCounts:
@@ -128,3 +148,7 @@ class ThresholdCounts:
         self.fnr = Divide(self.fn, positives.total, math.nan).named(FNR.of(*owner))
         self.precision = Divide(self.tp, self.tp + self.fp, on_zero=1).named(PRECISION.of(*owner))
         self.recall: Quantity = Divide(self.tp, positives.total, on_zero=1).named(RECALL.of(*owner))
+
+    def recall_strips(self) -> Strips:
+        """A strip for each rise in recall."""
+        return Strips(self.axis, np.flatnonzero(np.diff(self.tp.values())) + 1)

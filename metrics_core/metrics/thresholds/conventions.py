@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from metrics_core.engine import Array, Axis, Data, Divide, Labels, Measurements, Pick, Sum, ln
+from metrics_core.engine import Array, Data, Divide, Labels, Measurements, Sum, ln
 from metrics_core.metrics.mistakes import Change, Options, Parts, extra
 from metrics_core.metrics.probabilities.conventions import sigmoid
 from metrics_core.metrics.probabilities.neighbours import is_positive
@@ -43,19 +43,15 @@ def _binned_pr(parts: Parts) -> Iterator[Change]:
     scores = Measurements(_binned(parts.predicted.array), rows)
     problem = BinaryProblem(scores, Data(positive, rows), Data(~positive, rows), parts.weights)
     counts = problem.by_threshold
-    ends = np.flatnonzero(np.diff(counts.tp.values())) + 1
-    if not len(ends):
+    strips, flagged = counts.recall_strips(), counts.tp + counts.fp
+    if not strips.axis.size:
         return
-    strips = Axis("strip", "j", len(ends))
-    tp_before, tp, predicted_before, predicted = [
-        Pick(count, counts.axis, Data(at, (strips,)))
-        for count in (counts.tp, counts.tp + counts.fp)
-        for at in (ends - 1, ends)
-    ]
+    tp_before, tp = strips.start(counts.tp), strips.end(counts.tp)
+    predicted_before, predicted = strips.start(flagged), strips.end(flagged)
     slope = (tp - tp_before) / (predicted - predicted_before)
     bend = (tp_before - slope * predicted_before) * ln(Divide(predicted, predicted_before, on_zero=1))
     area = slope * (tp - tp_before + bend) / problem.positives.total
-    yield {parts.score: Sum(area.named(STRIP), strips)}
+    yield {parts.score: Sum(area.named(STRIP), strips.axis)}
 
 
 def _first_level(parts: Parts) -> Iterator[Change]:

@@ -76,22 +76,26 @@ def _curve_derivation(
     return Derivation(metric, result, data.rows, explain, basis=binary_problem)
 
 
-def _turning(changes: Array, first: int = 0) -> Array:
+def _kept_thresholds(changes: Array, first: int = 0) -> Array:
     """The thresholds from `first` to the last, less those in between where nothing `changes`."""
     return np.flatnonzero(np.concatenate([[True], changes, [True]])) + first
 
 
-def _bends(counts: Array) -> Array:
+def _slope_changes(counts: Array) -> Array:
     gains = np.diff(counts[1:])
     return np.asarray(gains[1:] != gains[:-1])
 
 
 def _around_positives(tp: Array, first: int = 0) -> Array:
+    """The thresholds just before and after each rise in TP, and the two ends."""
     gains = tp[first + 1 :] != tp[first:-1]
-    return _turning(gains[1:] | gains[:-1], first) if len(gains) else np.array([first])
+    return _kept_thresholds(gains[1:] | gains[:-1], first) if len(gains) else np.array([first])
 
 
-def _ending(id: str, counts: ThresholdCounts, kept: Kept, first: int = 0, last: int | None = None) -> Step:
+def _curve_step(
+    id: str, counts: ThresholdCounts, kept: Kept, first: int = 0, last: int | None = None
+) -> Step:
+    """The last step, which lists the thresholds that were dropped between `first` and `last`."""
     is_dropped = np.zeros(counts.axis.size, dtype=bool)
     if not isinstance(kept, range):
         is_dropped[first:last] = True
@@ -164,12 +168,14 @@ def roc_curve(
     data, binary_problem, counts = _read_inputs(y_true, y_score, pos_label, sample_weight)
     kept: Kept = range(counts.axis.size)
     if drop_intermediate and counts.axis.size > 3:
-        kept = _turning(np.concatenate([[True], _bends(counts.fp.values()) | _bends(counts.tp.values())]))
+        kept = _kept_thresholds(
+            np.concatenate([[True], _slope_changes(counts.fp.values()) | _slope_changes(counts.tp.values())])
+        )
 
     def steps() -> Iterator[Step]:
         yield counting_step(counts, "tp", "fp")
         yield rates_step(counts, "roc_rates", counts.tpr, counts.fpr, extra=tuple(binary_problem.notices()))
-        yield _ending("roc", counts, kept)
+        yield _curve_step("roc", counts, kept)
 
     arrays = {"fpr": (counts.fpr, kept), "tpr": (counts.tpr, kept), "thresholds": (counts.thresholds, kept)}
     return _curve_derivation("roc_curve", data, binary_problem, arrays, steps)
@@ -213,7 +219,7 @@ def precision_recall_curve(
     def steps() -> Iterator[Step]:
         yield counting_step(counts, "tp", "fp")
         yield rates_step(counts, "pr_rates", counts.precision, counts.recall, extra=tuple(notices))
-        yield _ending("pr", counts, kept)
+        yield _curve_step("pr", counts, kept)
 
     arrays = {
         "precision": (counts.precision, kept),
@@ -262,7 +268,7 @@ def det_curve(
     def steps() -> Iterator[Step]:
         yield counting_step(counts, "fp", "fn")
         yield rates_step(counts, "det_rates", counts.fpr, counts.fnr, extra=tuple(binary_problem.notices()))
-        yield _ending("det", counts, kept, first, last)
+        yield _curve_step("det", counts, kept, first, last)
 
     arrays = {"fpr": (counts.fpr, kept), "fnr": (counts.fnr, kept), "thresholds": (counts.thresholds, kept)}
     return _curve_derivation("det_curve", data, binary_problem, arrays, steps)

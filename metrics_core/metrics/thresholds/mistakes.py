@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from metrics_core.engine import Axis, Constant, Data, Labels, Pick, Sum
+from metrics_core.engine import Constant, Data, Labels, Sum
 from metrics_core.engine.substitution import unnamed
 from metrics_core.metrics.mistakes import (
     EXTRA_PERCENTAGE,
@@ -60,10 +60,10 @@ def _gini(parts: Parts) -> Iterator[Change]:
     yield {parts.score: 2 * unnamed(parts.score) - 1}
 
 
-def _ties_as(parts: Parts, worth: int) -> Iterator[Change]:
+def _ties_as(parts: Parts, tie_credit: int) -> Iterator[Change]:
     pairs = parts.derivation.basis
     if isinstance(pairs, PairCounts) and pairs.has_ties:
-        credit = pairs.ordered + pairs.tied if worth else pairs.ordered
+        credit = pairs.ordered + pairs.tied if tie_credit else pairs.ordered
         yield {parts.score: credit / operand(parts.score, 1)}
 
 
@@ -87,14 +87,10 @@ def _trapezoids(parts: Parts) -> Iterator[Change]:
     found = parts.derivation.basis
     if isinstance(found, Precisions) and not found.is_undefined:
         counts = found.binary_problem.by_threshold
-        ends = np.flatnonzero(np.diff(counts.tp.values())) + 1
-        strips = Axis("strip", "j", len(ends))
-        left, right, *heights = [
-            Pick(rate, counts.axis, Data(at, (strips,)))
-            for rate in (counts.recall, counts.precision)
-            for at in (ends - 1, ends)
-        ]
-        yield {parts.score: Sum(trapezoid(right - left, *heights).named(STRIP), strips)}
+        strips = counts.recall_strips()
+        width = strips.end(counts.recall) - strips.start(counts.recall)
+        area = trapezoid(width, strips.start(counts.precision), strips.end(counts.precision))
+        yield {parts.score: Sum(area.named(STRIP), strips.axis)}
 
 
 def _every_threshold(parts: Parts) -> Iterator[Change]:
@@ -124,8 +120,8 @@ _OF_SCORES = {
         Mistake("other_column", _other_column),
         FIRST_LEVEL,
         Mistake("hard_labels", _hard_labels),
-        Mistake("ties_dropped", partial(_ties_as, worth=0)),
-        Mistake("ties_in_full", partial(_ties_as, worth=1)),
+        Mistake("ties_dropped", partial(_ties_as, tie_credit=0)),
+        Mistake("ties_in_full", partial(_ties_as, tie_credit=1)),
         Mistake(
             "other_split",
             partial(_other_choice, name="multi_class", values=("ovr", "ovo")),

@@ -33,7 +33,11 @@ from metrics_core.inputs.scores import (
 )
 from metrics_core.inputs.weights import read_weights
 from metrics_core.metrics.probabilities.columns import positive_step
-from metrics_core.metrics.thresholds.binary_problem import BinaryProblem, own_inputs, single_binary_problem
+from metrics_core.metrics.thresholds.binary_problem import (
+    BinaryProblem,
+    copy_borrowed_inputs,
+    single_binary_problem,
+)
 from metrics_core.metrics.thresholds.multiclass import (
     BinaryResult,
     BinaryScorer,
@@ -54,7 +58,7 @@ def binary_auc(problem: BinaryProblem) -> PairCounts:
     """The proportion of (positive, negative) pairs that the scores put in order. A tie counts a half."""
     positives, negatives = problem.positives, problem.negatives
     beaten = negatives.below(positives.scores)
-    level = negatives.level_with(positives.scores)
+    level = negatives.tied_with(positives.scores)
     ordered = total(beaten, positives.axis, positives.weights)
     tied = total(level, positives.axis, positives.weights)
     wins = ordered + tied / 2 if level.values().any() else ordered
@@ -102,7 +106,7 @@ def roc_auc_score(
     if isinstance(data.true, Labels) and not data.is_one_column:
         _require_multiclass_options(data, average, multi_class, limit, sample_weight)
     weights = read_weights(sample_weight, data.rows, divides=average == "samples")
-    own_inputs(data, weights)
+    copy_borrowed_inputs(data, weights)
 
     scorer: BinaryScorer = (
         binary_auc if limit == 1 else partial(PartialAuc, limit=Constant(limit).named(LIMIT))

@@ -9,12 +9,9 @@ from dataclasses import replace
 import numpy as np
 
 from metrics_core.engine import (
-    Axis,
     Cell,
     Constant,
-    Data,
     Divide,
-    Pick,
     Quantity,
     Sum,
     Symbol,
@@ -24,7 +21,7 @@ from metrics_core.engine import (
 from metrics_core.locales import Phrase
 from metrics_core.metrics.row_means import weight_column, weight_notices
 from metrics_core.metrics.thresholds.areas import AREA, STRIP, trapezoid
-from metrics_core.metrics.thresholds.binary_problem import BinaryProblem
+from metrics_core.metrics.thresholds.binary_problem import BinaryProblem, Strips
 from metrics_core.metrics.thresholds.tables import counting_step, rates_step, score_column
 from metrics_core.render.steps import Lines, Notice, Part, Step, StepTable, count_column, heading
 
@@ -44,11 +41,9 @@ class Area:
         rates = counts.fpr.values()
         is_wide = rates[1:] != rates[:-1]
         ends = np.flatnonzero(is_wide if limit is None else is_wide & (rates[:-1] < limit.values())) + 1
-        strips = Axis("strip", "j", len(ends))
-        before, after = Data(ends - 1, (strips,)), Data(ends, (strips,))
-        left, right, low, high = [
-            Pick(rate, counts.axis, at) for rate in (counts.fpr, counts.tpr) for at in (before, after)
-        ]
+        curve = Strips(counts.axis, ends)
+        strips, left, right = curve.axis, curve.start(counts.fpr), curve.end(counts.fpr)
+        low, high = curve.start(counts.tpr), curve.end(counts.tpr)
         self.edge: Lines | None = None
         end: Quantity = right
         height: Quantity = high

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from metrics_core.engine import Axis, Count, Data, Largest, Pick, maximum, size_of
+from metrics_core.engine import Count, Data, Largest, maximum, size_of
 from metrics_core.engine.substitution import unnamed
 from metrics_core.metrics.mistakes import EXTRA_PERCENTAGE, Change, Mistake, Options, Parts, extra, neighbour
 from metrics_core.metrics.probabilities.neighbours import calls
-from metrics_core.metrics.thresholds.binary_problem import BinaryProblem, ThresholdCounts
+from metrics_core.metrics.thresholds.binary_problem import BinaryProblem, Strips, ThresholdCounts
 from metrics_core.metrics.thresholds.lift import TopScores
 
 
@@ -33,11 +33,10 @@ def _ties_split(parts: Parts) -> Iterator[Change]:
     """Tied samples taken one at a time, with the positives first or with the negatives first."""
     counts = _counts(parts)
     if ((np.diff(counts.tp.values()) > 0) & (np.diff(counts.fp.values()) > 0)).any():
-        axis = Axis("strip", "j", counts.axis.size - 1)
-        before, after = [Data(np.arange(axis.size) + shift, (axis,)) for shift in (0, 1)]
+        strips = Strips(counts.axis, np.arange(1, counts.axis.size))
         for first, second in (counts.tpr, counts.fpr), (counts.fpr, counts.tpr):
-            midway = abs(Pick(first, counts.axis, after) - Pick(second, counts.axis, before))
-            yield {parts.score: maximum(Largest(midway, axis), unnamed(parts.score))}
+            midway = abs(strips.end(first) - strips.start(second))
+            yield {parts.score: maximum(Largest(midway, strips.axis), unnamed(parts.score))}
 
 
 def _one_threshold(parts: Parts) -> Iterator[Change]:
