@@ -48,7 +48,7 @@ def adjusted(dataset: Dataset, event: Event, wanted: str = "") -> Dataset:
         case {"what": "keep_rows"}:
             return replace(dataset, are_rows_confirmed=True)
         case {"what": "drop_rows", "rows": list(rows)}:
-            return _without_suspects(dataset, rows, wanted)
+            return _without_suspects(dataset, rows)
     return dataset
 
 
@@ -61,7 +61,7 @@ def _with_roles(dataset: Dataset, parsed: Parsed, wanted: str) -> Dataset:
     return replace(with_content(dataset, arranged, wanted), edited_on="")
 
 
-def _without_suspects(dataset: Dataset, rows: Sequence[int], wanted: str) -> Dataset:
+def _without_suspects(dataset: Dataset, rows: Sequence[int]) -> Dataset:
     table = dataset.table
     lines = table.lines[rows].tolist()
     note = Phrase("data.note.dropped", rows=Listing("table_row", lines[:8], len(lines)))

@@ -17,6 +17,8 @@ from metrics_ui.table.view import TableView
 
 # The names of the classes, and those of the clusters.
 Sides = list[list[str]]
+# How a new class is named, and a new cluster.
+_FORMS = "class{}", "cluster{}"
 
 
 def _parts(matrix: Matrix) -> tuple[Sides, Array]:
@@ -44,9 +46,6 @@ def _resized(names: list[str], size: int, form: str) -> list[str]:
     while len(names) < size:
         names.append(unused_name(tuple(names), form))
     return names
-
-
-_FORMS = "class{}", "cluster{}"
 
 
 def with_counts(

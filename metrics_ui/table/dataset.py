@@ -59,7 +59,7 @@ class Dataset:
     roles: Sequence[Role] = ()
     # A confusion matrix or a contingency table, in place of the table.
     counts: Counts | None = None
-    # What the true values are: "classes", "groups", "numbers", "relevance", "points" or "curve".
+    # What the true values are: the `name` of a class in kinds/, such as "classes" or "numbers".
     kind: str = "classes"
     origin: Literal["example", "typed", "imported"] = "typed"
     # A file's name, and whether it stays out of links until the learner asks.

@@ -15,7 +15,7 @@ from metrics_core.tables.suspect_rows import SuspectRow, suspect_rows
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.problems import Event, Fix, OpenQuestion
 
-_MOST_ANSWERS = 12
+MOST_ANSWERS = 12
 
 
 def answer(dataset: Dataset, what: str, **details: object) -> Event:
@@ -86,7 +86,7 @@ def only_model(dataset: Dataset, names: Sequence[str], needs_scores: bool) -> st
     if len(names) == 1:
         return names[0]
     fixes = []
-    for name in names[:_MOST_ANSWERS]:
+    for name in names[:MOST_ANSWERS]:
         model = dataset.models[name]
         columns = model.scores if needs_scores or not model.predictions else model.predictions
         flags = flag("pred", ",".join(dict.fromkeys(_source_flag(dataset, n) for n in columns)))
@@ -110,7 +110,7 @@ def require_one_model_a_row(dataset: Dataset) -> None:
             answer(dataset, "where", column=column, text=f"={name}"),
             flag("where", f"{column_flag(dataset, column)}={name}"),
         )
-        for name in names[:_MOST_ANSWERS]
+        for name in names[:MOST_ANSWERS]
     ]
     raise OpenQuestion(Phrase("data.ask.model", names=listed(names)), [*fixes, _COMPARE])
 
@@ -125,7 +125,7 @@ def about_scores(dataset: Dataset, column: int, is_lone: bool) -> OpenQuestion:
             else answer(dataset, "label", column=column, text=name),
             flag("set", f"pos_label={name}") if is_lone else "",
         )
-        for name in dataset.classes[:_MOST_ANSWERS]
+        for name in dataset.classes[:MOST_ANSWERS]
     ]
     facts = {"name": Label(dataset.title(column)), "classes": listed(dataset.classes)}
     return OpenQuestion(Phrase("data.ask.class", **facts), fixes)

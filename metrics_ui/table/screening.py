@@ -13,7 +13,7 @@ from metrics_core.locales import Code, Label, Phrase
 from metrics_core.metrics.labels.rates import Rates
 from metrics_core.render.numerals import exact_decimal
 from metrics_ui.table.dataset import Dataset
-from metrics_ui.table.matrix import MOST_COUNTED, count_texts, parse_count
+from metrics_ui.table.matrix import MOST_COUNTED, count_texts
 from metrics_ui.table.problems import Fix, Problem
 from metrics_ui.table.spelling import Texts
 
@@ -79,7 +79,7 @@ def _population(text: str) -> int | None:
     number = _number("population", text)
     if number.denominator != 1 or not 0 < number <= MOST_COUNTED:
         raise Unusable(Phrase("rates.problem.population", most=f"{MOST_COUNTED:,}"), "population")
-    return parse_count(text)
+    return int(number)
 
 
 def _whole_population(sensitivity: Fraction, specificity: Fraction, prevalence: Fraction) -> int | None:

@@ -168,4 +168,5 @@ def find(query: str) -> tuple[Entry, ...]:
 
 def _handicap(name: _Name) -> float:
     """Where names fit about equally, a commonly taught metric is the likeliest to be meant."""
-    return (0 if name.entry.is_common else 0.08 if name.entry.is_metric else 0.12) + 0.3 * (name.standing < 0)
+    handicap = 0 if name.entry.is_common else 0.08 if name.entry.is_metric else 0.12
+    return handicap + 0.3 if name.standing < 0 else handicap

@@ -51,8 +51,11 @@ def outcomes_shown(matrix: Matrix) -> list[list[str]]:
     """The outcome in each cell on screen."""
 
     def outcome(true: int, predicted: int) -> str:
-        is_positive = matrix.order[predicted] == matrix.positive
-        return "" if matrix.positive is None else "ft"[true == predicted] + "np"[is_positive]
+        if matrix.positive is None:
+            return ""
+        if matrix.order[predicted] == matrix.positive:
+            return "tp" if true == predicted else "fp"
+        return "tn" if true == predicted else "fn"
 
     return [[outcome(*matrix.turned(row, column)) for column in range(2)] for row in range(2)]
 

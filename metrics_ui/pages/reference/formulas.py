@@ -27,8 +27,8 @@ _PLAINEST = {
     "numbers": ([1, 2, 4], [2, 2, 3]),
 }
 _THREE_CLASSES = [0, 1, 2], [[0.6, 0.3, 0.1], [0.2, 0.5, 0.3], [0.5, 0.3, 0.2]]
-# These only gather what other lines of the sheet define.
-_GATHERINGS = (
+# These only combine what other lines of the sheet define.
+_COMPOSITES = (
     "classification_report",
     "precision_recall_fscore_support",
     "multilabel_confusion_matrix",
@@ -110,7 +110,7 @@ def _unseen(definition: Definition, seen: set[Hashable], lang: str) -> Definitio
 def _entries(metrics: Iterable[Metric], lang: str) -> Iterable[_Entry]:
     seen: set[Hashable] = set()
     for metric in metrics:
-        if metric.name in _GATHERINGS:
+        if metric.name in _COMPOSITES:
             yield _Entry(metric, "", Markup(), Markup())
             continue
         for variant, whole in _definitions(metric, lang):

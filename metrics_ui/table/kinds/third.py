@@ -15,7 +15,6 @@ from metrics_ui.table import questions
 from metrics_ui.table.dataset import MOST_GROUPS, Dataset
 from metrics_ui.table.problems import Fix, OpenQuestion, Unfit
 
-_MOST_ANSWERS = 12
 _SENSITIVE = frozenset(
     [
         "sensitive",
@@ -72,7 +71,7 @@ def _question(dataset: Dataset, role: str, columns: Sequence[int], names: Sequen
             questions.answer(dataset, "third", column=column, text=role),
             questions.flag("group" if role == "group" else "pred-b", questions.column_flag(dataset, column)),
         )
-        for column, name in zip(columns[:_MOST_ANSWERS], names, strict=False)
+        for column, name in zip(columns[: questions.MOST_ANSWERS], names, strict=False)
     ]
     shown = Listing("plain", [fix.text for fix in fixes], len(columns))
     return OpenQuestion(Phrase(f"data.third.{role}.ask", names=shown), fixes)
