@@ -10,7 +10,7 @@ from metrics_core.charts.marks import Picture, aggregated, clipped, lying_bars, 
 from metrics_core.charts.scene import Scene
 from metrics_core.engine import Array, Axis, Cell, Measurements, Node
 from metrics_core.locales import Phrase
-from metrics_core.metrics.costs.expected import CostedMatrix, probability_cost
+from metrics_core.metrics.costs.expected import Costed, probability_cost
 from metrics_core.metrics.costs.screening import Screening, predictive_value
 from metrics_core.metrics.costs.threshold import ThresholdCosts
 
@@ -81,7 +81,7 @@ def _mark(picture: Picture, x: float, y: float, cell: Cell, name: str) -> None:
 
 def _cell_costs(scene: Scene) -> Picture | None:
     """The outcomes that add most to the total cost."""
-    found = scene.basis(CostedMatrix)
+    found = scene.basis(Costed)
     costs, names = found.cell_costs.values(), [clipped(str(name), 16) for name in found.matrix.names]
     # On the projector, their order would tell of the values that are still hidden.
     if not scene.shows(found.class_costs) or not costs.any():
@@ -106,7 +106,7 @@ def _cost_plane(scene: Scene, id: str) -> Picture:
 
 def cost_line(scene: Scene) -> Picture | None:
     """The model's line of the cost curve or, for costs that have none, where the total comes from."""
-    line = scene.basis(CostedMatrix).line
+    line = scene.basis(Costed).line
     if line is None:
         return _cell_costs(scene)
     picture = _cost_plane(scene, "cost_line")

@@ -55,7 +55,7 @@ class CostLine:
         return Step("costs.curve", *map(Lines, (self.fpr, self.fnr, self.across, self.height)), **self.names)
 
 
-class CostedMatrix:
+class Costed:
     """A confusion matrix, with a cost for each of its cells."""
 
     def __init__(self, matrix: Confusion, costs: Array) -> None:
@@ -99,7 +99,7 @@ def expected_cost(
     matrix = Confusion(data, shown, read_weights(None, data.rows))
     places = {name: place for place, name in enumerate(order)}
     kept = [places[name] for name in matrix.names]
-    found = CostedMatrix(matrix, costs.take(kept, 0).take(kept, 1))
+    found = Costed(matrix, costs.take(kept, 0).take(kept, 1))
     score = (found.total / matrix.total).named(MEAN_COST)
 
     def explain() -> Iterator[Step]:

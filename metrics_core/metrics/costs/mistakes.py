@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from metrics_core.engine import Data, Divide, Pick, Sum
-from metrics_core.metrics.costs.expected import CostedMatrix
+from metrics_core.metrics.costs.expected import Costed
 from metrics_core.metrics.costs.screening import Screening
 from metrics_core.metrics.costs.threshold import ThresholdCosts
 from metrics_core.metrics.mistakes import (
@@ -71,13 +71,13 @@ def _last_step_dropped(parts: Parts) -> Iterator[Change]:
 
 
 def _over_errors(parts: Parts) -> Iterator[Change]:
-    matrix = parts.basis(CostedMatrix).matrix
+    matrix = parts.basis(Costed).matrix
     errors = matrix.total - Sum(matrix.diagonal(), matrix.down)
     yield {parts.score: Divide(operand(parts.score), errors, np.nan)}
 
 
 def _normalised(parts: Parts) -> Iterator[Change]:
-    if line := parts.basis(CostedMatrix).line:
+    if line := parts.basis(Costed).line:
         yield {parts.score: line.height}
 
 
