@@ -17,7 +17,12 @@ from metrics_core.tables.roles.names import names_logits
 from metrics_core.tables.roles.proposal import proposed_roles
 from metrics_core.tables.roles.role import Role, columns_of, title
 from metrics_core.tables.roles.samples import classes_of, loose_label
-from metrics_core.tables.roles.shapes import SUMMARIES, curve_roles, point_roles, summary_roles
+from metrics_core.tables.roles.shapes import (
+    SPECIAL_SHAPES,
+    curve_roles,
+    point_roles,
+    summary_roles,
+)
 from metrics_core.tables.table import Table
 from metrics_core.tables.two_files.runs import trec_half
 
@@ -34,7 +39,7 @@ def arrange(parsed: Parsed, wanted: str = "") -> Parsed:
         parsed = replace(parsed, roles=proposed_roles(table, wanted=wanted))
         if trec_half(table):
             parsed = replace(parsed, roles=[Role()] * len(table.names))
-    if wanted in ("points", "curve", *SUMMARIES):
+    if wanted in SPECIAL_SHAPES:
         return _shaped(parsed, wanted) if is_new or parsed.kind != wanted else parsed
     if columns_of(parsed.roles, "coordinate"):
         return parsed

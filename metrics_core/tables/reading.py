@@ -25,7 +25,7 @@ from metrics_core.tables.formats.wanted import takes_ranked_lists
 from metrics_core.tables.limits import LONGEST_CODE, refusal, require_file_size, require_paste_size
 from metrics_core.tables.parsed import Counts, Parsed
 from metrics_core.tables.printed.frames import with_tabs
-from metrics_core.tables.roles.names import role_in
+from metrics_core.tables.roles.names import has_truth_and_output, role_in
 from metrics_core.tables.table import Table, table_of
 
 ENCODINGS = {
@@ -214,7 +214,7 @@ def _table(cells: list[Column], has_header: bool | None, title: str = "") -> Tab
         rows = [row for row in zip(*cells, strict=True) if any(row)]
         down = {role_in(row[0]) for row in rows}
         across = {role_in(cell) for row in rows for cell in row[1:] if cell}
-        if down & {"truth", "answer"} and down & {"prediction", "score"} and across <= {None, "id"}:
+        if has_truth_and_output(down) and across <= {None, "id"}:
             table = table_of(list(map(Column, rows)), True, title)
             return replace(table, notes=[*table.notes, Phrase("reading.note.sideways")])
     return table_of(cells, has_header, title)

@@ -17,10 +17,9 @@ from metrics_core.tables.cells.column import Column, taken_together
 from metrics_core.tables.cells.stored import spread
 from metrics_core.tables.formats.number_styles import with_plain_numbers
 from metrics_core.tables.limits import refusal, require_shape
-from metrics_core.tables.roles.names import role_in
+from metrics_core.tables.roles.names import OUTPUTS, TRUTHS, has_truth_and_output, role_in
 
 _TOP = 60
-_ROLES = {"truth", "answer", "prediction", "score"}
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -84,8 +83,7 @@ def table_of(cells: Sequence[Column], has_header: bool | None = None, title: str
 
 def _names_roles(row: list[str]) -> bool:
     """Whether the row names both a truth and a prediction."""
-    roles = {role_in(text) for text in row if len(text) < 60} & _ROLES
-    return bool(roles & {"truth", "answer"} and roles & {"prediction", "score"})
+    return has_truth_and_output({role_in(text) for text in row if len(text) < 60})
 
 
 def _first_line(top: list[list[str]]) -> int:
@@ -122,7 +120,7 @@ def _is_like(row: list[str], below: list[list[str]], fewest: int) -> bool:
 def _is_header(row: list[str], below: list[list[str]]) -> bool:
     named = [n for n, text in enumerate(row) if text]
     recurs = [sum(other[n] == row[n] for other in below if other != row) > 0 for n in named]
-    if any(role_in(row[n]) in _ROLES and not again for n, again in zip(named, recurs, strict=True)):
+    if any(role_in(row[n]) in TRUTHS + OUTPUTS and not again for n, again in zip(named, recurs, strict=True)):
         return True
     if not below or any(recurs):
         return False

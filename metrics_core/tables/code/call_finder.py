@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
-from metrics_core.tables.code.expressions import FAILURES, Evaluator, computed, makes_object, name_of
+from metrics_core.tables.code.expressions import FAILURES, Evaluator, makes_object, name_of, unknown_value
 from metrics_core.tables.code.mutations import walk
 from metrics_core.tables.code.scorings import may_be_metric
 from metrics_core.tables.code.values import (
@@ -73,7 +73,7 @@ class CallFinder:
             for _ in islice(turns, MOST_TURNS):
                 self.find(item, is_certain)
         except FAILURES:
-            self.program.broken_calls.append(computed(node))
+            self.program.broken_calls.append(unknown_value(node))
         finally:
             turns.close()
             self.evaluator.scope = scope
@@ -161,4 +161,4 @@ def _radicand(node: ast.AST) -> ast.AST | None:
 
 
 def _unknown_batch(node: ast.Call) -> Arguments:
-    return Arguments([Argument(computed(node))] * 2)
+    return Arguments([Argument(unknown_value(node))] * 2)

@@ -48,7 +48,7 @@ _UNARY: dict[type, Callable[[Any], Any]] = {ast.USub: operator.neg, ast.UAdd: op
 FAILURES = (TypeError, ValueError, LookupError, ArithmeticError, AttributeError, RecursionError)
 
 
-def computed(node: ast.AST) -> InputError:
+def unknown_value(node: ast.AST) -> InputError:
     """The refusal of code whose value is not known. Only its first few items are quoted."""
     if sum(1 for _ in zip(ast.walk(node), range(100), strict=False)) == 100:
         names = (name_of(part) for part, _ in zip(ast.walk(node), range(100), strict=False))
@@ -95,7 +95,7 @@ class Evaluator:
         except InputError as error:
             return error.with_traceback(None)
         except FAILURES:
-            return computed(node)
+            return unknown_value(node)
 
     def arguments(self, call: ast.Call) -> Arguments:
         keywords: dict[str, Argument] = {}

@@ -10,10 +10,10 @@ from metrics_core.locales import Code
 from metrics_core.tables.code.library import sigmoid
 from metrics_core.tables.code.scorings import (
     Scoring,
-    bound,
+    bind_arguments,
+    new_scoring,
     option_values,
     require_defaults,
-    start,
     unsupported,
 )
 from metrics_core.tables.code.values import Call, Program
@@ -50,7 +50,7 @@ _WITH_LOGITS = {
     "sigmoidcrossentropywithlogits": "binarycrossentropy",
 }
 _EPSILON = 1e-7
-_INERT = {
+_DEFAULTS = {
     "label_smoothing": 0,
     "axis": -1,
     "top_k": None,
@@ -80,15 +80,14 @@ def keras_scorings(program: Program, call: Call, is_order_known: bool) -> list[S
         return []
     sides = ("labels", "logits") if _key(name) in _WITH_LOGITS else ("y_true", "y_pred")
     names = [*sides, "sample_weight"] if call.instance else sides
-    scoring, options = start(
-        program, name, [bound(name, batch, names) for batch in call.batches], sides, is_order_known
+    scoring, options = new_scoring(
+        program, name, [bind_arguments(name, batch, names) for batch in call.batches], sides, is_order_known
     )
     key = _WITH_LOGITS.get(_key(name), _key(name))
     if call.instance:
         leading = {"meaniou": ["num_classes"], "topkcategoricalaccuracy": ["k"]}.get(key, [])
-        options |= option_values(program, bound(name, call.instance.settings, leading))
-    if any(data.array.dtype.kind not in "biuf" for data in (scoring.truth, scoring.predicted)):
-        raise refusal("numbers_only", function=Code(name))
+        options |= option_values(program, bind_arguments(name, call.instance.settings, leading))
+    scoring.require_numbers(name)
     scoring.metric = _METRICS[key]
     if not call.instance and (
         scoring.truth.array.ndim > 1 or scoring.predicted.array.ndim > 1 or "logits" in sides
@@ -120,7 +119,7 @@ def keras_scorings(program: Program, call: Call, is_order_known: bool) -> list[S
         _regression(scoring, name, options)
     else:
         _cell_by_cell(scoring, name, key, options)
-    require_defaults(name, options, _INERT, ("name", "num_classes"))
+    require_defaults(name, options, _DEFAULTS, ("name", "num_classes"))
     return [scoring]
 
 

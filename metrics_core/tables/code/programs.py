@@ -18,12 +18,13 @@ from metrics_core.tables.code.variables import (
     parsed_variables,
     with_left_out,
 )
-from metrics_core.tables.formats.field_roles import OUTPUTS, TRUTHS, role_of
+from metrics_core.tables.formats.field_roles import role_of
 from metrics_core.tables.formats.fields import cell_text
 from metrics_core.tables.formats.wanted import takes_counts
 from metrics_core.tables.limits import refusal
 from metrics_core.tables.parsed import Counts, Parsed
 from metrics_core.tables.printed.counts import are_shares, bare_counts, is_matrix_name, with_classes
+from metrics_core.tables.roles.names import OUTPUTS, TRUTHS
 
 
 def parsed_program(

@@ -13,7 +13,7 @@ import numpy as np
 from metrics_core.inputs.errors import InputError
 from metrics_core.registry import METRICS
 from metrics_core.tables.code.call_finder import MOST_TURNS, CallFinder
-from metrics_core.tables.code.expressions import FAILURES, Evaluator, computed
+from metrics_core.tables.code.expressions import FAILURES, Evaluator, unknown_value
 from metrics_core.tables.code.mutations import Mutations, changed_by_broken, names_in, rebound, root_of
 from metrics_core.tables.code.operators import items_of
 from metrics_core.tables.code.source import Broken, Labelled, Statement, statements
@@ -27,8 +27,9 @@ from metrics_core.tables.code.values import (
     excerpt,
     is_scalar,
 )
-from metrics_core.tables.formats.field_roles import TRUTHS, role_of
+from metrics_core.tables.formats.field_roles import role_of
 from metrics_core.tables.limits import refusal
+from metrics_core.tables.roles.names import TRUTHS
 
 
 def read_python(text: str) -> Program:
@@ -106,7 +107,7 @@ class _Reader:
             case ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()]), body, []):
                 self.read_all(body)
             case ast.With(items, body):
-                self._forget({name for item in items for name in rebound(item)}, computed(statement))
+                self._forget({name for item in items for name in rebound(item)}, unknown_value(statement))
                 self.read_all(body)
             case ast.Assign() | ast.AnnAssign() | ast.Expr():
                 self._simple(statement)
@@ -141,7 +142,7 @@ class _Reader:
         effects = ast.Expr(node) if isinstance(statement, ast.Expr) else node
         if changed := self.mutations.within(effects):
             self._change(changed, self._changed(statement))
-        self._forget(rebound(node), computed(statement))
+        self._forget(rebound(node), unknown_value(statement))
         self.calls.find(node, is_certain=True)
         value = self.evaluator.attempt(node)
         for target in targets:
@@ -169,7 +170,7 @@ class _Reader:
                 try:
                     parts = self.evaluator.unpacked(target, value)
                 except FAILURES:
-                    error = value if isinstance(value, InputError) else computed(statement)
+                    error = value if isinstance(value, InputError) else unknown_value(statement)
                     self._change(self.mutations.within(target), error)
                     parts = dict.fromkeys(rebound(target), error)
                 for name, part in parts.items():
@@ -185,11 +186,11 @@ class _Reader:
 
     def _column(self, value: Any, node: ast.expr) -> Any:
         try:
-            return computed(node) if isinstance(value, IndexedSeries) else self.budget.array(value)
+            return unknown_value(node) if isinstance(value, IndexedSeries) else self.budget.array(value)
         except InputError as error:
             return error
         except FAILURES:
-            return computed(node)
+            return unknown_value(node)
 
     def _assign(self, name: str, value: Any, node: ast.expr) -> None:
         storage = self._storage_of(value)
@@ -220,7 +221,7 @@ class _Reader:
         return found
 
     def _changed(self, statement: ast.stmt) -> InputError:
-        return refusal("changed", code=computed(statement).phrase.facts["code"])
+        return refusal("changed", code=unknown_value(statement).phrase.facts["code"])
 
     def _forget(self, names: Iterable[str], error: InputError) -> None:
         self.variables.update(dict.fromkeys(names, error))

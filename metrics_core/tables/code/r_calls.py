@@ -9,7 +9,13 @@ from metrics_core.locales import Code
 from metrics_core.registry import METRICS
 from metrics_core.tables.code.expressions import FAILURES
 from metrics_core.tables.code.r_values import RCall, REvaluator, levels_of
-from metrics_core.tables.code.scorings import Scoring, bound, require_defaults, start, unsupported
+from metrics_core.tables.code.scorings import (
+    Scoring,
+    bind_arguments,
+    new_scoring,
+    require_defaults,
+    unsupported,
+)
 from metrics_core.tables.code.values import Arguments, Frame, Program
 from metrics_core.tables.limits import refusal
 
@@ -64,8 +70,8 @@ def r_scorings(evaluator: REvaluator, call: RCall) -> list[Scoring] | InputError
         if owners[:1] == ["caret"] and is_known and len(call.given.positional) + len(call.given.keywords) > 1:
             return _caret(evaluator.program, call)
         if owners[:1] == ["Metrics"] and (call.package or "Metrics" in loaded):
-            given = bound(name, call.given, ["actual", "predicted"])
-            scoring, options = start(evaluator.program, name, [given], ("actual", "predicted"))
+            given = bind_arguments(name, call.given, ["actual", "predicted"])
+            scoring, options = new_scoring(evaluator.program, name, [given], ("actual", "predicted"))
             require_defaults(name, options, {})
             scoring.metric = _METRICS[name]
             return [scoring]
@@ -95,8 +101,8 @@ def _caret(program: Program, call: RCall) -> list[Scoring]:
         return []
     # R fills, in order, the parameters that no keyword has taken.
     free = [key for key in (predicted, truth, "positive") if key not in call.given.keywords]
-    given = bound(call.function, call.given, free)
-    scoring, options = start(program, call.function, [given], (truth, predicted))
+    given = bind_arguments(call.function, call.given, free)
+    scoring, options = new_scoring(program, call.function, [given], (truth, predicted))
     levels = levels_of(given[truth].value)
     scoring.metric = metric
     if (positive := options.pop("positive", options.pop("relevant", levels[0]))) is not None:
@@ -112,8 +118,10 @@ def _yardstick(program: Program, call: RCall) -> Scoring:
     name, given = call.function, call.given
     if not name.endswith("_vec"):
         given = Arguments(given.positional[1:], given.keywords)
-    arguments = bound(name, given, [key for key in ("truth", "estimate") if key not in given.keywords])
-    scoring, options = start(program, name, [arguments], ("truth", "estimate"))
+    arguments = bind_arguments(
+        name, given, [key for key in ("truth", "estimate") if key not in given.keywords]
+    )
+    scoring, options = new_scoring(program, name, [arguments], ("truth", "estimate"))
     scoring.metric = _YARDSTICK[name.removesuffix("_vec")]
     levels = levels_of(arguments["truth"].value)
     if options.get("beta", 1) != 1 and scoring.metric == "f1_score":

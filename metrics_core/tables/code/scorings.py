@@ -17,6 +17,7 @@ from metrics_core.tables.code.values import Argument, Arguments, Frame, Program,
 from metrics_core.tables.formats.field_roles import role_of
 from metrics_core.tables.formats.fields import is_one_hot
 from metrics_core.tables.limits import refusal
+from metrics_core.tables.roles.names import OUTPUTS, TRUTHS
 
 _METRIC_WORDS = re.compile(
     r"(?i)score|loss|error|accuracy|precision|recall|entropy|auc|roc|matrix|index|kappa|corr|hamming|match|"
@@ -63,6 +64,10 @@ class Scoring:
 
     def note(self, id: str, **facts: object) -> None:
         self.notes.append(Phrase(f"reading.note.{id}", **facts))
+
+    def require_numbers(self, function: str) -> None:
+        if any(data.array.dtype.kind not in "biuf" for data in (self.truth, self.predicted)):
+            raise refusal("numbers_only", function=Code(function))
 
     def flatten(self) -> None:
         """Score every cell as a row of its own."""
@@ -124,7 +129,7 @@ def _short(value: Any) -> str:
     return "…" if isinstance(value, list | dict | np.ndarray) else repr(value)
 
 
-def bound(function: str, given: Arguments, names: Sequence[str]) -> dict[str, Argument]:
+def bind_arguments(function: str, given: Arguments, names: Sequence[str]) -> dict[str, Argument]:
     """The arguments by name, for a function whose first parameters are `names`."""
     positional = dict(zip(names, given.positional, strict=False))
     for argument in [*given.positional, *given.keywords.values()]:
@@ -147,7 +152,7 @@ def data_of(program: Program, argument: Argument, fallback: str) -> Data:
     return Data(name, array, list(map(str, argument.value)) if isinstance(argument.value, Frame) else ())
 
 
-def start(
+def new_scoring(
     program: Program,
     function: str,
     batches: Sequence[dict[str, Argument]],
@@ -167,7 +172,7 @@ def start(
 
     scoring = Scoring("", joined(sides[0]), joined(sides[1]))
     roles = [role_of(data.name) for data in (scoring.truth, scoring.predicted)]
-    if roles[0] in ("prediction", "score") and roles[1] in ("truth", "answer") and "X" not in sides:
+    if roles[0] in OUTPUTS and roles[1] in TRUTHS and "X" not in sides:
         if not is_order_known:
             scoring.truth, scoring.predicted = scoring.predicted, scoring.truth
         scoring.note(

@@ -6,7 +6,7 @@ from typing import Any
 
 from metrics_core.locales import Code
 from metrics_core.registry import METRICS
-from metrics_core.tables.code.scorings import Scoring, bound, start, unsupported
+from metrics_core.tables.code.scorings import Scoring, bind_arguments, new_scoring, unsupported
 from metrics_core.tables.code.values import Call, Program, Tensor, needed
 from metrics_core.tables.limits import refusal
 
@@ -25,14 +25,16 @@ _EVALUATE = {
     "r_squared": "r2_score",
 }
 # Options of scikit-learn's that change nothing at these values.
-_INERT = {"sample_size": None, "n_jobs": None}
+_DEFAULTS = {"sample_size": None, "n_jobs": None}
 
 
 def sklearn_scorings(program: Program, call: Call) -> list[Scoring]:
     if (metric := METRICS.get(call.function.name)) is None:
         return []
     names, (given,) = metric.inputs.arguments, call.batches
-    arguments = bound(metric.name, given, [*names, "beta"] if metric.name == "fbeta_score" else names)
+    arguments = bind_arguments(
+        metric.name, given, [*names, "beta"] if metric.name == "fbeta_score" else names
+    )
     for former in ("y_pred", "y_prob", "probas_pred") if metric.inputs.kind == "scores" else ():
         if former in arguments and names[1] not in arguments:
             arguments[names[1]] = arguments.pop(former)
@@ -40,7 +42,7 @@ def sklearn_scorings(program: Program, call: Call) -> list[Scoring]:
     may_be_torch = any(isinstance(a.value, Tensor) or a.name == "target" for a in given.positional[1:2])
     is_known = call.function.is_imported or "." in call.function.path or not may_be_torch
     sides = metric.inputs.true, metric.inputs.predicted
-    scoring, options = start(program, metric.name, [arguments], sides, is_known)
+    scoring, options = new_scoring(program, metric.name, [arguments], sides, is_known)
     return [_finished(program, scoring, metric.name, options)]
 
 
@@ -51,10 +53,10 @@ def evaluate_scorings(program: Program, call: Call) -> list[Scoring]:
     scorings = []
     for path in loaded if isinstance(loaded, list) else [loaded]:
         if name := _EVALUATE.get(str(path).rpartition("/")[2]):
-            batches = [bound("compute", batch, ()) for batch in call.batches]
+            batches = [bind_arguments("compute", batch, ()) for batch in call.batches]
             options = batches.pop() if len(batches) > 1 and "references" not in batches[-1] else {}
             sides = "references", "prediction_scores" if name == "roc_auc_score" else "predictions"
-            scoring, rest = start(program, "compute", [*batches[:-1], batches[-1] | options], sides)
+            scoring, rest = new_scoring(program, "compute", [*batches[:-1], batches[-1] | options], sides)
             scorings.append(_finished(program, scoring, name, rest))
     return scorings
 
@@ -64,7 +66,7 @@ def _finished(program: Program, scoring: Scoring, name: str, options: dict[str, 
     options = {
         key: value
         for key, value in options.items()
-        if key != "random_state" and not (key in _INERT and value == _INERT[key])
+        if key != "random_state" and not (key in _DEFAULTS and value == _DEFAULTS[key])
     }
     for key in options.keys() - metric.defaults.keys():
         raise unsupported(name, key, options[key])

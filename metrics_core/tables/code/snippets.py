@@ -15,10 +15,11 @@ from metrics_core.tables.code.r import read_r
 from metrics_core.tables.code.r_calls import r_scorings
 from metrics_core.tables.code.r_values import Factor, levels_of
 from metrics_core.tables.code.values import Frame, Program, Reference, needed
-from metrics_core.tables.formats.field_roles import TRUTHS, role_of
+from metrics_core.tables.formats.field_roles import role_of
 from metrics_core.tables.formats.fields import field_of, spelled
 from metrics_core.tables.limits import MOST_CLASSES
 from metrics_core.tables.parsed import Parsed
+from metrics_core.tables.roles.names import TRUTHS
 
 
 def parsed_snippet(text: str, language: str, wanted: str) -> Parsed:

@@ -14,7 +14,7 @@ from itertools import accumulate
 from metrics_core.tables.code.values import MOST_STATEMENTS
 from metrics_core.tables.limits import LONGEST_CODE, refusal
 from metrics_core.tables.nesting import require_shallow_python
-from metrics_core.tables.roles.names import role_in
+from metrics_core.tables.roles.names import OUTPUTS, TRUTHS, role_in
 
 _STRING = r""""{3}(?s:.*?)(?:"{3}|\Z)|'{3}(?s:.*?)(?:'{3}|\Z)|"(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])*+'?"""
 _TEXT_OR_COMMENT = re.compile(rf"{_STRING}|#[^\n]*")
@@ -174,7 +174,7 @@ def _inline_lists(source: str) -> list[Statement]:
     found: list[Statement] = []
     for name, values in _INLINE.findall(source) if len(source) < _LONGEST_SENTENCE else ():
         match parsed(values):
-            case [ast.Expr(node)] if role_in(name) in ("truth", "answer", "prediction", "score"):
+            case [ast.Expr(node)] if role_in(name) in TRUTHS + OUTPUTS:
                 found.append(Labelled(name, node))
     return found if len(found) > 1 and "\n" not in source else []
 
@@ -191,7 +191,7 @@ def _labelled(source: str) -> Labelled | None:
         return Labelled(label[1], ast.List([ast.Constant(...)])) if "..." in rest else None
     cells = [cell.strip(" '\"") for cell in (rest.split(",") if "," in rest else rest.split())]
     is_series = len(cells) > 1 and not re.search(r"[()\[\]=\n]", rest)
-    if is_series and role_in(label[1]) in ("truth", "answer", "prediction", "score"):
+    if is_series and role_in(label[1]) in TRUTHS + OUTPUTS:
         return Labelled(
             label[1], ast.List([ast.Constant(... if c == "..." else cell_value(c)) for c in cells])
         )

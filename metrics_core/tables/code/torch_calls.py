@@ -14,10 +14,10 @@ from metrics_core.tables.code.library import sigmoid, softmax
 from metrics_core.tables.code.scorings import (
     Data,
     Scoring,
-    bound,
+    bind_arguments,
+    new_scoring,
     option_values,
     require_defaults,
-    start,
     unsupported,
 )
 from metrics_core.tables.code.values import Call, Program
@@ -59,7 +59,13 @@ _LOSSES = {
     "crossentropy": "logits",
     "nllloss": "logarithms",
 }
-_INERT = {"multidim_average": "global", "ignore_index": None, "thresholds": None, "top_k": 1, "adjusted": 0}
+_DEFAULTS = {
+    "multidim_average": "global",
+    "ignore_index": None,
+    "thresholds": None,
+    "top_k": 1,
+    "adjusted": 0,
+}
 _IGNORED = ("validate_args", "num_classes", "num_labels", "threshold", "compute_on_cpu", "dist_sync_on_step")
 
 
@@ -85,12 +91,11 @@ def _read(
     """`leading` are the options that may be given by position."""
     name = call.function.name
     names = [*sides[::-1], *([] if call.instance else leading)]
-    batches = [bound(name, batch, names) for batch in call.batches]
-    scoring, options = start(program, name, batches, sides, is_order_known)
+    batches = [bind_arguments(name, batch, names) for batch in call.batches]
+    scoring, options = new_scoring(program, name, batches, sides, is_order_known)
     if call.instance:
-        options |= option_values(program, bound(name, call.instance.settings, leading))
-    if any(data.array.dtype.kind not in "biuf" for data in (scoring.truth, scoring.predicted)):
-        raise refusal("numbers_only", function=Code(name))
+        options |= option_values(program, bind_arguments(name, call.instance.settings, leading))
+    scoring.require_numbers(name)
     return scoring, options
 
 
@@ -126,7 +131,7 @@ def torchmetrics_scorings(program: Program, call: Call, is_order_known: bool) ->
     else:
         _to_labels(scoring, task, options.get("threshold", 0.5))
         _label_metric(scoring, name, stem, task, average, options)
-    require_defaults(name, options, _INERT, _IGNORED)
+    require_defaults(name, options, _DEFAULTS, _IGNORED)
     return [scoring]
 
 

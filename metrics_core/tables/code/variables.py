@@ -14,13 +14,13 @@ from metrics_core.inputs.errors import InputError
 from metrics_core.locales import Code, Listing, Phrase
 from metrics_core.tables.cells.column import Column
 from metrics_core.tables.code.values import Frame, Program, Reference, is_list, is_scalar, needed
-from metrics_core.tables.formats.field_roles import OUTPUTS, TRUTHS, model_of, role_of, with_roles
+from metrics_core.tables.formats.field_roles import model_of, role_of, with_roles
 from metrics_core.tables.formats.fields import Field, field_of, table_of_fields
 from metrics_core.tables.formats.records import Records, is_pipeline_output, parsed_fields, parsed_records
 from metrics_core.tables.formats.wanted import wanted_kind
 from metrics_core.tables.limits import refusal
 from metrics_core.tables.parsed import Counts, Parsed
-from metrics_core.tables.roles.names import names_logits, words
+from metrics_core.tables.roles.names import OUTPUTS, TRUTHS, names_logits, words
 
 UNKNOWN = ("table.computed", "table.undefined", "table.changed")
 CLASS_LISTS = {"labels", "classes", "class_names", "target_names", "display_labels", "categories"}

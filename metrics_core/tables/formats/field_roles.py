@@ -21,7 +21,6 @@ from metrics_core.tables.parsed import Parsed
 from metrics_core.tables.roles.names import names_logits, own_words, role_in, words
 from metrics_core.tables.roles.role import Role
 
-TRUTHS, OUTPUTS = ("truth", "answer"), ("prediction", "score")
 # Words that code uses and column names seldom do.
 _CODE_WORDS = {
     "truth": {"refs", "truths", "trues", "expected", "y_valid", "label_ids", "gts"},

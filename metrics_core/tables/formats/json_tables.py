@@ -12,7 +12,7 @@ import numpy as np
 
 from metrics_core.inputs.errors import InputError
 from metrics_core.tables.cells.column import Column
-from metrics_core.tables.formats.field_roles import OUTPUTS, TRUTHS, role_of
+from metrics_core.tables.formats.field_roles import role_of
 from metrics_core.tables.formats.fields import Field
 from metrics_core.tables.formats.json_decoding import LongValue, decode
 from metrics_core.tables.formats.records import Records, parsed_fields, parsed_records
@@ -20,6 +20,7 @@ from metrics_core.tables.formats.wanted import wanted_kind
 from metrics_core.tables.limits import refusal, require_shape
 from metrics_core.tables.parsed import Parsed
 from metrics_core.tables.printed.counts import bare_counts, is_matrix_name, with_classes
+from metrics_core.tables.roles.names import OUTPUTS, TRUTHS, has_truth_and_output
 
 
 def parsed_json(text: str, wanted: str = "") -> Parsed:
@@ -70,7 +71,7 @@ def _parsed(value: Any, wanted: str) -> Parsed:
             return _one_record(value, wanted)
         return _keyed(_long(value), wanted)
     tables = [item for item in inner.values() if _holds_records(item)]
-    if len(tables) == 1 and not any(role_of(key) in ("truth", "answer") for key in inner):
+    if len(tables) == 1 and not any(role_of(key) in TRUTHS for key in inner):
         return _parsed(tables[0], wanted)
     if all(isinstance(item, dict) for item in inner.values()):
         if len(inner) == 1 and any(
@@ -107,8 +108,7 @@ def _by_query(queries: dict[str, dict[str, Any]]) -> Parsed:
 
 
 def _one_record(value: dict[str, Any], wanted: str) -> Parsed:
-    roles = set(map(role_of, value))
-    if not (roles & {"truth", "answer"} and roles & {"prediction", "score"}):
+    if not has_truth_and_output(set(map(role_of, value))):
         raise refusal("json_shape")
     return parsed_records(Records.of([value]), wanted)
 

@@ -6,7 +6,7 @@ import re
 import textwrap
 
 from metrics_core.tables.limits import LONGEST_CODE
-from metrics_core.tables.roles.names import role_in
+from metrics_core.tables.roles.names import OUTPUTS, TRUTHS, has_truth_and_output, role_in
 
 _HEAD = 6_000
 _HEAD_LINES = 40
@@ -145,9 +145,8 @@ def looks_like_python(text: str) -> bool:
     if not lines or _is_delimited(lines):
         return False
     roles = {role_in(label) for label in _LABELLED_VALUES.findall(head)}
-    has_both_sides = bool(roles & {"truth", "answer"} and roles & {"prediction", "score"})
     # A long list may push the next name out of the head, and long comments the first.
-    return has_both_sides or bool(
+    return has_truth_and_output(roles) or bool(
         _PYTHON.search(text[: _HEAD * 5] if lines[0].startswith(("#", '"""')) else head)
     )
 
@@ -222,12 +221,7 @@ def _is_delimited(lines: list[str]) -> bool:
         or re.search(r"[=\[(]|: ", lines[0][:200].split('"')[0])
     ):
         return False
-    is_named = {role_in(cell) for cell in lines[0].split(",")[1:]} & {
-        "truth",
-        "answer",
-        "prediction",
-        "score",
-    }
+    is_named = any(role_in(cell) in TRUTHS + OUTPUTS for cell in lines[0].split(",")[1:])
     if is_named and lines[1].count('"') % 2:
         # A quoted cell runs on to the next line.
         return True

@@ -24,7 +24,7 @@ from metrics_core.tables.printed.headings import (
     trailing_numbers,
 )
 from metrics_core.tables.printed.signs import as_signs, has_sign, study_axes
-from metrics_core.tables.roles.names import role_in
+from metrics_core.tables.roles.names import TRUTHS, role_in
 
 _WEKA_ROW = re.compile(r"([\d. \t]++)\|\s*+\w+ = (.+)")
 _CALL = re.compile(r"(?:>+ )?(?:print|table|confusion_matrix|pd\.crosstab)\(")
@@ -169,9 +169,7 @@ def _is_unmatched(grid: Sequence[list[str]], header: list[str], rows: Sequence[l
     if grid[0][0] or len(rows) != len(header):
         return False
     names = [*header, *(row[0] for row in rows if row)]
-    is_sided = (
-        any(role_in(name) in ("truth", "answer") for name in header) and len({*map(role_in, header)}) > 1
-    )
+    is_sided = any(role_in(name) in TRUTHS for name in header) and len({*map(role_in, header)}) > 1
     return (
         not is_sided
         and not any(map(NUMBER.fullmatch, names))

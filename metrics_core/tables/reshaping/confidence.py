@@ -65,7 +65,7 @@ def with_confidences(clues: Clues, roles: list[Role], classes: Sequence[str]) ->
             if fits or _is_pipeline_output(clues, roles, n):
                 roles[n] = replace(roles[n], is_confidence=True, is_guess=True)
         elif fits:
-            roles[n] = _judged(roles[n], clues.samples[beside], sample, is_named)
+            roles[n] = _as_confidence(roles[n], clues.samples[beside], sample, is_named)
         elif is_named and not clues.samples[beside].is_threshold_of(sample):
             roles[n] = replace(roles[n], is_confidence=True, is_guess=True)
         elif _is_high_for_negative(clues.samples[beside], sample):
@@ -81,7 +81,7 @@ def _is_high_for_negative(predicted: Sample, score: Sample) -> bool:
     return is_negative(highest) and not all(map(is_negative, predicted.classes))
 
 
-def _judged(role: Role, predicted: Sample, score: Sample, is_named: bool) -> Role:
+def _as_confidence(role: Role, predicted: Sample, score: Sample, is_named: bool) -> Role:
     """A probability of one class, never below a half, would need a higher threshold to part two classes."""
     if predicted.classes == {"1"} and len(predicted.column.distinct()[0]) == 1:
         return role

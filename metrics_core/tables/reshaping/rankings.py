@@ -28,13 +28,13 @@ _RELEVANCE = frozenset({"relevance", "rel", "相关度", "相关性"})
 EMPTY, UNRETRIEVED = "–", "∅"
 
 
-def _called(table: Table, columns: Sequence[int], vocabulary: frozenset[str]) -> list[int]:
+def _columns_named(table: Table, columns: Sequence[int], vocabulary: frozenset[str]) -> list[int]:
     """The columns named with one of the words alone, or with `id`: `user_id`, but not `user_age`."""
     return [n for n in columns if (own := without(table.names[n], "id")) and vocabulary.issuperset(own)]
 
 
 def named_query(table: Table, columns: Sequence[int]) -> int | None:
-    found = _called(table, columns, QUERY)
+    found = _columns_named(table, columns, QUERY)
     # A search log may name the user beside the query.
     proper = [n for n in found if has_word(table.names[n], ["query", "qid", "queryid", "查询"])] or found
     with_id = [n for n in proper if role_in(table.names[n]) == "id" or words(table.names[n]) == ["qid"]]
@@ -42,7 +42,7 @@ def named_query(table: Table, columns: Sequence[int]) -> int | None:
 
 
 def named_item(table: Table, columns: Sequence[int]) -> int | None:
-    found = _called(table, columns, _ITEM)
+    found = _columns_named(table, columns, _ITEM)
     return next((n for n in found if role_in(table.names[n]) == "id"), found[0] if found else None)
 
 

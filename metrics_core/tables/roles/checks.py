@@ -19,7 +19,7 @@ _STATISTIC = frozenset(
 _CODINGS = [{"0", "1"}, {"1", "2"}, {"-1", "1"}]
 
 
-def _is_raw(name: str) -> bool:
+def _names_logit_or_rank(name: str) -> bool:
     return names_logits(name) or words(name) == ["raw", "prediction"] or has_word(name, RANK)
 
 
@@ -39,16 +39,18 @@ def without_extras(clues: Clues, roles: list[Role]) -> list[Role]:
     extra = {n for n in outputs if _is_extra(clues, roles[n], n)}
     extra = extra if len(extra) < len(outputs) else set()
     scores = [n for n in columns_of(roles, "score") if n not in extra]
-    plain = {roles[n].model for n in scores if not _is_raw(clues.names[n])}
+    plain = {roles[n].model for n in scores if not _names_logit_or_rank(clues.names[n])}
     for n in scores:
         name = clues.names[n]
-        is_outdone = plain and _is_raw(name) and (roles[n].model in plain or not has_word(name, RANK))
+        has_better_column = (
+            plain and _names_logit_or_rank(name) and (roles[n].model in plain or not has_word(name, RANK))
+        )
         # The probability of the true class is of another class in each row.
         is_of_truth = roles[n].label is None and has_word(name, ["true", "actual", "gold", "真实"])
         is_of_truth = is_of_truth or not {("true", "class"), ("true", "label")}.isdisjoint(
             pairwise(words(name))
         )
-        if is_outdone or (is_of_truth and "prediction" not in kinds(name)):
+        if has_better_column or (is_of_truth and "prediction" not in kinds(name)):
             extra.add(n)
     return [Role() if n in extra and n not in clues.taken else role for n, role in enumerate(roles)]
 

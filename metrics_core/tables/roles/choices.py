@@ -7,20 +7,18 @@ from dataclasses import replace
 
 from metrics_core.tables.parsed import Parsed
 from metrics_core.tables.reshaping.confidence import prediction_beside
-from metrics_core.tables.roles.names import role_in
+from metrics_core.tables.roles.names import OUTPUTS, role_in
 from metrics_core.tables.roles.proposal import proposed_roles, with_distinct_models
 from metrics_core.tables.roles.role import KINDS, Role, columns_of
-from metrics_core.tables.roles.shapes import SUMMARIES
+from metrics_core.tables.roles.shapes import SPECIAL_SHAPES
 from metrics_core.tables.table import Table
-
-_OUTPUTS = ("prediction", "score")
 
 
 def reassigned(
     table: Table, roles: Sequence[Role], truth: Sequence[int], chosen: Sequence[int] = (), wanted: str = ""
 ) -> list[Role]:
     """The roles once `truth` is the truth and `chosen` are predictions or scores. Other choices stand."""
-    settled = [n for n in columns_of(roles, *_OUTPUTS) if not roles[n].is_guess and n not in truth]
+    settled = [n for n in columns_of(roles, *OUTPUTS) if not roles[n].is_guess and n not in truth]
     reserved = [n for n in columns_of(roles, "weight", "group") if n not in (*truth, *chosen)]
     had_truth = [n for n in columns_of(roles, "truth") if not roles[n].is_guess]
     is_same = had_truth == list(truth)
@@ -35,15 +33,13 @@ def reassigned(
             return new if new.is_confidence else replace(new, is_guess=False)
         if n in settled:
             # The classes come from the truth, so the names of the other columns are matched afresh.
-            has_news = not is_same or new.is_confidence
-            return new if has_news and (new.kind == old.kind or not had_truth) else old
+            has_changed = not is_same or new.is_confidence
+            return new if has_changed and (new.kind == old.kind or not had_truth) else old
         if old.kind == "truth" or old.is_guess:
-            return (
-                new if new.kind in _OUTPUTS and (new.is_confidence or not (chosen or had_truth)) else Role()
-            )
+            return new if new.kind in OUTPUTS and (new.is_confidence or not (chosen or had_truth)) else Role()
         is_found = old.kind == "ignore" and not is_same and role_in(table.names[n]) in (None, "answer")
         return (
-            new if is_found and new.kind in _OUTPUTS and not (new.is_guess and (chosen or had_truth)) else old
+            new if is_found and new.kind in OUTPUTS and not (new.is_guess and (chosen or had_truth)) else old
         )
 
     merged = [role(n, *pair) for n, pair in enumerate(zip(roles, fresh, strict=True))]
@@ -59,20 +55,20 @@ def with_role(parsed: Parsed, column: int, kind: str) -> Parsed:
     if not isinstance(table, Table) or chosen is None:
         return parsed
     roles = list(parsed.roles or proposed_roles(table, wanted=parsed.kind))
-    old, rivals = roles[column], _OUTPUTS if chosen in _OUTPUTS else (chosen,)
+    old, rivals = roles[column], OUTPUTS if chosen in OUTPUTS else (chosen,)
     for n in columns_of(roles, *rivals):
         if roles[n].is_guess and roles[n].separator is None and roles[n].is_query is None:
             roles[n] = Role() if roles[n].kind == chosen != "score" else roles[n]
-    roles[column] = Role(chosen, old.model if chosen in _OUTPUTS else "")
+    roles[column] = Role(chosen, old.model if chosen in OUTPUTS else "")
     if (old.kind, chosen) == ("weight", "ignore"):
         roles[column] = Role(is_uncounted=True)
     truth = columns_of(roles, "truth")
-    if parsed.kind in ("points", "curve", *SUMMARIES) or not truth:
+    if parsed.kind in SPECIAL_SHAPES or not truth:
         return replace(parsed, roles=roles)
     if "truth" in (chosen, old.kind):
         roles = _rematched(table, roles, column, parsed.kind)
-    if chosen in _OUTPUTS:
-        taken = [n for n in columns_of(roles, *_OUTPUTS) if not roles[n].is_guess]
+    if chosen in OUTPUTS:
+        taken = [n for n in columns_of(roles, *OUTPUTS) if not roles[n].is_guess]
         new = proposed_roles(table, truth, taken, parsed.kind)[column]
         is_proven = chosen == "score" and new.kind == "score" and new.is_confidence and not new.is_guess
         label = new.label if chosen == "score" or truth[1:] else None
@@ -86,7 +82,7 @@ def with_role(parsed: Parsed, column: int, kind: str) -> Parsed:
 def _rematched(table: Table, roles: list[Role], changed: int, wanted: str) -> list[Role]:
     """The classes and outputs come from the truth, so the names of other columns are matched afresh."""
     truth = columns_of(roles, "truth")
-    taken = [n for n in columns_of(roles, *_OUTPUTS) if not roles[n].is_guess]
+    taken = [n for n in columns_of(roles, *OUTPUTS) if not roles[n].is_guess]
     fresh = proposed_roles(table, truth, taken, wanted)
     for n, (old, new) in enumerate(zip(roles, fresh, strict=True)):
         is_found = old.kind == "ignore" and new.kind == "score" and new.label and not role_in(table.names[n])
@@ -99,7 +95,7 @@ def _rematched(table: Table, roles: list[Role], changed: int, wanted: str) -> li
 def _paired(roles: list[Role]) -> list[Role]:
     """Columns whose names share no output with the truths are one model's, and pair with them in order."""
     outputs = [roles[n].label for n in columns_of(roles, "truth")]
-    for kind in _OUTPUTS:
+    for kind in OUTPUTS:
         found = columns_of(roles, kind)
         if len(found) <= len(outputs) and len({roles[n].label for n in found} & {*outputs}) < len(found):
             for n, output in zip(found, outputs, strict=False):

@@ -90,7 +90,7 @@ class Clues:
         is_predicted = any(p.is_like(self.samples[n]) for n in weak for p in predicted)
         if weak and (is_predicted or not linked or not predicted):
             claims, is_guess = self._one_claim(weak)
-            return claims, is_guess or self._is_outdone(claims[0], predicted)
+            return claims, is_guess or self._may_be_feature(claims[0], predicted)
         if linked:
             return linked, False
         if not self.table.has_header and len(self.names) == 2 and not self.taken:
@@ -105,7 +105,7 @@ class Clues:
         is_alone = {*self.called("truth", "answer", "prediction", "score")} <= {*found}
         return found if len(found) == 2 and is_alone else []
 
-    def _is_outdone(self, n: int, predicted: Sequence[Sample]) -> bool:
+    def _may_be_feature(self, n: int, predicted: Sequence[Sample]) -> bool:
         """Whether `class` may be a feature, as an unnamed column fits the predicted classes better."""
         lacked = [
             p.classes for p in predicted if p.has_few_classes and not p.classes <= self.samples[n].classes

@@ -19,7 +19,13 @@ from metrics_core.tables.roles.proposal import proposed_roles, with_distinct_mod
 from metrics_core.tables.roles.questions import without_idle_guesses
 from metrics_core.tables.roles.role import Kind, Role, RoleError, columns_of, title
 from metrics_core.tables.roles.samples import Sample, classes_of, has_fractions
-from metrics_core.tables.roles.shapes import SUMMARIES, curve_roles, point_roles, summary_roles
+from metrics_core.tables.roles.shapes import (
+    SPECIAL_SHAPES,
+    SUMMARIES,
+    curve_roles,
+    point_roles,
+    summary_roles,
+)
 from metrics_core.tables.table import Table
 
 _LISTED_COLUMNS = 30
@@ -72,7 +78,7 @@ def named_roles(
             roles[n] = replace(role, renames=renames, is_guess=role.is_guess and not role_in(table.names[n]))
         elif n in groups or n == query:
             roles[n] = Role("group") if n in groups else Role(is_query=True)
-    shape = kind if kind in ("points", "curve", *SUMMARIES) else parsed.kind
+    shape = kind if kind in SPECIAL_SHAPES else parsed.kind
     parsed = arrange(replace(parsed, roles=without_idle_guesses(roles, kind), kind=shape), kind)
     return (
         replace(parsed, roles=without_guessed_counts(parsed.roles)) if weight or separator == "" else parsed

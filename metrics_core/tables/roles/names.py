@@ -7,6 +7,8 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
+# What `role_in` calls the actual values, and a model's output.
+TRUTHS, OUTPUTS = ("truth", "answer"), ("prediction", "score")
 _VOCABULARY = {
     "truth": "true truth ytrue actual actuals observed obs gold groundtruth gt reference references ytest "
     "relevance rel 真实 真值 实际 观测 相关度 相关性 标准答案 正确答案",
@@ -118,6 +120,10 @@ def names_rater(name: str) -> bool:
 def names_logits(name: str) -> bool:
     """In `logit_prob`, logit is the model."""
     return has_word(name, LOGIT) and not any(word == "p" or word.startswith("prob") for word in words(name))
+
+
+def has_truth_and_output(roles: set[str | None]) -> bool:
+    return not (roles.isdisjoint(TRUTHS) or roles.isdisjoint(OUTPUTS))
 
 
 def role_in(name: str) -> str | None:

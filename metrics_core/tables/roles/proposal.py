@@ -83,7 +83,7 @@ class _Proposal:
 
     def model(self, parts: list[str]) -> str:
         """`predicted_price` beside `price` names no model."""
-        return _less(own_words(parts), self.clues.own(self.truth[0]) if self.true else "")
+        return _without_part(own_words(parts), self.clues.own(self.truth[0]) if self.true else "")
 
     def role(self, n: int) -> Role:
         name, named, sample = self.names[n], self.clues.named[n], self.samples[n]
@@ -101,7 +101,7 @@ class _Proposal:
         if self.clues.wanted == "relevance" and has_word(name, RANK):
             model = self.model([word for word in words(name) if word not in RANK])
         output = self._output_in(model)
-        return Role(kind, _less(model, output or ""), output)
+        return Role(kind, _without_part(model, output or ""), output)
 
     def _output_in(self, model: str) -> str | None:
         parts = model.split("_")
@@ -215,8 +215,8 @@ class _Proposal:
         predicting = {roles[n].model for n in columns_of(roles, "prediction")}
         for group in numbered.values():
             labels = {roles[n].label for n in group}
-            has_strangers = None in labels and not labels >= {*self.classes}
-            is_split = has_strangers or not predicting.isdisjoint(group.values())
+            has_unknown_classes = None in labels and not labels >= {*self.classes}
+            is_split = has_unknown_classes or not predicting.isdisjoint(group.values())
             if is_split and not sum_to_one([self.samples[n] for n in group]):
                 for n, model in group.items():
                     roles[n] = Role("score", model)
@@ -240,5 +240,5 @@ class _Proposal:
         return roles
 
 
-def _less(name: str, part: str) -> str:
+def _without_part(name: str, part: str) -> str:
     return f"_{name}_".replace(f"_{part}_", "_", 1).strip("_") if part else name

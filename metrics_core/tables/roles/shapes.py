@@ -20,6 +20,8 @@ _SUMMARY_NAMES = {
 }
 # Kinds of input that hold results, not samples: scores by fold, k of n, and two models' 2 × 2 table.
 SUMMARIES = tuple(_SUMMARY_NAMES)
+# Kinds of input whose columns are not a truth and its predictions.
+SPECIAL_SHAPES = ("points", "curve", *SUMMARIES)
 
 
 def point_roles(table: Table, roles: Sequence[Role], clusters: int | None = None) -> list[Role]:

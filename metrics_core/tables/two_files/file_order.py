@@ -57,6 +57,7 @@ def _file_leaning(name: str, is_strict: bool = False) -> int:
 
 
 def _header_leaning(table: Table, is_strict: bool = False) -> int:
+    """As `_file_leaning`, from the names of the columns."""
     names = table.names if table.has_header else ()
     said = {role_in(name) for name in names}
     is_solution = "truth" in said or ["usage"] in map(words, names)

@@ -15,7 +15,13 @@ from metrics_core.tables.parsed import Parsed
 from metrics_core.tables.reshaping.derived import table_in
 from metrics_core.tables.reshaping.vectors import classes_for
 from metrics_core.tables.roles.clues import Clues
-from metrics_core.tables.roles.names import kinds, own_words, role_in, words
+from metrics_core.tables.roles.names import (
+    TRUTHS,
+    kinds,
+    own_words,
+    role_in,
+    words,
+)
 from metrics_core.tables.roles.proposal import proposed_roles
 from metrics_core.tables.roles.role import Role, RoleError, title
 from metrics_core.tables.roles.samples import Sample
@@ -73,7 +79,7 @@ def _is_usage(name: str) -> bool:
     return words(name) == ["usage"]
 
 
-def _is_aside(table: Table, n: int) -> bool:
+def _is_id_or_metadata(table: Table, n: int) -> bool:
     """`no` may be a class, and `label_id` the values."""
     name, role = table.names[n], role_in(table.names[n])
     is_id = role == "id" and not Sample(table.columns[n]).has_fractions and kinds(name) <= {"id", "filler"}
@@ -83,14 +89,14 @@ def _is_aside(table: Table, n: int) -> bool:
 def _values(given: Table, true: Table, keys: Keys, wanted: str) -> tuple[list[int], list[int]]:
     """The submission's columns of values, and the solution's, which are none if that is not clear."""
     outputs, truth = (
-        [n for n in range(len(table.names)) if n not in used and not _is_aside(table, n)]
+        [n for n in range(len(table.names)) if n not in used and not _is_id_or_metadata(table, n)]
         or [n for n in range(len(table.names)) if n not in used]
         for table, used in ((given, keys.submission), (true, keys.solution))
     )
     if not outputs or not truth:
         raise RoleError("only_ids" if truth else "only_true_ids")
     if not given.has_header or not true.has_header:
-        named = [n for n in truth if role_in(true.names[n]) in ("truth", "answer")]
+        named = [n for n in truth if role_in(true.names[n]) in TRUTHS]
         return outputs, named or (truth if len(truth) in (1, len(outputs)) or not true.has_header else [])
     places = {true.names[n].casefold(): n for n in truth}
     shared = {n: places[name] for n in outputs if (name := given.names[n].casefold()) in places}
