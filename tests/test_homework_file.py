@@ -35,7 +35,7 @@ def test_a_stored_file_keeps_its_problems_and_is_written_back_as_it_was():
 
 def test_the_ready_made_problems_keep_their_variants():
     worksheet = Worksheet(tuple(ready_made().values()), 30, 2027)
-    assert digest(worksheet) == ("VDDJS", "8f5d8348fbe9")
+    assert digest(worksheet) == ("VDDJS", "53ff54df33ce")
     assert read_homework(homework_text(worksheet)) == worksheet
 
 

@@ -216,3 +216,43 @@ def test_any_edits_leave_a_page_that_can_be_drawn_and_kept():
         change(session, what, place, text=rng.choice(texts), **fields)
         assert "homework opened" in html(session)
     assert reloaded(session).worksheets.draft == session.worksheets.draft
+
+
+def test_every_replaced_homework_stays_in_the_list_and_a_new_tab_takes_the_latest():
+    session, drafts = opened(), []
+    for title in "ABC":
+        session.handle({"do": "add_problem", "name": "errors"})
+        session.handle({"do": "setting", "name": "title", "text": title})
+        drafts.insert(0, session.worksheets.draft.as_json())
+        session.handle({"do": "start_again"})
+    fresh = opened(saved={"worksheets": {"stored": [*drafts, {"problems": 7}]}})
+    assert fresh.worksheets.draft.as_json() == drafts[0]
+    for each in session, fresh:
+        each.handle({"do": "open_homework", "id": drafts[2]["id"]})
+        assert each.worksheets.draft.as_json() == drafts[2] and "in this browser (2)" in html(each)
+        each.handle({"do": "delete_homework"})
+        each.handle({"do": "open_homework", "id": drafts[1]["id"]})
+        assert "in this browser (1)" in html(each)
+
+
+def test_a_faulty_draft_is_saved_and_opened_as_it_was_typed():
+    session, other = opened(), opened()
+    change(session, "cell", 1, at=2, column=1, text="0.7x")
+    session.handle({"do": "setting", "name": "terms", "text": "recall"})
+    assert "Save the unfinished draft" in html(session)
+    (file,) = downloads(session, "draft")
+    other.worksheets.take_files("homework", [Source(file["name"], file["text"].encode())])
+    assert other.worksheets.draft == session.worksheets.draft
+
+
+def test_costs_are_typed_in_a_grid_that_follows_the_classes_and_no_text_is_hidden():
+    session = opened()
+    session.handle({"do": "add_problem", "name": "screening"})
+    change(session, "open", 2)
+    assert "Take the mean" not in html(session)
+    change(session, "part", 2, at=0, name="ask", text="expected_cost")
+    change(session, "cost", 2, at=0, cell=[0, 1], text="２０")
+    change(session, "add_class", 2)
+    plan = session.worksheets.worksheet().plans[2]
+    assert plan.questions[0].options == (("cost_matrix", ((0, 20, 1), (1, 0, 1), (1, 1, 0))),)
+    assert "Cost of predicting sick as healthy" in html(session) and plan.sample == ""

@@ -10,6 +10,7 @@ from metrics_core.homework.calls import Solver
 from metrics_core.homework.drawing import table_like
 from metrics_core.homework.plan import Question, Table
 from metrics_core.homework.solution import Solution
+from metrics_core.homework.variant import answer_text
 from metrics_core.inputs.errors import InputError
 from metrics_core.practice.problems import is_trivial
 from metrics_core.seeded_random import SeededRandom
@@ -40,10 +41,16 @@ def _is_like(solution: Solution, model: float) -> bool:
     return not model or 1 / _FACTOR <= value / model <= _FACTOR
 
 
-def _is_hidden(value: float, solution: Solution) -> bool:
-    """Whether a mistake's answer could pass for the right one, even if a student gives only two places."""
-    is_same_rounded = abs(solution.value) >= 0.1 and f"{value + 1e-9:.2f}" == f"{solution.value + 1e-9:.2f}"
-    return is_same_rounded or not solution.is_apart(value)
+def _weight(value: float, solution: Solution) -> int:
+    """How much it matters that a mistake gives this value. A student may round to only two places."""
+    if not solution.is_apart(value):
+        return 1
+    if not math.isfinite(value):
+        return 0
+    rounded = f"{solution.value + 1e-9:.2f}"
+    if answer_text(value) == f"{rounded}0":
+        return POOR
+    return abs(solution.value) >= 0.1 and f"{value + 1e-9:.2f}" == rounded
 
 
 class Judge:
@@ -107,14 +114,18 @@ class Judge:
                 counts = self._solver.counts(table, next(iter(question.thresholds), None))
                 faults += counts == tuple(zip(*counts, strict=True))
         for solution, ids in zip(solutions, self._watched, strict=True):
-            faults += len({found.id for found in solution.screened(ids) if _is_hidden(found.value, solution)})
+            if faults > self._allowed:
+                break
+            faults += sum(
+                weight for _, weight in {(f.id, _weight(f.value, solution)) for f in solution.screened(ids)}
+            )
         return faults
 
     def standard(self, trials: Sequence[Table]) -> int:
         """The faults to allow. From now on, only mistakes that came near an answer are looked for.
 
         Some mistakes show on few tables of this shape, or on none. Insisting would give everyone one answer,
-        so the standard is one that a third of the trial tables meet.
+        so the standard is one that a third of the trial tables most like the teacher's meet.
         """
         gaps = [defaultdict[str, list[float]](list) for _ in self._asked]
         for table in trials:
@@ -123,7 +134,9 @@ class Judge:
                     size = abs(found.value) + abs(solution.value)
                     own[found.id].append((found.value - solution.value) / size if size else 0)
         self._watched = [{id for id, seen in own.items() if _may_vanish(seen)} for own in gaps]
-        self._allowed = standard = sorted(map(self.faults, trials))[len(trials) // 3 - 1]
+        faults = sorted(map(self.faults, trials))
+        likest = [each for each in faults if each // POOR == faults[0] // POOR]
+        self._allowed = standard = likest[len(likest) // 3]
         return standard
 
 

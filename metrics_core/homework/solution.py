@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -61,22 +61,30 @@ class Solution:
     def exercise(self) -> Exercise:
         return Exercise(self.derivation)
 
-    def _made(self, is_wanted: Callable[[Mistake], bool]) -> Iterator[WrongAnswer]:
+    def _made(self, places: Iterable[int]) -> Iterator[WrongAnswer]:
         """Each mistake's working is dropped at once. Thousands of them would keep the collector busy."""
-        for place, mistake in enumerate(mistakes_of(self.derivation)):
-            if is_wanted(mistake) and mistake.id not in self._unlikely:
-                if place not in self._tried:
-                    self._tried[place] = [
-                        WrongAnswer(
-                            found.id,
-                            found.value,
-                            *self._worded(place, found),
-                            found.is_convention,
-                            partial(_finding, self.derivation, mistake, index),
-                        )
-                        for index, found in enumerate(self._reworker.findings(mistake))
-                    ]
-                yield from self._tried[place]
+        mistakes = mistakes_of(self.derivation)
+        for place in places:
+            if place not in self._tried:
+                self._tried[place] = [
+                    WrongAnswer(
+                        found.id,
+                        found.value,
+                        *self._worded(place, found),
+                        found.is_convention,
+                        partial(_finding, self.derivation, mistakes[place], index),
+                    )
+                    for index, found in enumerate(self._reworker.findings(mistakes[place]))
+                ]
+            yield from self._tried[place]
+
+    def _places(self, is_wanted: Callable[[Mistake], bool]) -> list[int]:
+        mistakes = enumerate(mistakes_of(self.derivation))
+        return [place for place, each in mistakes if is_wanted(each) and each.id not in self._unlikely]
+
+    @cached_property
+    def _on_paper(self) -> list[int]:
+        return self._places(is_on_paper)
 
     def _worded(self, place: int, found: Finding) -> tuple[str, str]:
         """A mistake's words depend on the classes that it names, and not on any number."""
@@ -97,11 +105,11 @@ class Solution:
 
     def screened(self, ids: Container[str] | None = None) -> Iterator[WrongAnswer]:
         """The answers of the mistakes that decide a problem, or of those of them with these ids."""
-        return self._made(lambda mistake: mistake.screens and (ids is None or mistake.id in ids))
+        return self._made(self._places(lambda each: each.screens and (ids is None or each.id in ids)))
 
     def wrong(self) -> Iterator[WrongAnswer]:
         seen = set()
-        for made in self._made(is_on_paper):
+        for made in self._made(self._on_paper):
             if math.isfinite(made.value) and self.is_apart(made.value) and (made.id, made.value) not in seen:
                 seen.add((made.id, made.value))
                 yield made

@@ -24,9 +24,9 @@ def draft_in(content: bytes) -> Draft:
     with suppress(ValueError, RecursionError):
         require_shallow_json(content)
         record = json.loads(content)
-        if isinstance(record, dict) and all(record.get(key) == value for key, value in _FORMAT.items()):
-            if draft := Draft.from_json(record | {"id": ""}):
-                return draft
+        is_draft = isinstance(record, dict) and all(record.get(key) == _FORMAT[key] for key in _FORMAT)
+        if is_draft and (draft := Draft.from_json(record | {"id": ""})):
+            return draft
     worksheet = read_homework(content)
     if len(worksheet.plans) > MOST_PROBLEMS:
         raise refusal("page_full", most=MOST_PROBLEMS)
