@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from metrics_core.engine import Axis, Data, Node
+from metrics_core.engine.node import graph
 from metrics_core.engine.tracing import places_of
 from metrics_core.inputs.errors import InputError, shown
 from metrics_core.locales import Phrase
@@ -197,6 +198,9 @@ class Printable(ABC):
         from metrics_core.render import data
 
         document = self.document(lang, row)
+        given = [node for node in graph(*self.results) if isinstance(node, Data) and node.argument]
+        # Such as `y_train`, which does not run along the rows.
+        histories = [node for node in given if node.axes[0].kind == "period"]
         return {
             "metric": self.metric,
             "value": data.jsonable(self.value),
@@ -204,7 +208,7 @@ class Printable(ABC):
             "lang": lang,
             "notices": [{"id": notice.id, "rows": list(notice.rows)} for notice in self.notices],
             "definition": data.definition_data(self.definition(lang), lang),
-            "inputs": {node.argument: data.input_data(node) for node in self.inputs},
+            "inputs": {node.argument: data.input_data(node) for node in (*self.inputs, *histories)},
             "data": data.given_data(document),
             "steps": data.steps_data(document),
         }

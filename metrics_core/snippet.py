@@ -203,6 +203,8 @@ def sklearn_call(
     """A whole program, with each row repeated if `repeats` says so."""
     names = metric.inputs.true, metric.inputs.predicted
     data = [_assignment(names[0], true), _assignment(names[1], predicted)]
+    if metric.inputs.is_truth_optional and not true:
+        del data[0]
     if third := metric.inputs.third:
         data.append(_assignment(third.name, options[third.name]))
     if repeats:

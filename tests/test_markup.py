@@ -10,7 +10,7 @@ def caption(render_with, title="t", text="", names=("a", "b"), chosen="a"):
     slots, context = (
         {"title": title, "text": text, "notes": "", "legend": ""},
         {"names": tuple(zip(names, names, strict=True)), "chosen": chosen, "number": 0}
-        | dict.fromkeys(("is_row", "aims", "dragged", "movable"), False),
+        | dict.fromkeys(("noun", "aims", "dragged", "movable"), False),
     )
     if render_with is render:
         return render("caption", "en", **slots, **context)

@@ -35,7 +35,7 @@ CLEAR = {
     ),
     "pet,Mine,Mine (cat),Mine (dog)": (
         [PETS, GUESSES, P0, P1],
-        "pet=truth Mine=prediction@mine Mine (cat)=score@mine:cat Mine (dog)=score@mine:dog",
+        "pet=truth Mine=prediction@Mine Mine (cat)=score@Mine:cat Mine (dog)=score@Mine:dog",
     ),
     "Play,prediction(Play),confidence(no),confidence(yes)": (
         [named(TRUE, "no", "yes"), named(PREDICTED, "no", "yes"), P0, P1],
@@ -49,7 +49,7 @@ CLEAR = {
     "实际,预测为狗的概率": ([named(TRUE, "猫", "狗"), P1], "实际=truth 预测为狗的概率=score:狗"),
     "真实值,模型A预测值,模型B预测值": (
         [PRICES, ESTIMATES, P1],
-        "真实值=truth 模型A预测值=prediction@a 模型B预测值=prediction@b",
+        "真实值=truth 模型A预测值=prediction@A 模型B预测值=prediction@B",
     ),
     "y,prob_0,prob_1": ([TRUE, P0, P1], "y=truth prob_0=score:0 prob_1=score:1"),
     "y,prob_neg,prob_pos": ([TRUE, P0, P1], "y=truth prob_neg=score:0 prob_pos=score:1"),
@@ -73,7 +73,7 @@ CLEAR = {
     ),
     "y,Random Forest,SVM": (
         [TRUE, OTHER, PREDICTED],
-        "y=truth Random Forest=prediction@random_forest SVM=prediction@svm",
+        "y=truth Random Forest=prediction@Random_Forest SVM=prediction@SVM",
     ),
     "label,old_label,old_prob,new_label,new_prob": (
         [TRUE, PREDICTED, P1, OTHER, P1],

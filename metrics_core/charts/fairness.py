@@ -48,8 +48,10 @@ def _draw_count(picture: Picture, scene: Scene, name: str, group: int, x: float,
     picture.target(across, up, tip, traced(Cell(count, at)))
 
 
-def matrices(scene: Scene) -> Picture:
+def matrices(scene: Scene) -> Picture | None:
     outcomes = scene.basis(GroupOutcomes)
+    if not outcomes.has_truth:
+        return None
     picture = Picture("group_matrices", facts={"name": Label(str(outcomes.positive))}, left_margin=44)
     kept = _in_view(picture, outcomes, MOST_SIDE_BY_SIDE, scene.quantity("selection_rate", "tpr").values())
     for place, group in enumerate(kept):

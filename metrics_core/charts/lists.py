@@ -58,9 +58,7 @@ def ranked_list(scene: Scene) -> Picture:
     for line, row in enumerate(shown):
         _draw_list(picture, scene, lists, row, -line, width)
     if rows.size > 1:
-        picture.side_names(
-            [(-n, word("nth_query", scene.lang, query=row + 1)) for n, row in enumerate(shown)]
-        )
+        picture.side_names([(-n, word("nth_query", scene.lang, row=row + 1)) for n, row in enumerate(shown)])
     if rows.size > _MOST_QUERIES:
         picture.choice = rows, scene.row
     if items.size > width:

@@ -18,8 +18,8 @@ T = TypeVar("T")
 
 
 @lru_cache(maxsize=2048)
-def _numbered(numbers: tuple[object, ...], total: int, lang: str) -> str:
-    text = plain(Listing("row", numbers, total), lang)
+def _numbered(noun: str, numbers: tuple[object, ...], total: int, lang: str) -> str:
+    text = plain(Listing(noun, numbers, total), lang)
     return text[0].upper() + text[1:]
 
 
@@ -69,7 +69,13 @@ class Scene:
     def sample_tip(self, row: int) -> str:
         """A sample's number, with what was given for it."""
         if row not in self._tips:
-            lines = [word("nth_row", self.lang, row=row + 1)]
+            lines = [
+                word(
+                    f"nth_{self.derivation.rows.noun}" if self.derivation.rows.kind == "row" else "nth_row",
+                    self.lang,
+                    row=row + 1,
+                )
+            ]
             kind = self.metric.inputs.kind
             names = {"scores": ("true", "score"), "points": ("cluster", ""), "curve": ("x", "y")}
             for name, side in zip(
@@ -91,7 +97,8 @@ class Scene:
         (rows,) = mask.nonzero()
         if self.derivation.rows.kind != "row" or not len(rows):
             return ""
-        return _numbered(tuple(self.derivation.rows.listing(rows).items), len(rows), self.lang)
+        listing = self.derivation.rows.listing(rows)
+        return _numbered(listing.kind, tuple(listing.items), len(rows), self.lang)
 
     def line(self, name: str, value: str) -> str:
         """A line of a tip."""

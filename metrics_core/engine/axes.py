@@ -28,10 +28,23 @@ class Axis:
     `letter` stands for any position in a formula. An axis without one gives symbols no subscript.
     """
 
-    __slots__ = ("_keys", "block_size", "kind", "landmarks", "letter", "names", "order", "rows", "size")
+    __slots__ = (
+        "_keys",
+        "block_size",
+        "kind",
+        "landmarks",
+        "letter",
+        "names",
+        "noun",
+        "order",
+        "rows",
+        "size",
+    )
 
     def __init__(self, kind: str, letter: str, size: int, names: Callable[[int], object] | None = None):
         self.kind = kind
+        # What prose calls a position. A row is a sample, unless it is a query or a fold.
+        self.noun = kind
         self.letter = letter
         self.size = size
         self.names = names
@@ -44,10 +57,10 @@ class Axis:
         self._keys: dict[int, str] = {}
 
     @classmethod
-    def of_rows(cls, size: int, width: int = 1) -> Axis:
+    def of_rows(cls, size: int, width: int = 1, noun: str = "row") -> Axis:
         """The axis of samples, each `width` cells wide. It comes first in every array."""
         rows = cls("row", "i", size)
-        rows.order = -1
+        rows.order, rows.noun = -1, noun
         if size * width > BLOCK_CELLS:
             rows.block_size = max(16, BLOCK_CELLS // width)
         return rows
@@ -80,7 +93,7 @@ class Axis:
     def listing(self, positions: Sequence[int] | NDArray[Any]) -> Listing:
         listed = positions if len(positions) <= LISTED_ITEMS else positions[:3]
         if self.names is None and self.kind == "row":
-            return Listing("row", [str(int(position) + 1) for position in listed], len(positions))
+            return Listing(self.noun, [str(int(position) + 1) for position in listed], len(positions))
         return Listing(self.kind, [self.title(int(position)) for position in listed], len(positions))
 
     def blocks(self, at_least: int = 0) -> Iterator[slice]:

@@ -45,7 +45,7 @@ def read_ranked(
     if true.ndim == 1:
         raise InputError("nothing_to_rank", "y_true")
     # Ranking a block makes several tables of its size.
-    rows = Axis.of_rows(len(true), 4 * true.shape[1])
+    rows = Axis.of_rows(len(true), 4 * true.shape[1], "query" if is_graded else "row")
     items = (
         Axis("item", "j", true.shape[1]) if is_graded else Axis.of_labels("label", "c", range(true.shape[1]))
     )

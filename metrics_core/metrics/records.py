@@ -64,6 +64,8 @@ class Inputs:
     third: ThirdColumn | None = None
     # An option that gives each row's words, which are shown but not scored.
     words: str = ""
+    # Whether the function takes None for the truth.
+    is_truth_optional: bool = False
 
     @property
     def is_prediction_first(self) -> bool:

@@ -220,7 +220,7 @@ def given_table(inputs: Sequence[Data]) -> StepTable:
         return across(title, data, data.axes[1]) if data.axes[1:] else column(title, data)
 
     rows = inputs[0].axes[0]
-    title = heading(rows.kind if rows.kind in ("corner", "pixel_row") else "row")
+    title = heading(rows.noun if rows.kind in ("row", "corner", "pixel_row") else "row")
     return StepTable(rows, title, [columns(data) for data in inputs])
 
 

@@ -11,7 +11,7 @@ from metrics_core.tables.limits import LARGEST_FILE
 from metrics_ui.app import uploads
 from metrics_ui.app.tab import Tab
 from metrics_ui.lessons.model import FORMAT
-from metrics_ui.pages.compare.state import PAGE as COMPARE
+from metrics_ui.pages.compare.evidence import PAGE as COMPARE
 from metrics_ui.pages.compare.state import CompareState
 from metrics_ui.pages.metric.page import MetricPage
 from metrics_ui.pages.metric.state import MetricState

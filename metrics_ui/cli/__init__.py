@@ -50,6 +50,7 @@ def _add_explain(parser: argparse.ArgumentParser) -> None:
     add("--transpose", action="store_true", help="the columns of a confusion matrix are the truth")
     add("--skip-totals", action="store_true", help="leave out rows of totals and repeated headers")
     add("--skip-incomplete", action="store_true", help="leave out rows with an empty or unreadable cell")
+    add("--history-rows", action="store_true", help="take the rows before the first forecast as the history")
     add("--merge-spellings", action="store_true", help="take Cat and cat as one class")
     add("--as-is", action="store_true", help="take doubtful rows and spellings literally")
     add("--row", type=int, metavar="N", help="a row that shortened working should include")

@@ -29,6 +29,7 @@ from metrics_ui.table.cell_errors import unreadable_rows
 from metrics_ui.table.choosing import fitting_view
 from metrics_ui.table.classes import positive_class, with_positive
 from metrics_ui.table.dataset import Dataset
+from metrics_ui.table.history import leading_history
 from metrics_ui.table.kinds import SpecialInput, description, kind_of
 from metrics_ui.table.options import listed as split_list
 from metrics_ui.table.options import with_call
@@ -72,10 +73,6 @@ def _run(given: Namespace) -> tuple[list[Phrase], str]:
             metric = METRICS[parsed.computed_as.get(metric.name, metric.name)]
         settings = _settings(metric, given.set)
         dataset = dataset_named(parsed, given, metric, settings.get("labels", ""))
-    for option in metric.options:
-        if option.start is not None and option.name not in {*settings, *dataset.options.get(metric.name, ())}:
-            sample = ",".join(map(str, option.start)) if isinstance(option.start, tuple) else option.start
-            raise command_error("required", flag=Code(f"--set {option.name}={sample}"))
     view, reading, notes = _answered(_configured(dataset, metric, settings, given), metric, given)
     assert reading.derivation
     if metric.name != given.metric:
@@ -151,6 +148,9 @@ def _answered(dataset: Dataset, metric: Metric, given: Namespace) -> tuple[Table
             old, new = fix.event["old"], fix.event["new"]
             dataset = cells.respelled(view, old, new)
             notes.append(Phrase("command.merged", old=Label(old), new=Label(new)))
+        elif fix.event["do"] == "take_history":
+            dataset = cells.with_history_taken(view)
+            notes.append(Phrase("command.took_history", count=f"{len(leading_history(view)):,}"))
         else:
             unreadable = unreadable_rows(view)
             dataset = cells.without_rows(view, unreadable)
@@ -159,7 +159,7 @@ def _answered(dataset: Dataset, metric: Metric, given: Namespace) -> tuple[Table
 
 
 def _flagged(problems: Sequence[Problem], flags: set[str]) -> Fix | None:
-    answering = flags & {"--skip-totals", "--skip-incomplete", "--merge-spellings"}
+    answering = flags & {"--skip-totals", "--skip-incomplete", "--merge-spellings", "--history-rows"}
     return next((fix for problem in problems for fix in problem.fixes if fix.flags in answering), None)
 
 
@@ -187,6 +187,10 @@ def _sentences(problem: Problem, dataset: Dataset | None = None, is_question: bo
 def _require_choices(view: TableView) -> None:
     """A page shows what it has chosen for the learner. A script would never notice, so it must say."""
     dataset, metric, chosen = view.dataset, view.metric, view.dataset.options.get(view.metric.name, {})
+    for option in metric.options:
+        if option.start is not None and option.name not in chosen and not leading_history(view):
+            sample = ",".join(map(str, option.start)) if isinstance(option.start, tuple) else option.start
+            raise command_error("required", flag=Code(f"--set {option.name}={sample}"))
     has_choice = view.scored_class and len(dataset.models[view.model].scores) > 1
     depends = metric.inputs.scale == "order" and metric.name != "roc_auc_score"
     if has_choice and depends and "pos_label" not in chosen and not positive_class(dataset, dataset.classes):

@@ -83,7 +83,7 @@ def unreadable_rows(view: TableView) -> Array:
     are_classes = [kind.true_are_classes] * len(view.true) + [kind.predicted_are_classes] * view.width
     columns = list(zip_longest(view.columns, are_classes + [True] * len(view.third_sources)))
     # With an obstacle there are no predictions yet.
-    for column, has_classes in columns[:1] if view.obstacle else columns:
+    for column, has_classes in columns[:1] if view.obstacle else columns[view.lacks_truth :]:
         if has_classes:
             texts, codes = column.distinct()
             # A column with more spellings is refused, whichever rows are left out.

@@ -12,6 +12,7 @@ from metrics_core.inputs.typed import TypingError, parse_number, tidy
 from metrics_core.tables.cells.column import Column, taken_together
 from metrics_core.tables.roles.role import Role
 from metrics_ui.table.dataset import Dataset
+from metrics_ui.table.history import history_option, leading_history
 from metrics_ui.table.kinds import kind_of, typed_roles, view_of
 from metrics_ui.table.kinds.base import stored
 from metrics_ui.table.kinds.third import with_third_chosen
@@ -64,6 +65,15 @@ def without_rows(view: TableView, is_removed: Array) -> Dataset:
     removed = np.flatnonzero(is_removed) if view.rows is None else view.rows[is_removed]
     kept = np.delete(np.arange(len(view.dataset.table)), removed)
     return _with_rows(_with_third_kept(view, view.dataset), kept, added=int(is_removed.all()))
+
+
+def with_history_taken(view: TableView) -> Dataset:
+    """The rows before the first prediction leave the table, and become the history."""
+    name, history = history_option(view.metric), leading_history(view)
+    if not name or not history:
+        return view.dataset
+    dataset = without_rows(view, np.arange(view.height) < len(history))
+    return dataset.with_options(view.metric.name, {name: ", ".join(history)})
 
 
 def _with_derived_stored(view: TableView, places: range) -> TableView:

@@ -16,6 +16,7 @@ from metrics_ui.table.choosing import Shown, choose, fitting_view
 from metrics_ui.table.classes import with_positive
 from metrics_ui.table.dataset import LAYOUTS, TRUTH_AXES, Dataset
 from metrics_ui.table.examples import example_dataset, translated
+from metrics_ui.table.history import history_option
 from metrics_ui.table.kinds import SpecialInput, kind_of
 from metrics_ui.table.matrix import Matrix, matrix_of
 from metrics_ui.table.matrix_option import with_matrix_cell
@@ -35,6 +36,7 @@ EVENTS = frozenset(
     | {"option", "options", "positive", "weights", "output_weight", "take_literally"}
     | {"set", "slide", "paste", "respell", "add_row", "remove_row", "remove_unreadable_rows", "clear"}
     | {"add_column", "remove_column", "name_class", "name_classes", "count", "transpose", "edit"}
+    | {"take_history"}
 )
 # The buttons under a problem, which mend the samples even while they are shown counted.
 _MENDING_EVENTS = {"respell", "remove_unreadable_rows"}
@@ -243,14 +245,26 @@ class TableEditor:
 
     def _without_example_lists(self, edited: Dataset) -> Dataset:
         """An example's list that has no default, such as a series' history, is part of its data."""
-        example_options = self._example_dataset(self.example).options.get(self.metric.name, {})
-        emptied = {
-            option.name: ""
-            for option in self.metric.options
-            if option.kind == "numbers" and option.start is not None
-            if self.view.options[option.name] == example_options.get(option.name)
-        }
-        return edited.with_options(self.metric.name, emptied) if emptied else edited
+        name = history_option(self.metric)
+        return (
+            edited.with_options(self.metric.name, {name: ""})
+            if name and self._is_from_example(name)
+            else edited
+        )
+
+    def _is_from_example(self, option: str) -> bool:
+        given = self._example_dataset(self.example).options.get(self.metric.name, {})
+        return self.view.options[option] == given.get(option)
+
+    @property
+    def typed_numbers(self) -> dict[str, str]:
+        """The numbers that the learner has typed for a metric which needs more than a file holds."""
+        needed = [option.name for option in self.metric.options if option.start is not None]
+        chosen = self.dataset.options.get(self.metric.name, {}) if needed else {}
+        if not any(chosen.get(name) and not self._is_from_example(name) for name in needed):
+            return {}
+        names = {history_option(self.metric), *[o.name for o in self.metric.options if o.kind == "number"]}
+        return {name: text for name, text in chosen.items() if name in names and text}
 
     def _kept_as_rows(self, edited: Dataset) -> Dataset:
         """Rows that stand in for a matrix must not turn into one at the key that makes them countable."""
@@ -322,6 +336,8 @@ class TableEditor:
                 return cells.without_rows(view, np.arange(view.height) == row)
             case {"do": "remove_unreadable_rows"}:
                 return cells.without_rows(view, unreadable_rows(view))
+            case {"do": "take_history"}:
+                return cells.with_history_taken(view)
             case {"do": "clear"}:
                 return cells.blank_like(view)
             case {"do": "add_column"} if self.metric.inputs.widens_by:

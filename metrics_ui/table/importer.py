@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from metrics_core import InputError
-from metrics_core.locales import Phrase
+from metrics_core.locales import Code, Phrase
 from metrics_core.metrics.records import SPECIAL_KINDS
 from metrics_core.registry import METRICS, Metric
 from metrics_core.tables.parsed import Parsed
@@ -16,6 +16,7 @@ from metrics_core.tables.two_files.file_order import solution_first
 from metrics_core.tables.two_files.joining import join
 from metrics_ui.table.catalogue import RATES
 from metrics_ui.table.dataset import Dataset
+from metrics_ui.table.editor import TableEditor
 from metrics_ui.table.importing import clearest_first, imported, is_clear
 from metrics_ui.table.kinds import SpecialInput, kind_of
 from metrics_ui.table.problems import LONGEST_CELL, Event, Fix, HalfInput, Problem, ProblemError
@@ -149,7 +150,18 @@ class Importer:
     def _put(self, dataset: Dataset, replaced: Sequence[Dataset]) -> None:
         # Reading a file again must not undo the edits that were made to it.
         unedited = [table.id for table in replaced if table.origin == "imported" and table.original is None]
-        self.data.put_first(dataset, self.page, instead_of=unedited)
+        self.data.put_first(self._with_typed_numbers(dataset), self.page, instead_of=unedited)
+
+    def _with_typed_numbers(self, dataset: Dataset) -> Dataset:
+        """A history, or the like, that was typed before the table came is meant for it."""
+        metric = self._metric
+        if metric is None or metric.name in dataset.options:
+            return dataset
+        if not (typed := TableEditor(metric, self.data).typed_numbers):
+            return dataset
+        note = Phrase("data.note.kept", names=Code(", ".join(typed)))
+        table = replace(dataset.table, notes=[*dataset.table.notes, note])
+        return replace(dataset, table=table).with_options(metric.name, typed)
 
     @property
     def other_half(self) -> Dataset | None:

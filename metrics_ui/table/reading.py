@@ -27,6 +27,7 @@ from metrics_ui.table import spelling
 from metrics_ui.table.cell_errors import place_of, problem_from, unreadable_rows
 from metrics_ui.table.class_checks import about_missing, about_spelling
 from metrics_ui.table.classes import positive_class
+from metrics_ui.table.history import history_fixes
 from metrics_ui.table.kinds import SpecialInput, kind_of
 from metrics_ui.table.kinds.base import without
 from metrics_ui.table.matrix import MOST_COUNTED, Matrix, parse_count, whole_matrix
@@ -71,6 +72,8 @@ class Reading:
 
 def _as_list(side: Any) -> list[Any]:
     """A special input's rows may differ in length, or mix names with numbers."""
+    if side is None:
+        return []
     return side if isinstance(side, list) else list(np.asarray(side).tolist())
 
 
@@ -144,7 +147,7 @@ def score_without(metric: Metric, reading: Reading, rows: Array | int) -> Real:
     sides = kind_of(metric).without_rows(reading.true, reading.predicted, rows)
     with suppress(InputError):
         derivation = metric.call(*sides, **options)
-        if isinstance(derivation.value, float) and len(sides[0]):
+        if isinstance(derivation.value, float) and len(sides[1]):
             return derivation.worked_values[0]
     return math.nan
 
@@ -210,7 +213,7 @@ class _Reader:
             inputs.predicted: range(split, split + view.width),
             "sample_weight": [len(self.columns) - 1],
         }
-        result.true = self._argument(inputs.true, self.kind.true_are_classes)
+        result.true = None if view.lacks_truth else self._argument(inputs.true, self.kind.true_are_classes)
         result.predicted = self._argument(inputs.predicted, self.kind.predicted_are_classes)
         if inputs.third:
             result.places[inputs.third.name] = view.third_places
@@ -223,7 +226,7 @@ class _Reader:
         shared = [place for place in self.encoded if self._shares_classes(place)]
         for together in filter(None, [shared, *[[place] for place in self.encoded if place not in shared]]):
             self._check_classes(together)
-        if inputs.kind == "classes" and view.width == 1:
+        if inputs.kind == "classes" and view.width == 1 and not view.lacks_truth:
             self._name_positive()
         if view.classes and not self.problems:
             self._sort_score_columns()
@@ -247,7 +250,7 @@ class _Reader:
         if 0 < count < self.height and not isinstance(first.at, str):
             text = Phrase(f"sheet.fix.leave_out.{'one' if count == 1 else 'many'}", count=f"{count:,}")
             fix = Fix(text, {"do": "remove_unreadable_rows"}, "--skip-incomplete")
-            self.problems[0] = replace(first, fixes=[*first.fixes, fix])
+            self.problems[0] = replace(first, fixes=[*first.fixes, *history_fixes(self.view), fix])
 
     def _argument(self, argument: str, are_classes: bool) -> Any:
         columns = [

@@ -127,6 +127,11 @@ class TableView:
         return blank
 
     @cached_property
+    def lacks_truth(self) -> bool:
+        """Whether the truth is left empty, for a metric that can do without it."""
+        return self.metric.inputs.is_truth_optional and bool(self.true[0].blanks().all())
+
+    @cached_property
     def used_height(self) -> int:
         """Blank rows at the end are waiting to be filled, and are not data."""
         blank = self.blank_rows

@@ -8,6 +8,7 @@ from typing import Any
 from metrics_core.derivation import Derivation
 from metrics_core.engine import Divide, Largest, Quantity, Smallest, Symbol, equal, maximum
 from metrics_core.inputs.arrays import ArrayLike
+from metrics_core.inputs.errors import InputError
 from metrics_core.inputs.options import require_choice
 from metrics_core.inputs.positive import ONE
 from metrics_core.locales import Phrase
@@ -31,7 +32,8 @@ def _rate_step(outcomes: GroupOutcomes, rate: Divide) -> Step:
     id = rate.symbol.id
     undefined = notice_where(f"group_{id}_undefined", equal(rate.bottom, 0))
     sizes = [Lines(rate.bottom)] if rate.bottom.symbol else []
-    return Step(f"fairness.{id}", *sizes, Lines(rate), *undefined, **outcomes.class_names)
+    words = id if outcomes.has_truth else "selected_rate"
+    return Step(f"fairness.{words}", *sizes, Lines(rate), *undefined, **outcomes.class_names)
 
 
 def _difference_parts(rate: Divide, difference: Quantity) -> list[Part]:
@@ -48,6 +50,12 @@ def _difference_parts(rate: Divide, difference: Quantity) -> list[Part]:
         lowest=groups.title(lowest),
     )
     return [Lines(difference), said]
+
+
+def _with_truth(y_true: ArrayLike, y_pred: ArrayLike, features: ArrayLike, pos_label: Any) -> GroupOutcomes:
+    if y_true is None:
+        raise InputError("groups_need_truth", "y_true")
+    return GroupOutcomes(y_true, y_pred, features, pos_label)
 
 
 def _of_one_rate(metric: str, outcomes: GroupOutcomes, rate: Divide, symbol: Symbol) -> Derivation:
@@ -71,6 +79,7 @@ def demographic_parity_difference(
 
     Args:
         y_true, y_pred: The true and the predicted class of each sample, of two classes at most.
+            `y_true` does not change the score, and may be None.
         sensitive_features: The group of each sample. There must be two or more.
         pos_label: The positive class.
 
@@ -102,7 +111,7 @@ def equal_opportunity_difference(
         >>> mc.equal_opportunity_difference([1, 1, 1, 1], [1, 1, 1, 0], sensitive_features=list("aabb")).value
         0.5
     """
-    outcomes = GroupOutcomes(y_true, y_pred, sensitive_features, pos_label)
+    outcomes = _with_truth(y_true, y_pred, sensitive_features, pos_label)
     rate = outcomes.true_positive_rate()
     return _of_one_rate("equal_opportunity_difference", outcomes, rate, TPR_DIFFERENCE)
 
@@ -130,7 +139,7 @@ def equalized_odds_difference(
         1.0
     """
     require_choice(agg, "agg", AGGREGATES)
-    outcomes = GroupOutcomes(y_true, y_pred, sensitive_features, pos_label)
+    outcomes = _with_truth(y_true, y_pred, sensitive_features, pos_label)
     tpr, fpr = outcomes.true_positive_rate(), outcomes.false_positive_rate()
     first, second = _difference(tpr, TPR_DIFFERENCE), _difference(fpr, FPR_DIFFERENCE)
     score = (maximum(first, second) if agg == "worst_case" else (first + second) / 2).named(ODDS_DIFFERENCE)

@@ -14,10 +14,20 @@ from metrics_core.locales import Phrase, Variable
 from metrics_core.locales import labels as listed
 from metrics_core.metrics.labels.counting import read_positive_class
 from metrics_core.metrics.labels.outcomes import FN, FP, FPR, SIDES, TN, TP, TPR, class_names
-from metrics_core.render.steps import Across, Notice, Step, StepColumn, StepTable, count_column, heading
+from metrics_core.render.steps import (
+    Across,
+    Lines,
+    Notice,
+    Step,
+    StepColumn,
+    StepTable,
+    count_column,
+    heading,
+)
 
 GROUP = Symbol("sample_group", "a", tone="group")
 GROUP_SIZE = Symbol("group_size", "n")
+SELECTED = Symbol("group_selected", "s", tone="predicted")
 SELECTION_RATE = Symbol("selection_rate", "SR", tone="predicted", is_ratio=True)
 # With more groups than this, the working has a line of counts for each in place of a matrix.
 MOST_SIDE_BY_SIDE = 3
@@ -26,9 +36,9 @@ LAYOUT = (("tp", "fn"), ("fp", "tn"))
 _ARGUMENT = "sensitive_features"
 
 
-def _read_groups(given: ArrayLike, rows: Axis) -> Labels:
+def _read_groups(given: ArrayLike, rows: Axis, beside: str) -> Labels:
     groups = read_single_labels(given, _ARGUMENT, allow_fractions=True)
-    require_rows(("y_true", rows.size), (_ARGUMENT, len(groups)))
+    require_rows((beside, rows.size), (_ARGUMENT, len(groups)))
     for name in groups.classes:
         if type(name) is float:
             raise InputError("fractional_group", _ARGUMENT, row=groups.first_row(name), value=shown(name))
@@ -38,16 +48,28 @@ def _read_groups(given: ArrayLike, rows: Axis) -> Labels:
 
 
 class GroupOutcomes:
-    """TP, FP, FN and TN along `groups`. A rate with nothing in its denominator is NaN."""
+    """TP, FP, FN and TN along `groups`. A rate with nothing in its denominator is NaN.
+
+    With None for `y_true`, only the predicted positives are counted.
+    """
 
     def __init__(self, y_true: ArrayLike, y_pred: ArrayLike, features: ArrayLike, pos_label: Any) -> None:
-        data = read_classification_inputs(y_true, y_pred, allow_multilabel=False)
+        self.has_truth = y_true is not None
+        if not self.has_truth:
+            # The predictions are read as both sides, and only the second enters the working.
+            read_single_labels(y_pred, "y_pred")
+        data = read_classification_inputs(
+            y_true if self.has_truth else y_pred, y_pred, allow_multilabel=False
+        )
         if data.table:
             raise InputError("groups_of_counts", "y_true")
         if len(data.names) > 2:
-            argument = "y_true" if len(set(data.true.array.tolist())) > 2 else "y_pred"
+            argument = "y_true" if self.has_truth and len(set(data.true.array.tolist())) > 2 else "y_pred"
             raise InputError("groups_multiclass", argument, count=len(data.names), classes=listed(data.names))
-        self.rows, self.group = data.rows, _read_groups(features, data.rows)
+        self.rows, self.group = (
+            data.rows,
+            _read_groups(features, data.rows, "y_true" if self.has_truth else "y_pred"),
+        )
         self.groups = self.group.classes
         self.positive = read_positive_class(data, pos_label)
         self.is_positive_seen = self.positive in data.names
@@ -57,13 +79,19 @@ class GroupOutcomes:
         self.counts: dict[str, Quantity] = {
             name: Count(data.rows, true[actual] * predicted[said], self.group).named(symbol)
             for (name, (actual, said)), symbol in zip(SIDES.items(), (TP, FP, FN, TN), strict=True)
+            if self.has_truth
         }
+        self.selected: Quantity = (
+            self.counts["tp"] + self.counts["fp"]
+            if self.has_truth
+            else Count(data.rows, predicted[True], self.group).named(SELECTED)
+        )
 
     def size(self) -> Quantity:
         return Count(self.rows, by=self.group).named(GROUP_SIZE)
 
     def selection_rate(self) -> Divide:
-        return Divide(self.counts["tp"] + self.counts["fp"], self.size()).named(SELECTION_RATE)
+        return Divide(self.selected, self.size()).named(SELECTION_RATE)
 
     def true_positive_rate(self) -> Divide:
         return Divide(self.counts["tp"], self.counts["tp"] + self.counts["fn"], math.nan).named(TPR)
@@ -79,6 +107,8 @@ class GroupOutcomes:
         unseen = (
             [] if self.is_positive_seen else [Notice("unseen_class", {"classes": listed([self.positive])})]
         )
+        if not self.has_truth:
+            return Step("fairness.selected", Lines(self.selected), *unseen, **self.class_names)
         table = self._matrices() if self.groups.size <= MOST_SIDE_BY_SIDE else self._list()
         return Step("fairness.matrices", table, *unseen, **self.class_names)
 

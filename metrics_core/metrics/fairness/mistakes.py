@@ -50,7 +50,13 @@ def _over_group(parts: Parts) -> Iterator[Change]:
 
 def _actual_classes(parts: Parts) -> Iterator[Change]:
     counts, (rate,) = parts.basis(GroupOutcomes).counts, _rates(parts)
-    yield {rate: (counts["tp"] + counts["fn"]) / rate.bottom}
+    if counts:
+        yield {rate: (counts["tp"] + counts["fn"]) / rate.bottom}
+
+
+def _if_truth_is_known(parts: Parts, metric: str) -> Iterator[Options]:
+    if parts.basis(GroupOutcomes).has_truth:
+        yield from same_options(parts, metric)
 
 
 def _precision(parts: Parts) -> Iterator[Change]:
@@ -83,7 +89,7 @@ _RATIO = Mistake("group_ratio", _ratio, "other")
 _OVER_GROUP = Mistake("group_size_as_denominator", _over_group)
 _AS_ZERO = extra("group_undefined_as_zero", _undefined_as_zero, "convention")
 _PARITY, _OPPORTUNITY, _ODDS = [
-    neighbour(f"{name}_difference", same_options)
+    neighbour(f"{name}_difference", _if_truth_is_known)
     for name in ("demographic_parity", "equal_opportunity", "equalized_odds")
 ]
 

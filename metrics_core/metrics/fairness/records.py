@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from metrics_core.derivation import Derivation
@@ -53,7 +54,7 @@ def _record(
 ) -> Metric:
     return Metric(
         function,
-        _INPUTS,
+        replace(_INPUTS, is_truth_optional=rates == ("sr",)),
         (*options, POS_LABEL),
         examples,
         ("fairness.matrices", "fairness.rates"),

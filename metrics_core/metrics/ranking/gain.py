@@ -100,7 +100,7 @@ class Gains:
 
             return StepColumn(place + 1, entry)
 
-        return StepTable(rows, Phrase("gain.query"), [Across(places, heading("gains"), placed)])
+        return StepTable(rows, heading(rows.noun), [Across(places, heading("gains"), placed)])
 
     def steps(self) -> Iterator[Step]:
         is_tied = Pick(self.level, self.data.items, self.order) > 1

@@ -149,7 +149,7 @@ class RankedLists:
         is_mixed = (rivals > 0) * (rivals < CountWithinRow(data.scores, "="))
         return Step(
             "lists.rank",
-            StepTable(rows, Phrase("gain.query"), [Across(places, heading("at_rank"), placed)]),
+            StepTable(rows, heading(rows.noun), [Across(places, heading("at_rank"), placed)]),
             *query_notices("earlier_first", Pick(is_mixed, data.items, self.order)),
             *query_notices("grades_merged", self.is_wanted * (1 - equal(data.true, 1))),
             cut=Phrase("gain.order.cut", k=places.size) if places.size < data.items.size else "",
@@ -163,7 +163,7 @@ class RankedLists:
             column(heading("all_relevant"), self.total),
             StepColumn(heading("listed"), lambda row: str(self.listed.number({self.rows: row}))),
         ]
-        return Step("lists.given_total", StepTable(self.rows, Phrase("gain.query"), columns), *nothing)
+        return Step("lists.given_total", StepTable(self.rows, heading(self.rows.noun), columns), *nothing)
 
     def rank_tables(self, **quantities: Quantity) -> Each:
         """For each query, a table with a line for each rank, and a column under each keyword's heading."""

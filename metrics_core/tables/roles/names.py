@@ -78,6 +78,19 @@ def words(name: str) -> list[str]:
     return list(_words(name[:200]))
 
 
+def spellings(names: Iterable[str]) -> dict[str, str]:
+    """Each word in the case that it first has among the names."""
+    found: dict[str, str] = {}
+    for name in names:
+        rest = name
+        for word in words(name):
+            at = rest.lower().find(word)
+            if (written := rest[at : at + len(word)]).lower() == word:
+                found.setdefault(word, written)
+                rest = rest[at + len(word) :]
+    return found
+
+
 def kinds(name: str) -> set[str]:
     return {_KINDS[word] for word in words(name) if word in _KINDS}
 

@@ -14,7 +14,7 @@ from metrics_core.tables.reshaping.confidence import with_confidences
 from metrics_core.tables.roles.checks import with_guesses_marked, without_extras
 from metrics_core.tables.roles.class_names import ClassNames
 from metrics_core.tables.roles.clues import RANK, Clues
-from metrics_core.tables.roles.names import has_word, kinds, names_model, own_words, words
+from metrics_core.tables.roles.names import has_word, kinds, names_model, own_words, spellings, words
 from metrics_core.tables.roles.role import Kind, Role, columns_of, without_stray_scores
 from metrics_core.tables.roles.samples import Sample, classes_of, has_fractions, sum_to_one
 from metrics_core.tables.roles.unnamed import with_unnamed_predictions
@@ -41,11 +41,20 @@ def proposed_roles(
         for n in range(len(table.names))
     ]
     if len(truth) > 1:
-        return without_stray_scores(proposal.paired(roles))
+        return _in_own_case(table, without_stray_scores(proposal.paired(roles)))
     roles = proposal.with_siblings(proposal.by_model(without_extras(clues, roles)))
     roles = with_guesses_marked(clues, roles, proposal.classes)
     roles = with_unnamed_predictions(clues, roles) if truth else roles
-    return with_distinct_models(table, with_confidences(clues, roles, proposal.classes))
+    return with_distinct_models(table, _in_own_case(table, with_confidences(clues, roles, proposal.classes)))
+
+
+def _in_own_case(table: Table, roles: list[Role]) -> list[Role]:
+    """Models are matched in lower case, and shown as the file writes them."""
+    if not (models := {role.model for role in roles} - {""}):
+        return roles
+    written = spellings(table.names)
+    names = {model: "_".join(written.get(word, word) for word in model.split("_")) for model in models}
+    return [replace(role, model=names[role.model]) if role.model else role for role in roles]
 
 
 def with_distinct_models(table: Table, roles: Sequence[Role]) -> list[Role]:

@@ -212,6 +212,11 @@ class Comparison:
             and sum(not math.isnan(result) for result in row) >= fewest
         ]
 
+    @property
+    def has_untested(self) -> bool:
+        """Whether a metric such as F1 ranks the models, and has no test for want of folds."""
+        return self.folds is None and any(self.is_ranked(n) and n not in PER_SAMPLE for n in self.results)
+
     def winner(self, name: str) -> int | None:
         """The contender that a test shows to be ahead of all the others."""
         winner = self.evidence.winner if self.evidence and self.evidence.metric.name == name else None

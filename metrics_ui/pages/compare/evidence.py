@@ -7,12 +7,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import SupportsFloat
 
 import numpy as np
 
 from metrics_core import InputError, from_counts
 from metrics_core.engine import Array, Axis, Measurements
 from metrics_core.engine.exact import Real
+from metrics_core.locales import Label, Phrase
 from metrics_core.metrics.uncertainty.resampled import OF_NUMBERS
 from metrics_core.metrics.uncertainty.significance import ALPHA
 from metrics_core.metrics.uncertainty.ttests import mean_and_sd
@@ -28,6 +30,7 @@ from metrics_ui.table.matrix import count_texts
 from metrics_ui.table.options import with_call
 from metrics_ui.table.reading import read
 
+PAGE = "compare"
 # Without folds, these have a test: each is a mean over the samples. The first that fits is tested.
 PER_SAMPLE = ("accuracy_score", "mean_absolute_error", "mean_squared_error", "log_loss", "brier_score_loss")
 RESAMPLES = 2000
@@ -46,7 +49,10 @@ class Interval:
 
 @dataclass(frozen=True, slots=True)
 class PairedTest:
-    """A test of the contender that is ahead against one other. `call` is None if it is too long to open."""
+    """A test of the contender that is ahead against one other.
+
+    `call` has the two in the table's order, and is None if it is too long to open.
+    """
 
     page: str
     leader: int
@@ -63,7 +69,7 @@ def fold_column(dataset: Dataset) -> int | None:
     return next((n for n in dataset.groups if FOLD_WORDS & set(words(dataset.table.names[n]))), None)
 
 
-def spread_of(results: Sequence[Result]) -> tuple[Real, Real] | None:
+def spread_of(results: Sequence[SupportsFloat]) -> tuple[Real, Real] | None:
     """The mean and standard deviation of folds' scores, if they all have one."""
     scores = np.array(list(map(float, results)))
     if len(scores) < 2 or not np.isfinite(scores).all():
@@ -109,14 +115,26 @@ def interval_table(contender: Contender, metric: Metric, result: Result, page: s
             positive_index=0,
             layout="matrix",
             is_private=dataset.is_private,
+            edited_on=PAGE,
         )
     settings = record.starting_options | {"metric": metric.name, "n_resamples": RESAMPLES}
     return with_call(dataset, record, {name: v for name, v in settings.items() if name != "pos_label"})
 
 
-def summary_table(metric: Metric, call: Example, source: Dataset) -> Dataset:
+def summary_table(metric: Metric, call: Example, source: Dataset, *notes: Phrase) -> Dataset:
     """Numbers worked out from `source`, as an example, which displaces no table of the learner's."""
-    return replace(dataset_of(metric, call), is_private=source.is_private)
+    dataset = dataset_of(metric, call)
+    table = replace(dataset.table, notes=list(notes))
+    return replace(dataset, table=table, is_private=source.is_private, edited_on=PAGE)
+
+
+def sides_note(first: str, second: str) -> Phrase:
+    return Phrase("compare.real.sides", first=Label(first), second=Label(second))
+
+
+def fold_sizes(folds: int, tested: int = 1) -> dict[str, int]:
+    """The corrected test's options, where each fold is trained on all the others."""
+    return {"n_train": tested * (folds - 1), "n_test": tested}
 
 
 class Evidence:
@@ -171,12 +189,12 @@ class Evidence:
         self.by_fold[number] = row
 
     def _tested(self, leader: int, other: int) -> PairedTest | str:
-        pair = self._contenders[leader], self._contenders[other]
+        pair = [self._contenders[n] for n in sorted((leader, other))]
         first, second = [contender.view(self.metric) for contender in pair]
         if self._folds is not None:
-            scores = [list(map(float, self.by_fold[n])) for n in (leader, other)]
+            scores = [list(map(float, self.by_fold[n])) for n in sorted((leader, other))]
             tested = max(1, round(first.used_height / len(scores[0])))
-            sizes = {"n_train": tested * (len(scores[0]) - 1), "n_test": tested}
+            sizes = fold_sizes(len(scores[0]), tested)
             page, call = "corrected_ttest", Example("", scores[0], scores[1], sizes)
         elif first.true != second.true:
             return "unpaired"
@@ -189,7 +207,7 @@ class Evidence:
         return PairedTest(page, leader, other, METRICS[page].solve(call).value, call)
 
     def _of_losses(self, leader: int, other: int) -> PairedTest | str:
-        first, second = [self._contenders[n].costs(self.metric) for n in (leader, other)]
+        first, second = [self._contenders[n].costs(self.metric) for n in sorted((leader, other))]
         with suppress(InputError):
             if first is not None and second is not None:
                 p = METRICS["paired_ttest"].call(first, second).value

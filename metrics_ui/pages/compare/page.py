@@ -4,19 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
+from typing import SupportsFloat
 
 from metrics_core.charts.drawing import drawing
 from metrics_core.charts.marks import short
 from metrics_core.charts.models import CURVES, tone_of
 from metrics_core.charts.operating_point import level_text
 from metrics_core.locales import LISTED_ITEMS, Label, Listing, Phrase
+from metrics_core.metrics.uncertainty.significance import ALPHA
 from metrics_core.registry import METRICS
 from metrics_core.render.numerals import score_text
 from metrics_ui.pages.compare.comparison import Lead
-from metrics_ui.pages.compare.contender import Result
-from metrics_ui.pages.compare.evidence import spread_of
+from metrics_ui.pages.compare.evidence import PAGE, spread_of
 from metrics_ui.pages.compare.examples import EXAMPLES
-from metrics_ui.pages.compare.state import PAGE, CompareState
+from metrics_ui.pages.compare.fold_scores import TESTS
+from metrics_ui.pages.compare.state import CompareState
 from metrics_ui.pages.markup import render
 from metrics_ui.pages.metric.figures_html import caption_html
 from metrics_ui.pages.metric.source_html import importer_html, table_title
@@ -73,12 +75,22 @@ def models_html(page: CompareState, lang: str) -> str:
     return render("compare_models", lang, models=models)
 
 
-def _spread_text(results: Sequence[Result]) -> str:
+def _spread_text(results: Sequence[SupportsFloat]) -> str:
     spread = spread_of(results)
     return " ± ".join(map(score_text, spread)) if spread else "—"
 
 
 def compare_html(page: CompareState, lang: str) -> str:
+    if folds := page.folds:
+        return render(
+            "compare_folds",
+            lang,
+            folds=folds,
+            tests=TESTS,
+            alpha=ALPHA,
+            spread_text=_spread_text,
+            score_text=score_text,
+        )
     comparison = page.comparison
     return render(
         "compare",
@@ -105,12 +117,18 @@ class ComparePage(CompareState, Page):
     def regions(self, context: Context) -> Writers:
         return {
             "heading": partial(compare_heading_html, self, context.importer.is_open, context.lang),
-            "importer": lambda: importer_html(context, self.question),
+            "importer": lambda: importer_html(context, self.question, self._uses),
             "threshold": partial(threshold_html, self, context.lang),
             **{f"caption{n}": partial(self._caption, n) for n in range(len(CURVES))},
             "models": partial(models_html, self, context.lang),
             "compare": partial(compare_html, self, context.lang),
         }
+
+    @property
+    def _uses(self) -> dict[int, Phrase]:
+        folds = self.folds
+        is_latest = folds and folds.dataset is self.data.latest
+        return dict.fromkeys(folds.scores, Phrase("data.use.fold_scores")) if folds and is_latest else {}
 
     def charts(self) -> Writers:
         return {f"picture{n}": partial(self._drawing, n) for n in range(len(CURVES))}

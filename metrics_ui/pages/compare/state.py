@@ -15,8 +15,9 @@ from metrics_core.registry import METRICS
 from metrics_core.render.numerals import score_text
 from metrics_ui.pages.compare.comparison import Comparison
 from metrics_ui.pages.compare.contender import Memo
-from metrics_ui.pages.compare.evidence import interval_table, summary_table
+from metrics_ui.pages.compare.evidence import PAGE, interval_table, sides_note, summary_table
 from metrics_ui.pages.compare.examples import EXAMPLES, example
+from metrics_ui.pages.compare.fold_scores import TESTS, FoldScores, fold_scores
 from metrics_ui.pages.metric.slider import round_steps
 from metrics_ui.pages.metric.typed_level import TypedLevel, typed_level
 from metrics_ui.table import cells, questions
@@ -28,7 +29,6 @@ from metrics_ui.table.editor import undo_group
 from metrics_ui.table.problems import Event, Fix, OpenQuestion, Problem
 from metrics_ui.table.user_data import UserData
 
-PAGE = "compare"
 # How long one answer may work on a comparison before it shows what there is so far.
 _SECONDS_AN_ANSWER = 0.4
 # The metric that sums up each curve, and its short name.
@@ -54,7 +54,7 @@ class CompareState:
         self._typed: tuple[object, TypedLevel] | None = None
         self._pictures: tuple[object, list[Picture]] | None = None
         self._memo: tuple[Dataset, Memo] | None = None
-        self._compared: tuple[object, Comparison | Problem] | None = None
+        self._compared: tuple[object, Comparison | FoldScores | Problem] | None = None
 
     @property
     def dataset(self) -> Dataset:
@@ -80,23 +80,28 @@ class CompareState:
             self._memo = whole, Memo()
         return self._memo[1]
 
-    def _outcome(self) -> Comparison | Problem:
+    def _outcome(self) -> Comparison | FoldScores | Problem:
         dataset = self.dataset
         key = dataset, self.group_column, self.costed, self.tested
         if self._compared is None or self._compared[0] != key:
             self._compared = None
             try:
-                if not dataset.counts:
-                    questions.require_roles(dataset)
-                    questions.require_rows(dataset)
-                self.memo.keep_only(self.level)
-                self._compared = (
-                    key,
-                    Comparison(dataset, self.group_column, self.costed, self.memo, self.level, self.tested),
-                )
+                self._compared = key, fold_scores(dataset) or self._of_samples(dataset)
             except OpenQuestion as error:
                 self._compared = key, error.problem
         return loss_question(self.data) or self._compared[1]
+
+    def _of_samples(self, dataset: Dataset) -> Comparison:
+        if not dataset.counts:
+            questions.require_roles(dataset)
+            questions.require_rows(dataset)
+        self.memo.keep_only(self.level)
+        return Comparison(dataset, self.group_column, self.costed, self.memo, self.level, self.tested)
+
+    @property
+    def folds(self) -> FoldScores | None:
+        outcome = self._outcome()
+        return outcome if isinstance(outcome, FoldScores) else None
 
     @property
     def comparison(self) -> Comparison | None:
@@ -111,8 +116,8 @@ class CompareState:
     def question(self) -> Problem | None:
         """What stands in the way of all the scores, or of some."""
         outcome, dataset = self._outcome(), self.dataset
-        if isinstance(outcome, Problem):
-            return outcome
+        if not isinstance(outcome, Comparison):
+            return outcome if isinstance(outcome, Problem) else None
         if outcome.asked and (problem := outcome.asked[0].problem):
             _, metric, contender = outcome.asked
             fixes = [fix for fix in problem.fixes if fix.event["do"] in _MENDS]
@@ -151,9 +156,18 @@ class CompareState:
             self._pictures = view, [models_picture(curve, models, self.lang) for curve in CURVES]
         return self._pictures[1]
 
+    def _column_of(self, number: int) -> str:
+        """A model's column as the table heads it, or else its name."""
+        name, dataset = self.name_of(number, self.lang), self.dataset
+        model = dataset.models.get(name)
+        columns = model.predictions + model.scores if model else []
+        return (dataset.table.names[columns[0]] if len(columns) == 1 else "") or name
+
     def working_of(self, event: Event) -> tuple[str, Dataset] | None:
         """The page and the table behind the test, or behind one score's interval."""
-        comparison = self.comparison
+        comparison, folds = self.comparison, self.folds
+        if folds and event.get("test") in TESTS and (pair := tuple(event["pair"])) in folds.pairs:
+            return event["test"], folds.working(event["test"], *pair)
         if comparison is None:
             return None
         match event:
@@ -163,7 +177,8 @@ class CompareState:
                     return interval.page, interval_table(contender, METRICS[name], result, interval.page)
             case {"do": "open_test"} if comparison.evidence and (test := comparison.evidence.test):
                 if test.call:
-                    return test.page, summary_table(METRICS[test.page], test.call, self.dataset)
+                    sides = sides_note(*[self._column_of(n) for n in sorted((test.leader, test.other))])
+                    return test.page, summary_table(METRICS[test.page], test.call, self.dataset, sides)
         return None
 
     def work(self) -> bool:

@@ -10,6 +10,7 @@ from markupsafe import Markup
 from metrics_core.charts.figures import legend_html
 from metrics_core.charts.marks import Picture
 from metrics_ui.pages.markup import prose, render, render_cached
+from metrics_ui.pages.metric.rows_html import row_noun
 from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.table.options import cell_text
 
@@ -44,7 +45,7 @@ def caption_html(picture: Picture, lang: str, number: int = 0) -> str:
         names=tuple(zip(names, values, strict=True)),
         aims=aims,
         chosen=chosen,
-        is_row=bool(picture.choice and picture.choice[0].kind == "row"),
+        noun=picture.choice[0].noun if picture.choice and picture.choice[0].kind == "row" else "",
     )
 
 
@@ -56,6 +57,7 @@ def slider_html(state: MetricState) -> str:
         "slider",
         state.lang,
         slider=slider,
+        noun=row_noun(state.metric),
         value=cell_text(slider.stops[slider.position].value),
         rows=state.editor.view.used_height,
         columns={place: " ".join(titles[place]).strip() for place in sorted(slider.places)},

@@ -73,6 +73,7 @@ def heading_html(state: MetricState, context: Context) -> str:
         can_play=metric.is_score and metric.has_slider and not editor.matrix,
         is_asking=editor.shown.question is not None,
         is_importing=context.importer.is_open,
+        is_from_compare=state.editor.dataset.edited_on == "compare",
         is_playing=state.is_playing,
         is_projecting=state.is_projecting,
     )

@@ -20,7 +20,7 @@ from metrics_ui.pages.metric.results_html import (
     summary_html,
     working_html,
 )
-from metrics_ui.pages.metric.source_html import importer_html, source_html
+from metrics_ui.pages.metric.source_html import column_uses, importer_html, source_html
 from metrics_ui.pages.metric.state import EVENTS, MetricState
 from metrics_ui.pages.metric.trace_html import trace_html
 from metrics_ui.pages.page import Context, Page, Writers, url_number
@@ -55,7 +55,9 @@ class MetricPage(MetricState, Page):
         is_importing = context.importer.is_open
         return {
             "heading": partial(heading_html, self, context),
-            "importer": lambda: importer_html(context, self.question),
+            "importer": lambda: importer_html(
+                context, self.question, column_uses(self) if is_importing else {}
+            ),
             "source": partial(source_html, self, is_importing, context.storage_warning),
             "definition": partial(definition_html, self),
             "summary": partial(summary_html, self),

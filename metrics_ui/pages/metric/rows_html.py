@@ -9,6 +9,7 @@ from unicodedata import east_asian_width
 from markupsafe import Markup, escape
 
 from metrics_core.locales import Phrase, lookup, plain
+from metrics_core.registry import Metric
 from metrics_ui.pages.markup import render_cached
 from metrics_ui.table.editor import TableEditor
 from metrics_ui.table.kinds import kind_of
@@ -18,9 +19,18 @@ INVALID = ' aria-invalid="true" aria-describedby="problems"'
 _LONGEST_PART_NAME = 20
 # In characters. A text up to the first fits any cell, and a cell grows with its text up to the second.
 _NARROWEST, _WIDEST = 3, 20
+_nouns: dict[str, str] = {}
 
 # The class of the cell at a row and a column: lit, dim or none.
 Light = Callable[[int, int], str]
+
+
+def row_noun(metric: Metric) -> str:
+    """The metric's working says what a row is. The page must know even while its table has no score."""
+    if metric.name not in _nouns:
+        rows = metric.solve(metric.examples[0]).rows
+        _nouns[metric.name] = rows.noun if rows.kind == "row" else "row"
+    return _nouns[metric.name]
 
 
 def rows_html(editor: TableEditor, light: Light, faulty: Collection[object], is_locked: bool) -> str:
@@ -42,8 +52,12 @@ def rows_html(editor: TableEditor, light: Light, faulty: Collection[object], is_
             ]
         )
     # No text lies between rows, so one that the browser has sketched keeps its element.
-    kind = kind_of(editor.metric)
-    ends = partial(_fixed_row_ends, kind.name, kind.fixed_height) if kind.fixed_height else row_ends
+    kind, noun = kind_of(editor.metric), row_noun(editor.metric)
+    ends = (
+        partial(_fixed_row_ends, kind.name, kind.fixed_height)
+        if kind.fixed_height
+        else partial(row_ends, noun=noun)
+    )
     body = ["".join(cells).join(ends(row + 1, lang)) for row, *cells in zip(rows, *columns, strict=True)]
     part_names = view.part_names if split > 1 else []
     return render_cached(
@@ -51,6 +65,7 @@ def rows_html(editor: TableEditor, light: Light, faulty: Collection[object], is_
         lang,
         {"body": Markup("".join(body))},
         inputs=editor.metric.inputs,
+        noun=noun,
         split=split,
         parts=parts,
         titles=tuple([(place, *titles[place]) for place in places]) if view.width > 1 else (),
@@ -118,9 +133,9 @@ def named_row_ends(name: str, trace: Phrase, remove: Phrase, lang: str) -> tuple
 
 
 @lru_cache(maxsize=1024)
-def row_ends(number: int, lang: str, name: str = "") -> tuple[str, str]:
+def row_ends(number: int, lang: str, name: str = "", noun: str = "row") -> tuple[str, str]:
     """For a row that is known by its number, even if it is headed by a `name`."""
-    trace, remove = Phrase("page.row_title", row=number), Phrase("sheet.remove.row", row=number)
+    trace, remove = Phrase(f"page.{noun}_title", row=number), Phrase("sheet.remove.row", row=number)
     return named_row_ends(name or str(number), trace, remove, lang)
 
 

@@ -85,7 +85,8 @@ class Slider:
         self.places = reading.places[self.metric.inputs.predicted]
         index = self.places.index(column)
         self.is_classes = is_classes = kind_of(self.metric).predicted_are_classes
-        true = np.asarray(reading.true)
+        # Without a truth, the predictions alone say which classes there are.
+        true = np.asarray(reading.predicted if reading.true is None else reading.true)
         predicted = np.array(reading.predicted, dtype=None if is_classes else float)
         cells = predicted.reshape(len(predicted), -1)
         start = cells[row].tolist()

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from metrics_core.locales import Phrase, plain
+from collections.abc import Mapping
+
+from metrics_core.locales import Code, Phrase, plain
 from metrics_core.metrics.records import SPECIAL_KINDS
 from metrics_core.tables.limits import LARGEST_FILE, LONGEST_PASTE, MOST_ROWS
 from metrics_core.tables.reading import ENCODINGS
 from metrics_core.tables.roles.role import KINDS
+from metrics_core.tables.roles.shapes import SUMMARIES
 from metrics_ui.pages.markup import render
 from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.pages.page import Context
@@ -37,7 +40,27 @@ def table_title(dataset: Dataset, lang: str) -> str:
     return plain(Phrase("data.titled.rows", origin=origin, rows=f"{rows:,}"), lang)
 
 
-def importer_html(context: Context, question: Problem | None) -> str:
+def column_uses(state: MetricState) -> dict[int, Phrase]:
+    """The columns of the latest table that a metric takes for something other than their role."""
+    shown, latest = state.editor.shown, state.editor.data.latest
+    view, inputs = shown.view, shown.view.metric.inputs
+    if shown.question or latest is None or latest.id != view.dataset.id or latest.kind in SPECIAL_KINDS:
+        return {}
+    has_no_truth = inputs.true == "x" or inputs.kind in SUMMARIES
+    uses = {}
+    for source, (argument, _) in zip(view.sources, view.titles, strict=False):
+        if isinstance(source, int) and source < len(latest.roles):
+            role = "group" if source in view.third_sources and not inputs.second_prediction else None
+            role = role or view.dataset.roles[source].kind
+            if has_no_truth:
+                uses[source] = Phrase("data.use.here", name=Code(argument))
+            elif role != latest.roles[source].kind:
+                uses[source] = Phrase("data.use.here", name=Phrase(f"data.kind.{role}"))
+    return uses
+
+
+def importer_html(context: Context, question: Problem | None, uses: Mapping[int, Phrase] = {}) -> str:
+    """`uses` say what the page makes of a column, where its role does not."""
     importer = context.importer
     if not importer.is_open:
         return ""
@@ -56,6 +79,7 @@ def importer_html(context: Context, question: Problem | None) -> str:
         table_title=table_title,
         scored_class=scored_class,
         kinds=KINDS,
+        uses=uses,
         value_kinds=VALUE_KINDS,
         encodings=ENCODINGS,
         shown=shown,

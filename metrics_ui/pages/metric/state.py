@@ -32,11 +32,11 @@ from metrics_ui.table.view import TableView
 
 T = TypeVar("T")
 _DEEPEST_TRACE = 12
-_REPLACING = {"paste", "clear", "reset", "remove_unreadable_rows"}
+_REPLACING = {"paste", "clear", "reset", "remove_unreadable_rows", "take_history"}
 _CHOOSING = {"option", "positive", "weights", "output_weight"}
 _OTHER_TABLE = {"example", "own_data", "clear"}
 # After these, a traced row or number may no longer be the one that was chosen.
-_RESHAPING = _OTHER_TABLE | {"reset", "layout", "remove_row", "remove_unreadable_rows"}
+_RESHAPING = _OTHER_TABLE | {"reset", "layout", "remove_row", "remove_unreadable_rows", "take_history"}
 _CHECK_EVENTS = {"check", "check_steps", "check_value", "blank", "hint"}
 EVENTS = (
     TABLE_EVENTS

@@ -10,6 +10,7 @@ from markupsafe import Markup
 from metrics_core.render.mathml import equation_html
 from metrics_core.render.numerals import score_text
 from metrics_ui.pages.markup import render
+from metrics_ui.pages.metric.rows_html import row_noun
 from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.pages.metric.working import traceable
 
@@ -42,6 +43,7 @@ def trace_html(state: MetricState) -> str:
         "trace",
         state.lang,
         trace=trace,
+        noun=row_noun(state.metric),
         lines=[
             (text, Markup(traceable(equation_html(line, state.lang), keys)))
             for (text, line), keys in zip(trace.lines, opened, strict=True)

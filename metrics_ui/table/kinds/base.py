@@ -78,7 +78,7 @@ class InputKind:
 
     def without_rows(self, true: Any, predicted: Any, rows: Array | int) -> list[Any]:
         """A call's two arguments, less some rows of the table."""
-        return [without(side, rows) for side in (true, predicted)]
+        return [None if side is None else without(side, rows) for side in (true, predicted)]
 
     def roles(self, true: int, predicted: int, names: Sequence[str] = ()) -> list[Role]:
         """The roles of typed columns. `names` are those of the classes, labels or outputs."""

@@ -16,6 +16,7 @@ from metrics_core.tables.roles.role import Role
 from metrics_ui.table.classes import class_order, positive_class
 from metrics_ui.table.dataset import Dataset, Model
 from metrics_ui.table.kinds.base import InputKind, chosen_model, headers, paired, require_values
+from metrics_ui.table.kinds.decisions import with_empty_truth
 from metrics_ui.table.kinds.scores import all_classes, are_probabilities, score_classes
 from metrics_ui.table.kinds.third import group_column, two_models
 from metrics_ui.table.options import option_text
@@ -83,6 +84,9 @@ class Labels(InputKind):
     name = "classes"
     true_are_classes = predicted_are_classes = True
 
+    def view(self, dataset: Dataset, metric: Metric) -> TableView:
+        return super().view(with_empty_truth(dataset) if metric.inputs.is_truth_optional else dataset, metric)
+
     def columns(self, dataset: Dataset, metric: Metric) -> TableView:
         require_values(dataset, "classes", "groups", "points")
         if metric.inputs.third is None:
@@ -136,6 +140,8 @@ class Labels(InputKind):
         return False
 
     def hints(self, view: TableView) -> list[Phrase]:
+        if view.lacks_truth:
+            return [Phrase("data.decisions.hint")]
         chosen = view.dataset.options.get(view.metric.name, {})
         if len(view.class_names) > _MANY_CLASSES and view.width == 1 and are_numbers(view.class_names):
             return [Phrase("sheet.hint.many_numbers", count=len(view.class_names))]
@@ -170,6 +176,10 @@ class Labels(InputKind):
         said, dataset = super().description(view), view.dataset
         if isinstance(view.predicted_sources[0], Derived):
             said = [Phrase("data.match.truth", names=headers(view)[0]), self.prediction_rule(view)]
+        elif view.lacks_truth:
+            said = [Phrase("data.decisions.match", names=headers(view)[1])]
+        elif view.metric.inputs.second_prediction:
+            said[1] = Phrase("data.match.first_model", names=headers(view)[1])
         if third := view.metric.inputs.third:
             name = view.header(view.third_places[0]) or two_models(dataset)[1]
             said.append(Phrase(f"data.third.{third.role}.match", name=Label(name)))

@@ -44,6 +44,12 @@ class Numbers(InputKind):
         name, model = chosen_model(dataset)
         return paired(dataset, metric, name, model.predictions or model.scores)
 
+    def description(self, view: TableView) -> list[Phrase]:
+        if view.metric.inputs.true != "x":
+            return super().description(view)
+        first, second = headers(view)
+        return [Phrase("data.match.variables", first=first, second=second)]
+
     def too_costly(self, view: TableView) -> Phrase | None:
         resamples = tidy(view.options.get("n_resamples", ""))
         with suppress(TypingError):

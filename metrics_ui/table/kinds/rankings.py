@@ -79,4 +79,7 @@ class Rankings(InputKind):
             return []
         k = view.options.get("k", "").strip()
         is_within = k.isdecimal() and len(k) < 10 and int(k) <= depth
-        return [Phrase(f"sheet.lists.{'unretrieved' if is_within else 'past_the_end'}", depth=depth)]
+        hints = [Phrase(f"sheet.lists.{'unretrieved' if is_within else 'past_the_end'}", depth=depth)]
+        grades = np.array([column.numbers().values[: view.used_height] for column in view.true])
+        is_assumed = np.isin(grades[depth:], (0, 1)).all() and not np.isin(grades[:depth], (0, 1)).all()
+        return [*hints, Phrase("sheet.lists.assumed_grade")] if is_assumed else hints
