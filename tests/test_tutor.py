@@ -79,7 +79,7 @@ def headline(derivation, answer, lang="en", position=0):
             0.36,
             "Your macro average includes classes",
         ),
-        (mc.accuracy_score(*UNEVEN), 0.667, "That is the mean of the recalls of the classes"),
+        (mc.accuracy_score(*UNEVEN), 0.667, "That is the balanced accuracy;"),
         (mc.accuracy_score(*UNEVEN), "6/7", "That is the accuracy of class “2” against the rest;"),
         (
             mc.accuracy_score([0, 0, 0, 1, 1, 2, 3], [0, 0, 1, 1, 2, 2, 0]),

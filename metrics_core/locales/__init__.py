@@ -18,6 +18,7 @@ from typing import Any
 
 LANGUAGES = ("en", "zh")
 LISTED_ITEMS = 8
+_CHINESE = re.compile("[一-鿿]")
 _MARKUP = re.compile(r"(\{\w+\}|`[^`]+`|\$[^$]+\$)")
 
 
@@ -235,3 +236,8 @@ def _bare(span: object, lang: str) -> str:
     if isinstance(span, Label):
         return str(lookup("words.quoted", lang)).format(text=span.text)
     return span.text if isinstance(span, Code | Variable) else str(span)
+
+
+def is_chinese(spans: Sequence[object]) -> bool:
+    """Whether a name among these spans needs quotes, since Chinese has no spaces to set it apart."""
+    return any(type(span) is str and _CHINESE.search(span) for span in spans)

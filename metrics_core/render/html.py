@@ -11,7 +11,7 @@ from html import escape
 from pathlib import Path
 
 from metrics_core.engine.notation import Math, Number, Words
-from metrics_core.locales import Code, Label, Phrase, plain
+from metrics_core.locales import Code, Label, Phrase, is_chinese, plain
 from metrics_core.render.document import (
     Block,
     Definition,
@@ -39,8 +39,6 @@ _OPENING, _CLOSING = ("(", "（"), "),.;:?），。；：、？"
 _STEP = re.compile(r'(<section class="step"[^>]*><h2)(><span class="number">(\d+))')
 _MARK_SIGNS = {"hit": "✓", "miss": "✗"}
 
-_has_chinese = re.compile("[一-鿿]").search
-
 
 def prose_html(prose: Prose, lang: str) -> str:
     if type(prose) is FixedProse:
@@ -53,14 +51,13 @@ def prose_html(prose: Prose, lang: str) -> str:
 def _joined(prose: Prose, lang: str) -> str:
     # Text and formulas in turn.
     runs = [""]
-    is_sentence = lang == "zh" and any(type(span) is str and _has_chinese(span) for span in prose)
+    is_sentence = lang == "zh" and is_chinese(prose)
     for span in prose:
         if type(span) is str:
             runs[-1] += escaped(span)
         elif (html := _span(span, lang)).startswith("<math>"):
             runs += html, ""
         elif is_sentence and isinstance(span, Label | Words):
-            # Chinese has no spaces to set a name apart, and a name such as 是 reads as part of the sentence.
             runs[-1] += f"“{html}”"
         else:
             runs[-1] += html

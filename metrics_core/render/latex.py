@@ -20,7 +20,7 @@ from metrics_core.engine.notation import (
     Undefined,
     Words,
 )
-from metrics_core.locales import Code, Label, Phrase, plain
+from metrics_core.locales import Code, Label, Phrase, is_chinese, plain
 from metrics_core.render.document import (
     Block,
     Definition,
@@ -206,11 +206,11 @@ def _span(span: object, lang: str, quote_labels: bool) -> str:
 
 def _entry(entry: Entry, lang: str) -> str:
     note = rf" {{\footnotesize ({_prose(entry.note, lang)})}}" if entry.note else ""
-    return _prose(entry.text, lang, quote_labels=False) + note + _MARKS[entry.mark]
+    return _prose(entry.text, lang, is_chinese(entry.text)) + note + _MARKS[entry.mark]
 
 
 def _grid(grid: Grid, lang: str) -> str:
-    head = [_prose(heading, lang, quote_labels=False) for heading in grid.headings]
+    head = [_prose(heading, lang, is_chinese(heading)) for heading in grid.headings]
     rows = [
         " & ".join(row) + r" \\" for row in (head, *[[_entry(e, lang) for e in row] for row in grid.rows])
     ]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from metrics_core.engine.notation import Counted, Letter, Math, Name, Words
-from metrics_core.locales import Code, Label, Phrase, plain
+from metrics_core.locales import Code, Label, Phrase, is_chinese, plain
 from metrics_core.render.document import (
     Block,
     Definition,
@@ -52,11 +52,11 @@ def _span(span: object, lang: str, quote_labels: bool) -> str:
 
 def _entry(entry: Entry, lang: str) -> str:
     note = f" ({_prose(entry.note, lang)})" if entry.note else ""
-    return _prose(entry.text, lang, quote_labels=False) + note + MARKS[entry.mark]
+    return _prose(entry.text, lang, is_chinese(entry.text)) + note + MARKS[entry.mark]
 
 
 def _grid(grid: Grid, lang: str) -> str:
-    head = [_prose(heading, lang, quote_labels=False) for heading in grid.flat_headings()]
+    head = [_prose(heading, lang, is_chinese(heading)) for heading in grid.flat_headings()]
     rows = [head, ["---"] * len(head), *[[_entry(entry, lang) for entry in row] for row in grid.rows]]
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 

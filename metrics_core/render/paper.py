@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
+from metrics_core.locales import is_chinese
 from metrics_core.render.document import Grid
 from metrics_core.render.text import prose_text, text_width
 
@@ -20,8 +21,8 @@ _WRAPPED_HEADING = 10
 def _widths(grid: Grid, lang: str) -> list[int]:
     widths = []
     for heading, *entries in zip(grid.headings, *grid.rows, strict=True):
-        texts = [text_width(prose_text(entry.text, lang, quote_labels=False)) for entry in entries]
-        title = text_width(prose_text(heading, lang, quote_labels=False))
+        texts = [text_width(prose_text(entry.text, lang, is_chinese(entry.text))) for entry in entries]
+        title = text_width(prose_text(heading, lang, is_chinese(heading)))
         # A class's name stays on one line, where a phrase breaks between its words.
         title = (
             title if len(heading) == 1 and not isinstance(heading[0], str) else min(title, _WRAPPED_HEADING)

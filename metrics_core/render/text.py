@@ -21,7 +21,7 @@ from metrics_core.engine.notation import (
     Words,
     is_fraction,
 )
-from metrics_core.locales import Code, Label, Phrase, plain
+from metrics_core.locales import Code, Label, Phrase, is_chinese, plain
 from metrics_core.render.document import (
     Block,
     Definition,
@@ -112,7 +112,7 @@ def _span_text(span: object, lang: str, quote_labels: bool) -> str:
 
 def entry_text(entry: Entry, lang: str) -> str:
     note = f" ({prose_text(entry.note, lang)})" if entry.note else ""
-    return prose_text(entry.text, lang, quote_labels=False) + note + MARKS[entry.mark]
+    return prose_text(entry.text, lang, is_chinese(entry.text)) + note + MARKS[entry.mark]
 
 
 def text_width(text: str) -> int:
@@ -130,12 +130,12 @@ def _padded(texts: Sequence[str], widths: Sequence[int]) -> str:
 
 
 def _grid_lines(grid: Grid, lang: str) -> list[str]:
-    head = [prose_text(heading, lang, quote_labels=False) for heading in grid.headings]
+    head = [prose_text(heading, lang, is_chinese(heading)) for heading in grid.headings]
     body = [[entry_text(entry, lang) for entry in row] for row in grid.rows]
     widths = [max(map(text_width, column)) for column in zip(head, *body, strict=True)]
     titles, spans, start = [], [], 0
     for title, count in grid.groups:
-        titles.append(prose_text(title, lang, quote_labels=False))
+        titles.append(prose_text(title, lang, is_chinese(title)))
         # A title that is wider than its columns widens them all alike.
         lacking = text_width(titles[-1]) - sum(widths[start : start + count]) - 2 * (count - 1)
         widths[start : start + count] = [

@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from metrics_core.engine import Clip, Constant, Data, Quantity, distributions, minimum, sqrt, square
+from metrics_core.engine import Clip, Constant, Data, Node, Quantity, distributions, minimum, sqrt, square
 from metrics_core.engine.ops.intervals import PlusMinus, signs_of
 from metrics_core.engine.ops.resampling import ResampleTotal, Resampling
 from metrics_core.engine.ops.tails import CoinTail, chi_squared_tail, normal_tail
@@ -120,9 +120,9 @@ def _sd_for_error(parts: Parts) -> Iterator[Change]:
 def _unpaired(parts: Parts) -> Iterator[Change]:
     first, second = mean_and_sd(parts.true, "A")[1], mean_and_sd(parts.predicted, "B")[1]
     folds = parts.get("folds")
-    error = {parts.get("standard_error"): sqrt((square(first) + square(second)) / folds)}
+    error: dict[Node, Node] = {parts.get("standard_error"): sqrt((square(first) + square(second)) / folds)}
     df = parts.find("degrees_of_freedom")
-    yield {**error, df: 2 * folds - 2} if df else {**error}
+    yield {**error, df: 2 * folds - 2} if df else error
 
 
 def _df_is_k(parts: Parts) -> Iterator[Change]:

@@ -116,9 +116,10 @@ class Check(Attempt):
         review, key = super()._review(derivation, position, entered), derivation.cells[position].key
         if derivation.statistic and review.verdict and review.verdict.kind not in ("right", "unreadable"):
             kind = judge_statistic(derivation, typed_answer(entered[key])).kind
-            if kind in ("right", "close") or (kind in ("truncated", "rough") and not review.verdict.findings):
-                verdict = Verdict("statistic" if kind in ("right", "close") else kind)
-                return Review(review.exercise, {**review.marks, key: ""}, verdict)
+            if kind in ("right", "close"):
+                return Review(review.exercise, {**review.marks, key: ""}, Verdict("statistic"))
+            if kind == "truncated" and review.marks.get(key) == "wrong":
+                return Review(review.exercise, {**review.marks, key: "truncated"}, Verdict(kind))
         return review
 
     def _review_interval(self, derivation: Derivation, text: str, entered: Mapping[str, str]) -> Review:
