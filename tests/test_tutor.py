@@ -11,6 +11,7 @@ from editing import metric_state, page
 import metrics_core as mc
 from metrics_core.inputs.typed import TypingError
 from metrics_core.locales import LANGUAGES, lookup
+from metrics_core.metrics.uncertainty.mistakes import STATISTIC_MISTAKES
 from metrics_core.practice.answers import typed_answer
 from metrics_core.practice.diagnosis import judge_in_time
 from metrics_core.practice.exercise import Exercise
@@ -195,8 +196,9 @@ def test_a_rare_cause_is_not_offered_beside_a_usual_one():
 
 def test_every_mistake_has_all_its_words():
     words = lookup("mistakes", "en")
-    used = {mistake.words or mistake.id for mistakes in MISTAKES.values() for mistake in mistakes}
-    assert words.keys() - used == {"neighbour", "asked", "average", "part", "metric"}
+    known = [*MISTAKES.values(), *STATISTIC_MISTAKES.values()]
+    used = {mistake.words or mistake.id for mistakes in known for mistake in mistakes}
+    assert words.keys() - used == {"asked", "average", "part", "metric"}
     assert words["metric"].keys() == SCORES.keys()
 
 
