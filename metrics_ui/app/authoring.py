@@ -95,7 +95,8 @@ def borrow(tab: Tab) -> None:
         saved = saved_table(part.get("table", {}))
     except LessonError as error:
         raise ProblemError(error.cause) from None
-    page = tab.open_saved(replace(saved, dataset=replace(saved.dataset, origin="typed", example="")))
+    dataset = replace(part_table.dataset_of(part, saved), origin="typed", example="")
+    page = tab.open_saved(replace(saved, dataset=dataset))
     part_table.show_as_in(page, part)
     tab.borrowed = id, part["id"]
 
@@ -124,11 +125,11 @@ def _copy(tab: Tab, walk: object) -> None:
 
 
 def _play(tab: Tab, is_projecting: bool) -> None:
-    """A preview starts at the part in view, and a presentation at the beginning."""
+    """A preview starts at the part in view, and a presentation at the title."""
     editor = _editor(tab)
     editor.require_no_faults()
     assert editor.draft
-    number = editor.draft.number_of(editor.part_id) if editor.part_id and not is_projecting else 1
+    number = editor.draft.number_of(editor.part_id) if editor.part_id and not is_projecting else 0
     fields = {"draft": editor.id, "stop": str(number)} | ({"projector": "0"} if is_projecting else {})
     tab.go("learn")
     tab.current.from_url(fields)

@@ -10,10 +10,10 @@ from fractions import Fraction
 
 from metrics_core.engine.exact import Real
 from metrics_core.locales import Code
-from metrics_ui.lessons.model import LessonError, shortened
+from metrics_ui.lessons.model import LessonError, half_width, shortened
 
 LONGEST = 200
-_NAME = r"[A-Za-z_][A-Za-z0-9_]*"
+_NAME = r"[^\W\d]\w*"
 _STEP = re.compile(rf"({_NAME})(?:\(([^()]*)\))?")
 _REFERENCE = rf"{_NAME}(?:\([^()]*\))?(?:\.{_NAME}(?:\([^()]*\))?){{0,2}}(?:\[[^][]*\]){{0,3}}"
 _TOKEN = re.compile(rf"\s*({_REFERENCE}|[0-9]{{1,15}}(?:\.[0-9]{{1,15}})?|[-+*/()−×÷])")
@@ -41,7 +41,7 @@ def _malformed(text: str) -> LessonError:
 
 
 def reference(text: str) -> Reference:
-    if not re.fullmatch(_REFERENCE, text := text.strip()):
+    if not re.fullmatch(_REFERENCE, text := half_width(text).strip()):
         raise _malformed(text)
     steps, at = [], 0
     while found := _STEP.match(text, at):
@@ -63,7 +63,7 @@ def _apply(sign: str, left: Real, right: Real) -> Real:
 
 def evaluate(text: str, value_of: Callable[[Reference], Real]) -> Real:
     """Exact if every number in it is. Raises `LessonError` if it is not an expression."""
-    source, tokens, at = text.strip(), [], 0
+    source, tokens, at = half_width(text).strip(), [], 0
     while len(source) <= LONGEST and (found := _TOKEN.match(source, at)):
         tokens.append(_SIGNS.get(found[1], found[1]))
         at = found.end()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -25,6 +26,7 @@ QUESTION_KEYS = ("kind", "text", "answer", "before", "after", "choice")
 CHOICE_KEYS = ("id", "text", "correct", "feedback")
 _ID = re.compile(r"[a-z][a-z0-9_]{0,29}")
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")
+_PUNCTUATION = str.maketrans("。【】", ".[]")
 
 Record = dict[str, Any]
 
@@ -56,6 +58,11 @@ def shortened(text: str) -> str:
     return _CONTROL.sub("?", text if len(text) <= 60 else f"{text[:60]}…")
 
 
+def half_width(text: str) -> str:
+    """A name or a number that was typed with a Chinese input method, in ASCII where it can be."""
+    return unicodedata.normalize("NFKC", text).translate(_PUNCTUATION)
+
+
 @dataclass(frozen=True, slots=True)
 class Choice:
     id: str
@@ -66,7 +73,10 @@ class Choice:
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    """`answer`, `before` and `after` are written as placeholders are, without the braces."""
+    """`answer`, `before` and `after` are written as placeholders are, without the braces.
+
+    `before` may also name just a part, for the same number as `after` on that part's table.
+    """
 
     kind: str
     text: str
@@ -161,7 +171,7 @@ def _question(record: object) -> Question:
         fields.one_of("kind", QUESTION_KINDS, "choice" if choices else "number"),
         fields.text("text"),
         fields.text("answer", LONGEST_TITLE) or "score",
-        fields.text("before", LONGEST_TITLE) or "previous.score",
+        fields.text("before", LONGEST_TITLE) or "previous",
         fields.text("after", LONGEST_TITLE) or "score",
         choices,
     )
@@ -172,12 +182,12 @@ def _require_distinct(ids: list[str]) -> None:
         raise LessonError("same_id", name=Code(repeated[0]))
 
 
-def _threshold(given: object) -> float | None:
-    if given is None or given == "":
+def threshold_of(given: object) -> float | None:
+    if given is None or not (text := half_width(str(given)).strip().replace("−", "-")):
         return None
-    if not re.fullmatch(r"-?\d{1,15}(\.\d{1,20})?(e[-+]?\d\d?)?", str(given)):
+    if not re.fullmatch(r"-?(\d{1,15}|\d{0,15}\.\d{1,20})(e[-+]?\d\d?)?", text):
         raise LessonError("not_a_number", key=Code("threshold"))
-    return float(str(given))
+    return float(text)
 
 
 def _part(record: object, index: int) -> Part:
@@ -195,7 +205,7 @@ def _part(record: object, index: int) -> Part:
         fields.text("try"),
         tuple(_text(each, "show", LONGEST_TITLE) for each in fields.items("show", MOST_SHOWN)),
         fields.one_of("matrix", MATRIX_STYLES),
-        _threshold(fields.record.get("threshold")),
+        threshold_of(fields.record.get("threshold")),
         fields.text("rate", LONGEST_TITLE),
     )
 

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import math
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 
 from metrics_core.engine.exact import Real
 from metrics_core.locales import Code, Label, Phrase
+from metrics_ui.lessons import listing
 from metrics_ui.lessons.expressions import Reference, Step, evaluate, reference
 from metrics_ui.lessons.model import Lesson, LessonError
 from metrics_ui.lessons.source import MOST_CALLS, Found, Source, source_of
@@ -38,7 +40,7 @@ class Numbers:
         if index not in self._sources:
             if index >= len(parts := self.lesson.parts) or (table := parts[index].table) is None:
                 raise LessonError("no_table")
-            self._sources[index] = source_of(table, parts[index].rate)
+            self._sources[index] = source_of(table, parts[index].rate, parts[index].threshold)
         return self._sources[index]
 
     def _earlier(self) -> dict[str, int]:
@@ -71,11 +73,26 @@ class Numbers:
             self._values[expression] = evaluate(expression, lambda wanted: self._find(wanted).value)
         return self._values[expression]
 
+    def before(self, before: str, after: str) -> Real:
+        """What a prediction starts from. If `before` is just a part, it is `after` on that part's table."""
+        if (index := self._earlier().get(before)) is None:
+            if before == "previous" or before in [part.id for part in self.lesson.parts]:
+                raise LessonError("not_earlier", name=Code(before))
+            return self.value(before)
+        source = self.source(index)
+        try:
+            return Numbers(self.lesson, index, source.as_in(self.source())).value(after)
+        except LessonError:
+            # Predicted classes fit no metric of scores, but have the same rates.
+            if re.search(r"\bscore\b|得分", after.lower()):
+                raise
+            return Numbers(self.lesson, index, source).value(after)
+
     def quotable(self) -> list[Quotable]:
         """This part's score and quantities, other metrics on its table, and the earlier parts' scores."""
         names: dict[str, tuple[object, int | None]] = {}
         with suppress(LessonError):
-            for name, meaning in self.source().names():
+            for name, meaning in listing.names(self.source()):
                 names.setdefault(name, (meaning, None))
         for id, index in self._earlier().items():
             title = Label(self.lesson.parts[index].title or str(index + 1))

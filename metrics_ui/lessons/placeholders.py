@@ -12,10 +12,11 @@ from metrics_core.engine.notation import Undefined
 from metrics_core.locales import Code
 from metrics_core.render.numerals import PLACES, exact_decimal, exact_fraction, fixed, percentage, rounded
 from metrics_ui.lessons.expressions import LONGEST
-from metrics_ui.lessons.model import LessonError, shortened
+from metrics_ui.lessons.model import LessonError, half_width, shortened
 
 # Braces around no letter, as in {{1, 2}}, are just text.
 PLACEHOLDER = re.compile(rf"\{{\{{(?=[^{{}}\n]{{0,{LONGEST}}}?[^\W\d])([^{{}}\n]{{1,{LONGEST}}})\}}\}}")
+FULL_WIDTH_BRACES = re.compile(rf"[{{｛]{{2}}([^{{}}｛｝\n]{{1,{LONGEST}}})[}}｝]{{2}}")
 _STYLE = re.compile(r"(.*?)(?:[:：|]([^][():：|]*))?", re.DOTALL)
 _FLOAT_NOISE = 1e-12
 
@@ -29,7 +30,7 @@ def split(placeholder: str) -> tuple[str, str]:
     """The expression and the style of what stands between the braces."""
     found = _STYLE.fullmatch(placeholder)
     assert found
-    return found[1].strip(), (found[2] or "").strip().lower()
+    return found[1].strip(), half_width(found[2] or "").strip().lower()
 
 
 def _without_float_noise(value: Real) -> Real:

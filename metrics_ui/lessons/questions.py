@@ -36,15 +36,15 @@ class Posed:
     value: Real = math.nan
 
 
-def _defined(writer: TextWriter, placeholder: str) -> Real:
-    expression, _ = split(placeholder)
-    if not math.isfinite(value := writer.numbers.value(expression)):
+def _defined(value: Real, expression: str) -> Real:
+    if not math.isfinite(value):
         raise LessonError("undefined", name=Code(shortened(expression)))
     return value
 
 
 def _number(question: Question, writer: TextWriter) -> tuple[Markup, Real]:
-    value, style = _defined(writer, question.answer), split(question.answer)[1]
+    expression, style = split(question.answer)
+    value = _defined(writer.numbers.value(expression), expression)
     (text, is_exact), fraction = written(value, style), written(value, "fraction").text
     if "/" in fraction and "/" not in text:
         return escape(f"{fraction} {'=' if is_exact else '≈'} {text}"), value
@@ -52,7 +52,9 @@ def _number(question: Question, writer: TextWriter) -> tuple[Markup, Real]:
 
 
 def _prediction(question: Question, writer: TextWriter, lang: str) -> tuple[tuple[Offered, ...], Markup]:
-    before, after = _defined(writer, question.before), _defined(writer, question.after)
+    first, second = split(question.before)[0], split(question.after)[0]
+    after = _defined(writer.numbers.value(second), second)
+    before = _defined(writer.numbers.before(first, second), first)
     is_float = isinstance(before, float) or isinstance(after, float)
     is_same = math.isclose(before, after, abs_tol=1e-12) if is_float else before == after
     right = "same" if is_same else "higher" if after > before else "lower"

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Mapping
+import math
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
-from itertools import islice, product
 from typing import Any
 
 import numpy as np
@@ -17,15 +17,16 @@ from metrics_core import Derivation
 from metrics_core.engine import Axis, Cell, Node
 from metrics_core.engine.exact import Real
 from metrics_core.locales import Code, Phrase
-from metrics_core.registry import FAMILIES, Metric
-from metrics_core.render.steps import meaning_of
+from metrics_core.registry import Metric
+from metrics_ui.lessons.aliases import COUNTED, quantity_id
 from metrics_ui.lessons.expressions import Step
-from metrics_ui.lessons.model import LessonError, shortened
+from metrics_ui.lessons.model import LessonError, half_width, shortened, threshold_of
 from metrics_ui.lessons.tables import saved_table
 from metrics_ui.table.catalogue import RATES, TABLE_PAGES
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.editor import TableEditor
 from metrics_ui.table.kinds import view_of
+from metrics_ui.table.kinds.labels import usual_threshold
 from metrics_ui.table.matrix import parse_count
 from metrics_ui.table.options import with_option
 from metrics_ui.table.problems import Problem, ProblemError
@@ -34,7 +35,6 @@ from metrics_ui.table.reading import Reading
 from metrics_ui.table.user_data import State
 
 MOST_CALLS = 16
-_MOST_LISTED = 12
 # The kinds of input whose rows are something else.
 _WITHOUT_SAMPLES = ("mask", "box", "detections", "tally", "agreement", "curve")
 # Another metric on the same table is taken with these options of the part's own.
@@ -63,7 +63,7 @@ def _exact(cell: Cell) -> Real:
 
 
 def _index(axis: Axis, name: str) -> int | None:
-    names = [axis.name(n) for n in range(axis.size)]
+    names = [half_width(axis.name(n)) for n in range(axis.size)]
     if name in names:
         return names.index(name)
     if axis.kind == "threshold":
@@ -77,6 +77,9 @@ def _index(axis: Axis, name: str) -> int | None:
 def _cell(node: Node, positions: tuple[str, ...]) -> Cell | None:
     """An axis with one position need not be given."""
     axes = node.axes if len(positions) == len(node.axes) else [axis for axis in node.axes if axis.size > 1]
+    if len(axes) == 1 and len(positions) == 2:
+        # The cells of a typed matrix lie along one axis, each named by its two classes.
+        positions = (",".join(positions),)
     if len(axes) != len(positions):
         return None
     at = dict.fromkeys(node.axes, 0)
@@ -108,16 +111,35 @@ def _reading(dataset: Dataset, metric: Metric) -> Reading:
     return editor.reading
 
 
-class Source:
-    """One table, and the workings that have been asked of it. `rate` is the score of the rates page."""
+def _usual_threshold(dataset: Dataset) -> float | None:
+    scores = dataset.columns_for("score")
+    return usual_threshold(dataset, scores[0]) if scores and dataset.is_binary else None
 
-    def __init__(self, dataset: Dataset, metric: Metric, rate: str = "", reading: Reading | None = None):
+
+class Source:
+    """One table, and the workings that have been asked of it.
+
+    `rate` is the score of the rates page. At `threshold`, scores become the predictions that are counted.
+    """
+
+    def __init__(
+        self,
+        dataset: Dataset,
+        metric: Metric,
+        rate: str = "",
+        threshold: float | None = None,
+        reading: Reading | None = None,
+    ) -> None:
         self.dataset = replace(dataset, origin="typed", edited_on=metric.name)
         self.metric, self.rate = metric, rate or "accuracy"
+        self.threshold = _usual_threshold(dataset) if threshold is None else threshold
+        self._at_thresholds: dict[float, Source] = {}
         self._readings = {Step(metric.name): reading} if reading else {}
 
     def _read(self, call: Step) -> Reading:
         metric, dataset = TABLE_PAGES[call.name], self.dataset
+        if metric.inputs.kind == "classes" and self.threshold is not None:
+            dataset = dataset.selecting(threshold=self.threshold)
         own = dataset.options.get(self.metric.name, {})
         shared = {name: own[name] for name in _SHARED_OPTIONS if name in own and name in metric.defaults}
         try:
@@ -144,9 +166,22 @@ class Source:
     def options_of(self, derivation: Derivation) -> Mapping[str, Any]:
         return next((each.options for each in self._readings.values() if each.derivation is derivation), {})
 
+    @property
+    def has_threshold(self) -> bool:
+        """Whether it holds the scores of two classes, and a threshold to predict them at."""
+        return self.metric.inputs.kind == "scores" and self.dataset.is_binary and self.threshold is not None
+
+    def as_in(self, other: Source) -> Source:
+        """This table under another part's metric and rate, with that metric's options if it lacks them."""
+        if other.metric is self.metric and other.rate == self.rate:
+            return self
+        name = other.metric.name
+        options = {} if other.metric is self.metric else other.dataset.options.get(name, {})
+        return Source(self.dataset.with_options(name, options), other.metric, other.rate, self.threshold)
+
     def rates(self) -> Derivation | None:
         """The four counts and their rates, for a table of two classes."""
-        if self.metric.inputs.kind != "classes":
+        if self.metric.inputs.kind != "classes" and not self.has_threshold:
             return None
         with suppress(LessonError, ProblemError):
             if self.metric is RATES or len(view_of(self.dataset, self.metric).class_names) <= 2:
@@ -160,23 +195,51 @@ class Source:
         names = steps[1:] if call else steps
         if len(names) > 1 or (names and names[0].options):
             raise LessonError("unknown_number", name=Code(shortened(first.name)))
-        derivation, name = self.worked(call), names[0].name.lower() if names else "score"
+        derivation, name = self.worked(call), quantity_id(names[0].name) if names else "score"
+        if name == "threshold" and not positions and self.threshold is not None:
+            return Found(self, derivation, None, self.threshold)
+        if found := self._at_threshold(name, positions) if call is None else None:
+            return found
         if name == "samples" and not positions and self.metric.inputs.kind not in _WITHOUT_SAMPLES:
             return Found(self, derivation, None, self._samples(derivation))
         if name == "score" and call is None and self.metric is RATES:
             name = self.rate
         if name == "score" and not derivation.is_score:
-            raise LessonError("no_score", metric=Code((call or self.metric).name))
+            raise LessonError("no_score", metric=Phrase(f"{(call or self.metric).name}.title"))
         nodes = list(derivation.results) if name == "score" else _nodes(derivation, name)
         for node in nodes:
             if cell := _cell(node, positions):
                 return _found(self, derivation, cell)
-        if not positions and (rates := self.rates()) and (rate := rates.quantity(name)) and not rate.axes:
-            return _found(self, rates, Cell(rate, {}))
+        if not positions and (found := self._rate(name)):
+            return found
         if not nodes:
             raise LessonError("unknown_number", name=Code(shortened(name)))
         example = "".join(f"[{axis.name(axis.size - 1)}]" for axis in nodes[0].axes)
         raise LessonError("position", name=Code(name), example=Code(name + example))
+
+    def _rate(self, name: str) -> Found | None:
+        """One of the four counts, or a rate."""
+        rates = self.rates()
+        rate = rates.quantity("recall" if name == "tpr" else name) if rates else None
+        return _found(self, rates, Cell(rate, {})) if rates and rate is not None and not rate.axes else None
+
+    def _at_threshold(self, name: str, positions: tuple[str, ...]) -> Found | None:
+        """A count or rate such as `fn[0.5]`, which a table of scores has whatever its metric."""
+        if self.metric.inputs.kind != "scores" or len(positions) != 1 or not self.dataset.is_binary:
+            return None
+        try:
+            level = threshold_of(positions[0])
+        except LessonError:
+            return None
+        if level is None or name not in COUNTED:
+            return None
+        if level not in self._at_thresholds:
+            if len(self._at_thresholds) > MOST_CALLS:
+                self._at_thresholds = {}
+            self._at_thresholds[level] = Source(self.dataset, self.metric, threshold=level)
+        found = self._at_thresholds[level]._rate(name)
+        # Where a rate is undefined, a curve may give it a value by convention.
+        return found if found and (math.isfinite(found.value) or not _nodes(self.worked(), name)) else None
 
     def _has(self, name: str) -> bool:
         """Whether the part's working has a quantity of this name, which then comes before a metric's."""
@@ -192,38 +255,14 @@ class Source:
             )
         return Fraction(sum(parse_count(cell) for line in self.dataset.counts.cells for cell in line))
 
-    def names(self) -> Iterator[tuple[str, object]]:
-        """What can be quoted of this table, each with its meaning. Some may turn out to have no value."""
-        own = self.worked()
-        if own.is_score:
-            yield from _listed("score", own.score, own.title)
-        elif self.metric is RATES:
-            yield "score", Phrase(f"rates.rate.{self.rate}.title")
-        yield "samples", Phrase("lesson_file.samples")
-        for derivation in own, self.rates():
-            for node in derivation.quantities if derivation else ():
-                if node.symbol and node.symbol.id not in ("true", "predicted", "score"):
-                    yield from _listed(node.symbol.id, node, meaning_of(node))
-        family = next((each for each in FAMILIES.values() if self.metric in each), FAMILIES["labels"])
-        others = [metric for metric in family if metric.is_score and metric.is_common]
-        for metric in others[:_MOST_LISTED]:
-            if metric is not self.metric:
-                yield metric.name, Phrase(f"{metric.name}.title")
-
-
-def _listed(name: str, node: Node, meaning: object) -> Iterator[tuple[str, object]]:
-    axes = [axis for axis in node.axes if axis.size > 1]
-    for at in islice(product(*[range(axis.size) for axis in axes]), _MOST_LISTED):
-        yield name + "".join(f"[{axis.name(n)}]" for axis, n in zip(axes, at, strict=True)), meaning
-
 
 @lru_cache(maxsize=32)
-def _shared_source(table: str, rate: str) -> Source:
+def _shared_source(table: str, rate: str, threshold: float | None) -> Source:
     saved = saved_table(json.loads(table))
-    return Source(saved.dataset, saved.metric, rate)
+    return Source(saved.dataset, saved.metric, rate, threshold)
 
 
-def source_of(table: Mapping[str, Any], rate: str) -> Source:
+def source_of(table: Mapping[str, Any], rate: str, threshold: float | None) -> Source:
     """Short tables are worked once, for a whole class and for every keystroke of their author."""
     text = json.dumps(table, default=str)
-    return (_shared_source if len(text) < 4_000 else _shared_source.__wrapped__)(text, rate)
+    return (_shared_source if len(text) < 4_000 else _shared_source.__wrapped__)(text, rate, threshold)

@@ -10,7 +10,7 @@ from markupsafe import Markup, escape
 from metrics_core.locales import Code, Phrase, plain
 from metrics_ui.lessons.model import Lesson, LessonError, shortened
 from metrics_ui.lessons.numbers import Numbers
-from metrics_ui.lessons.placeholders import PLACEHOLDER, Written, split, written
+from metrics_ui.lessons.placeholders import FULL_WIDTH_BRACES, PLACEHOLDER, Written, split, written
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
@@ -54,6 +54,7 @@ class TextWriter:
             return Markup()
         from metrics_ui.lessons.markdown import parser
 
+        text = FULL_WIDTH_BRACES.sub(r"{{\1}}", text)
         tokens = parser().parseInline(text) if is_inline else parser().parse(text)
         for children in [token.children for token in tokens if token.children]:
             for place, token in enumerate(children):

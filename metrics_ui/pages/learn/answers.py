@@ -14,6 +14,12 @@ def _texts(kept: object) -> dict[str, str]:
     return {key[:200]: text[:LONGEST_CELL] for key, text in pairs if isinstance(text, str)}
 
 
+class _Entry(Check):
+    """A lesson asks for as many places as homework does."""
+
+    has_set_places = True
+
+
 class Answers:
     """Each is under its part's key, which is `walk_ID.PART` or `lesson_DIGEST.PART`."""
 
@@ -26,7 +32,7 @@ class Answers:
 
     def check(self, key: str) -> Check:
         """What has been typed for a number question."""
-        return self._checks.get(key) or Check()
+        return self._checks.get(key) or _Entry()
 
     def edited_check(self, key: str) -> Check:
         return self._checks.setdefault(key, self.check(key))

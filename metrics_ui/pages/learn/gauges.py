@@ -8,18 +8,28 @@ from metrics_core.locales import Code, Label, Phrase
 from metrics_core.metrics.labels.rates import Rates
 from metrics_core.render.numerals import score_text
 from metrics_core.render.steps import meaning_of
+from metrics_ui.lessons.aliases import COUNTED
 from metrics_ui.lessons.expressions import reference
+from metrics_ui.lessons.listing import plain_name
 from metrics_ui.lessons.model import LessonError
 from metrics_ui.lessons.numbers import Numbers
+from metrics_ui.lessons.placeholders import written
 from metrics_ui.lessons.source import Found, Source
 from metrics_ui.pages.markup import render
 from metrics_ui.pages.metric.gauged_table import GaugeText
 from metrics_ui.pages.rates.solution import count_text
+from metrics_ui.table.catalogue import TABLE_PAGES
 from metrics_ui.table.screening import outcome_counts
 
 # The cells of a two-class confusion matrix whose rows are the actual classes, the negative class first.
 _OUTCOMES = (("tn", "fp"), ("fn", "tp"))
 _NAMED_CHOICES = {"average": ("macro", "micro", "weighted"), "bound": ("low", "high")}
+
+
+def _is_counted(found: Found) -> bool:
+    """Whether it comes from predicted classes."""
+    metric = TABLE_PAGES.get(found.derivation.metric)
+    return metric is None or metric.inputs.kind == "classes"
 
 
 def _title(found: Found | None, expression: str) -> tuple[object, object]:
@@ -29,8 +39,11 @@ def _title(found: Found | None, expression: str) -> tuple[object, object]:
     cell = found.cell
     positions = [axis.title(at) for axis, at in cell.at.items() if axis.size > 1]
     note: object = Phrase("learn.gauge.positive", name=positions[0]) if positions else None
+    if found.source.has_threshold and found.source.threshold is not None and _is_counted(found):
+        note = Phrase("player.at_threshold", threshold=written(found.source.threshold).text)
     if found.position is None:
-        return meaning_of(cell.quantity), note
+        id = cell.quantity.symbol.id if cell.quantity.symbol else ""
+        return plain_name(id) if id in COUNTED and id != "tpr" else meaning_of(cell.quantity), note
     name, options = found.derivation.metric, found.options
     if name == "top_k_accuracy_score" and options.get("k") == 1:
         return Phrase("accuracy_score.title"), None

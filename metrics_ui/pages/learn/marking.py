@@ -11,7 +11,7 @@ from metrics_core import Derivation
 from metrics_core.engine.exact import as_float
 from metrics_core.inputs.typed import TypingError
 from metrics_core.locales import Phrase
-from metrics_core.practice.answers import Answer, typed_answer
+from metrics_core.practice.answers import Answer, finest_unit, typed_answer
 from metrics_core.practice.diagnosis import Verdict, judge
 from metrics_core.render.steps import meaning_of
 from metrics_ui.lessons.expressions import Step
@@ -65,6 +65,8 @@ class NumberAnswer:
         expression, style = split(answer)
         self._found, self._value = numbers.found(expression), as_float(numbers.value(expression))
         self._is_percentage = style in ("percent", "%")
+        # A style such as `score:2` asks for fewer places than the usual three.
+        self._unit = max(10.0 ** -int(style) if style.isdecimal() else 0, finest_unit(self._value))
         self._score = _as_score(self._found)
         self.key = self._score[0].cells[self._score[1]].key if self._score else "answer"
 
@@ -80,11 +82,13 @@ class NumberAnswer:
             answer = typed_answer(text)
         except TypingError:
             return Marked(Verdict("unreadable"))
-        if self._is_percentage and Answer(answer.value / 100, answer.unit / 100).is_rounding_of(self._value):
-            return Marked(Verdict("right"))
+        as_percentage = [Answer(answer.value / 100, answer.unit / 100)] if self._is_percentage else []
+        fitting = [each for each in (*as_percentage, answer) if each.is_rounding_of(self._value)]
+        if fitting and not fitting[0].is_half_dropped_from(self._value):
+            return Marked(Verdict("right" if fitting[0].is_rounding_of(self._value, self._unit) else "rough"))
         if (review := self.review(check)) and review.verdict:
             return Marked(review.verdict)
-        if answer.is_right_for(self._value, has_set_places=False):
+        if answer.is_right_for(self._value, has_set_places=True):
             return Marked(Verdict("right"))
         verdict = judge(self._value, [], answer)
         if verdict.kind in _UNDECIDED:

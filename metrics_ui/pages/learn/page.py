@@ -27,18 +27,8 @@ _RATES_EVENTS = {"rate", "figures", "figure", "slide_figure"}
 
 def _results(page: LearnState, lesson: Lesson) -> list[tuple[int, str, str]]:
     """The number and title of each question, and how it went."""
-    results = []
-    for index, (key, written) in enumerate(zip(page.keys, lesson.parts, strict=True)):
-        if written.question is None:
-            continue
-        if (given := page.answers.given.get(key)) is None:
-            result = "open"
-        elif (part := page.part_at(index)) and part.is_right(given):
-            result = "retried" if key in page.answers.missed else "right"
-        else:
-            result = "wrong" if given else "shown"
-        results.append((index + 1, written.title, result))
-    return results
+    parts = enumerate(lesson.parts)
+    return [(index + 1, part.title, page.result_of(index)) for index, part in parts if part.question]
 
 
 def heading_html(page: LearnState, lang: str) -> str:
@@ -47,7 +37,7 @@ def heading_html(page: LearnState, lang: str) -> str:
         units = [(unit, list(members)) for unit, members in groupby(path, lambda each: each.unit)]
         finished = sum(map(page.is_finished, path))
         return render("learn", lang, page=page, path=path, units=units, finished=finished, guide=guide())
-    walk, writer, is_over = page.walkthrough, TextWriter.of_head(lesson), page.part is None
+    walk, writer, is_over = page.walkthrough, TextWriter.of_head(lesson), page.number > len(lesson.parts)
     return render(
         "walkthrough",
         lang,
@@ -55,7 +45,7 @@ def heading_html(page: LearnState, lang: str) -> str:
         lesson=lesson,
         walk=walk,
         following=path[path.index(walk) + 1 :][:1] if walk else [],
-        summary=writer.html(lesson.summary) if page.number == 1 and not walk else "",
+        summary=writer.html(lesson.summary) if page.number == 0 or (page.number == 1 and not walk) else "",
         closing=writer.html(lesson.closing) if is_over else "",
         results=_results(page, lesson) if is_over and not page.is_projecting else [],
     )
@@ -76,8 +66,11 @@ class LearnPage(LearnState, Page):
 
     @property
     def _pictured(self) -> PartTable | None:
-        """A part with a confusion matrix of its own needs no other picture."""
-        return self.table if self.part and self.is_revealed and not self.part.written.matrix else None
+        """A confusion matrix needs no other picture, if it is the part's own or fills a slide."""
+        if not (part := self.part) or not self.is_revealed or not (table := self.table):
+            return None
+        is_matrix = part.written.matrix or (self.is_projecting and table.editor.matrix)
+        return None if is_matrix and table.metric.inputs.kind != "scores" else table
 
     def regions(self, context: Context) -> Writers:
         regions: Writers = {"heading": partial(heading_html, self, context.lang)}
@@ -94,12 +87,15 @@ class LearnPage(LearnState, Page):
 
     def _results(self, table: PartTable) -> Writers:
         if isinstance(editor := table.editor, RatesEditor):
-            return {
-                "score": lambda: tiles_html(editor, table.solution, table.rate, ()),
-                "working": lambda: chosen_html(editor, table.solution, table.rate, has_link=False),
+            chosen: Writers = {
+                "working": lambda: chosen_html(editor, table.solution, table.rate, has_link=False)
             }
+            # The other nine rates would answer later questions.
+            if self.part and (self.part.written.rate or self.part.written.question):
+                return chosen
+            return chosen | {"score": lambda: tiles_html(editor, table.solution, table.rate, ())}
         regions = pictures.regions(table) if self._pictured else {}
-        if self._pictured and not part_html.has_gauge(table) and not table.metric.name.endswith("_curve"):
+        if self._shows_result(table):
             regions["score"] = partial(score_html, table, can_check=False)
         if not self.is_projecting:
             regions |= {
@@ -108,6 +104,15 @@ class LearnPage(LearnState, Page):
                 "trace": partial(trace_html, table),
             }
         return regions
+
+    def _shows_result(self, table: PartTable) -> bool:
+        """Whether a result of several numbers says more than the table and its pictures do."""
+        name = table.metric.name
+        if part_html.has_gauge(table) or name.endswith(("_curve", "_thresholds")):
+            return False
+        if self.is_projecting and name == "confusion_matrix":
+            return False
+        return bool(self.part and not self.part.written.matrix)
 
     def charts(self) -> Writers:
         table = self._pictured

@@ -76,7 +76,7 @@ def has_gauge(table: PartTable) -> bool:
 
 def gauges(part: PlayedPart, table: PartTable) -> list[GaugeText]:
     expressions = [*(["score"] if has_gauge(table) else []), *part.written.show]
-    return gauge_texts(part.numbers, _live(part, table) or part.numbers, expressions)
+    return gauge_texts(part.numbers, Numbers(part.lesson, part.index, table.source), expressions)
 
 
 def _matrix_html(player: Player, part: PlayedPart, table: PartTable | None) -> str:

@@ -40,10 +40,10 @@ class _RatesEditor(_Editor, RatesEditor):
 class PartTable(MetricState):
     editor: _Editor
 
-    def __init__(self, given: Source, threshold: float | None) -> None:
+    def __init__(self, given: Source) -> None:
         self.editor_class = _RatesEditor if given.metric is RATES else _Editor
         super().__init__(given.metric, examples=(_EXAMPLE,))
-        self.given, self.figures.level = given, threshold
+        self.given, self.figures.level = given, given.threshold
         self.editor.start = replace(given.dataset, origin="example", example=_EXAMPLE.id)
         # The rate in view, on a table of the rates page.
         self.rate = given.rate
@@ -66,11 +66,13 @@ class PartTable(MetricState):
 
     @property
     def source(self) -> Source:
-        """The numbers of the table as it is now."""
+        """The numbers of the table as it is now, at the slider's threshold."""
         editor = self.editor
-        dataset, reading = editor.dataset, editor.reading
+        dataset, reading, level = editor.dataset, editor.reading, self.figures.level
         return self._keep(
-            "source", editor.view, lambda: Source(dataset, self.metric, self.given.rate, reading)
+            "source",
+            (editor.view, level),
+            lambda: Source(dataset, self.metric, self.given.rate, level, reading),
         )
 
     @property
@@ -103,3 +105,5 @@ class PartTable(MetricState):
                 pass
             case _:
                 super().handle(event)
+                if self.figures.level is None or event["do"] == "reset":
+                    self.figures.level = self.given.threshold

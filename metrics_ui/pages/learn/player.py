@@ -17,7 +17,7 @@ _MOST_TABLES = 100
 class Player:
     def __init__(self) -> None:
         self.lang, self.answers = "en", Answers()
-        # From 1; one past the last part is the summary.
+        # From 1. The projector has the title at 0, and one past the last part is the summary.
         self.number = 1
         self.is_projecting = self.shows_steps = False
         # The class's choice at this part: None while the answer is hidden, and empty if it was just shown.
@@ -27,6 +27,7 @@ class Player:
         self._part: PlayedPart | None = None
         self._tables: dict[str, PartTable] = {}
         self._locked: PartTable | None = None
+        self._marks: dict[tuple[str, str], bool] = {}
 
     @property
     def lesson(self) -> Lesson | None:
@@ -42,7 +43,7 @@ class Player:
         return [f"{self.lesson_key}.{part.id}" for part in self.lesson.parts] if self.lesson else []
 
     def part_at(self, index: int) -> PlayedPart | None:
-        if (lesson := self.lesson) is None or index >= len(lesson.parts):
+        if (lesson := self.lesson) is None or not 0 <= index < len(lesson.parts):
             return None
         known = self._part
         if known and known.lesson is lesson and (known.index, known.lang) == (index, self.lang):
@@ -53,6 +54,17 @@ class Player:
     def part(self) -> PlayedPart | None:
         self._part = self.part_at(self.number - 1)
         return self._part
+
+    def result_of(self, index: int) -> str:
+        """How the learner's answer to a part went: `open`, `right`, `retried`, `wrong` or `shown`."""
+        key = self.keys[index]
+        if not (given := self.answers.given.get(key)):
+            return "open" if given is None else "shown"
+        if (key, given) not in self._marks:
+            self._marks[key, given] = bool((part := self.part_at(index)) and part.is_right(given))
+        if not self._marks[key, given]:
+            return "wrong"
+        return "retried" if key in self.answers.missed else "right"
 
     @property
     def guess(self) -> str | None:
@@ -80,11 +92,11 @@ class Player:
             return None
         if self.is_locked:
             if self._locked is None or self._locked.given is not source:
-                self._locked = PartTable(source, part.written.threshold)
+                self._locked = PartTable(source)
             table = self._locked
         else:
             if part.key not in self._tables:
-                made = part.key, PartTable(source, part.written.threshold)
+                made = part.key, PartTable(source)
                 self._tables = dict([*self._tables.items(), made][-_MOST_TABLES:])
             table = self._tables[part.key]
             if table.lang != self.lang and table.given is not source:
@@ -100,8 +112,8 @@ class Player:
 
     def go(self, number: int) -> None:
         self.rest()
-        self.number = min(max(number, 1), len(self.keys) + 1)
         self.is_projecting = self.is_projecting and self.lesson is not None
+        self.number = min(max(number, 0 if self.is_projecting else 1), len(self.keys) + 1)
         self._class_guess = self.place = None
 
     def reveal(self, given: str) -> None:
@@ -131,7 +143,7 @@ class Player:
         elif self.place:
             sections = table.sections if (table := self.table) and self.place != Place() else ()
             self.place = self.place.moved(sections, "back") if sections else None
-        elif self.number > 1:
+        elif self.number > 0:
             self.go(self.number - 1)
             self.reveal("")
 
@@ -162,7 +174,9 @@ class Player:
                 self.go(1)
             case {"do": "project"}:
                 self.is_projecting = not self.is_projecting
-                self.go(self.number)
+                # A teacher's lesson is announced; a walkthrough is joined where it stands.
+                is_at_start = self.number == 1 and not self.lesson_key.startswith("walk_")
+                self.go(0 if is_at_start else self.number)
             case {"do": "show_steps"}:
                 self.shows_steps, self.place = not self.shows_steps, None
             case {"do": "move", "move": "back"} if self.is_projecting:

@@ -9,8 +9,10 @@ from dataclasses import replace
 from metrics_core.locales import Phrase, plain
 from metrics_core.tables.toml_files import LARGEST_FILE
 from metrics_ui.lessons.model import MOST_CHOICES, MOST_PARTS, LessonError, Record
+from metrics_ui.lessons.placeholders import split
 from metrics_ui.lessons.tables import table_record
 from metrics_ui.pages.lessons.drafts import Draft
+from metrics_ui.pages.lessons.review import ListedNumber
 from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.pages.rates.page import RatesPage
 from metrics_ui.pages.rates.solution import OWN_PAGES
@@ -22,6 +24,9 @@ _PART_FIELDS = re.compile(
     r"title|text|explanation|try|matrix|threshold|rate"
     r"|question\.(text|answer|before|after|choice\.\d\.(text|feedback|correct))"
 )
+# For metrics that give no single score.
+_FIRST_ASKED = {"confusion_matrix": "tp", "precision_recall_curve": "precision", "roc_curve": "fpr"}
+_FIRST_ASKED |= {"confusion_matrix_at_thresholds": "tp", "det_curve": "fnr"}
 # Text that is too long for a lesson stays in the draft, to be shortened there.
 _LONGEST_KEPT = 100_000
 _LINE_BREAK = re.compile("\r\n?|[\x0b\x0c]")
@@ -105,17 +110,40 @@ def subject_of(part: Record) -> Phrase | None:
     return Phrase(f"{metric_of(part)}.title") if metric_of(part) in TABLE_PAGES else None
 
 
-def first_question(part: Record, kind: str, earlier: Record | None, lang: str) -> Record:
+def rate_of(part: Record) -> str:
+    """The rate that keeps a part's score as it is, if the part turns to the whole confusion matrix."""
+    same = (rate for rate, page in OWN_PAGES.items() if page and page == metric_of(part))
+    return str(part.get("rate") or next(same, "accuracy"))
+
+
+def first_number(part: Record, numbers: list[ListedNumber]) -> ListedNumber | None:
+    """What a new question asks for: what the old one did, or else the part's score or its likeliest number."""
+    question = part.get("question", {})
+    asked = split(question.get("answer") or question.get("after") or "")[0]
+    # At the part's own threshold, which is what a copy of it will change.
+    asked = re.sub(r"\[[\d.]+\]$", "", asked) if "threshold" in part else asked
+    asked = next((rate for rate, page in OWN_PAGES.items() if page and page == asked), asked)
+    own = {number.name: number for number in numbers if not number.is_earlier}
+    wanted = asked, part.get("rate"), "score", _FIRST_ASKED.get(metric_of(part)), *own
+    return next((own[name] for name in wanted if name in own), None)
+
+
+def first_question(kind: str, number: ListedNumber | None, earlier: str, lang: str) -> Record:
     """One that can be put as it stands, where the part allows. `earlier` is the last part with a table."""
     if kind == "choice":
         return {"kind": kind, "choice": [{"correct": True}, {}]}
-    question, number = {"kind": kind}, part.get("rate") or "score"
-    if subject := subject_of(part):
-        question["text"] = plain(Phrase(f"authoring.first_question.{kind}", name=subject), lang)
-    if kind == "number":
-        return question | {"answer": number}
-    before = f"{earlier['id']}.{earlier.get('rate') or 'score'}" if earlier else "previous.score"
-    return question | {"before": before, "after": number}
+    question, name = {"kind": kind}, number.name if number else "score"
+    if number:
+        question["text"] = plain(Phrase(f"authoring.first_question.{kind}", name=number.title), lang)
+    return question | ({"answer": name} if kind == "number" else {"before": earlier, "after": name})
+
+
+def copy_of(part: Record, earlier: list[str], lang: str) -> Record:
+    """The copy of a prediction starts from the original, where that started from an `earlier` part."""
+    title = part.get("title") and plain(Phrase("authoring.copy_of", title=part["title"]), lang)
+    if part.get("question", {}).get("before") in earlier:
+        part = with_field(part, "question.before", part["id"])
+    return with_field(part, "title", title or "")
 
 
 def with_choices(part: Record, removed: int | None = None) -> Record:

@@ -119,6 +119,7 @@ class EditorPage(EditorState, Page):
             metric=metric,
             inputs=TABLE_PAGES[metric].inputs.kind if metric in TABLE_PAGES else "",
             numbers=partial(review.numbers, self.part_id, self.lang),
+            positive_choice=partial(part_table.positive_choice, self.table),
             kind_of=kind_of,
             subject_of=subject_of,
             metrics=TABLE_PAGES,

@@ -6,14 +6,17 @@ from contextlib import suppress
 from dataclasses import replace
 
 from metrics_core.registry import Metric
-from metrics_ui.lessons.model import LessonError, Record
+from metrics_ui.lessons.model import LessonError, Record, threshold_of
 from metrics_ui.lessons.tables import saved_table
+from metrics_ui.pages.lessons.changes import rate_of, table_fields, with_table
 from metrics_ui.pages.metric.editor_html import editor_html
 from metrics_ui.pages.metric.page import MetricPage
 from metrics_ui.pages.rates.matrix_html import matrix_html
 from metrics_ui.pages.rates.page import RatesPage
 from metrics_ui.table.catalogue import RATES
+from metrics_ui.table.classes import positive_class
 from metrics_ui.table.dataset import Dataset
+from metrics_ui.table.links import Saved
 from metrics_ui.table.user_data import State, UserData
 
 
@@ -26,21 +29,47 @@ def page_for(metric: Metric, dataset: Dataset | None, lang: str) -> MetricPage:
     return page
 
 
+def dataset_of(part: Record, saved: Saved) -> Dataset:
+    """A metric of classes that is given its scores predicts at the part's threshold."""
+    with suppress(LessonError):
+        return saved.dataset.selecting(threshold=threshold_of(part.get("threshold")))
+    return saved.dataset
+
+
 def page_of(part: Record, lang: str) -> MetricPage | None:
     """None if the part has no table, or one that no page could show."""
     with suppress(LessonError):
         if isinstance(table := part.get("table"), dict):
             saved = saved_table(table)
-            return page_for(saved.metric, replace(saved.dataset, edited_on=saved.metric.name), lang)
+            return page_for(saved.metric, replace(dataset_of(part, saved), edited_on=saved.metric.name), lang)
     return None
 
 
 def show_as_in(page: MetricPage, part: Record) -> None:
     """Choose the part's rate or threshold on a page."""
     if isinstance(page, RatesPage):
-        page.from_url({"rate": str(part.get("rate"))})
-    with suppress(KeyError, ValueError):
-        page.figures.level = float(part["threshold"])
+        page.from_url({"rate": rate_of(part)})
+    with suppress(LessonError):
+        page.figures.level = threshold_of(part.get("threshold"))
+
+
+def with_metric(part: Record, fields: Record, name: str, lang: str) -> Record:
+    """The part under another metric. The table, rate and threshold in `fields` stay wherever they fit."""
+    old, metric = page_of(fields, lang), TABLE_PAGES[name]
+    page = page_for(metric, old.table_for(name) if old else None, lang)
+    if metric is RATES or metric.inputs.kind == "scores":
+        show_as_in(page, fields)
+    return with_table(part, table_fields(page))
+
+
+def positive_choice(page: MetricPage | None) -> tuple[list[str], str | None]:
+    """The two classes of a table, and the positive one. None are offered where the grid has its own menu."""
+    if page is None or not page.editor.dataset.is_binary or page.editor.shown.question:
+        return [], None
+    view = page.editor.view
+    if (page.editor.matrix and page.editor.layout != "rows") or len(view.class_names) != 2:
+        return [], None
+    return view.class_names, view.scored_class or positive_class(view.dataset, view.class_names)
 
 
 def table_html(page: MetricPage) -> str:

@@ -6,13 +6,15 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
-from metrics_core.locales import Phrase
+from metrics_core.locales import Phrase, plain
 from metrics_core.render.composer import Composer
 from metrics_core.render.text import prose_text
 from metrics_core.render.writer import RenderContext
+from metrics_ui.lessons.aliases import COUNTED
 from metrics_ui.lessons.checks import head_faults, part_faults
+from metrics_ui.lessons.listing import plain_name
 from metrics_ui.lessons.model import Lesson, LessonError, Part, Record, lesson_of
-from metrics_ui.lessons.numbers import Numbers
+from metrics_ui.lessons.numbers import Numbers, Quotable
 from metrics_ui.lessons.placeholders import written
 from metrics_ui.lessons.text import TextWriter
 from metrics_ui.pages.lessons.drafts import Draft
@@ -24,6 +26,14 @@ class ListedNumber:
     meaning: str
     value: str
     is_earlier: bool
+    # Its name in a question, which stays true if the threshold changes.
+    title: str
+
+
+def _listed(number: Quotable, lang: str) -> ListedNumber:
+    meaning = prose_text(Composer(lang, RenderContext()).prose(number.meaning), lang)
+    title = plain(plain_name(number.name), lang) if number.name in COUNTED else meaning.rstrip(".。")
+    return ListedNumber(number.name, meaning, written(number.value).text, number.part is not None, title)
 
 
 def _part_of(record: Record) -> tuple[Part, LessonError | None]:
@@ -51,7 +61,7 @@ class Review:
             head, self._head_fault = lesson_of({"language": draft.language}), fault
         parts = tuple(part for _, part, _ in self._parts.values())
         self.lesson = Lesson(head.title, head.language, head.summary, head.closing, parts)
-        self._tables = [(part.id, part.table) for part in parts]
+        self._tables = [(part.id, part.table, part.rate, part.threshold) for part in parts]
         self._faults: dict[str, tuple[Record, list[Phrase]]] = {}
         self._numbers: dict[tuple[object, ...], list[ListedNumber]] = {}
         if earlier and earlier._tables == self._tables:
@@ -82,6 +92,13 @@ class Review:
     def writer(self, id: str) -> TextWriter:
         return TextWriter.of(self.lesson, self.index_of(id))
 
+    def usual_threshold(self, id: str) -> str:
+        """The one that a part has while its own is left blank."""
+        with suppress(LessonError):
+            if (threshold := self.writer(id).numbers.source().threshold) is not None:
+                return written(threshold).text
+        return ""
+
     def faults(self, id: str) -> list[Phrase]:
         record = self.draft.parts[id] if id else self.draft.head
         if id not in self._faults or self._faults[id][0] is not record:
@@ -103,17 +120,9 @@ class Review:
         return [id for id in ("", *self.draft.parts) if self.faults(id)]
 
     def numbers(self, id: str, lang: str) -> list[ListedNumber]:
-        index, composer = self.index_of(id), Composer(lang, RenderContext())
+        index = self.index_of(id)
         key = id, lang, *[part.title for part in self.lesson.parts[:index]]
         if key not in self._numbers:
             self._numbers.clear()
-            self._numbers[key] = [
-                ListedNumber(
-                    each.name,
-                    prose_text(composer.prose(each.meaning), lang),
-                    written(each.value).text,
-                    each.part is not None,
-                )
-                for each in Numbers(self.lesson, index).quotable()
-            ]
+            self._numbers[key] = [_listed(each, lang) for each in Numbers(self.lesson, index).quotable()]
         return self._numbers[key]

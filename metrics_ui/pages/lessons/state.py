@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from metrics_core.locales import Label, Phrase, plain
+from metrics_core.locales import Label, Phrase
 from metrics_ui.lessons.files import read_record
 from metrics_ui.lessons.model import MOST_SHOWN, QUESTION_KINDS, LessonError, Record
 from metrics_ui.pages.lessons import changes, part_table
@@ -69,6 +69,11 @@ class EditorState:
             page.lang = self.lang
             part_table.show_as_in(page, part)
         return page
+
+    def earlier_tables(self, id: str) -> list[str]:
+        """The parts before this one that have a table."""
+        parts = list(draft.parts.values())[: draft.number_of(id) - 1] if (draft := self.draft) else []
+        return [part["id"] for part in parts if "table" in part]
 
     def write_event(self, path: str) -> Event:
         """It names its draft and part, since others may be in view by the time that it arrives."""
@@ -186,10 +191,7 @@ class EditorState:
         id, place = part["id"], draft.number_of(part["id"]) - 1
         match event:
             case {"what": "duplicate"}:
-                title = part.get("title") and plain(
-                    Phrase("authoring.copy_of", title=part["title"]), draft.language
-                )
-                self._insert(draft, changes.with_field(part, "title", title or ""))
+                self._insert(draft, changes.copy_of(part, list(draft.parts), draft.language))
             case {"what": "remove"}:
                 others = list(draft.without(id).parts)
                 self.drafts.change(self.id, draft.without(id))
@@ -204,11 +206,7 @@ class EditorState:
             case {"what": "metric", "text": ""}:
                 return changes.with_table(part, {})
             case {"what": "metric", "text": str(name)} if name in TABLE_PAGES:
-                page = part_table.page_of(part | self._table_like(draft, part["id"]), draft.language)
-                page = part_table.page_for(
-                    TABLE_PAGES[name], page.table_for(name) if page else None, draft.language
-                )
-                return changes.with_table(part, changes.table_fields(page))
+                return part_table.with_metric(part, self._table_like(draft, part["id"]), name, draft.language)
             case {"what": "kind", "kind": str(kind)} if kind in ("", *QUESTION_KINDS):
                 return self._with_question(draft, part, kind)
             case {"what": "add_choice"} if "question" in part:
@@ -226,12 +224,12 @@ class EditorState:
             self._questions[self.id, id, old_kind] = part["question"]
         if not kind:
             return {key: value for key, value in part.items() if key != "question"}
-        tables = [each for each in list(draft.parts.values())[: draft.number_of(id) - 1] if "table" in each]
-        earlier = tables[-1] if tables else None
         question = self._questions.get((self.id, id, kind))
-        if question is None:
-            question = changes.first_question(part, kind, earlier, draft.language)
+        if question is None and (review := self.review):
+            lang, earlier = draft.language, (self.earlier_tables(id) or ["previous"])[-1]
+            number = changes.first_number(part, review.numbers(id, lang))
+            question = changes.first_question(kind, number, earlier, lang)
             text = part["question"].get("text") if old_kind else None
-            if text and text != changes.first_question(part, old_kind, earlier, draft.language).get("text"):
+            if text and text != changes.first_question(old_kind, number, earlier, lang).get("text"):
                 question["text"] = text
         return part | {"question": question}

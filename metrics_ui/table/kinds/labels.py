@@ -33,7 +33,7 @@ def _threshold(dataset: Dataset, model: Model) -> float | None:
     return dataset.selection.threshold if is_usable else None
 
 
-def _usual_threshold(dataset: Dataset, column: int) -> float | None:
+def usual_threshold(dataset: Dataset, column: int) -> float | None:
     """Halfway for probabilities, and 0 for margins or logits. Other scores have none."""
     values = dataset.table.columns[column].numbers().values
     if are_probabilities(dataset, values):
@@ -50,7 +50,7 @@ def _predictions(dataset: Dataset, model: Model) -> Column | Phrase:
     positive = positive_class(dataset, names)
     if len(names) == 2 and positive in names and (len(scored) == 1 or threshold is not None):
         negative = names[1 - names.index(positive)]
-        if threshold is None and (threshold := _usual_threshold(dataset, model.scores[0])) is None:
+        if threshold is None and (threshold := usual_threshold(dataset, model.scores[0])) is None:
             return Phrase("data.unfit.no_threshold")
         if positive in scored:
             scores = values[scored.index(positive)]
@@ -192,7 +192,7 @@ class Labels(InputKind):
         dataset, model = view.dataset, view.dataset.models[view.model]
         threshold = _threshold(dataset, model)
         if threshold is None and len(model.scores) == 1:
-            threshold = _usual_threshold(dataset, model.scores[0])
+            threshold = usual_threshold(dataset, model.scores[0])
         positive = positive_class(dataset, all_classes(dataset, score_classes(dataset, model)))
         if threshold is None or positive is None:
             return Phrase("data.match.highest")
