@@ -190,7 +190,8 @@ def test_the_projector_asks_then_reveals_whatever_the_teacher_answered_before():
     for event in NEXT, NEXT, NEXT, BACK, BACK, BACK, BACK:
         send(visit, event)
         seen.append((page.number, page.is_revealed))
-    assert seen == [(1, True), (2, False), (2, True), (2, False), (1, True), (1, False), (1, False)]
+    assert seen == [(1, True), (2, False), (2, True), (2, False), (1, True), (1, False), (0, False)]
+    send(visit, NEXT)
     assert visit.progress.solved == ["walk_threshold.decide"] and page.guesses == {
         "walk_threshold.decide": "tp"
     }

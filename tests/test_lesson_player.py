@@ -38,14 +38,18 @@ def test_a_number_is_marked_and_diagnosed_without_giving_the_answer():
     visit = answer(playing(spam(), "&stop=2"), "0.5")
     assert "That is the recall; you were asked for precision" in text(visit, "stop")
     assert not re.search(r"0\.66|2/3|66\.7|<output", drawn(send(visit, {"do": "check_steps"})))
-    assert "Correct. Answer: 2/3 ≈ 0.6667" in text(answer(visit, "０．６７"), "stop")
+    assert "Correct. Answer: 2/3 ≈ 0.6667" in text(answer(visit, "０．６６７"), "stop")
 
 
 @pytest.mark.parametrize(
     ("asked", "typed", "said"),
     [
         ("score", "66.7%", "Correct"),
-        ("score", "0.7", "another digit"),
+        ("score", "0.7", "more decimal places"),
+        ("score", "0.67", "more decimal places"),
+        ("score:2", "0.67", "Correct"),
+        ("score:percent", "67", "more decimal places"),
+        ("fpr + fnr", "0.83", "more decimal places"),
         ("score", "0.666", "cut the digits"),
         ("score", "lots", "number"),
         ("score:percent", "66.7", "Correct"),

@@ -138,7 +138,7 @@ def test_a_faulty_formula_stays_as_typed(text):
 def test_every_number_on_offer_can_be_quoted():
     lesson = lesson_of(spam())
     offered = {each.name: each.value for each in Numbers(lesson, 2).quotable()}
-    assert {"score", "samples", "tp", "tn", "recall", "accuracy_score", "previous.score"} <= offered.keys()
+    assert {"score", "samples", "tp", "tn", "recall", "accuracy", "previous.score"} <= offered.keys()
     for index in range(len(lesson.parts) + 1):
         for each in Numbers(lesson, index).quotable():
             assert Numbers(lesson, index).value(each.name) == each.value

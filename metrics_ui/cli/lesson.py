@@ -36,7 +36,7 @@ def checked_record(path: Path, lang: str) -> Record | None:
 def _write_handouts(record: Record, folder: Path, stem: str, lang: str) -> bool:
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        for kind in ("handout", "answers"):
+        for kind in ("handout", "key", "answers"):
             (path := folder / (stem + ENDINGS[kind])).write_bytes(file_text(record, kind).encode())
             say_about(path, "practice.worksheets.written", lang)
     except OSError as error:

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from metrics_core.locales import Code
 from metrics_ui.lessons.model import LessonError, Record, shortened
 from metrics_ui.table import links
-from metrics_ui.table.catalogue import TABLE_PAGES
+from metrics_ui.table.catalogue import RATES, TABLE_PAGES
+from metrics_ui.table.classes import positive_class, with_positive
 from metrics_ui.table.damage import DAMAGE
+from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.kinds import view_of
 from metrics_ui.table.options import option_texts
 from metrics_ui.table.view import TableView
@@ -29,6 +32,15 @@ def table_record(view: TableView) -> Record:
     defaults = option_texts(view.metric.starting_options)
     record["options"] = {name: text for name, text in view.options.items() if text != defaults.get(name)}
     return {key: value for key, value in record.items() if value}
+
+
+def with_stated_positive(view: TableView) -> Dataset:
+    """A metric that asks for no positive class works with the last of two, so the whole part takes that."""
+    dataset, metric = view.dataset, view.metric
+    if metric.inputs.kind != "classes" or metric is RATES or "pos_label" in metric.defaults:
+        return dataset
+    is_open = view.width <= 1 and len(names := view.class_names) == 2 and not positive_class(dataset, names)
+    return with_positive(dataset, names[-1]) if is_open else dataset
 
 
 def _size(value: object) -> int:
@@ -54,7 +66,7 @@ def saved_table(table: Mapping[str, Any]) -> links.Saved:
     used = _OPTIONAL_KEYS.union(table_record(view))
     if unknown := [key for key in table if key not in used]:
         raise LessonError("unused_key", key=Code(shortened(unknown[0])))
-    return saved
+    return replace(saved, dataset=with_stated_positive(view))
 
 
 def _damage(table: Mapping[str, Any]) -> LessonError:

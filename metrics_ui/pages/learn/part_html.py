@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from markupsafe import Markup
 
-from metrics_core.locales import Code, Label, Phrase
-from metrics_core.render.html import section_html
+from metrics_core.locales import Phrase
+from metrics_core.render.html import block_html, section_html
+from metrics_ui.lessons.model import LessonError
 from metrics_ui.lessons.numbers import Numbers
+from metrics_ui.lessons.options import chosen_options, cost_blocks, positive_of
 from metrics_ui.lessons.text import TextWriter
 from metrics_ui.pages.learn.gauges import gauge_texts, outcomes_html
 from metrics_ui.pages.learn.part import PlayedPart
@@ -21,6 +25,7 @@ from metrics_ui.pages.metric.projector import up_to
 from metrics_ui.pages.metric.working import untraceable
 from metrics_ui.pages.rates.matrix_html import matrix_html
 from metrics_ui.pages.term_links import with_term_links
+from metrics_ui.table.problems import ProblemError
 from metrics_ui.table.rates_editor import RatesEditor
 
 _FAULTS_SHOWN = 3
@@ -42,11 +47,18 @@ def story_html(player: Player, part: PlayedPart) -> str:
 
 def _conventions(table: PartTable) -> list[object]:
     """The choices that an answer depends on, and that the table does not show."""
-    chosen = table.editor.dataset.options.get(table.metric.name, {})
-    found: list[object] = [Code(f"{name}={text}") for name, text in chosen.items() if name != "pos_label"]
-    if (positive := table.editor.reading.options.get("pos_label")) is not None and not table.editor.matrix:
-        found.insert(0, Phrase("page.positive_class", name=Label(str(positive))))
+    source = table.source
+    found: list[object] = [*chosen_options(source, table.lang)]
+    with suppress(ProblemError):
+        if not table.editor.matrix and (positive := positive_of(source)):
+            found.insert(0, Phrase("page.positive_class", name=positive))
     return found
+
+
+def _costs_html(table: PartTable) -> Markup:
+    with suppress(LessonError):
+        return Markup("".join(block_html(each, table.lang) for each in cost_blocks(table.source, table.lang)))
+    return Markup()
 
 
 def table_html(player: Player, table: PartTable) -> str:
@@ -63,6 +75,7 @@ def table_html(player: Player, table: PartTable) -> str:
         player.lang,
         grid=Markup(grid),
         is_disabled=is_locked and editor.matrix is not None,
+        costs=Markup(untraceable(_costs_html(table))),
         conventions=_conventions(table),
         options=Markup(options_html(editor, faulty, bool(editor.matrix)) if has_options else ""),
     )

@@ -142,7 +142,7 @@ class LearnState(Player):
         try:
             self._choose(fields)
         finally:
-            self.go(url_number(fields.get("stop", "")) or 1)
+            self.go(url_number(fields.get("stop", "1")) or 0)
         step, revealed = map(url_number, fields.get("steps", "").partition(".")[::2])
         if fields.get("projector") == "1":
             self.reveal("")

@@ -117,7 +117,7 @@ def rate_of(part: Record) -> str:
 
 
 def first_number(part: Record, numbers: list[ListedNumber]) -> ListedNumber | None:
-    """What a new question asks for: what the old one did, or else the part's score or its likeliest number."""
+    """What a new question asks for: what the old one did, or else the part's likeliest number."""
     question = part.get("question", {})
     asked = split(question.get("answer") or question.get("after") or "")[0]
     # At the part's own threshold, which is what a copy of it will change.

@@ -8,7 +8,7 @@ from metrics_ui.lessons.files import SUFFIX, write_record
 from metrics_ui.lessons.model import Record, lesson_of
 
 # The ending of each one's name.
-ENDINGS = {"lesson": SUFFIX, "handout": ".handout.html", "answers": ".answers.html"}
+ENDINGS = {"lesson": SUFFIX, "handout": ".handout.html", "key": ".key.html", "answers": ".answers.html"}
 _LONGEST_NAME = 60
 
 
@@ -23,4 +23,4 @@ def file_text(record: Record, kind: str) -> str:
     # It brings in the printers of pictures, which the editor does not otherwise need.
     from metrics_ui.pages.lessons.handout import handout
 
-    return handout(lesson_of(record), has_answers=kind == "answers")
+    return handout(lesson_of(record), kind)

@@ -7,13 +7,13 @@ from dataclasses import replace
 
 from metrics_core.registry import Metric
 from metrics_ui.lessons.model import LessonError, Record, threshold_of
-from metrics_ui.lessons.tables import saved_table
+from metrics_ui.lessons.tables import saved_table, with_stated_positive
 from metrics_ui.pages.lessons.changes import rate_of, table_fields, with_table
 from metrics_ui.pages.metric.editor_html import editor_html
 from metrics_ui.pages.metric.page import MetricPage
 from metrics_ui.pages.rates.matrix_html import matrix_html
 from metrics_ui.pages.rates.page import RatesPage
-from metrics_ui.table.catalogue import RATES
+from metrics_ui.table.catalogue import RATES, TABLE_PAGES
 from metrics_ui.table.classes import positive_class
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.links import Saved
@@ -69,7 +69,7 @@ def positive_choice(page: MetricPage | None) -> tuple[list[str], str | None]:
     view = page.editor.view
     if (page.editor.matrix and page.editor.layout != "rows") or len(view.class_names) != 2:
         return [], None
-    return view.class_names, view.scored_class or positive_class(view.dataset, view.class_names)
+    return view.class_names, view.scored_class or positive_class(with_stated_positive(view), view.class_names)
 
 
 def table_html(page: MetricPage) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from metrics_core.locales import Label, Phrase
 from metrics_ui.lessons.files import read_record
 from metrics_ui.lessons.model import MOST_SHOWN, QUESTION_KINDS, LessonError, Record
+from metrics_ui.lessons.tables import with_stated_positive
 from metrics_ui.pages.lessons import changes, part_table
 from metrics_ui.pages.lessons.drafts import Draft, Drafts
 from metrics_ui.pages.lessons.review import Review
@@ -164,12 +165,16 @@ class EditorState:
     def _edit_table(self, draft: Draft, page: MetricPage, event: Event) -> None:
         # If the edit is refused, the table is read again from the draft.
         self._table = None
+        if event["do"] == "layout":
+            page = part_table.page_of(self.part, self.lang) or page
         page.handle(event)
         part = self.part | {"table": changes.table_fields(page)["table"]}
         if event["do"] == "paste":
             changes.require_room(draft.with_part(part))
         self.drafts.change(self.id, draft.with_part(part), undo_group(event))
-        self._table = (self.id, self.part_id, part["table"]), page
+        # A table that names no positive class is given one as it is read, which its matrix must show.
+        if with_stated_positive(page.editor.view) is page.editor.view.dataset or event.get("typed"):
+            self._table = (self.id, self.part_id, part["table"]), page
 
     def _insert(self, draft: Draft, fields: Record) -> None:
         """A new part goes after the one in view, or else last."""
