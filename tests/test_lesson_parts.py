@@ -150,10 +150,15 @@ def test_options_are_put_in_words_and_costs_in_a_table():
     costs = {"metric": "expected_cost", "options": {"cost_matrix": "[[0, 17], [1, 0]]", "labels": "cat,dog"}}
     parts = [{"table": TABLE | costs}, {"table": TABLE | {"metric": "fbeta_score", "options": {"beta": "3"}}}]
     sheet, visit = printed(opened(*parts), "handout"), playing({"part": parts})
-    assert "cat017dog10" in sheet and "Student id:" in sheet and ": 3." in sheet
+    assert "cat017dog10" in sheet and "Student id:" in sheet and re.search("Use .*= 3", sheet)
     screen = [visit.regions()["editor"](), send(visit, stop(2)).regions()["editor"]()]
     assert ">17<" in screen[0]
     assert not re.search("cost_matrix=|labels=|beta=|fbeta_score", json.dumps([sheet, screen]))
+
+
+def test_an_average_that_the_classes_imply_is_stated_on_paper():
+    table = {"metric": "f1_score", "true": [list("abc")], "predicted": [list("abb")]}
+    assert "macro average" in printed(opened({"table": table}), "handout")
 
 
 def test_answers_are_printed_alone_or_with_each_step_once():

@@ -13,7 +13,7 @@ from metrics_ui.table.kinds import view_of
 from metrics_ui.table.matrix_option import matrix_classes
 
 
-def _in_words(option: Option, text: str, lang: str) -> Phrase:
+def in_words(option: Option, text: str, lang: str) -> Phrase:
     words = option.words if "." in option.words else f"options.{option.words or option.name}"
     title = Phrase(f"{words}.title")
     if option.kind == "flag":
@@ -21,18 +21,17 @@ def _in_words(option: Option, text: str, lang: str) -> Phrase:
     return Phrase("player.option", name=title, value=lookup(words, lang).get("names", {}).get(text, text))
 
 
-def chosen_options(source: Source, lang: str) -> list[Phrase]:
-    """Apart from the positive class, and a matrix with the classes that head it."""
-    metric = source.metric
-    chosen = source.dataset.options.get(metric.name, {})
-    has_matrix = any(option.kind == "matrix" for option in metric.options)
-    return [
-        _in_words(option, chosen[option.name], lang)
-        for option in metric.options
-        if option.name in chosen
-        and option.kind not in ("class", "matrix")
-        and not (has_matrix and option.name == "labels")
-    ]
+def chosen_options(source: Source) -> list[tuple[Option, str]]:
+    """Apart from the positive class, and a matrix with the classes that head it.
+
+    An average that follows from the number of classes counts as chosen.
+    """
+    metric, view = source.metric, view_of(source.dataset, source.metric)
+    chosen = {*source.dataset.options.get(metric.name, {}), *view.implied.keys() & {"average"}}
+    if any(option.kind == "matrix" for option in metric.options):
+        chosen.discard("labels")
+    shown = [option for option in metric.options if option.kind not in ("class", "matrix")]
+    return [(option, view.options[option.name]) for option in shown if option.name in chosen]
 
 
 def positive_of(source: Source) -> Label | None:

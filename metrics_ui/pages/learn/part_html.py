@@ -10,7 +10,7 @@ from metrics_core.locales import Phrase
 from metrics_core.render.html import block_html, section_html
 from metrics_ui.lessons.model import LessonError
 from metrics_ui.lessons.numbers import Numbers
-from metrics_ui.lessons.options import chosen_options, cost_blocks, positive_of
+from metrics_ui.lessons.options import chosen_options, cost_blocks, in_words, positive_of
 from metrics_ui.lessons.text import TextWriter
 from metrics_ui.pages.learn.gauges import gauge_texts, outcomes_html
 from metrics_ui.pages.learn.part import PlayedPart
@@ -48,8 +48,9 @@ def story_html(player: Player, part: PlayedPart) -> str:
 def _conventions(table: PartTable) -> list[object]:
     """The choices that an answer depends on, and that the table does not show."""
     source = table.source
-    found: list[object] = [*chosen_options(source, table.lang)]
+    found: list[object] = []
     with suppress(ProblemError):
+        found += [in_words(option, text, table.lang) for option, text in chosen_options(source)]
         if not table.editor.matrix and (positive := positive_of(source)):
             found.insert(0, Phrase("page.positive_class", name=positive))
     return found
@@ -75,6 +76,7 @@ def table_html(player: Player, table: PartTable) -> str:
         player.lang,
         grid=Markup(grid),
         is_disabled=is_locked and editor.matrix is not None,
+        metric=table.metric.name,
         costs=Markup(untraceable(_costs_html(table))),
         conventions=_conventions(table),
         options=Markup(options_html(editor, faulty, bool(editor.matrix)) if has_options else ""),

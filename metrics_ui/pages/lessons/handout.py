@@ -13,6 +13,7 @@ from metrics_core.charts.figures import figures_html
 from metrics_core.locales import Code, Phrase, plain
 from metrics_core.metrics.labels.rates import Rates
 from metrics_core.practice.conventions import conventions
+from metrics_core.practice.statements import options_in_words
 from metrics_core.registry import Example, Metric
 from metrics_core.render import html
 from metrics_core.render.document import Block, Grid, Prose
@@ -21,7 +22,7 @@ from metrics_ui.lessons.aliases import OUTCOMES
 from metrics_ui.lessons.expressions import Step
 from metrics_ui.lessons.model import Lesson, Part
 from metrics_ui.lessons.numbers import Numbers
-from metrics_ui.lessons.options import chosen_options, cost_blocks, positive_of
+from metrics_ui.lessons.options import chosen_options, cost_blocks, in_words, positive_of
 from metrics_ui.lessons.placeholders import split
 from metrics_ui.lessons.questions import Posed, posed
 from metrics_ui.lessons.source import Source
@@ -85,7 +86,11 @@ def _in_words(block: Block, metric: Metric, lang: str) -> Block:
 def _rules(source: Source, lang: str) -> tuple[Phrase, ...]:
     """What the screen shows beside the table: the metric's options and the positive class."""
     metric = source.metric
-    rules = [Phrase("authoring.handout.option", option=each) for each in chosen_options(source, lang)]
+    rules = [
+        next(options_in_words({option.name: text}), None)
+        or Phrase("authoring.handout.option", option=in_words(option, text, lang))
+        for option, text in chosen_options(source)
+    ]
     if metric is RATES or source.dataset.counts or metric.inputs.kind not in _WITH_CONVENTIONS:
         positive = positive_of(source)
         return (*rules, *([Phrase("blanks.rule.positive", name=positive)] if positive else []))

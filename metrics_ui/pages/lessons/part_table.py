@@ -17,6 +17,7 @@ from metrics_ui.table.catalogue import RATES, TABLE_PAGES
 from metrics_ui.table.classes import positive_class
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.links import Saved
+from metrics_ui.table.options import applies
 from metrics_ui.table.user_data import State, UserData
 
 
@@ -63,11 +64,12 @@ def with_metric(part: Record, fields: Record, name: str, lang: str) -> Record:
 
 
 def positive_choice(page: MetricPage | None) -> tuple[list[str], str | None]:
-    """The two classes of a table, and the positive one. None are offered where the grid has its own menu."""
+    """The two classes of a table and the positive one, unless the grid or an option has that menu."""
     if page is None or not page.editor.dataset.is_binary or page.editor.shown.question:
         return [], None
     view = page.editor.view
-    if (page.editor.matrix and page.editor.layout != "rows") or len(view.class_names) != 2:
+    has_option = any(option.kind == "class" and applies(option, view) for option in page.metric.options)
+    if has_option or (page.editor.matrix and page.editor.layout != "rows") or len(view.class_names) != 2:
         return [], None
     return view.class_names, view.scored_class or positive_class(with_stated_positive(view), view.class_names)
 
