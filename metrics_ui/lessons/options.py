@@ -5,7 +5,8 @@ from __future__ import annotations
 from metrics_core.locales import Label, Phrase, lookup
 from metrics_core.practice.statements import cost_table
 from metrics_core.registry import Option
-from metrics_core.render.document import Block, Composer
+from metrics_core.render.composer import Composer
+from metrics_core.render.document import Block
 from metrics_core.render.writer import RenderContext
 from metrics_ui.lessons.source import Source
 from metrics_ui.table.classes import positive_class
