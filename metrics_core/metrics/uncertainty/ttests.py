@@ -57,7 +57,7 @@ def _read(scores_a: ArrayLike, scores_b: ArrayLike) -> tuple[Measurements, Measu
             raise InputError("one_score_a_fold", argument)
     if len(a) < 2:
         raise InputError("one_fold", "scores_a")
-    axes = (Axis.of_rows(len(a)),)
+    axes = (Axis.of_rows(len(a), noun="fold"),)
     return Measurements(a, axes, "scores_a").named(SCORE_A), Measurements(b, axes, "scores_b").named(SCORE_B)
 
 
