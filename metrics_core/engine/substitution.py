@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Mapping
+from functools import cache
 from typing import TypeVar
 
 from metrics_core.engine.node import Node, graph
@@ -11,16 +11,23 @@ from metrics_core.engine.node import Node, graph
 N = TypeVar("N", bound=Node)
 
 
+@cache
+def _slots(kind: type) -> tuple[str, ...]:
+    return tuple([slot for base in kind.__mro__ for slot in getattr(base, "__slots__", ())])
+
+
 def _rewired(node: N, replacements: Mapping[Node, Node]) -> N:
     """A copy that reads the replacements of its operands, and remembers nothing."""
-    twin = copy.copy(node)
-    for slot in [slot for kind in type(node).__mro__ for slot in getattr(kind, "__slots__", ())]:
+    kind: type = type(node)
+    twin: N = object.__new__(kind)
+    if hasattr(node, "__dict__"):
+        vars(twin).update(vars(node))
+    for slot in _slots(kind):
         value = getattr(node, slot)
         if isinstance(value, Node):
-            setattr(twin, slot, replacements.get(value, value))
-        elif isinstance(value, dict):
-            setattr(twin, slot, {})
-    twin.operands = tuple(replacements.get(operand, operand) for operand in node.operands)
+            value = replacements.get(value, value)
+        setattr(twin, slot, {} if isinstance(value, dict) else value)
+    twin.operands = tuple([replacements.get(operand, operand) for operand in node.operands])
     if twin.operands != node.operands:
         twin.stored = None
     return twin

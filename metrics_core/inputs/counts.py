@@ -165,9 +165,12 @@ def cells_of(
         for labels, wanted in zip(sides, occurring, strict=True)
     ]
     names = [[labels[at] for at in kept] for labels, kept in zip(sides, (down, across), strict=True)]
-    true, predicted = [
-        read_single_labels(side, "labels") if shares_classes else Encoded.in_order(side) for side in names
-    ]
+    if shares_classes and sides[0] is sides[1]:
+        true = predicted = read_single_labels(names[0], "labels")
+    else:
+        true, predicted = [
+            read_single_labels(side, "labels") if shares_classes else Encoded.in_order(side) for side in names
+        ]
     return (
         CellAxis(replace(table, true_kept=down, predicted_kept=across)),
         Encoded(true.classes, true.codes.repeat(len(across)), table.positive),

@@ -19,7 +19,7 @@ def draft_file(draft: Draft) -> dict[str, str]:
     return {"name": "homework-draft.json", "text": text}
 
 
-def draft_in(content: bytes) -> Draft:
+def draft_in(content: bytes | str) -> Draft:
     """Of either kind of file. Raises `InputError`."""
     with suppress(ValueError, RecursionError):
         require_shallow_json(content)
