@@ -16,6 +16,7 @@ from metrics_core.engine.tracing import typed_cells
 from metrics_core.inputs import texts
 from metrics_core.locales import LANGUAGES
 from metrics_core.metrics.text import alignment_tables, tokenizers
+from metrics_core.practice.answers import typed_answer
 from metrics_core.practice.problems import LEVELS, make_problem
 from metrics_core.registry import METRICS
 from metrics_core.render.equations import equation
@@ -177,6 +178,34 @@ def test_of_many_samples_only_the_one_asked_for_is_worked_token_by_token():
 )
 def test_check_my_answer_names_the_convention(function, true, predicted, answer, id):
     assert id in [finding.id for finding in mc.diagnose(function(true, predicted), answer)]
+
+
+SPACED = ["今天 的 天气 非常 好 。"], ["今天 天气 非常 好 啊 。"]
+
+
+@pytest.mark.parametrize("function", [mc.corpus_bleu, mc.rouge_n_score, mc.rouge_l_score, mc.wer])
+def test_chinese_that_is_divided_into_words_is_told_of_the_option(function):
+    derivation = function(*SPACED)
+    assert "set tokenize to none" in " ".join(derivation.to_text().split())
+    assert mc.diagnose(derivation, function(*SPACED, tokenize="none").value)[0].id == "chinese_by_words"
+
+
+def test_the_likeliest_cause_comes_first():
+    rate = mc.wer(["I don't want to go to New York."], ["i do not want to go to newark"])
+    assert mc.diagnose(rate, "4/8")[0].id == "case_ignored"
+    texts = ["the cat sat on the mat"], ["the cat lay on the mat"]
+    found = mc.diagnose(mc.corpus_bleu(*texts), mc.corpus_bleu(*texts, max_ngram_order=2).value)
+    assert found[0].describe().startswith("That is BLEU-2.")
+
+
+def test_a_brevity_penalty_may_be_typed_as_a_power_of_e():
+    assert typed_answer("e^(1-5/4)").value == pytest.approx(math.exp(-0.25))
+    assert typed_answer("0.5e^(-1/4)").value == pytest.approx(math.exp(-0.25) / 2)
+
+
+def test_a_start_marker_is_counted_with_a_notice():
+    assert ids(mc.perplexity([1, 0.5], ["<s>", "a"])) == ["start_token"]
+    assert ids(mc.perplexity([0.5, 1], ["a", "</s>"])) == []
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -25,7 +25,8 @@ _SPELLINGS = _FULL_WIDTH | str.maketrans(
 )
 # A bare "log" is refused, since its base differs from one book to the next.
 _TOKEN = re.compile(
-    r"\s*(\d+\.?\d*(?:e[+-]?\d{1,3})?|\.\d+|√|sqrt|根号|ln|lg|exp|log(?:2|10)(?![\d.])|[-+*/^()])", re.ASCII
+    r"\s*(\d+\.?\d*(?:e[+-]?\d{1,3})?|\.\d+|√|sqrt|根号|ln|lg|exp|e(?=\s*\^)|log(?:2|10)(?![\d.])|[-+*/^()])",
+    re.ASCII,
 )
 
 
@@ -80,7 +81,7 @@ class _Parser:
     def _signed(self) -> float:
         sign = -1 if self._take("+", "-") == "-" else 1
         value = self._power()
-        while self._rest[-1] == "(" or self._rest[-1] in _FUNCTIONS:
+        while self._rest[-1] in ("(", "e") or self._rest[-1] in _FUNCTIONS:
             value *= self._power()
         return sign * value
 
@@ -94,6 +95,8 @@ class _Parser:
     def _atom(self) -> float:
         if name := self._take(*_FUNCTIONS):
             return _FUNCTIONS[name](self._atom())
+        if self._take("e"):
+            return math.e
         if not self._take("("):
             return float(self._rest.pop())
         value = self._sum()

@@ -83,10 +83,10 @@ def options_in_words(options: Mapping[str, object]) -> Iterator[Phrase]:
     """For a reader who does not know scikit-learn. The conventions explain the other options."""
     known = lookup("practice.option", "en")
     for name, value in options.items():
-        if name in known:
-            yield Phrase(f"practice.option.{name}", value=str(value))
-        elif f"{name}_{value}" in known:
+        if f"{name}_{value}" in known:
             yield Phrase(f"practice.option.{name}_{value}")
+        elif name in known:
+            yield Phrase(f"practice.option.{name}", value=str(value))
 
 
 def _title(metric: Metric, derivation: Derivation, story: Story, given: Data) -> Phrase:

@@ -116,6 +116,8 @@ class Story:
     def text(self, metric: Metric, data: Example) -> Phrase:
         classes = labels(_classes(metric, data)) if self.words("classes") else ""
         sentences = [Phrase(f"stories.{self.id}.text", classes=classes)]
+        if (several := self.words("several")) and len(data.true) > 1:
+            sentences.append(several)
         if (outputs := self.words("outputs")) and np.ndim(data.true) == 2:
             sentences.append(outputs)
         return paragraph(sentences)

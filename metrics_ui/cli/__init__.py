@@ -34,6 +34,7 @@ def _add_explain(parser: argparse.ArgumentParser) -> None:
     add("metric", metavar="METRIC", help="a scikit-learn function name, such as f1_score")
     add("file", metavar="FILE", help="a table, JSON, .npy, code or a printed matrix; - reads standard input")
     add("truth_file", nargs="?", metavar="TRUTH_FILE", help="the true values, if they are in a second file")
+    add("more_files", nargs="*", default=[], metavar="REFERENCE_FILE", help="further references, as for BLEU")
     add("--true", metavar="COLUMN", help="the true values, by name or by number from 1")
     add("--pred", metavar="COLUMN[,COLUMN...]", help="the predictions, or a score for each class")
     add("--group", "--pred-b", dest="third", metavar="COLUMN", help="the groups, or a second model")

@@ -25,7 +25,7 @@ from metrics_ui.table.kinds.third import with_third_chosen
 from metrics_ui.table.matrix_edits import with_axes_swapped
 from metrics_ui.table.options import listed as split_list
 from metrics_ui.table.problems import ProblemError
-from metrics_ui.table.source import Source
+from metrics_ui.table.source import Source, require_few
 
 # The flags that have no meaning for a special kind of input, by the names that argparse gives them.
 _TABLE_FLAGS = {"third": "--group"} | {
@@ -64,14 +64,16 @@ def _source(path: str, given: Namespace) -> Source:
 
 
 def special_dataset(kind: SpecialInput, metric: Metric, given: Namespace) -> Dataset:
-    sources = [_source(path, given) for path in (given.file, given.truth_file) if path]
+    sources = [_source(path, given) for path in (given.file, given.truth_file, *given.more_files) if path]
     for name, flag in _TABLE_FLAGS.items():
         if getattr(given, name):
             raise command_error("no_flag", flag=Code(flag), metric=Code(metric.name))
     try:
-        if sources[1:] and not given.as_is and kind.is_truth_first(sources):
-            names = {"first": Label(sources[0].name), "second": Label(sources[1].name)}
-            raise CommandError(Phrase("roles.refused.truth_first", **names))
+        require_few(sources, kind.most_files)
+        for other in sources[1:] if not given.as_is else ():
+            if kind.is_truth_first([sources[0], other]):
+                names = {"first": Label(sources[0].name), "second": Label(other.name)}
+                raise CommandError(Phrase("roles.refused.truth_first", **names))
         dataset = kind.imported(sources, metric, is_ordered=True)
     except ProblemError as error:
         fixes = [fix for fix in error.problem.fixes if fix.flags]
@@ -133,6 +135,8 @@ def dataset_named(parsed: Parsed, given: Namespace, metric: Metric, labels: str)
     kind = metric.inputs.kind
     true_names: dict[str, str] = {}
     predicted_names: dict[str, str] = {}
+    if given.more_files:
+        raise CommandError(Phrase("data.two_files.many"))
     if given.truth_file:
         from metrics_core.tables.two_files.file_order import is_clearly_solution_first
         from metrics_core.tables.two_files.joining import join, joined_names

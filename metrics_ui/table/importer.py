@@ -20,7 +20,7 @@ from metrics_ui.table.editor import TableEditor
 from metrics_ui.table.importing import clearest_first, imported, is_clear
 from metrics_ui.table.kinds import SpecialInput, kind_of
 from metrics_ui.table.problems import LONGEST_CELL, Event, Fix, HalfInput, Problem, ProblemError
-from metrics_ui.table.source import Source, which_is_truth
+from metrics_ui.table.source import Source, require_few, which_is_truth
 from metrics_ui.table.user_data import UserData
 
 # Reading an input takes about this many times its size.
@@ -92,12 +92,12 @@ class Importer:
         self.complaint, self.is_open = Problem(phrase, fixes=fixes), True
 
     def take(self, sources: Sequence[Source], joins_latest: bool = False) -> str | None:
-        """Read one input, or two that belong together. Gives the metric that a pasted call names."""
+        """Read one input, or several that belong together. Gives the metric that a pasted call names."""
         self.complaint, self._pair = None, []
         try:
             self._require_room(_READING_FACTOR * sum(len(source.content) for source in sources))
-            if len(sources) > 2:
-                raise ProblemError(Phrase("data.two_files.many"))
+            kind = kind_of(self._metric) if self._metric else None
+            require_few(sources, kind.most_files if isinstance(kind, SpecialInput) else 2)
             if self.is_special:
                 self._take_special([*self._special[:1], *sources] if joins_latest else list(sources))
                 return None
@@ -215,6 +215,8 @@ class Importer:
                 self._join(self._pair, is_first)
             case {"what": "solution", "first": bool(is_first)} if len(self._special) == 2:
                 self._take_special(self._special[::-1] if is_first else self._special, is_ordered=True)
+            case {"what": "predictions_file", "index": int(n)} if 0 <= n < len(files := self._special):
+                self._take_special([files[n], *files[:n], *files[n + 1 :]], is_ordered=True)
             case {"what": "true" | "predicted" | "sheet_named" as what, "text": str(text)} if self._special:
                 field = "sheet" if what == "sheet_named" else what
                 answered = [replace(source, **{field: text}) for source in self._special]  # type: ignore[arg-type]

@@ -10,6 +10,7 @@ from metrics_core.tables.limits import LONGEST_PASTE
 from metrics_core.tables.texts.fields import lines_of
 from metrics_core.tables.texts.names import side_of_heading
 from metrics_core.tables.texts.reading import header_of, rows_of
+from metrics_core.tables.texts.variables import is_code, is_one_side_in_code
 from metrics_ui.table.cells import with_block, without_rows
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.kinds import view_of
@@ -32,6 +33,9 @@ def pasted_lines(view: TableView, row: int, column: int, text: str) -> Dataset:
         for line in lines[:20]
         if re.search("[:：]", line)
     }
+    # One line of code, unless it names a side, is a text to be scored.
+    if is_one_side_in_code(text) or (lines[1:] and is_code(text)):
+        raise WholeTable
     if _JSON.match(text) or (lines[1:] and header_of(lines)) or {"true", "predicted"} <= labels:
         raise WholeTable
     rows = (

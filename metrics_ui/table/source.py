@@ -24,6 +24,12 @@ class Source(TextFile):
         return parse_file(self.content, wanted, self.has_header, self.encoding)
 
 
+def require_few(files: Sequence[object], most: int = 2) -> None:
+    if len(files) > most:
+        many = Phrase("data.two_files.many_references", most=most - 1)
+        raise ProblemError(many if most > 2 else Phrase("data.two_files.many"))
+
+
 def which_is_truth(names: Sequence[str]) -> ProblemError:
     """The question about two files of which neither says that it holds the truth."""
     fixes = [

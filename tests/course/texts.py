@@ -254,7 +254,7 @@ WRONG = {
     "mean_of_sentence_bleu": _mean_of_rows,
     "bleu_smoothed": _with(smooth_method="exp"),
     "bleu_add_one": _with(added=1),
-    "other_max_order": _any_of("max_ngram_order", 1, 2, 3, 4),
+    **{f"bleu_{n}_given": _with(max_ngram_order=n) for n in (1, 2, 3, 4)},
     "other_ngram_order": _any_of("n", 1, 2),
     **{f"tokenized_{name}": _with(tokenize=name) for name in ("char", "none")},
     **{f"overlap_{name}_given": _with(measure=name) for name in ("fmeasure", "precision", "recall")},

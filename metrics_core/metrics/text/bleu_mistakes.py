@@ -14,13 +14,13 @@ from metrics_core.metrics.mistakes import Change, Changes, Mistake, Parts, extra
 from metrics_core.metrics.text import tokenizers
 from metrics_core.metrics.text.bleu import BLEU, TOKENIZERS, Bleu, corpus_bleu
 from metrics_core.metrics.text.sentence_mistakes import (
+    BY_WORDS,
     DISTINCT,
     FIRST_REFERENCE,
     OUT_OF_100,
     SWAPPED,
     UNCLIPPED,
     convention,
-    other_orders,
     sides,
     tokenized,
     with_options,
@@ -121,6 +121,7 @@ def _other_smoothing(parts: Parts, name: str) -> Iterator[Change]:
 MISTAKES = {
     "corpus_bleu": (
         OUT_OF_100,
+        BY_WORDS,
         Mistake("no_brevity_penalty", _no_penalty),
         UNCLIPPED,
         extra("precisions_averaged", _of_bleu(_arithmetic_mean)),
@@ -136,7 +137,7 @@ MISTAKES = {
         extra("long_output_rewarded", _of_bleu(_long_rewarded)),
         extra("lengths_inverted", _of_bleu(_lengths_inverted)),
         extra("length_ratio_as_penalty", _of_bleu(_length_ratio)),
-        convention("other_max_order", partial(other_orders, name="max_ngram_order", orders=(4, 1, 2, 3))),
+        *[convention(f"bleu_{n}_given", partial(with_options, max_ngram_order=n)) for n in (4, 1, 2, 3)],
         extra("bleu_add_one", _of_bleu(_add_one), "convention"),
         extra("shortest_reference", _of_bleu(_shortest_reference), "convention"),
         FIRST_REFERENCE,

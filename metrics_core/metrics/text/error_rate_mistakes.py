@@ -17,6 +17,7 @@ from metrics_core.metrics.mistakes import Change, Mistake, Parts, complement, ex
 from metrics_core.metrics.text import tokenizers
 from metrics_core.metrics.text.error_rates import ErrorRate
 from metrics_core.metrics.text.sentence_mistakes import (
+    BY_WORDS,
     OUT_OF_100,
     convention,
     corpus_of,
@@ -85,7 +86,9 @@ def _without_spaces(text: str) -> str:
 
 
 _ANY_RATE = (
-    OUT_OF_100,
+    # These two arise only if the texts have capitals or punctuation, and are then likelier than a slip.
+    convention("case_ignored", partial(rewritten, rewrite=str.lower)),
+    convention("transcripts_normalised", partial(rewritten, rewrite=_normalised)),
     extra("over_prediction_length", _over_prediction),
     slow("compared_by_position", _by_position),
     Mistake("mean_of_error_rates", _mean_of_rates, "convention"),
@@ -96,17 +99,18 @@ _ANY_RATE = (
     replace(complement("recognition_accuracy"), kind="other"),
     extra("error_rate_capped", _capped),
     extra("over_longer_length", _over_longer, "convention"),
-    convention("case_ignored", partial(rewritten, rewrite=str.lower)),
-    convention("transcripts_normalised", partial(rewritten, rewrite=_normalised)),
 )
 
 MISTAKES = {
     "wer": (
+        OUT_OF_100,
+        BY_WORDS,
         *_ANY_RATE,
         convention("chinese_unsplit", partial(in_place_of_default, tokenizer=str.split)),
         given("cer"),
     ),
     "cer": (
+        OUT_OF_100,
         *_ANY_RATE,
         convention("spaces_removed", partial(rewritten, rewrite=_without_spaces)),
         given("wer"),

@@ -12,7 +12,7 @@ PREDICTED_UNITS = Symbol("predicted_units", "c", tone="predicted")
 REFERENCE_UNITS = Symbol("reference_units", "r", tone="true")
 PRECISION = Symbol("overlap_precision", "P", is_ratio=True)
 RECALL = Symbol("overlap_recall", "R", is_ratio=True)
-F1 = Symbol("overlap_f1", "F", is_ratio=True)
+F1 = Symbol("overlap_f1", "F1", is_ratio=True)
 
 
 class Overlap:

@@ -19,6 +19,7 @@ from metrics_core.metrics.mistakes import NOT_DIVIDED, Change, Changes, Mistake,
 from metrics_core.metrics.text import rouge, tokenizers
 from metrics_core.metrics.text.overlap import MEASURES, Overlap
 from metrics_core.metrics.text.sentence_mistakes import (
+    BY_WORDS,
     DISTINCT,
     FIRST_REFERENCE,
     OUT_OF_100,
@@ -135,6 +136,7 @@ _F1 = (
 )
 _ROUGE = (
     OUT_OF_100,
+    BY_WORDS,
     *_F1,
     NOT_DIVIDED,
     SWAPPED,

@@ -33,7 +33,7 @@ from metrics_core.inputs.arrays import ArrayLike, as_list, as_numbers, error_at,
 from metrics_core.inputs.errors import InputError, shown
 from metrics_core.inputs.options import require_choice
 from metrics_core.locales import Phrase
-from metrics_core.render.steps import Lines, Sentence, Step, notice_where
+from metrics_core.render.steps import Lines, Notice, Sentence, Step, notice_where
 
 UNITS = ("nats", "bits")
 
@@ -48,6 +48,7 @@ AS_ROOT = Symbol("perplexity_as_root", "PPL")
 
 _MOST_MULTIPLIED = 8
 _MOST_SHOWN = 200
+_START_MARKERS = ("<s>", "<bos>", "<sos>", "<start>", "[bos]", "[cls]", "<|begin_of_text|>")
 
 
 class _Exponential(Apply):
@@ -99,7 +100,8 @@ def perplexity(token_probs: ArrayLike, tokens: ArrayLike = None, *, unit: str = 
             lambda row: Cell(p, {rows: row}),
             Phrase("token_losses.probability"),
         )
-        yield Step("token_losses.given", *([text] if rows.size <= _MOST_SHOWN else []))
+        starts = [Notice("start_token")] if words[0].casefold() in _START_MARKERS else []
+        yield Step("token_losses.given", *([text] if rows.size <= _MOST_SHOWN else []), *starts)
         yield Step(f"token_losses.{unit}", Lines(loss), *notice_where("impossible_token", p <= 0))
         yield Step("token_losses.mean", Lines(entropy), Phrase(f"token_losses.mean.{unit}"))
         parts = _as_root(p, length) if 1 < rows.size <= _MOST_MULTIPLIED and p.array.min() > 1e-30 else []

@@ -28,6 +28,7 @@ from metrics_core.metrics.text.bleu import Bleu
 from metrics_core.metrics.text.error_rates import ErrorRate
 from metrics_core.metrics.text.overlap import Overlap
 from metrics_core.metrics.text.squad import Answers
+from metrics_core.metrics.text.tokenizers import has_spaced_chinese
 
 # Past this many tokens, a mistake that is worked one sentence at a time would keep a learner waiting.
 _MOST_TOKENS = 50_000
@@ -84,6 +85,11 @@ def in_place_of_default(parts: Parts, tokenizer: Tokenizer) -> Iterator[Change]:
         yield from tokenized(parts, tokenizer)
 
 
+def _by_spaced_words(parts: Parts) -> Iterator[Change]:
+    if any(map(has_spaced_chinese, corpus_of(parts).texts.predicted.columns[0])):
+        yield from with_options(parts, tokenize="none")
+
+
 def _swapped(parts: Parts) -> Iterator[Change]:
     if len(corpus_of(parts).references) == 1:
         true, predicted = sides(parts)
@@ -138,6 +144,7 @@ def given(metric: str) -> Mistake:
 
 
 OUT_OF_100 = replace(PERCENTAGE, words="out_of_100")
+BY_WORDS = convention("chinese_by_words", _by_spaced_words)
 SWAPPED = slow("texts_swapped", _swapped)
 FIRST_REFERENCE = slow("first_reference_only", _first_reference)
 UNCLIPPED = slow("not_clipped", partial(_recounted, count=_unclipped))

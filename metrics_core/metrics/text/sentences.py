@@ -12,7 +12,7 @@ from metrics_core.engine import Array, Cell, Data, Position
 from metrics_core.engine.ops.ngrams import Matches, NgramTable, ngrams
 from metrics_core.engine.ops.tokens import Corpus, Tokens
 from metrics_core.locales import Label, Phrase
-from metrics_core.metrics.text.tokenizers import has_chinese
+from metrics_core.metrics.text.tokenizers import has_chinese, has_spaced_chinese
 from metrics_core.render.steps import (
     Each,
     Lines,
@@ -30,6 +30,8 @@ from metrics_core.render.steps import (
 
 # With more samples than this, only the one in focus is worked token by token.
 MOST_WORKED = 3
+# These notices speak of Chinese that has no spaces.
+_OF_UNSPACED = ("chinese_bleu", "chinese_rouge")
 PREDICTION = Phrase("sentences.prediction")
 
 
@@ -62,8 +64,9 @@ def text_notice(id: str, corpus: Corpus, is_flagged: Callable[[str], bool]) -> l
 
 def script_notices(corpus: Corpus, chinese: str) -> list[Notice]:
     """`chinese` is the id of what to say about Chinese text, if anything."""
+    spaced = text_notice("chinese_spaced", corpus, has_spaced_chinese) if chinese in _OF_UNSPACED else []
     return [
-        *(text_notice(chinese, corpus, has_chinese) if chinese else []),
+        *(spaced or (text_notice(chinese, corpus, has_chinese) if chinese else [])),
         *text_notice("decomposed_text", corpus, lambda text: not unicodedata.is_normalized("NFC", text)),
     ]
 

@@ -26,6 +26,11 @@ def has_chinese(text: str) -> bool:
     return not text.isascii() and bool(_compiled(CHINESE).search(text))
 
 
+def has_spaced_chinese(text: str) -> bool:
+    """Whether spaces stand between Chinese characters, as in a text that is divided into words."""
+    return not text.isascii() and bool(_compiled(rf"[{_CHARACTERS}] +[{_CHARACTERS}]").search(text))
+
+
 def split_chinese(text: str) -> Tokens:
     """Split at white space, and around every Chinese character."""
     if text.isascii():

@@ -14,6 +14,7 @@ from metrics_core.locales import Code, Label, Listing, Phrase
 from metrics_core.tables.cells.column import Column, taken_together
 from metrics_core.tables.formats.number_styles import with_plain_numbers
 from metrics_core.tables.limits import LONGEST_CODE, refusal, require_shape
+from metrics_core.tables.texts.names import side_of_boxes
 
 # What a column may be called, in lower case and without spaces or punctuation.
 _NAMES = {
@@ -31,8 +32,8 @@ _NAMES = {
     "ignore": "iscrowd crowd difficult ignore 忽略",
 }
 _FIELDS = {name: field for field, names in _NAMES.items() for name in names.split()}
-_LAYOUTS = ("x1", "y1", "x2", "y2"), ("cx", "cy", "w", "h"), ("x1", "y1", "w", "h")
-_NAMED_LIST = re.compile(r"\b(y_true|y_pred)[\"']?\s*[=:]\s*(?:np\.array\(\s*)?(?=[\[(])")
+LAYOUTS = ("x1", "y1", "x2", "y2"), ("cx", "cy", "w", "h"), ("x1", "y1", "w", "h")
+_NAMED_LIST = re.compile(r"\b([^\W\d]\w{0,40})[\"']?\s*[=:]\s*(?:np\.array\(\s*)?(?=[\[(])")
 _SCALAR = re.compile(r"\b(?:np\.(?:float|u?int|str_)\d*|tensor)\(([^][()]*)\)")
 _TOKEN = re.compile(r"""\"[^"\n]*"|'[^'\n]*'|#.*|[][()]|[^][(),"'\s]+""")
 _TOP_LINES = 20
@@ -59,6 +60,28 @@ class BoxFile:
     # From a COCO annotation file: the ids of its images, and each category's name by its id.
     images: frozenset[str] | None = None
     categories: dict[str, str] = field(default_factory=dict)
+
+    def noting(self, id: str) -> BoxFile:
+        return replace(self, notes=[*self.notes, Phrase(f"detection.read.{id}")])
+
+
+def is_score_first(columns: Sequence[Column]) -> bool:
+    """Whether five columns are a score and then a box in pixels, as in VOC's files of results."""
+    values = np.array([column.numbers().values for column in columns])[:, ~columns[-1].blanks()]
+    if not values.size or not np.isfinite(values).all():
+        return False
+    first, is_fraction = values[0], values[0] % 1 > 0
+    is_score = first.min() >= 0 and first.max() <= 1 and is_fraction.any()
+    return bool(is_score and values[1:-1].max() > 1 and values[-1].max() > 1)
+
+
+def _with_score_last(columns: Sequence[Column]) -> list[Column]:
+    """Five columns, with the first cell of each full row moved to its end. A true box has only four."""
+    is_short = columns[-1].blanks().tolist()
+    return [
+        Column([own if stays else moved for own, moved, stays in zip(column, after, is_short, strict=True)])
+        for column, after in zip(columns, [*columns[1:], columns[0]], strict=True)
+    ]
 
 
 def corner_columns(x: Array, y: Array, width: Array, height: Array) -> list[Column]:
@@ -97,9 +120,10 @@ def from_brackets(text: str) -> BoxFile:
         raise refusal("boxes.long_lists", limit=f"{LONGEST_CODE:,}")
     text, sides = _SCALAR.sub(r"\1", text), {}
     for found in _NAMED_LIST.finditer(text):
-        if found[1] in sides:
-            raise refusal("boxes.lists")
-        sides[found[1]] = _rows_from(text, found.end())
+        if side := side_of_boxes(found[1]):
+            if side in sides:
+                raise refusal("boxes.lists")
+            sides[side] = _rows_from(text, found.end())
     if not sides:
         return from_cells(
             [Column(cells) for cells in zip(*_rows_from(text, 0), strict=True)], has_header=False
@@ -108,8 +132,11 @@ def from_brackets(text: str) -> BoxFile:
         BoxRows([Column([row[n] for row in rows]) for n in range(7)], np.zeros(len(rows), np.int32))
         if (rows := sides.get(name)) is not None
         else None
-        for name in ("y_true", "y_pred")
+        for name in ("true", "predicted")
     ]
+    if predicted and is_score_first(predicted.columns[2:]):
+        columns = [*predicted.columns[:2], *_with_score_last(predicted.columns[2:])]
+        return BoxFile(true, replace(predicted, columns=columns)).noting("score_first")
     return BoxFile(true, predicted)
 
 
@@ -117,8 +144,12 @@ def _key(name: str) -> str:
     return re.sub(r"^b?box|[\W_]", "", tidy(name).lower())
 
 
+def field_named(name: str) -> str | None:
+    return _FIELDS.get(_key(name))
+
+
 def is_header(row: Sequence[str]) -> bool:
-    return len({_FIELDS.get(_key(name)) for name in row} - {None}) > 3
+    return len(set(map(field_named, row)) - {None}) > 3
 
 
 def from_cells(cells: Sequence[Column], has_header: bool | None = None) -> BoxFile:
@@ -134,12 +165,11 @@ def from_cells(cells: Sequence[Column], has_header: bool | None = None) -> BoxFi
     if header is None and not len(lines):
         raise refusal("boxes.none")
     columns = taken_together(cells, lines)
-    named = _by_place(columns) if header is None else _by_name(columns, top[header])
-    layout = next((layout for layout in _LAYOUTS if named.keys() >= set(layout)), None)
+    named, notes = _by_place(columns) if header is None else (_by_name(columns, top[header]), [])
+    layout = next((layout for layout in LAYOUTS if named.keys() >= set(layout)), None)
     if layout is None:
         names = [Label(name) for name in top[header or 0][:12]]
         raise refusal("boxes.columns", names=Listing("plain", names, len(cells)))
-    notes = [Phrase("detection.read.no_header")] if header is None else []
     for name in "image", "class":
         if name not in named:
             named[name] = Column.filled("1", len(lines))
@@ -162,15 +192,18 @@ def from_cells(cells: Sequence[Column], has_header: bool | None = None) -> BoxFi
     return BoxFile(sides[0], sides[1], [*notes, *styles])
 
 
-def _by_place(columns: Sequence[Column]) -> dict[str, Column]:
+def _by_place(columns: Sequence[Column]) -> tuple[dict[str, Column], list[Phrase]]:
     used = [column for column in columns if not column.blanks().all()]
     if len(used) not in (6, 7):
         raise refusal("boxes.width", count=len(used))
-    named = dict(zip(("image", "class", *_LAYOUTS[0], "score"), used, strict=False))
+    note = "no_header"
+    if len(used) == 7 and is_score_first(used[2:]):
+        used[2:], note = _with_score_last(used[2:]), "no_header_score_first"
+    named = dict(zip(("image", "class", *LAYOUTS[0], "score"), used, strict=False))
     # A last column of 0s and 1s flags boxes to ignore. One with only 1s is taken for scores.
     if "score" in named and {"0"} <= set(named["score"].first_distinct(4)) <= {"0", "1", ""}:
         named["ignore"] = named.pop("score")
-    return named
+    return named, [Phrase(f"detection.read.{note}")]
 
 
 def _by_name(columns: Sequence[Column], names: Sequence[str]) -> dict[str, Column]:

@@ -27,6 +27,14 @@ _STARTS_WITH_NUMBER = re.compile(rf"""[\s,;|"']*(?:{_NUMBER}|(?i:nan))(?:[\s,;|"
 # Two or more in a row. One alone may be a title, such as "true".
 _TRUTH_VALUES = re.compile(r"(?i)\b(?:true|false)(?:[ ,;\t]+(?:true|false))+\b|(?<=\[) ?(?:true|false)(?=\])")
 _BEFORE_SHAPE = re.compile(r"(Size\(|size=\(?|shape\W*)$")
+_PROMPT = re.compile(r"(?m)^[ \t]*(?:>>>|In ?\[[\d ]*\]:|Out ?\[\d*\]:)")
+_SUBSCRIPT = re.compile(r"\[(?<=\w\[)\d\]")
+_PRINTED = re.compile(r"\bprint\((\w+)[\w.()]*\)")
+# What a printout has before and after its numbers, and the calls that print it.
+_TRAPPINGS = re.compile(
+    r"\b(?:dtype|device|grad_fn|requires_grad|shape)=(?:\([\d, ]*\)|[^\s,)]*)|\bnumpy="
+    r"|\b(?:\w+\.)?(?:(?:as)?array|\w*[tT]ensor|print|display)[(:]|\.(?:cpu|numpy|tolist)\(\)"
+)
 _SEPARATORS = str.maketrans(",;|\"'", "     ")
 
 
@@ -65,8 +73,15 @@ def number_rows(lines: Sequence[str]) -> Array:
     raise grid_error("none")
 
 
+def _titles(words: str) -> list[str]:
+    """The lines of words before a grid, without the code around a name."""
+    lines = _TRAPPINGS.sub("", words[-1_000:]).splitlines()
+    return [line.strip(" \t<>(),")[-80:] for line in lines if re.search(r"[^\W\d]", line)]
+
+
 def _bracketed(text: str) -> Iterator[Grid]:
     depth = start = end = 0
+    waiting = ""
     for count, bracket in enumerate(re.finditer(r"[\[\]]", text)):
         _require_size(0, count // 4)
         start = start if depth else bracket.start()
@@ -83,7 +98,13 @@ def _bracketed(text: str) -> Iterator[Grid]:
             if rows and not _BEFORE_SHAPE.search(title[-20:]):
                 values = number_rows([" ".join(row.translate(_SEPARATORS).split()) for row in rows])
                 layers = len(re.findall(r"\][\s,]*\][\s,]*(?=\[)", body)) + 1
-                yield Grid(title.strip().rpartition("\n")[2][-80:], values, layers)
+                titles = _titles(title) or [waiting]
+                # A notebook's cell prints both, after all its lines of code.
+                if len(printed := _PRINTED.findall(title[-1_000:])) == 2:
+                    titles, waiting = printed[:1], printed[1]
+                elif both := re.fullmatch(r"(\w+), ?(\w+)", titles[-1]):
+                    titles, waiting = [both[1]], both[2]
+                yield Grid(titles[-1], values, layers)
     if depth:
         raise grid_error("brackets")
 
@@ -136,7 +157,7 @@ def _unbracketed(text: str) -> Iterator[Grid]:
         if named:
             title, lines = f"{title} {named[1]}"[-80:], [line[named.end() :].rstrip(")")]
         elif line.strip(",;"):
-            title = line[-80:]
+            title = "".join(_titles(line)) if "(" in line else line[-80:]
 
 
 def grids_in_text(text: str) -> list[Grid]:
@@ -144,6 +165,7 @@ def grids_in_text(text: str) -> list[Grid]:
         text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("、", ",").replace("\ufeff", "")
     if any(word in text for word in ("rue", "alse", "RUE", "ALSE")):
         text = _TRUTH_VALUES.sub(lambda row: re.sub("(?i)false", "0", re.sub("(?i)true", "1", row[0])), text)
+    text = _SUBSCRIPT.sub("", _PROMPT.sub("", text) if ">>>" in text or "]:" in text else text)
     grids = list(islice((_bracketed if "[" in text else _unbracketed)(text), _MOST_GRIDS + 1))
     if not 0 < len(grids) <= _MOST_GRIDS:
         raise grid_error("many" if grids else "none")

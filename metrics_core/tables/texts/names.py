@@ -76,6 +76,15 @@ def side_of_heading(cell: str) -> Side | None:
     return side_named(cell) if len(cell) <= 8 or "_" in cell or "(" in cell or "（" in cell else None
 
 
+def side_of_boxes(name: str) -> Side | None:
+    """Whether a title or a variable names the true boxes or the detections."""
+    if {"detection", "detections", "det", "dets", "dt", "dts"} & set(words_in(name)) or "检测" in name:
+        return "predicted"
+    if {"gts", "annotations"} & set(words_in(name)):
+        return "true"
+    return side_named(name, ("true", "predicted"))
+
+
 def truth_first(first: str, second: str) -> bool | None:
     """Whether, by their names, the first of two files holds the references. None if they do not say."""
     leanings = {"true": 2, "either": 1, "predicted": -2}

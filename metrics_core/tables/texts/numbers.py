@@ -15,6 +15,7 @@ from metrics_core.tables.texts.fields import ColumnQuestion, Fields, Imported, f
 from metrics_core.tables.texts.file import TextFile
 from metrics_core.tables.texts.names import words_in
 from metrics_core.tables.texts.reading import read_fields
+from metrics_core.tables.texts.variables import VALUES_ONLY, code_in, number_fields
 
 # Each pattern is sought in a column's name, with its words joined by single spaces.
 _LOGARITHM = re.compile(r"\b(?:log ?(?:probs?|probability|p)|ln p)\b|对数概率")
@@ -24,6 +25,13 @@ _CORRECT = re.compile(r"\b(?:correct|pass|passed|passes|c)\b|正确|通过")
 _SAMPLES = re.compile(r"\b(?:samples|generated|attempts|total|solutions)\b|^n$|生成|总数|样本|采样")
 _PROBLEM = re.compile(r"\b(?:task|problem|question|id)\b|题")
 _TOTAL = re.compile(r"(?:(?:grand )?totals?|sum|mean|average|合计|总计|平均值?)[:：]?", re.IGNORECASE)
+# P(am | I) = 2/3, or am: 2/3. Of several equal values, the first is the exact one.
+_STATED = re.compile(
+    r"(?:[Pp] ?[(（] *(?P<event>[^|｜]{1,60}?) *(?:[|｜].{0,200})?[)）] *[=＝]"
+    r"|(?P<name>\S{1,60}?) *(?:[=＝：]|: ))"
+    r" *(?P<value>-?[\d.][\d.eE%-]*+(?: ?/ ?\d++)?)(?: *[=≈] *[\d./%]+)*[,;，；。]?"
+)
+_ASSIGNED_COUNT = re.compile(r"\s*[^\W\d]\w* *= *\d")
 _VERDICTS = {"true": 1, "1": 1, "yes": 1, "passed": 1, "false": 0, "0": 0, "no": 0, "failed": 0}
 
 
@@ -35,8 +43,11 @@ def _fields(file: TextFile, *patterns: re.Pattern[str]) -> Fields:
     """The rows that have anything in them. Lines with no tabs are split at commas or spaces."""
 
     def is_header(cells: Sequence[str]) -> bool:
-        return any(_named(cells, pattern) for pattern in patterns) and not any(map(looks_numeric, cells))
+        has_values = any(looks_numeric(cell) or re.search("[)）] *[=＝]", cell) for cell in cells)
+        return any(_named(cells, pattern) for pattern in patterns) and not has_values
 
+    if code := code_in(file):
+        return number_fields(code)
     fields = read_fields(file, is_header)
     rows = [
         (line, [cell if isinstance(cell, str) else "" for cell in cells])
@@ -53,6 +64,8 @@ def _fields(file: TextFile, *patterns: re.Pattern[str]) -> Fields:
 
 
 def _split(line: str) -> list[str]:
+    if stated := _STATED.fullmatch(line):
+        return [stated["event"] or stated["name"], stated["value"].replace(" ", "")]
     if re.fullmatch(r"-?0,\d+", line):
         return [line]
     if len(parts := line.split()) == 2 and not (parts[0][1:] and parts[0][-1] in ",，;"):
@@ -109,7 +122,12 @@ def _exponential(text: str) -> str:
 
 def read_attempts(file: TextFile) -> Imported:
     """Two counts for each problem or, as HumanEval writes its results, a verdict for each solution."""
-    fields = _fields(file, _CORRECT, _SAMPLES)
+    text = "" if file.is_workbook else file.text()
+    is_assigned = bool(_ASSIGNED_COUNT.match(text))
+    if is_assigned:
+        fields = number_fields(re.sub(r"[,，] *(?=\w+ *=)", "\n", text))
+    else:
+        fields = _fields(file, _CORRECT, _SAMPLES)
     correct = fields.find(file.predicted) if file.predicted else _named(fields.names, _CORRECT)
     samples = (
         fields.find(file.true)
@@ -119,6 +137,7 @@ def read_attempts(file: TextFile) -> Imported:
     if correct and not samples and (problems := _named(fields.names, _PROBLEM)):
         return _tallied(fields, problems[0], correct[0])
     rest = [n for n in _numeric(fields) if n not in (*samples, *correct, *_named(fields.names, _PROBLEM))]
+    rest = [n for n in rest if fields.names[n] != "k"]
     if not (samples or correct or fields.has_header) and len(rest) == 2:
         samples, correct = rest[:1], rest[1:]
     samples = samples or rest
@@ -132,7 +151,8 @@ def read_attempts(file: TextFile) -> Imported:
             raise fault("total", line=line, name=Label(total))
     names = [fields.names[n] for n in samples + correct]
     note = Phrase("data.match.attempts", samples=Label(names[0]), correct=Label(names[1]))
-    return Imported(names, _numbers(fields, *samples, *correct), fields.lines, [note])
+    notes = [note, VALUES_ONLY] if is_assigned or code_in(file) else [note]
+    return Imported(names, _numbers(fields, *samples, *correct), fields.lines, notes)
 
 
 def _tallied(fields: Fields, problem: int, verdict: int) -> Imported:

@@ -17,17 +17,27 @@ from metrics_core.tables.texts.file import TextFile
 from metrics_core.tables.texts.json_fields import entry_of
 from metrics_core.tables.texts.names import side_named, side_of_heading
 from metrics_core.tables.texts.reading import read_fields
+from metrics_core.tables.texts.sentence_variables import both_sides
+from metrics_core.tables.texts.variables import code_in
 
 _LABELLED = re.compile(r"\s*([^:：]{1,30})[:：](.*)", re.DOTALL)
+_QUOTED = re.compile(r"""\"[^"]*"|“[^“”]*”|'[^']*'""")
 _PRINTED_LIST = re.compile(r"""\[\]|\[['"].*['"]\]|\{['"](?:text|answer_start)['"]: \[.*\]\}""", re.DOTALL)
 
 
 def read_sentences(file: TextFile, is_transcript: bool = False) -> Imported:
     """One file with both sides. Raises `ColumnQuestion` rather than guess which is which."""
-    fields = read_fields(file)
-    if len(fields.names) == 1:
-        fields = _side_by_side(fields, file)
-    true, predicted = _sides(fields, file, is_transcript)
+    notes: list[Phrase] = []
+    if code := code_in(file):
+        fields, notes = both_sides(code, file)
+        *true, predicted = range(len(fields.names))
+    else:
+        fields = read_fields(file)
+        if len(fields.names) == 1 and (labelled := _labelled(fields)):
+            fields, true, predicted = labelled, [0], 1
+        else:
+            fields = _side_by_side(fields, file) if len(fields.names) == 1 else fields
+            true, predicted = _sides(fields, file, is_transcript)
     note = Phrase(
         "data.match.texts",
         true=labels([fields.names[n] for n in true]),
@@ -37,18 +47,16 @@ def read_sentences(file: TextFile, is_transcript: bool = False) -> Imported:
         references_in(fields, true),
         predictions_in(fields, predicted),
         fields.lines,
-        [note],
+        [note, *notes],
         [fields.names[true[0]], fields.names[predicted]],
     )
 
 
 def _side_by_side(fields: Fields, file: TextFile) -> Fields:
-    """Lines that begin with REF: and HYP:, two blocks with a blank line between, or just two lines."""
+    """Two blocks with a blank line between, or just two lines."""
     lines = [entry for entry in fields.columns[0] if isinstance(entry, str)]
     if fields.has_header or len(lines) < len(fields):
         raise OneSide("one_side")
-    if labelled := _labelled(lines):
-        return labelled
     blocks = [list(block) for is_filled, block in groupby(lines, bool) if is_filled]
     if len(blocks) == 1 and len(blocks[0]) == 2:
         blocks = [[line] for line in blocks[0]]
@@ -62,13 +70,16 @@ def _side_by_side(fields: Fields, file: TextFile) -> Fields:
     return Fields(titles if has_header else ["1", "2"], [first, second], [0] * len(first), has_header)
 
 
-def _labelled(lines: Sequence[str]) -> Fields | None:
+def _labelled(fields: Fields) -> Fields | None:
+    """Lines that begin with labels such as REF: and HYP:, as a column for each side."""
     rows: list[dict[str, list[str]]] = []
-    last, first = "", ""
-    for line in filter(None, lines):
-        if not (match := _LABELLED.fullmatch(line)) or not (side := side_of_heading(match[1])):
+    last, first, names = "", "", dict[str, str]()
+    for line in () if fields.has_header else filter(None, fields.columns[0]):
+        match = _LABELLED.fullmatch(line) if isinstance(line, str) else None
+        if not match or not (side := side_of_heading(match[1])):
             return None
         if side in ("true", "predicted"):
+            names.setdefault(side, re.sub(r"[\s\d#_-]+$", "", match[1]))
             first = first or side
             if side == first and (side != last or side == "predicted"):
                 rows.append({"true": [], "predicted": []})
@@ -81,7 +92,10 @@ def _labelled(lines: Sequence[str]) -> Fields | None:
     if any(not row["true"] or len(row["predicted"]) != 1 for row in rows):
         raise fault("labelled")
     columns = [[row[side] for row in rows] for side in ("true", "predicted")]
-    return Fields(["reference", "prediction"], columns, [0] * len(rows))
+    # Quotation marks around every text are not part of it.
+    if all(_QUOTED.fullmatch(text) for column in columns for texts in column for text in texts):
+        columns = [[[text[1:-1] for text in texts] for texts in column] for column in columns]
+    return Fields([names["true"], names["predicted"]], columns, [0] * len(rows))
 
 
 def columns_named(fields: Fields, *sides: str | None) -> list[int]:

@@ -18,6 +18,7 @@ from metrics_core.tables.texts.file import TextFile
 from metrics_core.tables.texts.json_fields import json_fields
 from metrics_core.tables.texts.names import side_named, words_in
 from metrics_core.tables.texts.reading import header_of, read_fields, rows_of
+from metrics_core.tables.texts.variables import code_in, tag_fields
 
 _WORD_NAME = re.compile("tokens?|words?|form|text|sentence|词|字|词语|单词|句子|文本")
 _TAG_NAMES = {"tag", "tags", "ner", "bio", "iob", "pos", "chunk", "标记"}
@@ -92,6 +93,8 @@ def _split(column: Sequence[Entry]) -> list[list[str]]:
 
 def _read(file: TextFile) -> _Tagged:
     fields = read_fields(file, _is_header, keeps_blank_rows=True) if file.is_workbook else None
+    if code := code_in(file):
+        fields = tag_fields(code)
     if fields is None:
         text = file.text()
         fields = json_fields(text) or _conll_fields(lines_of(text, MOST_ROWS), file)

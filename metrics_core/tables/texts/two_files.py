@@ -1,15 +1,18 @@
-"""Predictions in one file, and their references in another."""
+"""Predictions in one file, and their references in one or more others."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
+from metrics_core.inputs.texts import MOST_REFERENCES
 from metrics_core.locales import Label, Phrase, labels
 from metrics_core.tables.texts.fields import ColumnQuestion, Fields, Imported, fault
 from metrics_core.tables.texts.file import TextFile
 from metrics_core.tables.texts.names import side_of_heading, truth_first
 from metrics_core.tables.texts.reading import read_fields
+from metrics_core.tables.texts.sentence_variables import one_side
 from metrics_core.tables.texts.sentences import (
     candidate_columns,
     columns_named,
@@ -17,6 +20,7 @@ from metrics_core.tables.texts.sentences import (
     references_in,
     sentence_rows,
 )
+from metrics_core.tables.texts.variables import code_in, is_one_side_in_code
 
 # Kaldi puts an utterance's id before its words, and NIST's trn files put it after them, in brackets.
 _ID = r"(?=\S*\d)(?=\S*[A-Za-z_-])[\w.-]{2,}"
@@ -24,6 +28,10 @@ _KEYED = [
     re.compile(pattern, re.ASCII | re.DOTALL)
     for pattern in (rf"(?P<id>{_ID})(?:\s+(?P<text>.*))?", r"(?P<text>.*?)\((?P<id>[\w.-]*\d[\w.-]*)\)")
 ]
+
+
+def read_side(file: TextFile) -> Fields:
+    return one_side(code) if is_one_side_in_code(code := code_in(file)) else read_fields(file)
 
 
 def holds_truth_first(files: Sequence[TextFile], read: Sequence[Fields]) -> bool | None:
@@ -38,21 +46,47 @@ def holds_truth_first(files: Sequence[TextFile], read: Sequence[Fields]) -> bool
 
 
 def joined_sentences(*files: TextFile) -> Imported:
-    """The predictions' file comes first. Rows are paired by their ids if both have them, else by line."""
-    names = [Label(file.name or str(n)) for n, file in enumerate(files, start=1)]
-    read = _with_ids(*_without_titles(list(map(read_fields, files))))
+    """The predictions' file comes first. Each of the others adds a reference to every sample."""
+    titles = [file.name or str(n) for n, file in enumerate(files, start=1)]
+    first, *others = [
+        _paired((files[0], file), (Label(titles[0]), Label(title)))
+        for file, title in zip(files[1:], titles[1:], strict=True)
+    ]
+    true = first.true
+    for title, other in zip(titles[2:], others, strict=True):
+        if bool(other.ids) != bool(first.ids):
+            raise fault("ids_in_one", first=Label(titles[1]), second=Label(title))
+        by_id = dict(zip(other.ids, other.true, strict=False))
+        more = [by_id[id] for id in first.ids] or other.true
+        # Only blank rows at the end can differ in number.
+        more = (more + [[""]] * len(true))[: len(true)]
+        true = [[*filter(None, own + added)] or [""] for own, added in zip(true, more, strict=True)]
+    if others and (line := next((n for n, row in enumerate(true, 1) if len(row) > MOST_REFERENCES), 0)):
+        raise fault("many_references", line=line, most=MOST_REFERENCES)
+    notes = [Phrase("data.match.texts", true=labels(titles[1:]), predicted=Label(titles[0]))]
+    notes += [Phrase("data.match.by_id")] if first.ids else []
+    return sentence_rows(true, first.predicted, first.lines, notes, ["", ""])
+
+
+class _Paired(NamedTuple):
+    true: list[list[str]]
+    predicted: list[str]
+    lines: Sequence[int]
+    ids: Sequence[str] = ()
+
+
+def _paired(files: Sequence[TextFile], names: Sequence[Label]) -> _Paired:
+    """Rows are paired by their ids if both files have them, else by line."""
+    read = _with_ids(*_without_titles(list(map(read_side, files))))
     predicted = predictions_in(read[0], _own_columns(read[0], files[0].predicted, "predicted")[0])
     true = references_in(read[1], _own_columns(read[1], files[1].true, "true"))
-    notes = [Phrase("data.match.texts", true=names[1], predicted=names[0])]
     ids = [_ids(fields) for fields in read]
     if ids[0] and ids[1]:
         by_id = dict(zip(ids[0], predicted, strict=True))
         for own, other, name in (ids[1], by_id, names[0]), (ids[0], set(ids[1]), names[1]):
             if missing := [id for id in own if id not in other]:
                 raise fault("missing_ids", name=name, ids=labels(missing))
-        return sentence_rows(
-            true, [by_id[id] for id in ids[1]], read[1].lines, [*notes, Phrase("data.match.by_id")], ["", ""]
-        )
+        return _Paired(true, [by_id[id] for id in ids[1]], read[1].lines, ids[1])
     while len(predicted) > len(true) and not predicted[-1]:
         predicted.pop()
     while len(true) > len(predicted) and true[-1] == [""]:
@@ -61,7 +95,7 @@ def joined_sentences(*files: TextFile) -> Imported:
         raise fault(
             "lengths", first=names[0], one=f"{len(predicted):,}", second=names[1], other=f"{len(true):,}"
         )
-    return sentence_rows(true, predicted, read[1].lines, notes, ["", ""])
+    return _Paired(true, predicted, read[1].lines)
 
 
 def _without_titles(read: Sequence[Fields]) -> Sequence[Fields]:

@@ -6,10 +6,13 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from metrics_core.inputs.errors import InputError
 from metrics_core.locales import Code, Phrase
 from metrics_core.metrics.vision.overlap import CORNERS
 from metrics_core.registry import Example, Metric
 from metrics_core.tables.formats.grids import Grid, grid_error, grids_in
+from metrics_core.tables.formats.recognition import file_format
+from metrics_core.tables.formats.typed_boxes import with_plain_corners
 from metrics_ui.table.box_edits import coordinate_text, moved_box
 from metrics_ui.table.damage import require
 from metrics_ui.table.dataset import Dataset
@@ -20,6 +23,7 @@ from metrics_ui.table.source import Source
 from metrics_ui.table.view import TableView
 
 _SIZE = len(CORNERS)
+_LONGEST_TYPED = 5_000
 _SIZED = re.compile(r"(?i)xywh|\b(w\W+h|width\W+height)\b|宽\W+高")
 _CENTRED = re.compile(r"(?i)cxcywh|\b(cx|xc|x_?cent(er|re))\b")
 
@@ -28,10 +32,22 @@ def _cells(box: Sequence[float]) -> list[str]:
     return list(map(coordinate_text, box))
 
 
+def _grids(content: bytes | str, encoding: str | None) -> tuple[list[Grid], list[Phrase]]:
+    is_sized = False
+    if len(content) <= _LONGEST_TYPED and (isinstance(content, str) or file_format(content) == "text"):
+        content, is_sized = with_plain_corners(Source("", content, encoding=encoding).text())
+    try:
+        return grids_in(content, encoding), [Phrase("data.pair.named_sizes")] if is_sized else []
+    except InputError as error:
+        if error.id in ("grid.none", "grid.not_a_number", "grid.ragged", "grid.gap"):
+            raise grid_error("no_box") from None
+        raise
+
+
 def _boxes_in(content: bytes | str, encoding: str | None = None) -> tuple[list[Grid], list[Phrase]]:
     """Each box as a row of corners, and a note if it was given in another way."""
-    boxes, notes, heading = list[Grid](), [], ""
-    for grid in grids_in(content, encoding):
+    (grids, notes), boxes, heading = _grids(content, encoding), list[Grid](), ""
+    for grid in grids:
         values = grid.values
         if values.shape in ((_SIZE, 1), (_SIZE, 2)):
             values = values.T

@@ -19,10 +19,12 @@ from metrics_core.tables.formats.box_lists import (
     from_brackets,
     from_cells,
     is_header,
+    is_score_first,
     joined,
 )
 from metrics_core.tables.formats.coco import from_coco, looks_like_coco
 from metrics_core.tables.formats.recognition import file_format
+from metrics_core.tables.formats.typed_boxes import from_titled, has_titles
 from metrics_core.tables.reading import cells_of
 from metrics_ui.table import box_table
 from metrics_ui.table.box_reading import BoxReader
@@ -36,7 +38,7 @@ from metrics_ui.table.problems import Event, Problem, Unfit
 from metrics_ui.table.source import Source
 from metrics_ui.table.view import TableView
 
-_BRACKETS = re.compile(r"\s*[\[({]|(?s:.*?)\by_(true|pred)\s*=")
+_BRACKETS = re.compile(r"\s*[\[({]|(?s:.*?)(?:\by_(?:true|pred)\s*=|\w *= *(?:np\.array\()?\[)")
 _LONGEST_BLOCK = 200_000
 
 
@@ -56,6 +58,8 @@ def _files_in(source: Source) -> list[BoxFile]:
             return [from_coco(text)]
         if _BRACKETS.match(text[:5_000]):
             return [from_brackets(text)]
+        if len(text) <= _LONGEST_BLOCK and has_titles(text):
+            return from_titled(text)
         return [from_cells(_text_columns(text), source.has_header)]
     sheets = [cells for _, cells in cells_of(source.content) if cells and len(cells[0])]
     return [from_cells(cells, source.has_header) for cells in sheets]
@@ -70,6 +74,8 @@ def _is_whole_input(text: str) -> bool:
     if len(text) > _LONGEST_BLOCK or looks_like_coco(text) or _BRACKETS.match(text[:5_000]):
         return True
     block = list(filter(None, box_table.block_of(text)))
+    if has_titles(text) or (block and is_score_first(_cells(block)[2:])):
+        return True
     has_header = bool(block) and is_header(block[0])
     widths = {len(line) - (line[-1] == "") for line in block}
     return has_header or (
@@ -81,8 +87,8 @@ def _with_one_list(view: BoxView, text: str) -> Dataset:
     """The table with a pasted list in place of its own. Both lists, or COCO's ids, need the importer."""
     if len(text) > _LONGEST_BLOCK or looks_like_coco(text):
         raise WholeTable
-    (file,) = _files_in(Source("", text))
-    if file.true and file.predicted:
+    file, *others = _files_in(Source("", text))
+    if others or (file.true and file.predicted):
         raise WholeTable
     own = np.split(np.arange(view.height), [view.split])
     true, predicted = [

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -22,6 +23,7 @@ from metrics_ui.table.damage import require
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.kinds.special import Columns, SpecialInput
 from metrics_ui.table.options import cell_text
+from metrics_ui.table.paste import WholeTable
 from metrics_ui.table.problems import Event, Fix, HalfInput, Problem, ProblemError, cell_problem
 from metrics_ui.table.questions import flag
 from metrics_ui.table.source import Source, which_is_truth
@@ -44,12 +46,12 @@ class LineInput(SpecialInput):
 
     def imported(self, sources: Sequence[Source], metric: Metric, is_ordered: bool = False) -> Dataset:
         with _answerable():
-            found = self._two(sources, is_ordered) if sources[1:] else self.read_one(sources[0], metric)
+            found = self.read_files(sources, is_ordered) if sources[1:] else self.read_one(sources[0], metric)
         table = Table(found.names, list(map(Column, found.columns)), np.array(found.lines, np.int32))
         roles = [role for _, role in self.with_roles(table.columns)]
         return Dataset(replace(table, notes=found.notes), roles, kind=self.name)
 
-    def _two(self, sources: Sequence[Source], is_ordered: bool) -> Imported:
+    def read_files(self, sources: Sequence[Source], is_ordered: bool) -> Imported:
         is_reversed = False if is_ordered else self.is_truth_first(sources)
         if is_reversed is None:
             raise which_is_truth([source.name for source in sources])
@@ -70,6 +72,9 @@ class LineInput(SpecialInput):
         return replace(example, **given)
 
     def edited(self, view: TableView, event: Event) -> Dataset | None:
+        if event["do"] == "paste" and re.search(r"[\w)）] *[=＝] *\S", event["text"][:5_000]):
+            # Code, or probabilities as a textbook states them.
+            raise WholeTable
         if event["do"] != "clear":
             return None
         blank = view.dataset.continued_as(self.with_roles([Column([""])] * self.width))

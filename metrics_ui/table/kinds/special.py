@@ -28,6 +28,8 @@ class SpecialInput(InputKind):
 
     # A module of `pages/metric/grids/` whose `grid_html` is shown in place of the usual rows.
     grid = ""
+    # The inputs that can be brought together.
+    most_files = 2
 
     def require_answers(self, dataset: Dataset, metric: Metric) -> None:
         """The questions about columns of classes and numbers do not arise."""
@@ -56,7 +58,7 @@ class SpecialInput(InputKind):
         return example
 
     def imported(self, sources: Sequence[Source], metric: Metric, is_ordered: bool = False) -> Dataset:
-        """One input, or two that belong together. With `is_ordered`, the predictions come first."""
+        """One input, or several that belong together. With `is_ordered`, the predictions come first."""
         raise NotImplementedError
 
     def description(self, view: TableView) -> list[Phrase]:

@@ -12,19 +12,19 @@ import numpy as np
 
 from metrics_core import InputError
 from metrics_core.inputs.texts import LONGEST_TEXT, MOST_REFERENCES
-from metrics_core.locales import Listing, Phrase
+from metrics_core.locales import Label, Listing, Phrase
 from metrics_core.registry import Example, Metric
 from metrics_core.tables.cells.column import Column
 from metrics_core.tables.roles.role import Role
 from metrics_core.tables.texts.fields import Imported
-from metrics_core.tables.texts.reading import read_fields
+from metrics_core.tables.texts.names import side_named
 from metrics_core.tables.texts.sentences import read_sentences
-from metrics_core.tables.texts.two_files import holds_truth_first, joined_sentences
+from metrics_core.tables.texts.two_files import holds_truth_first, joined_sentences, read_side
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.kinds.lines import LineInput, used_texts
 from metrics_ui.table.kinds.special import Columns
 from metrics_ui.table.paste_lines import pasted_lines
-from metrics_ui.table.problems import Event, Problem, Refusal
+from metrics_ui.table.problems import Event, Fix, Problem, ProblemError, Refusal
 from metrics_ui.table.source import Source
 from metrics_ui.table.view import TableView
 
@@ -35,6 +35,7 @@ _OF_TRANSCRIPTS = ("wer", "cer")
 class Texts(LineInput):
     name, grid = "texts", "sentences"
     longest_cell = LONGEST_TEXT
+    most_files = MOST_REFERENCES + 1
 
     def columns(self, dataset: Dataset, metric: Metric) -> TableView:
         truth = dataset.truth if metric.inputs.widens_by else dataset.truth[:1]
@@ -76,12 +77,21 @@ class Texts(LineInput):
     def read_one(self, source: Source, metric: Metric) -> Imported:
         return read_sentences(source, is_transcript=metric.name in _OF_TRANSCRIPTS)
 
+    def read_files(self, sources: Sequence[Source], is_ordered: bool) -> Imported:
+        if len(sources) == 2:
+            return super().read_files(sources, is_ordered)
+        sides = [side_named(source.name, ("true", "predicted")) for source in sources]
+        if sides.count("predicted") > 1 and "true" in sides:
+            raise ProblemError(Phrase("data.two_files.one_model"))
+        first = 0 if is_ordered else _predictions_among(sources, sides)
+        return joined_sentences(sources[first], *sources[:first], *sources[first + 1 :])
+
     def read_two(self, predictions: Source, truth: Source) -> Imported:
         return joined_sentences(predictions, truth)
 
     def is_truth_first(self, sources: Sequence[Source]) -> bool | None:
         with suppress(InputError):
-            return holds_truth_first(sources, list(map(read_fields, sources)))
+            return holds_truth_first(sources, list(map(read_side, sources)))
         return super().is_truth_first(sources)
 
     def takes(self, columns: int) -> bool:
@@ -99,6 +109,17 @@ class Texts(LineInput):
             case {"do": "remove_column", "index": int(index)}:
                 return dataset.dropping(references[index]) if 0 <= index < len(references) > 1 else dataset
         return super().edited(view, event)
+
+
+def _predictions_among(sources: Sequence[Source], sides: Sequence[str | None]) -> int:
+    found = [n for n, side in enumerate(sides) if side == "predicted"]
+    if len(found := found or [n for n, side in enumerate(sides) if side is None]) == 1:
+        return found[0]
+    fixes = [
+        Fix(Label(source.name), {"do": "import", "what": "predictions_file", "index": n})
+        for n, source in enumerate(sources)
+    ]
+    raise ProblemError(Phrase("errors.text_file.which.text.predicted"), fixes)
 
 
 def _without_trailing_blanks(row: list[str | None]) -> list[str | None]:
