@@ -23,6 +23,7 @@ from metrics_core.metrics.text.sentence_mistakes import (
     corpus_of,
     given,
     in_place_of_default,
+    likely_convention,
     rewritten,
     slow,
 )
@@ -87,8 +88,8 @@ def _without_spaces(text: str) -> str:
 
 _ANY_RATE = (
     # These two arise only if the texts have capitals or punctuation, and are then likelier than a slip.
-    convention("case_ignored", partial(rewritten, rewrite=str.lower)),
-    convention("transcripts_normalised", partial(rewritten, rewrite=_normalised)),
+    likely_convention("case_ignored", partial(rewritten, rewrite=str.lower)),
+    likely_convention("transcripts_normalised", partial(rewritten, rewrite=_normalised)),
     extra("over_prediction_length", _over_prediction),
     slow("compared_by_position", _by_position),
     Mistake("mean_of_error_rates", _mean_of_rates, "convention"),

@@ -8,7 +8,14 @@ from collections.abc import Sequence
 
 from metrics_core.inputs.typed import looks_numeric
 from metrics_core.tables.cells.column import Column
-from metrics_core.tables.formats.box_lists import LAYOUTS, BoxFile, field_named, from_cells, is_header, is_score_first
+from metrics_core.tables.formats.box_lists import (
+    LAYOUTS,
+    BoxFile,
+    field_named,
+    from_cells,
+    is_header,
+    is_score_first,
+)
 from metrics_core.tables.limits import refusal
 from metrics_core.tables.texts.names import side_of_boxes
 
