@@ -22,6 +22,7 @@ from metrics_core.metrics.text.sentence_mistakes import (
     UNCLIPPED,
     convention,
     sides,
+    slow,
     tokenized,
     with_options,
 )
@@ -137,7 +138,7 @@ MISTAKES = {
         extra("long_output_rewarded", _of_bleu(_long_rewarded)),
         extra("lengths_inverted", _of_bleu(_lengths_inverted)),
         extra("length_ratio_as_penalty", _of_bleu(_length_ratio)),
-        *[convention(f"bleu_{n}_given", partial(with_options, max_ngram_order=n)) for n in (4, 1, 2, 3)],
+        *[slow(f"bleu_{n}_given", partial(with_options, max_ngram_order=n), "other") for n in (4, 1, 2, 3)],
         extra("bleu_add_one", _of_bleu(_add_one), "convention"),
         extra("shortest_reference", _of_bleu(_shortest_reference), "convention"),
         FIRST_REFERENCE,

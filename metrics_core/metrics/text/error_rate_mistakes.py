@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import zip_longest
@@ -23,7 +23,6 @@ from metrics_core.metrics.text.sentence_mistakes import (
     corpus_of,
     given,
     in_place_of_default,
-    likely_convention,
     rewritten,
     slow,
 )
@@ -86,10 +85,14 @@ def _without_spaces(text: str) -> str:
     return "".join(text.split())
 
 
+def _rewriting(id: str, rewrite: Callable[[str], str]) -> Mistake:
+    """Where texts have capitals or punctuation, this is likelier than a slip. No problem's texts have any."""
+    return replace(convention(id, partial(rewritten, rewrite=rewrite)), screens=True)
+
+
 _ANY_RATE = (
-    # These two arise only if the texts have capitals or punctuation, and are then likelier than a slip.
-    likely_convention("case_ignored", partial(rewritten, rewrite=str.lower)),
-    likely_convention("transcripts_normalised", partial(rewritten, rewrite=_normalised)),
+    _rewriting("case_ignored", str.lower),
+    _rewriting("transcripts_normalised", _normalised),
     extra("over_prediction_length", _over_prediction),
     slow("compared_by_position", _by_position),
     Mistake("mean_of_error_rates", _mean_of_rates, "convention"),

@@ -12,11 +12,13 @@ import numpy as np
 
 from metrics_core.derivation import Derivation
 from metrics_core.engine import (
+    Array,
     Axis,
     Cell,
     Constant,
     Labels,
     Measurements,
+    Node,
     Pick,
     Position,
     Quantity,
@@ -67,6 +69,22 @@ class _Exponential(Apply):
         product = math.prod([self.probabilities.exact({rows: row}) for row in range(rows.size)])
         root = Fraction(value).limit_denominator(10**6)
         return root if root**rows.size * product == 1 else value
+
+
+class _Tokens(Labels):
+    """The text's tokens in order. Their positions are listed only if the working asks for them."""
+
+    __slots__ = ()
+
+    def __init__(self, rows: Axis, vocabulary: Axis) -> None:
+        Node.__init__(self, (rows,))
+        self.argument, self.classes = "tokens", vocabulary
+
+    @property
+    def array(self) -> Array:  # type: ignore[override]
+        if self.stored is None:
+            self.stored = np.arange(self.classes.size, dtype=np.int64)
+        return self.stored
 
 
 def perplexity(token_probs: ArrayLike, tokens: ArrayLike = None, *, unit: str = "nats") -> Derivation:
@@ -136,7 +154,7 @@ def _read(token_probs: ArrayLike, tokens: ArrayLike) -> tuple[Labels, Measuremen
         raise InputError("not_a_list", "tokens", value=shown(tokens))
     rows = Axis.of_rows(len(values))
     vocabulary = Axis("text", "", rows.size, lambda row: f"w{row + 1}" if words is None else words[row])
-    names = Labels(np.arange(rows.size, dtype=np.int64), rows, vocabulary, "tokens").named(TOKEN)
+    names = _Tokens(rows, vocabulary).named(TOKEN)
     p = Measurements(values, (rows,), "token_probs").named(PROBABILITY)
     # Reordered in the caller's array, they would give the same score but stand under other tokens.
     p.own()

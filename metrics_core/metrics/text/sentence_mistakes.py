@@ -139,17 +139,12 @@ def convention(id: str, changes: Changes) -> Mistake:
     return slow(id, changes, "convention")
 
 
-def likely_convention(id: str, changes: Changes) -> Mistake:
-    """One that people follow on paper too. No problem's texts give occasion for it, so it changes no seed."""
-    return replace(convention(id, changes), screens=True)
-
-
 def given(metric: str) -> Mistake:
     return replace(neighbour(metric, _same_texts), is_too_slow=_is_long, is_worth_waiting_for=False)
 
 
 OUT_OF_100 = replace(PERCENTAGE, words="out_of_100")
-BY_WORDS = likely_convention("chinese_by_words", _by_spaced_words)
+BY_WORDS = slow("chinese_by_words", _by_spaced_words, "other")
 SWAPPED = slow("texts_swapped", _swapped)
 FIRST_REFERENCE = slow("first_reference_only", _first_reference)
 UNCLIPPED = slow("not_clipped", partial(_recounted, count=_unclipped))

@@ -120,5 +120,7 @@ def number_fields(text: str) -> Fields:
 
 def tag_fields(text: str) -> Fields:
     """A column for each list of sentences. A flat list is one sentence."""
-    lists = {name: value for name, value in variables_in(text).items() if isinstance(value, list | str)}
+    lists: dict[str, Any] = {
+        name: value for name, value in variables_in(text).items() if isinstance(value, list | str)
+    }
     return as_fields({name: value if depth_of(value) > 1 else [value] for name, value in lists.items()})
