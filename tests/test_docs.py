@@ -15,28 +15,41 @@ ROOT = Path(__file__).parent.parent
 PAGES = [*ROOT.glob("README*.md"), *sorted((ROOT / "docs").glob("*.md"))]
 
 
-@pytest.mark.parametrize("name", ["README.md", "README.zh.md", "docs/reference.md"])
-def test_examples_give_what_they_show(name):
-    outcome = doctest.testfile(str(ROOT / name), module_relative=False, encoding="utf-8")
+def text_of(page):
+    return page.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if ">>>" in text_of(page)], ids=lambda page: page.name
+)
+def test_examples_give_what_they_show(page):
+    # doctest would take a closing fence for a line of output.
+    examples = doctest.DocTestParser().get_doctest(
+        text_of(page).replace("```", ""), {}, page.name, str(page), 0
+    )
+    outcome = doctest.DocTestRunner().run(examples)
     assert outcome.attempted and not outcome.failed
 
 
-def test_links_lead_to_files():
-    targets = [
-        page.parent / target
-        for page in PAGES
-        for target in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text(encoding="utf-8"))
-    ]
-    assert targets and [target for target in targets if not target.exists()] == []
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)", text_of(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
+def test_links_lead_to_files_and_headings(page):
+    for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", text_of(page)):
+        target = page.parent / path if path else page
+        assert target.exists() and (not anchor or anchor in anchors(target)), (path, anchor)
 
 
 def test_the_manual_names_every_metric():
-    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    manual = "".join(text_of(page) for page in PAGES)
     assert [name for name in METRICS if not re.search(f"`{name}[`(]", manual)] == []
 
 
 def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+    return re.findall(rf"```{language}\n(.*?)```", text_of(page), re.DOTALL)
 
 
 def commands(*pages):
@@ -75,7 +88,7 @@ def test_the_two_readmes_match():
     english, chinese = [ROOT / name for name in ("README.md", "README.zh.md")]
     assert commands(english) == commands(chinese) and blocks(english, "pycon") == blocks(chinese, "pycon")
     facts = [
-        set(re.findall(r"docs/[\w-]+|(?<![\w.])\d[\d,.]*\d", page.read_text(encoding="utf-8"), re.ASCII))
+        set(re.findall(r"docs/[\w-]+|(?<![\w.])\d[\d,.]*\d", text_of(page), re.ASCII))
         for page in (english, chinese)
     ]
     assert facts[0] == facts[1]

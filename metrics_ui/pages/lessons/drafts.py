@@ -16,7 +16,7 @@ from metrics_ui.pages.history import History
 from metrics_ui.table.dataset import new_id
 from metrics_ui.table.problems import ProblemError
 
-# docs/lessons.md states these.
+# docs/teaching.md states these.
 MOST_DRAFTS = 100
 UNDO_STEPS = 100
 # In characters. No browser's storage holds more.
