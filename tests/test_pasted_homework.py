@@ -84,6 +84,7 @@ def test_sentences_are_read_from_the_variables_of_code(text, expected):
         ("references = ['a b']\npredictions = model(x)", "would have to be run"),
         ("references = ['a b', 'c d', 'e']\npredictions = ['a b', 'c']", "equally long"),
         ("references = [{'answers': 'a'}]\npredictions = [{'prediction_text': 'a'}]", "dictionaries"),
+        ("source = 'x y'\nreference = 'a b'", "only one side"),
         ("import jiwer\nx = 1", "no variable"),
         ("a = 'x y'\nb = 'x z'", "Which of these holds the references"),
     ],

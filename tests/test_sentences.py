@@ -203,6 +203,12 @@ def test_a_brevity_penalty_may_be_typed_as_a_power_of_e():
     assert typed_answer("0.5e^(-1/4)").value == pytest.approx(math.exp(-0.25) / 2)
 
 
+def test_a_chinese_problem_about_characters_has_no_english():
+    for level in LEVELS:
+        data = make_problem("cer", level, 1).named("zh").data
+        assert not any(character.isascii() for character in "".join([*data.true, *data.predicted]))
+
+
 def test_a_start_marker_is_counted_with_a_notice():
     assert ids(mc.perplexity([1, 0.5], ["<s>", "a"])) == ["start_token"]
     assert ids(mc.perplexity([0.5, 1], ["a", "</s>"])) == []

@@ -95,6 +95,8 @@ class Mistake:
     words: str = ""
     # Its prose itself, for a metric that is written as a formula.
     told: Text | None = None
+    # It is a convention that people follow by hand too.
+    is_followed_on_paper: bool = False
     # It is so unusual that it is tried only when nothing else fits.
     is_rare: bool = False
     # Its score has a value for each class or output, and any of them may have been taken for the answer.
@@ -107,7 +109,7 @@ class Mistake:
     @property
     def is_of_a_library(self) -> bool:
         """Whether it is a convention that nobody is expected to follow in a problem on paper."""
-        return self.kind == "convention" and not self.screens
+        return self.kind == "convention" and not (self.screens or self.is_followed_on_paper)
 
 
 def extra(id: str, changes: Changes, kind: Kind = "slip", **fields: Any) -> Mistake:

@@ -43,6 +43,16 @@ def _translated(data: Example, lang: str) -> Example:
     return replace(data, true=true, predicted=predicted)
 
 
+def _respelled(data: Example, lang: str) -> Example:
+    """Words letter for character, which keeps every edit."""
+    own, english = lookup("sentences.handwritten", lang), lookup("sentences.handwritten", "en")
+    predicted = [
+        text.translate(str.maketrans(english["misread"] + word, own["misread"] + own[word]))
+        for word, text in zip(data.true, data.predicted, strict=True)
+    ]
+    return replace(data, true=[own[word] for word in data.true], predicted=predicted)
+
+
 def matrix_of(data: Example) -> CountTable | None:
     """The counts of a problem that starts from a confusion matrix."""
     return data.true.table if isinstance(data.true, Side) else None
@@ -126,6 +136,8 @@ class Story:
         """The same call with this story's classes."""
         if self.id in _TRANSLATED:
             return _translated(data, lang)
+        if self.id == "cer":
+            return _respelled(data, lang)
         if not self.words("classes"):
             return data
         classes, options = _classes(metric, data), dict(data.options)

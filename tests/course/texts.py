@@ -239,15 +239,7 @@ def _weighted_edits(*costs):
     return slip
 
 
-def _rewritten(rewrite):
-    return lambda name, y, p, w, o: ORACLES[name](
-        *[np.array([*map(rewrite, side)], object) for side in (y, p)], **o
-    )
-
-
 WRONG = {
-    "case_ignored": _rewritten(str.lower),
-    "transcripts_normalised": _rewritten(lambda text: re.sub("[.,!]", "", text.lower())),
     "texts_swapped": lambda name, y, p, w, o: ORACLES[name](p, y, **o),
     "first_reference_only": lambda name, y, p, w, o: ORACLES[name](y[:, 0], p, **o),
     "not_clipped": _with(count=lambda own, known: sum(own[gram] for gram in known)),

@@ -86,8 +86,8 @@ def _without_spaces(text: str) -> str:
 
 
 def _rewriting(id: str, rewrite: Callable[[str], str]) -> Mistake:
-    """Where texts have capitals or punctuation, this is likelier than a slip. No problem's texts have any."""
-    return replace(convention(id, partial(rewritten, rewrite=rewrite)), screens=True)
+    """Where texts have capitals or punctuation, this is likelier than a slip."""
+    return replace(convention(id, partial(rewritten, rewrite=rewrite)), is_followed_on_paper=True)
 
 
 _ANY_RATE = (

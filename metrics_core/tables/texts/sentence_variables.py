@@ -65,7 +65,7 @@ def _sides(found: dict[str, Any], file: TextFile) -> tuple[list[str], str]:
     ]
     predicted = predicted if file.predicted else [n for n in predicted if n not in true]
     true = [n for n in true if n not in predicted]
-    rest = [n for n in range(len(found)) if n not in true + predicted]
+    rest = [n for n, name in enumerate(found) if n not in true + predicted and side_named(name) != "other"]
     if not rest and not (true and predicted):
         raise OneSide("one_side")
     if not true and not (predicted and len(rest) == 1):
