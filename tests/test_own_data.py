@@ -25,7 +25,9 @@ from editing import (
 
 from metrics_core.locales import LANGUAGES, plain
 from metrics_core.registry import METRICS
+from metrics_core.tables.reading import parse_text
 from metrics_ui.app.urls import address_of
+from metrics_ui.table.importing import imported
 
 MODELS = """,id,y_true,lr_pred,lr_proba,knn_pred,fold
 0,a1,1,1,0.9,1,A
@@ -321,3 +323,8 @@ def test_any_choice_of_roles_gives_a_page():
             send(visit, rng.choice(events))
             visit.lang = LANGUAGES[turn % 2]
             assert drawn(visit)
+
+
+@pytest.mark.parametrize("name", ["kmeans", "dbscan"])
+def test_a_column_named_for_a_clustering_algorithm_holds_clusters(name):
+    assert imported(parse_text(f"y_true,{name}_pred\n0,1\n0,1\n1,0\n1,2\n")).kind == "groups"

@@ -17,7 +17,7 @@ from metrics_ui.table.options import with_call
 
 # Whole numbers with more distinct values than this are taken for measurements, until the learner says not.
 _USUAL_CLASSES = 20
-_CLUSTER_WORDS = {"cluster", "clusters", "kmeans", "聚类", "簇"}
+CLUSTER_WORDS = {"cluster", "clusters", "kmeans", "dbscan", "聚类", "簇"}
 
 
 def imported(parsed: Parsed, wanted: str = "", name: str = "", is_private: bool = False) -> Dataset:
@@ -68,7 +68,7 @@ def _kind_of_values(dataset: Dataset, wanted: str) -> str:
     if dataset.columns_for("coordinate"):
         return "points"
     columns, predictions = dataset.table.columns, dataset.columns_for("prediction")
-    is_clustered = any(_CLUSTER_WORDS & set(words(dataset.table.names[n])) for n in predictions)
+    is_clustered = any(CLUSTER_WORDS & set(words(dataset.table.names[n])) for n in predictions)
     classes = "groups" if wanted == "groups" or (is_clustered and wanted != "classes") else "classes"
     values = [columns[n] for n in dataset.truth + predictions]
     if not dataset.truth or not all(is_numeric(columns[n]) for n in dataset.truth):

@@ -20,6 +20,7 @@ from metrics_ui.pages.compare.costs import costliest, has_costs
 from metrics_ui.pages.compare.curves import ROC, AtThreshold, Drawn, at_threshold, drawn, problem_of
 from metrics_ui.pages.compare.evidence import PER_SAMPLE, Evidence, Interval, fold_column, interval_of
 from metrics_ui.table.dataset import Dataset
+from metrics_ui.table.importing import CLUSTER_WORDS
 from metrics_ui.table.reading import score_without
 from metrics_ui.table.spelling import class_names
 from metrics_ui.table.view import TableView
@@ -27,7 +28,6 @@ from metrics_ui.table.view import TableView
 MOST_CONTENDERS = 12
 _COSTED_FIRST = ("log_loss", "mean_squared_error", "f1_score")
 _MOST_RESCORED_ROWS = 100_000
-_CLUSTER_WORDS = ("cluster", "clusters", "kmeans", "dbscan", "聚类", "簇")
 
 
 @dataclass(frozen=True, slots=True)
@@ -180,7 +180,7 @@ class Comparison:
             return ""
         columns = dataset.columns_for("prediction")
         predicted = class_names(*[dataset.table.columns[n] for n in columns])
-        is_clustered = any(has_word(dataset.table.names[n], _CLUSTER_WORDS) for n in columns)
+        is_clustered = any(has_word(dataset.table.names[n], CLUSTER_WORDS) for n in columns)
         uses_names = set(predicted) <= set(dataset.classes) and not is_clustered
         agrees = not are_numbers(dataset.classes) or not any(float(kappa) < 0 for kappa in kappas)
         return "groups" if uses_names and agrees else "classes"

@@ -13,8 +13,6 @@ from metrics_ui.table.kinds.third import group_column
 from metrics_ui.table.problems import Fix, OpenQuestion, Unfit
 from metrics_ui.table.spelling import class_names
 
-_MOST_ANSWERS = 12
-
 
 def _could_be_decisions(dataset: Dataset, n: int) -> bool:
     column, name = dataset.table.columns[n], dataset.table.names[n]
@@ -31,7 +29,7 @@ def _question(dataset: Dataset, columns: list[int]) -> OpenQuestion:
             questions.answer(dataset, "kind", column=n, text="prediction"),
             questions.flag("pred", questions.column_flag(dataset, n)),
         )
-        for n in columns[:_MOST_ANSWERS]
+        for n in columns[: questions.MOST_ANSWERS]
     ]
     names = Listing("plain", [fix.text for fix in fixes], len(columns))
     return OpenQuestion(Phrase("data.decisions.ask", names=names), fixes)
