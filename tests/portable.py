@@ -89,7 +89,7 @@ def integer_types(name):
 
 def problems(name, count):
     sheets = [make_worksheet([name], level, count, seed=2027) for level in LEVELS]
-    found = [problem for sheet in sheets for problem in sheet.practice_problems(0)]
+    found = [sheet.series[0].practice_problem(n + 1) for sheet in sheets for n in range(count)]
     return [(p.id, p.data.true, p.data.predicted, sorted(p.data.options.items())) for p in found]
 
 

@@ -7,6 +7,7 @@ from itertools import count
 
 import numpy as np
 import pytest
+from drawn import tables_of
 from sklearn import metrics as sk
 
 from metrics_core import InputError
@@ -17,6 +18,7 @@ from metrics_core.homework.situations import ready_made
 from metrics_core.homework.worksheet import Worksheet
 from metrics_core.locales import LANGUAGES
 from metrics_core.practice import problems
+from metrics_core.practice.answers import finest_unit
 
 READY = ready_made()
 FIVE = tuple(READY[name] for name in ("counting", "screening", "averages", "thresholds", "errors"))
@@ -76,12 +78,16 @@ def expected(name, table):
 @pytest.mark.parametrize("name", READY)
 def test_answers_are_right_and_the_same_in_both_languages(name):
     english, chinese = [Worksheet((READY[name],), 5, 11) for _ in LANGUAGES]
-    variants = zip(chinese.variants("zh"), english.variants("en"), english.tables(0), strict=True)
+    variants = zip(chinese.variants("zh"), english.variants("en"), tables_of(english, 0), strict=True)
     for translated, variant, table in variants:
         numbers = [blank for blank in variant.blanks if not blank.choices]
         assert [blank.value for blank in numbers] == pytest.approx(expected(name, table))
         assert [(b.label, b.text) for b in translated.blanks] == [(b.label, b.text) for b in variant.blanks]
-        assert all(abs(wrong.value - b.value) > 2 * b.tolerance for b in numbers for wrong in b.wrong)
+        assert all(
+            abs(wrong.value - b.value) > (0 if b.is_count else 1.002 * finest_unit(b.value))
+            for b in numbers
+            for wrong in b.wrong
+        )
         assert sum(blank.marks for blank in variant.blanks) == pytest.approx(variant.marks)
     assert english.code == chinese.code
 
@@ -89,7 +95,7 @@ def test_answers_are_right_and_the_same_in_both_languages(name):
 @pytest.mark.parametrize("name", READY)
 def test_variants_differ_but_resemble_the_teachers_table(name):
     model, worksheet = READY[name].table, Worksheet((READY[name],), 30, 3)
-    tables = worksheet.tables(0)
+    tables = tables_of(worksheet, 0)
     assert len(set(tables)) == 30
     for table in tables:
         assert len(table.true) == len(model.true) and np.shape(table.cells) == np.shape(model.cells)
@@ -112,7 +118,7 @@ def test_every_variant_has_the_teachers_ties_and_so_the_same_blanks():
         (*[f"1a.{n}" for n in range(1, 9)], "1b")
     }
     assert all(
-        0 < score < 100 and not score % 10 for table in worksheet.tables(0) for score in table.predicted
+        0 < score < 100 and not score % 10 for table in tables_of(worksheet, 0) for score in table.predicted
     )
     assert "half a pair" in worksheet.variant(1).parts[1].prompt_text
 
@@ -145,9 +151,9 @@ def test_a_generator_that_never_gives_a_fit_problem_is_given_up(monkeypatch):
 def test_other_problems_and_more_variants_leave_a_problem_as_it_was():
     few = Worksheet((READY["errors"],), 2, 5)
     more = Worksheet((MetricProblem("f1_score"), READY["errors"], READY["errors"]), 4, 5)
-    assert few.tables(0) == more.tables(1)[:2] != more.tables(2)[:2]
+    assert tables_of(few, 0) == tables_of(more, 1)[:2] != tables_of(more, 2)[:2]
     fixed = Worksheet((replace(READY["errors"], is_fixed=True),), 3, 5)
-    assert fixed.tables(0) == [READY["errors"].table] * 3
+    assert tables_of(fixed, 0) == [READY["errors"].table] * 3
 
 
 def test_a_matrix_follows_its_layout_and_names_its_mistakes():

@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from drawn import tables_of
 from sklearn.metrics import roc_auc_score
 
 from metrics_core import InputError
@@ -55,7 +56,7 @@ def test_a_teachers_terms_reach_the_sheets_the_key_and_the_feedback():
 
 def test_own_wording_keeps_the_conventions_and_costs_are_a_labelled_table():
     worksheet = example("en")
-    part, ((_, missed), (alarms, _)) = worksheet.variant(1).parts[4], worksheet.tables(0)[0].cells
+    part, ((_, missed), (alarms, _)) = worksheet.variant(1).parts[4], tables_of(worksheet, 0)[0].cells
     assert "expected cost in hours. Give the mean cost of a sample" in part.prompt_text
     assert "<td>cracked</td><td>0</td><td>20</td></tr><tr><td>sound</td><td>1</td>" in part.table_html
     assert f"= ({missed} × 20 + {alarms} × 1) / 500 = {20 * missed + alarms}/500" in part.working[0]
@@ -74,7 +75,7 @@ def test_the_key_defines_its_symbols_and_lists_few_wrong_answers():
 
 def test_variants_are_of_like_character():
     worksheet = example("zh", 45)
-    for table in worksheet.tables(3):
+    for table in tables_of(worksheet, 3):
         assert roc_auc_score([not label for label in table.true], table.predicted) == pytest.approx(
             0.8, abs=0.121
         )

@@ -5,6 +5,7 @@ import random
 from pathlib import Path
 
 import pytest
+from drawn import tables_of
 
 from metrics_core import InputError
 from metrics_core.homework.batch import write_files
@@ -20,7 +21,7 @@ TEXT = STORED.read_text(encoding="utf-8")
 
 def digest(worksheet):
     """Teachers keep files and seeds, so no digest here may ever change."""
-    tables = [worksheet.tables(n) for n, plan in enumerate(worksheet.plans) if hasattr(plan, "table")]
+    tables = [tables_of(worksheet, n) for n, plan in enumerate(worksheet.plans) if hasattr(plan, "table")]
     printed = [[(table.true, table.predicted, table.cells) for table in each] for each in tables]
     answers = write_files(worksheet, "en", ["answers.csv"])["answers.csv"]
     return worksheet.code, hashlib.sha256(repr(printed).encode() + answers).hexdigest()[:12]

@@ -4,6 +4,7 @@ from itertools import product
 
 import numpy as np
 import pytest
+from drawn import problems_of
 from editing import drawn, restarted, resumed, send
 from test_oracle import oracle
 
@@ -91,7 +92,7 @@ def test_a_matrix_is_headed_by_the_side_that_each_axis_holds():
 
 def test_a_sheet_and_its_key_tell_the_same_story():
     worksheet = make_worksheet(["f1_score"], 1, 1, 3)
-    (problem,) = worksheet.practice_problems(0)
+    (problem,) = problems_of(worksheet, 0)
     positive = problem.named("zh").data.options["pos_label"]
     files = write_files(worksheet, "zh")
     assert all(positive in files[name].decode() for name in ("students.html", "key.html"))

@@ -4,6 +4,7 @@ import hashlib
 import re
 
 import pytest
+from drawn import problems_of
 
 from metrics_core.homework.batch import write_files
 from metrics_core.homework.worksheet import make_worksheet
@@ -132,16 +133,14 @@ PINNED = {
 
 def test_a_seed_gives_the_same_worksheet_in_every_release(scorer):
     sheets = [make_worksheet([scorer.name], level, 30, seed=2027) for level in LEVELS]
-    assert (
-        digest([problem for sheet in sheets for problem in sheet.practice_problems(0)]) == PINNED[scorer.name]
-    )
+    assert digest([problem for sheet in sheets for problem in problems_of(sheet, 0)]) == PINNED[scorer.name]
 
 
 def test_more_variants_or_metrics_leave_the_others_as_they_were():
     few = make_worksheet(["f1_score"], 2, 2, 5)
     more = make_worksheet(["log_loss", "f1_score", "f1_score"], 2, 4, 5)
-    first, second = [[problem.id for problem in more.practice_problems(place)] for place in (1, 2)]
-    assert [problem.id for problem in few.practice_problems(0)] == first[:2]
+    first, second = [[problem.id for problem in problems_of(more, place)] for place in (1, 2)]
+    assert [problem.id for problem in problems_of(few, 0)] == first[:2]
     assert first[0] != second[0]
 
 
@@ -153,7 +152,7 @@ def test_every_score_is_set_and_only_the_key_has_its_working(lang):
     assert students.count('class="box"') == len(SCORES) and 'class="equation"' not in students
     assert not re.search(r'data-cell="(mae|f1|log_loss|ami)', students)
     for place, answer in enumerate(answers[1:]):
-        (problem,) = worksheet.practice_problems(place)
+        (problem,) = problems_of(worksheet, place)
         assert float(answer) == pytest.approx(float(problem.derivation), abs=0.000501)
         assert f"<b>{place + 1}</b><b>{answer}</b>" in files["key.html"].decode()
 
@@ -202,7 +201,7 @@ def test_the_seed_is_random_and_only_in_the_key_and_the_homework_file(tmp_path, 
         assert all(
             worksheet.code.encode() in files[name] for name in ("students.html", "key.html", "moodle.xml")
         )
-        for problem in worksheet.practice_problems(0):
+        for problem in problems_of(worksheet, 0):
             assert not any(problem.id.encode() in data for data in files.values())
         assert cli.main([*command, str(folder)]) == 1 and "nothing was written" in capsys.readouterr().err
         assert cli.main([*command, str(folder), "--seed", seed]) == 0 and capsys.readouterr()

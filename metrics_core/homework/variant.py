@@ -12,7 +12,7 @@ from metrics_core.derivation import Derivation
 from metrics_core.engine.notation import Math
 from metrics_core.homework.markup import plain_html
 from metrics_core.lazy import cached_property
-from metrics_core.practice.answers import PLACES_ASKED, finest_unit
+from metrics_core.practice.answers import PLACES_ASKED
 from metrics_core.practice.findings import Finding
 from metrics_core.render.document import Block, Grid, Prose
 from metrics_core.render.text import prose_text
@@ -83,11 +83,6 @@ class Blank:
 
     def written(self, value: float) -> str:
         return str(round(value)) if self.is_count else answer_text(value)
-
-    @property
-    def tolerance(self) -> float:
-        """Half of the last place asked for, and a little for floating point."""
-        return 0 if self.is_count or self.choices else 0.501 * finest_unit(self.value)
 
     @cached_property
     def early(self) -> Sequence[float]:

@@ -118,7 +118,7 @@ class Worksheet:
         check_plans(self.plans)
 
     @cached_property
-    def _series(self) -> list[Series]:
+    def series(self) -> list[Series]:
         counted = zip(self.plans, repeats(self.plans), strict=True)
         return [
             Series(number, plan, self.seed, repeat, self.terms)
@@ -129,24 +129,16 @@ class Worksheet:
         """`number` counts from 1."""
         if not 1 <= number <= self.count:
             raise IndexError(f"There is no variant {number}.")
-        return Variant(number, [series.problem(number, lang) for series in self._series])
+        return Variant(number, [series.problem(number, lang) for series in self.series])
 
     def variants(self, lang: str = "en") -> Iterator[Variant]:
         """One at a time. A thousand workings held at once make the collector stop every thread."""
         return (self.variant(number, lang) for number in range(1, self.count + 1))
 
-    def practice_problems(self, place: int) -> list[PracticeProblem]:
-        """Each variant of the one-metric problem at a place, from 0, as Practice knows it."""
-        return [self._series[place].practice_problem(number + 1) for number in range(self.count)]
-
-    def tables(self, place: int) -> list[Table]:
-        """Each variant's table for the situation at a place, from 0."""
-        return [self._series[place].data(number + 1) for number in range(self.count)]
-
     @cached_property
     def code(self) -> str:
         """Letters that match a sheet to its key. They depend on what is printed, and so hide the seed."""
-        rng = SeededRandom("code", *[series.printed("en") for series in self._series])
+        rng = SeededRandom("code", *[series.printed("en") for series in self.series])
         return "".join(rng.several("BCDFGHJKLMNPQRSTVWXZ", 5))
 
 
