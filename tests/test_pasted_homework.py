@@ -140,6 +140,7 @@ def test_unreadable_boxes_are_not_called_a_grid():
     "text",
     [
         "i cat 10 10 50 50\ni cat 60 60 99 99\ni cat 0.9 12 12 50 50\ni cat 1 0 60 9 70",
+        "i cat 110 110 150 150\ni cat 160 160 199 199\ni cat 90 112 112 150 150\ni cat 95 100 160 109 170",
         "Ground truth:\ncat 10 10 50 50\ncat 60 60 99 99\nDetections:\ncat 0.9 12 12 50 50\ncat 1 0 60 9 70",
         "检测结果：\n猫 12 12 50 50 0.9\n猫 0 60 9 70 1\n\n真实框：\n猫 10 10 50 50\n猫 60 60 99 99",
         "dets = [[0, 1, 0.9, 12, 12, 50, 50], [0, 1, 1, 0, 60, 9, 70]]\n"

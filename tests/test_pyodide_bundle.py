@@ -89,7 +89,9 @@ def test_each_package_has_its_licence(built_runtime):
     assert all("warrant" in text.lower() for text in texts.values()) and "lapack_lite" in texts["numpy"]
 
 
-@pytest.mark.parametrize("page", ["", "compare", "learn", "learn?lang=zh#walk=roc", "f1_score?lang=zh", *METRICS])
+@pytest.mark.parametrize(
+    "page", ["", "compare", "learn", "learn?lang=zh#walk=roc", "f1_score?lang=zh", *METRICS]
+)
 def test_each_page_reads_the_same(pyodide, page):
     assert pyodide.call(portable.shown, page) == portable.shown(page)
 

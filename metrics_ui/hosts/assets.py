@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import subprocess
 import sys
 import threading
@@ -46,6 +47,7 @@ _COLOURS = {
     "card": "secondaryBackgroundColor",
     "ink": "textColor",
 }
+_COMMENT = re.compile(r" */\*.*?\*/\n?", re.DOTALL)
 _making_chart_script = threading.Lock()
 
 
@@ -73,7 +75,9 @@ def files(host_folder: Path) -> dict[str, bytes]:
     paths += [*STATIC.glob("*.woff2"), *html.ASSETS.glob("*.woff2")]
     styles = [html.ASSETS / "working.css", _PAPER_STYLE, *[STATIC / name for name in _STYLES]]
     stylesheet = "\n".join([*[path.read_text(encoding="utf-8") for path in styles], _theme()])
-    return {path.name: path.read_bytes() for path in paths} | {"styles.css": stylesheet.encode()}
+    return {path.name: path.read_bytes() for path in paths} | {
+        "styles.css": _COMMENT.sub("", stylesheet).encode()
+    }
 
 
 def chart_script() -> bytes:

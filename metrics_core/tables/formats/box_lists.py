@@ -72,7 +72,11 @@ def is_score_first(columns: Sequence[Column]) -> bool:
         return False
     first, is_fraction = values[0], values[0] % 1 > 0
     is_score = first.min() >= 0 and first.max() <= 1 and is_fraction.any()
-    return bool(is_score and values[1:-1].max() > 1 and values[-1].max() > 1)
+    if is_score:
+        return bool(values[1:-1].max() > 1 and values[-1].max() > 1)
+    # No percentage passes 100, so a last column that does is a coordinate.
+    is_box = (values[3:] >= values[1:3]).all()
+    return bool(is_box and first.min() >= 0 and first.max() <= 100 < values[-1].max())
 
 
 def _with_score_last(columns: Sequence[Column]) -> list[Column]:

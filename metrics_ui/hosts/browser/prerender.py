@@ -25,6 +25,13 @@ from metrics_ui.pages.markup import render
 # What would otherwise be drawn at random. Worksheets draws a seed of its own once Python has started.
 _FIELDS = {"practice": {"problem": "accuracy_score.1.1"}, "worksheets": {"seed": "1"}}
 _LINK = re.compile(r'href="\./([\w-]*)\?lang=(\w+)')
+_TAG = re.compile(r"<[^>]+>")
+# Half of the bytes: what only a live chart needs, defaults, and digits past a hundredth of a pixel.
+_NEEDLESS = re.compile(
+    r' (?:role|aria-\w+|pointer-events|font-family)="[^"]*"| (?:\w+-)?opacity="1"| font-weight="normal"'
+    r'|<g [^>]*/>|<path class="(?:back|fore)ground"[^>]*/>| class="mark-[^"]*"'
+    r"|(?<=\.\d\d)\d+"
+)
 _EARLY_SCRIPT = Path(__file__).with_name("early.js")
 
 
@@ -55,7 +62,8 @@ def file_of(page: str, lang: str) -> str:
 @cache
 def _svg(drawing: str) -> str:
     key = hashlib.sha256(f"{bundle.fingerprint()}{drawing}".encode()).hexdigest()[:24]
-    return cached(f"picture-{key}", lambda: bundle.svg(drawing).encode()).decode()
+    svg = cached(f"picture-{key}", lambda: bundle.svg(drawing).encode()).decode()
+    return _TAG.sub(lambda tag: _NEEDLESS.sub("", tag[0]), svg)
 
 
 def _body(name: str, lang: str) -> _Body:

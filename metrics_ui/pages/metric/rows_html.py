@@ -102,7 +102,7 @@ def cell_fields(
     fields = []
     for row, text in texts:
         width = len(text) if text.isascii() else _width(text)
-        style = f' style="min-width: {min(width, _WIDEST) * 5 // 4 + 1}ch"' if width > _NARROWEST else ""
+        style = f' style="min-width: {min(width, _WIDEST) * 4 // 3 + 1}ch"' if width > _NARROWEST else ""
         fault = INVALID if (row, place) in faulty else ""
         fields.append(
             f'<input type="text" value="{escape(text)}" aria-label="{before}{row + 1}{identity}'

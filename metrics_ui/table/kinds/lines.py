@@ -25,11 +25,9 @@ from metrics_ui.table.kinds.special import Columns, SpecialInput
 from metrics_ui.table.options import cell_text
 from metrics_ui.table.paste import WholeTable
 from metrics_ui.table.problems import Event, Fix, HalfInput, Problem, ProblemError, cell_problem
-from metrics_ui.table.questions import flag
+from metrics_ui.table.questions import MOST_ANSWERS, flag
 from metrics_ui.table.source import Source, which_is_truth
 from metrics_ui.table.view import TableView
-
-_MOST_ANSWERS = 12
 
 
 class LineInput(SpecialInput):
@@ -119,9 +117,9 @@ def _answerable() -> Iterator[None]:
     except ColumnQuestion as asked:
         name = "true" if asked.side == "true" else "pred"
         fixes = [fix(title, asked.side, name, str(number)) for number, title in asked.choices]
-        raise ProblemError(asked.phrase, fixes[:_MOST_ANSWERS]) from None
+        raise ProblemError(asked.phrase, fixes[:MOST_ANSWERS]) from None
     except OneSide as lack:
         raise HalfInput(lack.phrase) from None
     except SheetQuestion as asked:
         fixes = [fix(title, "sheet_named", "sheet", title) for title in asked.titles]
-        raise ProblemError(asked.phrase, fixes[:_MOST_ANSWERS]) from None
+        raise ProblemError(asked.phrase, fixes[:MOST_ANSWERS]) from None
