@@ -10,7 +10,8 @@ site: .venv/app
 	$(BIN)/worked-metrics site --out site $(ARGS)
 
 test: .venv/dev
-	$(BIN)/pytest -q -n auto --maxprocesses 4 $(ARGS)
+	$(BIN)/python -m compileall -q metrics_core metrics_ui
+	$(BIN)/pytest -q -n auto --dist worksteal --maxprocesses 4 $(ARGS)
 
 lint: .venv/dev
 	$(BIN)/ruff check .

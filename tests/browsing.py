@@ -170,6 +170,7 @@ def host():
     return os.environ.get("TEST_HOST", "server")
 
 
+# For what depends on the transport, the address, storage or the site's own libraries.
 on_both_hosts = pytest.mark.parametrize("host", ["server", "site"])
 
 

@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from course import _SUBJECTS
 
@@ -28,3 +30,9 @@ def pytest_collection_modifyitems(items):
         return not any(name in table.get(item.originalname, ()) for table in tables for name in names)
 
     items[:] = filter(applies, items)
+
+
+def pytest_collection_finish():
+    """The collected tests are millions of objects, which every full collection would walk again."""
+    gc.freeze()
+    gc.set_threshold(20_000)

@@ -136,7 +136,6 @@ def test_typing_ahead_onto_another_page_of_rows(visit):
     expect(score(page)).to_have_text("90.0000")
 
 
-@on_both_hosts
 def test_a_paste_from_a_spreadsheet(visit):
     page = visit("mean_absolute_error")
     paste(page, "y_true, row 1", "1\t0,5\r\n2\t2\r\n3\t1e-3\r\n4\t4\r\n")
@@ -169,7 +168,6 @@ def test_an_option_that_does_not_fit_offers_the_fix(visit):
     expect(cell(page, "average")).to_have_value("micro")
 
 
-@on_both_hosts
 def test_edits_survive_a_change_of_option_language_and_page(visit):
     page = visit("accuracy_score")
     cell(page, "y_pred, row 2").fill("dog")

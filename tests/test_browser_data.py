@@ -49,7 +49,6 @@ def test_a_file_past_the_limit_is_refused_and_nothing_is_lost(visit, tmp_path):
     expect(score(page)).to_have_text("2.0000")
 
 
-@on_both_hosts
 def test_a_snippet_pasted_into_the_grid_opens_its_metric(visit):
     page = visit("max_error")
     snippet = (
@@ -61,7 +60,6 @@ def test_a_snippet_pasted_into_the_grid_opens_its_metric(visit):
     expect(cell(page, "average")).to_have_value("weighted")
 
 
-@on_both_hosts
 def test_the_compare_page_teaches_without_an_upload(visit):
     page = visit("compare", ready="[data-testid=comparison]")
     expect(page.get_by_test_id("disagreement")).to_contain_text("its lead rests on sample 4")

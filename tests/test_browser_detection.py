@@ -1,6 +1,6 @@
 """Editing a detector's two lists, by keyboard and by dragging."""
 
-from browsing import cell, on_both_hosts, press, score
+from browsing import cell, press, score
 from playwright.sync_api import expect
 from test_browser_metric_page import scan
 from test_browser_pictures import DOTS, middle
@@ -8,7 +8,6 @@ from test_browser_pictures import DOTS, middle
 FALSE_POSITIVE = DOTS.format("predicted")
 
 
-@on_both_hosts
 def test_boxes_are_typed_added_and_dragged(visit):
     page = visit("voc_map_score", ready=FALSE_POSITIVE)
     # D2, a duplicate, is dragged by its corner until it overlaps too little, which changes no score.

@@ -130,7 +130,6 @@ def test_a_phone_shows_the_next_story_and_the_next_problem(visit):
     expect(page.locator(".statement")).to_be_in_viewport(ratio=0.9)
 
 
-@on_both_hosts
 def test_a_quiz_and_its_mistakes_outlive_a_reload(visit):
     page, ids = visit("practice#quiz=basics.3", ready="[data-testid=round]"), quiz("basics", 3)
 
@@ -164,7 +163,6 @@ def solved_ids(page):
     return page.evaluate("JSON.parse(localStorage.getItem('worked-metrics.solved.1')) ?? []")
 
 
-@on_both_hosts
 def test_an_answer_is_marked_only_when_it_is_finished(visit):
     page = visit("practice#problem=precision_score.1.3", ready=".blanks")
     answer = page.locator(".blank input").last

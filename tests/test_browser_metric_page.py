@@ -68,7 +68,6 @@ def test_typed_counts(visit):
     expect(score(page)).to_have_text("0.9000")
 
 
-@on_both_hosts
 def test_projector_keys(visit):
     page = visit("max_error")
     press(page, "Projector")
@@ -164,7 +163,6 @@ def test_a_table_is_saved_and_opened_as_a_file(visit):
     expect(score(other)).to_have_text("96.0000")
 
 
-@on_both_hosts
 def test_labels_appear_as_typed_in_every_view_and_download(visit):
     page, labels = visit("f1_score"), LABELS[:7]
     pick_example(page, "starter")
@@ -199,7 +197,6 @@ def test_no_serious_accessibility_fault_in_our_markup(visit, scheme, lang):
         scan(page)
 
 
-@on_both_hosts
 def test_the_threshold_moves_the_rows_the_counts_and_the_curve_together(visit):
     page = visit("roc_auc_score")
     counts = page.locator(".cut td b")

@@ -1,6 +1,6 @@
 """Dragging boxes and painting masks, by mouse, finger and keyboard."""
 
-from browsing import cell, on_both_hosts, press, score
+from browsing import cell, press, score
 from playwright.sync_api import expect
 from test_browser_metric_page import scan
 from test_browser_pictures import DOTS, middle
@@ -24,7 +24,6 @@ def touch(page, start, end):
         device.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": touches})
 
 
-@on_both_hosts
 def test_a_mask_is_painted(visit):
     page = visit("dice_score", ready="[data-mask]", has_touch=True)
     page.mouse.move(*centre(pixel(page, 1, 1)))

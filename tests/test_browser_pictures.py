@@ -25,7 +25,6 @@ def middle(page, marks, index=-1):
     )
 
 
-@on_both_hosts
 def test_a_prediction_is_named_traced_and_dragged(visit):
     page = visit("mean_squared_error", ready=PREDICTIONS)
     x, y = middle(page, PREDICTIONS)

@@ -1,7 +1,7 @@
 """The rates page through real keys, in Chromium."""
 
 import pytest
-from browsing import on_both_hosts, pick_example, press, reload, score
+from browsing import pick_example, press, reload, score
 from playwright.sync_api import expect
 from test_browser_metric_page import scan
 
@@ -10,7 +10,6 @@ def tile(page, id):
     return page.locator(f"[data-rate={id}] b")
 
 
-@on_both_hosts
 def test_four_counts_are_typed_kept_and_taken_to_a_rates_own_page(visit):
     page = visit("rates")
     page.get_by_label("TP", exact=True).focus()

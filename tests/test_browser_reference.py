@@ -1,6 +1,6 @@
 """The glossary, the formula sheet and a printed export in Chromium."""
 
-from browsing import on_both_hosts, score
+from browsing import score
 from playwright.sync_api import expect
 from test_browser_metric_page import scan
 
@@ -12,7 +12,6 @@ CLIPPED = """() => [...document.querySelectorAll("table, math")]
   .filter((part) => part.getBoundingClientRect().right > innerWidth + 1).map((part) => part.textContent)"""
 
 
-@on_both_hosts
 def test_a_term_opens_the_glossary_and_leaves_the_page_as_it_was(visit):
     page = visit("mean_absolute_error")
     page.locator("input[data-place]").first.fill("3000")

@@ -1,12 +1,11 @@
 """The editor of sentences in Chromium."""
 
-from browsing import cell, on_both_hosts, paste, press, score
+from browsing import cell, paste, press, score
 from playwright.sync_api import expect
 
 LONG = 'Well, it cost 1,000 at the "old" shop on the corner of the street'
 
 
-@on_both_hosts
 def test_sentences_are_typed_pasted_and_read_in_full(visit):
     page = visit("wer")
     press(page, "Clear")

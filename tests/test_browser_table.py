@@ -47,7 +47,6 @@ def test_coming_back_to_a_cell_starts_another_undo_step(visit):
     expect(score(page)).to_have_text("10.5000")
 
 
-@on_both_hosts
 def test_the_matrix_takes_clicks_keys_and_a_pasted_block(visit):
     page = visit("accuracy_score")
     press(page, "TP, FP, FN, TN")

@@ -40,7 +40,6 @@ def test_fast_back_and_forward_ends_on_the_page_in_the_address(visit):
     assert page.evaluate("history.length") == entries
 
 
-@on_both_hosts
 def test_back_steps_through_a_walkthrough_and_keeps_the_place_in_the_guide(visit):
     page = visit("learn", ready=".walks")
     page.locator(".walks a").first.click()
@@ -58,7 +57,6 @@ def test_back_steps_through_a_walkthrough_and_keeps_the_place_in_the_guide(visit
     expect(last).to_be_in_viewport()
 
 
-@on_both_hosts
 def test_downloads_in_quick_succession_all_arrive(visit):
     page, names = visit("f1_score"), []
     page.on("download", lambda download: names.append(download.suggested_filename))

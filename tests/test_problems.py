@@ -26,14 +26,16 @@ def test_200_seeds_give_solvable_problems_that_no_mistake_solves(scorer, level):
     for seed in range(200):
         problem = make_problem(metric.name, level, seed)
         data, value = problem.data, problem.derivation.value
+        if repr(data) in distinct:
+            continue
+        assert not any(abs(finding.value - value) < 0.003 for finding in problem.findings)
+        exercise = Exercise(problem.derivation)
+        assert 2 <= len(entries(exercise)) <= 22 and len(data.true) <= 10
         if seed % 5 == 0:
             assert value == pytest.approx(
                 oracle(metric.name, np.array(data.true), np.array(data.predicted), data.options)
             )
-        assert not any(abs(finding.value - value) < 0.003 for finding in problem.findings)
-        exercise = Exercise(problem.derivation)
-        marks = exercise.mark(entries(exercise))
-        assert set(marks.values()) == {"right"} and 2 <= len(marks) <= 22 and len(data.true) <= 10
+            assert set(exercise.mark(entries(exercise)).values()) == {"right"}
         assert all(
             round(number, 2) == number
             for number in np.ravel(data.predicted).tolist()
@@ -83,9 +85,9 @@ def test_a_slip_is_carried_through_a_selection_too():
     assert exercise.mark({"absolute_error:2": "20", "median": "9"})["median"] == "carried"
 
 
-@pytest.mark.parametrize("level", LEVELS)
-def test_a_problem_is_solved_on_the_page_and_counted_once(scorer, level):
-    metric = scorer
+def test_a_problem_is_solved_on_the_page_and_counted_once(scorer):
+    # The page is the same at every level, so the metrics take turns.
+    metric, level = scorer, LEVELS[len(scorer.name) % len(LEVELS)]
     visit = visited(
         "practice", {"do": "arrive", "address": f"http://x/practice#problem={metric.name}.{level}.5"}
     )

@@ -137,7 +137,8 @@ def test_every_event_in_the_source_is_taken_by_some_page():
     source = "".join(
         p.read_text(encoding="utf-8") for p in root.rglob("*.*") if p.suffix in (".py", ".js", ".html")
     )
-    own = re.findall(r'case \{"do": "(\w+)"', (root / "app/session.py").read_text(encoding="utf-8"))
+    cases = re.findall(r'case \{"do": ([\w" |]+)', (root / "app/session.py").read_text(encoding="utf-8"))
+    own = re.findall(r'"(\w+)"', "".join(cases))
     taken = data_events.EVENTS.union(own, *[Session().page_named(name).events for name in PAGES])
     assert set(re.findall(r'\bdo"?: "(\w+)"', source)) - taken == set()
 
