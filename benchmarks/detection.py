@@ -14,6 +14,7 @@ from pycocotools.cocoeval import COCOeval
 
 import metrics_core as mc
 from benchmarks.timing import duration, race, row, table
+from metrics_core.engine.ops.box_matching import IOU_TOLERANCE
 from metrics_core.registry import METRICS
 
 
@@ -71,7 +72,9 @@ def peer(annotations, results):
             test = COCOeval(truth, found, "bbox")
             if is_trimmed:
                 test.params.areaRng, test.params.maxDets = test.params.areaRng[:1], [100]
-            test.params.recThrs = test.params.recThrs if levels is None else levels
+            if levels is not None:
+                # An IoU that is exactly on a threshold can fall either side of it in floating point.
+                test.params.recThrs, test.params.iouThrs = levels, test.params.iouThrs * (1 - IOU_TOLERANCE)
             test.evaluate()
             test.accumulate()
         precisions = test.eval["precision"][..., 0, -1]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
@@ -37,6 +37,8 @@ class CountTable:
     positive: Any
     true_kept: Sequence[int]
     predicted_kept: Sequence[int]
+    # What metrics have read from it. A diagnosis calls many on one table.
+    readings: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def total(self) -> int:

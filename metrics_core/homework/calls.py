@@ -10,7 +10,7 @@ from typing import Any
 from metrics_core.engine import Node
 from metrics_core.homework.plan import Question, Rows, Situation, Table, tallied
 from metrics_core.homework.solution import Solution, Words
-from metrics_core.inputs.counts import from_counts
+from metrics_core.inputs.counts import Counts, from_counts
 from metrics_core.locales import Phrase, plain
 from metrics_core.practice.variations import call_key
 from metrics_core.registry import SCORES, Example, Metric
@@ -65,6 +65,12 @@ def _against_rest(counts: Rows, positive: int) -> Rows:
     return (tp, actual - tp), (fp, sum(map(sum, counts)) - actual - fp)
 
 
+@lru_cache(maxsize=32)
+def _table_of(counts: Rows, names: tuple[str, ...], positive: str | None) -> Counts:
+    """The parts of a problem share one table, which is then read once."""
+    return from_counts(counts, names, positive=positive)
+
+
 def counted_call(
     metric: Metric, options: Options, counts: Rows, names: tuple[str, ...], positive: int | None, lang: str
 ) -> Example:
@@ -77,7 +83,7 @@ def counted_call(
             names = names[positive], plain(Phrase("homework.rest", name=name), lang)
     elif "weights" in given or "cost_matrix" in given:
         given["labels"] = list(names)
-    sides: tuple[Any, Any] = from_counts(counts, names, positive=name if len(names) == 2 else None)
+    sides: tuple[Any, Any] = _table_of(counts, names, name if len(names) == 2 else None)
     return Example("problem", *sides, given)
 
 

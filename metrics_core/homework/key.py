@@ -80,7 +80,7 @@ class KeyWriter:
             return ""
         (blank,), numbers = part.blanks, dict[str, int]()
         early = [blank.written(value) for value in blank.early]
-        for wrong in blank.find_wrong():
+        for wrong in blank.each_wrong():
             text = blank.written(wrong.value)
             if wrong.id not in _OBVIOUS and text not in early and text not in numbers:
                 numbers[text] = self._mistakes.setdefault(wrong.title, len(self._mistakes) + 1)

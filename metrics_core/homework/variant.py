@@ -5,8 +5,10 @@ Every variant of a worksheet has the same parts, blanks and marks, and the same 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, field
+from itertools import tee
 
 from metrics_core.derivation import Derivation
 from metrics_core.engine.notation import Math
@@ -70,7 +72,6 @@ class Blank:
     value: float = 0
     is_count: bool = False
     choices: Sequence[Choice] = ()
-    # It works out one mistake at a time, so a marker can stop at the first that fits.
     find_wrong: Callable[[], Iterable[WrongAnswer]] = field(default=tuple, repr=False)
     find_early: Callable[[], Sequence[float]] = field(default=tuple, repr=False)
 
@@ -90,9 +91,17 @@ class Blank:
         return self.find_early()
 
     @cached_property
+    def _found(self) -> Iterator[WrongAnswer]:
+        return tee(self.find_wrong(), 1)[0]
+
+    def each_wrong(self) -> Iterator[WrongAnswer]:
+        """`wrong`, each worked out when first reached, so that a marker can stop at the first that fits."""
+        return copy(self._found)
+
+    @cached_property
     def wrong(self) -> Sequence[WrongAnswer]:
         """The finite answers of known mistakes that differ from the right one, the likeliest first."""
-        return list(self.find_wrong())
+        return list(self.each_wrong())
 
 
 @dataclass(frozen=True, slots=True)

@@ -151,6 +151,15 @@ def cells_of(
 
     If the sides share their classes, a class that occurs on either side is kept on both.
     """
+    if (key := (shares_classes, keeps_empty)) not in table.readings:
+        table.readings[key] = _read_cells(table, *key)
+    cells, true, predicted = table.readings[key]
+    return cells, true, predicted
+
+
+def _read_cells(
+    table: CountTable, shares_classes: bool, keeps_empty: bool
+) -> tuple[CellAxis, Encoded, Encoded]:
     sides = table.true_labels, table.predicted_labels
     occurring = [
         {label for label, total in zip(labels, totals.tolist(), strict=True) if total or keeps_empty}

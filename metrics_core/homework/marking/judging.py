@@ -121,7 +121,7 @@ def judge_number(
     """
 
     def known_mistakes(fits: Callable[[float], bool]) -> Judgement | None:
-        found = islice((each for each in blank.find_wrong() if fits(each.value)), 1 if is_alone else None)
+        found = islice((each for each in blank.each_wrong() if fits(each.value)), 1 if is_alone else None)
         # `rework` would keep the whole working in memory.
         causes = [replace(mistake, rework=None) for mistake in found]
         return _caused_by(causes) if causes else None
@@ -168,7 +168,7 @@ def without_coincidences(blanks: Sequence[Blank], judged: Sequence[Judgement]) -
         return not any(
             judgement.kind not in UNSURE
             and all(cause.id != id for cause in judgement.causes)
-            and any(mistake.id == id for mistake in blank.find_wrong())
+            and any(mistake.id == id for mistake in blank.each_wrong())
             for blank, judgement in zip(blanks, judged, strict=True)
         )
 
