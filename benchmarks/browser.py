@@ -13,7 +13,7 @@ from tests.browsing import NO_BROWSER, Server, Site, cell, chromium, paste, pres
 EDITS = 60
 FORMATS = ("HTML", "LaTeX", "Markdown", "Text", "JSON")
 
-# Resolves in the task after the frame that shows the change. A timer would wait behind the page's own timers.
+# Resolves in the task after the frame that shows the change. A timer or a message would wait behind the page's own timers.
 UNTIL_PAINTED = """([trigger, watched]) => { window.painted = new Promise((done, fail) => {
     setTimeout(() => fail(new Error(`${watched} did not change`)), 60000);
     const text = () => document.querySelector(watched)?.textContent, before = text();
@@ -22,9 +22,8 @@ UNTIL_PAINTED = """([trigger, watched]) => { window.painted = new Promise((done,
     const watcher = new MutationObserver(() => {
         if (text() === before) return;
         watcher.disconnect();
-        const { port1, port2 } = new MessageChannel();
-        port1.onmessage = () => done((performance.now() - start) / 1000);
-        requestAnimationFrame(() => port2.postMessage(null));
+        const stop = () => done((performance.now() - start) / 1000);
+        requestAnimationFrame(() => scheduler.postTask(stop, { priority: "user-blocking" }));
     });
     watcher.observe(document.body, { subtree: true, childList: true, characterData: true });
 }) }"""

@@ -4,7 +4,7 @@ import random
 import time
 from dataclasses import replace
 
-from benchmarks.timing import duration, row, table
+from benchmarks.timing import collecting_as_the_app_does, duration, row, table
 from metrics_core.homework.moodle import MoodleWriter
 from metrics_core.homework.qti import QtiWriter
 from metrics_core.homework.situations import ready_made
@@ -64,6 +64,7 @@ def _quizzes(worksheet):
     return taken + sum(_timed(writer.finish) for writer in writers)
 
 
+@collecting_as_the_app_does()
 def main():
     headings = "Marking", "Mending an answer", "marks.csv", "feedback.html", "moodle.xml and qti.zip"
     table(f"Marking {STUDENTS} students on five problems", "Blanks", "Variants", *headings)

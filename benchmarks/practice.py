@@ -5,7 +5,7 @@ import time
 
 import metrics_core as mc
 from benchmarks.scores import WITH_PEER, call_for
-from benchmarks.timing import duration, percentile, row, table
+from benchmarks.timing import collecting_as_the_app_does, duration, percentile, row, table
 from metrics_core.homework.batch import write_files
 from metrics_core.homework.plan import MetricProblem
 from metrics_core.homework.situations import ready_made
@@ -69,6 +69,7 @@ def _at_the_limits():
             yield derivation
 
 
+@collecting_as_the_app_does()
 def main():
     table("Practice", "work", "target", "p50", "slowest")
     calls = [(name, level, random.randrange(10**6)) for name in SCORES for level in LEVELS for _ in range(20)]

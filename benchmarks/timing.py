@@ -1,7 +1,9 @@
 """Timers and tables."""
 
+import gc
 import statistics
 import time
+from contextlib import contextmanager
 
 
 def race(*contestants, seconds=0.4):
@@ -16,6 +18,16 @@ def race(*contestants, seconds=0.4):
             contestant()
             taken.append(time.perf_counter() - start)
     return [statistics.median(taken) for taken in times]
+
+
+@contextmanager
+def collecting_as_the_app_does():
+    """Both hosts and the command collect garbage seldom, and none has the peers' modules to walk."""
+    before = gc.get_threshold()
+    gc.freeze()
+    gc.set_threshold(20_000)
+    yield
+    gc.set_threshold(*before)
 
 
 def duration(seconds):

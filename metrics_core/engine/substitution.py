@@ -40,10 +40,15 @@ def unnamed(node: N) -> N:
     return twin
 
 
+def rebuild(node: Node, replacements: dict[Node, Node]) -> None:
+    """Add a node to `replacements`, if any of its operands is there."""
+    if node not in replacements and not replacements.keys().isdisjoint(node.operands):
+        replacements[node] = _rewired(node, replacements)
+
+
 def substituted(result: Node, replacements: Mapping[Node, Node]) -> Node:
     """The graph with nodes replaced by others on the same axes. Unaffected nodes are shared."""
     rebuilt = dict(replacements)
     for node in graph(result):
-        if node not in rebuilt and any(operand in rebuilt for operand in node.operands):
-            rebuilt[node] = _rewired(node, rebuilt)
+        rebuild(node, rebuilt)
     return rebuilt.get(result, result)

@@ -9,7 +9,7 @@ import numpy as np
 from metrics_core.engine import Array, Data, Node, rules
 from metrics_core.engine.arithmetic import Apply
 from metrics_core.engine.node import graph
-from metrics_core.engine.substitution import substituted
+from metrics_core.engine.substitution import rebuild
 
 # A learner's own numbers for each quantity, by position.
 Entries = Mapping[Node, Mapping[tuple[int, ...], float]]
@@ -47,10 +47,11 @@ def reworked(
     results: dict[Node, Array] = {}
     written: dict[Node, Node] = {}
     for node in graph(*steps):
+        rebuild(node, written)
         is_step = node in steps
         if not is_step and not (is_also_rounded and is_also_rounded(node)):
             continue
-        redone = substituted(node, written) if written else node
+        redone = written.get(node, node)
         with np.errstate(all="ignore"):
             computed = values = np.array(redone.values(), float)
         if places and is_also_rounded and _is_log_gap(node):
@@ -63,8 +64,6 @@ def reworked(
             noted[position] = value
         if not np.array_equal(noted, computed, equal_nan=True):
             written[node] = Data(noted, node.axes)
-        elif redone is not node:
-            written[node] = redone
     return results
 
 
