@@ -13,7 +13,7 @@ from tests.browsing import NO_BROWSER, Server, Site, cell, chromium, paste, pres
 EDITS = 60
 FORMATS = ("HTML", "LaTeX", "Markdown", "Text", "JSON")
 
-# Resolves in the task after the frame that shows the change. A timer or a message would wait behind the page's own timers.
+# Resolves in the task after the frame that shows the change. Other tasks would wait behind the page's timers.
 UNTIL_PAINTED = """([trigger, watched]) => { window.painted = new Promise((done, fail) => {
     setTimeout(() => fail(new Error(`${watched} did not change`)), 60000);
     const text = () => document.querySelector(watched)?.textContent, before = text();

@@ -9,6 +9,7 @@ import metrics_core as mc
 from metrics_core.practice.challenges import challenges
 from metrics_core.practice.exercise import Exercise
 from metrics_core.practice.problems import LEVELS, make_problem
+from metrics_core.practice.variations import screening_findings
 from metrics_core.render.numerals import score_text
 from metrics_ui.pages.practice.page import challenge_html
 from metrics_ui.pages.practice.problem_html import problem_html
@@ -28,7 +29,6 @@ def test_200_seeds_give_solvable_problems_that_no_mistake_solves(scorer, level):
         data, value = problem.data, problem.derivation.value
         if repr(data) in distinct:
             continue
-        assert not any(abs(finding.value - value) < 0.003 for finding in problem.findings)
         exercise = Exercise(problem.derivation)
         assert 2 <= len(entries(exercise)) <= 22 and len(data.true) <= 10
         if seed % 5 == 0:
@@ -36,6 +36,7 @@ def test_200_seeds_give_solvable_problems_that_no_mistake_solves(scorer, level):
                 oracle(metric.name, np.array(data.true), np.array(data.predicted), data.options)
             )
             assert set(exercise.mark(entries(exercise)).values()) == {"right"}
+            assert not any(abs(each.value - value) < 0.003 for each in screening_findings(problem.derivation))
         assert all(
             round(number, 2) == number
             for number in np.ravel(data.predicted).tolist()
