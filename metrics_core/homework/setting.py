@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from string import ascii_lowercase, ascii_uppercase
 
 from metrics_core.homework.calls import Solver
@@ -20,7 +20,7 @@ from metrics_core.practice.problems import PracticeProblem
 from metrics_core.practice.questions import questions
 from metrics_core.practice.statements import statement
 from metrics_core.render.composer import Composer
-from metrics_core.render.document import Paragraph
+from metrics_core.render.document import Block, Paragraph, Prose
 from metrics_core.render.writer import RenderContext
 from metrics_core.seeded_random import SeededRandom
 
@@ -77,19 +77,25 @@ def metric_problem(
 ) -> Problem:
     problem = drawn.named(lang)
     solution = Solution(problem.derivation, lang)
-    parts = statement(problem.metric, problem.data, problem.story, solution.exercise)
-    composer = Composer(lang, RenderContext())
-    *blocks, task = composer.blocks(parts)
-    assert isinstance(task, Paragraph)
-    # No textbook defines a teacher's own metric, so even an exam gives its formulas.
-    if problem.metric.lesson:
-        blocks += composer.blocks(questions(solution.exercise))
+
+    @cache
+    def stated() -> tuple[list[Block], Prose]:
+        """The data and the task, which marking does without."""
+        composer = Composer(lang, RenderContext())
+        parts = statement(problem.metric, problem.data, problem.story, solution.exercise)
+        *blocks, task = composer.blocks(parts)
+        assert isinstance(task, Paragraph)
+        # No textbook defines a teacher's own metric, so even an exam gives its formulas.
+        if problem.metric.lesson:
+            blocks += composer.blocks(questions(solution.exercise))
+        return blocks, reworded(task.text, reword)
+
     title, label = reword(plain(Phrase(f"{plan.metric}.title"), lang)), str(number)
     part = Part(
         label,
         lang,
         title,
-        reworded(task.text, reword),
+        lambda: stated()[1],
         plan.marks,
         [_blank(label, "", plan.marks, solution, None, reword)],
         derivation=problem.derivation,
@@ -97,7 +103,7 @@ def metric_problem(
         find_working=lambda: solution.working,
         find_symbols=lambda: list(map(reword, solution.symbols)),
     )
-    return Problem(number, lang, title, "", lambda: blocks, [part])
+    return Problem(number, lang, title, "", lambda: stated()[0], [part])
 
 
 class SituationSetter:
@@ -109,7 +115,7 @@ class SituationSetter:
         self._costs = list(map(self._statements.costs, situation.questions))
         self._labels = part_labels(number, situation.questions)
         self._words = [
-            (self._statements.title(question), self._statements.prompt(question))
+            (self._statements.title(question), cache(partial(self._statements.prompt, question)))
             for question in situation.questions
         ]
 

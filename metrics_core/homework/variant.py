@@ -125,16 +125,13 @@ class Step:
 
 @dataclass(frozen=True)
 class Part:
-    """One question about a problem's data. `label` is like 2b, or 2 if the problem has no other part.
-
-    `prompt` states every convention that the answer depends on, apart from the places to give.
-    """
+    """One question about a problem's data. `label` is like 2b, or 2 if the problem has no other part."""
 
     label: str
     lang: str
     # What is asked, in a few words that every variant shares.
     title: str
-    prompt: Prose
+    find_prompt: Callable[[], Prose] = field(repr=False)
     marks: float
     blanks: Sequence[Blank]
     grid: AnswerGrid | None = None
@@ -148,6 +145,11 @@ class Part:
     @property
     def table_html(self) -> str:
         return plain_html("", [self.table], self.lang) if self.table else ""
+
+    @cached_property
+    def prompt(self) -> Prose:
+        """It states every convention that the answer depends on, apart from the places to give."""
+        return self.find_prompt()
 
     @cached_property
     def prompt_text(self) -> str:

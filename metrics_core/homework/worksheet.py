@@ -56,7 +56,7 @@ class Series:
     def practice_problem(self, variant: int) -> PracticeProblem:
         assert isinstance(self._plan, MetricProblem)
         metric, (seed, data) = SCORES[self._plan.metric], self.data(variant)
-        return PracticeProblem(metric, self._plan.level, seed, data, metric.solve(data))
+        return PracticeProblem(metric, self._plan.level, seed, data)
 
     def problem(self, variant: int, lang: str) -> Problem:
         if isinstance(self._plan, MetricProblem):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from metrics_core.derivation import Derivation
@@ -52,7 +52,11 @@ class PracticeProblem:
     level: int
     seed: int
     data: Example
-    derivation: Derivation
+    solved: Derivation | None = field(default=None, repr=False)
+
+    @cached_property
+    def derivation(self) -> Derivation:
+        return self.solved or self.metric.solve(self.data)
 
     @property
     def kind(self) -> ProblemKind:
@@ -78,7 +82,7 @@ class PracticeProblem:
     def named(self, lang: str) -> PracticeProblem:
         """The problem with its story's classes. The numbers, and the order of the blanks, are the same."""
         data = self.story.named(self.metric, self.data, lang)
-        return self if data is self.data else replace(self, data=data, derivation=self.metric.solve(data))
+        return self if data is self.data else replace(self, data=data, solved=None)
 
     def statement(self) -> list[Part]:
         return statement(self.metric, self.data, self.story, self.exercise)

@@ -62,7 +62,7 @@ def reworked(
         noted = half_up(values, places) if places else np.array(values)
         for position, value in entries.get(node, {}).items():
             noted[position] = value
-        if not np.array_equal(noted, computed, equal_nan=True):
+        if noted.tobytes() != computed.tobytes():
             written[node] = Data(noted, node.axes)
     return results
 
