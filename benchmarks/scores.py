@@ -4,12 +4,13 @@ import statistics
 import sys
 import tracemalloc
 import warnings
+from collections import defaultdict
 
 import numpy as np
 import sklearn.metrics
 
 from benchmarks.timing import duration, race, row, table
-from metrics_core.registry import METRICS
+from metrics_core.registry import FAMILIES, METRICS
 from tests.cases import assert_same
 
 TARGET = 2
@@ -78,7 +79,7 @@ def main(names=WITH_PEER):
     warnings.simplefilter("ignore")
     headings = [f"{rows:,} rows" for rows in SIZES]
     table("Score plus derivation", "metric", *headings, "Peak MB, ours / theirs", "With text, 10 rows / most")
-    ratios = []
+    ratios, families = [], defaultdict(list)
     for name in names:
         cells, written = [], []
         for rows in SIZES:
@@ -88,9 +89,15 @@ def main(names=WITH_PEER):
             written += race(lambda ours=ours: ours().to_text(), seconds=0.05)
             ratios.append(theirs / mine)
             cells.append(f"{duration(mine)}, {ratios[-1]:.1f}x{' MISS' * (ratios[-1] < TARGET)}")
+        family = next(family for family, metrics in FAMILIES.items() if METRICS[name] in metrics)
+        families[family].append(ratios[-len(SIZES) :])
         mine, theirs = peak(ours), peak(peer)
         memory = f"{mine:.1f} / {theirs:.1f}{' MISS' * (mine > theirs)}"
         row(name, *cells, memory, f"{duration(written[0])} / {duration(written[-1])}")
+    table("By family: the geometric mean, and the lowest", "family", "functions", *headings)
+    for family, rows in families.items():
+        columns = zip(*rows, strict=True)
+        row(family, len(rows), *[f"{statistics.geometric_mean(c):.1f}x ({min(c):.1f}x)" for c in columns])
     print(f"\nLowest ratio {min(ratios):.1f}x, geometric mean {statistics.geometric_mean(ratios):.1f}x.")
 
 
