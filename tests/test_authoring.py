@@ -166,6 +166,50 @@ def test_each_kind_of_question_is_marked_in_the_player():
     assert "3 ✓" in tab.screen.text("stop")
 
 
+def test_a_question_in_the_apps_words_follows_its_number_and_a_teachers_words_stay():
+    tab = editing("precision_score")
+    tab.press(what="kind", kind="number")
+
+    def asked():
+        return tab.parts[0]["question"].get("text", "").lower()
+
+    assert "precision" in asked()
+    tab.enter("f1_score", what="metric")
+    assert "f1" in asked()
+    tab.write("question.answer", "recall")
+    assert "recall" in asked() and "precision" not in asked()
+    tab.send(do="undo")
+    assert "f1" in asked()
+    tab.send(do="write", draft=tab.session.current.id, part="part1", field="question.answer", text="tp + fp")
+    assert not asked() and tab.screen.text("faults")
+    tab.write("question.text", "How many were flagged?")
+    tab.write("question.answer", "tp")
+    assert asked() == "how many were flagged?"
+
+
+def test_a_prediction_about_another_threshold_asks_for_a_number_that_moves():
+    tab = editing("roc_auc_score")
+    tab.press(what="duplicate")
+    tab.write("threshold", "0.05")
+    tab.press(what="kind", kind="prediction")
+    assert tab.parts[1]["question"]["after"] == "recall" and "→ 1" in preview(tab)
+
+
+@pytest.mark.parametrize(
+    ("style", "shown"),
+    [
+        ("fraction", "<mfrac><mrow><mn>2</mn></mrow><mrow><mn>3</mn></mrow></mfrac>"),
+        ("percent", "<mtext>66.7%</mtext>"),
+        ("2", "<mn>0.67</mn>"),
+    ],
+)
+def test_a_number_is_quoted_in_maths_in_any_style(style, shown):
+    tab = editing("mean_absolute_error")
+    tab.send(do="paste", row=0, column=0, text="1\t2\n2\t3\n3\t3")
+    tab.write("text", f"$P={{{{score:{style}}}}}$")
+    assert shown in tab.regions["preview"] and "frac{" not in tab.regions["preview"]
+
+
 def test_any_changes_are_undone_and_redone_in_order_and_survive_a_reload():
     draw, tab = random.Random(17), editing("f1_score", "rates", "max_error")
     history = [tab.lessons[0]]

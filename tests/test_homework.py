@@ -172,6 +172,7 @@ def test_a_matrix_follows_its_layout_and_names_its_mistakes():
     assert [(w.id, w.value) for w in part.blanks[2].wrong] == [
         ("strict_threshold", 1),
         ("matrix_transposed", 2),
+        ("classes_reversed", 2),
     ]
 
 

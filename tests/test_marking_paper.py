@@ -260,6 +260,14 @@ def test_the_blank_sheet_takes_text_and_names_its_worksheet():
     assert checks.wrong_worksheet(marked(VARIED, file.getvalue())).key == "marking.doubt.code"
 
 
+def test_a_matrix_in_another_books_layout_is_named():
+    tn, fp, fn, tp = RIGHT[:4]
+    layouts = {"classes_reversed": [tp, fn, fp, tn], "both_reversed": [tp, fp, fn, tn]}
+    for id, cells in layouts.items():
+        matrix, *_ = summaries(marked(FIXED, [HEADER, ["1", "1", *cells, *RIGHT[4:]]]))
+        assert [mistake.cause.id for mistake in matrix.mistakes] == [id]
+
+
 @pytest.mark.parametrize("lang", ["en", "zh"])
 def test_mistakes_are_counted_by_part_and_told_to_each_student(lang):
     mean, turned = [*RIGHT[:6], "0.733"], ["4", "1", "2", "5", *RIGHT[4:]]
@@ -270,7 +278,7 @@ def test_mistakes_are_counted_by_part_and_told_to_each_student(lang):
     assert (f1.right, f1.answered, [len(m.scripts) for m in f1.mistakes]) == (2, 5, [2, 1])
     pages = reports.feedback_html(marks).split("<article")[1:]
     assert [f1.mistakes[0].cause.title in page for page in pages] == [False, True, True, False, False]
-    assert f1.part.working[-1] in pages[4]
+    assert f1.part.working_html in pages[4]
     counted = {"en": "<b>2 ×</b> Took the arithmetic mean", "zh": "<b>2 人</b> 取了精确率与召回率的算术平均"}
     assert counted[lang] in reports.mistakes_html(marks)
 

@@ -68,7 +68,7 @@ def test_moodle_marks_every_blank_with_its_share_and_its_mistakes(lang):
                 assert field.weight / total == pytest.approx(blank.marks / problem.marks)
                 check_field(field, blank)
             assert all(part.prompt_text in shown(text) for part in problem.parts)
-            assert problem.parts[-1].working[-1] in shown(working)
+            assert shown(problem.parts[-1].working_html) in shown(working)
 
 
 def test_a_category_is_named_after_its_problem_and_marks():
@@ -123,7 +123,7 @@ def test_canvas_draws_one_whole_variant_of_each_problem(lang):
             right = [blank.text for blank in blanks]
             assert points == problem.marks and question.share(*right) == 1
             assert question.share(*right[:-1], "-98765") == pytest.approx(1 - 1 / len(blanks))
-            assert problem.parts[0].working[0] in shown(question.feedback["general_fb"])
+            assert shown(problem.parts[0].working_html) in shown(question.feedback["general_fb"])
             for early in blanks[-1].early:
                 assert question.share(*right[:-1], blanks[-1].written(early)) == 1
             for mistake in blanks[-1].wrong:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from html import escape
 
+from metrics_core.homework.markup import subscripted
 from metrics_core.homework.sheets import document, marks_html, say, title_of
 from metrics_core.homework.variant import Part, Variant
 from metrics_core.homework.worksheet import Worksheet
@@ -17,11 +17,6 @@ _ROWS_ON_A_PAGE = 30
 _MOST_WRONG = 3
 # A teacher sees these at a glance.
 _OBVIOUS = ("percentage", "not_divided", "total_cost_given")
-_SUBSCRIPT = re.compile(r"(?<=\S)\[([^][]{1,60})\]")
-
-
-def _subscripted(html: str) -> str:
-    return _SUBSCRIPT.sub(r"<sub>\1</sub>", html)
 
 
 def _bands(rows: Sequence[Sequence[str]]) -> Iterator[range]:
@@ -98,7 +93,7 @@ class KeyWriter:
         else:
             working = self._joint.join(map(escape, lines))
         if part.derivation:
-            working = _subscripted(working)
+            working = subscripted(working)
             for meaning in part.find_symbols():
                 self._symbols[part.label, meaning] = None
         answer = "" if part.grid else f"<b>{part.blanks[0].text}</b>&emsp;"
@@ -123,7 +118,8 @@ class KeyWriter:
         note = f"<div>{say('mistakes_text', lang)}</div>" if mistakes else ""
         mistakes = mistakes and f"<h2>{say('mistakes', lang)}</h2>{mistakes}"
         symbols = "".join(
-            f"<p><b>{label}</b>{_subscripted(escape(text))}</p>" for label, text in self._symbols
+            f"<p><b>{label}</b>{subscripted(escape(text))}</p>"
+            for label, text in sorted(self._symbols, key=lambda each: answers.labels.index(each[0]))
         )
         symbols = symbols and f"<h2>{say('symbols', lang)}</h2>{symbols}"
         body = (

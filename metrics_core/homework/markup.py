@@ -1,12 +1,20 @@
-"""A statement as HTML that keeps its meaning without styles."""
+"""A statement or a working as HTML that keeps its meaning without styles."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from html import escape
 
 from metrics_core.render.document import Block, Grid
 from metrics_core.render.text import block_lines, entry_text, prose_text
+
+_SUBSCRIPT = re.compile(r"(?<=\S)\[([^][]{1,60})\]")
+
+
+def subscripted(html: str) -> str:
+    """A line of working that was written as plain text, with its n[pos] as a subscript."""
+    return _SUBSCRIPT.sub(r"<sub>\1</sub>", html)
 
 
 def _table(grid: Grid, lang: str) -> str:

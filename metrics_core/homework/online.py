@@ -126,4 +126,4 @@ def question_html(
 
 
 def working_html(part: Part) -> str:
-    return f"<p>{letter_of(part)}{'<br>'.join([escape(line, False) for line in part.working])}</p>"
+    return f"<p>{letter_of(part)}{part.working_html}</p>"

@@ -174,6 +174,9 @@ class SituationSetter:
 
         def wrong(u: int, v: int) -> list[WrongAnswer]:
             values = {"strict_threshold": strict[u][v], "matrix_transposed": counts[v][u]}
+            # Books differ on which of two classes comes first.
+            if len(names) == 2:
+                values |= {"classes_reversed": counts[1 - u][1 - v], "both_reversed": counts[1 - v][1 - u]}
             return [_mistake(id, value, self._lang) for id, value in values.items() if value != counts[u][v]]
 
         blanks = [

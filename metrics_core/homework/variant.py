@@ -8,11 +8,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, field
+from html import escape
 from itertools import tee
 
 from metrics_core.derivation import Derivation
 from metrics_core.engine.notation import Math
-from metrics_core.homework.markup import plain_html
+from metrics_core.homework.markup import plain_html, subscripted
 from metrics_core.lazy import cached_property
 from metrics_core.practice.answers import PLACES_ASKED
 from metrics_core.practice.findings import Finding
@@ -159,6 +160,11 @@ class Part:
     def working(self) -> Sequence[str]:
         """A short solution, in lines of plain text, and then what its symbols stand for."""
         return [*self.find_working(), *self.find_symbols()]
+
+    @property
+    def working_html(self) -> str:
+        html = "<br>".join([escape(line, False) for line in self.working])
+        return subscripted(html) if self.derivation else html
 
 
 @dataclass(frozen=True)

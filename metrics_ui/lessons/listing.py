@@ -43,6 +43,8 @@ def _cells(id: str, node: Node, meaning: object) -> Named:
         labels, name = list(map(Label, places)), id + "".join(f"[{place}]" for place in places)
         if id == "cell_count" and len(places) == 2:
             yield name, Phrase("lesson_file.cell", actual=labels[0], predicted=labels[1])
+        elif [axis.kind for axis in axes] == ["row"]:
+            yield name, Phrase("lesson_file.of_sample", number=places[0], name=meaning)
         elif places:
             yield name, Phrase("lesson_file.at", place=Listing("plain", labels, len(labels)), name=meaning)
         else:

@@ -20,6 +20,13 @@ _EQUALS = re.compile(r"(?<![<>!=])=(\s*)$")
 _UNKNOWN = Written("?")
 
 
+def _as_tex(number: str) -> str:
+    if not number[-1].isdigit():
+        return rf"\text{{{number}}}"
+    number = re.sub(r"(\d+)/(\d+)", r"\\frac{\1}{\2}", number.replace("−", "-"))
+    return re.sub(r"e(-?\d+)$", r"\\times 10^{\1}", number)
+
+
 class TextWriter:
     """Writes the texts of one part, and gathers their `faults`.
 
@@ -121,6 +128,4 @@ class TextWriter:
         text, is_exact = now if self._follows else given
         if re.search(r"\\text[a-z]*\{[^{}]*$", tex):
             return tex + text
-        text = re.sub(r"(\d+)/(\d+)", r"\\frac{\1}{\2}", text.replace("−", "-"))
-        text = re.sub(r"e(-?\d+)$", r"\\times 10^{\1}", text) if text[-1].isdigit() else rf"\text{{{text}}}"
-        return (tex if is_exact else _EQUALS.sub(r"\\approx ", tex)) + f"{{{text}}}"
+        return (tex if is_exact else _EQUALS.sub(r"\\approx ", tex)) + f"{{{_as_tex(text)}}}"

@@ -127,8 +127,7 @@ def _part_rows(part: Part, results: Sequence[Result]) -> str:
     )
     notes = [_comment(results, lang)]
     if not is_right:
-        working = "<br>".join(map(escape, part.working))
-        notes.append(f'<span class="solution">{_say("feedback.solution", lang)} {working}</span>')
+        notes.append(f'<span class="solution">{_say("feedback.solution", lang)} {part.working_html}</span>')
     said = "<br>".join(filter(None, notes))
     return f"<tbody>{rows}{said and f'<tr><td></td><td colspan=4>{said}</td></tr>'}</tbody>"
 

@@ -12,7 +12,7 @@ from metrics_ui.lessons.model import MOST_CHOICES, MOST_PARTS, LessonError, Reco
 from metrics_ui.lessons.placeholders import split
 from metrics_ui.lessons.tables import table_record
 from metrics_ui.pages.lessons.drafts import Draft
-from metrics_ui.pages.lessons.review import ListedNumber
+from metrics_ui.pages.lessons.review import ListedNumber, Review
 from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.pages.rates.page import RatesPage
 from metrics_ui.pages.rates.solution import OWN_PAGES
@@ -116,14 +116,21 @@ def rate_of(part: Record) -> str:
     return str(part.get("rate") or next(same, "accuracy"))
 
 
-def first_number(part: Record, numbers: list[ListedNumber]) -> ListedNumber | None:
-    """What a new question asks for: what the old one did, or else the part's likeliest number."""
+def first_number(part: Record, numbers: list[ListedNumber], before: Record) -> ListedNumber | None:
+    """What a new question asks for: what the old one did, or else the part's likeliest number.
+
+    `before` is the part that a prediction starts from.
+    """
     question = part.get("question", {})
     asked = split(question.get("answer") or question.get("after") or "")[0]
     # At the part's own threshold, which is what a copy of it will change.
     asked = re.sub(r"\[[\d.]+\]$", "", asked) if "threshold" in part else asked
     asked = next((rate for rate, page in OWN_PAGES.items() if page and page == asked), asked)
     own = {number.name: number for number in numbers if not number.is_earlier}
+    # A metric of scores, such as ROC AUC, does not move with the threshold.
+    is_moved = before.get("table") == part.get("table") and before.get("threshold") != part.get("threshold")
+    if is_moved and asked in ("", "score") and (metric := TABLE_PAGES.get(metric_of(part))):
+        asked = "recall" if metric.inputs.kind == "scores" else asked
     wanted = asked, part.get("rate"), "score", _FIRST_ASKED.get(metric_of(part)), *own
     return next((own[name] for name in wanted if name in own), None)
 
@@ -136,6 +143,27 @@ def first_question(kind: str, number: ListedNumber | None, earlier: str, lang: s
     if number:
         question["text"] = plain(Phrase(f"authoring.first_question.{kind}", name=number.title), lang)
     return question | ({"answer": name} if kind == "number" else {"before": earlier, "after": name})
+
+
+def own_wording(review: Review, id: str) -> str:
+    """How the app would put a part's question. It has no words for a choice, or for arithmetic."""
+    part, lang = review.draft.parts[id], review.draft.language
+    if (kind := kind_of(part)) not in ("number", "prediction"):
+        return ""
+    asked = split(part["question"].get("answer" if kind == "number" else "after") or "score")[0]
+    number = next((each for each in review.numbers(id, lang) if each.name == asked), None)
+    return str(first_question(kind, number, "", lang).get("text", ""))
+
+
+def with_question_kept_true(before: Review, changed: Draft, id: str) -> Draft:
+    """A question that is still in the app's words follows the number that it asks for."""
+    old, new = before.draft.parts.get(id, {}), changed.parts.get(id, {})
+    if "question" not in old or "question" not in new:
+        return changed
+    text = old["question"].get("text", "")
+    if text != new["question"].get("text", "") or text != own_wording(before, id):
+        return changed
+    return changed.with_part(with_field(new, "question.text", own_wording(Review(changed, before), id)))
 
 
 def copy_of(part: Record, earlier: list[str], lang: str) -> Record:

@@ -122,7 +122,7 @@ class EditorState:
             case {"do": "write", "draft": str(id), "part": str(part), "field": str(path), "text": str(text)}:
                 self.panel = self.quoting = ""
                 if draft := self.drafts.get(id):
-                    self.drafts.change(id, changes.with_text(draft, part, path, text), undo_group(event))
+                    self._change(id, part, changes.with_text(draft, part, path, text), undo_group(event))
             case {"do": "draft", "what": "new"}:
                 self.open({"language": self.lang})
             case {"do": "draft", "what": "open", "id": str(id)} if self.drafts.get(id):
@@ -135,6 +135,12 @@ class EditorState:
             case _ if draft := self.draft:
                 self._id = self.id
                 self._edit(draft, event)
+
+    def _change(self, id: str, part_id: str, changed: Draft, group: object = None) -> None:
+        """A change to one part, with the wording that follows from it, as one step."""
+        if draft := self.drafts.get(id):
+            before = (id == self.id and self.review) or Review(draft)
+            self.drafts.change(id, changes.with_question_kept_true(before, changed, part_id), group)
 
     def _travel(self, direction: str) -> None:
         """The part that the step changed comes into view."""
@@ -171,7 +177,7 @@ class EditorState:
         part = self.part | {"table": changes.table_fields(page)["table"]}
         if event["do"] == "paste":
             changes.require_room(draft.with_part(part))
-        self.drafts.change(self.id, draft.with_part(part), undo_group(event))
+        self._change(self.id, self.part_id, draft.with_part(part), undo_group(event))
         # A table that names no positive class is given one as it is read, which its matrix must show.
         if with_stated_positive(page.editor.view) is page.editor.view.dataset or event.get("typed"):
             self._table = (self.id, self.part_id, part["table"]), page
@@ -204,7 +210,7 @@ class EditorState:
             case {"what": "move", "by": -1 | 1 as step}:
                 self.drafts.change(self.id, draft.with_part(part, max(place + step, 0)))
             case _ if changed := self._changed_part(draft, part, event):
-                self.drafts.change(self.id, draft.with_part(changed))
+                self._change(self.id, id, draft.with_part(changed))
 
     def _changed_part(self, draft: Draft, part: Record, event: Event) -> Record | None:
         match event:
@@ -232,9 +238,10 @@ class EditorState:
         question = self._questions.get((self.id, id, kind))
         if question is None and (review := self.review):
             lang, earlier = draft.language, (self.earlier_tables(id) or ["previous"])[-1]
-            number = changes.first_number(part, review.numbers(id, lang))
+            before = draft.parts.get(earlier, {}) if kind == "prediction" else {}
+            number = changes.first_number(part, review.numbers(id, lang), before)
             question = changes.first_question(kind, number, earlier, lang)
             text = part["question"].get("text") if old_kind else None
-            if text and text != changes.first_question(old_kind, number, earlier, lang).get("text"):
+            if text and text != changes.own_wording(review, id):
                 question["text"] = text
         return part | {"question": question}
