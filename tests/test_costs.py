@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from editing import editor, option, restarted, score, send, typed, visited
+from editing import editor, option, restarted, score, send, typed, upload, visited
 
 import metrics_core as mc
 from metrics_core.charts.figures import pictures_of
@@ -17,6 +17,7 @@ from metrics_ui.cli import main
 from metrics_ui.pages.metric.options_html import options_html
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.editor import TableEditor
+from metrics_ui.table.kinds import view_of
 from metrics_ui.table.matrix_option import matrix_classes
 from metrics_ui.table.option_grid import grid_cells, grid_text
 
@@ -189,3 +190,25 @@ def test_the_grid_of_costs_follows_the_order_of_typed_counts():
     assert matrix_classes(editor.view) == editor.matrix.names == ["sick", "healthy"]
     editor.handle({"do": "option", "name": "cost_matrix", "cell": [0, 1], "text": "5"})
     assert editor.reading.derivation.value == (2 * 5 + 10) / 100
+
+
+@pytest.mark.parametrize("names", [("1", "0"), ("fraud", "genuine")])
+def test_costs_follow_the_table_between_the_matrix_and_the_cheapest_threshold(names):
+    rows = "".join(f"{names[1 - y]},{p}\n" for y, p in zip(*SCORES, strict=True))
+    session = upload(visited("minimum_expected_cost"), f"y_true,prob_{names[0]}\n{rows}")
+    send(session, option("fn_cost", "5"), option("fp_cost", "2"), {"do": "go", "page": "expected_cost"})
+    session.data.amend(editor(session).dataset.selecting(threshold=0.5), "expected_cost")
+    assert score(session) == (5 * 1 + 2 * 2) / 8
+    actual = sorted(names).index(names[0])
+    send(session, cost(actual, 1 - actual, "7"))
+    assert score(session) == (7 * 1 + 2 * 2) / 8
+    dataset = editor(session).dataset.without_options("fn_cost", "fp_cost")
+    options = view_of(dataset, METRICS["minimum_expected_cost"]).options
+    assert (options["fn_cost"], options["fp_cost"]) == ("7", "2")
+
+
+def test_each_of_the_tied_thresholds_is_recognised():
+    data = [1, 0, 1, 1, 0, 0, 1, 0], [0.9, 0.8, 0.7, 0.55, 0.5, 0.4, 0.3, 0.2]
+    derivation = mc.minimum_expected_cost(*data, fn_cost=4, fp_cost=2)
+    for threshold in 0.55, 0.3:
+        assert "threshold_given" in [finding.id for finding in mc.diagnose(derivation, threshold)]

@@ -194,7 +194,17 @@ def test_a_run_with_its_qrels_in_the_app():
 @pytest.mark.parametrize("lang", ["en", "zh"])
 @pytest.mark.parametrize("text", ["R N R N N (4 relevant)\nN R R N N", "3 0 1.5 2", "N N R"])
 def test_the_box_shows_the_lists_as_they_can_be_typed_again(text, lang):
-    derivation = typed("mean_average_precision", text).reading.derivation
-    written = lists_text(derivation, lang)
+    editor = typed("mean_average_precision", text)
+    written = lists_text(editor.view, derivation := editor.reading.derivation, lang)
     assert written == text or lang == "zh"
     assert typed("mean_average_precision", written).reading.derivation.value == derivation.value
+
+
+@pytest.mark.parametrize("metric", ["precision_at_k", "hit_rate_at_k", "mean_reciprocal_rank"])
+def test_a_page_that_needs_no_totals_keeps_them_in_its_box(metric):
+    text = "R N R N N R (5 relevant)\nN N R R N N (3 relevant)"
+    editor = typed("mean_average_precision", text)
+    for expected in text, text.replace("(3", "(7"):
+        view = view_of(editor.dataset, METRICS[metric])
+        assert lists_text(view, read(view).derivation, "en") == expected
+        editor.handle({"do": "option", "name": "n_relevant", "text": "5, 7"})

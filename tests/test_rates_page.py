@@ -27,7 +27,7 @@ from metrics_ui.app.urls import address_of
 from metrics_ui.formats import FORMATS
 from metrics_ui.pages.rates.dots import Dots
 from metrics_ui.pages.rates.solution import OWN_PAGES
-from metrics_ui.table.stories import STORIES
+from metrics_ui.table.stories import STORIES, story_classes
 
 UNDO, CLEAR = {"do": "undo"}, {"do": "clear"}
 COLUMNS = {"do": "truth_axis", "axis": "columns"}
@@ -341,3 +341,10 @@ def test_a_population_that_came_from_the_counts_gives_way_to_whole_people():
     send(session, *figures("95%", "92%", "0.3%", "200"))
     send(session, *figures("95%", "92%", "0.4%"))
     assert editor(session).dataset.screening[-1] == "200"
+
+
+def test_a_test_of_people_does_not_call_them_spam():
+    session = visited("rates", FIGURES, *figures("95%", "92%", "0.3%"))
+    assert editor(session).dataset.counts.classes == story_classes("screening", "en")
+    assert editor(session).dataset.screening[-1] == ""
+    assert editor(visited("rates", FIGURES, COUNTS)).dataset.counts.classes == story_classes("spam", "en")

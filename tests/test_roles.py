@@ -468,3 +468,10 @@ def test_a_header_with_blank_names_is_not_a_title():
     named_columns = settled(flagged(parsed, "classes", "--true 4 --pred fit_class"))
     assert cells(named_columns, "truth") == {None: ["1", "1", "0"]}
     assert cells(named_columns, "prediction") == {None: ["1", "0", "0"]}
+
+
+@pytest.mark.parametrize("second", ["朴素贝叶斯", "K近邻", "我的方法"])
+def test_a_second_model_goes_by_its_columns_name(second):
+    (parsed,) = parse_file(f"真实类别,决策树,{second}\n猫,猫,狗\n狗,狗,狗\n猫,狗,猫\n".encode())
+    parsed = with_role(with_role(arrange(parsed, "classes"), 1, "prediction"), 2, "prediction")
+    assert [role.model for role in parsed.roles[1:]] == ["决策树", second]

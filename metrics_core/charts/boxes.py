@@ -54,15 +54,24 @@ def shade(picture: Picture, box: Corners, tone: str, opacity: float) -> None:
 
 
 def draw_box(
-    picture: Picture, box: Corners, tone: str, label: str = "", strength: float = 1, dash: int = 0
+    picture: Picture,
+    box: Corners,
+    tone: str,
+    label: str = "",
+    strength: float = 1,
+    dash: int = 0,
+    line: int = 0,
 ) -> None:
-    """An outline. A dashed one, such as a prediction's, has its label below, clear of the true box's."""
+    """An outline. A dashed one, such as a prediction's, has its label below, clear of the true box's.
+
+    `line` moves the label that many lines further out.
+    """
     x1, y1, x2, y2 = box
     picture.curve(np.array([x1, x2, x2, x1, x1]), np.array([y1, y1, y2, y2, y1]), tone, strength, dash)
     if label and dash:
-        picture.tag(x2, y2, label, tone, strength, "right", dx=-7, dy=12)
+        picture.tag(x2, y2, label, tone, strength, "right", dx=-7, dy=12 + 15 * line)
     elif label:
-        picture.tag(x1, y1, label, tone, strength, "left", dx=7, dy=-11)
+        picture.tag(x1, y1, label, tone, strength, "left", dx=7, dy=-11 - 15 * line)
 
 
 def box_text(box: Corners) -> str:

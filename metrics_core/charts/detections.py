@@ -72,6 +72,8 @@ def image(scene: Scene) -> Picture:
     facts = {"image": Label(boxes.images.name(chosen)), "threshold": short(boxes.protocol.thresholds[0])}
     picture = image_picture("detected_pixels" if padding else "detected_image", drawn.values(), **facts)
     is_mixed, tones = len({boxes.label.array.item(row) for row in corners}) > 1, set()
+    # The labels of boxes that nearly coincide go on separate lines.
+    span, labelled = float(np.ptp(list(drawn.values()))), list[tuple[bool, float, float]]()
     for row, place in shown:
         name, label = boxes.name(row), boxes.classes.name(boxes.label.array.item(row))
         tone, result, more = _appearance(scene, curves, row, place)
@@ -83,7 +85,12 @@ def image(scene: Scene) -> Picture:
         # In a full image the labels would hide the boxes, so only the one in view has its own.
         is_prominent = len(shown) <= _MOST_MOVABLE or row == scene.row
         text = text + result if is_prominent else name if is_true else ""
-        draw_box(picture, drawn[row], tone, text, strength, dash=0 if is_true else 6)
+        x, y = drawn[row][:2] if is_true else drawn[row][2:]
+        line = sum(
+            side == is_true and abs(x - u) < span / 5 and abs(y - v) < span / 16 for side, u, v in labelled
+        )
+        labelled += [(is_true, x, y)] if text and is_prominent else []
+        draw_box(picture, drawn[row], tone, text, strength, 0 if is_true else 6, min(line, 2))
         tip = "\n".join([f"{name} {clipped(label, LONGEST_NAME)}", box_text(corners[row]), *more])
         send = {"do": "trace_row", "row": row}
         if is_prominent:

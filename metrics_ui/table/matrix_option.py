@@ -16,7 +16,7 @@ from metrics_ui.table.view import TableView
 
 
 def _is_chosen(view: TableView, name: str) -> bool:
-    return name in view.dataset.options.get(view.metric.name, {})
+    return name in view.implied or name in view.dataset.options.get(view.metric.name, {})
 
 
 def matrix_classes(view: TableView) -> list[str]:

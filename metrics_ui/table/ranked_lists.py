@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
+from itertools import cycle
 
 import numpy as np
 
@@ -17,7 +19,16 @@ from metrics_ui.table.view import TableView
 _MOST_WRITTEN_ITEMS = 400
 
 
-def lists_text(derivation: Derivation | None, lang: str) -> str:
+def _totals(lists: RankedLists, view: TableView) -> list[int]:
+    """A metric that has no use for the totals must still keep them for those that do."""
+    own: list[int] = lists.total.values().tolist()
+    stated = re.findall(r"[0-9]{1,9}", view.implied.get("n_relevant", ""))
+    if lists.n_relevant is not None or len(stated) not in (1, len(own)):
+        return own
+    return [max(count, int(text)) for count, text in zip(own, cycle(stated))]
+
+
+def lists_text(view: TableView, derivation: Derivation | None, lang: str) -> str:
     """The table's rows in rank order, as they would be typed, for a metric of a few ranked lists."""
     if derivation is None or not isinstance(lists := derivation.basis, RankedLists):
         return ""
@@ -26,7 +37,7 @@ def lists_text(derivation: Derivation | None, lang: str) -> str:
         return ""
     ranked = np.take_along_axis(true, np.argsort(-scores, axis=1, kind="stable"), axis=1)
     is_graded, lines = not np.isin(ranked, (0, 1)).all(), []
-    for grades, total in zip(ranked.tolist(), lists.total.values().tolist(), strict=True):
+    for grades, total in zip(ranked.tolist(), _totals(lists, view), strict=True):
         marks = [np.format_float_positional(g, trim="-") if is_graded else "NR"[int(g)] for g in grades]
         line = " ".join(marks)
         is_whole = total == np.count_nonzero(grades)

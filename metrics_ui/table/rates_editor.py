@@ -55,7 +55,8 @@ class RatesEditor(TableEditor):
     def _translated(self, chosen: Dataset) -> Dataset:
         if chosen.example not in STORIES or not chosen.counts:
             return chosen
-        classes = story_classes(chosen.example, self.lang)
+        # The working of a test speaks of people, who cannot be spam.
+        classes = story_classes("screening" if chosen.screening else chosen.example, self.lang)
         positive = chosen.positive and classes[chosen.positive_index or 0]
         return replace(chosen, counts=replace(chosen.counts, classes=classes), positive=positive)
 

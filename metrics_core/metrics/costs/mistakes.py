@@ -23,6 +23,8 @@ from metrics_core.metrics.mistakes import (
     same_options,
 )
 
+_MOST_TIED = 8
+
 
 def _predictive_values(parts: Parts) -> Iterator[Change]:
     test = parts.basis(Screening)
@@ -105,8 +107,9 @@ def _halfway(parts: Parts) -> Iterator[Change]:
 
 def _threshold_given(parts: Parts) -> Iterator[Change]:
     found = parts.basis(ThresholdCosts)
-    if position := found.cheapest[0]:
-        levels = found.problem.by_threshold.thresholds
+    levels = found.problem.by_threshold.thresholds
+    # The first position is above every score.
+    for position in filter(None, found.cheapest[:_MOST_TIED]):
         yield {parts.score: Pick(levels, levels.axes[0], Data(np.asarray(position), ()))}
 
 

@@ -76,7 +76,20 @@ def with_role(parsed: Parsed, column: int, kind: str) -> Parsed:
         roles[column] = Role(chosen, model, label, is_confidence=is_proven)
     if truth[1:]:
         roles = _paired(roles)
-    return replace(parsed, roles=with_distinct_models(table, roles))
+    roles = with_distinct_models(table, roles)
+    return replace(parsed, roles=roles if truth[1:] else _with_named_models(table, roles))
+
+
+def _with_named_models(table: Table, roles: list[Role]) -> list[Role]:
+    """Beside other models, one that is a single column goes by that column's name."""
+    outputs = columns_of(roles, *OUTPUTS)
+    unnamed, names = [n for n in outputs if not roles[n].model], {roles[n].model for n in outputs}
+    if len(unnamed) != 1 or len(names) == 1 or roles[column := unnamed[0]].kind != "prediction":
+        return roles
+    name = table.names[column]
+    if name in names or role_in(name):
+        return roles
+    return [replace(role, model=name) if n == column else role for n, role in enumerate(roles)]
 
 
 def _rematched(table: Table, roles: list[Role], changed: int, wanted: str) -> list[Role]:

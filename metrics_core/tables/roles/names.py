@@ -43,6 +43,7 @@ _MODELS = re.compile(
     r"|(?:cat|ada)?boost(?:ing)?|bayes|forest|(?:decision_?)?tree|mlp|[cr]nn|lstm|(?:ro)?berta?|resnet\d*|bm25"
     r"|s?arimax?|prophet|gru|transformer"
     r"|baseline|ensemble|network|k?means|dbscan|model|模型|决策树|随机森林|逻辑回归|支持向量机|神经网络"
+    r"|(?:朴素)?贝叶斯|k?最?近邻|(?:线性|岭|对率|对数几率)回归|梯度提升树?|(?:多层)?感知机|基线"
     r"|m[1-9]|(?:分类器|学习器)[a-z1-9]?"
 )
 _MODEL_PARTS = re.compile(

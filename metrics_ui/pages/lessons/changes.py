@@ -130,7 +130,7 @@ def first_number(part: Record, numbers: list[ListedNumber], before: Record) -> L
     # A metric of scores, such as ROC AUC, does not move with the threshold.
     is_moved = before.get("table") == part.get("table") and before.get("threshold") != part.get("threshold")
     if is_moved and asked in ("", "score") and (metric := TABLE_PAGES.get(metric_of(part))):
-        asked = "recall" if metric.inputs.kind == "scores" else asked
+        asked = "recall" if metric.is_score and metric.inputs.kind == "scores" else asked
     wanted = asked, part.get("rate"), "score", _FIRST_ASKED.get(metric_of(part)), *own
     return next((own[name] for name in wanted if name in own), None)
 

@@ -110,7 +110,7 @@ def editor_html(state: MetricState, with_options: bool = True, is_locked: bool =
         {
             "grid": Markup(grid),
             "notes": Markup(notes),
-            "lists": lists_text(editor.reading.derivation, lang),
+            "lists": lists_text(view, editor.reading.derivation, lang),
             "problems": Markup(_problems_html(editor)),
             "options": Markup(options_html(editor, faulty, bool(matrix)) if with_options else ""),
         },
