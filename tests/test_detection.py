@@ -9,6 +9,7 @@ from checker import check_text
 from course.detection import mean_ap, random_boxes, rules
 
 import metrics_core as mc
+from metrics_core.charts.figures import pictures_of
 from metrics_core.engine.tracing import typed_cells
 from metrics_core.registry import METRICS
 
@@ -187,3 +188,15 @@ def test_pycocotools_agrees():
         derivation, theirs = mc.coco_map_score(true, predicted), peer(*as_coco(true, predicted))
         assert derivation.value == pytest.approx(theirs(np.arange(101) / 100), abs=1e-12)
         assert derivation.value == pytest.approx(theirs()) or f"gives {theirs():.6g} " in derivation.to_text()
+
+
+def test_the_labels_of_boxes_that_nearly_coincide_go_on_separate_lines():
+    true = [[1, "cat", 10, 10, 50, 50], [1, "cat", 60, 60, 100, 100]]
+    found = [
+        [1, "cat", 12, 12, 50, 50, 0.9],
+        [1, "cat", 10, 10, 48, 48, 0.8],
+        [1, "cat", 60, 65, 100, 100, 0.6],
+    ]
+    tags = pictures_of(mc.voc_map_score(true, found))[0].layers["tag"]
+    offsets = {text.split()[0]: dy for *_, text, _, _, _, dy in tags}
+    assert offsets["D1"] == offsets["D3"] < offsets["D2"] - 14

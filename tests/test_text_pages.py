@@ -115,3 +115,12 @@ def test_a_count_below_k_is_pointed_at_and_mended():
 
 def test_tokens_may_be_left_out():
     assert score(visited("perplexity", CLEAR, pasted("1/2\n1/8", 0, 1))) == 4
+
+
+@pytest.mark.parametrize(
+    ("metric", "name", "shown"),
+    [("corpus_bleu", "max_ngram_order", "BLEU-3"), ("rouge_n_score", "n", "ROUGE-3")],
+)
+def test_the_score_is_named_with_its_order(metric, name, shown):
+    session = visited(metric, {"do": "option", "name": name, "text": "3"})
+    assert f" · {shown}</p>" in session.regions()["score"]()

@@ -145,6 +145,8 @@ class Metric:
     is_common: bool = False
     # Scores with the same name here are close kin, and each one's page shows the others on its table.
     kin: str = ""
+    # The name of the variant that its options choose, such as "BLEU-{max_ngram_order}", beside the score.
+    variant: str = ""
     # For a function that returns more than one score: the score to practise in its place.
     practised_as: str = ""
     # False if it would only repeat another metric, or needs an option chosen first.

@@ -60,6 +60,7 @@ METRICS = (
         _BLEU_EXAMPLES,
         ("sentences.precisions", "sentences.brevity"),
         program=sentence_programs.bleu,
+        variant="BLEU-{max_ngram_order}",
     ),
     _metric(
         rouge.rouge_n_score,
@@ -76,6 +77,7 @@ METRICS = (
             ),
         ),
         ("sentences.shared_ngrams",),
+        variant="ROUGE-{n}",
         program=sentence_programs.rouge,
         kin="rouge",
     ),

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 import numpy as np
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from metrics_core import Derivation
 from metrics_core.engine import Axis, Cell
@@ -97,6 +97,8 @@ def _result(state: MetricState, working: Working) -> dict[str, str]:
     values, result = working.derivation.worked_values, working.result
     axes = working.derivation.score.axes if values else ()
     names = "".join([f" · {prose(_scored(axis), state.lang)}" for axis in axes])
+    if state.metric.variant:
+        names += f" · {escape(state.metric.variant.format_map(working.derivation.options))}"
     slots = {"score": _score_text(working.derivation), "names": Markup(names)}
     if isinstance(result, Grid):
         slots["table"] = _marked(block_html(result, state.lang), state)
