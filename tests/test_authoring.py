@@ -210,6 +210,55 @@ def test_a_number_is_quoted_in_maths_in_any_style(style, shown):
     assert shown in tab.regions["preview"] and "frac{" not in tab.regions["preview"]
 
 
+@pytest.mark.parametrize(
+    ("tex", "shown"),
+    [
+        ("{{r2_score}}^2", "(−2)2"),
+        ("1-{{r2_score}}", "1−(−2)"),
+        ("2{{max_error}}", "2(5)"),
+        ("{{max_error}}{{max_error}}", "5(5)"),
+        ("{{mean_squared_error:fraction}}^2", "(383)2"),
+        ("R^2={{r2_score}}", "R2=−2"),
+        ("{{max_error}}^2-{{max_error}}", "52−5"),
+        (r"\frac{1}{{{max_error}}}", "15"),
+    ],
+)
+def test_a_quoted_number_is_bracketed_where_it_would_read_as_another(tex, shown):
+    tab = editing("mean_absolute_error")
+    tab.send(do="paste", row=0, column=0, text="2\t5\n-1\t-3\n4\t9")
+    tab.write("text", f"${tex}$")
+    assert re.sub("<.*?>", "", re.search("<math.*</math>", tab.regions["preview"])[0]) == shown
+
+
+def test_a_question_that_was_added_to_still_follows_its_number():
+    tab = editing("mean_squared_error")
+    tab.press(what="kind", kind="number")
+    tab.write("question.text", tab.parts[0]["question"]["text"] + " Show your working.")
+    tab.enter("max_error", what="metric")
+    text = tab.parts[0]["question"]["text"]
+    assert "squared" not in text and text.endswith("for this table? Show your working.")
+
+
+def test_a_prediction_between_two_different_numbers_needs_the_teachers_words():
+    tab = editing("mean_absolute_error")
+    tab.press(what="duplicate")
+    tab.press(what="kind", kind="prediction")
+    tab.write("question.after", "r2_score")
+    tab.write("question.before", "part1.score")
+    assert not tab.parts[1]["question"].get("text") and tab.screen.text("faults")
+    tab.write("question.before", "part1")
+    assert "R²" in tab.parts[1]["question"]["text"]
+
+
+def test_a_table_that_a_new_metric_cannot_use_comes_back_with_its_own():
+    tab = editing("mean_absolute_error")
+    tab.send(do="paste", row=0, column=0, text="2\t5\n-1\t-3\n4\t9")
+    table = tab.parts[0]["table"]
+    tab.enter("ndcg_score", what="metric")
+    tab.enter("mean_absolute_error", what="metric")
+    assert tab.parts[0]["table"] == table
+
+
 def test_any_changes_are_undone_and_redone_in_order_and_survive_a_reload():
     draw, tab = random.Random(17), editing("f1_score", "rates", "max_error")
     history = [tab.lessons[0]]

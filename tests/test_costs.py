@@ -212,3 +212,14 @@ def test_each_of_the_tied_thresholds_is_recognised():
     derivation = mc.minimum_expected_cost(*data, fn_cost=4, fp_cost=2)
     for threshold in 0.55, 0.3:
         assert "threshold_given" in [finding.id for finding in mc.diagnose(derivation, threshold)]
+
+
+def test_costs_outlive_a_paste_of_the_same_classes_and_a_diagonal_is_said_to_be_left_out():
+    rows = "y_true,y_score\n1,0.9\n0,0.8\n1,0.3\n0,0.1\n"
+    session = send(upload(visited("expected_cost"), rows), cost(1, 0, "5"), cost(0, 1, "2"))
+    assert score(upload(session, rows + "0,0.2\n")) == (5 + 2) / 5
+    send(session, cost(1, 1, "1"), {"do": "go", "page": "minimum_expected_cost"})
+    assert score(session) == 2 / 5
+    assert [hint.key for hint in editor(session).reading.hints] == ["sheet.hint.error_costs"]
+    send(session, {"do": "go", "page": "expected_cost"})
+    assert score(upload(session, "y_true,y_pred\ncat,dog\ndog,dog\n")) == 1 / 2

@@ -13,7 +13,7 @@ import pytest
 
 from metrics_core import InputError
 from metrics_core.tables import limits
-from metrics_core.tables.reading import parse_file, parse_text
+from metrics_core.tables.reading import decoded, parse_file, parse_text
 from metrics_ui import cli
 from metrics_ui.table.importing import imported, is_clear
 
@@ -110,6 +110,13 @@ def test_the_same_numbers(explain, name):
 )
 def test_the_same_classes(explain, content):
     assert explain(content, "accuracy_score") == 0.5
+
+
+@pytest.mark.parametrize("cell", ["Guë Tävä-Doçdäfô", "±10°", "maçã", "Ångström ½", "猫", "да"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
+def test_unicode_is_never_taken_for_another_encoding(cell, encoding):
+    text = f"reference,prediction\n{cell},the cat is on the mat\nit rains a lot today,it rains today\n"
+    assert decoded(text.encode(encoding), None)[0] == text
 
 
 @pytest.mark.parametrize(

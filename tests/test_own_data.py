@@ -28,6 +28,7 @@ from metrics_core.registry import METRICS
 from metrics_core.tables.reading import parse_text
 from metrics_ui.app.urls import address_of
 from metrics_ui.table.importing import imported
+from metrics_ui.table.kinds.base import headers
 
 MODELS = """,id,y_true,lr_pred,lr_proba,knn_pred,fold
 0,a1,1,1,0.9,1,A
@@ -328,3 +329,32 @@ def test_any_choice_of_roles_gives_a_page():
 @pytest.mark.parametrize("name", ["kmeans", "dbscan"])
 def test_a_column_named_for_a_clustering_algorithm_holds_clusters(name):
     assert imported(parse_text(f"y_true,{name}_pred\n0,1\n0,1\n1,0\n1,2\n")).kind == "groups"
+
+
+SCORED_ROWS = "y_true,y_score\n1,0.9\n0,0.8\n1,0.7\n1,0.6\n0,0.5\n0,0.4\n0,0.3\n0,0.1\n"
+
+
+@pytest.mark.parametrize(
+    ("metric", "name"),
+    [("minimum_expected_cost", "fp_cost"), ("expected_calibration_error", "n_bins"), ("huber_loss", "delta")],
+)
+def test_a_number_that_was_typed_as_an_option_outlives_a_new_table(metric, name):
+    session = upload(visited(metric, {"do": "option", "name": name, "text": "7"}), SCORED_ROWS)
+    assert editor(session).view.options[name] == "7" and is_own(session)
+
+
+def test_the_number_of_bins_follows_the_table():
+    session = upload(visited("expected_calibration_error"), SCORED_ROWS)
+    go(send(session, {"do": "option", "name": "n_bins", "text": "4"}), "calibration_curve")
+    assert editor(session).view.options["n_bins"] == "4"
+
+
+def test_ks_opens_at_the_threshold_that_gives_it():
+    session = upload(visited("ks_statistic"), SCORED_ROWS)
+    assert session.current.figures.cut.level == 0.6
+
+
+def test_a_column_that_an_edit_adds_is_not_called_by_its_number():
+    session = upload(visited("f1_score"), SCORED_ROWS)
+    send(session, {"do": "set", "row": 6, "column": 1, "text": "1"})
+    assert headers(editor(session).view)[1].items[0].text == "y_pred"

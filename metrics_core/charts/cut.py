@@ -10,7 +10,7 @@ import numpy as np
 
 from metrics_core.charts.operating_point import BreakEven, OperatingPoint, break_even
 from metrics_core.derivation import Derivation
-from metrics_core.engine import Array, Axis, Cell
+from metrics_core.engine import Array, Axis, Cell, Largest
 from metrics_core.lazy import cached_property
 from metrics_core.metrics.thresholds.binary_problem import BinaryProblem, ThresholdCounts
 from metrics_core.metrics.thresholds.multiclass import OneVsOne, OneVsRest
@@ -89,8 +89,16 @@ def _positive_name(derivation: Derivation, choice: tuple[Axis, int] | None) -> s
     return label.text if label and label.text != "1" else ""
 
 
+def _deciding(derivation: Derivation, problem: BinaryProblem) -> int:
+    """The position of the threshold at which a score is a largest value, as KS is. Otherwise 0."""
+    score = derivation.score
+    if isinstance(score, Largest) and score.over is problem.by_threshold.axis and score.number({}) > 0:
+        return score.selected({})[0]
+    return 0
+
+
 def cut_of(derivation: Derivation, chosen: str = "", level: float | None = None) -> Cut | None:
-    """Binary problem `chosen` at `level`, or else at its middle score."""
+    """Binary problem `chosen` at `level`, or else at the threshold that decides it, or its middle score."""
     basis, choice = derivation.basis, None
     if isinstance(basis, OneVsRest | OneVsOne):
         choice = basis.axis, next((p for p in range(basis.axis.size) if basis.axis.name(p) == chosen), 0)
@@ -99,6 +107,8 @@ def cut_of(derivation: Derivation, chosen: str = "", level: float | None = None)
     if not isinstance(binary_problem, BinaryProblem):
         return None
     levels = binary_problem.by_threshold.thresholds.values()
-    level = float(levels[len(levels) // 2]) if level is None else level
+    level = (
+        float(levels[_deciding(derivation, binary_problem) or len(levels) // 2]) if level is None else level
+    )
     position = len(levels) - 1 - int(levels[::-1].searchsorted(level))
     return Cut(binary_problem, level, position, choice, _positive_name(derivation, choice))

@@ -88,6 +88,8 @@ def _of_table(metric: Metric, data: Example) -> Iterator[str]:
         yield "outputs_weighted" if "multioutput" in data.options else "outputs"
     elif np.ndim(data.true) == 2 and metric.inputs.widens_by != "item":
         yield "label_sets"
+    elif metric.inputs.widens_by == "item" and len(data.true) > 1:
+        yield "queries"
     elif has_columns and metric.name == "hinge_loss":
         yield "decisions"
     elif metric.name == "brier_score_loss":

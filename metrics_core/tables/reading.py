@@ -131,7 +131,9 @@ def decoded(data: bytes, encoding: str | None) -> tuple[str, str]:
     if encoding is None:
         from charset_normalizer import from_bytes
 
-        match = from_bytes(data, cp_isolation=_DETECTED, threshold=1).best()
+        matches = from_bytes(data, cp_isolation=_DETECTED, threshold=1)
+        # Two bytes of UTF-8 nearly always make a character of GBK too, which may be ranked higher.
+        match = next((each for each in matches if each.encoding == "utf_8"), matches.best())
         if match is None:
             raise refusal("not_text")
         return str(match), match.encoding

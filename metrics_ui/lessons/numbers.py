@@ -49,6 +49,12 @@ class Numbers:
         found = {part.id: n for n, part in enumerate(parts) if part.table is not None}
         return found | {"previous": max(found.values())} if found else {}
 
+    def _is_part(self, name: str) -> bool:
+        """It may be one that has been deleted."""
+        return bool(re.fullmatch(r"previous|part\d+", name)) or name in [
+            part.id for part in self.lesson.parts
+        ]
+
     def _find(self, wanted: Reference) -> Found:
         first, *rest = wanted.steps
         calls = self._calls.union(step for step in wanted.steps if step.name in TABLE_PAGES)
@@ -57,7 +63,7 @@ class Numbers:
         self._calls = calls
         if rest and first.name in (earlier := self._earlier()):
             return self.source(earlier[first.name]).find(tuple(rest), wanted.positions)
-        if rest and (first.name == "previous" or first.name in [part.id for part in self.lesson.parts]):
+        if rest and self._is_part(first.name):
             raise LessonError("not_earlier", name=Code(first.name))
         return self.source().find(wanted.steps, wanted.positions)
 
@@ -76,7 +82,7 @@ class Numbers:
     def before(self, before: str, after: str) -> Real:
         """What a prediction starts from. If `before` is just a part, it is `after` on that part's table."""
         if (index := self._earlier().get(before)) is None:
-            if before == "previous" or before in [part.id for part in self.lesson.parts]:
+            if self._is_part(before):
                 raise LessonError("not_earlier", name=Code(before))
             return self.value(before)
         source = self.source(index)

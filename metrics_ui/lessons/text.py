@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 MOST_NUMBERS = 60
 _EQUALS = re.compile(r"(?<![<>!=])=(\s*)$")
 _UNKNOWN = Written("?")
+_DIGIT_AT_END = re.compile(r"\d\}?$")
+_FIRST_ARGUMENT = re.compile(r"(frac|binom)\s*(\{[^{}]*\}|\d)$")
+_OPERAND_OR_SIGN_AT_END = re.compile(r"([-−+*/×·)]|\\(times|cdot|div|pm)|(?<![a-zA-Z\\])[a-zA-Z])$")
 
 
 def _as_tex(number: str) -> str:
@@ -25,6 +28,16 @@ def _as_tex(number: str) -> str:
         return rf"\text{{{number}}}"
     number = re.sub(r"(\d+)/(\d+)", r"\\frac{\1}{\2}", number.replace("−", "-"))
     return re.sub(r"e(-?\d+)$", r"\\times 10^{\1}", number)
+
+
+def _needs_brackets(before: str, number: str, after: str) -> bool:
+    """Whether a number would otherwise read as another: (−2)², 1 − (−2), (2/3)² or 2(5)."""
+    is_negative, before = number.startswith("−"), before.rstrip()
+    if _FIRST_ARGUMENT.search(before):
+        return False
+    if after.lstrip().startswith("^") and not number.replace(".", "").isdigit():
+        return True
+    return bool(_DIGIT_AT_END.search(before) or (is_negative and _OPERAND_OR_SIGN_AT_END.search(before)))
 
 
 class TextWriter:
@@ -105,14 +118,14 @@ class TextWriter:
 
         tex, *rest = PLACEHOLDER.split(token.content)
         for placeholder, following in zip(rest[::2], rest[1::2], strict=True):
-            tex = self._with_number(tex, placeholder) + following
+            tex = self._with_number(tex, placeholder, following) + following
         # Between double quotes, TOML reads the \t of \times and \text as a tab.
         html = None if re.search(r"\t[a-z]", tex) else mathml(tex, token.meta["is_block"])
         if html is None:
             self.faults.append(LessonError("maths", text=Code(shortened(token.markup))))
         return html or Markup('<span class="faulty">{}</span>').format(token.markup)
 
-    def _with_number(self, tex: str, placeholder: str) -> str:
+    def _with_number(self, tex: str, placeholder: str, following: str) -> str:
         """TeX has double braces of its own, as in x^{{a}} and \\frac{{TP}}{{TP + FP}}. They stay."""
         expression, style = split(placeholder)
         bare = re.sub(r"\(.*?=.*?\)|\[.*?\]", "", expression)
@@ -128,4 +141,5 @@ class TextWriter:
         text, is_exact = now if self._follows else given
         if re.search(r"\\text[a-z]*\{[^{}]*$", tex):
             return tex + text
-        return (tex if is_exact else _EQUALS.sub(r"\\approx ", tex)) + f"{{{_as_tex(text)}}}"
+        number = rf"\left({_as_tex(text)}\right)" if _needs_brackets(tex, text, following) else _as_tex(text)
+        return (tex if is_exact else _EQUALS.sub(r"\\approx ", tex)) + f"{{{number}}}"

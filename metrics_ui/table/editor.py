@@ -258,13 +258,14 @@ class TableEditor:
 
     @property
     def typed_numbers(self) -> dict[str, str]:
-        """The numbers that the learner has typed for a metric which needs more than a file holds."""
-        needed = [option.name for option in self.metric.options if option.start is not None]
-        chosen = self.dataset.options.get(self.metric.name, {}) if needed else {}
-        if not any(chosen.get(name) and not self._is_from_example(name) for name in needed):
+        """The options that hold numbers, if the learner has typed any. A matrix comes with its classes."""
+        names = [option.name for option in self.metric.options if option.kind in ("number", "matrix")]
+        names += filter(None, [history_option(self.metric)])
+        chosen = self.dataset.options.get(self.metric.name, {}) if names else {}
+        typed = {name: text for name, text in chosen.items() if name in names and text}
+        if all(map(self._is_from_example, typed)):
             return {}
-        names = {history_option(self.metric), *[o.name for o in self.metric.options if o.kind == "number"]}
-        return {name: text for name, text in chosen.items() if name in names and text}
+        return typed | ({"labels": chosen.get("labels", "")} if "cost_matrix" in typed else {})
 
     def _kept_as_rows(self, edited: Dataset) -> Dataset:
         """Rows that stand in for a matrix must not turn into one at the key that makes them countable."""

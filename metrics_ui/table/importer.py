@@ -19,6 +19,7 @@ from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.editor import TableEditor
 from metrics_ui.table.importing import clearest_first, imported, is_clear
 from metrics_ui.table.kinds import SpecialInput, kind_of
+from metrics_ui.table.options import listed
 from metrics_ui.table.problems import LONGEST_CELL, Event, Fix, HalfInput, Problem, ProblemError
 from metrics_ui.table.source import Source, require_few, which_is_truth
 from metrics_ui.table.user_data import UserData
@@ -157,7 +158,8 @@ class Importer:
         metric = self._metric
         if metric is None or metric.name in dataset.options:
             return dataset
-        if not (typed := TableEditor(metric, self.data).typed_numbers):
+        typed = TableEditor(metric, self.data).typed_numbers
+        if not typed or ("labels" in typed and set(listed(typed["labels"])) != set(dataset.classes)):
             return dataset
         note = Phrase("data.note.kept", names=Code(", ".join(typed)))
         table = replace(dataset.table, notes=[*dataset.table.notes, note])

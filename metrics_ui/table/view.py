@@ -178,12 +178,11 @@ class TableView:
 
     def header(self, place: int) -> str:
         """A column's name in the learner's file or paste, if it came from there."""
-        source = self.sources[place]
-        return (
-            self.dataset.title(source)
-            if isinstance(source, int) and self.dataset.origin == "imported"
-            else ""
-        )
+        source, dataset = self.sources[place], self.dataset
+        if not isinstance(source, int) or dataset.origin != "imported":
+            return ""
+        is_added = dataset.original and source >= len(dataset.original.roles)
+        return "" if is_added else dataset.title(source)
 
     def row_in_dataset(self, row: int) -> int:
         return row if self.rows is None else int(self.rows[row])

@@ -146,9 +146,14 @@ def first_question(kind: str, number: ListedNumber | None, earlier: str, lang: s
 
 
 def own_wording(review: Review, id: str) -> str:
-    """How the app would put a part's question. It has no words for a choice, or for arithmetic."""
+    """How the app would put a question. It has no words for a choice, arithmetic or two unlike numbers."""
     part, lang = review.draft.parts[id], review.draft.language
     if (kind := kind_of(part)) not in ("number", "prediction"):
+        return ""
+    if kind == "prediction" and part["question"].get("before", "previous") not in (
+        "previous",
+        *review.draft.parts,
+    ):
         return ""
     asked = split(part["question"].get("answer" if kind == "number" else "after") or "score")[0]
     number = next((each for each in review.numbers(id, lang) if each.name == asked), None)
@@ -156,14 +161,18 @@ def own_wording(review: Review, id: str) -> str:
 
 
 def with_question_kept_true(before: Review, changed: Draft, id: str) -> Draft:
-    """A question that is still in the app's words follows the number that it asks for."""
+    """The app's own sentence in a question follows the number that it asks for."""
     old, new = before.draft.parts.get(id, {}), changed.parts.get(id, {})
     if "question" not in old or "question" not in new:
         return changed
     text = old["question"].get("text", "")
-    if text != new["question"].get("text", "") or text != own_wording(before, id):
+    if text != new["question"].get("text", ""):
         return changed
-    return changed.with_part(with_field(new, "question.text", own_wording(Review(changed, before), id)))
+    said = own_wording(before, id)
+    if said not in text or (text and not said):
+        return changed
+    now = own_wording(Review(changed, before), id)
+    return changed.with_part(with_field(new, "question.text", text.replace(said, now)))
 
 
 def copy_of(part: Record, earlier: list[str], lang: str) -> Record:

@@ -54,6 +54,14 @@ def show_as_in(page: MetricPage, part: Record) -> None:
         page.figures.level = threshold_of(part.get("threshold"))
 
 
+def fits(fields: Record, name: str, lang: str) -> bool:
+    """Whether a metric's page would show this table, and not an example."""
+    if (old := page_of(fields, lang)) is None:
+        return False
+    table = old.table_for(name)
+    return page_for(TABLE_PAGES[name], table, lang).editor.dataset.id == table.id
+
+
 def with_metric(part: Record, fields: Record, name: str, lang: str) -> Record:
     """The part under another metric. The table, rate and threshold in `fields` stay wherever they fit."""
     old, metric = page_of(fields, lang), TABLE_PAGES[name]

@@ -33,6 +33,8 @@ class EditorState:
         self._table: tuple[object, MetricPage | None] | None = None
         # Questions that gave way to another kind, in case the teacher goes back to theirs.
         self._questions: dict[tuple[str, str, str], Record] = {}
+        # The same for tables, by the kind of input.
+        self._set_aside: dict[tuple[str, str, str], Record] = {}
 
     @property
     def id(self) -> str:
@@ -217,7 +219,7 @@ class EditorState:
             case {"what": "metric", "text": ""}:
                 return changes.with_table(part, {})
             case {"what": "metric", "text": str(name)} if name in TABLE_PAGES:
-                return part_table.with_metric(part, self._table_like(draft, part["id"]), name, draft.language)
+                return self._with_metric(draft, part, name)
             case {"what": "kind", "kind": str(kind)} if kind in ("", *QUESTION_KINDS):
                 return self._with_question(draft, part, kind)
             case {"what": "add_choice"} if "question" in part:
@@ -228,6 +230,15 @@ class EditorState:
                 others = [other for other in part.get("show", []) if other != name]
                 return part | {"show": ([*others, name] if text == "True" else others)[-MOST_SHOWN:]}
         return None
+
+    def _with_metric(self, draft: Draft, part: Record, name: str) -> Record:
+        """A table that the metric cannot use gives way, until a metric of its kind is chosen again."""
+        fields, kind = self._table_like(draft, part["id"]), TABLE_PAGES[name].inputs.kind
+        if old := TABLE_PAGES.get(changes.metric_of(part)):
+            self._set_aside[self.id, part["id"], old.inputs.kind] = fields
+            if not part_table.fits(fields, name, draft.language):
+                fields = self._set_aside.get((self.id, part["id"], kind), fields)
+        return part_table.with_metric(part, fields, name, draft.language)
 
     def _with_question(self, draft: Draft, part: Record, kind: str) -> Record:
         id, old_kind = part["id"], changes.kind_of(part)
@@ -242,6 +253,7 @@ class EditorState:
             number = changes.first_number(part, review.numbers(id, lang), before)
             question = changes.first_question(kind, number, earlier, lang)
             text = part["question"].get("text") if old_kind else None
-            if text and text != changes.own_wording(review, id):
+            # The words of a choice make no sense without its choices.
+            if text and old_kind != "choice" and text != changes.own_wording(review, id):
                 question["text"] = text
         return part | {"question": question}

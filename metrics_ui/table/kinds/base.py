@@ -15,10 +15,10 @@ from metrics_core.registry import Metric
 from metrics_core.tables.cells.column import Column
 from metrics_core.tables.roles.role import Kind, Role
 from metrics_ui.table import questions
-from metrics_ui.table.costs import implied_costs
 from metrics_ui.table.dataset import Dataset, Model
 from metrics_ui.table.options import option_texts
 from metrics_ui.table.problems import LONGEST_CELL, Unfit, require_size
+from metrics_ui.table.shared_options import shared_options
 from metrics_ui.table.view import TableView
 
 
@@ -50,7 +50,7 @@ class InputKind:
 
     def with_options(self, view: TableView, metric: Metric) -> TableView:
         """The same columns, for a metric of the same kind."""
-        implied = self.implied_options(view, metric) | implied_costs(view, metric)
+        implied = self.implied_options(view, metric) | shared_options(view, metric)
         options = option_texts(metric.starting_options)
         # A list of numbers is data, so no sample of one may stand in for the learner's own.
         options |= {option.name: "" for option in metric.options if option.kind == "numbers"}
@@ -126,7 +126,7 @@ def sides_of(roles: Sequence[Role]) -> list[list[int]]:
 
 def headers(view: TableView) -> tuple[Listing, Listing]:
     split = len(view.true_sources)
-    names = [view.header(place) for place in range(split + view.width)]
+    names = [view.header(place) or view.titles[place][0] for place in range(split + view.width)]
     return listed(names[:split]), listed(names[split:])
 
 

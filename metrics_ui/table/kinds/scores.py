@@ -20,6 +20,7 @@ from metrics_ui.table.dataset import Dataset, Model
 from metrics_ui.table.kinds.base import InputKind, chosen_model, filler, headers, require_values
 from metrics_ui.table.options import option_text
 from metrics_ui.table.problems import Refusal, Unfit
+from metrics_ui.table.shared_options import cost_hints
 from metrics_ui.table.spelling import class_name, class_names, unused_name, unused_names
 from metrics_ui.table.view import ColumnSource, Derived, TableView
 
@@ -118,6 +119,9 @@ class Scores(InputKind):
         if len(names) == 2 and len(view.class_names) < 2 and view.dataset.origin == "imported":
             implied["labels"] = option_text(names)
         return implied | ({"pos_label": view.scored_class} if view.scored_class else {})
+
+    def hints(self, view: TableView) -> list[Phrase]:
+        return cost_hints(view)
 
     def too_costly(self, view: TableView) -> Phrase | None:
         is_slow = view.options.get("multi_class") == "ovo" and view.width > MOST_PAIRED_CLASSES
