@@ -172,7 +172,9 @@ WRONG = {
         y, p, o, _best_level(y, p, {"fn_cost": 1, "fp_cost": 1})
     ),
     "halfway_threshold": lambda name, y, p, w, o: _cost_at(y, p, o, 0.5),
-    "threshold_given": lambda name, y, p, w, o: _best_level(y, p, o),
+    "threshold_given": lambda name, y, p, w, o: [
+        level for level in p if np.isclose(_cost_at(y, p, o, level), _cost_at(y, p, o, _best_level(y, p, o)))
+    ],
     "inverse_purity": lambda name, y, p, w, o: purity_score(p, y),
     "purities_averaged": lambda name, y, p, w, o: np.mean(
         [purity_score(y[p == c], p[p == c]) for c in set(p)]
