@@ -190,6 +190,13 @@ class Metric:
         third = self.inputs.third.name if self.inputs.third else self.inputs.words
         return ("sample_weight", third) if third else ("sample_weight",)
 
+    def variant_name(self, options: Mapping[str, Any]) -> str:
+        """Empty unless the options choose one: NDCG is "NDCG@3" only if it has a `k`."""
+        try:
+            return self.variant.format_map({key: v for key, v in options.items() if v is not None})
+        except KeyError:
+            return ""
+
     def call(self, true: Any, predicted: Any, /, **options: Any) -> Derivation:
         sides = (predicted, true) if self.inputs.is_prediction_first else (true, predicted)
         return self.function(*sides, **options)

@@ -231,6 +231,7 @@ METRICS = (
         ),
         pictures=("outcome_matrix", "beta_curve"),
         is_compared=False,
+        variant="F{beta:g}",
     ),
     Metric(
         matthews_corrcoef,

@@ -71,6 +71,7 @@ METRICS = (
             Example("binary", [0, 0, 1, 1], [0.9, 0.2, 0.1, 0.7], names="rain"),
         ),
         pictures=("ranking",),
+        variant="Top-{k}",
     ),
     Metric(
         hinge_loss,

@@ -29,6 +29,7 @@ METRICS = (
         pictures=("gains", "ideal_gains"),
         kin="gains",
         is_common=True,
+        variant="NDCG@{k}",
     ),
     Metric(
         gain.dcg_score,
@@ -42,6 +43,7 @@ METRICS = (
         pictures=("gains", "row_terms"),
         kin="gains",
         is_compared=False,
+        variant="DCG@{k}",
     ),
     Metric(
         label_ranks.coverage_error,

@@ -35,6 +35,7 @@ METRICS = (
         is_compared=False,
         kin="ranked_lists",
         program=programs.precision,
+        variant="P@{k}",
     ),
     Metric(
         top_ranks.recall_at_k,
@@ -49,6 +50,7 @@ METRICS = (
         is_compared=False,
         kin="ranked_lists",
         program=programs.recall,
+        variant="Recall@{k}",
     ),
     Metric(
         top_ranks.hit_rate_at_k,
@@ -63,6 +65,7 @@ METRICS = (
         is_compared=False,
         kin="ranked_lists",
         program=programs.hit_rate,
+        variant="HR@{k}",
     ),
     Metric(
         top_ranks.r_precision,
@@ -89,6 +92,7 @@ METRICS = (
         _LIST,
         kin="ranked_lists",
         program=programs.reciprocal_rank,
+        variant="MRR@{k}",
     ),
     Metric(
         average_precision.mean_average_precision,
@@ -103,6 +107,7 @@ METRICS = (
         _LIST,
         kin="ranked_lists",
         program=programs.average_precision,
+        variant="MAP@{k}",
     ),
     Metric(
         average_precision.eleven_point_average_precision,
@@ -125,5 +130,6 @@ METRICS = (
         ("lists.exponential_gains",),
         kin="gains",
         program=programs.exponential_ndcg,
+        variant="NDCG@{k}",
     ),
 )

@@ -110,5 +110,6 @@ METRICS = (
         is_compared=False,
         program=_pass_at_k,
         has_slider=False,
+        variant="pass@{k}",
     ),
 )

@@ -51,6 +51,8 @@ def _title(found: Found | None, expression: str) -> tuple[object, object]:
         note = Phrase(f"learn.gauge.{named[0]}")
     if note is None and (given := [pair for step in reference(expression).steps for pair in step.options]):
         note = Code(", ".join(f"{key}={text}" for key, text in given))
+    if note is None and name in TABLE_PAGES:
+        note = TABLE_PAGES[name].variant_name(options) or None
     if note is None and options.get("pos_label") is not None:
         note = Phrase("learn.gauge.positive", name=Label(str(options["pos_label"])))
     return found.derivation.title, note

@@ -73,6 +73,7 @@ def summary_html(state: MetricState) -> str:
     if not state.metric.is_score or state.editor.shown.question:
         return ""
     slots = {"score": "?" if derivation else "—", "amount": ""}
+    slots["variant"] = state.metric.variant_name(state.editor.reading.options) if derivation else ""
     if derivation and not state.hides_score:
         slots["score"] = _score_text(derivation)
         if (found := _change(state, derivation)) and found[0] != "same":
@@ -96,9 +97,9 @@ def _result(state: MetricState, working: Working) -> dict[str, str]:
     """The score with the names of its classes or outputs, and the exact value or the returned table."""
     values, result = working.derivation.worked_values, working.result
     axes = working.derivation.score.axes if values else ()
-    names = "".join([f" · {prose(_scored(axis), state.lang)}" for axis in axes])
-    if state.metric.variant:
-        names += f" · {escape(state.metric.variant.format_map(working.derivation.options))}"
+    variant = state.metric.variant_name(state.editor.reading.options)
+    names = f" · {escape(variant)}" if variant else ""
+    names += "".join([f" · {prose(_scored(axis), state.lang)}" for axis in axes])
     slots = {"score": _score_text(working.derivation), "names": Markup(names)}
     if isinstance(result, Grid):
         slots["table"] = _marked(block_html(result, state.lang), state)
