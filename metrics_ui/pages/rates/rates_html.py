@@ -33,7 +33,7 @@ def summary_html(editor: RatesEditor, solution: Solution | None, rate: str) -> s
     if editor.shown.question or not rate:
         return ""
     slots = {"score": _value_text(editor, solution, rate), "amount": ""}
-    return render_cached("summary", editor.lang, slots, metric=f"rates.rate.{rate}")
+    return render_cached("summary", editor.lang, slots, metric=f"rates.rate.{rate}", variant="")
 
 
 def tiles_html(editor: RatesEditor, solution: Solution | None, rate: str, hidden: Collection[str]) -> str:
