@@ -130,6 +130,29 @@ def test_a_phone_shows_the_next_story_and_the_next_problem(visit):
     expect(page.locator(".statement")).to_be_in_viewport(ratio=0.9)
 
 
+# Whether each table that scrolls sideways has its shadows.
+_SHADED = """() => [...document.querySelectorAll("main *")]
+  .filter((box) => box.scrollWidth > box.clientWidth && getComputedStyle(box).overflowX === "auto")
+  .map((box) => getComputedStyle(box).backgroundAttachment.includes("local"))"""
+
+
+def test_a_phone_shows_that_a_wide_table_goes_on(visit):
+    def ranking(items):
+        return {"metric": "ndcg_score", "true": [[1]] * items, "predicted": [[0.25]] * items}
+
+    wide = "\n".join(["|specificity" * 30, "|-" * 30])
+    parts = [{"table": ranking(4), "question": {"text": "NDCG?"}}, {"text": wide, "table": ranking(8)}]
+    address = f"learn#lesson={to_token({'part': parts})}"
+    page = visit(address, ready="[data-testid=stop]", draws=False, is_mobile=True)
+    page.set_viewport_size({"width": 390, "height": 844})
+    assert page.evaluate(_SHADED) == []
+    page.locator(".examples .chip").last.click()
+    expect(page.locator(".lesson-text table")).to_be_visible()
+    assert len(shaded := page.evaluate(_SHADED)) >= 2 and all(shaded)
+    page.set_viewport_size({"width": 1366, "height": 768})
+    assert set(page.evaluate(_SHADED)) == {False}
+
+
 def test_a_quiz_and_its_mistakes_outlive_a_reload(visit):
     page, ids = visit("practice#quiz=basics.3", ready="[data-testid=round]"), quiz("basics", 3)
 
