@@ -173,8 +173,8 @@ def test_long_class_names_are_not_clipped():
 
 def test_a_bars_label_stands_clear_of_the_average():
     bars = pictures_of(mc.mean_absolute_error([0, 0, 0], [1, 5, 9.5]))[1]
-    heights = {mark["text"]: mark["y"] for mark in marks(bars, "tag")}
-    assert heights["5"] == heights["MAE 5.167"] and heights["1"] == 1
+    places = {mark["text"]: (mark["y"], mark["dy"] > 0) for mark in marks(bars, "tag")}
+    assert places["5"] == (5, True) and places["1"] == (1, False)
 
 
 def test_the_projector_builds_a_picture_with_its_steps():

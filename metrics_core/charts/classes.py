@@ -125,9 +125,8 @@ def ratios(scene: Scene) -> Picture:
     picture = Picture("ratios", facts=facts, left_margin=12)
     shown = scene.in_order(axis, range(min(axis.size, MOST_MARKS)))
     strengths = [(scene.strength(p) if axis.kind == "row" else 1) * scene.shows(each, p) for p in shown]
-    picture.bars(
-        values[shown], [axis.name(p) for p in shown], "accent", strengths, scene.say(axis.kind), level
-    )
+    names = [axis.name(p) for p in shown]
+    picture.bars(values[shown], names, "accent", strengths, scene.say(axis.kind), level, reach=1)
     for x, position in enumerate(shown):
         if strengths[x] and each.symbol:
             name_line = scene.line(axis.kind, axis.name(position))

@@ -284,10 +284,12 @@ class Picture:
         strengths: Sequence[float],
         title: str,
         level: float = nan,
+        reach: float = 0,
     ) -> None:
-        """A labelled bar for each value, unless its strength is 0. Labels keep clear of a `level`."""
+        """A labelled bar for each value, unless its strength is 0. The axis goes up to `reach` at least."""
         heights = [value if isfinite(value) else 0 for value in values.tolist()]
-        low, high = min([0, *heights]), max([0, *heights])
+        low, high = min([0, *heights]), max([reach, *heights])
+        label_height = (high - low) * 0.14
         for x, (value, height, strength) in enumerate(zip(values.tolist(), heights, strengths, strict=True)):
             if not strength:
                 self.text(x, 0, "?", "muted", dy=-11)
@@ -295,9 +297,10 @@ class Picture:
             self.box((x - 0.36, x + 0.36), (0, height), tone, 0.8 * strength)
             if len(values) <= 10:
                 top = max(height, 0)
-                top = level if 0 < level - top < (high - low) * 0.14 else top
+                # Where the line of a `level` would cross the label, the label goes inside its bar.
+                is_inside = 0 <= level - top < label_height <= top
                 write = self.tag if isfinite(level) else self.text
-                write(x, top, short(value, 3), dy=-11, opacity=max(strength, 0.6))
+                write(x, top, short(value, 3), dy=13 if is_inside else -11, opacity=max(strength, 0.6))
         self.rule((-0.5, len(values) - 0.5), (0, 0), "muted", 0.5)
         self.extent((0, 0), (low, high))
         self.ticks(names, low, title)

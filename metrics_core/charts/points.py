@@ -185,6 +185,7 @@ def worst_ratios(scene: Scene) -> Picture:
         [float(scene.shows(worst, n)) for n in range(count)],
         scene.say("cluster"),
         level,
+        reach=1,
     )
     picture.level((-0.5, count * 1.4 - 0.5), level, "DB")
     picture.extent((-0.5, count * 1.4 - 0.5), (0, 1))

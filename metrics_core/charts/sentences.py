@@ -119,7 +119,8 @@ def precisions(scene: Scene) -> Picture | None:
     values, count = bleu.precision.values(), bleu.orders.size
     level = bleu.mean.number({}) if scene.shows(bleu.mean) and count > 1 else np.nan
     shown = [float(scene.shows(bleu.precision, place)) for place in range(count)]
-    picture.bars(values, [str(n + 1) for n in range(count)], "hit", shown, scene.say("ngram_order"), level)
+    names = [str(n + 1) for n in range(count)]
+    picture.bars(values, names, "hit", shown, scene.say("ngram_order"), level, reach=1)
     picture.level((-0.5, count - 0.1), level, "G")
     for place in np.flatnonzero(shown).tolist():
         cell = Cell(bleu.precision, {bleu.orders: place})
