@@ -105,6 +105,10 @@ class Option:
     choices: tuple[object, ...] = ()
     words: str = ""
     start: object = None
+    # What it means to other metrics, if it follows a table to them. Two costs of errors stand for a matrix.
+    shared_as: Literal["", "bins", "costs", "miss_cost", "false_alarm_cost"] = ""
+    # For a matrix: the option that lists the classes of its rows and columns.
+    headed_by: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -265,7 +265,8 @@ class TableEditor:
         typed = {name: text for name, text in chosen.items() if name in names and text}
         if all(map(self._is_from_example, typed)):
             return {}
-        return typed | ({"labels": chosen.get("labels", "")} if "cost_matrix" in typed else {})
+        headings = [option.headed_by for option in self.metric.options if option.name in typed]
+        return typed | {name: chosen.get(name, "") for name in headings if name}
 
     def _kept_as_rows(self, edited: Dataset) -> Dataset:
         """Rows that stand in for a matrix must not turn into one at the key that makes them countable."""

@@ -52,7 +52,7 @@ METRICS = (
         expected_cost,
         _CLASSES,
         (
-            Option("cost_matrix", "matrix", start=[[0, 1], [1, 0]]),
+            Option("cost_matrix", "matrix", start=[[0, 1], [1, 0]], shared_as="costs", headed_by="labels"),
             Option("labels", "classes", words="cost_labels"),
         ),
         (
@@ -75,7 +75,11 @@ METRICS = (
     Metric(
         minimum_expected_cost,
         Inputs("y_true", "y_score", "scores", scale="order"),
-        (Option("fn_cost", "number"), Option("fp_cost", "number"), SCORED_CLASS),
+        (
+            Option("fn_cost", "number", shared_as="miss_cost"),
+            Option("fp_cost", "number", shared_as="false_alarm_cost"),
+            SCORED_CLASS,
+        ),
         (
             replace(_EIGHT, id="starter", options={"fn_cost": 5}),
             replace(_EIGHT, id="equal", options={"fn_cost": 1}),

@@ -12,7 +12,7 @@ from metrics_core.metrics.probabilities.calibration import (
 )
 from metrics_core.metrics.records import SCORED_CLASS, Example, Inputs, Metric, Option, Program
 
-_BINS, _FROM_LOGITS = Option("n_bins", "number"), Option("from_logits", "flag")
+_BINS, _FROM_LOGITS = Option("n_bins", "number", shared_as="bins"), Option("from_logits", "flag")
 _PICTURES = "calibration.reliability", "calibration.bin_sizes"
 _TEN_DAYS = [0, 0, 1, 0, 0, 1, 1, 1, 0, 1], [0.1, 0.1, 0.2, 0.3, 0.45, 0.55, 0.7, 0.9, 0.9, 0.9]
 _FIVE_DAYS = [1, 0, 1, 0, 0], [0.9, 0.6, 0.6, 0.4, 0.2]
