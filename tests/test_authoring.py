@@ -507,3 +507,48 @@ def test_a_tab_that_never_writes_a_lesson_imports_no_editor():
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     editor = [name for name in loaded if name.startswith(("metrics_ui.pages.lessons.", "tomlkit"))]
     assert editor == ["metrics_ui.pages.lessons.drafts"]
+
+
+def offered(tab):
+    return tab.screen.choices(do="write", field="question.answer")
+
+
+@pytest.mark.parametrize(
+    ("page", "kept", "repeats"),
+    [
+        ("f1_score", "score", {"f1", "previous.score"}),
+        ("mean_absolute_error", "samples", {"mae", "rows"}),
+        ("root_mean_squared_error", "mean_squared_error", {"mse", "rmse"}),
+        ("confusion_matrix", "fn", {"cell_count[sick][healthy]"}),
+        ("classification_report", "precision_score", {"precision", "accuracy"}),
+    ],
+)
+def test_a_number_is_offered_once_under_the_name_that_was_chosen(page, kept, repeats):
+    tab = editing(page, page)
+    tab.press(what="kind", kind="number")
+    names = offered(tab)
+    assert kept in names and not repeats & {*names}
+    tab.press(what="quote", field="text")
+    assert [each["data-insert"][2:-2] for each in tab.screen.elements if each["data-insert"]] == names
+    for repeat in repeats:
+        tab.write("question.answer", repeat)
+        assert tab.screen.chosen(do="write", field="question.answer") == repeat
+        assert len(offered(tab)) == len(names) and tab.parts[1]["question"]["text"]
+
+
+@pytest.mark.parametrize(
+    ("page", "lang", "name", "said"),
+    [
+        ("mean_absolute_error", "en", "absolute_error[2]", "For row 2, find the absolute error."),
+        ("mean_absolute_error", "zh", "absolute_error[2]", "对于第 2 行，求绝对误差。"),
+        ("ndcg_score", "en", "discount[3]", "For rank 3, find the discount."),
+        ("ndcg_score", "en", "idcg", "For this table, find the ideal DCG."),
+        ("ndcg_score", "zh", "idcg", "对于这张表，求理想 DCG。"),
+        ("wilson_interval", "en", "score[low]", "For “low”, find the Wilson interval."),
+    ],
+)
+def test_a_suggested_question_names_its_place_and_leaves_out_the_definition(page, lang, name, said):
+    tab = editing(page, lang=lang)
+    tab.press(what="kind", kind="number")
+    tab.write("question.answer", name)
+    assert tab.parts[0]["question"]["text"] == said

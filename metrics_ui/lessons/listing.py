@@ -2,24 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from itertools import islice, product
+from typing import NamedTuple
 
-from metrics_core.engine import Node
+from metrics_core.engine import Axis, Node
 from metrics_core.engine.counts import table_of
-from metrics_core.locales import Label, Listing, Phrase
+from metrics_core.locales import Label, Listing, Phrase, lookup
+from metrics_core.metrics.labels.rates import Rates
 from metrics_core.registry import FAMILIES
 from metrics_core.render.steps import meaning_of
 from metrics_ui.lessons.aliases import COUNTED, OTHER_RATES, OUTCOMES, USUAL_RATES
 from metrics_ui.lessons.placeholders import written
-from metrics_ui.lessons.source import Source
+from metrics_ui.lessons.source import Found, Source
 from metrics_ui.table.catalogue import RATES
 
 _MOST_LISTED = 12
-# The inputs, and numbers that are listed under another name.
-_UNLISTED = ("true", "predicted", "score", "cut", "grand_total")
+# The inputs, a limit too small to be written, and numbers that are listed under another name.
+_UNLISTED = ("true", "predicted", "reference_text", "predicted_text", "clip", "score", "cut", "grand_total")
 
-Named = Iterator[tuple[str, object]]
+# Their nouns do not suit every metric that has them.
+_UNNAMED_AXES = ("corner", "end")
+
+
+class Entry(NamedTuple):
+    name: str
+    meaning: object
+    # For a quantity of the working: its definition and what it is taken for, which a question words apart.
+    quantity: tuple[object, object] | None = None
 
 
 def plain_name(id: str) -> Phrase:
@@ -34,40 +44,64 @@ def at_threshold(source: Source, name: object) -> object:
     return Phrase("lesson_file.at_threshold", name=name, threshold=written(source.threshold).text)
 
 
-def _cells(id: str, node: Node, meaning: object) -> Named:
+def _place(axis: Axis, position: int) -> object:
+    """Such as "row 2" or "class “cat”"."""
+    if axis.noun in lookup("lesson_file.place", "en"):
+        return Phrase(f"lesson_file.place.{axis.noun}", name=axis.title(position))
+    if axis.noun in lookup("words.list", "en") and axis.noun not in _UNNAMED_AXES:
+        return Listing(axis.noun, [axis.title(position)], 1)
+    return Label(axis.name(position))
+
+
+def _cells(id: str, node: Node, meaning: object) -> Iterator[Entry]:
     axes = [axis for axis in node.axes if axis.size > 1]
     for at in islice(product(*[range(axis.size) for axis in axes]), _MOST_LISTED):
         places = [axis.name(n) for axis, n in zip(axes, at, strict=True)]
+        words = list(map(_place, axes, at))
         if len(axes) == 1 and table_of(axes[0]) and places[0].count(",") == 1:
             places = places[0].split(",")
-        labels, name = list(map(Label, places)), id + "".join(f"[{place}]" for place in places)
+            words = [*map(Label, places)]
+        name = id + "".join(f"[{place}]" for place in places)
         if id == "cell_count" and len(places) == 2:
-            yield name, Phrase("lesson_file.cell", actual=labels[0], predicted=labels[1])
-        elif [axis.kind for axis in axes] == ["row"]:
-            yield name, Phrase("lesson_file.of_sample", number=places[0], name=meaning)
+            yield Entry(name, Phrase("lesson_file.cell", actual=Label(places[0]), predicted=Label(places[1])))
         elif places:
-            yield name, Phrase("lesson_file.at", place=Listing("plain", labels, len(labels)), name=meaning)
+            place = Listing("plain", words, len(words))
+            yield Entry(name, Phrase("lesson_file.at", place=place, name=meaning), (meaning, place))
         else:
-            yield name, meaning
+            yield Entry(name, meaning, None if id == "score" else (meaning, Phrase("lesson_file.whole")))
 
 
-def names(source: Source) -> Named:
-    """Each with its meaning. Some may turn out to have no value."""
+def names(source: Source) -> Iterator[Entry]:
+    """Some may turn out to have no value."""
     own, metric, has_rates = source.worked(), source.metric, source.rates() is not None
     if own.is_score:
         yield from _cells("score", own.score, own.title)
     elif metric is RATES:
-        yield "score", plain_name(source.rate)
+        yield Entry("score", plain_name(source.rate))
     for id in (*USUAL_RATES, *OUTCOMES, *OTHER_RATES) if has_rates else ():
-        yield id, at_threshold(source, plain_name(id))
+        yield Entry(id, at_threshold(source, plain_name(id)))
     family = next((each for each in FAMILIES.values() if metric in each), FAMILIES["labels"])
     others = [each for each in family if each.is_score and each.is_common and each is not metric]
     for other in others[:_MOST_LISTED]:
         if not has_rates or other.name.removesuffix("_score") not in COUNTED:
-            yield other.name, Phrase(f"{other.name}.title")
+            yield Entry(other.name, Phrase(f"{other.name}.title"))
     if source.has_threshold:
-        yield "threshold", Phrase("lesson_file.name.threshold")
-    yield "samples", Phrase("lesson_file.name.samples")
+        yield Entry("threshold", Phrase("lesson_file.name.threshold"))
+    yield Entry("samples", Phrase("lesson_file.name.samples"))
     for node in own.quantities:
         if node.symbol and (id := node.symbol.id) not in _UNLISTED and not (has_rates and id in COUNTED):
             yield from _cells(id, node, meaning_of(node))
+
+
+def identity(name: str, found: Found | None) -> Hashable:
+    """What two names of one number share, as `score` and `f1` do, with its value."""
+    if found is None or found.cell is None or (symbol := found.cell.quantity.symbol) is None:
+        return name
+    if symbol.id == "rows":
+        return "samples"
+    if symbol.id == "cell_count" and (rates := found.source.rates()) and isinstance(rates.basis, Rates):
+        sides = rates.basis.negative.text, rates.basis.positive.text
+        cells = [f"cell_count[{true}][{predicted}]" for true, predicted in product(sides, sides)]
+        return (dict(zip(cells, ("tn", "fp", "fn", "tp"), strict=True)).get(name, name),)
+    places = [axis.name(at) for axis, at in found.cell.at.items() if axis.size > 1]
+    return symbol.id, *places

@@ -22,8 +22,11 @@ class Quotable:
 
     name: str
     meaning: object
+    quantity: tuple[object, object] | None
     value: Real
-    part: int | None = None
+    # The first of the names that this number is listed by.
+    first_name: str
+    part: int | None
 
 
 class Numbers:
@@ -96,19 +99,21 @@ class Numbers:
 
     def quotable(self) -> list[Quotable]:
         """This part's score and quantities, other metrics on its table, and the earlier parts' scores."""
-        names: dict[str, tuple[object, int | None]] = {}
+        entries: dict[str, tuple[listing.Entry, int | None]] = {}
         with suppress(LessonError):
-            for name, meaning in listing.names(self.source()):
-                names.setdefault(name, (meaning, None))
+            for entry in listing.names(self.source()):
+                entries.setdefault(entry.name, (entry, None))
         for id, index in self._earlier().items():
             title = Label(self.lesson.parts[index].title or str(index + 1))
             meaning = Phrase(
                 f"lesson_file.{'previous' if id == 'previous' else 'earlier'}_score", title=title
             )
-            names[f"{id}.score"] = meaning, index
-        found = []
-        for name, (meaning, part) in names.items():
+            entries[f"{id}.score"] = listing.Entry(f"{id}.score", meaning), index
+        found, first_names = [], dict[object, str]()
+        for name, (entry, part) in entries.items():
             with suppress(LessonError):
                 if math.isfinite(value := self.value(name)):
-                    found.append(Quotable(name, meaning, value, part))
+                    identity = listing.identity(name, self.found(name)) if part is None else part
+                    first_name = first_names.setdefault((identity, f"{float(value):.12g}"), name)
+                    found.append(Quotable(*entry, value, first_name, part))
         return found

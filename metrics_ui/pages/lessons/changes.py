@@ -12,7 +12,8 @@ from metrics_ui.lessons.model import MOST_CHOICES, MOST_PARTS, LessonError, Reco
 from metrics_ui.lessons.placeholders import split
 from metrics_ui.lessons.tables import table_record
 from metrics_ui.pages.lessons.drafts import Draft
-from metrics_ui.pages.lessons.review import ListedNumber, Review
+from metrics_ui.pages.lessons.listed import ListedNumber
+from metrics_ui.pages.lessons.review import Review
 from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.pages.rates.page import RatesPage
 from metrics_ui.pages.rates.solution import OWN_PAGES
@@ -141,7 +142,7 @@ def first_question(kind: str, number: ListedNumber | None, earlier: str, lang: s
         return {"kind": kind, "choice": [{"correct": True}, {}]}
     question, name = {"kind": kind}, number.name if number else "score"
     if number:
-        question["text"] = plain(Phrase(f"authoring.first_question.{kind}", name=number.title), lang)
+        question["text"] = number.question(kind, lang)
     return question | ({"answer": name} if kind == "number" else {"before": earlier, "after": name})
 
 

@@ -16,6 +16,7 @@ from metrics_ui.pages.lessons import part_table
 from metrics_ui.pages.lessons.changes import kind_of, metric_of, subject_of
 from metrics_ui.pages.lessons.downloads import ENDINGS, file_stem, file_text
 from metrics_ui.pages.lessons.drafts import Drafts
+from metrics_ui.pages.lessons.listed import distinct
 from metrics_ui.pages.lessons.review import Review
 from metrics_ui.pages.lessons.state import EditorState
 from metrics_ui.pages.markup import render
@@ -118,7 +119,7 @@ class EditorPage(EditorState, Page):
             part=part,
             metric=metric,
             inputs=TABLE_PAGES[metric].inputs.kind if metric in TABLE_PAGES else "",
-            numbers=partial(review.numbers, self.part_id, self.lang),
+            numbers=lambda chosen="": distinct(review.numbers(self.part_id, self.lang), chosen),
             positive_choice=partial(part_table.positive_choice, self.table),
             kind_of=kind_of,
             subject_of=subject_of,

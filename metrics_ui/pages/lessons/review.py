@@ -4,36 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 
-from metrics_core.locales import Phrase, plain
-from metrics_core.render.composer import Composer
-from metrics_core.render.text import prose_text
-from metrics_core.render.writer import RenderContext
-from metrics_ui.lessons.aliases import COUNTED
+from metrics_core.locales import Phrase
 from metrics_ui.lessons.checks import head_faults, part_faults
-from metrics_ui.lessons.listing import plain_name
 from metrics_ui.lessons.model import Lesson, LessonError, Part, Record, lesson_of
-from metrics_ui.lessons.numbers import Numbers, Quotable
+from metrics_ui.lessons.numbers import Numbers
 from metrics_ui.lessons.placeholders import written
 from metrics_ui.lessons.text import TextWriter
 from metrics_ui.pages.lessons.drafts import Draft
-
-
-@dataclass(frozen=True, slots=True)
-class ListedNumber:
-    name: str
-    meaning: str
-    value: str
-    is_earlier: bool
-    # Its name in a question, which stays true if the threshold changes.
-    title: str
-
-
-def _listed(number: Quotable, lang: str) -> ListedNumber:
-    meaning = prose_text(Composer(lang, RenderContext()).prose(number.meaning), lang)
-    title = plain(plain_name(number.name), lang) if number.name in COUNTED else meaning.rstrip(".。")
-    return ListedNumber(number.name, meaning, written(number.value).text, number.part is not None, title)
+from metrics_ui.pages.lessons.listed import ListedNumber, listed
 
 
 def _part_of(record: Record) -> tuple[Part, LessonError | None]:
@@ -124,5 +103,5 @@ class Review:
         key = id, lang, *[part.title for part in self.lesson.parts[:index]]
         if key not in self._numbers:
             self._numbers.clear()
-            self._numbers[key] = [_listed(each, lang) for each in Numbers(self.lesson, index).quotable()]
+            self._numbers[key] = [listed(each, lang) for each in Numbers(self.lesson, index).quotable()]
         return self._numbers[key]
