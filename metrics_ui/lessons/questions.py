@@ -36,6 +36,13 @@ class Posed:
     value: Real = math.nan
 
 
+def asked_for(question: Question | None) -> str:
+    """The expression of the number that it is about, if it has one."""
+    if question is None or question.kind == "choice":
+        return ""
+    return split(question.answer if question.kind == "number" else question.after)[0]
+
+
 def _defined(value: Real, expression: str) -> Real:
     if not math.isfinite(value):
         raise LessonError("undefined", name=Code(shortened(expression)))

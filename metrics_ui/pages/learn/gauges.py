@@ -32,7 +32,7 @@ def _is_counted(found: Found) -> bool:
     return metric is None or metric.inputs.kind == "classes"
 
 
-def _title(found: Found | None, expression: str) -> tuple[object, object]:
+def title_of(found: Found | None, expression: str) -> tuple[object, object]:
     """What a number is called, and the option or class that it is for."""
     if found is None or found.cell is None:
         return Code(expression), None
@@ -65,7 +65,9 @@ def gauge_texts(given: Numbers, live: Numbers, expressions: list[str]) -> list[G
         value = "—"
         with suppress(LessonError):
             value = score_text(live.value(expression)).replace("NaN", "—")
-        texts.append(GaugeText(*_title(live.found(expression) or given.found(expression), expression), value))
+        texts.append(
+            GaugeText(*title_of(live.found(expression) or given.found(expression), expression), value)
+        )
     return texts
 
 

@@ -14,7 +14,7 @@ from metrics_ui.pages.learn.part_table import PartTable
 from metrics_ui.pages.learn.state import LearnState
 from metrics_ui.pages.markup import render
 from metrics_ui.pages.metric import pictures
-from metrics_ui.pages.metric.results_html import score_html, working_html
+from metrics_ui.pages.metric.results_html import score_html
 from metrics_ui.pages.metric.state import EVENTS
 from metrics_ui.pages.metric.trace_html import trace_html
 from metrics_ui.pages.page import Context, Page, Writers
@@ -87,6 +87,8 @@ class LearnPage(LearnState, Page):
 
     def _results(self, table: PartTable) -> Writers:
         if isinstance(editor := table.editor, RatesEditor):
+            if (asked := table.asked) and not asked.rate:
+                return {} if self.is_projecting else {"working": partial(part_html.workings_html, table)}
             chosen: Writers = {
                 "working": lambda: chosen_html(editor, table.solution, table.rate, has_link=False)
             }
@@ -99,8 +101,7 @@ class LearnPage(LearnState, Page):
             regions["score"] = partial(score_html, table, can_check=False)
         if not self.is_projecting:
             regions |= {
-                "working_title": partial(render, "working_title", self.lang),
-                "working": partial(working_html, table),
+                "working": partial(part_html.workings_html, table),
                 "trace": partial(trace_html, table),
             }
         return regions

@@ -12,7 +12,7 @@ from metrics_ui.lessons.model import LessonError
 from metrics_ui.lessons.numbers import Numbers
 from metrics_ui.lessons.options import chosen_options, cost_blocks, in_words, positive_of
 from metrics_ui.lessons.text import TextWriter
-from metrics_ui.pages.learn.gauges import gauge_texts, outcomes_html
+from metrics_ui.pages.learn.gauges import gauge_texts, outcomes_html, title_of
 from metrics_ui.pages.learn.part import PlayedPart
 from metrics_ui.pages.learn.part_table import PartTable
 from metrics_ui.pages.learn.player import Player
@@ -22,6 +22,7 @@ from metrics_ui.pages.metric.editor_html import editor_html
 from metrics_ui.pages.metric.gauged_table import GaugeText
 from metrics_ui.pages.metric.options_html import options_html
 from metrics_ui.pages.metric.projector import up_to
+from metrics_ui.pages.metric.results_html import working_html
 from metrics_ui.pages.metric.working import untraceable
 from metrics_ui.pages.rates.matrix_html import matrix_html
 from metrics_ui.pages.term_links import with_term_links
@@ -138,6 +139,21 @@ def stop_html(player: Player, part: PlayedPart) -> str:
         gauges=gauges(part, table) if table and is_revealed else [],
         has_table=table is not None,
         is_edited=live is not None,
+    )
+
+
+def workings_html(table: PartTable) -> str:
+    """The working of the number that was asked for comes first, and the part's own is then folded."""
+    lang, asked = table.lang, table.asked
+    steps = "".join(section_html(each, n, lang) for n, each in enumerate(asked.sections if asked else (), 1))
+    return render(
+        "part_working",
+        lang,
+        named=title_of(asked.found, table.asked_for) if asked else None,
+        steps=Markup(with_term_links(untraceable(steps), lang)),
+        is_stale=table.asked_now is None,
+        metric=table.metric.name,
+        own=Markup("" if isinstance(table.editor, RatesEditor) else working_html(table)),
     )
 
 

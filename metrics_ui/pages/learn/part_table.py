@@ -8,7 +8,10 @@ from dataclasses import replace
 from metrics_core.metrics.labels.rates import Rates
 from metrics_core.registry import Example
 from metrics_core.render.document import Section
+from metrics_ui.lessons.model import Question
+from metrics_ui.lessons.questions import asked_for
 from metrics_ui.lessons.source import Source
+from metrics_ui.pages.learn.asked import AskedWorking, asked_working
 from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.pages.rates.solution import OWN_PAGES, Solution
 from metrics_ui.table.catalogue import RATES
@@ -40,13 +43,14 @@ class _RatesEditor(_Editor, RatesEditor):
 class PartTable(MetricState):
     editor: _Editor
 
-    def __init__(self, given: Source) -> None:
+    def __init__(self, given: Source, question: Question | None = None) -> None:
         self.editor_class = _RatesEditor if given.metric is RATES else _Editor
         super().__init__(given.metric, examples=(_EXAMPLE,))
         self.given, self.figures.level = given, given.threshold
         self.editor.start = replace(given.dataset, origin="example", example=_EXAMPLE.id)
-        # The rate in view, on a table of the rates page.
-        self.rate = given.rate
+        self.asked_for = asked_for(question)
+        self._last_asked: AskedWorking | None = None
+        self._rate = given.rate
 
     def start_from(self, given: Source) -> None:
         """A built-in lesson's table in the other language. An edited one keeps the names that it had."""
@@ -55,6 +59,10 @@ class PartTable(MetricState):
         if not is_edited:
             self.editor.data = UserData()
         self.rest()
+
+    def rest(self) -> None:
+        super().rest()
+        self._last_asked = None
 
     @property
     def hides_score(self) -> bool:
@@ -84,8 +92,26 @@ class PartTable(MetricState):
         return self._keep("solution", (derivation, self.lang), lambda: Solution(derivation, self.lang))
 
     @property
+    def asked_now(self) -> AskedWorking | None:
+        source, lang = self.source, self.lang
+        return self._keep("asked", (source, lang), lambda: asked_working(source, self.asked_for, lang))
+
+    @property
+    def asked(self) -> AskedWorking | None:
+        """The newest there is, so that no other working takes its place while a cell is being retyped."""
+        self._last_asked = self.asked_now or self._last_asked
+        return self._last_asked
+
+    @property
+    def rate(self) -> str:
+        """The one in view, on a table of the rates page."""
+        return asked.rate if (asked := self.asked) and asked.rate else self._rate
+
+    @property
     def sections(self) -> Sequence[Section]:
-        """The steps of its working."""
+        """The steps that lead to the question's answer, or else to the part's score."""
+        if asked := self.asked:
+            return asked.sections
         if self.metric is RATES and (solution := self.solution):
             return solution.sections(self.rate)
         return working.document.sections if (working := self.working) else ()
@@ -100,7 +126,7 @@ class PartTable(MetricState):
     def handle(self, event: Event) -> None:
         match event:
             case {"do": "rate", "id": str(id)}:
-                self.rate = id if id in OWN_PAGES else self.rate
+                self._rate = id if id in OWN_PAGES else self._rate
             case {"do": "example"}:
                 pass
             case _:

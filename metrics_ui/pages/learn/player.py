@@ -92,11 +92,11 @@ class Player:
             return None
         if self.is_locked:
             if self._locked is None or self._locked.given is not source:
-                self._locked = PartTable(source)
+                self._locked = PartTable(source, part.written.question)
             table = self._locked
         else:
             if part.key not in self._tables:
-                made = part.key, PartTable(source)
+                made = part.key, PartTable(source, part.written.question)
                 self._tables = dict([*self._tables.items(), made][-_MOST_TABLES:])
             table = self._tables[part.key]
             if table.lang != self.lang and table.given is not source:

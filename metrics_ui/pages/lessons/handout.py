@@ -23,8 +23,7 @@ from metrics_ui.lessons.expressions import Step
 from metrics_ui.lessons.model import Lesson, Part
 from metrics_ui.lessons.numbers import Numbers
 from metrics_ui.lessons.options import chosen_options, cost_blocks, in_words, positive_of
-from metrics_ui.lessons.placeholders import split
-from metrics_ui.lessons.questions import Posed, posed
+from metrics_ui.lessons.questions import Posed, asked_for, posed
 from metrics_ui.lessons.source import Source
 from metrics_ui.lessons.text import TextWriter
 from metrics_ui.pages.learn.gauges import gauge_texts, outcomes_html
@@ -117,11 +116,7 @@ def _steps_html(derivation: Derivation, rate: str, lang: str, printed: set[str])
 
 def _worked_html(part: Part, numbers: Numbers, lang: str, printed: set[str]) -> Markup:
     """The working of the number that is asked for, or else of the part's metric."""
-    question = part.question
-    asked = ""
-    if question and question.kind != "choice":
-        asked = split(question.answer if question.kind == "number" else question.after)[0]
-    found = numbers.found(asked) if asked else None
+    found = numbers.found(asked_for(part.question))
     symbol = found.cell.quantity.symbol if found and found.cell else None
     derivation = found.derivation if found else numbers.source().worked()
     if found and symbol and symbol.id in OUTCOMES and isinstance(derivation.basis, Rates):
