@@ -10,13 +10,14 @@ import pytest
 from browsing import on_both_hosts, press, reload
 from classes import as_csv, class_rows
 from playwright.sync_api import expect
-from tabs import EventTab
+from tabs import EventTab, Screen
 from test_browser_metric_page import scan
 
 from metrics_core.homework.marking.checks import notices
+from metrics_core.homework.marking.reports import feedback_html
 from metrics_core.homework.marking.summary import third_person
 from metrics_core.homework.worksheet import make_worksheet
-from metrics_core.locales import plain
+from metrics_core.locales import lookup, plain
 from metrics_ui.pages.marking import state
 from metrics_ui.table.source import Source
 
@@ -86,6 +87,25 @@ def test_answers_are_mended_in_place_and_outlive_a_reload(lang):
     assert marks_file(tab)[1][-3] == "2.5"
     tab._send({"do": "answers", "what": "forget"})
     assert "Student 1" not in json.dumps(tab.entries) + page_html(tab)
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_an_absent_student_is_one_row_to_check_and_gets_no_mark_unasked(lang):
+    tab, rows = marking(lang), class_rows(WORKSHEET, 8)
+    rows[1][2:], rows[2][2:] = ["", " ", ""], ["-", "", ""]
+    tab._send({"do": "paste_answers", "text": as_csv(rows)})
+    assert tab.session.regions()["checks"]().count("<li") == 1 + 3
+    tab._send({"do": "decide", "what": "zero_blanks", "text": "True"})
+    checks = Screen("", lang, tab.session.regions()["checks"]())
+    assert sum(each.tag == "li" for each in checks.elements) == 1
+    absent, present = marks_file(tab)[:2]
+    assert absent[2:] == ["", "", "", "", "3", lookup("marking.query.no_answers", lang)]
+    assert present[2:] == ["0", "0", "0", "0", "3", ""]
+    assert lookup("marking.feedback.no_answers", lang) in feedback_html(tab.session.current.marks)
+    tab._send(json.loads(checks.controls(accept="no_answers")[0]["data-send"]))
+    tab._send({"do": "decide", "what": "zero_blanks", "text": "False"})
+    tab.reload()
+    assert marks_file(tab)[0][2:] == present[2:]
 
 
 def test_no_marks_are_given_against_another_seed_until_the_teacher_insists():

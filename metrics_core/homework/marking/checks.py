@@ -115,7 +115,7 @@ def things_to_check(script: Script, marks: ClassMarks) -> list[Phrase]:
     """A student's queries and unmarked answers. The blank ones are listed together."""
     found = [query_phrase(script, query, marks.marker.worksheet.count) for query in script.queries]
     blank, missing = list[str](), list[str]()
-    for result in script.results:
+    for result in () if script.may_be_absent else script.results:
         if result.mark is None and result.judgement.kind == "blank" and not result.is_teachers:
             (missing if result.blank.label in marks.missing else blank).append(result.blank.label)
         elif result.mark is None:

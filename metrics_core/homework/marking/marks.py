@@ -57,7 +57,7 @@ class Result:
 class Script:
     """One student's paper. It has no results while its variant is in doubt.
 
-    `queries` are among no_name, duplicate, no_variant, unknown_variant and other_variant.
+    `queries` are among no_name, duplicate, no_variant, unknown_variant, other_variant and no_answers.
     """
 
     row: int
@@ -74,8 +74,14 @@ class Script:
         return " ".join(filter(None, self.names))
 
     @property
+    def may_be_absent(self) -> bool:
+        """Then one query stands for all the blanks, and there is no total."""
+        return "no_answers" in self.queries
+
+    @property
     def total(self) -> float | None:
-        return sum(result.mark or 0 for result in self.results) if self.results else None
+        is_marked = self.results and not self.may_be_absent
+        return sum(result.mark or 0 for result in self.results) if is_marked else None
 
     @property
     def is_settled(self) -> bool:
@@ -126,11 +132,21 @@ class ClassMarks:
 
     @property
     def blank_count(self) -> int:
-        results = [result for script in self.scripts for result in script.results]
+        results = [result for script in self.scripts if not script.may_be_absent for result in script.results]
         return sum(each.judgement.kind == "blank" and each.blank.label in self._columns for each in results)
 
     def _names(self, row: int) -> list[str]:
         return [self.cell(row, STUDENT).strip(), *[self.sheet.rows[row][n] for n in self.name_columns[1:]]]
+
+    def _is_empty(self, row: int) -> bool:
+        """Whether the file has nothing for any answer, and the teacher has not begun on them."""
+        labels, decisions = self.marker.labels, self.decisions
+        return len(self.missing) < len(labels) and not any(
+            self.written(row, label).strip()
+            or (row, label) in decisions.mended
+            or (row, label) in decisions.given
+            for label in labels
+        )
 
     def _variant(self, row: int) -> int | None:
         text, count = self.cell(row, VARIANT).strip(), self.marker.worksheet.count
@@ -170,6 +186,8 @@ class ClassMarks:
             queries.append("duplicate")
         if number and likelier:
             queries.append("other_variant")
+        elif number and self._is_empty(row):
+            queries.append("no_answers")
         queries = [query for query in queries if (row, query) not in self.decisions.accepted]
         results = []
         if not number:
@@ -177,15 +195,20 @@ class ClassMarks:
         elif "other_variant" not in queries:
             judged = self.marker.judged(number, answers)
             each = zip(self.marker.blanks, answers, self.marker.keys[number], judged, strict=True)
-            results = [self._result(row, *answer) for answer in each]
+            # An absence is not given 0 along with the blanks of those who were there.
+            is_zero = self.decisions.blanks_get_zero and "no_answers" not in queries
+            is_zero |= (row, "no_answers") in self.decisions.accepted
+            results = [self._result(row, *answer, is_zero) for answer in each]
         return Script(row, self.sheet.lines[row], names, text, number, results, queries, likelier)
 
-    def _result(self, row: int, blank: Blank, text: str, right: str, judgement: Judgement) -> Result:
+    def _result(
+        self, row: int, blank: Blank, text: str, right: str, judgement: Judgement, blanks_get_zero: bool
+    ) -> Result:
         decisions, kind = self.decisions, judgement.kind
         if typed := decisions.given.get((row, blank.label), "").strip():
             return Result(blank, text, right, judgement, typed_mark(typed, blank.marks), is_teachers=True)
         if kind in UNSURE:
-            is_zero = kind == "blank" and decisions.blanks_get_zero and blank.label in self._columns
+            is_zero = kind == "blank" and blanks_get_zero and blank.label in self._columns
             return Result(blank, text, right, judgement, 0 if is_zero else None)
         share = 1 if kind in RIGHT else decisions.credits.get(kind, 0)
         return Result(blank, text, right, judgement, share * blank.marks)

@@ -133,6 +133,8 @@ def _part_rows(part: Part, results: Sequence[Result]) -> str:
 
 
 def _marked_html(script: Script, marker: Marker) -> str:
+    if script.may_be_absent:
+        return f"<p>{_say('feedback.no_answers', marker.lang)}</p>"
     if not script.variant or not script.results:
         return f"<p>{_say('feedback.unmarked', marker.lang)}</p>"
     lang, worksheet, variant = marker.lang, marker.worksheet, marker.variant(script.variant)

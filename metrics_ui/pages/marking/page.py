@@ -77,6 +77,7 @@ def _to_check(marks: ClassMarks) -> list[tuple[Script, Result | None]]:
     answers = [
         (script, result)
         for script in marks.scripts
+        if not script.may_be_absent
         for result in script.results
         if (script.row, result.blank.label) in touched
         or (result.mark is None and result.blank.label not in marks.missing)
