@@ -161,10 +161,11 @@ class Window:
         self.driver = driver
         self.run = driver.execute_script
 
-    def open(self, url):
+    def open(self, url, closes_last=True):
         """In a new tab, which has none of the last one's work."""
         tab = self.driver.execute(Command.NEW_WINDOW, {"type": "tab"})["value"]["handle"]
-        self.driver.close()
+        if closes_last:
+            self.driver.close()
         self.driver.switch_to.window(tab)
         self.driver.get(url)
 

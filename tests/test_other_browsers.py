@@ -143,15 +143,27 @@ def shared(window):
     return until(lambda: window.texts("[data-testid=share-link]"))[0]
 
 
+def hold_cache_open(window, site):
+    """A driven WebKit is a private window, which empties a cache whenever no script holds it open."""
+    version = re.search(r'"version": "(\w+)"', (site.folder / "service-worker.js").read_text())[1]
+    window.open(f"{site.url}/licences.html")
+    name = f"worked-metrics {site.url}/ {version}"
+    window.run("return caches.open(arguments[0]).then((cache) => void (window.held = cache))", name)
+    window.open("about:blank", closes_last=False)
+    return name
+
+
 def test_links_open_on_the_other_host_and_the_site_works_offline(window, server, site):
     window.visit(server, "max_error?lang=en")
     window.fill("y_pred, row 3", "15")
     window.expect_score("2.0000")
     link = shared(window)
     with Site(site.root) as own:
+        cache = hold_cache_open(window, own)
         window.visit(own, link.removeprefix(f"{server.url}/"))
         window.expect_score("2.0000")
         until(lambda: window.run("return Boolean(navigator.serviceWorker.controller)"))
+        assert window.run("return caches.keys()") == [cache]
     window.visit(own, "mean_absolute_error?lang=en")
     window.fill("y_pred, row 2", "0.5")
     window.expect_score("1.0000")

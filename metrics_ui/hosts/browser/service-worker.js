@@ -20,14 +20,16 @@ async function fetched(name, options) {
   return new Response(response.body, { headers: { "Content-Type": response.headers.get("Content-Type") ?? "" } });
 }
 
-// If any file is missing, the installation fails and the earlier build stays whole.
-async function install() {
+// The pages go in last, so a cache that has them is whole.
+async function store() {
   const cache = await caches.open(CACHE);
-  await Promise.all([
-    ...BUILD.files.map(async (name) => cache.put(scope + name, (await caches.match(scope + name)) ?? (await fetched(name)))),
-    ...[HOME, BUILD.emptyPage].map(async (name) => cache.put(scope + name, await fetched(name, { cache: "no-cache" }))),
-  ]);
-  await skipWaiting();
+  await Promise.all(BUILD.files.map(async (name) => cache.put(scope + name, (await caches.match(scope + name)) ?? (await fetched(name)))));
+  for (const name of [HOME, BUILD.emptyPage]) await cache.put(scope + name, await fetched(name, { cache: "no-cache" }));
+}
+
+// A private window can empty the cache, and so can another site on the same host.
+async function storeIfLost() {
+  if (!(await caches.match(scope + BUILD.emptyPage, { cacheName: CACHE }))) await store();
 }
 
 async function activate() {
@@ -46,7 +48,9 @@ async function page(request, name, hasSlash) {
   return (await caches.match(scope + (name ? BUILD.emptyPage : HOME), { cacheName: CACHE })) ?? asked;
 }
 
-addEventListener("install", (event) => event.waitUntil(install()));
+// If any file is missing, the installation fails and the earlier build stays whole.
+addEventListener("install", (event) => event.waitUntil(store().then(() => skipWaiting())));
+addEventListener("message", (event) => event.waitUntil(storeIfLost()));
 addEventListener("activate", (event) => event.waitUntil(activate()));
 addEventListener("fetch", (event) => {
   const { request } = event;

@@ -11,6 +11,7 @@ const root = document.querySelector(".app");
 function loadTheRest() {
   loadVega();
   navigator.serviceWorker?.register(new URL("service-worker.js", base)).catch(() => {});
+  navigator.serviceWorker?.controller?.postMessage("started");
 }
 
 class WorkerTransport {
