@@ -154,4 +154,4 @@ def test_only_a_keystroke_on_a_short_table_is_answered_without_a_thread(open_tab
         tab.answer(request(), None)
     assert long.answer_if_quick(request(typed(0, 1, "1003"))) is None
     assert short.answer_if_quick(request({"do": "download", "name": "key.html"})) is None
-    assert "1000.0000" in short.answer_if_quick(request(typed(0, 1, "1003")))
+    assert b"1000.0000" in short.answer_if_quick(request(typed(0, 1, "1003")))

@@ -34,7 +34,7 @@ def test_every_kind_of_mark_keeps_its_own_fields():
 
 
 @pytest.mark.parametrize(("offset", "span"), [(0, 1), (1e9, 1), (0, 1e-7), (0, 1e-200), (-5, 1e200), (3, 0)])
-def test_rounding_moves_no_mark_by_a_visible_amount(offset, span):
+def test_no_mark_moves_at_any_scale(offset, span):
     xs, picture = offset + span * np.random.default_rng(0).random(50), Picture("")
     picture.curve(xs, xs, "ink")
-    assert np.abs([mark["x"] for mark in read(picture)] - xs).max() <= span / 10_000
+    assert [mark["x"] for mark in read(picture)] == xs.tolist()

@@ -48,6 +48,7 @@ LAYERS = [
     "metrics_core.locales",
     "metrics_core.seeded_random",
     "metrics_core.lazy",
+    "metrics_core.compact_json",
 ]
 
 
@@ -119,8 +120,8 @@ own, edit = session.Session(), {"do": "set", "row": 0, "column": 1, "text": "100
 for number, page in enumerate([*tab.PAGES, "max_error"], start=1):
     events = [[2 * number, "", {"do": "go", "page": page}], [2 * number + 1, "max_error", edit]]
     answer = protocol.answer(own, json.dumps({"events": events, "answered": 0, "held": []}))
-    assert "on our side" not in answer
-print("1000.0000" in answer)
+    assert b"on our side" not in answer
+print(b"1000.0000" in answer)
 """
     assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True).strip() == "True"
 
@@ -145,6 +146,7 @@ print(table.reading.derivation.value)
 def test_scoring_and_printing_need_only_numpy():
     program = (
         "import sys, metrics_core as mc, metrics_core.registry; mc.f1_score([0, 1], [1, 1]).to_html();"
-        "print(sorted({'streamlit', 'altair', 'pandas', 'sklearn', 'jinja2', 'pyarrow'} & set(sys.modules)))"
+        "others = 'streamlit altair pandas sklearn jinja2 msgspec pyarrow'.split();"
+        "print(sorted(set(others) & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True).strip() == "[]"

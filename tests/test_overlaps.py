@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import metrics_core as mc
-from metrics_core.charts.drawing import layout
 from metrics_core.charts.figures import pictures_of
+from metrics_core.charts.layout import layout
 from metrics_core.engine import Cell
 from metrics_core.engine.tracing import typed_cells
 

@@ -73,6 +73,11 @@ def test_only_what_changed_is_sent(session):
     assert set(second["fresh"]) == {second["regions"]["score"], second["regions"]["check"]}
 
 
+def test_half_a_surrogate_pair_is_answered_like_any_text():
+    answered = asked(visited("f1_score"), [1, {"do": "option", "name": "labels", "text": "a\ud83d"}])
+    assert 'value="a\ud83d"' in shown(answered, "editor")
+
+
 def test_the_answer_to_a_link_holds_the_next_page(session):
     answered = asked(session, [1, {"do": "go", "page": "log_loss"}])
     assert answered["commands"] == [{"push": "log_loss?lang=en"}] and "0.2162" in shown(answered, "score")

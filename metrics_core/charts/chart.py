@@ -8,7 +8,8 @@ from typing import Any
 
 import altair as alt
 
-from metrics_core.charts.drawing import BOTTOM, FIELDS, RIGHT, TOP, drawing
+from metrics_core.charts.drawing import drawing
+from metrics_core.charts.layout import BOTTOM, FIELDS, RIGHT, TOP
 from metrics_core.charts.marks import Picture
 
 _IS_EXTREME = "abs(datum.value) >= 1e7 || (datum.value && abs(datum.value) < 1e-3)"

@@ -8,8 +8,8 @@ from typing import Any
 import altair as alt
 
 from metrics_core.charts.chart import TICK_TEXT, layers
-from metrics_core.charts.drawing import layout
 from metrics_core.charts.figures import pictures_of
+from metrics_core.charts.layout import layout
 from metrics_core.charts.marks import Picture
 from metrics_core.charts.palette import PAPER, colours
 from metrics_core.charts.svg import wrapped

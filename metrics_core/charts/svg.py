@@ -10,7 +10,7 @@ from html import escape
 from itertools import groupby
 from typing import Any
 
-from metrics_core.charts.drawing import BOTTOM, RIGHT, TOP, layout
+from metrics_core.charts.layout import BOTTOM, RIGHT, TOP, layout
 from metrics_core.charts.marks import TEXT_SIZE, Picture, fitted, text_width
 from metrics_core.charts.palette import PAPER, colours
 from metrics_core.locales import plain

@@ -12,6 +12,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from metrics_core.compact_json import to_json
 from metrics_core.locales import Phrase
 from metrics_core.render.html import LANGUAGE_TAGS
 from metrics_ui.app.session import Session
@@ -32,7 +33,6 @@ _PIECES_ALONE = 3_000_000
 # Even a piece that compresses to nothing takes time to write.
 _PIECE_OVERHEAD = 1_000
 _LONGEST_TYPING = 8_000
-_to_json = json.JSONEncoder(check_circular=False).encode
 
 
 class Malformed(ValueError):
@@ -67,12 +67,12 @@ def is_typing(text: str) -> bool:
     return bool(events) and all(event.get("do") in ("set", "count") for _, _, event in events)
 
 
-def answer(session: Session, text: str, file: bytes | None = None) -> str:
+def answer(session: Session, text: str, file: bytes | None = None) -> bytes:
     """The JSON that answers a request. `file` is the part of an upload that one of its events names."""
     request = _read(text)
     if request.answered > session.received:
         # The host has restarted or let the tab's session go. The browser will hand its work to a new one.
-        return json.dumps({"forgotten": True})
+        return to_json({"forgotten": True})
     session.commands = [
         (number, command) for number, command in session.commands if number > request.answered
     ]
@@ -87,7 +87,7 @@ def answer(session: Session, text: str, file: bytes | None = None) -> str:
     contents = None if request.has_more else _contents(session, request)
     session.measure_again()
     commands = [command for _, command in session.commands]
-    return _to_json({"received": session.received, "contents": contents, "commands": commands})
+    return to_json({"received": session.received, "contents": contents, "commands": commands})
 
 
 def _guarded(work: Callable[[], T], instead: Callable[[], T]) -> T:

@@ -15,6 +15,6 @@ class BrowserHost(Host):
 _session = Session(BrowserHost())
 
 
-def respond(request: str, file: bytes | None) -> str:
+def respond(request: str, file: bytes | None) -> bytes:
     """The worker calls this for each request."""
     return protocol.answer(_session, request, file)

@@ -35,11 +35,11 @@ class Connection:
         self.lock = threading.Lock()
         self._was_quick = False
 
-    def answer(self, request: str, file: bytes | None) -> str:
+    def answer(self, request: str, file: bytes | None) -> bytes:
         with self.lock, turn():
             return self._answer(request, file)
 
-    def answer_if_quick(self, request: str) -> str | None:
+    def answer_if_quick(self, request: str) -> bytes | None:
         """Passing a keystroke on a short table to another thread would add a tenth to its cost."""
         is_quick = self._was_quick and self._cells <= _FEW_CELLS and protocol.is_typing(request)
         if not is_quick or not self.lock.acquire(blocking=False):
@@ -49,13 +49,13 @@ class Connection:
         finally:
             self.lock.release()
 
-    def _answer(self, request: str, file: bytes | None) -> str:
+    def _answer(self, request: str, file: bytes | None) -> bytes:
         # By the clock, every edit on a busy machine would look slow, and go by the dearer way.
         start = time.thread_time()
-        text = protocol.answer(self.session, request, file)
+        answer = protocol.answer(self.session, request, file)
         self.answered_at = time.monotonic()
         self._was_quick = time.thread_time() - start < _QUICK_SECONDS
-        return text
+        return answer
 
     @property
     def _cells(self) -> int:

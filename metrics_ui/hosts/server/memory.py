@@ -63,6 +63,6 @@ def _watch() -> None:
 def manage() -> None:
     """A full collection stops everyone, so it comes only when memory has grown."""
     gc.freeze()
-    # An edit holds a few thousand new objects until it frees the last working.
-    gc.set_threshold(20_000, 10, 2**30)
+    # A young collection walks every student's latest working, and an edit leaves it no cycles to find.
+    gc.set_threshold(500_000, 10, 2**30)
     threading.Thread(target=_watch, daemon=True).start()

@@ -67,7 +67,7 @@ async def _exchange(socket: WebSocket, connection: Connection) -> None:
     if answer is None:
         async with _heavy_answers if connection.is_heavy else nullcontext():
             answer = await run_in_threadpool(connection.answer, message["text"], file)
-    await socket.send_text(answer)
+    await socket.send_bytes(answer)
 
 
 async def _events(socket: WebSocket) -> None:

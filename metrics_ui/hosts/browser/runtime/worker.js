@@ -154,7 +154,9 @@ self.onmessage = async ({ data: { request, file } }) => {
       install(python.pyodide, await downloadReaders());
       hasReaders = true;
     }
-    postMessage({ answer: python.answer(request, file ? new Uint8Array(file) : undefined) });
+    const answer = python.answer(request, file ? new Uint8Array(file) : undefined);
+    postMessage({ answer: new TextDecoder().decode(answer.toJs()) });
+    answer.destroy();
     downloadReaders();
   } catch (error) {
     fail(error);

@@ -60,7 +60,8 @@ export class SocketTransport {
       };
       if (this.socket) post();
       this.socket ??= Object.assign(new WebSocket(`${base.href.replace("http", "ws")}events/${this.id}`), { onopen: post });
-      this.socket.onmessage = ({ data }) => done({ answer: data });
+      this.socket.binaryType = "arraybuffer";
+      this.socket.onmessage = ({ data }) => done({ answer: new TextDecoder().decode(data) });
       this.socket.onclose = () => done({});
       timer = setTimeout(() => done({ isLate: true }), patience);
     }).finally(() => clearTimeout(timer));
