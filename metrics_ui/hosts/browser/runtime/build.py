@@ -69,6 +69,7 @@ def write_runtime(folder: Path, report: Report) -> Runtime:
         # Pyodide's npm package and latex2mathml's wheel have no licence files.
         ("Pyodide", PYODIDE.version, _text("licences/pyodide.txt")),
         ("CPython", info["python"], _text("licences/cpython.txt")),
+        ("The C libraries in Pyodide", PYODIDE.version, _text("licences/linked.txt")),
         *(
             (pin.name, pin.version, _licence(files) or _text(f"licences/{pin.name}.txt"))
             for pin, files in wheels.items()
