@@ -80,11 +80,13 @@ def _name(node: Name) -> str:
     if node.text.endswith(PRIME):
         base = f"<mrow>{base}<mtext>{PRIME}</mtext></mrow>"
     if not node.subscripts:
-        return f"<mrow{attributes}>{base}</mrow>"
+        return base.replace(">", f"{attributes}>", 1)
     below = "<mtext>,</mtext>".join(map(_subscript, node.subscripts))
     if node.is_called:
         return f"<mrow{attributes}>{base}{_fenced(below, '()', is_tall=False)}</mrow>"
-    return f"<msub{attributes}>{base}<mrow>{below}</mrow></msub>"
+    # The browser's work on an edit grows with the number of elements, so a lone subscript has no row.
+    below = f"<mrow>{below}</mrow>" if len(node.subscripts) > 1 else below
+    return f"<msub{attributes}>{base}{below}</msub>"
 
 
 def _fenced(inner: str, fences: str, is_tall: bool) -> str:
