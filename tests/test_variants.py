@@ -24,10 +24,11 @@ NAMED = {
 
 
 @pytest.mark.parametrize("name", [name for name, metric in METRICS.items() if metric.variant])
-def test_the_card_and_the_phones_strip_name_the_variant(name):
+def test_the_card_the_phones_strip_and_an_enlarged_picture_name_the_variant(name):
     key, text, variant = NAMED[name]
     regions = visited(name, option(key, text)).regions()
     assert f" · {variant}" in regions["score"]() and f'data-summary="{variant} ' in regions["summary"]()
+    assert regions["picture_score"]().startswith(f"{variant} ")
 
 
 @pytest.mark.parametrize("text", ["", "x", "-1"])

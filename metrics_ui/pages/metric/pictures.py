@@ -48,7 +48,8 @@ def _score(state: MetricState) -> str:
     derivation = state.editor.reading.derivation
     if derivation is None or not derivation.is_score or len(derivation.cells) > 1 or state.hides_score:
         return ""
-    title = plain(Phrase(f"{state.metric.name}.title"), state.lang)
+    variant = state.metric.variant_name(state.editor.reading.options)
+    title = variant or plain(Phrase(f"{state.metric.name}.title"), state.lang)
     return str(escape(f"{title} {score_text(derivation.worked_values[0])}"))
 
 
