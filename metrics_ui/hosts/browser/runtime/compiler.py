@@ -13,6 +13,7 @@ import json
 import marshal
 import re
 import zipfile
+from collections.abc import Iterator
 
 # The flags, date and size of a .pyc header, which nothing checks when there is no source beside it.
 _HEADER = importlib.util.MAGIC_NUMBER + bytes(12)
@@ -21,20 +22,31 @@ _LEVELS = {"zlib": 9, "zstd": 19}
 _FORMULA = re.compile(rb"^@(mc\.)?metric\b", re.MULTILINE)
 
 
+def _statements(node: ast.AST) -> Iterator[ast.AST]:
+    """A node and the statements within it. Expressions, which are most of a tree, hold none."""
+    yield node
+    for block in ("body", "orelse", "finalbody", "handlers", "cases"):
+        for child in getattr(node, block, ()):
+            yield from _statements(child)
+
+
 def _stripped(source: bytes) -> ast.Module:
     """Without docstrings or the annotations of functions, each of which would be a code object of its own.
 
     Unlike `optimize=2`, this keeps the assertions.
     """
     module, dispatches_on_types = ast.parse(source), b"singledispatch" in source
-    for node in ast.walk(module):
+    for node in _statements(module):
         if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(node):
-            node.body[0] = ast.copy_location(ast.Expr(ast.Constant("")), node.body[0])
+            empty = ast.copy_location(ast.Expr(ast.Constant("")), node.body[0])
+            node.body[0] = ast.fix_missing_locations(empty)
         if isinstance(node, ast.FunctionDef):
             node.returns = None
-        elif isinstance(node, ast.arg) and not dispatches_on_types:
-            node.annotation = None
-    return ast.fix_missing_locations(module)
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and not dispatches_on_types:
+            for argument in ast.iter_child_nodes(node.args):
+                if isinstance(argument, ast.arg):
+                    argument.annotation = None
+    return module
 
 
 def archive(sources: str, optimize: int, codec: str) -> bytes:
