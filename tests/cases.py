@@ -72,8 +72,12 @@ def _data(metric, rng, rows):
     return [true, scores[:, 1] if is_one_column else scores], labels
 
 
+def _classes(true):
+    return list(range(true.shape[1])) if true.ndim == 2 else np.unique(true).tolist()
+
+
 def _option(option, rng, true, predicted):
-    present = list(range(true.shape[1])) if true.ndim == 2 else sorted({*true.tolist()})
+    present = _classes(true) if option.kind in ("names", "class", "classes") else None
     match option.kind:
         case "flag":
             return bool(rng.integers(2))

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from decimal import Context, Decimal
 from fractions import Fraction
+from functools import lru_cache
 from itertools import pairwise
 from xml.etree import ElementTree
 
@@ -23,6 +24,12 @@ class Unknown(Exception):
     """The side names something whose value has not been printed, or leaves terms out."""
 
 
+# The same numbers and lines recur, in one working and in its other formats.
+_remembered = lru_cache(maxsize=8192)
+_number = _remembered(Fraction)
+
+
+@_remembered
 def _precisely(function, value):
     return Fraction(function(PRECISE.divide(Decimal(value.numerator), Decimal(value.denominator))))
 
@@ -109,8 +116,8 @@ class Parser:
             value = Fraction(getattr(self.sum(), TESTS[self.tokens.pop(0)])(self.sum()))
             self.need("]")
             return value
-        if token and re.fullmatch(NUMBER, token):
-            return Fraction(token)
+        if token and token[0].isdecimal():
+            return _number(token)
         if not token or not token[0].isalpha():
             raise FalseLine(f"unexpected {token}")
         if token not in self.known:
@@ -133,6 +140,7 @@ def evaluate(text, known=()):
     return value
 
 
+@_remembered
 def split(line):
     """The sides of a line, and the signs between them."""
     depth, start, sides, signs = 0, 0, [], []
@@ -142,9 +150,10 @@ def split(line):
             sides.append(line[start : match.start()])
             signs.append(match[0][1])
             start = match.end()
-    return [*sides, line[start:]], signs
+    return (*sides, line[start:]), tuple(signs)
 
 
+@_remembered
 def last_place(numeral):
     """How far an answer may be from a result: a unit in its last digit, but no finer than results go."""
     value = abs(Decimal(numeral.replace("−", "-")))
@@ -154,7 +163,8 @@ def last_place(numeral):
 
 def check_line(line, known=None):
     """Raise FalseLine unless every link holds. Return how many links could be checked."""
-    known = {} if known is None else known
+    if known is None:
+        return _check_alone(line)
     sides, signs = split(line.strip())
     values = [None] + [evaluate(side, known) for side in sides[1:]]
     result, checked = values[-1], 0
@@ -190,6 +200,11 @@ def check_line(line, known=None):
         if isinstance(exact, Fraction):
             known[sides[0]] = exact
     return checked
+
+
+@_remembered
+def _check_alone(line):
+    return check_line(line, {})
 
 
 def _terms(fraction):

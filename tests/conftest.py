@@ -1,7 +1,10 @@
 import gc
 
+import numpy as np
 import pytest
 from course import _SUBJECTS
+from narwhals.stable.v2 import dependencies
+from threadpoolctl import threadpool_limits
 
 from metrics_core.registry import METRICS, SCORES
 
@@ -18,6 +21,19 @@ def metric(request):
 def scorer(request):
     """Each metric that gives one number."""
     return SCORES[request.param]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def quicker_scikit_learn():
+    """It spends a quarter of a short call asking if arrays are data frames, and its idle threads spin."""
+
+    def sparing_arrays(is_kind):
+        return lambda given: type(given) is not np.ndarray and is_kind(given)
+
+    with pytest.MonkeyPatch.context() as patch, threadpool_limits(1):
+        for name in "is_into_dataframe", "is_into_series":
+            patch.setattr(dependencies, name, sparing_arrays(getattr(dependencies, name)))
+        yield
 
 
 def pytest_collection_modifyitems(items):

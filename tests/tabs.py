@@ -6,6 +6,7 @@ Controls are named by the event that they send, which is the same in every langu
 import json
 import time
 from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from html.parser import HTMLParser
 from itertools import count
 
@@ -26,17 +27,19 @@ class Element:
     def __getitem__(self, name):
         return self.attributes.get(name)
 
+    @cached_property
+    def event(self):
+        sent = self["data-send"] or self["data-input"]
+        return json.loads(sent) if sent else {}
+
     def sends(self, event):
-        own = json.loads(self["data-send"] or self["data-input"] or "{}")
-        return event.items() <= own.items()
+        return event.items() <= self.event.items()
 
 
-class Screen(HTMLParser):
-    """What a learner can read on a page."""
-
-    def __init__(self, page, lang, html):
+class _Parser(HTMLParser):
+    def __init__(self, html):
         super().__init__()
-        self.page, self.lang, self.elements, self._open = page, lang, [], []
+        self.elements, self._open = [], []
         self.feed(html)
 
     def handle_starttag(self, tag, attributes):
@@ -50,6 +53,23 @@ class Screen(HTMLParser):
     def handle_data(self, text):
         for element in self._open:
             element.text += text
+
+
+@lru_cache(maxsize=64)
+def _elements(html):
+    """Most regions are the same from one event to the next."""
+    return _Parser(html).elements
+
+
+class Screen:
+    """What a learner can read on a page, given the HTML of its regions."""
+
+    def __init__(self, page, lang, *regions):
+        self.page, self.lang, self.regions = page, lang, regions
+
+    @cached_property
+    def elements(self):
+        return [element for html in self.regions for element in _elements(html)]
 
     def controls(self, **event):
         return [e for e in self.elements if e.sends(event) and e["disabled"] is e["aria-disabled"] is None]
@@ -134,7 +154,7 @@ class EventTab:
         self.pieces = {id: known[id] for id in saved["pieces"] if id in known}
         self.history[self.place][0] = contents["tab"]["address"]
         shown = [known[digest] for name, digest in contents["regions"].items() if name in _READ]
-        self.screen = Screen(session.page, session.lang, "".join(shown))
+        self.screen = Screen(session.page, session.lang, *shown)
         return self._send() if contents["unfinished"] else None
 
     def go(self, page):

@@ -48,7 +48,7 @@ class TeacherTab:
 
     @property
     def screen(self):
-        return Screen(self.session.page, self.session.lang, self.html)
+        return Screen(self.session.page, self.session.lang, *self.regions.values())
 
     @property
     def complaint(self):

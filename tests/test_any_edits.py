@@ -3,7 +3,7 @@
 import random
 
 from cases import assert_same
-from editing import editor, option, page, pasted, typed, visited
+from editing import editor, option, page, pasted, resumed, typed, visited
 from test_oracle import assert_agrees, run
 
 from metrics_core.locales import LANGUAGES
@@ -77,8 +77,7 @@ def test_any_run_of_events(metric):
         if visit.question:
             visit.handle({"do": "undo"})
             continue
-        reopened = visited(metric.name, {"do": "arrive", "address": f"/{metric.name}#data={state.token}"})
-        again = editor(reopened)
+        again = editor(resumed(metric.name, {}, {}, f"#data={state.token}", visited=False))
         assert (again.view.columns, again.dataset.counts) == (
             state.editor.view.columns,
             state.editor.dataset.counts,

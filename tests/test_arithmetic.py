@@ -32,8 +32,8 @@ def givens(metric, true, predicted, options):
     return known
 
 
-def check_every_format(derivation, known):
-    text = derivation.to_text()
+def check_every_format(derivation, known, text=None):
+    text = text or derivation.to_text()
     lines = equation_lines(text)
     with_symbols = check_text(text, known)
     typeset = mathml_lines(derivation.to_html())
@@ -67,7 +67,7 @@ def test_random_calls(metric):
     checked = 0
     for number, (*call, derivation) in enumerate(solved_calls(metric, 30)):
         text, chinese, known = derivation.to_text(), derivation.to_text("zh"), givens(metric, *call)
-        checked += check_every_format(derivation, known) if number % 3 == 0 else check_text(text, known)
+        checked += check_every_format(derivation, known, text) if number % 3 == 0 else check_text(text, known)
         check_printed_result(metric, derivation, text)
         assert not re.search(r"[{}$`]|\b(the|of|row|rows|and|more)\b", chinese)
         assert len(chinese.splitlines()) == len(text.splitlines())

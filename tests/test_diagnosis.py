@@ -163,11 +163,14 @@ def test_each_mistake_agrees_with_the_same_slip_made_by_hand(scorer):
     for seed in range(45):
         y, p, w, options = random_data(metric, seed)
         derivation = metric.call(y, p, **options, **({} if w is None else {"sample_weight": w}))
+        expected = {}
         for finding in variations(derivation, 0, mistakes):
-            if np.isfinite(finding.value) and (finding.id != "signs_kept" or y.all()):
-                expected = np.ravel(by_hand[finding.id](metric.name, y, p, w, options))
-                assert np.isclose(finding.value, expected, rtol=1e-9, atol=1e-9).any(), (finding, seed)
-                met.add(finding.id)
+            id, value = finding.id, finding.value
+            if np.isfinite(value) and (id != "signs_kept" or y.all()):
+                if id not in expected:
+                    expected[id] = np.ravel(by_hand[id](metric.name, y, p, w, options))
+                assert np.isclose(value, expected[id], rtol=1e-9, atol=1e-9).any(), (finding, seed)
+        met |= expected.keys()
     # A mistake shared by a family has no occasion in some of its members.
     inapplicable = (
         {"root_taken", "squared_after"}

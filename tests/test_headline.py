@@ -71,7 +71,7 @@ def test_the_headline_is_the_last_value_of_the_printed_result(metric, rows):
         assert len(texts) == len(derivation.cells)
         if not 0 < len(texts) <= 16:
             continue
-        for text, line in zip(texts, derivation.document().result.lines, strict=True):
+        for text, line in zip(texts, derivation.document(with_appendix=False).result.lines, strict=True):
             last = line.sides[-1].text
             if text != last:
                 assert Decimal(last).quantize(Decimal(text), ROUND_HALF_UP) == Decimal(text)

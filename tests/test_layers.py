@@ -4,6 +4,7 @@ import ast
 import graphlib
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
@@ -57,7 +58,7 @@ def layer(module):
     return next((n for n, name in enumerate(LAYERS) if f"{module}.".startswith(f"{name}.")), None)
 
 
-def imports():
+def _imports():
     for path in [ROOT / "app.py", *ROOT.glob("pages/*.py"), *ROOT.glob("metrics_*/**/*.py")]:
         module = ".".join(path.relative_to(ROOT).with_suffix("").parts)
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
@@ -70,6 +71,12 @@ def imports():
                 }
             elif isinstance(node, ast.Import):
                 yield from ((module, alias.name) for alias in node.names)
+
+
+@cache
+def imports():
+    """Each module of ours with each module that it imports."""
+    return list(_imports())
 
 
 def test_no_layer_imports_one_above_it():

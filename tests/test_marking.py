@@ -55,13 +55,14 @@ def reviewed(attempt, derivation, text):
 
 @pytest.mark.parametrize("level", LEVELS)
 def test_a_student_who_rounds_each_step_is_never_crossed_out(scorer, level):
-    for seed, places in itertools.product(range(6), (3, 4)):
-        problem = make_problem(scorer.name, level, seed)
+    problems = [make_problem(scorer.name, level, seed) for seed in range(6)]
+    for problem, places in itertools.product(problems, (3, 4)):
         exercise, key = problem.exercise, problem.derivation.cells[0].key
         entries = on_paper(exercise, places)
         assert set(exercise.mark(entries).values()) <= set(ACCEPTED), (problem.id, entries)
-        assert exercise.mark({key: entries[key]})[key] in ACCEPTED, problem.id
-        if places == 3 and exercise.mark({key: entries[key]})[key] == "early":
+        alone = exercise.mark({key: entries[key]})[key]
+        assert alone in ACCEPTED, problem.id
+        if places == 3 and alone == "early":
             assert float(entries[key]) in exercise.early_rounded_answers()
 
 
@@ -187,8 +188,7 @@ def test_a_log_loss_worse_than_a_coins_meets_its_challenge():
     assert goal.is_met_by(0.9831) and not goal.is_met_by(mc.log_loss([0, 1], [0.5, 0.5]).value)
 
 
-def words(id, lang="en"):
-    problem = problem_named(id)
+def words(problem, lang="en"):
     phrases = [part for part in problem.statement() if isinstance(part, Phrase)]
     return " ".join(plain(phrase, lang) for phrase in [*phrases, *questions(problem.exercise)])
 
@@ -207,7 +207,8 @@ def words(id, lang="en"):
     ],
 )
 def test_a_problem_states_what_its_answer_depends_on(id, said, unsaid):
-    assert said in words(id) and unsaid not in words(id)
+    text = words(problem_named(id))
+    assert said in text and unsaid not in text
 
 
 @pytest.mark.parametrize("level", LEVELS)
@@ -216,9 +217,9 @@ def test_no_blank_is_asked_twice_and_no_weight_is_called_a_count(scorer, level):
         problem = make_problem(scorer.name, level, seed)
         keys = [cell.key for group in problem.exercise.groups for cell in group.cells]
         assert len(set(keys)) == len(keys)
-        assert not re.search(r"[{}$`]", "".join(words(problem.id, lang) for lang in LANGUAGES))
+        assert not re.search(r"[{}$`]", "".join(words(problem, lang) for lang in LANGUAGES))
         if "sample_weight" in problem.data.options:
-            assert not re.search(r"[Hh]ow many (samples|positive|negative|pairs|are)", words(problem.id))
+            assert not re.search(r"[Hh]ow many (samples|positive|negative|pairs|are)", words(problem))
 
 
 def test_a_slow_search_stops_and_says_so():

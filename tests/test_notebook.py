@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from html.parser import HTMLParser
+from html import unescape
 
 import pytest
 from cases import EXAMPLE_IDS, EXAMPLES, solved_calls
@@ -11,26 +11,16 @@ from checker import check_line
 import metrics_core as mc
 
 
-class Sanitised(HTMLParser):
+def sanitised(html):
     """The harshest reading of an untrusted notebook: text alone, less that of style sheets.
 
     JupyterLab drops each MathML tag and keeps its text. Other viewers also drop attributes.
     """
-
-    def __init__(self, html):
-        super().__init__()
-        self.text, self.is_style = "", False
-        self.feed(html)
-
-    def handle_starttag(self, tag, attributes):
-        self.is_style = tag == "style"
-
-    def handle_data(self, data):
-        self.text += "" if self.is_style else data
+    return unescape(re.sub(r"<style\b.*?</style>|</?[a-zA-Z!][^>]*>", "", html, flags=re.S))
 
 
 def equations(html):
-    return [Sanitised(line).text for line in re.findall(r'<div class="equation">.*?</div>', html, re.S)]
+    return [sanitised(line) for line in re.findall(r'<div class="equation">.*?</div>', html, re.S)]
 
 
 def in_checkers_notation(line):
@@ -62,7 +52,7 @@ def test_a_fraction_keeps_its_stroke():
 
 
 def test_a_power_of_ten_in_a_sentence_keeps_its_sign():
-    assert "≈2.220×10^(−16)" in Sanitised(mc.log_loss([0, 1], [1.0, 0.9])._repr_html_()).text
+    assert "≈2.220×10^(−16)" in sanitised(mc.log_loss([0, 1], [1.0, 0.9])._repr_html_())
 
 
 @pytest.mark.parametrize(("metric", "example"), EXAMPLES, ids=EXAMPLE_IDS)
@@ -86,4 +76,4 @@ def test_the_names_of_classes_stay_text():
     names = ["</math><b>", "$a$", "\x0b", "&lt;"]
     html = mc.recall_score(names, names, average="macro")._repr_html_()
     assert "</math><b>" not in html
-    assert all(f"R[{name}]" in Sanitised(html).text for name in names)
+    assert all(f"R[{name}]" in sanitised(html) for name in names)

@@ -1,7 +1,5 @@
 """Ranked lists, by the loops of a textbook."""
 
-from fractions import Fraction
-
 import numpy as np
 from sklearn.metrics import dcg_score, ndcg_score
 
@@ -38,9 +36,7 @@ def average_precision(marks, total, k=None, denominator="relevant"):
     return sum(precisions(marks[:k])) / (bottom or 1)
 
 
-def eleven_point(
-    marks, total, reaches=lambda found, total, level: Fraction(found, total) >= Fraction(level, 10)
-):
+def eleven_point(marks, total, reaches=lambda found, total, level: 10 * found >= level * total):
     points = list(enumerate(precisions(marks), 1))
     return sum(max([p for found, p in points if reaches(found, total, n)], default=0) for n in range(11)) / 11
 
