@@ -10,12 +10,13 @@ import tempfile
 import threading
 import time
 import urllib.request
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+from forked import CAN_FORK, ForkedLauncher
 from playwright.sync_api import sync_playwright
 
 from metrics_ui.hosts.browser.site import write_site
@@ -41,8 +42,11 @@ class Server:
         ]
         self.folder = folder or tempfile.gettempdir()
 
+    def launch(self):
+        return subprocess.Popen(self.command, cwd=self.folder, stdout=subprocess.DEVNULL)
+
     def __enter__(self):
-        self.process = subprocess.Popen(self.command, cwd=self.folder, stdout=subprocess.DEVNULL)
+        self.process = self.launch()
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         for _ in range(600):
             try:
@@ -57,6 +61,13 @@ class Server:
     def __exit__(self, *_):
         self.process.kill()
         self.process.wait()
+
+
+class QuickServer(Server):
+    """For a test that stops and starts its server, and is not about how one is launched."""
+
+    def launch(self):
+        return ForkedLauncher(self.command[1:], self.folder) if CAN_FORK else super().launch()
 
 
 class Proxy(Server):
@@ -130,19 +141,20 @@ class Site:
 
 
 @contextmanager
-def chromium(*preferred):
+def chromium(*preferred, flags=()):
     """A browser, or None if there is none."""
     with sync_playwright() as playwright:
         found = [shutil.which(name) for name in (*preferred, "chromium", "chromium-browser", "google-chrome")]
         paths = [os.environ.get("CHROMIUM"), *found, playwright.chromium.executable_path]
         path = next((path for path in paths if path and Path(path).exists()), None)
-        yield path and playwright.chromium.launch(executable_path=path, args=QUIET)
+        yield path and playwright.chromium.launch(executable_path=path, args=[*QUIET, *flags])
 
 
 @pytest.fixture(scope="session")
 def browser():
     # The same engine with no window of its own, which opens a profile in half the time.
-    with chromium("chromium-headless-shell") as launched:
+    # Optimising Pyodide's WebAssembly is a third of its start, and a test ends before that is repaid.
+    with chromium("chromium-headless-shell", flags=["--js-flags=--liftoff-only"]) as launched:
         if not launched:
             (pytest.fail if os.environ.get("CI") else pytest.skip)(NO_BROWSER)
         yield launched
@@ -160,7 +172,14 @@ def site(tmp_path_factory):
         (pytest.fail if os.environ.get("CI") else pytest.skip)(
             "Building the static site needs Node.js and npm."
         )
-    with Site(tmp_path_factory.mktemp("www")).build() as serving:
+    own = tmp_path_factory.getbasetemp()
+    # The workers of one run share a build. It is moved into place whole, by the first to finish one.
+    root = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "www"
+    if not root.exists():
+        built = Site(tmp_path_factory.mktemp("built")).build()
+        with suppress(OSError):
+            built.root.rename(root)
+    with Site(root) as serving:
         yield serving
 
 
@@ -176,6 +195,30 @@ on_both_hosts = pytest.mark.parametrize("host", ["server", "site"])
 
 def wait_until_started(page):
     page.wait_for_selector("html[data-connection='']", state="attached", timeout=90_000)
+
+
+# Both hosts' scripts export their outbox, and lie beside the style sheet.
+SETTLE = """async () => {
+  const script = document.querySelector(".app").dataset.worker ? "site.js" : "server.js";
+  const { outbox } = await import(new URL(script, document.querySelector("link[href*=styles]").href));
+  const lacksPicture = (box) =>
+    box.clientWidth && box.style.getPropertyValue("--height") !== "0px" && !box.querySelector("svg.marks");
+  // An animation that follows a scroll bar never ends.
+  const isUnderWay = ({ playState, timeline }) => playState === "running" && timeline === document.timeline;
+  const deadline = performance.now() + 60000;
+  for (let quietFrames = 0; quietFrames < 3; quietFrames++) {
+    await new Promise(requestAnimationFrame);
+    const isMoving = document.getAnimations().some(isUnderWay);
+    const isDrawing = [...document.querySelectorAll("[data-chart]")].some(lacksPicture);
+    if (!outbox?.answered || outbox.isBusy || isMoving || isDrawing) quietFrames = -1;
+    if (performance.now() > deadline) throw new Error(`${location} does not settle`);
+  }
+}"""
+
+
+def settle(page):
+    """Wait until every event is answered, each picture is drawn and nothing moves."""
+    page.evaluate(SETTLE)
 
 
 def reload(page):

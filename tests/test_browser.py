@@ -4,7 +4,19 @@ import re
 import sys
 
 import pytest
-from browsing import ROOT, Server, cell, go_to, on_both_hosts, on_each_page, paste, pick_example, press, score
+from browsing import (
+    ROOT,
+    SETTLE,
+    Server,
+    cell,
+    go_to,
+    on_both_hosts,
+    on_each_page,
+    paste,
+    pick_example,
+    press,
+    score,
+)
 from playwright.sync_api import expect
 
 from metrics_core.registry import METRICS
@@ -27,19 +39,50 @@ def test_a_deep_link_opens_on_a_cold_server_started_by_streamlit(visit):
         expect(page.locator("h1")).to_have_text("对数损失")
 
 
+FIRST_SCREEN = """async ($) => {
+  await (SETTLE)();
+  const shareInView = (element) => new Promise((done) => {
+    new IntersectionObserver(([{ intersectionRatio }], observer) => {
+      observer.disconnect();
+      done(intersectionRatio);
+    }).observe(element);
+  });
+  const isVisible = (element) =>
+    element.checkVisibility({ visibilityProperty: true }) && element.getBoundingClientRect().height > 0;
+  const score = $("[data-testid=score]"), parts = [".masks", "[data-chart=picture0]", ".grid", ".score"];
+  const shares = parts.filter($).map(async (part) => [part, await shareInView($(part))]);
+  return {
+    score: score.textContent.trim().replace(/\\s+/g, " "),
+    hasCells: [...score.querySelectorAll("[data-cell]")].slice(0, 1).some(isVisible),
+    pictures: [...document.querySelectorAll(".pictures svg.marks")].filter(isVisible).length,
+    inView: Object.fromEntries(await Promise.all(shares)),
+  };
+}""".replace("SETTLE", SETTLE)
+CLICKABLE = """(menu) => [...menu.querySelectorAll("a:has(code)")].filter((link) => {
+  link.scrollIntoView({ block: "center" });
+  const { x, y, width, height } = link.getBoundingClientRect();
+  return link.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+}).map((link) => link.querySelector("code").textContent)"""
+
+
+def test_every_metric_can_be_clicked_in_the_menu(visit):
+    page = visit("")
+    page.locator("[popovertarget=all-metrics]").click()
+    menu = page.locator("#all-metrics")
+    for heading in reversed(menu.locator("details:not([open]) summary").all()):
+        heading.click()
+    assert set(menu.evaluate(CLICKABLE)) == set(METRICS)
+
+
 def test_every_page_shows_its_grid_and_score_and_draws_its_pictures_on_a_laptop(visit):
     page = visit("")
-    for metric in METRICS.values():
-        go_to(page, metric.name)
-        numbers = metric.solve(metric.examples[0]).numbers
-        if numbers:
-            expect(score(page)).to_have_text(", ".join(map(score_text, numbers)))
-        else:
-            expect(score(page).locator("[data-cell]").first).to_be_visible()
-        expect(page.locator(".pictures svg.marks:visible")).to_have_count(len(metric.pictures))
+    screens = on_each_page(page, METRICS, FIRST_SCREEN)
+    for name, metric in METRICS.items():
+        screen, numbers = screens[name], metric.solve(metric.examples[0]).numbers
+        assert screen["score"] == ", ".join(map(score_text, numbers)) if numbers else screen["hasCells"], name
+        assert screen["pictures"] == len(metric.pictures), name
         edited = {"mask": ".masks", "box": "[data-chart=picture0]"}.get(metric.inputs.kind, ".grid")
-        for part in edited, ".score":
-            expect(page.locator(part)).to_be_in_viewport(ratio=0.93)
+        assert min(screen["inView"][edited], screen["inView"][".score"]) >= 0.93, name
     assert page.evaluate("document.fonts.check('1em \"Worked Math\"')")
 
 

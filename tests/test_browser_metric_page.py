@@ -5,7 +5,18 @@ from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from browsing import Server, cell, go_to, on_both_hosts, paste, pick_example, press, reload, score
+from browsing import (
+    QuickServer,
+    cell,
+    go_to,
+    on_both_hosts,
+    paste,
+    pick_example,
+    press,
+    reload,
+    score,
+    settle,
+)
 from playwright.sync_api import expect
 from test_exports import LABELS
 
@@ -91,7 +102,7 @@ def test_projector_keys(visit):
 
 
 def test_a_link_and_an_open_page_both_outlive_the_server(visit):
-    server = Server()
+    server = QuickServer()
     with server:
         page = visit("f1_score", on=server)
         pick_example(page, "starter")
@@ -176,11 +187,16 @@ def test_labels_appear_as_typed_in_every_view_and_download(visit):
         assert "猫" in downloaded(page, name).read_text(encoding="utf-8")
 
 
+SERIOUS_FAULTS = """async () => (await axe.run(".app", { resultTypes: ["violations"] })).violations
+  .filter(({ impact }) => ["serious", "critical"].includes(impact))
+  .map(({ id, nodes }) => [id, nodes[0].html.slice(0, 120)])"""
+
+
 def scan(page):
-    page.wait_for_timeout(500)
-    found = Axe().run(page, context=".app").response["violations"]
-    serious = [v for v in found if v["impact"] in ("serious", "critical")]
-    assert [(v["id"], v["nodes"][0]["html"][:120]) for v in serious] == []
+    settle(page)
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Axe().axe_script)
+    assert page.evaluate(SERIOUS_FAULTS) == []
 
 
 @pytest.mark.parametrize(("scheme", "lang"), [("light", "en"), ("dark", "zh")])

@@ -1,7 +1,7 @@
 """The sequences of test_sequences.py in Chromium, with real keys, history, storage and restarts."""
 
 import pytest
-from browsing import Server
+from browsing import QuickServer
 from hypothesis import Phase, settings
 from hypothesis.stateful import run_state_machine_as_test
 from plain_tables import Table
@@ -16,7 +16,7 @@ NUMBERS = Table("numbers", {"true": ["2.5", "-1", "7"], "predicted": ["3", "-1",
 @pytest.fixture
 def in_chromium(visit):
     """Each tab is in a fresh profile. The server is this test's own, since it gets restarted."""
-    with Server() as server:
+    with QuickServer() as server:
         yield lambda: Sequences(lambda address: ChromiumTab(visit(address, server, ".heading"), server))
 
 

@@ -4,7 +4,7 @@ import random
 
 import pytest
 from browsing import (
-    Server,
+    QuickServer,
     cell,
     go_to,
     on_both_hosts,
@@ -21,11 +21,17 @@ from test_browser_metric_page import scan
 RECONNECTING = 30_000
 
 
-def noisy_file(rows):
-    """It hardly compresses, and its largest error is 7."""
-    rng = random.Random(0)
-    lines = "".join(f"{(value := rng.random())},{value + rng.random()}\n" for _ in range(rows))
-    return f"y_true,y_pred\n0.5,7.5\n{lines}".encode()
+@pytest.fixture
+def noisy_file(tmp_path):
+    """It hardly compresses, and its largest error is 7. Playwright passes a path faster than bytes."""
+
+    def write(rows):
+        rng, path = random.Random(0), tmp_path / "table.csv"
+        lines = "".join(f"{(value := rng.random())},{value + rng.random()}\n" for _ in range(rows))
+        path.write_bytes(f"y_true,y_pred\n0.5,7.5\n{lines}".encode())
+        return path
+
+    return write
 
 
 def type_across(page, first, *others):
@@ -96,8 +102,8 @@ def test_any_row_can_be_reached_at_once(visit):
 
 
 @pytest.mark.parametrize("rows", [500, 300_000])
-def test_an_upload_outlives_a_restart_at_any_moment(visit, rows):
-    with Server() as running:
+def test_an_upload_outlives_a_restart_at_any_moment(visit, noisy_file, rows):
+    with QuickServer() as running:
         page = visit("max_error", on=running)
         upload(page, noisy_file(rows))
         expect(score(page)).to_have_text("7.0000", timeout=RECONNECTING)
@@ -111,7 +117,7 @@ def test_an_upload_outlives_a_restart_at_any_moment(visit, rows):
 
 
 @on_both_hosts
-def test_a_reload_keeps_an_upload_and_no_other_tab_has_it(visit):
+def test_a_reload_keeps_an_upload_and_no_other_tab_has_it(visit, noisy_file):
     page = visit("max_error")
     upload(page, noisy_file(500))
     cell(page, "y_pred, row 1").fill("9.5")
@@ -126,7 +132,7 @@ def test_a_reload_keeps_an_upload_and_no_other_tab_has_it(visit):
     assert other.evaluate("indexedDB.databases()") == []
 
 
-def test_a_table_too_large_for_the_tab_is_announced_before_and_after_a_reload(visit):
+def test_a_table_too_large_for_the_tab_is_announced_before_and_after_a_reload(visit, noisy_file):
     page = visit("accuracy_score")
     cell(page, "y_pred, row 2").fill("dog")
     go_to(page, "max_error")
@@ -147,7 +153,7 @@ def test_two_files_can_be_chosen_together(visit):
     expect(score(page)).to_have_text("0.6667")
 
 
-def test_a_broken_upload_says_so(visit):
+def test_a_broken_upload_says_so(visit, noisy_file):
     page = visit("max_error")
     page.evaluate("() => { Blob.prototype.arrayBuffer = () => Promise.reject(new Error('It was deleted')); }")
     upload(page, noisy_file(5))

@@ -11,7 +11,7 @@ from types import SimpleNamespace
 from unittest import mock
 
 import pytest
-from browsing import Proxy, Server, cell, go_to, press, score
+from browsing import Proxy, QuickServer, Server, cell, go_to, press, score
 from browsing import upload as upload_file
 from editing import visited
 from playwright.sync_api import expect
@@ -109,7 +109,7 @@ def test_the_app_works_under_a_base_path(visit, monkeypatch):
 
 
 def test_a_stopped_server_is_reported_in_the_pages_language(visit):
-    with Server() as running:
+    with QuickServer() as running:
         page = visit("max_error?lang=zh", on=running)
     expect(page.get_by_text("运行这个应用的电脑没有响应")).to_be_visible(timeout=RECONNECTING)
     page.wait_for_timeout(3000)
@@ -134,7 +134,7 @@ def test_the_teacher_sees_the_rooms_address_and_shares_it(visit):
 
 
 def test_a_restart_loses_no_table_option_answer_or_keystroke(visit):
-    with Server() as running:
+    with QuickServer() as running:
         page = visit("accuracy_score", on=running)
         cell(page, "y_pred, row 2").fill("dog")
         cell(page, "normalize").uncheck()
@@ -163,7 +163,7 @@ def test_a_restart_loses_no_table_option_answer_or_keystroke(visit):
 def test_a_student_outlives_each_replica_behind_nginx(visit):
     if not shutil.which("nginx"):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("nginx is not installed.")
-    with Server() as first, Server() as second, Proxy(first, second) as proxy:
+    with QuickServer() as first, QuickServer() as second, Proxy(first, second) as proxy:
         page = visit("mean_absolute_error", on=proxy)
         for number, replica in enumerate((first, second, first), start=1):
             replica.__exit__()

@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 from contextlib import contextmanager
+from html import unescape
 
 import pytest
 from browsing import Site, cell, go_to, paste, press, score, upload, wait_until_started
@@ -25,17 +26,23 @@ from metrics_ui.hosts.browser.prerender import file_of
 LINK = address_of(visited("max_error", typed(0, 1, "103")), is_shared=True)
 
 
+def opening_text(html, id):
+    """How an element's text begins. Parsing every page whole takes longer than building the site."""
+    start = html.rindex("<", 0, html.index(f'data-testid="{id}"'))
+    return Screen("", "", html[start : html.rindex("<", start, start + 3000)]).text(id)
+
+
 @pytest.mark.parametrize("lang", LANGUAGES)
 def test_every_page_comes_solved_with_its_pictures_title_and_description(site, lang):
     for name in PAGES:
         html = (site.folder / file_of(name, lang)).read_text(encoding="utf-8").partition("<template")[0]
         assert re.search(r'<meta name="description" content="[^"]{8,}"', html) and "<h1" in html
         if metric := METRICS.get(name):
-            screen, numbers = Screen(name, lang, html), metric.solve(metric.examples[0]).numbers
-            title = next(element.text for element in screen.elements if element.tag == "title")
+            numbers = metric.solve(metric.examples[0]).numbers
+            title = unescape(re.search("<title>(.*?)</title>", html)[1])
             assert title.startswith(lookup(f"{name}.title", lang))
-            assert screen.text("steps") and html.count("<svg") == len(metric.pictures)
-            assert screen.text("score") == ", ".join(map(score_text, numbers)) or not numbers
+            assert opening_text(html, "steps") and html.count("<svg") == len(metric.pictures)
+            assert opening_text(html, "score") == ", ".join(map(score_text, numbers)) or not numbers
 
 
 def test_every_address_in_a_page_is_a_file_of_the_site(site):
@@ -200,6 +207,7 @@ def test_after_one_visit_it_works_offline_and_a_new_build_replaces_the_old(
 
     theme = assets._theme()
     monkeypatch.setattr(assets, "_theme", lambda: theme.replace("#f9f9f7", "#ffffee"))
+    monkeypatch.setattr(builder, "PAGES", ["", "f1_score", "mean_absolute_error"])
     with own.build():
         page.reload()
         expect(page.locator("body")).to_have_css("background-color", "rgb(255, 255, 238)")
