@@ -1,6 +1,6 @@
 """Dragging boxes and painting masks, by mouse, finger and keyboard."""
 
-from browsing import cell, press, score
+from browsing import cell, go_to, press, score
 from playwright.sync_api import expect
 from test_browser_metric_page import scan
 from test_browser_pictures import DOTS, middle
@@ -46,6 +46,22 @@ def test_a_mask_is_painted(visit):
     page.keyboard.press("ControlOrMeta+v")
     expect(score(page)).to_have_text("0.6667")
     scan(page)
+
+
+def test_a_stroke_keeps_its_row_though_it_ends_the_notice_above(visit):
+    page = visit("max_error")
+    cell(page, "y_pred, row 1").fill("5")
+    go_to(page, "dice_score")
+    notice = page.get_by_text("Your data is of another kind")
+    expect(notice).to_be_visible()
+    start, end = centre(pixel(page, 1, 1)), centre(pixel(page, 1, 5))
+    page.mouse.move(*start)
+    page.mouse.down()
+    expect(score(page)).to_have_text("0.6667")
+    page.mouse.move(*end)
+    page.mouse.up()
+    expect(score(page)).to_have_text("0.5000")
+    expect(notice).to_have_count(0)
 
 
 def test_a_box_is_moved_and_resized(visit):

@@ -42,7 +42,8 @@ Event = dict[str, Any]
 
 
 def short(value: float, digits: int = 4) -> str:
-    """A value as a picture labels it."""
+    """A value as a picture labels it, rounded half up as the working is."""
+    value *= 1 + 1e-13
     return (
         (f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e7 else f"{value:z.{digits}g}")
         .replace("-", "−")

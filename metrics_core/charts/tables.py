@@ -53,6 +53,8 @@ class _Style(NamedTuple):
     tag: str = ""
     # The number of the working that the cell is, or is a part of.
     number: Cell | None = None
+    # For a cell that is no number of the working: the one that it is revealed with.
+    neighbour: Cell | None = None
 
 
 def _places(scene: Scene, sides: Sequence[Labels], keep: int = -1) -> tuple[Array, list[str]]:
@@ -110,8 +112,9 @@ def _draw(
     for cell, (count, text) in enumerate(zip(counts, texts, strict=True)):
         row, column = divmod(cell, width)
         u, v = (column, row) if is_turned else (row, column)
-        tone, tag, number = style(u, v)
-        strength, is_shown = 1 if lit is None or cell in lit else DIMMED, _is_shown(scene, number)
+        tone, tag, number, neighbour = style(u, v)
+        strength = 1 if lit is None or cell in lit else DIMMED
+        is_shown = _is_shown(scene, number or neighbour)
         fill = (0.16 + 0.3 * abs(count) / fullest if count and is_shown else 0.07) * strength
         x, y, opacity = (column - 0.48, column + 0.48), (-row - 0.47, -row + 0.47), max(strength, 0.45)
         picture.box(x, y, tone, fill)
@@ -255,8 +258,10 @@ def contingency(scene: Scene) -> Picture:
         assert isinstance(labels, Labels)
         sides.append(_side(picture, labels, *_places(scene, [labels]), title))
     (true, predicted), numbers = sides, _numbers(scene, "cell_count")
+    rows = [[numbers.get(f"{name},{cluster}") for cluster in predicted.names] for name in true.names]
 
     def style(u: int, v: int) -> _Style:
-        return _Style("accent", "", numbers.get(f"{true.names[u]},{predicted.names[v]}"))
+        # The working counts only the cells that are not empty, and reveals its table by rows.
+        return _Style("accent", "", rows[u][v], next(filter(None, rows[u]), None))
 
     return _draw(picture, scene, true, predicted, style)

@@ -43,7 +43,7 @@ addEventListener("keydown", onKey, true);
 
 // Keeps the newest line of a step in view, and the keyboard on the remote.
 export function follow(root) {
-  if (root.querySelector(".remote .parts")) document.querySelector(".walk .results")?.scrollTo(0, 0);
+  (root.querySelector(".remote .parts") ? document.querySelector(".walk .results") : root.closest(".results"))?.scrollTo(0, 0);
   (root.querySelector(".step .tone-hidden") ?? root.querySelector(".step > :last-child"))?.scrollIntoView({ block: "nearest" });
   if (document.activeElement.matches("button:not(.remote [data-keys])"))
     root.querySelector(".remote .primary")?.focus({ preventScroll: true });

@@ -28,15 +28,27 @@ let stay = 1;
 addEventListener("focusin", () => stay++, true);
 addEventListener("pointerdown", ({ target }) => target.type === "range" && stay++, true);
 
-let isPointerDown = false;
-addEventListener("pointerdown", () => (isPointerDown = true), true);
-for (const name of ["pointerup", "pointercancel"]) addEventListener(name, () => (isPointerDown = false), true);
+// The press of a pointer that is still down, and what waits for its release.
+let press;
+const waiting = [];
+function onPress({ button, target }) {
+  press = { isDrag: !button && Boolean(target.closest("[data-mask], [data-chart]")) };
+}
+addEventListener("pointerdown", onPress, true);
+function release() {
+  press = undefined;
+  for (const action of waiting.splice(0)) action();
+}
+for (const name of ["pointerup", "pointercancel"]) addEventListener(name, release, true);
 
 // New HTML between the press and the release could move a button from under the pointer.
 function afterClick(action) {
-  if (isPointerDown) addEventListener("pointerup", action, { once: true });
+  if (press) waiting.push(action);
   else action();
 }
+
+// A change in the height of these would move a mask or a picture from under a drag.
+const ABOVE = ["heading", "source", "definition"];
 
 // A page names, in data-marks, the fields that it marks on Enter or on leaving them.
 const isMarked = (field) => field.matches(document.querySelector("[data-marks]")?.dataset.marks ?? ":not(*)");
@@ -124,6 +136,7 @@ export class Region {
   }
 
   update(html) {
+    if (press?.isDrag && ABOVE.includes(this.root.dataset.region)) return afterClick(() => this.update(html));
     // HTML written before the newest keystroke would undo it. A fresh answer is on its way.
     if ((this.outbox.isWaitingFor(this) && this.root.hasChildNodes()) || this.isComposing) return;
     const followed = this.root.querySelector("[data-follow]")?.dataset.follow;

@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from metrics_core.engine import Constant, Divide, Quantity, exp, ln, mean, power
+from metrics_core.engine import Constant, Divide, Quantity, exp, ln, power, total
 from metrics_core.engine.ops.entities import OUTSIDE, Entities, Tags
 from metrics_core.metrics.mistakes import EXTRA_PERCENTAGE, Change, Mistake, Options, Parts, extra, operand
 from metrics_core.metrics.text.entities import AVERAGES, Matching, Scores, matched
@@ -105,8 +105,9 @@ def _sign_lost(parts: Parts) -> Iterator[Change]:
 
 def _plain_mean(parts: Parts) -> Iterator[Change]:
     if parts.rows.size > 1:
-        yield {parts.score: mean(1 / parts.predicted, parts.rows)}
-        yield {parts.score: 1 / mean(parts.predicted, parts.rows)}
+        length = parts.get("text_length")
+        yield {parts.score: total(1 / parts.predicted, parts.rows) / length}
+        yield {parts.score: 1 / (total(parts.predicted, parts.rows) / length)}
 
 
 def _rate(parts: Parts) -> Quantity:
@@ -134,7 +135,7 @@ def _counts_pooled(parts: Parts) -> Iterator[Change]:
 
 def _any_correct(parts: Parts) -> Iterator[Change]:
     if (parts.true.array > parts.options["k"]).any():
-        yield {parts.score: mean(parts.predicted > 0, parts.rows)}
+        yield {parts.score: total(parts.predicted > 0, parts.rows) / parts.get("problems")}
 
 
 MISTAKES = {

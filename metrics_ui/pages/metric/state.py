@@ -10,7 +10,6 @@ from metrics_core import Derivation
 from metrics_core.charts.cut import Cut
 from metrics_core.charts.marks import Picture
 from metrics_core.engine import Data
-from metrics_core.engine.exact import Real
 from metrics_core.registry import Example, Metric
 from metrics_ui.pages.metric.attempt import Check
 from metrics_ui.pages.metric.dragging import dragged
@@ -19,7 +18,7 @@ from metrics_ui.pages.metric.picture_state import PictureState
 from metrics_ui.pages.metric.projector import Place
 from metrics_ui.pages.metric.slider import Slider
 from metrics_ui.pages.metric.trace import Trace, trace_number, trace_row
-from metrics_ui.pages.metric.working import Working
+from metrics_ui.pages.metric.working import Values, Working
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.editor import EVENTS as TABLE_EVENTS
 from metrics_ui.table.editor import TableEditor
@@ -72,7 +71,7 @@ class MetricState:
         self._slider: Slider | None = None
         self._kept: dict[str, tuple[object, Any]] = {}
         # The derivation before the latest change, and the numbers that it showed.
-        self._earlier: tuple[Derivation, dict[str, Real]] | None = None
+        self._earlier: tuple[Derivation, Values] | None = None
         # The table as the latest edit left it, and whether it is a new one that has had no score yet.
         self._edited: Dataset | None = None
         self._is_new_table = False

@@ -8,6 +8,7 @@ from collections.abc import Collection
 from html import unescape
 
 from metrics_core import Derivation
+from metrics_core.engine import Labels
 from metrics_core.engine.exact import Real, as_float
 from metrics_core.lazy import cached_property
 from metrics_core.render.document import Document
@@ -16,6 +17,8 @@ from metrics_ui.pages.definition_html import outline_html
 
 # Users' text cannot match this, because its quotation marks are escaped.
 _CELL = re.compile(r' data-cell="([^"]*)"')
+
+Values = dict[str, Real | str]
 
 
 class Working:
@@ -39,11 +42,16 @@ class Working:
         return written
 
     @cached_property
-    def values(self) -> dict[str, Real]:
-        """Every number on show, by its key."""
-        return {key: cell.quantity.exact(cell.at) for key, cell in self.context.cells.items()}
+    def values(self) -> Values:
+        """Every number and class on show, by its key. A class's code may change while its name does not."""
+        return {
+            key: quantity.classes.name(int(quantity.number(cell.at)))
+            if isinstance(quantity := cell.quantity, Labels)
+            else quantity.exact(cell.at)
+            for key, cell in self.context.cells.items()
+        }
 
-    def changed_since(self, before: dict[str, Real]) -> set[str]:
+    def changed_since(self, before: Values) -> set[str]:
         """The keys of the numbers whose values differ from those in `before`."""
         values = self.values.items()
         return {
@@ -51,7 +59,9 @@ class Working:
         }
 
 
-def _differ(first: Real, second: Real) -> bool:
+def _differ(first: Real | str, second: Real | str) -> bool:
+    if isinstance(first, str) or isinstance(second, str):
+        return first != second
     first, second = as_float(first), as_float(second)
     return not (math.isclose(first, second, rel_tol=1e-12) or (math.isnan(first) and math.isnan(second)))
 
