@@ -275,7 +275,7 @@ def test_an_answer_may_be_left_as_arithmetic(text, value):
 
 @pytest.mark.parametrize(
     "text",
-    ["√", "√-1", "log(2)", "log20", "1 1/2", "1+", "(1", "1/(1-1)", "9^9^9", "ln 0", "(" * 200, "x", "="],
+    ["√", "√-1", "log(2)", "log20", "1 3/2", "1+", "(1", "1/(1-1)", "9^9^9", "ln 0", "(" * 200, "x", "="],
 )
 def test_what_is_not_a_number_is_refused(text):
     with pytest.raises(TypingError):

@@ -18,6 +18,10 @@ _FLOAT_NOISE = 1e-9
 _FLOAT32_NOISE = 5e-6
 PLACES_ASKED = 3
 _FRACTION = re.compile(r"(\d+)\s*[/／]\s*(\d+)")
+# After a space, three digits may be a group of thousands, as in 1 250/500.
+_MIXED = re.compile(
+    r"([-−–－+＋]?)\s*(\d{1,9})(?:\s*又\s*|\s+(?!\d{3}\D))([1-9１-９]\d{0,8})\s*[/／⁄]\s*(\d{1,9})"
+)
 
 
 def finest_unit(value: float) -> float:
@@ -107,11 +111,20 @@ class Answer:
         return (self.unit < 1 or abs(self.value) >= 10 * self.unit) and self._is_within(value, self.unit / 2)
 
 
+def _mixed_number(text: str) -> float | None:
+    """The value of 2 1/5. Its sign belongs to the whole of it, and its fraction must be proper."""
+    if not (found := _MIXED.fullmatch(text.strip())):
+        return None
+    whole, top, bottom = map(int, found.groups()[1:])
+    sign = 1 if found[1] in ("", "+", "＋") else -1
+    return sign * (whole * bottom + top) / bottom if top < bottom else None
+
+
 def typed_answer(text: str) -> Answer:
     """The answer in some typed text. Raises `TypingError` if it is neither a number nor arithmetic."""
     text = text.strip() if looks_numeric(text) else final_value(text)
     if not looks_numeric(text):
-        return Answer(evaluate(text), 0)
+        return Answer(_mixed_number(text) or evaluate(text), 0)
     value, fraction = parse_number(text), _FRACTION.fullmatch(text)
     is_unreduced = fraction and int(fraction[2]) != value.denominator
     terms = (int(fraction[1]), int(fraction[2])) if fraction and is_unreduced else None
