@@ -90,22 +90,38 @@ def test_answers_are_mended_in_place_and_outlive_a_reload(lang):
 
 
 @pytest.mark.parametrize("lang", ["en", "zh"])
-def test_an_absent_student_is_one_row_to_check_and_gets_no_mark_unasked(lang):
+@pytest.mark.parametrize("cells", [["", " ", ""], ["absent"] * 3, ["缺考", "", ""], ["-", "<i>ill", ""]])
+def test_an_absent_student_is_one_row_to_check_and_gets_no_mark_unasked(lang, cells):
     tab, rows = marking(lang), class_rows(WORKSHEET, 8)
-    rows[1][2:], rows[2][2:] = ["", " ", ""], ["-", "", ""]
+    rows[1][2:], rows[2][2:] = cells, ["-", "", ""]
     tab._send({"do": "paste_answers", "text": as_csv(rows)})
     assert tab.session.regions()["checks"]().count("<li") == 1 + 3
     tab._send({"do": "decide", "what": "zero_blanks", "text": "True"})
     checks = Screen("", lang, tab.session.regions()["checks"]())
     assert sum(each.tag == "li" for each in checks.elements) == 1
     absent, present = marks_file(tab)[:2]
-    assert absent[2:] == ["", "", "", "", "3", lookup("marking.query.no_answers", lang)]
+    assert absent[2:-1] == ["", "", "", "", "3"] and absent[-1].endswith(("absent?", "缺交？"))
+    assert max(cells, key=len).strip() in absent[-1] and "<i>ill" not in page_html(tab)
     assert present[2:] == ["0", "0", "0", "0", "3", ""]
     assert lookup("marking.feedback.no_answers", lang) in feedback_html(tab.session.current.marks)
     tab._send(json.loads(checks.controls(accept="no_answers")[0]["data-send"]))
     tab._send({"do": "decide", "what": "zero_blanks", "text": "False"})
     tab.reload()
     assert marks_file(tab)[0][2:] == present[2:]
+    tab._send({"do": "show", "student": 0})
+    assert lookup("marking.unsure.blank", lang) in page_html(tab)
+
+
+def test_the_average_is_of_settled_totals_and_says_who_is_left_out():
+    tab, rows = marking(), class_rows(WORKSHEET, 8)
+    rows[1][2:], rows[2][2] = ["3-Feb", "1 or 2", ""], "?"
+    tab._send({"do": "paste_answers", "text": as_csv(rows)})
+    assert [row[5] for row in marks_file(tab)[:3]] == ["", "2", "3"]
+    assert tab.session.regions()["checks"]().count("<li") == 4
+    assert "3 of 3. Students counted: 6. Not counted until you have checked them: 2." in page_html(tab)
+    tab._send({"do": "decide", "row": 0, "left_out": True})
+    tab._send({"do": "decide", "row": 1, "mark": "1", "text": "0"})
+    assert "Average: 2.86 of 3." in page_html(tab)
 
 
 def test_no_marks_are_given_against_another_seed_until_the_teacher_insists():

@@ -97,6 +97,8 @@ def notices(marks: ClassMarks) -> Iterator[Phrase]:
 
 
 def query_phrase(script: Script, query: str, variants: int) -> Phrase:
+    if query == "no_answers" and (notes := [r.text for r in script.results if r.judgement.kind != "blank"]):
+        return Phrase("marking.query.only_note", text=Label(notes[0]))
     facts = {"text": Label(script.variant_text), "likelier": script.likelier_variant, "count": variants}
     said = Phrase(f"marking.query.{query}", variant=script.variant, **facts)
     if script.likelier_variant and query in ("no_variant", "unknown_variant"):

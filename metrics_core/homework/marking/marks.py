@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from statistics import fmean
 
 from metrics_core.homework.marking.answer_sheet import (
     STUDENT,
@@ -21,6 +22,7 @@ from metrics_core.homework.variant import Blank
 from metrics_core.inputs.typed import TypingError, parse_number
 from metrics_core.practice.written import folded
 
+_UNREAD = ("unreadable", "no_choice")
 _DECIMAL_COMMA = re.compile(r"[-−]?(0,\d+|\d+,(\d\d?|\d{4,})) ?%?")
 
 
@@ -80,8 +82,9 @@ class Script:
 
     @property
     def total(self) -> float | None:
-        is_marked = self.results and not self.may_be_absent
-        return sum(result.mark or 0 for result in self.results) if is_marked else None
+        """The marks so far, or None while no answer has one."""
+        marks = [result.mark for result in self.results if result.mark is not None]
+        return sum(marks) if marks and not self.may_be_absent else None
 
     @property
     def is_settled(self) -> bool:
@@ -135,18 +138,24 @@ class ClassMarks:
         results = [result for script in self.scripts if not script.may_be_absent for result in script.results]
         return sum(each.judgement.kind == "blank" and each.blank.label in self._columns for each in results)
 
+    @property
+    def average(self) -> float | None:
+        """Of the settled totals only, since the others may still rise."""
+        totals = [script.total for script in self.scripts if script.is_settled and script.total is not None]
+        return fmean(totals) if totals else None
+
     def _names(self, row: int) -> list[str]:
         return [self.cell(row, STUDENT).strip(), *[self.sheet.rows[row][n] for n in self.name_columns[1:]]]
 
-    def _is_empty(self, row: int) -> bool:
-        """Whether the file has nothing for any answer, and the teacher has not begun on them."""
+    def _has_no_answers(self, row: int, number: int, answers: Answers) -> bool:
+        """Whether the file has nothing, or only a note such as "absent", and the teacher has not begun."""
         labels, decisions = self.marker.labels, self.decisions
-        return len(self.missing) < len(labels) and not any(
-            self.written(row, label).strip()
-            or (row, label) in decisions.mended
-            or (row, label) in decisions.given
-            for label in labels
-        )
+        if len(self.missing) == len(labels) or any(map(str.isnumeric, "".join(answers))):
+            return False
+        if any((row, label) in decisions.mended or (row, label) in decisions.given for label in labels):
+            return False
+        notes = {judgement.kind for judgement in self.marker.judged(number, answers)} - {"blank"}
+        return notes.issubset(_UNREAD) if notes else not any(answers)
 
     def _variant(self, row: int) -> int | None:
         text, count = self.cell(row, VARIANT).strip(), self.marker.worksheet.count
@@ -186,7 +195,7 @@ class ClassMarks:
             queries.append("duplicate")
         if number and likelier:
             queries.append("other_variant")
-        elif number and self._is_empty(row):
+        elif number and self._has_no_answers(row, number, answers):
             queries.append("no_answers")
         queries = [query for query in queries if (row, query) not in self.decisions.accepted]
         results = []
@@ -207,6 +216,9 @@ class ClassMarks:
         decisions, kind = self.decisions, judgement.kind
         if typed := decisions.given.get((row, blank.label), "").strip():
             return Result(blank, text, right, judgement, typed_mark(typed, blank.marks), is_teachers=True)
+        is_given_zero = (row, "no_answers") in decisions.accepted
+        if kind in _UNREAD and is_given_zero and (row, blank.label) not in decisions.mended:
+            judgement, kind = Judgement("blank"), "blank"
         if kind in UNSURE:
             is_zero = kind == "blank" and blanks_get_zero and blank.label in self._columns
             return Result(blank, text, right, judgement, 0 if is_zero else None)

@@ -138,7 +138,7 @@ def _marked_html(script: Script, marker: Marker) -> str:
     if not script.variant or not script.results:
         return f"<p>{_say('feedback.unmarked', marker.lang)}</p>"
     lang, worksheet, variant = marker.lang, marker.worksheet, marker.variant(script.variant)
-    facts = {"total": mark_text(script.total), "most": mark_text(variant.marks)}
+    facts = {"total": mark_text(script.total or 0), "most": mark_text(variant.marks)}
     total = _say("feedback.total" if script.is_settled else "feedback.total_so_far", lang, **facts)
     about = escape(worksheet.title), _say("feedback.about", lang, code=worksheet.code, variant=variant.number)
     head = "".join(f"<th>{_say(key, lang)}</th>" for key in ("feedback.answer", "right_answer", "mark"))

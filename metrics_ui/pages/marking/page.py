@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from functools import partial
-from statistics import fmean
 
 from markupsafe import Markup
 
@@ -115,7 +114,6 @@ def _report_html(page: MarkingState, template: str) -> str:
     marks = page.marks
     if marks is None or (template != "marking_checks" and page.doubt):
         return ""
-    totals = [script.total for script in marks.scripts if script.total is not None]
     return render(
         template,
         page.lang,
@@ -124,7 +122,6 @@ def _report_html(page: MarkingState, template: str) -> str:
         checks=checks,
         files=FILES,
         shares=SHARES,
-        average=fmean(totals) if totals else None,
         name_of=partial(_name, lang=page.lang),
         third_person=partial(third_person, lang=page.lang),
         to_check=partial(_to_check, marks),
