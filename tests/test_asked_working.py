@@ -65,3 +65,42 @@ def test_it_follows_the_learners_table_and_is_dimmed_while_that_has_a_problem():
 def test_the_projector_steps_through_it():
     visit = send(asking(ERRORS, "mean_squared_error", "&projector=0&steps=0"), {"do": "move", "move": "next"})
     assert "squarederror" in shown(visit, "steps")
+
+
+def gauges(visit):
+    screen = Screen("", "", visit.regions()["stop"]())
+    return [(each["data-testid"], each.text) for each in screen.elements if each.tag == "output"]
+
+
+@pytest.mark.parametrize(
+    ("table", "answer", "sought"),
+    [
+        (ERRORS, "root_mean_squared_error", "1.2910"),
+        (ERRORS, "absolute_error[3]", "2"),
+        (ERRORS, "mean_absolute_error", None),
+        (TABLE, "f1_score", "0.5714"),
+        (TABLE, "specificity", "0.6667"),
+        (TABLE, "tp + fn", "4"),
+        (TABLE, "precision", None),
+        (TABLE, "score:percent", None),
+    ],
+)
+def test_the_number_asked_for_comes_before_the_parts_own_score(table, answer, sought):
+    *first, own = gauges(answered(table, answer))
+    assert first == ([("sought", sought)] if sought else []) and own[0] == "score"
+
+
+def test_the_number_asked_for_follows_the_learners_table():
+    visit = send(answered(ERRORS, "mean_squared_error"), typed(0, 0, "7"))
+    assert gauges(visit) == [("sought", "9.6667"), ("score", "2.3333")]
+
+
+@pytest.mark.parametrize(
+    ("given", "said"),
+    [("0.511", "wrong classes"), ("0.398", "base 10"), ("-0.916", "minus sign"), ("0.7", "not the answer")],
+)
+def test_a_slip_in_one_row_is_named_without_giving_the_answer(given, said):
+    table = {"metric": "log_loss", "true": [1, 0, 1, 0], "predicted": [0.9, 0.3, 0.2, 0.6]}
+    entered = {"do": "blank", "cell": "answer", "text": given}, {"do": "blank", "entered": True}
+    html = send(asking(table, "loss[4]"), *entered).regions()["stop"]()
+    assert said in html and "0.9163" not in html

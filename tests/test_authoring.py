@@ -181,7 +181,7 @@ def test_a_question_in_the_apps_words_follows_its_number_and_a_teachers_words_st
     tab.send(do="undo")
     assert "f1" in asked()
     tab.send(do="write", draft=tab.session.current.id, part="part1", field="question.answer", text="tp + fp")
-    assert not asked() and tab.screen.text("faults")
+    assert "`tp + fp`" in asked() and "f1" not in asked()
     tab.write("question.text", "How many were flagged?")
     tab.write("question.answer", "tp")
     assert asked() == "how many were flagged?"
@@ -239,13 +239,13 @@ def test_a_question_that_was_added_to_still_follows_its_number():
     assert "squared" not in text and text.endswith("for this table? Show your working.")
 
 
-def test_a_prediction_between_two_different_numbers_needs_the_teachers_words():
+def test_a_prediction_between_two_different_numbers_names_both():
     tab = editing("mean_absolute_error")
     tab.press(what="duplicate")
     tab.press(what="kind", kind="prediction")
     tab.write("question.after", "r2_score")
     tab.write("question.before", "part1.score")
-    assert not tab.parts[1]["question"].get("text") and tab.screen.text("faults")
+    assert re.match("Compared with .*absolute error.* part 1, will R²", tab.parts[1]["question"]["text"])
     tab.write("question.before", "part1")
     assert "R²" in tab.parts[1]["question"]["text"]
 
@@ -541,6 +541,8 @@ def test_a_number_is_offered_once_under_the_name_that_was_chosen(page, kept, rep
     [
         ("mean_absolute_error", "en", "absolute_error[2]", "For row 2, find the absolute error."),
         ("mean_absolute_error", "zh", "absolute_error[2]", "对于第 2 行，求绝对误差。"),
+        ("log_loss", "en", "loss[4]", "For row 4, find the loss, using the natural logarithm (ln, base e)."),
+        ("log_loss", "zh", "loss[4]", "对于第 4 行，求损失。"),
         ("ndcg_score", "en", "discount[3]", "For rank 3, find the discount."),
         ("ndcg_score", "en", "idcg", "For this table, find the ideal DCG."),
         ("ndcg_score", "zh", "idcg", "对于这张表，求理想 DCG。"),
@@ -552,3 +554,25 @@ def test_a_suggested_question_names_its_place_and_leaves_out_the_definition(page
     tab.press(what="kind", kind="number")
     tab.write("question.answer", name)
     assert tab.parts[0]["question"]["text"] == said
+
+
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [
+        ("f1_score", "F1"),
+        ("recall_score", "Recall"),
+        ("查全率", "Recall"),
+        ("matthews_corrcoef", "Matthews"),
+        ("fbeta_score(beta=3)", "`beta=3`"),
+        ("part1.recall", "table of part 1"),
+        ("tp + fn", "`tp + fn`"),
+    ],
+)
+def test_a_typed_name_gets_a_sentence_and_no_keystroke_erases_the_question(name, said):
+    tab = editing("precision_score", "precision_score")
+    tab.press(what="kind", kind="number")
+    tab.write("question.text", f"Now: {tab.parts[1]['question']['text']} Why?")
+    for length in range(len(name) + 1):
+        tab.write("question.answer", name[:length], typed=True)
+        assert re.fullmatch(r"Now: .{20,} Why\?", text := tab.parts[1]["question"]["text"])
+    assert said in text and "Precision" not in text and not tab.screen.text("faults")

@@ -135,6 +135,13 @@ class Finding:
         return Departure(last, self.asked, self.wrong)
 
 
+def value_at(finding: Finding, cell: Cell) -> float:
+    """What a mistake makes of one number of the right working, or NaN if it has no such number."""
+    twins = [node for node in graph(finding.wrong.quantity) if _identity(node) == _identity(cell.quantity)]
+    twin = _twin(cell, twins[0]) if cell.quantity.symbol and len(twins) == 1 else None
+    return float(twin.quantity.number(twin.at)) if twin else math.nan
+
+
 def _name(metric: str) -> Phrase:
     return Phrase(f"mistakes.metric.{metric}.name")
 

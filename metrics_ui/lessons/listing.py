@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator
 from itertools import islice, product
 from typing import NamedTuple
 
-from metrics_core.engine import Axis, Node
+from metrics_core.engine import Axis, Cell, Node
 from metrics_core.engine.counts import table_of
 from metrics_core.locales import Label, Listing, Phrase, lookup
 from metrics_core.metrics.labels.rates import Rates
@@ -15,7 +15,7 @@ from metrics_core.render.steps import meaning_of
 from metrics_ui.lessons.aliases import COUNTED, OTHER_RATES, OUTCOMES, USUAL_RATES
 from metrics_ui.lessons.placeholders import written
 from metrics_ui.lessons.source import Found, Source
-from metrics_ui.table.catalogue import RATES
+from metrics_ui.table.catalogue import RATES, TABLE_PAGES
 
 _MOST_LISTED = 12
 # The inputs, a limit too small to be written, and numbers that are listed under another name.
@@ -44,7 +44,7 @@ def at_threshold(source: Source, name: object) -> object:
     return Phrase("lesson_file.at_threshold", name=name, threshold=written(source.threshold).text)
 
 
-def _place(axis: Axis, position: int) -> object:
+def place_of(axis: Axis, position: int) -> object:
     """Such as "row 2" or "class “cat”"."""
     if axis.noun in lookup("lesson_file.place", "en"):
         return Phrase(f"lesson_file.place.{axis.noun}", name=axis.title(position))
@@ -57,7 +57,7 @@ def _cells(id: str, node: Node, meaning: object) -> Iterator[Entry]:
     axes = [axis for axis in node.axes if axis.size > 1]
     for at in islice(product(*[range(axis.size) for axis in axes]), _MOST_LISTED):
         places = [axis.name(n) for axis, n in zip(axes, at, strict=True)]
-        words = list(map(_place, axes, at))
+        words = list(map(place_of, axes, at))
         if len(axes) == 1 and table_of(axes[0]) and places[0].count(",") == 1:
             places = places[0].split(",")
             words = [*map(Label, places)]
@@ -91,6 +91,19 @@ def names(source: Source) -> Iterator[Entry]:
     for node in own.quantities:
         if node.symbol and (id := node.symbol.id) not in _UNLISTED and not (has_rates and id in COUNTED):
             yield from _cells(id, node, meaning_of(node))
+
+
+def described(found: Found, cell: Cell) -> tuple[object, list[object]]:
+    """What any number is called, listed or not, and the places that it is taken for."""
+    symbol, metric = cell.quantity.symbol, TABLE_PAGES.get(found.derivation.metric)
+    name: object = meaning_of(cell.quantity)
+    if found.position is not None:
+        name = found.derivation.title
+    elif symbol and symbol.id in COUNTED and symbol.id != "tpr":
+        name = plain_name(symbol.id)
+    if metric is None or metric.inputs.kind == "classes":
+        name = at_threshold(found.source, name)
+    return name, [place_of(axis, at) for axis, at in cell.at.items() if axis.size > 1]
 
 
 def identity(name: str, found: Found | None) -> Hashable:

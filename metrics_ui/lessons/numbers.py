@@ -58,14 +58,18 @@ class Numbers:
             part.id for part in self.lesson.parts
         ]
 
+    def part_of(self, wanted: Reference) -> int | None:
+        """The earlier part that a number is from, if any."""
+        return self._earlier().get(wanted.steps[0].name) if wanted.steps[1:] else None
+
     def _find(self, wanted: Reference) -> Found:
         first, *rest = wanted.steps
         calls = self._calls.union(step for step in wanted.steps if step.name in TABLE_PAGES)
         if len(calls) > MOST_CALLS:
             raise LessonError("too_many_metrics", most=MOST_CALLS)
         self._calls = calls
-        if rest and first.name in (earlier := self._earlier()):
-            return self.source(earlier[first.name]).find(tuple(rest), wanted.positions)
+        if (earlier := self.part_of(wanted)) is not None:
+            return self.source(earlier).find(tuple(rest), wanted.positions)
         if rest and self._is_part(first.name):
             raise LessonError("not_earlier", name=Code(first.name))
         return self.source().find(wanted.steps, wanted.positions)

@@ -10,7 +10,7 @@ from metrics_core.render.numerals import score_text
 from metrics_core.render.steps import meaning_of
 from metrics_ui.lessons.aliases import COUNTED
 from metrics_ui.lessons.expressions import reference
-from metrics_ui.lessons.listing import plain_name
+from metrics_ui.lessons.listing import identity, place_of, plain_name
 from metrics_ui.lessons.model import LessonError
 from metrics_ui.lessons.numbers import Numbers
 from metrics_ui.lessons.placeholders import written
@@ -37,8 +37,10 @@ def title_of(found: Found | None, expression: str) -> tuple[object, object]:
     if found is None or found.cell is None:
         return Code(expression), None
     cell = found.cell
-    positions = [axis.title(at) for axis, at in cell.at.items() if axis.size > 1]
-    note: object = Phrase("learn.gauge.positive", name=positions[0]) if positions else None
+    note: object = None
+    for axis, at in [(axis, at) for axis, at in cell.at.items() if axis.size > 1][:1]:
+        is_class = axis.kind == "class"
+        note = Phrase("learn.gauge.positive", name=axis.title(at)) if is_class else place_of(axis, at)
     if found.source.has_threshold and found.source.threshold is not None and _is_counted(found):
         note = Phrase("player.at_threshold", threshold=written(found.source.threshold).text)
     if found.position is None:
@@ -69,6 +71,35 @@ def gauge_texts(given: Numbers, live: Numbers, expressions: list[str]) -> list[G
             GaugeText(*title_of(live.found(expression) or given.found(expression), expression), value)
         )
     return texts
+
+
+def is_same_number(given: Numbers, live: Numbers, first: str, second: str) -> bool:
+    """Whether two names, such as `score` and `precision`, would give one gauge twice."""
+    if first == second:
+        return True
+    one, other = given.found(first), given.found(second)
+    if not one or not other or one.source is not other.source or one.value != other.value:
+        return False
+    values = {gauge.value for gauge in gauge_texts(given, live, [first, second])}
+    return identity(first, one) == identity(second, other) and len(values) == 1
+
+
+def has_name(given: Numbers, expression: str) -> bool:
+    """Whether it is a score, a rate or one of the four counts, and of this part's table."""
+    found = given.found(expression)
+    if found is None or found.cell is None or given.part_of(reference(expression)) is not None:
+        return False
+    symbol = found.cell.quantity.symbol
+    return found.position is not None or bool(symbol and symbol.id in COUNTED)
+
+
+def asked_gauge(given: Numbers, live: Numbers, expression: str) -> GaugeText:
+    """A count has no decimals, and what has no short name is called the number asked for."""
+    gauge = gauge_texts(given, live, [expression])[0]
+    value = gauge.value.removesuffix(".0000")
+    if has_name(given, expression):
+        return GaugeText(gauge.title, gauge.note, value)
+    return GaugeText(Phrase("learn.gauge.asked"), None, value)
 
 
 def outcomes_html(source: Source, is_turned: bool, names_cells: bool, lang: str) -> str:

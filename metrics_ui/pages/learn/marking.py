@@ -4,15 +4,21 @@ from __future__ import annotations
 
 import math
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
-from metrics_core import Derivation
+import numpy as np
+
+from metrics_core import Derivation, Finding
 from metrics_core.engine.exact import as_float
 from metrics_core.inputs.typed import TypingError
+from metrics_core.lazy import cached_property
 from metrics_core.locales import Phrase
 from metrics_core.practice.answers import Answer, finest_unit, typed_answer
 from metrics_core.practice.diagnosis import Verdict, judge
+from metrics_core.practice.findings import value_at
+from metrics_core.practice.mistakes import mistakes_of
+from metrics_core.practice.variations import is_on_paper, variations
 from metrics_core.render.steps import meaning_of
 from metrics_ui.lessons.expressions import Step
 from metrics_ui.lessons.model import LessonError
@@ -44,7 +50,7 @@ class Marked:
 
 
 def _as_score(found: Found | None) -> tuple[Derivation, int] | None:
-    """The working whose score a number is, since only scores have known mistakes."""
+    """The working whose score a number is, since only a score is checked step by step."""
     if found is None or found.cell is None:
         return None
     if found.position is not None:
@@ -93,7 +99,29 @@ class NumberAnswer:
         verdict = judge(self._value, [], answer)
         if verdict.kind in _UNDECIDED:
             return Marked(verdict)
-        return Marked(Verdict("unknown"), self._confused_with(answer))
+        slip = judge(self._value, self._slips, answer)
+        confused_with = self._confused_with(answer)
+        # A small whole number is likelier to be another count of the table than to come from a slip.
+        if slip.kind == "found" and not (confused_with and answer.value.is_integer() and self._is_scalar):
+            return Marked(slip)
+        return Marked(Verdict("unknown"), confused_with)
+
+    @property
+    def _is_scalar(self) -> bool:
+        return not (self._found and self._found.cell and self._found.cell.at)
+
+    @cached_property
+    def _slips(self) -> list[Finding]:
+        """The metric's known mistakes, each with its value for the asked step, such as one row's loss."""
+        found = self._found
+        if found is None or found.cell is None or not found.derivation.is_score:
+            return []
+        mistakes = [m for m in mistakes_of(found.derivation) if is_on_paper(m) and m.kind != "other"]
+        with np.errstate(all="ignore"):
+            return [
+                replace(finding, value=value_at(finding, found.cell))
+                for finding in variations(found.derivation, 0, mistakes)
+            ]
 
     def _confused_with(self, answer: Answer) -> Phrase | None:
         if self._found is None or self._found.cell is None:

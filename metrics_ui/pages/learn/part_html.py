@@ -12,7 +12,14 @@ from metrics_ui.lessons.model import LessonError
 from metrics_ui.lessons.numbers import Numbers
 from metrics_ui.lessons.options import chosen_options, cost_blocks, in_words, positive_of
 from metrics_ui.lessons.text import TextWriter
-from metrics_ui.pages.learn.gauges import gauge_texts, outcomes_html, title_of
+from metrics_ui.pages.learn.gauges import (
+    asked_gauge,
+    gauge_texts,
+    has_name,
+    is_same_number,
+    outcomes_html,
+    title_of,
+)
 from metrics_ui.pages.learn.part import PlayedPart
 from metrics_ui.pages.learn.part_table import PartTable
 from metrics_ui.pages.learn.player import Player
@@ -90,9 +97,15 @@ def has_gauge(table: PartTable) -> bool:
     return derivation.is_score and len(derivation.cells) == 1
 
 
-def gauges(part: PlayedPart, table: PartTable) -> list[GaugeText]:
+def gauges(part: PlayedPart, table: PartTable) -> tuple[GaugeText | None, list[GaugeText]]:
+    """The number asked for, if the part's own score could be taken for it, and then the others."""
+    given, live, asked = part.numbers, Numbers(part.lesson, part.index, table.source), table.asked_for
     expressions = [*(["score"] if has_gauge(table) else []), *part.written.show]
-    return gauge_texts(part.numbers, Numbers(part.lesson, part.index, table.source), expressions)
+    is_asked = part.question and asked and (part.number_answer or has_name(given, asked))
+    if not is_asked or not expressions or is_same_number(given, live, asked, expressions[0]):
+        return None, gauge_texts(given, live, expressions)
+    others = [each for each in expressions if not is_same_number(given, live, asked, each)]
+    return asked_gauge(given, live, asked), gauge_texts(given, live, others)
 
 
 def _matrix_html(player: Player, part: PlayedPart, table: PartTable | None) -> str:
@@ -126,6 +139,7 @@ def stop_html(player: Player, part: PlayedPart) -> str:
     live = _live(part, table)
     following = TextWriter(part.numbers, live, follows=True)
     explaining = TextWriter(part.numbers) if part.question else following
+    sought, others = gauges(part, table) if table and is_revealed else (None, [])
     return render(
         "stop",
         player.lang,
@@ -136,7 +150,8 @@ def stop_html(player: Player, part: PlayedPart) -> str:
         explanation=explaining.html(part.written.explanation) if is_revealed else "",
         try_it=following.inline(part.written.try_it) if is_revealed else "",
         matrix=Markup(_matrix_html(player, part, table)),
-        gauges=gauges(part, table) if table and is_revealed else [],
+        sought=sought,
+        gauges=others,
         has_table=table is not None,
         is_edited=live is not None,
     )

@@ -147,18 +147,19 @@ def first_question(kind: str, number: ListedNumber | None, earlier: str, lang: s
 
 
 def own_wording(review: Review, id: str) -> str:
-    """How the app would put a question. It has no words for a choice, arithmetic or two unlike numbers."""
+    """How the app would put a question, unless it is a choice.
+
+    Even a half-typed name has a sentence, so that the next keystroke finds one to replace.
+    """
     part, lang = review.draft.parts[id], review.draft.language
     if (kind := kind_of(part)) not in ("number", "prediction"):
         return ""
-    if kind == "prediction" and part["question"].get("before", "previous") not in (
-        "previous",
-        *review.draft.parts,
-    ):
-        return ""
-    asked = split(part["question"].get("answer" if kind == "number" else "after") or "score")[0]
-    number = next((each for each in review.numbers(id, lang) if each.name == asked), None)
-    return str(first_question(kind, number, "", lang).get("text", ""))
+    question = part["question"]
+    asked = split(question.get("answer" if kind == "number" else "after") or "score")[0]
+    number, before = review.number(id, asked, lang), split(question.get("before") or "previous")[0]
+    if kind == "prediction" and before not in ("previous", *review.draft.parts):
+        return number.compared_with(review.number(id, before, lang), lang)
+    return number.question(kind, lang)
 
 
 def with_question_kept_true(before: Review, changed: Draft, id: str) -> Draft:
@@ -170,10 +171,11 @@ def with_question_kept_true(before: Review, changed: Draft, id: str) -> Draft:
     if text != new["question"].get("text", ""):
         return changed
     said = own_wording(before, id)
-    if said not in text or (text and not said):
+    if text and not (said and said in text):
         return changed
-    now = own_wording(Review(changed, before), id)
-    return changed.with_part(with_field(new, "question.text", text.replace(said, now)))
+    if (now := own_wording(Review(changed, before), id)) in ("", said):
+        return changed
+    return changed.with_part(with_field(new, "question.text", text.replace(said, now) if text else now))
 
 
 def copy_of(part: Record, earlier: list[str], lang: str) -> Record:

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from metrics_core.locales import Phrase
+from metrics_ui.lessons.aliases import quantity_id
 from metrics_ui.lessons.checks import head_faults, part_faults
 from metrics_ui.lessons.model import Lesson, LessonError, Part, Record, lesson_of
 from metrics_ui.lessons.numbers import Numbers
 from metrics_ui.lessons.placeholders import written
 from metrics_ui.lessons.text import TextWriter
 from metrics_ui.pages.lessons.drafts import Draft
-from metrics_ui.pages.lessons.listed import ListedNumber, listed
+from metrics_ui.pages.lessons.listed import ListedNumber, listed, unlisted
 
 
 def _part_of(record: Record) -> tuple[Part, LessonError | None]:
@@ -105,3 +106,9 @@ class Review:
             self._numbers.clear()
             self._numbers[key] = [listed(each, lang) for each in Numbers(self.lesson, index).quotable()]
         return self._numbers[key]
+
+    def number(self, id: str, name: str, lang: str) -> ListedNumber:
+        """The words for anything that a question may ask for."""
+        names = name, quantity_id(name)
+        own = (each for each in self.numbers(id, lang) if each.name in names and not each.is_earlier)
+        return next(own, None) or unlisted(Numbers(self.lesson, self.index_of(id)), name, lang)
