@@ -104,3 +104,7 @@ def test_a_slip_in_one_row_is_named_without_giving_the_answer(given, said):
     entered = {"do": "blank", "cell": "answer", "text": given}, {"do": "blank", "entered": True}
     html = send(asking(table, "loss[4]"), *entered).regions()["stop"]()
     assert said in html and "0.9163" not in html
+
+
+def test_the_number_asked_for_stands_out_from_a_result_of_several_numbers():
+    assert gauges(answered(TABLE | {"metric": "confusion_matrix"}, "f1")) == [("sought", "0.5714")]

@@ -101,8 +101,8 @@ def gauges(part: PlayedPart, table: PartTable) -> tuple[GaugeText | None, list[G
     """The number asked for, if the part's own score could be taken for it, and then the others."""
     given, live, asked = part.numbers, Numbers(part.lesson, part.index, table.source), table.asked_for
     expressions = [*(["score"] if has_gauge(table) else []), *part.written.show]
-    is_asked = part.question and asked and (part.number_answer or has_name(given, asked))
-    if not is_asked or not expressions or is_same_number(given, live, asked, expressions[0]):
+    is_asked = part.question and asked and (part.number_answer or (expressions and has_name(given, asked)))
+    if not is_asked or (expressions and is_same_number(given, live, asked, expressions[0])):
         return None, gauge_texts(given, live, expressions)
     others = [each for each in expressions if not is_same_number(given, live, asked, each)]
     return asked_gauge(given, live, asked), gauge_texts(given, live, others)
