@@ -250,14 +250,18 @@ def test_long_tick_labels_leave_room_for_the_axis_title(visit):
 
 
 def test_a_projected_picture_has_larger_text(visit):
-    page = visit("max_error", ready=".role-mark.mark-text text", viewport={"width": 1920, "height": 1080})
-    label = page.locator(".role-mark.mark-text text").first
-    usual = label.bounding_box()["height"]
+    label = ".role-mark.mark-text text"
+    page = visit("max_error", ready=label, viewport={"width": 1920, "height": 1080})
+    usual = page.locator(label).first.bounding_box()["height"]
     press(page, "Projector")
     page.locator(".remote .chip").last.click()
     page.keyboard.press("ArrowDown")
     expect(score(page)).to_have_text("10.0000")
-    assert label.bounding_box()["height"] > 1.3 * usual
+    # The picture is drawn again a moment after the score is shown.
+    page.wait_for_function(
+        "([label, least]) => document.querySelector(label)?.getBoundingClientRect().height > least",
+        arg=[label, 1.3 * usual],
+    )
 
 
 def test_on_a_phone_the_threshold_lies_between_its_pictures(visit):
