@@ -16,7 +16,6 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
-from forked import CAN_FORK, ForkedLauncher
 from playwright.sync_api import sync_playwright
 
 from metrics_ui.hosts.browser.site import write_site
@@ -61,13 +60,6 @@ class Server:
     def __exit__(self, *_):
         self.process.kill()
         self.process.wait()
-
-
-class QuickServer(Server):
-    """For a test that stops and starts its server, and is not about how one is launched."""
-
-    def launch(self):
-        return ForkedLauncher(self.command[1:], self.folder) if CAN_FORK else super().launch()
 
 
 class Proxy(Server):

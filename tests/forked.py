@@ -4,6 +4,8 @@ import multiprocessing
 import os
 import sys
 
+from browsing import Server
+
 from metrics_ui import cli
 from metrics_ui.hosts import assets
 
@@ -32,3 +34,10 @@ class ForkedLauncher:
         process = context.Process(target=_serve, args=(arguments, folder, assets.chart_script()), daemon=True)
         process.start()
         self.poll, self.kill, self.wait = lambda: process.exitcode, process.kill, process.join
+
+
+class QuickServer(Server):
+    """For a test that stops and starts its server, and is not about how one is launched."""
+
+    def launch(self):
+        return ForkedLauncher(self.command[1:], self.folder) if CAN_FORK else super().launch()

@@ -2,7 +2,8 @@
 
 import re
 
-from browsing import Server, cell, on_both_hosts, pick_example, press, reload, score
+from browsing import cell, on_both_hosts, pick_example, press, reload, score
+from forked import QuickServer
 from lessons import spam
 from playwright.sync_api import expect
 from test_browser_metric_page import downloaded, scan
@@ -39,7 +40,7 @@ def test_a_diagnosis(visit):
 
 
 def test_a_problem_from_its_link_to_progress_that_outlives_the_server(visit):
-    problem, server = make_problem("mean_absolute_error", 1, 7), Server()
+    problem, server = make_problem("mean_absolute_error", 1, 7), QuickServer()
     errors = [abs(y - guess) for y, guess in zip(problem.data.true, problem.data.predicted, strict=True)]
     with server:
         page = visit(f"practice#problem={problem.id}", on=server, ready=".blanks")
@@ -233,7 +234,7 @@ def test_opened_working_is_remembered_by_back_and_by_a_new_tab(visit):
 
 
 def test_a_solve_and_a_worksheets_seed_outlive_a_restart(visit):
-    with Server() as running:
+    with QuickServer() as running:
         page = visit("worksheets", on=running, ready="[data-testid=preview]")
         seed = cell(page, "Seed").input_value()
         reload(page)

@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from browsing import (
-    QuickServer,
     cell,
     go_to,
     on_both_hosts,
@@ -17,6 +16,7 @@ from browsing import (
     score,
     settle,
 )
+from forked import QuickServer
 from playwright.sync_api import expect
 from test_exports import LABELS
 

@@ -1,7 +1,7 @@
 """The sequences of test_sequences.py in Chromium, with real keys, history, storage and restarts."""
 
 import pytest
-from browsing import QuickServer
+from forked import QuickServer
 from hypothesis import Phase, settings
 from hypothesis.stateful import run_state_machine_as_test
 from plain_tables import Table

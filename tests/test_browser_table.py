@@ -4,7 +4,6 @@ import random
 
 import pytest
 from browsing import (
-    QuickServer,
     cell,
     go_to,
     on_both_hosts,
@@ -15,6 +14,7 @@ from browsing import (
     upload,
     wait_until_started,
 )
+from forked import QuickServer
 from playwright.sync_api import expect
 from test_browser_metric_page import scan
 

@@ -11,9 +11,10 @@ from types import SimpleNamespace
 from unittest import mock
 
 import pytest
-from browsing import Proxy, QuickServer, Server, cell, go_to, press, score
+from browsing import Proxy, Server, cell, go_to, press, score
 from browsing import upload as upload_file
 from editing import visited
+from forked import QuickServer
 from playwright.sync_api import expect
 
 from metrics_ui.app.urls import link_to

@@ -157,3 +157,7 @@ def test_scoring_and_printing_need_only_numpy():
         "print(sorted(set(others) & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True).strip() == "[]"
+
+
+def test_the_benchmarks_can_import_the_tests_hosts():
+    subprocess.run([sys.executable, "-c", "import benchmarks.site"], cwd=ROOT, check=True)

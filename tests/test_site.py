@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from html import unescape
 
 import pytest
-from browsing import Site, cell, go_to, paste, press, score, upload, wait_until_started
+from browsing import Site, cell, go_to, paste, press, reload, score, upload, wait_until_started
 from editing import typed, visited
 from playwright.sync_api import expect
 from tabs import Screen
@@ -222,6 +222,20 @@ def test_after_one_visit_it_works_offline_and_a_new_build_replaces_the_old(
     expect(page.locator("body")).to_have_css("background-color", "rgb(255, 255, 238)")
     expect(score(page)).to_have_text("0.3750")
     assert len(list(own.folder.glob("assets-*"))) == 1
+
+
+def test_a_visit_stores_the_site_again_if_its_cache_was_emptied(visit, site):
+    page = visit("max_error", on=site)
+    (name,) = _stored_versions(page)
+    count = "async (name) => (await (await caches.open(name)).keys()).length"
+    whole = page.evaluate(count, name)
+    page.evaluate("name => caches.delete(name)", name)
+    reload(page)
+    for _ in range(300):
+        if page.evaluate(count, name) == whole:
+            break
+        page.wait_for_timeout(100)
+    assert page.evaluate(count, name) == whole > 30
 
 
 def test_nothing_of_the_learners_data_is_sent(visit, site):

@@ -47,7 +47,8 @@ _COLOURS = {
     "card": "secondaryBackgroundColor",
     "ink": "textColor",
 }
-_COMMENT = re.compile(r" */\*.*?\*/\n?", re.DOTALL)
+# A string, which stays, or else a comment or space that means nothing.
+_PADDING = re.compile(r"""("[^"]*")|/\*.*?\*/\n?|(?<=[{};:,]) +| +(?=[{}])""", re.DOTALL)
 _making_chart_script = threading.Lock()
 
 
@@ -76,7 +77,7 @@ def files(host_folder: Path) -> dict[str, bytes]:
     styles = [html.ASSETS / "working.css", _PAPER_STYLE, *[STATIC / name for name in _STYLES]]
     stylesheet = "\n".join([*[path.read_text(encoding="utf-8") for path in styles], _theme()])
     return {path.name: path.read_bytes() for path in paths} | {
-        "styles.css": _COMMENT.sub("", stylesheet).encode()
+        "styles.css": _PADDING.sub(r"\1", stylesheet).encode()
     }
 
 

@@ -40,11 +40,12 @@ _UNUSED_IN_WHEELS = """
     numpy._core._rational_tests numpy._core._reduction_loop_tests numpy._core._simd
     numpy._core._struct_ufunc_tests numpy._core._umath_tests numpy._core.cversions numpy._pyinstaller
     numpy.conftest numpy.core numpy.ctypeslib numpy.doc numpy.f2py numpy.fft numpy.linalg.lapack_lite
+    numpy.lib.recfunctions numpy.ma.mrecords
     numpy.ma.testutils numpy.matlib numpy.polynomial numpy.random._examples numpy.testing
     charset_normalizer.cli segno.cli markdown_it.cli markdown_it.tree
 """
-# Modules that their packages import, and that nothing then uses: LAPACK, and a look-up of a version.
-_EMPTIED = ("numpy.linalg._umath_linalg", "latex2mathml")
+# Modules that their packages import, and that nothing then uses: LAPACK, help, and a look-up of a version.
+_EMPTIED = ("numpy.linalg._umath_linalg", "numpy._core._add_newdocs", "latex2mathml")
 _SERVER_OR_BUILD = """
     metrics_core.charts.bundle metrics_core.charts.chart metrics_core.charts.notebook
     metrics_core.custom.loading metrics_ui.cli metrics_ui.hosts metrics_ui.static
