@@ -25,6 +25,7 @@ from selenium.webdriver.webkitgtk.options import Options as WebKitOptions
 
 # In seconds. Python starts slowly in a browser on a busy machine.
 PATIENCE = 60
+_SIZE = 1366, 900
 # Under Marionette, Firefox itself turns off updates and telemetry. These are its remaining calls home.
 FIREFOX_PREFERENCES = {
     "app.normandy.enabled": False,
@@ -161,13 +162,18 @@ class Window:
         self.driver = driver
         self.run = driver.execute_script
 
-    def open(self, url, closes_last=True):
+    def open(self, url):
         """In a new tab, which has none of the last one's work."""
         tab = self.driver.execute(Command.NEW_WINDOW, {"type": "tab"})["value"]["handle"]
-        if closes_last:
-            self.driver.close()
+        self.driver.close()
         self.driver.switch_to.window(tab)
         self.driver.get(url)
+
+    def leave_open(self):
+        """Go on in another window. In this one, WebKit would keep each new tab hidden."""
+        window = self.driver.execute(Command.NEW_WINDOW, {"type": "window"})["value"]["handle"]
+        self.driver.switch_to.window(window)
+        self.driver.set_window_size(*_SIZE)
 
     def visit(self, host, path):
         self.open(f"{host.url}/{path}")
@@ -223,7 +229,7 @@ class Window:
 @contextmanager
 def launched(engine):
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home, engine(home) as driver:
-        driver.set_window_size(1366, 900)
+        driver.set_window_size(*_SIZE)
         # The browser shares our disk, so a chosen file need not be sent to it.
         driver.file_detector = UselessFileDetector()
         yield Window(driver)

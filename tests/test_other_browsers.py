@@ -149,7 +149,7 @@ def hold_cache_open(window, site):
     window.open(f"{site.url}/licences.html")
     name = f"worked-metrics {site.url}/ {version}"
     window.run("return caches.open(arguments[0]).then((cache) => void (window.held = cache))", name)
-    window.open("about:blank", closes_last=False)
+    window.leave_open()
     return name
 
 
