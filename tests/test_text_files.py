@@ -173,6 +173,37 @@ def test_two_files_with_ids_are_paired_by_them(true, predicted):
 
 
 @pytest.mark.parametrize(
+    "ids",
+    [("alpha", "beta"), ("首都", "年份"), ("question_one", "question_two"), ("true_or_false", "answer_2")],
+)
+def test_a_question_may_have_any_id(ids):
+    first, second = ids
+    qas = [
+        {"id": first, "answers": [{"text": "a"}, {"text": "b"}]},
+        {"id": second, "answers": [{"text": "c"}]},
+    ]
+    expected, predicted = ([["a", "b"], ["c"]], ["x", "1066"]), json.dumps({second: 1066, first: "x"})
+    files = ("dev.json", json.dumps({"data": [{"paragraphs": [{"qas": qas}]}]})), ("pred.json", predicted)
+    assert call_of("squad_f1_score", *files) == call_of("squad_f1_score", *files[::-1]) == expected
+    for answer in "c", ["c"]:
+        listed = lines({"id": first, "prediction": "x"}, {"id": second, "prediction": "1066"})
+        for other in [listed] if "true" in first else [listed, predicted]:
+            true = json.dumps({first: ["a", "b"], second: answer})
+            assert call_of("squad_f1_score", ("ref", true), ("pred", other)) == expected
+
+
+def test_the_keys_of_an_object_are_ids_unless_they_name_columns():
+    answers = '{"alpha": "Paris", "beta": "1066"}'
+    assert refusal_of("squad_f1_score", answers) == refusal_of("squad_f1_score", '{"q1": "a", "q2": "b"}')
+    assert call_of("wer", ("ref", answers), ("pred", answers)) == (["Paris", "1066"],) * 2
+    assert call_of("wer", answers, true="alpha") == (["Paris"], ["1066"])
+    both = {"alpha": {"reference": "a", "prediction": "x"}, "beta": {"reference": "b", "prediction": "y"}}
+    assert call_of("wer", json.dumps(both)) == (["a", "b"], ["x", "y"])
+    for one in '{"file": "a.wav", "duration": 3, "text": "a"}', '{"lines": ["a"]}':
+        assert call_of("wer", ("ref", one), ("pred", one)) == (["a"], ["a"])
+
+
+@pytest.mark.parametrize(
     ("text", "said"),
     [
         ("reference,prediction\nwell, yes,no\n", "Line 2 has 3 cells"),

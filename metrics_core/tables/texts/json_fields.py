@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from metrics_core.inputs.texts import MOST_TEXTS
@@ -16,15 +16,26 @@ from metrics_core.tables.texts.names import side_named
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
 _TEXT_KEYS = ("text", "answer", "caption", "content")
 
+# Whether an object's keys are the ids of its rows, rather than the names of its columns.
+IdTest = Callable[[dict[str, Any]], bool]
 
-def json_fields(text: str) -> Fields | None:
+
+def has_numbered_keys(record: dict[str, Any]) -> bool:
+    is_alike = len({isinstance(entry, list) for entry in record.values()}) < 2
+    return is_alike and all(
+        any(map(str.isdecimal, key)) and side_named(key) not in ("true", "predicted", "either")
+        for key in record
+    )
+
+
+def json_fields(text: str, has_ids: IdTest = has_numbered_keys) -> Fields | None:
     """The columns of a JSON text. None for other text, such as a transcript that begins with [noise]."""
     start = text.lstrip()[:200]
     if start[:1] not in ("{", "[") or start[1:].lstrip()[:1] not in ('"', "{", "[", *"0123456789-"):
         return None
     try:
         require_shallow_json(text)
-        return _of_document(_DECODER.decode(text))
+        return _of_document(_DECODER.decode(text), has_ids)
     except RecursionError:
         raise fault("json", line=1) from None
     except json.JSONDecodeError as error:
@@ -49,15 +60,14 @@ def _json_lines(text: str) -> tuple[list[Any], list[int]]:
     return records, numbers
 
 
-def _of_document(value: Any) -> Fields:
+def _of_document(value: Any, has_ids: IdTest) -> Fields:
     if isinstance(value, list):
         return _of_records(value)
     lists = {key: items for key, items in value.items() if isinstance(items, list)}
     tables = [items for items in lists.values() if items and isinstance(items[0], dict)]
-    sides = {side_named(key) for key in value}
-    if len(tables) == 1 and "predicted" not in sides:
+    if len(tables) == 1 and "predicted" not in map(side_named, value):
         return _of_records(_questions(tables[0]))
-    if not sides & {"true", "predicted", "either"} and len(lists) in (0, len(value)) and _are_ids(value):
+    if has_ids(value):
         return _of_records([{"id": key, "answer": entry} for key, entry in value.items()])
     # One record, unless the predictions too are a list.
     is_one = any(side_named(key) == "predicted" and key not in lists for key in value)
@@ -68,10 +78,6 @@ def _of_document(value: Any) -> Fields:
         second, other = next((key, items) for key, items in others if len(items) != len(one))
         raise fault("json_lengths", first=first[:40], one=len(one), second=second[:40], other=len(other))
     return _of_records([dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)])
-
-
-def _are_ids(record: dict[str, Any]) -> bool:
-    return all(any(map(str.isdecimal, key)) for key in record)
 
 
 def _questions(records: list[Any]) -> list[Any]:

@@ -5,16 +5,17 @@ from __future__ import annotations
 import csv
 import io
 import re
-from collections.abc import Callable, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Sequence, Set
+from itertools import islice, pairwise
+from typing import Any
 
 from metrics_core.inputs.errors import InputError
 from metrics_core.inputs.texts import MOST_TEXTS
 from metrics_core.locales import labels
 from metrics_core.tables.limits import refusal, require_file_size
-from metrics_core.tables.texts.fields import Fields, fault, lines_of
+from metrics_core.tables.texts.fields import MOST_FIELDS, Fields, fault, lines_of
 from metrics_core.tables.texts.file import TextFile
-from metrics_core.tables.texts.json_fields import json_fields
+from metrics_core.tables.texts.json_fields import IdTest, has_numbered_keys, json_fields
 from metrics_core.tables.texts.names import side_of_heading
 
 Rows = list[tuple[int, list[str]]]
@@ -37,8 +38,23 @@ def _has_usual_names(cells: Sequence[str]) -> bool:
     return is_varied and not set(known) <= {"id", "other"} and len(known) * 2 >= len(named) > 0
 
 
+def read_texts(file: TextFile, ids: Set[str] = frozenset()) -> Fields:
+    """The columns of a file of sentences. A JSON object may be keyed by any ids, such as another file's."""
+
+    def has_ids(record: dict[str, Any]) -> bool:
+        if has_numbered_keys(record) or len(ids & record.keys()) * 2 > len(record):
+            return True
+        has_columns = file.true or file.predicted or any(isinstance(each, list) for each in record.values())
+        return not (has_columns or _has_usual_names([*islice(record, MOST_FIELDS)]))
+
+    return read_fields(file, has_ids=has_ids)
+
+
 def read_fields(
-    file: TextFile, is_header: HeaderTest = _has_usual_names, keeps_blank_rows: bool = False
+    file: TextFile,
+    is_header: HeaderTest = _has_usual_names,
+    keeps_blank_rows: bool = False,
+    has_ids: IdTest = has_numbered_keys,
 ) -> Fields:
     """A file's columns. A text with no header and no tabs is one column, blank lines included."""
     if file.is_workbook:
@@ -46,7 +62,7 @@ def read_fields(
     text = file.text()
     if not text.strip() and "\n" not in text:
         raise refusal("empty")
-    if found := json_fields(text):
+    if found := json_fields(text, has_ids):
         return found
     lines, is_csv = lines_of(text), file.name.lower().endswith((".csv", ".tsv"))
     if file.has_header is not False and (header := header_of(lines, any if file.has_header else is_header)):

@@ -16,7 +16,7 @@ from metrics_core.tables.texts.fields import ColumnQuestion, Entry, Fields, Impo
 from metrics_core.tables.texts.file import TextFile
 from metrics_core.tables.texts.json_fields import entry_of
 from metrics_core.tables.texts.names import side_named, side_of_heading
-from metrics_core.tables.texts.reading import read_fields
+from metrics_core.tables.texts.reading import read_texts
 from metrics_core.tables.texts.sentence_variables import both_sides
 from metrics_core.tables.texts.variables import code_in
 
@@ -32,7 +32,7 @@ def read_sentences(file: TextFile, is_transcript: bool = False) -> Imported:
         fields, notes = both_sides(code, file)
         *true, predicted = range(len(fields.names))
     else:
-        fields = read_fields(file)
+        fields = read_texts(file)
         if len(fields.names) == 1 and (labelled := _labelled(fields)):
             fields, true, predicted = labelled, [0], 1
         else:

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
+from contextlib import suppress
 from typing import NamedTuple
 
+from metrics_core.inputs.errors import InputError
 from metrics_core.inputs.texts import MOST_REFERENCES
 from metrics_core.locales import Label, Phrase, labels
 from metrics_core.tables.texts.fields import ColumnQuestion, Fields, Imported, fault
 from metrics_core.tables.texts.file import TextFile
 from metrics_core.tables.texts.names import side_of_heading, truth_first
-from metrics_core.tables.texts.reading import read_fields
+from metrics_core.tables.texts.reading import read_texts
 from metrics_core.tables.texts.sentence_variables import one_side
 from metrics_core.tables.texts.sentences import (
     candidate_columns,
@@ -30,8 +32,22 @@ _KEYED = [
 ]
 
 
-def read_side(file: TextFile) -> Fields:
-    return one_side(code) if is_one_side_in_code(code := code_in(file)) else read_fields(file)
+def _read_side(file: TextFile, ids: Set[str] = frozenset()) -> Fields:
+    return one_side(code) if is_one_side_in_code(code := code_in(file)) else read_texts(file, ids)
+
+
+def read_sides(files: Sequence[TextFile]) -> list[Fields]:
+    """Where only one file has ids, they show whether the keys of the other are ids too."""
+    read: dict[int, Fields] = {}
+    for n, file in enumerate(files):
+        # Lists of references differ in length, which is a fault only if they are columns.
+        with suppress(InputError):
+            read[n] = _read_side(file)
+    ids = {id for fields in read.values() for id in _ids(fields)}
+    return [
+        read[n] if n in read and (not ids or _ids(read[n])) else _read_side(file, ids)
+        for n, file in enumerate(files)
+    ]
 
 
 def holds_truth_first(files: Sequence[TextFile], read: Sequence[Fields]) -> bool | None:
@@ -77,7 +93,7 @@ class _Paired(NamedTuple):
 
 def _paired(files: Sequence[TextFile], names: Sequence[Label]) -> _Paired:
     """Rows are paired by their ids if both files have them, else by line."""
-    read = _with_ids(*_without_titles(list(map(read_side, files))))
+    read = _with_ids(*_without_titles(read_sides(files)))
     predicted = predictions_in(read[0], _own_columns(read[0], files[0].predicted, "predicted")[0])
     true = references_in(read[1], _own_columns(read[1], files[1].true, "true"))
     ids = [_ids(fields) for fields in read]

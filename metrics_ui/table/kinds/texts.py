@@ -19,7 +19,7 @@ from metrics_core.tables.roles.role import Role
 from metrics_core.tables.texts.fields import Imported
 from metrics_core.tables.texts.names import side_named
 from metrics_core.tables.texts.sentences import read_sentences
-from metrics_core.tables.texts.two_files import holds_truth_first, joined_sentences, read_side
+from metrics_core.tables.texts.two_files import holds_truth_first, joined_sentences, read_sides
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.kinds.lines import LineInput, used_texts
 from metrics_ui.table.kinds.special import Columns
@@ -91,7 +91,7 @@ class Texts(LineInput):
 
     def is_truth_first(self, sources: Sequence[Source]) -> bool | None:
         with suppress(InputError):
-            return holds_truth_first(sources, list(map(read_side, sources)))
+            return holds_truth_first(sources, read_sides(sources))
         return super().is_truth_first(sources)
 
     def takes(self, columns: int) -> bool:
