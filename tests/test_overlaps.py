@@ -156,3 +156,13 @@ def test_a_large_mask_is_drawn_coarsely_without_losing_a_small_object():
 )
 def test_a_convention_is_named(derivation, answer, finding):
     assert mc.diagnose(derivation, answer)[0].id == finding
+
+
+@pytest.mark.parametrize(
+    ("count", "id"),
+    [(5, "true_classes_only"), (4, "predicted_classes_only"), (2, "zero_ious_dropped")],
+)
+def test_a_mean_over_too_few_classes_is_diagnosed(count, id):
+    # The IoUs of 0 and 1 are 3/7 and 1/2. Class 2 is misplaced, 3 and 4 are missed, and 5 is invented.
+    derivation = mc.mean_iou([[0, 0, 0, 0, 0], [1, 1, 2, 3, 4]], [[0, 0, 0, 2, 5], [1, 5, 0, 0, 5]])
+    assert id in [finding.id for finding in mc.diagnose(derivation, f"13/{14 * count}")]

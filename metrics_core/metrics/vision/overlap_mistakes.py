@@ -120,6 +120,17 @@ def _background_left_out(parts: Parts) -> Iterator[Change]:
         yield {parts.score: mean(found.iou, found.classes, where=is_object)}
 
 
+def _only_classes(pixels: Callable[[Segmentation], Quantity]) -> Changes:
+    """The mean over the classes that have some of these pixels."""
+
+    def changes(parts: Parts) -> Iterator[Change]:
+        found = parts.basis(Segmentation)
+        if (counts := pixels(found)).values().any() and not counts.values().all():
+            yield {parts.score: mean(found.iou, found.classes, where=counts > 0)}
+
+    return changes
+
+
 def _absent_classes_scored(value: int) -> Changes:
     """Every class up to the highest counts, whether or not it occurs."""
 
@@ -208,6 +219,9 @@ MISTAKES = {
         ),
         Mistake("ious_not_divided", _of_classes(lambda s: Sum(s.iou, s.classes))),
         extra("frequency_weighted", _of_classes(lambda s: mean(s.iou, s.classes, s.true)), "other"),
+        extra("true_classes_only", _only_classes(lambda s: s.true), "convention", is_followed_on_paper=True),
+        extra("predicted_classes_only", _only_classes(lambda s: s.predicted)),
+        extra("zero_ious_dropped", _only_classes(lambda s: s.shared)),
         extra("absent_as_zero", _absent_classes_scored(0), "convention"),
         extra("absent_as_one", _absent_classes_scored(1), "convention"),
         extra("void_ignored", _void_ignored, "convention"),
