@@ -15,8 +15,9 @@ LARGEST = 1e100
 SMALLEST = 1e-300
 _LONGEST_NUMBER = 60
 
+FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 # Only these are folded: full Unicode folding would read 2² as 22.
-_TO_ASCII = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans("−–。⁄", "--./")
+_TO_ASCII = FULL_WIDTH | str.maketrans("−–。⁄", "--./")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff\u200e\u200f"))
 _DECIMAL = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,4})?"
 _NUMBER = re.compile(rf"({_DECIMAL})\s*(?:/\s*({_DECIMAL})|(%))?", re.ASCII)

@@ -12,7 +12,7 @@ from numbers import Integral, Real
 from metrics_core.inputs.errors import InputError, shown
 from metrics_core.inputs.typed import TypingError, last_digit, looks_numeric, parse_number
 from metrics_core.practice.expressions import evaluate
-from metrics_core.practice.written import final_value
+from metrics_core.practice.written import final_value, with_plain_fractions
 
 _FLOAT_NOISE = 1e-9
 _FLOAT32_NOISE = 5e-6
@@ -122,7 +122,7 @@ def _mixed_number(text: str) -> float | None:
 
 def typed_answer(text: str) -> Answer:
     """The answer in some typed text. Raises `TypingError` if it is neither a number nor arithmetic."""
-    text = text.strip() if looks_numeric(text) else final_value(text)
+    text = text.strip() if looks_numeric(text) else final_value(with_plain_fractions(text))
     if not looks_numeric(text):
         return Answer(_mixed_number(text) or evaluate(text), 0)
     value, fraction = parse_number(text), _FRACTION.fullmatch(text)

@@ -6,7 +6,7 @@ import math
 import re
 from collections.abc import Callable
 
-from metrics_core.inputs.typed import LARGEST, TypingError, tidy
+from metrics_core.inputs.typed import FULL_WIDTH, LARGEST, TypingError, tidy
 
 _LONGEST = 120
 _FUNCTIONS: dict[str, Callable[[float], float]] = {
@@ -19,8 +19,7 @@ _FUNCTIONS: dict[str, Callable[[float], float]] = {
     "log10": math.log10,
     "exp": math.exp,
 }
-_FULL_WIDTH = {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
-_SPELLINGS = _FULL_WIDTH | str.maketrans(
+_SPELLINGS = FULL_WIDTH | str.maketrans(
     {"−": "-", "–": "-", "。": ".", "⁄": "/", "÷": "/", "×": "*", "·": "*", "²": "^2 ", "³": "^3 "}
 )
 # A bare "log" is refused, since its base differs from one book to the next.

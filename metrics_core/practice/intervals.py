@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 
-from metrics_core.inputs.typed import TypingError, looks_numeric
+from metrics_core.inputs.typed import FULL_WIDTH, TypingError, looks_numeric
 from metrics_core.practice.answers import typed_answer
 from metrics_core.practice.diagnosis import Verdict
 
@@ -15,7 +14,7 @@ _NAME = re.compile(r"^(?:[\d.]+\s*%\s*)?(?:CI\b|置信区间)?\s*[=≈:]|^(?:[\d
 _BRACKETED = re.compile(r"[(\[【](.*)[)\]】]")
 # A comma may be a decimal one, so every other separator is tried first.
 _SEPARATORS = (r"\bto\b|\band\b|[至到~〜;、]", r",\s+", ",", r"\s+")
-_DASH = r"(?<=[\d%])\s*[-–—−]+"
+_DASH = r"(?<=[\d%¼-¾⅐-⅞₀-₉])\s*[-–—−]+"
 _PLUS_MINUS = r"±|\+/?-"
 _RIGHT = ("right", "close", "early")
 
@@ -33,7 +32,8 @@ def _pair(text: str, separator: str) -> list[str]:
 
 def typed_ends(text: str) -> list[str]:
     """The text of each end, from such forms as (0.7, 0.9), 70% to 90% or 0.8 ± 0.1. Else nothing."""
-    text = _NAME.sub("", unicodedata.normalize("NFKC", text).strip()).strip()
+    # Full Unicode folding would read 2⅕ as 21/5, and 2² as 22.
+    text = _NAME.sub("", text.translate(FULL_WIDTH).strip()).strip()
     if inside := _BRACKETED.fullmatch(text):
         text = inside[1].strip()
     elif looks_numeric(text):

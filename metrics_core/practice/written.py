@@ -32,6 +32,11 @@ _PLACES = re.compile(r"\s*\((?:to )?\d ?(?:d\.?p|s\.?f)\.?\)$", re.I)
 _PERCENT = re.compile(r"\s*per ?cent$", re.I)
 _STOP = re.compile(r"(?<=[^.。．])[.。．,，;；、]$")
 _NO_ANSWER = re.compile(r"[-−–—_/\\]*|n/a|blank|no answer|[未没](?:做|答|写|填|作答)|不会做?|空白?")
+# A whole number before it belongs to it. After a decimal or a group of thousands, it is left unread.
+_SMALL_FRACTION = re.compile(
+    r"(?<![\d.．。¼-¾⅐-⅞⁰¹²³⁴-⁹])(?<!\d\s)(?:(?<!\d[,，])(\d{1,9})\s?又?\s?)?"
+    r"([¼-¾⅐-⅞]|[⁰¹²³⁴-⁹]{1,9}[/／⁄][₀-₉]{1,9})(\s?[%％])?"
+)
 _LETTER = re.compile(
     r"(?:(?:answer|option|choice|答案?|选[择项]?)[是为]?[ :]*)*\(?([a-z])(?![a-z])[)项]?[ .。、,:]*(.*)"
 )
@@ -46,6 +51,18 @@ def final_value(text: str) -> str:
         return text
     last = _PLACES.sub("", _STOP.sub("", _LEAD.sub("", last.strip())).rstrip())
     return _UNIT.sub("", _PERCENT.sub("%", last)) or text
+
+
+def with_plain_fractions(text: str) -> str:
+    """2⅕ as (11/5). Folding it by Unicode's rules would give 21/5."""
+
+    def plain(found: re.Match[str]) -> str:
+        top, bottom = map(int, re.split("[/⁄]", unicodedata.normalize("NFKC", found[2])))
+        if found[1] and top >= bottom:
+            return found[0]
+        return f"({int(found[1] or 0) * bottom + top}/{bottom * 100 if found[3] else bottom})"
+
+    return text if text.isascii() else _SMALL_FRACTION.sub(plain, text)
 
 
 def folded(text: str) -> str:
