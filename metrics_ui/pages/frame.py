@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import cache, lru_cache
+from typing import Literal
 
 from markupsafe import Markup
 
@@ -54,8 +55,12 @@ def window_title(key: str, lang: str) -> str:
 def filled_layout(layout: str, contents: Mapping[str, str]) -> str:
     """`contents` is the HTML of regions and the SVG of charts, by name. A layout has no words of its own."""
 
-    def region(name: str) -> Markup:
-        return Markup('<div data-region="{}">{}</div>').format(name, Markup(contents.get(name, "")))
+    def region(name: str, waits_for: Literal["drag", "paint"] | None = None) -> Markup:
+        """`Region` in static/regions.js says when each kind of waiting applies."""
+        waiting = Markup(' data-waits-for="{}"').format(waits_for) if waits_for else ""
+        return Markup('<div{} data-region="{}">{}</div>').format(
+            waiting, name, Markup(contents.get(name, ""))
+        )
 
     def chart(name: str) -> Markup:
         # The caption and the working say in words what the picture shows.

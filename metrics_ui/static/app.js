@@ -38,7 +38,7 @@ class App {
   constructor(root, transport) {
     [this.root, this.main] = [root, root.querySelector("main")];
     const onChange = () => showWaiting(this.main, this.outbox);
-    this.outbox = new Outbox(transport, { arrival, onChange, show: (contents, commands) => this.show(contents, commands) });
+    this.outbox = new Outbox(transport, { arrival, onChange, show: (...answer) => this.show(...answer) });
     addEventListener("connectionchange", onChange);
     this.bar = new Region(root.querySelector("[data-region=bar]"), "", this.outbox);
     this.attach(root.dataset.page);
@@ -54,7 +54,7 @@ class App {
   }
 
   // Gives whether the tab now holds all of the learner's work.
-  show({ page, layout, regions, charts, fresh, tab, saved }, commands) {
+  show({ page, layout, regions, charts, fresh, tab, saved }, commands, isTyping) {
     const digests = [layout, ...Object.values(regions), ...Object.values(charts)];
     const texts = new Map(digests.map((digest) => [digest, fresh[digest] ?? this.texts.get(digest)]));
     const isKept = keep(saved, fresh, (obstacle) => this.outbox.send({ do: "stored", obstacle }));
@@ -69,11 +69,10 @@ class App {
     replaceAddress(tab.address);
     updateTab(tab);
     if (page !== this.page) this.layOut(page, texts.get(layout));
+    document.documentElement.classList.remove("pending", "behind");
     const restoreField = regions.definition !== this.definition && holdField();
     this.definition = regions.definition;
-    for (const region of [this.bar, ...this.regions]) region.update(texts.get(regions[region.root.dataset.region]) ?? "");
-    if (restoreField) restoreField();
-    document.documentElement.classList.remove("pending", "behind");
+    this.showRegions((name) => texts.get(regions[name]) ?? "", isTyping, restoreField);
 
     const send = (event) => this.outbox.send(event, { page });
     this.draw = () => showCharts(this.main, (name) => texts.get(charts[name]) ?? "", this.outbox.hasInput, send);
@@ -86,6 +85,22 @@ class App {
     } else afterPaint(() => this.draw());
     focusWanted();
     return isKept;
+  }
+
+  showRegions(htmlOf, isTyping, restoreField) {
+    const update = (region) => region.update(htmlOf(region.root.dataset.region));
+    const unseen = isTyping ? this.regions.filter((region) => region.canWaitForPaint) : [];
+    for (const region of [this.bar, ...this.regions]) if (!unseen.includes(region)) update(region);
+    // What lies above may have shrunk.
+    const waiting = unseen.filter((region) => region.canWaitForPaint);
+    for (const region of unseen) if (!waiting.includes(region)) update(region);
+    if (restoreField) restoreField();
+    // Asking for a size lays the page out now, while the next frame is still to come.
+    this.main.getBoundingClientRect();
+    this.catchUp = () => {
+      for (const region of waiting.splice(0)) update(region);
+    };
+    afterPaint(() => this.catchUp());
   }
 
   layOut(page, layout) {

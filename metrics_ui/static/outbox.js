@@ -122,6 +122,7 @@ export class Outbox {
     this.onChange();
     if (!contents) return;
     this.mustAsk ||= contents.unfinished;
-    if (this.show(contents, this.commands.splice(0))) this.unsaved = [];
+    const isTyping = batch.length > 0 && batch.every(({ event }) => event.typed);
+    if (this.show(contents, this.commands.splice(0), isTyping)) this.unsaved = [];
   }
 }

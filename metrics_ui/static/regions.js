@@ -47,9 +47,6 @@ function afterClick(action) {
   else action();
 }
 
-// A change in the height of these would move a mask or a picture from under a drag.
-const ABOVE = ["heading", "source", "definition"];
-
 // A page names, in data-marks, the fields that it marks on Enter or on leaving them.
 const isMarked = (field) => field.matches(document.querySelector("[data-marks]")?.dataset.marks ?? ":not(*)");
 
@@ -135,8 +132,14 @@ export class Region {
     else this.send({ ...JSON.parse(source.dataset.send), ...textFrom(source.dataset.textFrom) });
   }
 
+  // A long region that nobody can see need not hold up the frame that shows the score.
+  get canWaitForPaint() {
+    return this.root.dataset.waitsFor === "paint" && this.root.hasChildNodes() && this.root.getBoundingClientRect().top > innerHeight;
+  }
+
   update(html) {
-    if (press?.isDrag && ABOVE.includes(this.root.dataset.region)) return afterClick(() => this.update(html));
+    // A change in its height would move a mask or a picture from under the pointer.
+    if (press?.isDrag && this.root.dataset.waitsFor === "drag") return afterClick(() => this.update(html));
     // HTML written before the newest keystroke would undo it. A fresh answer is on its way.
     if ((this.outbox.isWaitingFor(this) && this.root.hasChildNodes()) || this.isComposing) return;
     const followed = this.root.querySelector("[data-follow]")?.dataset.follow;
