@@ -118,9 +118,13 @@ class Session(Tab):
             self._take_drafts(event)
             self.saved_state.resume(self, event.get("saved"))
         self._settle()
-        urls.open_fields(self, fields, is_revisit=event.get("visited") is True)
+        is_revisit = event.get("visited") is True
+        urls.open_fields(self, fields, is_revisit)
         if isinstance(page := self.current, MetricPage) and page.place and not page.is_projecting:
             self._command(scroll=f".step:nth-of-type({page.place.step})")
+        elif "data" in fields and not is_revisit and not self.is_embedded:
+            # On a phone, the table that the link brings is a screen or more down.
+            self._command(scroll=".defined > [data-region=editor]")
 
     def _take_drafts(self, event: Event) -> None:
         self.drafts.take(event.get("drafts"))
