@@ -33,6 +33,14 @@ def test_a_label_is_marked_as_changed_by_its_name_and_not_by_its_place_in_order(
     assert [key for key in state.changed if key.startswith("cluster:")] == ["cluster:1"]
 
 
+def test_a_count_that_was_zero_is_marked_as_changed():
+    state = metric_state("adjusted_mutual_info_score")
+    assert state.working
+    state.handle(typed(0, 1, "1"))
+    counts = {key for key in state.changed if key.startswith("cell_count:")}
+    assert counts == {"cell_count:cat,0", "cell_count:cat,1"}
+
+
 @pytest.mark.parametrize("name", ["pass_at_k", "perplexity"])
 def test_a_mistake_counts_the_rows_by_the_workings_own_letter(name):
     derivation = METRICS[name].solve(METRICS[name].examples[0])

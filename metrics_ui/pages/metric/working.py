@@ -54,9 +54,15 @@ class Working:
     def changed_since(self, before: Values) -> set[str]:
         """The keys of the numbers whose values differ from those in `before`."""
         values = self.values.items()
-        return {
+        changed = {
             key for key, now in values if (then := before.get(key, now)) is not now and _differ(now, then)
         }
+        # A contingency table has no number for an empty cell. A shortened one may only have left it out.
+        fresh = () if self.context.is_shortened else self.values.keys() - before.keys()
+        return changed.union([key for key in fresh if self.values[key] and self._is_on_cells(key)])
+
+    def _is_on_cells(self, key: str) -> bool:
+        return any(axis.kind == "cell" for axis in self.context.cells[key].quantity.axes)
 
 
 def _differ(first: Real | str, second: Real | str) -> bool:
