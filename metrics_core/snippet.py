@@ -17,6 +17,7 @@ from metrics_core.registry import Metric
 from metrics_core.render.numerals import exact_decimal
 
 _LINE_WIDTH = 72
+_uses_numpy = re.compile(r"= ?np\.").search
 # These have a `pos_label` here, and none in scikit-learn.
 _WITHOUT_POS_LABEL = ("roc_auc_score", "log_loss", "d2_log_loss_score", "hinge_loss", "top_k_accuracy_score")
 _RATES = {
@@ -154,7 +155,7 @@ def bare_call(
     result = "score" if metric.is_score else "result"
     if metric.program:
         program = metric.program({**metric.defaults, **options})
-        needs_numpy = any(re.search(r"= ?np\.", line) for line in lines)
+        needs_numpy = any(map(_uses_numpy, lines))
         imports = [*dict.fromkeys([*(["import numpy as np"] if needs_numpy else []), *program.imports])]
         return "\n".join([*imports, "", *lines, *program.lines, f"print({result})"]) + "\n"
     given = {
@@ -188,7 +189,7 @@ def bare_call(
     else:
         lines.append(f"{result} = {_call(function, names, given)}")
     lines.append(f"print({result})")
-    if any(re.search(r"= ?np\.", line) for line in lines):
+    if any(map(_uses_numpy, lines)):
         imports.insert(0, "import numpy as np")
     return "\n".join([*imports, f"from sklearn.metrics import {function}", "", *lines]) + "\n"
 

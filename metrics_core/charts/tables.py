@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from itertools import product
 from typing import NamedTuple
@@ -161,7 +162,7 @@ def _name_sides(picture: Picture, scene: Scene, down: _Side, across: _Side, tone
 def _numbers(scene: Scene, id: str) -> dict[str, Cell]:
     """The cells of a quantity of the working, by the names of their classes."""
     quantity = scene.find(id)
-    if quantity is None or np.prod(quantity.shape) > _MOST_CLICKABLE_CELLS:
+    if quantity is None or math.prod(quantity.shape) > _MOST_CLICKABLE_CELLS:
         return {}
     places = (dict(zip(quantity.axes, at, strict=True)) for at in product(*map(range, quantity.shape)))
     return {",".join([axis.name(n) for axis, n in at.items()]): Cell(quantity, at) for at in places}

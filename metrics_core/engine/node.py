@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from operator import itemgetter
 from typing import Any, Protocol, Self
 
 import numpy as np
@@ -152,18 +153,15 @@ class Node:
 
     def number(self, at: Position) -> float:
         """One cell as the kernel computed it: a float, an int or a bool."""
-        axes = self.axes
         if self.is_recipe:
             value: float = self.section(at).item()
-        elif len(axes) == 1:
-            value = self.values().item(at[axes[0]])
         else:
-            value = self.values().item(*map(at.__getitem__, axes))
+            value = self.values().item(itemgetter(*self.axes)(at) if self.axes else ())
         return value
 
     def exact(self, at: Position) -> Real:
         axes = self.axes
-        index = () if not axes else at[axes[0]] if len(axes) == 1 else tuple(map(at.__getitem__, axes))
+        index = () if not axes else at[axes[0]] if len(axes) == 1 else itemgetter(*axes)(at)
         value = self._exact.get(index)
         if value is None:
             value = self._exact[index] = self.work_exactly(at)

@@ -112,13 +112,19 @@ class Tab:
         self._measured: tuple[object, int] | None = None
 
     def page_named(self, name: str) -> Page:
+        page = self._pages.get(name) or self._new_page(name)
+        page.lang = self.lang
+        return page
+
+    def _new_page(self, name: str) -> Page:
+        page: Page
         if _has_table(name):
-            return self.metric_page(name)
-        if name not in self._pages:
-            self._pages[name] = _published(self, name) if name in PUBLISHED else _LAZY_PAGES[name](self)
-            self._pages[name].resume(self.kept.pop(name, None))
-        self._pages[name].lang = self.lang
-        return self._pages[name]
+            page = MetricPage(METRICS[name], self.data) if name else HomePage(self.data)
+        else:
+            page = _published(self, name) if name in PUBLISHED else _LAZY_PAGES[name](self)
+            page.resume(self.kept.pop(name, None))
+        self._pages[name] = page
+        return page
 
     def keep_for_pages(self, kept: dict[str, object]) -> None:
         self.kept = {name: kept[name] for name in (*_LAZY_PAGES, *PUBLISHED) if name in kept}
@@ -134,11 +140,8 @@ class Tab:
 
     def metric_page(self, name: str) -> MetricPage:
         """A metric's page, the rates page or the home page."""
-        if name not in self._pages:
-            self._pages[name] = MetricPage(METRICS[name], self.data) if name else HomePage(self.data)
-        page = self._pages[name]
+        page = self.page_named(name)
         assert isinstance(page, MetricPage)
-        page.lang = self.lang
         return page
 
     @property
@@ -161,11 +164,12 @@ class Tab:
     @property
     def table_in_view(self) -> tuple[str, MetricState | None]:
         """The table on the page, under a name of its own."""
-        if isinstance(page := self.current, LearnPage):
+        page = self.current
+        if isinstance(page, LearnPage):
             return page.kept_table
         if self.page == "practice" and (challenge := self.practice.challenge):
             return f"practice/{challenge.id}", self.practice.table
-        return self.page, self.metric_page(self.page) if _has_table(self.page) else None
+        return self.page, page if isinstance(page, MetricPage) else None
 
     def go(self, name: str) -> None:
         """Put a page in view. The others hold nothing of the learner's data."""

@@ -14,6 +14,7 @@ _NOT_PROSE = r"<(math|code|bdi|a|button)\b.*?</\1>|<[^>]*>"
 # Everyday words, or words that the prose also uses in another sense.
 _UNLINKED = ("sample", "score", "proportion", "maximum", "loss", "predicted_positive", "deviance")
 _LONGEST_CACHED = 2_000
+_NONE_SEEN = frozenset[str]()
 
 
 @cache
@@ -52,7 +53,7 @@ def _linked(paragraph: str, seen: frozenset[str], lang: str) -> tuple[str, froze
 def with_term_links(html: str, lang: str) -> str:
     """HTML with the terms of its plain paragraphs linked. An edit leaves most of those as they were."""
     first, *runs = html.split("<p>")
-    parts, seen = [first], frozenset[str]()
+    parts, seen = [first], _NONE_SEEN
     for run in runs:
         paragraph, _, rest = run.partition("</p>")
         link = _linked if len(paragraph) <= _LONGEST_CACHED else _linked.__wrapped__

@@ -10,8 +10,6 @@ from markupsafe import escape
 from metrics_core.charts.drawing import drawing
 from metrics_core.charts.marks import Picture
 from metrics_core.charts.svg import svg_file
-from metrics_core.locales import Phrase, plain
-from metrics_core.render.numerals import score_text
 from metrics_ui.pages.metric.figures_html import caption_html
 from metrics_ui.pages.metric.state import MetricState
 from metrics_ui.pages.metric.threshold_html import threshold_html
@@ -48,9 +46,7 @@ def _score(state: MetricState) -> str:
     derivation = state.editor.reading.derivation
     if derivation is None or not derivation.is_score or len(derivation.cells) > 1 or state.hides_score:
         return ""
-    variant = state.metric.variant_name(state.editor.reading.options)
-    title = variant or plain(Phrase(f"{state.metric.name}.title"), state.lang)
-    return str(escape(f"{title} {score_text(derivation.worked_values[0])}"))
+    return str(escape(f"{state.headline.name} {state.headline.score}"))
 
 
 def regions(state: MetricState) -> Writers:

@@ -2,20 +2,14 @@
 
 from __future__ import annotations
 
-import math
-
 import numpy as np
 from markupsafe import Markup, escape
 
-from metrics_core import Derivation
 from metrics_core.engine import Axis, Cell
-from metrics_core.engine.exact import as_float
 from metrics_core.locales import Phrase
 from metrics_core.render.document import Grid
 from metrics_core.render.equations import equation
 from metrics_core.render.html import block_html, section_html
-from metrics_core.render.numerals import score_text
-from metrics_core.render.writer import SHOWN_WHOLE
 from metrics_core.snippet import bare_call
 from metrics_ui.pages.definition_html import definition_parts, headline_html
 from metrics_ui.pages.markup import prose, render_cached
@@ -49,7 +43,7 @@ def score_html(state: MetricState, can_check: bool = True) -> str:
     change = ""
     if is_solved and not is_hidden and (working := state.working):
         slots |= _result(state, working)
-        if found := _change(state, working.derivation):
+        if found := state.headline.change:
             change, slots["amount"], before = found
             slots["comparison"] = prose(Phrase(f"page.change.{change}", before=before), state.lang)
     return render_cached(
@@ -69,21 +63,13 @@ def score_html(state: MetricState, can_check: bool = True) -> str:
 
 def summary_html(state: MetricState) -> str:
     """The score in one line, which a narrow screen keeps in view above the table."""
-    derivation = state.editor.reading.derivation
     if not state.metric.is_score or state.editor.shown.question:
         return ""
-    slots = {"score": "?" if derivation else "—", "amount": ""}
-    slots["variant"] = state.metric.variant_name(state.editor.reading.options) if derivation else ""
-    if derivation and not state.hides_score:
-        slots["score"] = _score_text(derivation)
-        if (found := _change(state, derivation)) and found[0] != "same":
-            slots["amount"] = found[1]
-    return render_cached("summary", state.lang, slots, metric=state.metric.name)
-
-
-def _score_text(derivation: Derivation) -> str:
-    values = derivation.worked_values
-    return ", ".join(map(score_text, values[:SHOWN_WHOLE])) + (", …" if len(values) > SHOWN_WHOLE else "")
+    score, _, name, change = state.headline
+    is_hidden = score and state.hides_score
+    amount = change.amount if change and change.verdict != "same" and not is_hidden else ""
+    slots = {"name": name, "score": "?" if is_hidden else score or "—", "amount": amount}
+    return render_cached("summary", state.lang, slots)
 
 
 def _scored(axis: Axis) -> object:
@@ -97,10 +83,10 @@ def _result(state: MetricState, working: Working) -> dict[str, str]:
     """The score with the names of its classes or outputs, and the exact value or the returned table."""
     values, result = working.derivation.worked_values, working.result
     axes = working.derivation.score.axes if values else ()
-    variant = state.metric.variant_name(state.editor.reading.options)
+    score, variant, *_ = state.headline
     names = f" · {escape(variant)}" if variant else ""
     names += "".join([f" · {prose(_scored(axis), state.lang)}" for axis in axes])
-    slots = {"score": _score_text(working.derivation), "names": Markup(names)}
+    slots = {"score": score, "names": Markup(names)}
     if isinstance(result, Grid):
         slots["table"] = _marked(block_html(result, state.lang), state)
     elif len(values) <= (1 if state.metric.is_score else _MOST_EXACT):
@@ -114,26 +100,6 @@ def _result(state: MetricState, working: Working) -> dict[str, str]:
 def _marked(html: str, state: MetricState) -> Markup:
     trace = state.trace
     return Markup(traceable(html, trace.keys if trace else (), state.changed))
-
-
-def _change(state: MetricState, now: Derivation) -> tuple[str, str, str] | None:
-    """What the latest edit did to the score: the verdict, the difference and the score before it."""
-    before = state.before
-    if not before or not isinstance(before.value, float) or not isinstance(now.value, float):
-        return None
-    if not math.isfinite(now.value - before.value):
-        return None
-    (old,), (new,) = before.worked_values, now.worked_values
-    amount = new - old
-    has_risen, direction = amount > 0, None if state.was_option_changed else state.metric.higher_is_better
-    verdict = "moved" if direction is None else "better" if has_risen == direction else "worse"
-    if math.isclose(as_float(new), as_float(old), rel_tol=1e-12, abs_tol=1e-15):
-        verdict = "same"
-    return (
-        verdict,
-        f"{'▲ +' if has_risen else '▼ −'}{score_text(amount if has_risen else -amount)}",
-        score_text(old),
-    )
 
 
 def _step_button(html: str, number: int, is_current: bool) -> str:

@@ -13,6 +13,7 @@ from metrics_core.engine import Data
 from metrics_core.registry import Example, Metric
 from metrics_ui.pages.metric.attempt import Check
 from metrics_ui.pages.metric.dragging import dragged
+from metrics_ui.pages.metric.headline import Headline, headline
 from metrics_ui.pages.metric.picture_state import EVENTS as PICTURE_EVENTS
 from metrics_ui.pages.metric.picture_state import PictureState
 from metrics_ui.pages.metric.projector import Place
@@ -80,9 +81,10 @@ class MetricState:
 
     def _keep(self, name: str, depends_on: object, make: Callable[[], T]) -> T:
         """Most events change one thing, so the rest is not worked out again."""
-        if name not in self._kept or self._kept[name][0] != depends_on:
-            self._kept[name] = depends_on, make()
-        kept: T = self._kept[name][1]
+        known = self._kept.get(name)
+        if known is None or known[0] != depends_on:
+            known = self._kept[name] = depends_on, make()
+        kept: T = known[1]
         return kept
 
     @property
@@ -153,6 +155,12 @@ class MetricState:
         if before is None or now is None or editor.dataset is not self._edited:
             return None
         return before if editor.dataset.counts or abs(before.rows.size - now.rows.size) <= 1 else None
+
+    @property
+    def headline(self) -> Headline:
+        editor, before, is_comparable = self.editor, self.before, not self.was_option_changed
+        view = editor.reading.derivation, editor.lang, before, is_comparable
+        return self._keep("headline", view, lambda: headline(editor, before, is_comparable))
 
     @property
     def changed(self) -> set[str]:

@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from markupsafe import Markup
 
-from metrics_core.locales import Phrase
+from metrics_core.locales import Phrase, plain
 from metrics_core.render.html import block_html, section_html
 from metrics_core.render.numerals import percentage
 from metrics_ui.pages.markup import render, render_cached
@@ -32,8 +32,9 @@ def summary_html(editor: RatesEditor, solution: Solution | None, rate: str) -> s
     """The chosen rate in one line, which a narrow screen keeps in view above the table."""
     if editor.shown.question or not rate:
         return ""
-    slots = {"score": _value_text(editor, solution, rate), "amount": ""}
-    return render_cached("summary", editor.lang, slots, metric=f"rates.rate.{rate}", variant="")
+    name = plain(Phrase(f"rates.rate.{rate}.title"), editor.lang)
+    slots = {"name": name, "score": _value_text(editor, solution, rate), "amount": ""}
+    return render_cached("summary", editor.lang, slots)
 
 
 def tiles_html(editor: RatesEditor, solution: Solution | None, rate: str, hidden: Collection[str]) -> str:
