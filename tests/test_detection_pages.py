@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 
 import openpyxl
 import pytest
@@ -9,6 +10,7 @@ from editing import answer, drawn, editor, go, pasted, restarted, score, send, t
 
 from metrics_core.locales import plain
 from metrics_ui.cli import main
+from metrics_ui.table.box_edits import moved_box
 from metrics_ui.table.kinds import view_of
 from metrics_ui.table.links import from_file, from_token, to_file, to_token
 
@@ -86,6 +88,22 @@ def test_coco_files_are_read_in_either_order_or_one_after_the_other():
 )
 def test_a_bad_result_is_named(change, message):
     assert message in complaint(coco(results=[RESULTS[0] | change, *RESULTS[1:]]))
+
+
+def test_a_detectors_long_coordinates_are_kept_whole_and_worked_rounded():
+    long = [10.100000381469727, 20.010000228881836, 30.200000762939453, 25.329999923706055]
+    session = coco(results=[RESULTS[3] | {"bbox": long}])
+    true, (found,) = lists(session)
+    assert true[0][2:6] == [10.1, 20, 40.3, 60]
+    assert found[2:6] == [*long[:2], long[0] + long[2], long[1] + long[3]]
+    working = editor(session).reading.derivation.to_text()
+    assert "≈ (40.3" in working and not re.search(r"\.\d{8}", working)
+    assert f'title="{long[0]}"' in session.regions()["editor"]()
+    assert moved_box({"digits": 0, "arrow": [1, 0], "shift": True}, [*long[:2], 40.3, 60]) == [
+        *map(str, long[:2]),
+        "41.3",
+        "60",
+    ]
 
 
 def test_what_pycocotools_would_do_otherwise_is_said():

@@ -8,12 +8,17 @@ from collections.abc import Sequence
 from metrics_ui.table.options import cell_text
 from metrics_ui.table.problems import Event
 
-# Sums of decimals are rounded to this many digits, which drops only the residue of floating point.
+# Sums of decimals are rounded to this many digits, if that drops only the residue of floating point.
 _DIGITS = 12
 
 
+def _without_residue(value: float) -> float:
+    short = float(f"{round(value, _DIGITS):z.{_DIGITS}g}")
+    return short if math.isclose(short, value, rel_tol=1e-14, abs_tol=1e-12) else float(value)
+
+
 def coordinate_text(value: float) -> str:
-    return cell_text(float(f"{value:z.{_DIGITS}g}")).removesuffix(".0").removeprefix("np.")
+    return cell_text(_without_residue(value)).removesuffix(".0").removeprefix("np.")
 
 
 def moved_box(event: Event, current: Sequence[float]) -> list[str] | None:
@@ -43,5 +48,5 @@ def moved_box(event: Event, current: Sequence[float]) -> list[str] | None:
             box[start] += min(max(by, to_edge), to_thinnest)
         else:
             box[end] += max(by, -to_thinnest)
-    box = [float(f"{round(value, _DIGITS):z.{_DIGITS}g}") for value in box]
+    box = list(map(_without_residue, box))
     return None if box == list(current) else list(map(coordinate_text, box))

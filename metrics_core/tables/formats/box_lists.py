@@ -39,6 +39,7 @@ _TOKEN = re.compile(r"""\"[^"\n]*"|'[^'\n]*'|#.*|[][()]|[^][(),"'\s]+""")
 _TOP_LINES = 20
 # Adding a width to a coordinate leaves a residue of floating point beyond these decimals.
 _DECIMALS = 9
+_RESIDUE = 1e-15
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,8 +90,15 @@ def _with_score_last(columns: Sequence[Column]) -> list[Column]:
 
 
 def corner_columns(x: Array, y: Array, width: Array, height: Array) -> list[Column]:
+    """A detector's 17 digits are all kept. Cut short, they would pass for typed, and be printed in full."""
+
+    def column(values: Array, size: Array) -> Column:
+        short = values.round(_DECIMALS)
+        is_residue = np.abs(short - values) <= _RESIDUE * (np.abs(values) + np.abs(size))
+        return Column.of_numbers(np.where(is_residue, short, values), are_exact=True)
+
     with np.errstate(all="ignore"):
-        return [Column.of_numbers(values.round(_DECIMALS)) for values in (x, y, x + width, y + height)]
+        return list(map(column, (x, y, x + width, y + height), (width, height) * 2))
 
 
 def _rows_from(text: str, start: int) -> list[list[str]]:

@@ -15,6 +15,8 @@ from metrics_ui.table.box_reading import is_flagged
 from metrics_ui.table.box_table import FIELDS, LAST, BoxView
 from metrics_ui.table.editor import TableEditor
 
+_LONGEST_SHOWN = 6
+
 
 def grid_html(editor: TableEditor, light: Light, faulty: Collection[object], is_locked: bool) -> str:
     view, lang, rows = editor.view, editor.lang, editor.visible_rows
@@ -30,7 +32,10 @@ def grid_html(editor: TableEditor, light: Light, faulty: Collection[object], is_
                 for row, text in zip(true_rows, texts, strict=False)
             ]
         columns.append(
-            [f'<td class="{light(row, place)}">{cell}</td>' for row, cell in zip(rows, cells, strict=True)]
+            [
+                f'<td class="{light(row, place)}"{_in_full(text) if place > 1 else ""}>{cell}</td>'
+                for row, text, cell in zip(rows, texts, cells, strict=True)
+            ]
         )
     lines = [
         "".join(cells).join(_ends(view.name(row), lang)) for row, *cells in zip(rows, *columns, strict=True)
@@ -48,6 +53,11 @@ def grid_html(editor: TableEditor, light: Light, faulty: Collection[object], is_
         shows_predicted=rows.stop > view.split or rows.stop == view.height,
         is_locked=is_locked,
     )
+
+
+def _in_full(number: str) -> str:
+    """A tip for a number that its cell cuts short. `masks.css` styles such a cell by it."""
+    return f' title="{escape(number)}"' if len(number) > _LONGEST_SHOWN else ""
 
 
 @lru_cache(maxsize=1024)
