@@ -106,5 +106,19 @@ def test_a_slip_in_one_row_is_named_without_giving_the_answer(given, said):
     assert said in html and "0.9163" not in html
 
 
+@pytest.mark.parametrize(
+    ("metric", "answer", "given", "said"),
+    [
+        ("brier_score_loss", "squared_gap[2]", "0.3", "Square the difference between"),
+        ("mean_absolute_error", "absolute_error[2]", "-0.3", "the sign of the error."),
+        ("log_loss", "loss[2]", "0", "this negative sample"),
+    ],
+)
+def test_a_slip_in_one_row_is_not_worded_as_one_in_the_score(metric, answer, given, said):
+    table = {"metric": metric, "true": [1, 0, 1, 0], "predicted": [0.9, 0.3, 0.2, 0.6]}
+    entered = {"do": "blank", "cell": "answer", "text": given}, {"do": "blank", "entered": True}
+    assert said in send(asking(table, answer), *entered).regions()["stop"]()
+
+
 def test_the_number_asked_for_stands_out_from_a_result_of_several_numbers():
     assert gauges(answered(TABLE | {"metric": "confusion_matrix"}, "f1")) == [("sought", "0.5714")]

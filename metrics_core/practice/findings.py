@@ -45,6 +45,8 @@ class Finding:
     wrong: Cell = field(repr=False)
     # Whether `wrong` is something else that was put in the score's place.
     replaces_score: bool = field(default=False, repr=False)
+    # Whether `value` is one row's number in the mistaken working, and not the score.
+    is_of_one_row: bool = field(default=False, repr=False)
 
     @property
     def title(self) -> Phrase:
@@ -74,6 +76,8 @@ class Finding:
         if given:
             facts |= {"given": self._given(), "given_how": Phrase(f"mistakes.metric.{given}.how")}
         prose = lookup("mistakes", "en").get(words, {})
+        if self.is_of_one_row and part in prose.get("row", ()):
+            return Phrase(f"mistakes.{words}.row.{part}", **facts)
         # What is true of only one metric, such as a library's habit, is kept under that metric's name.
         if part in prose.get(metric, ()):
             return Phrase(f"mistakes.{words}.{metric}.{part}", **facts)

@@ -117,9 +117,10 @@ class NumberAnswer:
         if found is None or found.cell is None or not found.derivation.is_score:
             return []
         mistakes = [m for m in mistakes_of(found.derivation) if is_on_paper(m) and m.kind != "other"]
+        is_of_one_row = found.derivation.rows in found.cell.at
         with np.errstate(all="ignore"):
             return [
-                replace(finding, value=value_at(finding, found.cell))
+                replace(finding, value=value_at(finding, found.cell), is_of_one_row=is_of_one_row)
                 for finding in variations(found.derivation, 0, mistakes)
             ]
 
