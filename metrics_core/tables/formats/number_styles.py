@@ -30,6 +30,10 @@ _GROUPED_BY_COMMAS = _pattern(r"[+\-−]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 _ONE_COMMA = _pattern(r"[+\-−]?\d+,\d+([eE][+-]?\d+)?\s?%?")
 _CURRENCY = _pattern(r"[$£¥￥€₹₩]")
 _AMOUNT = _pattern(rf"[+\-−]?[$£¥￥€₹₩]\s?[+\-−]?\d[\d.,{_SPACES}]*|[+\-−]?\d[\d.,{_SPACES}]*[$£¥￥€₹₩]")
+# Without a currency sign or a decimal point, (1) may be a class and (1,2) a set of labels.
+_BRACKETED = _pattern(
+    r"(?=.*[$£¥￥€₹₩.])([$£¥￥€₹₩]?) *\(([$£¥￥€₹₩]?(?:\d+|\d{1,3}(?:,\d{3})+)(?:\.\d+)?)\)"
+)
 _SAMPLE = 200
 
 
@@ -129,9 +133,27 @@ def _without_currency(cells: list[CellBytes]) -> tuple[list[CellBytes], list[Phr
     return plain, [Phrase("reading.note.currency", sign=Code(signs.pop()))]
 
 
+def _signed(text: str) -> str:
+    return f"-{found[1]}{found[2]}" if (found := _BRACKETED.fullmatch(text)) else text
+
+
+def _without_brackets(cells: CellBytes) -> CellBytes:
+    """A spreadsheet's accounting formats save −1.50 as (1.50)."""
+    sample = map(_signed, cells.sliced(0, _SAMPLE).texts()) if cells.contains(b"(") else ()
+    are_numbers = [bool(_NUMERIC.fullmatch(text) or _AMOUNT.fullmatch(text)) for text in sample]
+    if sum(are_numbers) * 2 <= len(are_numbers):
+        return cells
+    formats = _Formats(cells)
+    formats.rewrite(_signed)
+    return formats.written()
+
+
 def with_plain_numbers(cells: list[CellBytes]) -> tuple[list[CellBytes], list[Phrase]]:
     """Cells that stay in doubt, such as a lone 1,234, are left for the number reader to refuse."""
-    cells, notes = _without_currency(cells)
+    signed = list(map(_without_brackets, cells))
+    has_brackets = any(new is not old for new, old in zip(signed, cells, strict=True))
+    cells, notes = _without_currency(signed)
+    notes += [Phrase("reading.note.brackets")] * has_brackets
     columns = list(map(_Formats, cells))
     styled = [column for column in columns if _needs_care(column.cells)]
     for column in styled:
