@@ -172,3 +172,25 @@ def test_answers_are_printed_alone_or_with_each_step_once():
 def test_the_example_lectures_have_no_faults():
     assert {read_record(path.read_bytes())["language"] for path in EXAMPLES} == {"en", "zh"}
     assert [messages(path.read_bytes()) for path in EXAMPLES] == [[], []]
+
+
+@pytest.mark.parametrize(
+    ("page", "lang", "name", "said"),
+    [
+        ("wilson_interval", "en", "score[low]", "Lower bound of the Wilson interval: what"),
+        ("wilson_interval", "en", "wilson_end[high]", "Upper bound of the Wilson interval: what"),
+        ("wilson_interval", "zh", "score[high]", "根据这张表，Wilson 置信区间的上限是多少？"),
+        ("wilson_interval", "en", "wilson_interval(bound=high)", "Upper bound of the Wilson interval with"),
+        ("bootstrap_interval", "zh", "score[low]", "自助法置信区间的下限"),
+        ("bootstrap_interval", "en", "percentile_rank[low]", "For the lower bound, find the rank"),
+        ("mcnemar_test", "en", "score", "P-value of McNemar's test: what"),
+        ("roc_auc_score", "en", "strip[1]", "For section 1 of the curve, find"),
+        ("adjusted_rand_score", "en", "predicted_size[0]", "For cluster “0”, find"),
+        ("adjusted_rand_score", "en", "true_size[cat]", "For class “cat”, find"),
+    ],
+)
+def test_a_suggested_question_says_which_of_several_values_it_wants(page, lang, name, said):
+    tab = editing(page, lang=lang)
+    tab.press(what="kind", kind="number")
+    tab.write("question.answer", name)
+    assert said in tab.parts[0]["question"]["text"]

@@ -6,11 +6,14 @@ from collections.abc import Hashable, Iterator
 from itertools import islice, product
 from typing import NamedTuple
 
+from metrics_core.derivation import Derivation
 from metrics_core.engine import Axis, Cell, Node
 from metrics_core.engine.counts import table_of
 from metrics_core.locales import Label, Listing, Phrase, lookup
 from metrics_core.metrics.labels.rates import Rates
-from metrics_core.registry import FAMILIES
+from metrics_core.metrics.uncertainty.mistakes import STATISTIC_MISTAKES
+from metrics_core.practice.statements import name_in_a_sentence
+from metrics_core.registry import FAMILIES, METRICS
 from metrics_core.render.steps import meaning_of
 from metrics_ui.lessons.aliases import COUNTED, OTHER_RATES, OUTCOMES, USUAL_RATES
 from metrics_ui.lessons.placeholders import written
@@ -20,9 +23,6 @@ from metrics_ui.table.catalogue import RATES, TABLE_PAGES
 _MOST_LISTED = 12
 # The inputs, a limit too small to be written, and numbers that are listed under another name.
 _UNLISTED = ("true", "predicted", "reference_text", "predicted_text", "clip", "score", "cut", "grand_total")
-
-# Their nouns do not suit every metric that has them.
-_UNNAMED_AXES = ("corner", "end")
 
 
 class Entry(NamedTuple):
@@ -46,11 +46,30 @@ def at_threshold(source: Source, name: object) -> object:
 
 def place_of(axis: Axis, position: int) -> object:
     """Such as "row 2" or "class “cat”"."""
+    if axis.kind == "end":
+        return Phrase(f"lesson_file.bound.{axis.name(position)}")
+    # A box's "corners" are its four coordinates.
+    if axis.kind == "corner" and axis.names:
+        return Label(axis.name(position))
     if axis.noun in lookup("lesson_file.place", "en"):
         return Phrase(f"lesson_file.place.{axis.noun}", name=axis.title(position))
-    if axis.noun in lookup("words.list", "en") and axis.noun not in _UNNAMED_AXES:
+    if axis.noun in lookup("words.list", "en"):
         return Listing(axis.noun, [axis.title(position)], 1)
     return Label(axis.name(position))
+
+
+def _part_of_result(derivation: Derivation, position: int) -> Phrase | None:
+    """An interval or a test is not one number, so the score is named as its bound or its p-value."""
+    ends = [axis.name(position) for axis in derivation.score.axes if axis.kind == "end"]
+    if not (ends or derivation.metric in STATISTIC_MISTAKES):
+        return None
+    name = name_in_a_sentence(METRICS[derivation.metric])
+    return Phrase(f"lesson_file.part.{ends[0] if ends else 'p_value'}", name=name)
+
+
+def _scores(id: str, derivation: Derivation, meaning: object) -> Iterator[Entry]:
+    for position, entry in enumerate(_cells(id, derivation.score, meaning)):
+        yield Entry(entry.name, part) if (part := _part_of_result(derivation, position)) else entry
 
 
 def _cells(id: str, node: Node, meaning: object) -> Iterator[Entry]:
@@ -75,7 +94,7 @@ def names(source: Source) -> Iterator[Entry]:
     """Some may turn out to have no value."""
     own, metric, has_rates = source.worked(), source.metric, source.rates() is not None
     if own.is_score:
-        yield from _cells("score", own.score, own.title)
+        yield from _scores("score", own, own.title)
     elif metric is RATES:
         yield Entry("score", plain_name(source.rate))
     for id in (*USUAL_RATES, *OUTCOMES, *OTHER_RATES) if has_rates else ():
@@ -90,7 +109,8 @@ def names(source: Source) -> Iterator[Entry]:
     yield Entry("samples", Phrase("lesson_file.name.samples"))
     for node in own.quantities:
         if node.symbol and (id := node.symbol.id) not in _UNLISTED and not (has_rates and id in COUNTED):
-            yield from _cells(id, node, meaning_of(node))
+            meaning = meaning_of(node)
+            yield from _scores(id, own, meaning) if node is own.score else _cells(id, node, meaning)
 
 
 def described(found: Found, cell: Cell) -> tuple[object, list[object]]:
@@ -98,6 +118,8 @@ def described(found: Found, cell: Cell) -> tuple[object, list[object]]:
     symbol, metric = cell.quantity.symbol, TABLE_PAGES.get(found.derivation.metric)
     name: object = meaning_of(cell.quantity)
     if found.position is not None:
+        if part := _part_of_result(found.derivation, found.position):
+            return part, []
         name = found.derivation.title
     elif symbol and symbol.id in COUNTED and symbol.id != "tpr":
         name = plain_name(symbol.id)

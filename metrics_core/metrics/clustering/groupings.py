@@ -29,6 +29,7 @@ class Groupings:
         self.size, counts = (cells.table.total, cells.counts) if cells else (rows.size, None)
         self.down = Axis.of_labels("cluster", "u", true.classes)
         self.across = Axis.of_labels("cluster", "v", predicted.classes)
+        self.down.noun = "class"
         self.true = Labels(true.codes, rows, self.down, "labels_true").named(TRUE)
         self.predicted = Labels(predicted.codes, rows, self.across, "labels_pred").named(PREDICTED)
         self.table = Crosstab(self.true, self.predicted)

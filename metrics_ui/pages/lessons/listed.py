@@ -62,7 +62,7 @@ def _in_sentence(definition: str, lang: str) -> str:
 
 
 def listed(number: Quotable, lang: str) -> ListedNumber:
-    meaning, place = _text(number.meaning, lang), ""
+    meaning, place = _text(number.meaning, lang).strip(), ""
     if number.quantity:
         definition, place = [_text(each, lang) for each in number.quantity]
         title = _in_sentence(definition, lang)
