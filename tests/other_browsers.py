@@ -39,6 +39,14 @@ FIREFOX_PREFERENCES = {
     "network.connectivity-service.enabled": False,
     "network.proxy.type": 0,
     "toolkit.telemetry.enabled": False,
+    # A test ends before the optimising of Pyodide's WebAssembly is repaid.
+    "javascript.options.wasm_optimizingjit": False,
+}
+# The same for WebKit. With no graphics card, it also paints quicker if it does not emulate one.
+WEBKIT_SETTINGS = {
+    "JSC_useOMGJIT": "false",
+    "WEBKIT_DISABLE_COMPOSITING_MODE": "1",
+    "WEBKIT_SKIA_ENABLE_CPU_RENDERING": "1",
 }
 
 
@@ -118,10 +126,10 @@ def _free_port():
 
 
 @contextmanager
-def _running(command, home):
+def _running(command, home, **settings):
     """A program and all that it starts, kept away from the user's own settings."""
     folders = dict.fromkeys(("HOME", "TMPDIR", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"), home)
-    settings = {"GDK_BACKEND": "x11", "LANG": "en_US.UTF-8", "MOZ_CRASHREPORTER_DISABLE": "1"}
+    settings |= {"GDK_BACKEND": "x11", "LANG": "en_US.UTF-8", "MOZ_CRASHREPORTER_DISABLE": "1"}
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     with subprocess.Popen(command, env=os.environ | folders | settings, process_group=0, **quiet) as process:
         try:
@@ -149,7 +157,7 @@ def firefox(home):
 def webkit(home):
     program, port = _program("webkit2gtk-driver", "WebKitWebDriver"), _free_port()
     screen = [_program("xvfb xauth", "xvfb-run"), "--auto-servernum", "--server-args=-screen 0 1400x1000x24"]
-    with _running([*screen, program, "--host=127.0.0.1", f"--port={port}"], home):
+    with _running([*screen, program, "--host=127.0.0.1", f"--port={port}"], home, **WEBKIT_SETTINGS):
         until(lambda: socket.create_connection(("127.0.0.1", port))).close()
         direct = ClientConfig(f"http://127.0.0.1:{port}", proxy=Proxy({"proxyType": ProxyType.DIRECT}))
         yield webdriver.Remote(RemoteConnection(client_config=direct), options=WebKitOptions())
