@@ -24,7 +24,7 @@ EXAMPLE_IDS = [f"{metric.name}-{example.id}" for metric, example in EXAMPLES]
 
 
 def generator(metric, seed):
-    return np.random.default_rng([seed, *metric.name.encode()])
+    return np.random.default_rng(np.array([seed, *metric.name.encode()], np.uint32))
 
 
 def _rounded(rng, values):

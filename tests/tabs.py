@@ -4,10 +4,11 @@ Controls are named by the event that they send, which is the same in every langu
 """
 
 import json
+import re
 import time
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from html.parser import HTMLParser
+from html import unescape
 from itertools import count
 
 from metrics_ui.app.protocol import answer
@@ -15,17 +16,25 @@ from metrics_ui.app.session import Session
 
 _READ = ["heading", "importer", "source", "editor", "score", "lesson", "compare"]
 FIELDS = "input[data-place], input[data-count]"
+_TAG = r"""<(/?)([a-zA-Z][^\s/>]*)((?:[^>"']+|"[^"]*"|'[^']*')*+)>"""
+_TAG_AND_TEXT = re.compile(rf"(?:{_TAG}|<![^>]*>)((?:[^<]+|<(?![a-zA-Z/!]))*+)")
+_ATTRIBUTE = re.compile(r"""([^\s=/]+)(?:=(?:"([^"]*)"|'([^']*)'|(\S*)))?""")
 
 
 @dataclass
 class Element:
     tag: str
-    attributes: dict
+    written_attributes: str
     parents: list = field(repr=False)
     text: str = ""
 
+    @cached_property
+    def attributes(self):
+        found = _ATTRIBUTE.findall(self.written_attributes)
+        return {name: unescape("".join(value)) for name, *value in found}
+
     def __getitem__(self, name):
-        return self.attributes.get(name)
+        return self.attributes.get(name) if name in self.written_attributes else None
 
     @cached_property
     def event(self):
@@ -36,29 +45,21 @@ class Element:
         return event.items() <= self.event.items()
 
 
-class _Parser(HTMLParser):
-    def __init__(self, html):
-        super().__init__()
-        self.elements, self._open = [], []
-        self.feed(html)
-
-    def handle_starttag(self, tag, attributes):
-        self.elements.append(Element(tag, {name: value or "" for name, value in attributes}, self._open))
-        if tag not in ("input", "br", "img"):
-            self._open = [*self._open, self.elements[-1]]
-
-    def handle_endtag(self, tag):
-        self._open = self._open[:-1]
-
-    def handle_data(self, text):
-        for element in self._open:
-            element.text += text
-
-
 @lru_cache(maxsize=64)
 def _elements(html):
-    """Most regions are the same from one event to the next."""
-    return _Parser(html).elements
+    """Most regions are the same from one event to the next. `html.parser` takes longer than the app does."""
+    elements, within = [], []
+    for is_end, tag, attributes, text in _TAG_AND_TEXT.findall(html):
+        if is_end:
+            within = within[:-1]
+        elif tag:
+            elements.append(Element(tag, attributes, within))
+            if tag not in ("input", "br", "img") and not attributes.endswith("/"):
+                within = [*within, elements[-1]]
+        if text := text and unescape(text):
+            for element in within:
+                element.text += text
+    return elements
 
 
 class Screen:

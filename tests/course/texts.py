@@ -157,7 +157,7 @@ ORACLES = {
     "squad_f1_score": squad_f1_score,
 }
 
-_WORDS = np.array(["cat", "an", "sat", "on", "An", "mat.", "a", "dog,", "Cat", "ran!"])
+_WORDS = ["cat", "an", "sat", "on", "An", "mat.", "a", "dog,", "Cat", "ran!"]
 
 
 def _call(most_references=1, **choices):
@@ -165,7 +165,9 @@ def _call(most_references=1, **choices):
         rows, words, longest = min(rows, 300), _WORDS[: rng.choice([3, 10])], rng.choice([3, 6, 6])
 
         def sentence(shortest=0):
-            return " ".join(rng.choice(words, rng.integers(shortest, longest + 1)))
+            return " ".join(
+                [words[rng.integers(len(words))] for _ in range(rng.integers(shortest, longest + 1))]
+            )
 
         width = int(rng.integers(1, most_references + 1))
         true = np.array([[sentence(1) for _ in range(width)] for _ in range(rows)], dtype=object)
