@@ -42,6 +42,7 @@ def _add_explain(parser: argparse.ArgumentParser) -> None:
     add("--set", action="append", default=[], metavar="OPTION=VALUE", help="an option, such as average=macro")
     add("--where", action="append", default=[], metavar="COLUMN=VALUE", help="score only these rows")
     add("--sheet", metavar="NAME", help="which sheet of a workbook")
+    add("--layout", metavar="NAME", help="how to read tags, logarithms or boxes, when asked; such as xywh")
     add("--header", action=argparse.BooleanOptionalAction, help="whether the first row names the columns")
     add("--encoding", metavar="NAME", help="how to read a text file, such as cp1252")
     add("--id", metavar="COLUMN", help="the column that pairs the rows of two files")

@@ -26,6 +26,7 @@ from metrics_ui.table.matrix_edits import with_axes_swapped
 from metrics_ui.table.options import listed as split_list
 from metrics_ui.table.problems import ProblemError
 from metrics_ui.table.source import Source, require_few
+from metrics_ui.table.stated import brought
 
 # The flags that have no meaning for a special kind of input, by the names that argparse gives them.
 _TABLE_FLAGS = {"third": "--group"} | {
@@ -58,9 +59,8 @@ def _source(path: str, given: Namespace) -> Source:
     except LookupError:
         raise command_error("encoding", name=Label(given.encoding)) from None
     require_file_size(len(data))
-    return Source(
-        Path(path).name, data, given.header, encoding, given.sheet, given.true or "", given.pred or ""
-    )
+    answers = given.true or "", given.pred or "", given.layout or ""
+    return Source(Path(path).name, data, given.header, encoding, given.sheet, *answers)
 
 
 def special_dataset(kind: SpecialInput, metric: Metric, given: Namespace) -> Dataset:
@@ -74,7 +74,7 @@ def special_dataset(kind: SpecialInput, metric: Metric, given: Namespace) -> Dat
             if kind.is_truth_first([sources[0], other]):
                 names = {"first": Label(sources[0].name), "second": Label(other.name)}
                 raise CommandError(Phrase("roles.refused.truth_first", **names))
-        dataset = kind.imported(sources, metric, is_ordered=True)
+        dataset = brought(kind, sources, metric, True, [pair.partition("=")[0].strip() for pair in given.set])
     except ProblemError as error:
         fixes = [fix for fix in error.problem.fixes if fix.flags]
         answers = [Phrase("command.hint.answer", flags=Code(fix.flags), text=fix.text) for fix in fixes]

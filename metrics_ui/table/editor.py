@@ -21,9 +21,11 @@ from metrics_ui.table.kinds import SpecialInput, kind_of
 from metrics_ui.table.matrix import Matrix, matrix_of
 from metrics_ui.table.matrix_option import with_matrix_cell
 from metrics_ui.table.options import with_option
-from metrics_ui.table.paste import pasted, pasted_counts
+from metrics_ui.table.paste import WholeTable, pasted, pasted_counts
 from metrics_ui.table.problems import LONGEST_CELL, Event, Problem, ProblemError, Refusal
 from metrics_ui.table.reading import Reading, read
+from metrics_ui.table.source import Source
+from metrics_ui.table.stated import options_in
 from metrics_ui.table.user_data import UserData
 from metrics_ui.table.view import TableView
 
@@ -314,6 +316,9 @@ class TableEditor:
 
     def _edited(self, event: Event) -> Dataset:
         view, kind = self.view, kind_of(self.metric)
+        is_special_paste = isinstance(kind, SpecialInput) and event["do"] == "paste"
+        if is_special_paste and options_in(Source("", event["text"]), self.metric)[1]:
+            raise WholeTable
         if isinstance(kind, SpecialInput) and (edited := kind.edited(view, event)) is not None:
             return edited
         if (counts := self.matrix) and (self.dataset.counts or event["do"] not in _MENDING_EVENTS):

@@ -22,6 +22,7 @@ from metrics_ui.table.kinds import SpecialInput, kind_of
 from metrics_ui.table.options import listed
 from metrics_ui.table.problems import LONGEST_CELL, Event, Fix, HalfInput, Problem, ProblemError
 from metrics_ui.table.source import Source, require_few, which_is_truth
+from metrics_ui.table.stated import brought
 from metrics_ui.table.user_data import UserData
 
 # Reading an input takes about this many times its size.
@@ -120,7 +121,7 @@ class Importer:
         is_file = any(isinstance(source.content, bytes) for source in sources)
         name = " + ".join(filter(None, [source.name for source in sources]))[:LONGEST_CELL]
         try:
-            dataset = kind.imported(sources, metric, is_ordered)
+            dataset = brought(kind, sources, metric, is_ordered)
         except HalfInput:
             if self._waiting and self._waiting_kind == kind.name and len(sources) == 1:
                 self._take_special([*self._waiting, *sources])
@@ -219,7 +220,10 @@ class Importer:
                 self._take_special(self._special[::-1] if is_first else self._special, is_ordered=True)
             case {"what": "predictions_file", "index": int(n)} if 0 <= n < len(files := self._special):
                 self._take_special([files[n], *files[:n], *files[n + 1 :]], is_ordered=True)
-            case {"what": "true" | "predicted" | "sheet_named" as what, "text": str(text)} if self._special:
+            case {
+                "what": "true" | "predicted" | "sheet_named" | "layout" | "setting" as what,
+                "text": str(text),
+            } if self._special:
                 field = "sheet" if what == "sheet_named" else what
                 answered = [replace(source, **{field: text}) for source in self._special]  # type: ignore[arg-type]
                 self._take_special(answered, self._is_ordered)

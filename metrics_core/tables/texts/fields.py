@@ -81,6 +81,8 @@ class Imported:
     # 0 for a row that is on no one line.
     lines: Sequence[int]
     notes: Sequence[Phrase]
+    # Options that have a column, each with its distinct values.
+    options: Sequence[tuple[str, str]] = ()
 
 
 class OneSide(InputError):

@@ -3,14 +3,24 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from metrics_core.inputs.errors import InputError
 from metrics_core.tables.formats.recognition import file_format
 from metrics_core.tables.limits import refusal, require_file_size, require_paste_size
 from metrics_core.tables.reading import decoded
 from metrics_core.tables.texts.fields import fault
 
 _FENCE = re.compile(r"\s*```\w*\r?\n")
+
+
+class LayoutQuestion(InputError):
+    """An input can be read in several ways. Each choice is a value of `TextFile.layout`."""
+
+    def __init__(self, id: str, choices: Sequence[str], name: object = "") -> None:
+        super().__init__(f"text_file.which.layout.{id}", "file", name=name)
+        self.choices = choices
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +35,9 @@ class TextFile:
     # The columns of the truth and of the predictions, by name or number.
     true: str = ""
     predicted: str = ""
+    # The answer to a `LayoutQuestion`, and the one wanted of several values that it states, as in "k=5".
+    layout: str = ""
+    setting: str = ""
 
     @property
     def is_workbook(self) -> bool:

@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
-import math
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
-from metrics_core.inputs.typed import TypingError, looks_numeric, parse_number
+from metrics_core.inputs.typed import looks_numeric
 from metrics_core.locales import Label, Phrase
 from metrics_core.tables.cells.cell_bytes import CellBytes
 from metrics_core.tables.formats.number_styles import with_plain_numbers
 from metrics_core.tables.texts.fields import ColumnQuestion, Fields, Imported, fault
 from metrics_core.tables.texts.file import TextFile
+from metrics_core.tables.texts.logarithms import LOGARITHM, are_negative, probabilities_from, reply_tokens
 from metrics_core.tables.texts.names import words_in
 from metrics_core.tables.texts.reading import read_fields
-from metrics_core.tables.texts.variables import VALUES_ONLY, code_in, number_fields
+from metrics_core.tables.texts.variables import VALUES_ONLY, as_fields, code_in, number_fields
 
 # Each pattern is sought in a column's name, with its words joined by single spaces.
-_LOGARITHM = re.compile(r"\b(?:log ?(?:probs?|probability|p)|ln p)\b|对数概率")
 _PROBABILITY = re.compile(r"\b(?:probs?|proba|probability|probabilities|p)\b|概率")
 _TOKEN = re.compile(r"^(?:tokens?|words?|text|piece|词元?|单词|词语|字)$")
 _CORRECT = re.compile(r"\b(?:correct|pass|passed|passes|c)\b|正确|通过")
@@ -31,7 +31,9 @@ _STATED = re.compile(
     r"|(?P<name>\S{1,60}?) *(?:[=＝：]|: ))"
     r" *(?P<value>-?[\d.][\d.eE%-]*+(?: ?/ ?\d++)?)(?: *[=≈] *[\d./%]+)*[,;，；。]?"
 )
+_COUNT = re.compile(r"\b([^\W\d]\w{0,30}) *[=:＝：] *(\d++(?: *[,，] *\d++)*+)")
 _ASSIGNED_COUNT = re.compile(r"\s*[^\W\d]\w* *= *\d")
+_ACROSS = re.compile(r"([^:：=\t,]{1,40}?) *[:：=\t,](.+)")
 _VERDICTS = {"true": 1, "1": 1, "yes": 1, "passed": 1, "false": 0, "0": 0, "no": 0, "failed": 0}
 
 
@@ -48,6 +50,8 @@ def _fields(file: TextFile, *patterns: re.Pattern[str]) -> Fields:
 
     if code := code_in(file):
         return number_fields(code)
+    if across := _across(file, *patterns):
+        return across
     fields = read_fields(file, is_header)
     rows = [
         (line, [cell if isinstance(cell, str) else "" for cell in cells])
@@ -61,6 +65,35 @@ def _fields(file: TextFile, *patterns: re.Pattern[str]) -> Fields:
     rows = [(line, _split(cells[0])) for line, cells in rows]
     has_header = file.has_header is not False and len(rows) > 1 and is_header(rows[0][1])
     return Fields.of_rows(rows[1:], rows[0][1]) if has_header else Fields.of_rows(rows)
+
+
+def names_its_numbers(text: str) -> bool:
+    """Whether a paste has a header or labels that say what its numbers are."""
+    first, *rest = text[:2_000].strip().splitlines() or [""]
+    cells = re.split("[\t,，:：]", first)
+    is_header = any(re.search(r"\d", line) for line in rest) and not any(map(looks_numeric, cells))
+    is_labelled = bool(re.match(r"[^\t]{1,40}[:：] *\S", first))
+    patterns = LOGARITHM, _PROBABILITY, _TOKEN, _CORRECT, _SAMPLES
+    return (is_header or is_labelled) and any(_named(cells, pattern) for pattern in patterns)
+
+
+def _across(file: TextFile, *patterns: re.Pattern[str]) -> Fields | None:
+    """Lines such as `tokens: the cat` and `loss: 0.7, 1.2`, each of which is a column."""
+    text = "" if file.is_workbook or len(file.content) > 20_000 else file.text()
+    found = [_ACROSS.fullmatch(line.strip()) for line in text.splitlines() if line.strip()]
+    rows = {
+        row[1]: re.split(r"\s*[,，;]\s+|\s+" if " " in row[2].strip() else "[,，;\t]", row[2].strip())
+        for row in found
+        if row
+    }
+    named = {n for pattern in patterns for n in _named(list(rows), pattern)}
+    is_even = len(set(map(len, rows.values()))) == 1 and 0 < len(named) == len(found) < 4
+    has_values = [
+        all(map(looks_numeric, cells)) for name, cells in rows.items() if not _named([name], _TOKEN)
+    ]
+    if not (is_even and has_values and all(has_values)):
+        return None
+    return Fields.of_rows([(0, cells) for cells in zip(*rows.values(), strict=True)], list(rows))
 
 
 def _split(line: str) -> list[str]:
@@ -89,13 +122,17 @@ def _numeric(fields: Fields) -> list[int]:
 
 
 def read_probabilities(file: TextFile) -> Imported:
-    fields = _fields(file, _LOGARITHM, _PROBABILITY)
+    text = "" if file.is_workbook else file.text()
+    if reply := reply_tokens(text):
+        fields = Fields.of_rows([(0, list(map(str, pair))) for pair in reply], ["token", "logprob"])
+    else:
+        fields = _fields(file, LOGARITHM, _PROBABILITY, _TOKEN)
     numeric = _numeric(fields)
     if len(fields) == 1 and not fields.has_header and len(numeric) == len(fields.names):
         fields, numeric = Fields.of_rows([(0, _texts(fields, n)) for n in numeric]), [0]
-    logarithms = _named(fields.names, _LOGARITHM)
+    logarithms = _named(fields.names, LOGARITHM)
     named = [n for n in _named(fields.names, _PROBABILITY) if n not in logarithms] or logarithms
-    named = [n for n in named if n in numeric] or named
+    named = [n for n in named if n in numeric] or [n for n in logarithms if n in numeric] or named
     # Whole numbers beside the probabilities are positions, or the tokens themselves.
     fractions = [n for n in numeric if not all(map(str.isdecimal, _texts(fields, n)))]
     found = fields.find(file.predicted) if file.predicted else named or fractions or numeric
@@ -106,25 +143,38 @@ def read_probabilities(file: TextFile) -> Imported:
     words = _texts(fields, tokens[0]) if tokens else [""] * len(fields)
     (values,), name = _numbers(fields, *found), fields.names[found[0]]
     notes = [Phrase("data.match.token_probs", name=Label(name))] if fields.has_header else []
-    if found[0] in logarithms:
-        values, notes = list(map(_exponential, values)), [Phrase("data.match.log_probs", name=Label(name))]
+    if found[0] in logarithms or are_negative(values):
+        above = text.split("\n", 20)[: min(20, max(0, fields.lines[0] - 1 - fields.has_header))]
+        titles, said = " ".join([*above, file.setting]), " ".join(words_in(name))
+        values, note = probabilities_from(values, name, said, titles, code_in(file), file.layout)
+        notes = [note]
+    elif re.search("[%％]|percent", name.casefold()):
+        values = [f"{value.rstrip('%')}%" for value in values]
     return Imported([fields.names[tokens[0]] if tokens else "", name], [words, values], fields.lines, notes)
 
 
-def _exponential(text: str) -> str:
-    """The probability with this logarithm. Anything else stays as text, so that the table flags it."""
-    try:
-        value = float(parse_number(text))
-    except TypingError:
-        return text
-    return repr(math.exp(value)) if value <= 0 else f"ln p = {text}"
+def _stated_counts(text: str) -> Fields | None:
+    """Counts as an exercise states them: `n = 10, c = 3`, perhaps for one problem after another."""
+    if len(text) > 20_000 or re.search(r"""[\["']""", text):
+        return None
+    text, columns = re.sub(r"(?m)#.*|^[^=\n]{0,30}\d *[:：.)](?= *[^\W\d])", "", text), dict[str, list[str]]()
+    for name, values in _COUNT.findall(text):
+        columns.setdefault(name, []).extend(re.findall(r"\d+", values))
+    if len(columns) < 2 or re.search(r"\d", _COUNT.sub("", text)):
+        return None
+    height = max(map(len, columns.values()))
+    # One number of solutions may stand for all the problems.
+    is_shared = {name: len(cells) == 1 and not _named([name], _CORRECT) for name, cells in columns.items()}
+    return as_fields({name: cells * height if is_shared[name] else cells for name, cells in columns.items()})
 
 
 def read_attempts(file: TextFile) -> Imported:
     """Two counts for each problem or, as HumanEval writes its results, a verdict for each solution."""
     text = "" if file.is_workbook else file.text()
     is_assigned = bool(_ASSIGNED_COUNT.match(text))
-    if is_assigned:
+    if counts := _stated_counts(text):
+        fields, is_assigned = counts, False
+    elif is_assigned:
         fields = number_fields(re.sub(r"[,，] *(?=\w+ *=)", "\n", text))
     else:
         fields = _fields(file, _CORRECT, _SAMPLES)
@@ -134,10 +184,14 @@ def read_attempts(file: TextFile) -> Imported:
         if file.true
         else [n for n in _named(fields.names, _SAMPLES) if n not in correct]
     )
+    correct = [n for n in correct if "@" not in fields.names[n]] or correct
+    drawn = [n for n, name in enumerate(fields.names) if name.casefold() == "k"]
+    options = [("k", " ".join(dict.fromkeys(_texts(fields, n)))) for n in drawn]
     if correct and not samples and (problems := _named(fields.names, _PROBLEM)):
-        return _tallied(fields, problems[0], correct[0])
+        problems.sort(key=lambda n: not re.search("task|problem|question|题", fields.names[n].casefold()))
+        return replace(_tallied(fields, problems[0], correct[0]), options=options)
     rest = [n for n in _numeric(fields) if n not in (*samples, *correct, *_named(fields.names, _PROBLEM))]
-    rest = [n for n in rest if fields.names[n] != "k"]
+    rest = [n for n in rest if n not in drawn]
     if not (samples or correct or fields.has_header) and len(rest) == 2:
         samples, correct = rest[:1], rest[1:]
     samples = samples or rest
@@ -152,7 +206,7 @@ def read_attempts(file: TextFile) -> Imported:
     names = [fields.names[n] for n in samples + correct]
     note = Phrase("data.match.attempts", samples=Label(names[0]), correct=Label(names[1]))
     notes = [note, VALUES_ONLY] if is_assigned or code_in(file) else [note]
-    return Imported(names, _numbers(fields, *samples, *correct), fields.lines, notes)
+    return Imported(names, _numbers(fields, *samples, *correct), fields.lines, notes, options)
 
 
 def _tallied(fields: Fields, problem: int, verdict: int) -> Imported:

@@ -1,4 +1,4 @@
-"""Tagged sentences: CoNLL's token on each line, a table of tokens, or JSON with lists of tags."""
+"""Tagged sentences: CoNLL's token on each line, a table of tokens, lines of tags, or JSON with lists."""
 
 from __future__ import annotations
 
@@ -18,9 +18,9 @@ from metrics_core.tables.texts.file import TextFile
 from metrics_core.tables.texts.json_fields import json_fields
 from metrics_core.tables.texts.names import side_named, words_in
 from metrics_core.tables.texts.reading import header_of, read_fields, rows_of
+from metrics_core.tables.texts.tag_rows import WORD_NAME, is_tag, tags_across
 from metrics_core.tables.texts.variables import code_in, tag_fields
 
-_WORD_NAME = re.compile("tokens?|words?|form|text|sentence|词|字|词语|单词|句子|文本")
 _TAG_NAMES = {"tag", "tags", "ner", "bio", "iob", "pos", "chunk", "标记"}
 # CoNLL-2003 has a column of phrases before its column of entities, and their tags look alike.
 _PHRASES = {"NP", "VP", "PP"}
@@ -42,7 +42,7 @@ class _Tagged:
         found = []
         for n, sentences in enumerate(self.columns):
             items = [item for sentence in sentences[:200] for item in sentence]
-            is_tags = sum(bool(TAG.fullmatch(item)) for item in items) * 2 > len(items)
+            is_tags = sum(map(is_tag, items)) * 2 > len(items)
             is_phrases = (
                 n < len(self.columns) - 1
                 and "NP" in (types := {i[2:] for i in items})
@@ -75,7 +75,7 @@ class _Tagged:
 
 
 def _names_words(name: str) -> bool:
-    return bool(found := words_in(name)) and all(map(_WORD_NAME.fullmatch, found)) and not name.endswith("#")
+    return bool(found := words_in(name)) and all(map(WORD_NAME.fullmatch, found)) and not name.endswith("#")
 
 
 def _is_header(cells: Sequence[str]) -> bool:
@@ -91,13 +91,22 @@ def _split(column: Sequence[Entry]) -> list[list[str]]:
     return [cell.split() if isinstance(cell, str) else cell or [] for cell in column]
 
 
-def _read(file: TextFile) -> _Tagged:
-    fields = read_fields(file, _is_header, keeps_blank_rows=True) if file.is_workbook else None
-    if code := code_in(file):
-        fields = tag_fields(code)
-    if fields is None:
-        text = file.text()
-        fields = json_fields(text) or _conll_fields(lines_of(text, MOST_ROWS), file)
+def _fields(file: TextFile, layout: str) -> Fields:
+    if file.is_workbook:
+        fields = read_fields(file, _is_header, keeps_blank_rows=True)
+        rows = [*[fields.names] * fields.has_header, *zip(*fields.columns, strict=True)]
+        return tags_across(["\t".join(map(str, row)) for row in rows], layout) or fields
+    text, code = file.text(), code_in(file)
+    if code and re.search("[\"'“‘]", code):
+        return tag_fields(code)
+    if found := json_fields(text):
+        return found
+    lines = lines_of(text, MOST_ROWS)
+    return tags_across(lines, layout) or (tag_fields(code) if code else _conll_fields(lines, file))
+
+
+def _read(file: TextFile, layout: str = "one_side") -> _Tagged:
+    fields = _fields(file, layout)
     has_lists = any(isinstance(column[0], list) for column in fields.columns)
     is_sentence_a_row = has_lists or any(
         len(cell) > 1 and all(map(TAG.fullmatch, cell))
@@ -119,7 +128,14 @@ def _read(file: TextFile) -> _Tagged:
 def _conll_fields(lines: Sequence[str], file: TextFile) -> Fields:
     """Quotation marks and commas are tokens here, unless a header or the file's name says that it is CSV."""
     header = header_of(lines, _is_header) if file.has_header is not False else None
-    top, delimiter, _ = header or (0, "," if file.name.lower().endswith(".csv") else "", 0)
+    is_csv = file.name.lower().endswith(".csv") or all(
+        "\t" not in line
+        and TAG.fullmatch(line.rpartition(",")[2].strip(' "').partition(" ")[0])
+        and "," in line[1:]
+        for line in lines[:200]
+        if line.strip(", ")
+    )
+    top, delimiter, _ = header or (0, "," if is_csv else "", 0)
     if delimiter and delimiter != "\t":
         rows = rows_of(lines, top, delimiter)
     else:
@@ -195,7 +211,7 @@ def _imported(
 
 def read_tagged(file: TextFile) -> Imported:
     """Without names, the last two columns are the actual and the predicted tags, as for CoNLL's script."""
-    tagged = _read(file)
+    tagged = _read(file, file.layout)
     fields, tags = tagged.fields, tagged.tag_columns
     predicted = fields.find(file.predicted) if file.predicted else tagged.named("predicted")
     true = fields.find(file.true) if file.true else [n for n in tagged.named("true") if n not in predicted]

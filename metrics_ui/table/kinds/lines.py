@@ -17,6 +17,7 @@ from metrics_core.tables.cells.column import Column
 from metrics_core.tables.roles.role import Role
 from metrics_core.tables.table import Table
 from metrics_core.tables.texts.fields import ColumnQuestion, Imported, OneSide
+from metrics_core.tables.texts.numbers import names_its_numbers
 from metrics_core.tables.texts.reading import SheetQuestion
 from metrics_ui.table.cell_errors import place_of
 from metrics_ui.table.damage import require
@@ -47,7 +48,8 @@ class LineInput(SpecialInput):
             found = self.read_files(sources, is_ordered) if sources[1:] else self.read_one(sources[0], metric)
         table = Table(found.names, list(map(Column, found.columns)), np.array(found.lines, np.int32))
         roles = [role for _, role in self.with_roles(table.columns)]
-        return Dataset(replace(table, notes=found.notes), roles, kind=self.name)
+        options = {metric.name: dict(found.options)} if found.options else {}
+        return Dataset(replace(table, notes=found.notes), roles, kind=self.name, options=options)
 
     def read_files(self, sources: Sequence[Source], is_ordered: bool) -> Imported:
         is_reversed = False if is_ordered else self.is_truth_first(sources)
@@ -72,6 +74,8 @@ class LineInput(SpecialInput):
     def edited(self, view: TableView, event: Event) -> Dataset | None:
         if event["do"] == "paste" and re.search(r"[\w)）] *[=＝] *\S", event["text"][:5_000]):
             # Code, or probabilities as a textbook states them.
+            raise WholeTable
+        if event["do"] == "paste" and names_its_numbers(event["text"]):
             raise WholeTable
         if event["do"] != "clear":
             return None

@@ -13,6 +13,7 @@ from metrics_core.locales import Phrase
 from metrics_core.registry import Example, Metric
 from metrics_core.tables.cells.column import Column
 from metrics_core.tables.texts.fields import Imported
+from metrics_core.tables.texts.tag_rows import has_labelled_tags
 from metrics_core.tables.texts.tags import joined_tags, read_tagged
 from metrics_ui.table.cells import with_block
 from metrics_ui.table.dataset import Dataset
@@ -109,10 +110,19 @@ class Tagged(LineInput):
         return super().edited(view, event)
 
     def _pasted(self, view: TableView, row: int, column: int, text: str) -> Dataset:
-        lines = [line.split() for line in text[:20_000].splitlines()[:20] if line.strip()]
+        lines = [
+            line.replace(",", " ").split() for line in text[:20_000].splitlines()[:20] if line.strip(", \t")
+        ]
         is_conll = lines[1:] and all(line[1:] and TAG.fullmatch(line[-1]) for line in lines[1:])
         if is_conll and max(map(len, lines[1:])) <= 6 and not all(TAG.fullmatch(line[0]) for line in lines):
             raise WholeTable
+        pasted = [tags_in(line) for line in text[:20_000].splitlines()[:20]]
+        are_tags = [len(tags) > 1 and all(map(TAG.fullmatch, tags)) for tags in pasted]
+        if (any(are_tags) and not column) or has_labelled_tags(text[:20_000].splitlines()):
+            raise WholeTable
+        if column and max(map(len, pasted), default=0) > 2 and all(are_tags) and " " not in text:
+            # A spreadsheet's row of tags.
+            text = text.replace("\t", " ")
         if column and all(len(line) == 1 for line in lines) and "\t" not in text:
             # A spreadsheet's column of tags, with an empty cell between sentences.
             text = "\n".join(" ".join(block.split()) for block in re.split(r"\n\s*\n", text.strip()))

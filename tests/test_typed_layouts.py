@@ -1,0 +1,212 @@
+"""Tags, logarithms, counts and boxes as people type them: the right score, or a question that leads to it."""
+
+import io
+import json
+import math
+
+import openpyxl
+import pytest
+from editing import answer, drawn, editor, pasted, score, upload, visited
+
+from metrics_core.locales import plain
+from metrics_ui.cli import main
+
+
+def brought(name, text):
+    return visited(name, {"do": "paste_table", "text": text})
+
+
+def banner(visit):
+    return " ".join(plain(note, "en") for note in editor(visit).dataset.table.notes)
+
+
+@pytest.fixture
+def check(tmp_path, capsys):
+    """The panel, a cell and the command give the value, after `asked`: a button's words and its flags."""
+
+    def check(name, text, value, asked=None, column=0):
+        for visit in brought(name, text), visited(name, pasted(text, 0, column)):
+            if asked:
+                assert plain(visit.importer.complaint.phrase, "zh") and drawn(visit)
+                answer(visit, asked[0])
+            assert not (visit.importer.complaint and plain(visit.importer.complaint.phrase, "en"))
+            assert score(visit) == value
+        (path := tmp_path / "input.txt").write_text(text, encoding="utf-8")
+        command = ["explain", name, str(path), "--format", "json"]
+        if asked:
+            assert main(command) == 1 and asked[1] in capsys.readouterr().err
+            command += asked[1].split()
+        assert main(command) == 0
+        assert json.loads(capsys.readouterr().out)["value"] == pytest.approx(value)
+
+    return check
+
+
+TRUE, PREDICTED, WORDS = "B-PER I-PER O B-LOC I-LOC", "B-PER I-PER O B-LOC O", "John Smith in New York"
+LABELLED = f"Gold: {TRUE}\nPred: {PREDICTED}"
+BARE = f"{TRUE}\n{PREDICTED}"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        LABELLED,
+        LABELLED.lower().replace("per", "PER"),
+        f"真实：{TRUE}\n预测：{PREDICTED}",
+        f"句子：张三在北京\n真实标签：{TRUE}\n预测标签：{PREDICTED}".replace(" ", "、"),
+        f"Tokens: {WORDS}\n{LABELLED}",
+        f"Exercise 3\n\nSentence: {WORDS}.\n{LABELLED}\n",
+        f"{WORDS}\n{BARE}",
+        *[
+            f"Token {WORDS}\nGold {TRUE}\nPred {PREDICTED}".replace(" ", mark)
+            for mark in (" ", "\t", ",", " | ")
+        ],
+        f"gold = [{TRUE}]\npred = [{PREDICTED}]".replace("R ", "R, "),
+        f"True labels: {TRUE}\nModel: {PREDICTED}".replace("R ", "R, "),
+        f"Tags: {TRUE}\nPredicted: {PREDICTED}",
+        "Gold 1: B-PER I-PER O\nPred 1: B-PER I-PER O\n\nGold 2: B-LOC I-LOC\nPred 2: B-LOC O",
+        "Sentence 1\nGold: B-PER I-PER\nPred: B-PER I-PER\nSentence 2\nGold: B-LOC I-LOC\nPred: B-LOC O",
+        "Gold:\nB-PER I-PER O\nB-LOC I-LOC\nPredicted:\nB-PER I-PER O\nB-LOC O",
+        "Gold\n1. B-PER I-PER O\n2. B-LOC I-LOC\nPred\n1. B-PER I-PER O\n2. B-LOC O",
+        f"Gold {TRUE}  Pred {PREDICTED}".replace(" ", "\n"),
+        "John,B-PER,B-PER\nNew,B-LOC,B-LOC\nYork,I-LOC,O",
+        "gold B-PER B-PER\nNote: O O\noutput B-LOC B-LOC\nYork I-LOC O",
+        f"{TRUE}\t{PREDICTED}",
+    ],
+)
+def test_tags_may_run_across_the_page(check, text):
+    check("entity_f1_score", text, 0.5)
+
+
+@pytest.mark.parametrize(
+    ("text", "asked"),
+    [
+        *[(BARE.replace(" ", mark), ("next line", "--layout alternate")) for mark in " \t,"],
+        ("B-PER I-PER O\nB-LOC I-LOC\n\nB-PER I-PER O\nB-LOC O", ("and then all", "--layout halves")),
+        (f"Ann: {TRUE}\nBob: {PREDICTED}", ("Ann", "--true 1")),
+    ],
+)
+def test_lines_of_tags_that_name_no_side_are_asked_about(check, text, asked):
+    check("entity_f1_score", text, 0.5, asked)
+
+
+def test_lines_of_tags_keep_their_tokens_and_fit_any_cell(check):
+    check("entity_f1_score", LABELLED, 0.5, column=1)
+    assert editor(brought("entity_f1_score", f"Tokens: {WORDS}\n{LABELLED}")).view.columns[0][0] == WORDS
+    visit = answer(brought("entity_f1_score", f"Ann {TRUE}\nBob {PREDICTED}"), "A name")
+    assert score(answer(visit, "Ann")) == 0.5
+    assert "Gold has 2" in plain(
+        brought("entity_f1_score", f"{LABELLED}\nGold: O").importer.complaint.phrase, "en"
+    )
+    book, data = openpyxl.Workbook(), io.BytesIO()
+    for line in f"Token {WORDS}\nGold {TRUE}\nPred {PREDICTED}".splitlines():
+        book.active.append(line.split())
+    book.save(data)
+    assert score(upload(visited("entity_f1_score"), data.getvalue(), "tags.xlsx")) == 0.5
+
+
+@pytest.mark.parametrize(
+    ("name", "sign", "value"),
+    [
+        *[(name, "-", 4) for name in ("log2_prob", "log₂ p", "logprob (base 2)", "log_prob_bits", "Log2P")],
+        *[(name, "-", 100) for name in ("log10prob", "log_10(p)", "lg p")],
+        *[(name, "-", math.e**2) for name in ("logprob", "ln(p)", "log_likelihood", "对数概率")],
+        *[(name, "", math.e**2) for name in ("loss", "NLL", "nats", "neg_log_prob", "-log p", "损失")],
+        *[(name, "", 4) for name in ("bits", "surprisal_bits", "loss (bits)", "-log2(p)")],
+    ],
+)
+def test_a_name_says_what_logarithms_a_column_holds(check, name, sign, value):
+    check("perplexity", f"token,{name}\nthe,{sign}1\ncat,{sign}2\nsat,{sign}3", value)
+
+
+CHAT = [{"token": "a", "logprob": -n, "top_logprobs": [{"token": "b", "logprob": -9}]} for n in (1, 3)]
+LEGACY = {"tokens": ["a", "b", "c"], "token_logprobs": [None, -1, -3], "text_offset": [0, 1, 2]}
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "asked"),
+    [
+        ("log2_probs = [-1, -3]", 4, None),
+        ("tokens: the cat\nlog2 p: -1, -3", 4, None),
+        ("Logarithms to base 2\ntoken,logprob\na,-1\nb,-3", 4, None),
+        ("unit: bits\ntoken,loss\na,1\nb,3", 4, None),
+        ("token\tlog2_prob\na\t-1\nb\t-3", 4, None),
+        ("bits\n0.5\n0.5", 2**0.5, None),
+        ("loss = 0.5", math.exp(0.5), None),
+        ("the 0.5\nloss 0.125", 4, None),
+        ("token,prob (%)\na,1\nb,1", 100, None),
+        *[
+            (json.dumps({"choices": [{"logprobs": each}]}), math.e**2, None)
+            for each in ({"content": CHAT}, LEGACY)
+        ],
+        ("token,surprisal\na,1\nb,3", 4, ("Base 2", "--layout log2")),
+        ("token,score\na,-1\nb,-3", 100, ("Base 10", "--layout log10")),
+        ("logprobs = [-1, -3]  # base 2", 4, ("Base 2", "--layout log2")),
+    ],
+)
+def test_other_layouts_of_logarithms(check, text, value, asked):
+    check("perplexity", text, value, asked)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "n=10, c=3, k=5",
+        "n = 10\nc = 3\nk = 5",
+        "k=5 n=10 c=3",
+        "n: 10, c: 3, k: 5",
+        "n＝10，c＝3，k＝5",
+        "n,c,k\n10,3,5\n10,3,5",
+        "pass@5\nn,c\n10,3",
+        "n = 10, c = 3. Find pass@5.",
+        "k = 5\nProblem 1: n=10, c=3\nProblem 2: n=10, c=3",
+        "n = [10, 10]\nc = [3, 3]\npass_at_k(n, c, k=5)",
+        '{"n": 10, "c": 3, "k": 5}',
+    ],
+)
+def test_a_stated_k_is_used(check, text):
+    check("pass_at_k", text, 11 / 12)
+    assert "k=5" in banner(brought("pass_at_k", text))
+
+
+@pytest.mark.parametrize("text", ["n=10\nc=3\nk=[1, 5]", "n=10, c=3, k=1, 5", "n,c,k\n10,3,1\n10,3,5"])
+def test_several_values_of_k_are_asked_about(check, text):
+    check("pass_at_k", text, 11 / 12, ("k=5", "--set k=5"))
+
+
+def test_a_solution_states_no_option():
+    records = [{"task_id": "a", "completion": "f(k=1)\nk = 1\n", "passed": n == 0} for n in range(3)]
+    table = "task_id,completion,passed\n" + "".join(f'a,"x\nk = 1\n",{n == 0}\n' for n in range(3))
+    for text in "\n".join(map(json.dumps, records)), table:
+        assert score(brought("pass_at_k", text)) == 2 / 3
+
+
+HEADER = "image,class,x1,y1,x2,y2,score\n"
+NEAR = HEADER + "1,cat,0,0,99,99,\n1,cat,0,0,99,59,0.9"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "value"),
+    [
+        ("entity_f1_score", "Gold: B-PER O\nPred: I-PER O\nmode: strict", 0),
+        (
+            "entity_f1_score",
+            "y_true = [['B-A', 'B-A', 'B-C']]\ny_pred = [['B-A', 'B-A', 'O']]\n"
+            "f1_score(y_true, y_pred, average='macro')",
+            0.5,
+        ),
+        ("mean_iou", "0 1 255\n\n0 1 1\nignore_index = 255", 1),
+        ("mean_iou", "a = [[0, 1, 255]]\nb = [[0, 1, 1]]\nmean_iou(a, b, ignore_index=255)", 1),
+        ("box_iou", "box_iou([0, 0, 1, 1], [1, 1, 2, 2], inclusive=True)", 1 / 7),
+        *[
+            ("voc_map_score", f"{line}\n{NEAR}", 0)
+            for line in ("IoU threshold: 0.75", "mAP@.75", "IoU 阈值为 0.75")
+        ],
+        ("coco_map_score", f"{NEAR}\niou_threshold=0.5", 1),
+        ("rouge_n_score", "REF: a b c\nHYP: a b d\nn = 2", 0.5),
+        ("rouge_n_score", "REF: n = 2\nHYP: n = 3", 0.5),
+        ("rouge_n_score", "y_true = ['a b c']\ny_pred = ['a b d']\nrouge_n_score(y_true, y_pred, n=2)", 0.5),
+    ],
+)
+def test_other_stated_options_are_used(check, name, text, value):
+    check(name, text, value)
