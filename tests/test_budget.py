@@ -9,7 +9,7 @@ import pytest
 from editing import drawn, editor, go, option, pasted, resumed, saved_by, score, send, typed, upload, visited
 
 from metrics_core.locales import plain
-from metrics_ui.hosts.server import budget, connections
+from metrics_ui.hosts.server import budget, connections, memory
 from metrics_ui.hosts.server.host import ServerHost
 from metrics_ui.table.problems import ProblemError
 from metrics_ui.table.sizes import held_bytes
@@ -155,3 +155,17 @@ def test_only_a_keystroke_on_a_short_table_is_answered_without_a_thread(open_tab
     assert long.answer_if_quick(request(typed(0, 1, "1003"))) is None
     assert short.answer_if_quick(request({"do": "download", "name": "key.html"})) is None
     assert b"1000.0000" in short.answer_if_quick(request(typed(0, 1, "1003")))
+
+
+def test_a_class_is_stopped_to_collect_garbage_and_not_because_a_table_came(open_tab, monkeypatch):
+    grown, collections = [0], []
+    monkeypatch.setattr(memory, "_SLACK", 100_000)
+    monkeypatch.setattr(memory, "_usage", lambda less=0: memory.Usage(1_000, grown[0] - less))
+    monkeypatch.setattr(memory.gc, "collect", lambda: collections.append(grown[0]))
+    watcher = memory.Watcher()
+    grown[0] = open_tab("roc_auc_score", SCORES).held_bytes()
+    watcher.look(10)
+    assert grown[0] > 200_000 and not collections
+    grown[0] += 1_000_000
+    watcher.look(20)
+    assert collections == grown
