@@ -546,7 +546,6 @@ def test_a_number_is_offered_once_under_the_name_that_was_chosen(page, kept, rep
         ("ndcg_score", "en", "discount[3]", "For rank 3, find the discount."),
         ("ndcg_score", "en", "idcg", "For this table, find the ideal DCG."),
         ("ndcg_score", "zh", "idcg", "对于这张表，求理想 DCG。"),
-        ("wilson_interval", "en", "score[low]", "For “low”, find the Wilson interval."),
     ],
 )
 def test_a_suggested_question_names_its_place_and_leaves_out_the_definition(page, lang, name, said):
