@@ -6,10 +6,14 @@ import math
 
 import openpyxl
 import pytest
-from editing import answer, drawn, editor, pasted, score, upload, visited
+from editing import answer, drawn, editor, option, pasted, score, send, upload, visited
 
+import metrics_core as mc
 from metrics_core.locales import plain
 from metrics_ui.cli import main
+from metrics_ui.table.kinds import view_of
+from metrics_ui.table.links import from_token, to_token
+from metrics_ui.table.reading import read
 
 
 def brought(name, text):
@@ -210,3 +214,85 @@ NEAR = HEADER + "1,cat,0,0,99,99,\n1,cat,0,0,99,59,0.9"
 )
 def test_other_stated_options_are_used(check, name, text, value):
     check(name, text, value)
+
+
+GT, PRED, OVERLAP = "[10, 10, 40, 40]", "[20, 20, 40, 40]", 9 / 23
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"gt = {GT}  # x, y, w, h\npred = {PRED}  # x, y, w, h",
+        f"gt = {GT}  # xywh\npred = [20, 20, 60, 60]  # x1, y1, x2, y2",
+        f"gt_xywh = {GT}\npred_xywh = {PRED}",
+        "gt: 10 10 40 40 (x, y, w, h)\npred: 20 20 40 40 (x, y, w, h)",
+        "Format: (x, y, w, h)\ngt: 10, 10, 40, 40\npred: 20, 20, 40, 40",
+        *[
+            f"{heading}\ngt = {GT}\npred = {PRED}"
+            for heading in ("Format: [x, y, w, h]", "# COCO format", "格式：左上角 x、y、宽、高")
+        ],
+        f"gt = {GT}\npred = {PRED}\nBoth are (left, top, width, height).",
+        "# centre x, centre y, w, h\ngt = [30, 30, 40, 40]\npred = [40, 40, 40, 40]",
+        "gt = [10, 50, 10, 50]  # xmin, xmax, ymin, ymax\npred = [20, 20, 60, 60]  # x0, y0, x1, y1",
+        "Format: x, y, w, h\ngt: x=10, y=10, w=40, h=40\npred: 20, 20, 40, 40",
+        json.dumps({"format": "xywh", "gt": json.loads(GT), "pred": json.loads(PRED)}, indent=1),
+    ],
+)
+def test_what_is_said_of_a_box_is_obeyed(check, text):
+    check("box_iou", text, OVERLAP)
+    said = banner(brought("box_iou", text))
+    assert said.startswith("Truth: “gt") and "Prediction: “pred" in said and "Nothing names" not in said
+
+
+@pytest.mark.parametrize(
+    ("text", "asked"),
+    [
+        (f'{{"bbox": {GT}}}\n{{"bbox": {PRED}}}', ("COCO", "--layout xywh")),
+        (f'[{{"id": 1, "bbox": {GT}}}, {{"id": 2, "bbox": {PRED}}}]', ("COCO", "--layout xywh")),
+        (f"gt = {GT}  # x, y, w, h\npred = [20, 20, 60, 60]", ("Corners", "--layout xyxy")),
+        ("0 0.3 0.3 0.4 0.4\n0 0.4 0.4 0.4 0.4 0.9", ("YOLO", "--layout cxcywh")),
+    ],
+)
+def test_boxes_that_may_have_sizes_are_asked_about(check, text, asked):
+    check("box_iou", text, OVERLAP, asked)
+    assert "bbox" not in banner(answer(brought("box_iou", text), asked[0]))
+
+
+def test_assumed_corners_are_said_to_be_so(check):
+    assert "read as corners" in banner(visited("box_iou", pasted(f"{GT}\n{PRED}")))
+    box = "<bndbox>\n<xmin>{0}</xmin>\n<xmax>{1}</xmax>\n<ymin>{0}</ymin>\n<ymax>{1}</ymax>\n</bndbox>\n"
+    check("box_iou", box.format(10, 50) + box.format(20, 60), OVERLAP)
+
+
+@pytest.mark.parametrize(
+    ("text", "asked"),
+    [
+        ("Ground truth (x, y, w, h):\ncat 10 10 40 40\nDetections (x, y, w, h):\ncat 20 20 40 40 0.9", None),
+        ("Ground truth (xywh):\ncat 10 10 40 40\nDetections (xyxy):\ncat 20 20 60 60 0.9", None),
+        ("Format: x, y, w, h\nGround truth:\ncat 10 10 40 40\nDetections:\ncat 20 20 40 40 0.9", None),
+        ("# image, class, x, y, w, h, score\n1,cat,10,10,40,40\n1,cat,20,20,40,40,0.9", None),
+        (
+            "# [image, class, x, y, w, h]\ny_true = [[1, 1, 10, 10, 40, 40]]\n"
+            "y_pred = [[1, 1, 20, 20, 40, 40, 0.9]]",
+            None,
+        ),
+        ("Ground truth:\n0 0.3 0.3 0.4 0.4\nDetections:\n0 0.4 0.4 0.4 0.4 0.9", ("YOLO", "--layout cxcywh")),
+        ("0 0.3 0.3 0.4 0.4\n0 0.4 0.4 0.4 0.4 0.9", ("YOLO", "--layout cxcywh")),
+    ],
+)
+def test_what_is_said_of_lists_of_boxes_is_obeyed(check, text, asked):
+    for threshold, value in (0.39, 1), (0.4, 0):
+        check("coco_map_score", f"{text}\niou_threshold = {threshold}", value, asked)
+
+
+def test_no_pixel_is_added_to_coordinates_from_0_to_1(check):
+    text = HEADER + "1,cat,0.1,0.1,0.3,0.3,\n1,cat,0.3,0.3,0.5,0.5,0.9"
+    check("voc_map_score", text, 0)
+    visit = brought("voc_map_score", text)
+    assert "they are not pixels" in drawn(visit)
+    send(visit, option("inclusive", "True"))
+    saved = from_token(to_token(editor(visit).view, "starter"))
+    assert read(view_of(saved.dataset, saved.metric)).derivation.value == score(visit) == 1
+    assert "swamps" in editor(visit).reading.derivation.to_text()
+    assert "swamps" in mc.box_iou([0, 0, 0.1, 0.1], [0.2, 0.2, 1, 1], inclusive=True).to_text()
+    assert "swamps" not in mc.box_iou([0, 0, 1, 1], [0, 0, 1, 1], inclusive=True).to_text()

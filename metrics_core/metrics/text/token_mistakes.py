@@ -9,7 +9,16 @@ import numpy as np
 
 from metrics_core.engine import Constant, Divide, Quantity, exp, ln, power, total
 from metrics_core.engine.ops.entities import OUTSIDE, Entities, Tags
-from metrics_core.metrics.mistakes import EXTRA_PERCENTAGE, Change, Mistake, Options, Parts, extra, operand
+from metrics_core.metrics.mistakes import (
+    EXTRA_PERCENTAGE,
+    Change,
+    Mistake,
+    Options,
+    Parts,
+    extra,
+    operand,
+    other_options,
+)
 from metrics_core.metrics.text.entities import AVERAGES, Matching, Scores, matched
 
 
@@ -124,6 +133,12 @@ def _first_try(parts: Parts) -> Iterator[Change]:
         yield {parts.get("pass_chance"): _rate(parts)}
 
 
+def _other_k(parts: Parts) -> Iterator[Change]:
+    k, fewest = parts.options["k"], int(parts.true.array.min())
+    usual = dict.fromkeys((k - 1, k + 1, 2, 3, 5, 10, 100))
+    return other_options(parts, "k", [other for other in usual if 1 < other <= fewest])
+
+
 def _all_fail(parts: Parts) -> Iterator[Change]:
     yield {(chance := parts.get("pass_chance")): operand(chance, 1)}
 
@@ -164,6 +179,7 @@ MISTAKES = {
         Mistake("all_fail", _all_fail),
         extra("solutions_pooled", _counts_pooled),
         extra("any_correct", _any_correct, "other"),
+        extra("other_k", _other_k, "other"),
         EXTRA_PERCENTAGE,
     ),
 }

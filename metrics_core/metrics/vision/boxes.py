@@ -10,7 +10,7 @@ from metrics_core.inputs.arrays import ArrayLike, as_numbers, require_finite
 from metrics_core.inputs.errors import InputError
 from metrics_core.inputs.options import require_flag
 from metrics_core.locales import Code, Phrase
-from metrics_core.metrics.vision.overlap import CORNERS, Box, Overlap, corner_axis
+from metrics_core.metrics.vision.overlap import CORNERS, Box, Overlap, are_normalised, corner_axis
 from metrics_core.render.steps import Lines, Notice, Step
 
 # Far beyond any image, and small enough that no area overflows.
@@ -34,12 +34,13 @@ def _read_box(given: ArrayLike, argument: str) -> Array:
     return box
 
 
-def _steps(overlap: Overlap) -> Iterator[Step]:
+def _steps(overlap: Overlap, boxes: list[Array]) -> Iterator[Step]:
     edges, rule = overlap.edges, "inclusive" if overlap.inclusive else "plain"
     yield Step(
         "box_steps.areas",
         Lines(overlap.true_area),
         Lines(overlap.predicted_area),
+        *([Notice("pixel_added")] if overlap.inclusive and are_normalised(boxes) else []),
         lengths=Phrase(f"box_steps.lengths.{rule}"),
     )
     yield Step("box_steps.edges", *map(Lines, (edges.x1, edges.x2, edges.y1, edges.y2)))
@@ -68,14 +69,14 @@ def box_iou(box_true: ArrayLike, box_pred: ArrayLike, *, inclusive: bool = False
     """
     require_flag(inclusive, "inclusive")
     corners = corner_axis()
+    boxes = [_read_box(box_true, "box_true"), _read_box(box_pred, "box_pred")]
     true, predicted = [
-        Box.of(Measurements(_read_box(given, argument), (corners,), argument).named(symbol), corners)
-        for given, argument, symbol in (
-            (box_true, "box_true", TRUE_BOX),
-            (box_pred, "box_pred", PREDICTED_BOX),
+        Box.of(Measurements(box, (corners,), argument).named(symbol), corners)
+        for box, argument, symbol in zip(
+            boxes, ("box_true", "box_pred"), (TRUE_BOX, PREDICTED_BOX), strict=True
         )
     ]
     overlap, options = Overlap(true, predicted, bool(inclusive)), {"inclusive": inclusive}
     return Derivation(
-        "box_iou", overlap.iou, corners, lambda: _steps(overlap), options=options, basis=overlap
+        "box_iou", overlap.iou, corners, lambda: _steps(overlap, boxes), options=options, basis=overlap
     )

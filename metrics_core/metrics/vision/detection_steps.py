@@ -13,6 +13,7 @@ from metrics_core.engine.ops.class_curves import LevelsReached
 from metrics_core.engine.substitution import substituted
 from metrics_core.locales import Code, Phrase
 from metrics_core.metrics.vision.detection_graph import Curves, Detections
+from metrics_core.metrics.vision.overlap import are_normalised
 from metrics_core.render.steps import (
     Across,
     Each,
@@ -75,12 +76,14 @@ def _overlap_step(boxes: Detections) -> Step:
         column("IoU", boxes.iou),
     ]
     worked = next((n for n in range(min(paired.size, 100)) if 0 < boxes.iou.number({paired: n}) < 1), 0)
+    is_swamped = boxes.protocol.inclusive and are_normalised(boxes.numbers.array.T[:4])
     shown = overlap.intersection, overlap.true_area, overlap.predicted_area, boxes.union, boxes.iou
     return Step(
         "detection.overlap",
         *[Lines(quantity, {paired: worked}) for quantity in shown],
         *([StepTable(paired, heading("det_pair"), columns)] if paired.size > 1 else []),
         *([Notice("crowd_overlap")] if boxes.has_crowds else []),
+        *([Notice("pixel_added")] if is_swamped else []),
         sides=Phrase(f"detection.sides.{'pixels' if boxes.protocol.inclusive else 'lengths'}"),
         detection=boxes.ranked.name(boxes.pairs.detection.item(worked)),
         box=boxes.name(boxes.pairs.box.item(worked)),

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from metrics_core.engine import Axis, Constant, Divide, Pick, Quantity, Symbol, maximum, minimum
+from metrics_core.engine import Array, Axis, Constant, Divide, Pick, Quantity, Symbol, maximum, minimum
 
 CORNERS = ("x1", "y1", "x2", "y2")
 _COORDINATES = [Symbol(f"box_{name}", name[0], name[1]) for name in CORNERS]
@@ -18,6 +19,16 @@ PREDICTED_AREA = Symbol("predicted_box_area", "S", "B", tone="predicted")
 INTERSECTION = Symbol("box_intersection", "I", tone="tp")
 UNION = Symbol("box_union", "U")
 IOU = Symbol("box_iou", "IoU", is_ratio=True)
+
+
+def are_normalised(coordinates: Iterable[Array]) -> bool:
+    """Whether they are fractions of the image, and so number no pixels. A box may reach past its edge."""
+    has_fractions = False
+    for values in coordinates:
+        if (abs(values) > 1.5).any():
+            return False
+        has_fractions = has_fractions or bool((values % 1 > 0).any())
+    return has_fractions
 
 
 def corner_axis() -> Axis:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from metrics_core.inputs.typed import looks_numeric
 from metrics_core.tables.cells.column import Column
+from metrics_core.tables.formats.box_layouts import layouts_in
 from metrics_core.tables.formats.box_lists import (
     LAYOUTS,
     BoxFile,
@@ -28,9 +29,10 @@ _LONGEST_LINE = 300
 
 
 def with_plain_corners(text: str) -> tuple[str, bool]:
-    """The text with `title: x1 y1 x2 y2` for each box, and whether any was given by its width and height."""
+    """The text with `title xyxy: x1 y1 x2 y2` for each such box, and whether any had a width."""
     lines, is_sized = unicodedata.normalize("NFKC", text).splitlines(), False
     mark = "[{}]" if "[" in text else "{}"
+    has_sizes = any("w" in layout for line in lines for layout in layouts_in(line))
     for n, line in enumerate(lines):
         if len(line) > _LONGEST_LINE:
             continue
@@ -43,11 +45,13 @@ def with_plain_corners(text: str) -> tuple[str, bool]:
                 x, y = (x - right / 2, y - bottom / 2) if "cx" in layout else (x, y)
                 right, bottom, is_sized = x + right, y + bottom, True
             title, corners = line[: pairs[0].start()], [str(round(v, 9)) for v in (x, y, right, bottom)]
-        elif len(found := list(_CORNERS.finditer(line))) == 1:
+        elif len(found := list(_CORNERS.finditer(line))) == 1 and not has_sizes:
             title, corners = line[: found[0].start()], list(found[0].groups())
         else:
             continue
-        lines[n] = f"{title.rstrip(' :=({[')}\n{mark.format(' '.join(corners))}"
+        # Named numbers and points are corners by now, whatever a heading says of other boxes.
+        title = " ".join(re.findall(r"\w+", "" if layouts_in(title) else title))[-30:]
+        lines[n] = f"{title} xyxy: {mark.format(' '.join(corners))}".lstrip()
     return "\n".join(lines), is_sized
 
 

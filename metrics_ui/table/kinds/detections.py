@@ -5,12 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from metrics_core.engine import Array
 from metrics_core.locales import Phrase, lookup
+from metrics_core.metrics.vision.overlap import are_normalised
 from metrics_core.registry import Example, Metric
 from metrics_core.tables.cells.column import Column, taken_together
 from metrics_core.tables.formats.box_lists import (
@@ -22,10 +24,12 @@ from metrics_core.tables.formats.box_lists import (
     is_score_first,
     joined,
 )
+from metrics_core.tables.formats.box_texts import is_yolo, stated_layouts, with_stated_layout
 from metrics_core.tables.formats.coco import from_coco, looks_like_coco
 from metrics_core.tables.formats.recognition import file_format
 from metrics_core.tables.formats.typed_boxes import from_titled, has_titles
 from metrics_core.tables.reading import cells_of
+from metrics_core.tables.texts.file import LayoutQuestion
 from metrics_ui.table import box_table
 from metrics_ui.table.box_reading import BoxReader
 from metrics_ui.table.box_table import DETECTION, FIELDS, LAST, TRUE, BoxView, box_columns
@@ -50,17 +54,22 @@ def _text_columns(text: str) -> Sequence[Column]:
     return _cells(block)
 
 
+def _files_in_text(has_header: bool | None, text: str) -> list[BoxFile]:
+    if _BRACKETS.match(text[:5_000]):
+        return [from_brackets(text)]
+    if len(text) <= _LONGEST_BLOCK and has_titles(text):
+        return from_titled(text)
+    return [from_cells(_text_columns(text), has_header)]
+
+
 def _files_in(source: Source) -> list[BoxFile]:
     """A workbook may hold each list on a sheet of its own."""
     if isinstance(source.content, str) or file_format(source.content) == "text":
         text = source.text()
         if looks_like_coco(text):
             return [from_coco(text)]
-        if _BRACKETS.match(text[:5_000]):
-            return [from_brackets(text)]
-        if len(text) <= _LONGEST_BLOCK and has_titles(text):
-            return from_titled(text)
-        return [from_cells(_text_columns(text), source.has_header)]
+        read = partial(_files_in_text, source.has_header)
+        return with_stated_layout(text, source.layout, read) if len(text) <= _LONGEST_BLOCK else read(text)
     sheets = [cells for _, cells in cells_of(source.content) if cells and len(cells[0])]
     return [from_cells(cells, source.has_header) for cells in sheets]
 
@@ -74,7 +83,7 @@ def _is_whole_input(text: str) -> bool:
     if len(text) > _LONGEST_BLOCK or looks_like_coco(text) or _BRACKETS.match(text[:5_000]):
         return True
     block = list(filter(None, box_table.block_of(text)))
-    if has_titles(text) or (block and is_score_first(_cells(block)[2:])):
+    if has_titles(text) or stated_layouts(text) or (block and is_score_first(_cells(block)[2:])):
         return True
     has_header = bool(block) and is_header(block[0])
     widths = {len(line) - (line[-1] == "") for line in block}
@@ -87,7 +96,10 @@ def _with_one_list(view: BoxView, text: str) -> Dataset:
     """The table with a pasted list in place of its own. Both lists, or COCO's ids, need the importer."""
     if len(text) > _LONGEST_BLOCK or looks_like_coco(text):
         raise WholeTable
-    file, *others = _files_in(Source("", text))
+    try:
+        file, *others = _files_in(Source("", text))
+    except LayoutQuestion:
+        raise WholeTable from None
     if others or (file.true and file.predicted):
         raise WholeTable
     own = np.split(np.arange(view.height), [view.split])
@@ -118,6 +130,14 @@ class Detections(SpecialInput):
         true, predicted = BoxReader(view, problems).lists()
         problems.sort(key=lambda problem: problem.at)
         return true, predicted
+
+    def implied_options(self, view: TableView, metric: Metric) -> dict[str, str]:
+        corners = (column.numbers().values for column in view.columns[2:LAST])
+        return {"inclusive": "False"} if "inclusive" in metric.defaults and are_normalised(corners) else {}
+
+    def hints(self, view: TableView) -> list[Phrase]:
+        is_chosen = "inclusive" in view.dataset.options.get(view.metric.name, {})
+        return [Phrase("detection.read.normalised")] if "inclusive" in view.implied and not is_chosen else []
 
     def places(self, view: TableView) -> dict[str, Sequence[int]]:
         """By the names of the graph's leaves, so that a traced number lights its cells."""
@@ -172,7 +192,7 @@ class Detections(SpecialInput):
             case {"do": "paste", "row": int(row), "column": int(column), "text": str(text)} if (
                 row < view.height
             ):
-                if _is_whole_input(text):
+                if _is_whole_input(text) or (column < 2 and is_yolo(text)):
                     return _with_one_list(view, text)
                 block = list(filter(None, box_table.block_of(text)))
                 return box_table.with_pasted(view, row, column, block) if block else view.dataset

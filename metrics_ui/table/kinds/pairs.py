@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -63,15 +64,17 @@ def pair_dataset(
     return replace(dataset, table=replace(dataset.table, notes=notes))
 
 
+def _name(title: str) -> str:
+    """The words that name a grid, without the headings and the code around them."""
+    parts = [part.strip() for part in re.findall(r"\w[\w .-]*", title.split(" =")[0])]
+    return next(filter(_side_suggested, parts[::-1]), parts[-1] if parts else "")
+
+
 def order_note(true: Grid, predicted: Grid) -> Phrase:
-    if (
-        not _side_suggested(true.title)
-        and not _side_suggested(predicted.title)
-        and not (true.title and predicted.title)
-    ):
+    first, second = _name(true.title), _name(predicted.title)
+    if first == second or not (_side_suggested(first) or _side_suggested(second) or (first and second)):
         return Phrase("data.pair.first_is_true")
-    names = [Label(grid.title.strip("=:(), ").split(" =")[0] or "…") for grid in (true, predicted)]
-    return Phrase("data.pair.named", true=names[0], predicted=names[1])
+    return Phrase("data.pair.named", true=Label(first or "…"), predicted=Label(second or "…"))
 
 
 def with_sides(dataset: Dataset, true: Sequence[str], predicted: Sequence[str]) -> Dataset:
