@@ -76,6 +76,9 @@ BARE = f"{TRUE}\n{PREDICTED}"
         "John,B-PER,B-PER\nNew,B-LOC,B-LOC\nYork,I-LOC,O",
         "gold B-PER B-PER\nNote: O O\noutput B-LOC B-LOC\nYork I-LOC O",
         f"{TRUE}\t{PREDICTED}",
+        f"Gold: {TRUE}; Pred: {PREDICTED}",
+        "Gold: B-PER I-PER O B-LOC\nI-LOC O\nPred: B-PER I-PER O B-LOC\nO O",
+        "10:30 B-TIME B-TIME\n11:30 B-TIME B-DATE",
     ],
 )
 def test_tags_may_run_across_the_page(check, text):
@@ -136,6 +139,9 @@ LEGACY = {"tokens": ["a", "b", "c"], "token_logprobs": [None, -1, -3], "text_off
         ("unit: bits\ntoken,loss\na,1\nb,3", 4, None),
         ("token\tlog2_prob\na\t-1\nb\t-3", 4, None),
         ("bits\n0.5\n0.5", 2**0.5, None),
+        ("log2 P(the) = -1\nlog2 P(cat | the) = -3", 4, None),
+        ("token,prob\nbits,0.5\nloss,0.125", 4, None),
+        ("-1\n-3", 100, ("Base 10", "--layout log10")),
         ("loss = 0.5", math.exp(0.5), None),
         ("the 0.5\nloss 0.125", 4, None),
         ("token,prob (%)\na,1\nb,1", 100, None),
@@ -161,6 +167,8 @@ def test_other_layouts_of_logarithms(check, text, value, asked):
         "n: 10, c: 3, k: 5",
         "n＝10，c＝3，k＝5",
         "n,c,k\n10,3,5\n10,3,5",
+        "10 samples, 3 correct, pass@5",
+        "n = 10\nc = [3, 3]\nk = 5",
         "pass@5\nn,c\n10,3",
         "n = 10, c = 3. Find pass@5.",
         "k = 5\nProblem 1: n=10, c=3\nProblem 2: n=10, c=3",
@@ -278,6 +286,7 @@ def test_assumed_corners_are_said_to_be_so(check):
         ),
         ("Ground truth:\n0 0.3 0.3 0.4 0.4\nDetections:\n0 0.4 0.4 0.4 0.4 0.9", ("YOLO", "--layout cxcywh")),
         ("0 0.3 0.3 0.4 0.4\n0 0.4 0.4 0.4 0.4 0.9", ("YOLO", "--layout cxcywh")),
+        ("# YOLO\nclass,x,y,w,h,score\ncat,0.2,0.2,0.4,0.4,\ncat,0.2,0.2,0.25,0.25,0.9", None),
     ],
 )
 def test_what_is_said_of_lists_of_boxes_is_obeyed(check, text, asked):
@@ -296,3 +305,21 @@ def test_no_pixel_is_added_to_coordinates_from_0_to_1(check):
     assert "swamps" in editor(visit).reading.derivation.to_text()
     assert "swamps" in mc.box_iou([0, 0, 0.1, 0.1], [0.2, 0.2, 1, 1], inclusive=True).to_text()
     assert "swamps" not in mc.box_iou([0, 0, 1, 1], [0, 0, 1, 1], inclusive=True).to_text()
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("entity_f1_score", "Gold: B-PER I-PER 0 0 0\nPred: B-PER O 0 0 0", "If the tags are numbers"),
+        ("perplexity", "token,logit\na,0.5\nb,0.25", "“logit” holds neither"),
+        ("perplexity", "sentence,loss,n_tokens\na b,1,10\nb,3,2", "different lengths"),
+        ("box_iou", "gt: (10, 10), size (40, 40)\npred: (20, 20), size (40, 40)", "w=40"),
+        ("voc_map_score", HEADER + "1,cat,0.1,0.1,0.3,0.3,\n1,cat,10,10,30,30,0.9", "the other has pixels"),
+    ],
+)
+def test_what_would_be_misread_is_refused_for_its_cause(name, text, cause):
+    assert cause in plain(brought(name, text).importer.complaint.phrase, "en")
+
+
+def test_check_my_answer_knows_other_values_of_k():
+    assert mc.diagnose(mc.pass_at_k([10], [3], k=2), "0.9167")[0].id == "other_k"

@@ -41,7 +41,7 @@ def layouts_in(line: str) -> set[Layout]:
     runs = [tuple(fields[n : n + 4]) for n in range(len(fields))]
     found = {run for run in runs if set(run) in map(set, LAYOUTS)}
     found |= {_SHORT[name] for name in _SHORT_NAME.findall(line)}
-    if not found and _SIZES.search(line):
+    if not found and _SIZES.search(line) and not re.search("image|img|normali|图|归一", line):
         found = {SIZED}
     if not found and re.search("format|格式", line):
         found = {layout for name, layout in _FORMATS.items() if name in line}

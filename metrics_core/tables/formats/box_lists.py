@@ -178,6 +178,9 @@ def from_cells(cells: Sequence[Column], has_header: bool | None = None) -> BoxFi
         raise refusal("boxes.none")
     columns = taken_together(cells, lines)
     named, notes = _by_place(columns) if header is None else (_by_name(columns, top[header]), [])
+    if "x2" not in named and re.search("(?i)yolo|cent(er|re)|中心", str(top[: header or 0])):
+        # A title says that x and y are the centre.
+        named = {{"x1": "cx", "y1": "cy"}.get(name, name): column for name, column in named.items()}
     layout = next((layout for layout in LAYOUTS if named.keys() >= set(layout)), None)
     if layout is None:
         names = [Label(name) for name in top[header or 0][:12]]

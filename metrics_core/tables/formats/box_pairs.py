@@ -30,7 +30,7 @@ from metrics_core.tables.texts.names import side_of_boxes
 
 _LONGEST_TYPED = 5_000
 _TWO_NUMBERS = re.compile(r"(?<![\w.])\d[\d.]*+[^\w\n]{1,9}\d|^\W*\d[\d.]*+\W*$|[=:] *\d.*[=:] *\d")
-_COMMENT = re.compile(r"#|//|(?<=[\d\])])\s+[(\[]?(?=[^\W\d])(?=\D*(?:[a-z]\d\D*)*+$)")
+_COMMENT = re.compile(r"#|//|(?<=[\d\])])\s++[(\[]?(?=[^\W\d])(?=(?:[a-z]\d|\D){1,200}+$)")
 _FIELD_LIST = re.compile(r"[(\[] *[^\W\d][^()\[\]]{0,80}[)\]]")
 _VOC_BOX = re.compile(r"(?s)<bndbox>(.{0,400}?)</bndbox>")
 
@@ -111,9 +111,10 @@ def boxes_in(file: TextFile) -> tuple[list[Grid], list[Phrase]]:
         is_asked = len(said) > 1 or (not said and (is_open or file.layout))
         layouts.append(layout := answered(file.layout) if is_asked else next(iter(said), None))
         for title, values in _rows(grid):
-            boxes.append(
-                Grid(re.sub(r"\s*xyxy$", "", title), np.array(corners_of(values, layout or CORNERS)))
-            )
+            title = title.removesuffix("xyxy").strip(" =:")
+            # A table's first box has the header in its title.
+            title = title.split()[-1] if " " in title and layouts_in(title) else title
+            boxes.append(Grid(title, np.array(corners_of(values, layout or CORNERS))))
     for layout in dict.fromkeys(layouts):
         if layout is None:
             notes.append(Phrase("data.pair.corners"))

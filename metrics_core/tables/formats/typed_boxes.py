@@ -24,6 +24,7 @@ _NUMBER = r"-?(?:\d++\.?\d*+|\.\d++)"
 _POINT = rf"\( *({_NUMBER}) *, *({_NUMBER}) *\)"
 _CORNERS = re.compile(rf"\(?{_POINT}[^\d\n()]{{0,20}}{_POINT}\)?")
 _NAMED = re.compile(rf"""["']?\b([^\W\d]\w{{0,12}})["']? *[=:] *({_NUMBER})""")
+_SIZE = re.compile(r"(?i)size|\bwh\b|大小|尺寸")
 _IMAGE = re.compile(r"(?i)(?:img|image|frame|图像|图片|图)[\W_]*\d+|.*\.(?:jpe?g|png)|\d{4,}")
 _LONGEST_LINE = 300
 
@@ -45,7 +46,7 @@ def with_plain_corners(text: str) -> tuple[str, bool]:
                 x, y = (x - right / 2, y - bottom / 2) if "cx" in layout else (x, y)
                 right, bottom, is_sized = x + right, y + bottom, True
             title, corners = line[: pairs[0].start()], [str(round(v, 9)) for v in (x, y, right, bottom)]
-        elif len(found := list(_CORNERS.finditer(line))) == 1 and not has_sizes:
+        elif len(found := list(_CORNERS.finditer(line))) == 1 and not (has_sizes or _SIZE.search(line)):
             title, corners = line[: found[0].start()], list(found[0].groups())
         else:
             continue

@@ -16,8 +16,8 @@ from metrics_core.tables.texts.file import LayoutQuestion
 
 # These two are sought in a name's words, joined by single spaces.
 _LOSS = re.compile(
-    r"\b(?:loss|losses|nlls?|surprisals?|ce|xent|cross entropy|information|neg(?:ative)? ?l(?:og\w*|n|l))\b"
-    r"|损失|负对数|交叉熵|惊异|信息量"
+    r"\b(?:(?:log)?loss|losses|nlls?|surprisals?|ce|xent|cross entropy|"
+    r"information|neg(?:ative)? ?l(?:og\w*|n|l))\b|损失|负对数|交叉熵|惊异|信息量"
 )
 LOGARITHM = re.compile(
     r"\b(?:(?:log|ln|lg) ?(?:prob\w*|ps?|likelihoods?|lik)?|lp|ll|bits|nats)\b|对数|比特|" + _LOSS.pattern

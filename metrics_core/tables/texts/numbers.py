@@ -21,6 +21,10 @@ from metrics_core.tables.texts.variables import VALUES_ONLY, as_fields, code_in,
 # Each pattern is sought in a column's name, with its words joined by single spaces.
 _PROBABILITY = re.compile(r"\b(?:probs?|proba|probability|probabilities|p)\b|概率")
 _TOKEN = re.compile(r"^(?:tokens?|words?|text|piece|词元?|单词|词语|字)$")
+_ONE_TOKEN = re.compile(r"^(?:token|word|piece|词元?|单词)$")
+_LENGTH = re.compile(r"^(?:(?:n|num) ?(?:tokens|words)|tokens|token count|length|词元数|长度)$")
+_OTHER_QUANTITY = re.compile(r"\b(?:logits?|odds|cum|cumulative)\b|^entropy|累[计积]")
+_LOGARITHM_OF = re.compile(r"[-−]? ?(?:log[_\d₀-₉]{0,3}|ln|lg) ?(?=[Pp] ?[(（])")
 _CORRECT = re.compile(r"\b(?:correct|pass|passed|passes|c)\b|正确|通过")
 _SAMPLES = re.compile(r"\b(?:samples|generated|attempts|total|solutions)\b|^n$|生成|总数|样本|采样")
 _PROBLEM = re.compile(r"\b(?:task|problem|question|id)\b|题")
@@ -91,7 +95,7 @@ def _across(file: TextFile, *patterns: re.Pattern[str]) -> Fields | None:
     has_values = [
         all(map(looks_numeric, cells)) for name, cells in rows.items() if not _named([name], _TOKEN)
     ]
-    if not (is_even and has_values and all(has_values)):
+    if not (is_even and has_values and all(has_values)) or (len(has_values) > 1 and _TOKEN in patterns):
         return None
     return Fields.of_rows([(0, cells) for cells in zip(*rows.values(), strict=True)], list(rows))
 
@@ -121,10 +125,34 @@ def _numeric(fields: Fields) -> list[int]:
     return [n for n, count in enumerate(found) if count * 2 > min(len(fields), 200)]
 
 
+def _stated_logarithms(text: str) -> Fields | None:
+    """Lines such as `log2 P(cat | the) = -2`."""
+    lines = [line.strip() for line in text.splitlines() if line.strip()] if len(text) < 20_000 else []
+    name = _LOGARITHM_OF.match(lines[0]) if lines else None
+    if not name or not all(line.startswith(name[0]) for line in lines):
+        return None
+    rows = [(0, _split(line[name.end() :].replace("−", "-"))) for line in lines]
+    return Fields.of_rows(rows, ["token", f"{name[0].strip()} p"])
+
+
+def _titles(file: TextFile, fields: Fields) -> list[str]:
+    """The lines above the header."""
+    count = min(20, max(0, fields.lines[0] - 1 - fields.has_header))
+    if count and file.is_workbook:
+        return [
+            str(cell)
+            for cells in read_fields(replace(file, has_header=False)).columns
+            for cell in cells[:count]
+        ]
+    return file.text().split("\n", 20)[:count] if count else []
+
+
 def read_probabilities(file: TextFile) -> Imported:
     text = "" if file.is_workbook else file.text()
     if reply := reply_tokens(text):
         fields = Fields.of_rows([(0, list(map(str, pair))) for pair in reply], ["token", "logprob"])
+    elif stated := _stated_logarithms(text):
+        fields = stated
     else:
         fields = _fields(file, LOGARITHM, _PROBABILITY, _TOKEN)
     numeric = _numeric(fields)
@@ -143,9 +171,13 @@ def read_probabilities(file: TextFile) -> Imported:
     words = _texts(fields, tokens[0]) if tokens else [""] * len(fields)
     (values,), name = _numbers(fields, *found), fields.names[found[0]]
     notes = [Phrase("data.match.token_probs", name=Label(name))] if fields.has_header else []
+    if _named([name], _OTHER_QUANTITY):
+        raise fault("other_quantity", name=Label(name))
+    for n in _named(fields.names, _LENGTH):
+        if n in numeric and len(set(_texts(fields, n))) > 1 and not _named(fields.names, _ONE_TOKEN):
+            raise fault("not_tokens", name=Label(fields.names[n]))
     if found[0] in logarithms or are_negative(values):
-        above = text.split("\n", 20)[: min(20, max(0, fields.lines[0] - 1 - fields.has_header))]
-        titles, said = " ".join([*above, file.setting]), " ".join(words_in(name))
+        titles, said = " ".join([*_titles(file, fields), file.setting]), " ".join(words_in(name))
         values, note = probabilities_from(values, name, said, titles, code_in(file), file.layout)
         notes = [note]
     elif re.search("[%％]|percent", name.casefold()):
@@ -175,7 +207,7 @@ def read_attempts(file: TextFile) -> Imported:
     if counts := _stated_counts(text):
         fields, is_assigned = counts, False
     elif is_assigned:
-        fields = number_fields(re.sub(r"[,，] *(?=\w+ *=)", "\n", text))
+        fields = number_fields(re.sub(r"[,，] *(?=\w+ *=)", "\n", text), shared=("n", "n_samples"))
     else:
         fields = _fields(file, _CORRECT, _SAMPLES)
     correct = fields.find(file.predicted) if file.predicted else _named(fields.names, _CORRECT)

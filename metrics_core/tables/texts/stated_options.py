@@ -24,15 +24,16 @@ _IDIOMS = {
 _STRING = r"""(?:"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?)"""
 _CALL_OR_COUNT = re.compile(r"[^\"']*?\w\(|\W*+\w++ *[=:] *[\d\[]")
 _LONGEST_LINE = 300
+_MOST_VALUES = 20
 _EDGE_LINES = 30
 
 
 def _pattern(option: Option) -> str:
     """The option's name, and its value as a group."""
-    name, sign = _NAMES.get(option.name, option.name.replace("_", "[ _]")), " *[=:] *"
+    name, sign = _NAMES.get(option.name, option.name.replace("_", "[ _]")), " *+[=:] *+"
     if option.kind == "number":
-        value = rf"({_NUMBER}%?(?: ?, ?{_NUMBER}(?=[\d ,]*+$))*+|\[[\d., ]++\]|None)(?![\w/])"
-        sign = " *(?:>=|[=:≥>为]|is|of)? *" if option.name in _NAMES else sign
+        value = rf"({_NUMBER}%?(?: ?, ?{_NUMBER}(?=[\d ,]*+$)){{0,20}}+|\[[\d., ]++\]|None)(?![\w/])"
+        sign = " *+(?:>=|[=:≥>为]|is|of)? *+" if option.name in _NAMES else sign
     elif option.kind == "flag":
         value = r"(true|false)\b"
     else:
@@ -70,13 +71,16 @@ def stated_options(
                 continue
             rest = sought.sub(lambda found: "" if found.lastindex else found[0], line).strip(" \t,;")
             is_title = not re.search(r"\d|[,;|\t]\w", rest)
+            is_title |= "pass@" in line.casefold() and bool(re.search(r"\b\d+ \w", rest))
             # A quoted cell, such as a generated solution, may run over several lines.
             is_quoted = not is_code and "".join(lines[:n]).count('"') % 2
             if is_quoted or (are_sentences and not is_code and re.search(r"\w", rest)):
                 continue
             if is_code or is_title or "#" in line[: matches[0].start()] or _CALL_OR_COUNT.match(line):
                 values = [value for found in matches for value in _values(option, found)]
-                stated[option.name] = list(dict.fromkeys([*stated.get(option.name, ()), *values]))
+                stated[option.name] = list(dict.fromkeys([*stated.get(option.name, ()), *values]))[
+                    :_MOST_VALUES
+                ]
                 if (not re.search(r"\w", rest) and not is_code) or not rest:
                     lines[n] = ""
                 elif not is_code:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -14,7 +15,8 @@ from metrics_core.tables.texts.names import side_named, words_in
 
 WORD_NAME = re.compile("tokens?|words?|form|text|sentence|词|字|词语|词元|单词|句子|文本")
 
-_LABEL = re.compile(r"([^:=\t]{1,40})[:=]|\W{0,3}\d+[.)] ")
+_LABEL = re.compile(r"([^:=\t]{1,40})[:=](?<!\d:(?=\d))|\W{0,3}\d+[.)] ")
+_INNER_LABEL = re.compile(r"(?<![\w-])(\w{1,20}+) ?[:：=]")
 _ITEM = re.compile(r"""[^\s,;、|\[\]"'*]+""")
 _TWO_SENTENCES = re.compile(r"\w +[\w-]+\"?[\t,] ?\"?[\w-]+ +\w")
 _HEAD = 60
@@ -49,11 +51,21 @@ def _row(number: int, line: str) -> _Row:
         label, rest, items = " ".join(items[:start]), line, items[start:]
     is_named = bool(label and _side(label))
     has_tags = sum(map(is_tag, items)) * 2 > len(items) - is_named
+    # What stands after a side's name is kept whatever it is, for the table to point at.
+    has_tags |= bool(marked and is_named and items[1:])
     return _Row(number, label, bool(marked) or is_named, items if has_tags else [], rest)
 
 
 def _rows(lines: Sequence[str]) -> list[_Row]:
-    return [_row(n, line) for n, line in enumerate(lines, start=1) if line.strip()]
+    return [
+        _row(n, part) for n, line in enumerate(lines, start=1) for part in _sides_in(line) if part.strip()
+    ]
+
+
+def _sides_in(line: str) -> list[str]:
+    """Both sides may share a line, as in `Gold: O O; Pred: O O`."""
+    starts = [found.start() for found in _INNER_LABEL.finditer(line) if _side(found[1])]
+    return [line[start:stop] for start, stop in pairwise([0, *starts[1:], len(line)])]
 
 
 def has_labelled_tags(lines: Sequence[str]) -> bool:
@@ -100,7 +112,8 @@ def _fields(sides: dict[str, list[_Row]], rows: Sequence[_Row]) -> Fields:
 def _by_label(rows: Sequence[_Row]) -> dict[str, list[_Row]]:
     """The lines of each label. One with none, or with only a sentence's number, takes the label above."""
     sides: dict[str, list[_Row]] = {}
-    heading, last = "", 0
+    # `last` is a line whose tags the next may continue: a wrapped one, or one of a column.
+    heading, last = "", -1
     for row in rows:
         title = row.label or ("" if row.tags else row.rest.strip("#* "))
         if _side(title) and len(title) < 40:
@@ -109,15 +122,16 @@ def _by_label(rows: Sequence[_Row]) -> dict[str, list[_Row]]:
             continue
         is_own = words_in(row.label) and not (heading and re.search(r"\d", row.label) and title != heading)
         side = sides.setdefault(row.label if is_own else heading, [])
-        if side and not row.label and len(row.tags) == 1 and last == row.line - 1:
+        if side and not row.is_marked and not row.label and last == row.line - 1:
             side[-1].tags.extend(row.tags)
         else:
             side.append(row._replace(tags=list(row.tags)))
-        last = row.line if len(row.tags) == 1 else 0
+        is_continued = bool(row.label) or last == row.line - 1 or (bool(heading) and len(row.tags) == 1)
+        last = row.line if is_continued else -1
     # The numbers in "Gold 1" and "Gold 2" count sentences, and those in "Model 1" and "Model 2" do not.
     merged: dict[str, list[_Row]] = {}
     for label, side in sides.items():
-        merged.setdefault(re.sub(r"\d+", "", label).strip(" _#").capitalize(), []).extend(side)
+        merged.setdefault(" ".join(words_in(label)).capitalize(), []).extend(side)
     is_numbered = len(merged) < len(sides) and len(set(map(len, merged.values()))) == 1
     return {name: sorted(side) for name, side in merged.items()} if is_numbered else sides
 
@@ -163,6 +177,8 @@ def tags_across(lines: Sequence[str], layout: str) -> Fields | None:
         return None
     is_column = all(len(row.tags) == 1 for row in tagged)
     if is_column and not any(_side(row.label or row.rest) for row in head):
+        return None
+    if head[4:] and all(len(row.tags) == 2 and not row.label for row in head):
         return None
     rows = _rows(lines)
     sides = _by_label(rows)

@@ -105,12 +105,18 @@ def as_fields(columns: dict[str, list[Any]]) -> Fields:
     return Fields(list(columns), [list(map(entry_of, cells)) for cells in columns.values()], [0] * len(one))
 
 
-def number_fields(text: str) -> Fields:
-    """A column for each list, or else one row of the single numbers. A dictionary has tokens for keys."""
+def number_fields(text: str, shared: tuple[str, ...] = ()) -> Fields:
+    """A column for each list, or else one row of the single numbers. A dictionary has tokens for keys.
+
+    A single number with one of the names in `shared` stands for every row.
+    """
     found = variables_in(text)
     columns = {name: value for name, value in found.items() if isinstance(value, list)}
     if not columns and len(found) == 1 and isinstance(pairs := next(iter(found.values())), dict):
         columns = {"token": list(pairs), next(iter(found)): list(pairs.values())}
+    if columns:
+        height = len(next(iter(columns.values())))
+        columns |= {name: [found[name]] * height for name in shared if isinstance(found.get(name), int)}
     columns = columns or {name: [value] for name, value in found.items() if not isinstance(value, dict)}
     for cell in (cell for cells in columns.values() for cell in cells):
         if not isinstance(cell, str | int | float):

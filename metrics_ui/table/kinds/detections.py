@@ -17,6 +17,7 @@ from metrics_core.registry import Example, Metric
 from metrics_core.tables.cells.column import Column, taken_together
 from metrics_core.tables.formats.box_lists import (
     BoxFile,
+    BoxRows,
     corner_columns,
     from_brackets,
     from_cells,
@@ -28,6 +29,7 @@ from metrics_core.tables.formats.box_texts import is_yolo, stated_layouts, with_
 from metrics_core.tables.formats.coco import from_coco, looks_like_coco
 from metrics_core.tables.formats.recognition import file_format
 from metrics_core.tables.formats.typed_boxes import from_titled, has_titles
+from metrics_core.tables.limits import refusal
 from metrics_core.tables.reading import cells_of
 from metrics_core.tables.texts.file import LayoutQuestion
 from metrics_ui.table import box_table
@@ -43,6 +45,7 @@ from metrics_ui.table.source import Source
 from metrics_ui.table.view import TableView
 
 _BRACKETS = re.compile(r"\s*[\[({]|(?s:.*?)(?:\by_(?:true|pred)\s*=|\w *= *(?:np\.array\()?\[)")
+_FEWEST_PIXELS = 20
 _LONGEST_BLOCK = 200_000
 
 
@@ -85,7 +88,7 @@ def _is_whole_input(text: str) -> bool:
     block = list(filter(None, box_table.block_of(text)))
     if has_titles(text) or stated_layouts(text) or (block and is_score_first(_cells(block)[2:])):
         return True
-    has_header = bool(block) and is_header(block[0])
+    has_header = any(map(is_header, block[:20]))
     widths = {len(line) - (line[-1] == "") for line in block}
     return has_header or (
         widths == {LAST, LAST + 1} and any(line[LAST:] not in ([], [""], ["1"]) for line in block)
@@ -110,6 +113,12 @@ def _with_one_list(view: BoxView, text: str) -> Dataset:
     if not len(true[0]) + len(predicted[0]):
         return view.dataset
     return view.dataset.continued_as(box_columns(true, predicted))
+
+
+def _require_one_scale(*sides: BoxRows) -> None:
+    corners = [[column.numbers().values for column in side.columns[2:LAST]] for side in sides]
+    if any(map(are_normalised, corners)) and any((side[2] > _FEWEST_PIXELS).any() for side in corners):
+        raise refusal("boxes.scales")
 
 
 class Detections(SpecialInput):
@@ -161,6 +170,7 @@ class Detections(SpecialInput):
 
     def imported(self, sources: Sequence[Source], metric: Metric, is_ordered: bool = False) -> Dataset:
         true, predicted, notes = joined([file for source in sources for file in _files_in(source)])
+        _require_one_scale(true, predicted)
         dataset = with_rows(Dataset(kind=self.name), box_columns(true.columns, predicted.columns))
         if not len(dataset.table):
             raise Unfit("no_rows")
