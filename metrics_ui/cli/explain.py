@@ -148,6 +148,8 @@ def _answered(dataset: Dataset, metric: Metric, given: Namespace) -> tuple[Table
             old, new = fix.event["old"], fix.event["new"]
             dataset = cells.respelled(view, old, new)
             notes.append(Phrase("command.merged", old=Label(old), new=Label(new)))
+        elif fix.flags == "--strip-marks" and isinstance(kind := kind_of(metric), SpecialInput):
+            dataset = kind.edited(view, fix.event) or dataset
         elif fix.event["do"] == "take_history":
             dataset = cells.with_history_taken(view)
             notes.append(Phrase("command.took_history", count=f"{len(leading_history(view)):,}"))
@@ -159,7 +161,13 @@ def _answered(dataset: Dataset, metric: Metric, given: Namespace) -> tuple[Table
 
 
 def _flagged(problems: Sequence[Problem], flags: set[str]) -> Fix | None:
-    answering = flags & {"--skip-totals", "--skip-incomplete", "--merge-spellings", "--history-rows"}
+    answering = flags & {
+        "--skip-totals",
+        "--skip-incomplete",
+        "--merge-spellings",
+        "--history-rows",
+        "--strip-marks",
+    }
     return next((fix for problem in problems for fix in problem.fixes if fix.flags in answering), None)
 
 

@@ -79,7 +79,8 @@ def special_dataset(kind: SpecialInput, metric: Metric, given: Namespace) -> Dat
         fixes = [fix for fix in error.problem.fixes if fix.flags]
         answers = [Phrase("command.hint.answer", flags=Code(fix.flags), text=fix.text) for fix in fixes]
         raise CommandError(error.problem.phrase, *answers) from None
-    return replace(dataset, origin="imported", name=given.file, is_private=True)
+    is_literal = given.as_is and not given.strip_marks
+    return replace(dataset, origin="imported", name=given.file, is_private=True, is_literal=is_literal)
 
 
 def read_file(path: str, metric: Metric, given: Namespace) -> Parsed:

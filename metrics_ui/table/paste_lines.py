@@ -8,8 +8,12 @@ import numpy as np
 
 from metrics_core.tables.limits import LONGEST_PASTE
 from metrics_core.tables.texts.fields import lines_of
+from metrics_core.tables.texts.ids import is_plain_id
+from metrics_core.tables.texts.labelled_lines import is_labelled
+from metrics_core.tables.texts.marks import unmarked_side
 from metrics_core.tables.texts.names import side_of_heading
-from metrics_core.tables.texts.reading import header_of, rows_of
+from metrics_core.tables.texts.reading import header_of, rows_of, with_marks_joined
+from metrics_core.tables.texts.tool_output import fairseq_fields, subtitle_fields
 from metrics_core.tables.texts.variables import is_code, is_one_side_in_code
 from metrics_ui.table.cells import with_block, without_rows
 from metrics_ui.table.dataset import Dataset
@@ -21,6 +25,25 @@ from metrics_ui.table.view import TableView
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
 
 
+def _rows(lines: list[str]) -> list[list[str]]:
+    if any("\t" in line for line in lines):
+        return [cells or [""] for _, cells in rows_of(lines, 0, "\t")]
+    return [[line] for line in lines]
+
+
+def _sentence_rows(lines: list[str], side: str) -> list[list[str]]:
+    """One side comes without its title, its labels and its list marks."""
+    title = lines[0].strip()
+    if lines[1:] and title[-1:] in (":", "：") and side_of_heading(title[:-1]) in (side, "either"):
+        lines = lines[1 if lines[1].strip() else 2 :]
+    rows = with_marks_joined(_rows(lines))
+    if all(len(cells) == 2 and is_plain_id(cells[0]) for cells in rows):
+        rows = [[" ".join(cells)] for cells in rows]
+    if any(cells[1:] for cells in rows):
+        return rows
+    return [[text] for text in unmarked_side([cells[0] for cells in rows], side)] or [[""]]
+
+
 def pasted_lines(view: TableView, row: int, column: int, text: str) -> Dataset:
     """A line for each row from one cell on. Raises `WholeTable` if the text names its own columns."""
     if len(text) > LONGEST_PASTE:
@@ -28,21 +51,17 @@ def pasted_lines(view: TableView, row: int, column: int, text: str) -> Dataset:
     lines = lines_of(text.rstrip("\r\n"))
     if not lines or not 0 <= column < len(view.sources):
         return view.dataset
-    labels = {
-        side_of_heading(re.split("[:：]", line, maxsplit=1)[0])
-        for line in lines[:20]
-        if re.search("[:：]", line)
-    }
     # One line of code, unless it names a side, is a text to be scored.
     if is_one_side_in_code(text) or (lines[1:] and is_code(text)):
         raise WholeTable
-    if _JSON.match(text) or (lines[1:] and header_of(lines)) or {"true", "predicted"} <= labels:
+    if _JSON.match(text) or (lines[1:] and header_of(lines)) or is_labelled(lines):
         raise WholeTable
-    rows = (
-        [cells or [""] for _, cells in rows_of(lines, 0, "\t")]
-        if "\t" in text
-        else [[line] for line in lines]
-    )
+    if fairseq_fields(lines) or subtitle_fields(lines):
+        raise WholeTable
+    if view.metric.inputs.kind == "texts":
+        rows = _sentence_rows(lines, "predicted" if column == len(view.sources) - 1 else "true")
+    else:
+        rows = _rows(lines)
     across, room = max(map(len, rows)), len(view.sources) - column
     if across > room:
         raise WholeTable if column == 0 else Refusal("wide_lines", pasted=across, room=room)

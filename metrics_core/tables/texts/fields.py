@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from metrics_core.inputs.errors import InputError
 from metrics_core.inputs.texts import MOST_TEXTS
@@ -92,6 +92,23 @@ class OneSide(InputError):
         super().__init__(f"text_file.{id}", "file", **facts)
 
 
+class Answer(NamedTuple):
+    """A button's title, the field of `TextFile` that it sets, the flag that does the same, and the value."""
+
+    title: object
+    field: str
+    flag: str
+    text: str
+
+
+class Question(InputError):
+    """An input can be read in several ways."""
+
+    def __init__(self, id: str, answers: Sequence[Answer], **facts: Any) -> None:
+        super().__init__(f"text_file.{id}", "file", **facts)
+        self.answers = answers
+
+
 class ColumnQuestion(InputError):
     """Asks which column is the `side`, "true" or "predicted". Each choice is a column's number and title."""
 
@@ -102,7 +119,7 @@ class ColumnQuestion(InputError):
 
 
 def _title(fields: Fields, column: int) -> str:
-    if fields.has_header:
+    if fields.has_header and fields.names[column] != str(column + 1):
         return fields.names[column]
     first = str(next(filter(None, fields.columns[column]), ""))
     return f"{column + 1}: {first[:40]}{'…' if first[40:] else ''}"

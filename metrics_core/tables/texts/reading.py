@@ -15,7 +15,9 @@ from metrics_core.locales import labels
 from metrics_core.tables.limits import refusal, require_file_size
 from metrics_core.tables.texts.fields import MOST_FIELDS, Fields, fault, lines_of
 from metrics_core.tables.texts.file import TextFile
+from metrics_core.tables.texts.ids import is_plain_id
 from metrics_core.tables.texts.json_fields import IdTest, has_numbered_keys, json_fields
+from metrics_core.tables.texts.marks import LIST_MARK
 from metrics_core.tables.texts.names import side_of_heading
 
 Rows = list[tuple[int, list[str]]]
@@ -47,7 +49,37 @@ def read_texts(file: TextFile, ids: Set[str] = frozenset()) -> Fields:
         has_columns = file.true or file.predicted or any(isinstance(each, list) for each in record.values())
         return not (has_columns or _has_usual_names([*islice(record, MOST_FIELDS)]))
 
-    return read_fields(file, has_ids=has_ids)
+    fields = read_fields(file, has_ids=has_ids)
+    if fields.has_header or not all(isinstance(cell, str) for cell in fields.columns[0]):
+        return fields
+    first = str(next(filter(None, fields.columns[0]), ""))
+    if "|" not in first and not LIST_MARK.fullmatch(first):
+        return fields
+    rows = [list(map(str, row)) for row in zip(*fields.columns, strict=True)]
+    mended = with_marks_joined(rows) if len(fields.names) > 1 else _split_at_bars(rows)
+    if mended is rows:
+        return fields
+    return Fields.of_rows([row for row in zip(fields.lines, mended, strict=True) if row[1]])
+
+
+def with_marks_joined(rows: list[list[str]]) -> list[list[str]]:
+    """A word processor puts a tab after a list's number or bullet, which makes no column."""
+    marks = [row[0].strip() for row in rows if any(row)]
+    if not marks or not all(map(LIST_MARK.fullmatch, marks)):
+        return rows
+    return [[" ".join(row[:2]).strip(), *row[2:]] for row in rows]
+
+
+def _split_at_bars(rows: list[list[str]]) -> list[list[str]]:
+    """A Markdown table, Moses's |||, or ids and several texts. Otherwise a bar may be part of a sentence."""
+    lines = [row[0] for row in rows if row[0]]
+    bar = "|||" if lines and "|||" in lines[0] else "|"
+    if not lines or not (count := lines[0].count(bar)) or any(line.count(bar) != count for line in lines):
+        return rows
+    is_framed = all(line[0] == line[-1] == "|" for line in lines)
+    if not (bar != "|" or (count > 1 and (is_framed or is_plain_id(lines[0].partition("|")[0].strip())))):
+        return rows
+    return [[] if _RULE.fullmatch(row[0]) else row[0].split(bar) for row in rows]
 
 
 def read_fields(
@@ -65,7 +97,10 @@ def read_fields(
     if found := json_fields(text, has_ids):
         return found
     lines, is_csv = lines_of(text), file.name.lower().endswith((".csv", ".tsv"))
-    if file.has_header is not False and (header := header_of(lines, any if file.has_header else is_header)):
+    # Whatever its names, the line above a Markdown table's rule is a header.
+    is_ruled = lines[1:] and "|" in lines[0] and "|" in lines[1] and _RULE.fullmatch(lines[1])
+    is_told = file.has_header or (is_ruled and "--" in lines[1])
+    if file.has_header is not False and (header := header_of(lines, any if is_told else is_header)):
         return _below_header(rows_of(lines, *header))
     filled = [line for line in lines if line.strip()]
     delimiter = _delimiter(filled, is_csv)
@@ -126,6 +161,9 @@ def rows_of(lines: Sequence[str], top: int, delimiter: str, width: int = 0) -> R
     """Each row from line `top` on, with its line's number."""
     plain = [(n, line.split(delimiter)) for n, line in enumerate(lines[top:], start=top + 1)]
     if delimiter == "|":
+        # Prose may follow a Markdown table.
+        is_framed = lines[top].startswith("|") and "--" in "".join(lines[top + 1 : top + 2])
+        plain = [(n, _markdown_cells(lines[n - 1])) for n, cells in plain if cells[1:] or not is_framed]
         return [(n, cells) for n, cells in plain if not (n == top + 2 and _RULE.fullmatch(lines[n - 1]))]
     quoted = [cell for _, cells in plain for cell in cells if '"' in cell]
     is_even = len({len(cells) for _, cells in plain if cells != [""]}) == 1
@@ -138,6 +176,10 @@ def rows_of(lines: Sequence[str], top: int, delimiter: str, width: int = 0) -> R
         if width and any(cell.strip() for cell in cells[width:]):
             raise fault("ragged", line=line, found=len(cells), expected=width)
     return rows
+
+
+def _markdown_cells(line: str) -> list[str]:
+    return [cell.replace("\\|", "|") for cell in re.split(r"(?<!\\)\|", line)]
 
 
 def _cuts_quotes(rows: Rows) -> bool:

@@ -7,49 +7,104 @@ import re
 import warnings
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import groupby, zip_longest
+from itertools import chain, groupby, zip_longest
 
 from metrics_core.inputs.texts import MOST_REFERENCES
 from metrics_core.locales import Label, Phrase, labels
 from metrics_core.tables.code.source import parsed
-from metrics_core.tables.texts.fields import ColumnQuestion, Entry, Fields, Imported, OneSide, fault
+from metrics_core.tables.texts.fields import ColumnQuestion, Entry, Fields, Imported, OneSide, fault, lines_of
 from metrics_core.tables.texts.file import TextFile
 from metrics_core.tables.texts.json_fields import entry_of
+from metrics_core.tables.texts.labelled import labelled_fields
+from metrics_core.tables.texts.labelled_lines import labelled_texts
+from metrics_core.tables.texts.marks import unmarked
 from metrics_core.tables.texts.names import side_named, side_of_heading
-from metrics_core.tables.texts.reading import read_texts
+from metrics_core.tables.texts.reading import header_of, read_texts
 from metrics_core.tables.texts.sentence_variables import both_sides
+from metrics_core.tables.texts.tool_output import fairseq_fields, subtitle_fields
 from metrics_core.tables.texts.variables import code_in
 
-_LABELLED = re.compile(r"\s*([^:：]{1,30})[:：](.*)", re.DOTALL)
-_QUOTED = re.compile(r"""\"[^"]*"|“[^“”]*”|'[^']*'""")
+_QUESTION = re.compile(r"(?i)question|问题")
 _PRINTED_LIST = re.compile(r"""\[\]|\[['"].*['"]\]|\{['"](?:text|answer_start)['"]: \[.*\]\}""", re.DOTALL)
 
 
-def read_sentences(file: TextFile, is_transcript: bool = False) -> Imported:
-    """One file with both sides. Raises `ColumnQuestion` rather than guess which is which."""
+def read_sentences(file: TextFile, is_transcript: bool = False, takes_several: bool = True) -> Imported:
+    """One file with both sides. It asks rather than guess which is which."""
     notes: list[Phrase] = []
+    true, predicted, is_loose, is_alignment = [0], 1, True, False
+    # Whether a last row with no text is a sample, such as a question that has no answer.
+    is_full = True
     if code := code_in(file):
         fields, notes = both_sides(code, file)
         *true, predicted = range(len(fields.names))
+        is_loose = False
+    elif generated := fairseq_fields(lines := _loose_lines(file)):
+        fields = generated
+    elif subtitle_fields(lines):
+        raise OneSide("one_side")
+    elif texts := labelled_texts(lines, file) or labelled_texts(_as_lines(fields := read_texts(file)), file):
+        fields = labelled_fields(texts, file, is_transcript, takes_several)
+        is_alignment = any(each.label == "Eval" for each in texts)
     else:
-        fields = read_texts(file)
-        if len(fields.names) == 1 and (labelled := _labelled(fields)):
-            fields, true, predicted = labelled, [0], 1
-        else:
-            fields = _side_by_side(fields, file) if len(fields.names) == 1 else fields
-            true, predicted = _sides(fields, file, is_transcript)
+        is_loose = not fields.has_header
+        asked = [
+            c[-1]
+            for name, c in zip(fields.names, fields.columns, strict=True)
+            if c and _QUESTION.search(name)
+        ]
+        is_full = any(asked) or (not file.is_workbook and not is_loose and _is_json(file.text()))
+        fields = _side_by_side(fields, file) if len(fields.names) == 1 else fields
+        true, predicted = _sides(fields, file, is_transcript)
     note = Phrase(
         "data.match.texts",
         true=labels([fields.names[n] for n in true]),
         predicted=Label(fields.names[predicted]),
     )
-    return sentence_rows(
+    found = sentence_rows(
         references_in(fields, true),
         predictions_in(fields, predicted),
         fields.lines,
         [note, *notes],
         [fields.names[true[0]], fields.names[predicted]],
+        is_full,
     )
+    return without_marks(found, is_alignment) if is_loose else found
+
+
+def without_marks(found: Imported, is_alignment: bool = False) -> Imported:
+    """For texts that were loose lines. What a named column or a variable holds is more likely meant."""
+    columns, notes = unmarked(found.columns, is_alignment)
+    lines = found.lines if len(columns[0]) == len(found.lines) else [0] * len(columns[0])
+    return Imported(found.names, columns, lines, [*found.notes, *notes])
+
+
+def _is_json(text: str) -> bool:
+    return bool(re.match(r'[\s\[]*+[{"]', text)) and text.lstrip()[0] != '"'
+
+
+def _loose_lines(file: TextFile) -> list[str]:
+    """The file's lines, unless it is a table or JSON."""
+    if file.is_workbook or file.has_header or file.name.lower().endswith((".csv", ".json", ".jsonl")):
+        return []
+    lines = lines_of(text) if not _is_json(text := file.text()) else []
+    header = header_of(lines)
+    return [] if header and not re.search("[:：]", lines[header[0]]) else lines
+
+
+def _as_lines(fields: Fields) -> list[str]:
+    """A table as labelled lines, if it has one column, or a column of labels and one of texts."""
+    top = [fields.names] if fields.has_header else []
+    if len(fields.names) == 1:
+        return [] if top else [cell if isinstance(cell, str) else "" for cell in fields.columns[0]]
+    top = top if top and side_of_heading(fields.names[0]) in ("true", "predicted") else []
+    if len(fields.names) > 2 or (top and side_of_heading(fields.names[1])):
+        return []
+    lines = []
+    for label, text in chain(top, zip(*fields.columns, strict=True)):
+        if (label or text) and not (isinstance(label, str) and side_of_heading(label)):
+            return []
+        lines.append(f"{str(label).rstrip(':：')}: {text or ''}" if label else "")
+    return lines
 
 
 def _side_by_side(fields: Fields, file: TextFile) -> Fields:
@@ -63,39 +118,14 @@ def _side_by_side(fields: Fields, file: TextFile) -> Fields:
     if len(blocks) != 2 or side_named(file.name, ("true", "predicted")):
         raise OneSide("one_side")
     titles = [block[0].rstrip(":：") for block in blocks]
-    has_header = {"true", "predicted"} == set(map(side_of_heading, titles))
+    sides = set(map(side_of_heading, titles))
+    is_named = len(sides) == 2 and sides <= {"true", "predicted", "either"}
+    has_header = is_named or (len(set(titles)) == 2 and all(block[0][-1] in ":：" for block in blocks))
+    has_header = has_header and all(block[1:] for block in blocks)
     first, second = [block[has_header:] for block in blocks]
     if len(first) != len(second) or not first:
         raise OneSide("blocks", one=len(first), other=len(second))
     return Fields(titles if has_header else ["1", "2"], [first, second], [0] * len(first), has_header)
-
-
-def _labelled(fields: Fields) -> Fields | None:
-    """Lines that begin with labels such as REF: and HYP:, as a column for each side."""
-    rows: list[dict[str, list[str]]] = []
-    last, first, names = "", "", dict[str, str]()
-    for line in () if fields.has_header else filter(None, fields.columns[0]):
-        match = _LABELLED.fullmatch(line) if isinstance(line, str) else None
-        if not match or not (side := side_of_heading(match[1])):
-            return None
-        if side in ("true", "predicted"):
-            names.setdefault(side, re.sub(r"[\s\d#_-]+$", "", match[1]))
-            first = first or side
-            if side == first and (side != last or side == "predicted"):
-                rows.append({"true": [], "predicted": []})
-            rows[-1][side].append(match[2].strip())
-            last = side
-    if not rows:
-        return None
-    if len(rows) == 1 and len(rows[0]["true"]) == len(rows[0]["predicted"]):
-        rows = [{"true": [a], "predicted": [b]} for a, b in zip(*rows[0].values(), strict=True)]
-    if any(not row["true"] or len(row["predicted"]) != 1 for row in rows):
-        raise fault("labelled")
-    columns = [[row[side] for row in rows] for side in ("true", "predicted")]
-    # Quotation marks around every text are not part of it.
-    if all(_QUOTED.fullmatch(text) for column in columns for texts in column for text in texts):
-        columns = [[[text[1:-1] for text in texts] for texts in column] for column in columns]
-    return Fields([names["true"], names["predicted"]], columns, [0] * len(rows))
 
 
 def columns_named(fields: Fields, *sides: str | None) -> list[int]:
@@ -152,8 +182,10 @@ def _as_lists(column: Sequence[Entry]) -> Sequence[Entry]:
 
 
 def references_in(fields: Fields, columns: Sequence[int]) -> list[list[str]]:
-    rows = []
-    for line, *entries in zip(fields.lines, *[_as_lists(fields.columns[n]) for n in columns], strict=True):
+    rows, listed = [], [_as_lists(fields.columns[n]) for n in columns]
+    if [fields.names[n].casefold() for n in columns] == ["answers"]:
+        listed = [[cell.split("|") if isinstance(cell, str) else cell for cell in listed[0]]]
+    for line, *entries in zip(fields.lines, *listed, strict=True):
         if all(entry is None for entry in entries):
             raise fault("absent", line=line, name=Label(fields.names[columns[0]]))
         texts = [text for entry in entries for text in ([entry] if isinstance(entry, str) else entry or ())]
@@ -178,13 +210,19 @@ def sentence_rows(
     lines: Sequence[int],
     notes: list[Phrase],
     names: Sequence[str],
+    is_full: bool = False,
 ) -> Imported:
-    """`names` are those of the two sides. Blank rows at the end are not samples."""
+    """`names` are those of the two sides. Blank rows at the end are samples only if `is_full`."""
     height = len(true)
     while height and true[height - 1] == [""] and not predicted[height - 1]:
         height -= 1
     if not height:
         raise fault("no_text")
+    if is_full and height < len(true):
+        # The table too ends at its last text, so they go before that.
+        order = [*range(height - 1), *range(height, len(true)), height - 1]
+        true, predicted = [true[n] for n in order], [predicted[n] for n in order]
+        lines, height = [lines[n] for n in order], len(order)
     references = list(zip_longest(*true[:height], fillvalue=""))
     titles = [*[names[0]] * len(references), names[1]]
     return Imported(titles, [*references, predicted[:height]], lines[:height], notes)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence, Set
 from contextlib import suppress
+from itertools import islice
 from typing import NamedTuple
 
 from metrics_core.inputs.errors import InputError
@@ -12,6 +13,7 @@ from metrics_core.inputs.texts import MOST_REFERENCES
 from metrics_core.locales import Label, Phrase, labels
 from metrics_core.tables.texts.fields import ColumnQuestion, Fields, Imported, fault
 from metrics_core.tables.texts.file import TextFile
+from metrics_core.tables.texts.ids import bare, ids_in, is_plain_id
 from metrics_core.tables.texts.names import side_of_heading, truth_first
 from metrics_core.tables.texts.reading import read_texts
 from metrics_core.tables.texts.sentence_variables import one_side
@@ -21,19 +23,19 @@ from metrics_core.tables.texts.sentences import (
     predictions_in,
     references_in,
     sentence_rows,
+    without_marks,
 )
+from metrics_core.tables.texts.tool_output import CUES, one_side_fields, unbroken
 from metrics_core.tables.texts.variables import code_in, is_one_side_in_code
 
-# Kaldi puts an utterance's id before its words, and NIST's trn files put it after them, in brackets.
-_ID = r"(?=\S*\d)(?=\S*[A-Za-z_-])[\w.-]{2,}"
-_KEYED = [
-    re.compile(pattern, re.ASCII | re.DOTALL)
-    for pattern in (rf"(?P<id>{_ID})(?:\s+(?P<text>.*))?", r"(?P<text>.*?)\((?P<id>[\w.-]*\d[\w.-]*)\)")
-]
+_RECORDING = re.compile(r"(?i)file|path|audio|wav|image|文件|音频")
 
 
 def _read_side(file: TextFile, ids: Set[str] = frozenset()) -> Fields:
-    return one_side(code) if is_one_side_in_code(code := code_in(file)) else read_texts(file, ids)
+    if is_one_side_in_code(code := code_in(file)):
+        return one_side(code)
+    found = None if file.is_workbook else one_side_fields(file.text())
+    return found or read_texts(file, ids)
 
 
 def read_sides(files: Sequence[TextFile]) -> list[Fields]:
@@ -81,7 +83,9 @@ def joined_sentences(*files: TextFile) -> Imported:
         raise fault("many_references", line=line, most=MOST_REFERENCES)
     notes = [Phrase("data.match.texts", true=labels(titles[1:]), predicted=Label(titles[0]))]
     notes += [Phrase("data.match.by_id")] if first.ids else []
-    return sentence_rows(true, first.predicted, first.lines, notes, ["", ""])
+    notes += [Phrase("data.match.whole_subtitles")] if first.is_whole else []
+    found = sentence_rows(true, first.predicted, first.lines, notes, ["", ""], bool(first.ids))
+    return without_marks(found) if first.is_loose else found
 
 
 class _Paired(NamedTuple):
@@ -89,11 +93,17 @@ class _Paired(NamedTuple):
     predicted: list[str]
     lines: Sequence[int]
     ids: Sequence[str] = ()
+    is_loose: bool = False
+    is_whole: bool = False
 
 
 def _paired(files: Sequence[TextFile], names: Sequence[Label]) -> _Paired:
     """Rows are paired by their ids if both files have them, else by line."""
-    read = _with_ids(*_without_titles(read_sides(files)))
+    read: Sequence[Fields] = read_sides(files)
+    if is_whole := _are_cut_differently(read):
+        read = [Fields(["text"], [[unbroken(predictions_in(f, len(f.names) - 1))]], [0]) for f in read]
+    is_loose = not all(each.has_header for each in read)
+    read = _with_ids(*_without_titles(read))
     predicted = predictions_in(read[0], _own_columns(read[0], files[0].predicted, "predicted")[0])
     true = references_in(read[1], _own_columns(read[1], files[1].true, "true"))
     ids = [_ids(fields) for fields in read]
@@ -102,7 +112,7 @@ def _paired(files: Sequence[TextFile], names: Sequence[Label]) -> _Paired:
         for own, other, name in (ids[1], by_id, names[0]), (ids[0], set(ids[1]), names[1]):
             if missing := [id for id in own if id not in other]:
                 raise fault("missing_ids", name=name, ids=labels(missing))
-        return _Paired(true, [by_id[id] for id in ids[1]], read[1].lines, ids[1])
+        return _Paired(true, [by_id[id] for id in ids[1]], read[1].lines, ids[1], is_loose)
     while len(predicted) > len(true) and not predicted[-1]:
         predicted.pop()
     while len(true) > len(predicted) and true[-1] == [""]:
@@ -111,39 +121,79 @@ def _paired(files: Sequence[TextFile], names: Sequence[Label]) -> _Paired:
         raise fault(
             "lengths", first=names[0], one=f"{len(predicted):,}", second=names[1], other=f"{len(true):,}"
         )
-    return _Paired(true, predicted, read[1].lines)
+    return _Paired(true, predicted, read[1].lines, (), is_loose, is_whole)
+
+
+def _are_cut_differently(read: Sequence[Fields]) -> bool:
+    """Subtitles match cue by cue only if they have the same times."""
+    cues = [each.columns[0] if each.names[0] == CUES else None for each in read]
+    is_plain = all(own or len(each.names) == 1 for own, each in zip(cues, read, strict=True))
+    return is_plain and cues[0] != cues[1]
 
 
 def _without_titles(read: Sequence[Fields]) -> Sequence[Fields]:
     """Two text files may begin with the words "prediction" and "reference"."""
     tops = [each.columns[0][0] if len(each.names) == 1 and not each.has_header else None for each in read]
-    if [isinstance(top, str) and side_of_heading(top) for top in tops] != ["predicted", "true"]:
+    sides = [
+        isinstance(top, str) and ":" not in top[:-1] and "：" not in top[:-1] and side_of_heading(top)
+        for top in tops
+    ]
+    if sides not in (["predicted", "true"], ["either", "true"]) and tops not in (
+        ["text"] * 2,
+        ["sentence"] * 2,
+    ):
         return read
-    return [Fields([str(top)], [f.columns[0][1:]], f.lines[1:]) for top, f in zip(tops, read, strict=True)]
+    start = 1 if any(any(each.columns[0][1:2]) for each in read) else 2
+    return [Fields(["1"], [each.columns[0][start:]], each.lines[start:], False) for each in read]
 
 
 def _with_ids(*read: Fields) -> Sequence[Fields]:
     """Both files with a column of ids, if their lines have ids and share most of them."""
-    if any(each.has_header for each in read):
-        return read
-    for pattern in _KEYED:
-        keyed = [_keyed(each, pattern) for each in read]
-        if keyed[0] and keyed[1] and (first := _ids(keyed[0])) and (second := _ids(keyed[1])):
-            shared = len(set(first) & set(second))
-            if shared > 1 and shared * 2 > max(len(first), len(second)):
-                return keyed[0], keyed[1]
+    keyed = [_keyed(each) for each in read]
+    if keyed[0] and keyed[1] and (first := _ids(keyed[0])) and (second := _ids(keyed[1])):
+        shared = len(set(first) & set(second))
+        # A file of short answers, such as names of files, may have nothing but what looks like ids.
+        if shared * 2 > max(len(first), len(second)) and any(map(any, keyed[1].columns[1:])):
+            return keyed[0], keyed[1]
     return read
 
 
-def _keyed(fields: Fields, pattern: re.Pattern[str]) -> Fields | None:
-    rows = [row for row in zip(fields.lines, *fields.columns, strict=True) if any(row[1:])]
-    if len(fields.names) == 2 and all(re.fullmatch(r"\S*\d\S*", str(row[1])) for row in rows):
-        return Fields.of_rows([(row[0], list(map(str, row[1:]))) for row in rows], ["id", "text"])
-    matches = [pattern.fullmatch(str(row[1])) for row in rows] if len(fields.names) == 1 else []
-    if not matches or not all(matches):
+def _keyed(fields: Fields) -> Fields | None:
+    if fields.has_header:
+        named = [n for n in columns_named(fields, "other", None) if _RECORDING.search(fields.names[n])]
+        if _ids(fields) or not named or len(fields.names) == 1:
+            return fields
+        ids = [bare(str(cell)) for cell in fields.columns[named[0]]]
+        names, columns = list(fields.names), list(fields.columns)
+        names[named[0]], columns[named[0]] = "id", ids
+        return Fields(names, columns, fields.lines)
+    if not all(isinstance(cell, str) for cell in fields.columns[0]):
         return None
-    cells = [(row[0], [m["id"], m["text"] or ""]) for row, m in zip(rows, matches, strict=True) if m]
-    return Fields.of_rows(cells, ["id", "text"])
+    # A trn file may have comments.
+    rows = (
+        (n, list(map(str, row)))
+        for n, *row in zip(fields.lines, *fields.columns, strict=True)
+        if any(row) and not str(row[0]).startswith(";;")
+    )
+    top = list(islice(rows, 10))
+    if not top or (len(fields.names) == 1 and not ids_in([cells[0] for _, cells in top])):
+        return None
+    return _split_ids(fields, [*top, *rows])
+
+
+def _split_ids(fields: Fields, rows: Sequence[tuple[int, list[str]]]) -> Fields | None:
+    firsts = [cells[0] for _, cells in rows]
+    if len(fields.names) == 1:
+        if not (found := ids_in(firsts)) or not found.is_sure:
+            return None
+        cells = [(n, [id, text]) for (n, _), id, text in zip(rows, found.keys, found.texts, strict=True)]
+        return Fields.of_rows(cells, ["id", "text"])
+    if not all(
+        is_plain_id(id) or (" " not in id and (re.search(r"\d", id) or bare(id) != id)) for id in firsts
+    ):
+        return None
+    titles = ["text"] if len(fields.names) == 2 else fields.names[1:]
+    return Fields.of_rows([(n, [bare(id), *rest]) for n, (id, *rest) in rows], ["id", *titles])
 
 
 def _ids(fields: Fields) -> list[str]:

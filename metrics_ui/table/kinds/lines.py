@@ -16,7 +16,7 @@ from metrics_core.registry import Example, Metric
 from metrics_core.tables.cells.column import Column
 from metrics_core.tables.roles.role import Role
 from metrics_core.tables.table import Table
-from metrics_core.tables.texts.fields import ColumnQuestion, Imported, OneSide
+from metrics_core.tables.texts.fields import ColumnQuestion, Imported, OneSide, Question
 from metrics_core.tables.texts.numbers import names_its_numbers
 from metrics_core.tables.texts.reading import SheetQuestion
 from metrics_ui.table.cell_errors import place_of
@@ -80,7 +80,7 @@ class LineInput(SpecialInput):
         if event["do"] != "clear":
             return None
         blank = view.dataset.continued_as(self.with_roles([Column([""])] * self.width))
-        return replace(blank, is_private=False)
+        return replace(blank, is_private=False, is_literal=False)
 
     def restored(self, record: dict[str, Any]) -> Columns:
         require(self.takes(len(record["true"]) + 1) and len(record["predicted"]) == 1)
@@ -113,17 +113,19 @@ def numbers_in(view: TableView, place: int, problems: list[Problem]) -> Array:
 def _answerable() -> Iterator[None]:
     """Gives a reader's questions their buttons and flags."""
 
-    def fix(title: str, what: str, name: str, text: str) -> Fix:
-        return Fix(Label(title), {"do": "import", "what": what, "text": text}, flag(name, text))
+    def fix(title: object, what: str, name: str, text: str) -> Fix:
+        return Fix(title, {"do": "import", "what": what, "text": text}, flag(name, text))
 
     try:
         yield
     except ColumnQuestion as asked:
         name = "true" if asked.side == "true" else "pred"
-        fixes = [fix(title, asked.side, name, str(number)) for number, title in asked.choices]
+        fixes = [fix(Label(title), asked.side, name, str(number)) for number, title in asked.choices]
         raise ProblemError(asked.phrase, fixes[:MOST_ANSWERS]) from None
+    except Question as asked:
+        raise ProblemError(asked.phrase, [fix(*each) for each in asked.answers[:MOST_ANSWERS]]) from None
     except OneSide as lack:
         raise HalfInput(lack.phrase) from None
     except SheetQuestion as asked:
-        fixes = [fix(title, "sheet_named", "sheet", title) for title in asked.titles]
+        fixes = [fix(Label(title), "sheet_named", "sheet", title) for title in asked.titles]
         raise ProblemError(asked.phrase, fixes[:MOST_ANSWERS]) from None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
 from unicodedata import is_normalized
@@ -17,9 +18,11 @@ from metrics_core.registry import Example, Metric
 from metrics_core.tables.cells.column import Column
 from metrics_core.tables.roles.role import Role
 from metrics_core.tables.texts.fields import Imported
+from metrics_core.tables.texts.marks import marks_in
 from metrics_core.tables.texts.names import side_named
 from metrics_core.tables.texts.sentences import read_sentences
 from metrics_core.tables.texts.two_files import holds_truth_first, joined_sentences, read_sides
+from metrics_ui.table.cells import with_block, without_rows
 from metrics_ui.table.dataset import Dataset
 from metrics_ui.table.kinds.lines import LineInput, used_texts
 from metrics_ui.table.kinds.special import Columns
@@ -30,6 +33,11 @@ from metrics_ui.table.view import TableView
 
 # In speech recognition a column named `text` is the reference. Elsewhere it may well be the source.
 _OF_TRANSCRIPTS = ("wer", "cer")
+STRIP_MARKS = {"do": "edit", "strip": True}
+_ABOUT_MARKS = (
+    Fix(Phrase("data.marks.strip"), STRIP_MARKS, "--strip-marks"),
+    Fix(Phrase("data.marks.keep"), {"do": "take_literally"}, "--as-is"),
+)
 
 
 class Texts(LineInput):
@@ -42,7 +50,9 @@ class Texts(LineInput):
         return TableView(dataset, metric, truth, dataset.columns_for("prediction"))
 
     def arguments(self, view: TableView, problems: list[Problem]) -> tuple[Any, Any]:
-        *references, predictions = used_texts(view)
+        *references, predictions = columns = used_texts(view)
+        if not view.dataset.is_literal and (marks := marks_in(columns)):
+            problems.append(Problem(marks.phrase("ask"), fixes=_ABOUT_MARKS))
         if not predictions:
             problems.append(Problem(Phrase("sheet.problem.no_sentences")))
         if len(references) == 1:
@@ -75,7 +85,7 @@ class Texts(LineInput):
         return self.with_roles([*references, Column(example.predicted)])
 
     def read_one(self, source: Source, metric: Metric) -> Imported:
-        return read_sentences(source, is_transcript=metric.name in _OF_TRANSCRIPTS)
+        return read_sentences(source, metric.name in _OF_TRANSCRIPTS, bool(metric.inputs.widens_by))
 
     def read_files(self, sources: Sequence[Source], is_ordered: bool) -> Imported:
         if len(sources) == 2:
@@ -101,7 +111,11 @@ class Texts(LineInput):
         dataset, references = view.dataset, view.true_sources
         match event:
             case {"do": "paste", "row": int(row), "column": int(column), "text": str(text)}:
-                return pasted_lines(view, row, column, text)
+                changed = pasted_lines(view, row, column, text)
+                # An answer about other sentences does not hold for these.
+                return changed if changed is dataset else replace(changed, is_literal=False)
+            case {"do": "edit", "strip": True}:
+                return _without_marks(view)
             case {"do": "add_column"} if view.metric.inputs.widens_by:
                 if len(references) == MOST_REFERENCES:
                     raise Refusal("references", most=MOST_REFERENCES)
@@ -109,6 +123,15 @@ class Texts(LineInput):
             case {"do": "remove_column", "index": int(index)}:
                 return dataset.dropping(references[index]) if 0 <= index < len(references) > 1 else dataset
         return super().edited(view, event)
+
+
+def _without_marks(view: TableView) -> Dataset:
+    if not (marks := marks_in(used_texts(view))):
+        return view.dataset
+    dataset = with_block(view, 0, 0, list(zip(*marks.columns, strict=True)))
+    if (height := len(marks.columns[0])) >= view.used_height:
+        return dataset
+    return without_rows(KIND.columns(dataset, view.metric), np.arange(view.height) >= height)
 
 
 def _predictions_among(sources: Sequence[Source], sides: Sequence[str | None]) -> int:
