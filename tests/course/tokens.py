@@ -167,4 +167,7 @@ WRONG = {
     "all_fail": lambda name, y, p, w, o: 1 - pass_at_k(y, p, **o),
     "solutions_pooled": lambda name, y, p, w, o: pass_at_k([y.sum()], [p.sum()], **o),
     "any_correct": lambda name, y, p, w, o: np.mean(p > 0),
+    "other_k": lambda name, y, p, w, o: [
+        pass_at_k(y, p, k=k) for k in (o["k"] - 1, o["k"] + 1, 2, 3, 5, 10, 100) if 1 < k <= y.min()
+    ],
 }
