@@ -147,10 +147,14 @@ def _notes(records: Iterable[object]) -> list[Phrase]:
     return notes
 
 
+def _require_texts_or_none(*given: object) -> None:
+    texts_in([text for text in given if text is not None])
+
+
 def _role(record: dict[str, Any]) -> Role:
     """JSON has no tuples."""
     role = Role(**record)
-    return replace(role, renames=tuple(map(tuple, role.renames)))
+    return replace(role, renames=tuple([texts_in(pair, 2) for pair in role.renames]))
 
 
 def _table(record: dict[str, Any], unpacker: Unpacker) -> dict[str, Any]:
@@ -161,7 +165,8 @@ def _table(record: dict[str, Any], unpacker: Unpacker) -> dict[str, Any]:
         lines = np.nan_to_num(unpacker.column(record["lines"]).numbers().values).cumsum().astype(np.int32)
     require(len(lines) > 0 and all(len(column) == len(lines) for column in columns))
     require(all(role.kind in KINDS for role in roles))
-    texts_in([record["title"], *[text for role in roles for text in (role.model, role.label or "")]])
+    texts_in([record["title"], *[role.model for role in roles]])
+    _require_texts_or_none(*[text for role in roles for text in (role.label, role.separator)])
     names, notes = list(texts_in(record["names"], len(columns))), _notes(record["notes"])
     return {
         "table": Table(names, columns, lines, bool(record["has_header"]), record["title"], notes),
@@ -181,7 +186,8 @@ def _dataset(record: dict[str, Any], unpacker: Unpacker) -> Dataset:
         content = _table(record, unpacker)
         require(index is None)
     require(all(n in range(len(record.get("roles", ()))) for n, _ in where) and record["layout"] in LAYOUTS)
-    texts_in([model or "", positive or "", *[value or "" for _, value in where]])
+    require(not record["kind"] or any(metric.inputs.kind == record["kind"] for metric in METRICS.values()))
+    _require_texts_or_none(model, positive, *[value for _, value in where])
     options = {name: dict(chosen) for name, chosen in record["options"].items() if name in METRICS}
     texts_in([text for chosen in options.values() for text in chosen.values()])
     return Dataset(
