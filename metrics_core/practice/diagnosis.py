@@ -13,6 +13,7 @@ from metrics_core.engine.choices import Same
 from metrics_core.inputs.errors import InputError, shown
 from metrics_core.locales import Code
 from metrics_core.metrics.mistakes import Mistake
+from metrics_core.metrics.text.overlap_mistakes import stemming_may_matter
 from metrics_core.metrics.uncertainty.mistakes import STATISTIC_MISTAKES
 from metrics_core.practice.answers import Answer, read_answer
 from metrics_core.practice.findings import Finding
@@ -34,11 +35,13 @@ class Verdict:
     percentage (a hundredth of the answer) or perhaps (a rare mistake, and a number that fits much by chance).
     It is vague if a rare mistake fits too few digits to be named.
     `is_partial` says that the table was too large to try every known mistake.
+    `may_be_stemmed` says that stemming, which is not tried, could give an unknown answer.
     """
 
     kind: str
     findings: Sequence[Finding] = ()
     is_partial: bool = False
+    may_be_stemmed: bool = False
 
 
 def _fits(answer: Answer) -> list[tuple[str, Callable[[float], bool]]]:
@@ -153,7 +156,8 @@ def judge_in_time(
     if verdict.kind in ("unknown", "undefined") and derivation.metric in STATISTIC_MISTAKES:
         slip = judge_statistic(derivation, answer)
         verdict = slip if slip.findings else verdict
-    return replace(verdict, is_partial=search.is_partial)
+    may_be_stemmed = verdict.kind in ("unknown", "vague") and stemming_may_matter(derivation)
+    return replace(verdict, is_partial=search.is_partial, may_be_stemmed=may_be_stemmed)
 
 
 def judge_statistic(test: Derivation, answer: Answer) -> Verdict:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -101,6 +101,12 @@ def _other_case(parts: Parts) -> Iterator[Change]:
         yield from with_options(parts, lowercase=not parts.options["lowercase"])
 
 
+def _order_and_case(parts: Parts, orders: Sequence[int]) -> Iterator[Change]:
+    if sides(parts, str.lower) != sides(parts):
+        for order in set(orders) - {parts.options["max_ngram_order"]}:
+            yield from with_options(parts, max_ngram_order=order, lowercase=not parts.options["lowercase"])
+
+
 def _unsplit_13a(parts: Parts) -> Iterator[Change]:
     def tokenizer(text: str) -> Tokens:
         return tokenizers.space_punctuation(text).split()
@@ -144,5 +150,7 @@ MISTAKES = {
         FIRST_REFERENCE,
         SWAPPED,
         DISTINCT,
+        slow("bleu_1_other_case", partial(_order_and_case, orders=[1]), "other"),
+        replace(slow("order_and_case", partial(_order_and_case, orders=[2, 3, 4]), "other"), is_rare=True),
     )
 }

@@ -7,10 +7,11 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from difflib import SequenceMatcher
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 
+from metrics_core.derivation import Derivation
 from metrics_core.engine import Constant, Count, Data, Divide, Largest, Sum
 from metrics_core.engine.ops.alignments import MATCH, best_path
 from metrics_core.engine.ops.bit_parallel import SUBSEQUENCE, Table
@@ -38,6 +39,7 @@ from metrics_core.metrics.text.squad import Answers
 
 # Every line is aligned with every other.
 _MOST_LINES = 50
+_MOST_SEARCHED = 200
 
 
 def _overlap(parts: Parts) -> Overlap:
@@ -103,6 +105,19 @@ def _line_by_line(parts: Parts) -> Iterator[Change]:
     if 1 < max(map(len, true + predicted)) <= _MOST_LINES:
         found = list(map(_in_any_subsequence, true, predicted))
         yield {parts.get("common_subsequence"): Data(np.array(found), (parts.rows,))}
+
+
+def stemming_may_matter(derivation: Derivation) -> bool:
+    """Whether ROUGE left apart two words that begin alike, such as "cat" and "cats"."""
+    if not isinstance(derivation.basis, Overlap):
+        return False
+    corpus = derivation.basis.corpus
+    for true, predicted in islice(zip(corpus.references[0], corpus.predictions, strict=True), _MOST_SEARCHED):
+        words = {word for word in [*true, *predicted] if word.isascii() and word.isalpha() and word[2:]}
+        starts = Counter(word[:3] for word in words)
+        if any(starts[word[:3]] > 1 for word in words - ({*true} & {*predicted})):
+            return True
+    return False
 
 
 def _cased_words(text: str) -> Tokens:
