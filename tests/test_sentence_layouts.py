@@ -47,9 +47,22 @@ LISTS = [
     f"{form}{{text}}" for form in ("{n}. ", "{n}) ", "({n}) ", "{n}、", "（{n}）", "[{n}] ", "{n}.", "{n}.\t")
 ]
 LISTS += [
-    f"{form}{{text}}" for form in ("{circle} ", "{letter}) ", "Sentence {n}: ", "- ", "* ", "• ", "•\t")
+    f"{form}{{text}}"
+    for form in (
+        "{circle} ",
+        "{letter}) ",
+        "{letter}. ",
+        "#{n} ",
+        "{n} - ",
+        "Sentence {n}: ",
+        "- ",
+        "* ",
+        "• ",
+        "•\t",
+    )
 ]
 IDS = ["utt{n} {text}", "{letter}.wav|{text}", "{letter}.wav,{text}", "clips/{letter}.mp3 {text}"]
+IDS += ["C:\\my clips\\{letter}.wav|{text}"]
 IDS += ["{text} (spk_{n})", "BAC009S0764W012{n}\t{text}", "19-198-000{n} {text}", "000{n} {text}"]
 
 
@@ -96,6 +109,14 @@ def test_numbers_and_ids_pair_the_sentences(form):
         [("-5 degrees", "-5 decrees"), ("-7 now", "-7 how")],
         [('"Go," he said, "now"', '"Go," he says, "now"')],
         [("He said: no", "He said: go")],
+        [("Any prediction: the worst", "Any prediction: the word")],
+        [("实际有该标签，预测也有（真实为 1，预测为 1）。", "没有")],
+        [
+            ("对罕见事件，总是预测 0，得分就已接近 0", "对罕见事件，总是预测 1，得分就已接近 0"),
+            ("是，对", "是，不"),
+        ],
+        [("它偏袒偏低的预测：也只是低了", "它偏袒偏低的预测：也只是高了")],
+        [("<seg> a", "<seg> b")],
         [("10:30 is late", "10:30 is eight")],
         [("utt1", "utt1"), ("utt2", "utt3")],
     ],

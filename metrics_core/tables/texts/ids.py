@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 _EXTENSION = re.compile(r"\.(?:wav|flac|mp3|sph|ogg|m4a|opus|png|jpe?g|tiff?)$", re.IGNORECASE)
 _LAYOUTS = (
+    re.compile(r"(?P<key>[^|]{1,200}\.\w{3,4}) ?\|(?P<text>.*)", re.DOTALL),
     re.compile(r"(?P<key>[^\s|,:]{1,200}+)(?:\s*+[|,:]|\s|$)(?P<text>.*)", re.DOTALL),
     re.compile(r"(?P<text>.*)\((?P<key>[\w.-]{1,200}+)(?: -?\d++)?\)", re.DOTALL),
 )
@@ -89,7 +90,7 @@ def _ids_in(column: Sequence[str], pattern: re.Pattern[str]) -> Keyed | None:
         all(map(is_plain_id, ids))
         or (len(ids) > 1 and all(_LIKELY_ID.search(id) or _EXTENSION.search(id) for id in ids))
         or (len(ids) >= _MANY and not is_worded)
-        or (pattern is _LAYOUTS[1] and all("_" in id for id in ids))
+        or (pattern is _LAYOUTS[-1] and all("_" in id for id in ids))
     )
     if is_worded and not is_sure:
         is_count = ids[1:] and any({*ids} == {str(n + start) for n in range(len(ids))} for start in (0, 1))

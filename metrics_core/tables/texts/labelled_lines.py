@@ -19,7 +19,7 @@ _SIDES = ("true", "predicted")
 _INITIALS: dict[str, Side] = {"R": "true", "C": "predicted", "H": "predicted", "Q": "other"}
 _START = rf"(?:#{{1,6}} ?|(?:{LIST_MARK.pattern})\s?)?"
 _LABEL = re.compile(
-    rf"{_START}(\*\*)?(?P<label>[^:：\t|]{{1,40}}?)(?(1)(?:\*\* ?[:：]|[:：]\*\*)|[:：](?!//))(?P<text>.*)"
+    rf"{_START}(\*\*)?(?P<label>[^:：\t|]{{1,40}}?)(?(1)(?:\*\* ?[:：]|[:：]\*\*)|[:：](?!//|\\))(?P<text>.*)"
 )
 # Without a colon, only the name of a side is a label.
 _LOOSE_LABELS = [
@@ -84,9 +84,8 @@ def _one_label_each(lines: Sequence[str]) -> Sequence[str]:
     first = _LABEL.fullmatch(next(filter(None, map(str.strip, lines)), ""))
     if first and (side := side_of_heading(first["label"])) in _SIDES:
         for label in re.findall(r"[\s,;，；。](\w{2,12}[:：])", first["text"][:2_000]):
-            if {side, side_of_heading(label[:-1])} == {*_SIDES} and not any(
-                line.startswith(label) for line in lines
-            ):
+            is_other = {side, side_of_heading(label[:-1])} == {*_SIDES}
+            if is_other and all(label in line and line.startswith(first["label"]) for line in lines if line):
                 halves = [line.partition(label) for line in lines]
                 return [part for a, b, c in halves for part in (a.rstrip(" \t,;，；"), b + c)]
     return lines
@@ -191,7 +190,8 @@ def _texts(block: _Block, answer: str, words: set[str]) -> list[Labelled]:
             for text, item in zip(unmarked_side(texts, ""), items, strict=True)
         ]
     lines = [(head.line, head.text), *below]
-    is_whole = _END.search(lines[-1][1])
+    # A question may be the exercise's own.
+    is_whole = _END.search(lines[-1][1]) and lines[-1][1][-1] not in "?？"
     for place, ((n, above), (number, line)) in enumerate(pairwise(lines), 1):
         is_full = len(above) + len(_CHINESE.findall(above)) >= _FULL_LINE
         goes_on = (

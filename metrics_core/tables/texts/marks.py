@@ -10,19 +10,21 @@ from typing import NamedTuple
 from metrics_core.locales import Label, Phrase
 from metrics_core.tables.texts.gaps import without_gaps
 from metrics_core.tables.texts.ids import Keyed, ids_in, split
-from metrics_core.tables.texts.names import side_of_heading
+from metrics_core.tables.texts.names import side_named, side_of_heading, words_in
 
 # The references, and then the predictions.
 Columns = Sequence[Sequence[str]]
 
 _NUMBER = (
-    r"(?i:(?:sentence|sample|example|line|q|例|句子?) ?)?[(（\[]?\d{1,6}(?:[)）\]、.．:：])"
-    r"|[(（]?[a-z][)）]|[①-⒛]|[一二三四五六七八九十]、"
+    r"(?i:(?:sentence|sample|example|line|q|例|句子?) ?)?[(（\[]?\d{1,6}(?:[)）\]、.．:：]| [-–](?= \D))"
+    r"|#\d{1,6}(?=\s)"
+    r"|[(（]?(?:[a-z]|[ivx]{2,4})(?:[)）]|\.(?=\s))|[①-⒛]|[一二三四五六七八九十]、"
 )
 _BULLET = r"[•·●▪◦‣\uf0b7]|[-*+–—>](?=\s|$)"
 LIST_MARK = re.compile(f"{_NUMBER}|{_BULLET}")
 _NUMBERED, _BULLETED = [re.compile(f"(?P<key>{mark})(?P<text>.*)", re.DOTALL) for mark in (_NUMBER, _BULLET)]
 _LABELLED = re.compile(r"(?P<key>[^:：]{1,30})[:：](?P<text>.*)", re.DOTALL)
+_SIDES = ("true", "predicted", "either")
 _SPEAKER = re.compile(r"(?i)speaker|说话人|发言人")
 _QUOTED = re.compile(r"""(?P<key>["'“‘「«`])(?P<text>.*)["'”’」»`][,.;，。；]?""", re.DOTALL)
 _LONE_QUOTE = re.compile(r"""["“「«`]|(?<!\w)['‘]|'(?!\w)""")
@@ -83,9 +85,9 @@ def _quotes(column: Sequence[str]) -> Keyed | None:
 
 def _labels(column: Sequence[str], side: str) -> Keyed | None:
     def is_label(match: re.Match[str]) -> bool:
-        return side_of_heading(match["key"]) in ("true", "predicted", "either") or bool(
-            _SPEAKER.match(match[0])
-        )
+        words = words_in(match["key"])
+        is_name = all(side_named(word) and (word.isascii() or len(word) < 5) for word in words)
+        return bool(_SPEAKER.match(match[0])) or (is_name and side_of_heading(match["key"]) in _SIDES)
 
     found = split(column, _LABELLED, is_label)
     return found and found._replace(is_sure={side_of_heading(key) for key in found.keys if key} == {side})

@@ -57,7 +57,7 @@ def read_texts(file: TextFile, ids: Set[str] = frozenset()) -> Fields:
         return fields
     rows = [list(map(str, row)) for row in zip(*fields.columns, strict=True)]
     mended = with_marks_joined(rows) if len(fields.names) > 1 else _split_at_bars(rows)
-    if mended is rows:
+    if mended is rows or not any(mended):
         return fields
     return Fields.of_rows([row for row in zip(fields.lines, mended, strict=True) if row[1]])
 
@@ -117,9 +117,17 @@ def header_of(lines: Sequence[str], is_header: HeaderTest = _has_usual_names) ->
     for top, line in enumerate(lines[:_TITLE_LINES]):
         for delimiter in _DELIMITERS:
             names = _cells(line, delimiter) if delimiter in line else []
+            if delimiter == "，" and is_header is not any and any(map(_is_clause, names)):
+                continue
             if sum(map(bool, names)) > 1 and is_header(names) and _has_rows_below(lines, top, delimiter):
                 return top, delimiter, len(names)
     return None
+
+
+def _is_clause(cell: str) -> bool:
+    """Chinese prose has commas, and words such as 预测, but no column is named like one of its clauses."""
+    longest = 6 if side_of_heading(cell) else 4
+    return len(re.findall(r"[\u4e00-\u9fff]", cell)) > longest or bool(re.search(r"[。；]|[是为] ?\d", cell))
 
 
 def _has_rows_below(lines: Sequence[str], top: int, delimiter: str) -> bool:

@@ -39,7 +39,8 @@ def one_side_fields(text: str) -> Fields | None:
         return subtitle_fields(lines_of(text))
     if text.startswith("<") and "<seg" in text[:2_000]:
         lines = enumerate(lines_of(text), 1)
-        return Fields.of_rows([(n, [unescape(m[1])]) for n, line in lines if (m := _SEGMENT.fullmatch(line))])
+        rows = [(n, [unescape(match[1])]) for n, line in lines if (match := _SEGMENT.fullmatch(line))]
+        return Fields.of_rows(rows) if rows else None
     if re.match(r"[THD]-\d+\t", text):
         found = _generated(lines_of(text))
         own = found["D"] or found["H"] or found["T"]
