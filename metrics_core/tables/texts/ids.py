@@ -62,17 +62,18 @@ def is_plain_id(word: str) -> bool:
 
 def bare(id: str) -> str:
     """One side may name a recording by its path, and the other by its stem."""
-    return _EXTENSION.sub("", re.split(r"[/\\]", id)[-1])
+    name = id.rpartition("/")[2].rpartition("\\")[2]
+    return _EXTENSION.sub("", name) if "." in name else name
 
 
 def _may_be_id(match: re.Match[str]) -> bool:
     key, is_last = match["key"], match.start("key") > 0
+    if key[-1].isdigit() and key.isascii() and key[0].isalnum():
+        return True
     if _EXTENSION.search(key) or match.string[len(key) : len(key) + 1] == "|":
         return True
     return (
-        key.isascii()
-        and key[0].isalnum()
-        and bool(re.search(r"[\d_-]" if is_last else r"\d$|\d\d\d[^s]|_", key))
+        key.isascii() and key[0].isalnum() and bool(re.search(r"[\d_-]" if is_last else r"\d\d\d[^s]|_", key))
     )
 
 
@@ -87,9 +88,9 @@ def _ids_in(column: Sequence[str], pattern: re.Pattern[str]) -> Keyed | None:
     ids = [key for key in found.keys if key]
     is_unique, is_worded = len(set(ids)) == len(ids), all(map(_WORD.fullmatch, ids))
     is_sure = (
-        all(map(is_plain_id, ids))
+        (len(ids) >= _MANY and not is_worded)
+        or all(map(is_plain_id, ids))
         or (len(ids) > 1 and all(_LIKELY_ID.search(id) or _EXTENSION.search(id) for id in ids))
-        or (len(ids) >= _MANY and not is_worded)
         or (pattern is _LAYOUTS[-1] and all("_" in id for id in ids))
     )
     if is_worded and not is_sure:
@@ -97,5 +98,9 @@ def _ids_in(column: Sequence[str], pattern: re.Pattern[str]) -> Keyed | None:
         if not (is_count or (len(ids) >= _MANY and is_unique)):
             return None
     stems = list(map(bare, found.keys))
-    keys = stems if len(set(stems)) == len(set(found.keys)) and all(map(bare, ids)) else found.keys
+    keys = (
+        stems
+        if len(set(stems)) == len(set(found.keys)) and stems.count("") == found.keys.count("")
+        else found.keys
+    )
     return Keyed(keys, found.texts, found.is_sure and is_sure and is_unique)

@@ -186,8 +186,7 @@ def _split_ids(fields: Fields, rows: Sequence[tuple[int, list[str]]]) -> Fields 
     if len(fields.names) == 1:
         if not (found := ids_in(firsts)) or not found.is_sure:
             return None
-        cells = [(n, [id, text]) for (n, _), id, text in zip(rows, found.keys, found.texts, strict=True)]
-        return Fields.of_rows(cells, ["id", "text"])
+        return Fields(["id", "text"], [found.keys, found.texts], [n for n, _ in rows])
     if not all(
         is_plain_id(id) or (" " not in id and (re.search(r"\d", id) or bare(id) != id)) for id in firsts
     ):
