@@ -27,13 +27,13 @@ NAMED = {
 def test_the_card_the_phones_strip_and_an_enlarged_picture_name_the_variant(name):
     key, text, variant = NAMED[name]
     regions = visited(name, option(key, text)).regions()
-    assert f" · {variant}" in regions["score"]() and f'data-summary="{variant} ' in regions["summary"]()
+    assert f" · {variant}" in regions["score"]() and f'data-name="{variant}"' in regions["summary"]()
     assert regions["picture_score"]().startswith(f"{variant} ")
 
 
 @pytest.mark.parametrize("text", ["", "x", "-1"])
 def test_without_a_variant_the_strip_has_the_title(text):
-    assert 'data-summary="NDCG ' in visited("ndcg_score", option("k", text)).regions()["summary"]()
+    assert 'data-name="NDCG"' in visited("ndcg_score", option("k", text)).regions()["summary"]()
 
 
 def test_a_lesson_names_the_variant_of_each_score():
