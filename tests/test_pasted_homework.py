@@ -59,7 +59,7 @@ TWO = [[["a b", "c d"], ["e f", "g h"]], ["a x", "e x"]]
         ('predictions = ["a d c"]\nreferences = ["a b c"]', ONE),
         ('y_true = ["a b c"]\ny_pred = ["a d c"]', ONE),
         ('# Question 2\nreference = "a b c"\nhypothesis = "a d c"\nwer(reference, hypothesis)', ONE),
-        ('Reference: "a b c"\nHypothesis: "a d c"', ONE),
+        ("Reference: a b c\nHypothesis: a d c", ONE),
         (">>> hyp\n['a d c']\n>>> ref\n['a b c']", ONE),
         ("reference = [['a', 'b', 'c']]\ncandidate = ['a', 'd', 'c']", ONE),
         ("ref_tokens = ['a', 'b', 'c']\nhyp_tokens = ['a', 'd', 'c']", ONE),
@@ -157,7 +157,11 @@ FILES = [("ref.txt", b"a b\ne f\n"), ("hyp.txt", b"a x\ne x\n"), ("ref2.txt", b"
 
 def test_each_reference_may_have_a_file_of_its_own():
     assert sides(brought("corpus_bleu", *FILES)) == TWO
-    keyed = [("hyp", b"u1 a x\nu2 e x"), ("ref.0", b"u1 a b\nu2 e f"), ("ref.1", b"u2 g h\nu1 c d")]
+    keyed = [
+        ("hyp", b"utt1 a x\nutt2 e x"),
+        ("ref.0", b"utt1 a b\nutt2 e f"),
+        ("ref.1", b"utt2 g h\nutt1 c d"),
+    ]
     assert sides(brought("corpus_bleu", *keyed)) == TWO
     visit = brought("corpus_bleu", *[(name, file[1]) for name, file in zip("abc", FILES, strict=True)])
     visit.importer.handle(visit.importer.complaint.fixes[1].event)

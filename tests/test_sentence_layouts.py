@@ -63,7 +63,8 @@ LISTS += [
 ]
 IDS = ["utt{n} {text}", "{letter}.wav|{text}", "{letter}.wav,{text}", "clips/{letter}.mp3 {text}"]
 IDS += ["C:\\my clips\\{letter}.wav|{text}"]
-IDS += ["{text} (spk_{n})", "BAC009S0764W012{n}\t{text}", "19-198-000{n} {text}", "000{n} {text}"]
+IDS += ["{text} (spk_{n})", "BAC009S0764W012{n}\t{text}"]
+CODES = ["19-198-000{n} {text}", "000{n} {text}", "{text} (s_{n})"]
 
 
 def written(form, texts, step=1):
@@ -71,27 +72,105 @@ def written(form, texts, step=1):
     return lines(*each[::step])
 
 
-@pytest.mark.parametrize("form", [*LISTS, *IDS, '"{text}"', "“{text}”", "{n}. '{text}',"])
-def test_marks_are_not_words(form):
+def notes(session):
+    return " ".join(plain(note, "en") for note in editor(session).shown.view.dataset.table.notes)
+
+
+def formats(true, predicted):
+    """The same sentences as the command's files, in each format."""
+    pairs = list(zip(true, predicted, strict=True))
+    yield [lines(*predicted), lines(*true)]
+    yield [lines("References:", *true, "", "Predictions:", *predicted)]
+    yield [lines(*[f"REF: {a}\nHYP: {b}" for a, b in pairs])]
+    yield [lines(*[{"reference": a, "prediction": b} for a, b in pairs])]
+    yield [f"references = {true!r}\npredictions = {predicted!r}"]
+    if "\t" not in true[0]:
+        yield [lines("reference\tprediction", *map("\t".join, pairs))]
+
+
+@pytest.mark.parametrize("form", [*LISTS, *IDS, *CODES, '"{text}"', "“{text}”"])
+def test_marks_are_left_out_on_request(form):
     true, predicted = written(form, TRUE), written(form, PREDICTED)
-    assert call_of("wer", *files(true, predicted)) == CLEAN
+    sessions = [in_cells(true, predicted)]
     for text in f"References:\n{true}\nHypotheses:\n{predicted}", f"## 预测\n\n{predicted}## 参考\n\n{true}":
-        assert call_of("wer", text) == CLEAN
-        assert rows(visited("wer", pasted(text))) == ROWS
-    session = in_cells(true, predicted)
-    if form not in LISTS:
-        assert "seem to have" in said(session)
-        answer(session, "leave them out")
-    assert rows(session) == ROWS and score(session) == 1 / 3
+        sessions.append(visited("wer", pasted(text)))
+    for session in sessions:
+        if form not in IDS or session is sessions[0]:
+            answer(session, "leave them out")
+        assert rows(session) == ROWS and score(session) == 1 / 3 and "Left out" in notes(session)
 
 
-@pytest.mark.parametrize("form", [LISTS[0], *IDS])
-def test_numbers_and_ids_pair_the_sentences(form):
+@pytest.mark.parametrize("form", [LISTS[0], *IDS, *CODES])
+def test_numbers_and_ids_pair_the_sentences(form, explain):
     true, predicted = written(form, TRUE), written(form, PREDICTED, -1)
-    assert call_of("wer", *files(true, predicted)) == CLEAN
-    assert call_of("wer", f"References:\n{true}\nHypotheses:\n{predicted}") == CLEAN
-    if form in IDS:
-        assert rows(answer(in_cells(true, predicted), "leave them out")) == ROWS
+    for texts in [predicted, true], [f"References:\n{true}\nHypotheses:\n{predicted}"]:
+        assert explain("wer", texts, *["--strip-marks"] * (form not in IDS)) == 1 / 3
+    assert rows(answer(in_cells(true, predicted), "leave them out")) == ROWS
+
+
+def test_numbers_order_a_side_that_is_pasted_later():
+    session = answer(visited("wer", CLEAR, pasted(written(LISTS[0], TRUE))), "leave them out")
+    send(session, pasted(written(LISTS[0], PREDICTED, -1), 0, 1))
+    assert rows(answer(session, "leave them out")) == ROWS
+
+
+@pytest.mark.parametrize(
+    ("true", "predicted", "kept", "stripped"),
+    [
+        ("- I know./- No./- Go home.", "I know./No./Go home.", 3 / 8, 0),
+        (
+            "1. Preheat the oven/2. Mix the flour/3. Bake it",
+            "Preheat the oven/Mix the flour/Bake it",
+            3 / 11,
+            0,
+        ),
+        ("1. Preheat it/2. Mix it", "1. Heat it/2. Mix it", 1 / 6, 1 / 4),
+        ('"Go home"/"Yes, I will"', '"Go now"/"Yes, I will"', 1 / 5, 1 / 5),
+        ('"Go home"/"Yes, I will"', "Go home/Yes, I will", 4 / 5, 0),
+        ("一、二年级/二、三月份", "一、二年级/二、三月", 1 / 10, 1 / 6),
+        ("CVE-2021-44228 a b/CVE-2014-0160 c d", "CVE-2021-44228 a b/CVE-2014-0160 c e", 1 / 6, 1 / 4),
+        ('"a b c"', '"a d c"', 1 / 3, 1 / 3),
+        ("U2 sang/S1 hurts", "U2 sank/S1 hurts", 1 / 4, 1 / 2),
+        ("A1 a/B2 b/C3 c/D4 d/E5 e", "A1 a/B2 b/C3 c/D4 d/E5 x", 1 / 10, 1 / 5),
+        ("utt1 a b/utt2 c d", "a b/c d", 1 / 3, 0),
+        ("what the ****/oh no", "what the HELL/oh no", 1 / 5, 1 / 4),
+    ],
+)
+def test_what_could_be_text_is_asked_about_in_every_format(true, predicted, kept, stripped, explain):
+    for texts in formats(true.split("/"), predicted.split("/")):
+        assert "--strip-marks" in explain("wer", texts)
+        assert explain("wer", texts, "--as-is") == kept
+        assert explain("wer", texts, "--strip-marks") == stripped
+
+
+@pytest.mark.parametrize(
+    ("true", "predicted", "kept", "stripped"),
+    [
+        (["utt1 a b", "utt2 c d"], ["utt1 a b", "utt2 c e"], 1 / 6, 1 / 4),
+        (["*** b C", "d e"], ["AAA b *", "d e"], 2 / 5, 2 / 4),
+    ],
+)
+def test_as_is_keeps_even_ids_and_gaps(true, predicted, kept, stripped, explain):
+    for texts in formats(true, predicted):
+        assert (explain("wer", texts), explain("wer", texts, "--as-is")) == (stripped, kept)
+
+
+def test_quotation_marks_between_tabs(explain):
+    for needed in '"ref"\t"hyp"\n"a b"\t"a b"\n', 'ref\thyp\n"a b"\ta b\n"c ""d"""\t"c ""d"""\n':
+        assert explain("wer", [needed]) == 0
+    excel = ['ref\thyp\n"a, b"\t"a, b"\n"c, d"\tc d\n']
+    assert "--strip-marks" in explain("wer", excel) and explain("wer", excel, "--strip-marks") == 1 / 4
+    assert call_of("wer", 'ref\thyp\n"a"\ta\nb\tb\n') == (['"a"', "b"], ["a", "b"])
+
+
+def test_a_column_of_ids_settles_the_question():
+    session = visited("wer", pasted("id,ref,hyp\n1,Q1 rose,Q1 rows\n2,Q2 fell,Q2 fell\n"))
+    assert score(session) == 1 / 4
+    assert "seem to have ids" in said(send(session, pasted("B1 a\nB2 b")))
+    assert call_of("wer", *files("utt1 1 cup\nutt2 2 eggs", "utt1 1 cap\nutt2 2 eggs"))[0] == [
+        "1 cup",
+        "2 eggs",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -99,7 +178,10 @@ def test_numbers_and_ids_pair_the_sentences(form):
     [
         [("1984 was a year", "1984 was a ear")],
         [("1984 was cold", "1984 was gold"), ("1985 was not", "1985 was hot")],
-        [("3. Mai ist frei", "3. Mai ist drei")],
+        [("1 cup", "1 cap"), ("1 egg", "1 leg"), ("2 figs", "2 pigs")],
+        [("Q1 rose", "Q1 rows"), ("Q1 fell", "Q1 fill")],
+        [("2021-03-04 was wet", "2021-03-04 was set"), ("2022-05-06 too", "2022-05-06 two")],
+        [("COVID-19 rose", "COVID-19 rows"), ("SARS-CoV-2 too", "SARS-CoV-2 two")],
         [("1.5 million", "1.5 billion"), ("2.5 metres", "2.5 litres")],
         [("COVID-19 is over", "COVID-19 is other"), ("GPT-4 is new", "GPT-4 is few")],
         [("1990s music", "1990s muse"), ("3D printing", "3D painting")],
@@ -204,7 +286,7 @@ def test_the_gaps_of_an_alignment_are_not_words(form):
 
 def test_other_alignments():
     assert call_of("cer", "REF: ab*d\nHYP: *bcd\n     D I") == (["abd"], ["bcd"])
-    assert call_of("wer", "REF: *** B CC\nHYP: AAA B **") == (["B CC"], ["AAA B"])
+    assert rows(answer(in_panel("REF: *** B CC\nHYP: AAA B **"), "leave them out")) == [["B CC", "AAA B"]]
     assert score(answer(in_cells(REF, HYP), "leave them out")) == 7 / 9
 
 
@@ -224,7 +306,7 @@ def test_other_alignments():
         "Reference: {}, Hypothesis: {}",
         "1.\nReference: {}\nHypothesis: {}\nWER: 0.33",
         "【参考译文】{}\n【机器译文】{}",
-        "原文：猫\n标准答案：“{}”\n识别结果：“{}”",
+        "原文：猫\n标准答案：{}\n识别结果：{}",
         "Example 1\nReference:\n{}\nCandidate:\n{}\n",
         "The reference is: {}\nThe candidate is: {}",
     ],
@@ -240,7 +322,7 @@ def test_labels_may_be_in_a_sheet_or_in_two_files_or_cells():
     assert call_of("wer", ("a.xlsx", sheet)) == (TRUE[:1], PREDICTED[:1])
     true, predicted = written("REF: {text}", TRUE), written("HYP: {text}", PREDICTED)
     assert call_of("wer", *files(true, predicted)) == CLEAN
-    assert rows(in_cells(true, predicted)) == ROWS
+    assert rows(answer(in_cells(true, predicted), "leave them out")) == ROWS
     assert rows(in_cells(lines("References:", *TRUE), lines("Hypotheses:", *PREDICTED))) == ROWS
 
 
@@ -317,7 +399,6 @@ def test_fairseq_gives_its_targets_and_hypotheses():
         (";; set 1\n{} (cmh_sa01)\n{} (cmh_sa02)\n", "{1} (cmh_sa02)\n{0} (cmh_sa01)\n"),
         ('<refset>\n<seg id="1">{}</seg>\n<seg id="2">{}</seg>\n</refset>\n', "{}\n{}\n"),
         ("text\n{}\n{}\n",) * 2,
-        ("一、{}\n二、{}\n",) * 2,
     ],
 )
 def test_the_files_of_other_tools(true, predicted):
@@ -360,12 +441,16 @@ def test_subtitles_are_scored_without_their_times():
         "| Spoken | Heard |\n|:--|:--|\n| {} | {} |\n| {} | {} |",
         "| {} | {} |\n| {} | {} |",
         "{} ||| {}\n{} ||| {}",
-        "1.\t{}\t{}\n2.\t{}\t{}",
     ],
 )
 def test_columns_without_usual_names_are_asked_about(text):
     text = text.format(*ROWS[0], *ROWS[1])
     assert call_of("wer", text, true=refusal_of("wer", text)[1][0][-1]) == CLEAN
+
+
+def test_a_word_processor_s_numbers_are_no_column(explain):
+    text = "1.\t{}\t{}\n2.\t{}\t{}".format(*ROWS[0], *ROWS[1])
+    assert explain("wer", [text], "--true", "1", "--strip-marks") == 1 / 3
 
 
 @pytest.mark.parametrize("unit", ["(", "1", "* ", "a-", "a.", " ", "#", "'", "a|", "<i ", "= "])

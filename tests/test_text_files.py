@@ -145,7 +145,7 @@ def test_two_files_that_do_not_fit_say_why():
     ("true", "predicted"),
     [
         ("utt1 a b\nutt2 c\n", "utt2\nutt1 a\n"),
-        ("a b (s_1)\nc (s_2)\n", "(s_2)\na (s_1)\n"),
+        ("a b (spk_1)\nc (spk_2)\n", "(spk_2)\na (spk_1)\n"),
         ("1\ta b\n2\tc\n", "2\t\n1\ta\n"),
         (
             json.dumps(

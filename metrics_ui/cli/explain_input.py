@@ -60,7 +60,8 @@ def _source(path: str, given: Namespace) -> Source:
         raise command_error("encoding", name=Label(given.encoding)) from None
     require_file_size(len(data))
     answers = given.true or "", given.pred or "", given.layout or ""
-    return Source(Path(path).name, data, given.header, encoding, given.sheet, *answers)
+    is_literal = given.as_is and not given.strip_marks
+    return Source(Path(path).name, data, given.header, encoding, given.sheet, *answers, is_literal=is_literal)
 
 
 def special_dataset(kind: SpecialInput, metric: Metric, given: Namespace) -> Dataset:
@@ -79,7 +80,7 @@ def special_dataset(kind: SpecialInput, metric: Metric, given: Namespace) -> Dat
         fixes = [fix for fix in error.problem.fixes if fix.flags]
         answers = [Phrase("command.hint.answer", flags=Code(fix.flags), text=fix.text) for fix in fixes]
         raise CommandError(error.problem.phrase, *answers) from None
-    is_literal = given.as_is and not given.strip_marks
+    is_literal = sources[0].is_literal
     return replace(dataset, origin="imported", name=given.file, is_private=True, is_literal=is_literal)
 
 

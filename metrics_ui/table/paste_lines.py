@@ -10,7 +10,6 @@ from metrics_core.tables.limits import LONGEST_PASTE
 from metrics_core.tables.texts.fields import lines_of
 from metrics_core.tables.texts.ids import is_plain_id
 from metrics_core.tables.texts.labelled_lines import is_labelled
-from metrics_core.tables.texts.marks import unmarked_side
 from metrics_core.tables.texts.names import side_of_heading
 from metrics_core.tables.texts.reading import header_of, rows_of, with_marks_joined
 from metrics_core.tables.texts.tool_output import fairseq_fields, subtitle_fields
@@ -25,23 +24,21 @@ from metrics_ui.table.view import TableView
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
 
 
-def _rows(lines: list[str]) -> list[list[str]]:
+def _rows(lines: list[str], is_prose: bool = False) -> list[list[str]]:
     if any("\t" in line for line in lines):
-        return [cells or [""] for _, cells in rows_of(lines, 0, "\t")]
+        return [cells or [""] for _, cells in rows_of(lines, 0, "\t", is_prose=is_prose)]
     return [[line] for line in lines]
 
 
 def _sentence_rows(lines: list[str], side: str) -> list[list[str]]:
-    """One side comes without its title, its labels and its list marks."""
+    """One side comes without its title. Its marks and ids stay in the cells, to be asked about."""
     title = lines[0].strip()
     if lines[1:] and title[-1:] in (":", "：") and side_of_heading(title[:-1]) in (side, "either"):
         lines = lines[1 if lines[1].strip() else 2 :]
-    rows = with_marks_joined(_rows(lines))
+    rows = with_marks_joined(_rows(lines, is_prose=True))
     if all(len(cells) == 2 and is_plain_id(cells[0]) for cells in rows):
         rows = [[" ".join(cells)] for cells in rows]
-    if any(cells[1:] for cells in rows):
-        return rows
-    return [[text] for text in unmarked_side([cells[0] for cells in rows], side)] or [[""]]
+    return rows or [[""]]
 
 
 def pasted_lines(view: TableView, row: int, column: int, text: str) -> Dataset:

@@ -38,6 +38,8 @@ class TextFile:
     # The answer to a `LayoutQuestion`, and the one wanted of several values that it states, as in "k=5".
     layout: str = ""
     setting: str = ""
+    # Not even ids or gaps are to be taken out of its sentences.
+    is_literal: bool = False
 
     @property
     def is_workbook(self) -> bool:

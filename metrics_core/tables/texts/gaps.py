@@ -36,8 +36,8 @@ def without_gaps(
     has_capitals = same.islower() and " ".join(errors).isupper()
     if not gaps and not has_capitals:
         return None
-    is_padded = len({side for side, (a, b) in gaps if len(a) == len(b)}) == 2
-    is_sure = is_alignment or (wide > 0 and (has_capitals or is_padded))
+    # On one side only, or without the capitals, they may hide a swear word.
+    is_sure = is_alignment or (wide > 0 and has_capitals and len({side for side, _ in gaps}) == 2)
     return _joined(pairs, errors if has_capitals else set()), is_sure
 
 

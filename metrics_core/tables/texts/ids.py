@@ -12,16 +12,18 @@ _LAYOUTS = (
     re.compile(r"(?P<key>[^\s|,:]{1,200}+)(?:\s*+[|,:]|\s|$)(?P<text>.*)", re.DOTALL),
     re.compile(r"(?P<text>.*)\((?P<key>[\w.-]{1,200}+)(?: -?\d++)?\)", re.DOTALL),
 )
-# No sentence begins with one of these.
+# No sentence has one of these: a recording's name, or an utterance's as Kaldi, AISHELL and LJSpeech write it.
+_SURE_ID = re.compile(
+    rf"(?i){_EXTENSION.pattern}|^(?:utt|utterance|spk|sent|seg)[-_]?\d|^BAC\d+S\d+W\d+$|^LJ\d{{3}}-\d{{4}}$"
+)
+# These are like ids, but so are U2, CVE-2014-0160 and a telephone number.
 _PLAIN_ID = re.compile(
-    r"\.(?:wav|flac|sph)$|^(?:u|utt|utterance|id|s|spk|sent|seg|sample|audio)[-_]?\d"
+    r"^(?:u|id|s|sample|audio)[-_]?\d"
     r"|^(?=.*[A-Za-z_])(?:\D*+\d){6}|[A-Za-z_-]0\d\d|^\d+-\d+-\d{4}$(?<!(?:19|20)\d\d)"
 )
-# Nor do several in a row begin with these.
-_LIKELY_ID = re.compile(r"_\d|^0\d\d")
-# Nouns such as COVID-19, and years.
-_WORD = re.compile(r"[A-Z][A-Za-z]*-[\d.]{1,3}|[\d.]+")
-# So many lines do not all begin with a different code by chance.
+# Nouns such as COVID-19, numbers and dates.
+_WORD = re.compile(r"[A-Z][A-Za-z-]*-[\d.]{1,3}|(?!0\d\d)[\d.]+|\d{1,4}[-/]\d\d?[-/]\d{1,4}")
+# So many lines seldom begin with a different one of those by chance.
 _MANY = 5
 
 
@@ -57,7 +59,7 @@ def split(
 
 
 def is_plain_id(word: str) -> bool:
-    return len(word) <= 200 and " " not in word and bool(_PLAIN_ID.search(word))
+    return len(word) <= 200 and " " not in word and bool(_PLAIN_ID.search(word) or _SURE_ID.search(word))
 
 
 def bare(id: str) -> str:
@@ -86,16 +88,12 @@ def _ids_in(column: Sequence[str], pattern: re.Pattern[str]) -> Keyed | None:
     if not (found := split(column, pattern, _may_be_id, may_lack=True)):
         return None
     ids = [key for key in found.keys if key]
-    is_unique, is_worded = len(set(ids)) == len(ids), all(map(_WORD.fullmatch, ids))
-    is_sure = (
-        (len(ids) >= _MANY and not is_worded)
-        or all(map(is_plain_id, ids))
-        or (len(ids) > 1 and all(_LIKELY_ID.search(id) or _EXTENSION.search(id) for id in ids))
-        or (pattern is _LAYOUTS[-1] and all("_" in id for id in ids))
-    )
-    if is_worded and not is_sure:
+    is_unique = len(set(ids)) == len(ids)
+    if not all(map(is_plain_id, ids)):
         is_count = ids[1:] and any({*ids} == {str(n + start) for n in range(len(ids))} for start in (0, 1))
-        if not (is_count or (len(ids) >= _MANY and is_unique)):
+        is_worded = sum(bool(_WORD.fullmatch(id)) for id in ids) * 2 > len(ids)
+        # Ids differ from row to row, though a long file may repeat a line by mistake.
+        if len(set(ids)) < len(ids) * 0.9 or (is_worded and not is_count and len(ids) < _MANY):
             return None
     stems = list(map(bare, found.keys))
     keys = (
@@ -103,4 +101,4 @@ def _ids_in(column: Sequence[str], pattern: re.Pattern[str]) -> Keyed | None:
         if len(set(stems)) == len(set(found.keys)) and stems.count("") == found.keys.count("")
         else found.keys
     )
-    return Keyed(keys, found.texts, found.is_sure and is_sure and is_unique)
+    return Keyed(keys, found.texts, found.is_sure and is_unique and all(map(_SURE_ID.search, ids)))

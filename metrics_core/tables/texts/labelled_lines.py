@@ -12,7 +12,7 @@ from typing import NamedTuple
 from metrics_core.locales import Label, Phrase
 from metrics_core.tables.texts.fields import Answer, Question, fault
 from metrics_core.tables.texts.file import TextFile
-from metrics_core.tables.texts.marks import LIST_MARK, unmarked_side
+from metrics_core.tables.texts.marks import LIST_MARK
 from metrics_core.tables.texts.names import Side, side_named, side_of_heading
 
 _SIDES = ("true", "predicted")
@@ -182,12 +182,9 @@ def _texts(block: _Block, answer: str, words: set[str]) -> list[Labelled]:
         return [head]
     if not head.text or is_plural(head.label):
         below = [(head.line, head.text), *below] if head.text else below
-        items = _items(below)
-        texts = [_unwrapped(item, words) for item in items]
-        # Several references of one sentence may be numbered.
         return [
-            head._replace(text=text, line=item[0][0], is_listed=True)
-            for text, item in zip(unmarked_side(texts, ""), items, strict=True)
+            head._replace(text=_unwrapped(item, words), line=item[0][0], is_listed=True)
+            for item in _items(below)
         ]
     lines = [(head.line, head.text), *below]
     # A question may be the exercise's own.

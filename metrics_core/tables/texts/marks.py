@@ -1,13 +1,17 @@
-"""What stands around sentences and is no part of them: labels, list marks, ids, quotation marks and gaps."""
+"""What may stand around sentences: labels, list marks, ids, quotation marks and gaps.
+
+Whatever could be part of a sentence stays until the learner says otherwise.
+"""
 
 from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from metrics_core.locales import Label, Phrase
+from metrics_core.tables.texts.fields import Imported
 from metrics_core.tables.texts.gaps import without_gaps
 from metrics_core.tables.texts.ids import Keyed, ids_in, split
 from metrics_core.tables.texts.names import side_named, side_of_heading, words_in
@@ -30,10 +34,8 @@ _QUOTED = re.compile(r"""(?P<key>["'“‘「«`])(?P<text>.*)["'”’」»`][,
 _LONE_QUOTE = re.compile(r"""["“「«`]|(?<!\w)['‘]|'(?!\w)""")
 # A model's special tokens, the joints of subwords, Markdown's bold type, and times.
 _MARKUP = re.compile(r"</?s>|<pad>|<\|[\w.]{1,30}\|>|@@ |▁|\*\*(\w[^*\n]{0,200})\*\*|\[\d\d:[\d:.]{2,9}\]")
-# German dates, decimals and times of day.
-_OWN_NUMBER = re.compile(
-    r"\[?\d+(?:[.:、]\d|\. ?(?:Januar|Februar|März|April|Mai|Ju[nl]i|August|Oktober|(?:Sept|Nov|Dez)ember)\b)"
-)
+# Decimals and times of day.
+_OWN_NUMBER = re.compile(r"\[?\d+[.:、]\d")
 
 
 class Marks(NamedTuple):
@@ -42,7 +44,7 @@ class Marks(NamedTuple):
     kind: str
     example: str
     columns: Columns
-    is_sure: bool
+    is_sure: bool = False
 
     def phrase(self, id: str) -> Phrase:
         return Phrase(f"data.marks.{id}", marks=Phrase(f"data.marks.{self.kind}"), text=Label(self.example))
@@ -57,26 +59,19 @@ def _ordinal(mark: str) -> int:
 
 def _numbers(column: Sequence[str]) -> Keyed | None:
     found = split(column, _NUMBERED, may_lack=True)
-    if not found or not any(found.texts):
+    if not found or all(_OWN_NUMBER.match(column[n].strip()) for n, key in enumerate(found.keys) if key):
         return None
-    marked = [cell.strip() for cell, key in zip(column, found.keys, strict=True) if key]
-    numbers = sorted(_ordinal(key) for key in found.keys if key)
-    own = [match[0] for cell in marked if (match := _OWN_NUMBER.match(cell))]
-    is_run = len(numbers) > 1 and numbers == list(range(1, len(numbers) + 1))
-    if len(own) == len(marked) and not (is_run and own[0][-1].isalpha()):
-        return None
-    is_sure = found.is_sure and not own and (is_run or "①" <= marked[0][0] <= "⒛")
-    return Keyed([key and str(_ordinal(key)) for key in found.keys], found.texts, is_sure)
+    keys = [key and str(_ordinal(key)) for key in found.keys]
+    # The other side may have lost its numbers already, so a whole list is put in order.
+    run = [str(n) for n in range(1, len(keys) - keys.count("") + 1)]
+    if set(keys[: len(run)]) == set(run):
+        texts = dict(zip(keys, found.texts, strict=True))
+        return Keyed(run + keys[len(run) :], [texts[key] for key in run] + found.texts[len(run) :])
+    return Keyed(keys, found.texts)
 
 
 def _bullets(column: Sequence[str]) -> Keyed | None:
-    found = split(column, _BULLETED, may_lack=True)
-    if not found or not any(found.texts):
-        return None
-    bullets = "".join(found.keys)
-    # Dashes also open lines of dialogue.
-    is_list = bullets[0] not in "–—>" and (len(bullets) > 1 or not bullets.isascii())
-    return found._replace(is_sure=found.is_sure and is_list and len(set(bullets)) == 1)
+    return split(column, _BULLETED, may_lack=True)
 
 
 def _quotes(column: Sequence[str]) -> Keyed | None:
@@ -93,52 +88,43 @@ def _labels(column: Sequence[str], side: str) -> Keyed | None:
     return found and found._replace(is_sure={side_of_heading(key) for key in found.keys if key} == {side})
 
 
-def _paired(columns: Columns, found: Sequence[Keyed | None]) -> tuple[Columns, bool]:
-    """The texts in rows by their keys if all have those, and whether each row then has a text from both."""
-    texts = [each.texts if each else column for column, each in zip(columns, found, strict=True)]
-    keyed = [
-        {key: text for key, text in zip(each.keys, each.texts, strict=True) if key} for each in found if each
-    ]
-    is_keyed = len(keyed) == len(columns) > 1 and all(
-        len(own) == sum(bool(cell.strip()) for cell in column)
-        for own, column in zip(keyed, columns, strict=False)
-    )
-    if is_keyed and keyed[0].keys() & keyed[-1].keys():
-        keys = list(dict.fromkeys(key for own in keyed for key in own))
-        return [[own.get(key, "") for key in keys] for own in keyed], len(keys) == len(keyed[0])
-    return texts, not is_keyed and all(
-        each.keys == own.keys for each in found for own in found if each and own
-    )
+def _paired(columns: Columns, found: Sequence[Keyed | None]) -> Columns | None:
+    """The texts in rows by their keys, if every text has one of its own."""
+    keyed = []
+    for column, each in zip(columns, found, strict=True):
+        own = {key: text for key, text in zip(each.keys, each.texts, strict=True) if key} if each else {}
+        keyed.append(own)
+        if len(own) != sum(bool(cell.strip()) for cell in column) or not own.keys() & keyed[0].keys():
+            return None
+    keys = list(dict.fromkeys(key for own in keyed for key in own))
+    return [[own.get(key, "") for key in keys] for own in keyed]
 
 
 def _marks(kind: str, columns: Columns, found: Sequence[Keyed | None]) -> Marks | None:
-    marked = [(column, each) for column, each in zip(columns, found, strict=True) if each]
+    marked = [(column, each) for column, each in zip(columns, found, strict=True) if each and any(each.texts)]
     if not marked:
         return None
-    is_sure, is_shared = all(each.is_sure for _, each in marked), bool(found[0] and found[-1])
     texts: Columns = [each.texts if each else column for column, each in zip(columns, found, strict=True)]
+    column, first = marked[0]
+    is_sure = kind in ("labels", "ids") and all(each and each.is_sure for each in found)
     if kind == "ids":
-        first, last = [set(each.keys if each else ()) - {""} for each in (found[0], found[-1])]
-        is_shared = len(first & last) * 2 > len(first)
-        if not (is_sure or is_shared) or not any(texts[0]):
+        keys = [set(each.keys if each else ()) - {""} for each in found]
+        # One code, on one side, is a word that the other side got wrong.
+        if not any(texts[0]) or not (keys[0] & keys[-1] or first.is_sure or max(map(len, keys)) > 1):
             return None
-        is_sure = is_sure and (is_shared or len(texts[0]) > 1)
+        is_sure = is_sure and all(own == keys[0] for own in keys)
     if kind in ("ids", "numbers"):
-        texts, is_whole = _paired(columns, found)
-        is_sure = is_sure and is_whole
-    column, each = marked[0]
-    example = next(cell for cell, key in zip(column, each.keys, strict=True) if key)
-    return Marks(kind, _short(example), texts, is_sure and (is_shared or kind != "quotes"))
+        texts = _paired(columns, found) or texts
+    example = next(cell for cell, key in zip(column, first.keys, strict=True) if key)
+    return Marks(kind, _short(example), texts, is_sure)
 
 
 def _short(text: str) -> str:
     return text if len(text) < 45 else f"{text[:24]}…{text[-18:]}"
 
 
-def _each(kind: str, find: Callable[[Sequence[str]], Keyed | None]) -> Callable[[Columns], Marks | None]:
-    return lambda columns: _marks(
-        kind, columns, [find(column) if any(column) else None for column in columns]
-    )
+def _each(kind: str, find: Callable[[Sequence[str]], Keyed | None], columns: Columns) -> Marks | None:
+    return _marks(kind, columns, [find(column) if any(column) else None for column in columns])
 
 
 def _side_labels(columns: Columns) -> Marks | None:
@@ -146,11 +132,22 @@ def _side_labels(columns: Columns) -> Marks | None:
     return _marks("labels", columns, list(map(_labels, columns, sides)))
 
 
+def _quoted_commas(columns: Columns) -> Marks | None:
+    """Between tabs, Excel quotes just the cells that have a comma."""
+    cells = [cell for column in columns for cell in column if "," in cell or cell[:1] == '"']
+    if not cells or not all(
+        cell[0] == cell[-1] == '"' and cell.count('"') == 2 and "," in cell for cell in cells
+    ):
+        return None
+    texts = [[cell[1:-1] if "," in cell else cell for cell in column] for column in columns]
+    return Marks("quotes", _short(cells[0]), texts)
+
+
 def _spacing(columns: Columns) -> Marks | None:
     """An empty row between sentences would count as a sample."""
     if len(columns[0]) < 3 or any(any(column[1::2]) for column in columns) or not all(columns[0][::2]):
         return None
-    return Marks("spacing", _short(columns[0][0]), [column[::2] for column in columns], False)
+    return Marks("spacing", _short(columns[0][0]), [column[::2] for column in columns])
 
 
 def _markup(columns: Columns) -> Marks | None:
@@ -161,7 +158,7 @@ def _markup(columns: Columns) -> Marks | None:
     written = "\n".join(map("\n".join, columns))
     if not any(sign in written for sign in "<@▁*[") or not (found := _MARKUP.search(written)):
         return None
-    return Marks("markup", _short(found[0].strip()), [list(map(plain, each)) for each in columns], False)
+    return Marks("markup", _short(found[0].strip()), [list(map(plain, each)) for each in columns])
 
 
 def _gaps(columns: Columns, is_alignment: bool) -> Marks | None:
@@ -171,38 +168,26 @@ def _gaps(columns: Columns, is_alignment: bool) -> Marks | None:
     return Marks("gaps", _short(next(starred, columns[0][0])), *found)
 
 
-def _finders(is_alignment: bool = False) -> Iterator[Callable[[Columns], Marks | None]]:
-    # A gap may stand where a bullet would.
-    yield lambda columns: _gaps(columns, is_alignment)
-    yield _side_labels
-    yield from map(_each, ("numbers", "bullets", "ids", "quotes"), (_numbers, _bullets, ids_in, _quotes))
-    yield _markup
-    yield _spacing
+def marks_in(columns: Columns, is_alignment: bool = False, has_ids: bool = False) -> Marks | None:
+    """The outermost marks, sure or not. `has_ids` says that the rows' ids are known to be elsewhere."""
+    return (
+        _quoted_commas(columns)
+        # A gap may stand where a bullet would.
+        or _gaps(columns, is_alignment)
+        or _side_labels(columns)
+        or _each("numbers", _numbers, columns)
+        or _each("bullets", _bullets, columns)
+        or (ids if (ids := _each("ids", ids_in, columns)) and (ids.is_sure or not has_ids) else None)
+        or _each("quotes", _quotes, columns)
+        or _markup(columns)
+        or _spacing(columns)
+    )
 
 
-def marks_in(columns: Columns) -> Marks | None:
-    """The outermost marks, sure or not."""
-    return next(filter(None, (find(columns) for find in _finders())), None)
-
-
-def unmarked(columns: Columns, is_alignment: bool = False) -> tuple[Columns, list[Phrase]]:
-    """The texts without what is surely no part of them, and a note on each thing that was left out."""
-    notes = []
-    for find in _finders(is_alignment):
-        if marks := find(columns):
-            if not marks.is_sure:
-                break
-            columns = marks.columns
-            notes.append(marks.phrase("removed"))
-    return columns, notes
-
-
-def unmarked_side(column: Sequence[str], side: str) -> Sequence[str]:
-    """One side alone. It keeps its ids, which pair it with the other, and follows its numbers' order."""
-    if (found := _labels(column, side)) and found.is_sure:
-        column = found.texts
-    if (found := _numbers(column)) and found.is_sure:
-        numbered = [(int(key), text) for key, text in zip(found.keys, found.texts, strict=True) if key]
-        return [text for _, text in sorted(numbered, key=lambda each: each[0])]
-    found = _bullets(column)
-    return found.texts if found and found.is_sure else column
+def unmarked(found: Imported, is_alignment: bool = False) -> Imported:
+    """The texts without what cannot be part of them, and a note on each thing that was left out."""
+    while (marks := marks_in(found.columns, is_alignment)) and marks.is_sure:
+        lines = found.lines if len(marks.columns[0]) == len(found.lines) else [0] * len(marks.columns[0])
+        found = Imported(found.names, marks.columns, lines, [*found.notes, marks.phrase("removed")])
+        is_alignment = False
+    return found

@@ -49,7 +49,7 @@ def read_texts(file: TextFile, ids: Set[str] = frozenset()) -> Fields:
         has_columns = file.true or file.predicted or any(isinstance(each, list) for each in record.values())
         return not (has_columns or _has_usual_names([*islice(record, MOST_FIELDS)]))
 
-    fields = read_fields(file, has_ids=has_ids)
+    fields = read_fields(file, has_ids=has_ids, is_prose=True)
     if fields.has_header or not all(isinstance(cell, str) for cell in fields.columns[0]):
         return fields
     first = str(next(filter(None, fields.columns[0]), ""))
@@ -87,6 +87,7 @@ def read_fields(
     is_header: HeaderTest = _has_usual_names,
     keeps_blank_rows: bool = False,
     has_ids: IdTest = has_numbered_keys,
+    is_prose: bool = False,
 ) -> Fields:
     """A file's columns. A text with no header and no tabs is one column, blank lines included."""
     if file.is_workbook:
@@ -101,11 +102,13 @@ def read_fields(
     is_ruled = lines[1:] and "|" in lines[0] and "|" in lines[1] and _RULE.fullmatch(lines[1])
     is_told = file.has_header or (is_ruled and "--" in lines[1])
     if file.has_header is not False and (header := header_of(lines, any if is_told else is_header)):
-        return _below_header(rows_of(lines, *header))
+        return _below_header(rows_of(lines, *header, is_prose=is_prose))
     filled = [line for line in lines if line.strip()]
     delimiter = _delimiter(filled, is_csv)
     rows = (
-        rows_of(lines, 0, delimiter) if delimiter else [(n, [line]) for n, line in enumerate(lines, start=1)]
+        rows_of(lines, 0, delimiter, is_prose=is_prose)
+        if delimiter
+        else [(n, [line]) for n, line in enumerate(lines, start=1)]
     )
     if file.has_header or (file.has_header is None and is_csv and is_header(rows[0][1])):
         return _below_header(rows)
@@ -165,8 +168,8 @@ def _csv_rows(lines: Sequence[str], delimiter: str) -> list[list[str]]:
         return []
 
 
-def rows_of(lines: Sequence[str], top: int, delimiter: str, width: int = 0) -> Rows:
-    """Each row from line `top` on, with its line's number."""
+def rows_of(lines: Sequence[str], top: int, delimiter: str, width: int = 0, is_prose: bool = False) -> Rows:
+    """Each row from line `top` on, with its line's number. `width` is that of a header."""
     plain = [(n, line.split(delimiter)) for n, line in enumerate(lines[top:], start=top + 1)]
     if delimiter == "|":
         # Prose may follow a Markdown table.
@@ -175,8 +178,13 @@ def rows_of(lines: Sequence[str], top: int, delimiter: str, width: int = 0) -> R
         return [(n, cells) for n, cells in plain if not (n == top + 2 and _RULE.fullmatch(lines[n - 1]))]
     quoted = [cell for _, cells in plain for cell in cells if '"' in cell]
     is_even = len({len(cells) for _, cells in plain if cells != [""]}) == 1
+    is_wrapped = all(map(_QUOTED.fullmatch, quoted))
+    if is_wrapped and is_prose and delimiter == "\t" and plain[0][1][1:]:
+        # Between tabs they may be a dialogue's, unless they wrap the header, a list or other such marks.
+        is_written = any(cell.count('"') > 2 or cell.startswith(("\"['", "\"{'")) for cell in quoted)
+        is_wrapped = is_written or bool(width and '"' in lines[top])
     # Scripts write quotation marks as they stand in a sentence, where a spreadsheet wraps the whole cell.
-    if not quoted or (is_even and not all(map(_QUOTED.fullmatch, quoted)) and not _cuts_quotes(plain)):
+    if not quoted or (is_even and not is_wrapped and not _cuts_quotes(plain)):
         rows = plain
     else:
         rows = _unquoted(lines, top, delimiter) or plain

@@ -24,6 +24,8 @@ from metrics_core.tables.texts.sentence_variables import both_sides
 from metrics_core.tables.texts.tool_output import fairseq_fields, subtitle_fields
 from metrics_core.tables.texts.variables import code_in
 
+# Notes that the rows have ids, so that a code which begins a text is a word of it.
+ID_COLUMN, BY_ID = Phrase("data.match.id_column"), Phrase("data.match.by_id")
 _QUESTION = re.compile(r"(?i)question|问题")
 _PRINTED_LIST = re.compile(r"""\[\]|\[['"].*['"]\]|\{['"](?:text|answer_start)['"]: \[.*\]\}""", re.DOTALL)
 
@@ -31,13 +33,12 @@ _PRINTED_LIST = re.compile(r"""\[\]|\[['"].*['"]\]|\{['"](?:text|answer_start)['
 def read_sentences(file: TextFile, is_transcript: bool = False, takes_several: bool = True) -> Imported:
     """One file with both sides. It asks rather than guess which is which."""
     notes: list[Phrase] = []
-    true, predicted, is_loose, is_alignment = [0], 1, True, False
+    true, predicted, is_alignment = [0], 1, False
     # Whether a last row with no text is a sample, such as a question that has no answer.
     is_full = True
     if code := code_in(file):
         fields, notes = both_sides(code, file)
         *true, predicted = range(len(fields.names))
-        is_loose = False
     elif generated := fairseq_fields(lines := _loose_lines(file)):
         fields = generated
     elif subtitle_fields(lines):
@@ -46,15 +47,15 @@ def read_sentences(file: TextFile, is_transcript: bool = False, takes_several: b
         fields = labelled_fields(texts, file, is_transcript, takes_several)
         is_alignment = any(each.label == "Eval" for each in texts)
     else:
-        is_loose = not fields.has_header
         asked = [
             c[-1]
             for name, c in zip(fields.names, fields.columns, strict=True)
             if c and _QUESTION.search(name)
         ]
-        is_full = any(asked) or (not file.is_workbook and not is_loose and _is_json(file.text()))
+        is_full = any(asked) or (not file.is_workbook and fields.has_header and _is_json(file.text()))
         fields = _side_by_side(fields, file) if len(fields.names) == 1 else fields
         true, predicted = _sides(fields, file, is_transcript)
+        notes = [ID_COLUMN] if row_ids(fields) else []
     note = Phrase(
         "data.match.texts",
         true=labels([fields.names[n] for n in true]),
@@ -68,14 +69,16 @@ def read_sentences(file: TextFile, is_transcript: bool = False, takes_several: b
         [fields.names[true[0]], fields.names[predicted]],
         is_full,
     )
-    return without_marks(found, is_alignment) if is_loose else found
+    return found if file.is_literal else unmarked(found, is_alignment)
 
 
-def without_marks(found: Imported, is_alignment: bool = False) -> Imported:
-    """For texts that were loose lines. What a named column or a variable holds is more likely meant."""
-    columns, notes = unmarked(found.columns, is_alignment)
-    lines = found.lines if len(columns[0]) == len(found.lines) else [0] * len(columns[0])
-    return Imported(found.names, columns, lines, [*found.notes, *notes])
+def row_ids(fields: Fields) -> list[str]:
+    """The rows' ids, which is empty unless a column of ids has no repeats."""
+    for n in columns_named(fields, "id"):
+        ids = [cell for cell in fields.columns[n] if isinstance(cell, str)]
+        if len(set(ids)) == len(fields):
+            return ids
+    return []
 
 
 def _is_json(text: str) -> bool:

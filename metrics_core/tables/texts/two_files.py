@@ -14,16 +14,18 @@ from metrics_core.locales import Label, Phrase, labels
 from metrics_core.tables.texts.fields import ColumnQuestion, Fields, Imported, fault
 from metrics_core.tables.texts.file import TextFile
 from metrics_core.tables.texts.ids import bare, ids_in, is_plain_id
+from metrics_core.tables.texts.marks import unmarked
 from metrics_core.tables.texts.names import side_of_heading, truth_first
 from metrics_core.tables.texts.reading import read_texts
 from metrics_core.tables.texts.sentence_variables import one_side
 from metrics_core.tables.texts.sentences import (
+    BY_ID,
     candidate_columns,
     columns_named,
     predictions_in,
     references_in,
+    row_ids,
     sentence_rows,
-    without_marks,
 )
 from metrics_core.tables.texts.tool_output import CUES, one_side_fields, unbroken
 from metrics_core.tables.texts.variables import code_in, is_one_side_in_code
@@ -45,9 +47,9 @@ def read_sides(files: Sequence[TextFile]) -> list[Fields]:
         # Lists of references differ in length, which is a fault only if they are columns.
         with suppress(InputError):
             read[n] = _read_side(file)
-    ids = {id for fields in read.values() for id in _ids(fields)}
+    ids = {id for fields in read.values() for id in row_ids(fields)}
     return [
-        read[n] if n in read and (not ids or _ids(read[n])) else _read_side(file, ids)
+        read[n] if n in read and (not ids or row_ids(read[n])) else _read_side(file, ids)
         for n, file in enumerate(files)
     ]
 
@@ -82,10 +84,10 @@ def joined_sentences(*files: TextFile) -> Imported:
     if others and (line := next((n for n, row in enumerate(true, 1) if len(row) > MOST_REFERENCES), 0)):
         raise fault("many_references", line=line, most=MOST_REFERENCES)
     notes = [Phrase("data.match.texts", true=labels(titles[1:]), predicted=Label(titles[0]))]
-    notes += [Phrase("data.match.by_id")] if first.ids else []
+    notes += [BY_ID] if first.ids else []
     notes += [Phrase("data.match.whole_subtitles")] if first.is_whole else []
     found = sentence_rows(true, first.predicted, first.lines, notes, ["", ""], bool(first.ids))
-    return without_marks(found) if first.is_loose else found
+    return found if files[0].is_literal else unmarked(found)
 
 
 class _Paired(NamedTuple):
@@ -93,7 +95,6 @@ class _Paired(NamedTuple):
     predicted: list[str]
     lines: Sequence[int]
     ids: Sequence[str] = ()
-    is_loose: bool = False
     is_whole: bool = False
 
 
@@ -102,17 +103,16 @@ def _paired(files: Sequence[TextFile], names: Sequence[Label]) -> _Paired:
     read: Sequence[Fields] = read_sides(files)
     if is_whole := _are_cut_differently(read):
         read = [Fields(["text"], [[unbroken(predictions_in(f, len(f.names) - 1))]], [0]) for f in read]
-    is_loose = not all(each.has_header for each in read)
-    read = _with_ids(*_without_titles(read))
+    read = _with_ids(read if files[0].is_literal else _without_titles(read), files[0].is_literal)
     predicted = predictions_in(read[0], _own_columns(read[0], files[0].predicted, "predicted")[0])
     true = references_in(read[1], _own_columns(read[1], files[1].true, "true"))
-    ids = [_ids(fields) for fields in read]
+    ids = [row_ids(fields) for fields in read]
     if ids[0] and ids[1]:
         by_id = dict(zip(ids[0], predicted, strict=True))
         for own, other, name in (ids[1], by_id, names[0]), (ids[0], set(ids[1]), names[1]):
             if missing := [id for id in own if id not in other]:
                 raise fault("missing_ids", name=name, ids=labels(missing))
-        return _Paired(true, [by_id[id] for id in ids[1]], read[1].lines, ids[1], is_loose)
+        return _Paired(true, [by_id[id] for id in ids[1]], read[1].lines, ids[1])
     while len(predicted) > len(true) and not predicted[-1]:
         predicted.pop()
     while len(true) > len(predicted) and true[-1] == [""]:
@@ -121,7 +121,7 @@ def _paired(files: Sequence[TextFile], names: Sequence[Label]) -> _Paired:
         raise fault(
             "lengths", first=names[0], one=f"{len(predicted):,}", second=names[1], other=f"{len(true):,}"
         )
-    return _Paired(true, predicted, read[1].lines, (), is_loose, is_whole)
+    return _Paired(true, predicted, read[1].lines, (), is_whole)
 
 
 def _are_cut_differently(read: Sequence[Fields]) -> bool:
@@ -147,10 +147,12 @@ def _without_titles(read: Sequence[Fields]) -> Sequence[Fields]:
     return [Fields(["1"], [each.columns[0][start:]], each.lines[start:], False) for each in read]
 
 
-def _with_ids(*read: Fields) -> Sequence[Fields]:
+def _with_ids(read: Sequence[Fields], is_literal: bool) -> Sequence[Fields]:
     """Both files with a column of ids, if their lines have ids and share most of them."""
-    keyed = [_keyed(each) for each in read]
-    if keyed[0] and keyed[1] and (first := _ids(keyed[0])) and (second := _ids(keyed[1])):
+    # Files that cannot be paired line by line leave no doubt.
+    is_uneven = len(read[0]) != len(read[1]) and len({sum(map(bool, each.columns[0])) for each in read}) > 1
+    keyed = [None if is_literal and len(each.names) == 1 else _keyed(each, is_uneven) for each in read]
+    if keyed[0] and keyed[1] and (first := row_ids(keyed[0])) and (second := row_ids(keyed[1])):
         shared = len(set(first) & set(second))
         # A file of short answers, such as names of files, may have nothing but what looks like ids.
         if shared * 2 > max(len(first), len(second)) and any(map(any, keyed[1].columns[1:])):
@@ -158,10 +160,10 @@ def _with_ids(*read: Fields) -> Sequence[Fields]:
     return read
 
 
-def _keyed(fields: Fields) -> Fields | None:
+def _keyed(fields: Fields, is_sure: bool) -> Fields | None:
     if fields.has_header:
         named = [n for n in columns_named(fields, "other", None) if _RECORDING.search(fields.names[n])]
-        if _ids(fields) or not named or len(fields.names) == 1:
+        if row_ids(fields) or not named or len(fields.names) == 1:
             return fields
         ids = [bare(str(cell)) for cell in fields.columns[named[0]]]
         names, columns = list(fields.names), list(fields.columns)
@@ -178,13 +180,13 @@ def _keyed(fields: Fields) -> Fields | None:
     top = list(islice(rows, 10))
     if not top or (len(fields.names) == 1 and not ids_in([cells[0] for _, cells in top])):
         return None
-    return _split_ids(fields, [*top, *rows])
+    return _split_ids(fields, [*top, *rows], is_sure)
 
 
-def _split_ids(fields: Fields, rows: Sequence[tuple[int, list[str]]]) -> Fields | None:
+def _split_ids(fields: Fields, rows: Sequence[tuple[int, list[str]]], is_sure: bool) -> Fields | None:
     firsts = [cells[0] for _, cells in rows]
     if len(fields.names) == 1:
-        if not (found := ids_in(firsts)) or not found.is_sure:
+        if not (found := ids_in(firsts)) or not (found.is_sure or (is_sure and all(found.keys))):
             return None
         return Fields(["id", "text"], [found.keys, found.texts], [n for n, _ in rows])
     if not all(
@@ -193,15 +195,6 @@ def _split_ids(fields: Fields, rows: Sequence[tuple[int, list[str]]]) -> Fields 
         return None
     titles = ["text"] if len(fields.names) == 2 else fields.names[1:]
     return Fields.of_rows([(n, [bare(id), *rest]) for n, (id, *rest) in rows], ["id", *titles])
-
-
-def _ids(fields: Fields) -> list[str]:
-    """The rows' ids, which is empty unless a column of ids has no repeats."""
-    for n in columns_named(fields, "id"):
-        ids = [cell for cell in fields.columns[n] if isinstance(cell, str)]
-        if len(set(ids)) == len(fields):
-            return ids
-    return []
 
 
 def _own_columns(fields: Fields, wanted: str, side: str) -> list[int]:

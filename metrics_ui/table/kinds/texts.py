@@ -18,9 +18,9 @@ from metrics_core.registry import Example, Metric
 from metrics_core.tables.cells.column import Column
 from metrics_core.tables.roles.role import Role
 from metrics_core.tables.texts.fields import Imported
-from metrics_core.tables.texts.marks import marks_in
+from metrics_core.tables.texts.marks import Marks, marks_in
 from metrics_core.tables.texts.names import side_named
-from metrics_core.tables.texts.sentences import read_sentences
+from metrics_core.tables.texts.sentences import BY_ID, ID_COLUMN, read_sentences
 from metrics_core.tables.texts.two_files import holds_truth_first, joined_sentences, read_sides
 from metrics_ui.table.cells import with_block, without_rows
 from metrics_ui.table.dataset import Dataset
@@ -50,8 +50,8 @@ class Texts(LineInput):
         return TableView(dataset, metric, truth, dataset.columns_for("prediction"))
 
     def arguments(self, view: TableView, problems: list[Problem]) -> tuple[Any, Any]:
-        *references, predictions = columns = used_texts(view)
-        if not view.dataset.is_literal and (marks := marks_in(columns)):
+        *references, predictions = used_texts(view)
+        if not view.dataset.is_literal and (marks := _marks(view)):
             problems.append(Problem(marks.phrase("ask"), fixes=_ABOUT_MARKS))
         if not predictions:
             problems.append(Problem(Phrase("sheet.problem.no_sentences")))
@@ -112,8 +112,11 @@ class Texts(LineInput):
         match event:
             case {"do": "paste", "row": int(row), "column": int(column), "text": str(text)}:
                 changed = pasted_lines(view, row, column, text)
-                # An answer about other sentences does not hold for these.
-                return changed if changed is dataset else replace(changed, is_literal=False)
+                if changed is dataset:
+                    return dataset
+                # What was known of other sentences does not hold for these.
+                notes = [note for note in changed.table.notes if not _is_about_ids(note)]
+                return replace(changed, table=replace(changed.table, notes=notes), is_literal=False)
             case {"do": "edit", "strip": True}:
                 return _without_marks(view)
             case {"do": "add_column"} if view.metric.inputs.widens_by:
@@ -125,13 +128,22 @@ class Texts(LineInput):
         return super().edited(view, event)
 
 
+def _is_about_ids(note: Phrase) -> bool:
+    return note.key in (BY_ID.key, ID_COLUMN.key)
+
+
+def _marks(view: TableView) -> Marks | None:
+    return marks_in(used_texts(view), has_ids=any(map(_is_about_ids, view.dataset.table.notes)))
+
+
 def _without_marks(view: TableView) -> Dataset:
-    if not (marks := marks_in(used_texts(view))):
+    if not (marks := _marks(view)):
         return view.dataset
     dataset = with_block(view, 0, 0, list(zip(*marks.columns, strict=True)))
-    if (height := len(marks.columns[0])) >= view.used_height:
-        return dataset
-    return without_rows(KIND.columns(dataset, view.metric), np.arange(view.height) >= height)
+    if (height := len(marks.columns[0])) < view.used_height:
+        dataset = without_rows(KIND.columns(dataset, view.metric), np.arange(view.height) >= height)
+    notes = [*dataset.table.notes, marks.phrase("removed")]
+    return replace(dataset, table=replace(dataset.table, notes=notes))
 
 
 def _predictions_among(sources: Sequence[Source], sides: Sequence[str | None]) -> int:
