@@ -6,7 +6,7 @@ import math
 
 import openpyxl
 import pytest
-from editing import answer, drawn, editor, option, pasted, score, send, upload, visited
+from editing import answer, drawn, editor, option, pasted, restarted, score, send, upload, visited
 
 import metrics_core as mc
 from metrics_core.locales import plain
@@ -323,3 +323,120 @@ def test_what_would_be_misread_is_refused_for_its_cause(name, text, cause):
 
 def test_check_my_answer_knows_other_values_of_k():
     assert mc.diagnose(mc.pass_at_k([10], [3], k=2), "0.9167")[0].id == "other_k"
+
+
+TITLED = "Ground truth:\ncat 10 10 50 50\nDetections{}:\ncat 10 10 50 35 0.9"
+LISTS, PAIR = 'refs = ["a b c d"]\npreds = ["a b x d e"]\n', "Reference: a b c d\nCandidate: a b x d e"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "value"),
+    [
+        *[
+            ("voc_map_score", TITLED.format(said), 1)
+            for said in (" (confidence threshold 0.7)", " (score threshold = 0.8)", "（置信度阈值 0.7）")
+        ],
+        *[
+            (name, f"{line}\n{TITLED.format('')}", value)
+            for name, line, value in [
+                ("voc_map_score", "Confidence threshold: 0.7", 1),
+                ("voc_map_score", "Exercise 3\nUse an IoU threshold of 0.75.", 0),
+                ("voc_map_score", "IoU threshold 0.75, confidence threshold 0.5", 0),
+                ("coco_map_score", "mAP@0.5:0.95", 0.3),
+                ("coco_map_score", "IoU=0.50:0.95", 0.3),
+                ("coco_map_score", "Compute mAP@[.5:.05:.95]", 0.3),
+            ]
+        ],
+        ("pass_at_k", "n=10, c=3\nSampling: top-k = 5, temperature = 0.8\npass@1", 0.3),
+        ("rouge_n_score", f"Compute ROUGE-2\n{PAIR}", 2 / 7),
+        ("rouge_n_score", "Compute ROUGE-2\nHuman: a b c d\nModel: a b x d e", 2 / 7),
+        ("voc_map_score", f"What is the mAP at an IoU of 0.75?\n{NEAR}", 0),
+        ("voc_map_score", "Ground truth:\n10. 10. 50. 50.\nDetections:\n10. 10. 50. 35. 0.9", 1),
+        ("rouge_n_score", f"{PAIR}\n计算 ROUGE-2 的召回率。", 1 / 3),
+        ("rouge_n_score", "Compute ROUGE-2 recall\nreference,prediction\na b c d,a b x d e", 1 / 3),
+        ("rouge_n_score", f"{LISTS}order = 2  # bigrams\nrouge_n_score(refs, preds, n=order)", 2 / 7),
+        ("rouge_n_score", "REF: we report ROUGE-2\nHYP: we give ROUGE-2", 0.75),
+        ("corpus_bleu", "Compute BLEU-2\nReference: the cat sat down\nCandidate: the cat lay down", 0.5),
+        ("entity_f1_score", "Al B-A B-A\naverage=macro O O\nBo B-A B-A\nCy B-C O", 0.8),
+    ],
+)
+def test_only_what_names_an_option_beyond_doubt_sets_it(check, name, text, value):
+    check(name, text, value)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "value", "asked"),
+    [
+        ("rouge_n_score", f"{LISTS}n = 2  # number of examples", 2 / 3, ("No", "--set n=1")),
+        ("rouge_n_score", f"{LISTS}n = 2  # bigrams", 2 / 7, ("n=2", "--set n=2")),
+        ("pass_at_k", "n=10, c=3\nBeam search: k = 5", 11 / 12, ("k=5", "--set k=5")),
+        *[
+            ("voc_map_score", TITLED.format(said), 1, ("No", "--set iou_threshold=0.5"))
+            for said in (" (threshold 0.7)", " (NMS IoU threshold: 0.7, confidence threshold 0.25)")
+        ],
+    ],
+)
+def test_a_doubtful_statement_is_asked_about(check, name, text, value, asked):
+    check(name, text, value, asked)
+
+
+@pytest.mark.parametrize("top", [["k = 5"], ["k", 5], ["Find pass@5"]])
+def test_an_option_in_a_workbook_is_asked_about(top):
+    book, data = openpyxl.Workbook(), io.BytesIO()
+    for row in top, [], ["problem", "n", "c"], ["a", 10, 3], ["b", 10, 3]:
+        book.active.append(row)
+    book.save(data)
+    assert score(answer(upload(visited("pass_at_k"), data.getvalue(), "runs.xlsx"), "k=5")) == 11 / 12
+
+
+def test_an_option_goes_with_the_input_that_stated_it():
+    again = {"do": "paste_table", "text": NEAR}
+    for edits in [], [{"do": "add_row"}], [{"do": "clear"}]:
+        visit = send(brought("voc_map_score", f"mAP@0.75\n{NEAR}"), *edits)
+        assert score(send(restarted(visit), again)) == score(send(visit, again)) == 1
+    assert score(send(visit, option("iou_threshold", "0.7"), again)) == 0
+    assert "Kept from before: iou_threshold=0.7" in banner(visit)
+
+
+def two_lists(*labels):
+    boxes = "10 10 50 50", "100 100 150 150", "100 100 150 150 0.9", "10 10 50 50 0.8"
+    return "Ground truth:\n{}\n{}\nDetections:\n{}\n{}".format(*map("{}{}".format, labels, boxes))
+
+
+@pytest.mark.parametrize(
+    ("text", "asked"),
+    [
+        *[
+            (two_lists(*[f"{mark}{name}" for mark in marks.split("|") * 2]), None)
+            for marks in ("1. |2. ", "1) |2) ", "(1) |(2) ", "①|②", "1、|2、", "- |- ", "a. |b. ")
+            for name in ("cat ", "")
+        ],
+        (two_lists("G1: cat ", "G2: cat ", "D1: cat ", "D2: cat "), None),
+        (two_lists("traffic light ", "cat ", "cat ", "traffic light "), None),
+        (two_lists("img1 traffic light ", "img1 cat ", "img1 cat ", "img1 traffic light "), None),
+        (two_lists(*["Image 1: cat "] * 4), None),
+        (two_lists("red car ", "red bus ", "red bus ", "red car "), ("name of a class", "--layout phrase")),
+        (two_lists(*["1 cat ", "2 cat "] * 2), ("one image", "--layout one_image")),
+        (two_lists("A ", "B ", "X ", "Y "), ("one class", "--layout one_class")),
+        (HEADER + "a.jpg,cat,0,0,9,9,\na,cat,0,0,9,9,0.9", ("one image", "--layout one_image")),
+    ],
+)
+def test_a_list_mark_is_no_image_or_class(check, text, asked):
+    check("voc_map_score", text, 1, asked)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("mAP@0.5:0.95", "“mAP@0.5:0.95” gives a range"),
+        ("Confidence threshold: 0.95", "lower score"),
+        ("Overlap must reach 0.75", "“Overlap must reach 0.75” cannot be read"),
+    ],
+)
+def test_a_line_that_cannot_be_obeyed_is_named(line, cause):
+    visit = brought("voc_map_score", f"{line}\n{TITLED.format('')}")
+    assert cause in plain(visit.importer.complaint.phrase, "en")
+
+
+def test_a_note_on_both_lists_is_given_once():
+    assert banner(brought("voc_map_score", TITLED.format(""))).count("No column names the image") == 1

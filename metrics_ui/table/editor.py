@@ -25,7 +25,7 @@ from metrics_ui.table.paste import WholeTable, pasted, pasted_counts
 from metrics_ui.table.problems import LONGEST_CELL, Event, Problem, ProblemError, Refusal
 from metrics_ui.table.reading import Reading, read
 from metrics_ui.table.source import Source
-from metrics_ui.table.stated import options_in
+from metrics_ui.table.stated import after_edit, options_in, stated_names
 from metrics_ui.table.user_data import UserData
 from metrics_ui.table.view import TableView
 
@@ -242,6 +242,7 @@ class TableEditor:
                     self.data.update(configured, name, group)
             case _:
                 edited = self._kept_as_rows(self._edited(event))
+                edited = after_edit(dataset, edited, self.metric, _starts_afresh(event))
                 self._commit(self._without_example_lists(edited) if _starts_afresh(event) else edited, group)
                 self._follow(event)
 
@@ -264,7 +265,8 @@ class TableEditor:
         names = [option.name for option in self.metric.options if option.kind in ("number", "matrix")]
         names += filter(None, [history_option(self.metric)])
         chosen = self.dataset.options.get(self.metric.name, {}) if names else {}
-        typed = {name: text for name, text in chosen.items() if name in names and text}
+        stated = stated_names(self.dataset, self.metric) if chosen else []
+        typed = {name: text for name, text in chosen.items() if name in names and name not in stated and text}
         if all(map(self._is_from_example, typed)):
             return {}
         headings = [option.headed_by for option in self.metric.options if option.name in typed]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from textwrap import shorten
 
 from metrics_core import InputError
 from metrics_core.locales import Code, Phrase
@@ -162,7 +163,8 @@ class Importer:
         typed = TableEditor(metric, self.data).typed_numbers
         if not typed or ("labels" in typed and set(listed(typed["labels"])) != set(dataset.classes)):
             return dataset
-        note = Phrase("data.note.kept", names=Code(", ".join(typed)))
+        said = [f"{name}={shorten(text, 40, placeholder='…')}" for name, text in typed.items() if text]
+        note = Phrase("data.note.kept", names=Code(", ".join(said)))
         table = replace(dataset.table, notes=[*dataset.table.notes, note])
         return replace(dataset, table=table).with_options(metric.name, typed)
 

@@ -54,9 +54,10 @@ def is_doubtful(text: str) -> bool:
 
 
 def answered(answer: str) -> Layout:
-    if answer not in _ANSWERS:
-        raise LayoutQuestion("boxes", list(_ANSWERS))
-    return _ANSWERS[answer]
+    for each in answer.split(","):
+        if each in _ANSWERS:
+            return _ANSWERS[each]
+    raise LayoutQuestion("boxes", list(_ANSWERS))
 
 
 def corners_of(values: Array, layout: Layout) -> list[Array]:

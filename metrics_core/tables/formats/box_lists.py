@@ -255,7 +255,7 @@ def joined(files: Sequence[BoxFile]) -> tuple[BoxRows, BoxRows, list[Phrase]]:
     (truth,), (predicted,) = truths, results
     assert truth.true
     require_shape(len(truth.true.lines) + len(predicted.lines), 8)
-    notes = list({repr(note): note for file in files for note in file.notes}.values())
+    notes = list({(note.key, repr(note.facts)): note for file in files for note in file.notes}.values())
     images, classes, *numbers = predicted.columns
     if truth.images is not None and (unknown := [i for i in images.distinct()[0] if i not in truth.images]):
         raise refusal("boxes.unknown_images", ids=_listed(unknown))

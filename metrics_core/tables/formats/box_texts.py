@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from metrics_core.locales import Label
 from metrics_core.tables.cells.column import Column
 from metrics_core.tables.formats.box_layouts import (
     CORNERS,
@@ -21,8 +22,27 @@ from metrics_core.tables.formats.box_layouts import (
 from metrics_core.tables.formats.box_lists import BoxFile, BoxRows, from_cells, is_header
 from metrics_core.tables.limits import refusal
 from metrics_core.tables.texts.names import side_of_boxes
+from metrics_core.tables.texts.stated_options import CUTOFF
 
 _NUMBERS = re.compile(r"(?<![\w.])\d[\d.]*+\W+\d")
+_CUTOFF = re.compile(CUTOFF, re.IGNORECASE)
+
+
+def without_cutoffs(text: str) -> str:
+    """Without remarks such as `Confidence threshold: 0.7`."""
+    return "\n".join(
+        rest if (rest := _CUTOFF.sub("", line)) == line or re.search(r"\w|[][]", rest) else ""
+        for line in text.split("\n")
+    )
+
+
+def require_above_cutoffs(text: str, predicted: BoxRows) -> None:
+    """A stated confidence threshold changes nothing if every detection reaches it."""
+    scores = predicted.columns[6].numbers().values
+    for said in set(_CUTOFF.findall(text)):
+        cutoff = float(re.findall(r"\d*\.?\d+", said)[-1])
+        if (scores < cutoff / (100 if "%" in said and scores.max(initial=0) <= 1 else 1)).any():
+            raise refusal("boxes.cutoff", text=Label(said[:80]))
 
 
 def is_yolo(text: str) -> bool:

@@ -16,6 +16,7 @@ from metrics_core.tables.texts.file import TextFile
 from metrics_core.tables.texts.logarithms import LOGARITHM, are_negative, probabilities_from, reply_tokens
 from metrics_core.tables.texts.names import words_in
 from metrics_core.tables.texts.reading import read_fields
+from metrics_core.tables.texts.stated_options import SAMPLING
 from metrics_core.tables.texts.variables import VALUES_ONLY, as_fields, code_in, number_fields
 
 # Each pattern is sought in a column's name, with its words joined by single spaces.
@@ -189,6 +190,7 @@ def _stated_counts(text: str) -> Fields | None:
     """Counts as an exercise states them: `n = 10, c = 3`, perhaps for one problem after another."""
     if len(text) > 20_000 or re.search(r"""[\["']""", text):
         return None
+    text = re.sub(f"(?i){SAMPLING}", "", text)
     text, columns = re.sub(r"(?m)#.*|^[^=\n]{0,30}\d *[:：.)](?= *[^\W\d])", "", text), dict[str, list[str]]()
     for name, values in _COUNT.findall(text):
         columns.setdefault(name, []).extend(re.findall(r"\d+", values))

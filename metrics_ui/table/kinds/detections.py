@@ -25,7 +25,14 @@ from metrics_core.tables.formats.box_lists import (
     is_score_first,
     joined,
 )
-from metrics_core.tables.formats.box_texts import is_yolo, stated_layouts, with_stated_layout
+from metrics_core.tables.formats.box_names import with_meant_names
+from metrics_core.tables.formats.box_texts import (
+    is_yolo,
+    require_above_cutoffs,
+    stated_layouts,
+    with_stated_layout,
+    without_cutoffs,
+)
 from metrics_core.tables.formats.coco import from_coco, looks_like_coco
 from metrics_core.tables.formats.recognition import file_format
 from metrics_core.tables.formats.typed_boxes import from_titled, has_titles
@@ -57,12 +64,12 @@ def _text_columns(text: str) -> Sequence[Column]:
     return _cells(block)
 
 
-def _files_in_text(has_header: bool | None, text: str) -> list[BoxFile]:
+def _files_in_text(source: Source, text: str) -> list[BoxFile]:
     if _BRACKETS.match(text[:5_000]):
         return [from_brackets(text)]
     if len(text) <= _LONGEST_BLOCK and has_titles(text):
-        return from_titled(text)
-    return [from_cells(_text_columns(text), has_header)]
+        return from_titled(text, source.layout)
+    return [from_cells(_text_columns(text), source.has_header)]
 
 
 def _files_in(source: Source) -> list[BoxFile]:
@@ -71,8 +78,10 @@ def _files_in(source: Source) -> list[BoxFile]:
         text = source.text()
         if looks_like_coco(text):
             return [from_coco(text)]
-        read = partial(_files_in_text, source.has_header)
-        return with_stated_layout(text, source.layout, read) if len(text) <= _LONGEST_BLOCK else read(text)
+        read = partial(_files_in_text, source)
+        if len(text) > _LONGEST_BLOCK:
+            return read(text)
+        return with_stated_layout(without_cutoffs(text), source.layout, read)
     sheets = [cells for _, cells in cells_of(source.content) if cells and len(cells[0])]
     return [from_cells(cells, source.has_header) for cells in sheets]
 
@@ -86,7 +95,12 @@ def _is_whole_input(text: str) -> bool:
     if len(text) > _LONGEST_BLOCK or looks_like_coco(text) or _BRACKETS.match(text[:5_000]):
         return True
     block = list(filter(None, box_table.block_of(text)))
-    if has_titles(text) or stated_layouts(text) or (block and is_score_first(_cells(block)[2:])):
+    if (
+        without_cutoffs(text) != text
+        or has_titles(text)
+        or stated_layouts(text)
+        or (block and is_score_first(_cells(block)[2:]))
+    ):
         return True
     has_header = any(map(is_header, block[:20]))
     widths = {len(line) - (line[-1] == "") for line in block}
@@ -97,7 +111,7 @@ def _is_whole_input(text: str) -> bool:
 
 def _with_one_list(view: BoxView, text: str) -> Dataset:
     """The table with a pasted list in place of its own. Both lists, or COCO's ids, need the importer."""
-    if len(text) > _LONGEST_BLOCK or looks_like_coco(text):
+    if len(text) > _LONGEST_BLOCK or looks_like_coco(text) or without_cutoffs(text) != text:
         raise WholeTable
     try:
         file, *others = _files_in(Source("", text))
@@ -119,6 +133,17 @@ def _require_one_scale(*sides: BoxRows) -> None:
     corners = [[column.numbers().values for column in side.columns[2:LAST]] for side in sides]
     if any(map(are_normalised, corners)) and any((side[2] > _FEWEST_PIXELS).any() for side in corners):
         raise refusal("boxes.scales")
+
+
+def _lists_in(sources: Sequence[Source]) -> tuple[BoxRows, BoxRows, list[Phrase]]:
+    files = [file for source in sources for file in _files_in(source)]
+    true, predicted, notes = joined(files)
+    _require_one_scale(true, predicted)
+    texts = [each.text() for each in sources if len(each.content) <= _LONGEST_BLOCK and not each.is_workbook]
+    require_above_cutoffs("\n".join(texts), predicted)
+    if all(file.images is None for file in files):
+        true, predicted = with_meant_names([true, predicted], any(map(has_titles, texts)), sources[0].layout)
+    return true, predicted, notes
 
 
 class Detections(SpecialInput):
@@ -169,8 +194,7 @@ class Detections(SpecialInput):
         return replace(example, true=true, predicted=predicted)
 
     def imported(self, sources: Sequence[Source], metric: Metric, is_ordered: bool = False) -> Dataset:
-        true, predicted, notes = joined([file for source in sources for file in _files_in(source)])
-        _require_one_scale(true, predicted)
+        true, predicted, notes = _lists_in(sources)
         dataset = with_rows(Dataset(kind=self.name), box_columns(true.columns, predicted.columns))
         if not len(dataset.table):
             raise Unfit("no_rows")
