@@ -16,8 +16,8 @@ from metrics_ui.app.session import Session
 
 _READ = ["heading", "importer", "source", "editor", "score", "lesson", "compare"]
 FIELDS = "input[data-place], input[data-count]"
-_TAG = r"""<(/?)([a-zA-Z][^\s/>]*)((?:[^>"']+|"[^"]*"|'[^']*')*+)>"""
-_TAG_AND_TEXT = re.compile(rf"(?:{_TAG}|<![^>]*>)((?:[^<]+|<(?![a-zA-Z/!]))*+)")
+_TAG = r"""<(/?)([a-zA-Z][^\s/>]*)([^>"']*(?:(?:"[^"]*"|'[^']*')[^>"']*)*)>"""
+_TAG_AND_TEXT = re.compile(rf"(?:{_TAG}|<![^>]*>)([^<]*(?:<(?![a-zA-Z/!])[^<]*)*)")
 _ATTRIBUTE = re.compile(r"""([^\s=/]+)(?:=(?:"([^"]*)"|'([^']*)'|(\S*)))?""")
 
 
