@@ -146,7 +146,9 @@ def chromium(*preferred, flags=()):
 def browser():
     # The same engine with no window of its own, which opens a profile in half the time.
     # Optimising Pyodide's WebAssembly is a third of its start, and a test ends before that is repaid.
-    with chromium("chromium-headless-shell", flags=["--js-flags=--liftoff-only"]) as launched:
+    # With no memory for tiles, frames are laid out and painted but get no pixels. No test looks at those.
+    flags = ["--js-flags=--liftoff-only", "--force-gpu-mem-available-mb=0"]
+    with chromium("chromium-headless-shell", flags=flags) as launched:
         if not launched:
             (pytest.fail if os.environ.get("CI") else pytest.skip)(NO_BROWSER)
         yield launched
@@ -295,7 +297,7 @@ def go_to(page, metric):
     page.locator(".heading .title code").get_by_text(metric, exact=True).wait_for()
 
 
-_SWEEP = """async (names) => {
+_SWEEP = """async ([names, fragment]) => {
   const $ = (selector) => document.querySelector(selector);
   const until = (selector) => new Promise((done, fail) => {
     const watcher = new MutationObserver(look), timer = setTimeout(() => fail(new Error(selector)), 30000);
@@ -310,7 +312,9 @@ _SWEEP = """async (names) => {
   });
   const found = {};
   for (const name of names) {
-    $(`#all-metrics a[href^="./${name}?"]`).click();
+    const link = $(`#all-metrics a[href^="./${name}?"]`);
+    if (fragment) link.dataset.send = JSON.stringify({ do: "open", page: name, fragment });
+    link.click();
     await until(`[data-page="${name}"] #all-metrics .current[href^="./${name}?"]`);
     found[name] = await (LOOK)($, until);
   }
@@ -318,6 +322,6 @@ _SWEEP = """async (names) => {
 }"""
 
 
-def on_each_page(page, names, look):
+def on_each_page(page, names, look, fragment=""):
     """What the function `look($, until)` gives on each page. It is quicker if the browser walks alone."""
-    return page.evaluate(_SWEEP.replace("LOOK", look), list(names))
+    return page.evaluate(_SWEEP.replace("LOOK", look), [list(names), fragment])

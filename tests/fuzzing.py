@@ -263,14 +263,26 @@ def links(rng):
     return visited(path.partition("?")[0], arrival)
 
 
+@cache
+def _uploaded_page(page, table):
+    return upload(visited(page), table).page
+
+
+@cache
+def _stored(page, table, layout):
+    session = upload(visited(page), table)
+    if layout:
+        send(session, {"do": "layout", "layout": layout}, pasted("1\t2\n3\t4"))
+    return json.dumps([session.page, *saved_by(session)])
+
+
 def stored_data(rng):
-    session = upload(visited(rng.choice(["f1_score", "log_loss", "compare"])), rng.choice(TABLES))
-    if session.page != "compare":
-        send(session, {"do": "layout", "layout": rng.choice(["rows", "matrix"])}, pasted("1\t2\n3\t4"))
-    entries, pieces = saved_by(session)
+    page, table = rng.choice(["f1_score", "log_loss", "compare"]), rng.choice(TABLES)
+    layout = _uploaded_page(page, table) != "compare" and rng.choice(["rows", "matrix"])
+    page, entries, pieces = json.loads(_stored(page, table, layout))
     for id, _ in entries["data"]["tables"]:
         pieces[id] = json.dumps(mutated_record(rng, json.loads(pieces[id])))
-    return resumed(session.page, mutated_record(rng, entries) if rng.random() < 0.2 else entries, pieces)
+    return resumed(page, mutated_record(rng, entries) if rng.random() < 0.2 else entries, pieces)
 
 
 def answers(rng):

@@ -9,7 +9,6 @@ from metrics_core.registry import METRICS
 SCREEN = {"width": 1280, "height": 720}
 CLIPPED_EXAMPLES = """async ($, until) => {
   const all = (selector) => [...document.querySelectorAll(selector)], clipped = [];
-  $(`[data-send='{"do": "project"}']`).click();
   await until(".projector select");
   for (const { value } of all(".projector select option")) {
     $(".projector select").value = value;
@@ -29,7 +28,8 @@ CLIPPED_EXAMPLES = """async ($, until) => {
 
 @pytest.mark.parametrize("lang", ["en", "zh"])
 def test_no_examples_table_is_clipped(visit, lang):
-    found = on_each_page(visit(f"?lang={lang}", viewport=SCREEN, draws=False), METRICS, CLIPPED_EXAMPLES)
+    page = visit(f"?lang={lang}", viewport=SCREEN, draws=False)
+    found = on_each_page(page, METRICS, CLIPPED_EXAMPLES, "projector=0")
     assert len(found) == len(METRICS) and {name: ids for name, ids in found.items() if ids} == {}
 
 

@@ -115,11 +115,12 @@ FORMS = {
 }
 
 
-@pytest.mark.parametrize("form", FORMS)
-def test_every_input_form_gives_the_same_value(metric, form):
+def test_every_input_form_gives_the_same_value(metric):
     for true, predicted, options, derivation in solved_calls(metric, 8):
-        again = metric.call(FORMS[form](true), FORMS[form](predicted), **options)
-        assert_same(again.value, derivation.value, rtol=1e-12, atol=1e-14)
+        again = {
+            name: metric.call(form(true), form(predicted), **options).value for name, form in FORMS.items()
+        }
+        assert_same(again, dict.fromkeys(FORMS, derivation.value), rtol=1e-12, atol=1e-14)
 
 
 @pytest.mark.parametrize(

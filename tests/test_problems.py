@@ -104,8 +104,11 @@ def test_a_problem_is_solved_on_the_page_and_counted_once(scorer):
         },
     )
     assert 'class="step"' not in problem_html(page, "zh") and not page.progress.solved
-    for key, text in [*entries(exercise, 4).items()] * 2:
-        send(visit, {"do": "blank", "cell": key, "text": text})
+    answers = [{"do": "blank", "cell": key, "text": text} for key, text in entries(exercise, 4).items()]
+    send(visit, *answers, answers[0])
+    # The solved page has been drawn, and the same answers leave it as it is.
+    for again in answers[1:]:
+        visit.handle(again)
     assert "Solved!" in problem_html(page, "en") and page.progress.counts() == {f"{metric.name}.{level}": 1}
 
 
