@@ -8,6 +8,7 @@ from course.tokens import chance
 from editing import metric_state
 
 import metrics_core as mc
+from metrics_core.practice.exercise import Exercise
 
 
 def f1(true, predicted, **options):
@@ -81,3 +82,8 @@ def test_tokens_in_no_order_are_refused():
     with pytest.raises(mc.InputError) as raised:
         mc.perplexity([0.5, 0.25], {"the", "cat"})
     assert (raised.value.id, raised.value.argument) == ("not_a_list", "tokens")
+
+
+def test_the_blanks_of_pass_at_k_follow_its_working():
+    asked = [step.symbol.id for step in Exercise(mc.pass_at_k([5], [2], k=2)).steps]
+    assert asked[:2] == ["all_ways", "failing_ways"]

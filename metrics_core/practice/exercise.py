@@ -79,7 +79,7 @@ _NOT_ASKED = frozenset(
     ]
 )
 _GIVEN = frozenset({"expected_information"})
-_OUTCOMES = "tp", "fp", "fn", "tn"
+_COUNTED_FIRST = "tp", "fp", "fn", "tn", "all_ways"
 GIVEN_PLACES = 5
 _MOST_IN_A_GROUP = 16
 
@@ -103,7 +103,7 @@ class Group:
 def _in_order_of_working(score: Node) -> list[Node]:
     """The graph, operands first. The outcomes are all counted before any is used, as on paper."""
     named = [(node.symbol.id, node) for node in graph(score) if node.symbol and not node.symbol.suffix]
-    return graph(*[node for count in _OUTCOMES for id, node in named if id == count], score)
+    return graph(*[node for count in _COUNTED_FIRST for id, node in named if id == count], score)
 
 
 class Exercise:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 
 from metrics_core.derivation import Derivation
-from metrics_core.engine import Symbol, mean
+from metrics_core.engine import Constant, Symbol, total
 from metrics_core.engine.ops.alignments import MATCH, Alignments, CommonSubsequence
 from metrics_core.engine.ops.bit_parallel import SUBSEQUENCE
 from metrics_core.engine.ops.ngrams import Matches
@@ -29,6 +29,8 @@ TOKENIZERS: dict[str, Tokenizer] = {
 }
 MATCHES = Symbol("shared_ngrams", "m", tone="tp")
 SUBSEQUENCE_LENGTH = Symbol("common_subsequence", "LCS", tone="tp")
+# The usual n is taken by the length of an n-gram.
+SAMPLES = Symbol("rows", "S")
 
 
 def _corpus(y_true: ArrayLike, y_pred: ArrayLike, measure: str, tokenize: str) -> Corpus:
@@ -58,7 +60,8 @@ def _averaged(
     metric: str, overlap: Overlap, matching: Callable[[], Iterable[Step]], n: int, options: dict[str, object]
 ) -> Derivation:
     corpus, measure = overlap.corpus, str(options["measure"])
-    score = mean(overlap.measure(measure), corpus.rows).named(Symbol(metric, "ROUGE", is_ratio=True))
+    average = total(overlap.measure(measure), corpus.rows) / Constant(corpus.rows.size).named(SAMPLES)
+    score = average.named(Symbol(metric, "ROUGE", is_ratio=True))
 
     def steps() -> Iterator[Step]:
         yield _tokens_step(corpus, str(options["tokenize"]))
