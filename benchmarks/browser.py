@@ -14,7 +14,8 @@ EDITS = 60
 FORMATS = ("HTML", "LaTeX", "Markdown", "Text", "JSON")
 
 # Resolves in the task after the frame that shows the change. Other tasks would wait behind the page's timers.
-UNTIL_PAINTED = """([trigger, watched]) => { window.painted = new Promise((done, fail) => {
+UNTIL_PAINTED = """([trigger, selectors]) => {
+  const painted = (watched) => new Promise((done, fail) => {
     setTimeout(() => fail(new Error(`${watched} did not change`)), 60000);
     const text = () => document.querySelector(watched)?.textContent, before = text();
     let start;
@@ -26,15 +27,22 @@ UNTIL_PAINTED = """([trigger, watched]) => { window.painted = new Promise((done,
         requestAnimationFrame(() => scheduler.postTask(stop, { priority: "user-blocking" }));
     });
     watcher.observe(document.body, { subtree: true, childList: true, characterData: true });
-}) }"""
+  });
+  window.painted = Promise.all(selectors.map(painted));
+}"""
+SCORE, STEPS = "[data-testid=score]", "[data-testid=steps]"
 
 
-def painted(page, act, trigger="input", watched="[data-testid=score]"):
-    page.evaluate(UNTIL_PAINTED, [trigger, watched])
+def each_painted(page, act, trigger, selectors):
+    page.evaluate(UNTIL_PAINTED, [trigger, selectors])
     act()
     taken = page.evaluate("window.painted")
     page.wait_for_timeout(250)
     return taken
+
+
+def painted(page, act, trigger="input", watched=SCORE):
+    return each_painted(page, act, trigger, [watched])[0]
 
 
 def pages():
@@ -70,8 +78,10 @@ def _spread(times):
 
 
 def _edits(page, label, texts):
-    field = cell(page, label)
-    return [painted(page, partial(field.fill, texts[n % 2])) for n in range(EDITS)]
+    """The times of the score, and those of the steps."""
+    fill = cell(page, label).fill
+    times = [each_painted(page, partial(fill, texts[n % 2]), "input", [SCORE, STEPS]) for n in range(EDITS)]
+    return zip(*times, strict=True)
 
 
 def _traces(page):
@@ -109,10 +119,11 @@ def _plain_edits(browser):
 
 
 def _measured(page, label, texts, peer):
-    edits = _edits(page, label, texts)
+    edits, steps = _edits(page, label, texts)
     cells = [
         *_spread(edits),
         f"{percentile(peer, 0.95) / percentile(edits, 0.95):.1f}x",
+        duration(percentile(steps, 0.95)),
         *_spread(_traces(page)),
     ]
     press(page, "Export")
@@ -132,13 +143,14 @@ def main(only=()):
             "edit p50",
             "edit p95",
             "peer ÷ ours, p95",
+            "steps p95",
             "trace p50",
             "trace p95",
             "export",
         )
         table("In the browser, with pictures on", *headings)
         peer = _plain_edits(browser)
-        row("", "the plain page", "starter", *_spread(peer), "", "", "", "")
+        row("", "the plain page", "starter", *_spread(peer), "", "", "", "", "")
         for name, host in ("server", Server()), ("site", Site(folder).build()):
             with host:
                 for metric, rows, label, texts in pages():

@@ -1,6 +1,6 @@
 """What is in view comes first: on opening a page, and in the frame that answers an edit."""
 
-from browsing import cell, settle
+from browsing import cell, on_both_hosts, settle
 from editing import metric_state, typed
 from playwright.sync_api import expect
 
@@ -13,13 +13,15 @@ WATCH = """() => { window.wereStepsReady = new Promise((done) => {
 }) }"""
 
 
+@on_both_hosts
 def test_steps_in_view_change_with_the_score_and_those_below_follow_it(visit):
     for height, are_in_view in (1400, True), (500, False):
-        page = visit("mean_squared_error", viewport={"width": 1366, "height": height}, draws=False)
+        page = visit("mean_squared_error", viewport={"width": 1366, "height": height})
         page.evaluate(WATCH)
         cell(page, "y_pred, row 1").fill("70")
         assert page.evaluate("window.wereStepsReady") is are_in_view
         expect(page.locator('.step [data-cell="predicted:1"]').first).to_have_text("70")
+        expect(page.locator("[data-chart=picture1]")).to_contain_text("4,489")
 
 
 def test_a_phone_opens_with_the_score_in_view_and_a_link_with_its_table_too(visit):

@@ -53,6 +53,19 @@ def shown(answered, region):
     return answered["contents"]["fresh"][answered["contents"]["regions"][region]]
 
 
+def test_a_first_answer_leaves_out_what_can_wait_and_the_next_has_it(session):
+    before = asked(session)["contents"]
+    later = {"working": before["regions"]["working"], "picture0": before["charts"]["picture0"]}
+    request = {"events": [[1, session.page, typed(0, 1, "70")]], "answered": 0, "held": [], "later": later}
+    first = json.loads(answer(session, json.dumps(request)))
+    digests = first["contents"]["regions"] | first["contents"]["charts"]
+    assert later.items() <= digests.items() and first["contents"]["unfinished"]
+    assert "data-changed>67<" in shown(first, "score") and "document" not in vars(session.current.working)
+    second = asked(session, answered=1)
+    assert shown(second, "score") == shown(first, "score") and not second["contents"]["unfinished"]
+    assert 'data-changed class="tone-predicted">70<' in shown(second, "working")
+
+
 def watched(visit, path, **settings):
     page = visit(path, **settings)
     page.add_init_script(WATCHING)

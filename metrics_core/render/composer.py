@@ -77,16 +77,17 @@ class Composer:
         given: StepTable | None = None,
         title: object = None,
     ) -> Document:
-        result = (
-            self._grid(answer)
-            if isinstance(answer, StepTable)
-            else Equations(
-                [line for node in answer for line in self._lines(Lines(node), {}, with_working=False)]
-            )
-        )
+        result = self.result(answer)
         named = self.prose(title or Phrase(f"{metric}.title"))
         sections = [self.section(step) for step in steps]
         return Document(self.lang, metric, named, result, sections, self._grid(given) if given else None)
+
+    def result(self, answer: Sequence[Node] | StepTable) -> Equations | Grid:
+        if isinstance(answer, StepTable):
+            return self._grid(answer)
+        return Equations(
+            [line for node in answer for line in self._lines(Lines(node), {}, with_working=False)]
+        )
 
     def section(self, step: Step) -> Section:
         text = Paragraph(self._filled(f"{step.id}.text", step.facts))

@@ -49,6 +49,8 @@ class Request:
     held: set[str]
     # Whether more events are waiting, so that the page need not be written yet.
     has_more: bool
+    # The regions and charts that may wait for the next answer, each with the digest that it has now.
+    later: dict[str, str]
 
 
 def _read(text: str) -> Request:
@@ -56,7 +58,10 @@ def _read(text: str) -> Request:
         fields = json.loads(text)
         events: list[tuple[int, str, Event]]
         events = [(int(number), str(page), dict(event)) for number, page, event in fields["events"]]
-        return Request(events, int(fields["answered"]), set(fields["held"]), fields.get("more") is True)
+        later = {name: str(digest) for name, digest in dict(fields.get("later", ())).items()}
+        return Request(
+            events, int(fields["answered"]), set(fields["held"]), fields.get("more") is True, later
+        )
     except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
         raise Malformed from error
 
@@ -101,7 +106,7 @@ def _guarded(work: Callable[[], T], instead: Callable[[], T]) -> T:
 
 def _contents(session: Session, request: Request) -> dict[str, Any]:
     """The page, as digests of its texts. `fresh` has the texts that the browser lacks."""
-    page, held = session.current, request.held
+    page, held, later = session.current, request.held, request.later
     fresh: dict[str, str] = {}
 
     def digest(text: str) -> str:
@@ -112,7 +117,7 @@ def _contents(session: Session, request: Request) -> dict[str, Any]:
         return found
 
     def digests(writers: Writers, instead: Callable[[], str]) -> dict[str, str]:
-        return {name: digest(_guarded(write, instead)) for name, write in writers.items()}
+        return {name: later.get(name) or digest(_guarded(write, instead)) for name, write in writers.items()}
 
     def apology() -> str:
         return f'<p class="problem" role="alert">{prose(_BROKEN, session.lang)}</p>'
@@ -124,6 +129,7 @@ def _contents(session: Session, request: Request) -> dict[str, Any]:
         if name not in held and room > 0:
             fresh[name] = write()
             room -= len(fresh[name]) + _PIECE_OVERHEAD
+    lacks_pieces = any(name not in held and name not in fresh for name in pieces or ())
     return {
         "page": page.name,
         "layout": digest(empty_layout(page.layout)),
@@ -140,5 +146,5 @@ def _contents(session: Session, request: Request) -> dict[str, Any]:
         },
         "saved": {"entries": entries, "pieces": None if pieces is None else list(pieces)},
         # The browser asks again at once, and its edits are taken in between.
-        "unfinished": is_working or any(name not in held and name not in fresh for name in pieces or ()),
+        "unfinished": is_working or lacks_pieces or bool(later),
     }

@@ -55,7 +55,7 @@ def window_title(key: str, lang: str) -> str:
 def filled_layout(layout: str, contents: Mapping[str, str]) -> str:
     """`contents` is the HTML of regions and the SVG of charts, by name. A layout has no words of its own."""
 
-    def region(name: str, waits_for: Literal["drag", "paint"] | None = None) -> Markup:
+    def region(name: str, waits_for: Literal["drag", "paint", "picture"] | None = None) -> Markup:
         """`Region` in static/regions.js says when each kind of waiting applies."""
         waiting = Markup(' data-waits-for="{}"').format(waits_for) if waits_for else ""
         return Markup('<div{} data-region="{}">{}</div>').format(

@@ -33,12 +33,13 @@ function holdField() {
 class App {
   // The HTML and drawings on show, by digest.
   texts = new Map();
+  digests = { regions: {}, charts: {} };
   hasTravelled = false;
 
   constructor(root, transport) {
     [this.root, this.main] = [root, root.querySelector("main")];
     const onChange = () => showWaiting(this.main, this.outbox);
-    this.outbox = new Outbox(transport, { arrival, onChange, show: (...answer) => this.show(...answer) });
+    this.outbox = new Outbox(transport, { arrival, onChange, show: this.show.bind(this), canWait: this.canWait.bind(this) });
     addEventListener("connectionchange", onChange);
     this.bar = new Region(root.querySelector("[data-region=bar]"), "", this.outbox);
     this.attach(root.dataset.page);
@@ -53,12 +54,18 @@ class App {
     this.regions = [...this.main.querySelectorAll("[data-region]")].map((root) => new Region(root, page, this.outbox));
   }
 
+  // Pictures are drawn after the paint in any case.
+  canWait() {
+    const waiting = this.regions.filter((region) => region.canWaitForPaint || region.root.dataset.waitsFor === "picture");
+    return { ...this.digests.charts, ...Object.fromEntries(waiting.map(({ name }) => [name, this.digests.regions[name]])) };
+  }
+
   // Gives whether the tab now holds all of the learner's work.
   show({ page, layout, regions, charts, fresh, tab, saved }, commands, isTyping) {
     const digests = [layout, ...Object.values(regions), ...Object.values(charts)];
     const texts = new Map(digests.map((digest) => [digest, fresh[digest] ?? this.texts.get(digest)]));
     const isKept = keep(saved, fresh, (obstacle) => this.outbox.send({ do: "stored", obstacle }));
-    [this.texts, this.outbox.held] = [texts, [...digests, ...heldPieces()]];
+    [this.texts, this.digests, this.outbox.held] = [texts, { regions, charts }, [...digests, ...heldPieces()]];
     for (const command of commands) if (command.download) download(command.download);
     storeDrafts(commands.flatMap((command) => command.draft ?? []));
     // The learner has gone Back or Forward since this was written.
@@ -88,7 +95,7 @@ class App {
   }
 
   showRegions(htmlOf, isTyping, restoreField) {
-    const update = (region) => region.update(htmlOf(region.root.dataset.region));
+    const update = (region) => region.update(htmlOf(region.name));
     const unseen = isTyping ? this.regions.filter((region) => region.canWaitForPaint) : [];
     for (const region of [this.bar, ...this.regions]) if (!unseen.includes(region)) update(region);
     // What lies above may have shrunk.

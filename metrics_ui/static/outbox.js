@@ -8,6 +8,7 @@ const SLOW = 400;
 // What the tab tells a session about its storage. A new session is told afresh.
 const ABOUT_STORAGE = ["piece", "stored", "drafts"];
 const NOT_REPLAYED = new Set(["arrive", ...ABOUT_STORAGE]);
+const KEYSTROKES = new Set(["set", "count"]);
 
 // One request is out at a time, so keystrokes made meanwhile travel together.
 export class Outbox {
@@ -25,11 +26,14 @@ export class Outbox {
   isSlow = false;
   mustAsk = false;
   hasInput = false;
+  // Whether the last answer left something for later.
+  isPartial = false;
 
   // `arrival` gives the events that begin a session. `show` gives whether the tab now holds all of the learner's work.
   // `onChange` hears when an event is queued or answered, and when an answer becomes slow.
-  constructor(transport, { arrival, show, onChange }) {
-    Object.assign(this, { transport, arrival, show, onChange });
+  // `canWait` gives the digests of what a keystroke's first answer may leave as it is, by name.
+  constructor(transport, { arrival, show, onChange, canWait }) {
+    Object.assign(this, { transport, arrival, show, onChange, canWait });
   }
 
   get isUntouched() {
@@ -103,7 +107,11 @@ export class Outbox {
   async exchange() {
     const batch = this.batch();
     const events = batch.map(({ number, event, region }) => [number, region?.page ?? "", event]);
-    const request = { events, answered: this.answered, held: this.held, more: batch.length < this.entries.length };
+    const isTyping = (batch.length > 0 || this.isPartial) && batch.every(({ event }) => event.typed);
+    // Never twice running, or fast typing would hold the pictures back. A server is spared the second request.
+    this.isPartial = isTyping && !this.isPartial && this.transport.isOwn && batch.every(({ event }) => KEYSTROKES.has(event.do));
+    const later = this.isPartial ? this.canWait() : {};
+    const request = { events, answered: this.answered, held: this.held, more: batch.length < this.entries.length, later };
     // If a file cannot be read, Python finds it short and tells the learner so.
     const file = await batch
       .at(-1)
@@ -122,7 +130,6 @@ export class Outbox {
     this.onChange();
     if (!contents) return;
     this.mustAsk ||= contents.unfinished;
-    const isTyping = batch.length > 0 && batch.every(({ event }) => event.typed);
     if (this.show(contents, this.commands.splice(0), isTyping)) this.unsaved = [];
   }
 }

@@ -62,7 +62,7 @@ export class Region {
   isComposing = false;
 
   constructor(root, page, outbox) {
-    Object.assign(this, { root, page, outbox });
+    Object.assign(this, { root, page, outbox, name: root.dataset.region });
     this.cellEvent = attachGrid(root, (event) => this.send(event));
     attachTracing(root, (event) => this.send(event));
     attachImages(root, (event) => this.send(event));

@@ -5,17 +5,16 @@ from __future__ import annotations
 import numpy as np
 from markupsafe import Markup, escape
 
-from metrics_core.engine import Axis, Cell
+from metrics_core.engine import Axis
 from metrics_core.locales import Phrase
 from metrics_core.render.document import Grid
-from metrics_core.render.equations import equation
 from metrics_core.render.html import block_html, section_html
 from metrics_core.snippet import bare_call
 from metrics_ui.pages.definition_html import definition_parts, headline_html
 from metrics_ui.pages.markup import prose, render_cached
 from metrics_ui.pages.metric.projector import Place, presses, up_to
 from metrics_ui.pages.metric.state import MetricState
-from metrics_ui.pages.metric.working import Working, traceable
+from metrics_ui.pages.metric.working import Working, differing, traceable
 from metrics_ui.pages.term_links import with_term_links
 
 _MOST_EXACT = 3
@@ -87,19 +86,18 @@ def _result(state: MetricState, working: Working) -> dict[str, str]:
     names = f" · {escape(variant)}" if variant else ""
     names += "".join([f" · {prose(_scored(axis), state.lang)}" for axis in axes])
     slots = {"score": score, "names": Markup(names)}
+    changed = differing(working.result_values, state.values_before)
     if isinstance(result, Grid):
-        slots["table"] = _marked(block_html(result, state.lang), state)
+        slots["table"] = _marked(block_html(result, state.lang), state, changed)
     elif len(values) <= (1 if state.metric.is_score else _MOST_EXACT):
-        lines = list(result.lines)
-        if statistic := working.derivation.statistic:
-            lines.insert(0, equation(Cell(statistic, {}), working.context, with_working=False))
-        slots["exact"] = _marked("".join([block_html(line, state.lang) for line in lines]), state)
+        lines = [block_html(line, state.lang) for line in (working.statistic, *result.lines) if line]
+        slots["exact"] = _marked("".join(lines), state, changed)
     return slots
 
 
-def _marked(html: str, state: MetricState) -> Markup:
+def _marked(html: str, state: MetricState, changed: set[str]) -> Markup:
     trace = state.trace
-    return Markup(traceable(html, trace.keys if trace else (), state.changed))
+    return Markup(traceable(html, trace.keys if trace else (), changed))
 
 
 def _step_button(html: str, number: int, is_current: bool) -> str:
@@ -133,7 +131,7 @@ def working_html(state: MetricState) -> str:
         "working",
         state.lang,
         {
-            "steps": _marked(steps, state),
+            "steps": _marked(steps, state, state.changed),
             "focus_text": state.editor.focus_text,
             "outline": "" if state.is_projecting else working.outline,
         },

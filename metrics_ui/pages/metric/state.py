@@ -163,11 +163,18 @@ class MetricState:
         return self._keep("headline", view, lambda: headline(editor, before, is_comparable))
 
     @property
+    def values_before(self) -> Values:
+        """The numbers that were on show before the latest edit, if the page compares with those."""
+        # Asking for the working is what notes them.
+        earlier = self._earlier if self.working else None
+        return earlier[1] if earlier and earlier[0] is self.before else {}
+
+    @property
     def changed(self) -> set[str]:
-        working, earlier = self.working, self._earlier
-        if not working or not earlier or earlier[0] is not self.before:
+        working, before = self.working, self.values_before
+        if not working or not before:
             return set()
-        return self._keep("changed", (working, earlier[0]), lambda: working.changed_since(earlier[1]))
+        return self._keep("changed", (working, self.before), lambda: working.changed_since(before))
 
     @property
     def trace(self) -> Trace | None:

@@ -15,6 +15,8 @@ function loadTheRest() {
 }
 
 class WorkerTransport {
+  // Its Python serves this tab alone.
+  isOwn = true;
   hasAnswered = false;
   // The pre-rendered page is painted first. A tab in the background paints nothing.
   ready = new Promise((done) => {
