@@ -118,44 +118,47 @@ def _plain_edits(browser):
         return times
 
 
-def _measured(page, label, texts, peer):
+def _against(peer, edits):
+    return [*_spread(edits), f"{percentile(peer, 0.95) / percentile(edits, 0.95):.1f}x"]
+
+
+def _as_opened(page, label, texts, peer):
     edits, steps = _edits(page, label, texts)
-    cells = [
-        *_spread(edits),
-        f"{percentile(peer, 0.95) / percentile(edits, 0.95):.1f}x",
-        duration(percentile(steps, 0.95)),
-        *_spread(_traces(page)),
-    ]
+    cells = [*_against(peer, edits), duration(percentile(steps, 0.95)), *_spread(_traces(page))]
     press(page, "Export")
     slowest = max(percentile([_export(page, name) for _ in range(3)], 0.5) for name in FORMATS)
-    page.close()
     return [*cells, duration(slowest)]
 
 
-def main(only=()):
+def _at_the_steps(page, label, texts, peer):
+    page.locator(".step").first.evaluate("step => step.scrollIntoView()")
+    edits, steps = _edits(page, label, texts)
+    assert page.locator(STEPS).bounding_box()["y"] < 400
+    return _against(peer, list(map(max, edits, steps)))
+
+
+VIEWS = {
+    "In the browser, as the page opens": (_as_opened, "steps p95", "trace p50", "trace p95", "export"),
+    "In the browser, scrolled to the steps": (_at_the_steps,),
+}
+
+
+def main(only=(), views=VIEWS):
     with chromium() as browser, tempfile.TemporaryDirectory() as folder:
         if not browser:
             raise SystemExit(NO_BROWSER)
-        headings = (
-            "host",
-            "page",
-            "rows",
-            "edit p50",
-            "edit p95",
-            "peer ÷ ours, p95",
-            "steps p95",
-            "trace p50",
-            "trace p95",
-            "export",
-        )
-        table("In the browser, with pictures on", *headings)
-        peer = _plain_edits(browser)
-        row("", "the plain page", "starter", *_spread(peer), "", "", "", "", "")
-        for name, host in ("server", Server()), ("site", Site(folder).build()):
-            with host:
-                for metric, rows, label, texts in pages():
-                    if not only or metric in only:
-                        cells = _measured(opened(browser, host, metric, rows), label, texts, peer)
+        chosen = [each for each in pages() if not only or each[0] in only]
+        hosts = {"server": Server(), "site": Site(folder).build()}
+        for title in views:
+            measure, *headings = VIEWS[title]
+            table(title, "host", "page", "rows", "edit p50", "edit p95", "peer ÷ ours, p95", *headings)
+            peer = _plain_edits(browser)
+            row("", "the plain page", "starter", *_spread(peer), "", *[""] * len(headings))
+            for name, host in hosts.items():
+                with host:
+                    for metric, rows, label, texts in chosen:
+                        with opened(browser, host, metric, rows) as page:
+                            cells = measure(page, label, texts, peer)
                         row(name, metric, rows.count("\n") or "starter", *cells)
 
 
