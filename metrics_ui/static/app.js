@@ -54,7 +54,7 @@ class App {
     this.regions = [...this.main.querySelectorAll("[data-region]")].map((root) => new Region(root, page, this.outbox));
   }
 
-  // Pictures are drawn after the paint in any case.
+  // What the frame that shows a score can do without: regions out of view, and pictures, which are drawn after it.
   canWait() {
     const waiting = this.regions.filter((region) => region.canWaitForPaint || region.root.dataset.waitsFor === "picture");
     return { ...this.digests.charts, ...Object.fromEntries(waiting.map(({ name }) => [name, this.digests.regions[name]])) };
